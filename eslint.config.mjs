@@ -1,0 +1,27 @@
+import js from '@eslint/js';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+const platformGlobals = ['process', 'Buffer', 'require', '__dirname', 'window', 'document', 'self', 'fetch', 'console'];
+
+export default tseslint.config(
+  { ignores: ['dist', 'build', '.vscode-test', 'src/engine/search/kernel/compiled.ts'] },
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error' } },
+  {
+    files: ['src/**/*.ts', 'webview/**/*.{ts,tsx}'],
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-non-null-assertion': 'error',
+    },
+  },
+  {
+    files: ['src/{model,engine,sources}/**/*.ts'],
+    rules: {
+      'no-restricted-globals': ['error', ...platformGlobals],
+      'no-restricted-properties': ['error', { object: 'Math', property: 'random', message: 'Results must repeat.' }],
+    },
+  },
+  { files: ['test/**', 'bench/**'], languageOptions: { globals: { ...globals.mocha, ...globals.browser } } },
+);

@@ -1,0 +1,60 @@
+import type { Condition } from '../../model/condition';
+import type { Roles } from '../../model/roles';
+import type { CategoryColumn, Codes, NumberColumn, Table } from '../table/table';
+
+export interface CategoryFeature extends CategoryColumn {
+  /** For a regrouped one-hot column: by code, the conditions on the source columns that hold and fail on that level. */
+  readonly oneHot?: readonly ({ readonly on: Condition; readonly off: Condition } | undefined)[];
+}
+
+export type Feature = NumberColumn | CategoryFeature;
+
+export interface ClassModel {
+  /** Indices into `ClassTarget.classes`. */
+  readonly predicted: Codes;
+  /** The score of the positive class, NaN where missing. */
+  readonly score?: Float64Array;
+  /** By class, its probability, where the file has one for every class. */
+  readonly probabilities?: readonly Float64Array[];
+}
+
+export interface ClassTarget {
+  readonly kind: 'classes';
+  readonly classes: readonly string[];
+  readonly positive?: number;
+  readonly truth?: Codes;
+  readonly model: ClassModel;
+  readonly baseline?: ClassModel;
+}
+
+/** Regression, or with task `ranking` a score that orders the rows. */
+export interface NumberTarget {
+  readonly kind: 'numbers';
+  readonly truth?: Float64Array;
+  readonly model: Float64Array;
+  readonly baseline?: Float64Array;
+}
+
+/** A column audited with no model. Yes is 1 and no is 0. */
+export interface FreeTarget {
+  readonly kind: 'outcome';
+  readonly values: Float64Array;
+}
+
+export type Target = ClassTarget | NumberTarget | FreeTarget;
+
+/** The rows to work on, with their roles settled. Every array has one entry for each row of `table`. */
+export interface Dataset {
+  /** All of the file's columns, as they were read. Printed conditions are matched against this. */
+  readonly table: Table;
+  /** Where rows were left out: each kept row's index in the file. */
+  readonly fileRows?: Uint32Array;
+  readonly skippedRows: number;
+  readonly roles: Roles;
+  readonly features: readonly Feature[];
+  readonly target: Target;
+  /** For rules, where there is a split: 1 on a test row. */
+  readonly isTest?: Uint8Array;
+  readonly scope: readonly Condition[];
+  readonly notices: readonly string[];
+}

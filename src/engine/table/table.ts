@@ -1,0 +1,60 @@
+import type { ColumnSummary, StoredType } from '../../model/input';
+
+/** The narrowest array that holds the codes. */
+export type Codes = Uint8Array | Uint16Array | Uint32Array;
+
+interface NamedColumn {
+  readonly name: string;
+  /** The spellings in the file that were read as missing. */
+  readonly missingAs?: readonly string[];
+}
+
+/** NaN is missing. Dates are UTC milliseconds. */
+export interface NumberColumn extends NamedColumn {
+  readonly kind: 'number' | 'date';
+  readonly values: Float64Array;
+  /** How the file spells a value, where the column has few values and that is not `String(value)`: "1.0". */
+  readonly spellings?: ReadonlyMap<number, readonly string[]>;
+}
+
+/** Code 0 is missing, so `levels[0]` is never a value. Levels are trimmed and distinct, and some may be unused. */
+export interface CategoryColumn extends NamedColumn {
+  readonly kind: 'category';
+  readonly codes: Codes;
+  readonly levels: readonly string[];
+  readonly stored: StoredType;
+  /** By code, every spelling in the file, where that is not just the level: " EU", "EU". */
+  readonly spellings?: ReadonlyMap<number, readonly string[]>;
+}
+
+/** Too many distinct or too long strings to be categories: ids, free text, vectors. Never a feature. */
+export interface TextColumn extends NamedColumn {
+  readonly kind: 'text';
+  /** Null is missing. A long cell may be cut short. */
+  readonly textAt: (row: number) => string | null;
+}
+
+export type Column = NumberColumn | CategoryColumn | TextColumn;
+
+export interface Table {
+  readonly rowCount: number;
+  /** Names are distinct. */
+  readonly columns: readonly Column[];
+}
+
+export const missingCode = 0;
+
+export function allocateCodes(length: number, codeCount: number): Codes {
+  if (codeCount <= 2 ** 8) return new Uint8Array(length);
+  return codeCount <= 2 ** 16 ? new Uint16Array(length) : new Uint32Array(length);
+}
+
+export function summariseColumn(column: Column): ColumnSummary {
+  const stored = column.kind === 'category' ? column.stored : column.kind;
+  return {
+    name: column.name,
+    kind: column.kind,
+    stored,
+    ...(column.missingAs && { missingAs: [...column.missingAs] }),
+  };
+}

@@ -1,0 +1,76 @@
+import type { Condition } from './condition';
+import type { Hierarchy } from './hierarchy';
+import type { ColumnSummary, InputFile } from './input';
+import type { Metric } from './metric';
+import type { NamedGroups } from './named-groups';
+import type { AuditOptions } from './options';
+import type { Roles } from './roles';
+import type { Estimate, Finding, Sides, Subgroup } from './subgroup';
+
+/** What every result says about its input. */
+export interface Provenance {
+  version: 1;
+  inputs: InputFile[];
+  /** Rows used. */
+  rows: number;
+  /** Rows that have no truth or no prediction. */
+  skippedRows: number;
+  roles: Roles;
+  /** Every column of the file. */
+  columns: ColumnSummary[];
+  /** Conditions that every used row meets (the cohort, the split). Generated code adds them to a subgroup's own. */
+  scope: Condition[];
+  /** Whole sentences on choices that were made for the user. */
+  notices: string[];
+}
+
+export interface FindingsSummary {
+  /** One or two sentences: how much the findings cover, or why there are none and what could have been seen. */
+  sentence: string;
+  /** Shares of all rows and, for a loss, of all errors that lie in at least one finding. */
+  rowShare: number;
+  lossShare: number | null;
+  shuffles: number;
+  /** Conditions up to which the search for findings was complete. */
+  exactUpTo: number;
+  /** The values at which subgroups of these sizes would probably have been found. */
+  detectable: { rows: number; value: number }[];
+}
+
+export interface Comparison extends Sides {
+  /** The model's value less the baseline's, over all rows. */
+  difference: Estimate;
+  verdict: 'worse' | 'better' | 'same';
+  sentence: string;
+  /** Where the model beats the baseline. `Audit.findings` holds where it is worse. */
+  improvements: Finding[];
+}
+
+export interface Contribution {
+  conditions: Condition[];
+  value: number;
+}
+
+export interface Audit extends Provenance {
+  /** Most important first. */
+  findings: Finding[];
+  /** Null where findings were not looked for, or not yet. */
+  summary: FindingsSummary | null;
+  metric: Metric;
+  comparison?: Comparison;
+  /** The options as given, without file paths: `inputs` names the files. */
+  options: AuditOptions;
+  /** The least rows of a subgroup. */
+  minRows: number;
+  /** Conditions up to which the ranked search was complete. */
+  exactUpTo: number;
+  /** Whether the work budget ended the exact search before the wanted length. */
+  budgetReached: boolean;
+  /** Ranked by divergence and not corrected for the search. */
+  subgroups: Subgroup[];
+  /** Most important first. */
+  hierarchies: Hierarchy[];
+  groups: NamedGroups[];
+  /** Global contributions, where the options ask for them. */
+  contributions?: Contribution[];
+}

@@ -1,0 +1,61 @@
+interface OnColumn {
+  column: string;
+  /** The column that this one-hot source column was regrouped into. `label` is then the whole wording. */
+  of?: string;
+}
+
+/** `gt < x <= le`. Dates are UTC milliseconds. `label` is the whole wording, for a date or a single value. */
+export interface RangeCondition extends OnColumn {
+  gt?: number;
+  le?: number;
+  label?: string;
+}
+
+/** Lists every spelling that the file uses. `label` names the group that the values form. */
+export interface ValuesCondition extends OnColumn {
+  in: string[];
+  label?: string;
+}
+
+export type DatePart = 'month' | 'weekday' | 'hour';
+
+/** `in` holds entries of `datePartValues`, taken in UTC. */
+export interface PartCondition extends OnColumn {
+  part: DatePart;
+  in: string[];
+  label?: string;
+}
+
+export interface MissingCondition extends OnColumn {
+  missing: true;
+}
+
+export type Condition = RangeCondition | ValuesCondition | PartCondition | MissingCondition;
+
+/** What a reader sees as one condition. Only a regrouped one-hot column needs more than one entry. */
+export type Term = Condition[];
+
+export const datePartValues: Record<DatePart, readonly string[]> = {
+  month: 'January February March April May June July August September October November December'.split(' '),
+  weekday: 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday'.split(' '),
+  hour: Array.from({ length: 24 }, (_, hour) => String(hour)),
+};
+
+export function isRange(condition: Condition): condition is RangeCondition {
+  return !('in' in condition) && !('missing' in condition);
+}
+
+/** The name under which a condition's column appears among the features. */
+export function featureOf(condition: Condition): string {
+  return condition.of ?? condition.column;
+}
+
+export function termsOf(conditions: readonly Condition[]): Term[] {
+  const terms: Term[] = [];
+  for (const condition of conditions) {
+    const last = terms.at(-1);
+    if (last && condition.of !== undefined && last[0].of === condition.of) last.push(condition);
+    else terms.push([condition]);
+  }
+  return terms;
+}

@@ -1,0 +1,34 @@
+import type { Audit, Contribution } from './audit';
+import type { Condition } from './condition';
+import type { Explanation, HeatMap, RowPage } from './explanation';
+import type { ColumnSummary } from './input';
+import type { AuditOptions, RulesOptions } from './options';
+import type { Rules } from './rules';
+import type { Contrast } from './subgroup';
+
+/** All paths are absolute. */
+export interface Request<Options> {
+  file: string;
+  options: Options;
+}
+
+export type AuditRequest = Request<AuditOptions>;
+
+/**
+ * Every call carries its whole request, so a worker can be released at any time. The worker keeps the last table and
+ * reads a file again only when the file or a reading option has changed.
+ */
+export interface EngineApi {
+  audit(request: AuditRequest): Promise<Audit>;
+  rules(request: Request<RulesOptions>): Promise<Rules>;
+  /** The file's columns, for asking the user; it needs no roles. */
+  columns(request: AuditRequest): Promise<ColumnSummary[]>;
+  explain(request: AuditRequest, conditions: Condition[]): Promise<Explanation>;
+  heatMap(request: AuditRequest, conditions: Condition[], features: [x: string, y: string]): Promise<HeatMap>;
+  rows(request: AuditRequest, conditions: Condition[], range: { offset: number; limit: number }): Promise<RowPage>;
+  contributions(request: AuditRequest): Promise<Contribution[]>;
+  /** Rejects with a `UserError` where a condition does not fit the file's columns. */
+  measure(request: AuditRequest, conditions: Condition[]): Promise<Contrast>;
+  /** `result[i][j]` is the Jaccard index of the rows of `left[i]` and `right[j]`; 0 where a column is gone. */
+  overlaps(request: AuditRequest, left: Condition[][], right: Condition[][]): Promise<number[][]>;
+}

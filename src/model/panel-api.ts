@@ -1,0 +1,89 @@
+import type { Audit, Contribution } from './audit';
+import type { Condition } from './condition';
+import type { Explanation, HeatMap, RowPage } from './explanation';
+import type { ColumnSummary } from './input';
+import type { Progress } from './progress';
+import type { FileSettings } from './project';
+import type { Rules } from './rules';
+import type { Contrast, Finding } from './subgroup';
+import type { Failure } from './user-error';
+
+/** While it runs, `result` is the previous one or the ranked list that comes before the findings. */
+export interface Run<Result> {
+  status: 'idle' | 'running' | 'done' | 'failed' | 'cancelled';
+  result?: Result;
+  progress?: Progress;
+  failure?: Failure;
+}
+
+export type ViewName = 'findings' | 'subgroups' | 'hierarchies' | 'rules' | 'compare' | 'groups';
+export type CodeDialect = 'pandas' | 'polars' | 'sql' | 'r';
+
+/** How the findings differ from those before the file last changed. */
+export interface FindingChanges {
+  /** One entry for each of the audit's findings. */
+  current: { status: 'new' | 'changed' | 'same'; before?: Finding }[];
+  gone: Finding[];
+}
+
+export interface PanelState {
+  /** `id` is what the page saves, so that the host can restore the panel after a window reload. */
+  file: { id: string; name: string };
+  settings: FileSettings;
+  /** The subgroup that the user is auditing inside. It is not saved. */
+  inside: Condition[];
+  /** Known once the file was read, even where the roles are in doubt. */
+  columns: ColumnSummary[];
+  audit: Run<Audit>;
+  rules: Run<Rules>;
+  changes?: FindingChanges;
+  /** Indices of the audit's findings that are dismissed. */
+  dismissed: number[];
+  /** One entry for each of `settings.pins`; null where it cannot be measured. */
+  pinned: (Contrast | null)[];
+  /** Whether some open code names the file. */
+  hasCode: boolean;
+  /** What the host wants shown. The page follows it once for each new `serial`. */
+  reveal?: { serial: number; view: ViewName; conditions?: Condition[] };
+}
+
+/** A key set to null is removed. */
+export type SettingsPatch = { [Key in keyof FileSettings]?: FileSettings[Key] | null };
+
+/** What the page asks of the extension, over birpc. A call rejects with a `Failure`. */
+export interface HostApi {
+  state(): Promise<PanelState>;
+  /** Saves to `blindspot.json`, and reruns what the change affects. */
+  changeSettings(patch: SettingsPatch): Promise<void>;
+  /** An empty list returns to all rows. */
+  auditInside(conditions: Condition[]): Promise<void>;
+  run(what: 'audit' | 'rules'): Promise<void>;
+  cancel(): Promise<void>;
+  explain(conditions: Condition[]): Promise<Explanation>;
+  heatMap(conditions: Condition[], features: [x: string, y: string]): Promise<HeatMap>;
+  rows(conditions: Condition[], range: { offset: number; limit: number }): Promise<RowPage>;
+  contributions(): Promise<Contribution[]>;
+  /** Puts the filter on the clipboard and returns it. */
+  copyCode(conditions: Condition[], dialect: CodeDialect, from: 'audit' | 'rules'): Promise<string>;
+  setPinned(conditions: Condition[], pinned: boolean): Promise<void>;
+  setDismissed(finding: number, dismissed: boolean): Promise<void>;
+  showInCode(): Promise<void>;
+  compareModels(): Promise<void>;
+  exportReport(): Promise<void>;
+}
+
+/** What the extension tells the page. These are events, with no reply. */
+export interface PageApi {
+  update(state: PanelState): void;
+  /** Sent alone, because it is frequent and a state is large. */
+  progress(what: 'audit' | 'rules', progress: Progress): void;
+}
+
+/** The HTML report holds this as JSON in `<script type="application/json" id="report">`, and has no host. */
+export interface EmbeddedReport {
+  fileName: string;
+  audit?: Audit;
+  rules?: Rules;
+  /** For the findings, then the comparison's improvements. `rows` is there only where the user asked for raw rows. */
+  details: { conditions: Condition[]; explanation: Explanation; code: Record<CodeDialect, string>; rows?: RowPage }[];
+}

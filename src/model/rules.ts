@@ -1,0 +1,67 @@
+import type { Provenance } from './audit';
+import type { Condition } from './condition';
+import type { RulesOptions } from './options';
+
+/** A bin of the target: a range of numbers, or a class. */
+export type Consequent = { gt?: number; le?: number } | { in: string[] };
+
+export interface RuleFigures {
+  /** Rows that match the conditions. */
+  rows: number;
+  support: { prediction: number; truth: number | null };
+  confidence: { prediction: number | null; truth: number | null };
+  /** The mean absolute error, or the error rate for classes. */
+  error: number | null;
+  rmse: number | null;
+}
+
+export interface Rule {
+  conditions: Condition[];
+  consequent: Consequent;
+  /** Index into `Rules.target.bins`. */
+  bin: number;
+  /** Training rows that match the conditions. */
+  rows: number;
+  pattern: 'real' | 'unreal' | null;
+  cause?: 'shifted' | 'scatter';
+  learned: 'correctly' | 'incorrectly' | null;
+  /** Its test error is well above its training error. */
+  overfit: boolean;
+  train: RuleFigures;
+  test: RuleFigures | null;
+}
+
+export interface RuleTarget {
+  bins: {
+    consequent: Consequent;
+    label: string;
+    predictedRows: number;
+    trueRows: number | null;
+    coveredRows: number;
+  }[];
+  /** A finer histogram of a numeric target over the training rows. */
+  histogram?: { edges: number[]; prediction: number[]; truth: number[] | null };
+}
+
+export interface Rules extends Provenance {
+  options: RulesOptions;
+  /** One or two sentences: what the rules cover or, with none, which setting would give some. */
+  summary: string;
+  trainRows: number;
+  testRows: number;
+  /** The model's own error, as in `RuleFigures`. */
+  error: { train: number | null; test: number | null };
+  target: RuleTarget;
+  edges: { column: string; edges: number[] }[];
+  dropped: { column: string; correlatedWith: string; correlation: number }[];
+  /** Every rule of the prediction. */
+  rules: Rule[];
+  /** The share of training rows that match at least one rule. */
+  coverage: number;
+  /** A short set that covers most of those rows: indices into `rules`, and the share of rows that each adds. */
+  covering: { rule: number; addedShare: number }[];
+  /** Rules of the truth that the predictions do not follow. */
+  missed: Rule[];
+  exactUpTo: number;
+  budgetReached: boolean;
+}

@@ -1,0 +1,54 @@
+import type { Condition } from './condition';
+
+/** A 95% interval. */
+export type Interval = [low: number, high: number];
+
+export interface Estimate {
+  rows: number;
+  /** Rows whose outcome is defined. With none, there is no value. */
+  defined: number;
+  value: number | null;
+  interval: Interval | null;
+}
+
+export interface Subgroup {
+  conditions: Condition[];
+  rows: number;
+  defined: number;
+  value: number | null;
+  /** The value less that of all rows. */
+  divergence: number | null;
+  t: number | null;
+}
+
+/** Each model's own value of the metric, in a comparison. */
+export interface Sides {
+  model: number | null;
+  baseline: number | null;
+}
+
+/** A subgroup set against the other rows. */
+export interface Contrast extends Subgroup {
+  interval: Interval | null;
+  rest: Estimate;
+  sides?: Sides;
+}
+
+export interface Finding extends Contrast {
+  value: number;
+  divergence: number;
+  t: number;
+  interval: Interval;
+  /** Stands alone: "Error rate is 41% where age ≤ 25, against 12% elsewhere; 412 rows". */
+  sentence: string;
+  /** Defined rows times the gap to the other rows' value, in units of `Metric.excessOf`. Never negative. */
+  excess: number;
+  /** Its share of all errors, for a metric that is a loss. */
+  lossShare: number | null;
+  /** Other wordings of nearly the same rows; `overlap` is the Jaccard index. */
+  alternatives: { conditions: Condition[]; rows: number; overlap: number }[];
+  /** A part that is clearly worse still. Its conditions are complete, and its `rest` is the rest of the finding. */
+  pocket?: Contrast;
+  /** The most frequent mistake, with more than two classes. */
+  confusion?: { truth: string; prediction: string; rows: number };
+}

@@ -1,0 +1,35 @@
+import { isRange, termsOf, type Condition, type RangeCondition, type Term } from './condition';
+import { formatExact } from './number-format';
+
+const mostListedValues = 6;
+
+export function describeRange(
+  name: string,
+  { gt, le }: Pick<RangeCondition, 'gt' | 'le'>,
+  format = formatExact,
+): string {
+  if (gt === undefined) return le === undefined ? `${name} is not missing` : `${name} ≤ ${format(le)}`;
+  return le === undefined ? `${name} > ${format(gt)}` : `${format(gt)} < ${name} ≤ ${format(le)}`;
+}
+
+export function describeValues(name: string, spellings: readonly string[]): string {
+  const values = [...new Set(spellings.map((spelling) => spelling.trim()))];
+  if (values.length === 1) return `${name} = ${values[0]}`;
+  const listed = values
+    .slice(0, mostListedValues)
+    .map((value) => (value.includes(',') ? JSON.stringify(value) : value));
+  const more = values.length - listed.length;
+  return `${name} in {${listed.join(', ')}${more > 0 ? `, and ${more} more` : ''}}`;
+}
+
+export function describeTerm([condition]: Readonly<Term>): string {
+  if ('missing' in condition) return `${condition.of ?? condition.column} is missing`;
+  if (isRange(condition)) return condition.label ?? describeRange(condition.column, condition);
+  if (condition.of !== undefined && condition.label !== undefined) return condition.label;
+  const name = 'part' in condition ? `${condition.part} of ${condition.column}` : condition.column;
+  return condition.label === undefined ? describeValues(name, condition.in) : `${name} in ${condition.label}`;
+}
+
+export function describeConditions(conditions: readonly Condition[]): string {
+  return conditions.length === 0 ? 'all rows' : termsOf(conditions).map(describeTerm).join(' and ');
+}
