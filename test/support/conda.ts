@@ -1,0 +1,33 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+
+/** Installs conda-forge packages once, outside the checkout, and returns their prefix. */
+export function condaEnvironment(name, packages) {
+  const prefix = join(homedir(), '.cache', 'blindspot', name);
+  const marker = join(prefix, `.installed-${packages.join('-')}`);
+  if (existsSync(marker)) return prefix;
+  console.error(`Installing ${packages.join(', ')} from conda-forge into ${prefix}`);
+  rmSync(prefix, { recursive: true, force: true });
+  try {
+    const options = ['--yes', '--quiet', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge'];
+    execFileSync('micromamba', ['create', ...options, ...packages], { stdio: ['ignore', 2, 2] });
+  } catch (error) {
+    if (error.code !== 'ENOENT') throw error;
+    throw new Error(`micromamba is needed to install ${packages.join(', ')}. Put it on PATH and run again.`);
+  }
+  writeFileSync(marker, '');
+  return prefix;
+}
+
+/** The path of a Python that has the real tools whose files we read and whose code we write. */
+export function pythonTools() {
+  const packages = ['python=3.12', 'pandas', 'polars', 'pyarrow', 'openpyxl', 'python-duckdb'];
+  return join(condaEnvironment('python-tools', packages), 'bin', 'python');
+}
+
+/** The prefix of the peers that the benchmarks measure against. */
+export function peers() {
+  return condaEnvironment('peers', ['r-arules', 'pysubgroup']);
+}
