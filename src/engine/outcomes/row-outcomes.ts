@@ -1,0 +1,89 @@
+import type { ClassModel, ClassTarget } from '../roles/dataset';
+import type { Codes } from '../table/table';
+
+/** A row's outcome as a true negative, a false positive, a false negative and a true positive. */
+export type ConfusionCells = readonly [number, number, number, number];
+
+/** Keeps the loss of a certain and wrong prediction finite. */
+const leastProbability = 1e-15;
+
+export function confusionOutcomes(
+  truth: Codes,
+  predicted: Codes,
+  positive: number,
+  cells: ConfusionCells,
+): Float64Array {
+  const byCell = Float64Array.from(cells);
+  const values = new Float64Array(truth.length);
+  for (let row = 0; row < values.length; row++)
+    values[row] = byCell[2 * +(truth[row] === positive) + +(predicted[row] === positive)];
+  return values;
+}
+
+export function agreementOutcomes(truth: Codes, predicted: Codes, whenRight: 0 | 1): Float64Array {
+  const values = new Float64Array(truth.length);
+  for (let row = 0; row < values.length; row++) values[row] = +(truth[row] !== predicted[row]) ^ whenRight;
+  return values;
+}
+
+export function pairOutcomes(
+  left: Float64Array | Codes,
+  right: Float64Array | Codes,
+  outcome: (left: number, right: number) => number,
+): Float64Array {
+  const values = new Float64Array(left.length);
+  for (let row = 0; row < values.length; row++) {
+    const value = outcome(left[row], right[row]);
+    values[row] = Number.isFinite(value) ? value : NaN;
+  }
+  return values;
+}
+
+export function surprise(probability: number): number {
+  return 0 - Math.log(Math.max(probability, leastProbability));
+}
+
+export function areProbabilities(scores: Float64Array): boolean {
+  for (let row = 0; row < scores.length; row++) if (scores[row] < 0 || scores[row] > 1) return false;
+  return true;
+}
+
+/** For a model with a probability for every class. */
+export type ClassesOutcome = (
+  probabilities: readonly Float64Array[],
+  row: number,
+  truth: number,
+  predicted: number,
+) => number;
+
+export function classesOutcomes(
+  truth: NonNullable<ClassTarget['truth']>,
+  { predicted, probabilities = [] }: ClassModel,
+  outcome: ClassesOutcome,
+): Float64Array {
+  const values = new Float64Array(truth.length);
+  for (let row = 0; row < values.length; row++) values[row] = outcome(probabilities, row, truth[row], predicted[row]);
+  return values;
+}
+
+function firstAtLeast(sorted: Float64Array, value: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The highest score has rank 1. Tied rows share their ranks' worth equally, so that their order does not matter. */
+export function rankOutcomes(scores: Float64Array, worthOfRank: (rank: number) => number): Float64Array {
+  const sorted = scores.filter((score) => !Number.isNaN(score)).sort();
+  const worths = new Float64Array(sorted.length);
+  for (let start = 0, end = 0; start < sorted.length; start = end) {
+    let sum = 0;
+    for (; end < sorted.length && sorted[end] === sorted[start]; end++) sum += worthOfRank(sorted.length - end);
+    worths[start] = sum / (end - start);
+  }
+  return scores.map((score) => (Number.isNaN(score) ? NaN : worths[firstAtLeast(sorted, score)]));
+}
