@@ -12,10 +12,26 @@ export interface InputFile {
 /** What the file holds, which decides how generated code must spell a value. */
 export type StoredType = 'number' | 'boolean' | 'date' | 'text';
 
+export type DecimalMark = 'point' | 'comma';
+export type DateOrder = 'day-first' | 'month-first';
+
+/** How the file writes a column, where code that reads the file will not get its name or values without help. */
+export interface Written {
+  /** The header cell, where the column's name is a trimmed form of it. */
+  header?: string;
+  /** Numbers as text: any other mark groups thousands, a currency sign may stand by, and `(1)` and `1-` are negative. */
+  decimal?: DecimalMark;
+  /** `12%` was read as 0.12. */
+  percent?: boolean;
+  /** Dates as text. `unambiguous`: the year comes first or the month is named. */
+  dateOrder?: DateOrder | 'unambiguous';
+}
+
 export interface ColumnSummary {
   name: string;
   kind: 'number' | 'date' | 'category' | 'text';
   stored: StoredType;
   /** The spellings in the file that were read as missing, such as "" or "?". */
   missingAs?: string[];
+  written?: Written;
 }
