@@ -1,0 +1,104 @@
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { basename, extname } from 'node:path';
+import type { Node } from 'jsonc-parser';
+import type { Taxonomy } from '../engine/hierarchies/category-axis';
+import { cellText } from '../engine/inspect/cell-text';
+import type { Table } from '../engine/table/table';
+import type { InputFile } from '../model/input';
+import type { ReportProgress } from '../model/progress';
+import { UserError } from '../model/user-error';
+import { readTable } from './read-table';
+
+type Link = readonly [column: string, child: string, parent: string];
+
+const jsonForm = 'Write it as {"column": {"child": "parent"}}.';
+
+function refuseCycles(parents: ReadonlyMap<string, string>, place: string): void {
+  const rooted = new Set<string>();
+  for (const start of parents.keys()) {
+    const path = new Set<string>();
+    for (let name: string | undefined = start; name !== undefined && !rooted.has(name); name = parents.get(name)) {
+      if (path.has(name)) {
+        const cycle = [...[...path].slice([...path].indexOf(name)), name];
+        throw new UserError(`${place} has a cycle: "${cycle.join('" → "')}". Remove one of these links.`);
+      }
+      path.add(name);
+    }
+    for (const name of path) rooted.add(name);
+  }
+}
+
+function taxonomyOf(links: readonly Link[], fileName: string): Taxonomy {
+  if (links.length === 0)
+    throw new UserError(
+      `${fileName} gives no value a parent. Use JSON {"column": {"child": "parent"}}, or a CSV with a column per level.`,
+    );
+  const taxonomy = new Map<string, Map<string, string>>();
+  const placeOf = (column: string): string => `The taxonomy of "${column}" in ${fileName}`;
+  for (const [column, child, parent] of links) {
+    const parents = taxonomy.get(column) ?? new Map<string, string>();
+    const earlier = parents.get(child) ?? parent;
+    if (earlier !== parent)
+      throw new UserError(`${placeOf(column)} gives "${child}" two parents, "${earlier}" and "${parent}". Keep one.`);
+    taxonomy.set(column, parents.set(child, parent));
+  }
+  for (const [column, parents] of taxonomy) refuseCycles(parents, placeOf(column));
+  return taxonomy;
+}
+
+/** From the syntax tree, because `JSON.parse` would silently keep only the last of a child's parents. */
+async function jsonLinks(text: string, fileName: string): Promise<Link[]> {
+  const { parseTree } = await import('jsonc-parser');
+  const errors: Parameters<typeof parseTree>[1] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true });
+  if (errors.length > 0 || !root) {
+    const line = text.slice(0, errors[0]?.offset).split('\n').length;
+    throw new UserError(`${fileName} is not valid JSON at line ${line}. ${jsonForm}`);
+  }
+  const entriesOf = (node: Node, what: string): [string, Node][] => {
+    if (node.type !== 'object') throw new UserError(`${what} is not a JSON object. ${jsonForm}`);
+    return (node.children ?? []).map(({ children: [key, value] = [] }) => [String(key.value).trim(), value]);
+  };
+  return entriesOf(root, fileName).flatMap(([column, children]) =>
+    entriesOf(children, `"${column}" in ${fileName}`).flatMap(([child, parent]): Link[] => {
+      if (parent.children)
+        throw new UserError(`In ${fileName}, the parent of "${child}" in "${column}" must be one name. ${jsonForm}`);
+      const name = String(parent.value ?? '').trim();
+      return name === '' ? [] : [[column, child, name]];
+    }),
+  );
+}
+
+/** A column per level, finest or coarsest first. The finest level's header names the column. An empty cell skips a level. */
+function levelLinks({ columns, rowCount }: Table): Link[] {
+  const levels = columns.map((column) => {
+    const cells = Array.from({ length: rowCount }, (_, row) => cellText(column, row));
+    return { name: column.name, cells, values: new Set(cells.filter((cell) => cell !== null)) };
+  });
+  if (levels[0].values.size < levels[levels.length - 1].values.size) levels.reverse();
+  // New York the city and New York the state are two nodes.
+  const nodeName = (cell: string, depth: number): string =>
+    levels.slice(0, depth).some(({ values }) => values.has(cell)) ? `${cell} (${levels[depth].name})` : cell;
+  return Array.from({ length: rowCount }, (_, row) => {
+    const path = levels.flatMap(({ cells: { [row]: cell } }, depth) => (cell === null ? [] : [nodeName(cell, depth)]));
+    return path.slice(1).map((parent, index): Link => [levels[0].name, path[index], parent]);
+  }).flat();
+}
+
+export async function readTaxonomy(
+  path: string,
+  report: ReportProgress,
+): Promise<{ taxonomy: Taxonomy; file: InputFile }> {
+  const name = basename(path);
+  if (!/^\.jsonc?$/i.test(extname(path))) {
+    const { table, file } = await readTable(path, {}, report);
+    return { taxonomy: taxonomyOf(levelLinks(table), name), file: { ...file, role: 'taxonomy' } };
+  }
+  const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
+    throw new UserError(`The taxonomy ${path} cannot be read (${error.code}). Check the path.`);
+  });
+  const taxonomy = taxonomyOf(await jsonLinks(new TextDecoder().decode(bytes), name), name);
+  const sha256 = createHash('sha256').update(bytes).digest('hex');
+  return { taxonomy, file: { role: 'taxonomy', name, format: 'json', sha256 } };
+}
