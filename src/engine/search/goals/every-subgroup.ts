@@ -1,0 +1,27 @@
+import { formatCount } from '../../../model/number-format';
+import { UserError } from '../../../model/user-error';
+import type { Candidate, Goal } from '../goal';
+import { foundOf, type Found } from './top-subgroups';
+
+/** More would not fit in memory as a result. */
+const mostSubgroups = 2_000_000;
+
+/** Every frequent subgroup, in every wording. Search for it with no budget, so that none comes twice. */
+export class EverySubgroup implements Goal {
+  readonly leastDefined = 0;
+  readonly wantsRedundant = true;
+  readonly entries: Found[] = [];
+
+  constructor(readonly leastRows: number) {}
+
+  admits(): boolean {
+    return true;
+  }
+
+  offer(candidate: Candidate): boolean {
+    if (this.entries.push(foundOf(candidate)) <= mostSubgroups) return true;
+    throw new UserError(
+      `There are over ${formatCount(mostSubgroups)} frequent subgroups. Raise --support or lower --max-conditions.`,
+    );
+  }
+}

@@ -1,0 +1,76 @@
+import { rankValues } from '../table/rank-values';
+import { missingCode, type Codes } from '../table/table';
+
+/** Some rows of the table, each with its outcome. Higher is what the search wants, and NaN is undefined. */
+export interface Sample {
+  readonly rows: Uint32Array;
+  readonly values: Float64Array;
+}
+
+/** Where each row's bit lies: highest outcome first, undefined last. */
+export interface RowLayout {
+  /** By index into the sample. */
+  readonly slots: Uint32Array;
+  /** For each 64-row word of defined outcomes: no outcome in it or after it is higher. */
+  readonly ceilings: Float64Array;
+  readonly words: number;
+  /** Every outcome equals its word's ceiling and is a small integer, so counts alone give exact sums. */
+  readonly isExact: boolean;
+}
+
+interface Classes {
+  /** Rising with the outcome; `missingCode` where it is undefined. */
+  readonly codes: Codes;
+  readonly lows: ArrayLike<number>;
+  readonly highs: ArrayLike<number>;
+}
+
+/** Yes/no outcomes in either direction, and their differences. */
+function unitClasses(values: Float64Array): Classes | undefined {
+  const codes = new Uint8Array(values.length);
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index];
+    if (value * value * value === value && Math.abs(value) <= 1) codes[index] = value + 2;
+    else if (!Number.isNaN(value)) return undefined;
+  }
+  const levels = [NaN, -1, 0, 1];
+  return { codes, lows: levels, highs: levels };
+}
+
+function quantileOf({ highs }: Classes, counts: Int32Array, share: number): number {
+  let wanted = share * (counts.reduce((total, count) => total + count) - counts[missingCode]);
+  let code = 1;
+  while (code < counts.length - 1 && (wanted -= counts[code]) > 0) code++;
+  return highs[code];
+}
+
+export function layOutRows({ values }: Sample): RowLayout {
+  const units = unitClasses(values);
+  const classes = units ?? rankValues(values, false);
+  const { codes, lows, highs } = classes;
+  const counts = new Int32Array(highs.length);
+  for (let index = 0; index < codes.length; index++) counts[codes[index]]++;
+
+  // A word ends early at a wide gap, or an outlier would lift the ceiling of 63 ordinary rows.
+  const median = quantileOf(classes, counts, 0.5);
+  const spread = quantileOf(classes, counts, 0.9) - quantileOf(classes, counts, 0.1);
+  const isWideGap = (ceiling: number, value: number): boolean =>
+    units !== undefined || ceiling - value > 0.25 * Math.max(spread, Math.abs(value - median));
+
+  const nextSlot = new Uint32Array(counts.length);
+  const ceilings: number[] = [];
+  let slot = 0;
+  for (let code = counts.length - 1; code > missingCode; code--) {
+    if (counts[code] === 0) continue;
+    if (slot % 64 !== 0 && isWideGap(ceilings[ceilings.length - 1], lows[code])) slot = ceilings.length * 64;
+    nextSlot[code] = slot;
+    slot += counts[code];
+    while (ceilings.length * 64 < slot) ceilings.push(highs[code]);
+  }
+  nextSlot[missingCode] = ceilings.length * 64;
+
+  const slots = new Uint32Array(codes.length);
+  for (let index = 0; index < codes.length; index++) slots[index] = nextSlot[codes[index]]++;
+  const words = ceilings.length + Math.ceil(counts[missingCode] / 64);
+  return { slots, ceilings: Float64Array.from(ceilings), words, isExact: units !== undefined };
+}

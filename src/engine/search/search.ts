@@ -1,0 +1,78 @@
+import type { Goal } from './goal';
+import { Beam } from './goals/beam';
+import type { SearchSpace } from './space';
+import { Walk, type WalkLimits } from './walk';
+
+export interface SearchLimits extends Pick<WalkLimits, 'maxLength' | 'onProgress'> {
+  /** In counted words; about three billion take a second. Infinity lifts it. */
+  readonly budget: number;
+  /** For a goal whose bar rises as it fills: find good subgroups greedily first, so that the exact walk prunes more. */
+  readonly headStart: boolean;
+}
+
+export interface Coverage {
+  /** Conditions up to which the search was complete. */
+  readonly exactUpTo: number;
+  readonly budgetReached: boolean;
+}
+
+const headStartWidth = 6;
+const widestBeam = 64;
+/** The greedy steps may use this share of the budget. */
+const beamShare = 0.25;
+/** Go straight to the full length where the next level is so many times cheaper than the budget. */
+const leapMargin = 12;
+
+/** Extends the most promising subgroups one condition at a time. Returns the work done. */
+function extendGreedily(space: SearchSpace, goal: Goal, limits: WalkLimits, width: number): number {
+  let frontier: (readonly number[])[] = [[]];
+  let work = 0;
+  for (let length = 1; length <= limits.maxLength && frontier.length > 0; length++) {
+    const beam = new Beam(goal, space.all, width);
+    const walk = new Walk(space, beam, limits);
+    for (const items of frontier) walk.extend(items);
+    frontier = beam.entries.map((entry) => entry.items);
+    work += walk.work;
+  }
+  return work;
+}
+
+/** Deepens while the next level is expected to fit, and returns the length that was completed. */
+function deepen(space: SearchSpace, goal: Goal, limits: WalkLimits): number {
+  let [exactUpTo, remaining, expected, mayLeap] = [0, limits.work, 0, true];
+  while (exactUpTo < limits.maxLength && expected <= remaining) {
+    const leaps = mayLeap && exactUpTo >= 2 && expected * leapMargin < remaining && exactUpTo + 1 < limits.maxLength;
+    const maxLength = leaps ? limits.maxLength : exactUpTo + 1;
+    const walk = new Walk(space, goal, { ...limits, maxLength, work: exactUpTo === 0 ? Infinity : remaining });
+    if (walk.run()) {
+      exactUpTo = walk.nextLevel === 0 ? limits.maxLength : maxLength;
+      remaining -= walk.work;
+      expected = walk.work * (1 + walk.nextLevel / walk.examined);
+    } else if (leaps) mayLeap = false;
+    else break;
+  }
+  return exactUpTo;
+}
+
+/** Offers the goal every subgroup that it could want, as far as the budget goes, and good ones beyond that. */
+export function search(
+  space: SearchSpace,
+  goal: Goal,
+  { maxLength, budget, headStart, onProgress }: SearchLimits,
+): Coverage {
+  const limits = { maxLength: Math.min(maxLength, space.familyCount), work: budget, onProgress };
+  const complete = { exactUpTo: limits.maxLength, budgetReached: false };
+  if (space.all.defined === 0 || limits.maxLength === 0) return complete;
+  if (budget === Infinity && !headStart) {
+    new Walk(space, goal, limits).run();
+    return complete;
+  }
+  if (headStart) extendGreedily(space, goal, limits, headStartWidth);
+  const exactUpTo = deepen(space, goal, limits);
+  if (exactUpTo === limits.maxLength) return complete;
+
+  const workPerWidth = Math.min(limits.maxLength, 8) * space.items.count * space.words;
+  const width = Math.min(widestBeam, Math.floor((beamShare * budget) / workPerWidth));
+  if (width > headStartWidth || !headStart) extendGreedily(space, goal, limits, Math.max(headStartWidth, width));
+  return { exactUpTo, budgetReached: true };
+}
