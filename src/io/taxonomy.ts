@@ -12,20 +12,20 @@ import { readTable } from './read-table';
 
 type Link = readonly [column: string, child: string, parent: string];
 
+const mostLevels = 100;
 const jsonForm = 'Write it as {"column": {"child": "parent"}}.';
 
-function refuseCycles(parents: ReadonlyMap<string, string>, place: string): void {
-  const rooted = new Set<string>();
+function requireTree(parents: ReadonlyMap<string, string>, place: string): void {
   for (const start of parents.keys()) {
-    const path = new Set<string>();
-    for (let name: string | undefined = start; name !== undefined && !rooted.has(name); name = parents.get(name)) {
-      if (path.has(name)) {
-        const cycle = [...[...path].slice([...path].indexOf(name)), name];
+    const path: string[] = [];
+    for (let name: string | undefined = start; name !== undefined; name = parents.get(name)) {
+      if (path.includes(name)) {
+        const cycle = [...path.slice(path.indexOf(name)), name];
         throw new UserError(`${place} has a cycle: "${cycle.join('" → "')}". Remove one of these links.`);
       }
-      path.add(name);
+      if (path.push(name) > mostLevels)
+        throw new UserError(`${place} has more than ${mostLevels} levels above "${start}". Check its parents.`);
     }
-    for (const name of path) rooted.add(name);
   }
 }
 
@@ -43,7 +43,7 @@ function taxonomyOf(links: readonly Link[], fileName: string): Taxonomy {
       throw new UserError(`${placeOf(column)} gives "${child}" two parents, "${earlier}" and "${parent}". Keep one.`);
     taxonomy.set(column, parents.set(child, parent));
   }
-  for (const [column, parents] of taxonomy) refuseCycles(parents, placeOf(column));
+  for (const [column, parents] of taxonomy) requireTree(parents, placeOf(column));
   return taxonomy;
 }
 
@@ -77,6 +77,9 @@ function levelLinks({ columns, rowCount }: Table): Link[] {
     return { name: column.name, cells, values: new Set(cells.filter((cell) => cell !== null)) };
   });
   if (levels[0].values.size < levels[levels.length - 1].values.size) levels.reverse();
+  // A level with gaps may have fewer values than the one above it, so there the file's order stands.
+  if (levels.every(({ cells }) => !cells.includes(null)))
+    levels.sort((left, right) => right.values.size - left.values.size);
   // New York the city and New York the state are two nodes.
   const nodeName = (cell: string, depth: number): string =>
     levels.slice(0, depth).some(({ values }) => values.has(cell)) ? `${cell} (${levels[depth].name})` : cell;

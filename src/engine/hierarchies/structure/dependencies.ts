@@ -1,0 +1,65 @@
+import { auditDefaults } from '../../../model/defaults';
+import { missingCode } from '../../table/table';
+import type { CategoryAxis } from '../category-axis';
+import { mayDetermine, probeOf, screeningRows, type Probe } from './dependency-screen';
+import { leastContradictionsByChance, parentCodes, type CountedFeature } from './dependency-test';
+import { compareText } from './level-counts';
+
+export type Membership = Pick<CategoryAxis, 'family' | 'parent'>;
+
+interface Candidate extends CountedFeature {
+  readonly probe: Probe;
+}
+
+/** Bounds the passes over the rows where very many columns nearly determine each other. */
+const mostFullTests = 8;
+
+/** The columns that are not nearly constant, finest first. */
+function candidatesOf(columns: readonly CountedFeature[]): Candidate[] {
+  const ordered = columns
+    .filter(({ used }) => used.length >= 2)
+    .sort((left, right) => right.used.length - left.used.length || compareText(left.feature.name, right.feature.name));
+  if (ordered.length < 2) return [];
+  const rowCount = ordered[0].feature.codes.length;
+  const rows = screeningRows(rowCount, ordered[0].used.length);
+  return ordered.flatMap((column) => {
+    const { used, counts } = column;
+    const commonest = used.reduce((best, code) => (counts[code] > counts[best] ? code : best));
+    const otherRows = rowCount - counts[missingCode] - counts[commonest];
+    const varies = otherRows >= Math.max(leastContradictionsByChance, auditDefaults.support * rowCount);
+    return varies ? [{ ...column, probe: probeOf(column, commonest, rows) }] : [];
+  });
+}
+
+/**
+ * By feature name: its place in a chain of columns, each of which determines the next. Only chains, because two
+ * parents of one child, or two children of one parent, need not be related and must stay free to combine.
+ */
+export function dependencies(columns: readonly CountedFeature[]): Map<string, Membership> {
+  const links = new Map<Candidate, Membership['parent']>();
+  /** Each chain by its coarsest column so far; the coarsest of those is last. */
+  const chains: { top: Candidate; below: Candidate[] }[] = [];
+  for (const parent of candidatesOf(columns)) {
+    let below: Candidate[] = [];
+    for (let index = chains.length - 1, tests = 0; index >= 0 && tests < mostFullTests; index--) {
+      const child = chains[index].top;
+      if (!mayDetermine(child.probe, parent.probe)) continue;
+      tests++;
+      const codeOf = parentCodes(child, parent);
+      if (!codeOf) continue;
+      links.set(child, { feature: parent.feature.name, codeOf });
+      below = [child, ...chains.splice(index, 1)[0].below];
+      break;
+    }
+    chains.push({ top: parent, below });
+  }
+
+  const memberships = new Map<string, Membership>();
+  for (const { top, below } of chains) {
+    if (below.length === 0) continue;
+    const members = [top, ...below];
+    const family = members.map(({ feature }) => feature.name).join(' › ');
+    for (const member of members) memberships.set(member.feature.name, { family, parent: links.get(member) });
+  }
+  return memberships;
+}

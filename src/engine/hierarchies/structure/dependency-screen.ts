@@ -1,0 +1,62 @@
+import { uniformInt } from 'pure-rand/distribution/uniformInt';
+import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { missingCode, type Codes } from '../../table/table';
+import { take } from '../../table/take-rows';
+import type { CountedFeature } from './dependency-test';
+
+/** A column on a sample of the rows, laid out so that a pair of columns is refuted in a few dozen steps. */
+export interface Probe {
+  readonly codes: Codes;
+  /** For each sampled row: an earlier one with the same value, or -1. */
+  readonly twins: Int32Array;
+  /** The sampled rows that have a value other than the commonest. Only they can tell much about a parent. */
+  readonly telling: Uint32Array;
+}
+
+const leastSample = 4096;
+// A sequential test. Twins by the child differ in the parent at least half the time where the two are unrelated, and
+// under a tenth of the time in a dirty dependency, which then reaches the limit less than once in a million.
+const weightOfDifference = 3;
+const refutingScore = 30;
+
+/** Distinct rows in random order, enough for a column with this many values to repeat some hundreds of times. */
+export function screeningRows(rowCount: number, mostValues: number): Uint32Array {
+  const size = Math.min(rowCount, Math.max(leastSample, Math.ceil(30 * Math.sqrt(mostValues))));
+  const generator = xoroshiro128plus(1);
+  const rows = new Uint32Array(size);
+  for (let index = 0; index < size; index++) {
+    const place = uniformInt(generator, 0, index);
+    const [start, end] = [Math.floor((index * rowCount) / size), Math.floor(((index + 1) * rowCount) / size)];
+    rows[index] = rows[place];
+    rows[place] = uniformInt(generator, start, end - 1);
+  }
+  return rows;
+}
+
+export function probeOf({ feature }: CountedFeature, commonest: number, rows: Uint32Array): Probe {
+  const codes = take(feature.codes, rows);
+  const twins = new Int32Array(rows.length);
+  const telling = new Uint32Array(rows.length);
+  const lastRowOf = new Int32Array(feature.levels.length).fill(-1);
+  let count = 0;
+  for (let row = 0; row < codes.length; row++) {
+    const code = codes[row];
+    twins[row] = lastRowOf[code];
+    if (code === missingCode) continue;
+    lastRowOf[code] = row;
+    if (code !== commonest) telling[count++] = row;
+  }
+  return { codes, twins, telling: telling.subarray(0, count) };
+}
+
+/** False only where the sample leaves no real doubt. */
+export function mayDetermine({ twins }: Probe, { codes, telling }: Probe): boolean {
+  let score = 0;
+  for (let index = 0; index < telling.length && score > -2 * refutingScore; index++) {
+    const twin = twins[telling[index]];
+    if (twin < 0 || codes[twin] === missingCode) continue;
+    score += codes[twin] === codes[telling[index]] ? -1 : weightOfDifference;
+    if (score >= refutingScore) return false;
+  }
+  return true;
+}

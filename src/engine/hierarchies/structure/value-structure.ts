@@ -1,0 +1,35 @@
+import type { CategoryColumn, NumberColumn } from '../../table/table';
+import type { CategoryAxis } from '../category-axis';
+import { inLevelOrder } from './level-counts';
+import { nest } from './nest';
+import { hasPostalName, patternsFor, type ValuePattern } from './value-patterns';
+
+export type Levels = Pick<CategoryAxis, 'origin' | 'groups'>;
+
+function fitsEnough({ fits, leastFitting }: ValuePattern, values: readonly string[]): boolean {
+  let missesLeft = values.length * (1 - leastFitting) + 1e-9;
+  return values.every((value) => fits.test(value) || --missesLeft >= 0);
+}
+
+/** The groups that the values spell out themselves: prefixes, paths, IP addresses, postal codes. */
+export function valueStructure({ name, levels }: CategoryColumn, used: readonly number[]): Levels | undefined {
+  if (used.length < 3) return undefined;
+  const values = used.map((code) => levels[code]);
+  for (const pattern of patternsFor(name, values)) {
+    if (!fitsEnough(pattern, values)) continue;
+    // An address in another form has no place in the tree; in plain text, a value with no separator may be a prefix itself.
+    const isPlaced = (value: string): boolean => pattern.leastGrouped > 0 || pattern.fits.test(value);
+    const ancestors = levels.map((level) => (isPlaced(level) ? pattern.ancestors(level) : []));
+    const groups = nest(inLevelOrder(used, levels), (code, depth) => ancestors[code][depth]);
+    const grouped = groups.reduce((total, group) => total + group.codes.length, 0);
+    if (grouped > 0 && grouped >= pattern.leastGrouped * used.length) return { origin: pattern.origin, groups };
+  }
+  return undefined;
+}
+
+/** Numbers are postal codes only by the column's name, and only where all of them could be. */
+export function holdsPostalNumbers({ name, kind, values }: NumberColumn): boolean {
+  const couldBeCode = (value: number): boolean =>
+    Number.isNaN(value) || (Number.isInteger(value) && value >= 0 && value < 1e6);
+  return kind === 'number' && hasPostalName(name) && values.every(couldBeCode) && values.some((value) => value >= 100);
+}

@@ -1,0 +1,125 @@
+import assert from 'node:assert/strict';
+import { namedGroups } from '../../../src/engine/groups/named-groups';
+import { matchRows } from '../../../src/engine/table/match-rows';
+import { UserError } from '../../../src/model/user-error';
+import { describeConditions } from '../../../src/model/wording';
+import { tableOf } from '../../support/tables';
+
+function groupsOf(cells, values, { kind = 'loss', worse = 'higher', columns = Object.keys(cells) } = {}) {
+  const isBinary = values.every((value) => value === 0 || value === 1 || Number.isNaN(value));
+  const outcome = { kind, metric: { worse }, isBinary, values: Float64Array.from(values) };
+  return namedGroups({ table: tableOf(cells), features: [] }, outcome, { columns, effectFloor: 1.2 });
+}
+
+/** From `{ group: outcomes }` to `{ group: its result }`. */
+function judge(outcomes, settings) {
+  const group = Object.entries(outcomes).flatMap(([name, values]) => values.map(() => name));
+  const [{ groups }] = groupsOf({ group }, Object.values(outcomes).flat(), settings);
+  return Object.fromEntries(groups.map((result) => [result.conditions[0].in[0], result]));
+}
+
+const verdicts = (...given) => Object.values(judge(...given)).map(({ verdict }) => verdict);
+const ones = (count, rows) => Array.from({ length: rows }, (_, row) => Number(row < count));
+const around = (mean, rows) => Array.from({ length: rows }, (_, row) => mean + (row % 2 ? 1 : -1));
+
+describe('named groups', () => {
+  it('lists each group and intersection, with conditions that select the counted rows', () => {
+    const rows = [...Array(600).keys()];
+    const cells = {
+      sex: rows.map((row) => ['M', 'F', null][row % 3]),
+      age: rows.map((row) => (row % 50 === 0 ? null : 18 + ((row * 7) % 61))),
+      veteran: rows.map((row) => +(row % 7 === 0)),
+    };
+    const sets = groupsOf(cells, ones(60, 600));
+    assert.deepEqual(
+      sets.map(({ columns }) => columns.join('+')),
+      ['sex', 'age', 'veteran', 'sex+age', 'sex+veteran', 'age+veteran', 'sex+age+veteran'],
+    );
+    const wordings = sets.map(({ groups }) => groups.map(({ conditions }) => describeConditions(conditions)));
+    assert.deepEqual(wordings[0], ['sex = F', 'sex = M', 'sex is missing']);
+    assert.deepEqual(wordings[1], [
+      'age ≤ 30',
+      '30 < age ≤ 40',
+      '40 < age ≤ 50',
+      '50 < age ≤ 60',
+      'age > 60',
+      'age is missing',
+    ]);
+    assert.deepEqual(wordings[2], ['veteran = 0', 'veteran = 1']);
+    for (const { groups } of sets) {
+      assert.equal(
+        groups.reduce((total, group) => total + group.rows, 0),
+        600,
+      );
+      for (const group of groups) {
+        const matched = rows.filter((row) => matchRows(tableOf(cells), group.conditions)[row]);
+        assert.deepEqual(
+          [group.rows, group.value],
+          [matched.length, matched.filter((row) => row < 60).length / matched.length],
+        );
+      }
+    }
+  });
+
+  it('sets each group against the best one that has enough rows', () => {
+    const { a, b, c, d } = judge({ a: ones(1000, 10_000), b: ones(1020, 10_000), c: ones(60, 200), d: ones(0, 12) });
+    assert.deepEqual(
+      [a, b, c, d].map(({ verdict }) => verdict),
+      ['best', 'similar', 'worse', 'too-few'],
+    );
+    assert.deepEqual(
+      [a, b, c, d].map(({ ratio }) => +ratio.toFixed(6)),
+      [1, 1.02, 3, 0],
+    );
+    assert.deepEqual(
+      c.interval.map((end) => +end.toFixed(4)),
+      [0.2407, 0.3668],
+    );
+  });
+
+  it('never passes a group whose interval leaves room for a gap', () => {
+    assert.deepEqual(verdicts({ a: ones(1000, 10_000), b: ones(11, 100), c: ones(10, 10) }), [
+      'best',
+      'too-few',
+      'too-few',
+    ]);
+  });
+
+  it('does not call a sure but small gap worse', () => {
+    assert.deepEqual(verdicts({ a: ones(5000, 50_000), b: ones(5500, 50_000) }), ['best', 'similar']);
+  });
+
+  it('still sees a gap between large groups where a small lucky one is best', () => {
+    assert.deepEqual(verdicts({ a: ones(5, 60), b: ones(1000, 10_000), c: ones(1500, 10_000) }), [
+      'best',
+      'too-few',
+      'worse',
+    ]);
+  });
+
+  it('shows an undefined value as undefined', () => {
+    const { b } = judge({ a: ones(10, 100), b: Array(100).fill(NaN) });
+    assert.deepEqual([b.rows, b.value, b.ratio, b.verdict], [100, null, null, 'too-few']);
+  });
+
+  it('judges accuracy as error', () => {
+    const { a, b } = judge({ a: ones(4750, 5000), b: ones(4500, 5000) }, { worse: 'lower' });
+    assert.deepEqual([a.verdict, b.verdict, b.ratio], ['best', 'worse', 0.9 / 0.95]);
+  });
+
+  it('follows the direction of free, signed and paired outcomes', () => {
+    assert.deepEqual(verdicts({ a: ones(300, 1000), b: ones(500, 1000) }, { kind: 'free', worse: 'lower' }), [
+      'worse',
+      'best',
+    ]);
+    const shifted = { a: around(-2, 500), b: around(0.01, 500), c: around(0.02, 500), d: around(2, 500) };
+    assert.deepEqual(verdicts(shifted, { kind: 'signed', worse: 'away' }), ['worse', 'best', 'similar', 'worse']);
+    assert.deepEqual(verdicts(shifted, { kind: 'paired' }), ['best', 'worse', 'worse', 'worse']);
+    assert.equal(judge(shifted, { kind: 'signed', worse: 'away' }).d.ratio, null);
+  });
+
+  it('refuses an unknown column by name', () => {
+    const run = () => groupsOf({ sex: ['F'] }, [0], { columns: ['race'] });
+    assert.throws(run, (error) => error instanceof UserError && /no column "race"/.test(error.message));
+  });
+});

@@ -1,0 +1,14 @@
+import { categoryAxes } from '../../../src/engine/hierarchies/structure/category-axes';
+import { tableOf } from '../../support/tables';
+
+export const axesOf = (cellsByName, settings = {}) =>
+  categoryAxes(tableOf(cellsByName).columns, { published: false, ...settings }).axes;
+
+/** An axis's groups on one line: "label(child groups, then own values)". */
+export function outline({ groups, feature }) {
+  const describe = ({ label, codes, children }) => {
+    const own = codes.filter((code) => !children.some((child) => child.codes.includes(code)));
+    return `${label}(${[...children.map(describe), ...own.map((code) => feature.levels[code])].join(', ')})`;
+  };
+  return groups.map(describe).join(' ');
+}
