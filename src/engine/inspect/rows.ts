@@ -15,14 +15,16 @@ function ascendingOrder(keys: Float64Array): Uint32Array {
     words[low] ^= sign;
     words[low + 1] ^= sign | 0x80000000;
   }
-  const digits = new Uint16Array(keys.buffer);
+  const allDigits = new Uint16Array(keys.buffer);
+  // One place's digits are copied together, so that the scattered reads below stay in the cache.
+  const digits = new Uint16Array(keys.length);
   let [order, spare]: Uint32Array[] = [allRows(keys.length), new Uint32Array(keys.length)];
   for (let place = 0; place < 4; place++) {
     const starts = new Uint32Array(digitCount + 1);
-    for (let index = place; index < digits.length; index += 4) starts[digits[index] + 1]++;
+    for (let index = 0; index < digits.length; index++) starts[(digits[index] = allDigits[4 * index + place]) + 1]++;
     if (starts.includes(keys.length)) continue;
     for (let digit = 1; digit < digitCount; digit++) starts[digit] += starts[digit - 1];
-    for (let index = 0; index < order.length; index++) spare[starts[digits[4 * order[index] + place]]++] = order[index];
+    for (let index = 0; index < order.length; index++) spare[starts[digits[order[index]]]++] = order[index];
     [order, spare] = [spare, order];
   }
   return order;

@@ -5,10 +5,11 @@ export const axesOf = (cellsByName, settings = {}) =>
   categoryAxes(tableOf(cellsByName).columns, { published: false, ...settings }).axes;
 
 /** An axis's groups on one line: "label(child groups, then own values)". */
-export function outline({ groups, feature }) {
+export function outline({ groups, feature, part }) {
   const describe = ({ label, codes, children }) => {
     const own = codes.filter((code) => !children.some((child) => child.codes.includes(code)));
-    return `${label}(${[...children.map(describe), ...own.map((code) => feature.levels[code])].join(', ')})`;
+    const values = own.map((code) => feature.levels[code]);
+    return `${label}(${[...children.map(describe), ...(part ? values : values.sort())].join(', ')})`;
   };
   return groups.map(describe).join(' ');
 }

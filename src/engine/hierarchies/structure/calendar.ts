@@ -41,7 +41,9 @@ export function calendarAxes(column: NumberColumn): CategoryAxis[] {
     const feature = datePartColumn(column, part);
     const used = usedCodes(countCodes(feature));
     if (used.length < leastValues) return [];
-    const groups = nest(used, (code, depth) => (depth === 0 ? groupOf(code - 1) : undefined));
+    const groups = nest(used, (code, depth) => (depth === 0 ? groupOf(code - 1) : undefined)).toSorted(
+      (left, right) => left.codes[0] - right.codes[0],
+    );
     return [{ kind: 'category', feature, part, origin: 'calendar', groups, family: `${column.name} (${part})` }];
   });
 }

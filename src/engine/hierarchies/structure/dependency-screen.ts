@@ -1,12 +1,12 @@
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
-import { missingCode, type Codes } from '../../table/table';
+import { missingCode } from '../../table/table';
 import { take } from '../../table/take-rows';
 import type { CountedFeature } from './dependency-test';
 
 /** A column on a sample of the rows, laid out so that a pair of columns is refuted in a few dozen steps. */
 export interface Probe {
-  readonly codes: Codes;
+  readonly codes: Uint32Array;
   /** For each sampled row: an earlier one with the same value, or -1. */
   readonly twins: Int32Array;
   /** The sampled rows that have a value other than the commonest. Only they can tell much about a parent. */
@@ -34,7 +34,7 @@ export function screeningRows(rowCount: number, mostValues: number): Uint32Array
 }
 
 export function probeOf({ feature }: CountedFeature, commonest: number, rows: Uint32Array): Probe {
-  const codes = take(feature.codes, rows);
+  const codes = new Uint32Array(take(feature.codes, rows));
   const twins = new Int32Array(rows.length);
   const telling = new Uint32Array(rows.length);
   const lastRowOf = new Int32Array(feature.levels.length).fill(-1);
@@ -55,7 +55,7 @@ export function mayDetermine({ twins }: Probe, { codes, telling }: Probe): boole
   for (let index = 0; index < telling.length && score > -2 * refutingScore; index++) {
     const twin = twins[telling[index]];
     if (twin < 0 || codes[twin] === missingCode) continue;
-    score += codes[twin] === codes[telling[index]] ? -1 : weightOfDifference;
+    score += Number(codes[twin] !== codes[telling[index]]) * (weightOfDifference + 1) - 1;
     if (score >= refutingScore) return false;
   }
   return true;

@@ -23,8 +23,3 @@ export function compareLevels(left: string, right: string): number {
   const [first, second] = [left, right].map((level) => (Number.isFinite(Number(level)) ? Number(level) : Infinity));
   return first === second ? compareText(left, right) : first - second;
 }
-
-/** Codes follow the order of the rows, which must decide nothing. */
-export function inLevelOrder(codes: readonly number[], levels: readonly string[]): number[] {
-  return codes.toSorted((left, right) => compareText(levels[left], levels[right]));
-}

@@ -1,4 +1,5 @@
 import type { LevelGroup } from '../category-axis';
+import { compareText } from './level-counts';
 
 /** The label of a value's ancestor at a depth, outermost first; undefined where it has no more. */
 export type AncestorAt = (code: number, depth: number) => string | undefined;
@@ -18,10 +19,10 @@ function groupsBelow(codes: readonly number[], ancestorAt: AncestorAt, depth: nu
     const children = groupsBelow(own, ancestorAt, depth + 1);
     groups.push(children[0]?.codes.length === own.length ? children[0] : { label, codes: own, children });
   }
-  return groups;
+  return groups.sort((left, right) => compareText(left.label, right.label));
 }
 
-/** The tree over these codes, in their order. No group holds one value, the same values as its child, or all values. */
+/** The tree over these codes, with groups in the order of their labels. No group holds one value, the same values as its child, or all values. */
 export function nest(codes: readonly number[], ancestorAt: AncestorAt): readonly LevelGroup[] {
   const groups = groupsBelow(codes, ancestorAt, 0);
   return groups[0]?.codes.length === codes.length ? groups[0].children : groups;

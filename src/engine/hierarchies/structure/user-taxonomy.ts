@@ -2,7 +2,6 @@ import { UserError } from '../../../model/user-error';
 import { asCategory } from '../../roles/as-category';
 import type { CategoryFeature, Feature } from '../../roles/dataset';
 import type { LevelGroup, Taxonomy } from '../category-axis';
-import { inLevelOrder } from './level-counts';
 import { nest } from './nest';
 
 /** A taxonomy's tree over one feature. `nodes` gives, by code, the value's name there, if it has one. */
@@ -88,12 +87,12 @@ export function placeTaxonomy(
   };
 }
 
-export function taxonomyGroups({ feature, nodes, parents }: Placement, used: readonly number[]): readonly LevelGroup[] {
+export function taxonomyGroups({ nodes, parents }: Placement, used: readonly number[]): readonly LevelGroup[] {
   // A path ends in the value itself, so that a value which is also a parent lies in its own group.
   const paths = nodes.map((node) => {
     const path: string[] = [];
     for (let name = node; name !== undefined; name = parents.get(name)) path.push(name);
     return path.reverse();
   });
-  return nest(inLevelOrder(used, feature.levels), (code, depth) => paths[code][depth]);
+  return nest(used, (code, depth) => paths[code][depth]);
 }

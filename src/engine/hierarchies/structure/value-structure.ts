@@ -1,6 +1,5 @@
 import type { CategoryColumn, NumberColumn } from '../../table/table';
 import type { CategoryAxis } from '../category-axis';
-import { inLevelOrder } from './level-counts';
 import { nest } from './nest';
 import { hasPostalName, patternsFor, type ValuePattern } from './value-patterns';
 
@@ -20,7 +19,7 @@ export function valueStructure({ name, levels }: CategoryColumn, used: readonly 
     // An address in another form has no place in the tree; in plain text, a value with no separator may be a prefix itself.
     const isPlaced = (value: string): boolean => pattern.leastGrouped > 0 || pattern.fits.test(value);
     const ancestors = levels.map((level) => (isPlaced(level) ? pattern.ancestors(level) : []));
-    const groups = nest(inLevelOrder(used, levels), (code, depth) => ancestors[code][depth]);
+    const groups = nest(used, (code, depth) => ancestors[code][depth]);
     const grouped = groups.reduce((total, group) => total + group.codes.length, 0);
     if (grouped > 0 && grouped >= pattern.leastGrouped * used.length) return { origin: pattern.origin, groups };
   }
