@@ -16,19 +16,20 @@ const mostFullTests = 8;
 
 /** The columns that are not nearly constant, finest first. */
 function candidatesOf(columns: readonly CountedFeature[]): Candidate[] {
-  const ordered = columns
-    .filter(({ used }) => used.length >= 2)
+  const varied = columns
+    .flatMap((column) => {
+      const { used, counts, feature } = column;
+      const commonest = used.reduce((best, code) => (counts[code] > counts[best] ? code : best), used[0]);
+      const otherRows = feature.codes.length - counts[missingCode] - counts[commonest];
+      const varies = otherRows >= Math.max(leastContradictionsByChance, auditDefaults.support * feature.codes.length);
+      return varies ? [{ ...column, commonest, otherRows }] : [];
+    })
     .sort((left, right) => right.used.length - left.used.length || compareText(left.feature.name, right.feature.name));
-  if (ordered.length < 2) return [];
-  const rowCount = ordered[0].feature.codes.length;
-  const rows = screeningRows(rowCount, ordered[0].used.length);
-  return ordered.flatMap((column) => {
-    const { used, counts } = column;
-    const commonest = used.reduce((best, code) => (counts[code] > counts[best] ? code : best));
-    const otherRows = rowCount - counts[missingCode] - counts[commonest];
-    const varies = otherRows >= Math.max(leastContradictionsByChance, auditDefaults.support * rowCount);
-    return varies ? [{ ...column, probe: probeOf(column, commonest, rows) }] : [];
-  });
+  if (varied.length < 2) return [];
+  const rowCount = varied[0].feature.codes.length;
+  const leastOtherRows = Math.min(...varied.map(({ otherRows }) => otherRows));
+  const rows = screeningRows(rowCount, varied[0].used.length, leastOtherRows / rowCount);
+  return varied.map((column) => ({ ...column, probe: probeOf(column, column.commonest, rows) }));
 }
 
 /**

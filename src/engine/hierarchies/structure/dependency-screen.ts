@@ -13,15 +13,19 @@ export interface Probe {
   readonly telling: Uint32Array;
 }
 
-const leastSample = 4096;
+const leastSample = 400;
+const leastTelling = 40;
 // A sequential test. Twins by the child differ in the parent at least half the time where the two are unrelated, and
 // under a tenth of the time in a dirty dependency, which then reaches the limit less than once in a million.
 const weightOfDifference = 3;
 const refutingScore = 30;
 
-/** Distinct rows in random order, enough for a column with this many values to repeat some hundreds of times. */
-export function screeningRows(rowCount: number, mostValues: number): Uint32Array {
-  const size = Math.min(rowCount, Math.max(leastSample, Math.ceil(30 * Math.sqrt(mostValues))));
+/** Distinct rows in random order: enough for the finest column to repeat itself, and for the most uniform one to vary. */
+export function screeningRows(rowCount: number, mostValues: number, leastTellingShare: number): Uint32Array {
+  const size = Math.min(
+    rowCount,
+    Math.ceil(Math.max(leastSample, 30 * Math.sqrt(mostValues), leastTelling / leastTellingShare)),
+  );
   const generator = xoroshiro128plus(1);
   const rows = new Uint32Array(size);
   for (let index = 0; index < size; index++) {
