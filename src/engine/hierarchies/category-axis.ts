@@ -8,6 +8,8 @@ export interface LevelGroup {
   /** Every code under it, those of its children too. */
   readonly codes: readonly number[];
   readonly children: readonly LevelGroup[];
+  /** Set on a group that was learned from the outcome; see `LevelsClause`. */
+  readonly freedom?: number;
 }
 
 /** A category column, or one part of a date, with the levels that are known without looking at the outcome. */
