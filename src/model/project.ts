@@ -1,6 +1,11 @@
+import type { Audit } from './audit';
 import type { Condition } from './condition';
+import type { MetricInfo } from './metric';
 import type { AuditOptions } from './options';
 import type { MiningOptions } from './options/mining';
+import type { Contrast, Finding } from './subgroup';
+
+export const settingsFileName = 'blindspot.json';
 
 /** A subgroup that the user watches. */
 export interface Pin {
@@ -18,6 +23,10 @@ export interface Pin {
 export interface Dismissal {
   conditions: Condition[];
   metric: string;
+  /** The finding was a regression against a baseline. */
+  comparison?: boolean;
+  /** The finding's divergence when it was accepted. It comes back once that has doubled or changed sign. */
+  divergence?: number;
   reason?: string;
 }
 
@@ -26,4 +35,34 @@ export interface FileSettings extends AuditOptions {
   rules?: MiningOptions;
   pins?: Pin[];
   dismissed?: Dismissal[];
+  /** False leaves the file out of `blindspot check`. */
+  check?: boolean;
+}
+
+export const defaultPinRows = 30;
+
+/** Only `within` and `watched` (which has no limit) pass the gate. */
+export type PinVerdict = 'within' | 'watched' | 'past-limit' | 'too-few' | 'no-rows';
+
+/** A limit is about the model itself, in a comparison too. */
+export function pinnedValue({ sides, value }: Contrast): number | null {
+  return sides ? sides.model : value;
+}
+
+export function pinVerdict(pin: Pin, measured: Contrast, { worse }: Pick<MetricInfo, 'worse'>): PinVerdict {
+  const value = pinnedValue(measured);
+  if (measured.rows === 0) return 'no-rows';
+  if (value === null || measured.defined < (pin.minRows ?? defaultPinRows)) return 'too-few';
+  if (pin.limit === undefined) return 'watched';
+  const isPast = { higher: value > pin.limit, lower: value < pin.limit, away: Math.abs(value) > Math.abs(pin.limit) };
+  return isPast[worse] ? 'past-limit' : 'within';
+}
+
+export function dismissalOf(audit: Audit, { conditions, divergence }: Finding): Dismissal {
+  return {
+    conditions,
+    metric: audit.metric.name,
+    ...(audit.comparison && { comparison: true }),
+    divergence: Number(divergence.toPrecision(3)),
+  };
 }

@@ -1,0 +1,53 @@
+import * as z from 'zod';
+import { auditOptions } from '../model/options';
+import { conditionSchema } from '../model/options/condition';
+import { miningOptions } from '../model/options/mining';
+import { defaultPinRows, type FileSettings } from '../model/project';
+
+export const settingsVersion = 1;
+
+const conditions = z.array(conditionSchema).meta({ description: 'A row must meet all of these.' });
+
+const pinSchema = z.strictObject({
+  conditions,
+  name: z.string().optional().meta({ description: 'Shown in place of the conditions.' }),
+  metric: z.string().optional().meta({ description: "The metric that the limit is about. Default: the audit's." }),
+  limit: z.number().optional().meta({ description: 'The gate fails where the value is worse than this: 0.2 is 20%.' }),
+  minRows: z
+    .int()
+    .min(1)
+    .optional()
+    .meta({ default: defaultPinRows, description: 'The gate fails where the metric is defined on fewer rows.' }),
+});
+
+const dismissalSchema = z.strictObject({
+  conditions,
+  metric: z.string().meta({ description: 'The metric of the finding.' }),
+  comparison: z.boolean().optional().meta({ description: 'The finding was a regression against a baseline.' }),
+  divergence: z
+    .number()
+    .optional()
+    .meta({ description: 'The accepted divergence. The finding comes back once that has doubled or changed sign.' }),
+  reason: z.string().optional().meta({ description: 'Why the finding is acceptable.' }),
+});
+
+export const fileSettingsSchema = z.strictObject({
+  ...auditOptions.shape,
+  rules: z.strictObject(miningOptions.shape).optional().meta({ description: 'How rules are mined.' }),
+  pins: z.array(pinSchema).optional().meta({ description: 'Subgroups to watch, and to hold to a limit.' }),
+  dismissed: z.array(dismissalSchema).optional().meta({ description: 'Findings that do not fail the gate.' }),
+  check: z.boolean().optional().meta({ default: true, description: 'False leaves the file out of blindspot check.' }),
+}) satisfies z.ZodType<FileSettings>;
+
+export const projectSchema = z
+  .strictObject({
+    version: z.literal(settingsVersion).meta({ description: 'The version of this format.' }),
+    files: z
+      .record(z.string(), fileSettingsSchema)
+      .optional()
+      .meta({ description: 'Settings by predictions file. Paths are relative to this file.' }),
+  })
+  .meta({ title: 'Blindspot settings' });
+
+/** Keys that start like this are the user's own notes. */
+export const notePattern = /^(\$|_|\/\/|x-)/;

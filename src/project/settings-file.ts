@@ -1,0 +1,156 @@
+import { access, constants, lstat, readFile, realpath } from 'node:fs/promises';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { findNodeAtLocation } from 'jsonc-parser';
+import { pathOptions } from '../model/defaults';
+import { auditOptions, rulesOptions, type AuditOptions, type RulesOptions } from '../model/options';
+import { miningOptions } from '../model/options/mining';
+import type { SettingsPatch } from '../model/panel-api';
+import { settingsFileName, type FileSettings } from '../model/project';
+import { UserError } from '../model/user-error';
+import { editJson } from './json-edits';
+import { settingsVersion } from './schema';
+import { messageAt, parseDocument, readEntry, type Entry, type SettingsDocument } from './settings-document';
+
+const byteOrderMark = '\uFEFF';
+const newDocument = `{\n  "version": ${settingsVersion},\n  "files": {}\n}\n`;
+
+const exists = (path: string): Promise<boolean> => lstat(path).then(Boolean, () => false);
+const realPathOf = (path: string): Promise<string> => realpath(path).catch(() => path);
+const toAbsolute = (root: string, path: string): string => resolve(root, path.replaceAll('\\', '/'));
+const toRelative = (root: string, path: string): string => relative(root, resolve(root, path)).replaceAll(sep, '/');
+
+/** The nearest folder at or above `folder` that holds a `blindspot.json`. */
+export async function findProjectRoot(folder: string): Promise<string | undefined> {
+  if (await exists(join(folder, settingsFileName))) return folder;
+  return dirname(folder) === folder ? undefined : findProjectRoot(dirname(folder));
+}
+
+async function readText(path: string): Promise<string> {
+  if (!(await exists(path))) return '';
+  const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
+    throw new UserError(`Cannot read ${path} (${error.code}). Check that it is a file that you may read.`);
+  });
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new UserError(`${path} is not UTF-8 text. Save it again as UTF-8.`);
+  }
+}
+
+export async function readDocument(root: string): Promise<SettingsDocument & { mark: string }> {
+  const path = join(root, settingsFileName);
+  const content = await readText(path);
+  const mark = content.startsWith(byteOrderMark) ? byteOrderMark : '';
+  return { ...parseDocument(path, content.trim() === '' ? newDocument : content.slice(mark.length)), mark };
+}
+
+export function fileOfKey(document: SettingsDocument, key: string): string {
+  return toAbsolute(dirname(document.path), key);
+}
+
+/** However the key is spelt. A link to a file shares that file's entry unless it has its own. */
+export async function keyOfFile(document: SettingsDocument, file: string): Promise<string | undefined> {
+  const wanted = resolve(dirname(document.path), file);
+  const [key, repeat] = document.keys.filter((candidate) => fileOfKey(document, candidate) === wanted);
+  if (repeat !== undefined)
+    throw new UserError(
+      messageAt(document, ['files', repeat], `"${repeat}" is also listed as "${key}". Merge the two.`),
+    );
+  if (key !== undefined) return key;
+  const realPaths = await Promise.all(document.keys.map((candidate) => realPathOf(fileOfKey(document, candidate))));
+  return document.keys[realPaths.indexOf(await realPathOf(wanted))];
+}
+
+export function withPaths<Settings extends SettingsPatch>(
+  settings: Settings,
+  change: (path: string) => string,
+): Settings {
+  const changed = { ...settings };
+  for (const option of pathOptions) {
+    const path = settings[option];
+    if (typeof path === 'string') changed[option] = change(path);
+  }
+  return changed;
+}
+
+/** Paths come back absolute. */
+export function entryOf(document: SettingsDocument, key: string): Entry {
+  const entry = readEntry(document, key);
+  return { ...entry, settings: withPaths(entry.settings, (path) => toAbsolute(dirname(document.path), path)) };
+}
+
+/** `root` is the folder of `blindspot.json`, which need not exist. Paths come back absolute. */
+export async function loadFileSettings(root: string, file: string): Promise<FileSettings> {
+  const document = await readDocument(root);
+  const key = await keyOfFile(document, file);
+  return key === undefined ? {} : entryOf(document, key).settings;
+}
+
+function editEntry(document: SettingsDocument, key: string, patch: SettingsPatch): string {
+  const root = dirname(document.path);
+  const before = document.keys.includes(key) ? readEntry(document, key).settings : undefined;
+  const spellings = pathOptions.flatMap((option) => before?.[option] ?? []);
+  const spell = (path: string): string =>
+    spellings.find((old) => toAbsolute(root, old) === resolve(root, path)) ?? toRelative(root, path);
+  const changes = Object.entries(withPaths(patch, spell)).filter(([, value]) => value !== undefined);
+  const merged = Object.entries({ ...before, ...Object.fromEntries(changes) }).filter(([, value]) => value !== null);
+  const after: unknown = JSON.parse(JSON.stringify(Object.fromEntries(merged)));
+  if (before) return editJson(document.text, ['files', key], before, after);
+  if (merged.length === 0) return document.text;
+  const hasFiles = findNodeAtLocation(document.tree, ['files']) !== undefined;
+  return editJson(document.text, [], hasFiles ? { files: {} } : {}, { files: { [key]: after } });
+}
+
+async function save(path: string, content: string): Promise<void> {
+  const { default: writeAtomically } = await import('write-file-atomic');
+  try {
+    // Renaming over a file would ignore that it is read-only.
+    if (await exists(path)) await access(path, constants.W_OK);
+    await writeAtomically(path, content);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new UserError(`Cannot save ${path} (${code}). Check that you may write there and that the disk has room.`);
+  }
+}
+
+let lastUpdate: Promise<unknown> = Promise.resolve();
+
+/**
+ * Updates run one at a time. A patch that depends on the current settings, such as one more pin, is given as a function,
+ * so that it sees the updates before it. A file that cannot be understood is reported and left as it is.
+ */
+export function updateFileSettings(
+  root: string,
+  file: string,
+  patch: SettingsPatch | ((current: FileSettings) => SettingsPatch),
+): Promise<FileSettings> {
+  const update = lastUpdate.then(async () => {
+    const document = await readDocument(root);
+    const key = (await keyOfFile(document, file)) ?? toRelative(root, file);
+    const settingsIn = (version: SettingsDocument): FileSettings =>
+      version.keys.includes(key) ? entryOf(version, key).settings : {};
+    const text = editEntry(document, key, typeof patch === 'function' ? patch(settingsIn(document)) : patch);
+    const settings = settingsIn(parseDocument(document.path, text));
+    if (text !== document.text) await save(document.path, document.mark + text);
+    return settings;
+  });
+  lastUpdate = update.catch(() => undefined);
+  return update;
+}
+
+/** In the schema's order, so that equal settings give equal bytes. */
+function pick(settings: object, keys: readonly string[]): object {
+  const values = new Map(Object.entries(settings));
+  return Object.fromEntries(keys.filter((key) => values.get(key) !== undefined).map((key) => [key, values.get(key)]));
+}
+
+export function auditOptionsOf(settings: FileSettings): AuditOptions {
+  return pick(settings, Object.keys(auditOptions.shape));
+}
+
+/** The audit's support and length limit mean something else to rules, so those come from `settings.rules` alone. */
+export function rulesOptionsOf(settings: FileSettings): RulesOptions {
+  const miningKeys = Object.keys(miningOptions.shape);
+  const sharedKeys = Object.keys(rulesOptions.shape).filter((key) => !miningKeys.includes(key));
+  return { ...pick(settings, sharedKeys), ...pick(settings.rules ?? {}, miningKeys) };
+}
