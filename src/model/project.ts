@@ -66,3 +66,29 @@ export function dismissalOf(audit: Audit, { conditions, divergence }: Finding): 
     divergence: Number(divergence.toPrecision(3)),
   };
 }
+
+export interface PinResult {
+  pin: Pin;
+  metric: MetricInfo;
+  measured: Contrast;
+  verdict: PinVerdict;
+}
+
+export interface GateFailure {
+  /** `unjudged`: there was nothing to measure. `error`: the file or its settings could not be used. */
+  kind: 'finding' | 'regression' | 'pin' | 'unjudged' | 'error';
+  message: string;
+  conditions?: Condition[];
+}
+
+/** The gate's verdict on one predictions file. It passed where there are no failures. */
+export interface FileCheck {
+  /** As `blindspot.json` names it. */
+  file: string;
+  failures: GateFailure[];
+  pins: PinResult[];
+  /** Indices of the audit's findings that are dismissed. */
+  dismissed: number[];
+  /** Missing where the file could not be audited. */
+  audit?: Audit;
+}

@@ -48,6 +48,14 @@ export function fileOfKey(document: SettingsDocument, key: string): string {
   return toAbsolute(dirname(document.path), key);
 }
 
+/** The document itself and every file that it names, in faulty entries too. No report may overwrite these. */
+export function namedFiles(document: SettingsDocument): string[] {
+  const pathsOf = (key: string): unknown[] =>
+    pathOptions.map((option) => findNodeAtLocation(document.tree, ['files', key, option])?.value);
+  const paths = [...document.keys, ...document.keys.flatMap(pathsOf)].filter((path) => typeof path === 'string');
+  return [document.path, ...paths.map((path) => fileOfKey(document, path))];
+}
+
 /** However the key is spelt. A link to a file shares that file's entry unless it has its own. */
 export async function keyOfFile(document: SettingsDocument, file: string): Promise<string | undefined> {
   const wanted = resolve(dirname(document.path), file);
@@ -61,10 +69,7 @@ export async function keyOfFile(document: SettingsDocument, file: string): Promi
   return document.keys[realPaths.indexOf(await realPathOf(wanted))];
 }
 
-export function withPaths<Settings extends SettingsPatch>(
-  settings: Settings,
-  change: (path: string) => string,
-): Settings {
+function withPaths<Settings extends SettingsPatch>(settings: Settings, change: (path: string) => string): Settings {
   const changed = { ...settings };
   for (const option of pathOptions) {
     const path = settings[option];
