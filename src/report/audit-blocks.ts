@@ -1,0 +1,119 @@
+import type { Audit } from '../model/audit';
+import { hierarchyOrigins, type Hierarchy, type HierarchyNode } from '../model/hierarchy';
+import type { NamedGroup, NamedGroups } from '../model/named-groups';
+import { formatCount, formatGap, formatNumber, formatRows, formatValue } from '../model/number-format';
+import { describeConditions } from '../model/wording';
+import { counted, facts, figures, heading, note, paragraph, table, words, type Block } from './blocks';
+import { findingBlocks, formatFigure, formatInterval } from './finding-blocks';
+import { budgetNote, roleFacts } from './provenance-blocks';
+
+const listedHierarchies = 8;
+
+const groupVerdicts: Record<NamedGroup['verdict'], string> = {
+  best: 'best',
+  similar: 'similar',
+  worse: 'WORSE',
+  'too-few': 'too few to judge',
+};
+
+function describeOverall({ metric, comparison, rows }: Audit): string {
+  const defined = metric.defined < rows ? ` (defined on ${formatRows(metric.defined)})` : '';
+  const show = (value: number | null): string => formatValue(value, metric, 1);
+  return comparison
+    ? `${metric.title} is ${show(comparison.model)}, against the baseline's ${show(comparison.baseline)}${defined}`
+    : `${metric.title} is ${show(metric.overall)}${defined}`;
+}
+
+function comparisonBlocks({ comparison }: Audit): Block[] {
+  if (!comparison) return [];
+  const tones = { worse: 'bad', better: 'good', same: undefined } as const;
+  return [heading('Comparison'), paragraph(comparison.sentence, tones[comparison.verdict])];
+}
+
+function groupBlocks({ columns, groups }: NamedGroups, audit: Audit): Block[] {
+  return [
+    heading(`Groups by ${columns.join(' and ')}`),
+    table(groups, [
+      figures('Rows', ({ rows }) => formatCount(rows)),
+      figures('Value', ({ value }) => formatFigure(value, audit)),
+      figures('95% interval', ({ interval }) => formatInterval(interval, audit)),
+      figures('To best', ({ ratio }) => (ratio === null ? '' : `${ratio.toFixed(2)}×`)),
+      words('Verdict', ({ verdict }) => groupVerdicts[verdict]),
+      words('Group', ({ conditions }) => describeConditions(conditions)),
+    ]),
+  ];
+}
+
+function rankedBlocks(audit: Audit): Block[] {
+  const { subgroups, metric, minRows } = audit;
+  const title = heading('Ranked subgroups');
+  if (subgroups.length === 0)
+    return [title, paragraph(`There is no subgroup of at least ${formatRows(minRows)} to rank.`)];
+  return [
+    title,
+    note(
+      `By divergence from all rows, with at least ${formatRows(minRows)}. Not corrected for the search: pure noise gives such a list too.`,
+    ),
+    table(subgroups, [
+      figures('#', (_, index) => String(index + 1)),
+      figures('Rows', ({ rows }) => formatCount(rows)),
+      figures('Value', ({ value }) => formatFigure(value, audit)),
+      figures('Divergence', ({ divergence }) => formatGap(divergence, metric)),
+      figures('t', ({ t }) => t?.toFixed(1) ?? ''),
+      words('Subgroup', ({ conditions }) => describeConditions(conditions)),
+    ]),
+    ...(audit.budgetReached ? [budgetNote('The ranking', audit.exactUpTo)] : []),
+  ];
+}
+
+const nodesUnder = ({ children }: HierarchyNode): HierarchyNode[] =>
+  children.flatMap((child) => [child, ...nodesUnder(child)]);
+
+function describeExtremes({ root }: Hierarchy, audit: Audit): string {
+  const nodes = nodesUnder(root)
+    .filter(({ value, rows }) => value !== null && rows >= audit.minRows)
+    .sort((left, right) => Number(left.value) - Number(right.value));
+  const describe = ({ value, label }: HierarchyNode): string => `${formatFigure(value, audit)} (${label})`;
+  return nodes.length === 0 ? '' : [...new Set([nodes[0], nodes[nodes.length - 1]])].map(describe).join(' to ');
+}
+
+function hierarchyBlocks(audit: Audit): Block[] {
+  const { hierarchies } = audit;
+  if (hierarchies.length === 0) return [];
+  const lines = hierarchies.slice(0, listedHierarchies).map((hierarchy): [string, string] => {
+    const isPlain = hierarchy.origin === 'tree' || hierarchy.origin === 'values';
+    const origin = isPlain ? '' : `; from ${hierarchyOrigins[hierarchy.origin]}`;
+    return [hierarchy.name, (describeExtremes(hierarchy, audit) || 'no level is large enough') + origin];
+  });
+  const more = hierarchies.length - lines.length;
+  const rest = more > 0 ? ` ${counted(more, 'more column')} and the whole trees are in the HTML and JSON reports.` : '';
+  return [
+    heading('Hierarchies'),
+    note(`The columns that matter most, with their lowest and highest levels.${rest}`),
+    facts(lines),
+  ];
+}
+
+function contributionBlocks({ contributions }: Audit): Block[] {
+  if (!contributions) return [];
+  return [
+    heading('Global contributions'),
+    table(contributions, [
+      figures('Contribution', ({ value }) => formatNumber(value)),
+      words('Condition', ({ conditions }) => describeConditions(conditions)),
+    ]),
+  ];
+}
+
+export function auditBlocks(fileName: string, audit: Audit, dismissed: readonly number[]): Block[] {
+  return [
+    { kind: 'title', text: `Audit of ${fileName}` },
+    facts([...roleFacts(audit), ['Overall', describeOverall(audit)]]),
+    ...comparisonBlocks(audit),
+    ...findingBlocks(audit, dismissed),
+    ...audit.groups.flatMap((groups) => groupBlocks(groups, audit)),
+    ...rankedBlocks(audit),
+    ...hierarchyBlocks(audit),
+    ...contributionBlocks(audit),
+  ];
+}

@@ -1,0 +1,80 @@
+import { formatCount } from '../model/number-format';
+
+// What a report says, apart from how a terminal or Markdown shows it. Every string is plain text.
+
+export type Tone = 'bad' | 'good' | 'muted';
+
+export interface Bar {
+  label: string;
+  /** From 0 to 1. */
+  length: number;
+  text: string;
+}
+
+export interface Item {
+  kind: 'item';
+  marker: string;
+  text: string;
+  tone?: Tone;
+  /** Repeat what the text says, so a format may leave them out. */
+  bars?: Bar[];
+  details: string[];
+}
+
+/** Rows are made on demand, since there can be a million. The last column is the one that may wrap. */
+export interface Table {
+  kind: 'table';
+  columns: { title: string; isNumber?: boolean }[];
+  rowCount: number;
+  cellsAt(row: number): string[];
+}
+
+export type Block =
+  | { kind: 'title' | 'heading' | 'paragraph'; text: string; tone?: Tone }
+  | { kind: 'facts'; facts: [label: string, text: string][] }
+  | Item
+  | Table;
+
+export const heading = (text: string, tone?: Tone): Block => ({ kind: 'heading', text, tone });
+export const paragraph = (text: string, tone?: Tone): Block => ({ kind: 'paragraph', text, tone });
+export const note = (text: string): Block => paragraph(text, 'muted');
+
+/** Facts with no text are left out. */
+export function facts(entries: [label: string, text: string | false | null | undefined][]): Block {
+  return {
+    kind: 'facts',
+    facts: entries.flatMap(([label, text]): [string, string][] => (text ? [[label, text]] : [])),
+  };
+}
+
+export interface Column<Row> {
+  title: string;
+  isNumber?: boolean;
+  cell(row: Row, index: number): string;
+}
+
+export const words = <Row>(title: string, cell: Column<Row>['cell']): Column<Row> => ({ title, cell });
+export const figures = <Row>(title: string, cell: Column<Row>['cell']): Column<Row> => ({
+  title,
+  cell,
+  isNumber: true,
+});
+
+export function table<Row>(rows: readonly Row[], candidates: (Column<Row> | false)[]): Table {
+  const columns = candidates.filter((column) => column !== false);
+  return {
+    kind: 'table',
+    columns,
+    rowCount: rows.length,
+    cellsAt: (index) => columns.map((column) => column.cell(rows[index], index)),
+  };
+}
+
+export function listOf(names: readonly string[], most: number): string {
+  const more = names.length - most;
+  return more > 1 ? `${names.slice(0, most).join(', ')}, and ${more} more` : names.join(', ');
+}
+
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}

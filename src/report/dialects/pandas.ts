@@ -1,0 +1,50 @@
+import { formatDate } from '../../model/number-format';
+import { visibleJson as quote } from '../visible-text';
+import { layOut, numbersBehind, unknownMissing, type CodeColumn, type Dialect } from './dialect';
+
+/** What `read_csv` takes as missing by default. */
+const readAsMissing = [
+  ...['', '#N/A', '#N/A N/A', '#NA', '-1.#IND', '-1.#QNAN', '-NaN', '-nan', '1.#IND', '1.#QNAN'],
+  ...['<NA>', 'N/A', 'NA', 'NULL', 'NaN', 'None', 'n/a', 'nan', 'null'],
+];
+
+export function pandas(frame = 'df'): Dialect {
+  const raw = ({ name }: CodeColumn): string => `${frame}[${quote(name)}]`;
+  const isIn = (value: string, literals: readonly string[]): string =>
+    literals.length === 1 ? `(${value} == ${literals[0]})` : `${value}.isin([${literals.join(', ')}])`;
+  const isClean = (column: CodeColumn): boolean => unknownMissing(column, readAsMissing).length === 0;
+  return {
+    raw,
+    isIn,
+    number: (column) => (isClean(column) ? raw(column) : `pd.to_numeric(${raw(column)}, errors="coerce")`),
+    time: (column) => `pd.to_datetime(${raw(column)}, format="mixed", utc=True, errors="coerce")`,
+    timeLiteral: (milliseconds) => quote(formatDate(milliseconds)),
+    part: (time, part) => (part === 'weekday' ? `(${time}.dt.weekday + 1)` : `${time}.dt.${part}`),
+    isText(column, spellings) {
+      const test = isIn(raw(column), [
+        ...spellings.map((spelling) => quote(spelling)),
+        ...numbersBehind(column, spellings),
+      ]);
+      if (!column.isGuessed || !spellings.some((spelling) => readAsMissing.includes(spelling))) return test;
+      // pandas has turned a value such as "NA" into a gap. That can be undone only where there are no true gaps.
+      const hasGaps = column.missingAs.some((spelling) => readAsMissing.includes(spelling));
+      return hasGaps
+        ? `${test}  # Read the file with keep_default_na=False, na_values=[""].\n`
+        : `(${test} | ${raw(column)}.isna())`;
+    },
+    isBoolean: (column, value) =>
+      isClean(column)
+        ? isIn(raw(column), [value ? 'True' : 'False'])
+        : isIn(`${raw(column)}.astype(str).str.strip().str.lower()`, [`"${value}"`]),
+    isNull: (value) => `${value}.isna()`,
+    isNotNull: (value) => `${value}.notna()`,
+    isMissing(column) {
+      const spellings = column.missingAs.map((spelling) => quote(spelling));
+      const isPlain = column.missingAs.every((spelling) => spelling === '' && column.isGuessed);
+      return isPlain ? `${raw(column)}.isna()` : `(${raw(column)}.isna() | ${isIn(raw(column), spellings)})`;
+    },
+    not: (test) => `~${test}`,
+    compare: (value, operator, literal) => `(${value} ${operator} ${literal})`,
+    select: (tests) => (tests.length === 0 ? frame : layOut(`${frame}[`, tests, '&', ']')),
+  };
+}

@@ -1,0 +1,51 @@
+import { visibleJson as quote } from '../visible-text';
+import { layOut, numbersBehind, unknownMissing, type CodeColumn, type Dialect } from './dialect';
+
+export function polars(frame = 'df'): Dialect {
+  // `pl.col` would take such a name as a pattern.
+  const raw = ({ name }: CodeColumn): string =>
+    /^(\*|\^.*\$)$/s.test(name) ? `pl.lit(${frame}.get_column(${quote(name)}))` : `pl.col(${quote(name)})`;
+  const text = (column: CodeColumn): string => `${raw(column)}.cast(pl.String)`;
+  const list = (spellings: readonly string[]): string[] => [...new Set(spellings)].map((spelling) => quote(spelling));
+  const isClean = (column: CodeColumn): boolean => unknownMissing(column, ['']).length === 0;
+  // `is_in` refuses to compare whole numbers with decimals; `==` does not.
+  const isIn = (value: string, literals: readonly string[]): string => {
+    if (literals.length === 1) return `(${value} == ${literals[0]})`;
+    if (literals.every((literal) => literal.startsWith('"'))) return `${value}.is_in([${literals.join(', ')}])`;
+    const decimals = literals.map((literal) => literal.replace(/^-?\d+$/, '$&.0'));
+    return `${value}.cast(pl.Float64).is_in([${decimals.join(', ')}])`;
+  };
+  return {
+    raw,
+    isIn,
+    number: (column) =>
+      isClean(column) ? raw(column) : `${raw(column)}.cast(pl.Float64, strict=False).fill_nan(None)`,
+    time(column) {
+      const cleaned = isClean(column) ? '' : `.replace([${list(column.missingAs).join(', ')}], None)`;
+      return `${text(column)}${cleaned}.str.to_datetime(time_zone="UTC")`;
+    },
+    timeLiteral(milliseconds) {
+      const fields = new Date(milliseconds).toISOString().split(/\D/, 7).map(Number);
+      fields[6] *= 1000;
+      return `pl.datetime(${fields.join(', ').replace(/(, 0)+$/, '')}, time_zone="UTC")`;
+    },
+    part: (time, part) => `${time}.dt.${part}()`,
+    isText(column, spellings) {
+      const numbers = numbersBehind(column, spellings);
+      return isIn(numbers.length > 0 ? text(column) : raw(column), list([...spellings, ...numbers]));
+    },
+    isBoolean: (column, value) =>
+      isClean(column)
+        ? isIn(raw(column), [value ? 'True' : 'False'])
+        : isIn(`${text(column)}.str.strip_chars().str.to_lowercase()`, [`"${value}"`]),
+    isNull: (value) => `${value}.is_null()`,
+    isNotNull: (value) => `${value}.is_not_null()`,
+    isMissing: (column) =>
+      column.missingAs.length === 0
+        ? `${raw(column)}.is_null()`
+        : `(${raw(column)}.is_null() | ${isIn(text(column), list(column.missingAs))})`,
+    not: (test) => `~${test}`,
+    compare: (value, operator, literal) => `(${value} ${operator} ${literal})`,
+    select: (tests) => (tests.length === 0 ? frame : layOut(`${frame}.filter(`, tests, '&', ')')),
+  };
+}

@@ -1,0 +1,43 @@
+import { formatDate } from '../../model/number-format';
+import { visibleJson as quote } from '../visible-text';
+import { layOut, numbersBehind, unknownMissing, type CodeColumn, type Dialect } from './dialect';
+
+const partFormats = { month: '%m', weekday: '%u', hour: '%H' };
+
+export function r(frame = 'df'): Dialect {
+  const raw = ({ name }: CodeColumn): string => `${frame}[[${quote(name)}]]`;
+  const list = (spellings: readonly string[]): string[] => [...new Set(spellings)].map((spelling) => quote(spelling));
+  const isIn = (value: string, literals: readonly string[]): string =>
+    literals.length === 1 ? `${value} == ${literals[0]}` : `${value} %in% c(${literals.join(', ')})`;
+  return {
+    raw,
+    isIn,
+    number: (column) =>
+      unknownMissing(column, ['', 'NA', 'NaN']).length === 0
+        ? raw(column)
+        : `suppressWarnings(as.numeric(${raw(column)}))`,
+    time(column) {
+      const gaps = isIn(raw(column), list(column.missingAs));
+      const cleaned = column.missingAs.length === 0 ? raw(column) : `replace(${raw(column)}, which(${gaps}), NA)`;
+      // Base R stops reading a time at the "T" of ISO 8601.
+      return `as.POSIXct(sub("T", " ", ${cleaned}), tz = "UTC")`;
+    },
+    timeLiteral: (milliseconds) => `as.POSIXct(${quote(formatDate(milliseconds))}, tz = "UTC")`,
+    part: (time, part) => `as.integer(format(${time}, "${partFormats[part]}"))`,
+    isText(column, spellings) {
+      const test = isIn(raw(column), list([...spellings, ...numbersBehind(column, spellings)]));
+      // `read.csv` has turned the value "NA" into a gap, but it keeps an empty text as it is.
+      return column.isGuessed && spellings.includes('NA') ? `(${test} | is.na(${raw(column)}))` : test;
+    },
+    isBoolean: (column, value) => `as.logical(trimws(${raw(column)})) == ${value ? 'TRUE' : 'FALSE'}`,
+    isNull: (value) => `is.na(${value})`,
+    isNotNull: (value) => `!is.na(${value})`,
+    isMissing: (column) =>
+      column.missingAs.length === 0
+        ? `is.na(${raw(column)})`
+        : `(is.na(${raw(column)}) | ${isIn(raw(column), list(column.missingAs))})`,
+    not: (test) => `!${test}`,
+    compare: (value, operator, literal) => `${value} ${operator} ${literal}`,
+    select: (tests) => (tests.length === 0 ? frame : layOut(`${frame}[which(`, tests, '&', '), ]')),
+  };
+}
