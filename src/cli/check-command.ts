@@ -1,0 +1,71 @@
+import { stat } from 'node:fs/promises';
+import { basename, dirname, resolve } from 'node:path';
+import { settingsFileName, type FileCheck } from '../model/project';
+import { UserError } from '../model/user-error';
+import { gateRequest, judgeAudit } from '../project/gate';
+import type { SettingsDocument } from '../project/settings-document';
+import { entryOf, fileOfKey, findProjectRoot, keyOfFile, namedFiles, readDocument } from '../project/settings-file';
+import type { CheckReport } from '../report/content';
+import { checkFormats } from '../report/formats';
+import { describeCheck } from '../report/gate-blocks';
+import { renderCheck } from '../report/render';
+import { locate } from './code-location';
+import type { Engine, Runtime } from './engine';
+import { exitCodes, openOutput, tellTime, type OutputFlags } from './output';
+import { tell } from './terminal';
+
+async function openProject(place = '.'): Promise<SettingsDocument> {
+  const folder = basename(place) === settingsFileName ? dirname(resolve(place)) : resolve(place);
+  if (!(await stat(folder).catch(() => undefined))?.isDirectory())
+    throw new UserError(`${place} is not a folder. Give the folder that holds ${settingsFileName}.`);
+  const root = await findProjectRoot(folder);
+  if (root === undefined)
+    throw new UserError(
+      `There is no ${settingsFileName} in ${folder} or above it. Create one such as { "version": 1, "files": { "predictions.csv": {} } }.`,
+    );
+  return readDocument(root);
+}
+
+async function checkFile(engine: Engine, document: SettingsDocument, key: string): Promise<FileCheck | undefined> {
+  try {
+    const file = fileOfKey(document, key);
+    await keyOfFile(document, file);
+    const { settings, unknownKeys } = entryOf(document, key);
+    if (settings.check === false) return undefined;
+    if (unknownKeys.length > 0) throw new UserError(unknownKeys[0]);
+    const request = gateRequest(file, settings);
+    const audit = await engine.audit(request);
+    for (const notice of audit.notices) tell(`Note on ${key}: ${notice}`);
+    return { file: key, ...(await judgeAudit(engine, request, audit, settings)) };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    tell(`blindspot: ${key}: ${error.message}`);
+    return { file: key, failures: [{ kind: 'error', message: error.message }], pins: [], dismissed: [] };
+  }
+}
+
+export async function checkCommand(
+  place: string | undefined,
+  flags: OutputFlags,
+  { engine }: Runtime,
+): Promise<number> {
+  const document = await openProject(place);
+  const { format, terminal, write } = await openOutput(flags, checkFormats, namedFiles(document));
+  const files: FileCheck[] = [];
+  for (const key of document.keys) {
+    const check = await checkFile(engine, document, key);
+    if (check) files.push(check);
+    else tell(`Skipped ${key}, which has "check": false.`);
+  }
+  if (files.length === 0)
+    throw new UserError(
+      `${document.path} lists no file to check. Add one under "files", such as "predictions.csv": {}.`,
+    );
+  const report: CheckReport = { version: 1, passed: files.every(({ failures }) => failures.length === 0), files };
+  const located = format === 'sarif' ? files : [];
+  const locations = await Promise.all(located.map(({ file }) => locate(process.cwd(), fileOfKey(document, file))));
+  await write(renderCheck(format, report, { locations, terminal }));
+  tellTime(describeCheck(report).replace(/\.$/, ''));
+  if (files.some(({ audit }) => !audit)) return exitCodes.badInput;
+  return report.passed ? exitCodes.done : exitCodes.gateFailed;
+}

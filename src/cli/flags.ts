@@ -1,0 +1,113 @@
+import { resolve } from 'node:path';
+import type * as z from 'zod';
+import { pathOptions } from '../model/defaults';
+import { UserError } from '../model/user-error';
+
+/** One key of an options schema, as the command line and the manual show it. */
+export interface Flag {
+  key: string;
+  name: string;
+  /** Missing for a switch. */
+  argument?: string;
+  description: string;
+  byDefault?: unknown;
+  schema: z.ZodType;
+}
+
+export function flagsOf(shape: Record<string, z.ZodOptional<z.ZodType>>): Flag[] {
+  return Object.entries(shape).map(([key, optional]) => {
+    const schema = optional.unwrap();
+    const { argument, description = '', default: byDefault } = { ...schema.meta(), ...optional.meta() };
+    const choices = schema.type === 'enum' ? (schema as z.ZodEnum).options.join('|') : undefined;
+    return {
+      key,
+      name: `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
+      argument: schema.type === 'boolean' ? undefined : (choices ?? String(argument ?? 'VALUE')),
+      description,
+      byDefault,
+      schema,
+    };
+  });
+}
+
+const toNumber = (text: string): number => (text.trim() === '' ? NaN : Number(text));
+
+/** Splits at commas, except those inside the name of a real column. */
+export function splitNames(text: string, columns: readonly string[]): string[] {
+  const pieces = text.split(',');
+  const names: string[] = [];
+  while (pieces.length > 0) {
+    const nameUpTo = (last: number): string =>
+      pieces
+        .slice(0, last + 1)
+        .join(',')
+        .trim();
+    const last = Math.max(
+      0,
+      pieces.findLastIndex((_, index) => columns.includes(nameUpTo(index))),
+    );
+    names.push(nameUpTo(last));
+    pieces.splice(0, last + 1);
+  }
+  return names.filter((name) => name !== '');
+}
+
+function parseCuts({ name, argument }: Flag, texts: readonly string[]): Record<string, number[]> {
+  const cuts = new Map<string, number[]>();
+  for (const text of texts) {
+    const [, column, list = ''] = /^(.+)=([^=]*)$/s.exec(text) ?? [];
+    const numbers = list.split(',').map(toNumber);
+    if (!numbers.every(Number.isFinite))
+      throw new UserError(`${name} cannot be "${text}". Give ${argument} with numbers, such as age=25,45.`);
+    cuts.set(column, [...(cuts.get(column) ?? []), ...numbers]);
+  }
+  return Object.fromEntries(cuts);
+}
+
+function expectation({ schema, argument }: Flag): string {
+  if (schema.type === 'enum') return `one of ${argument?.replaceAll('|', ', ')}`;
+  const rules = schema.toJSONSchema({ io: 'input' });
+  const { type, minimum, exclusiveMinimum, maximum } = rules.anyOf?.[0] ?? rules;
+  const bounds = [
+    minimum !== undefined && `at least ${minimum}`,
+    exclusiveMinimum !== undefined && `above ${exclusiveMinimum}`,
+    maximum !== undefined && maximum < Number.MAX_SAFE_INTEGER && `at most ${maximum}`,
+  ].filter(Boolean);
+  if (type !== 'integer' && type !== 'number') return String(argument);
+  const range = bounds.length > 0 ? ` that is ${bounds.join(' and ')}` : '';
+  return `a ${type === 'integer' ? 'whole ' : ''}number${range}${argument?.endsWith('|all') ? ', or all' : ''}`;
+}
+
+function parseSingle(flag: Flag, texts: readonly string[]): unknown {
+  if (new Set(texts).size > 1) throw new UserError(`${flag.name} is given more than once. Give it one value.`);
+  const [text] = texts;
+  const value = [text, toNumber(text)].find((reading) => flag.schema.safeParse(reading).success);
+  if (value === undefined) throw new UserError(`${flag.name} cannot be "${text}". Give ${expectation(flag)}.`);
+  return (pathOptions as readonly string[]).includes(flag.key) ? resolve(text) : value;
+}
+
+/** What the parser collected: a switch's state, or the text of each time that a flag was given. */
+export type GivenFlags = Record<string, boolean | string[] | undefined>;
+
+/** Lists of columns come back unsplit, as only the file can say which commas belong to a name. */
+export function parseFlags(flags: readonly Flag[], given: GivenFlags): Record<string, unknown> {
+  const values: Record<string, unknown> = {};
+  for (const flag of flags) {
+    const texts = given[flag.key];
+    if (texts === undefined) continue;
+    if (typeof texts === 'boolean' || flag.schema.type === 'array') values[flag.key] = texts;
+    else values[flag.key] = flag.schema.type === 'record' ? parseCuts(flag, texts) : parseSingle(flag, texts);
+  }
+  return values;
+}
+
+/** `columnNames` reads the file, so it is called only where a list has a comma. */
+export async function splitLists(
+  values: Record<string, unknown>,
+  columnNames: () => Promise<string[]>,
+): Promise<Record<string, unknown>> {
+  const lists = Object.entries(values).filter((entry): entry is [string, string[]] => Array.isArray(entry[1]));
+  const columns = lists.some(([, texts]) => texts.some((text) => text.includes(','))) ? await columnNames() : [];
+  const split = lists.map(([key, texts]) => [key, texts.flatMap((text) => splitNames(text, columns))]);
+  return { ...values, ...Object.fromEntries(split) };
+}

@@ -1,0 +1,49 @@
+import { readingOptions } from '../model/options/reading';
+import { auditRoleOptions, roleOptions } from '../model/options/roles';
+
+export function helpGroupOf(key: string): string {
+  if (key in readingOptions.shape) return 'Reading:';
+  return key in roleOptions.shape || key in auditRoleOptions.shape ? 'Columns and rows:' : 'Search:';
+}
+
+const exitCodes = 'Exit codes: 0 done, 1 a gate failed, 2 bad input or usage.';
+
+export const examples = {
+  program: `
+Examples:
+  blindspot audit predictions.csv
+  blindspot audit predictions.csv --out report.html
+  blindspot rules predictions.csv
+  blindspot check
+  blindspot audit --help
+
+${exitCodes}`,
+  audit: `
+Examples:
+  blindspot audit predictions.csv
+  blindspot audit predictions.csv --truth churned --score risk --metric fnr
+  blindspot audit predictions.csv --protected sex,race --out report.html
+  blindspot audit predictions.csv --baseline old_model --fail-on-findings
+  blindspot audit predictions.csv --cuts age=25,45 --cuts income=40000
+  blindspot audit requests.parquet --outcome latency --where "region = EU"
+
+Flags override the file's entry in blindspot.json.
+${exitCodes}`,
+  rules: `
+Examples:
+  blindspot rules predictions.csv
+  blindspot rules train.csv --test test.csv --bins 4
+  blindspot rules predictions.csv --confidence 0.9 --out rules.csv
+
+Flags override the file's entry in blindspot.json.`,
+  check: `
+Examples:
+  blindspot check
+  blindspot check --out blindspot.sarif
+  blindspot check --format markdown >> "$GITHUB_STEP_SUMMARY"
+
+The smallest blindspot.json:
+  { "version": 1, "files": { "predictions.csv": {} } }
+
+${exitCodes}`,
+};

@@ -1,0 +1,11 @@
+#!/usr/bin/env node
+import { join } from 'node:path';
+import { EngineClient } from '../worker/client';
+
+// The worker loads on its own thread while this one loads the schemas and reads the arguments.
+const client = new EngineClient(join(__dirname, 'worker.js'));
+client.start();
+
+void import('./program').then(async ({ run }) => {
+  process.exitCode = await run(process.argv.slice(2), { client, bundleFolder: __dirname });
+});

@@ -1,0 +1,108 @@
+import { Command, CommanderError, Option } from 'commander';
+import { version } from '../../package.json';
+import { toFailure } from '../model/user-error';
+import { checkFormats } from '../report/formats';
+import type { EngineClient } from '../worker/client';
+import { engineOf, type Runtime } from './engine';
+import { auditCommand, auditFlags, rulesCommand, rulesFlags, type FileFlags } from './file-commands';
+import type { Flag } from './flags';
+import { examples, helpGroupOf } from './help';
+import { exitCodes, type OutputFlags } from './output';
+import { tell } from './terminal';
+
+const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+function addFlag(command: Command, { key, name, argument, description, byDefault, schema }: Flag): void {
+  const add = (option: Option): Command => command.addOption(option.helpGroup(helpGroupOf(key)));
+  if (argument === undefined) {
+    // Both forms exist, so that either can override blindspot.json; help shows the one that changes the default.
+    const isOn = byDefault === true;
+    add(new Option(name, description).hideHelp(isOn));
+    add(
+      new Option(name.replace('--', '--no-'), `Do not ${description[0].toLowerCase()}${description.slice(1)}`).hideHelp(
+        !isOn,
+      ),
+    );
+    return;
+  }
+  const choices = schema.type === 'enum' ? ` One of ${argument.replaceAll('|', ', ')}.` : '';
+  const text = `${description}${choices}${byDefault === undefined ? '' : ` Default: ${byDefault}.`}`;
+  add(new Option(`${name} <${choices ? 'NAME' : argument}>`, text).argParser(collect));
+}
+
+function addOutputFlags(command: Command, formats: string): Command {
+  return command
+    .optionsGroup('Output:')
+    .option('--format <NAME>', `One of ${formats}. Default: by the extension of --out, else text.`)
+    .option('--out <FILE>', 'Write the report to this file, and not to standard output.');
+}
+
+function fileCommand(program: Command, name: string, description: string, flags: readonly Flag[]): Command {
+  const command = program.command(name).description(description);
+  command.argument('<FILE>', 'A predictions file: CSV, TSV, Parquet, Arrow, JSON Lines or xlsx.');
+  for (const flag of flags) addFlag(command, flag);
+  return addOutputFlags(command, 'text, json, markdown, csv, html, sarif').option(
+    '--no-settings',
+    'Ignore blindspot.json.',
+  );
+}
+
+function programOf(runtime: Runtime, finish: (code: number) => void): Command {
+  const program = new Command('blindspot')
+    .description('See where a model fails, from a file of its predictions.')
+    .version(version)
+    .exitOverride()
+    .configureOutput({
+      outputError: (message) =>
+        tell(
+          `blindspot: ${message
+            .trim()
+            .replace(/^error: /, '')
+            .replace(/\.?(\n|$)/, '. ')
+            .trim()} See blindspot --help.`,
+        ),
+    })
+    .addHelpText('after', examples.program);
+  fileCommand(program, 'audit', 'Find the subgroups where the model does worse.', auditFlags)
+    .summary('findings, ranked subgroups and hierarchies')
+    .option('--with-rows', "Put each finding's worst rows into an HTML report. Otherwise it holds no raw rows.")
+    .option('--fail-on-findings', 'Exit with 1 on a finding that is not dismissed, a regression or a failed pin.')
+    .addHelpText('after', examples.audit)
+    .action(async (file: string, flags: FileFlags) => finish(await auditCommand(file, flags, runtime)));
+  fileCommand(program, 'rules', 'Mine the rules that the model learned, and say which of them hold.', rulesFlags)
+    .summary('learned rules and their classes')
+    .addHelpText('after', examples.rules)
+    .action(async (file: string, flags: FileFlags) => finish(await rulesCommand(file, flags, runtime)));
+  addOutputFlags(program.command('check'), checkFormats.join(', '))
+    .summary('the gate: every audit in blindspot.json')
+    .description(
+      'Audit every file in blindspot.json. Fail on a finding that is not dismissed, a regression or a failed pin.',
+    )
+    .argument('[FOLDER]', 'Where to start looking for blindspot.json. Default: the working folder.')
+    .addHelpText('after', examples.check)
+    .action(async (folder: string | undefined, flags: OutputFlags) => {
+      const { checkCommand } = await import('./check-command');
+      finish(await checkCommand(folder, flags, runtime));
+    });
+  return program;
+}
+
+/** Resolves with the exit code, and never rejects. */
+export async function run(
+  args: string[],
+  { client, bundleFolder }: { client: EngineClient; bundleFolder: string },
+): Promise<number> {
+  // A failed write is handled where it is made; unheard, it would also end the process with a stack trace.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+  let exitCode: number = exitCodes.done;
+  try {
+    const program = programOf({ engine: engineOf(client), bundleFolder }, (code) => (exitCode = code));
+    await program.parseAsync(args, { from: 'user' });
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? exitCodes.done : exitCodes.badInput;
+    const { kind, message } = toFailure(error);
+    tell(kind === 'input' ? `blindspot: ${message}` : `blindspot: Internal error: ${message}`);
+    return kind === 'input' ? exitCodes.badInput : exitCodes.fault;
+  }
+}
