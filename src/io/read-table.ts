@@ -1,47 +1,101 @@
 import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import Papa from 'papaparse';
-import { allocateCodes, type Column, type Table } from '../engine/table/table';
+import type { Table } from '../engine/table/table';
 import type { InputFile } from '../model/input';
 import type { ReadingOptions } from '../model/options/reading';
 import type { ReportProgress } from '../model/progress';
-import { UserError } from '../model/user-error';
+import { Cancelled, UserError } from '../model/user-error';
+import { TableBuilder } from './columns/table-builder';
+import { chooseReader } from './formats/choose-reader';
+import { explainFileError, listParts, versionOf, type Part } from './parts';
+import { Source } from './source';
 
-const missing = /^(|na|nan|null|\?)$/i;
-
-function columnOf(name: string, cells: string[]): Column {
-  const present = cells.filter((cell) => !missing.test(cell));
-  if (present.every((cell) => !Number.isNaN(Number(cell))))
-    return { kind: 'number', name, values: Float64Array.from(cells, (cell) => (cell ? Number(cell) : NaN)) };
-  if (present.every((cell) => /^\d{4}-\d\d-\d\d/.test(cell)))
-    return { kind: 'date', name, values: Float64Array.from(cells, (cell) => Date.parse(cell)) };
-  const levels = [...new Set(['', ...cells])];
-  if (levels.length > 100 && levels.length > cells.length * 0.9)
-    return { kind: 'text', name, textAt: (row) => cells[row] || null };
-  const codeOf = new Map(levels.map((level, code) => [level, code]));
-  const codes = allocateCodes(cells.length, levels.length);
-  cells.forEach((cell, row) => (codes[row] = codeOf.get(cell) ?? 0));
-  const stored = present.every((cell) => /^(true|false)$/i.test(cell)) ? 'boolean' : 'text';
-  return { kind: 'category', name, codes, levels, stored };
+interface Listing {
+  readonly path: string;
+  readonly parts: readonly Part[];
 }
 
-export async function readTable(
-  file: string,
+export interface ReadTable {
+  readonly table: Table;
+  readonly file: Omit<InputFile, 'role'>;
+  readonly notices: string[];
+}
+
+interface Stacked {
+  readonly table: Table;
+  readonly files: { file: Omit<InputFile, 'role'>; firstRow: number }[];
+  readonly notices: string[];
+}
+
+interface Pass {
+  readonly builder: TableBuilder;
+  readonly files: Stacked['files'];
+}
+
+const stage = 'Reading the file';
+
+async function readPass(
+  listings: readonly Listing[],
   options: ReadingOptions,
   report: ReportProgress,
-): Promise<{ table: Table; file: Omit<InputFile, 'role'>; notices: string[] }> {
-  report({ stage: 'Reading the file' });
-  const bytes = await readFile(file);
-  const text = new TextDecoder(options.encoding).decode(bytes);
-  const [header, ...rows] = Papa.parse<string[]>(text, { skipEmptyLines: true }).data;
-  if (rows.length === 0) throw new UserError(`${basename(file)} has no rows. Save the predictions again.`);
-  const cellsAt = (index: number): string[] => rows.map((row) => (row[index] ?? '').trim());
-  const columns = header.map((name, index) => columnOf(name || `Unnamed: ${index}`, cellsAt(index)));
-  const sha256 = createHash('sha256').update(bytes).digest('hex');
-  return {
-    table: { rowCount: rows.length, columns },
-    file: { name: basename(file), format: 'csv', sha256 },
-    notices: [],
-  };
+  earlier?: TableBuilder,
+): Promise<Pass> {
+  const totalBytes = listings.flatMap(({ parts }) => parts).reduce((sum, { size }) => sum + size, 0);
+  let bytesBefore = 0;
+  let source: Source | undefined;
+  const fractionRead = (): number => (bytesBefore + (source ? source.size * source.fraction : 0)) / totalBytes;
+  const builder = new TableBuilder(fractionRead, earlier);
+  const files: Stacked['files'] = [];
+  for (const { path, parts } of listings) {
+    const [name, firstRow, checksum] = [basename(path), builder.rowCount, createHash('sha256')];
+    let format: InputFile['format'] = 'csv';
+    for (const part of parts) {
+      bytesBefore += source?.size ?? 0;
+      if (part.partition.size > 0) checksum.update(JSON.stringify([...part.partition]));
+      source = new Source(part, checksum, () => report({ stage, fraction: fractionRead() }));
+      builder.startPart(part, part === parts[0]);
+      try {
+        format = await (await chooseReader(source))(source, builder, options);
+      } catch (error) {
+        throw explainFileError(error, part.path);
+      }
+    }
+    if (builder.rowCount === firstRow) throw new UserError(`${name} has no rows of data. Save the predictions again.`);
+    files.push({ file: { name, format, sha256: checksum.digest('hex') }, firstRow });
+  }
+  return { builder, files };
+}
+
+async function checkUnchanged(listings: readonly Listing[]): Promise<void> {
+  for (const { path, parts } of listings) {
+    if (versionOf(await listParts(path).catch(() => [])) === versionOf(parts)) continue;
+    throw new UserError(`${basename(path)} changed while it was being read. Wait until it is written, then try again.`);
+  }
+}
+
+/** The rows of several files, one after another. A column gets one type, from its values in all of them. */
+export async function readStacked(
+  paths: readonly string[],
+  options: ReadingOptions,
+  report: ReportProgress,
+): Promise<Stacked> {
+  const listings = await Promise.all(paths.map(async (path) => ({ path, parts: await listParts(path) })));
+  let pass: Pass;
+  try {
+    pass = await readPass(listings, options, report);
+    if (pass.builder.needsAnotherPass) pass = await readPass(listings, options, report, pass.builder);
+  } catch (error) {
+    // A half-written file looks broken in many ways; the true cause comes first.
+    if (!(error instanceof Cancelled)) await checkUnchanged(listings);
+    throw error;
+  }
+  await checkUnchanged(listings);
+  const table = pass.builder.finish(options, () => report({ stage, fraction: 1 }));
+  return { table, files: pass.files, notices: pass.builder.notices };
+}
+
+/** One file, or one folder of parts. */
+export async function readTable(file: string, options: ReadingOptions, report: ReportProgress): Promise<ReadTable> {
+  const { table, files, notices } = await readStacked([file], options, report);
+  return { table, file: files[0].file, notices };
 }

@@ -1,0 +1,46 @@
+import { formatDate } from '../../model/number-format';
+import { widenFloat32 } from './numbers';
+
+/** A vector's later entries would be cut off with the rest of a long cell. */
+const mostListedEntries = 64;
+
+function plainForm(_key: string, value: unknown): unknown {
+  if (typeof value === 'bigint') return Number(value);
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return [...(value as unknown[]).slice(0, mostListedEntries)];
+  // Spark keeps a dense vector as a struct.
+  const vector = value as { type?: unknown; values?: unknown } | null;
+  return vector?.type === 1 && Array.isArray(vector.values) ? vector.values.slice(0, mostListedEntries) : value;
+}
+
+/** A cell of a typed file, as pandas would write it to CSV. */
+export function cellText(cell: unknown): string {
+  if (typeof cell === 'string') return cell;
+  if (cell === null || cell === undefined || Number.isNaN(cell)) return '';
+  if (typeof cell === 'boolean') return cell ? 'True' : 'False';
+  if (cell instanceof Date) return Number.isNaN(cell.getTime()) ? '' : formatDate(cell.getTime());
+  return typeof cell === 'object' ? JSON.stringify(cell, plainForm) : String(cell);
+}
+
+/** Writes the cells into `values` and tells their kind, if all are numbers, all are dates, or all are null. */
+export function cellValues(cells: ArrayLike<unknown>, values: Float64Array): 'number' | 'date' | 'null' | undefined {
+  let [numbers, dates] = [0, 0];
+  for (let index = 0; index < cells.length; index++) {
+    const cell = cells[index];
+    if (cell === null || cell === undefined) values[index] = NaN;
+    else if (typeof cell === 'number' || (typeof cell === 'bigint' && Number.isSafeInteger(Number(cell)))) {
+      values[index] = Number(cell) + 0;
+      numbers++;
+    } else if (cell instanceof Date) {
+      values[index] = cell.getTime();
+      dates++;
+    } else return undefined;
+  }
+  if (numbers > 0) return dates > 0 ? undefined : 'number';
+  return dates > 0 ? 'date' : 'null';
+}
+
+export function widenFloat32Cells(cells: ArrayLike<unknown>): Float64Array {
+  const values = new Float64Array(cells.length);
+  for (let index = 0; index < cells.length; index++) values[index] = widenFloat32(Number(cells[index] ?? NaN));
+  return values;
+}

@@ -1,0 +1,84 @@
+import type { Column, NumberColumn } from '../../engine/table/table';
+import type { Written } from '../../model/input';
+import { formatRows } from '../../model/number-format';
+import { excerpt, excerpts } from '../excerpt';
+import { fewSpellings, type ColumnBuilder } from './column-builder';
+import { Dictionary } from './dictionary';
+import { dictionaryOf, labelColumn } from './label-column';
+import { bestReadings, type Notation, type Reading, type Texts } from './notation';
+import { PackedText } from './packed-text';
+import { ParsedValues } from './parsed-values';
+import { settleDoubt, type Evidence } from './settle-doubt';
+
+/** A column whose cells are all in. It is finished once the file's other columns have shown their conventions. */
+export interface Draft {
+  readonly shows?: Notation['convention'];
+  finish(evidence: Evidence, notices: string[]): Column;
+}
+
+function writtenAs(builder: ColumnBuilder, notation: Notation, hasPercent: boolean): Written | undefined {
+  if (builder.isTyped && !builder.holdsStrings) return undefined;
+  const written = notation.written ?? (builder.holdsStrings ? { decimal: 'point' } : undefined);
+  return hasPercent ? { ...written, percent: true } : written;
+}
+
+/** Adds what generated code needs to know, and leaves out what would say nothing. */
+function described({ missingAs = [], ...column }: Column, builder: ColumnBuilder, notation?: Written): Column {
+  const spelled = missingAs.filter((spelling) => spelling !== '' || builder.holdsEmptyText).sort();
+  const isTrimmed = builder.header !== builder.name && builder.header.trim() === builder.name;
+  const written = isTrimmed ? { ...notation, header: builder.header } : notation;
+  return { ...column, ...(spelled.length > 0 && { missingAs: spelled }), ...(written && { written }) };
+}
+
+function numberSpellings({ spellings }: Dictionary, { values, notation }: Reading): Pick<NumberColumn, 'spellings'> {
+  if (spellings.length > fewSpellings || notation.kind === 'date') return {};
+  const byValue = new Map<number, string[]>();
+  values.forEach((value, code) => byValue.set(value, [...(byValue.get(value) ?? []), spellings[code]].sort()));
+  const special = [...byValue].filter(
+    ([value, written]) => !Number.isNaN(value) && written.some((spelling) => spelling !== String(value)),
+  );
+  return special.length > 0 ? { spellings: new Map(special.sort(([a], [b]) => a - b)) } : {};
+}
+
+function readColumn(builder: ColumnBuilder, store: Dictionary | PackedText, texts: Texts, reading: Reading): Column {
+  const { notation, values, missing, strays } = reading;
+  const hasPercent = !!notation.written?.decimal && values.some((_, index) => texts.textAt(index).includes('%'));
+  const column: NumberColumn = {
+    kind: notation.kind,
+    name: builder.name,
+    missingAs: [...missing, ...strays],
+    ...(store instanceof Dictionary
+      ? { values: store.expand(values, new Float64Array(store.rowCount)), ...numberSpellings(store, reading) }
+      : { values }),
+  };
+  return described(column, builder, writtenAs(builder, notation, hasPercent));
+}
+
+function strayNotice(name: string, { notation, strays, strayRows }: Reading): string {
+  const examples = excerpts([...strays].sort());
+  return `Column ${excerpt(name)} holds ${notation.kind}s, but other text in ${formatRows(strayRows)} (${examples}), which is read as missing.`;
+}
+
+export function draftColumn(builder: ColumnBuilder): Draft {
+  const { name, store: collected } = builder;
+  if (collected === undefined) throw new Error(`Column ${name} must be read again before it is finished.`);
+  if (collected instanceof ParsedValues) {
+    const { notation, values, missing, hasPercent } = collected;
+    const column: NumberColumn = { kind: notation.kind, name, values, missingAs: [...missing] };
+    const finish = (): Column => described(column, builder, writtenAs(builder, notation, hasPercent));
+    return { shows: builder.isTyped ? undefined : notation.convention, finish };
+  }
+  if (collected instanceof PackedText) collected.seal();
+  const store = (builder.store = collected instanceof PackedText ? (dictionaryOf(collected) ?? collected) : collected);
+  const texts = store instanceof Dictionary ? store.texts() : store;
+  const readings = bestReadings(texts);
+  if (readings.length === 0) return { finish: () => described(labelColumn(builder, store), builder) };
+  return {
+    shows: readings.length === 1 ? readings[0].notation.convention : undefined,
+    finish(evidence, notices) {
+      const reading = readings.length === 1 ? readings[0] : settleDoubt(name, texts, readings, evidence);
+      if (reading.strayRows > 0) notices.push(strayNotice(name, reading));
+      return readColumn(builder, store, texts, reading);
+    },
+  };
+}

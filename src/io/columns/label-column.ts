@@ -1,0 +1,87 @@
+import { allocateCodes, missingCode, type CategoryColumn, type TextColumn } from '../../engine/table/table';
+import type { StoredType } from '../../model/input';
+import { fewLongTexts, type ColumnBuilder } from './column-builder';
+import { Dictionary } from './dictionary';
+import { missingLabelTest } from './missing';
+import { longestKeptText, PackedText } from './packed-text';
+
+const mostCategories = 2 ** 18;
+const fewestIds = 20;
+const nearlyUnique = 0.9;
+const boolean = /^(true|false)$/i;
+
+/** Spellings that look the same are one label. */
+function labelOf(spelling: string): string {
+  return /^[!-~]([ -~]*[!-~])?$/.test(spelling) ? spelling : spelling.replaceAll('\0', '').trim().normalize();
+}
+
+/** The cells as a dictionary, unless they are too many or too long to be categories. */
+export function dictionaryOf(packed: PackedText): Dictionary | undefined {
+  if (packed.longest > longestKeptText) return undefined;
+  const dictionary = new Dictionary();
+  for (let row = 0; row < packed.rowCount;) {
+    const cells: string[] = [];
+    while (cells.length < 1024 && row < packed.rowCount) cells.push(packed.textAt(row++));
+    dictionary.append(cells, packed.rowCount);
+    if (dictionary.spellings.length > Math.min(mostCategories, packed.rowCount * nearlyUnique)) return undefined;
+  }
+  return dictionary;
+}
+
+function textColumn(name: string, rowCount: number, spellingAt: (row: number) => string): TextColumn {
+  return { kind: 'text', name, textAt: (row) => (row < rowCount && labelOf(spellingAt(row))) || null };
+}
+
+function storedType(levels: readonly string[], { holdsStrings }: ColumnBuilder): StoredType {
+  if (holdsStrings) return 'text';
+  if (levels.every((level) => boolean.test(level))) return 'boolean';
+  return levels.every((level) => /^-?\d+$/.test(level)) ? 'number' : 'text';
+}
+
+/** Each spelling's label, null where it is missing. `TRUE` and `true` share one. */
+function labelsOf(spellings: readonly string[]): (string | null)[] {
+  const labels = spellings.map(labelOf);
+  const isMissing = missingLabelTest(labels);
+  if (!labels.every((label) => boolean.test(label) || isMissing(label)))
+    return labels.map((label) => (isMissing(label) ? null : label));
+  const sorted = labels.toSorted();
+  return labels.map(
+    (label) => sorted.find((other) => !isMissing(label) && other.toLowerCase() === label.toLowerCase()) ?? null,
+  );
+}
+
+function isText(dictionary: Dictionary, labels: readonly (string | null)[], levelCount: number): boolean {
+  if (levelCount > fewLongTexts && dictionary.longest > longestKeptText) return true;
+  if (levelCount < fewestIds) return false;
+  const texts = dictionary.texts();
+  const filledRows = labels.reduce((rows, label, code) => rows + (label === null ? 0 : texts.rowsAt(code)), 0);
+  return levelCount > filledRows * nearlyUnique;
+}
+
+/** A column of words. Its levels are sorted, so that they do not depend on the order of rows. */
+export function labelColumn(builder: ColumnBuilder, store: Dictionary | PackedText): CategoryColumn | TextColumn {
+  const { name } = builder;
+  if (store instanceof PackedText) return textColumn(name, store.rowCount, (row) => store.textAt(row));
+  const { spellings, codes, rowCount } = store;
+  const labels = labelsOf(spellings);
+  const distinct = [...new Set(labels)].filter((label) => label !== null);
+  if (isText(store, labels, distinct.length)) return textColumn(name, rowCount, (row) => spellings[codes[row]]);
+
+  const levels = ['', ...distinct.sort()];
+  const codeOfLevel = new Map(levels.map((level, code) => [level, code]));
+  const codeOfSpelling = Uint32Array.from(labels, (label) => codeOfLevel.get(label ?? '') ?? missingCode);
+  const written = levels.map((): string[] => []);
+  spellings.forEach((spelling, index) => written[codeOfSpelling[index]].push(spelling));
+  const special = new Map<number, string[]>();
+  for (let code = 1; code < levels.length; code++)
+    if (written[code].some((spelling) => spelling !== levels[code])) special.set(code, written[code].sort());
+  return {
+    kind: 'category',
+    name,
+    codes: store.expand(codeOfSpelling, allocateCodes(rowCount, levels.length)),
+    levels,
+    stored: storedType(distinct, builder),
+    missingAs: written[missingCode],
+    ...(special.size > 0 && { spellings: special }),
+  };
+}

@@ -1,0 +1,106 @@
+import type { Written } from '../../model/input';
+import type { ReadingOptions } from '../../model/options/reading';
+import { dateParser } from './dates';
+import { isMissingValue } from './missing';
+import { isIdentifier, parsePlain, parseWhole, parseWritten } from './numbers';
+
+export type Conventions = Pick<ReadingOptions, 'decimal' | 'dateOrder'>;
+
+/** One way of writing numbers or dates. */
+export interface Notation {
+  readonly kind: 'number' | 'date';
+  /** NaN where the text is not written this way. */
+  readonly parse: (text: string) => number;
+  /** The side that this notation takes, where the same text can be read in two ways. */
+  readonly convention?: Conventions['decimal' | 'dateOrder'];
+  readonly written?: Written;
+}
+
+export const plainNumbers: Notation = { kind: 'number', parse: parsePlain, convention: 'point' };
+export const plainDates: Notation = { kind: 'date', parse: dateParser(), written: { dateOrder: 'unambiguous' } };
+
+/** Simplest first. */
+const notations: readonly Notation[] = [
+  { kind: 'number', parse: parseWhole },
+  plainNumbers,
+  ...(['point', 'comma'] as const).map((decimal): Notation => {
+    return { kind: 'number', parse: (text) => parseWritten(text, decimal), convention: decimal, written: { decimal } };
+  }),
+  plainDates,
+  ...(['day-first', 'month-first'] as const).map((dateOrder): Notation => {
+    return { kind: 'date', parse: dateParser(dateOrder), convention: dateOrder, written: { dateOrder } };
+  }),
+];
+
+/** The texts of a column: its distinct spellings, or every cell where those are too many. */
+export interface Texts {
+  readonly length: number;
+  readonly rowCount: number;
+  textAt(index: number): string;
+  rowsAt(index: number): number;
+}
+
+/** A column's texts, read in one notation. */
+export interface Reading {
+  readonly notation: Notation;
+  readonly values: Float64Array;
+  readonly missing: ReadonlySet<string>;
+  /** Texts that are neither a value nor a known way to say that there is none. */
+  readonly strays: ReadonlySet<string>;
+  readonly strayRows: number;
+}
+
+/** A column with up to this many distinct values and a word among them is a scale such as 1, 2, 3+. */
+const mostScaleSteps = 20;
+const fewStrays = 5;
+const mostStrays = 1000;
+const strayShare = 0.005;
+
+function readAs(notation: Notation, texts: Texts, mostStrayRows: number): Reading | undefined {
+  const values = new Float64Array(texts.length);
+  const [missing, strays, distinct] = [new Set<string>(), new Set<string>(), new Set<number>()];
+  let strayRows = 0;
+  for (let index = 0; index < texts.length; index++) {
+    const text = texts.textAt(index);
+    values[index] = notation.parse(text);
+    if (!Number.isNaN(values[index])) {
+      if (distinct.size <= mostScaleSteps) distinct.add(values[index]);
+    } else if (missing.has(text) || isMissingValue(text)) missing.add(text);
+    else {
+      strays.add(text);
+      strayRows += texts.rowsAt(index);
+      const areMany = strays.size > fewStrays && strayRows > texts.rowCount * strayShare;
+      if (areMany || strays.size > mostStrays || strayRows > mostStrayRows) return undefined;
+    }
+  }
+  return strayRows > 0 && distinct.size <= mostScaleSteps
+    ? undefined
+    : { notation, values, missing, strays, strayRows };
+}
+
+function someValue({ values }: Reading, texts: Texts, test: (text: string, value: number) => boolean): boolean {
+  return values.some((value, index) => !Number.isNaN(value) && test(texts.textAt(index), value));
+}
+
+/** 00501 and 01.02.03 can be read as a number and a date, but are codes unless their column shows otherwise. */
+function holdsCodes(reading: Reading, texts: Texts): boolean {
+  const { kind, convention } = reading.notation;
+  if (convention === undefined) return false;
+  if (kind === 'number')
+    return !someValue(reading, texts, (text) => /[.,]/.test(text)) && someValue(reading, texts, isIdentifier);
+  return !someValue(reading, texts, (text, time) => /\d{4}|[/:]/.test(text) || new Date(time).getUTCDate() > 24);
+}
+
+/** The notation that fits best, and its rival if that fits as well. None: the texts are not numbers or dates. */
+export function bestReadings(texts: Texts): Reading[] {
+  let best: Reading[] = [];
+  for (const notation of notations) {
+    const leader = best.at(0);
+    const isRival = leader?.notation.convention !== undefined && leader.notation.convention !== notation.convention;
+    const mayTie = isRival && leader.notation.kind === notation.kind && best.length === 1;
+    const mostStrayRows = leader === undefined ? Infinity : leader.strayRows - (mayTie ? 0 : 1);
+    const reading = mostStrayRows < 0 ? undefined : readAs(notation, texts, mostStrayRows);
+    if (reading) best = reading.strayRows === leader?.strayRows ? [leader, reading] : [reading];
+  }
+  return best.length > 0 && holdsCodes(best[0], texts) ? [] : best;
+}

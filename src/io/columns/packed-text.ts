@@ -1,0 +1,56 @@
+import type { Texts } from './notation';
+
+export const longestKeptText = 256;
+const blockLength = 512;
+
+interface Block {
+  readonly bytes: Buffer;
+  readonly encoding: 'latin1' | 'utf16le';
+  /** Where each cell starts in `bytes`, and where the last one ends. */
+  readonly offsets: Uint32Array;
+}
+
+function pack(cells: readonly string[]): Block {
+  const text = cells.join('');
+  const encoding = Buffer.byteLength(text) === text.length ? 'latin1' : 'utf16le';
+  const width = encoding === 'latin1' ? 1 : 2;
+  const offsets = new Uint32Array(cells.length + 1);
+  for (let index = 0; index < cells.length; index++) offsets[index + 1] = offsets[index] + cells[index].length * width;
+  return { bytes: Buffer.from(text, encoding), encoding, offsets };
+}
+
+/** Cells laid end to end outside the JavaScript heap, at four bytes a cell above their text. Long ones are cut short. */
+export class PackedText implements Texts {
+  rowCount = 0;
+  longest = 0;
+  private readonly blocks: Block[] = [];
+  private unpacked: string[] = [];
+
+  get length(): number {
+    return this.rowCount;
+  }
+
+  append(cells: readonly string[]): void {
+    for (const cell of cells) {
+      if (cell.length > this.longest) this.longest = cell.length;
+      this.unpacked.push(cell.length > longestKeptText ? `${cell.slice(0, longestKeptText)}…` : cell);
+      if (this.unpacked.length === blockLength) this.seal();
+    }
+    this.rowCount += cells.length;
+  }
+
+  /** Call after the last cell, before any is read. */
+  seal(): void {
+    this.blocks.push(pack(this.unpacked));
+    this.unpacked = [];
+  }
+
+  textAt(row: number): string {
+    const { bytes, encoding, offsets } = this.blocks[Math.floor(row / blockLength)];
+    return bytes.toString(encoding, offsets[row % blockLength], offsets[(row % blockLength) + 1]);
+  }
+
+  rowsAt(): number {
+    return 1;
+  }
+}

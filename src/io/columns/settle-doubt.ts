@@ -1,0 +1,41 @@
+import { formatDate } from '../../model/number-format';
+import { UserError } from '../../model/user-error';
+import { excerpt } from '../excerpt';
+import { plainNumbers, type Conventions, type Notation, type Reading, type Texts } from './notation';
+
+/** What tells how 1,234 or 01/02/2024 is meant. */
+export interface Evidence {
+  readonly options: Conventions;
+  /** The conventions that the file's other columns leave no doubt about. */
+  readonly shown: ReadonlySet<Notation['convention']>;
+  /** Spreadsheets separate fields by semicolons where the comma is the decimal mark. */
+  readonly hasSemicolons: boolean;
+}
+
+/** Chooses between two readings that fit a column equally well, or asks. */
+export function settleDoubt(name: string, texts: Texts, readings: readonly Reading[], evidence: Evidence): Reading {
+  const [first, second] = readings;
+  const differing = first.values.findIndex((value, index) => !Object.is(value, second.values[index]));
+  if (differing < 0) return first;
+  const isDate = first.notation.kind === 'date';
+  const option = isDate ? 'dateOrder' : 'decimal';
+  const chosen = readings.find(({ notation }) => notation.convention === evidence.options[option]);
+  if (chosen) return chosen;
+  const shown = readings.filter(({ notation }) => evidence.shown.has(notation.convention));
+  // 1.234 is plain unless the file is plainly a European one.
+  if (first.notation === plainNumbers && (!evidence.hasSemicolons || shown.includes(first))) {
+    if (shown.includes(first) || shown.length === 0) return first;
+  } else if (shown.length === 1) return shown[0];
+
+  const candidates = (evidence.hasSemicolons && !isDate ? [second, first] : readings).map(({ notation, values }) => ({
+    value: String(notation.convention),
+    detail: isDate ? formatDate(values[differing]) : String(values[differing]),
+  }));
+  const doubt = `In column ${excerpt(name)}, ${excerpt(texts.textAt(differing))}`;
+  const flags = candidates.map(({ value, detail }) => `--${isDate ? 'date-order' : option} ${value} for ${detail}`);
+  throw new UserError(`${doubt} can be read in two ways. Use ${flags.join(' or ')}.`, {
+    option,
+    prompt: `${doubt} can be read in two ways. Which is meant?`,
+    candidates,
+  });
+}

@@ -1,0 +1,120 @@
+import type { Column, Table } from '../../engine/table/table';
+import { UserError } from '../../model/user-error';
+import { excerpt, excerpts } from '../excerpt';
+import { checkLimit, limitOf } from '../limits';
+import type { Part } from '../parts';
+import { ColumnBuilder, type Room } from './column-builder';
+import { draftColumn } from './finish-column';
+import type { Conventions } from './notation';
+
+const spellingBudget = 2 ** 21;
+/** The size of a table is projected from its first cells, with this much benefit of the doubt. */
+const projection = { afterCells: 2_000_000, leeway: 1.5 };
+
+function isEmpty(column: Column): boolean {
+  return column.kind === 'number' && column.values.every(Number.isNaN);
+}
+
+/** What every reader writes to: it appends cells to columns, then says how many rows that made. */
+export class TableBuilder implements Room {
+  rowCount = 0;
+  hasSemicolons = false;
+  readonly notices: string[] = [];
+  private readonly columns = new Map<string, ColumnBuilder>();
+  private part: Pick<Part, 'name' | 'partition'> = { name: '', partition: new Map() };
+  /** The header of the first part of the file or folder that is being read. */
+  private first: { part: string; names: string[] } | undefined;
+
+  constructor(
+    /** How much of all input has been read, from 0 to 1. */
+    private readonly fractionRead: () => number,
+    /** An earlier pass over the same input, of which only the unfinished columns are read again. */
+    private readonly earlier?: TableBuilder,
+  ) {}
+
+  get needsAnotherPass(): boolean {
+    return [...this.columns.values()].some((column) => column.store === undefined);
+  }
+
+  startPart(part: Part, isFirstOfFile: boolean): void {
+    this.part = part;
+    if (isFirstOfFile) this.first = undefined;
+  }
+
+  /** The column with this header, which has no values in the rows so far if it is new. */
+  column(header: string, name = header.trim()): ColumnBuilder {
+    let column = this.columns.get(name);
+    if (column) return column;
+    this.checkSize(this.rowCount, this.columns.size + 1);
+    column = new ColumnBuilder(name, header, this, this.earlier !== undefined);
+    if (this.earlier?.columns.get(name)?.store) column.store = undefined;
+    column.fill(null, this.rowCount);
+    this.columns.set(name, column);
+    return column;
+  }
+
+  /** The columns of a part's header. */
+  columnsOf(headers: readonly string[]): ColumnBuilder[] {
+    const part = this.part.name;
+    this.checkSize(0, headers.length);
+    const names = headers.map((header, index) => header.trim() || `Unnamed: ${index}`);
+    const positions = new Map<string, number>();
+    names.forEach((name, index) => {
+      const earlier = positions.get(name);
+      if (earlier === undefined) return void positions.set(name, index);
+      const where = `Columns ${earlier + 1} and ${index + 1} of ${part}`;
+      throw new UserError(`${where} are both named ${excerpt(name)}. Rename or remove one.`);
+    });
+    this.first ??= { part, names };
+    const expected = new Set(this.first.names);
+    const unshared = [
+      ...names.filter((name) => !expected.has(name)),
+      ...[...expected].filter((name) => !positions.has(name)),
+    ];
+    if (unshared.length > 0) {
+      const cause = `${this.first.part} and ${part} are not parts of one table: only one has ${excerpts(unshared)}`;
+      throw new UserError(`${cause}. Choose one file, or save every part with the same header.`);
+    }
+    return headers.map((header, index) => this.column(header, names[index]));
+  }
+
+  addRows(count: number): void {
+    const rowCount = this.rowCount + count;
+    this.checkSize(rowCount);
+    if (rowCount * this.columns.size > projection.afterCells)
+      this.checkSize(rowCount / this.fractionRead() / projection.leeway);
+    for (const [name, value] of this.part.partition) this.column(name).fill(value, rowCount);
+    for (const column of this.columns.values()) column.fill(null, rowCount);
+    this.rowCount = rowCount;
+  }
+
+  /** A reader that knows the size beforehand calls this first. */
+  checkSize(rowCount: number, columnCount = this.columns.size): void {
+    checkLimit('rows', rowCount, this.part.name);
+    checkLimit('columns', columnCount, this.part.name);
+    checkLimit('cells', rowCount * columnCount, this.part.name);
+  }
+
+  // Steps of eight that end just above the projected size, so the last copy is small. Pages never written cost nothing.
+  capacityFor(rowCount: number): number {
+    let capacity = Math.min(limitOf('rows'), (1.05 * rowCount) / this.fractionRead());
+    while (capacity > rowCount * 16) capacity /= 8;
+    return Math.ceil(Math.max(capacity, rowCount * 1.25));
+  }
+
+  mostSpellings(): number {
+    return Math.min(2 ** 15, Math.max(2 ** 9, spellingBudget / this.columns.size));
+  }
+
+  finish(options: Conventions, report: () => void): Table {
+    const builders = [...this.columns.values()].map((column) =>
+      column.store ? column : (this.earlier?.columns.get(column.name) ?? column),
+    );
+    const drafts = builders.map((builder) => (report(), draftColumn(builder)));
+    const evidence = { options, shown: new Set(drafts.map((draft) => draft.shows)), hasSemicolons: this.hasSemicolons };
+    const columns = drafts
+      .map((draft) => (report(), draft.finish(evidence, this.notices)))
+      .filter((column, index) => builders[index].header.trim() !== '' || !isEmpty(column));
+    return { rowCount: this.rowCount, columns };
+  }
+}

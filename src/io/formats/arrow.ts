@@ -1,0 +1,62 @@
+import {
+  CompressionType,
+  Precision,
+  setCompressionCodec,
+  tableFromIPC,
+  Type,
+  type DataType,
+  type Table,
+} from '@uwdata/flechette';
+import { decompressZstd } from 'hyparquet-compressors';
+import { decompressFrame } from 'lz4js';
+import { widenFloat32Cells } from '../columns/cells';
+import { checkLimit } from '../limits';
+import type { Source } from '../source';
+import { decoding, withoutIndexName, type Reader } from './reader';
+
+const batchLength = 2 ** 16;
+
+function decodeTable(source: Source, bytes: Uint8Array): Table {
+  let unpackedBytes = 0;
+  const register = (type: 0 | 1, unpack: (packed: Uint8Array, unpacked: Uint8Array) => unknown): void => {
+    const decode = (packed: Uint8Array, length: number): Uint8Array => {
+      checkLimit('arrowBytes', (unpackedBytes += length), source.name);
+      source.report();
+      const unpacked = new Uint8Array(length);
+      unpack(packed, unpacked);
+      return unpacked;
+    };
+    setCompressionCodec(type, { decode, encode: (plain) => plain });
+  };
+  register(CompressionType.LZ4_FRAME, decompressFrame);
+  register(CompressionType.ZSTD, decompressZstd);
+  // A stream ends with an empty message and a file with its signature. Without either, whole batches may be gone.
+  const ending = Buffer.from(bytes.subarray(-8)).toString('latin1');
+  if (!ending.endsWith('ARROW1') && ending !== '\xff\xff\xff\xff\0\0\0\0') throw new Error('its ending is missing');
+  return tableFromIPC(bytes, { useBigInt: true, useDate: true });
+}
+
+function isFloat32(type: DataType): boolean {
+  if (type.typeId === Type.Dictionary) return isFloat32(type.dictionary);
+  return type.typeId === Type.Float && type.precision === Precision.SINGLE;
+}
+
+/** Arrow files and streams, and Feather, which is the same. */
+export const readArrow: Reader = async (source, table) => {
+  checkLimit('arrowBytes', source.size, source.name);
+  const bytes = await source.bytes();
+  const { schema, numRows, children } = await decoding(source, 'Arrow file', () => decodeTable(source, bytes));
+  table.checkSize(table.rowCount + numRows, children.length);
+  const columns = table.columnsOf(schema.fields.map(({ name }) => withoutIndexName(name)));
+  source.fraction = 1;
+  for (const [index, { data, type }] of children.entries())
+    for (const batch of data)
+      for (let start = 0; start < batch.length; start += batchLength) {
+        const end = Math.min(batch.length, start + batchLength);
+        const cells = await decoding(source, 'Arrow file', () => batch.slice(start, end));
+        columns[index].appendCells(isFloat32(type) ? widenFloat32Cells(cells) : cells);
+        source.report();
+      }
+  table.addRows(numRows);
+  return 'arrow';
+};

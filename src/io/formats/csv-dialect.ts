@@ -1,0 +1,48 @@
+import Papa from 'papaparse';
+import { commonestLength, isValue } from './layout';
+
+export interface Dialect {
+  readonly delimiter: string;
+  /** What stands before a quote inside a quoted cell. Spark writes a backslash. */
+  readonly escapeChar: '"' | '\\';
+}
+
+const sampledRows = 100;
+
+/** The whole rows of `text`; `meta.cursor` is where they end. */
+export function parseRows(text: string, dialect: Dialect, hasMore: boolean, preview = 0): Papa.ParseResult<string[]> {
+  // Its general mode is quicker than its fast one, which splits each line.
+  return new Papa.Parser({ ...dialect, newline: '\n', fastMode: false, preview }).parse(text, 0, hasMore);
+}
+
+/** The share of rows that the delimiter splits alike, with a little more for cells that come out as numbers. */
+function fitOf(delimiter: string, text: string): number {
+  const { data } = parseRows(text, { delimiter, escapeChar: '"' }, false, sampledRows);
+  const rows = data.filter((row) => row.length > 1 || row[0].trim() !== '');
+  const width = commonestLength(rows);
+  const alike = rows.filter((row) => row.length === width);
+  if (width < 2) return 0;
+  // A lone column of decimal commas under a header with none.
+  if (delimiter === ',' && width === 2 && rows[0].length === 1 && alike.every((row) => /^-?\d+,\d+$/.test(row.join())))
+    return 0;
+  const last = alike[alike.length - 1].slice(0, 50);
+  return alike.length / rows.length + last.filter(isValue).length / last.length / sampledRows / 2;
+}
+
+/** papaparse's own guess is misled by a title above the table, and by decimal commas. */
+export function guessDialect(text: string): Dialect {
+  const declared = /^"?sep=([^"\n])/i.exec(text)?.[1];
+  if (declared) return { delimiter: declared, escapeChar: '"' };
+  // A quote counts only right after the delimiter, so a space before it must be part of that.
+  const plain = ['\t', ';', ',', '|'].filter((delimiter) => text.includes(delimiter));
+  const candidates = plain.flatMap((mark) => (text.includes(`${mark} "`) ? [`${mark} `, mark] : [mark]));
+  const best = (delimiters: string[], leastFit: number): string | undefined =>
+    delimiters
+      .map((delimiter) => ({ delimiter, fit: fitOf(delimiter, text) }))
+      .filter(({ fit }) => fit > leastFit)
+      .sort((a, b) => b.fit - a.fit)
+      .at(0)?.delimiter;
+  const inHeader = plain.find((delimiter) => text.trimStart().split('\n', 1)[0].includes(delimiter));
+  // Spaces are what R's write.table puts between fields. With no delimiter at all there is one column.
+  return { delimiter: best(candidates, 0) ?? inHeader ?? best([' '], 0.95) ?? '\t', escapeChar: '"' };
+}

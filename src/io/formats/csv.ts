@@ -1,0 +1,95 @@
+import type Papa from 'papaparse';
+import { UserError } from '../../model/user-error';
+import type { TableBuilder } from '../columns/table-builder';
+import { checkLimit, limitOf } from '../limits';
+import { guessDialect, parseRows, type Dialect } from './csv-dialect';
+import { Sheet } from './sheet';
+
+/** The dialect is guessed from this many lines, or this much text. */
+const sample = { lines: 50, length: 2 ** 20 };
+
+function countLineEnds(text: string, end = text.length): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0 && at < end; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
+/** An error in the unfinished last row may only mean that the chunk ends there. */
+function firstError({ data, errors }: Papa.ParseResult<string[]>): Papa.ParseError | undefined {
+  return errors.find(({ row = 0 }) => row < data.length);
+}
+
+class CsvParser {
+  private dialect: Dialect | undefined;
+  private unparsed = '';
+  /** The line on which `unparsed` starts. */
+  private line = 1;
+  /** An unfinished row is tried again only when it has doubled, or a long one would take quadratic time. */
+  private retryAt = 0;
+  private readonly sheet: Sheet;
+
+  constructor(
+    private readonly name: string,
+    private readonly table: TableBuilder,
+  ) {
+    this.sheet = new Sheet(name, table, 'text');
+  }
+
+  write(chunk: string): void {
+    this.unparsed += chunk;
+    const { length } = this.unparsed;
+    if (!this.dialect && length < sample.length && countLineEnds(this.unparsed) < sample.lines) return;
+    if (length >= this.retryAt) this.parse(true);
+  }
+
+  end(): void {
+    this.parse(false);
+    this.sheet.end();
+  }
+
+  private parse(hasMore: boolean): void {
+    const { unparsed: text, line } = this;
+    const { data, meta } = this.rowsOf(text, hasMore);
+    const lineEnds = text.includes('"') ? countLineEnds(text, meta.cursor) : data.length;
+    const linesIn = (row: string[]): number => 1 + countLineEnds(row.join(''));
+    const lineOf = (index: number): number =>
+      lineEnds === data.length ? line + index : data.slice(0, index).reduce((sum, row) => sum + linesIn(row), line);
+    if (text.length > limitOf('cellLength')) this.checkCells(data, lineOf);
+    this.sheet.addRows(data, lineOf);
+    this.line += lineEnds;
+    this.unparsed = text.slice(meta.cursor);
+    this.retryAt = Math.min(2 * this.unparsed.length, limitOf('lineLength'));
+    checkLimit('rows', this.line / 2, this.name);
+    if (this.unparsed.length > limitOf('lineLength') && this.unparsed.includes('\n')) throw this.openQuote(this.line);
+    checkLimit('lineLength', this.unparsed.length, `Line ${this.line} of ${this.name}`);
+  }
+
+  private rowsOf(text: string, hasMore: boolean): Papa.ParseResult<string[]> {
+    const dialect = (this.dialect ??= guessDialect(text));
+    this.table.hasSemicolons ||= dialect.delimiter.startsWith(';');
+    const parsed = parseRows(text, dialect, hasMore);
+    const error = firstError(parsed);
+    if (!error) return parsed;
+    if (dialect.escapeChar === '"' && text.includes('\\"')) {
+      this.dialect = { ...dialect, escapeChar: '\\' };
+      return this.rowsOf(text, hasMore);
+    }
+    throw this.openQuote(this.line + countLineEnds(text, error.index));
+  }
+
+  private checkCells(rows: readonly string[][], lineOf: (index: number) => number): void {
+    const index = rows.findIndex((row) => row.some((cell) => cell.length > limitOf('cellLength')));
+    if (index >= 0) checkLimit('cellLength', Infinity, `Line ${lineOf(index)} of ${this.name}`);
+  }
+
+  private openQuote(line: number): UserError {
+    const remedy = 'Close it at the end of its cell, and write a quote inside a cell as "".';
+    return new UserError(`Line ${line} of ${this.name} opens a quote that is not closed properly. ${remedy}`);
+  }
+}
+
+export async function readCsv(name: string, chunks: AsyncIterable<string>, table: TableBuilder): Promise<void> {
+  const parser = new CsvParser(name, table);
+  for await (const chunk of chunks) parser.write(chunk);
+  parser.end();
+}

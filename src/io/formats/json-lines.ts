@@ -1,0 +1,74 @@
+import { UserError } from '../../model/user-error';
+import type { TableBuilder } from '../columns/table-builder';
+import { excerpt } from '../excerpt';
+import { checkLimit } from '../limits';
+
+type JsonRecord = Record<string, unknown>;
+
+const remedy = 'JSON Lines has one object on each line, as pandas writes with to_json(orient="records", lines=True).';
+const mayNeedMending = /NaN|Infinity|:\s?-?\d{16}/;
+const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|Infinity|-?\d[\d.eE+-]*/g;
+
+/** Python writes NaN and Infinity, which JSON lacks, and `JSON.parse` would round a 64-bit id. */
+function mend(token: string): string {
+  if (token === 'NaN') return 'null';
+  if (token === 'Infinity') return '1e999';
+  return /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
+}
+
+function parseRecord(line: string): JsonRecord | undefined {
+  try {
+    const record: unknown = JSON.parse(mayNeedMending.test(line) ? line.replace(tokens, mend) : line);
+    return typeof record === 'object' && record !== null && !Array.isArray(record) ? (record as JsonRecord) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function appendRecords(records: readonly JsonRecord[], table: TableBuilder, name: string): void {
+  const cellsByKey = new Map<string, unknown[]>();
+  records.forEach((record, row) => {
+    for (const key in record) {
+      let cells = cellsByKey.get(key);
+      if (!cells) {
+        table.checkSize(0, cellsByKey.size + 1);
+        cellsByKey.set(key, (cells = new Array<unknown>(records.length).fill(null)));
+      }
+      cells[row] = record[key];
+    }
+  });
+  if (
+    table.rowCount === 0 &&
+    records.length === 1 &&
+    [...cellsByKey.values()].every(([cell]) => typeof cell === 'object')
+  )
+    throw new UserError(`${name} is one JSON document. ${remedy}`);
+  for (const [key, cells] of cellsByKey) table.column(key, key).appendCells(cells);
+  table.addRows(records.length);
+}
+
+export async function readJsonLines(name: string, chunks: AsyncIterable<string>, table: TableBuilder): Promise<void> {
+  let lineNumber = 0;
+  const readLines = (lines: readonly string[]): void => {
+    const records: JsonRecord[] = [];
+    for (const line of lines) {
+      lineNumber++;
+      if (line.trim() === '') continue;
+      const record = parseRecord(line);
+      if (!record)
+        throw new UserError(`Line ${lineNumber} of ${name} is not a whole JSON object: ${excerpt(line)}. ${remedy}`);
+      records.push(record);
+    }
+    checkLimit('rows', lineNumber / 2, name);
+    if (records.length > 0) appendRecords(records, table, name);
+  };
+  let unfinished = '';
+  for await (const chunk of chunks) {
+    const lines = chunk.split('\n');
+    lines[0] = unfinished + lines[0];
+    checkLimit('lineLength', lines[0].length, `Line ${lineNumber + 1} of ${name}`);
+    unfinished = lines.pop() ?? '';
+    readLines(lines);
+  }
+  readLines([unfinished]);
+}

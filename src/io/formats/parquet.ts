@@ -1,0 +1,60 @@
+import { parquetMetadataAsync, parquetRead, parquetSchema, type ColumnData, type FileMetaData } from 'hyparquet';
+import { compressors } from 'hyparquet-compressors';
+import { widenFloat32Cells } from '../columns/cells';
+import { checkLimit } from '../limits';
+import { decoding, withoutIndexName, type Reader } from './reader';
+
+function checkUnpackedSize({ row_groups }: FileMetaData, name: string): void {
+  const sizes = row_groups.flatMap(({ columns }) =>
+    columns.map(({ meta_data }) => Number(meta_data?.total_uncompressed_size ?? 0)),
+  );
+  for (const size of sizes) checkLimit('rowGroupBytes', size, name);
+  checkLimit(
+    'unpackedBytes',
+    sizes.reduce((sum, size) => sum + size, 0),
+    name,
+  );
+}
+
+/** One column of one row group at a time, so that only that much is ever held as JavaScript values. */
+export const readParquet: Reader = async (source, table) => {
+  const file = { byteLength: source.size, slice: (start: number, end = source.size) => source.slice(start, end) };
+  const metadata = await decoding(source, 'Parquet file', () => parquetMetadataAsync(file));
+  const fields = await decoding(source, 'Parquet file', () =>
+    parquetSchema(metadata).children.map(({ element }) => element),
+  );
+  const rowCount = Number(metadata.num_rows);
+  table.checkSize(table.rowCount + rowCount, fields.length);
+  checkUnpackedSize(metadata, source.name);
+  const columns = table.columnsOf(fields.map(({ name }) => withoutIndexName(name)));
+  await source.checksumWhole();
+
+  let rowsRead = 0;
+  for (const group of metadata.row_groups) {
+    const groupRows = Number(group.num_rows);
+    if (groupRows === 0) continue;
+    source.fraction = (rowsRead += groupRows) / rowCount;
+    for (const [index, { name, type }] of fields.entries()) {
+      const pages: ColumnData['columnData'][] = [];
+      // The library plans each read over all the metadata that it is given.
+      const chunks = group.columns.filter(({ meta_data }) => meta_data?.path_in_schema[0] === name);
+      const narrowed = { ...metadata, num_rows: group.num_rows, row_groups: [{ ...group, columns: chunks }] };
+      await decoding(source, 'Parquet file', async () => {
+        await parquetRead({
+          file,
+          metadata: narrowed,
+          compressors,
+          onChunk: ({ columnData }) => pages.push(columnData),
+        });
+        if (pages.reduce((sum, page) => sum + page.length, 0) !== groupRows)
+          throw new Error(`column ${name} lacks rows`);
+      });
+      for (const page of pages) {
+        columns[index].appendCells(type === 'FLOAT' ? widenFloat32Cells(page) : page);
+        source.report();
+      }
+    }
+    table.addRows(groupRows);
+  }
+  return 'parquet';
+};

@@ -1,0 +1,26 @@
+import type { FileFormat } from '../../model/input';
+import type { ReadingOptions } from '../../model/options/reading';
+import { Cancelled, UserError } from '../../model/user-error';
+import type { TableBuilder } from '../columns/table-builder';
+import type { Source } from '../source';
+
+/** Appends the rows of one part to the table, and tells which format it was in. */
+export type Reader = (source: Source, table: TableBuilder, options: ReadingOptions) => Promise<FileFormat>;
+
+/** Runs a library on the file's bytes. Whatever it throws means that they are damaged. */
+export async function decoding<Result>(source: Source, what: string, decode: () => Result): Promise<Awaited<Result>> {
+  try {
+    return await decode();
+  } catch (error) {
+    if (error instanceof UserError || error instanceof Cancelled) throw error;
+    const cause = error instanceof Error ? error.message : String(error);
+    throw new UserError(
+      `${source.name} is not a whole ${what} (${cause}). It may be cut short or damaged: save it again.`,
+    );
+  }
+}
+
+/** pandas stores an unnamed index under a name of its own, where its CSV has an empty header. */
+export function withoutIndexName(name: string): string {
+  return name.replace(/^__index_level_(\d+)__$/, 'Unnamed: $1');
+}

@@ -1,0 +1,136 @@
+import { formatCount, formatRows } from '../../model/number-format';
+import { UserError } from '../../model/user-error';
+import { cellText } from '../columns/cells';
+import type { ColumnBuilder } from '../columns/column-builder';
+import type { TableBuilder } from '../columns/table-builder';
+import { excerpt } from '../excerpt';
+import { findLayout, isFilled, isFooter, type Layout } from './layout';
+
+type Row = readonly unknown[];
+
+/** A row that waits. Its line is worked out only if a message needs it. */
+interface Held {
+  readonly row: Row;
+  readonly line: () => number;
+}
+
+const sampledRows = 50;
+const mostFooterRows = 5;
+
+const textsOf = (row: Row): string[] => row.map(cellText);
+const hasValue = (cell: unknown): boolean => (typeof cell === 'string' ? isFilled(cell) : cell !== null);
+
+/** Takes the rows of a text file or a worksheet, tells the table from what people put around it, and counts the rest. */
+export class Sheet {
+  private layout: Layout | undefined;
+  private columns: ColumnBuilder[] = [];
+  /** Before the layout is known, every row; after that the last few, which may be a footer. */
+  private held: Held[] = [];
+  private readonly skipped = new Map<string, { count: number; line: number }>();
+
+  constructor(
+    private readonly name: string,
+    private readonly table: TableBuilder,
+    private readonly cells: 'text' | 'typed',
+  ) {}
+
+  addRows(rows: readonly Row[], lineOf: (index: number) => number): void {
+    const kept: number[] = [];
+    for (let index = 0; index < rows.length; index++) {
+      if (rows[index].some(hasValue)) kept.push(index);
+      else if (rows[index].length > 1 && this.cells === 'text') this.skip('with only empty cells', () => lineOf(index));
+    }
+    const hold = (index: number): Held => ({ row: rows[index], line: () => lineOf(index) });
+    if (!this.layout) {
+      this.held = this.held.concat(kept.map(hold));
+      if (this.held.length < sampledRows) return;
+      this.start();
+    } else {
+      const tail = kept.splice(-mostFooterRows).map(hold);
+      if (kept.length > 0) this.release(0);
+      this.append(
+        kept.map((index) => rows[index]),
+        (index) => lineOf(kept[index]),
+      );
+      this.held.push(...tail);
+    }
+    this.release(mostFooterRows);
+  }
+
+  end(): void {
+    if (!this.layout && this.held.length === 0) return;
+    const layout = this.layout ?? this.start();
+    const tail = this.held.slice(-mostFooterRows).map(({ row }) => textsOf(row));
+    while (tail.length > 1 && isFooter(tail[tail.length - 1], tail[0], layout)) {
+      tail.pop();
+      for (const { line } of this.held.splice(-1)) this.skip('of totals or notes below the table', line);
+    }
+    this.release(0);
+    for (const [reason, { count, line }] of this.skipped)
+      this.table.notices.push(
+        `Skipped ${formatRows(count)} ${reason} (${count > 1 ? 'first at ' : ''}line ${line} of ${this.name}).`,
+      );
+  }
+
+  private start(): Layout {
+    const sample = this.held.slice(0, sampledRows);
+    this.table.checkSize(0, Math.max(...sample.map(({ row }) => row.length)));
+    const layout = (this.layout = findLayout(
+      this.name,
+      sample.map(({ row }) => textsOf(row)),
+    ));
+    this.held.splice(0, layout.firstDataRow).forEach(({ line }, index) => {
+      if (index !== layout.headerRow)
+        this.skip(index < layout.headerRow ? 'above the header' : 'of units below the header', line);
+    });
+    this.columns = this.table.columnsOf(layout.headers);
+    return layout;
+  }
+
+  private release(keep: number): void {
+    const released = this.held.splice(0, Math.max(0, this.held.length - keep));
+    this.append(
+      released.map(({ row }) => row),
+      (index) => released[index].line(),
+    );
+  }
+
+  private append(candidates: readonly Row[], lineOf: (index: number) => number): void {
+    const headers = this.layout?.headers ?? [];
+    const rows = candidates.filter((row, index) => {
+      const isPlain = row.length === headers.length && row[0] !== headers[0];
+      return isPlain || this.isData(row, headers, () => lineOf(index));
+    });
+    if (rows.length === 0) return;
+    const cells = new Array<unknown>(rows.length).fill('');
+    this.columns.forEach((column, field) => {
+      if (column.store)
+        for (let index = 0; index < rows.length; index++)
+          cells[index] = rows[index][field] ?? (this.cells === 'text' ? '' : null);
+      if (this.cells === 'text') column.appendText(cells as string[]);
+      else column.appendCells(cells);
+    });
+    this.table.addRows(rows.length);
+  }
+
+  private isData(row: Row, headers: readonly string[], line: () => number): boolean {
+    if (headers.every((header, field) => header === (row[field] ?? '')))
+      return this.skip('that repeated the header', line);
+    // A delimiter at the end of the header or of a row adds nothing.
+    if (!row.slice(headers.length).some(hasValue) && !headers.slice(row.length).some(isFilled)) return true;
+    if (row.length === 1 && cellText(row[0]).startsWith('#')) return this.skip('of comments', line);
+    const fields = `${formatCount(row.length)} ${row.length === 1 ? 'field' : 'fields'}`;
+    const cause = `Line ${line()} of ${this.name} has ${fields}, but the header has ${formatCount(headers.length)}`;
+    const remedy =
+      row.length > headers.length
+        ? 'Put quotes around a cell that holds the delimiter'
+        : 'Complete the line, or save the file again if it was cut short';
+    throw new UserError(`${cause}: ${excerpt(row.slice(0, 20).join())}. ${remedy}.`);
+  }
+
+  private skip(reason: string, line: () => number): false {
+    const entry = this.skipped.get(reason) ?? { count: 0, line: line() };
+    this.skipped.set(reason, { ...entry, count: entry.count + 1 });
+    return false;
+  }
+}

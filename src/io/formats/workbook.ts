@@ -1,0 +1,88 @@
+import { Unzip, UnzipInflate } from 'fflate';
+import readXlsxFile, { type Sheet as Worksheet } from 'read-excel-file/node';
+import { formatRows } from '../../model/number-format';
+import { UserError } from '../../model/user-error';
+import { excerpt, excerpts } from '../excerpt';
+import { checkLimit } from '../limits';
+import type { Source } from '../source';
+import { decoding, type Reader } from './reader';
+import { Sheet } from './sheet';
+
+const sliceLength = 2 ** 14;
+const batchLength = 1024;
+/** A sheet with this many times the cells of any other is the table, and the rest are notes. */
+const clearLead = 10;
+const cellAddress = / r="([A-Z]*)(\d+)"/g;
+
+const columnNumber = (letters: string): number =>
+  [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
+
+/** The library unpacks everything and fills each sheet's whole range, so both are measured first, keeping nothing. */
+function checkArchive(source: Source, bytes: Buffer): void {
+  let unpackedBytes = 0;
+  let hasWorkbook = false;
+  const archive = new Unzip((entry) => {
+    hasWorkbook ||= entry.name.endsWith('workbook.xml');
+    let [lastRow, lastColumn] = [1, 'A'];
+    entry.ondata = (error, data) => {
+      if (error) throw error;
+      checkLimit('workbookBytes', (unpackedBytes += data.length), source.name);
+      if (!entry.name.includes('worksheets/')) return;
+      for (const [, column, row] of Buffer.from(data).toString('latin1').matchAll(cellAddress)) {
+        lastRow = Math.max(lastRow, Number(row));
+        if (column.length > lastColumn.length || (column.length === lastColumn.length && column > lastColumn))
+          lastColumn = column;
+      }
+      checkLimit('workbookCells', lastRow * columnNumber(lastColumn), source.name);
+    };
+    if (/\.(xml|rels)$/.test(entry.name)) entry.start();
+  });
+  archive.register(UnzipInflate);
+  for (let start = 0; start < bytes.length; start += sliceLength) {
+    archive.push(bytes.subarray(start, start + sliceLength), start + sliceLength >= bytes.length);
+    source.report();
+  }
+  if (!hasWorkbook)
+    throw new UserError(`${source.name} is a zip archive, but no xlsx workbook. Unpack it, or save it as xlsx or CSV.`);
+}
+
+function chooseSheet(name: string, sheets: readonly Worksheet[], wanted: string | undefined): Worksheet {
+  const cellsIn = (sheet?: Worksheet): number => (sheet?.data.length ?? 0) * (sheet?.data[0]?.length ?? 0);
+  const bySize = sheets.toSorted((a, b) => cellsIn(b) - cellsIn(a));
+  const named = sheets.find(({ sheet }) => sheet === wanted);
+  if (named) return named;
+  // The option may be meant for the other workbook of a join.
+  if (sheets.length === 1 || (wanted === undefined && cellsIn(bySize[0]) >= clearLead * cellsIn(bySize[1])))
+    return bySize[0];
+  const cause = wanted === undefined ? `${name} has several tables.` : `${name} has no sheet ${excerpt(wanted)}.`;
+  throw new UserError(
+    `${cause} Use --sheet with one of ${excerpts(
+      bySize.map(({ sheet }) => sheet),
+      10,
+    )}.`,
+    {
+      option: 'sheet',
+      prompt: `Which sheet of ${name} holds the predictions?`,
+      candidates: bySize.map(({ sheet, data }) => ({ value: sheet, detail: formatRows(data.length) })),
+    },
+  );
+}
+
+export const readWorkbook: Reader = async (source, table, options) => {
+  checkLimit('workbookBytes', source.size, source.name);
+  const bytes = await source.bytes();
+  const sheets = await decoding(source, 'xlsx workbook', () => {
+    checkArchive(source, bytes);
+    return readXlsxFile(bytes, { trim: false });
+  });
+  const { sheet: sheetName, data } = chooseSheet(source.name, sheets, options.sheet);
+  if (sheets.length > 1) table.notices.push(`Read the sheet ${excerpt(sheetName)} of ${source.name}.`);
+  const sheet = new Sheet(source.name, table, 'typed');
+  for (let start = 0; start < data.length; start += batchLength) {
+    source.fraction = Math.min(1, (start + batchLength) / data.length);
+    sheet.addRows(data.slice(start, start + batchLength), (index) => start + index + 1);
+    source.report();
+  }
+  sheet.end();
+  return 'xlsx';
+};

@@ -1,0 +1,52 @@
+import type { Input } from '../../engine/table/input';
+import type { Table } from '../../engine/table/table';
+import { allRows, takeRows } from '../../engine/table/take-rows';
+import { formatRows } from '../../model/number-format';
+import type { ReportProgress } from '../../model/progress';
+import { UserError } from '../../model/user-error';
+import type { ReadTable } from '../read-table';
+import { findKey, type NamedTable } from './find-key';
+import { noRow, sameValues } from './match-keys';
+import { checkSameOrder } from './same-order';
+
+/** For each row of `left`, its row in `right`. */
+function pairRows(left: NamedTable, right: NamedTable, on: string | undefined, report: ReportProgress): Uint32Array {
+  const [{ rowCount }, otherCount] = [left.table, right.table.rowCount];
+  const remedy = 'Two models can be compared only on the same rows: save both predictions for one test set.';
+  if (rowCount !== otherCount)
+    throw new UserError(
+      `${left.name} has ${formatRows(rowCount)} and ${right.name} has ${formatRows(otherCount)}. ${remedy}`,
+    );
+  const key = findKey(left, right, on, report);
+  if (key?.usedRows === rowCount) return key.rows;
+  if (key && !key.pairs.every(([first, second]) => sameValues(first, second, rowCount)))
+    throw new UserError(
+      `By ${key.label}, ${formatRows(rowCount - key.usedRows)} of ${left.name} cannot be paired with one of ${right.name}. ${remedy}`,
+    );
+  checkSameOrder(left, right);
+  return allRows(rowCount);
+}
+
+function rowsFrom(table: Table, firstRow: number): Table {
+  return firstRow === 0 ? table : takeRows(table, allRows(table.rowCount).subarray(firstRow));
+}
+
+/** Adds another model's file, row for row. Beside `--test` it may hold only the test rows. */
+export function withBaseline(input: Input, baseline: ReadTable, on: string | undefined, report: ReportProgress): Input {
+  const { table, firstTestRow = 0 } = input;
+  const firstRow = baseline.table.rowCount === table.rowCount - firstTestRow ? firstTestRow : 0;
+  const left = { name: input.files[firstRow === 0 ? 0 : 1].name, table: rowsFrom(table, firstRow) };
+  // The key may be meant for the join alone.
+  const isForJoin = input.joinedColumns !== undefined && !baseline.table.columns.some(({ name }) => name === on);
+  const rows = new Uint32Array(table.rowCount).fill(noRow);
+  rows.set(
+    pairRows(left, { name: baseline.file.name, table: baseline.table }, isForJoin ? undefined : on, report),
+    firstRow,
+  );
+  return {
+    ...input,
+    files: [...input.files, { role: 'baseline', ...baseline.file }],
+    notices: [...input.notices, ...baseline.notices],
+    baselineTable: rows.every((match, row) => match === row) ? baseline.table : takeRows(baseline.table, rows),
+  };
+}

@@ -1,0 +1,126 @@
+import type { Column, Table } from '../../engine/table/table';
+import type { ReportProgress } from '../../model/progress';
+import { UserError } from '../../model/user-error';
+import { excerpt, excerpts } from '../excerpt';
+import { compositeKey, matchKeys, type KeyMatch } from './match-keys';
+
+export interface NamedTable {
+  readonly name: string;
+  readonly table: Table;
+}
+
+type Pair = readonly [left: Column, right: Column];
+
+export interface Key extends KeyMatch {
+  readonly pairs: readonly Pair[];
+  /** For messages. */
+  readonly label: string;
+}
+
+const indexName = /^(Unnamed: \d+|index|level_0|\.\.\.1)$/;
+const idName = /(^|[\s_.-])(id|ID|Id|uuid|key)$|[a-z](ID|Id)$|^(id|ID)[\s_.-]/;
+
+export const isIndex = ({ name }: Column): boolean => indexName.test(name);
+const isId = ({ name }: Column): boolean => idName.test(name);
+const sameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
+
+export function sharedColumns(left: Table, right: Table): Pair[] {
+  const byName = new Map(right.columns.map((column) => [column.name.toLowerCase(), column]));
+  return left.columns.flatMap((column): Pair[] => {
+    const other = byName.get(column.name.toLowerCase());
+    return other ? [[column, other]] : [];
+  });
+}
+
+function keyOn(pairs: readonly Pair[], left: Table, right: Table, report: ReportProgress): Key {
+  const keyed = ({ rowCount }: Table, side: 0 | 1) =>
+    ({ rowCount, keyAt: compositeKey(pairs.map((pair) => pair[side])) }) as const;
+  return {
+    ...matchKeys(keyed(left, 0), keyed(right, 1), report),
+    pairs,
+    label: excerpts(pairs.map(([{ name }]) => name)),
+  };
+}
+
+function keyColumn({ name, table }: NamedTable, wanted: string): Column {
+  const column =
+    table.columns.find((other) => other.name === wanted) ?? table.columns.find((other) => sameName(other.name, wanted));
+  if (column) return column;
+  const names = excerpts(
+    table.columns.map((other) => other.name),
+    20,
+  );
+  throw new UserError(`${name} has no column ${excerpt(wanted)} to join on. Its columns are ${names}.`);
+}
+
+/** `id`, or `user,item` for a key of several columns, or `id=row_id` where the files name it differently. */
+function namedPairs(on: string, left: NamedTable, right: NamedTable): Pair[] {
+  const isOneName = left.table.columns.some(({ name }) => name === on);
+  return (isOneName ? [[on]] : on.split(',').map((term) => term.split('='))).map(([first, second = first]) => [
+    keyColumn(left, first.trim()),
+    keyColumn(right, second.trim()),
+  ]);
+}
+
+function isCounter(column: Column): boolean {
+  return column.kind === 'number' && column.values.every((value, row) => value === column.values[0] + row);
+}
+
+function mayIdentifyRows(column: Column, rowCount: number): boolean {
+  if (column.kind === 'text') return true;
+  if (column.kind === 'category') return column.levels.length > rowCount;
+  const first = column.values.subarray(0, 1000);
+  return first.every(Number.isInteger) && new Set(first).size === first.length;
+}
+
+function guessKey(left: Table, right: Table, report: ReportProgress): Key | undefined {
+  const tryKey = (...pairs: Pair[]): Key => keyOn(pairs, left, right, report);
+  const isUnique = (key: Key): boolean => key.repeats.rows.length === 0;
+  const shared = sharedColumns(left, right);
+  const ids = shared.filter(([column]) => isId(column));
+  const idKeys = ids.map((pair) => tryKey(pair));
+  if (ids.length > 1 && !idKeys.some(isUnique)) idKeys.push(tryKey(...ids));
+  const [idKey] = idKeys.sort((a, b) => a.repeats.rows.length - b.repeats.rows.length || b.matchedRows - a.matchedRows);
+  // An id that repeats a lot, such as a store's, is a feature.
+  if (idKey && idKey.repeats.rows.length < right.rowCount / 10) return idKey;
+
+  // Nothing but their values says that these are keys, so most of those must match.
+  const renamed = left.columns
+    .filter(isId)
+    .flatMap((column) => right.columns.filter(isId).map((other): Pair => [column, other]));
+  const fewerRows = Math.min(left.rowCount, right.rowCount);
+  for (const pair of [...shared.filter(([column]) => !isIndex(column)), ...renamed]) {
+    if (!mayIdentifyRows(pair[1], right.rowCount)) continue;
+    const key = tryKey(pair);
+    if (isUnique(key) && key.usedRows >= fewerRows * (pair[1].kind === 'text' ? 0.5 : 0.9)) return key;
+  }
+  // An index that merely counts the rows of one file says nothing about the rows of another.
+  const index = shared.find(([column]) => isIndex(column) && (!isCounter(column) || left.rowCount === right.rowCount));
+  const key = index && tryKey(index);
+  return key && isUnique(key) && key.matchedRows === left.rowCount ? key : undefined;
+}
+
+/** The key that `on` names, else one that the files share. Without one, the files have the same number of rows. */
+export function findKey(
+  left: NamedTable,
+  right: NamedTable,
+  on: string | undefined,
+  report: ReportProgress,
+): Key | undefined {
+  const key =
+    on === undefined
+      ? guessKey(left.table, right.table, report)
+      : keyOn(namedPairs(on, left, right), left.table, right.table, report);
+  const both = `${left.name} and ${right.name}`;
+  if (key?.matchedRows === 0)
+    throw new UserError(
+      `${both} have no value of ${key.label} in common. Check the files, or name another key with --on.`,
+    );
+  if (key || left.table.rowCount === right.table.rowCount) return key;
+  const candidates = sharedColumns(left.table, right.table).map(([{ name }]) => ({ value: name }));
+  const lengths = `${left.table.rowCount} and ${right.table.rowCount} rows`;
+  throw new UserError(
+    `${both} have ${lengths} and no clear key, so their rows cannot be paired. Name a key with --on, or save both with an id column.`,
+    candidates.length > 0 ? { option: 'on', prompt: `Which column pairs the rows of ${both}?`, candidates } : undefined,
+  );
+}

@@ -1,0 +1,105 @@
+import type { Column } from '../../engine/table/table';
+import { formatDate } from '../../model/number-format';
+import type { ReportProgress } from '../../model/progress';
+
+/** Past the end of any table, so a column taken at this row gives a missing value. */
+export const noRow = 0xffffffff;
+
+/** A row's key as text, null where it has none. */
+export type KeyReader = (row: number) => string | null;
+
+export function keyReader(column: Column): KeyReader {
+  if (column.kind === 'text') return column.textAt;
+  if (column.kind === 'category') return (row) => column.levels[column.codes[row]] || null;
+  const { values, kind } = column;
+  return (row) => (Number.isNaN(values[row]) ? null : kind === 'date' ? formatDate(values[row]) : String(values[row]));
+}
+
+export function compositeKey(columns: readonly Column[]): KeyReader {
+  const readers = columns.map(keyReader);
+  if (readers.length === 1) return readers[0];
+  return (row) => {
+    const parts = readers.map((read) => read(row));
+    return parts.includes(null) ? null : JSON.stringify(parts);
+  };
+}
+
+export function sameValues(
+  left: Column,
+  right: Column,
+  rowCount: number,
+  isCompared?: (row: number) => boolean,
+): boolean {
+  const [leftAt, rightAt] = [left, right].map(keyReader);
+  const isSame =
+    'values' in left && 'values' in right
+      ? (row: number) => Object.is(left.values[row], right.values[row])
+      : (row: number) => leftAt(row) === rightAt(row);
+  for (let row = 0; row < rowCount; row++) if (!isSame(row) && (isCompared?.(row) ?? true)) return false;
+  return true;
+}
+
+/** FNV-1a. */
+export function hashOf(key: string): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < key.length; index++) hash = Math.imul(hash ^ key.charCodeAt(index), 0x01000193);
+  return (hash ^ (hash >>> 15)) >>> 0;
+}
+
+export interface Keyed {
+  readonly rowCount: number;
+  readonly keyAt: KeyReader;
+}
+
+export interface KeyMatch {
+  /** For each left row, the first right row with its key, or `noRow`. */
+  readonly rows: Uint32Array;
+  readonly matchedRows: number;
+  /** The right rows that some left row points to. */
+  readonly usedRows: number;
+  /** The right rows whose key an earlier one has, and those earlier rows. */
+  readonly repeats: { readonly rows: Uint32Array; readonly firstRows: Uint32Array };
+}
+
+/** A hash table of row numbers: a `Map` of the keys would take ten times the memory, and holds at most 16 million. */
+export function matchKeys(left: Keyed, right: Keyed, report: ReportProgress): KeyMatch {
+  const slots = new Uint32Array(2 ** Math.ceil(Math.log2(2 * right.rowCount + 1))).fill(noRow);
+  const hashes = new Uint32Array(right.rowCount);
+  const slotOf = (key: string, hash: number): number => {
+    let slot = hash & (slots.length - 1);
+    while (slots[slot] !== noRow && (hashes[slots[slot]] !== hash || right.keyAt(slots[slot]) !== key))
+      slot = (slot + 1) & (slots.length - 1);
+    return slot;
+  };
+  const eachKey = ({ rowCount, keyAt }: Keyed, visit: (row: number, key: string) => void): void => {
+    for (let row = 0; row < rowCount; row++) {
+      if (row % 2 ** 14 === 0) report({ stage: 'Matching the rows of the two files' });
+      const key = keyAt(row);
+      if (key !== null) visit(row, key);
+    }
+  };
+
+  const [repeated, firstRows]: number[][] = [[], []];
+  eachKey(right, (row, key) => {
+    const slot = slotOf(key, (hashes[row] = hashOf(key)));
+    if (slots[slot] === noRow) return void (slots[slot] = row);
+    repeated.push(row);
+    firstRows.push(slots[slot]);
+  });
+  const rows = new Uint32Array(left.rowCount).fill(noRow);
+  const isUsed = new Uint8Array(right.rowCount);
+  let [matchedRows, usedRows] = [0, 0];
+  eachKey(left, (row, key) => {
+    const match = (rows[row] = slots[slotOf(key, hashOf(key))]);
+    if (match === noRow) return;
+    matchedRows++;
+    usedRows += 1 - isUsed[match];
+    isUsed[match] = 1;
+  });
+  return {
+    rows,
+    matchedRows,
+    usedRows,
+    repeats: { rows: Uint32Array.from(repeated), firstRows: Uint32Array.from(firstRows) },
+  };
+}

@@ -1,0 +1,28 @@
+import type { Column } from '../../engine/table/table';
+import { UserError } from '../../model/user-error';
+import { excerpts } from '../excerpt';
+import { isIndex, sharedColumns, type NamedTable } from './find-key';
+import { hashOf, keyReader, sameValues } from './match-keys';
+
+/** The same for any order of the same values. */
+function contentHash(column: Column, rowCount: number): number {
+  const keyAt = keyReader(column);
+  let sum = 0;
+  for (let row = 0; row < rowCount; row++) sum = (sum + hashOf(keyAt(row) ?? '')) >>> 0;
+  return sum;
+}
+
+/** Two files may differ in their predictions, but rows paired by position must agree in something that they share. */
+export function checkSameOrder(left: NamedTable, right: NamedTable): void {
+  const { rowCount } = left.table;
+  const shared = sharedColumns(left.table, right.table).filter(([column]) => !isIndex(column));
+  const differing = shared.filter(([first, second]) => !sameValues(first, second, rowCount));
+  const reordered = differing.filter(
+    ([first, second]) => contentHash(first, rowCount) === contentHash(second, rowCount),
+  );
+  const nothingAgrees = differing.length === shared.length && shared.length > (reordered.length > 0 ? 1 : 2);
+  if (!nothingAgrees && reordered.length < 2) return;
+  const names = excerpts((reordered.length > 0 ? reordered : differing).map(([{ name }]) => name));
+  const cause = `${left.name} and ${right.name} do not hold the same rows in the same order: they differ in ${names}`;
+  throw new UserError(`${cause}. Save both with an id column, or name a key with --on.`);
+}

@@ -1,0 +1,66 @@
+import { readdir, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { unescape } from 'node:querystring';
+import { UserError } from '../model/user-error';
+
+/** A file, or one of the files in a folder that together hold a table. */
+export interface Part {
+  readonly path: string;
+  /** For messages. */
+  readonly name: string;
+  readonly size: number;
+  /** Differs after any write. */
+  readonly version: string;
+  /** The columns that folder names such as `region=EU` give to every row of this part. */
+  readonly partition: ReadonlyMap<string, string | null>;
+}
+
+const nullPartition = '__HIVE_DEFAULT_PARTITION__';
+const bookkeepingFile = /^[._]/;
+const transactionLogs = ['_delta_log', '.hoodie'];
+
+/** Turns a failure of the file system into a message, and leaves any other error as it is. */
+export function explainFileError(error: unknown, path: string): unknown {
+  const { code, syscall } = error as NodeJS.ErrnoException;
+  if (syscall === undefined) return error;
+  if (code === 'ENOENT' || code === 'ENOTDIR') return new UserError(`There is no file ${path}. Check the path.`);
+  return new UserError(`${path} cannot be read (${code}). Check its permissions, and close programs that lock it.`);
+}
+
+async function partsInFolder(path: string, name: string, partition: Part['partition']): Promise<Part[]> {
+  const entries = await readdir(path, { withFileTypes: true });
+  if (entries.some((entry) => transactionLogs.includes(entry.name)))
+    throw new UserError(`${name} is a versioned table, which also holds deleted rows. Save it as plain Parquet.`);
+  // Padded, so that part.10 follows part.9.
+  const sortKey = (entryName: string): string => entryName.replace(/\d+/g, (digits) => digits.padStart(12, '0'));
+  const parts: Part[][] = [];
+  for (const entry of entries.sort((a, b) => (sortKey(a.name) < sortKey(b.name) ? -1 : 1))) {
+    const [, key, value] = (entry.isDirectory() && /^([^=]+)=(.*)$/.exec(entry.name)) || [];
+    if (key === undefined && (entry.isDirectory() || bookkeepingFile.test(entry.name))) continue;
+    const inner = new Map(partition);
+    if (key !== undefined) inner.set(unescape(key), value === nullPartition ? null : unescape(value));
+    parts.push(await partsAt(join(path, entry.name), `${name}/${entry.name}`, inner));
+  }
+  return parts.flat();
+}
+
+async function partsAt(path: string, name: string, partition: Part['partition']): Promise<Part[]> {
+  const stats = await stat(path);
+  if (stats.isDirectory()) return partsInFolder(path, name, partition);
+  if (!stats.isFile()) throw new UserError(`${name} is a pipe or a device. Save the predictions to a file first.`);
+  const version = [path, stats.size, stats.mtimeMs, stats.ctimeMs].join();
+  return stats.size === 0 ? [] : [{ path, name, size: stats.size, version, partition }];
+}
+
+/** The parts that hold bytes, in a fixed order. */
+export async function listParts(path: string): Promise<Part[]> {
+  const parts = await partsAt(path, basename(path), new Map()).catch((error: unknown) => {
+    throw explainFileError(error, path);
+  });
+  if (parts.length === 0) throw new UserError(`${basename(path)} is empty. Save the predictions again.`);
+  return parts;
+}
+
+export function versionOf(parts: readonly Part[]): string {
+  return parts.map((part) => part.version).join('\n');
+}
