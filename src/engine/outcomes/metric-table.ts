@@ -24,11 +24,12 @@ export interface MetricEntry extends MetricInfo {
   readonly needs: string;
   readonly measure: Measure;
   readonly withoutTruth?: true;
+  readonly isOfRank?: true;
   /** Why the difference between two models' outcomes on one row says nothing. */
   readonly unpaired?: string;
 }
 
-type Method = Pick<MetricEntry, 'needs' | 'measure' | 'withoutTruth'>;
+type Method = Pick<MetricEntry, 'needs' | 'measure' | 'withoutTruth' | 'isOfRank'>;
 
 const none = NaN;
 
@@ -47,15 +48,16 @@ function ofConfusion(cells: ConfusionCells, whenRight?: 0 | 1): Method {
 
 function ofProbability(
   ofPositive: (probability: number, isPositive: number) => number,
-  ofClasses: ClassesOutcome,
+  ofClasses?: ClassesOutcome,
 ): Method {
   return {
     needs: 'true classes and probabilities between 0 and 1 (--score)',
     measure: (target) => {
       if (target.kind !== 'classes' || !target.truth) return undefined;
       const { truth, model, positive } = target;
-      if (positive === undefined) return model.probabilities && (() => classesOutcomes(truth, model, ofClasses));
-      const { score } = model;
+      const { score, probabilities } = model;
+      if (positive === undefined)
+        return probabilities && ofClasses && (() => classesOutcomes(truth, probabilities, ofClasses));
       if (!score || !areProbabilities(score)) return undefined;
       return () => pairOutcomes(score, truth, (probability, actual) => ofPositive(probability, +(actual === positive)));
     },
@@ -76,6 +78,7 @@ function ofResidual(outcome: (predicted: number, actual: number) => number): Met
 function ofRank(worth: (rank: number, topK: number) => number): Method {
   return {
     needs: 'a score that orders the rows (--score)',
+    isOfRank: true,
     withoutTruth: true,
     measure: (target, { task, topK }) => {
       const scores =
@@ -100,6 +103,19 @@ const ofSelection: Method = {
 const ofColumn: Method = {
   needs: 'a column to audit (--outcome)',
   measure: (target) => (target.kind === 'outcome' ? () => target.values : undefined),
+};
+
+const ofGap = ofProbability((probability, isPositive) => probability - isPositive);
+
+const ofCalibration: Method = {
+  needs: ofGap.needs,
+  measure: (target, context) => {
+    if (target.kind !== 'classes' || target.positive !== undefined) return ofGap.measure(target, context);
+    const { truth, model } = target;
+    const { confidence, predicted } = model;
+    if (!truth || !confidence) return undefined;
+    return () => pairOutcomes(confidence, agreementOutcomes(truth, predicted, 1), (sure, right) => sure - right);
+  },
 };
 
 const squaredDistance: ClassesOutcome = (probabilities, row, truth) =>
@@ -141,8 +157,7 @@ export const metricTable: readonly MetricEntry[] = [
   { name: 'brier', title: 'Brier score', excessOf: 'squared error', aliases: [],
     ...amount, ...ofProbability((p, isPositive) => (p - isPositive) ** 2, squaredDistance) },
   { name: 'calibration', title: 'Calibration gap', excessOf: 'expected cases', aliases: [], unit: 'share',
-    ...signed, ...ofProbability((p, isPositive) => p - isPositive,
-      (probabilities, row, truth, predicted) => probabilities[predicted][row] - +(predicted === truth)) },
+    ...signed, ...ofCalibration },
   { name: 'mae', title: 'Mean absolute error', excessOf: 'absolute error', aliases: ['absolute-error', 'l1'],
     ...amount, ...ofResidual((predicted, actual) => Math.abs(predicted - actual)) },
   { name: 'mse', title: 'Mean squared error', excessOf: 'squared error', aliases: ['squared-error', 'l2'],

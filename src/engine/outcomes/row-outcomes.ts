@@ -1,4 +1,3 @@
-import type { ClassModel, ClassTarget } from '../roles/dataset';
 import type { Codes } from '../table/table';
 
 /** A row's outcome as a true negative, a false positive, a false negative and a true positive. */
@@ -49,20 +48,15 @@ export function areProbabilities(scores: Float64Array): boolean {
 }
 
 /** For a model with a probability for every class. */
-export type ClassesOutcome = (
-  probabilities: readonly Float64Array[],
-  row: number,
-  truth: number,
-  predicted: number,
-) => number;
+export type ClassesOutcome = (probabilities: readonly Float64Array[], row: number, truth: number) => number;
 
 export function classesOutcomes(
-  truth: NonNullable<ClassTarget['truth']>,
-  { predicted, probabilities = [] }: ClassModel,
+  truth: Codes,
+  probabilities: readonly Float64Array[],
   outcome: ClassesOutcome,
 ): Float64Array {
   const values = new Float64Array(truth.length);
-  for (let row = 0; row < values.length; row++) values[row] = outcome(probabilities, row, truth[row], predicted[row]);
+  for (let row = 0; row < values.length; row++) values[row] = outcome(probabilities, row, truth[row]);
   return values;
 }
 

@@ -16,6 +16,8 @@ export interface ClassModel {
   readonly score?: Float64Array;
   /** By class, its probability, where the file has one for every class. */
   readonly probabilities?: readonly Float64Array[];
+  /** With many classes: the probability of the predicted one. */
+  readonly confidence?: Float64Array;
 }
 
 export interface ClassTarget {

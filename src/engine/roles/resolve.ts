@@ -1,65 +1,129 @@
-import type { RoleOptions } from '../../model/options/roles';
-import type { Roles } from '../../model/roles';
 import { UserError } from '../../model/user-error';
+import { metricNamed } from '../outcomes/metric-table';
 import type { Input } from '../table/input';
-import { columnNamed, matchRows } from '../table/match-rows';
-import type { Column } from '../table/table';
-import { rowsOfMask, takeRows } from '../table/take-rows';
-import { asCategory } from './as-category';
-import type { Dataset, Feature, Target } from './dataset';
+import { columnNamed } from '../table/match-rows';
+import type { Codes, Column } from '../table/table';
+import { rowsOfMask, take, takeColumn, takeRows } from '../table/take-rows';
+import { chooseFeatures } from './choose-features';
+import { hintsOf } from './column-names';
+import type { ClassModel, Dataset, Target } from './dataset';
+import { quoteAll } from './doubt';
+import { isNamedOutput } from './find-outputs';
+import { nonFeatures, weightReason } from './non-features';
+import { readOutcome, readRanking } from './read-free';
+import { readModel } from './read-model';
+import type { Reading } from './reading';
+import type { ResolveOptions } from './resolve-options';
+import { selectRows } from './select-rows';
+import { findSplit } from './split';
+import { parseWhere } from './where';
 
-export function resolveDataset(input: Input, options: RoleOptions, purpose: 'audit' | 'rules'): Dataset {
-  let { table } = input;
-  const find = (given: string | undefined, pattern: RegExp): string | undefined =>
-    given === undefined ? table.columns.find(({ name }) => pattern.test(name))?.name : columnNamed(table, given).name;
-  const truth = find(options.truth, /^(y_true|label|actual|expected|target|truth)$/i);
-  const prediction = find(options.prediction, /^(y_pred|pred|predicted|prediction)$/i);
-  const score = find(options.score, /^(y_score|y_pred_proba|score)$/i);
-  const split = find(options.split, /^split$/i);
-  if (!truth || !prediction) throw new UserError('Name the columns with --truth and --prediction.');
-  const inTest = split === undefined ? [] : [{ column: split, in: ['test'] }];
-  const scope = purpose === 'audit' ? inTest : [];
-  const fileRows = scope.length > 0 ? rowsOfMask(matchRows(table, scope)) : undefined;
-  if (fileRows) table = takeRows(table, fileRows);
-  const [actual, predicted, scores] = [truth, prediction, score].map((name) =>
-    table.columns.find((column) => column.name === name),
-  );
-  const numbers = (column?: Column): Float64Array | undefined =>
-    column?.kind === 'number' ? column.values : undefined;
-  const model = numbers(predicted);
-  let target: Target;
-  if (model && new Set(model.subarray(0, 2000)).size > 20) target = { kind: 'numbers', truth: numbers(actual), model };
-  else {
-    const sides = [truth, prediction].map((name) => asCategory(columnNamed(table, name)));
-    const classes = [...new Set(sides.flatMap(({ levels }) => levels.slice(1)))].sort();
-    const [truthCodes, predictedCodes] = sides.map(({ codes, levels }) =>
-      codes.map((code) => classes.indexOf(levels[code])),
-    );
-    const positive =
-      options.positive === undefined ? (classes.length === 2 ? 1 : undefined) : classes.indexOf(options.positive);
-    target = {
-      kind: 'classes',
-      classes,
-      positive,
-      truth: truthCodes,
-      model: { predicted: predictedCodes, score: numbers(scores) },
-    };
+type Purpose = 'audit' | 'rules';
+
+function readTarget(input: Input, pool: readonly Column[], options: ResolveOptions, purpose: Purpose): Reading {
+  const { table, baselineTable } = input;
+  if (options.outcome !== undefined) return readOutcome(table, pool, columnNamed(table, options.outcome), options);
+  if (options.task === 'ranking') return readRanking(table, pool, options, baselineTable);
+  const metric = options.metric === undefined ? undefined : metricNamed(options.metric);
+  const request = { options, pool, needsTruth: purpose === 'audit' && !metric?.withoutTruth };
+  if (!metric?.isOfRank) return readModel(input, request);
+  // A classifier's score can rank, and then its other metrics stay at hand; but any score will do.
+  try {
+    const reading = readModel(input, request);
+    if (reading.target.kind === 'classes' && reading.target.model.score) return reading;
+    const { truth, prediction } = reading.roles;
+    if (reading.target.kind === 'numbers')
+      return readRanking(
+        table,
+        pool,
+        { ...options, truth: truth ?? undefined, prediction: prediction ?? undefined },
+        baselineTable,
+      );
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
   }
-  const taken = [truth, prediction, score, split, ...(options.ignore ?? [])];
-  const features = table.columns
-    .filter((column): column is Feature => column.kind !== 'text')
-    .filter(({ name }) => options.columns?.includes(name) ?? !taken.includes(name))
-    .map((column) => (options.categorical?.includes(column.name) ? asCategory(column) : column));
-  const roles: Roles = {
-    task: target.kind !== 'classes' ? 'regression' : target.classes.length > 2 ? 'multiclass' : 'binary',
-    truth,
-    prediction,
-    score: score ?? null,
-    features: features.map(({ name }) => name),
-    excluded: [],
-    ...(target.kind === 'classes' && { classes: [...target.classes], positive: target.classes[target.positive ?? -1] }),
-    ...(split !== undefined && { split: { column: split, audited: purpose === 'audit' ? 'test' : 'all' } }),
+  return readRanking(table, pool, options, baselineTable);
+}
+
+function takeTarget(target: Target, rows: Uint32Array): Target {
+  const some = <Values extends Codes | Float64Array>(values?: Values): Values | undefined =>
+    values && take(values, rows);
+  if (target.kind === 'outcome') return { ...target, values: take(target.values, rows) };
+  if (target.kind === 'numbers')
+    return { ...target, truth: some(target.truth), model: take(target.model, rows), baseline: some(target.baseline) };
+  const takeModel = ({ predicted, score, probabilities, confidence }: ClassModel): ClassModel => ({
+    predicted: take(predicted, rows),
+    score: some(score),
+    probabilities: probabilities?.map((values) => take(values, rows)),
+    confidence: some(confidence),
+  });
+  return {
+    ...target,
+    truth: some(target.truth),
+    model: takeModel(target.model),
+    baseline: target.baseline && takeModel(target.baseline),
   };
-  const isTest = purpose === 'rules' && split !== undefined ? matchRows(table, inTest) : undefined;
-  return { table, fileRows, skippedRows: 0, roles, features, target, isTest, scope, notices: [] };
+}
+
+function narrow(dataset: Dataset, fileRows: Uint32Array): Dataset {
+  const table = takeRows(dataset.table, fileRows);
+  const copyOf = new Map<Column, Column>(dataset.table.columns.map((column, at) => [column, table.columns[at]]));
+  const features = dataset.features.map(
+    (feature) => (copyOf.get(feature) as typeof feature | undefined) ?? takeColumn(feature, fileRows),
+  );
+  const isTest = dataset.isTest && take(dataset.isTest, fileRows);
+  return { ...dataset, table, fileRows, features, target: takeTarget(dataset.target, fileRows), isTest };
+}
+
+/** Works out each column's role on the whole file, and then keeps the rows that are to be used. */
+export function resolveDataset(input: Input, options: ResolveOptions, purpose: Purpose): Dataset {
+  const { table } = input;
+  if (table.rowCount === 0) throw new UserError('The file has no rows. Choose a file with a row for each prediction.');
+  const cohort = typeof options.where === 'string' ? parseWhere(options.where, table) : (options.where ?? []);
+  const unfit = nonFeatures(table, input.joinKey);
+  const given = [options.truth, options.prediction, options.score, options.baseline, options.outcome];
+  const ignored = new Set(options.ignore);
+  const split = findSplit(
+    table,
+    table.columns.filter(({ name }) => !given.includes(name) && !ignored.has(name)),
+    options.split,
+  );
+  // A constant or unrepeated column can still be the model's, if its name says so.
+  const mayHaveRole = (column: Column): boolean => {
+    const { truth, subject } = hintsOf(column);
+    const isNamed = truth >= 2 || isNamedOutput(column);
+    if (column === split?.column || column.name === input.joinKey) return false;
+    return ignored.has(column.name) ? isNamed && subject.length === 0 : isNamed || !unfit.has(column);
+  };
+  const reading = readTarget(input, table.columns.filter(mayHaveRole), options, purpose);
+
+  const setAside = new Map([...unfit, ...(split ? [[split.column, 'the split'] as const] : []), ...reading.reasons]);
+  const choice = chooseFeatures(table, setAside, reading.target, options);
+  const rows = selectRows(input, { cohort, required: reading.required, split, purpose, rows: options.rows });
+  const { truth, prediction, score, outcome } = reading.roles;
+  const excluded = choice.roles.excluded.filter(({ column }) => ![truth, prediction, score, outcome].includes(column));
+  const namesFor = (isReason: (reason: string) => boolean): string[] =>
+    excluded.filter(({ reason }) => isReason(reason)).map(({ column }) => column);
+  const weights = namesFor((reason) => reason === weightReason);
+  const leaks = namesFor((reason) => reason.startsWith('a leak'));
+  const dataset: Dataset = {
+    table,
+    skippedRows: rows.skippedRows,
+    roles: { ...reading.roles, ...choice.roles, excluded, ...(rows.split && { split: rows.split }) },
+    features: choice.features,
+    target: reading.target,
+    isTest: rows.isTest,
+    scope: rows.scope,
+    notices: [
+      ...reading.notices,
+      ...rows.notices,
+      ...(weights.length > 0
+        ? [`The sample weights in ${quoteAll(weights)} are not applied: every row counts once.`]
+        : []),
+      ...(leaks.length > 0
+        ? [`Set aside for restating the truth or the model's output: ${quoteAll(leaks)}. --include puts a column back.`]
+        : []),
+    ],
+  };
+  return rows.mask ? narrow(dataset, rowsOfMask(rows.mask)) : dataset;
 }

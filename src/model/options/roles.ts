@@ -8,22 +8,24 @@ const columns = (description: string): z.ZodArray<z.ZodString> =>
 
 export const roleOptions = z
   .object({
-    truth: column('The column of true values.'),
+    truth: column('The column of true values; none, to mine rules without one.'),
     prediction: column("The column of the model's predictions."),
     score: column("The column of the model's score for the positive class."),
     positive: z
       .string()
       .meta({ argument: 'LABEL', description: 'The positive class; with many classes, the one set against the rest.' }),
+    labels: z.string().meta({
+      argument: 'A=B,C=D',
+      description: 'Which true label each predicted label stands for, where they are spelled differently: 0=cat,1=dog.',
+    }),
     task: z
       .enum(['classification', 'regression', 'ranking'])
       .meta({ description: 'The kind of model, where the values leave doubt.' }),
-    threshold: z
-      .number()
-      .meta({
-        argument: 'N',
-        default: defaultThreshold,
-        description: 'The score from which a row is predicted positive, where the file has no predicted label.',
-      }),
+    threshold: z.number().meta({
+      argument: 'N',
+      default: defaultThreshold,
+      description: 'The score from which a row is predicted positive, where the file has no predicted label.',
+    }),
     columns: columns('The features, even those that would be set aside.'),
     include: columns('Columns to put back among the features.'),
     ignore: columns('Columns to leave out of the features.'),

@@ -1,0 +1,135 @@
+import type { Column, NumberColumn } from '../table/table';
+import { isProbability, levelCounts, rangeOf } from './column-facts';
+import { hintsOf } from './column-names';
+import { keysAgainst, labelsOf, type Labels } from './labels';
+
+/** How a column would read as a model's output for a truth, and how well it follows it: 0 is chance, 1 is perfect. */
+export interface Fit {
+  readonly as: 'labels' | 'numbers' | 'score';
+  readonly agreement: number;
+}
+
+/** Over the rows where both are finite. Concordance, Lin's, is 1 only on the diagonal: scale and level count. */
+export function association(
+  left: ArrayLike<number>,
+  right: ArrayLike<number>,
+): { correlation: number; concordance: number; rows: number } {
+  let rows = 0;
+  let origin = NaN;
+  let sumLeft = 0,
+    sumRight = 0,
+    squaresLeft = 0,
+    squaresRight = 0,
+    products = 0;
+  for (let row = 0; row < left.length; row++) {
+    if (!Number.isFinite(left[row] - right[row])) continue;
+    if (rows++ === 0) origin = right[row];
+    const x = left[row] - origin;
+    const y = right[row] - origin;
+    sumLeft += x;
+    sumRight += y;
+    squaresLeft += x * x;
+    squaresRight += y * y;
+    products += x * y;
+  }
+  const covariance = products - (sumLeft * sumRight) / rows;
+  const [spreadLeft, spreadRight] = [squaresLeft - sumLeft ** 2 / rows, squaresRight - sumRight ** 2 / rows];
+  const correlation = covariance / Math.sqrt(spreadLeft * spreadRight);
+  const concordance = (2 * covariance) / (spreadLeft + spreadRight + (sumLeft - sumRight) ** 2 / rows);
+  return { correlation: Number.isFinite(correlation) ? correlation : 0, concordance: concordance || 0, rows };
+}
+
+/** By row, `byCode` of its code. */
+export function decode(codes: ArrayLike<number>, byCode: ArrayLike<number>): Float64Array {
+  const values = new Float64Array(codes.length);
+  for (let row = 0; row < values.length; row++) values[row] = byCode[codes[row]];
+  return values;
+}
+
+function indexByCode({ column, codes }: Labels, keys: readonly string[], indexOf: Map<string, number>): Float64Array {
+  const indices = new Float64Array(column.levels.length).fill(NaN);
+  codes.forEach((code, at) => {
+    if (!indexOf.has(keys[at])) indexOf.set(keys[at], indexOf.size);
+    indices[code] = indexOf.get(keys[at]) ?? NaN;
+  });
+  return indices;
+}
+
+/** For a column of two labels: 0 or 1 by row, NaN where missing. Yes is 1. */
+export function indicatorOf(labels: Labels): Float64Array {
+  const order = new Map(
+    [...new Set(labels.isYesNo ? ['0', '1'] : labels.keys)].sort().map((key, index) => [key, index]),
+  );
+  return decode(labels.column.codes, indexByCode(labels, labels.keys, order));
+}
+
+/** Cohen's kappa; nothing where most rows of either column have a label that the other never uses. */
+export function labelAgreement(truth: Labels, output: Labels): number | undefined {
+  const indexOf = new Map<string, number>();
+  const indices = [truth, output].map((side) => indexByCode(side, keysAgainst(side, [truth, output]), indexOf));
+  const [truthShares, outputShares] = [truth, output].map(({ column, codes }, side) => {
+    const counts = levelCounts(column);
+    const shares = new Float64Array(indexOf.size);
+    for (const code of codes) shares[indices[side][code]] += counts[code] / (column.codes.length - counts[0]);
+    return shares;
+  });
+  const sharedPart = (shares: Float64Array, other: Float64Array): number =>
+    shares.reduce((sum, share, index) => sum + (other[index] > 0 ? share : 0), 0);
+  if (sharedPart(outputShares, truthShares) <= 0.5 || sharedPart(truthShares, outputShares) < 0.25) return undefined;
+
+  const [actualOf, predictedOf] = indices;
+  const [actual, predicted] = [truth.column.codes, output.column.codes];
+  let rows = 0;
+  let same = 0;
+  for (let row = 0; row < actual.length; row++) {
+    rows += +(actual[row] !== 0) & +(predicted[row] !== 0);
+    same += +(actualOf[actual[row]] === predictedOf[predicted[row]]);
+  }
+  const byChance = truthShares.reduce((sum, share, index) => sum + share * outputShares[index], 0);
+  return rows === 0 || byChance > 1 - 1e-12 ? 0 : (same / rows - byChance) / (1 - byChance);
+}
+
+/** A truth of two numbers, such as 3 and 5 stars, may still be predicted as a number between them. */
+export function isScoreFor(truth: Column, output: NumberColumn): boolean {
+  const labels = labelsOf(truth);
+  if (!labels || labels.count > 2 || (labels.count < 2 && !labels.isYesNo)) return false;
+  if (isProbability(output)) return true;
+  const isLabel = (labelsOf(output)?.count ?? Infinity) <= 2;
+  return !isLabel && (truth.kind === 'category' || labels.isYesNo || hintsOf(output).score > 0);
+}
+
+/** Nothing where the two columns cannot be a truth and its prediction. It costs a pass over the rows. */
+export function fitOf(truth: Column, output: Column): Fit | undefined {
+  const truthLabels = labelsOf(truth);
+  if (truthLabels && output.kind === 'number' && isScoreFor(truth, output))
+    return { as: 'score', agreement: Math.abs(association(indicatorOf(truthLabels), output.values).correlation) };
+  const outputLabels = labelsOf(output);
+  const kappa = truthLabels && outputLabels && labelAgreement(truthLabels, outputLabels);
+  const asLabels: Fit | undefined = kappa === undefined ? undefined : { as: 'labels', agreement: kappa };
+  if (truth.kind !== 'number' || output.kind !== 'number') return asLabels;
+  if (outputLabels && outputLabels.count <= 2) return truthLabels && truthLabels.count <= 20 ? asLabels : undefined;
+  // A probability says nothing of the numbers that stand for many classes.
+  if (hintsOf(output).score === 2 && isProbability(output) && rangeOf(truth).most > 1) return undefined;
+  const { concordance } = association(truth.values, output.values);
+  return asLabels && asLabels.agreement >= concordance ? asLabels : { as: 'numbers', agreement: concordance };
+}
+
+/**
+ * Whether two columns of numbers are class labels. Among many whole numbers, a classifier is often exactly right and
+ * otherwise far off, while a rounded regression is near.
+ */
+export function areClassNumbers(truth: NumberColumn, prediction: NumberColumn): boolean {
+  const [actual, predicted] = [labelsOf(truth), labelsOf(prediction)];
+  if (!actual || !predicted) return false;
+  if (actual.count <= 2 && predicted.count <= 2) return true;
+  const { least, most } = rangeOf(truth);
+  const count = new Set([...actual.keys, ...predicted.keys]).size;
+  if (count <= 12 && most - least < 12) return true;
+  const kappa = labelAgreement(actual, predicted) ?? 0;
+  if (kappa < 0.2 || actual.count > truth.values.length / 2) return false;
+  if ([truth, prediction].some((column) => hintsOf(column).words.includes('class'))) return true;
+  const wrong = prediction.values.map((value, row) => (value === truth.values[row] ? NaN : value));
+  const { correlation, rows } = association(truth.values, wrong);
+  if (rows < 10) return actual.count <= 20 || most - least + 1 === actual.count;
+  return correlation < 0.5 && (actual.count <= 20 || kappa >= 0.4);
+}

@@ -1,0 +1,114 @@
+import type { Question } from '../../model/user-error';
+import type { Column } from '../table/table';
+import { fitOf, type Fit } from './agreement';
+import { byName, hintsOf, isAbout } from './column-names';
+import { isProbability } from './column-facts';
+import { labelsOf } from './labels';
+import { classColumnsOf } from './class-columns';
+
+interface Candidate {
+  readonly column: Column;
+  /** How strongly its name, and the output's, say that it is the truth. From 2 on, the name leads. */
+  readonly named: number;
+  readonly fit?: Fit;
+  readonly agreement: number;
+}
+
+export interface TruthSearch {
+  /** Missing where there is none, or where there is doubt. */
+  readonly truth?: Column;
+  readonly isByValues?: boolean;
+  /** Whether some column is likely enough that going on without a truth would be a guess. */
+  readonly isInDoubt?: boolean;
+  readonly candidates: Question['candidates'];
+}
+
+/** Agreement that a model of any use reaches, and that which a column needs when only its values speak for it. */
+const faint = 0.1;
+const convincing = 0.35;
+
+function nameStrength(column: Column, output: Column, all: readonly Column[], joined: readonly string[]): number {
+  const hints = hintsOf(column);
+  let strength: number = hints.truth;
+  if (isAbout(hintsOf(output), hints)) strength = Math.max(strength, 0.5) + 2;
+  if (joined.includes(column.name) && (joined.length === 1 || strength > 0)) strength += joined.length === 1 ? 2 : 1;
+  const labels = isProbability(output) && column.kind === 'category' ? labelsOf(column) : undefined;
+  if (labels && !labels.isYesNo && labels.count <= all.length && labels.count > 1) {
+    const families = classColumnsOf(all, [...new Set(labels.keys)]);
+    if (families.some((family) => family.isNamed)) strength += 2.5;
+  }
+  return strength;
+}
+
+function measure(column: Column, output: Column, named: number): Candidate {
+  let fit = fitOf(column, output);
+  // Many yes/no features follow a predicted amount, which does not make that amount their score.
+  if (fit?.as === 'score' && named < 2 && !isProbability(output) && hintsOf(output).score === 0) fit = undefined;
+  const agreement = fit?.agreement ?? 0;
+  const isSuspect = named <= 2 && hintsOf(column).subject.length > 0 && agreement < faint;
+  return { column, fit, agreement, named: isSuspect ? Math.min(named, 1) : named };
+}
+
+function pickByName(candidates: readonly Candidate[]): Candidate | 'doubt' | undefined {
+  const named = candidates.filter((candidate) => candidate.named >= 2);
+  const following = named.filter(({ agreement }) => agreement >= faint);
+  const [best, next] = (following.length > 0 ? following : named).toSorted(
+    (a, b) => b.named - a.named || +!a.fit - +!b.fit,
+  );
+  if (!best) return undefined;
+  const isOutdone = (other: Candidate): boolean => other.agreement >= convincing && !hintsOf(other.column).isInput;
+  if (best.named < 3 && best.agreement < faint && candidates.some(isOutdone)) return 'doubt';
+  if (named.some((other) => other.named > best.named && other.named >= 3 && other.fit)) return 'doubt';
+  if (!next || next.named < best.named || !next.fit) return best;
+  const isCopy = (fitOf(best.column, next.column)?.agreement ?? 0) > 1 - 1e-9;
+  return isCopy || next.agreement < best.agreement / 2 ? best : 'doubt';
+}
+
+function pickByValues(candidates: readonly Candidate[]): Candidate | 'doubt' | undefined {
+  const [best, next] = candidates.filter(({ column }) => !hintsOf(column).isInput);
+  if (!best || best.agreement < faint) return undefined;
+  const isYesNo = labelsOf(best.column)?.isYesNo;
+  // Words such as "setosa" do not turn up in two columns by accident, as 0 and 1 do.
+  const isDistinctive = best.fit?.as === 'labels' && best.column.kind === 'category' && !isYesNo;
+  if (best.agreement < convincing && best.named === 0 && !isDistinctive)
+    return best.agreement < 2 * faint ? undefined : 'doubt';
+  // It may as well be a copy of the prediction.
+  if (best.named === 0 && !isDistinctive && best.agreement > 1 - 1e-9) return 'doubt';
+  const lead = best.named > (next?.named ?? 0) && best.fit?.as !== 'numbers' ? 0.9 : 0.5;
+  const rivals = candidates.filter((other) => other !== best && !hintsOf(other.column).isInput);
+  const isRivalled = rivals.some(
+    (other) => other.agreement > best.agreement * (other.named > best.named ? 0.25 : lead),
+  );
+  return isRivalled ? 'doubt' : best;
+}
+
+function detailOf({ fit, agreement }: Candidate, output: Column): string | undefined {
+  if (!fit || agreement < faint) return undefined;
+  return `follows ${output.name} ${agreement >= 0.7 ? 'closely' : agreement >= convincing ? 'well' : 'loosely'}`;
+}
+
+/** Which of `pool` the model's `output` is about. `joined` names the columns that a second file brought. */
+export function findTruth(output: Column, pool: readonly Column[], joined: readonly string[]): TruthSearch {
+  const named = pool
+    .filter(
+      (column) =>
+        column !== output && column.kind !== 'date' && hintsOf(column).prediction < 2 && hintsOf(column).score < 2,
+    )
+    .map((column) => ({ column, strength: nameStrength(column, output, pool, joined) }));
+  const [sure, ...alsoSure] = named.filter(({ strength }) => strength >= 2);
+  if (sure && alsoSure.length === 0 && hintsOf(sure.column).truth === 3) return { truth: sure.column, candidates: [] };
+
+  const measured = named
+    .filter(({ column, strength }) => column.kind !== 'text' || strength >= 2)
+    .map(({ column, strength }) => measure(column, output, strength))
+    .sort((a, b) => b.agreement - a.agreement || byName(a.column, b.column));
+  const promise = ({ named, agreement, column }: Candidate): number =>
+    agreement + (agreement >= faint ? 0.3 : 0.05) * named - (hintsOf(column).isInput ? 0.5 : 0);
+  const candidates = measured
+    .toSorted((a, b) => promise(b) - promise(a))
+    .map((candidate) => ({ value: candidate.column.name, detail: detailOf(candidate, output) }));
+  const fromName = pickByName(measured);
+  const pick = fromName ?? pickByValues(measured);
+  if (pick === 'doubt') return { isInDoubt: true, candidates };
+  return { truth: pick?.column, isByValues: pick && !fromName, candidates };
+}

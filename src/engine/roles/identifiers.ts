@@ -1,0 +1,84 @@
+import type { CategoryColumn, Column, NumberColumn } from '../table/table';
+import { levelCounts, rangeOf, sampleRows } from './column-facts';
+import { hintsOf } from './column-names';
+
+const indexName =
+  /^(|unnamed:? ?\d*(\.\d+)?|\.\.\.\d+|\.?row|row[ _.]?(id|no|num|number|names?|index|nr)|index|idx|level_0|__index_level_\d+__|_c0|#|inst#)$/i;
+const idWord = /^(id|ids|uuid|guid|key|identifier|pk)$/;
+const timeWord =
+  /^(time|timestamp|ts|epoch|date|datetime|year|yr|month|week|day|days|hour|minute|second|seconds|age|period|step)$/;
+/** Addresses and paths fall into groups even where no two are equal. */
+const structured = /^\d{1,3}(\.\d{1,3}){3}$|^[^\s/]*\/\S+\/\S+$/;
+
+export function hasIdName(column: Column): boolean {
+  const { words } = hintsOf(column);
+  return (
+    idWord.test(words.at(-1) ?? '') ||
+    words[0] === 'id' ||
+    /^(user|customer|passenger|order|patient|session|item)id$/.test(words[0])
+  );
+}
+
+function repeatsInSample({ values }: NumberColumn): number {
+  const sample = Array.from(sampleRows(values.length, 200), (row) => values[row]).filter(
+    (value) => !Number.isNaN(value),
+  );
+  return sample.every(Number.isInteger) ? sample.length - new Set(sample).size : Infinity;
+}
+
+function countDistinct(column: NumberColumn): number {
+  const { values } = column;
+  const { least, most } = rangeOf(column);
+  let count = 0;
+  if (most - least > 16 * values.length) {
+    const sorted = values.toSorted();
+    for (let at = 0; at < sorted.length; at++) count += +(sorted[at] === sorted[at] && sorted[at] !== sorted[at - 1]);
+    return count;
+  }
+  const seen = new Uint8Array(most - least + 1);
+  for (let row = 0; row < values.length; row++) {
+    if (values[row] !== values[row]) continue;
+    const offset = (values[row] - least) >>> 0;
+    count += 1 - seen[offset];
+    seen[offset] = 1;
+  }
+  return count;
+}
+
+function numberIdReason(column: NumberColumn): string | undefined {
+  const isNamed = hasIdName(column);
+  const repeats = repeatsInSample(column);
+  if (repeats > (isNamed ? 100 : 0)) return undefined;
+  const { least, most, present, isWhole } = rangeOf(column);
+  if (!isWhole || present < 10) return undefined;
+  if (isNamed) return countDistinct(column) > present / 2 ? 'an id' : undefined;
+  const isEpoch = [1, 1e3, 1e6, 1e9].some((unit) => least > 6e8 * unit && most < 4e9 * unit);
+  if (isEpoch || hintsOf(column).words.some((word) => timeWord.test(word))) return undefined;
+  // A measurement would have repeated itself about this often.
+  const expectedRepeats = present ** 2 / (2 * (most - least + 1));
+  const isCounter = most - least + 1 === present;
+  if (!(isCounter || expectedRepeats > 20) || countDistinct(column) < present) return undefined;
+  return isCounter ? 'a row counter' : 'an id: no number occurs twice';
+}
+
+function categoryIdReason(column: CategoryColumn, rowCount: number): string | undefined {
+  if (column.levels.length < 10) return undefined;
+  const counts = levelCounts(column).subarray(1);
+  const present = rowCount - levelCounts(column)[0];
+  const distinct = counts.reduce((sum, count) => sum + +(count > 0), 0);
+  const largest = counts.reduce((most, count) => Math.max(most, count), 0);
+  if (distinct < present * (hasIdName(column) ? 0.5 : 0.9) || largest >= Math.max(30, rowCount / 100)) return undefined;
+  if (!hasIdName(column) && column.levels.every((level, code) => code === 0 || structured.test(level)))
+    return undefined;
+  return 'an id or free text: hardly a value occurs twice';
+}
+
+/** Why the column only tells rows apart, if it does. Dates and measurements are never ids, however distinct. */
+export function idReason(column: Column, rowCount: number): string | undefined {
+  if (column.kind === 'date' || column.kind === 'text') return undefined;
+  if (column.kind === 'category') return categoryIdReason(column, rowCount);
+  const isIndex = indexName.test(column.name.trim()) && rangeOf(column).isWhole;
+  // An index repeats where folds or frames were stacked, but it has more values than a rating does.
+  if (isIndex && countDistinct(column) >= Math.min(rowCount / 2, Math.max(20, rowCount / 20))) return 'a row index';
+  return numberIdReason(column);
+}

@@ -1,0 +1,124 @@
+import type { Codes } from '../table/table';
+import { association } from './agreement';
+import { cellsOf, sampleRows } from './column-facts';
+import { hintsOf } from './column-names';
+import type { ClassTarget, Feature, Target } from './dataset';
+import { confusionKeys, inOrder, isBandOf, isFunctionOf, movesWith, type Ordered, type Quantity } from './leak-tests';
+
+const sampleSize = 600;
+const [truthName, predictionName, scoreName, errorName] = ['the truth', 'the prediction', 'the score', 'the error'];
+
+const stored = (name: string, values?: Float64Array): Quantity[] =>
+  values ? [{ name, at: (row) => values[row], isComputed: false }] : [];
+const computed = (name: string, ...ways: Quantity['at'][]): Quantity[] =>
+  ways.map((at) => ({ name, at, isComputed: true }));
+
+function residuals(model: Float64Array, truth: Float64Array): Quantity[] {
+  const residual = (row: number): number => model[row] - truth[row];
+  const relative = [truth, model].map((base) => (row: number) => residual(row) / base[row]);
+  const symmetric = (row: number): number => residual(row) / (Math.abs(model[row]) + Math.abs(truth[row]));
+  const sizes = [residual, ...relative, symmetric].map((signed) => (row: number) => Math.abs(signed(row)));
+  return computed(errorName, residual, relative[0], ...sizes);
+}
+
+function classQuantities({ truth, positive, classes, model }: ClassTarget): Quantity[] {
+  const { score, probabilities, confidence } = model;
+  const quantities = [...stored(scoreName, score), ...stored(scoreName, confidence)];
+  if (score) quantities.push(...computed(scoreName, (row) => Math.abs(score[row] - 0.5)));
+  if (score && truth) {
+    const gap = (row: number): number => (truth[row] < classes.length ? score[row] - +(truth[row] === positive) : NaN);
+    quantities.push(...computed(errorName, gap, (row) => Math.abs(gap(row))));
+  }
+  if (probabilities && truth && classes.length > 2)
+    quantities.push(...computed(errorName, (row) => probabilities[truth[row]]?.[row] ?? NaN));
+  return quantities;
+}
+
+function quantitiesOf(target: Target): Quantity[] {
+  if (target.kind === 'outcome') return stored('the outcome', target.values);
+  if (target.kind === 'classes') {
+    const { baseline } = target;
+    return [...classQuantities(target), ...(baseline ? classQuantities({ ...target, model: baseline }) : [])];
+  }
+  const { truth, model, baseline } = target;
+  const models = baseline ? [model, baseline] : [model];
+  return [
+    ...stored(truthName, truth),
+    ...models.flatMap((each) => [...stored(predictionName, each), ...(truth ? residuals(each, truth) : [])]),
+  ];
+}
+
+/** Reasons that classes give: the column follows from them, or gives away a truth that the model gets wrong. */
+function classLeakTest({ truth, model, baseline, classes }: ClassTarget): (feature: Feature) => string | undefined {
+  const sides = [truth, model.predicted, baseline?.predicted].filter((codes) => codes !== undefined);
+  const keys = confusionKeys(sides, classes.length);
+  const follows = (cells: ArrayLike<number>, codes?: Codes): boolean =>
+    codes !== undefined && isFunctionOf(cells, confusionKeys([codes], classes.length));
+  const known = truth?.includes(classes.length) ? confusionKeys([truth], classes.length) : truth;
+  const givesAway = (cells: ArrayLike<number>): boolean => {
+    if (!known || cells.length < 100) return false;
+    // A row with no truth says nothing.
+    const where =
+      known === truth ? cells : Float64Array.from(cells, (cell, row) => (Number.isNaN(known[row]) ? NaN : cell));
+    return isFunctionOf(known, where, Math.max(12, 2 * classes.length)) && !isFunctionOf(model.predicted, where);
+  };
+  return (feature) => {
+    const cells = cellsOf(feature);
+    if (isFunctionOf(cells, keys))
+      return follows(cells, truth) ? truthName : follows(cells, model.predicted) ? predictionName : errorName;
+    return hintsOf(feature).truth > 0 || hintsOf(feature).words.some((word) => finerTruth.test(word))
+      ? givesAway(cells)
+        ? truthName
+        : undefined
+      : undefined;
+  };
+}
+
+/** Names under which a truth is kept before it is cut into classes. */
+const finerTruth = /^(quality|grade|stars|score|status|category|cat|type|stage|severity|reason|original|raw)$/;
+
+function ranksOf(values: readonly number[]): number[] {
+  const rankOf = new Map<number, number>();
+  const sorted = Float64Array.from(values).sort();
+  for (let start = 0, end = 1; start < sorted.length; start = end++) {
+    while (sorted[end] === sorted[start]) end++;
+    rankOf.set(sorted[start], Number.isNaN(sorted[start]) ? NaN : (start + end) / 2);
+  }
+  return values.map((value) => rankOf.get(value) ?? NaN);
+}
+
+/** A name such as `residual` or `entropy` lets a close likeness do, where another name needs an exact one. */
+function nearlyFollows(values: Float64Array, { rows }: Ordered): boolean {
+  const ranks = ranksOf(rows.map((row) => values[row]));
+  return rows.length >= 20 && Math.abs(association(ranks, [...rows.keys()]).correlation) > 0.95;
+}
+
+/** The features that restate the truth, the prediction, a score or the error, each with its reason. */
+export function findLeaks(features: readonly Feature[], target: Target, rowCount: number): Map<Feature, string> {
+  const sample = sampleRows(rowCount, sampleSize);
+  const quantities = quantitiesOf(target).map((quantity) => inOrder(quantity, sample));
+  const classLeak = target.kind === 'classes' ? classLeakTest(target) : undefined;
+  const amounts = target.kind === 'classes' ? undefined : target.kind === 'outcome' ? target.values : target.truth;
+  const restated = (feature: Feature): string | undefined => {
+    const follows = (quantity: Ordered): boolean =>
+      (feature.kind === 'number' &&
+        (movesWith(feature.values, quantity) ||
+          (hintsOf(feature).isDerived && nearlyFollows(feature.values, quantity)))) ||
+      isBandOf(feature, quantity);
+    if (amounts && isFunctionOf(cellsOf(feature), amounts, 12))
+      return target.kind === 'outcome' ? 'the outcome' : truthName;
+    return classLeak?.(feature) ?? quantities.find(follows)?.name;
+  };
+  const leaks = new Map<Feature, string>();
+  for (const feature of features) {
+    const name = feature.kind === 'date' ? undefined : restated(feature);
+    if (name !== undefined) leaks.set(feature, name);
+  }
+  // A model must have had some input, and its output moves with its only one.
+  const inputs = [...leaks].filter(
+    ([feature, name]) =>
+      (name === predictionName || name === scoreName) && !hintsOf(feature).isDerived && !hintsOf(feature).score,
+  );
+  if (leaks.size === features.length && inputs.length === 1) leaks.delete(inputs[0][0]);
+  return new Map([...leaks].map(([feature, name]) => [feature, `a leak: it restates ${name}`]));
+}

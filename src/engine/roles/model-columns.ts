@@ -1,0 +1,203 @@
+import type { RoleOptions } from '../../model/options/roles';
+import { UserError, type Question } from '../../model/user-error';
+import type { Input } from '../table/input';
+import { columnNamed } from '../table/match-rows';
+import type { Column, Table } from '../table/table';
+import { fitOf, isScoreFor } from './agreement';
+import { isProbability, rangeOf } from './column-facts';
+import { byName, hintsOf, modelTag } from './column-names';
+import { doubt } from './doubt';
+import { areRivals, isNamedOutput, isSurelyOutput, namedOutputs, outputsFor, type Output } from './find-outputs';
+import { findTruth, type TruthSearch } from './find-truth';
+import { labelsOf } from './labels';
+
+/** One model's columns; it has at least one of the two. */
+export interface OutputColumns {
+  readonly prediction?: Column;
+  readonly score?: Column;
+}
+
+export interface ModelColumns extends OutputColumns {
+  readonly truth?: Column;
+  /** Other models' outputs, and this one's in other forms. */
+  readonly others: readonly (Output & { readonly isRival: boolean })[];
+  /** Where there is no truth: the columns that the user might still name. */
+  readonly truthCandidates: Question['candidates'];
+  readonly notices: readonly string[];
+}
+
+/** As `--truth`, where no column has this name. */
+export const noTruth = 'none';
+
+const predictionPrompt = "Which column holds the model's predictions?";
+const truthPrompt = 'Which column holds the true values?';
+
+export function optionalColumn(table: Table, name: string | undefined): Column | undefined {
+  return name === undefined ? undefined : columnNamed(table, name);
+}
+
+/** A column given as the prediction may hold probabilities, and is then the score. */
+export function asOutput(column: Column, truth: Column | undefined, options: RoleOptions): OutputColumns {
+  if (options.task === 'regression' || column.kind !== 'number') return { prediction: column };
+  const isScore = truth
+    ? isScoreFor(truth, column) ||
+      (hintsOf(column).score > 0 && isProbability(column) && !isProbability(truth) && labelsOf(truth) !== undefined)
+    : isProbability(column) &&
+      (hintsOf(column).score > 0 || options.task === 'classification' || options.threshold !== undefined);
+  return isScore ? { score: column } : { prediction: column };
+}
+
+/** Columns whose values follow the truth, for a file whose names do not tell. */
+function mirrorsOf(
+  truth: Column,
+  pool: readonly Column[],
+): { column: Column; agreement: number; isDistinctive: boolean }[] {
+  return pool
+    .filter((column) => column !== truth && column.kind !== 'date' && column.kind !== 'text')
+    .map((column) => {
+      const fit = fitOf(truth, column);
+      const agreement = fit?.as === 'score' && !isProbability(column) ? 0 : (fit?.agreement ?? 0);
+      return {
+        column,
+        agreement,
+        isDistinctive: fit?.as !== 'score' && !labelsOf(truth)?.isYesNo && !hintsOf(column).isInput,
+      };
+    })
+    .sort((a, b) => b.agreement - a.agreement || byName(a.column, b.column));
+}
+
+function noPrediction(pool: readonly Column[], truth?: Column): UserError {
+  const likeliest = truth
+    ? mirrorsOf(truth, pool).map(({ column }) => column)
+    : [...new Set([...namedOutputs(pool), ...pool.toReversed()])];
+  const candidates = likeliest.map(({ name }) => ({ value: name }));
+  const cause = 'No column looks like a prediction or a score. (To audit a column with no model, use --outcome.)';
+  return doubt(cause, { option: 'prediction', prompt: predictionPrompt, candidates });
+}
+
+/** PyCaret 2 calls its prediction `Label`; `Score` is then the confidence in it, and numbers have more digits. */
+function labelAsPrediction(pool: readonly Column[]): Column | undefined {
+  const [label, score] = ['Label', 'Score'].map((name) => pool.find((column) => column.name === name));
+  if (!label || namedOutputs(pool).some((column) => hintsOf(column).prediction === 2)) return undefined;
+  const classes = labelsOf(label)?.count;
+  if (classes)
+    return score?.kind === 'number' && isProbability(score) && rangeOf(score).least >= 1 / classes ? label : undefined;
+  const [mirror] = mirrorsOf(label, pool);
+  const distinct = (column: Column): number => (column.kind === 'number' ? new Set(column.values).size : Infinity);
+  return mirror?.agreement >= 0.5 && distinct(mirror.column) < distinct(label) ? label : undefined;
+}
+
+function searchTruth(outputs: readonly Column[], pool: readonly Column[], input: Input): TruthSearch {
+  const joined = (input.joinedColumns ?? []).filter((name) => name !== input.joinKey);
+  let first: TruthSearch | undefined;
+  for (const output of outputs.slice(0, 3)) {
+    const search = findTruth(output, pool, joined);
+    if (search.truth || search.isInDoubt) return search;
+    first ??= search;
+    if (hintsOf(output).subject.length === 0) break;
+  }
+  const sure = pool.filter((column) => hintsOf(column).truth === 3);
+  return first ?? { truth: sure.length === 1 ? sure[0] : undefined, candidates: [] };
+}
+
+function pickOutput(
+  outputs: readonly Output[],
+  truth: Column,
+  pool: readonly Column[],
+  isTruthByValues: boolean,
+): Column {
+  const [best] = outputs;
+  if (!best) {
+    // Only a file of predictions calls a column `y_true` or `actual`.
+    const [mirror, next] = hintsOf(truth).truth === 3 ? mirrorsOf(truth, pool) : [];
+    if (mirror?.isDistinctive && mirror.agreement >= 0.5 && !(next?.agreement > mirror.agreement / 2))
+      return mirror.column;
+    throw noPrediction(pool, truth);
+  }
+  const isChance = best.isScore ? hintsOf(truth).truth === 0 : labelsOf(truth)?.isYesNo;
+  if (!isNamedOutput(best.column) && isTruthByValues && isChance) throw noPrediction(pool);
+  const rivals = outputs.filter((other) => other === best || (other.rank === best.rank && areRivals(best, other)));
+  if (rivals.length === 1) return best.column;
+  throw doubt("The file holds several models' predictions; --baseline compares two.", {
+    option: 'prediction',
+    prompt: 'Which one is to be examined?',
+    candidates: rivals.map(({ column }) => ({ value: column.name })),
+  });
+}
+
+function pickWithoutTruth(named: readonly Column[], pool: readonly Column[]): Column {
+  const sure = named.filter(isNamedOutput);
+  if (sure.length === 0) throw noPrediction(pool);
+  const [best] = sure;
+  const isLike = (column: Column): boolean =>
+    hintsOf(column).score === hintsOf(best).score && isProbability(column) === isProbability(best);
+  const rivals = hintsOf(best).subject.length === 0 ? [best] : sure.filter(isLike);
+  if (rivals.length === 1) return best;
+  const candidates = rivals.map(({ name }) => ({ value: name }));
+  throw doubt('Several columns look like predictions.', { option: 'prediction', prompt: predictionPrompt, candidates });
+}
+
+function outputsWithoutTruth(own: Column, pool: readonly Column[]): Output[] {
+  return namedOutputs(pool).flatMap((column) => {
+    const hints = hintsOf(column);
+    const agreement = column === own ? 1 : (fitOf(own, column)?.agreement ?? 0);
+    const isOutput = isNamedOutput(column) && agreement >= 0.2;
+    return isOutput ? [{ column, isScore: hints.score === 2, rank: Infinity, tag: modelTag(hints), agreement }] : [];
+  });
+}
+
+/** Flags first; then names suggest, and values confirm or refuse. `pool` holds the columns that may have a role. */
+export function findModelColumns(
+  input: Input,
+  pool: readonly Column[],
+  options: RoleOptions,
+  needsTruth: boolean,
+): ModelColumns {
+  const { table } = input;
+  const isTruthDenied = options.truth === noTruth && !table.columns.some(({ name }) => name === noTruth);
+  const givenTruth = isTruthDenied ? undefined : optionalColumn(table, options.truth);
+  const givenScore = optionalColumn(table, options.score);
+  const free = pool.filter((column) => column !== givenTruth);
+  const given = optionalColumn(table, options.prediction) ?? (givenScore ? undefined : labelAsPrediction(free));
+  if (givenTruth && (givenTruth === given || givenTruth === givenScore))
+    throw new UserError(`"${givenTruth.name}" cannot be both the truth and the model's output. Name two columns.`);
+
+  const named = given ? [given] : [...(givenScore ? [givenScore] : []), ...namedOutputs(free)];
+  const truthPool = free.filter((column) => column !== given && column !== givenScore);
+  const search: TruthSearch =
+    givenTruth || isTruthDenied ? { truth: givenTruth, candidates: [] } : searchTruth(named, truthPool, input);
+  const { truth, candidates } = search;
+  if (search.isInDoubt) {
+    if (!given && !givenScore && !named.some(isNamedOutput)) throw noPrediction(pool);
+    const orNone = needsTruth ? [] : [{ value: noTruth, detail: 'the file has no true values' }];
+    const listed = [...candidates.slice(0, 4), ...orNone, ...candidates.slice(4)];
+    throw doubt('The values leave doubt about the truth.', {
+      option: 'truth',
+      prompt: truthPrompt,
+      candidates: listed,
+    });
+  }
+
+  let outputs = truth ? outputsFor(truth, free) : [];
+  let own = given;
+  if (!own && givenScore) {
+    const tags = ['', modelTag(hintsOf(givenScore), truth && hintsOf(truth))];
+    const labels = outputs.filter(
+      (output) => !output.isScore && isNamedOutput(output.column) && output.column !== givenScore,
+    );
+    own = (labels.find(({ tag }) => tag === tags[1]) ?? labels.find(({ tag }) => tag === tags[0]))?.column;
+  } else own ??= truth ? pickOutput(outputs, truth, free, search.isByValues === true) : pickWithoutTruth(named, free);
+  if (!truth) outputs = outputsWithoutTruth(own ?? named[0], free);
+
+  const chosen = outputs.find(({ column }) => column === (own ?? givenScore));
+  const columns =
+    own && (chosen?.isScore && options.task !== 'regression' ? { score: own } : asOutput(own, truth, options));
+  const others = outputs
+    .filter((output) => output !== chosen && output.column !== givenScore && isSurelyOutput(output))
+    .map((output) => ({ ...output, isRival: !chosen || areRivals(chosen, output) }));
+  const notices =
+    truth && search.isByValues
+      ? [`"${truth.name}" was taken as the truth because the predictions follow it; --truth names another column.`]
+      : [];
+  return { truth, ...columns, ...(givenScore && { score: givenScore }), others, truthCandidates: candidates, notices };
+}

@@ -1,0 +1,188 @@
+import type { Condition } from '../../model/condition';
+import { allocateCodes } from '../table/table';
+import { spellingsOf } from './column-facts';
+import { byName } from './column-names';
+import type { CategoryFeature, Feature } from './dataset';
+import { labelsIn } from './labels';
+
+interface Flag {
+  readonly name: string;
+  readonly feature: Feature;
+  /** One bit a row. */
+  readonly bits: Int32Array;
+  readonly count: number;
+  readonly on: Condition;
+  readonly off: Condition;
+}
+
+export interface Regrouped {
+  readonly feature: CategoryFeature;
+  readonly sources: readonly Feature[];
+}
+
+/** Rows that independent flags would have shared, from which sharing none is no accident. */
+const evidenceWithPrefix = 4;
+const evidenceWithout = 8;
+/** Keeps the search linear where thousands of flags have nothing to do with each other. */
+const mostFailedSeeds = 50;
+const genericPrefix = /^(is|has|flag|had|was|can|x|f|v|col|feature|feat|var)[^a-z]*$/i;
+
+function flagOf(feature: Feature): Flag | undefined {
+  const column = feature.name;
+  let cells: ArrayLike<number>;
+  let [yes, no] = [1, 0];
+  let conditions: Condition[] = [
+    { column, gt: 0 },
+    { column, le: 0 },
+  ];
+  if (feature.kind === 'category') {
+    const labels =
+      feature.levels.length === 3 && feature.levels.some((level) => /^(true|1)$/i.test(level))
+        ? labelsIn(feature)
+        : undefined;
+    if (!labels?.isYesNo || labels.count < 2) return undefined;
+    [yes, no] = ['1', '0'].map((key) => labels.codes[labels.keys.indexOf(key)]);
+    conditions = [yes, no].map((code) => ({ column, in: spellingsOf(feature, [code]) }));
+    cells = feature.codes;
+  } else cells = feature.values;
+  if (cells[0] !== yes && cells[0] !== no) return undefined;
+  const bits = new Int32Array(Math.ceil(cells.length / 32));
+  let count = 0;
+  for (let row = 0; row < cells.length; row++) {
+    const isOn = +(cells[row] === yes);
+    if (!(isOn | +(cells[row] === no))) return undefined;
+    bits[row >>> 5] |= isOn << row;
+    count += isOn;
+  }
+  return { name: column, feature, bits, count, on: conditions[0], off: conditions[1] };
+}
+
+/** Flags of which no row has two. */
+class Exclusive {
+  readonly members: Flag[] = [];
+  count = 0;
+  private readonly bits: Int32Array;
+
+  constructor(private readonly rowCount: number) {
+    this.bits = new Int32Array(Math.ceil(rowCount / 32));
+  }
+
+  /** The rows that the flag would share with the members by chance. */
+  expectedOverlap(flag: Flag): number {
+    return (this.count * flag.count) / this.rowCount;
+  }
+
+  tryToAdd(flag: Flag): boolean {
+    for (let word = 0; word < this.bits.length; word++) if (this.bits[word] & flag.bits[word]) return false;
+    for (let word = 0; word < this.bits.length; word++) this.bits[word] |= flag.bits[word];
+    this.members.push(flag);
+    this.count += flag.count;
+    return true;
+  }
+}
+
+function groupsByPrefix(flags: readonly Flag[], rowCount: number): { prefix: string; members: Flag[] }[] {
+  const byPrefix = new Map<string, Flag[]>();
+  for (const flag of flags)
+    for (const { index, 0: separator } of flag.name.matchAll(/(?<=.)[_.=:\s-]+(?=.)|(?<=[a-z])(?=[A-Z\d])/g)) {
+      const prefix = flag.name.slice(0, index + separator.length);
+      if (byPrefix.get(prefix)?.push(flag) === undefined) byPrefix.set(prefix, [flag]);
+    }
+  const taken = new Set<Flag>();
+  return [...byPrefix]
+    .sort(([left], [right]) => byName({ name: left }, { name: right }))
+    .flatMap(([prefix, sharing]) => {
+      const members = sharing.filter((flag) => !taken.has(flag));
+      const group = new Exclusive(rowCount);
+      let evidence = 0;
+      if (
+        members.length < 2 ||
+        !members.every((flag) => ((evidence += group.expectedOverlap(flag)), group.tryToAdd(flag)))
+      )
+        return [];
+      if (group.count < rowCount && evidence < (genericPrefix.test(prefix) ? evidenceWithout : evidenceWithPrefix))
+        return [];
+      for (const flag of members) taken.add(flag);
+      // The longest prefix that they all have is the column's name: `marital_status_`, not `marital_`.
+      const shared = [...byPrefix].filter(
+        ([longer, all]) => longer.startsWith(prefix) && members.every((flag) => all.includes(flag)),
+      );
+      return [
+        {
+          prefix: shared.reduce((longest, [longer]) => (longer.length > longest.length ? longer : longest), prefix),
+          members,
+        },
+      ];
+    });
+}
+
+/** `flags` come commonest first. A rare level joins only where it helps to cover every row. */
+function groupsByValues(flags: readonly Flag[], rowCount: number): Flag[][] {
+  const needed = evidenceWithout + 2 * Math.log(flags.length);
+  const left = new Set(flags);
+  const groups: Flag[][] = [];
+  let failures = 0;
+  for (const seed of left) {
+    left.delete(seed);
+    const group = new Exclusive(rowCount);
+    group.tryToAdd(seed);
+    for (const flag of left) if (group.expectedOverlap(flag) >= needed) group.tryToAdd(flag);
+    const proven = [...group.members];
+    for (const flag of left) if (group.count < rowCount) group.tryToAdd(flag);
+    const members = group.count === rowCount ? group.members : proven;
+    if (members.length < 2 && ++failures === mostFailedSeeds) break;
+    if (members.length >= 2) groups.push(members);
+    for (const flag of members) left.delete(flag);
+  }
+  return groups;
+}
+
+function regroup(name: string, prefix: string, flags: readonly Flag[], rowCount: number): Regrouped {
+  const members = flags.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  const levels = ['', ...members.map((flag) => flag.name.slice(prefix.length).trim())];
+  const codes = allocateCodes(rowCount, levels.length + 1).fill(levels.length);
+  members.forEach(({ bits }, at) => {
+    for (let word = 0; word < bits.length; word++)
+      for (let rest = bits[word]; rest !== 0; rest &= rest - 1)
+        codes[word * 32 + 31 - Math.clz32(rest & -rest)] = at + 1;
+  });
+  const oneHot: ({ on: Condition; off: Condition } | undefined)[] = [
+    undefined,
+    ...members.map(({ on, off }) => ({ on, off })),
+  ];
+  if (codes.includes(levels.length)) {
+    levels.push(levels.some((level) => /^other$/i.test(level)) ? '(none of these)' : 'other');
+    oneHot.push(undefined);
+  }
+  return {
+    feature: { kind: 'category', name, codes, levels, stored: 'text', oneHot },
+    sources: members.map(({ feature }) => feature),
+  };
+}
+
+/** Finds the flags that one column was spread over. `usedNames` are those that a new feature cannot have. */
+export function regroupOneHot(
+  features: readonly Feature[],
+  rowCount: number,
+  usedNames: readonly string[],
+): Regrouped[] {
+  const flags = features.flatMap((feature) => flagOf(feature) ?? []).sort((a, b) => b.count - a.count || byName(a, b));
+  if (flags.length < 2) return [];
+  const named = groupsByPrefix(flags, rowCount);
+  const taken = new Set(named.flatMap(({ members }) => members));
+  const unnamed = groupsByValues(
+    flags.filter((flag) => !taken.has(flag)),
+    rowCount,
+  ).map((members) => ({ prefix: '', members }));
+  const used = new Set(usedNames);
+  return [...named, ...unnamed].map(({ prefix, members }) => {
+    const names = members.map((flag) => flag.name).sort();
+    const isTelling = prefix !== '' && !/^(is|has)[^a-z]*$/i.test(prefix);
+    let name = isTelling
+      ? prefix.replace(/[_.=:\s-]+$/, '')
+      : names.slice(0, 3).join('/') + (names.length > 3 ? '/…' : '');
+    while (used.has(name)) name += ' (one-hot)';
+    used.add(name);
+    return regroup(name, prefix, members, rowCount);
+  });
+}

@@ -1,0 +1,211 @@
+import { defaultThreshold } from '../../model/defaults';
+import type { RoleOptions } from '../../model/options/roles';
+import { UserError } from '../../model/user-error';
+import { allocateCodes, type CategoryColumn, type Codes, type Column } from '../table/table';
+import { anyAsCategory } from './as-category';
+import { matchLabels, type ClassLabels } from './class-labels';
+import type { ClassModel } from './dataset';
+import { doubt } from './doubt';
+import { findScores, type Scores, type ScoreSearch } from './find-scores';
+import type { ModelColumns, OutputColumns } from './model-columns';
+import { reasonsOf, roleReasons, type Reading } from './reading';
+import { scaleOf, thresholdDoubt } from './score-scale';
+
+/** A model's columns, and the columns among which its scores may be. */
+export interface Side extends OutputColumns {
+  readonly pool: readonly Column[];
+}
+
+interface Found {
+  readonly side: Side;
+  readonly labelled?: Codes;
+  readonly scores?: Scores;
+}
+
+const sourcesOf = (scores?: Scores): readonly Column[] =>
+  !scores ? [] : scores.form === 'classes' ? scores.sources : [scores.column];
+
+function cutAt(values: Float64Array, threshold: number, above: number): Codes {
+  const predicted = new Uint8Array(values.length);
+  for (let row = 0; row < values.length; row++)
+    predicted[row] = values[row] >= threshold ? above : values[row] < threshold ? 1 - above : 2;
+  return predicted;
+}
+
+function likeliestClass(probabilities: readonly Float64Array[]): Codes {
+  const best = new Float64Array(probabilities[0].length).fill(-Infinity);
+  const predicted = allocateCodes(best.length, probabilities.length + 1).fill(probabilities.length);
+  probabilities.forEach((values, code) => {
+    for (let row = 0; row < best.length; row++)
+      if (values[row] > best[row]) {
+        best[row] = values[row];
+        predicted[row] = code;
+      }
+  });
+  return predicted;
+}
+
+function withScores(
+  predicted: Codes,
+  scores: Scores | undefined,
+  classCount: number,
+  positive: number | undefined,
+): ClassModel {
+  if (!scores) return { predicted };
+  if (scores.form === 'classes') {
+    const { probabilities } = scores;
+    const confidence =
+      classCount > 2 ? probabilities[0].map((_, row) => probabilities[predicted[row]]?.[row] ?? NaN) : undefined;
+    return {
+      predicted,
+      probabilities,
+      confidence,
+      score: positive === undefined ? undefined : probabilities[positive],
+    };
+  }
+  const { values, isProbability } = scaleOf(scores.column);
+  if (scores.form === 'confidence') {
+    if (!isProbability) return { predicted };
+    if (classCount > 2) return { predicted, confidence: values };
+    return {
+      predicted,
+      score: values.map((confidence, row) => (predicted[row] === positive ? confidence : 1 - confidence)),
+    };
+  }
+  if (positive === undefined) return { predicted };
+  if ((scores.ofClass ?? positive) === positive) return { predicted, score: values };
+  return classCount > 2 ? { predicted } : { predicted, score: values.map((score) => (isProbability ? 1 : 0) - score) };
+}
+
+function predictionOf(
+  { side, labelled, scores }: Found,
+  labels: ClassLabels,
+  positive: number | undefined,
+  actual: Codes | undefined,
+  given?: number,
+): { predicted: Codes; threshold?: number } {
+  const isPair = labels.classes.length === 2 && positive !== undefined;
+  if (labelled && (given === undefined || !isPair || !scores)) return { predicted: labelled };
+  if (scores && isPair) {
+    const { score = new Float64Array() } = withScores(labelled ?? new Uint8Array(), scores, 2, positive);
+    if (scores.form !== 'single')
+      return { predicted: cutAt(score, given ?? defaultThreshold, positive), threshold: given ?? defaultThreshold };
+    const above = scores.ofClass ?? positive;
+    const threshold = given ?? scaleOf(scores.column).threshold;
+    if (threshold === undefined) throw thresholdDoubt(scores.column, actual, above);
+    return { predicted: cutAt(scores.column.values, threshold, above), threshold };
+  }
+  if (scores?.form === 'classes') return { predicted: likeliestClass(scores.probabilities) };
+  const cause = scores
+    ? `is one score, which cannot choose among ${labels.classes.length} classes`
+    : 'does not hold numbers';
+  throw new UserError(`"${side.score?.name}" ${cause}. Name the predicted labels with --prediction.`);
+}
+
+/** With no label to check it against, a score that favours the "no" rows is not turned over unasked. */
+function settleDirection(found: Found, labels: ClassLabels, options: RoleOptions): Found {
+  const { scores, labelled } = found;
+  const { yes, named, classes } = labels;
+  if (scores?.form !== 'single' || labelled || yes === undefined || (scores.ofClass ?? yes) === yes) {
+    const isOpen =
+      scores?.form === 'single' && scores.ofClass === undefined && yes !== undefined && options.score === undefined;
+    return isOpen ? { ...found, scores: { ...scores, ofClass: yes } } : found;
+  }
+  if (scores.isNamed) return found;
+  if (named !== undefined) return { ...found, scores: { ...scores, ofClass: named } };
+  throw doubt(`"${scores.column.name}" is higher on the rows whose truth is "${classes[1 - yes]}".`, {
+    option: 'positive',
+    prompt: 'Which class is it the score of?',
+    candidates: [{ value: classes[1 - yes] }, { value: classes[yes] }],
+  });
+}
+
+function noticesOn(
+  { scores }: Found,
+  labels: ClassLabels,
+  positive: number | undefined,
+  threshold: number | undefined,
+): string[] {
+  const { classes, named, yes, mapping = [] } = labels;
+  const notices: string[] = [];
+  const source = scores?.form === 'classes' ? (scores.sources[positive ?? 0] ?? scores.sources[0]) : scores?.column;
+  const ofClass = (scores?.form === 'single' ? scores.ofClass : undefined) ?? positive ?? 0;
+  if (threshold !== undefined)
+    notices.push(
+      `A row is predicted "${classes[ofClass]}" where "${source?.name}" is at least ${threshold}; --threshold changes that.`,
+    );
+  if (scores?.form === 'confidence')
+    notices.push(`"${source?.name}" was read as the confidence in the predicted class.`);
+  if (positive !== undefined && named === undefined && yes === undefined)
+    notices.push(`"${classes[positive]}" was taken as the positive class; --positive changes that.`);
+  const merged = mapping.slice(0, 4).map(({ spellings }) => spellings.map((spelling) => `"${spelling}"`).join(' = '));
+  if (mapping.some(({ spellings }) => new Set(spellings.map(Number)).size > 1 || Number.isNaN(Number(spellings[0]))))
+    notices.push(
+      `These labels were read as the same: ${merged.join('; ')}${mapping.length > merged.length ? '; …' : ''}.`,
+    );
+  return notices;
+}
+
+/** `sides` holds the model and, in a comparison, the baseline. */
+export function readClasses(
+  { truth, others }: ModelColumns,
+  sides: readonly Side[],
+  rowCount: number,
+  options: RoleOptions,
+): Reading {
+  const categoryOf = new Map<Column | undefined, CategoryColumn>();
+  for (const column of [truth, ...sides.map(({ prediction }) => prediction)])
+    if (column) categoryOf.set(column, anyAsCategory(column, rowCount));
+  const labels = matchLabels([...categoryOf.values()], truth !== undefined, options);
+  const codesOf = (column?: Column): Codes | undefined => labels.codes.get(categoryOf.get(column) as CategoryColumn);
+  const actual = codesOf(truth);
+  const hasRivals = others.some(({ isRival, isScore }) => isRival && !isScore);
+
+  const found = sides.map((side, at) => {
+    const search: ScoreSearch = {
+      pool: side.pool,
+      rowCount,
+      labels,
+      truth,
+      actual,
+      hasRivals: hasRivals || (at > 0 && side.pool === sides[0].pool),
+    };
+    const labelled = codesOf(side.prediction);
+    return settleDirection({ side, labelled, scores: findScores(side, labelled, search) }, labels, options);
+  });
+  const [own] = found;
+  if (own.side.score && !own.scores)
+    throw new UserError(`"${own.side.score.name}" does not hold a score. Name a column of numbers with --score.`);
+  const scored = own.scores?.form === 'single' && labels.classes.length === 2 ? own.scores.ofClass : undefined;
+  const positive = labels.named ?? labels.yes ?? scored ?? labels.event;
+  const given = options.prediction === undefined || !own.labelled ? options.threshold : undefined;
+  const predictions = found.map((each) => predictionOf(each, labels, positive, actual, given));
+  const [model, baseline] = found.map(({ scores }, at) =>
+    withScores(predictions[at].predicted, scores, labels.classes.length, positive),
+  );
+
+  const { threshold } = predictions[0];
+  const sources = sourcesOf(own.scores);
+  const needed = found.map(
+    ({ side, scores }, at) => (predictions[at].threshold === undefined && side.prediction) || sourcesOf(scores)[0],
+  );
+  return {
+    target: { kind: 'classes', classes: labels.classes, positive, truth: actual, model, baseline },
+    roles: {
+      task: labels.classes.length > 2 ? 'multiclass' : 'binary',
+      truth: truth?.name ?? null,
+      prediction: threshold === undefined ? (own.side.prediction?.name ?? null) : null,
+      score: (sources[positive ?? sources.length - 1] ?? sources[0])?.name ?? null,
+      classes: [...labels.classes],
+      ...(positive !== undefined && { positive: labels.classes[positive] }),
+      ...(threshold !== undefined && { threshold }),
+      ...(labels.mapping && { labelMapping: labels.mapping }),
+    },
+    reasons: reasonsOf([
+      ...sourcesOf(found[1]?.scores).map((column) => [column, roleReasons.baseline] as const),
+      ...sources.map((column) => [column, roleReasons.score] as const),
+    ]),
+    required: truth ? [truth, ...needed] : needed,
+    notices: noticesOn(own, labels, positive, threshold),
+  };
+}

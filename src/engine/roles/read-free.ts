@@ -1,0 +1,127 @@
+import type { RoleOptions } from '../../model/options/roles';
+import { UserError } from '../../model/user-error';
+import type { Column, Table } from '../table/table';
+import { decode, indicatorOf } from './agreement';
+import { isProbability } from './column-facts';
+import { hintsOf } from './column-names';
+import { doubt } from './doubt';
+import { isNamedOutput, namedOutputs } from './find-outputs';
+import { keyNamed } from './label-mismatch';
+import { labelsOf } from './labels';
+import { optionalColumn } from './model-columns';
+import { reasonsOf, roleReasons, type Reading } from './reading';
+
+/** A file with no model under audit may still hold one; its plainly named columns are no features. */
+function modelReasons(table: Table, pool: readonly Column[], options: RoleOptions): [Column | undefined, string][] {
+  const isPlain = (column: Column): boolean => hintsOf(column).subject.length === 0;
+  const outputs = pool.filter((column) => isNamedOutput(column) && isPlain(column));
+  const truths = pool.filter((column) => isPlain(column) && hintsOf(column).truth >= (outputs.length > 0 ? 2 : 3));
+  return [
+    ...outputs.map((column): [Column, string] => [column, "a model's output"]),
+    ...truths.map((column): [Column, string] => [column, roleReasons.truth]),
+    [optionalColumn(table, options.truth), roleReasons.truth],
+    [optionalColumn(table, options.prediction), roleReasons.prediction],
+    [optionalColumn(table, options.score), roleReasons.score],
+  ];
+}
+
+function outcomeValues(column: Column, positive: string | undefined): Float64Array {
+  if (column.kind === 'number' && positive === undefined)
+    return column.values.every((value) => Math.abs(value) !== Infinity)
+      ? column.values
+      : column.values.map((value) => (Number.isFinite(value) ? value : NaN));
+  const labels = labelsOf(column);
+  if (!labels)
+    throw new UserError(`"${column.name}" holds neither numbers nor yes and no. Name another column with --outcome.`);
+  if (positive === undefined && labels.isYesNo) return indicatorOf(labels);
+  const key = positive === undefined ? undefined : keyNamed(labels, positive);
+  if (key === undefined) {
+    const cause =
+      positive === undefined
+        ? `"${column.name}" holds neither numbers nor yes and no.`
+        : `"${column.name}" has no value "${positive}".`;
+    const candidates = labels.codes
+      .map((code) => labels.column.levels[code])
+      .sort()
+      .map((value) => ({ value }));
+    throw doubt(cause, { option: 'positive', prompt: 'Which value is to be counted?', candidates });
+  }
+  const counted = new Float64Array(labels.column.levels.length).fill(NaN);
+  labels.codes.forEach((code, at) => (counted[code] = +(labels.keys[at] === key)));
+  return decode(labels.column.codes, counted);
+}
+
+export function readOutcome(table: Table, pool: readonly Column[], outcome: Column, options: RoleOptions): Reading {
+  if (options.baseline !== undefined)
+    throw new UserError(
+      '--outcome audits a column with no model, so there is none to compare with --baseline. Leave out one of them.',
+    );
+  const { positive } = options;
+  return {
+    target: { kind: 'outcome', values: outcomeValues(outcome, positive) },
+    roles: {
+      task: 'outcome',
+      truth: null,
+      prediction: null,
+      score: null,
+      outcome: outcome.name,
+      ...(positive !== undefined && { positive }),
+    },
+    reasons: reasonsOf([...modelReasons(table, pool, options), [outcome, roleReasons.outcome]]),
+    required: [outcome],
+    notices: [],
+  };
+}
+
+const isRank = (column: Column): boolean => /^(rank|ranking|position)$/.test(hintsOf(column).subject.join(' '));
+
+function rankingScore(pool: readonly Column[]): Column {
+  const numbers = pool.filter((column) => column.kind === 'number');
+  const named = namedOutputs(numbers).filter((column) => (labelsOf(column)?.count ?? Infinity) > 2);
+  const plain = named.filter((column) => hintsOf(column).subject.length === 0);
+  const [only, other] =
+    [plain.filter(isProbability), plain, numbers.filter(isRank), named].find((found) => found.length > 0) ?? [];
+  if (only && !other) return only;
+  const candidates = [...new Set([...named, ...numbers])].map(({ name }) => ({ value: name }));
+  throw doubt('A ranking needs a score.', { option: 'score', prompt: 'Which column orders the rows?', candidates });
+}
+
+/** Higher comes first, so a column of places, where 1 is the top, is turned over. */
+function orderOf(column: Column): Float64Array {
+  if (column.kind !== 'number')
+    throw new UserError(`"${column.name}" does not hold numbers, so it orders nothing. Name another column.`);
+  return isRank(column) && !hintsOf(column).score ? column.values.map((place) => -place) : column.values;
+}
+
+export function readRanking(
+  table: Table,
+  pool: readonly Column[],
+  options: RoleOptions,
+  baselineTable?: Table,
+): Reading {
+  const score = optionalColumn(table, options.score ?? options.prediction) ?? rankingScore(pool);
+  const baseline = baselineTable
+    ? optionalColumn(baselineTable, options.baseline ?? score.name)
+    : optionalColumn(table, options.baseline);
+  const model = orderOf(score);
+  return {
+    target: { kind: 'numbers', model, baseline: baseline && orderOf(baseline) },
+    roles: {
+      task: 'ranking',
+      truth: null,
+      prediction: null,
+      score: score.name,
+      ...(baseline && { baseline: baseline.name }),
+    },
+    reasons: reasonsOf([
+      ...modelReasons(table, pool, options),
+      [baseline, roleReasons.baseline],
+      [score, roleReasons.score],
+    ]),
+    required: baseline ? [score, baseline] : [score],
+    notices:
+      score.kind === 'number' && model === score.values
+        ? []
+        : [`"${score.name}" was read as a place in the ranking: the lowest is the top.`],
+  };
+}

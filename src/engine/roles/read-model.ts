@@ -1,0 +1,165 @@
+import type { RoleOptions } from '../../model/options/roles';
+import { UserError } from '../../model/user-error';
+import type { Input } from '../table/input';
+import type { Column, Table } from '../table/table';
+import { areClassNumbers } from './agreement';
+import { rangeOf, usedCodes } from './column-facts';
+import { doubt, quoteAll } from './doubt';
+import { isNamedOutput } from './find-outputs';
+import { idReason } from './identifiers';
+import { labelKey, labelsOf } from './labels';
+import { asOutput, findModelColumns, optionalColumn, type ModelColumns } from './model-columns';
+import { readClasses, type Side } from './read-classes';
+import { reasonsOf, roleReasons, type Reading } from './reading';
+
+function isEmpty(column: Column): boolean {
+  if (column.kind === 'text') return false;
+  return column.kind === 'category' ? usedCodes(column).length === 0 : rangeOf(column).present === 0;
+}
+
+/** The first word in a column that is otherwise of numbers, which a reader has then had to keep as text. */
+function strayText(column: Column): string | undefined {
+  if (column.kind !== 'category') return undefined;
+  const levels = usedCodes(column).map((code) => column.levels[code]);
+  const stray = levels.filter((level) => Number.isNaN(Number(labelKey(level))));
+  return levels.length > 20 && stray.length < levels.length / 4 ? stray.sort()[0] : undefined;
+}
+
+function isRegression(truth: Column | undefined, { prediction, score }: Side, options: RoleOptions): boolean {
+  if (options.task !== undefined) return options.task === 'regression';
+  const output = prediction ?? score;
+  if (!truth) return prediction?.kind === 'number' && (labelsOf(prediction)?.count ?? Infinity) > 12;
+  const isAmount = (column?: Column): boolean => column?.kind === 'number' && !labelsOf(column);
+  if (
+    isAmount(truth) ||
+    [truth, output].some(
+      (column) => column && strayText(column) !== undefined && (isAmount(prediction) || truth.kind === 'number'),
+    )
+  )
+    return true;
+  return truth.kind === 'number' && prediction?.kind === 'number' && !areClassNumbers(truth, prediction);
+}
+
+function numbersOf(column: Column): Float64Array {
+  if (column.kind === 'number') return column.values;
+  const stray = strayText(column);
+  const found = stray === undefined ? 'does not hold numbers' : `holds text such as "${stray}" among its numbers`;
+  throw new UserError(
+    `"${column.name}" ${found}, so it cannot be part of a regression. Correct the file, or check --truth and --prediction.`,
+  );
+}
+
+function readNumbers(truth: Column | undefined, sides: readonly Side[]): Reading {
+  const outputs = sides.flatMap(({ prediction, score }) => prediction ?? score ?? []);
+  const [model, baseline] = outputs.map(numbersOf);
+  return {
+    target: { kind: 'numbers', truth: truth && numbersOf(truth), model, baseline },
+    roles: { task: 'regression', truth: truth?.name ?? null, prediction: outputs[0].name, score: null },
+    reasons: new Map(),
+    required: truth ? [truth, ...outputs] : outputs,
+    notices: [],
+  };
+}
+
+function baselineColumn(baselineTable: Table, columns: ModelColumns, options: RoleOptions): Column {
+  const given = optionalColumn(baselineTable, options.baseline);
+  const namesake = (own?: Column): Column | undefined => baselineTable.columns.find(({ name }) => name === own?.name);
+  const same = given ?? namesake(columns.prediction) ?? namesake(columns.score);
+  if (same) return same;
+  const { truth } = columns;
+  const pool = baselineTable.columns.filter(({ name }) => name !== truth?.name);
+  const table = { ...baselineTable, columns: truth ? [...pool, truth] : pool };
+  try {
+    const found = findModelColumns({ table, files: [], notices: [] }, pool, { truth: truth?.name }, false);
+    return found.prediction ?? (found.score as Column);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const candidates = error.question?.candidates ?? [];
+    throw doubt("The baseline's file has other column names.", {
+      option: 'baseline',
+      prompt: 'Which of them holds its predictions?',
+      candidates,
+    });
+  }
+}
+
+function noTruthError({ truthCandidates }: ModelColumns, output: Column, featureCount: number): UserError {
+  const found = `The file has predictions ("${output.name}") but no truth to check them against`;
+  if (featureCount === 0)
+    return new UserError(
+      `${found}, and no features. Add both from the data that the model was given, with --join FILE.`,
+    );
+  const cause = `${found}. If it is in another file, add that with --join FILE; rules can be mined without it.`;
+  return doubt(cause, {
+    option: 'truth',
+    prompt: 'Or does one of these columns hold the true values?',
+    candidates: truthCandidates,
+  });
+}
+
+export interface ModelRequest {
+  readonly options: RoleOptions;
+  readonly needsTruth: boolean;
+  /** The columns that may have a role. */
+  readonly pool: readonly Column[];
+}
+
+/** Truth, prediction, scores and task, and the baseline of a comparison. */
+export function readModel(input: Input, { options, needsTruth, pool }: ModelRequest): Reading {
+  const { table, baselineTable } = input;
+  const inFile = baselineTable ? undefined : optionalColumn(table, options.baseline);
+  if (inFile && [options.truth, options.prediction, options.score].includes(inFile.name))
+    throw new UserError(
+      `"${inFile.name}" cannot be the baseline as well. Name another model's column with --baseline.`,
+    );
+  const ownPool = pool.filter((column) => column !== inFile);
+  let columns = findModelColumns(input, ownPool, options, needsTruth);
+  const output = (columns.prediction ?? columns.score) as Column;
+  if (isEmpty(output))
+    throw new UserError(`"${output.name}" is empty. Name the model's output with --prediction or --score.`);
+  if (columns.truth && isEmpty(columns.truth)) {
+    if (needsTruth)
+      throw new UserError(
+        `"${columns.truth.name}" is empty, so there is no truth to audit against. Add it with --join FILE and --truth.`,
+      );
+    columns = { ...columns, truth: undefined };
+  }
+  const { truth, others } = columns;
+  if (!truth && needsTruth) {
+    const isLeft = (column: Column): boolean =>
+      column !== output && column.kind !== 'text' && !isNamedOutput(column) && !idReason(column, table.rowCount);
+    throw noTruthError(columns, output, ownPool.filter(isLeft).length);
+  }
+
+  const sides: Side[] = [{ prediction: columns.prediction, score: columns.score, pool: ownPool }];
+  const baseline = baselineTable ? baselineColumn(baselineTable, columns, options) : inFile;
+  if (baseline) sides.push({ ...asOutput(baseline, truth, options), pool: baselineTable?.columns ?? ownPool });
+  const reading = isRegression(truth, sides[0], options)
+    ? readNumbers(truth, sides)
+    : readClasses(columns, sides, table.rowCount, options);
+
+  const rivals = others.filter(({ column, isRival }) => isRival && !reading.reasons.has(column));
+  const labelTags = new Set(rivals.filter(({ isScore }) => !isScore).map(({ tag }) => tag));
+  const otherModels = rivals
+    .filter(({ isScore, tag }) => !isScore || !labelTags.has(tag))
+    .map(({ column }) => column.name);
+  const baselineName = baselineTable && input.files.find(({ role }) => role === 'baseline')?.name;
+  const offer = `The file also holds ${quoteAll(otherModels)}, from another model; --baseline compares the two.`;
+  return {
+    ...reading,
+    roles: {
+      ...reading.roles,
+      ...(baseline && { baseline: baselineName ?? baseline.name }),
+      ...(otherModels.length > 0 && { otherModels }),
+    },
+    reasons: reasonsOf([
+      ...others.map(({ column, isRival }) => [column, isRival ? roleReasons.rival : roleReasons.ownForm] as const),
+      [columns.score, roleReasons.score],
+      ...reading.reasons,
+      [baseline, roleReasons.baseline],
+      [columns.prediction, roleReasons.prediction],
+      [truth, roleReasons.truth],
+    ]),
+    notices: [...columns.notices, ...reading.notices, ...(otherModels.length > 0 && !baseline ? [offer] : [])],
+  };
+}

@@ -1,0 +1,97 @@
+import type { Condition } from '../../model/condition';
+import { UserError } from '../../model/user-error';
+import { columnNamed } from '../table/match-rows';
+import type { Column, Table } from '../table/table';
+import { levelCounts, spellingsOf } from './column-facts';
+import { byName, hintsOf, wordsOf } from './column-names';
+import { doubt, quoteAll } from './doubt';
+import { labelsOf, type Labels } from './labels';
+
+export type Part = 'train' | 'validation' | 'test';
+
+export interface Split {
+  readonly column: Column;
+  /** The condition that selects the rows of these parts, or nothing where there are none. */
+  readonly select: (...parts: Part[]) => Condition | undefined;
+  readonly notices: readonly string[];
+}
+
+const partWords: [Part, RegExp][] = [
+  ['test', /^(test|testing|holdout|hold out|held out|heldout|oot|out of (time|sample)|prueba|teste)$/],
+  ['validation', /^(val|valid|validation|validate|dev|eval|evaluation|calib|calibration|validacion)$/],
+  ['train', /^(train|training|in sample|entrenamiento|treino|entrainement|apprentissage)$/],
+];
+const splitName = /^(split|set|subset|partition|dataset|part|sample|fold|phase|stage|usage|)$/;
+
+function partNamed(text: string): Part | undefined {
+  const name = wordsOf(text)
+    .filter((word) => !/^(is|in|set|data|split|flag|x|\d+)$/.test(word))
+    .join(' ');
+  return partWords.find(([, pattern]) => pattern.test(name))?.[0];
+}
+
+/** Each used code's part, from the values or, for a flag such as `is_test`, from the name. */
+function partsOf(column: Column): { labels: Labels; parts: (Part | undefined)[] } | undefined {
+  const flagged = partNamed(column.name);
+  if (!flagged && !(column.kind === 'category' && column.levels.length <= 12)) return undefined;
+  const labels = labelsOf(column);
+  if (!labels) return undefined;
+  if (!flagged || !labels.isYesNo)
+    return { labels, parts: labels.codes.map((code) => partNamed(labels.column.levels[code])) };
+  return { labels, parts: labels.keys.map((key) => (key === '1' ? flagged : flagged === 'train' ? 'test' : 'train')) };
+}
+
+/** Travel by "train" is no split, nor is a flag `valid`, nor are "dev" and "test" machines. */
+function isSplit(column: Column): boolean {
+  const flagged = partNamed(column.name);
+  if (
+    column.kind === 'category' &&
+    column.levels.length <= 12 &&
+    !flagged &&
+    !column.levels.some((level) => /tr|te|val|ho|sample|apprent/i.test(level))
+  )
+    return false;
+  const found = partsOf(column);
+  if (!found || found.parts.includes(undefined) || new Set(found.parts).size < 2) return false;
+  const { words } = hintsOf(column);
+  if (found.labels.isYesNo) return flagged !== 'validation' && words.length > 1;
+  return found.parts.includes('train') || splitName.test(words.at(-1) ?? '');
+}
+
+/** Of two values that name no part, the rarer marks the test rows. */
+function guessParts(column: Column): { labels: Labels; parts: Part[]; notices: string[] } {
+  const labels = labelsOf(column);
+  const counts = labels?.codes.map((code) => levelCounts(labels.column)[code]) ?? [];
+  const levels = labels?.codes.map((code) => labels.column.levels[code]) ?? [];
+  if (!labels || counts.length !== 2 || counts[0] === counts[1])
+    throw new UserError(
+      `"${column.name}" does not tell training rows from test rows${labels ? ` (it holds ${quoteAll(levels.sort())})` : ''}. Name a column of "train" and "test" with --split, or select rows with --where.`,
+    );
+  const rarer = +(counts[1] < counts[0]);
+  const notices = [`The rows where "${column.name}" is "${levels[rarer]}", the fewer, were taken as the test rows.`];
+  return { labels, parts: counts.map((_, at) => (at === rarer ? 'test' : 'train')), notices };
+}
+
+export function findSplit(table: Table, pool: readonly Column[], given: string | undefined): Split | undefined {
+  const found = given === undefined ? pool.filter(isSplit).sort(byName) : [columnNamed(table, given)];
+  const named = found.filter((column) => column.kind === 'category' && !labelsOf(column)?.isYesNo);
+  if (named.length > 1) {
+    const candidates = named.map(({ name }) => ({ value: name }));
+    throw doubt('Several columns name training and test rows.', {
+      option: 'split',
+      prompt: 'Which is the split?',
+      candidates,
+    });
+  }
+  const column = named[0] ?? found[0];
+  if (!column) return undefined;
+  const read = partsOf(column);
+  const { labels, parts, notices } = read?.parts.some(Boolean) ? { ...read, notices: [] } : guessParts(column);
+  // Beside named training rows, all others are held out; beside named test rows, all others train.
+  const unnamed: Part = parts.includes('train') ? 'validation' : 'train';
+  const select = (...wanted: Part[]): Condition | undefined => {
+    const codes = labels.codes.filter((_, at) => wanted.includes(parts[at] ?? unnamed));
+    return codes.length > 0 ? { column: column.name, in: spellingsOf(labels.column, codes) } : undefined;
+  };
+  return { column, select, notices };
+}
