@@ -1,0 +1,85 @@
+import type { Bounds } from '../hierarchies/range-conditions';
+import { combineTallies, varianceOf, type Tally } from '../outcomes/estimate';
+import type { BinCounts } from './rule-counter';
+
+/** Standard errors at which a difference counts. */
+const clearly = 3;
+/** The same where the difference speaks for the model, or where doubt would wrongly excuse it. */
+const probably = 2;
+const overfitRatio = 1.5;
+const leastTestRows = 5;
+/** A pattern is missed where the model's confidence is clearly under this share of the true one. */
+const followedRatio = 0.75;
+
+/** By how many standard errors `found` lies under `ratio * claimed`; `both` counts the rows that are in each. */
+function shortfall(found: number, claimed: number, both: number, ratio: number): number {
+  const variance = (1 - ratio) ** 2 * both + ratio ** 2 * (claimed - both) + (found - both);
+  return (ratio * claimed - found) / Math.sqrt(variance);
+}
+
+/** The true confidence is clearly under `ratio` times the predicted one. */
+export function fallsShort({ actual, predicted, both }: BinCounts, ratio = 0.5): boolean {
+  return shortfall(actual, predicted, both, ratio) > clearly;
+}
+
+/**
+ * The share of its predicted confidence that a class must reach in the truth. Half is too much to ask where the model
+ * seldom gets that class right anywhere, so it falls with the class's precision, but stays well above its base rate.
+ */
+export function classRatio(baseRate: number, precision: number): number {
+  return Math.min(0.5, Math.max(1.5 * baseRate, precision / 2));
+}
+
+/** Whether the class is as good a guess as any on the rule's rows: it beats chance, and no rival class beats it. */
+export function isBestGuess({ rows, actual }: BinCounts, rivalRows: number, chance: number): boolean {
+  const isBeaten = rivalRows - actual > probably * Math.sqrt(rivalRows + actual);
+  return !isBeaten && actual - chance * rows > probably * Math.sqrt(rows * chance * (1 - chance));
+}
+
+/** Whether the mean of these true values lies clearly outside the bin. */
+export function isShifted(truth: Tally, { gt = -Infinity, le = Infinity }: Bounds): boolean {
+  const mean = truth.sum / truth.defined;
+  const standardError = Math.sqrt(varianceOf(truth) / Math.max(1, truth.defined - 1));
+  return Math.max(gt - mean, mean - le) > clearly * standardError;
+}
+
+/** `spread` is the truth's standard deviation: about the error of a model that has learned nothing. */
+export function isIncorrect(errors: Tally, allErrors: Tally, spread: number): boolean {
+  const usual = Math.min(spread, Math.max(0.1 * spread, (1.25 * allErrors.sum) / allErrors.defined));
+  return errors.sum / errors.defined > usual + Math.sqrt(varianceOf(allErrors) / errors.defined);
+}
+
+export function isOverfit(train: Tally, test: Tally): boolean {
+  if (test.defined < leastTestRows) return false;
+  const [trainError, testError] = [train.sum / train.defined, test.sum / test.defined];
+  // Either estimate alone is too small for a few rows: the separate one where they agree, the pooled one at rare errors.
+  const separate = varianceOf(train) / train.defined + varianceOf(test) / test.defined;
+  const pooled = varianceOf(combineTallies(train, test)) * (1 / train.defined + 1 / test.defined);
+  const standardError = Math.sqrt(Math.max(separate, pooled));
+  return testError > overfitRatio * trainError && testError - trainError > clearly * standardError;
+}
+
+/**
+ * For a rule of the truth. Some such rules arise by chance among the many that were tried, so its log-likelihood ratio
+ * against the bin's base rate must exceed `chanceLevel`.
+ */
+export function isMissed(counts: BinCounts, confidence: number, baseRate: number, chanceLevel: number): boolean {
+  const { rows, predicted, actual, both } = counts;
+  if (predicted / rows >= confidence || !(shortfall(predicted, actual, both, followedRatio) > clearly)) return false;
+  const term = (count: number, rate: number): number => (count === 0 ? 0 : count * Math.log(count / rows / rate));
+  return term(actual, baseRate) + term(rows - actual, 1 - baseRate) > chanceLevel;
+}
+
+/** The log of 20 times the number of rules of this length, which leaves a chance of about 5% for a false one. */
+export function chanceLevelOf(itemCount: number, length: number): number {
+  let level = Math.log(20);
+  for (let chosen = 0; chosen < length; chosen++) level += Math.log((itemCount - chosen) / (chosen + 1));
+  return level;
+}
+
+/** Each value's distance from their mean, in standard deviations. */
+export function zScores(values: readonly number[]): number[] {
+  const mean = values.reduce((total, value) => total + value, 0) / values.length;
+  const deviation = Math.sqrt(values.reduce((total, value) => total + (value - mean) ** 2, 0) / values.length);
+  return values.map((value) => (deviation > 1e-12 * Math.abs(mean) ? (value - mean) / deviation : 0));
+}
