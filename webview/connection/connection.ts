@@ -1,0 +1,18 @@
+import type { EmbeddedReport, HostApi, PanelState } from '../../src/model/panel-api';
+import type { Progress } from '../../src/model/progress';
+import type { ViewState } from '../state/view-state';
+
+/** Returns the function that ends the subscription. */
+type Subscribe<Arguments extends unknown[]> = (listener: (...args: Arguments) => void) => () => void;
+
+/** Where the page gets its results: the editor, or the data inside an HTML report. */
+export interface Connection {
+  /** Absent in a report, which therefore leaves out every control that needs the table. */
+  host?: HostApi;
+  /** What a report has worked out beforehand. */
+  details: EmbeddedReport['details'];
+  onState: Subscribe<[PanelState]>;
+  onProgress: Subscribe<[what: 'audit' | 'rules', progress: Progress]>;
+  savedView: Partial<ViewState>;
+  saveView(fileId: string, view: ViewState): void;
+}

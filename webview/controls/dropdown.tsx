@@ -1,0 +1,51 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import './toolkit';
+
+export interface Choice<Value> {
+  value: Value;
+  label: string;
+}
+
+interface Props<Value> {
+  label: string;
+  value: Value;
+  choices: readonly Choice<Value>[];
+  onChange(value: Value): void;
+}
+
+/** Each toolkit option is a custom element with its own shadow tree; a wide table's columns would take seconds. */
+const mostToolkitOptions = 100;
+
+export function namedChoices(names: readonly string[]): Choice<string>[] {
+  return names.map((name) => ({ value: name, label: name }));
+}
+
+export function Dropdown<Value>({ label, value, choices, onChange }: Props<Value>): VNode {
+  const element = useRef<HTMLSelectElement>(null);
+  const chosen = Math.max(
+    0,
+    choices.findIndex((choice) => choice.value === value),
+  );
+  useLayoutEffect(() => {
+    if (element.current) element.current.value = String(chosen);
+  }, [chosen]);
+  const choose = (): void => {
+    const choice = choices[Number(element.current?.value)];
+    if (choice && choice.value !== value) onChange(choice.value);
+  };
+  const isLong = choices.length > mostToolkitOptions;
+  const Option = isLong ? 'option' : 'vscode-option';
+  const options = choices.map((choice, index) => (
+    <Option value={String(index)} selected={index === chosen} title={choice.label}>
+      {choice.label}
+    </Option>
+  ));
+  const shared = { class: 'dropdown', 'aria-label': label, ref: element, onChange: choose, children: options };
+  // The toolkit does not notice options that change in place, so other options make another element.
+  return isLong ? (
+    <select {...shared} />
+  ) : (
+    <vscode-dropdown key={choices.map((each) => each.label).join()} {...shared} />
+  );
+}

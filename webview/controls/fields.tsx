@@ -1,0 +1,109 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import './toolkit';
+
+const inputOf = (event: Event): HTMLInputElement => event.currentTarget as HTMLInputElement;
+
+interface FieldProps<Value> {
+  label: string;
+  value: Value;
+  placeholder?: string;
+  onChange(value: Value): void;
+}
+
+/** Reports every keystroke. */
+export function SearchField({ label, value, onChange }: FieldProps<string>): VNode {
+  return (
+    <vscode-text-field class="search" value={value} placeholder={label} onInput={(e) => onChange(inputOf(e).value)}>
+      <span class="unseen">{label}</span>
+    </vscode-text-field>
+  );
+}
+
+/** Reports on Enter or on leaving the field. */
+export function TextField({ label, value, placeholder = '', onChange }: FieldProps<string>): VNode {
+  const [draft, setDraft] = useState(value);
+  useEffect(() => setDraft(value), [value]);
+  return (
+    <vscode-text-field
+      value={draft}
+      placeholder={placeholder}
+      onInput={(event) => setDraft(inputOf(event).value)}
+      onChange={(event) => onChange(inputOf(event).value.trim())}
+    >
+      <span class="unseen">{label}</span>
+    </vscode-text-field>
+  );
+}
+
+interface NumberProps extends Omit<FieldProps<number | undefined>, 'onChange'> {
+  /** Completes "Enter …". */
+  expects: string;
+  accepts(value: number): boolean;
+  /** Null for an emptied field, which means the default. */
+  onChange(value: number | null): void;
+}
+
+export function NumberField({ value, expects, accepts, onChange, ...field }: NumberProps): VNode {
+  const [isRefused, setRefused] = useState(false);
+  const commit = (text: string): void => {
+    const number = text.endsWith('%') ? Number(`${text.slice(0, -1).trim()}e-2`) : Number(text);
+    const isValid = text === '' || (Number.isFinite(number) && accepts(number));
+    setRefused(!isValid);
+    if (isValid) onChange(text === '' ? null : number);
+  };
+  return (
+    <span class="number-field">
+      <TextField {...field} value={value === undefined ? '' : String(value)} onChange={commit} />
+      {isRefused && <span role="alert">Enter {expects}.</span>}
+    </span>
+  );
+}
+
+interface CheckboxProps {
+  isChecked: boolean;
+  onChange(isChecked: boolean): void;
+  children: ComponentChildren;
+}
+
+export function Checkbox({ isChecked, onChange, children }: CheckboxProps): VNode {
+  // The toolkit also fires `change` when the page itself sets `checked`.
+  const report = (event: Event): void => {
+    if (inputOf(event).checked !== isChecked) onChange(!isChecked);
+  };
+  return (
+    <vscode-checkbox checked={isChecked} onChange={report}>
+      {children}
+    </vscode-checkbox>
+  );
+}
+
+interface SliderProps extends Omit<FieldProps<number>, 'placeholder'> {
+  stops: readonly number[];
+  format(value: number): string;
+}
+
+export function Slider({ label, value, stops, format, onChange }: SliderProps): VNode {
+  const values = [...new Set([...stops, value])].sort((left, right) => left - right);
+  return (
+    <input
+      type="range"
+      aria-label={label}
+      aria-valuetext={format(value)}
+      max={values.length - 1}
+      value={values.indexOf(value)}
+      onInput={(event) => onChange(values[event.currentTarget.valueAsNumber])}
+    />
+  );
+}
+
+/** One line of a form. The control carries its own label for screen readers. */
+export function FormRow(props: { label: string; hint?: string; children: ComponentChildren }): VNode {
+  return (
+    <div class="form-row">
+      <span>{props.label}</span>
+      <span>{props.children}</span>
+      {props.hint && <span class="note">{props.hint}</span>}
+    </div>
+  );
+}

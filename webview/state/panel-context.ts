@@ -1,0 +1,25 @@
+import { createContext } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { HostApi, PanelState, SettingsPatch } from '../../src/model/panel-api';
+import type { Connection } from '../connection/connection';
+import type { ViewState } from './view-state';
+
+export interface Panel {
+  state: PanelState;
+  connection: Connection;
+  /** False in a report. */
+  isLive: boolean;
+  view: ViewState;
+  changeView(patch: Partial<ViewState>): void;
+  /** Asks the editor for something, and shows the message where that fails. */
+  act(action: (host: HostApi) => Promise<unknown>): void;
+  changeSettings(patch: SettingsPatch): void;
+}
+
+export const PanelContext = createContext<Panel | undefined>(undefined);
+
+export function usePanel(): Panel {
+  const panel = useContext(PanelContext);
+  if (!panel) throw new Error('A view was drawn outside the panel.');
+  return panel;
+}

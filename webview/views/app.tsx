@@ -1,0 +1,73 @@
+import type { VNode } from 'preact';
+import { useEffect, useErrorBoundary, useLayoutEffect, useState } from 'preact/hooks';
+import type { PanelState } from '../../src/model/panel-api';
+import type { Failure } from '../../src/model/user-error';
+import type { Connection } from '../connection/connection';
+import { Button, IconButton } from '../controls/button';
+import { PanelContext, type Panel } from '../state/panel-context';
+import { initialView, showDetail, type ViewState } from '../state/view-state';
+import { Header } from './header';
+import { Message } from './message';
+import { Setup } from './setup/setup';
+import { ViewTabs } from './view-tabs';
+
+export function App({ connection }: { connection: Connection }): VNode | null {
+  const { host } = connection;
+  const [state, setState] = useState<PanelState>();
+  const [view, setView] = useState<ViewState>({ ...initialView, ...connection.savedView });
+  const [refusal, setRefusal] = useState<string>();
+  const [fault, forgetFault] = useErrorBoundary();
+  const changeView = (patch: Partial<ViewState>): void => setView((current) => ({ ...current, ...patch }));
+
+  useLayoutEffect(() => connection.onState(setState), []);
+  useLayoutEffect(() => {
+    if (state) connection.saveView(state.file.id, view);
+  }, [state?.file.id, view]);
+  useLayoutEffect(() => {
+    if (!state || state.reveal?.serial === view.revealed) return;
+    const { reveal } = state;
+    changeView({ revealed: reveal?.serial });
+    if (reveal) changeView({ view: reveal.view, isSetupOpen: false, detailIn: undefined });
+    if (reveal?.conditions) changeView(showDetail(reveal.view, reveal.conditions));
+  }, [state]);
+  useEffect(() => setRefusal(undefined), [view.view, view.isSetupOpen]);
+
+  if (!state) return null;
+  if (fault) {
+    const startOver = (): void => {
+      setView({ ...initialView, revealed: view.revealed });
+      forgetFault();
+    };
+    return (
+      <Message title="This view could not be drawn" text={String(fault)} isAlert>
+        <Button onClick={startOver}>Start over</Button>
+      </Message>
+    );
+  }
+
+  const act: Panel['act'] = (action) => {
+    setRefusal(undefined);
+    if (host) action(host).catch(({ kind, message }: Failure) => kind === 'cancelled' || setRefusal(message));
+  };
+  const panel: Panel = {
+    state,
+    connection,
+    isLive: host !== undefined,
+    view,
+    changeView,
+    act,
+    changeSettings: (patch) => act((editor) => editor.changeSettings(patch)),
+  };
+  return (
+    <PanelContext.Provider value={panel}>
+      <Header />
+      {refusal && (
+        <div class="banner problem" role="alert">
+          <span>{refusal}</span>
+          <IconButton icon="close" label="Close this message" onClick={() => setRefusal(undefined)} />
+        </div>
+      )}
+      <main>{view.isSetupOpen ? <Setup /> : <ViewTabs />}</main>
+    </PanelContext.Provider>
+  );
+}

@@ -1,0 +1,110 @@
+import type { VNode } from 'preact';
+import type { Audit, Comparison } from '../../src/model/audit';
+import { formatValue } from '../../src/model/number-format';
+import type { Finding } from '../../src/model/subgroup';
+import { BarRows, domainOf } from '../charts/bars';
+import { Button, LinkButton } from '../controls/button';
+import { Dropdown, namedChoices } from '../controls/dropdown';
+import { Section } from '../controls/section';
+import { formatInterval, formatMeasure } from '../state/measures';
+import { usePanel } from '../state/panel-context';
+import { contrastDomain } from './contrast-figures';
+import { FindingCard, FindingList } from './finding-list';
+import { Message } from './message';
+
+function ChooseBaseline({ audit: { roles, columns } }: { audit: Audit }): VNode {
+  const { changeSettings, act } = usePanel();
+  const { otherModels = [], truth, prediction } = roles;
+  const likely = otherModels.slice(0, 6);
+  const others = columns.map(({ name }) => name).filter((name) => ![truth, prediction, ...likely].includes(name));
+  return (
+    <Message
+      title="Compare with another model"
+      text="See where this model is worse than a baseline, and where it is better, row by row. A weakness that both share does not count. Choose the baseline's predictions:"
+    >
+      <div class="toolbar">
+        {likely.map((baseline, rank) => (
+          <Button isPrimary={rank === 0} onClick={() => changeSettings({ baseline })}>
+            {baseline}
+          </Button>
+        ))}
+        <Dropdown<string | undefined>
+          label="Baseline column"
+          value={undefined}
+          choices={[
+            { value: undefined, label: likely.length > 0 ? 'Another column…' : 'A column…' },
+            ...namedChoices(others),
+          ]}
+          onChange={(baseline) => changeSettings({ baseline })}
+        />
+        <Button onClick={() => act((host) => host.compareModels())}>Another file…</Button>
+      </div>
+    </Message>
+  );
+}
+
+const verdicts: Record<Comparison['verdict'], string> = {
+  worse: 'Worse overall',
+  better: 'Better overall',
+  same: 'No clear difference overall',
+};
+
+export function CompareView({ audit }: { audit: Audit }): VNode {
+  const { isLive, changeSettings, state } = usePanel();
+  const { comparison, metric, roles, findings, summary } = audit;
+  if (!comparison) return <ChooseBaseline audit={audit} />;
+  const { model, baseline, difference, improvements } = comparison;
+  const domain = contrastDomain([...findings, ...improvements]);
+  const pending =
+    state.audit.status === 'running' ? 'Testing subgroups against chance…' : 'Findings were not looked for.';
+  const list = (side: string, found: Finding[], firstNumber: number): VNode => (
+    <Section id={side} title={`Where the model is ${side}`} aside={summary ? String(found.length) : undefined}>
+      {found.length === 0 ? (
+        <p class="note">{summary ? `No subgroup is ${side} beyond chance.` : pending}</p>
+      ) : (
+        <FindingList>
+          {found.map((finding, index) => (
+            <FindingCard finding={finding} number={firstNumber + index} audit={audit} domain={domain} />
+          ))}
+        </FindingList>
+      )}
+    </Section>
+  );
+  return (
+    <>
+      <p>
+        <span class={`tag ${comparison.verdict === 'worse' ? 'attention' : ''}`}>{verdicts[comparison.verdict]}</span>{' '}
+        {comparison.sentence}
+      </p>
+      <BarRows
+        domain={domainOf([model, baseline])}
+        bars={[
+          {
+            label: 'Model',
+            value: model,
+            kind: { worse: 'warm', better: 'cool', same: 'neutral' }[comparison.verdict],
+            text: formatValue(model, metric, 1),
+            aside: roles.prediction ?? undefined,
+          },
+          {
+            label: 'Baseline',
+            value: baseline,
+            kind: 'neutral',
+            text: formatValue(baseline, metric, 1),
+            aside: roles.baseline,
+          },
+        ]}
+      />
+      <p class="note">
+        Difference {formatMeasure(difference.value, audit)}
+        {difference.interval && ` (95% interval ${formatInterval(difference.interval, audit)})`}. The other views now
+        show this difference.{' '}
+        {isLive && (
+          <LinkButton onClick={() => changeSettings({ baseline: null, baselineFile: null })}>Stop comparing</LinkButton>
+        )}
+      </p>
+      {list('worse', findings, 1)}
+      {list('better', improvements, findings.length + 1)}
+    </>
+  );
+}

@@ -1,0 +1,120 @@
+import type { VNode } from 'preact';
+import type { Audit } from '../../../src/model/audit';
+import { termsOf, type Condition } from '../../../src/model/condition';
+import type { Explanation } from '../../../src/model/explanation';
+import { formatRows } from '../../../src/model/number-format';
+import { ConfusionMatrices } from '../../charts/confusion-matrix';
+import { Histogram } from '../../charts/histogram';
+import { Lattice } from '../../charts/lattice';
+import { LinkButton } from '../../controls/button';
+import { Section } from '../../controls/section';
+import { measureTitle } from '../../state/measures';
+import { usePanel } from '../../state/panel-context';
+import { conditionsKey, isSameSubgroup } from '../../state/terms';
+import { auditKey, useRemote } from '../../state/use-remote';
+import { showDetail } from '../../state/view-state';
+import { ContrastFigures } from '../contrast-figures';
+import { FindingRemarks } from '../finding-list';
+import { Loaded } from '../message';
+import { Wording } from '../subgroup-link';
+import { Actions } from './actions';
+import { ConditionEditor } from './condition-editor';
+import { HeatMapSection } from './heat-map';
+import { Alternatives, Correctives } from './neighbours';
+import { RowsGrid } from './rows-grid';
+
+function Breakdown({ breakdown }: Pick<Explanation, 'breakdown'>): VNode {
+  return (
+    <Section
+      id="breakdown"
+      title={breakdown.kind === 'confusion' ? 'Confusion matrix' : 'Distribution'}
+      aside="against the other rows"
+    >
+      {breakdown.kind === 'confusion' ? (
+        <ConfusionMatrices confusion={breakdown} />
+      ) : (
+        <Histogram
+          title={breakdown.title}
+          edges={breakdown.edges}
+          filled={{ name: 'this subgroup', counts: breakdown.inside, kind: 'warm' }}
+          outlined={{ name: 'other rows', counts: breakdown.rest }}
+        />
+      )}
+    </Section>
+  );
+}
+
+interface Props {
+  audit: Audit;
+  original: Condition[];
+  edited?: Condition[];
+}
+
+export function Detail({ audit, original, edited }: Props): VNode {
+  const { connection, isLive, view, changeView } = usePanel();
+  const conditions = edited ?? original;
+  const embedded = connection.details.find((detail) => isSameSubgroup(detail.conditions, original));
+  const remote = useRemote(
+    auditKey(audit) + conditionsKey(conditions),
+    async () => embedded?.explanation ?? connection.host?.explain(conditions),
+  );
+  const finding = [...audit.findings, ...(audit.comparison?.improvements ?? [])].find((each) =>
+    isSameSubgroup(each.conditions, conditions),
+  );
+  const contrast = finding ?? remote.value?.subgroup;
+  const edit = (changed: Condition[]): void =>
+    changeView({ ...showDetail(view.view, original), edited: isSameSubgroup(changed, original) ? undefined : changed });
+  const onEdit = isLive ? edit : undefined;
+
+  return (
+    <div class="stack">
+      <h2 class="detail-title">
+        <Wording conditions={conditions} />
+      </h2>
+      <div class="stack tight figures" aria-live="polite">
+        <p class="note">
+          {measureTitle(audit)}
+          {finding ? ' · beats chance after allowing for the search' : ' · not corrected for the search'}
+          {edited && (
+            <>
+              {' · '}
+              <LinkButton onClick={() => edit(original)}>Undo my changes</LinkButton>
+            </>
+          )}
+        </p>
+        {contrast && <ContrastFigures contrast={contrast} audit={audit} />}
+      </div>
+      <Actions conditions={conditions} finding={finding && audit.findings.indexOf(finding)} code={embedded?.code} />
+      <Loaded remote={remote}>
+        {(explanation) => {
+          const { subgroup, lattice, corrective, heatMap } = explanation;
+          const terms = termsOf(subgroup.conditions);
+          return (
+            <>
+              {conditions.length > 0 && (
+                <Section id="conditions" title="What each condition adds" aside="Shapley values">
+                  <ConditionEditor conditions={conditions} explanation={explanation} audit={audit} onEdit={onEdit} />
+                </Section>
+              )}
+              {finding && <FindingRemarks finding={finding} audit={audit} />}
+              {terms.length > 1 && lattice.length > 0 && (
+                <Section id="lattice" title="Sub-conditions" aside="divergence of each combination">
+                  <Lattice nodes={lattice} terms={terms} audit={audit} onPick={onEdit} />
+                </Section>
+              )}
+              {corrective.length > 0 && <Correctives explanation={explanation} audit={audit} onEdit={onEdit} />}
+              {finding && finding.alternatives.length > 0 && <Alternatives finding={finding} />}
+              <Breakdown breakdown={explanation.breakdown} />
+              {heatMap && <HeatMapSection suggested={heatMap} conditions={subgroup.conditions} audit={audit} />}
+              {(isLive || embedded?.rows) && subgroup.rows > 0 && (
+                <Section id="rows" title="Rows" aside={`${formatRows(subgroup.rows)}, worst first`}>
+                  <RowsGrid conditions={subgroup.conditions} audit={audit} embedded={embedded?.rows} />
+                </Section>
+              )}
+            </>
+          );
+        }}
+      </Loaded>
+    </div>
+  );
+}

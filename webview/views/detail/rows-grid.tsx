@@ -1,0 +1,177 @@
+import type { VNode } from 'preact';
+import { useEffect, useMemo, useRef } from 'preact/hooks';
+import type { Audit } from '../../../src/model/audit';
+import type { Condition } from '../../../src/model/condition';
+import type { RowPage } from '../../../src/model/explanation';
+import { formatCount, formatNumber } from '../../../src/model/number-format';
+import { usePage } from '../../controls/pager';
+import { largestSize } from '../../state/measures';
+import { usePanel } from '../../state/panel-context';
+import { conditionsKey } from '../../state/terms';
+import { auditKey, useRemote } from '../../state/use-remote';
+import { Loaded } from '../message';
+import { rowHeight, useRowWindow } from './use-row-window';
+
+const rowsInView = 14;
+const columnsAtOnce = 30;
+/** A page holds about this many cells, so that a wide table's pages stay quick to send. */
+const cellsPerPage = 4000;
+
+interface GridProps {
+  firstPage: RowPage;
+  /** Absent in a report, which holds one page. */
+  load?(offset: number): Promise<RowPage>;
+  conditions: Condition[];
+  audit: Audit;
+}
+
+/** Truth and prediction, then the columns of the conditions, then the others. */
+function columnOrder({ firstPage: { columns }, conditions, audit: { roles } }: GridProps): number[] {
+  const leading = [roles.truth, roles.prediction, roles.score, roles.baseline, roles.outcome];
+  const rank = (index: number): number =>
+    leading.includes(columns[index]) ? 0 : conditions.some(({ column }) => column === columns[index]) ? 1 : 2;
+  return [...columns.keys()].sort((left, right) => rank(left) - rank(right));
+}
+
+function Grid(props: GridProps): VNode {
+  const { firstPage, load, audit } = props;
+  const pageSize = firstPage.rows.length;
+  const total = load ? firstPage.total : pageSize;
+  const visible = Math.min(total, rowsInView);
+  const { first, travel, scroller } = useRowWindow(total, visible);
+  const order = useMemo(() => columnOrder(props), [firstPage]);
+  const { shown: columns, pager } = usePage(order, columnsAtOnce, 'columns');
+  const widths = useMemo(
+    () =>
+      firstPage.columns.map((name, column) =>
+        Math.min(28, largestSize([name.length, ...firstPage.rows.map(({ cells }) => cells[column]?.length ?? 7)])),
+      ),
+    [firstPage],
+  );
+  const numeric = useMemo(
+    () => new Set(audit.columns.filter(({ kind }) => kind === 'number').map(({ name }) => name)),
+    [firstPage],
+  );
+
+  // The pages in view come first, then the one on either side.
+  const pages = useRef(new Map([[0, firstPage]])).current;
+  const [top, bottom] = [first, first + visible - 1].map((row) => Math.floor(row / pageSize));
+  const wanted = [top, bottom, bottom + 1, top - 1].find(
+    (page) => page >= 0 && page * pageSize < total && !pages.has(page),
+  );
+  const { failure } = useRemote(String(wanted), async () => {
+    if (wanted !== undefined && load) pages.set(wanted, await load(wanted * pageSize));
+  });
+  useEffect(() => pages.forEach((_, page) => Math.abs(page - top) > 10 && pages.delete(page)), [top]);
+
+  const alignOf = (column: number): string => (numeric.has(firstPage.columns[column]) ? 'figure' : '');
+  const line = (index: number): VNode => {
+    const row = pages.get(Math.floor(index / pageSize))?.rows[index % pageSize];
+    return (
+      <tr aria-rowindex={index + 2}>
+        <td class="figure note">{row ? row.row : '…'}</td>
+        {columns.map((column) => {
+          const cell = row?.cells[column];
+          return (
+            <td class={`${alignOf(column)} ${cell === null ? 'missing' : ''}`} title={cell ?? undefined}>
+              {cell === null ? 'missing' : cell}
+            </td>
+          );
+        })}
+        <td class="figure">{row && (row.outcome === null ? 'undefined' : formatNumber(row.outcome))}</td>
+      </tr>
+    );
+  };
+  const height = (visible + 1) * rowHeight;
+  const widthOf = (characters: number): { width: string } => ({ width: `${characters + 2.5}ch` });
+  return (
+    <>
+      <div
+        class="rows"
+        role="group"
+        aria-label="Rows, worst first"
+        tabIndex={0}
+        {...scroller}
+        style={{ height: `${height}px` }}
+      >
+        <div style={{ height: `${height + travel}px` }}>
+          <table aria-rowcount={total + 1}>
+            <thead>
+              <tr aria-rowindex={1}>
+                <th
+                  scope="col"
+                  class="figure"
+                  title="The row's number in the file"
+                  style={widthOf(String(audit.rows).length + 1)}
+                >
+                  row
+                </th>
+                {columns.map((column) => (
+                  <th
+                    scope="col"
+                    class={alignOf(column)}
+                    title={firstPage.columns[column]}
+                    style={widthOf(widths[column])}
+                  >
+                    {firstPage.columns[column]}
+                  </th>
+                ))}
+                <th
+                  scope="col"
+                  class="figure"
+                  title={`What the row counts towards: ${audit.metric.title}`}
+                  style={widthOf(9)}
+                >
+                  counts as
+                </th>
+              </tr>
+            </thead>
+            <tbody>{Array.from({ length: visible }, (_, offset) => line(first + offset))}</tbody>
+          </table>
+        </div>
+      </div>
+      <div class="toolbar spread">
+        <span class="note" role="status">
+          {failure?.message ??
+            `${formatCount(first + 1)}–${formatCount(first + visible)} of ${formatCount(total)} rows`}
+          {total < firstPage.total && ' in this report'}
+        </span>
+        {pager}
+      </div>
+    </>
+  );
+}
+
+export function RowsGrid({
+  conditions,
+  audit,
+  embedded,
+}: {
+  conditions: Condition[];
+  audit: Audit;
+  embedded?: RowPage;
+}): VNode {
+  const { host } = usePanel().connection;
+  const limit = Math.max(rowsInView, Math.min(200, Math.floor(cellsPerPage / audit.columns.length)));
+  const load = host && ((offset: number) => host.rows(conditions, { offset, limit }));
+  const key = auditKey(audit) + conditionsKey(conditions);
+  // The loader travels with its first page, so that a grid never mixes the rows of two subgroups.
+  const remote = useRemote(key, async () => ({ key, load, conditions, firstPage: embedded ?? (await load?.(0)) }));
+  return (
+    <Loaded remote={remote}>
+      {({ firstPage, ...source }) =>
+        firstPage?.rows.length ? (
+          <Grid
+            key={source.key}
+            load={source.load}
+            conditions={source.conditions}
+            firstPage={firstPage}
+            audit={audit}
+          />
+        ) : (
+          <p class="note">No rows.</p>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,101 @@
+import type { VNode } from 'preact';
+import type { Audit, Provenance } from '../../src/model/audit';
+import { formatCount, formatRows, formatValue } from '../../src/model/number-format';
+import { describeConditions } from '../../src/model/wording';
+import { Chip, IconButton, LinkButton } from '../controls/button';
+import { Dropdown } from '../controls/dropdown';
+import { formatMeasure } from '../state/measures';
+import { usePanel } from '../state/panel-context';
+import { RunProgress } from './run-progress';
+
+function WhatWasAudited({ result }: { result: Provenance }): VNode {
+  const { state, changeView } = usePanel();
+  const { rows, skippedRows, roles, scope, notices } = result;
+  const judged = roles.outcome ?? roles.prediction ?? roles.score;
+  const split = roles.split && 'metric' in result && roles.split.audited !== 'all' ? roles.split : undefined;
+  const cohort = scope.filter(
+    ({ column }) => column !== split?.column && !state.inside.some((condition) => condition.column === column),
+  );
+  const counts = [
+    `${formatCount(roles.features.length)} ${roles.features.length === 1 ? 'feature' : 'features'}`,
+    roles.excluded.length > 0 && `${formatCount(roles.excluded.length)} set aside`,
+    notices.length > 0 && `${notices.length} ${notices.length === 1 ? 'note' : 'notes'}`,
+  ];
+  return (
+    <p class="note audited">
+      <code>{judged}</code>
+      {roles.truth !== null && roles.outcome === undefined && (
+        <>
+          {' '}
+          against <code>{roles.truth}</code>
+        </>
+      )}{' '}
+      on {split ? `${formatCount(rows)} ${split.audited} rows` : formatRows(rows)}
+      {cohort.length > 0 && ` where ${describeConditions(cohort)}`}
+      {skippedRows > 0 && ` (${formatCount(skippedRows)} skipped)`} ·{' '}
+      <LinkButton onClick={() => changeView({ isSetupOpen: true })}>{counts.filter(Boolean).join(', ')}</LinkButton>
+    </p>
+  );
+}
+
+function Overall({ audit }: { audit: Audit }): VNode {
+  const { isLive, changeSettings, state } = usePanel();
+  const { metric, comparison, roles } = audit;
+  const wanted = metric.available.find(({ name }) => name === state.settings.metric)?.name;
+  return (
+    <div class="overall">
+      {isLive && metric.available.length > 1 ? (
+        <Dropdown
+          label="Metric"
+          value={wanted ?? metric.name}
+          choices={metric.available.map(({ name, title }) => ({ value: name, label: title }))}
+          onChange={(name) => changeSettings({ metric: name })}
+        />
+      ) : (
+        <span>{metric.title}</span>
+      )}
+      <strong>{formatMeasure(metric.overall, audit, 1)}</strong>
+      <span class="note">
+        {comparison
+          ? `against ${roles.baseline ?? 'the baseline'}, at ${formatValue(comparison.baseline, metric, 1)}`
+          : 'overall'}
+        {metric.defined < audit.rows && `, on the ${formatRows(metric.defined)} where it is defined`}
+        {metric.defined < audit.rows && roles.positive !== undefined && ` (positive: ${roles.positive})`}
+      </span>
+    </div>
+  );
+}
+
+export function Header(): VNode {
+  const { state, isLive, act, view, changeView } = usePanel();
+  const audit = state.audit.status === 'failed' ? undefined : state.audit.result;
+  const result = view.view === 'rules' ? (state.rules.result ?? audit) : audit;
+  return (
+    <header>
+      <div class="title-row">
+        <h1 title={state.file.name}>{state.file.name}</h1>
+        {state.hasCode && (
+          <IconButton icon="code" label="Show in code" onClick={() => act((host) => host.showInCode())} />
+        )}
+        {isLive && result && (
+          <IconButton icon="export" label="Export report" onClick={() => act((host) => host.exportReport())} />
+        )}
+        <IconButton
+          icon="settings"
+          label="Columns and settings"
+          onClick={() => changeView({ isSetupOpen: !view.isSetupOpen })}
+        />
+      </div>
+      {result && <WhatWasAudited result={result} />}
+      {audit && <Overall audit={audit} />}
+      {state.inside.length > 0 && (
+        <div class="toolbar">
+          <span class="note">Auditing inside</span>
+          <Chip text={describeConditions(state.inside)} onRemove={() => act((host) => host.auditInside([]))} />
+        </div>
+      )}
+      {state.audit.status === 'running' && <RunProgress what="audit" />}
+      {state.audit.status !== 'running' && state.rules.status === 'running' && <RunProgress what="rules" />}
+    </header>
+  );
+}

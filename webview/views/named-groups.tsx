@@ -1,0 +1,129 @@
+import type { VNode } from 'preact';
+import type { Audit } from '../../src/model/audit';
+import type { NamedGroup } from '../../src/model/named-groups';
+import { formatCount } from '../../src/model/number-format';
+import { Bar, domainOf } from '../charts/bars';
+import { moveAmongItems } from '../controls/arrow-keys';
+import { Chip } from '../controls/button';
+import { Dropdown, namedChoices } from '../controls/dropdown';
+import { usePage } from '../controls/pager';
+import { Section } from '../controls/section';
+import { formatInterval, formatMeasure, measureTitle } from '../state/measures';
+import { usePanel } from '../state/panel-context';
+import { Message } from './message';
+import { SubgroupLink } from './subgroup-link';
+
+const verdicts: Record<NamedGroup['verdict'], { text: string; bar: string; tag: string }> = {
+  best: { text: 'best', bar: 'cool', tag: 'note' },
+  similar: { text: 'not clearly worse', bar: 'neutral', tag: 'note' },
+  worse: { text: 'worse', bar: 'warm', tag: 'tag attention' },
+  'too-few': { text: 'too few rows to judge', bar: 'outline dashed', tag: 'tag unsure' },
+};
+
+function GroupTable({ groups, audit }: { groups: NamedGroup[]; audit: Audit }): VNode {
+  const { shown, pager } = usePage(groups, 30, 'groups');
+  const judged = groups.filter(({ verdict }) => verdict !== 'too-few');
+  const domain = domainOf([
+    audit.metric.overall,
+    ...groups.map(({ value }) => value),
+    ...judged.flatMap(({ interval }) => interval ?? []),
+  ]);
+  return (
+    <>
+      <table class="table groups" onKeyDown={moveAmongItems}>
+        <thead>
+          <tr>
+            <th scope="col">Group</th>
+            <th scope="col" class="figure">
+              Rows
+            </th>
+            <th scope="col" colSpan={2}>
+              {measureTitle(audit)}
+            </th>
+            <th scope="col" class="figure">
+              Against the best
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {shown.map(({ conditions, rows, value, interval, ratio, verdict }) => (
+            <tr>
+              <td>
+                <SubgroupLink conditions={conditions} />
+              </td>
+              <td class="figure">{formatCount(rows)}</td>
+              <td class="bar-cell">
+                <Bar
+                  value={value}
+                  interval={interval}
+                  domain={domain}
+                  kind={verdicts[verdict].bar}
+                  reference={audit.metric.overall}
+                />
+              </td>
+              <td class="figure">
+                <b>{formatMeasure(value, audit)}</b>
+                <small class="note">{interval && formatInterval(interval, audit)}</small>
+              </td>
+              <td class="figure verdict">
+                {ratio !== null && verdict !== 'best' && <div>{ratio.toFixed(2)}×</div>}
+                <span class={verdicts[verdict].tag}>{verdicts[verdict].text}</span>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {pager}
+    </>
+  );
+}
+
+export function NamedGroupsView({ audit }: { audit: Audit }): VNode {
+  const { state, isLive, changeSettings } = usePanel();
+  const { roles, groups } = audit;
+  const chosen = state.settings.protected ?? [];
+  const choose = (columns: string[]): void => changeSettings({ protected: columns.length > 0 ? columns : null });
+  const taken = [roles.truth, roles.prediction, roles.score, ...chosen];
+  const offered = [...new Set([...roles.features, ...roles.excluded.map(({ column }) => column)])].filter(
+    (name) => !taken.includes(name),
+  );
+  const picker = isLive && (
+    <div class="toolbar">
+      {chosen.map((name) => (
+        <Chip text={name} onRemove={() => choose(chosen.filter((other) => other !== name))} />
+      ))}
+      <Dropdown<string | undefined>
+        label="Add a protected column"
+        value={undefined}
+        choices={[{ value: undefined, label: 'Add a column…' }, ...namedChoices(offered)]}
+        onChange={(name) => name !== undefined && choose([...chosen, name])}
+      />
+    </div>
+  );
+  if (groups.length === 0) {
+    return (
+      <Message
+        title="Watch the groups that you must answer for"
+        text="Choose protected columns, such as sex or region. Every one of their groups and intersections is then shown with its interval and its ratio to the best group, whether or not it is a finding."
+      >
+        {picker}
+      </Message>
+    );
+  }
+  return (
+    <>
+      {picker}
+      <p class="note">
+        Ranges are 95% intervals, and the dashed line is the value on all rows. Too few rows is not a pass.
+      </p>
+      {groups.map(({ columns, groups: members }) => {
+        const title = columns.join(' × ');
+        return (
+          <Section key={title} id={`groups ${title}`} title={title} aside={`${formatCount(members.length)} groups`}>
+            <GroupTable groups={members} audit={audit} />
+          </Section>
+        );
+      })}
+    </>
+  );
+}

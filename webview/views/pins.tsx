@@ -1,0 +1,76 @@
+import type { VNode } from 'preact';
+import type { Audit } from '../../src/model/audit';
+import { formatRows, formatValue } from '../../src/model/number-format';
+import { pinVerdict, type PinVerdict } from '../../src/model/project';
+import { describeConditions } from '../../src/model/wording';
+import { moveAmongItems } from '../controls/arrow-keys';
+import { IconButton } from '../controls/button';
+import { Section } from '../controls/section';
+import { formatMeasure } from '../state/measures';
+import { usePanel } from '../state/panel-context';
+import { SubgroupLink } from './subgroup-link';
+
+const failings: Partial<Record<PinVerdict, string>> = {
+  'past-limit': 'past its limit',
+  'too-few': 'too few rows to judge',
+  'no-rows': 'no rows',
+};
+
+export function Pins({ audit }: { audit: Audit }): VNode | null {
+  const { state, act } = usePanel();
+  const { pins = [] } = state.settings;
+  if (pins.length === 0) return null;
+  return (
+    <Section id="pins" title="Pinned" aside={String(pins.length)}>
+      <table class="table" onKeyDown={moveAmongItems}>
+        <thead>
+          <tr>
+            <th scope="col">Subgroup</th>
+            <th scope="col" class="figure">
+              Here
+            </th>
+            <th scope="col" class="figure">
+              Elsewhere
+            </th>
+            <td />
+          </tr>
+        </thead>
+        <tbody>
+          {pins.map((pin, index) => {
+            const { conditions, name, limit, metric = audit.metric.name } = pin;
+            const measured = state.pinned[index];
+            const isOnThisMetric = metric === audit.metric.name;
+            const failing = measured
+              ? failings[pinVerdict(isOnThisMetric ? pin : { conditions }, measured, audit.metric)]
+              : 'cannot be measured';
+            const remarks = [
+              name,
+              measured && formatRows(measured.rows),
+              limit !== undefined &&
+                `limit ${isOnThisMetric ? formatValue(limit, audit.metric, 1) : `${limit} on ${metric}`}`,
+            ];
+            return (
+              <tr>
+                <td>
+                  <SubgroupLink conditions={conditions} />
+                  <div class="note">
+                    {remarks.filter(Boolean).join(' · ')} {failing && <span class="tag attention">{failing}</span>}
+                  </div>
+                </td>
+                <td class="figure">{measured && <b>{formatMeasure(measured.value, audit)}</b>}</td>
+                <td class="figure">{measured && formatMeasure(measured.rest.value, audit)}</td>
+                <td class="figure">
+                  <IconButton
+                    icon="close"
+                    label={`Unpin ${describeConditions(conditions)}`}
+                    onClick={() => act((host) => host.setPinned(conditions, false))}
+                  />
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+    </Section>
+  );
+}

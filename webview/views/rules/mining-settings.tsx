@@ -1,0 +1,41 @@
+import type { VNode } from 'preact';
+import { rulesDefaults } from '../../../src/model/defaults';
+import { FormRow, NumberField } from '../../controls/fields';
+import { usePanel } from '../../state/panel-context';
+import { aShare } from '../setup/search-settings';
+
+const aBinCount = {
+  expects: 'a whole number from 2 to 50',
+  accepts: (value: number): boolean => Number.isInteger(value) && value >= 2 && value <= 50,
+};
+
+const fields = [
+  { option: 'confidence', label: 'Confidence', hint: "The least share of a rule's rows that follow it.", ...aShare },
+  { option: 'support', label: 'Support', hint: 'The least share of all rows that follow a rule.', ...aShare },
+  { option: 'bins', label: 'Bins', hint: 'Ranges for each numeric column and for a numeric target.', ...aBinCount },
+  {
+    option: 'maxCorrelation',
+    label: 'Most correlation',
+    hint: 'Of two features that correlate more, one is dropped.',
+    ...aShare,
+  },
+] as const;
+
+export function MiningSettings(): VNode {
+  const { state, changeSettings } = usePanel();
+  const given = state.settings.rules ?? {};
+  return (
+    <>
+      {fields.map(({ option, hint, ...field }) => (
+        <FormRow label={field.label} hint={hint}>
+          <NumberField
+            {...field}
+            value={given[option]}
+            placeholder={String(rulesDefaults[option])}
+            onChange={(value) => changeSettings({ rules: { ...given, [option]: value ?? undefined } })}
+          />
+        </FormRow>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+import type { VNode } from 'preact';
+import { formatCount } from '../../../src/model/number-format';
+import type { Rule } from '../../../src/model/rules';
+import { Swatch, type Shape } from '../../charts/plot';
+import { usePanel } from '../../state/panel-context';
+import type { RuleClass } from '../../state/view-state';
+
+export const ruleClasses: Record<RuleClass, { name: string; meaning: string; shape: Shape; kind: string }> = {
+  'real-correctly': {
+    name: 'Real, correctly learned',
+    meaning: 'True in the data, and the model is accurate here.',
+    shape: 'circle',
+    kind: 'cool',
+  },
+  'real-incorrectly': {
+    name: 'Real, incorrectly learned',
+    meaning: "True in the data, but the model's errors are large here.",
+    shape: 'square',
+    kind: 'warm',
+  },
+  'unreal-correctly': {
+    name: 'Unreal, correctly learned',
+    meaning: 'The truth often breaks it, yet the errors stay small.',
+    shape: 'diamond',
+    kind: 'neutral',
+  },
+  'unreal-incorrectly': {
+    name: 'Unreal, incorrectly learned',
+    meaning: 'The model made it up, and its errors are large here.',
+    shape: 'triangle',
+    kind: 'warm',
+  },
+};
+
+export const causes: Record<NonNullable<Rule['cause']>, string> = {
+  shifted: 'Shifted: on average the truth lies somewhere else, so the model is wrong here.',
+  scatter: 'Scatter: right on average, but the truth spreads wider than the rule says.',
+};
+
+export function classOf({ pattern, learned }: Rule): RuleClass | undefined {
+  return pattern && learned ? `${pattern}-${learned}` : undefined;
+}
+
+export function ClassGrid({ rules }: { rules: Rule[] }): VNode {
+  const { view, changeView } = usePanel();
+  const cell = (name: RuleClass): VNode => {
+    const { meaning, shape, kind } = ruleClasses[name];
+    const count = formatCount(rules.filter((rule) => classOf(rule) === name).length);
+    const isChosen = view.ruleClass === name;
+    return (
+      <td>
+        <button
+          type="button"
+          data-class={name}
+          aria-pressed={isChosen}
+          onClick={() => changeView({ ruleClass: isChosen ? undefined : name, ruleSet: 'all' })}
+        >
+          <strong>
+            <Swatch shape={shape} kind={kind} /> {count}
+          </strong>
+          <span class="note">{meaning}</span>
+        </button>
+      </td>
+    );
+  };
+  return (
+    <table class="rule-classes" aria-label="Rules by class">
+      <tbody>
+        <tr>
+          <td />
+          <th scope="col">Correctly learned</th>
+          <th scope="col">Incorrectly learned</th>
+        </tr>
+        <tr>
+          <th scope="row">Real pattern</th>
+          {cell('real-correctly')}
+          {cell('real-incorrectly')}
+        </tr>
+        <tr>
+          <th scope="row">Unreal pattern</th>
+          {cell('unreal-correctly')}
+          {cell('unreal-incorrectly')}
+        </tr>
+      </tbody>
+    </table>
+  );
+}

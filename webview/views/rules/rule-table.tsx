@@ -1,0 +1,184 @@
+import { Fragment, type VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { formatCount, formatNumber, formatShare } from '../../../src/model/number-format';
+import type { Rule, RuleFigures, Rules } from '../../../src/model/rules';
+import { describeConditions } from '../../../src/model/wording';
+import { Swatch } from '../../charts/plot';
+import { moveAmongItems } from '../../controls/arrow-keys';
+import { usePage } from '../../controls/pager';
+import { sortedBy, SortHeader } from '../../controls/sort-header';
+import { usePanel } from '../../state/panel-context';
+import type { RuleColumn } from '../../state/view-state';
+import { CopyCode } from '../copy-code';
+import { Wording } from '../subgroup-link';
+import { causes, classOf, ruleClasses } from './rule-classes';
+
+const shareOrUndefined = (share: number | null): string => (share === null ? 'undefined' : formatShare(share));
+
+export function formatError(error: number | null, { roles }: Rules): string {
+  return roles.task === 'regression' && error !== null ? formatNumber(error) : shareOrUndefined(error);
+}
+
+export function errorTitle({ roles }: Rules): string {
+  return roles.task === 'regression' ? 'Mean absolute error' : 'Error rate';
+}
+
+export function searchTextOf(rule: Rule, { target }: Rules): string {
+  return `${describeConditions(rule.conditions)} ${target.bins[rule.bin].label}`;
+}
+
+function RuleDetail({ rule, rules, isMissed }: { rule: Rule; rules: Rules; isMissed: boolean }): VNode {
+  const name = isMissed ? undefined : classOf(rule);
+  const hasTruth = rules.roles.truth !== null;
+  const lines: [string, boolean, (figures: RuleFigures) => string][] = [
+    ['Rows that match', true, ({ rows }) => formatCount(rows)],
+    ['Confidence on the predictions', true, ({ confidence }) => shareOrUndefined(confidence.prediction)],
+    ['Confidence on the truth', hasTruth, ({ confidence }) => shareOrUndefined(confidence.truth)],
+    ['Support on the predictions', true, ({ support }) => formatShare(support.prediction)],
+    ['Support on the truth', hasTruth, ({ support }) => shareOrUndefined(support.truth)],
+    [errorTitle(rules), hasTruth, ({ error }) => formatError(error, rules)],
+    ['Root mean squared error', rule.train.rmse !== null, ({ rmse }) => formatError(rmse, rules)],
+  ];
+  return (
+    <div class="inset stack">
+      {name && (
+        <p>
+          {ruleClasses[name].meaning} {rule.cause && causes[rule.cause]}
+        </p>
+      )}
+      {rule.overfit && <p>Overfit: the error on test rows is well above that on training rows.</p>}
+      <table class="table compact">
+        <thead>
+          <tr>
+            <td />
+            <th scope="col" class="figure">
+              {rule.test ? 'Training' : 'All rows'}
+            </th>
+            {rule.test && (
+              <th scope="col" class="figure">
+                Test
+              </th>
+            )}
+          </tr>
+        </thead>
+        <tbody>
+          {lines
+            .filter(([, applies]) => applies)
+            .map(([label, , figureOf]) => (
+              <tr>
+                <td>{label}</td>
+                <td class="figure">{figureOf(rule.train)}</td>
+                {rule.test && <td class="figure">{figureOf(rule.test)}</td>}
+              </tr>
+            ))}
+        </tbody>
+      </table>
+      <CopyCode conditions={rule.conditions} from="rules" />
+    </div>
+  );
+}
+
+const sortValues: Record<Exclude<RuleColumn, 'rank'>, (rule: Rule) => number | null> = {
+  rows: ({ rows }) => rows,
+  predicted: ({ train }) => train.confidence.prediction,
+  true: ({ train }) => train.confidence.truth,
+  error: ({ train }) => train.error,
+};
+
+export function RuleTable({ listed, rules, isMissed }: { listed: Rule[]; rules: Rules; isMissed: boolean }): VNode {
+  const { view, changeView } = usePanel();
+  const [opened, setOpened] = useState<string>();
+  const sort = view.ruleSort;
+  const sorted = sort.by === 'rank' ? listed : sortedBy(listed, sortValues[sort.by], sort.descending);
+  const { shown, pager } = usePage(
+    sorted,
+    25,
+    'rules',
+    JSON.stringify([sort, view.ruleSet, view.ruleClass, view.ruleSearch]),
+  );
+  const added = new Map(rules.covering.map(({ rule, addedShare }) => [rules.rules[rule], addedShare]));
+  const sorting = { sort, onSort: (ruleSort: typeof sort) => changeView({ ruleSort }) };
+  const hasTruth = rules.roles.truth !== null;
+
+  const line = (rule: Rule): VNode => {
+    const key = searchTextOf(rule, rules);
+    const name = isMissed ? undefined : classOf(rule);
+    const addedShare = view.ruleSet === 'covering' ? added.get(rule) : undefined;
+    return (
+      <Fragment key={key}>
+        <tr class={opened === key ? 'selected' : ''}>
+          <td>
+            <button
+              type="button"
+              class="opener"
+              data-item
+              aria-expanded={opened === key}
+              onClick={() => setOpened(opened === key ? undefined : key)}
+            >
+              <span class="joiner">If </span>
+              <Wording conditions={rule.conditions} />
+              <span class="joiner">, {isMissed ? 'the truth is' : 'the model predicts'} </span>
+              <b class="term">{rules.target.bins[rule.bin].label}</b>
+            </button>
+            <div class="toolbar note rule-marks">
+              {name && (
+                <span class="legend-item">
+                  <Swatch shape={ruleClasses[name].shape} kind={ruleClasses[name].kind} /> {ruleClasses[name].name}
+                </span>
+              )}
+              {name && rule.cause && (
+                <span class="tag" title={causes[rule.cause]}>
+                  {rule.cause}
+                </span>
+              )}
+              {rule.overfit && <span class="tag attention">overfit</span>}
+              {addedShare !== undefined && <span>adds {formatShare(addedShare)} of rows</span>}
+            </div>
+          </td>
+          <td class="figure">{formatCount(rule.rows)}</td>
+          <td class="figure">{shareOrUndefined(rule.train.confidence.prediction)}</td>
+          {hasTruth && <td class="figure">{shareOrUndefined(rule.train.confidence.truth)}</td>}
+          {hasTruth && <td class="figure optional">{formatError(rule.train.error, rules)}</td>}
+        </tr>
+        {opened === key && (
+          <tr>
+            <td colSpan={hasTruth ? 5 : 3}>
+              <RuleDetail rule={rule} rules={rules} isMissed={isMissed} />
+            </td>
+          </tr>
+        )}
+      </Fragment>
+    );
+  };
+  return (
+    <>
+      <table class="table" aria-label="Rules" onKeyDown={moveAmongItems}>
+        <thead>
+          <tr>
+            <th scope="col">Rule</th>
+            <SortHeader {...sorting} by="rows" label="Rows" />
+            <SortHeader
+              {...sorting}
+              by="predicted"
+              label="Model"
+              title="The share of its rows whose prediction follows the rule"
+            />
+            {hasTruth && (
+              <SortHeader
+                {...sorting}
+                by="true"
+                label="Truth"
+                title="The share of its rows whose true value follows the rule"
+              />
+            )}
+            {hasTruth && (
+              <SortHeader {...sorting} by="error" label="Error" title={errorTitle(rules)} class="optional" />
+            )}
+          </tr>
+        </thead>
+        <tbody>{shown.map(line)}</tbody>
+      </table>
+      {pager}
+    </>
+  );
+}

@@ -1,0 +1,24 @@
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { LinkButton } from '../controls/button';
+import { usePanel } from '../state/panel-context';
+
+/** It keeps the progress to itself, so that the frequent events redraw nothing else. */
+export function RunProgress({ what }: { what: 'audit' | 'rules' }): VNode {
+  const { state, connection, act } = usePanel();
+  const [progress, setProgress] = useState(state[what].progress);
+  useEffect(() => connection.onProgress((of, latest) => of === what && setProgress(latest)), [what]);
+  const { stage = 'Starting', fraction } = progress ?? {};
+  const percent = fraction === undefined ? undefined : Math.round(fraction * 100);
+  return (
+    <div class="progress">
+      <div class="progress-track" role="progressbar" aria-label={stage} aria-valuenow={percent}>
+        <div class={percent === undefined ? 'endless' : ''} style={{ width: `${percent ?? 8}%` }} />
+      </div>
+      <div class="progress-stage">
+        <span role="status">{stage}…</span>
+        <LinkButton onClick={() => act((host) => host.cancel())}>Cancel</LinkButton>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,95 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Provenance } from '../../../src/model/audit';
+import { formatCount } from '../../../src/model/number-format';
+import { LinkButton } from '../../controls/button';
+import { Checkbox, SearchField } from '../../controls/fields';
+import { usePage } from '../../controls/pager';
+import { Section } from '../../controls/section';
+import { matchesSearch } from '../../state/measures';
+import { usePanel } from '../../state/panel-context';
+
+const columnsPerPage = 25;
+
+/** Null removes a setting, which keeps empty lists out of `blindspot.json`. */
+function withMembers(list: readonly string[] = [], names: readonly string[], areMembers: boolean): string[] | null {
+  const changed = [...list.filter((name) => !names.includes(name)), ...(areMembers ? names : [])];
+  return changed.length > 0 ? changed : null;
+}
+
+export function ColumnList({ result: { roles, columns } }: { result: Provenance }): VNode {
+  const { state, isLive, changeSettings } = usePanel();
+  const { settings } = state;
+  const [search, setSearch] = useState('');
+  const reasons = new Map(roles.excluded.map(({ column, reason }) => [column, reason]));
+  const summaries = new Map(columns.map((column, position) => [column.name, { ...column, position }]));
+  const sourcesOf = (name: string): string[] =>
+    roles.regrouped?.find(({ feature }) => feature === name)?.sources ?? [name];
+  const isIgnored = (name: string): boolean => sourcesOf(name).some((source) => settings.ignore?.includes(source));
+  // What was set aside for the user comes first. Their own ticks move nothing, so a row stays under the pointer.
+  const rank = (name: string): number =>
+    ((reasons.has(name) && !isIgnored(name) && !settings.columns) || settings.include?.includes(name)
+      ? -columns.length
+      : 0) + (summaries.get(sourcesOf(name)[0])?.position ?? 0);
+  const names = [...new Set([...roles.features, ...reasons.keys()])];
+  const listed = names.filter((name) => matchesSearch(name, search)).map((name) => ({ name, rank: rank(name) }));
+  const { shown, pager } = usePage(
+    listed.sort((left, right) => left.rank - right.rank),
+    columnsPerPage,
+    'columns',
+    search,
+  );
+
+  const setUsed = (name: string, isUsed: boolean): void => {
+    const sources = sourcesOf(name);
+    const ignore = withMembers(settings.ignore, sources, false);
+    if (settings.columns) changeSettings({ ignore, columns: withMembers(settings.columns, sources, isUsed) });
+    else if (isUsed && isIgnored(name)) changeSettings({ ignore });
+    else if (isUsed || settings.include?.includes(name))
+      changeSettings({ include: withMembers(settings.include, sources, isUsed) });
+    else changeSettings({ ignore: withMembers(settings.ignore, sources, true) });
+  };
+  const remarkOn = (name: string): VNode | string => {
+    const reason = reasons.get(name);
+    if (reason !== undefined) return `set aside: ${reason}`;
+    if (sourcesOf(name)[0] !== name) return `read from ${sourcesOf(name).length} one-hot columns`;
+    const isCategorical = settings.categorical?.includes(name) ?? false;
+    const kind = isCategorical ? 'category' : (summaries.get(name)?.kind ?? '');
+    if (!isLive || (kind !== 'number' && !isCategorical)) return kind;
+    const toggle = (): void =>
+      changeSettings({ categorical: withMembers(settings.categorical, [name], !isCategorical) });
+    return (
+      <>
+        {kind} · <LinkButton onClick={toggle}>{isCategorical ? 'read as numbers' : 'read as categories'}</LinkButton>
+      </>
+    );
+  };
+  return (
+    <Section
+      id="features"
+      title="Features"
+      aside={`${formatCount(roles.features.length)} used, ${formatCount(reasons.size)} set aside`}
+    >
+      {names.length > columnsPerPage && <SearchField label="Search columns" value={search} onChange={setSearch} />}
+      <table class="table columns" aria-label="Features">
+        <tbody>
+          {shown.map(({ name }) => (
+            <tr key={name}>
+              <td>
+                {isLive ? (
+                  <Checkbox isChecked={!reasons.has(name)} onChange={(isUsed) => setUsed(name, isUsed)}>
+                    {name}
+                  </Checkbox>
+                ) : (
+                  name
+                )}
+              </td>
+              <td class="note">{remarkOn(name)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {pager}
+    </Section>
+  );
+}

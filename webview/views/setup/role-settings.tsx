@@ -1,0 +1,68 @@
+import type { VNode } from 'preact';
+import { defaultThreshold } from '../../../src/model/defaults';
+import type { Roles } from '../../../src/model/roles';
+import { Dropdown, namedChoices } from '../../controls/dropdown';
+import { FormRow, NumberField } from '../../controls/fields';
+import { Section } from '../../controls/section';
+import { usePanel } from '../../state/panel-context';
+
+type ChoiceOption = 'truth' | 'prediction' | 'score' | 'positive' | 'task' | 'split' | 'rows' | 'outcome';
+
+export function RoleSettings({ roles }: { roles?: Roles }): VNode {
+  const { state, isLive, changeSettings } = usePanel();
+  const { settings } = state;
+  const columns = state.columns.map(({ name }) => name);
+  const row = (
+    label: string,
+    option: ChoiceOption,
+    inUse: string | null | undefined,
+    values: string[],
+    hint?: string,
+  ): VNode | null => {
+    if (!isLive) return inUse ? <FormRow label={label}>{inUse}</FormRow> : null;
+    const given = settings[option];
+    const automatic = given === undefined && roles ? `${inUse ?? 'none'} (automatic)` : 'Automatic';
+    const names = given === undefined || values.includes(given) ? values : [given, ...values];
+    return (
+      <FormRow label={label} hint={hint}>
+        <Dropdown<string | null>
+          label={label}
+          value={given ?? null}
+          choices={[{ value: null, label: automatic }, ...namedChoices(names)]}
+          onChange={(value) => changeSettings({ [option]: value })}
+        />
+      </FormRow>
+    );
+  };
+  return (
+    <Section id="roles" title="Roles">
+      {row('Truth', 'truth', roles?.truth, columns)}
+      {row('Prediction', 'prediction', roles?.prediction, columns)}
+      {row('Score', 'score', roles?.score, columns)}
+      {row('Task', 'task', roles?.task, ['classification', 'regression', 'ranking'])}
+      {roles?.classes && row('Positive class', 'positive', roles.positive, roles.classes)}
+      {roles?.threshold !== undefined && (
+        <FormRow label="Threshold" hint="The score from which a row counts as predicted positive.">
+          {isLive ? (
+            <NumberField
+              label="Threshold"
+              value={settings.threshold}
+              placeholder={String(roles.threshold ?? defaultThreshold)}
+              expects="a number"
+              accepts={() => true}
+              onChange={(threshold) => changeSettings({ threshold })}
+            />
+          ) : (
+            roles.threshold
+          )}
+        </FormRow>
+      )}
+      {row('Split', 'split', roles?.split?.column, columns)}
+      {roles?.split && row('Rows to audit', 'rows', roles.split.audited, ['test', 'train', 'all'])}
+      {row('Outcome', 'outcome', roles?.outcome, columns, 'Audits a numeric or yes/no column itself, with no model.')}
+      {roles?.labelMapping?.map(({ label, spellings }) => (
+        <FormRow label={`Class ${label}`}>is spelled {spellings.join(', ')}</FormRow>
+      ))}
+    </Section>
+  );
+}

@@ -1,0 +1,76 @@
+import type { VNode } from 'preact';
+import { auditDefaults as defaults } from '../../../src/model/defaults';
+import { describeConditions } from '../../../src/model/wording';
+import { Chip } from '../../controls/button';
+import { Dropdown, namedChoices } from '../../controls/dropdown';
+import { FormRow, NumberField, TextField } from '../../controls/fields';
+import { Section } from '../../controls/section';
+import { usePanel } from '../../state/panel-context';
+
+export const aShare = {
+  expects: 'a share above 0 and up to 1, such as 0.05 or 5%',
+  accepts: (value: number): boolean => value > 0 && value <= 1,
+};
+
+export function SearchSettings(): VNode {
+  const { state, changeSettings } = usePanel();
+  const { direction, support, maxConditions, effectFloor, where = '' } = state.settings;
+  const lengths = [...new Set([1, 2, 3, 4, 5, 6, 'all' as const, maxConditions ?? 1])];
+  return (
+    <Section id="search" title="Search">
+      <FormRow label="Look for">
+        <Dropdown
+          label="Look for"
+          value={direction ?? defaults.direction}
+          choices={namedChoices(['worse', 'better']).map(({ value }) => ({ value, label: `where it is ${value}` }))}
+          onChange={(value) => changeSettings({ direction: value === 'better' ? value : null })}
+        />
+      </FormRow>
+      <FormRow
+        label="Support"
+        hint={`The least share of rows in a subgroup. By default at least ${defaults.minRows} rows.`}
+      >
+        <NumberField
+          {...aShare}
+          label="Support"
+          value={support}
+          placeholder={String(defaults.support)}
+          onChange={(value) => changeSettings({ support: value })}
+        />
+      </FormRow>
+      <FormRow label="Most conditions">
+        <Dropdown<number | 'all' | null>
+          label="Most conditions"
+          value={maxConditions ?? null}
+          choices={[
+            { value: null, label: `${defaults.maxConditions}, within a work budget` },
+            ...lengths.map((value) => ({ value, label: String(value) })),
+          ]}
+          onChange={(value) => changeSettings({ maxConditions: value })}
+        />
+      </FormRow>
+      <FormRow label="Effect floor" hint="A finding is at least this many times as bad as the other rows.">
+        <NumberField
+          label="Effect floor"
+          value={effectFloor}
+          placeholder={String(defaults.effectFloor)}
+          expects="1 or more"
+          accepts={(value) => value >= 1}
+          onChange={(value) => changeSettings({ effectFloor: value })}
+        />
+      </FormRow>
+      <FormRow label="Only rows where">
+        {typeof where === 'string' ? (
+          <TextField
+            label="Only rows where"
+            value={where}
+            placeholder="age > 30 and region = EU"
+            onChange={(text) => changeSettings({ where: text || null })}
+          />
+        ) : (
+          <Chip text={describeConditions(where)} onRemove={() => changeSettings({ where: null })} />
+        )}
+      </FormRow>
+    </Section>
+  );
+}

@@ -1,0 +1,60 @@
+import type { VNode } from 'preact';
+import type { Provenance } from '../../../src/model/audit';
+import { IconButton } from '../../controls/button';
+import { Section } from '../../controls/section';
+import { usePanel } from '../../state/panel-context';
+import { ColumnList } from './column-list';
+import { RoleSettings } from './role-settings';
+import { SavedSettings } from './saved-settings';
+import { SearchSettings } from './search-settings';
+
+function Inputs({ inputs }: Pick<Provenance, 'inputs'>): VNode {
+  return (
+    <Section id="inputs" title="Files read" startsClosed>
+      {inputs.map(({ name, role, format, sha256 }) => (
+        <p>
+          {name}{' '}
+          <span class="note">
+            {role}, {format}, SHA-256 <code>{sha256}</code>
+          </span>
+        </p>
+      ))}
+    </Section>
+  );
+}
+
+export function Setup(): VNode {
+  const { state, isLive, view, changeView } = usePanel();
+  const run = view.view === 'rules' ? state.rules : state.audit;
+  const result = run.result ?? state.audit.result;
+  const close = (): void => changeView({ isSetupOpen: false });
+  return (
+    <section class="pane setup" aria-label="Columns and settings">
+      <div class="detail-bar">
+        <IconButton icon="back" label="Back to the results" showsLabel onClick={close} />
+        <span class="note">{isLive && 'Changes apply at once'}</span>
+      </div>
+      <div class="stack">
+        {run.status === 'failed' && (
+          <p class="banner problem" role="alert">
+            {run.failure?.message}
+          </p>
+        )}
+        {result && result.notices.length > 0 && (
+          <Section id="notices" title="Notes" aside="choices that were made for you">
+            <ul class="notices">
+              {result.notices.map((notice) => (
+                <li>{notice}</li>
+              ))}
+            </ul>
+          </Section>
+        )}
+        <RoleSettings roles={result?.roles} />
+        {result && <ColumnList result={result} />}
+        {isLive && <SearchSettings />}
+        <SavedSettings />
+        {result && <Inputs inputs={result.inputs} />}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,46 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { termsOf, type Condition } from '../../src/model/condition';
+import { describeTerm } from '../../src/model/wording';
+import { usePanel } from '../state/panel-context';
+import { isSameSubgroup } from '../state/terms';
+import { showDetail } from '../state/view-state';
+
+/** Each term is isolated, so that right-to-left text in one cannot reorder the others. */
+export function Wording({ conditions }: { conditions: readonly Condition[] }): VNode {
+  if (conditions.length === 0) return <span class="term">all rows</span>;
+  return (
+    <>
+      {termsOf(conditions).map((term, index) => (
+        <>
+          {index > 0 && <span class="joiner"> and </span>}
+          <bdi class="term" dir="ltr">
+            {describeTerm(term)}
+          </bdi>
+        </>
+      ))}
+    </>
+  );
+}
+
+/** A report can show the details only of what it has worked out beforehand. */
+export function useCanOpen(): (conditions: Condition[]) => boolean {
+  const { isLive, connection } = usePanel();
+  return (conditions) => isLive || connection.details.some((detail) => isSameSubgroup(detail.conditions, conditions));
+}
+
+export function SubgroupLink({
+  conditions,
+  children,
+}: {
+  conditions: Condition[];
+  children?: ComponentChildren;
+}): VNode {
+  const { view, changeView } = usePanel();
+  const content = children ?? <Wording conditions={conditions} />;
+  if (!useCanOpen()(conditions)) return <span>{content}</span>;
+  return (
+    <button type="button" class="opener" data-item onClick={() => changeView(showDetail(view.view, conditions))}>
+      {content}
+    </button>
+  );
+}
