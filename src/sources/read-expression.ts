@@ -108,8 +108,9 @@ export function readExpression(node: SyntaxNode, source: string): PathExpression
     case 'VariableName':
       return textOf(node, source) === '__file__' ? './script' : { name: textOf(node, source) };
     case 'MemberExpression': {
-      const isParent = node.firstChild && node.lastChild && textOf(node.lastChild, source) === 'parent';
-      return isParent ? { join: [readExpression(node.firstChild, source), '..'] } : { name: textOf(node, source) };
+      const [owner, property] = childrenOf(node);
+      const isParent = property && textOf(property, source) === 'parent';
+      return isParent ? { join: [readExpression(owner, source), '..'] } : { name: textOf(node, source) };
     }
     case 'BinaryExpression':
       return operation(node, source);

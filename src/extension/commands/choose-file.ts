@@ -1,0 +1,47 @@
+import { readdir } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
+import * as vscode from 'vscode';
+import { UserError } from '../../model/user-error';
+import { isPartName, isTableName, tableExtensions } from '../../sources/data-files';
+import { findTables } from '../marks/workspace-files';
+import { asLabel } from '../plain-text';
+
+const mostListedFiles = 500;
+const likelyName = /pred|scor|result|infer|eval|output/i;
+
+/** One part of a table stands for its whole folder. */
+export async function tablePathOf(uri: vscode.Uri): Promise<string> {
+  if (uri.scheme !== 'file') {
+    throw new UserError(`Blindspot reads files from disk. Save ${basename(uri.path)} to a folder and audit it there.`);
+  }
+  if (!isPartName(basename(uri.fsPath))) return uri.fsPath;
+  const folder = dirname(uri.fsPath);
+  const neighbours = (await readdir(folder).catch(() => [])).filter((name) => !/^[._]/.test(name));
+  return neighbours.length > 0 && neighbours.every(isPartName) ? folder : uri.fsPath;
+}
+
+/** The table in the focused tab, whichever kind of editor shows it. */
+export async function focusedTable(): Promise<string | undefined> {
+  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input as { uri?: vscode.Uri } | undefined;
+  return input?.uri && isTableName(input.uri.path) ? tablePathOf(input.uri) : undefined;
+}
+
+/** Lists the workspace's tables, likely predictions first. Undefined where the user backs out. */
+export async function pickTable(title: string, except?: string): Promise<string | undefined> {
+  const found = await findTables(mostListedFiles);
+  const paths = [...new Set(await Promise.all(found.map(tablePathOf)))].filter((path) => path !== except).sort();
+  if (paths.length === 0) return browse(title);
+  const items = paths
+    .map((path) => ({ path, relative: vscode.workspace.asRelativePath(path) }))
+    .sort((a, b) => Number(likelyName.test(b.relative)) - Number(likelyName.test(a.relative)))
+    .map(({ path, relative }) => ({ path, label: asLabel(basename(path)), description: asLabel(relative) }));
+  const elsewhere = { path: undefined, label: '$(folder-opened) Browse…', alwaysShow: true };
+  const picked = await vscode.window.showQuickPick([...items, elsewhere], { title, matchOnDescription: true });
+  return picked && (picked.path ?? browse(title));
+}
+
+async function browse(title: string): Promise<string | undefined> {
+  const filters = { Tables: tableExtensions, 'All files': ['*'] };
+  const [uri] = (await vscode.window.showOpenDialog({ title, filters })) ?? [];
+  return uri && tablePathOf(uri);
+}

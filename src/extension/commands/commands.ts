@@ -1,0 +1,110 @@
+import * as vscode from 'vscode';
+import type { Condition } from '../../model/condition';
+import type { ViewName } from '../../model/panel-api';
+import { toFailure } from '../../model/user-error';
+import type { Marks } from '../marks/marks';
+import type { OpenCode } from '../marks/open-code';
+import type { Panels } from '../panel/panels';
+import { asNotification } from '../plain-text';
+import type { Work } from '../results/file-results';
+import { askQuestions } from './ask-questions';
+import { focusedTable, pickTable, tablePathOf } from './choose-file';
+import { chooseBaseline, orderModels, setBaselineFile } from './compare-models';
+import { openSample } from './open-sample';
+
+/** Where a command was invoked: menus pass a URI and the whole selection, the palette passes nothing. */
+type Target = vscode.Uri | string | undefined;
+
+export function showFailure(error: unknown): void {
+  const { kind, message } = toFailure(error);
+  if (kind !== 'cancelled') void vscode.window.showErrorMessage(asNotification(message));
+}
+
+/** Registers `blindspot.<name>`. A failure becomes one message, with no stack trace. */
+export function registerCommand<Args extends unknown[]>(
+  name: string,
+  run: (...args: Args) => Promise<void> | void,
+): vscode.Disposable {
+  return vscode.commands.registerCommand(`blindspot.${name}`, async (...args: Args) => {
+    try {
+      await run(...args);
+    } catch (error) {
+      showFailure(error);
+    }
+  });
+}
+
+/** The commands that open a panel. Each resolves when its result is there, or when it has a question for the user. */
+export class Commands {
+  constructor(
+    private readonly panels: Panels,
+    private readonly code: OpenCode,
+    private readonly marks: Marks,
+    private readonly context: vscode.ExtensionContext,
+  ) {}
+
+  async audit(target?: Target): Promise<void> {
+    const path = await this.choose(target, 'Audit Predictions');
+    if (path !== undefined) await this.open(path, 'audit', 'findings');
+  }
+
+  async explainRules(target?: Target): Promise<void> {
+    const path = await this.choose(target ?? this.panels.active?.path, 'Explain Learned Rules');
+    if (path !== undefined) await this.open(path, 'rules', 'rules');
+  }
+
+  async auditSample(): Promise<void> {
+    await this.open(await openSample(this.context), 'audit', 'findings');
+  }
+
+  /** Shows a subgroup of the whole file, for a lens or a quick fix. */
+  async reveal(path: string, view: ViewName, conditions?: Condition[]): Promise<void> {
+    const results = this.panels.show(path);
+    results.inside = [];
+    await results.refresh('audit');
+    await results.audit.finished();
+    if (results.isShown) this.panels.show(path, { view, conditions });
+  }
+
+  async compareModels(target?: Target, selection?: unknown): Promise<void> {
+    if (Array.isArray(selection) && selection.length === 2) return this.compareFiles(selection as vscode.Uri[]);
+    const path = await this.choose(target ?? this.panels.active?.path, 'Compare Models');
+    if (path === undefined) return;
+    const results = this.panels.show(path);
+    await results.refresh('audit');
+    if (await chooseBaseline(results)) await this.open(path, 'audit', 'compare');
+  }
+
+  async exportReport(target?: Target): Promise<void> {
+    const recent = target === undefined && !(await focusedTable()) ? this.panels.recent?.path : undefined;
+    const path = recent ?? (await this.choose(target, 'Export Report'));
+    if (path === undefined) return;
+    const results = this.panels.show(path);
+    await results.refresh();
+    await results.finished();
+    const { saveReport } = await import('./export-report');
+    await saveReport(results, this.context.asAbsolutePath('dist'), this.code.siteOf(path));
+  }
+
+  private async compareFiles(uris: vscode.Uri[]): Promise<void> {
+    const ordered = await orderModels(await Promise.all(uris.map(tablePathOf)));
+    if (!ordered) return;
+    const [path, baselineFile] = ordered;
+    await setBaselineFile(this.panels.show(path), baselineFile);
+    await this.open(path, 'audit', 'compare');
+  }
+
+  private async choose(target: Target, title: string): Promise<string | undefined> {
+    if (typeof target === 'string') return vscode.Uri.file(target).fsPath;
+    if (target instanceof vscode.Uri) return tablePathOf(target);
+    return (await focusedTable()) ?? pickTable(title);
+  }
+
+  private async open(path: string, what: Work, view: ViewName): Promise<void> {
+    const results = this.panels.show(path, { view });
+    this.marks.keep(results);
+    await results.refresh(what);
+    await results[what].finished();
+    askQuestions(results, what).catch(showFailure);
+  }
+}

@@ -1,0 +1,87 @@
+import { basename, dirname, join, relative } from 'node:path';
+import * as vscode from 'vscode';
+import { fromFailure, UserError } from '../../model/user-error';
+import { exportReport, reportFormats, type ReportFormat, type ReportLocation } from '../../report/render';
+import { inputPaths, writeReport } from '../../report/write-report';
+import type { Site } from '../marks/code-source';
+import { withForwardSlashes } from '../marks/workspace-files';
+import { asNotification } from '../plain-text';
+import type { FileResults } from '../results/file-results';
+
+interface FormatChoice extends vscode.QuickPickItem {
+  format: ReportFormat;
+  withRows?: boolean;
+}
+
+function formatChoices(): FormatChoice[] {
+  return (Object.keys(reportFormats) as ReportFormat[]).flatMap((format): FormatChoice[] => {
+    const { title: label, extension } = reportFormats[format];
+    if (format !== 'html') return [{ label, description: `.${extension}`, format }];
+    return [
+      { label, description: 'one file that works offline, with no raw rows', format },
+      { label: `${label} with rows`, description: "also holds each finding's worst rows", format, withRows: true },
+    ];
+  });
+}
+
+/** A cell's line is not a line of the notebook's file, so a notebook is named as a whole. */
+function locationOf({ path, saved }: FileResults, site?: Site): ReportLocation {
+  const isSaved = site !== undefined && !site.source.owner.isUntitled;
+  const line = isSaved && !site.source.notebook ? site.range.start.line + 1 : 1;
+  return {
+    path: withForwardSlashes(relative(dirname(saved.path), isSaved ? site.source.owner.uri.fsPath : path)),
+    line,
+  };
+}
+
+async function offerToOpen(target: vscode.Uri, format: ReportFormat): Promise<void> {
+  const open = format === 'html' && vscode.env.remoteName !== undefined ? 'Reveal' : 'Open';
+  if (!(await vscode.window.showInformationMessage(asNotification(`Saved ${basename(target.fsPath)}.`), open))) return;
+  if (open === 'Reveal') await vscode.commands.executeCommand('revealInExplorer', target);
+  else if (format === 'html') await vscode.env.openExternal(target);
+  else await vscode.commands.executeCommand('vscode.open', target);
+}
+
+/** Saves what the panel shows. */
+export async function saveReport(results: FileResults, bundleFolder: string, site?: Site): Promise<void> {
+  const { status, failure, result } = results.audit.state;
+  const audited = status === 'done' ? result : undefined;
+  const mined = results.rules.state.status === 'done' ? results.rules.state.result : undefined;
+  if (!audited && !mined)
+    throw failure ? fromFailure(failure) : new UserError('The audit was cancelled. Run it, then export.');
+
+  const choice = await vscode.window.showQuickPick(formatChoices(), { title: 'Export Report', ignoreFocusOut: true });
+  if (!choice) return;
+  const { format, withRows } = choice;
+  const { title, extension } = reportFormats[format];
+  const name = `${results.name.replace(/\.\w+(\.gz)?$/i, '')}-audit.${extension}`;
+  const defaultUri = vscode.Uri.file(join(dirname(results.path), name));
+  const target = await vscode.window.showSaveDialog({
+    title: 'Export Report',
+    defaultUri,
+    filters: { [title]: [extension] },
+  });
+  if (!target) return;
+  if (target.scheme !== 'file')
+    throw new UserError('A report is saved on the machine that holds the predictions. Choose a folder there.');
+
+  const { engine } = results;
+  const pieces = await exportReport(
+    format,
+    {
+      fileName: results.name,
+      audit: audited?.audit,
+      rules: mined?.rules,
+      dismissed: audited?.dismissed.map(({ finding }) => finding),
+      location: locationOf(results, site),
+    },
+    {
+      engine: { explain: (...args) => engine.call('explain', args), rows: (...args) => engine.call('rows', args) },
+      request: audited?.request ?? { file: results.path, options: {} },
+      bundleFolder,
+      withRows,
+    },
+  );
+  await writeReport(target.fsPath, pieces, inputPaths(results.path, results.settings));
+  void offerToOpen(target, format);
+}

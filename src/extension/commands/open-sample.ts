@@ -1,0 +1,17 @@
+import { cp, readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { isTableName } from '../../sources/data-files';
+
+/** Opens the notebook of a copy in the extension's own storage, keeping earlier edits. Returns the predictions' path. */
+export async function openSample({ extensionPath, globalStorageUri }: vscode.ExtensionContext): Promise<string> {
+  const folder = join(globalStorageUri.fsPath, 'sample');
+  const source = join(extensionPath, 'media', 'sample');
+  await cp(source, folder, { recursive: true, force: false });
+  const names = await readdir(source);
+  const [notebook] = names.filter((name) => name.endsWith('.ipynb'));
+  const [predictions] = names.filter(isTableName);
+  const document = await vscode.workspace.openNotebookDocument(vscode.Uri.file(join(folder, notebook)));
+  await vscode.window.showNotebookDocument(document, { viewColumn: vscode.ViewColumn.One });
+  return vscode.Uri.file(join(folder, predictions)).fsPath;
+}

@@ -1,0 +1,68 @@
+import * as vscode from 'vscode';
+import { formatCount, formatGap, formatNumber, formatRows, formatValue } from '../../model/number-format';
+import { asLabel } from '../plain-text';
+import type { Audited } from '../results/audited';
+import type { FileResults } from '../results/file-results';
+import type { Marks } from './marks';
+import type { OpenCode } from './open-code';
+import { openFindings } from './remarks';
+
+function summaryOf(audited: Audited): string {
+  const { metric, rows, findings, comparison, summary } = audited.audit;
+  const open = openFindings(audited).length;
+  const count = `${open === 0 ? 'no' : formatCount(open)} ${open === 1 ? 'finding' : 'findings'}`;
+  const dismissed = open < findings.length ? ` (${findings.length - open} dismissed)` : '';
+  const value = comparison
+    ? `${formatGap(metric.overall, metric)} against the baseline`
+    : formatValue(metric.overall, metric);
+  const overall = `${metric.title} ${value} on ${formatRows(rows)}`;
+  return summary ? `${count}${dismissed} · ${overall}` : overall;
+}
+
+/** One lens for each file that a notebook or script names, once the file is known to hold predictions. */
+export class Lenses implements vscode.CodeLensProvider {
+  readonly onDidChangeCodeLenses: vscode.Event<void>;
+  private shown = '';
+
+  constructor(
+    private readonly code: OpenCode,
+    private readonly marks: Marks,
+  ) {
+    const changed = new vscode.EventEmitter<void>();
+    this.onDidChangeCodeLenses = changed.event;
+    // Each event makes the workbench ask again for every visible cell, so it is sent only for a real change.
+    marks.changed.event(() => {
+      const shown = JSON.stringify(this.lenses().map(({ document, lens }) => [document.uri.toString(), lens]));
+      if (shown !== this.shown) changed.fire();
+      this.shown = shown;
+    });
+  }
+
+  provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
+    return this.lenses().flatMap((entry) => (entry.document === document ? entry.lens : []));
+  }
+
+  private lenses(): { document: vscode.TextDocument; lens: vscode.CodeLens }[] {
+    return this.code.sources.flatMap(({ sites }) =>
+      [...sites].flatMap(([path, { document, range }]) => {
+        const results = this.marks.resultsOf(path);
+        const text = results && this.textOf(results);
+        if (!text) return [];
+        const title = `$(search) Blindspot: ${asLabel(text)}`;
+        const command = {
+          title,
+          tooltip: 'Open the audit',
+          command: 'blindspot.audit',
+          arguments: [vscode.Uri.file(path)],
+        };
+        return { document, lens: new vscode.CodeLens(range, command) };
+      }),
+    );
+  }
+
+  private textOf(results: FileResults): string | undefined {
+    if (results.whole) return summaryOf(results.whole);
+    const bytes = this.marks.background.tooLarge.get(results);
+    return bytes === undefined ? undefined : `audit ${results.name} (${formatNumber(bytes / 1e6, 2)} MB)`;
+  }
+}

@@ -1,0 +1,75 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { FileResults } from '../results/file-results';
+import type { ResultsStore } from '../results/results-store';
+import type { PanelActions } from './host-api';
+import { ResultsPanel, type Destination } from './results-panel';
+
+export const panelViewType = 'blindspot.panel';
+
+/** The open panels: one for each file. */
+export class Panels implements vscode.WebviewPanelSerializer {
+  private readonly byPath = new Map<string, ResultsPanel>();
+  private lastActive?: ResultsPanel;
+
+  constructor(
+    private readonly store: ResultsStore,
+    private readonly actions: PanelActions,
+    private readonly extensionUri: vscode.Uri,
+  ) {
+    store.settled.event((results) => results.isShown && results.refresh());
+  }
+
+  /** The results of the panel that has the focus. */
+  get active(): FileResults | undefined {
+    return this.lastActive?.view.active ? this.lastActive.results : undefined;
+  }
+
+  /** The results of the panel that had the focus last. */
+  get recent(): FileResults | undefined {
+    return (this.lastActive ?? [...this.byPath.values()].at(-1))?.results;
+  }
+
+  show(path: string, destination?: Destination): FileResults {
+    let panel = this.byPath.get(path);
+    if (panel) panel.view.reveal();
+    else panel = this.adopt(vscode.window.createWebviewPanel(panelViewType, '', this.columnForNewPanel()), path);
+    if (destination) panel.goTo(destination);
+    return panel.results;
+  }
+
+  codeChanged(): void {
+    for (const panel of this.byPath.values()) panel.codeChanged();
+  }
+
+  async deserializeWebviewPanel(view: vscode.WebviewPanel, state: unknown): Promise<void> {
+    const path = (state as { fileId?: unknown } | undefined)?.fileId;
+    if (typeof path !== 'string' || this.byPath.has(path)) view.dispose();
+    else await this.adopt(view, path).results.refresh();
+  }
+
+  /** With the other panels; else beside the code, if any is open. */
+  private columnForNewPanel(): vscode.ViewColumn {
+    const hasEditor = vscode.window.tabGroups.activeTabGroup.tabs.length > 0;
+    return this.lastActive?.view.viewColumn ?? (hasEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active);
+  }
+
+  private adopt(view: vscode.WebviewPanel, path: string): ResultsPanel {
+    const hold = this.store.hold(path);
+    const panel = new ResultsPanel(view, hold.results, this.actions, this.extensionUri);
+    view.title = `Blindspot: ${basename(path)}`;
+    hold.results.isShown = true;
+    this.byPath.set(path, panel);
+    this.lastActive = panel;
+    view.onDidChangeViewState(() => {
+      if (view.active) this.lastActive = panel;
+    });
+    view.onDidDispose(() => {
+      this.byPath.delete(path);
+      if (this.lastActive === panel) this.lastActive = undefined;
+      hold.results.isShown = false;
+      hold.dispose();
+    });
+    return panel;
+  }
+}

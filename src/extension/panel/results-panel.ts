@@ -1,0 +1,74 @@
+import { createBirpc, type BirpcReturn } from 'birpc';
+import * as vscode from 'vscode';
+import type { HostApi, PageApi, PanelState } from '../../model/panel-api';
+import type { FileResults } from '../results/file-results';
+import { hostApi, type PanelActions } from './host-api';
+import { pageHtml } from './page-html';
+import { panelState } from './panel-state';
+
+export type Destination = Omit<NonNullable<PanelState['reveal']>, 'serial'>;
+
+/** Joins one webview to one file's results, until the webview is closed. */
+export class ResultsPanel {
+  private readonly page: BirpcReturn<PageApi, HostApi>;
+  private reveal?: PanelState['reveal'];
+  private hasCode = false;
+  private pendingUpdate?: NodeJS.Timeout;
+
+  constructor(
+    readonly view: vscode.WebviewPanel,
+    readonly results: FileResults,
+    private readonly actions: PanelActions,
+    extensionUri: vscode.Uri,
+  ) {
+    const { webview } = view;
+    const bundleFolder = vscode.Uri.joinPath(extensionUri, 'dist');
+    const listeners = [
+      results.changed.event(() => this.update()),
+      results.progressed.event(({ what, progress }) => view.visible && this.page.progress(what, progress)),
+      view.onDidChangeViewState(() => {
+        // A hidden page is destroyed. The next one restores its own place, and must not be sent to an old one.
+        if (!view.visible) this.reveal = undefined;
+      }),
+    ];
+    this.page = createBirpc<PageApi, HostApi>(
+      hostApi(results, actions, () => this.state()),
+      {
+        post: (message) => void webview.postMessage(message).then(undefined, () => undefined),
+        on: (listener) => void listeners.push(webview.onDidReceiveMessage(listener)),
+        eventNames: ['update', 'progress'],
+        timeout: -1,
+      },
+    );
+    view.onDidDispose(() => {
+      clearTimeout(this.pendingUpdate);
+      vscode.Disposable.from(...listeners).dispose();
+    });
+    view.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
+    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [bundleFolder] };
+    webview.html = pageHtml(webview, bundleFolder);
+  }
+
+  goTo(destination: Destination): void {
+    // By the clock, because a page that was restored after a reload remembers the serials of the window before.
+    this.reveal = { ...destination, serial: Math.max(Date.now(), (this.reveal?.serial ?? 0) + 1) };
+    this.update();
+  }
+
+  codeChanged(): void {
+    if (this.actions.hasCode(this.results) !== this.hasCode) this.update();
+  }
+
+  /** A state is large, so changes that come together are sent as one. */
+  private update(): void {
+    this.pendingUpdate ??= setTimeout(() => {
+      this.pendingUpdate = undefined;
+      if (this.view.visible) void this.page.update(this.state());
+    }, 5);
+  }
+
+  private state(): PanelState {
+    this.hasCode = this.actions.hasCode(this.results);
+    return panelState(this.results, { hasCode: this.hasCode, reveal: this.reveal });
+  }
+}

@@ -1,0 +1,74 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Audit } from '../../model/audit';
+import type { Condition } from '../../model/condition';
+import type { AuditRequest } from '../../model/engine-api';
+import type { FindingChanges } from '../../model/panel-api';
+import type { FileSettings } from '../../model/project';
+import type { Contrast } from '../../model/subgroup';
+import { dismissedFindings } from '../../project/dismissals';
+import { inputPaths } from '../../report/write-report';
+import type { EngineClient } from '../../worker/client';
+import { stillHold } from './file-stamp';
+import { findingChanges } from './finding-changes';
+import type { RunHooks } from './numbered-runs';
+
+/** An audit with the request that made it, which every further question about it must repeat. */
+export interface Audited {
+  request: AuditRequest;
+  stamp: string;
+  audit: Audit;
+  changes?: FindingChanges;
+  dismissed: { finding: number; dismissal: number }[];
+}
+
+export interface MeasuredPin {
+  conditions: Condition[];
+  contrast: Contrast | null;
+}
+
+/** Reuses `earlier` where neither the options nor the files' content differ, and else says what has changed since. */
+export async function auditAgain(
+  engine: EngineClient,
+  { request, stamp }: Pick<Audited, 'request' | 'stamp'>,
+  earlier: Audited | undefined,
+  { signal, onProgress, preview }: RunHooks<Audited>,
+): Promise<Audited> {
+  if (!earlier || !isDeepStrictEqual(earlier.request, request)) {
+    const onRanked = (audit: Audit): void => preview({ request, stamp, audit, dismissed: [] });
+    const audit = await engine.call('audit', [request], { signal, onProgress, onRanked });
+    return { request, stamp, audit, dismissed: [] };
+  }
+  const paths = inputPaths(request.file, request.options);
+  if (earlier.stamp === stamp || (await stillHold(paths, earlier.audit.inputs))) return { ...earlier, stamp };
+  const audit = await engine.call('audit', [request], { signal, onProgress });
+  const wordings = ({ findings }: Audit): Condition[][] => findings.map(({ conditions }) => conditions);
+  const overlaps = await engine.call('overlaps', [request, wordings(audit), wordings(earlier.audit)], { signal });
+  const changes = findingChanges(audit.findings, earlier.audit.findings, overlaps, audit.metric);
+  return { request, stamp, audit, changes, dismissed: [] };
+}
+
+export async function withDismissals(
+  engine: EngineClient,
+  audited: Audited,
+  { dismissed: dismissals = [] }: FileSettings,
+  signal: AbortSignal,
+): Promise<Audited> {
+  const overlaps = (...args: [AuditRequest, Condition[][], Condition[][]]): Promise<number[][]> =>
+    engine.call('overlaps', args, { signal });
+  return { ...audited, dismissed: await dismissedFindings({ overlaps }, audited.request, audited.audit, dismissals) };
+}
+
+/** A pin whose column is gone has no figures; that is no reason to fail the audit. */
+export function measurePins(
+  engine: EngineClient,
+  request: AuditRequest,
+  { pins = [] }: FileSettings,
+  signal: AbortSignal,
+): Promise<MeasuredPin[]> {
+  return Promise.all(
+    pins.map(async ({ conditions }) => ({
+      conditions,
+      contrast: await engine.call('measure', [request, conditions], { signal }).catch(() => null),
+    })),
+  );
+}

@@ -1,0 +1,188 @@
+import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import * as vscode from 'vscode';
+import type { Condition } from '../../model/condition';
+import type { Request } from '../../model/engine-api';
+import type { ColumnSummary } from '../../model/input';
+import type { RulesOptions } from '../../model/options';
+import type { SettingsPatch } from '../../model/panel-api';
+import type { Progress } from '../../model/progress';
+import type { FileSettings } from '../../model/project';
+import type { Rules } from '../../model/rules';
+import { UserError } from '../../model/user-error';
+import { inputPaths } from '../../report/write-report';
+import { auditAgain, measurePins, withDismissals, type Audited, type MeasuredPin } from './audited';
+import { stampOf } from './file-stamp';
+import { IdleEngine } from './idle-engine';
+import { NumberedRuns, type RunHooks } from './numbered-runs';
+import { SavedSettings, type LoadedSettings } from './saved-settings';
+
+export type Work = 'audit' | 'rules';
+
+/** How long the table stays in memory after the last call. */
+const idleMs = { shown: 5 * 60_000, unseen: 2000 };
+
+/** Everything that is known about one predictions file. The panel, the diagnostics and the lenses all read it. */
+export class FileResults {
+  readonly name: string;
+  readonly engine: IdleEngine;
+  readonly saved: SavedSettings;
+  readonly changed = new vscode.EventEmitter<void>();
+  readonly progressed = new vscode.EventEmitter<{ what: Work; progress: Progress }>();
+  /** What the panel shows: `whole`, or the audit of the rows of `inside`. */
+  readonly audit = this.runsOf<Audited>('audit');
+  readonly rules = this.runsOf<{ request: Request<RulesOptions>; rules: Rules }>('rules');
+  settings: FileSettings = {};
+  inside: Condition[] = [];
+  columns: ColumnSummary[] = [];
+  pinned: MeasuredPin[] = [];
+  /** The audit of all rows, unless the last attempt failed. */
+  whole?: Audited;
+  /** Outlives a failure, so that a file that was deleted and written again is compared with what it held before. */
+  private earlier: { whole?: Audited; inside?: Audited } = {};
+  private wantsRules = false;
+  private shown = false;
+  private refreshing = Promise.resolve();
+
+  constructor(
+    readonly path: string,
+    workerPath: string,
+  ) {
+    this.name = basename(path);
+    this.saved = new SavedSettings(path);
+    this.engine = new IdleEngine(workerPath, () => (this.shown ? idleMs.shown : idleMs.unseen));
+  }
+
+  /** Whether a panel is open on this file. */
+  get isShown(): boolean {
+    return this.shown;
+  }
+
+  set isShown(shown: boolean) {
+    this.shown = shown;
+    this.engine.restartTimer();
+    if (!shown) this.inside = [];
+  }
+
+  get watchedPaths(): string[] {
+    return [...inputPaths(this.path, this.settings), this.saved.path];
+  }
+
+  /**
+   * Starts whatever is out of date with the files and the settings, and resolves once it has started.
+   * `asked` is work that the user asks for: it runs even where it was cancelled or failed.
+   */
+  refresh(asked?: Work): Promise<void> {
+    // In turn, so that settings that were read earlier never start a later run.
+    return (this.refreshing = this.refreshing.then(() => this.startOutdated(asked)));
+  }
+
+  async changeSettings(patchOf: (settings: FileSettings) => SettingsPatch): Promise<void> {
+    await this.saved.update(patchOf);
+    await this.refresh();
+  }
+
+  /** Whether `whole` still answers the saved options on the files as they are. It reads no table. */
+  async isAuditCurrent(): Promise<boolean> {
+    const { whole } = this;
+    const loaded = await this.saved.load().catch(() => undefined);
+    if (!whole || !isDeepStrictEqual(loaded?.auditOptions, whole.request.options)) return false;
+    return whole.stamp === (await stampOf(inputPaths(this.path, whole.request.options)));
+  }
+
+  async finished(): Promise<void> {
+    await Promise.all([this.audit.finished(), this.rules.finished()]);
+  }
+
+  cancel(): void {
+    this.audit.cancel();
+    this.rules.cancel();
+  }
+
+  /** Drops what is shown, for results that are out of date and will not be made again unasked. */
+  forget(): void {
+    this.whole = undefined;
+    this.wantsRules = false;
+    this.audit.reset();
+    this.rules.reset();
+  }
+
+  dispose(): void {
+    this.cancel();
+    this.engine.release();
+    this.changed.dispose();
+    this.progressed.dispose();
+  }
+
+  private async startOutdated(asked?: Work): Promise<void> {
+    if (asked === 'rules') this.wantsRules = true;
+    if (asked && !['running', 'done'].includes(this[asked].state.status)) this[asked].key = undefined;
+    if (!this.earlier.whole) this.engine.start();
+    try {
+      const loaded = await this.saved.load();
+      const stamp = await stampOf(inputPaths(this.path, loaded.settings));
+      this.settings = loaded.settings;
+      this.startAudit(loaded, stamp);
+      if (this.wantsRules) this.startRules(loaded, stamp);
+      this.changed.fire();
+    } catch (error) {
+      this.whole = undefined;
+      this.audit.start(undefined, () => Promise.reject(error));
+      if (this.wantsRules) this.rules.start(undefined, () => Promise.reject(error));
+    }
+  }
+
+  private startAudit({ settings, auditOptions: options }: LoadedSettings, stamp: string): void {
+    const { inside } = this;
+    const key = JSON.stringify([options, stamp, inside, settings.pins, settings.dismissed]);
+    if (key === this.audit.key) return;
+    this.audit.start(key, async (hooks) => {
+      const whole = await this.auditAllRows({ request: { file: this.path, options }, stamp }, settings, hooks);
+      if (inside.length === 0) return whole;
+      const request = { file: this.path, options: { ...options, where: [...whole.audit.scope, ...inside] } };
+      this.earlier.inside = await auditAgain(this.engine, { request, stamp }, this.earlier.inside, hooks);
+      return withDismissals(this.engine, this.earlier.inside, settings, hooks.signal);
+    });
+  }
+
+  private async auditAllRows(
+    wanted: Pick<Audited, 'request' | 'stamp'>,
+    settings: FileSettings,
+    hooks: RunHooks<Audited>,
+  ): Promise<Audited> {
+    const { engine } = this;
+    const { signal } = hooks;
+    const preview = this.inside.length === 0 ? hooks.preview : (): void => undefined;
+    try {
+      const audited = await auditAgain(engine, wanted, this.earlier.whole, { ...hooks, preview });
+      signal.throwIfAborted();
+      this.earlier.whole = audited;
+      const whole = await withDismissals(engine, audited, settings, signal);
+      const pinned = await measurePins(engine, wanted.request, settings, signal);
+      signal.throwIfAborted();
+      this.pinned = pinned;
+      this.columns = whole.audit.columns;
+      return (this.whole = whole);
+    } catch (error) {
+      if (!signal.aborted) this.whole = undefined;
+      if (error instanceof UserError && this.shown) {
+        this.columns = await engine.call('columns', [wanted.request], { signal }).catch(() => []);
+      }
+      throw error;
+    }
+  }
+
+  private startRules({ rulesOptions: options }: LoadedSettings, stamp: string): void {
+    const request = { file: this.path, options };
+    const key = JSON.stringify([request, stamp]);
+    if (key === this.rules.key) return;
+    this.rules.start(key, async (hooks) => ({ request, rules: await this.engine.call('rules', [request], hooks) }));
+  }
+
+  private runsOf<Result>(what: Work): NumberedRuns<Result> {
+    return new NumberedRuns({
+      onChange: () => this.changed.fire(),
+      onProgress: (progress) => this.progressed.fire({ what, progress }),
+    });
+  }
+}

@@ -1,0 +1,65 @@
+import * as vscode from 'vscode';
+import { FileResults } from './file-results';
+import { SettledWatch } from './settled-watch';
+
+/** Files that nothing holds keep their results, in case their notebook is opened again, up to this many. */
+const mostUnheld = 20;
+
+interface Entry {
+  results: FileResults;
+  holders: number;
+  watch?: SettledWatch;
+}
+
+/** The one store of results. A file is watched for as long as a panel or a mark holds it. */
+export class ResultsStore implements vscode.Disposable {
+  readonly changed = new vscode.EventEmitter<FileResults>();
+  /** The file, or its settings, changed on disk and has come to rest. */
+  readonly settled = new vscode.EventEmitter<FileResults>();
+  private readonly entries = new Map<string, Entry>();
+
+  constructor(private readonly workerPath: string) {}
+
+  find(path: string): FileResults | undefined {
+    return this.entries.get(path)?.results;
+  }
+
+  hold(path: string): { results: FileResults } & vscode.Disposable {
+    const entry = this.entries.get(path) ?? this.add(path);
+    const { results } = entry;
+    entry.holders++;
+    entry.watch ??= new SettledWatch(
+      () => results.watchedPaths,
+      () => this.settled.fire(results),
+    );
+    return { results, dispose: () => this.letGo(entry) };
+  }
+
+  dispose(): void {
+    for (const { results, watch } of this.entries.values()) {
+      watch?.dispose();
+      results.dispose();
+    }
+    this.entries.clear();
+  }
+
+  private add(path: string): Entry {
+    const entry = { results: new FileResults(path, this.workerPath), holders: 0 };
+    entry.results.changed.event(() => this.changed.fire(entry.results));
+    this.entries.set(path, entry);
+    return entry;
+  }
+
+  private letGo(entry: Entry): void {
+    if (--entry.holders > 0) return;
+    entry.watch?.dispose();
+    entry.watch = undefined;
+    if (entry.results.audit.state.status === 'running') entry.results.forget();
+    entry.results.cancel();
+    const unheld = [...this.entries.values()].filter(({ holders }) => holders === 0);
+    for (const { results } of unheld.slice(0, -mostUnheld)) {
+      results.dispose();
+      this.entries.delete(results.path);
+    }
+  }
+}

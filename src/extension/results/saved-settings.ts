@@ -1,0 +1,54 @@
+import { dirname, join } from 'node:path';
+import * as vscode from 'vscode';
+import type { AuditOptions, RulesOptions } from '../../model/options';
+import type { SettingsPatch } from '../../model/panel-api';
+import { settingsFileName, type FileSettings } from '../../model/project';
+
+export interface LoadedSettings {
+  settings: FileSettings;
+  auditOptions: AuditOptions;
+  rulesOptions: RulesOptions;
+}
+
+/** One predictions file's entry in `blindspot.json`. */
+export class SavedSettings {
+  private root: string;
+
+  constructor(private readonly file: string) {
+    this.root = this.workspaceRoot ?? dirname(file);
+  }
+
+  get path(): string {
+    return join(this.root, settingsFileName);
+  }
+
+  async load(): Promise<LoadedSettings> {
+    const project = await import('../../project/settings-file');
+    const settings = await project.loadFileSettings(await this.findRoot(), this.file);
+    return { settings, auditOptions: project.auditOptionsOf(settings), rulesOptions: project.rulesOptionsOf(settings) };
+  }
+
+  /** `patchOf` gets the settings as they are saved at that moment. */
+  async update(patchOf: (settings: FileSettings) => SettingsPatch): Promise<void> {
+    const project = await import('../../project/settings-file');
+    await project.updateFileSettings(await this.findRoot(), this.file, patchOf);
+  }
+
+  private get workspaceRoot(): string | undefined {
+    return vscode.workspace.getWorkspaceFolder(vscode.Uri.file(dirname(this.file)))?.uri.fsPath;
+  }
+
+  /** That of the `blindspot.json` that the command line would use; a new entry goes to the workspace root. */
+  private async findRoot(): Promise<string> {
+    const { findProjectRoot, keyOfFile, readDocument } = await import('../../project/settings-file');
+    const usual = this.workspaceRoot ?? dirname(this.file);
+    for (const start of [usual, dirname(this.file)]) {
+      const root = await findProjectRoot(start);
+      if (root === undefined) continue;
+      // Set first, so that a broken file is the one that is watched for its repair.
+      this.root = root;
+      if ((await keyOfFile(await readDocument(root), this.file)) !== undefined) return root;
+    }
+    return (this.root = usual);
+  }
+}
