@@ -9,9 +9,8 @@ import type { CheckReport } from '../report/content';
 import { checkFormats } from '../report/formats';
 import { describeCheck } from '../report/gate-blocks';
 import { renderCheck } from '../report/render';
-import { locate } from './code-location';
 import type { Engine, Runtime } from './engine';
-import { exitCodes, openOutput, tellTime, type OutputFlags } from './output';
+import { exitCodes, openOutput, sarifLocations, tellTime, type OutputFlags } from './output';
 import { tell } from './terminal';
 
 async function openProject(place = '.'): Promise<SettingsDocument> {
@@ -62,8 +61,10 @@ export async function checkCommand(
       `${document.path} lists no file to check. Add one under "files", such as "predictions.csv": {}.`,
     );
   const report: CheckReport = { version: 1, passed: files.every(({ failures }) => failures.length === 0), files };
-  const located = format === 'sarif' ? files : [];
-  const locations = await Promise.all(located.map(({ file }) => locate(process.cwd(), fileOfKey(document, file))));
+  const locations = await sarifLocations(
+    format,
+    files.map(({ file }) => fileOfKey(document, file)),
+  );
   await write(renderCheck(format, report, { locations, terminal }));
   tellTime(describeCheck(report).replace(/\.$/, ''));
   if (files.some(({ audit }) => !audit)) return exitCodes.badInput;

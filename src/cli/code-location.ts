@@ -1,7 +1,102 @@
-import { relative, sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, extname, join, relative, sep } from 'node:path';
+import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import type { ReportLocation } from '../report/content';
+import { codeBlocksOf, type CodeBlock } from '../sources/code-blocks';
+import { isTableName } from '../sources/data-files';
+import { locateFile, type Files } from '../sources/locate-file';
+import { mainMention, pathMentions, type PathMention } from '../sources/path-mentions';
+import { scanBlock } from '../sources/scan-block';
 
-/** The file's header line. */
-export async function locate(root: string, file: string): Promise<ReportLocation> {
-  return { path: relative(root, file).replaceAll(sep, '/'), line: 1 };
+const languageIds = new Map(Object.entries({ '.py': 'python', '.r': 'r', '.qmd': 'quarto', '.rmd': 'rmd' }));
+const foreignFolder = /^(\..*|node_modules|venv|renv|site-packages|__pycache__)$/;
+/** Past these the search gives up, and a result points at its file's header. */
+const mostEntries = 20_000;
+const largestCode = 20_000_000;
+
+const withSlashes = (path: string): string => path.replaceAll(sep, '/');
+const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
+
+interface LocatedBlock extends CodeBlock {
+  /** The line in the file of an offset in the block. */
+  lineOf(offset: number): number;
+}
+
+type Place = ReportLocation & Pick<PathMention, 'role'> & { table: string };
+
+/** Code scanning wants paths from the repository's root. */
+function repositoryRoot(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return dirname(folder) === folder ? undefined : repositoryRoot(dirname(folder));
+}
+
+/** Nearest first, in a fixed order. */
+async function filesUnder(root: string): Promise<string[]> {
+  const folders = [root];
+  const files: string[] = [];
+  for (const folder of folders) {
+    if (files.length + folders.length > mostEntries) break;
+    const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+    for (const entry of entries.sort((left, right) => (left.name < right.name ? -1 : 1))) {
+      if (entry.isFile()) files.push(withSlashes(join(folder, entry.name)));
+      else if (entry.isDirectory() && !foreignFolder.test(entry.name)) folders.push(join(folder, entry.name));
+    }
+  }
+  return files;
+}
+
+/** A notebook is JSON, in which each line of a cell is normally a string on a line of its own. */
+function cellsOf(text: string): LocatedBlock[] {
+  const tree = parseTree(text);
+  if (!tree) return [];
+  const language = findNodeAtLocation(tree, ['metadata', 'kernelspec', 'language'])?.value === 'R' ? 'r' : 'python';
+  return (findNodeAtLocation(tree, ['cells'])?.children ?? []).flatMap((cell) => {
+    const source = findNodeAtLocation(cell, ['source']);
+    if (!source || findNodeAtLocation(cell, ['cell_type'])?.value !== 'code') return [];
+    const pieces = source.children ?? [source];
+    const code = pieces.map(({ value }) => value).join('');
+    const lineOf = (offset: number): number => lineAt(text, (pieces[lineAt(code, offset) - 1] ?? source).offset);
+    return { language, text: code, offset: 0, lineOf };
+  });
+}
+
+async function blocksOf(path: string): Promise<LocatedBlock[]> {
+  const extension = extname(path).toLowerCase();
+  const languageId = languageIds.get(extension);
+  if ((!languageId && extension !== '.ipynb') || (await stat(path)).size > largestCode) return [];
+  const text = await readFile(path, 'utf8');
+  if (!languageId) return cellsOf(text);
+  return codeBlocksOf(text, languageId).map((block) => ({
+    ...block,
+    lineOf: (offset) => lineAt(text, block.offset + offset),
+  }));
+}
+
+/** For each table, the line of code that writes it, else one that reads it, else its own header line. */
+export async function locationsOf(tables: readonly string[]): Promise<ReportLocation[]> {
+  const root = repositoryRoot(process.cwd()) ?? process.cwd();
+  const paths = await filesUnder(root);
+  const files: Files = {
+    exists: async (path) => existsSync(path),
+    list: (folder) => readdir(folder).catch(() => []),
+    tables: async () => paths.filter(isTableName),
+  };
+  const places: Place[] = [];
+  for (const path of paths) {
+    const blocks = await blocksOf(path).catch(() => []);
+    const bases = { folder: dirname(path), root: withSlashes(root), home: withSlashes(homedir()) };
+    for (const { block, start, role, path: named } of pathMentions(blocks.map((code) => scanBlock(code)))) {
+      const table = await locateFile(named, bases, files);
+      if (table) places.push({ table, role, path, line: blocks[block].lineOf(start) });
+    }
+  }
+  return tables.map((table) => {
+    const { path, line } = mainMention(places.filter((place) => place.table === withSlashes(table))) ?? {
+      path: table,
+      line: 1,
+    };
+    return { path: withSlashes(relative(root, path)), line };
+  });
 }

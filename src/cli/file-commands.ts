@@ -12,7 +12,7 @@ import { reportFormats, type ReportFormat } from '../report/formats';
 import { inputPaths } from '../report/write-report';
 import type { Runtime } from './engine';
 import { flagsOf, parseFlags, splitLists, type Flag, type GivenFlags } from './flags';
-import { exitCodes, openOutput, tellTime, type Output, type OutputFlags } from './output';
+import { exitCodes, openOutput, sarifLocations, tellTime, type Output, type OutputFlags } from './output';
 import { noSettings, savedSettings, type SavedSettings } from './saved-settings';
 import { tell } from './terminal';
 
@@ -57,8 +57,7 @@ async function deliver(
   host: Runtime & { request: AuditRequest; withRows?: boolean },
 ): Promise<void> {
   const { exportReport } = await import('../report/render');
-  const location =
-    output.format === 'sarif' ? await (await import('./code-location')).locate(process.cwd(), file) : undefined;
+  const [location] = await sarifLocations(output.format, [file]);
   const report = { ...content, fileName: basename(file), location };
   const pieces = await exportReport(output.format, report, { ...host, terminal: output.terminal });
   if (saved.path) tell(`Using the settings in ${relative('', saved.path)}.`);

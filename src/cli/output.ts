@@ -1,4 +1,5 @@
 import { UserError } from '../model/user-error';
+import type { ReportLocation } from '../report/content';
 import { formatOfPath, type ReportFormat } from '../report/formats';
 import type { TextStyle } from '../report/text';
 import { checkDestination, writeReport } from '../report/write-report';
@@ -35,6 +36,11 @@ export async function openOutput<Format extends ReportFormat>(
       tell(`Wrote ${out}`);
     },
   };
+}
+
+/** Only SARIF needs the project's code to be searched. */
+export async function sarifLocations(format: ReportFormat, files: readonly string[]): Promise<ReportLocation[]> {
+  return format === 'sarif' ? (await import('./code-location')).locationsOf(files) : [];
 }
 
 export function tellTime(what: string): void {

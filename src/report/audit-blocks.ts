@@ -13,7 +13,7 @@ const groupVerdicts: Record<NamedGroup['verdict'], string> = {
   best: 'best',
   similar: 'similar',
   worse: 'WORSE',
-  'too-few': 'too few to judge',
+  'too-few': 'too few to tell',
 };
 
 function describeOverall({ metric, comparison, rows }: Audit): string {

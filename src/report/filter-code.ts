@@ -40,7 +40,7 @@ function rangeTests(dialect: Dialect, column: CodeColumn, { gt, le }: RangeCondi
 
 function valuesTest(dialect: Dialect, column: CodeColumn, spellings: readonly string[]): string {
   const numbers = [...new Set(spellings.map(Number))];
-  if (column.stored === 'number' && numbers.every(Number.isFinite))
+  if (column.kind === 'number' && numbers.every(Number.isFinite))
     return dialect.isIn(dialect.number(column), numbers.map(String));
   const words = [...new Set(spellings.map((spelling) => spelling.trim().toLowerCase()))];
   if (column.stored === 'boolean' && words.every((word) => word === 'true' || word === 'false'))

@@ -9,8 +9,7 @@ export interface CodeColumn extends ColumnSummary {
 
 /** How one language says each part of a filter. A test never holds on a missing value unless it asks for one. */
 export interface Dialect {
-  /** The column as it is, and read as numbers or as UTC times, with every spelling of a missing value as null. */
-  raw(column: CodeColumn): string;
+  /** The column as numbers or as UTC times, with every spelling of a missing value as null. */
   number(column: CodeColumn): string;
   time(column: CodeColumn): string;
   timeLiteral(milliseconds: number): string;
@@ -34,10 +33,38 @@ export function unknownMissing({ missingAs }: CodeColumn, known: readonly string
 }
 
 /** A tool may have read a column of codes such as "02134" as numbers, and so dropped the zeros. */
-export function numbersBehind({ isGuessed }: CodeColumn, spellings: readonly string[]): string[] {
-  return isGuessed && spellings.every((spelling) => /^\d{1,15}$/.test(spelling))
-    ? spellings.map((spelling) => String(Number(spelling)))
-    : [];
+export function numbersBehind({ stored }: CodeColumn, spellings: readonly string[]): string[] {
+  const codes = stored === 'number' ? spellings.filter((spelling) => /^\s*\d+\s*$/.test(spelling)) : [];
+  return codes.map((code) => String(BigInt(code)));
+}
+
+/** A replacement that all four languages understand, once `\1` is put in their own way. */
+export type Rewrite = [pattern: string, replacement: string];
+
+/** From numbers such as "(1.234,5)" or "12%" to plain ones. An exponent, unlike a division, keeps the bounds exact. */
+export function numberRewrites({ written: { decimal, percent } = {} }: CodeColumn): Rewrite[] {
+  if (!decimal && !percent) return [];
+  const rewrites: Rewrite[] = [
+    [`[A-Za-z]{2,}|[^0-9eE${decimal === 'comma' ? ',' : '.'}(%−-]`, ''],
+    ['^[(−](.*)|^(.*)-$', '-\\1\\2'],
+  ];
+  if (decimal === 'comma') rewrites.push([',', '.']);
+  if (percent) rewrites.push(['%', 'e-2']);
+  return rewrites;
+}
+
+/** From dates such as 31/12/2024 to ISO order. */
+export function dateRewrites({ written }: CodeColumn): Rewrite[] {
+  const order = { 'day-first': '\\2-\\1', 'month-first': '\\1-\\2', unambiguous: '' }[
+    written?.dateOrder ?? 'unambiguous'
+  ];
+  if (order === '') return [];
+  const start = '^ *([0-9]{1,2})[./-]([0-9]{1,2})[./-]';
+  return [
+    [`${start}([0-9]{4})`, `\\3-${order}`],
+    [`${start}(69|[7-9][0-9])`, `19\\3-${order}`],
+    [`${start}([0-9]{2})`, `20\\3-${order}`],
+  ];
 }
 
 /** On one line where that is short, else one test a line. */

@@ -1,6 +1,6 @@
 import { formatDate } from '../../model/number-format';
 import { visibleJson as quote } from '../visible-text';
-import { layOut, numbersBehind, unknownMissing, type CodeColumn, type Dialect } from './dialect';
+import { layOut, numberRewrites, numbersBehind, unknownMissing, type CodeColumn, type Dialect } from './dialect';
 
 /** What `read_csv` takes as missing by default. */
 const readAsMissing = [
@@ -9,15 +9,24 @@ const readAsMissing = [
 ];
 
 export function pandas(frame = 'df'): Dialect {
-  const raw = ({ name }: CodeColumn): string => `${frame}[${quote(name)}]`;
+  const raw = ({ name, written }: CodeColumn): string => `${frame}[${quote(written?.header ?? name)}]`;
   const isIn = (value: string, literals: readonly string[]): string =>
     literals.length === 1 ? `(${value} == ${literals[0]})` : `${value}.isin([${literals.join(', ')}])`;
   const isClean = (column: CodeColumn): boolean => unknownMissing(column, readAsMissing).length === 0;
   return {
-    raw,
     isIn,
-    number: (column) => (isClean(column) ? raw(column) : `pd.to_numeric(${raw(column)}, errors="coerce")`),
-    time: (column) => `pd.to_datetime(${raw(column)}, format="mixed", utc=True, errors="coerce")`,
+    number(column) {
+      const steps = numberRewrites(column).map(
+        (rewrite) => `.replace(${rewrite.map((part) => quote(part)).join(', ')}, regex=True)`,
+      );
+      return isClean(column) && steps.length === 0
+        ? raw(column)
+        : `pd.to_numeric(${raw(column)}${steps.join('')}, errors="coerce")`;
+    },
+    time(column) {
+      const order = column.written?.dateOrder === 'day-first' ? ', dayfirst=True' : '';
+      return `pd.to_datetime(${raw(column)}, format="mixed"${order}, utc=True, errors="coerce")`;
+    },
     timeLiteral: (milliseconds) => quote(formatDate(milliseconds)),
     part: (time, part) => (part === 'weekday' ? `(${time}.dt.weekday + 1)` : `${time}.dt.${part}`),
     isText(column, spellings) {

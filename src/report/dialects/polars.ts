@@ -1,10 +1,27 @@
 import { visibleJson as quote } from '../visible-text';
-import { layOut, numbersBehind, unknownMissing, type CodeColumn, type Dialect } from './dialect';
+import {
+  dateRewrites,
+  layOut,
+  numberRewrites,
+  numbersBehind,
+  unknownMissing,
+  type CodeColumn,
+  type Dialect,
+  type Rewrite,
+} from './dialect';
+
+function rewritten(text: string, rewrites: readonly Rewrite[]): string {
+  const step = ([pattern, replacement]: Rewrite): string =>
+    `.str.replace_all(${quote(pattern)}, ${quote(replacement.replace(/\\(\d)/g, '$${$1}'))})`;
+  return text + rewrites.map(step).join('');
+}
 
 export function polars(frame = 'df'): Dialect {
-  // `pl.col` would take such a name as a pattern.
-  const raw = ({ name }: CodeColumn): string =>
-    /^(\*|\^.*\$)$/s.test(name) ? `pl.lit(${frame}.get_column(${quote(name)}))` : `pl.col(${quote(name)})`;
+  const raw = (column: CodeColumn): string => {
+    const name = column.written?.header ?? column.name;
+    // `pl.col` would take such a name as a pattern.
+    return /^(\*|\^.*\$)$/s.test(name) ? `pl.lit(${frame}.get_column(${quote(name)}))` : `pl.col(${quote(name)})`;
+  };
   const text = (column: CodeColumn): string => `${raw(column)}.cast(pl.String)`;
   const list = (spellings: readonly string[]): string[] => [...new Set(spellings)].map((spelling) => quote(spelling));
   const isClean = (column: CodeColumn): boolean => unknownMissing(column, ['']).length === 0;
@@ -16,13 +33,15 @@ export function polars(frame = 'df'): Dialect {
     return `${value}.cast(pl.Float64).is_in([${decimals.join(', ')}])`;
   };
   return {
-    raw,
     isIn,
-    number: (column) =>
-      isClean(column) ? raw(column) : `${raw(column)}.cast(pl.Float64, strict=False).fill_nan(None)`,
+    number(column) {
+      const rewrites = numberRewrites(column);
+      if (isClean(column) && rewrites.length === 0) return raw(column);
+      return `${rewrites.length === 0 ? raw(column) : rewritten(text(column), rewrites)}.cast(pl.Float64, strict=False).fill_nan(None)`;
+    },
     time(column) {
       const cleaned = isClean(column) ? '' : `.replace([${list(column.missingAs).join(', ')}], None)`;
-      return `${text(column)}${cleaned}.str.to_datetime(time_zone="UTC")`;
+      return `${rewritten(text(column) + cleaned, dateRewrites(column))}.str.to_datetime(time_zone="UTC")`;
     },
     timeLiteral(milliseconds) {
       const fields = new Date(milliseconds).toISOString().split(/\D/, 7).map(Number);

@@ -1,26 +1,43 @@
 import { formatDate } from '../../model/number-format';
 import { visibleJson as quote } from '../visible-text';
-import { layOut, numbersBehind, unknownMissing, type CodeColumn, type Dialect } from './dialect';
+import {
+  dateRewrites,
+  layOut,
+  numberRewrites,
+  numbersBehind,
+  unknownMissing,
+  type CodeColumn,
+  type Dialect,
+  type Rewrite,
+} from './dialect';
 
 const partFormats = { month: '%m', weekday: '%u', hour: '%H' };
 
+const rewritten = (text: string, rewrites: readonly Rewrite[]): string =>
+  rewrites.reduce(
+    (inner, [pattern, replacement]) => `gsub(${quote(pattern)}, ${quote(replacement)}, ${inner}, perl = TRUE)`,
+    text,
+  );
+
 export function r(frame = 'df'): Dialect {
-  const raw = ({ name }: CodeColumn): string => `${frame}[[${quote(name)}]]`;
+  const raw = ({ name, written, isGuessed }: CodeColumn): string =>
+    `${frame}[[${quote((!isGuessed && written?.header) || name)}]]`;
   const list = (spellings: readonly string[]): string[] => [...new Set(spellings)].map((spelling) => quote(spelling));
   const isIn = (value: string, literals: readonly string[]): string =>
     literals.length === 1 ? `${value} == ${literals[0]}` : `${value} %in% c(${literals.join(', ')})`;
   return {
-    raw,
     isIn,
-    number: (column) =>
-      unknownMissing(column, ['', 'NA', 'NaN']).length === 0
-        ? raw(column)
-        : `suppressWarnings(as.numeric(${raw(column)}))`,
+    number(column) {
+      const rewrites = numberRewrites(column);
+      const parsed = `suppressWarnings(as.numeric(${rewritten(raw(column), rewrites)}))`;
+      if (rewrites.length > 0) return `(if (is.numeric(${raw(column)})) ${raw(column)} else ${parsed})`;
+      return unknownMissing(column, ['', 'NA', 'NaN']).length === 0 ? raw(column) : parsed;
+    },
     time(column) {
       const gaps = isIn(raw(column), list(column.missingAs));
       const cleaned = column.missingAs.length === 0 ? raw(column) : `replace(${raw(column)}, which(${gaps}), NA)`;
       // Base R stops reading a time at the "T" of ISO 8601.
-      return `as.POSIXct(sub("T", " ", ${cleaned}), tz = "UTC")`;
+      return `as.POSIXct(sub("T", " ", ${rewritten(cleaned, dateRewrites(column))}), tz = "UTC")`;
     },
     timeLiteral: (milliseconds) => `as.POSIXct(${quote(formatDate(milliseconds))}, tz = "UTC")`,
     part: (time, part) => `as.integer(format(${time}, "${partFormats[part]}"))`,

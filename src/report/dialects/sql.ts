@@ -1,8 +1,10 @@
 import { formatDate } from '../../model/number-format';
-import { unknownMissing, type CodeColumn, type Dialect } from './dialect';
+import { dateRewrites, numberRewrites, unknownMissing, type CodeColumn, type Dialect, type Rewrite } from './dialect';
 
 const quote = (text: string): string => `'${text.replaceAll("'", "''")}'`;
-const raw = ({ name }: Pick<CodeColumn, 'name'>): string => `"${name.replaceAll('"', '""')}"`;
+// A CSV reader trims the header's cells.
+const raw = ({ name, written, isGuessed }: CodeColumn): string =>
+  `"${((!isGuessed && written?.header) || name).replaceAll('"', '""')}"`;
 const text = (column: CodeColumn): string => `CAST(${raw(column)} AS VARCHAR)`;
 const isClean = (column: CodeColumn): boolean => unknownMissing(column, ['']).length === 0;
 
@@ -11,19 +13,25 @@ function isIn(value: string, literals: readonly string[]): string {
   return literals.length === 1 ? `${value} = ${literals[0]}` : `${value} IN (${literals.join(', ')})`;
 }
 
-function withoutMissing(column: CodeColumn): string {
-  if (isClean(column)) return raw(column);
+function cleaned(column: CodeColumn, rewrites: readonly Rewrite[]): string {
+  const value = rewrites.reduce(
+    (inner, rewrite) => `REGEXP_REPLACE(${inner}, ${rewrite.map(quote).join(', ')}, 'g')`,
+    rewrites.length === 0 ? raw(column) : text(column),
+  );
+  if (isClean(column)) return value;
   const spellings = new Set(column.missingAs.map((spelling) => quote(spelling.trim().toLowerCase())));
-  return `CASE WHEN LOWER(TRIM(${text(column)})) NOT IN (${[...spellings].join(', ')}) THEN ${raw(column)} END`;
+  return `CASE WHEN LOWER(TRIM(${text(column)})) NOT IN (${[...spellings].join(', ')}) THEN ${value} END`;
 }
 
 /** Keeps to what DuckDB and PostgreSQL share. */
 export function sql(table = 'predictions'): Dialect {
   return {
-    raw,
     isIn,
-    number: (column) => (isClean(column) ? raw(column) : `CAST(${withoutMissing(column)} AS DOUBLE PRECISION)`),
-    time: (column) => `CAST(${withoutMissing(column)} AS TIMESTAMP)`,
+    number(column) {
+      const value = cleaned(column, numberRewrites(column));
+      return value === raw(column) ? value : `CAST(${value} AS DOUBLE PRECISION)`;
+    },
+    time: (column) => `CAST(${cleaned(column, dateRewrites(column))} AS TIMESTAMP)`,
     timeLiteral: (milliseconds) => `TIMESTAMP ${quote(formatDate(milliseconds))}`,
     part: (time, part) => `EXTRACT(${part === 'weekday' ? 'ISODOW' : part.toUpperCase()} FROM ${time})`,
     isText: (column, spellings) => isIn(raw(column), spellings.map(quote)),
