@@ -17,7 +17,7 @@ const verdicts: Record<NamedGroup['verdict'], { text: string; bar: string; tag: 
   best: { text: 'best', bar: 'cool', tag: 'note' },
   similar: { text: 'not clearly worse', bar: 'neutral', tag: 'note' },
   worse: { text: 'worse', bar: 'warm', tag: 'tag attention' },
-  'too-few': { text: 'too few rows to judge', bar: 'outline dashed', tag: 'tag unsure' },
+  'too-few': { text: 'too few rows to tell', bar: 'outline dashed', tag: 'tag unsure' },
 };
 
 function GroupTable({ groups, audit }: { groups: NamedGroup[]; audit: Audit }): VNode {

@@ -18,8 +18,7 @@ export function Actions({ conditions, finding = -1, code }: Props): VNode {
   const pin = state.settings.pins?.find((each) => isSameSubgroup(each.conditions, conditions));
   const isDismissed = state.dismissed.includes(finding);
   const auditInside = (): void => {
-    const kept = state.inside.filter((outer) => !conditions.some((own) => isSameSubgroup([own], [outer])));
-    act((host) => host.auditInside([...kept, ...conditions]));
+    act((host) => host.auditInside(conditions));
     changeView({ view: 'findings', selected: undefined, detailIn: undefined, edited: undefined });
   };
   return (
