@@ -78,6 +78,18 @@ function withPaths<Settings extends SettingsPatch>(settings: Settings, change: (
   return changed;
 }
 
+/** The folder of the first `blindspot.json` that lists the file, looking upward from each of `starts` in turn. */
+export async function rootListing(starts: readonly string[], file: string): Promise<string | undefined> {
+  for (const start of starts) {
+    let root = await findProjectRoot(start);
+    while (root !== undefined) {
+      if ((await keyOfFile(await readDocument(root), file)) !== undefined) return root;
+      root = dirname(root) === root ? undefined : await findProjectRoot(dirname(root));
+    }
+  }
+  return undefined;
+}
+
 /** Paths come back absolute. */
 export function entryOf(document: SettingsDocument, key: string): Entry {
   const entry = readEntry(document, key);

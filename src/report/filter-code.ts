@@ -9,7 +9,7 @@ import { sql } from './dialects/sql';
 
 /** An audit or a set of rules serves as this. `frame` is the variable or table to select from, written as it is. */
 export type CodeContext = Pick<Provenance, 'columns' | 'scope' | 'roles'> &
-  Partial<Pick<Provenance, 'inputs' | 'skippedRows'>> & { frame?: string };
+  Partial<Pick<Provenance, 'inputs'>> & { frame?: string };
 
 const dialects: Record<CodeDialect, (frame?: string) => Dialect> = { pandas, polars, sql, r };
 
@@ -60,25 +60,11 @@ function testsOf(dialect: Dialect, column: CodeColumn, condition: Condition): st
   return [dialect.isIn(dialect.part(dialect.time(column), condition.part), numbers)];
 }
 
-/** The columns in which a gap made the engine skip the row. */
-function requiredColumns(context: CodeContext): CodeColumn[] {
-  const { truth, prediction, score, baseline, outcome } = context.roles;
-  const required = context.columns
-    .filter(({ name }) => [truth, prediction ?? score, baseline, outcome].includes(name))
-    .map(({ name }) => columnOf(context, name));
-  if (context.skippedRows === 0) return [];
-  // A typed file has nulls, which have no spelling.
-  return required.filter(({ missingAs, isGuessed }) => missingAs.length > 0 || !isGuessed);
-}
-
-/** One expression, or one query, that selects exactly the rows that were counted for these conditions. */
+/** One expression, or one query, that selects exactly the rows that were counted. The scope says which were skipped. */
 export function filterCode(conditions: readonly Condition[], language: CodeDialect, context: CodeContext): string {
   const dialect = dialects[language](context.frame);
-  const tests = [
-    ...[...conditions, ...context.scope].flatMap((condition) =>
-      testsOf(dialect, columnOf(context, condition.column), condition),
-    ),
-    ...requiredColumns(context).map((column) => isPresent(dialect, column)),
-  ];
+  const tests = [...conditions, ...context.scope].flatMap((condition) =>
+    testsOf(dialect, columnOf(context, condition.column), condition),
+  );
   return dialect.select([...new Set(tests)]);
 }
