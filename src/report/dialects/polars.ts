@@ -19,6 +19,9 @@ function rewritten(text: string, rewrites: readonly Rewrite[]): string {
 export function polars(frame = 'df'): Dialect {
   const raw = (column: CodeColumn): string => {
     const name = column.written?.header ?? column.name;
+    // polars leaves the doubled quotes in a CSV header as they are, so a pattern allows for both spellings.
+    if (column.isGuessed && name.includes('"'))
+      return `pl.col(${quote(`^${name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('"', '""?')}$`)})`;
     // `pl.col` would take such a name as a pattern.
     return /^(\*|\^.*\$)$/s.test(name) ? `pl.lit(${frame}.get_column(${quote(name)}))` : `pl.col(${quote(name)})`;
   };
