@@ -1,6 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
+import { Readable } from 'node:stream';
+import { text as wholeText } from 'node:stream/consumers';
+import AutoDetectDecoderStream from 'autodetect-decoder-stream';
 import type { Node } from 'jsonc-parser';
 import type { Taxonomy } from '../engine/hierarchies/category-axis';
 import { cellText } from '../engine/inspect/cell-text';
@@ -8,6 +11,7 @@ import type { Table } from '../engine/table/table';
 import type { InputFile } from '../model/input';
 import type { ReportProgress } from '../model/progress';
 import { UserError } from '../model/user-error';
+import { explainFileError } from './parts';
 import { readTable } from './read-table';
 
 type Link = readonly [column: string, child: string, parent: string];
@@ -98,10 +102,11 @@ export async function readTaxonomy(
     const { table, file } = await readTable(path, {}, report);
     return { taxonomy: taxonomyOf(levelLinks(table), name), file: { ...file, role: 'taxonomy' } };
   }
-  const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
-    throw new UserError(`The taxonomy ${path} cannot be read (${error.code}). Check the path.`);
+  const bytes = await readFile(path).catch((error: unknown) => {
+    throw explainFileError(error, path);
   });
-  const taxonomy = taxonomyOf(await jsonLinks(new TextDecoder().decode(bytes), name), name);
+  const text = await wholeText(Readable.from([bytes]).pipe(new AutoDetectDecoderStream({ consumeSize: bytes.length })));
+  const taxonomy = taxonomyOf(await jsonLinks(text, name), name);
   const sha256 = createHash('sha256').update(bytes).digest('hex');
   return { taxonomy, file: { role: 'taxonomy', name, format: 'json', sha256 } };
 }

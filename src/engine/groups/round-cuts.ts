@@ -1,5 +1,5 @@
+import { roundestBetween } from '../hierarchies/round-bounds';
 import type { NumberColumn } from '../table/table';
-import { dayLength, hourLength } from '../table/date-parts';
 
 /** Rows enough to place the bins of a drawing. */
 export const drawingSample = 50_000;
@@ -36,22 +36,6 @@ export function fewDistinct(sorted: Float64Array, most: number): number[] | unde
   return distinct;
 }
 
-function* roundNumbersNear(value: number): Generator<number> {
-  yield 0;
-  const magnitude = Math.floor(Math.log10(Math.abs(value))) + 1;
-  for (let exponent = magnitude; exponent > magnitude - 12; exponent--) {
-    for (const step of [10 ** exponent, 10 ** exponent / 2])
-      yield Number((Math.round(value / step) * step).toPrecision(14));
-  }
-}
-
-function* roundTimesNear(time: number): Generator<number> {
-  const date = new Date(time);
-  const month = date.getUTCMonth() + date.getUTCDate() / 31;
-  for (const step of [12, 3, 1]) yield Date.UTC(date.getUTCFullYear(), Math.round(month / step) * step);
-  for (const step of [dayLength, hourLength, 60_000]) yield Math.round(time / step) * step;
-}
-
 /** Ascending bounds for `x <= cut` that give at most `binCount` bins of like size, as round as the data allow. */
 export function roundCuts(sorted: Float64Array, kind: NumberColumn['kind'], binCount: number): number[] {
   const cuts: number[] = [];
@@ -62,9 +46,7 @@ export function roundCuts(sorted: Float64Array, kind: NumberColumn['kind'], binC
     const size = (sorted.length - start) / binsLeft;
     const valueAt = (bins: number): number => sorted[start + Math.max(0, Math.ceil(size * bins) - 1)];
     const ideal = valueAt(1) < largest ? valueAt(1) : sorted[sorted.indexOf(largest) - 1];
-    const [low, high] = [Math.min(ideal, valueAt(0.7)), valueAt(1.3)];
-    const candidates = [...(kind === 'date' ? roundTimesNear : roundNumbersNear)(ideal)];
-    const cut = candidates.find((round) => round >= low && round <= high && round < largest) ?? ideal;
+    const cut = roundestBetween(Math.min(ideal, valueAt(0.7)), valueAt(1.3), kind, ideal);
     cuts.push(cut);
     start = countUpTo(sorted, cut);
   }

@@ -47,6 +47,7 @@ describe('taxonomies', () => {
       't.json',
       `\uFEFF${JSON.stringify({ city: { ...parents, Asia: null } })}`,
     ],
+    ['JSON in UTF-16', 't.json', Buffer.from(`\uFEFF${JSON.stringify({ city: parents })}`, 'utf16le')],
     ['a CSV, finest first', 't.csv', csv(levels)],
     ['a CSV, coarsest first', 't.csv', csv(levels.map((row) => row.toReversed()))],
     [
@@ -75,6 +76,13 @@ describe('taxonomies', () => {
     assert.equal((await apply('t.json', text)).tree, 'Osaka(Kyoto, Osaka) __proto__(Lyon, Paris)');
   });
 
+  for (const encoding of ['utf8', 'latin1']) {
+    it(`keeps a lone accent in ${encoding}`, async () => {
+      const bytes = Buffer.from('{"city": {"Köln": "DE", "Bonn": "DE"}}', encoding);
+      assert.equal((await apply('t.json', bytes, { city: ['Köln', 'Bonn', 'Rome'] })).tree, 'DE(Bonn, Köln)');
+    });
+  }
+
   it('finds its column by the values where the name differs, and says so', async () => {
     const result = await apply('t.json', JSON.stringify({ town: parents, job: { a: 'b' } }));
     assert.equal(result.tree, tree);
@@ -95,6 +103,7 @@ describe('taxonomies', () => {
     ['two parents in a CSV', 't.csv', 'city,land\nLyon,a\nParis,a\nLyon,b\n', /"Lyon" two parents/],
     ['broken JSON', 't.json', '{"city":\n {"Lyon" "a"}}', /not valid JSON at line 2/],
     ['JSON without columns', 't.json', '{"Lyon": "France"}', /"Lyon" in t.json is not a JSON object/],
+    ['an empty file', 't.json', '', /not valid JSON/],
     ['one level', 't.csv', 'city\nLyon\n', /no value a parent/],
     ['endless levels', 't.json', JSON.stringify({ city: deep }), /more than 100 levels/],
     ['an unknown column', 't.json', '{"job": {"a": "b"}}', /no column "job".*\(city\)/],

@@ -1,5 +1,4 @@
-import { uniformInt } from 'pure-rand/distribution/uniformInt';
-import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { seededRandom, shuffleFront } from '../../findings/random';
 import { missingCode } from '../../table/table';
 import { take } from '../../table/take-rows';
 import type { CountedFeature } from './dependency-test';
@@ -26,14 +25,12 @@ export function screeningRows(rowCount: number, mostValues: number, leastTelling
     rowCount,
     Math.ceil(Math.max(leastSample, 30 * Math.sqrt(mostValues), leastTelling / leastTellingShare)),
   );
-  const generator = xoroshiro128plus(1);
-  const rows = new Uint32Array(size);
-  for (let index = 0; index < size; index++) {
-    const place = uniformInt(generator, 0, index);
-    const [start, end] = [Math.floor((index * rowCount) / size), Math.floor(((index + 1) * rowCount) / size)];
-    rows[index] = rows[place];
-    rows[place] = uniformInt(generator, start, end - 1);
-  }
+  const random = seededRandom(1);
+  const startOf = (index: number): number => Math.floor((index * rowCount) / size);
+  const rows = new Uint32Array(size).map(
+    (_, index) => startOf(index) + random() * (startOf(index + 1) - startOf(index)),
+  );
+  shuffleFront(rows, size, random);
   return rows;
 }
 
