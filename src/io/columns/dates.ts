@@ -47,31 +47,42 @@ function parseTime(text: string): number {
   return time + (fraction ? Number(fraction.padEnd(3, '0')) : 0) - offset;
 }
 
+const isoTimestamp = /^\d{4}-\d\d-\d\d[T ]([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{3,9})?(Z|\+00:00)?$/;
 const mostRemembered = 100_000;
 
-/** Days and times of day repeat far more than timestamps do, so each spelling is parsed once. */
-function remembering(parse: (text: string) => number): (text: string) => number {
-  const known = new Map<string, number>();
-  return (text) => {
-    let value = known.get(text);
-    if (value !== undefined) return value;
-    value = parse(text);
-    if (known.size < mostRemembered && text.length < 13) known.set(text, value);
-    return value;
-  };
+function digitsAt(text: string, start: number, count: number): number {
+  let value = 0;
+  for (let index = start; index < start + count; index++) value = value * 10 + text.charCodeAt(index) - 48;
+  return value;
+}
+
+/** Days repeat far more than timestamps do, so each is parsed once. A longer key could keep a chunk of the file alive. */
+function remembered<Key>(days: Map<Key, number>, key: Key, parse: () => number): number {
+  let day = days.get(key);
+  if (day !== undefined) return day;
+  day = parse();
+  if (days.size < mostRemembered && String(key).length < 13) days.set(key, day);
+  return day;
 }
 
 /** Reads dates whose year comes first or whose month is named, and with an `order` also 01/02/2024. UTC milliseconds. */
 export function dateParser(order?: DateOrder): (text: string) => number {
-  const dayOf = remembering((text) => parseDay(text, order));
-  const timeOf = remembering(parseTime);
+  const days = new Map<string | number, number>();
+  const dayOf = (text: string): number => remembered(days, text, () => parseDay(text, order));
   return (cell) => {
     if (cell.length > longestDate) return NaN;
+    // The form that dataframe libraries write is read without making a string.
+    if (isoTimestamp.test(cell)) {
+      const key = digitsAt(cell, 0, 4) * 10_000 + digitsAt(cell, 5, 2) * 100 + digitsAt(cell, 8, 2);
+      const day = days.get(key) ?? remembered(days, key, () => parseDay(cell.slice(0, 10), order));
+      const seconds = digitsAt(cell, 11, 2) * 3600 + digitsAt(cell, 14, 2) * 60 + digitsAt(cell, 17, 2);
+      return day + seconds * 1000 + (cell[19] === '.' ? digitsAt(cell, 20, 3) : 0);
+    }
     const text = cell.trim();
     const colon = text.indexOf(':');
     if (colon < 0) return dayOf(text);
     let timeStart = text[colon - 2] === ' ' ? colon - 2 : colon - 3;
     if (text[timeStart - 1] === ',') timeStart--;
-    return dayOf(text.slice(0, timeStart)) + timeOf(text.slice(timeStart));
+    return dayOf(text.slice(0, timeStart)) + parseTime(text.slice(timeStart));
   };
 }

@@ -1,11 +1,16 @@
 import { allocateCodes, type Codes } from '../../engine/table/table';
 import type { Texts } from './notation';
 
-const shortcutCount = 1024;
+/** FNV-1a. */
+export function hashOf(text: string): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return hash ^ (hash >>> 15);
+}
 
 /** A piece of a string keeps the whole string alive, which here would be a chunk of the file. */
 function detached(text: string): string {
-  return text.length < 13 ? text : Buffer.from(text).toString();
+  return text.length < 13 ? text : [text[0], text.slice(1)].join('');
 }
 
 /** Cells as codes of their exact spellings. */
@@ -14,25 +19,24 @@ export class Dictionary {
   codes: Codes = new Uint8Array(0);
   rowCount = 0;
   longest = 0;
-  private readonly codeOf = new Map<string, number>();
-  /** The last code seen for a few of a cell's characters. Comparing with that is twice as fast as hashing the cell. */
-  private readonly shortcuts = new Int32Array(shortcutCount).fill(-1);
+  /** Open addressing, in pairs of a hash and its code plus one. A `Map` is half as fast on strings it has never hashed. */
+  private slots = new Int32Array(32);
 
   /** `capacity` is the number of rows to make room for, if more room is needed. */
   append(cells: readonly string[], capacity: number): void {
     if (this.rowCount + cells.length > this.codes.length) this.reallocate(capacity);
-    const { spellings, shortcuts, rowCount } = this;
-    let { codes } = this;
+    const { spellings, rowCount } = this;
+    let { codes, slots } = this;
     for (let index = 0; index < cells.length; index++) {
       const cell = cells[index];
-      const last = cell.length - 1;
-      const mix =
-        last < 0 ? 0 : last * 61 + cell.charCodeAt(0) * 199 + cell.charCodeAt(last >> 1) * 37 + cell.charCodeAt(last);
-      const slot = mix & (shortcutCount - 1);
-      let code = shortcuts[slot];
-      if (code < 0 || spellings[code] !== cell) {
-        code = shortcuts[slot] = this.codeOf.get(cell) ?? this.add(cell, rowCount + index);
-        codes = this.codes;
+      const hash = hashOf(cell);
+      let slot = (hash << 1) & (slots.length - 1);
+      while (slots[slot + 1] !== 0 && (slots[slot] !== hash || spellings[slots[slot + 1] - 1] !== cell))
+        slot = (slot + 2) & (slots.length - 1);
+      let code = slots[slot + 1] - 1;
+      if (code < 0) {
+        code = this.add(cell, hash, rowCount + index);
+        ({ codes, slots } = this);
       }
       codes[rowCount + index] = code;
     }
@@ -59,10 +63,23 @@ export class Dictionary {
     return values;
   }
 
-  private add(cell: string, filled: number): number {
-    const spelling = detached(cell);
-    const code = this.spellings.push(spelling) - 1;
-    this.codeOf.set(spelling, code);
+  private place(hash: number, entry: number): void {
+    const { slots } = this;
+    let slot = (hash << 1) & (slots.length - 1);
+    while (slots[slot + 1] !== 0) slot = (slot + 2) & (slots.length - 1);
+    slots[slot] = hash;
+    slots[slot + 1] = entry;
+  }
+
+  private add(cell: string, hash: number, filled: number): number {
+    const code = this.spellings.push(detached(cell)) - 1;
+    this.place(hash, code + 1);
+    if (code * 4 > this.slots.length) {
+      const full = this.slots;
+      this.slots = new Int32Array(full.length * 2);
+      for (let slot = 0; slot < full.length; slot += 2)
+        if (full[slot + 1] !== 0) this.place(full[slot], full[slot + 1]);
+    }
     this.longest = Math.max(this.longest, cell.length);
     if (code === 2 ** 8 || code === 2 ** 16) this.reallocate(this.codes.length, filled);
     return code;

@@ -59,6 +59,15 @@ function strayNotice(name: string, { notation, strays, strayRows }: Reading): st
   return `Column ${excerpt(name)} holds ${notation.kind}s, but other text in ${formatRows(strayRows)} (${examples}), which is read as missing.`;
 }
 
+/** A spreadsheet that loses a date's format saves the number of days since 1900, here of the years 1970 to 2064. */
+export function serialDateNotices(column: Column): string[] {
+  if (column.kind !== 'number' || !/(^|[\s_.])(date|datetime|timestamp)($|[\s_.])|_at$/i.test(column.name)) return [];
+  if (column.values.every(Number.isNaN) || column.values.some((value) => value < 25_569 || value > 60_000)) return [];
+  return [
+    `Column ${excerpt(column.name)} is read as numbers. If those are a spreadsheet's dates, format them as dates and save again.`,
+  ];
+}
+
 export function draftColumn(builder: ColumnBuilder): Draft {
   const { name, store: collected } = builder;
   if (collected === undefined) throw new Error(`Column ${name} must be read again before it is finished.`);

@@ -19,9 +19,7 @@ function labelOf(spelling: string): string {
 export function dictionaryOf(packed: PackedText): Dictionary | undefined {
   if (packed.longest > longestKeptText) return undefined;
   const dictionary = new Dictionary();
-  for (let row = 0; row < packed.rowCount;) {
-    const cells: string[] = [];
-    while (cells.length < 1024 && row < packed.rowCount) cells.push(packed.textAt(row++));
+  for (const cells of packed.batches()) {
     dictionary.append(cells, packed.rowCount);
     if (dictionary.spellings.length > Math.min(mostCategories, packed.rowCount * nearlyUnique)) return undefined;
   }
@@ -70,18 +68,19 @@ export function labelColumn(builder: ColumnBuilder, store: Dictionary | PackedTe
   const levels = ['', ...distinct.sort()];
   const codeOfLevel = new Map(levels.map((level, code) => [level, code]));
   const codeOfSpelling = Uint32Array.from(labels, (label) => codeOfLevel.get(label ?? '') ?? missingCode);
-  const written = levels.map((): string[] => []);
-  spellings.forEach((spelling, index) => written[codeOfSpelling[index]].push(spelling));
-  const special = new Map<number, string[]>();
-  for (let code = 1; code < levels.length; code++)
-    if (written[code].some((spelling) => spelling !== levels[code])) special.set(code, written[code].sort());
+  const special = new Map<number, string[]>([[missingCode, []]]);
+  spellings.forEach((spelling, index) => spelling === labels[index] || special.set(codeOfSpelling[index], []));
+  spellings.forEach((spelling, index) => special.get(codeOfSpelling[index])?.push(spelling));
+  special.forEach((written) => written.sort());
+  const missingAs = special.get(missingCode);
+  special.delete(missingCode);
   return {
     kind: 'category',
     name,
     codes: store.expand(codeOfSpelling, allocateCodes(rowCount, levels.length)),
     levels,
     stored: storedType(distinct, builder),
-    missingAs: written[missingCode],
+    missingAs,
     ...(special.size > 0 && { spellings: special }),
   };
 }

@@ -57,6 +57,8 @@ const mostStrays = 1000;
 const strayShare = 0.005;
 
 function readAs(notation: Notation, texts: Texts, mostStrayRows: number): Reading | undefined {
+  // So few texts can hold no stray, and giving up at the first spares counting the rows.
+  const allowsStrays = mostStrayRows > 0 && texts.length > mostScaleSteps;
   const values = new Float64Array(texts.length);
   const [missing, strays, distinct] = [new Set<string>(), new Set<string>(), new Set<number>()];
   let strayRows = 0;
@@ -66,6 +68,7 @@ function readAs(notation: Notation, texts: Texts, mostStrayRows: number): Readin
     if (!Number.isNaN(values[index])) {
       if (distinct.size <= mostScaleSteps) distinct.add(values[index]);
     } else if (missing.has(text) || isMissingValue(text)) missing.add(text);
+    else if (!allowsStrays) return undefined;
     else {
       strays.add(text);
       strayRows += texts.rowsAt(index);
@@ -94,6 +97,7 @@ function holdsCodes(reading: Reading, texts: Texts): boolean {
 /** The notation that fits best, and its rival if that fits as well. None: the texts are not numbers or dates. */
 export function bestReadings(texts: Texts): Reading[] {
   let best: Reading[] = [];
+  if (!mayHoldValues(texts)) return best;
   for (const notation of notations) {
     const leader = best.at(0);
     const isRival = leader?.notation.convention !== undefined && leader.notation.convention !== notation.convention;

@@ -50,6 +50,17 @@ export class PackedText implements Texts {
     return bytes.toString(encoding, offsets[row % blockLength], offsets[(row % blockLength) + 1]);
   }
 
+  /** All cells in order, which is quicker than asking for each. */
+  *batches(): Generator<string[]> {
+    for (const { bytes, encoding, offsets } of this.blocks) {
+      const [text, shift] = [bytes.toString(encoding), encoding === 'latin1' ? 0 : 1];
+      const cells = new Array<string>(offsets.length - 1);
+      for (let index = 0; index < cells.length; index++)
+        cells[index] = text.slice(offsets[index] >> shift, offsets[index + 1] >> shift);
+      yield cells;
+    }
+  }
+
   rowsAt(): number {
     return 1;
   }

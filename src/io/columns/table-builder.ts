@@ -4,7 +4,7 @@ import { excerpt, excerpts } from '../excerpt';
 import { checkLimit, limitOf } from '../limits';
 import type { Part } from '../parts';
 import { ColumnBuilder, type Room } from './column-builder';
-import { draftColumn } from './finish-column';
+import { draftColumn, serialDateNotices } from './finish-column';
 import type { Conventions } from './notation';
 
 const spellingBudget = 2 ** 21;
@@ -115,6 +115,7 @@ export class TableBuilder implements Room {
     const columns = drafts
       .map((draft) => (report(), draft.finish(evidence, this.notices)))
       .filter((column, index) => builders[index].header.trim() !== '' || !isEmpty(column));
+    this.notices.push(...columns.flatMap(serialDateNotices));
     return { rowCount: this.rowCount, columns };
   }
 }

@@ -8,13 +8,27 @@ import {
   type Table,
 } from '@uwdata/flechette';
 import { decompressZstd } from 'hyparquet-compressors';
-import { decompressFrame } from 'lz4js';
+import { decompressBlock } from 'lz4js';
 import { widenFloat32Cells } from '../columns/cells';
 import { checkLimit } from '../limits';
 import type { Source } from '../source';
 import { decoding, withoutIndexName, type Reader } from './reader';
 
 const batchLength = 2 ** 16;
+
+/** The library's own walk over a frame misplaces the checksums that polars puts after each block. */
+function decompressLz4Frame(frame: Uint8Array, unpacked: Uint8Array): void {
+  const view = new DataView(frame.buffer, frame.byteOffset, frame.byteLength);
+  const [checksumLength, sizeLength] = [frame[4] & 0x10 ? 4 : 0, frame[4] & 0x08 ? 8 : 0];
+  let filled = 0;
+  for (let at = 7 + sizeLength; view.getUint32(at, true) !== 0;) {
+    const [isStored, length] = [view.getInt32(at, true) < 0, view.getUint32(at, true) & 0x7fffffff];
+    if (isStored) unpacked.set(frame.subarray(at + 4, at + 4 + length), filled);
+    filled = isStored ? filled + length : decompressBlock(frame, unpacked, at + 4, length, filled);
+    at += 4 + length + checksumLength;
+  }
+  if (filled !== unpacked.length) throw new Error('a buffer has the wrong length');
+}
 
 function decodeTable(source: Source, bytes: Uint8Array): Table {
   let unpackedBytes = 0;
@@ -28,7 +42,7 @@ function decodeTable(source: Source, bytes: Uint8Array): Table {
     };
     setCompressionCodec(type, { decode, encode: (plain) => plain });
   };
-  register(CompressionType.LZ4_FRAME, decompressFrame);
+  register(CompressionType.LZ4_FRAME, decompressLz4Frame);
   register(CompressionType.ZSTD, decompressZstd);
   // A stream ends with an empty message and a file with its signature. Without either, whole batches may be gone.
   const ending = Buffer.from(bytes.subarray(-8)).toString('latin1');

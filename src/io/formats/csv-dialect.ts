@@ -11,8 +11,7 @@ const sampledRows = 100;
 
 /** The whole rows of `text`; `meta.cursor` is where they end. */
 export function parseRows(text: string, dialect: Dialect, hasMore: boolean, preview = 0): Papa.ParseResult<string[]> {
-  // Its general mode is quicker than its fast one, which splits each line.
-  return new Papa.Parser({ ...dialect, newline: '\n', fastMode: false, preview }).parse(text, 0, hasMore);
+  return new Papa.Parser({ ...dialect, newline: '\n', preview }).parse(text, 0, hasMore);
 }
 
 /** The share of rows that the delimiter splits alike, with a little more for cells that come out as numbers. */

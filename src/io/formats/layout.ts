@@ -36,6 +36,11 @@ export function isValue(cell: string): boolean {
 }
 
 const isWord = (cell: string): boolean => !isMissingValue(cell) && !isValue(cell);
+/** A row of units in which no column, or only one, has a unit. */
+const isDashes = (row: Row): boolean =>
+  row.filter((cell) => cell === '-').length >= 2 &&
+  row.filter((cell) => !isMissingValue(cell)).length <= 1 &&
+  !row.some(isValue);
 /** An index column has no name, so an empty first cell counts too. */
 const namesIn = (row: Row): string[] => row.filter((cell, index) => index === 0 || isFilled(cell));
 
@@ -79,7 +84,7 @@ export function findLayout(name: string, rows: readonly Row[]): Layout {
     // A row of group names or of export details may stand above the header, and a row of units below it.
     if (words > 0 && words >= cells.length - 1 && namesMore && row.length <= width)
       [headerRow, firstDataRow] = [index, index + 1];
-    else if (words >= 2 && index === firstDataRow && row.length === width) firstDataRow++;
+    else if (index === firstDataRow && row.length === width && (words >= 2 || isDashes(row))) firstDataRow++;
     else if (row.length >= width && namesIn(row).length >= namesIn(rows[headerRow]).length) break;
   }
   const headers = headersFor(rows[headerRow], rows.slice(firstDataRow, firstDataRow + judgedRows));

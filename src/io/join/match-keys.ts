@@ -1,6 +1,7 @@
 import type { Column } from '../../engine/table/table';
 import { formatDate } from '../../model/number-format';
 import type { ReportProgress } from '../../model/progress';
+import { hashOf } from '../columns/dictionary';
 
 /** Past the end of any table, so a column taken at this row gives a missing value. */
 export const noRow = 0xffffffff;
@@ -39,13 +40,6 @@ export function sameValues(
   return true;
 }
 
-/** FNV-1a. */
-export function hashOf(key: string): number {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < key.length; index++) hash = Math.imul(hash ^ key.charCodeAt(index), 0x01000193);
-  return (hash ^ (hash >>> 15)) >>> 0;
-}
-
 export interface Keyed {
   readonly rowCount: number;
   readonly keyAt: KeyReader;
@@ -64,7 +58,7 @@ export interface KeyMatch {
 /** A hash table of row numbers: a `Map` of the keys would take ten times the memory, and holds at most 16 million. */
 export function matchKeys(left: Keyed, right: Keyed, report: ReportProgress): KeyMatch {
   const slots = new Uint32Array(2 ** Math.ceil(Math.log2(2 * right.rowCount + 1))).fill(noRow);
-  const hashes = new Uint32Array(right.rowCount);
+  const hashes = new Int32Array(right.rowCount);
   const slotOf = (key: string, hash: number): number => {
     let slot = hash & (slots.length - 1);
     while (slots[slot] !== noRow && (hashes[slots[slot]] !== hash || right.keyAt(slots[slot]) !== key))

@@ -1,8 +1,9 @@
 import type { Column } from '../../engine/table/table';
 import { UserError } from '../../model/user-error';
+import { hashOf } from '../columns/dictionary';
 import { excerpts } from '../excerpt';
 import { isIndex, sharedColumns, type NamedTable } from './find-key';
-import { hashOf, keyReader, sameValues } from './match-keys';
+import { keyReader, sameValues } from './match-keys';
 
 /** The same for any order of the same values. */
 function contentHash(column: Column, rowCount: number): number {
