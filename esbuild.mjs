@@ -1,12 +1,13 @@
-import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import * as esbuild from 'esbuild';
 
+const isDebug = process.argv.includes('--debug');
 const kernelSource = 'src/engine/search/kernel/assembly/bits.ts';
 const kernelModule = 'src/engine/search/kernel/compiled.ts';
 
 /** The engine may not read files, so the kernel's bytes become a module that it imports. */
 async function compileKernel() {
-  if (!existsSync(kernelSource)) return;
   if (existsSync(kernelModule) && statSync(kernelModule).mtimeMs > statSync(kernelSource).mtimeMs) return;
   const { default: asc } = await import('assemblyscript/asc');
   const flags =
@@ -18,6 +19,31 @@ async function compileKernel() {
   if (error) throw new Error(stderr.toString());
 }
 
+function noticeOf(folder) {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
+  const texts = files.map((file) => readFileSync(join(folder, file), 'utf8').trim());
+  return [`${name} ${version} (${license ?? 'see below'})`, ...texts].join('\n\n');
+}
+
+/** For exactly the libraries whose code is in the bundles. */
+function writeNotices(builds) {
+  const inputs = builds
+    .flatMap(({ metafile }) => Object.values(metafile.outputs))
+    .flatMap(({ inputs }) => Object.keys(inputs));
+  const folders = new Set(inputs.flatMap((path) => /^[^:]*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  const notices = ['Blindspot includes the following software.', ...[...folders].map(noticeOf).sort()];
+  writeFileSync('dist/third-party-notices.txt', `${notices.join(`\n\n${'-'.repeat(80)}\n\n`)}\n`);
+}
+
+const common = {
+  bundle: true,
+  metafile: true,
+  logLevel: 'warning',
+  sourcemap: isDebug,
+  minifyWhitespace: !isDebug,
+  minifySyntax: !isDebug,
+};
 const node = { platform: 'node', format: 'cjs', target: 'node20', mainFields: ['module', 'main'] };
 const bundles = [
   { ...node, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js' },
@@ -30,10 +56,10 @@ await compileKernel();
 mkdirSync('dist', { recursive: true });
 // CommonJS starts faster than modules do, and VS Code 1.99 loads nothing else.
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
-await Promise.all(
-  bundles
-    .filter(({ entryPoints }) => existsSync(entryPoints[0]))
-    .map((bundle) =>
-      esbuild.build({ bundle: true, minifyWhitespace: true, minifySyntax: true, logLevel: 'warning', ...bundle }),
-    ),
+writeNotices(
+  await Promise.all(
+    bundles
+      .filter(({ entryPoints }) => existsSync(entryPoints[0]))
+      .map((bundle) => esbuild.build({ ...common, ...bundle })),
+  ),
 );

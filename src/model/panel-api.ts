@@ -6,7 +6,7 @@ import type { Progress } from './progress';
 import type { FileSettings } from './project';
 import type { Rules } from './rules';
 import type { Contrast, Finding } from './subgroup';
-import type { Failure } from './user-error';
+import type { Failure, Question } from './user-error';
 
 /** While it runs, `result` is the previous one or the ranked list that comes before the findings. */
 export interface Run<Result> {
@@ -50,12 +50,17 @@ export interface PanelState {
 /** A key set to null is removed. */
 export type SettingsPatch = { [Key in keyof FileSettings]?: FileSettings[Key] | null };
 
+/** Candidates are text, and the threshold is the one option asked about that is not. */
+export function answerPatch({ option }: Question, answer: string): SettingsPatch {
+  return { [option]: option === 'threshold' ? Number(answer) : answer };
+}
+
 /** What the page asks of the extension, over birpc. A call rejects with a `Failure`. */
 export interface HostApi {
   state(): Promise<PanelState>;
   /** Saves to `blindspot.json`, and reruns what the change affects. */
   changeSettings(patch: SettingsPatch): Promise<void>;
-  /** An empty list returns to all rows. */
+  /** Narrows `inside` further; an empty list returns to all rows. */
   auditInside(conditions: Condition[]): Promise<void>;
   run(what: 'audit' | 'rules'): Promise<void>;
   cancel(): Promise<void>;

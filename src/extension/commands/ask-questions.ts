@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { answerPatch } from '../../model/panel-api';
 import type { Question } from '../../model/user-error';
 import { asLabel, asNotification } from '../plain-text';
 import type { FileResults, Work } from '../results/file-results';
@@ -11,7 +12,7 @@ export async function askQuestions(results: FileResults, what: Work): Promise<vo
     if (!question || question.candidates.length === 0 || !results.isShown) return;
     const answer = await ask(results, what, question);
     if (answer === undefined) return;
-    await results.changeSettings(() => ({ [question.option]: answer }));
+    await results.changeSettings(() => answerPatch(question, answer));
   }
 }
 

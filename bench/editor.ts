@@ -1,0 +1,59 @@
+// What the extension costs in the real workbench. Run `npm run package` first.
+import { existsSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { openEditor } from '../test/editor/support/editor';
+import { bundleForHost, runInCodeServer } from '../test/editor/support/host-run';
+import { createWorkspace, sampleFolder } from '../test/editor/support/workspace';
+import { referencePath } from '../test/support/reference-data';
+import { syntheticFile } from './synthetic';
+
+const adult = referencePath('predictions/adult.csv');
+const table = existsSync(adult) ? adult : join(sampleFolder, 'loans.csv');
+const tableName = existsSync(adult) ? 'adult.csv' : 'the sample';
+
+async function insideTheHost() {
+  const large = await syntheticFile({ rows: 1e6 });
+  const workspace = createWorkspace({ 'table.csv': { copy: table }, 'large.csv': { copy: large } });
+  const figures = {};
+  const read = (line) => Object.assign(figures, JSON.parse(/^figure (.*)/.exec(line)?.[1] ?? '{}'));
+  try {
+    const code = await runInCodeServer(
+      bundleForHost(join(import.meta.dirname, 'editor-host.ts'), 'host-bench'),
+      workspace,
+      read,
+    );
+    if (code !== 0)
+      throw new Error(`The measurements inside the extension host failed after ${JSON.stringify(figures)}.`);
+  } finally {
+    rmSync(dirname(workspace), { recursive: true });
+  }
+  return figures;
+}
+
+/** From the click on the menu item. The first also activates the extension and starts the webview's service worker. */
+async function rightClickToFindings() {
+  const names = ['first', 'second', 'third'];
+  const editor = await openEditor({ files: Object.fromEntries(names.map((name) => [`${name}.csv`, { copy: table }])) });
+  const figures = {};
+  try {
+    for (const name of names) {
+      await editor.page.waitForTimeout(2000);
+      await editor.rightClick(`${name}.csv`);
+      const start = performance.now();
+      await editor.panel.locator('body').evaluate((body) => {
+        return new Promise((resolve) => {
+          const timer = setInterval(() => /\belsewhere\b/.test(body.textContent) && resolve(clearInterval(timer)), 10);
+        });
+      });
+      figures[`right-click to findings on ${tableName}, ${name} file`] = performance.now() - start;
+      await editor.palette('View: Close All Editors');
+    }
+  } finally {
+    await editor.close();
+  }
+  return figures;
+}
+
+const figures = { ...(await insideTheHost()), ...(await rightClickToFindings()) };
+for (const [name, milliseconds] of Object.entries(figures))
+  console.log(`${milliseconds.toFixed(1).padStart(8)} ms  ${name}`);

@@ -1,0 +1,98 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { openEditor } from './support/editor';
+import { predictionsCsv, weakInEast, weakInSouth } from './support/predictions';
+
+const files = {
+  'new.csv': predictionsCsv(weakInSouth),
+  'old.csv': predictionsCsv(weakInEast),
+  'unclear.csv': predictionsCsv(weakInSouth, { header: 'first,second' }),
+  'empty.csv': '',
+};
+
+describe('the packaged extension, by mouse and keyboard', () => {
+  let editor;
+  before(async () => (editor = await openEditor({ files })));
+  after(() => editor?.close());
+  afterEach(async function () {
+    if (this.currentTest.state === 'failed') await editor.screenshot(`failed ${this.currentTest.title}`);
+    await editor.page.keyboard.press('Escape');
+    await editor.palette('View: Close All Editors');
+    await editor.page.locator('.editor-group-container.empty').waitFor();
+  });
+
+  const saved = (name) => JSON.parse(readFileSync(join(editor.workspace, 'blindspot.json'), 'utf8')).files[name];
+  const shows = (text) => editor.panel.getByText(text).first().waitFor();
+
+  it('audits a file on a right-click, follows it, and comes back after a reload', async () => {
+    await editor.rightClick('new.csv');
+    await shows('south');
+    writeFileSync(
+      join(editor.workspace, 'new.csv'),
+      predictionsCsv(({ region }) => region === 'west'),
+    );
+    await shows('west');
+    await editor.screenshot('refreshed');
+    await editor.reload();
+    await shows('west');
+    writeFileSync(join(editor.workspace, 'new.csv'), files['new.csv']);
+  });
+
+  it("audits from an editor's tab, and marks the header line", async () => {
+    await editor.openFile('old.csv');
+    await editor.page.getByRole('tab', { name: 'old.csv' }).click({ button: 'right' });
+    await editor.chooseMenuItem('Audit Predictions');
+    await shows('east');
+    await editor.page.locator('.squiggly-warning').first().waitFor();
+    await editor.screenshot('header-line');
+  });
+
+  it('asks about unclear roles and saves the answers', async () => {
+    await editor.rightClick('unclear.csv');
+    await editor.page.locator('.quick-input-title', { hasText: 'unclear.csv' }).waitFor();
+    await editor.screenshot('question');
+    await editor.pick('first');
+    await editor.pick('second');
+    await shows('south');
+    assert.deepEqual(Object.values(saved('unclear.csv')).sort(), ['first', 'second']);
+  });
+
+  it('says in one message what is wrong with an empty file', async () => {
+    await editor.rightClick('empty.csv');
+    await shows(/empty\.csv.* is empty/);
+    assert.doesNotMatch(await editor.panel.locator('body').innerText(), /\bat .*:\d+:\d+/);
+  });
+
+  it('compares two selected files, and exports the result', async () => {
+    await editor.explorerItem('old.csv').click();
+    await editor.explorerItem('new.csv').click({ modifiers: ['ControlOrMeta'] });
+    await editor.rightClick('new.csv', 'Compare Models');
+    await editor.pick('new.csv');
+    await shows(/baseline/i);
+    await shows('south');
+    assert.equal(saved('new.csv').baselineFile, 'old.csv');
+    await editor.screenshot('compare');
+
+    await editor.palette('Blindspot: Export Report');
+    await editor.page.locator('.quick-input-title', { hasText: 'Export Report' }).waitFor();
+    await editor.pick('Interactive HTML');
+    await editor.page
+      .locator('.quick-input-list', { hasText: 'loans.csv' })
+      .or(editor.page.locator('.quick-input-list', { hasText: '..' }))
+      .waitFor();
+    await editor.page.locator('.quick-input-action').getByRole('button', { name: 'OK' }).click();
+    await editor.page.getByText('Saved new-audit.html').first().waitFor();
+    assert.match(readFileSync(join(editor.workspace, 'new-audit.html'), 'utf8'), /region = south/);
+  });
+
+  it('compares two columns', async () => {
+    await editor.rightClick('loans.csv');
+    await shows(/error rate/i);
+    await editor.palette('Blindspot: Compare Models');
+    await editor.page.locator('.quick-input-title', { hasText: 'Compare Models' }).waitFor();
+    await editor.pick('predicted_v1');
+    await shows(/baseline/i);
+    assert.equal(saved('loans.csv').baseline, 'predicted_v1');
+  });
+});
