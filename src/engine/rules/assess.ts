@@ -9,7 +9,7 @@ import { conditionsOf, type Items } from './items';
 import { RuleCounter } from './rule-counter';
 import { compareItems } from './rule-goal';
 import type { MinedRule } from './rule-index';
-import { chanceLevelOf, isMissed, isOverfit } from './verdicts';
+import { isMissed, isOverfit } from './verdicts';
 
 export interface Assessment {
   readonly items: Items;
@@ -17,6 +17,8 @@ export interface Assessment {
   readonly trainRows: Uint32Array;
   readonly testRows: Uint32Array;
   readonly confidence: number;
+  /** By length, the evidence that a missed pattern needs. */
+  readonly chanceLevels: readonly number[];
   readonly method: MiningOptions['classify'];
   readonly report: ReportProgress;
 }
@@ -44,12 +46,12 @@ function measure(counter: RuleCounter, rules: readonly MinedRule[], report: Repo
 
 /** Those with the most rows that the model gets wrong come first. */
 function missedRules(counter: RuleCounter, ofTruth: readonly MinedRule[], assessment: Assessment): MinedRule[] {
-  const { items, target, trainRows, confidence } = assessment;
+  const { chanceLevels, target, trainRows, confidence } = assessment;
   return ofTruth
     .flatMap((rule) => {
       const counts = counter.counts(rule);
       const baseRate = (target.truth?.counts[rule.bin] ?? 0) / trainRows.length;
-      const chanceLevel = chanceLevelOf(items.terms.length, rule.items.length);
+      const chanceLevel = chanceLevels[rule.items.length];
       return isMissed(counts, confidence, baseRate, chanceLevel) ? [{ rule, lost: counts.actual - counts.both }] : [];
     })
     .sort((left, right) => right.lost - left.lost || widestFirst(left.rule, right.rule))
@@ -85,11 +87,12 @@ export function assess(
     ...all[index],
     ...measures,
   }));
-  const { coverage, covering, coveredRows } = coverOf(counter, learned);
+  const { coverage, covering, coveredRows } = coverOf(counter, learned, predicted.counts);
   const verdicts = classify(measured.slice(0, learned.length), { source, rows: trainRows, counter }, method);
 
   const testCounter = testRows.length > 0 ? new RuleCounter(source, testRows, truth?.errors) : undefined;
   const tests = testCounter && measure(testCounter, all, report);
+  const overfitsAsWhole = testCounter && isOverfit(counter.space.all, testCounter.space.all);
   const missedVerdict: Verdict = { pattern: 'real', learned: 'incorrectly' };
   const rules = measured.map((rule, index): Rule => ({
     conditions: conditionsOf(items, rule.items),
@@ -97,7 +100,7 @@ export function assess(
     bin: rule.bin,
     rows: rule.rows,
     ...(verdicts[index] ?? missedVerdict),
-    overfit: tests !== undefined && isOverfit(rule.errors, tests[index].errors),
+    overfit: tests !== undefined && isOverfit(rule.errors, tests[index].errors, overfitsAsWhole),
     train: figuresOf(rule, trainRows.length, target),
     test: tests ? figuresOf(tests[index], testRows.length, target) : null,
   }));

@@ -20,9 +20,14 @@ function clear({ space }: RuleCounter, bits: number): number {
 }
 
 /** Greedy. A rule's worth only falls as the set grows, so most rules are never counted again. */
-function shortSet(counter: RuleCounter, rules: readonly MinedRule[], wantedRows: number): Rules['covering'] {
+function shortSet(
+  counter: RuleCounter,
+  rules: readonly MinedRule[],
+  gains: Float64Array,
+  wantedRows: number,
+): Rules['covering'] {
   const covered = clear(counter, counter.spare(0));
-  const worths = Float64Array.from(rules, ({ rows }) => rows);
+  const worths = gains.map((gain, rule) => gain * rules[rule].rows);
   const covering: Rules['covering'] = [];
   for (let total = 0; total < wantedRows && covering.length < mostCoveringRules;) {
     let best = { rule: -1, worth: 0, added: 0 };
@@ -30,7 +35,7 @@ function shortSet(counter: RuleCounter, rules: readonly MinedRule[], wantedRows:
       if (worths[rule] <= best.worth) continue;
       const overlap = counter.shared(counter.select(rules[rule].items), covered);
       const added = rules[rule].rows - overlap;
-      worths[rule] = added - overlapPenalty * overlap;
+      worths[rule] = gains[rule] * (added - overlapPenalty * overlap);
       if (worths[rule] > best.worth) best = { rule, worth: worths[rule], added };
     }
     if (best.rule < 0) break;
@@ -42,7 +47,7 @@ function shortSet(counter: RuleCounter, rules: readonly MinedRule[], wantedRows:
 }
 
 /** Of rules that are worth the same, the short set takes the earlier. */
-export function coverOf(counter: RuleCounter, rules: readonly MinedRule[]): Cover {
+export function coverOf(counter: RuleCounter, rules: readonly MinedRule[], binRows: Uint32Array): Cover {
   const { stride, all } = counter.space;
   const anyRule = clear(counter, counter.spare(0));
   const coveredRows = new Map<number, number>();
@@ -53,5 +58,7 @@ export function coverOf(counter: RuleCounter, rules: readonly MinedRule[]): Cove
     unite(anyRule, ofBin, stride);
   }
   const rows = counter.shared(anyRule, anyRule);
-  return { coverage: rows / all.rows, coveredRows, covering: shortSet(counter, rules, enoughShare * rows) };
+  // Rows count by what the rule adds to the base rate, or "nearly everyone gets the usual class" would come first.
+  const gains = Float64Array.from(rules, (rule) => rule.hits / rule.rows - binRows[rule.bin] / all.rows);
+  return { coverage: rows / all.rows, coveredRows, covering: shortSet(counter, rules, gains, enoughShare * rows) };
 }

@@ -1,6 +1,7 @@
 import type { Condition, Term } from '../../model/condition';
 import type { ReportProgress } from '../../model/progress';
 import type { Rules } from '../../model/rules';
+import { describeTerm } from '../../model/wording';
 import { levelTerm } from '../hierarchies/level-conditions';
 import { compareText, usedCodes } from '../hierarchies/structure/level-counts';
 import { holdsPostalNumbers } from '../hierarchies/structure/value-structure';
@@ -24,6 +25,13 @@ export interface ItemSettings {
   readonly bins: number;
   readonly maxCorrelation: number;
   readonly leastRows: number;
+}
+
+interface Candidates {
+  readonly tree: ItemTree;
+  readonly terms: Items['terms'];
+  /** The rows of its most frequent item. */
+  readonly widest: number;
 }
 
 export function countCodesAt(codes: Codes, codeCount: number, rows: Uint32Array): Uint32Array {
@@ -55,34 +63,42 @@ export function buildItems(
   const numeric = features.filter((feature): feature is NumberColumn => feature.kind !== 'category');
   const dropped = correlatedColumns(numeric, rows, maxCorrelation, report);
   const droppedNames = new Set(dropped.map(({ column }) => column));
-  const frequentCodes = (codes: Codes, codeCount: number): number[] => {
+  const candidates: Candidates[] = [];
+  const addColumn = (place: number, codes: Codes, codeCount: number, termOf: (code: number) => Term): void => {
     const counts = countCodesAt(codes, codeCount, rows);
-    return usedCodes(counts).filter((code) => counts[code] >= leastRows && counts[code] < rows.length);
+    const chosen = usedCodes(counts)
+      .filter((code) => counts[code] >= leastRows && counts[code] < rows.length)
+      .map((code) => ({ code, term: termOf(code), place }))
+      .sort((left, right) => compareText(describeTerm(left.term), describeTerm(right.term)));
+    if (chosen.length === 0) return;
+    const tree = flatTree(
+      features[place].name,
+      codes,
+      codeCount,
+      chosen.map(({ code }) => code),
+    );
+    candidates.push({
+      tree,
+      terms: chosen,
+      widest: chosen.reduce((most, { code }) => Math.max(most, counts[code]), 0),
+    });
   };
 
   const edges: Rules['edges'] = [];
-  const columns = features.flatMap((feature, place) => {
+  features.forEach((feature, place) => {
     report({ stage: 'Binning the features', fraction: place / features.length });
-    if (droppedNames.has(feature.name)) return [];
     if (feature.kind === 'category') {
-      const { name, codes, levels } = feature;
-      const chosen = frequentCodes(codes, levels.length).sort((a, b) => compareText(levels[a], levels[b]));
-      const terms = chosen.map((code) => ({ term: levelTerm({ feature }, [code]), place }));
-      return [{ tree: flatTree(name, codes, levels.length, chosen), terms }];
+      addColumn(place, feature.codes, feature.levels.length, (code) => levelTerm({ feature }, [code]));
+    } else if (!droppedNames.has(feature.name)) {
+      const binned = binValues(feature.values, kMeansEdges(valuesAt(feature.values, rows), bins));
+      const conditions = binConditions(feature, binned);
+      edges.push({ column: feature.name, edges: [...binned.edges] });
+      addColumn(place, binned.codes, conditions.length + 1, (code) => [conditions[code - 1]]);
     }
-    const own = kMeansEdges(valuesAt(feature.values, rows), bins);
-    edges.push({ column: feature.name, edges: own });
-    const binned = binValues(feature.values, own);
-    const conditions = binConditions(feature, binned);
-    const chosen = frequentCodes(binned.codes, own.length + 2);
-    const terms = chosen.map((code) => ({ term: [conditions[code - 1]], place }));
-    return [{ tree: flatTree(feature.name, binned.codes, own.length + 2, chosen), terms }];
   });
 
-  // By name, so that the order of the file's columns decides nothing where a limit is reached.
-  const used = columns
-    .filter(({ terms }) => terms.length > 0)
-    .sort((a, b) => compareText(a.tree.family, b.tree.family));
+  // Narrow conditions first, which makes the search smallest; the order of the file decides nothing.
+  const used = candidates.sort((a, b) => a.widest - b.widest || compareText(a.tree.family, b.tree.family));
   return { trees: used.map(({ tree }) => tree), terms: used.flatMap(({ terms }) => terms), edges, dropped };
 }
 

@@ -12,6 +12,7 @@ import { binTarget, type Side } from './binned-target';
 import { buildItems, type Items } from './items';
 import { mineBins, type Mined, type MiningLimits } from './mine-bins';
 import { coverageSummary, droppedNotices, limitNotices, noRuleSummary, type Remedy } from './summary';
+import { chanceLevels } from './verdicts';
 
 export type MinedRules = Omit<Rules, keyof Provenance | 'options'> & { notices: string[] };
 
@@ -76,8 +77,18 @@ export function mineRules(dataset: Dataset, options: MiningOptions, report: Repo
   const target = binTarget(dataset, trainRows, bins);
   const items = itemsFor(limits.leastRows);
   const learned = mine("Mining the model's rules", items, target.predicted);
-  const real = target.truth && mine("Mining the truth's rules", items, target.truth);
-  const assessment = { items, target, trainRows, testRows, confidence, method: options.classify, report };
+  const leastEvidence = chanceLevels(items.terms.length, items.trees.length);
+  const real = target.truth && mine("Mining the truth's rules", items, target.truth, { ...limits, leastEvidence });
+  const assessment = {
+    items,
+    target,
+    trainRows,
+    testRows,
+    confidence,
+    method: options.classify,
+    report,
+    chanceLevels: leastEvidence,
+  };
   const assessed = assess(learned.rules, real?.rules ?? [], assessment);
 
   const mineAt = (lowered: number): Mined => {

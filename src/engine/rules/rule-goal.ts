@@ -5,6 +5,8 @@ export interface Thresholds {
   /** Rows that match both sides of a rule. */
   readonly leastRows: number;
   readonly confidence: number;
+  /** By length, a log-likelihood ratio against the base rate under which a rule is not wanted. It never falls. */
+  readonly leastEvidence?: readonly number[];
 }
 
 /** Rules that a later subset may yet make redundant need room too. */
@@ -30,6 +32,7 @@ export class RuleGoal implements Goal {
   nearest = 0;
 
   private readonly confidence: number;
+  private readonly leastHitsByLength: Float64Array;
   private leastHitsWhenFull = 0;
   private index = new RuleIndex();
   private rules: MinedRule[] = [];
@@ -38,16 +41,19 @@ export class RuleGoal implements Goal {
     private readonly bin: number,
     /** The confidence of the rule with no condition. */
     private readonly baseRate: number,
-    { leastRows, confidence }: Thresholds,
+    { leastRows, confidence, leastEvidence = [] }: Thresholds,
     private readonly capacity: number,
   ) {
     this.leastRows = this.leastDefined = leastRows;
     this.confidence = confidence;
+    // No hit adds more to that ratio than the log of the base rate.
+    this.leastHitsByLength = Float64Array.from(leastEvidence, (evidence) => evidence / -Math.log(baseRate));
   }
 
   admits(defined: number, sum: number, length: number): boolean {
     if (sum < this.leastRows || length > this.fullAtLength) return false;
     if (length === this.fullAtLength && sum < this.leastHitsWhenFull) return false;
+    if (length < this.leastHitsByLength.length && sum < this.leastHitsByLength[length]) return false;
     const confidence = sum / defined;
     return confidence > this.baseRate && (confidence >= this.confidence || confidence > this.nearest);
   }
@@ -61,17 +67,18 @@ export class RuleGoal implements Goal {
       return true;
     }
     this.nearest = 1;
-    const items = candidate.items();
-    if (!this.index.hasSubset(items, confidence) && this.index.add(items, confidence)) {
-      this.rules.push({ items, bin: this.bin, rows, hits });
-      if (this.rules.length > spareRoom * this.capacity) this.makeRoom();
-    }
+    const rule = { items: candidate.items(), bin: this.bin, rows, hits };
+    const subset = this.index.asGoodSubset(rule);
+    // Where a subset misses the same rows, it is as good under any further condition too.
+    if (subset) return subset.rows - subset.hits > rows - hits;
+    if (this.index.add(rule)) this.rules.push(rule);
+    if (this.rules.length > spareRoom * this.capacity) this.makeRoom();
     return hits < rows;
   }
 
   /** Shortest first. A walk can reach a rule before its subsets, so redundancy is settled only here. */
   settle(): MinedRule[] {
-    this.rules = this.rules.filter(({ items, hits, rows }) => !this.index.hasSubset(items, hits / rows));
+    this.rules = this.rules.filter((rule) => !this.index.asGoodSubset(rule));
     this.rules.sort(shortestFirst);
     if (this.rules.length > this.capacity) {
       const firstCut = this.rules[this.capacity];
@@ -85,6 +92,6 @@ export class RuleGoal implements Goal {
   private makeRoom(): void {
     const kept = this.settle();
     this.index = new RuleIndex();
-    for (const { items, hits, rows } of kept) this.index.add(items, hits / rows);
+    for (const rule of kept) this.index.add(rule);
   }
 }

@@ -8,44 +8,50 @@ export interface MinedRule {
   readonly hits: number;
 }
 
+type Counted = Omit<MinedRule, 'bin'>;
+
 interface Node {
-  /** Of the rule that ends here, or 0. */
-  confidence: number;
-  /** The highest at or under this node. */
+  /** The rule that ends here. */
+  rule: Counted | undefined;
+  /** The highest confidence at or under this node. */
   highest: number;
-  children?: Map<number, Node>;
+  children: Map<number, Node> | undefined;
 }
 
-function reaches(node: Node, items: readonly number[], from: number, depth: number, confidence: number): boolean {
-  if (node.confidence >= confidence && depth < items.length) return true;
+const emptyNode = (): Node => ({ rule: undefined, highest: 0, children: undefined });
+
+function subsetUnder(node: Node, items: readonly number[], from: number, confidence: number): Counted | undefined {
+  // Longer rules first: they are the likelier to miss the very same rows, which ends a branch of the search.
   for (let index = from; node.children && index < items.length; index++) {
     const child = node.children.get(items[index]);
-    if (child && child.highest >= confidence && reaches(child, items, index + 1, depth + 1, confidence)) return true;
+    const found = child && child.highest >= confidence ? subsetUnder(child, items, index + 1, confidence) : undefined;
+    if (found) return found;
   }
-  return false;
+  const { rule } = node;
+  return rule && rule.items.length < items.length && rule.hits / rule.rows >= confidence ? rule : undefined;
 }
 
 /** The rules of one bin as a prefix tree, which finds a rule's subsets without listing them all. */
 export class RuleIndex {
-  private readonly root: Node = { confidence: 0, highest: 0 };
+  private readonly root = emptyNode();
 
   /** Returns whether the rule is new. */
-  add(items: readonly number[], confidence: number): boolean {
+  add(rule: Counted): boolean {
     let node = this.root;
-    for (const item of items) {
+    for (const item of rule.items) {
       node.children ??= new Map();
       let child = node.children.get(item);
-      if (!child) node.children.set(item, (child = { confidence: 0, highest: 0 }));
-      child.highest = Math.max(child.highest, confidence);
+      if (!child) node.children.set(item, (child = emptyNode()));
+      child.highest = Math.max(child.highest, rule.hits / rule.rows);
       node = child;
     }
-    const isNew = node.confidence === 0;
-    node.confidence = confidence;
+    const isNew = !node.rule;
+    node.rule = rule;
     return isNew;
   }
 
-  /** Whether a proper subset of the items is a rule with at least this confidence. */
-  hasSubset(items: readonly number[], confidence: number): boolean {
-    return reaches(this.root, items, 0, 0, confidence);
+  /** A rule over a proper subset of its items that has at least its confidence. */
+  asGoodSubset({ items, hits, rows }: Counted): Counted | undefined {
+    return subsetUnder(this.root, items, 0, hits / rows);
   }
 }

@@ -4,9 +4,9 @@ import type { BinCounts } from './rule-counter';
 
 /** Standard errors at which a difference counts. */
 const clearly = 3;
-/** The same where the difference speaks for the model, or where doubt would wrongly excuse it. */
+/** The same where other evidence points that way already. */
 const probably = 2;
-const overfitRatio = 1.5;
+const overfitRatio = 1.25;
 const leastTestRows = 5;
 /** A pattern is missed where the model's confidence is clearly under this share of the true one. */
 const followedRatio = 0.75;
@@ -49,14 +49,17 @@ export function isIncorrect(errors: Tally, allErrors: Tally, spread: number): bo
   return errors.sum / errors.defined > usual + Math.sqrt(varianceOf(allErrors) / errors.defined);
 }
 
-export function isOverfit(train: Tally, test: Tally): boolean {
+/** Less evidence is needed where the model is known to overfit as a whole. */
+export function isOverfit(train: Tally, test: Tally, isExpected = false): boolean {
   if (test.defined < leastTestRows) return false;
   const [trainError, testError] = [train.sum / train.defined, test.sum / test.defined];
   // Either estimate alone is too small for a few rows: the separate one where they agree, the pooled one at rare errors.
   const separate = varianceOf(train) / train.defined + varianceOf(test) / test.defined;
   const pooled = varianceOf(combineTallies(train, test)) * (1 / train.defined + 1 / test.defined);
   const standardError = Math.sqrt(Math.max(separate, pooled));
-  return testError > overfitRatio * trainError && testError - trainError > clearly * standardError;
+  return (
+    testError > overfitRatio * trainError && testError - trainError > (isExpected ? probably : clearly) * standardError
+  );
 }
 
 /**
@@ -70,11 +73,12 @@ export function isMissed(counts: BinCounts, confidence: number, baseRate: number
   return term(actual, baseRate) + term(rows - actual, 1 - baseRate) > chanceLevel;
 }
 
-/** The log of 20 times the number of rules of this length, which leaves a chance of about 5% for a false one. */
-export function chanceLevelOf(itemCount: number, length: number): number {
-  let level = Math.log(20);
-  for (let chosen = 0; chosen < length; chosen++) level += Math.log((itemCount - chosen) / (chosen + 1));
-  return level;
+/** By length: the log of 20 times the number of possible rules, which leaves a chance of about 5% for a false one. */
+export function chanceLevels(itemCount: number, longest: number): number[] {
+  const levels = [Math.log(20)];
+  for (let length = 1; length <= longest; length++)
+    levels.push(levels[length - 1] + Math.max(0, Math.log((itemCount - length + 1) / length)));
+  return levels;
 }
 
 /** Each value's distance from their mean, in standard deviations. */
