@@ -15,6 +15,8 @@ export interface RangeCondition extends OnColumn {
 export interface ValuesCondition extends OnColumn {
   in: string[];
   label?: string;
+  /** The column's other values, where naming those is shorter. It is wording only: `in` selects the rows. */
+  except?: string[];
 }
 
 export type DatePart = 'month' | 'weekday' | 'hour';

@@ -1,7 +1,7 @@
 import { isRange, termsOf, type Condition, type RangeCondition, type Term } from './condition';
 import { formatExact } from './number-format';
 
-const mostListedValues = 6;
+const mostListedValues = 10;
 
 export function describeRange(
   name: string,
@@ -12,20 +12,21 @@ export function describeRange(
   return le === undefined ? `${name} > ${format(gt)}` : `${format(gt)} < ${name} ≤ ${format(le)}`;
 }
 
-export function describeValues(name: string, spellings: readonly string[]): string {
+export function describeValues(name: string, spellings: readonly string[], isNegated = false): string {
   const values = [...new Set(spellings.map((spelling) => spelling.trim()))];
-  if (values.length === 1) return `${name} = ${values[0]}`;
+  if (values.length === 1) return `${name} ${isNegated ? '≠' : '='} ${values[0]}`;
   const listed = values
     .slice(0, mostListedValues)
     .map((value) => (value.includes(',') ? JSON.stringify(value) : value));
   const more = values.length - listed.length;
-  return `${name} in {${listed.join(', ')}${more > 0 ? `, and ${more} more` : ''}}`;
+  return `${name} ${isNegated ? 'not in' : 'in'} {${listed.join(', ')}${more > 0 ? `, and ${more} more` : ''}}`;
 }
 
 export function describeTerm([condition]: Readonly<Term>): string {
   if ('missing' in condition) return `${condition.of ?? condition.column} is missing`;
   if (isRange(condition)) return condition.label ?? describeRange(condition.column, condition);
   if (condition.of !== undefined && condition.label !== undefined) return condition.label;
+  if ('except' in condition && condition.except) return describeValues(condition.column, condition.except, true);
   const name = 'part' in condition ? `${condition.part} of ${condition.column}` : condition.column;
   return condition.label === undefined ? describeValues(name, condition.in) : `${name} in ${condition.label}`;
 }

@@ -6,6 +6,7 @@ import { allocateCodes, missingCode, type Codes, type NumberColumn } from '../ta
 import { take, takeColumn } from '../table/take-rows';
 import type { CategoryAxis } from './category-axis';
 import { roundestBetween } from './round-bounds';
+import { compareText } from './structure/level-counts';
 
 export interface NumberAxis {
   readonly kind: 'number';
@@ -75,11 +76,9 @@ export function takeAxis(axis: Axis, rows: Uint32Array): Axis {
   };
 }
 
-export const compareNames = (left: string, right: string): number => (left < right ? -1 : Number(left > right));
-
 /** By name, so that the order of a file's columns changes nothing. */
 export function sortAxes(axes: readonly Axis[]): Axis[] {
   return axes.toSorted(
-    (left, right) => compareNames(left.family, right.family) || compareNames(left.feature.name, right.feature.name),
+    (left, right) => compareText(left.family, right.family) || compareText(left.feature.name, right.feature.name),
   );
 }

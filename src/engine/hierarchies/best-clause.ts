@@ -1,10 +1,11 @@
 import { combineTallies, emptyTally, meanOf, type Tally } from '../outcomes/estimate';
 import { missingCode } from '../table/table';
-import { codeCountOf, compareNames, type Axis, type NumberAxis } from './axis';
+import { codeCountOf, type Axis, type NumberAxis } from './axis';
 import type { CategoryAxis, LevelGroup } from './category-axis';
 import { boundCount, isRangeClause, type Clause, type LevelsClause } from './clause';
 import { rowsAt, tallyBetween, tallyOfCodes, type Histogram } from './histogram';
 import { canName } from './level-conditions';
+import { compareText } from './structure/level-counts';
 
 export interface Objective {
   /** Higher is better; -Infinity for rows that are not allowed. */
@@ -128,7 +129,7 @@ export function bestLevelSet(
     helpful.sort(
       (left, right) =>
         gainOf(right.tally) - gainOf(left.tally) ||
-        compareNames(axis.feature.levels[left.code], axis.feature.levels[right.code]),
+        compareText(axis.feature.levels[left.code], axis.feature.levels[right.code]),
     );
     let best = { size: 0, freedom: 0, tally: all, worth: -Infinity };
     let [tally, logWays] = [emptyTally(), -Math.log(levels.length)];

@@ -1,10 +1,10 @@
 import { missingCode } from '../table/table';
-import { compareNames } from './axis';
 import type { CategoryAxis, LevelGroup } from './category-axis';
 import { shortLabelOf, type LevelsClause } from './clause';
 import { rowsAt, tallyOfCodes, type Histogram } from './histogram';
 import { canName } from './level-conditions';
 import type { Tree, TreeNode, TreeSettings } from './tree';
+import { compareText } from './structure/level-counts';
 
 /** So many values get a node even when they are too rare for a subgroup, so that a drawn tree shows them. */
 const listedValues = 60;
@@ -44,7 +44,7 @@ export function growCategoryTree(axis: CategoryAxis, histogram: Histogram, { min
     if (!axis.part)
       children.sort(
         (left, right) =>
-          right.tally.rows - left.tally.rows || compareNames(shortLabelOf(left.clause), shortLabelOf(right.clause)),
+          right.tally.rows - left.tally.rows || compareText(shortLabelOf(left.clause), shortLabelOf(right.clause)),
       );
     return omitted > 0 ? { children, omitted } : { children };
   };

@@ -5,12 +5,15 @@ import { codeCountOf, cutAfter, type NumberAxis } from './axis';
 import type { CategoryAxis } from './category-axis';
 import { levelTerm } from './level-conditions';
 import { rangeCondition, type Bounds } from './range-conditions';
+import { countCodes, usedCodes } from './structure/level-counts';
 
 /** The codes `from` to `to`, both included. Missing values are `missingCode` to `missingCode`. */
 export interface RangeClause {
   readonly axis: NumberAxis;
   readonly from: number;
   readonly to: number;
+  /** Rounder bounds than the codes' own. */
+  readonly bounds?: Bounds;
 }
 
 export interface LevelsClause {
@@ -35,11 +38,13 @@ export function boundCount({ axis, from, to }: RangeClause): number {
   return from === missingCode ? 0 : Number(from > 1) + Number(to < codeCountOf(axis) - 1);
 }
 
-export function boundsOf({ axis, from, to }: RangeClause): Bounds {
-  return {
-    gt: from > 1 ? cutAfter(axis, from - 1) : undefined,
-    le: to < codeCountOf(axis) - 1 ? cutAfter(axis, to) : undefined,
-  };
+export function boundsOf({ axis, from, to, bounds }: RangeClause): Bounds {
+  return (
+    bounds ?? {
+      gt: from > 1 ? cutAfter(axis, from - 1) : undefined,
+      le: to < codeCountOf(axis) - 1 ? cutAfter(axis, to) : undefined,
+    }
+  );
 }
 
 function onlyValueOf({ axis, from, to }: RangeClause): number | undefined {
@@ -47,8 +52,24 @@ function onlyValueOf({ axis, from, to }: RangeClause): number | undefined {
   return lows[from] === highs[to] && axis.bounds === 'round' ? lows[from] : undefined;
 }
 
+/** The values that an unnamed set leaves out, where they are far fewer than its own and none is missing. */
+function exceptionsOf({ axis: { feature, part }, codes, label }: LevelsClause): string[] | undefined {
+  if (label !== undefined || part || feature.oneHot || codes.length < 2) return undefined;
+  const counts = countCodes(feature);
+  const members = new Set(codes);
+  const others = usedCodes(counts).filter((code) => !members.has(code));
+  const isShorter = others.length > 0 && others.length <= codes.length / 2 && counts[missingCode] === 0;
+  return isShorter ? others.map((code) => feature.levels[code]).sort() : undefined;
+}
+
 export function termOf(clause: Clause): Term {
-  if (!isRangeClause(clause)) return levelTerm(clause.axis, clause.codes, clause.label);
+  if (!isRangeClause(clause)) {
+    const except = exceptionsOf(clause);
+    return levelTerm(clause.axis, clause.codes, clause.label).map((condition) => ({
+      ...condition,
+      ...(except && { except }),
+    }));
+  }
   if (clause.from === missingCode) return [{ column: clause.axis.feature.name, missing: true }];
   return [rangeCondition(clause.axis.feature, boundsOf(clause), onlyValueOf(clause))];
 }
@@ -66,4 +87,20 @@ export function shortLabelOf(clause: Clause): string {
   if (onlyValue !== undefined) return `= ${format(onlyValue)}`;
   if (gt === undefined) return le === undefined ? 'not missing' : `≤ ${format(le)}`;
   return le === undefined ? `> ${format(gt)}` : `(${format(gt)}, ${format(le)}]`;
+}
+
+/** The rows in both of two clauses on one axis. */
+export function intersectClauses(left: Clause, right: Clause): Clause {
+  if (isRangeClause(left) && isRangeClause(right)) {
+    const [lower, upper] = [left.from >= right.from ? left : right, left.to <= right.to ? left : right];
+    return {
+      axis: left.axis,
+      from: lower.from,
+      to: upper.to,
+      bounds: { gt: boundsOf(lower).gt, le: boundsOf(upper).le },
+    };
+  }
+  const [outer, inner] = [left as LevelsClause, right as LevelsClause];
+  const codes = inner.codes.filter((code) => outer.codes.includes(code));
+  return codes.length === inner.codes.length ? inner : { axis: inner.axis, codes };
 }

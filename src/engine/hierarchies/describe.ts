@@ -1,9 +1,9 @@
 import type { Hierarchy, HierarchyNode } from '../../model/hierarchy';
 import type { Subgroup } from '../../model/subgroup';
 import { varianceOf, type Tally } from '../outcomes/estimate';
-import { compareNames } from './axis';
 import { isRangeClause, shortLabelOf, termOf } from './clause';
 import type { Tree, TreeNode } from './tree';
+import { compareText } from './structure/level-counts';
 
 type Figures = (tally: Tally) => Omit<Subgroup, 'conditions'>;
 type Content = Pick<TreeNode, 'children' | 'omitted'>;
@@ -71,5 +71,5 @@ export function describeHierarchies(trees: readonly Tree[], all: Tally, figuresO
       },
     };
   });
-  return hierarchies.sort((left, right) => right.importance - left.importance || compareNames(left.name, right.name));
+  return hierarchies.sort((left, right) => right.importance - left.importance || compareText(left.name, right.name));
 }

@@ -6,7 +6,7 @@ import { histogramOf, tallyBetween, type SplitSample } from './histogram';
 /** With fewer values, each can be read on its own. */
 const leastValues = 10;
 
-function hasManyUnrelatedValues(axis: Axis): axis is CategoryAxis {
+export function canLearnGroup(axis: Axis): axis is CategoryAxis {
   return axis.kind === 'category' && axis.origin === 'values' && axis.feature.levels.length > leastValues;
 }
 
@@ -15,7 +15,7 @@ function hasManyUnrelatedValues(axis: Axis): axis is CategoryAxis {
  * more than the freedom of picking it, so noise gets none.
  */
 export function withLearnedGroup(axis: Axis, sample: SplitSample, objective: Objective): Axis {
-  if (!hasManyUnrelatedValues(axis)) return axis;
+  if (!canLearnGroup(axis)) return axis;
   const histogram = histogramOf(axis, sample);
   const choice = bestLevelSet(axis, histogram, axis.feature.levels.keys(), objective);
   if (!choice || choice.worth <= 0) return axis;

@@ -1,4 +1,4 @@
-import type { ColumnSummary, StoredType } from '../../model/input';
+import type { ColumnSummary, StoredType, Written } from '../../model/input';
 
 /** The narrowest array that holds the codes. */
 export type Codes = Uint8Array | Uint16Array | Uint32Array;
@@ -7,6 +7,7 @@ interface NamedColumn {
   readonly name: string;
   /** The spellings in the file that were read as missing. */
   readonly missingAs?: readonly string[];
+  readonly written?: Written;
 }
 
 /** NaN is missing. Dates are UTC milliseconds. */
@@ -51,10 +52,6 @@ export function allocateCodes(length: number, codeCount: number): Codes {
 
 export function summariseColumn(column: Column): ColumnSummary {
   const stored = column.kind === 'category' ? column.stored : column.kind;
-  return {
-    name: column.name,
-    kind: column.kind,
-    stored,
-    ...(column.missingAs && { missingAs: [...column.missingAs] }),
-  };
+  const { name, kind, missingAs, written } = column;
+  return { name, kind, stored, ...(missingAs && { missingAs: [...missingAs] }), ...(written && { written }) };
 }

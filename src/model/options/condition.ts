@@ -7,6 +7,6 @@ const label = z.string().optional();
 export const conditionSchema: z.ZodType<Condition, Condition> = z.union([
   z.strictObject({ ...onColumn, missing: z.literal(true) }),
   z.strictObject({ ...onColumn, part: z.enum(['month', 'weekday', 'hour']), in: z.array(z.string()), label }),
-  z.strictObject({ ...onColumn, in: z.array(z.string()), label }),
+  z.strictObject({ ...onColumn, in: z.array(z.string()), label, except: z.array(z.string()).optional() }),
   z.strictObject({ ...onColumn, gt: z.number().optional(), le: z.number().optional(), label }),
 ]);

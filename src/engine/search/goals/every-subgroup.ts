@@ -6,22 +6,27 @@ import { foundOf, type Found } from './top-subgroups';
 /** More would not fit in memory as a result. */
 const mostSubgroups = 2_000_000;
 
+export class TooManySubgroups extends UserError {}
+
 /** Every frequent subgroup, in every wording. Search for it with no budget, so that none comes twice. */
 export class EverySubgroup implements Goal {
   readonly leastDefined = 0;
   readonly wantsRedundant = true;
   readonly entries: Found[] = [];
 
-  constructor(readonly leastRows: number) {}
+  constructor(
+    readonly leastRows: number,
+    private readonly most = mostSubgroups,
+  ) {}
 
   admits(): boolean {
     return true;
   }
 
   offer(candidate: Candidate): boolean {
-    if (this.entries.push(foundOf(candidate)) <= mostSubgroups) return true;
-    throw new UserError(
-      `There are over ${formatCount(mostSubgroups)} frequent subgroups. Raise --support or lower --max-conditions.`,
+    if (this.entries.push(foundOf(candidate)) <= this.most) return true;
+    throw new TooManySubgroups(
+      `There are over ${formatCount(this.most)} frequent subgroups. Raise --support or lower --max-conditions.`,
     );
   }
 }

@@ -1,0 +1,59 @@
+import { featureOf, isRange, termsOf, type Condition } from '../../model/condition';
+import type { Explanation } from '../../model/explanation';
+import { aimsOf } from '../audit/aims';
+import { itemsOf } from '../audit/conditions';
+import { contrastOf } from '../audit/contrast';
+import type { Study } from '../audit/study';
+import { rangeCondition } from '../hierarchies/range-conditions';
+import type { Tree } from '../hierarchies/tree';
+import { breakdownOf } from '../inspect/breakdown';
+import { heatMapOf } from '../inspect/heat-map';
+import { boundStops } from '../inspect/stops';
+import { columnNamed, matchRows } from '../table/match-rows';
+import type { Table } from '../table/table';
+import { correctiveConditions } from './corrective';
+import { latticeOf, shapleyValues } from './lattice';
+
+const mostCorrective = 5;
+
+/** A label that was made for other bounds would lie. */
+function relabelled(table: Table, condition: Condition): Condition {
+  const column = columnNamed(table, condition.column);
+  if (!isRange(condition) || condition.of !== undefined || column.kind === 'category' || column.kind === 'text')
+    return condition;
+  const mask = matchRows(table, [condition]);
+  const first = column.values[mask.indexOf(1)];
+  const hasOneValue = column.values.every((value, row) => value === first || !mask[row]);
+  return rangeCondition(column, condition, hasOneValue ? first : undefined);
+}
+
+export function explainSubgroup(study: Study, trees: readonly Tree[], given: readonly Condition[]): Explanation {
+  const { dataset, outcome, options } = study;
+  const conditions = given.map((condition) => relabelled(dataset.table, condition));
+  const terms = termsOf(conditions);
+  const mask = matchRows(dataset.table, conditions);
+  const lattice = latticeOf(study, terms);
+  const shapley = shapleyValues(lattice).map((value, position) => ({ conditions: terms[position], value }));
+
+  const items = itemsOf(study, trees, options.search, aimsOf(study)[0].sign);
+  // Nested ranges of one column all say the same, so each column gives only its best.
+  const corrective = correctiveConditions(study, items, conditions, mask)
+    .filter((entry, index, entries) => entries.findIndex((other) => other.family === entry.family) === index)
+    .slice(0, mostCorrective)
+    .map(({ conditions: added, rows, divergence, drop }) => ({ conditions: added, rows, divergence, drop }));
+
+  const byWeight = shapley.toSorted((left, right) => Math.abs(right.value) - Math.abs(left.value));
+  const named = [...byWeight, ...corrective]
+    .map((entry) => featureOf(entry.conditions[0]))
+    .filter((name) => dataset.roles.features.includes(name));
+  const [x, y] = new Set([...named, ...dataset.roles.features]);
+  return {
+    subgroup: contrastOf(study, conditions, mask),
+    shapley,
+    lattice: lattice.toSorted((left, right) => left.terms.length - right.terms.length),
+    corrective,
+    breakdown: breakdownOf(dataset, outcome, mask),
+    heatMap: y === undefined ? null : heatMapOf(dataset, outcome, conditions, [x, y]),
+    stops: boundStops(dataset, conditions),
+  };
+}

@@ -1,0 +1,66 @@
+import { bestClause, priceOf } from '../hierarchies/best-clause';
+import { isRangeClause } from '../hierarchies/clause';
+import { growTree, selectItems } from '../hierarchies/grow';
+import { histogramOf, splitSample } from '../hierarchies/histogram';
+import { rowsForShare, type Tree, type TreeNode } from '../hierarchies/tree';
+import type { Tally } from '../outcomes/estimate';
+import { MostLikely } from '../search/goals/most-likely';
+import type { Sample } from '../search/row-layout';
+import { search, type Coverage } from '../search/search';
+import { buildSpace } from '../search/space';
+import { objectiveOf, type Inquiry } from './inquiry';
+import type { Region } from './region';
+import { scorerOf } from './score';
+
+export interface BestRegion extends Coverage {
+  /** Empty where nothing scores above the bar. */
+  readonly region: Region;
+  readonly score: number;
+}
+
+/** Charged to a score for each condition: long subgroups are so many that they would set the chance level for short ones. */
+export const lengthPrice = 2.5;
+/** Charged for each bound that was fitted freely, not taken from a tree. */
+const fittedBoundPrice = 1.5;
+
+function holdsSameRows(nodes: readonly TreeNode[], tally: Tally): boolean {
+  return nodes.some(
+    (node) => (node.tally.rows === tally.rows && node.tally.sum === tally.sum) || holdsSameRows(node.children, tally),
+  );
+}
+
+/** The subgroup of the sample with the best score, with every tree and learned set grown anew on that sample. */
+export function bestRegion(inquiry: Inquiry, sample: Sample, bar: number): BestRegion {
+  const { minRows, minDefined, criterion, published, limits } = inquiry;
+  const settings = {
+    minRows,
+    criterion,
+    published,
+    minNodeRows: rowsForShare(inquiry.treeSupport, sample.rows.length),
+  };
+  const objective = objectiveOf(inquiry, sample, fittedBoundPrice);
+  const split = splitSample(sample);
+
+  const trees: Pick<Tree, 'axis' | 'children'>[] = [];
+  const prices = new Map<Region[number], number>();
+  for (const axis of inquiry.axes) {
+    limits.onProgress(0);
+    const histogram = histogramOf(axis, split);
+    const tree = growTree(axis, histogram, settings);
+    trees.push(tree);
+    // A tree's nodes are too large to show a narrow weak spot, so each axis also offers its own best condition.
+    const spot = bestClause(axis, histogram, objective);
+    if (!spot || spot.worth < lengthPrice || holdsSameRows(tree.children, spot.tally)) continue;
+    trees.push({ axis, children: [{ ...spot, children: [] }] });
+    prices.set(spot.clause, priceOf(spot.clause, objective) - (isRangeClause(spot.clause) ? 0 : fittedBoundPrice));
+  }
+
+  const items = selectItems(trees, ({ tally }) => tally.rows >= minRows && tally.defined >= minDefined);
+  const space = buildSpace(items.trees, sample);
+  const itemPrices = items.clauses.map((clause) => prices.get(clause) ?? 0);
+  const needsSquares = inquiry.evidence.comparison === 'means';
+  const scorer = scorerOf(inquiry.evidence, space.all);
+  const goal = new MostLikely({ ...scorer, needsSquares, minRows, minDefined, lengthPrice, itemPrices, bar });
+  const coverage = search(space, goal, { ...limits, headStart: true });
+  return { ...coverage, region: goal.items.map((item) => items.clauses[item]), score: goal.score };
+}

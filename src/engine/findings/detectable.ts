@@ -1,0 +1,42 @@
+import type { FindingsSummary } from '../../model/audit';
+import type { Study } from '../audit/study';
+import { tallyOf } from '../outcomes/estimate';
+import { lengthPrice } from './best-region';
+import { floorValue } from './effect-floor';
+import type { Inquiry } from './inquiry';
+import { scorerOf } from './score';
+
+const sizeShares = [0.02, 0.1];
+/** Standard errors above the bar at which an effect is found four times in five. */
+const powerMargin = 0.84;
+const typicalLength = 2;
+
+/** The least values at which subgroups of a few sizes would probably beat the chance level and the effect floor. */
+export function detectableEffects(
+  study: Study,
+  { evidence, minRows }: Inquiry,
+  level: number,
+  effectFloor: number,
+): FindingsSummary['detectable'] {
+  const all = tallyOf(evidence.sample.values);
+  const mean = all.sum / all.defined;
+  const overall = study.all.sum / study.all.defined;
+  const { bound } = scorerOf(evidence, all);
+  const wanted = (Math.sqrt(2 * (level + typicalLength * lengthPrice)) + powerMargin) ** 2 / 2;
+  const highest = evidence.sample.values.reduce((most, value) => (value > most ? value : most), -Infinity);
+  const sizes = new Set(sizeShares.map((share) => Math.max(minRows, Math.round(share * all.rows))));
+
+  return [...sizes].flatMap((rows) => {
+    const defined = (rows * all.defined) / all.rows;
+    const isFound = (inside: number): boolean => bound(defined, defined * inside) >= wanted;
+    if (rows > all.rows / 2 || !isFound(highest)) return [];
+    let [low, high] = [mean, highest];
+    for (let step = 0; step < 40; step++) {
+      if (isFound((low + high) / 2)) high = (low + high) / 2;
+      else low = (low + high) / 2;
+    }
+    const value = evidence.comparison === 'scales' ? (overall * high) / mean : overall + evidence.sign * (high - mean);
+    const floor = floorValue(study.outcome, study.all, evidence, effectFloor, overall);
+    return [{ rows, value: evidence.sign * value > evidence.sign * floor ? value : floor }];
+  });
+}

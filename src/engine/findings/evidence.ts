@@ -1,0 +1,65 @@
+import type { Tally } from '../outcomes/estimate';
+import type { Outcome } from '../outcomes/outcome';
+import type { Sample } from '../search/row-layout';
+import { allRows } from '../table/take-rows';
+
+/**
+ * What a subgroup is compared on: `rates` of a yes/no outcome, `scales` of a loss, or the `means` of an outcome whose
+ * spread may differ between regions although its mean does not.
+ */
+export type Comparison = 'rates' | 'scales' | 'means';
+
+export interface Aim {
+  /** 1 where higher outcomes are looked for. */
+  readonly sign: 1 | -1;
+  /** A subgroup must also lie beyond zero: being less improved than the rest is no regression. */
+  readonly beyondZero: boolean;
+}
+
+/** The outcomes as the chance test sees them: turned so that higher is wanted, and with the extreme ones capped. */
+export interface Evidence extends Aim {
+  readonly comparison: Comparison;
+  readonly sample: Sample;
+}
+
+/** Losses are capped at this quantile, so that a few huge ones cannot make a finding. */
+const capQuantile = 0.99;
+/** At least so many outcomes share the cap. */
+const leastCapped = 5;
+/** A studentised score tames outliers by itself, and capping a skewed outcome moves its mean, so this cap is far out. */
+const meansCapFactor = 5;
+const mostSorted = 100_000;
+
+/** A high quantile of the distances from `centre`, among the outcomes that differ from it. */
+function farDistance(values: Float64Array, centre: number): number {
+  const stride = Math.ceil(values.length / mostSorted);
+  const distances = new Float64Array(Math.ceil(values.length / stride));
+  let count = 0;
+  for (let row = 0; row < values.length; row += stride) {
+    const distance = Math.abs(values[row] - centre);
+    if (distance > 0) distances[count++] = distance;
+  }
+  const rank = Math.max(0, Math.min(Math.floor(capQuantile * count), count - leastCapped));
+  return count === 0 ? Infinity : distances.subarray(0, count).sort()[rank];
+}
+
+function comparisonOf({ isBinary, kind, metric }: Outcome): Comparison {
+  if (isBinary) return 'rates';
+  return kind === 'loss' && metric.worse === 'higher' ? 'scales' : 'means';
+}
+
+export function evidenceOf(outcome: Outcome, all: Tally, aim: Aim): Evidence {
+  const comparison = comparisonOf(outcome);
+  const { sign } = aim;
+  const centre = outcome.kind === 'free' ? all.sum / all.defined : 0;
+  const values = new Float64Array(outcome.values.length);
+  if (comparison === 'rates') {
+    for (let row = 0; row < values.length; row++)
+      values[row] = sign > 0 ? outcome.values[row] : 1 - outcome.values[row];
+  } else {
+    const cap = farDistance(outcome.values, centre) * (comparison === 'means' ? meansCapFactor : 1);
+    for (let row = 0; row < values.length; row++)
+      values[row] = sign * Math.max(-cap, Math.min(cap, outcome.values[row] - centre));
+  }
+  return { ...aim, comparison, sample: { rows: allRows(values.length), values } };
+}

@@ -1,0 +1,58 @@
+import { auditDefaults } from '../../model/defaults';
+import { limitsOf, type Study } from '../audit/study';
+import type { Axis } from '../hierarchies/axis';
+import type { Objective } from '../hierarchies/best-clause';
+import type { TreeSettings } from '../hierarchies/tree';
+import { tallyOf, type Tally } from '../outcomes/estimate';
+import type { Sample } from '../search/row-layout';
+import type { SearchLimits } from '../search/search';
+import type { Evidence } from './evidence';
+import { scorerOf } from './score';
+
+/** One look for findings in one direction. A shuffle is the same inquiry with other evidence. */
+export interface Inquiry {
+  readonly axes: readonly Axis[];
+  readonly evidence: Evidence;
+  readonly criterion: TreeSettings['criterion'];
+  readonly treeSupport: number;
+  readonly published: boolean;
+  readonly minRows: number;
+  readonly minDefined: number;
+  readonly limits: Omit<SearchLimits, 'headStart'>;
+}
+
+/** A finding rests on at least so many defined outcomes, whatever the support. */
+const leastDefined = 10;
+
+export function minDefinedOf({ all, minRows }: Study): number {
+  return Math.max(leastDefined, Math.ceil((minRows * all.defined) / all.rows));
+}
+
+export function inquiryOf(study: Study, evidence: Evidence, onProgress: SearchLimits['onProgress']): Inquiry {
+  const { axes, minRows, options } = study;
+  const { criterion = auditDefaults.criterion, treeSupport = auditDefaults.treeSupport, published = false } = options;
+  const minDefined = minDefinedOf(study);
+  return {
+    axes,
+    evidence,
+    criterion,
+    treeSupport,
+    published,
+    minRows,
+    minDefined,
+    limits: limitsOf(study, onProgress),
+  };
+}
+
+/** In log-likelihood ratio. It rises with the columns, each of which is another chance for noise. */
+export function priceOfCondition({ axes }: Inquiry): number {
+  return Math.max(6, 4 + Math.log(axes.length));
+}
+
+/** Scores a part of the sample against the rest of it. */
+export function objectiveOf(inquiry: Inquiry, sample: Sample, price = priceOfCondition(inquiry)): Objective {
+  const { minRows, minDefined, published } = inquiry;
+  const { score } = scorerOf(inquiry.evidence, tallyOf(sample.values));
+  const isAllowed = ({ rows, defined }: Tally): boolean => rows >= minRows && defined >= minDefined;
+  return { score: (tally) => (isAllowed(tally) ? score(tally) : -Infinity), price, freedomPrice: 1, published };
+}

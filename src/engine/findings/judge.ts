@@ -1,0 +1,94 @@
+import { auditDefaults } from '../../model/defaults';
+import type { Contrast, Finding } from '../../model/subgroup';
+import { contrastOf, jaccard } from '../audit/contrast';
+import type { Study } from '../audit/study';
+import { mainConfusion } from '../inspect/breakdown';
+import { tallyOf } from '../outcomes/estimate';
+import { matchRows } from '../table/match-rows';
+import { alternativeRegions, leastOverlap } from './alternatives';
+import type { Chance } from './chance';
+import { discoverPocket } from './discover';
+import { floorValue } from './effect-floor';
+import type { Inquiry } from './inquiry';
+import { conditionsOf, type Region } from './region';
+import { findingSentence } from './sentences';
+
+/** A region with its figures, taken from the rows that its printed conditions select. */
+interface Measured {
+  readonly region: Region;
+  readonly mask: Uint8Array;
+  readonly contrast: Contrast;
+}
+
+const mostAlternatives = 3;
+
+function measure(study: Study, region: Region, within?: Uint8Array): Measured {
+  const conditions = conditionsOf(region);
+  const mask = matchRows(study.dataset.table, conditions);
+  return { region, mask, contrast: contrastOf(study, conditions, mask, within) };
+}
+
+function matters(
+  { outcome, all, options }: Study,
+  { evidence, minRows }: Inquiry,
+  { rows, value, rest }: Contrast,
+): boolean {
+  if (value === null || rest.value === null || rows < minRows) return false;
+  // Where zero is ideal, passing it and going further out on the other side is not better.
+  if (outcome.kind === 'signed' && !evidence.beyondZero && Math.abs(value) >= Math.abs(rest.value)) return false;
+  const floor = floorValue(outcome, all, evidence, options.effectFloor ?? auditDefaults.effectFloor, rest.value);
+  return evidence.sign * (value - floor) >= 0 && value !== rest.value;
+}
+
+/** The share of the whole loss that lies in these rows. */
+export function lossShareOf({ outcome, all }: Study, mask: Uint8Array): number | null {
+  if (outcome.kind !== 'loss') return null;
+  const inside = tallyOf(outcome.values, mask);
+  return outcome.metric.worse === 'lower'
+    ? (inside.defined - inside.sum) / (all.defined - all.sum)
+    : inside.sum / all.sum;
+}
+
+function alternativesOf({ dataset }: Study, inquiry: Inquiry, { region, mask }: Measured): Finding['alternatives'] {
+  return alternativeRegions(inquiry, region)
+    .slice(0, mostAlternatives)
+    .map((alternative) => {
+      const conditions = conditionsOf(alternative);
+      const own = matchRows(dataset.table, conditions);
+      return { conditions, rows: own.reduce((count, isInside) => count + isInside, 0), overlap: jaccard(own, mask) };
+    })
+    .filter(({ overlap }) => overlap >= leastOverlap);
+}
+
+/** Turns a region that beat chance into a finding, unless it is under the effect floor. Its pocket may then stand alone. */
+export function judge(
+  study: Study,
+  inquiry: Inquiry,
+  region: Region,
+  chance: Chance,
+): { finding: Finding; mask: Uint8Array } | undefined {
+  let whole = measure(study, region);
+  let inner = discoverPocket(inquiry, region, chance);
+  if (!matters(study, inquiry, whole.contrast)) {
+    if (!inner) return undefined;
+    [whole, inner] = [measure(study, inner), undefined];
+    if (!matters(study, inquiry, whole.contrast)) return undefined;
+  }
+  const { contrast, mask } = whole;
+  const { value, divergence, t, interval, rest, defined } = contrast;
+  if (value === null || divergence === null || t === null || interval === null || rest.value === null) return undefined;
+  const pocket = inner && measure(study, inner, mask).contrast;
+  const confusion = mainConfusion(study.dataset, study.outcome, mask);
+  const reference = inquiry.evidence.beyondZero && (study.outcome.sides || value * rest.value < 0) ? 0 : rest.value;
+  const finding: Finding = {
+    sentence: findingSentence(study, contrast),
+    ...contrast,
+    ...{ value, divergence, t, interval },
+    excess: defined * Math.abs(value - reference),
+    lossShare: lossShareOf(study, mask),
+    alternatives: alternativesOf(study, inquiry, whole),
+    ...(pocket && matters(study, inquiry, pocket) && { pocket }),
+    ...(confusion && { confusion }),
+  };
+  return { finding, mask };
+}

@@ -1,0 +1,73 @@
+import { varianceOf, type Tally } from '../outcomes/estimate';
+import type { Evidence } from './evidence';
+
+/** The log-likelihood ratio of a subgroup against the other rows; 0 where it is not higher than they are. */
+export interface Scorer {
+  /** Convex, and never below `score`. */
+  readonly bound: (defined: number, sum: number) => number;
+  readonly score: (tally: Tally) => number;
+}
+
+const timesLog = (weight: number, value: number): number => (weight > 0 ? weight * Math.log(value) : 0);
+
+/** From the log-likelihood of a set of rows at its own mean. */
+function likelihoodRatio(all: Tally, fit: (defined: number, sum: number) => number): Scorer {
+  const together = fit(all.defined, all.sum);
+  const bound = (defined: number, sum: number): number => {
+    if (sum * all.defined <= defined * all.sum) return 0;
+    // Only a bound asks about more than there is.
+    if (defined >= all.defined) return sum - all.sum > 1e-9 * Math.abs(all.sum) ? Infinity : 0;
+    return fit(defined, sum) + fit(all.defined - defined, all.sum - sum) - together;
+  };
+  return { bound, score: ({ defined, sum }) => (defined >= all.defined ? 0 : bound(defined, sum)) };
+}
+
+function ratesScorer(all: Tally): Scorer {
+  return likelihoodRatio(
+    all,
+    (defined, ones) => timesLog(ones, ones / defined) + timesLog(defined - ones, 1 - ones / defined),
+  );
+}
+
+/** Keeps rows with no loss at all from being infinitely unlikely. */
+const lossOffset = 0.05;
+
+/** Gamma losses, whose spread grows with their mean. A normal model would cut a bad region into its noisiest slivers. */
+function scalesScorer(all: Tally, sign: number): Scorer {
+  const offset = (lossOffset * sign * all.sum) / all.defined;
+  const shape = ((sign * all.sum) / all.defined + offset) ** 2 / varianceOf(all);
+  return likelihoodRatio(
+    all,
+    (defined, sum) => -shape * timesLog(defined, Math.max(offset * 1e-9, (sign * sum) / defined + offset)),
+  );
+}
+
+/** Half the square of a t whose variances are each side's own, but never less than the overall one. */
+function meansScorer(all: Tally, beyondZero: boolean): Scorer {
+  const isAgainstZero = beyondZero && all.sum < 0;
+  const centre = isAgainstZero ? 0 : all.sum / all.defined;
+  const spreadOf = (defined: number, sum: number, squares: number): number =>
+    (squares - 2 * centre * sum) / defined + centre ** 2;
+  const overall = spreadOf(all.defined, all.sum, all.squares);
+  const scoreWith = (defined: number, sum: number, inside: number, outside: number): number => {
+    const excess = sum - defined * centre;
+    const share = isAgainstZero ? 0 : Math.min(1, defined / all.defined);
+    const variance = defined * (1 - share) * ((1 - share) * inside + share * outside);
+    return excess > 1e-9 * Math.sqrt(all.squares) ? excess ** 2 / (2 * variance) : 0;
+  };
+  return {
+    bound: (defined, sum) => scoreWith(defined, sum, overall, overall),
+    score: ({ defined, sum, squares }) => {
+      if (defined >= all.defined) return 0;
+      const outside = spreadOf(all.defined - defined, all.sum - sum, all.squares - squares);
+      return scoreWith(defined, sum, Math.max(overall, spreadOf(defined, sum, squares)), Math.max(overall, outside));
+    },
+  };
+}
+
+export function scorerOf({ comparison, sign, beyondZero }: Omit<Evidence, 'sample'>, all: Tally): Scorer {
+  // All outcomes are equal, but for rounding.
+  if (!(varianceOf(all) > (1e-12 * all.squares) / all.defined)) return { bound: () => 0, score: () => 0 };
+  if (comparison === 'rates') return ratesScorer(all);
+  return comparison === 'scales' ? scalesScorer(all, sign) : meansScorer(all, beyondZero);
+}
