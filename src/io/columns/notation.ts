@@ -97,7 +97,6 @@ function holdsCodes(reading: Reading, texts: Texts): boolean {
 /** The notation that fits best, and its rival if that fits as well. None: the texts are not numbers or dates. */
 export function bestReadings(texts: Texts): Reading[] {
   let best: Reading[] = [];
-  if (!mayHoldValues(texts)) return best;
   for (const notation of notations) {
     const leader = best.at(0);
     const isRival = leader?.notation.convention !== undefined && leader.notation.convention !== notation.convention;
