@@ -16,13 +16,12 @@ const groupVerdicts: Record<NamedGroup['verdict'], string> = {
   'too-few': 'too few to tell',
 };
 
-function describeOverall({ metric, comparison, rows }: Audit): string {
+function describeOverall({ metric, rows }: Audit): string {
   const defined = metric.defined < rows ? ` (defined on ${formatRows(metric.defined)})` : '';
-  const show = (value: number | null): string => formatValue(value, metric, 1);
-  return comparison
-    ? `${metric.title} is ${show(comparison.model)}, against the baseline's ${show(comparison.baseline)}${defined}`
-    : `${metric.title} is ${show(metric.overall)}${defined}`;
+  return `${metric.title} is ${formatValue(metric.overall, metric, 1)}${defined}`;
 }
+
+const valueTitle = ({ comparison }: Audit): string => (comparison ? 'Change' : 'Value');
 
 function comparisonBlocks({ comparison }: Audit): Block[] {
   if (!comparison) return [];
@@ -35,7 +34,7 @@ function groupBlocks({ columns, groups }: NamedGroups, audit: Audit): Block[] {
     heading(`Groups by ${columns.join(' and ')}`),
     table(groups, [
       figures('Rows', ({ rows }) => formatCount(rows)),
-      figures('Value', ({ value }) => formatFigure(value, audit)),
+      figures(valueTitle(audit), ({ value }) => formatFigure(value, audit)),
       figures('95% interval', ({ interval }) => formatInterval(interval, audit)),
       figures('To best', ({ ratio }) => (ratio === null ? '' : `${ratio.toFixed(2)}×`)),
       words('Verdict', ({ verdict }) => groupVerdicts[verdict]),
@@ -57,7 +56,7 @@ function rankedBlocks(audit: Audit): Block[] {
     table(subgroups, [
       figures('#', (_, index) => String(index + 1)),
       figures('Rows', ({ rows }) => formatCount(rows)),
-      figures('Value', ({ value }) => formatFigure(value, audit)),
+      figures(valueTitle(audit), ({ value }) => formatFigure(value, audit)),
       figures('Divergence', ({ divergence }) => formatGap(divergence, metric)),
       figures('t', ({ t }) => t?.toFixed(1) ?? ''),
       words('Subgroup', ({ conditions }) => describeConditions(conditions)),
@@ -73,8 +72,9 @@ function describeExtremes({ root }: Hierarchy, audit: Audit): string {
   const nodes = nodesUnder(root)
     .filter(({ value, rows }) => value !== null && rows >= audit.minRows)
     .sort((left, right) => Number(left.value) - Number(right.value));
-  const describe = ({ value, label }: HierarchyNode): string => `${formatFigure(value, audit)} (${label})`;
-  return nodes.length === 0 ? '' : [...new Set([nodes[0], nodes[nodes.length - 1]])].map(describe).join(' to ');
+  const describe = ({ value, conditions }: HierarchyNode): string =>
+    `${formatFigure(value, audit)} where ${describeConditions(conditions)}`;
+  return nodes.length === 0 ? '' : [...new Set([nodes[0], nodes[nodes.length - 1]])].map(describe).join('; ');
 }
 
 function hierarchyBlocks(audit: Audit): Block[] {
@@ -82,7 +82,7 @@ function hierarchyBlocks(audit: Audit): Block[] {
   if (hierarchies.length === 0) return [];
   const lines = hierarchies.slice(0, listedHierarchies).map((hierarchy): [string, string] => {
     const isPlain = hierarchy.origin === 'tree' || hierarchy.origin === 'values';
-    const origin = isPlain ? '' : `; from ${hierarchyOrigins[hierarchy.origin]}`;
+    const origin = isPlain ? '' : ` (from ${hierarchyOrigins[hierarchy.origin]})`;
     return [hierarchy.name, (describeExtremes(hierarchy, audit) || 'no level is large enough') + origin];
   });
   const more = hierarchies.length - lines.length;
@@ -108,7 +108,7 @@ function contributionBlocks({ contributions }: Audit): Block[] {
 export function auditBlocks(fileName: string, audit: Audit, dismissed: readonly number[]): Block[] {
   return [
     { kind: 'title', text: `Audit of ${fileName}` },
-    facts([...roleFacts(audit), ['Overall', describeOverall(audit)]]),
+    facts([...roleFacts(audit), ['Overall', !audit.comparison && describeOverall(audit)]]),
     ...comparisonBlocks(audit),
     ...findingBlocks(audit, dismissed),
     ...audit.groups.flatMap((groups) => groupBlocks(groups, audit)),

@@ -24,10 +24,21 @@ export function describeRule({ conditions, bin }: Rule, { target }: Rules): stri
   return `${describeConditions(conditions)} → ${target.bins[bin].label}`;
 }
 
+/** A missed pattern is about the truth, where a bin's label names the prediction. */
+export function describeTruth({ consequent }: Rule, { roles }: Rules): string {
+  return describeConditions([{ column: roles.truth ?? 'truth', ...consequent }]);
+}
+
+function wordingOf(rule: Rule, rules: Rules): string {
+  if (rules.missed.includes(rule)) return `${describeConditions(rule.conditions)} → ${describeTruth(rule, rules)}`;
+  const flaws = flawsOf(rule);
+  return describeRule(rule, rules) + (flaws.length > 0 ? ` [${flaws.join(', ')}]` : '');
+}
+
 /** Empty for a real rule that was learned correctly. */
 export function flawsOf({ pattern, cause, learned, overfit }: Rule): string[] {
   return [
-    pattern === 'unreal' && (cause ? `unreal: ${cause}` : 'unreal'),
+    pattern === 'unreal' && (cause ? `unreal (${cause})` : 'unreal'),
     learned === 'incorrectly' && 'incorrectly learned',
     overfit && 'overfit',
   ].filter((flaw) => flaw !== false);
@@ -47,14 +58,7 @@ function ruleTable(listed: readonly Rule[], rules: Rules, first: Column<Rule> | 
     hasTruth && figures('Truth', ({ train }) => share(train.confidence.truth)),
     hasTruth && figures('Error', ({ train }) => formatError(train.error, rules)),
     hasTruth && rules.testRows > 0 && figures('On test', ({ test }) => formatError(test?.error, rules)),
-    words(
-      'Rule',
-      (rule) =>
-        describeRule(rule, rules) +
-        flawsOf(rule)
-          .map((flaw) => ` [${flaw}]`)
-          .join(''),
-    ),
+    words('Rule', (rule) => wordingOf(rule, rules)),
   ]);
 }
 
@@ -145,7 +149,7 @@ export function ruleBlocks(fileName: string, rules: Rules): Block[] {
     paragraph(rules.summary),
     ...coveringBlocks(rules),
     ...classBlocks(rules),
-    ...shortList('Rules to distrust', 'Unreal or incorrectly learned, largest first.', suspectRules(rules), rules),
+    ...shortList('Rules to distrust', 'Shifted or incorrectly learned, largest first.', suspectRules(rules), rules),
     ...shortList('Overfit rules', 'Much worse on test rows, largest first.', overfit, rules),
     ...shortList('Missed patterns', 'Rules of the truth that the predictions do not follow.', rules.missed, rules),
     ...(rules.budgetReached ? [budgetNote('Mining', rules.exactUpTo)] : []),

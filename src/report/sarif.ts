@@ -48,7 +48,7 @@ function entriesOf({ audit, rules, dismissed = [], gate }: ReportContent): Entry
     suspects.map((rule) => ({
       kind: 'rule',
       level: 'note',
-      message: `The model learned ${describeRule(rule, rules)} (${flawsOf(rule).join(', ')}); ${formatRows(rule.rows)}`,
+      message: `The model learned ${describeRule(rule, rules)}, and the rule is ${flawsOf(rule).join(', ')}; ${formatRows(rule.rows)}`,
       conditions: rule.conditions,
     })),
   );

@@ -20,10 +20,15 @@ const gap = '  ';
 const widthOf = (text: string): number => (/^[ -¬®-˿≤→]*$/.test(text) ? text.length : stringWidth(text));
 const spaces = (count: number): string => ' '.repeat(Math.max(0, count));
 
-/** Breaks at spaces, though not beside an operator; a word wider than the line stays whole. */
-function wrap(text: string, width: number): string[] {
+const betweenWords = /(?<![≤<>=]) (?![≤<>=]|pts\b)/;
+const betweenTerms = / (?=and |→ |\[)|(?<=;) /;
+
+/** Breaks at `breaks`, and between words where a piece is still too wide. A word wider than the line stays whole. */
+function wrap(text: string, width: number, breaks: RegExp): string[] {
   if (width === Infinity || widthOf(text) <= width) return [text];
-  const [first, ...rest] = text.split(/(?<![≤<>=]) (?![≤<>=])/);
+  const [first, ...rest] = text
+    .split(breaks)
+    .flatMap((piece) => (widthOf(piece) > width ? piece.split(betweenWords) : piece));
   const lines = [first];
   for (const word of rest) {
     const longer = `${lines[lines.length - 1]} ${word}`;
@@ -31,6 +36,11 @@ function wrap(text: string, width: number): string[] {
     else lines.push(word);
   }
   return lines;
+}
+
+interface Flow {
+  paint?: (line: string) => string;
+  breaks?: RegExp;
 }
 
 class TextPage {
@@ -46,8 +56,10 @@ class TextPage {
     if (block.kind === 'item') return yield* this.item(block);
     if (block.kind === 'facts') return yield* this.facts(block.facts);
     const tint = this.tint(block.tone);
-    if (block.kind === 'paragraph') return yield* this.hanging('', 0, block.text, tint);
-    yield* this.hanging('', 0, block.text, (line) => bold(tint(block.kind === 'heading' ? underline(line) : line)));
+    if (block.kind === 'paragraph') return yield* this.hanging('', 0, block.text, { paint: tint });
+    yield* this.hanging('', 0, block.text, {
+      paint: (line) => bold(tint(block.kind === 'heading' ? underline(line) : line)),
+    });
     if (!this.style.hasColour)
       yield (block.kind === 'title' ? '=' : '-').repeat(Math.min(widthOf(visible(block.text)), this.style.width));
   }
@@ -57,8 +69,13 @@ class TextPage {
   }
 
   /** `lead` is `indent` columns wide, and the text's further lines line up after it. */
-  private hanging(lead: string, indent: number, text: string, paint: (line: string) => string = String): string[] {
-    const lines = wrap(visible(text), Math.max(narrowestCell, this.style.width - indent));
+  private hanging(
+    lead: string,
+    indent: number,
+    text: string,
+    { paint = String, breaks = betweenWords }: Flow = {},
+  ): string[] {
+    const lines = wrap(visible(text), Math.max(narrowestCell, this.style.width - indent), breaks);
     return lines.map((line, index) => ((index === 0 ? lead : spaces(indent)) + paint(line)).trimEnd());
   }
 
@@ -69,14 +86,14 @@ class TextPage {
       const room = indent - widthOf(label);
       if (room < gap.length) yield this.colours.dim(label);
       const lead = room < gap.length ? spaces(indent) : this.colours.dim(label) + spaces(room);
-      yield* this.hanging(lead, indent, facts[index][1]);
+      yield* this.hanging(lead, indent, facts[index][1], { breaks: betweenTerms });
     }
   }
 
   private *item({ marker, text, tone, bars = [], details }: Item): Generator<string> {
     const { bold, dim } = this.colours;
     const indent = marker.length + 1;
-    yield* this.hanging(`${this.tint(tone)(marker)} `, indent, text, tone === 'muted' ? dim : bold);
+    yield* this.hanging(`${this.tint(tone)(marker)} `, indent, text, { paint: tone === 'muted' ? dim : bold });
     const labelWidth = Math.max(...bars.map(({ label }) => label.length));
     for (const [index, bar] of bars.entries()) {
       const drawn = (index === 0 ? this.tint(tone) : dim)('█'.repeat(Math.round(bar.length * barLength)) || '▏');
@@ -99,7 +116,7 @@ class TextPage {
         const padding = spaces(width - widthOf(cell));
         return (columns[column].isNumber ? padding + cell : cell + padding) + gap;
       });
-      return this.hanging(padded.join(''), indent, cells[aligned] ?? '');
+      return this.hanging(padded.join(''), indent, cells[aligned] ?? '', { breaks: betweenTerms });
     };
     yield* linesOf(columns.map(({ title }) => title)).map((line) => this.colours.bold(line));
     for (let row = 0; row < rowCount; row++) yield* linesOf(cellsAt(row));
