@@ -25,17 +25,21 @@ export interface MetricEntry extends MetricInfo {
   readonly measure: Measure;
   readonly withoutTruth?: true;
   readonly isOfRank?: true;
+  readonly isOfNumbers?: true;
+  /** Every outcome is 0 or 1, whatever the rows. */
+  readonly isYesNo?: true;
   /** Why the difference between two models' outcomes on one row says nothing. */
   readonly unpaired?: string;
 }
 
-type Method = Pick<MetricEntry, 'needs' | 'measure' | 'withoutTruth' | 'isOfRank'>;
+type Method = Pick<MetricEntry, 'needs' | 'measure' | 'withoutTruth' | 'isOfRank' | 'isOfNumbers' | 'isYesNo'>;
 
 const none = NaN;
 
 /** `whenRight` lets the metric serve many classes at once. */
 function ofConfusion(cells: ConfusionCells, whenRight?: 0 | 1): Method {
   return {
+    isYesNo: true,
     needs: whenRight === undefined ? 'true and predicted classes, one of them positive' : 'true and predicted classes',
     measure: (target) => {
       if (target.kind !== 'classes' || !target.truth) return undefined;
@@ -67,6 +71,7 @@ function ofProbability(
 function ofResidual(outcome: (predicted: number, actual: number) => number): Method {
   return {
     needs: 'true and predicted numbers',
+    isOfNumbers: true,
     measure: (target, { task }) => {
       if (target.kind !== 'numbers' || !target.truth || task === 'ranking') return undefined;
       const { truth, model } = target;
@@ -92,6 +97,7 @@ function ofRank(worth: (rank: number, topK: number) => number): Method {
 
 const ofSelection: Method = {
   needs: 'predicted classes, one of them positive',
+  isYesNo: true,
   withoutTruth: true,
   measure: (target) => {
     if (target.kind !== 'classes' || target.positive === undefined) return undefined;

@@ -42,7 +42,11 @@ function refusal(name: string, dataset: Dataset, fitting: readonly MetricEntry[]
       },
     );
   }
-  const needs = `${entry.needs}${isComparison ? ', for both models' : ''}`;
+  const mayBeAmounts =
+    entry.isOfNumbers &&
+    dataset.roles.task === 'multiclass' &&
+    dataset.roles.classes?.every((label) => Number.isFinite(Number(label)));
+  const needs = `${entry.needs}${mayBeAmounts ? ' (--task regression reads the classes so)' : isComparison ? ', for both models' : ''}`;
   return new UserError(`"${entry.name}" does not fit this ${dataset.roles.task} task: it needs ${needs}. ${remedy}`);
 }
 
@@ -79,11 +83,7 @@ export function outcomeOf(dataset: Dataset, options: Pick<AuditOptions, 'metric'
 
   const [own, other] = measures.map((measure) => measure());
   const values = other ? pairOutcomes(own, other, (model, baseline) => model - baseline) : own;
-  const isBinary =
-    !other &&
-    holdsOnlyZeroAndOne(values) &&
-    (entry.unit === 'share' || entry.name === 'outcome') &&
-    entry.kind !== 'signed';
+  const isBinary = !other && (entry.isYesNo ?? (entry.kind === 'free' && holdsOnlyZeroAndOne(values)));
   const metric = describe(entry, dataset, isBinary);
   const common = {
     metric,

@@ -1,12 +1,23 @@
-import type { Column, NumberColumn } from '../table/table';
-import { isProbability, levelCounts, rangeOf } from './column-facts';
+import type { Codes, Column, NumberColumn } from '../table/table';
+import { hasAtMost, isProbability, levelCounts, rangeOf } from './column-facts';
 import { hintsOf } from './column-names';
 import { keysAgainst, labelsOf, type Labels } from './labels';
 
 /** How a column would read as a model's output for a truth, and how well it follows it: 0 is chance, 1 is perfect. */
 export interface Fit {
   readonly as: 'labels' | 'numbers' | 'score';
+  /** Costs a pass over the rows when first read. */
   readonly agreement: number;
+}
+
+function fitAs(as: Fit['as'], measure: () => number): Fit {
+  let known: number | undefined;
+  return {
+    as,
+    get agreement() {
+      return (known ??= measure());
+    },
+  };
 }
 
 /** Over the rows where both are finite. Concordance, Lin's, is 1 only on the diagonal: scale and level count. */
@@ -63,8 +74,18 @@ export function indicatorOf(labels: Labels): Float64Array {
   return decode(labels.column.codes, indexByCode(labels, labels.keys, order));
 }
 
-/** Cohen's kappa; nothing where most rows of either column have a label that the other never uses. */
-export function labelAgreement(truth: Labels, output: Labels): number | undefined {
+function shareEqual(actual: Codes, predicted: Codes, [actualOf, predictedOf]: readonly Float64Array[]): number {
+  let rows = 0;
+  let same = 0;
+  for (let row = 0; row < actual.length; row++) {
+    rows += +(actual[row] !== 0) & +(predicted[row] !== 0);
+    same += +(actualOf[actual[row]] === predictedOf[predicted[row]]);
+  }
+  return same / rows;
+}
+
+/** By Cohen's kappa; nothing where most rows of either column have a label that the other never uses. */
+function labelFit(truth: Labels, output: Labels): Fit | undefined {
   const indexOf = new Map<string, number>();
   const indices = [truth, output].map((side) => indexByCode(side, keysAgainst(side, [truth, output]), indexOf));
   const [truthShares, outputShares] = [truth, output].map(({ column, codes }, side) => {
@@ -77,16 +98,10 @@ export function labelAgreement(truth: Labels, output: Labels): number | undefine
     shares.reduce((sum, share, index) => sum + (other[index] > 0 ? share : 0), 0);
   if (sharedPart(outputShares, truthShares) <= 0.5 || sharedPart(truthShares, outputShares) < 0.25) return undefined;
 
-  const [actualOf, predictedOf] = indices;
-  const [actual, predicted] = [truth.column.codes, output.column.codes];
-  let rows = 0;
-  let same = 0;
-  for (let row = 0; row < actual.length; row++) {
-    rows += +(actual[row] !== 0) & +(predicted[row] !== 0);
-    same += +(actualOf[actual[row]] === predictedOf[predicted[row]]);
-  }
   const byChance = truthShares.reduce((sum, share, index) => sum + share * outputShares[index], 0);
-  return rows === 0 || byChance > 1 - 1e-12 ? 0 : (same / rows - byChance) / (1 - byChance);
+  const kappa = (): number =>
+    (shareEqual(truth.column.codes, output.column.codes, indices) - byChance) / (1 - byChance);
+  return fitAs('labels', () => (byChance > 1 - 1e-12 ? 0 : kappa() || 0));
 }
 
 /** A truth of two numbers, such as 3 and 5 stars, may still be predicted as a number between them. */
@@ -98,20 +113,21 @@ export function isScoreFor(truth: Column, output: NumberColumn): boolean {
   return !isLabel && (truth.kind === 'category' || labels.isYesNo || hintsOf(output).score > 0);
 }
 
-/** Nothing where the two columns cannot be a truth and its prediction. It costs a pass over the rows. */
+/** Nothing where the two columns cannot be a truth and its prediction.  */
 export function fitOf(truth: Column, output: Column): Fit | undefined {
-  const truthLabels = labelsOf(truth);
-  if (truthLabels && output.kind === 'number' && isScoreFor(truth, output))
-    return { as: 'score', agreement: Math.abs(association(indicatorOf(truthLabels), output.values).correlation) };
   const outputLabels = labelsOf(output);
-  const kappa = truthLabels && outputLabels && labelAgreement(truthLabels, outputLabels);
-  const asLabels: Fit | undefined = kappa === undefined ? undefined : { as: 'labels', agreement: kappa };
+  // Against real amounts, whole ones need no labels worked out.
+  const isAmount = !outputLabels && truth.kind === 'number' && !hasAtMost(truth.values.subarray(0, 100), 2);
+  const truthLabels = isAmount ? undefined : labelsOf(truth);
+  if (truthLabels && output.kind === 'number' && isScoreFor(truth, output))
+    return fitAs('score', () => Math.abs(association(indicatorOf(truthLabels), output.values).correlation));
+  const asLabels = truthLabels && outputLabels && labelFit(truthLabels, outputLabels);
   if (truth.kind !== 'number' || output.kind !== 'number') return asLabels;
   if (outputLabels && outputLabels.count <= 2) return truthLabels && truthLabels.count <= 20 ? asLabels : undefined;
   // A probability says nothing of the numbers that stand for many classes.
   if (hintsOf(output).score === 2 && isProbability(output) && rangeOf(truth).most > 1) return undefined;
-  const { concordance } = association(truth.values, output.values);
-  return asLabels && asLabels.agreement >= concordance ? asLabels : { as: 'numbers', agreement: concordance };
+  const concordance = (): number => association(truth.values, output.values).concordance;
+  return fitAs('numbers', () => Math.max(concordance(), asLabels?.agreement ?? -1));
 }
 
 /**
@@ -125,7 +141,7 @@ export function areClassNumbers(truth: NumberColumn, prediction: NumberColumn): 
   const { least, most } = rangeOf(truth);
   const count = new Set([...actual.keys, ...predicted.keys]).size;
   if (count <= 12 && most - least < 12) return true;
-  const kappa = labelAgreement(actual, predicted) ?? 0;
+  const kappa = labelFit(actual, predicted)?.agreement ?? 0;
   if (kappa < 0.2 || actual.count > truth.values.length / 2) return false;
   if ([truth, prediction].some((column) => hintsOf(column).words.includes('class'))) return true;
   const wrong = prediction.values.map((value, row) => (value === truth.values[row] ? NaN : value));

@@ -8,24 +8,40 @@ import {
   type NumberColumn,
   type TextColumn,
 } from '../table/table';
-import { perColumn, rangeOf } from './column-facts';
+import { levelCounts, perColumn, rangeOf } from './column-facts';
 
 interface Coded {
   readonly distinct: readonly number[];
   readonly codes: Codes;
 }
 
-/** Class labels are mostly small whole numbers, which index an array and need no hashing. */
-function codeByOffset(values: Float64Array, least: number, span: number): Coded {
-  const codeOf = new Uint32Array(span);
-  for (let row = 0; row < values.length; row++) if (values[row] === values[row]) codeOf[(values[row] - least) | 0] = 1;
-  const distinct: number[] = [];
-  for (let offset = 0; offset < span; offset++) if (codeOf[offset]) codeOf[offset] = distinct.push(least + offset);
-  const codes = allocateCodes(values.length, distinct.length + 1);
-  for (let row = 0; row < values.length; row++)
-    if (values[row] === values[row]) codes[row] = codeOf[(values[row] - least) | 0];
-  return { distinct, codes };
-}
+/** Class labels are mostly 0, 1, 2 and so on, which are their own codes: one pass finds all there is to know. */
+const codeSmallNumbers = perColumn((column: NumberColumn): (Coded & { counts: Uint32Array }) | undefined => {
+  const { values } = column;
+  const codes = new Uint8Array(values.length);
+  const counts = new Uint32Array(256);
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    const code = (value + 1) & 255;
+    if (value === value && (code === missingCode || code - 1 !== value)) return undefined;
+    counts[(codes[row] = code)]++;
+  }
+  const used = [...counts.keys()].filter((code) => code !== missingCode && counts[code] > 0);
+  const distinct = used.map((code) => code - 1);
+  rangeOf.remember(column, {
+    least: Math.min(...distinct),
+    most: Math.max(...distinct),
+    present: values.length - counts[missingCode],
+    isWhole: true,
+  });
+  if (used.length > 0 && used.at(-1) !== used.length) {
+    const dense = Uint8Array.from(counts, (_, code) => used.indexOf(code) + 1);
+    for (let row = 0; row < codes.length; row++) codes[row] = dense[codes[row]];
+  }
+  return { distinct, codes, counts: Uint32Array.from([missingCode, ...used], (code) => counts[code]) };
+});
+
+export const holdsSmallNumbers = (column: NumberColumn): boolean => codeSmallNumbers(column) !== undefined;
 
 function codeByHash(values: Float64Array): Coded {
   const seen = new Set(values);
@@ -39,9 +55,8 @@ function codeByHash(values: Float64Array): Coded {
 
 function numbersAsCategory(column: NumberColumn): CategoryColumn {
   const { name, values, missingAs, kind } = column;
-  const { least, most, isWhole, present } = rangeOf(column);
-  const isCompact = present > 0 && isWhole && most - least < 2 ** 16;
-  const { distinct, codes } = isCompact ? codeByOffset(values, least, most - least + 1) : codeByHash(values);
+  const small = codeSmallNumbers(column);
+  const { distinct, codes } = small ?? codeByHash(values);
   const spellings = new Map<number, readonly string[]>();
   const levels = distinct.map((value, index) => {
     const written = column.spellings?.get(value);
@@ -49,7 +64,7 @@ function numbersAsCategory(column: NumberColumn): CategoryColumn {
     if (written?.length === 1) return written[0].trim();
     return kind === 'date' ? formatDate(value) : String(value);
   });
-  return {
+  const category: CategoryColumn = {
     kind: 'category',
     name,
     codes,
@@ -58,6 +73,8 @@ function numbersAsCategory(column: NumberColumn): CategoryColumn {
     spellings,
     ...(missingAs && { missingAs }),
   };
+  if (small) levelCounts.remember(category, small.counts);
+  return category;
 }
 
 function textAsCategory({ name, textAt, missingAs }: TextColumn, rowCount: number): CategoryColumn {

@@ -15,17 +15,30 @@ export interface FeatureChoice {
   readonly roles: Pick<Roles, 'features' | 'excluded' | 'regrouped' | 'equivalents'>;
 }
 
-function asFeature(column: Column, rowCount: number, { categorical, published, cuts }: ResolveOptions): Feature {
+const namesOf = (columns: readonly Column[]): string[] => columns.map(({ name }) => name);
+
+function asFeature(column: Column, rowCount: number, { categorical, published, cuts = {} }: ResolveOptions): Feature {
   // No range of store numbers means anything.
-  const isCode =
-    !published &&
-    column.kind === 'number' &&
-    hasIdName(column) &&
-    rangeOf(column).isWhole &&
-    !Object.hasOwn(cuts ?? {}, column.name);
-  return column.kind === 'text' || isCode || categorical?.includes(column.name)
-    ? anyAsCategory(column, rowCount)
-    : column;
+  const isCode = column.kind === 'number' && hasIdName(column) && rangeOf(column).isWhole;
+  const isCategory = categorical?.includes(column.name) || (isCode && !published && !Object.hasOwn(cuts, column.name));
+  return column.kind === 'text' || isCategory ? anyAsCategory(column, rowCount) : column;
+}
+
+function equivalentsAmong(
+  features: readonly Feature[],
+  rowCount: number,
+  pinned: ReadonlySet<string>,
+  options: ResolveOptions,
+): NonNullable<Roles['equivalents']> {
+  // A taxonomy may be about either of two columns that only name the same groups differently.
+  const comparable = features.filter(({ kind }) => kind !== 'category' || options.taxonomy === undefined);
+  return identicalSets(comparable, rowCount)
+    .map(namesOf)
+    .flatMap((names) => {
+      const feature = names.find((name) => pinned.has(name)) ?? names[0];
+      const columns = names.filter((name) => name !== feature && !pinned.has(name));
+      return columns.length > 0 ? [{ feature, columns }] : [];
+    });
 }
 
 /** `setAside` holds the columns that have a role or can be no features. The user's lists overrule it. */
@@ -35,71 +48,51 @@ export function chooseFeatures(
   target: Target,
   options: ResolveOptions,
 ): FeatureChoice {
-  const { rowCount } = table;
-  const { columns: listed, include = [], ignore = [], categorical = [] } = options;
-  const reasons = new Map([...setAside].map(([{ name }, reason]) => [name, reason]));
-  const open = table.columns.filter((column): column is Feature => column.kind !== 'text' && !setAside.has(column));
-  for (const [{ name }, reason] of findLeaks(open, target, rowCount)) reasons.set(name, reason);
-  const forced = new Set([...(listed ?? []), ...include]);
-  const ignored = new Set(ignore);
-  for (const name of forced) reasons.delete(name);
-
+  const { rowCount, columns } = table;
+  const { columns: listed, include = [], ignore = [], categorical = [], cuts = {}, published } = options;
+  const wanted = new Set([...(listed ?? []), ...include]);
   // A column that an option names must stay itself, to be found under that name.
-  const pinned = new Set([...forced, ...categorical, ...(options.protected ?? []), ...Object.keys(options.cuts ?? {})]);
-  let features = table.columns
-    .filter(({ name }) => !reasons.has(name) && !ignored.has(name))
-    .map((column) => asFeature(column, rowCount, options));
-  const names = table.columns.map(({ name }) => name);
-  const groups = options.published
+  const pinned = new Set([...wanted, ...categorical, ...(options.protected ?? []), ...Object.keys(cuts)]);
+
+  const open = columns.filter((column): column is Feature => column.kind !== 'text' && !setAside.has(column));
+  const reasons = new Map(
+    [...setAside, ...findLeaks(open, target, rowCount)].map(([{ name }, reason]) => [name, reason]),
+  );
+  for (const name of wanted) reasons.delete(name);
+  for (const name of ignore) reasons.set(name, 'left out by --ignore');
+  const isKept = ({ name }: Column): boolean => !reasons.has(name);
+  const single = columns.filter(isKept).map((column) => asFeature(column, rowCount, options));
+
+  const groups = published
     ? []
     : regroupOneHot(
-        features.filter(({ name }) => !pinned.has(name)),
+        single.filter(({ name }) => !pinned.has(name)),
         rowCount,
-        names,
+        namesOf(columns),
       );
-  const groupOf = new Map(
-    groups.flatMap(({ feature, sources }) => sources.map((source) => [source, feature] as const)),
-  );
-  features = [...new Set(features.map((feature) => groupOf.get(feature) ?? feature))];
+  const groupOf = new Map(groups.flatMap(({ feature, sources }) => sources.map(({ name }) => [name, feature])));
+  const known = new Set(namesOf([...columns, ...groupOf.values()]));
+  for (const name of [...pinned, ...ignore]) if (!known.has(name)) columnNamed(table, name);
+  const candidates = [...new Set(single.map((feature) => groupOf.get(feature.name) ?? feature))];
+  for (const { name } of candidates.filter(isKept))
+    if (listed && !wanted.has(name)) reasons.set(name, 'not among --columns');
 
-  const known = new Set([...names, ...groups.map(({ feature }) => feature.name)]);
-  for (const name of [...forced, ...ignore, ...categorical, ...(options.protected ?? [])])
-    if (!known.has(name)) columnNamed(table, name);
-  const userReason = (name: string): string | undefined =>
-    ignored.has(name) ? 'left out by --ignore' : listed && !forced.has(name) ? 'not among --columns' : undefined;
-  for (const name of ignore) if (!reasons.has(name)) reasons.set(name, userReason(name) ?? '');
-  for (const feature of features) {
-    const reason = userReason(feature.name);
-    if (reason === undefined) continue;
-    for (const { name } of groups.find((group) => group.feature === feature)?.sources ?? [feature])
-      reasons.set(name, reason);
-  }
-  features = features.filter(({ name }) => userReason(name) === undefined);
-
-  // A taxonomy may be about either of two columns that only name the same groups differently.
-  const comparable = options.published
-    ? []
-    : features.filter(({ kind }) => kind !== 'category' || options.taxonomy === undefined);
-  const equivalents = identicalSets(comparable, rowCount).flatMap((set) => {
-    const kept = set.find(({ name }) => pinned.has(name)) ?? set[0];
-    const columns = set.filter((feature) => feature !== kept && !pinned.has(feature.name)).map(({ name }) => name);
-    return columns.length > 0 ? [{ feature: kept.name, columns }] : [];
-  });
-  for (const { feature, columns } of equivalents)
-    for (const name of columns) reasons.set(name, `the same as "${feature}"`);
-  features = features.filter(({ name }) => !reasons.has(name));
-  for (const { feature, sources } of groups)
-    for (const { name } of sources)
-      if (reasons.has(feature.name) && !reasons.has(name)) reasons.set(name, reasons.get(feature.name) ?? '');
-
+  const equivalents = published ? [] : equivalentsAmong(candidates.filter(isKept), rowCount, pinned, options);
+  for (const { feature, columns: same } of equivalents)
+    for (const name of same) reasons.set(name, `the same as "${feature}"`);
+  const features = candidates.filter(isKept);
   const regrouped = groups
-    .filter(({ feature }) => !reasons.has(feature.name) && userReason(feature.name) === undefined)
-    .map(({ feature, sources }) => ({ feature: feature.name, sources: sources.map(({ name }) => name) }));
+    .filter(({ feature }) => isKept(feature))
+    .map(({ feature, sources }) => ({ feature: feature.name, sources: namesOf(sources) }));
+  const excluded = namesOf(columns).flatMap((column) => {
+    const reason = reasons.get(groupOf.get(column)?.name ?? column);
+    return reason === undefined ? [] : [{ column, reason }];
+  });
   return {
     features,
     roles: {
-      features: features.map(({ name }) => name),
-      excluded: names.flatMap((column) => (reasons.has(column) ? [{ column, reason: reasons.get(column) ?? '' }] : [])),
+      features: namesOf(features),
+      excluded,
       ...(regrouped.length > 0 && { regrouped }),
       ...(equivalents.length > 0 && { equivalents }),
     },

@@ -37,9 +37,7 @@ function spellingsByKey(sides: readonly KeyedLabels[]): Map<string, Set<string>>
     const counts = levelCounts(column);
     const levels = codes.map((code, at) => ({ key: keys[at], level: column.levels[code], rows: counts[code], code }));
     for (const { key, level, code } of levels.sort((a, b) => b.rows - a.rows || (a.level < b.level ? -1 : 1))) {
-      const written =
-        spellings.get(key) ??
-        new Set([column.stored === 'number' ? String(Number(labelKey(level))).replace('NaN', level) : level]);
+      const written = spellings.get(key) ?? new Set([column.stored === 'number' ? labelKey(level) : level]);
       for (const spelling of column.spellings?.get(code) ?? [level]) written.add(spelling);
       spellings.set(key, written);
     }
@@ -112,7 +110,7 @@ export function matchLabels(columns: readonly CategoryColumn[], hasTruth: boolea
     classes,
     keys,
     codes: new Map(sides.map((side) => [side.column, classCodes(side, indexOf)])),
-    mapping: mapping.length > 0 && sides.length > 0 ? mapping : undefined,
+    mapping: mapping.length > 0 ? mapping : undefined,
     named: options.positive === undefined ? undefined : namedClass(options.positive, sides, keys, classes, yes),
     yes,
     event: !isPair

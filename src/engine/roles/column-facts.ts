@@ -1,12 +1,19 @@
 import { missingCode, type CategoryColumn, type Column, type NumberColumn } from '../table/table';
 
+interface ColumnFact<Key, Fact> {
+  (column: Key): Fact;
+  /** For a pass that found it out along the way. */
+  remember(column: Key, fact: Fact): void;
+}
+
 /** Columns never change, so what one pass found out about one is kept for as long as it lives. */
-export function perColumn<Key extends object, Fact>(compute: (column: Key) => Fact): (column: Key) => Fact {
+export function perColumn<Key extends object, Fact>(compute: (column: Key) => Fact): ColumnFact<Key, Fact> {
   const known = new WeakMap<Key, Fact>();
-  return (column) => {
+  const factOf = (column: Key): Fact => {
     if (!known.has(column)) known.set(column, compute(column));
     return known.get(column) as Fact;
   };
+  return Object.assign(factOf, { remember: known.set.bind(known) });
 }
 
 export interface NumberRange {
@@ -61,17 +68,12 @@ export function hasAtMost(values: Float64Array, limit: number): boolean {
 const slack = 1e-6;
 
 /** Between 0 and 1, and not only those two. */
-export const isProbability = perColumn((column: Column): boolean => {
-  if (column.kind !== 'number') return false;
-  const { values } = column;
-  let hasFraction = false;
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    if (value < -slack || value > 1 + slack) return false;
-    if (value > 0 && value < 1) hasFraction = true;
-  }
-  return hasFraction;
-});
+export function isProbability(column: Column): boolean {
+  const isOutside = (value: number): boolean => value < -slack || value > 1 + slack;
+  if (column.kind !== 'number' || column.values.subarray(0, 50).some(isOutside)) return false;
+  const { least, most, isWhole } = rangeOf(column);
+  return !isWhole && !isOutside(least) && !isOutside(most);
+}
 
 /** The values of numbers, or the codes of categories: equal cells are equal here. */
 export function cellsOf(column: NumberColumn | CategoryColumn): ArrayLike<number> {

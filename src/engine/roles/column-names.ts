@@ -1,17 +1,17 @@
 const vocabulary = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
 
-const sureTruth = vocabulary(`true truth truths actual actuals gt gold groundtruth observed wahr tatsachlich istwert
+const sureTruth = vocabulary(`true truth truths actual actuals gt groundtruth observed wahr tatsachlich istwert
   vrai vraie reel reelle verite observe verdadero verdadeiro observado vero reale osservato werkelijk rzeczywista gercek
   факт истина 真实 真實 实际 實際 正解 実測 実績 실제`);
 const usualTruth =
-  vocabulary(`label labels target targets y expected obs real reference measured ist ziel zielwert cible
+  vocabulary(`label labels target targets y expected gold obs real reference measured ist ziel zielwert cible
   etiquette etiqueta objetivo rotulo alvo метка 标签 ラベル`);
 const possibleTruth = vocabulary(`class outcome response result correct answer clase classe klasse churn churned exited
   attrition survived default defaulted fraud fraudulent spam diagnosis disease stroke diabetes readmitted died death
   mortality converted purchased clicked approved recid sentiment species price sales demand rating`);
 const surePrediction =
   vocabulary(`pred preds predict predicted prediction predictions hat oof fitted forecast forecasted
-  forecasts scored inferred vorhersage vorhergesagt prognose predit predite prevu prevision prediccion predicho predicha
+  forecasts inferred vorhersage vorhergesagt prognose predit predite prevu prevision prediccion predicho predicha
   pronostico previsto prevista previsao predicao predito predizione predetto previsione voorspelling voorspeld predykcja
   tahmin прогноз предсказание 预测 預測 予測 예측`);
 const modelName = vocabulary(`xgb xgboost lgb lgbm lightgbm catboost randomforest gbm gbdt svm svc svr knn mlp logreg
@@ -33,6 +33,7 @@ const filler =
   vocabulary(`y label labels class target value values val valid test final the of is has ground clf idx index
   name flag wert valor valeur clase classe klasse 值 値`);
 const earlier = vocabulary('old baseline base prev previous champion prod production legacy naive before benchmark');
+const intervalEnd = vocabulary('lower upper lwr upr');
 const inputOnly = vocabulary('sex gender male female lag lagged prev previous prior last rolling');
 
 /** What a name suggests. Strengths run from 0, nothing, upwards. */
@@ -47,8 +48,8 @@ export interface NameHints {
   readonly isDerived: boolean;
   /** Like a model that is being replaced. */
   readonly isEarlier: boolean;
-  /** Like something that models are given and seldom predict. */
-  readonly isInput: boolean;
+  /** Like something that follows a prediction closely and yet is seldom its truth. */
+  readonly isDecoy: boolean;
 }
 
 const gluedWord =
@@ -64,6 +65,7 @@ export function wordsOf(name: string): string[] {
     .replace(/([a-z](?=[A-Z\d])|[A-Z](?=[A-Z][a-z]|\d)|\d(?=[A-Za-z]))/g, '$1 ')
     .toLowerCase()
     .replace(/(^|[^a-z])y(?=(true|pred|hat|test|prob|score|obs))/g, '$1y ')
+    .replace(/^scored(?=[ _.](label|prob))/, 'predicted')
     .replace(/pred(?=prob|label|class)/, 'pred ')
     .replace(/random[ _.-]forest/, 'randomforest')
     .replace(/log[ _.-]odds/, 'logodds')
@@ -97,7 +99,16 @@ function readHints(name: string): NameHints {
   else if (has(sureTruth) || /^y (test|val|valid)$/.test(words.join(' '))) truth = isPlain ? 3 : 2;
   else if (has(usualTruth)) truth = isPlain ? 2 : 1;
   else if (has(possibleTruth) && subject.length <= 2) truth = 1;
-  return { words, subject, truth, prediction, score, isDerived, isEarlier: has(earlier), isInput: has(inputOnly) };
+  return {
+    words,
+    subject,
+    truth,
+    prediction,
+    score,
+    isDerived,
+    isEarlier: has(earlier),
+    isDecoy: has(inputOnly) || has(intervalEnd),
+  };
 }
 
 const known = new WeakMap<object, NameHints>();

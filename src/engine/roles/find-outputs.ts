@@ -13,8 +13,10 @@ export interface Output {
   readonly rank: number;
   /** Tells one model's columns from another's. */
   readonly tag: string;
-  readonly agreement: number;
+  readonly fit?: Fit;
 }
+
+const agreementOf = ({ fit }: Pick<Output, 'fit'>): number => fit?.agreement ?? 0;
 
 /** Predictions come before scores, and plain names before those that name a model. */
 const ranks = {
@@ -45,12 +47,12 @@ export function namedOutputs(pool: readonly Column[]): Column[] {
 
 function rankOf(column: Column, truth: Column, fit: Fit | undefined, isPlain: boolean): number {
   const hints = hintsOf(column);
-  const agreement = fit?.agreement ?? 0;
+  const follows = (least: number): boolean => agreementOf({ fit }) >= least;
   if (fit?.as === 'score') {
     if (hints.score === 2 || hints.prediction === 2)
-      return isPlain ? ranks.plainScore : agreement >= 0.1 ? ranks.taggedScore : ranks.unrelated;
+      return isPlain ? ranks.plainScore : follows(0.1) ? ranks.taggedScore : ranks.unrelated;
     const isVague = soundsLikeModelScore(hints, hintsOf(truth)) || (hints.prediction === 1 && isProbability(column));
-    return isVague && agreement >= 0.1 ? ranks.vagueScore : 0;
+    return isVague && follows(0.1) ? ranks.vagueScore : 0;
   }
   if (hints.score === 2 && !(fit?.as === 'numbers' && hints.prediction === 2) && fit?.as !== 'labels') return 0;
   if (hints.prediction === 2) {
@@ -63,10 +65,12 @@ function rankOf(column: Column, truth: Column, fit: Fit | undefined, isPlain: bo
           : labelsOf(column)?.count === labelsOf(truth)?.count
             ? ranks.unrelated
             : 0;
-    return isPlain ? ranks.plain : agreement >= 0.05 ? ranks.tagged : ranks.unrelated;
+    return isPlain ? ranks.plain : follows(0.05) ? ranks.tagged : ranks.unrelated;
   }
-  const isVague = hints.prediction === 1 || (fit?.as === 'numbers' && soundsLikeModelScore(hints, hintsOf(truth)));
-  return isVague && agreement >= (fit?.as === 'numbers' ? 0.4 : 0.2) ? ranks.vague : 0;
+  const isVague =
+    hints.prediction === 1 ||
+    (fit?.as === 'numbers' && hintsOf(truth).truth >= 2 && soundsLikeModelScore(hints, hintsOf(truth)));
+  return isVague && follows(fit?.as === 'numbers' ? 0.4 : 0.2) ? ranks.vague : 0;
 }
 
 function classScores(pool: readonly Column[], truth: Column): { outputs: Output[]; sources: Set<Column> } {
@@ -75,7 +79,7 @@ function classScores(pool: readonly Column[], truth: Column): { outputs: Output[
   const outputs = families.map(({ sources, name }) => {
     const tag = modelTag(hintsOf({ name }), hintsOf(truth));
     const rank = tag === '' ? ranks.plainScore : ranks.taggedScore;
-    return { column: sources[sources.length - 1], isScore: true, rank, tag, agreement: 1 };
+    return { column: sources[sources.length - 1], isScore: true, rank, tag };
   });
   return { outputs, sources: new Set(families.flatMap(({ sources }) => sources)) };
 }
@@ -92,12 +96,12 @@ export function outputsFor(truth: Column, pool: readonly Column[]): Output[] {
     const isVector = !fit && hints.score === 2 && column.kind !== 'number';
     const rank = isVector ? ranks.vagueScore : rankOf(column, truth, fit, tag === '');
     const isScore = isVector || fit?.as === 'score';
-    if (rank > 0)
-      outputs.push({ column, isScore, rank: rank - (hints.isEarlier ? 0.5 : 0), tag, agreement: fit?.agreement ?? 0 });
+    if (rank > 0) outputs.push({ column, isScore, rank: rank - (hints.isEarlier ? 0.5 : 0), tag, fit });
   }
   const isProper = ({ column, isScore }: Output): number => +(isScore && isProbability(column));
   return outputs.sort(
-    (a, b) => b.rank - a.rank || isProper(b) - isProper(a) || b.agreement - a.agreement || byName(a.column, b.column),
+    (a, b) =>
+      b.rank - a.rank || isProper(b) - isProper(a) || agreementOf(b) - agreementOf(a) || byName(a.column, b.column),
   );
 }
 
@@ -108,7 +112,7 @@ export function areRivals(left: Output, right: Output): boolean {
     !left.isScore &&
     !right.isScore &&
     right.rank > ranks.unmatched &&
-    Math.abs(left.agreement - right.agreement) > 0.005
+    Math.abs(agreementOf(left) - agreementOf(right)) > 0.005
   );
 }
 

@@ -1,8 +1,9 @@
 import type { Codes, Column, NumberColumn } from '../table/table';
+import { take, takeColumn } from '../table/take-rows';
 import { association } from './agreement';
 import { classColumnsOf, classInName, vectorProbabilities, type ClassColumns } from './class-columns';
 import type { ClassLabels } from './class-labels';
-import { isProbability, rangeOf } from './column-facts';
+import { isProbability, rangeOf, sampleRows } from './column-facts';
 import { byName, hintsOf, modelTag, soundsLikeModelScore } from './column-names';
 import type { OutputColumns } from './model-columns';
 
@@ -159,7 +160,10 @@ export function findScores(
   if (predicted && !isNamed && isConfidence(column, predicted, labels.keys.length))
     return { form: 'confidence', column };
   if (labels.keys.length > 2) return { form: 'single', column, ofClass: inName, isNamed };
-  const byLabels = predicted && cutOf(column, predicted)?.above;
+  // Which way a score runs shows in any sample that has both classes.
+  const rows = sampleRows(search.rowCount, 1000);
+  const byLabels =
+    predicted && (cutOf(takeColumn(column, rows), take(predicted, rows)) ?? cutOf(column, predicted))?.above;
   const guide = predicted ?? actual;
   return {
     form: 'single',

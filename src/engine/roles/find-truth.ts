@@ -1,8 +1,9 @@
 import type { Question } from '../../model/user-error';
 import type { Column } from '../table/table';
+import { takeColumn } from '../table/take-rows';
 import { fitOf, type Fit } from './agreement';
 import { byName, hintsOf, isAbout } from './column-names';
-import { isProbability } from './column-facts';
+import { cellsOf, isProbability, levelCounts, sampleRows } from './column-facts';
 import { labelsOf } from './labels';
 import { classColumnsOf } from './class-columns';
 
@@ -26,6 +27,7 @@ export interface TruthSearch {
 /** Agreement that a model of any use reaches, and that which a column needs when only its values speak for it. */
 const faint = 0.1;
 const convincing = 0.35;
+const sampleSize = 5000;
 
 function nameStrength(column: Column, output: Column, all: readonly Column[], joined: readonly string[]): number {
   const hints = hintsOf(column);
@@ -49,6 +51,23 @@ function measure(column: Column, output: Column, named: number): Candidate {
   return { column, fit, agreement, named: isSuspect ? Math.min(named, 1) : named };
 }
 
+/** A sample is enough to rule out a column that only its values could speak for, unless a class is rare. */
+function measurer(output: Column): (column: Column, named: number) => Candidate {
+  const rowCount = output.kind === 'text' ? 0 : cellsOf(output).length;
+  if (rowCount <= 2 * sampleSize) return (column, named) => measure(column, output, named);
+  const rows = sampleRows(rowCount, sampleSize);
+  const sampledOutput = takeColumn(output, rows);
+  return (column, named) => {
+    const sampled = takeColumn(column, rows);
+    const rough = measure(sampled, sampledOutput, named);
+    const labels = labelsOf(sampled);
+    const isLopsided = labels !== undefined && levelCounts(labels.column).some((count) => count > 0.95 * sampleSize);
+    return named === 0 && !isLopsided && rough.agreement < faint / 2
+      ? { ...rough, column }
+      : measure(column, output, named);
+  };
+}
+
 function pickByName(candidates: readonly Candidate[]): Candidate | 'doubt' | undefined {
   const named = candidates.filter((candidate) => candidate.named >= 2);
   const following = named.filter(({ agreement }) => agreement >= faint);
@@ -56,8 +75,11 @@ function pickByName(candidates: readonly Candidate[]): Candidate | 'doubt' | und
     (a, b) => b.named - a.named || +!a.fit - +!b.fit,
   );
   if (!best) return undefined;
-  const isOutdone = (other: Candidate): boolean => other.agreement >= convincing && !hintsOf(other.column).isInput;
-  if (best.named < 3 && best.agreement < faint && candidates.some(isOutdone)) return 'doubt';
+  const isOutdone = (other: Candidate): boolean =>
+    other.agreement >= convincing &&
+    !hintsOf(other.column).isDecoy &&
+    best.agreement < (best.fit?.as === 'numbers' ? other.agreement / 2 : faint);
+  if (best.named < 3 && candidates.some(isOutdone)) return 'doubt';
   if (named.some((other) => other.named > best.named && other.named >= 3 && other.fit)) return 'doubt';
   if (!next || next.named < best.named || !next.fit) return best;
   const isCopy = (fitOf(best.column, next.column)?.agreement ?? 0) > 1 - 1e-9;
@@ -65,7 +87,7 @@ function pickByName(candidates: readonly Candidate[]): Candidate | 'doubt' | und
 }
 
 function pickByValues(candidates: readonly Candidate[]): Candidate | 'doubt' | undefined {
-  const [best, next] = candidates.filter(({ column }) => !hintsOf(column).isInput);
+  const [best, next] = candidates.filter(({ column }) => !hintsOf(column).isDecoy);
   if (!best || best.agreement < faint) return undefined;
   const isYesNo = labelsOf(best.column)?.isYesNo;
   // Words such as "setosa" do not turn up in two columns by accident, as 0 and 1 do.
@@ -75,7 +97,7 @@ function pickByValues(candidates: readonly Candidate[]): Candidate | 'doubt' | u
   // It may as well be a copy of the prediction.
   if (best.named === 0 && !isDistinctive && best.agreement > 1 - 1e-9) return 'doubt';
   const lead = best.named > (next?.named ?? 0) && best.fit?.as !== 'numbers' ? 0.9 : 0.5;
-  const rivals = candidates.filter((other) => other !== best && !hintsOf(other.column).isInput);
+  const rivals = candidates.filter((other) => other !== best && !hintsOf(other.column).isDecoy);
   const isRivalled = rivals.some(
     (other) => other.agreement > best.agreement * (other.named > best.named ? 0.25 : lead),
   );
@@ -98,12 +120,13 @@ export function findTruth(output: Column, pool: readonly Column[], joined: reado
   const [sure, ...alsoSure] = named.filter(({ strength }) => strength >= 2);
   if (sure && alsoSure.length === 0 && hintsOf(sure.column).truth === 3) return { truth: sure.column, candidates: [] };
 
+  const measureColumn = measurer(output);
   const measured = named
     .filter(({ column, strength }) => column.kind !== 'text' || strength >= 2)
-    .map(({ column, strength }) => measure(column, output, strength))
+    .map(({ column, strength }) => measureColumn(column, strength))
     .sort((a, b) => b.agreement - a.agreement || byName(a.column, b.column));
   const promise = ({ named, agreement, column }: Candidate): number =>
-    agreement + (agreement >= faint ? 0.3 : 0.05) * named - (hintsOf(column).isInput ? 0.5 : 0);
+    agreement + (agreement >= faint ? 0.3 : 0.05) * named - (hintsOf(column).isDecoy ? 0.5 : 0);
   const candidates = measured
     .toSorted((a, b) => promise(b) - promise(a))
     .map((candidate) => ({ value: candidate.column.name, detail: detailOf(candidate, output) }));

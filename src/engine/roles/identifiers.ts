@@ -1,5 +1,6 @@
+import { holdsPostalNumbers, valueStructure } from '../hierarchies/structure/value-structure';
 import type { CategoryColumn, Column, NumberColumn } from '../table/table';
-import { levelCounts, rangeOf, sampleRows } from './column-facts';
+import { levelCounts, rangeOf, sampleRows, usedCodes } from './column-facts';
 import { hintsOf } from './column-names';
 
 const indexName =
@@ -7,8 +8,6 @@ const indexName =
 const idWord = /^(id|ids|uuid|guid|key|identifier|pk)$/;
 const timeWord =
   /^(time|timestamp|ts|epoch|date|datetime|year|yr|month|week|day|days|hour|minute|second|seconds|age|period|step)$/;
-/** Addresses and paths fall into groups even where no two are equal. */
-const structured = /^\d{1,3}(\.\d{1,3}){3}$|^[^\s/]*\/\S+\/\S+$/;
 
 export function hasIdName(column: Column): boolean {
   const { words } = hintsOf(column);
@@ -53,7 +52,8 @@ function numberIdReason(column: NumberColumn): string | undefined {
   if (!isWhole || present < 10) return undefined;
   if (isNamed) return countDistinct(column) > present / 2 ? 'an id' : undefined;
   const isEpoch = [1, 1e3, 1e6, 1e9].some((unit) => least > 6e8 * unit && most < 4e9 * unit);
-  if (isEpoch || hintsOf(column).words.some((word) => timeWord.test(word))) return undefined;
+  if (isEpoch || holdsPostalNumbers(column) || hintsOf(column).words.some((word) => timeWord.test(word)))
+    return undefined;
   // A measurement would have repeated itself about this often.
   const expectedRepeats = present ** 2 / (2 * (most - least + 1));
   const isCounter = most - least + 1 === present;
@@ -68,8 +68,9 @@ function categoryIdReason(column: CategoryColumn, rowCount: number): string | un
   const distinct = counts.reduce((sum, count) => sum + +(count > 0), 0);
   const largest = counts.reduce((most, count) => Math.max(most, count), 0);
   if (distinct < present * (hasIdName(column) ? 0.5 : 0.9) || largest >= Math.max(30, rowCount / 100)) return undefined;
-  if (!hasIdName(column) && column.levels.every((level, code) => code === 0 || structured.test(level)))
-    return undefined;
+  // Addresses, paths and postal codes fall into groups even where no two are equal.
+  const origin = valueStructure(column, usedCodes(column))?.origin;
+  if (origin === 'ip' || origin === 'path' || origin === 'postal') return undefined;
   return 'an id or free text: hardly a value occurs twice';
 }
 

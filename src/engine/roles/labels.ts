@@ -1,5 +1,5 @@
 import type { CategoryColumn, Column } from '../table/table';
-import { asCategory } from './as-category';
+import { asCategory, holdsSmallNumbers } from './as-category';
 import { hasAtMost, perColumn, rangeOf, usedCodes } from './column-facts';
 
 const yes = /^(1|yes|y|true|t|positive|pos|ja|oui|si|sí|sim|да|是|wahr|vrai|verdadero)$/;
@@ -66,6 +66,7 @@ export function labelsIn(column: CategoryColumn): Labels {
 export const labelsOf = perColumn((column: Column): Labels | undefined => {
   if (column.kind === 'category') return labelsIn(column);
   if (column.kind !== 'number' || !column.values.subarray(0, 50).every((value) => !(value % 1))) return undefined;
+  if (holdsSmallNumbers(column)) return labelsIn(asCategory(column));
   const { least, most, isWhole } = rangeOf(column);
   const areFew = isWhole && (most - least < mostNumberLabels || hasAtMost(column.values, mostNumberLabels));
   return areFew ? labelsIn(asCategory(column)) : undefined;

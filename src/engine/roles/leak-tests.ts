@@ -1,4 +1,3 @@
-import type { Codes } from '../table/table';
 import type { Feature } from './dataset';
 import { cellsOf } from './column-facts';
 
@@ -17,6 +16,7 @@ export interface Ordered extends Quantity {
 
 const mostBands = 24;
 const fewestSteps = 15;
+const neighbours = 5;
 
 export function inOrder(quantity: Quantity, sample: Uint32Array): Ordered {
   const rowOf = new Map<number, number>();
@@ -29,12 +29,13 @@ export function inOrder(quantity: Quantity, sample: Uint32Array): Ordered {
  * Whether rows with one key always have one value, which the first row that differs refutes. Keys that occur once
  * prove nothing, nor does a column that nearly always has one value.
  */
-export function isFunctionOf(cells: ArrayLike<number>, keys: ArrayLike<number>, mostKeys = Infinity): boolean {
+export function isFunctionOf(cells: ArrayLike<number>, keyAt: (row: number) => number, mostKeys = Infinity): boolean {
   const seen = new Map<number, { value: number; repeats: number }>();
   for (let row = 0; row < cells.length; row++) {
-    if (keys[row] !== keys[row]) continue;
-    const known = seen.get(keys[row]);
-    if (!known && seen.set(keys[row], { value: cells[row], repeats: 0 }).size > mostKeys) return false;
+    const key = keyAt(row);
+    if (key !== key) continue;
+    const known = seen.get(key);
+    if (!known && seen.set(key, { value: cells[row], repeats: 0 }).size > mostKeys) return false;
     if (known && known.value !== cells[row] && !Object.is(known.value, cells[row])) return false;
     if (known) known.repeats++;
   }
@@ -43,15 +44,6 @@ export function isFunctionOf(cells: ArrayLike<number>, keys: ArrayLike<number>, 
   const repeats = [...repeatsOf.values()].sort((a, b) => b - a);
   const total = repeats.reduce((sum, count) => sum + count, 0);
   return total >= 10 && total - repeats[0] >= 2;
-}
-
-/** One key for each pair of a true and a predicted class; NaN where either is missing. */
-export function confusionKeys(sides: readonly Codes[], classCount: number): Float64Array {
-  const keys = new Float64Array(sides[0].length);
-  for (const codes of sides)
-    for (let row = 0; row < keys.length; row++)
-      keys[row] = codes[row] < classCount ? keys[row] * classCount + codes[row] : NaN;
-  return keys;
 }
 
 /** Whether the column only rises, or only falls, with the quantity. Most columns fail within a few rows. */
@@ -83,19 +75,28 @@ function neverReturns(feature: Feature, { rows }: Ordered): boolean {
  * A band is cut where the quantity's values lie as close as anywhere near. A feature that rules the prediction, as
  * smoking does a premium, also sorts its values, but leaves a gap.
  */
-function isCutAtWill(edges: readonly number[], distinct: Float64Array): boolean {
-  const gaps = distinct.subarray(1).map((value, at) => value - distinct[at]);
-  if (distinct.length <= 32) {
-    const smallest = Math.min(...gaps);
-    return (
-      distinct.length >= 5 &&
-      gaps.every((gap) => gap < 3.5 * smallest && Math.abs(gap / smallest - Math.round(gap / smallest)) < 1e-3)
-    );
+function isCutAtWill(edges: readonly number[], values: Float64Array, quantity: Ordered): boolean {
+  const gapsOf = (sorted: readonly number[]): number[] => sorted.slice(1).map((value, at) => value - sorted[at]);
+  const sampled = quantity.rows.map(quantity.at);
+  if (sampled.length <= 32) {
+    // Few values can be banded only where they are the steps of a scale.
+    const gaps = gapsOf(sampled);
+    const steps = gaps.map((gap) => gap / Math.min(...gaps));
+    return sampled.length >= 5 && steps.every((step) => step < 3.5 && Math.abs(step - Math.round(step)) < 1e-3);
   }
-  return edges.some((edge) => {
-    const at = distinct.indexOf(edge);
-    return !(gaps[at] > 4 * Math.max(...gaps.subarray(Math.max(0, at - 5), at), ...gaps.subarray(at + 1, at + 6)));
+  const natural = edges.filter((edge) => {
+    const place = sampled.findLastIndex((value) => value <= edge);
+    const [from, to] = [sampled[place - neighbours] ?? -Infinity, sampled[place + neighbours + 1] ?? Infinity];
+    const near = new Set<number>();
+    for (let row = 0; row < values.length; row++) if (values[row] >= from && values[row] <= to) near.add(values[row]);
+    const distinct = [...Float64Array.from(near).sort()];
+    const [gaps, at] = [gapsOf(distinct), distinct.indexOf(edge)];
+    return !(
+      gaps[at] >
+      4 * Math.max(...gaps.slice(Math.max(0, at - neighbours), at), ...gaps.slice(at + 1, at + neighbours + 1))
+    );
   });
+  return natural.length >= 0.8 * edges.length;
 }
 
 /** Whether each of the column's few values has a stretch of the quantity to itself. The sample only rules out. */
@@ -125,10 +126,6 @@ export function isBandOf(feature: Feature, quantity: Ordered): boolean {
     (band, at) =>
       at === 0 || band.least > sorted[at - 1].most || (band.least >= sorted[at - 1].most - slack && mayTouch(at)),
   );
-  if (!areApart) return false;
-  const distinct = values.sort().filter((value, at) => value === value && value !== values[at - 1]);
-  return isCutAtWill(
-    sorted.slice(0, -1).map((band) => band.most),
-    distinct,
-  );
+  const edges = sorted.slice(0, -1).map((band) => band.most);
+  return areApart && isCutAtWill(edges, values, quantity);
 }

@@ -3,7 +3,7 @@ import { association } from './agreement';
 import { cellsOf, sampleRows } from './column-facts';
 import { hintsOf } from './column-names';
 import type { ClassTarget, Feature, Target } from './dataset';
-import { confusionKeys, inOrder, isBandOf, isFunctionOf, movesWith, type Ordered, type Quantity } from './leak-tests';
+import { inOrder, isBandOf, isFunctionOf, movesWith, type Ordered, type Quantity } from './leak-tests';
 
 const sampleSize = 600;
 const [truthName, predictionName, scoreName, errorName] = ['the truth', 'the prediction', 'the score', 'the error'];
@@ -48,34 +48,32 @@ function quantitiesOf(target: Target): Quantity[] {
   ];
 }
 
-/** Reasons that classes give: the column follows from them, or gives away a truth that the model gets wrong. */
-function classLeakTest({ truth, model, baseline, classes }: ClassTarget): (feature: Feature) => string | undefined {
-  const sides = [truth, model.predicted, baseline?.predicted].filter((codes) => codes !== undefined);
-  const keys = confusionKeys(sides, classes.length);
-  const follows = (cells: ArrayLike<number>, codes?: Codes): boolean =>
-    codes !== undefined && isFunctionOf(cells, confusionKeys([codes], classes.length));
-  const known = truth?.includes(classes.length) ? confusionKeys([truth], classes.length) : truth;
-  const givesAway = (cells: ArrayLike<number>): boolean => {
-    if (!known || cells.length < 100) return false;
-    // A row with no truth says nothing.
-    const where =
-      known === truth ? cells : Float64Array.from(cells, (cell, row) => (Number.isNaN(known[row]) ? NaN : cell));
-    return isFunctionOf(known, where, Math.max(12, 2 * classes.length)) && !isFunctionOf(model.predicted, where);
-  };
-  return (feature) => {
-    const cells = cellsOf(feature);
-    if (isFunctionOf(cells, keys))
-      return follows(cells, truth) ? truthName : follows(cells, model.predicted) ? predictionName : errorName;
-    return hintsOf(feature).truth > 0 || hintsOf(feature).words.some((word) => finerTruth.test(word))
-      ? givesAway(cells)
-        ? truthName
-        : undefined
-      : undefined;
-  };
-}
-
-/** Names under which a truth is kept before it is cut into classes. */
+/** Words for a truth as it was before it was cut into classes. */
 const finerTruth = /^(quality|grade|stars|score|status|category|cat|type|stage|severity|reason|original|raw)$/;
+
+/** What a column restates by following from the classes, or by giving away a truth that the model gets wrong. */
+function restatedClasses(feature: Feature, { truth, model, baseline, classes }: ClassTarget): string | undefined {
+  const cells = cellsOf(feature);
+  const follows = (...sides: (Codes | undefined)[]): boolean => {
+    const known = sides.filter((codes) => codes !== undefined);
+    const keyAt = (row: number): number => {
+      let key = 0;
+      for (const codes of known) key = codes[row] < classes.length ? key * classes.length + codes[row] : NaN;
+      return key;
+    };
+    return known.length > 0 && isFunctionOf(cells, keyAt);
+  };
+  if (follows(truth, model.predicted, baseline?.predicted))
+    return follows(truth) ? truthName : follows(model.predicted) ? predictionName : errorName;
+
+  const hints = hintsOf(feature);
+  if (!truth || cells.length < 100 || !(hints.truth > 0 || hints.words.some((word) => finerTruth.test(word))))
+    return undefined;
+  const cellAt = (row: number): number => (truth[row] < classes.length ? cells[row] : NaN);
+  return isFunctionOf(truth, cellAt, Math.max(12, 2 * classes.length)) && !isFunctionOf(model.predicted, cellAt)
+    ? truthName
+    : undefined;
+}
 
 function ranksOf(values: readonly number[]): number[] {
   const rankOf = new Map<number, number>();
@@ -97,7 +95,7 @@ function nearlyFollows(values: Float64Array, { rows }: Ordered): boolean {
 export function findLeaks(features: readonly Feature[], target: Target, rowCount: number): Map<Feature, string> {
   const sample = sampleRows(rowCount, sampleSize);
   const quantities = quantitiesOf(target).map((quantity) => inOrder(quantity, sample));
-  const classLeak = target.kind === 'classes' ? classLeakTest(target) : undefined;
+
   const amounts = target.kind === 'classes' ? undefined : target.kind === 'outcome' ? target.values : target.truth;
   const restated = (feature: Feature): string | undefined => {
     const follows = (quantity: Ordered): boolean =>
@@ -105,9 +103,9 @@ export function findLeaks(features: readonly Feature[], target: Target, rowCount
         (movesWith(feature.values, quantity) ||
           (hintsOf(feature).isDerived && nearlyFollows(feature.values, quantity)))) ||
       isBandOf(feature, quantity);
-    if (amounts && isFunctionOf(cellsOf(feature), amounts, 12))
+    if (amounts && isFunctionOf(cellsOf(feature), (row) => amounts[row], 12))
       return target.kind === 'outcome' ? 'the outcome' : truthName;
-    return classLeak?.(feature) ?? quantities.find(follows)?.name;
+    return (target.kind === 'classes' ? restatedClasses(feature, target) : undefined) ?? quantities.find(follows)?.name;
   };
   const leaks = new Map<Feature, string>();
   for (const feature of features) {

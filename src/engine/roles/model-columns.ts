@@ -4,12 +4,19 @@ import type { Input } from '../table/input';
 import { columnNamed } from '../table/match-rows';
 import type { Column, Table } from '../table/table';
 import { fitOf, isScoreFor } from './agreement';
-import { isProbability, rangeOf } from './column-facts';
+import { isProbability } from './column-facts';
 import { byName, hintsOf, modelTag } from './column-names';
 import { doubt } from './doubt';
 import { areRivals, isNamedOutput, isSurelyOutput, namedOutputs, outputsFor, type Output } from './find-outputs';
 import { findTruth, type TruthSearch } from './find-truth';
 import { labelsOf } from './labels';
+import {
+  joinedNamesakes,
+  labelAsPrediction,
+  mirrorAsPrediction,
+  noPrediction,
+  predictionPrompt,
+} from './unnamed-predictions';
 
 /** One model's columns; it has at least one of the two. */
 export interface OutputColumns {
@@ -29,7 +36,6 @@ export interface ModelColumns extends OutputColumns {
 /** As `--truth`, where no column has this name. */
 export const noTruth = 'none';
 
-const predictionPrompt = "Which column holds the model's predictions?";
 const truthPrompt = 'Which column holds the true values?';
 
 export function optionalColumn(table: Table, name: string | undefined): Column | undefined {
@@ -47,44 +53,25 @@ export function asOutput(column: Column, truth: Column | undefined, options: Rol
   return isScore ? { score: column } : { prediction: column };
 }
 
-/** Columns whose values follow the truth, for a file whose names do not tell. */
-function mirrorsOf(
-  truth: Column,
-  pool: readonly Column[],
-): { column: Column; agreement: number; isDistinctive: boolean }[] {
-  return pool
-    .filter((column) => column !== truth && column.kind !== 'date' && column.kind !== 'text')
-    .map((column) => {
-      const fit = fitOf(truth, column);
-      const agreement = fit?.as === 'score' && !isProbability(column) ? 0 : (fit?.agreement ?? 0);
-      return {
-        column,
-        agreement,
-        isDistinctive: fit?.as !== 'score' && !labelsOf(truth)?.isYesNo && !hintsOf(column).isInput,
-      };
-    })
-    .sort((a, b) => b.agreement - a.agreement || byName(a.column, b.column));
-}
-
-function noPrediction(pool: readonly Column[], truth?: Column): UserError {
-  const likeliest = truth
-    ? mirrorsOf(truth, pool).map(({ column }) => column)
-    : [...new Set([...namedOutputs(pool), ...pool.toReversed()])];
-  const candidates = likeliest.map(({ name }) => ({ value: name }));
-  const cause = 'No column looks like a prediction or a score. (To audit a column with no model, use --outcome.)';
-  return doubt(cause, { option: 'prediction', prompt: predictionPrompt, candidates });
-}
-
-/** PyCaret 2 calls its prediction `Label`; `Score` is then the confidence in it, and numbers have more digits. */
-function labelAsPrediction(pool: readonly Column[]): Column | undefined {
-  const [label, score] = ['Label', 'Score'].map((name) => pool.find((column) => column.name === name));
-  if (!label || namedOutputs(pool).some((column) => hintsOf(column).prediction === 2)) return undefined;
-  const classes = labelsOf(label)?.count;
-  if (classes)
-    return score?.kind === 'number' && isProbability(score) && rangeOf(score).least >= 1 / classes ? label : undefined;
-  const [mirror] = mirrorsOf(label, pool);
-  const distinct = (column: Column): number => (column.kind === 'number' ? new Set(column.values).size : Infinity);
-  return mirror?.agreement >= 0.5 && distinct(mirror.column) < distinct(label) ? label : undefined;
+/** `predicted_width` and `predicted_height`, each with its own truth, are two audits. */
+function checkOneTarget(outputs: readonly Column[], pool: readonly Column[]): void {
+  const subjectOf = (column: Column): string => hintsOf(column).subject.join(' ');
+  const subjects = new Set(
+    pool.filter((column) => !isNamedOutput(column) && !hintsOf(column).isDerived).map(subjectOf),
+  );
+  const paired = outputs.filter((column) => isNamedOutput(column) && subjects.has(subjectOf(column)));
+  const firstOfEach = [...new Map(paired.toReversed().map((column) => [subjectOf(column), column])).values()].sort(
+    byName,
+  );
+  const isPlain = (column: Column): boolean =>
+    subjectOf(column) === '' && (isNamedOutput(column) || hintsOf(column).truth >= 2);
+  if (firstOfEach.length < 2 || pool.some(isPlain)) return;
+  const candidates = firstOfEach.map(({ name }) => ({ value: name }));
+  throw doubt('The file holds predictions of several things.', {
+    option: 'prediction',
+    prompt: 'Which are to be examined?',
+    candidates,
+  });
 }
 
 function searchTruth(outputs: readonly Column[], pool: readonly Column[], input: Input): TruthSearch {
@@ -107,11 +94,10 @@ function pickOutput(
   isTruthByValues: boolean,
 ): Column {
   const [best] = outputs;
+  if (best && !isSurelyOutput(best)) throw noPrediction(pool, truth);
   if (!best) {
-    // Only a file of predictions calls a column `y_true` or `actual`.
-    const [mirror, next] = hintsOf(truth).truth === 3 ? mirrorsOf(truth, pool) : [];
-    if (mirror?.isDistinctive && mirror.agreement >= 0.5 && !(next?.agreement > mirror.agreement / 2))
-      return mirror.column;
+    const mirror = mirrorAsPrediction(truth, pool);
+    if (mirror) return mirror;
     throw noPrediction(pool, truth);
   }
   const isChance = best.isScore ? hintsOf(truth).truth === 0 : labelsOf(truth)?.isYesNo;
@@ -142,7 +128,7 @@ function outputsWithoutTruth(own: Column, pool: readonly Column[]): Output[] {
     const hints = hintsOf(column);
     const agreement = column === own ? 1 : (fitOf(own, column)?.agreement ?? 0);
     const isOutput = isNamedOutput(column) && agreement >= 0.2;
-    return isOutput ? [{ column, isScore: hints.score === 2, rank: Infinity, tag: modelTag(hints), agreement }] : [];
+    return isOutput ? [{ column, isScore: hints.score === 2, rank: Infinity, tag: modelTag(hints) }] : [];
   });
 }
 
@@ -155,14 +141,18 @@ export function findModelColumns(
 ): ModelColumns {
   const { table } = input;
   const isTruthDenied = options.truth === noTruth && !table.columns.some(({ name }) => name === noTruth);
-  const givenTruth = isTruthDenied ? undefined : optionalColumn(table, options.truth);
+  const namesakes = (options.prediction ?? options.score) === undefined ? joinedNamesakes(input, pool) : undefined;
+  const givenTruth = isTruthDenied ? undefined : (optionalColumn(table, options.truth) ?? namesakes?.truth);
   const givenScore = optionalColumn(table, options.score);
   const free = pool.filter((column) => column !== givenTruth);
-  const given = optionalColumn(table, options.prediction) ?? (givenScore ? undefined : labelAsPrediction(free));
+  const given =
+    optionalColumn(table, options.prediction) ??
+    (givenScore ? undefined : (namesakes?.prediction ?? labelAsPrediction(free)));
   if (givenTruth && (givenTruth === given || givenTruth === givenScore))
     throw new UserError(`"${givenTruth.name}" cannot be both the truth and the model's output. Name two columns.`);
 
   const named = given ? [given] : [...(givenScore ? [givenScore] : []), ...namedOutputs(free)];
+  if (!given && !givenScore && !givenTruth) checkOneTarget(named, free);
   const truthPool = free.filter((column) => column !== given && column !== givenScore);
   const search: TruthSearch =
     givenTruth || isTruthDenied ? { truth: givenTruth, candidates: [] } : searchTruth(named, truthPool, input);

@@ -1,6 +1,6 @@
 import type { Column, Table } from '../table/table';
 import { isVector, textAt } from './class-columns';
-import { cellsOf, isProbability, rangeOf, sampleRows, usedCodes } from './column-facts';
+import { cellsOf, isProbability, rangeOf, sampleRows } from './column-facts';
 import { hintsOf } from './column-names';
 import { hasIdName, idReason } from './identifiers';
 
@@ -10,8 +10,8 @@ const weightName =
   /^((sample|sampling|instance|case|class|row|obs|observation|example|survey|importance) (weights?|wts?|w)|sampleweights?|weights|ipw)$/;
 const foldName =
   /^((cv|k|kfold|outer|inner|test|val|validation) )?(k?fold|resample)( (id|idx|index|no|num|number))?$|^cv( split)?$/;
-const explainerWord = /^(shap|shapley|lime|attribution|saliency)$/;
-const shareWord = /^(contrib|contribution|importance|impact)$/;
+const pointerWord = /^(top|feature|factor|reason|driver)$/;
+const shareWord = /^(lime|attribution|contrib|contribution|importance|impact|effect|value)$/;
 
 function constantReason(column: Column): string | undefined {
   if (column.kind === 'text') return undefined;
@@ -46,42 +46,35 @@ function isWeight(column: Column): boolean {
   return Math.abs(sum / rangeOf(column).present - 1) < 0.02 || (Math.abs(sum - 1) < 1e-3 && isProbability(column));
 }
 
-/** Columns whose values are the names of other columns, those named after them, and SHAP values. */
+/** Whether its values are the names of other columns, as in "the feature that mattered most". */
+function namesFeatures(column: Column, columnOf: ReadonlyMap<string, Column>): boolean {
+  if (column.kind !== 'category' || column.levels.length > 2 * columnOf.size) return false;
+  const named = column.levels.slice(1).flatMap((level) => columnOf.get(level) ?? []);
+  if (named.length < Math.max(2, 0.6 * (column.levels.length - 1))) return false;
+  // The column that one-hot flags or class probabilities were made from names them too.
+  const isShare = (other: Column): boolean =>
+    other.kind === 'number' && rangeOf(other).least >= 0 && rangeOf(other).most <= 1;
+  return hintsOf(column).words.some((word) => pointerWord.test(word)) || !named.every(isShare);
+}
+
 function explanationColumns({ columns }: Table): Column[] {
-  const names = new Set(columns.map(({ name }) => name));
-  const pointers = columns.filter((column) => {
-    if (column.kind !== 'category' || column.levels.length < 3 || column.levels.length > 2 * names.size) return false;
-    const isName = (code: number): boolean => names.has(column.levels[code]);
-    if (!column.levels.some((_, code) => isName(code))) return false;
-    const naming = usedCodes(column).filter(isName);
-    // The column that one-hot flags or class probabilities were made from names them too.
-    const isShare = (code: number): boolean => {
-      const named = columns.find(({ name }) => name === column.levels[code]);
-      return named?.kind === 'number' && rangeOf(named).least >= 0 && rangeOf(named).most <= 1;
-    };
-    const soundsLikeOne = hintsOf(column).words.some((word) => /^(top|feature|factor|reason|driver)$/.test(word));
-    return naming.length >= Math.max(2, 0.6 * usedCodes(column).length) && (soundsLikeOne || !naming.every(isShare));
-  });
-  const wordings = new Set(columns.map((column) => hintsOf(column).words.join(' ')));
-  const isExplanation = (column: Column): boolean => {
+  const columnOf = new Map(columns.map((column) => [column.name, column]));
+  const pointers = columns.filter((column) => namesFeatures(column, columnOf));
+  const without = (column: Column, pattern: RegExp): string =>
+    hintsOf(column)
+      .words.filter((word) => !pattern.test(word))
+      .join(' ');
+  const pointerNames = new Set(pointers.map((pointer) => without(pointer, /^(name|feature)$/)));
+  const names = new Set(columns.map((column) => hintsOf(column).words.join(' ')));
+  const isAttribution = (column: Column): boolean => {
     const { words } = hintsOf(column);
     if (column.kind !== 'number') return false;
-    if (
-      words.some((word) => explainerWord.test(word)) &&
-      (words.length > 1 || words[0] === 'shap') &&
-      !words.includes('lime')
-    )
-      return true;
-    const rest = words.filter((word) => !shareWord.test(word) && !explainerWord.test(word));
-    if (rest.length < words.length && wordings.has(rest.join(' ')) && rangeOf(column).least < 0) return true;
-    return pointers.some(
-      (pointer) =>
-        hintsOf(pointer)
-          .words.filter((word) => !/^(name|feature)$/.test(word))
-          .every((word) => words.includes(word)) && words.length > 1,
-    );
+    if (words.some((word) => /^shap(ley)?$/.test(word))) return true;
+    if (!words.some((word) => shareWord.test(word))) return false;
+    const rest = without(column, new RegExp(`${shareWord.source}|^feature$`));
+    return pointerNames.has(rest) || (names.has(rest) && !words.includes('value') && rangeOf(column).least < 0);
   };
-  return [...pointers, ...columns.filter(isExplanation)];
+  return [...pointers, ...columns.filter(isAttribution)];
 }
 
 /** The columns that can be no features whatever the model is, each with its reason. */

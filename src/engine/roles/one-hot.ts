@@ -27,7 +27,8 @@ const evidenceWithout = 8;
 const mostFailedSeeds = 50;
 const genericPrefix = /^(is|has|flag|had|was|can|x|f|v|col|feature|feat|var)[^a-z]*$/i;
 
-function flagOf(feature: Feature): Flag | undefined {
+/** Over the first `rowCount` rows. */
+function flagOf(feature: Feature, rowCount: number): Flag | undefined {
   const column = feature.name;
   let cells: ArrayLike<number>;
   let [yes, no] = [1, 0];
@@ -46,15 +47,29 @@ function flagOf(feature: Feature): Flag | undefined {
     cells = feature.codes;
   } else cells = feature.values;
   if (cells[0] !== yes && cells[0] !== no) return undefined;
-  const bits = new Int32Array(Math.ceil(cells.length / 32));
+  const bits = new Int32Array(Math.ceil(rowCount / 32));
   let count = 0;
-  for (let row = 0; row < cells.length; row++) {
+  for (let row = 0; row < rowCount; row++) {
     const isOn = +(cells[row] === yes);
     if (!(isOn | +(cells[row] === no))) return undefined;
     bits[row >>> 5] |= isOn << row;
     count += isOn;
   }
   return { name: column, feature, bits, count, on: conditions[0], off: conditions[1] };
+}
+
+function areDisjoint(left: Int32Array, right: Int32Array): boolean {
+  for (let word = 0; word < left.length; word++) if (left[word] & right[word]) return false;
+  return true;
+}
+
+/** Commonest first. A flag that meets every other in the first rows is not read further. */
+function likelyFlags(features: readonly Feature[], rowCount: number): Flag[] {
+  const starts = features.flatMap((feature) => flagOf(feature, Math.min(rowCount, 512)) ?? []);
+  return starts
+    .filter((start) => starts.some((other) => other !== start && areDisjoint(start.bits, other.bits)))
+    .flatMap(({ feature }) => flagOf(feature, rowCount) ?? [])
+    .sort((a, b) => b.count - a.count || byName(a, b));
 }
 
 /** Flags of which no row has two. */
@@ -73,7 +88,7 @@ class Exclusive {
   }
 
   tryToAdd(flag: Flag): boolean {
-    for (let word = 0; word < this.bits.length; word++) if (this.bits[word] & flag.bits[word]) return false;
+    if (!areDisjoint(this.bits, flag.bits)) return false;
     for (let word = 0; word < this.bits.length; word++) this.bits[word] |= flag.bits[word];
     this.members.push(flag);
     this.count += flag.count;
@@ -166,10 +181,19 @@ export function regroupOneHot(
   rowCount: number,
   usedNames: readonly string[],
 ): Regrouped[] {
-  const flags = features.flatMap((feature) => flagOf(feature) ?? []).sort((a, b) => b.count - a.count || byName(a, b));
+  const flags = likelyFlags(features, rowCount);
   if (flags.length < 2) return [];
-  const named = groupsByPrefix(flags, rowCount);
-  const taken = new Set(named.flatMap(({ members }) => members));
+  const prefixed = groupsByPrefix(flags, rowCount);
+  const taken = new Set(prefixed.flatMap(({ members }) => members));
+  // `dark_blue` and `dark_green` may be two levels beside `red`, and not all levels of `dark`.
+  const named = prefixed.map(({ prefix, members }) => {
+    const whole = new Exclusive(rowCount);
+    for (const flag of [...members, ...flags.filter((other) => !taken.has(other))])
+      if (whole.count < rowCount) whole.tryToAdd(flag);
+    if (whole.count < rowCount || whole.members.length < members.length + 2) return { prefix, members };
+    for (const flag of whole.members) taken.add(flag);
+    return { prefix: '', members: whole.members };
+  });
   const unnamed = groupsByValues(
     flags.filter((flag) => !taken.has(flag)),
     rowCount,

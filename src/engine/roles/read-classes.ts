@@ -6,7 +6,7 @@ import { anyAsCategory } from './as-category';
 import { matchLabels, type ClassLabels } from './class-labels';
 import type { ClassModel } from './dataset';
 import { doubt } from './doubt';
-import { findScores, type Scores, type ScoreSearch } from './find-scores';
+import { findScores, type Scores } from './find-scores';
 import type { ModelColumns, OutputColumns } from './model-columns';
 import { reasonsOf, roleReasons, type Reading } from './reading';
 import { scaleOf, thresholdDoubt } from './score-scale';
@@ -159,20 +159,16 @@ export function readClasses(
   const labels = matchLabels([...categoryOf.values()], truth !== undefined, options);
   const codesOf = (column?: Column): Codes | undefined => labels.codes.get(categoryOf.get(column) as CategoryColumn);
   const actual = codesOf(truth);
-  const hasRivals = others.some(({ isRival, isScore }) => isRival && !isScore);
+  const hasRivals = sides[1]?.pool === sides[0].pool || others.some(({ isRival, isScore }) => isRival && !isScore);
 
-  const found = sides.map((side, at) => {
-    const search: ScoreSearch = {
-      pool: side.pool,
-      rowCount,
-      labels,
-      truth,
-      actual,
-      hasRivals: hasRivals || (at > 0 && side.pool === sides[0].pool),
-    };
+  const found: Found[] = [];
+  for (const side of sides) {
+    const taken = sourcesOf(found[0]?.scores);
+    const pool = side.pool.filter((column) => !taken.includes(column));
     const labelled = codesOf(side.prediction);
-    return settleDirection({ side, labelled, scores: findScores(side, labelled, search) }, labels, options);
-  });
+    const scores = findScores(side, labelled, { pool, rowCount, labels, truth, actual, hasRivals });
+    found.push(settleDirection({ side, labelled, scores }, labels, options));
+  }
   const [own] = found;
   if (own.side.score && !own.scores)
     throw new UserError(`"${own.side.score.name}" does not hold a score. Name a column of numbers with --score.`);

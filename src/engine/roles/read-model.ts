@@ -2,8 +2,8 @@ import type { RoleOptions } from '../../model/options/roles';
 import { UserError } from '../../model/user-error';
 import type { Input } from '../table/input';
 import type { Column, Table } from '../table/table';
-import { areClassNumbers } from './agreement';
-import { rangeOf, usedCodes } from './column-facts';
+import { areClassNumbers, fitOf } from './agreement';
+import { cellsOf, hasAtMost, rangeOf, usedCodes } from './column-facts';
 import { doubt, quoteAll } from './doubt';
 import { isNamedOutput } from './find-outputs';
 import { idReason } from './identifiers';
@@ -49,6 +49,13 @@ function numbersOf(column: Column): Float64Array {
   );
 }
 
+function scaleNotice(truth: Column, output: Column): string | undefined {
+  if (truth.kind !== 'number' || output.kind !== 'number') return undefined;
+  const [actual, predicted] = [rangeOf(truth), rangeOf(output)];
+  if (predicted.most >= actual.least && predicted.least <= actual.most) return undefined;
+  return `No value of "${output.name}" lies within the range of "${truth.name}". Is one of them a logarithm, or scaled?`;
+}
+
 function readNumbers(truth: Column | undefined, sides: readonly Side[]): Reading {
   const outputs = sides.flatMap(({ prediction, score }) => prediction ?? score ?? []);
   const [model, baseline] = outputs.map(numbersOf);
@@ -57,7 +64,7 @@ function readNumbers(truth: Column | undefined, sides: readonly Side[]): Reading
     roles: { task: 'regression', truth: truth?.name ?? null, prediction: outputs[0].name, score: null },
     reasons: new Map(),
     required: truth ? [truth, ...outputs] : outputs,
-    notices: [],
+    notices: truth ? outputs.flatMap((output) => scaleNotice(truth, output) ?? []) : [],
   };
 }
 
@@ -81,6 +88,16 @@ function baselineColumn(baselineTable: Table, columns: ModelColumns, options: Ro
       candidates,
     });
   }
+}
+
+/** Rows that were paired wrongly would make any two models differ. */
+function checkSameTruth(truth: Column | undefined, baselineTable: Table): void {
+  const theirs = baselineTable.columns.find(({ name }) => name === truth?.name);
+  if (!truth || !theirs || truth.kind === 'text' || theirs.kind === 'text') return;
+  if (!hasAtMost(Float64Array.from(cellsOf(theirs)), 1) && (fitOf(truth, theirs)?.agreement ?? 0) < 1 - 1e-4)
+    throw new UserError(
+      `"${truth.name}" differs between the two files, so their rows are not the same ones. Save both in one order, or name a shared id with --on.`,
+    );
 }
 
 function noTruthError({ truthCandidates }: ModelColumns, output: Column, featureCount: number): UserError {
@@ -132,6 +149,7 @@ export function readModel(input: Input, { options, needsTruth, pool }: ModelRequ
   }
 
   const sides: Side[] = [{ prediction: columns.prediction, score: columns.score, pool: ownPool }];
+  if (baselineTable) checkSameTruth(truth, baselineTable);
   const baseline = baselineTable ? baselineColumn(baselineTable, columns, options) : inFile;
   if (baseline) sides.push({ ...asOutput(baseline, truth, options), pool: baselineTable?.columns ?? ownPool });
   const reading = isRegression(truth, sides[0], options)

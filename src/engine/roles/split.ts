@@ -44,12 +44,7 @@ function partsOf(column: Column): { labels: Labels; parts: (Part | undefined)[] 
 /** Travel by "train" is no split, nor is a flag `valid`, nor are "dev" and "test" machines. */
 function isSplit(column: Column): boolean {
   const flagged = partNamed(column.name);
-  if (
-    column.kind === 'category' &&
-    column.levels.length <= 12 &&
-    !flagged &&
-    !column.levels.some((level) => /tr|te|val|ho|sample|apprent/i.test(level))
-  )
+  if (!flagged && !(column.kind === 'category' && column.levels.every((level, code) => code === 0 || partNamed(level))))
     return false;
   const found = partsOf(column);
   if (!found || found.parts.includes(undefined) || new Set(found.parts).size < 2) return false;

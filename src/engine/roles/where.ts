@@ -8,7 +8,7 @@ const quoted = /"(?:[^"\\]|\\.)*"|'[^']*'|`[^`]*`|“[^”]*”/y;
 const operator = /(==|=|!=|≠|<>|<=|≤|>=|≥|<|>|(?:is not missing|is missing|not in|in)\b)/iy;
 const lowerBound = /([-+]?[\d.][^<≤]*?)\s*(<=|≤|<)/y;
 const conjunction = /(?:and\b|&&?)/iy;
-const clauseEnd = /\s+(?:and|&&?)\s+|$/gi;
+const clauseEnd = /\s+(?:and|&)\s+|&&|$/gi;
 const spelledAs = new Map([
   ['==', '='],
   ['≠', '!='],
