@@ -28,7 +28,7 @@ const purposes = {
   'business/rent': 1.5,
 };
 const largeAmount = 15_000;
-const lastCalmDay = Date.UTC(2024, 8, 30);
+const lastCalmDay = Date.UTC(2024, 7, 31);
 
 /** Where the sample's model is made to fail. */
 export const weakSpots: Condition[][] = [
@@ -59,7 +59,7 @@ function drawLoan(draws: Draws, index: number) {
   const amount = clamp(roundTo(Math.sqrt(income / 60_000) * Math.exp(draws.normal(9.3, 0.6)), 500), 1000, 50_000);
   const region = draws.weighted({ West: 25, South: 33, Midwest: 21, East: 21 });
   return {
-    applied: Date.UTC(2024, 0, 1 + Math.floor((366 * index) / loanCount)),
+    applied: Date.UTC(2023, 6, 1 + Math.floor((550 * index) / loanCount)),
     age,
     sex: draws.weighted({ F: 48, M: 52 }),
     income: draws.chance(0.04) ? undefined : income,
@@ -78,11 +78,11 @@ function drawResult(draws: Draws, loan: ReturnType<typeof drawLoan>) {
   const risk =
     (625 - loan.credit_score) / 45 + 3.5 * (burden - 0.25) + (loan.term === 60 ? 0.5 : 0) + draws.normal(0, 0.35);
   const isRejected = loan.employment === 'freelance' && loan.amount > largeAmount;
-  const isUnderrated = loan.purpose.startsWith('business/') || (loan.region === 'West' && loan.applied > lastCalmDay);
+  const isMisjudged = loan.purpose.startsWith('business/') || (loan.region === 'West' && loan.applied > lastCalmDay);
   // The chance that the model is wrong, as the model itself reckons it.
   const doubt = 0.01 + 0.45 * draws.uniform() ** 5;
-  const isRisky = risk > 0;
-  const defaults = isRisky ? !draws.chance(doubt) : draws.chance(isUnderrated ? 0.42 : doubt);
+  const isRisky = !isRejected && risk > 0;
+  const defaults = isRisky !== draws.chance(isMisjudged ? 0.42 : isRejected ? 0.12 : doubt);
   const isFlagged = isRisky || (isRejected && draws.chance(0.9));
   return {
     actual: Number(defaults),

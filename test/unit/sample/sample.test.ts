@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sampleFiles, sampleFolder } from '../../../bench/make-sample';
+import { sampleFiles, sampleFolder, weakSpots } from '../../../bench/make-sample';
+import { createEngine } from '../../../src/worker/engine';
 
 describe('the sample', () => {
   it('is what its generator writes', () => {
@@ -9,5 +10,35 @@ describe('the sample', () => {
       const committed = readFileSync(join(sampleFolder, name), 'utf8').replaceAll('\r\n', '\n');
       assert.ok(committed === text, `${name} is stale: run "npx tsx bench/make-sample.ts".`);
     }
+  });
+
+  const engine = createEngine({ report() {} });
+  const file = join(sampleFolder, 'loans.csv');
+
+  it('shows its three weak spots, and nothing else, with no options', async () => {
+    const request = { file, options: {} };
+    const found = (await engine.audit(request)).findings.map(({ conditions }) => conditions);
+    assert.deepEqual(
+      found.map((conditions) => conditions.length),
+      [2, 1, 2],
+    );
+    for (const overlaps of await engine.overlaps(request, weakSpots, found)) assert.ok(Math.max(...overlaps) > 0.95);
+  });
+
+  it('is worse than the older model in one of them', async () => {
+    const { findings } = await engine.audit({ file, options: { baseline: 'predicted_v1' } });
+    assert.deepEqual(
+      findings.map(({ conditions }) => conditions),
+      [weakSpots[0]],
+    );
+  });
+
+  it('has a rule that the truth does not follow', async () => {
+    const { rules } = await engine.rules({ file, options: {} });
+    assert.ok(
+      rules.some(
+        ({ pattern, conditions }) => pattern === 'unreal' && conditions.some((each) => each.in?.[0] === 'freelance'),
+      ),
+    );
   });
 });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { levelTerm } from '../../../src/engine/hierarchies/level-conditions';
+import { holdsAddresses } from '../../../src/engine/hierarchies/structure/value-structure';
 import { matchRows } from '../../../src/engine/table/match-rows';
 import { tableOf } from '../../support/tables';
 import { axesOf, outline } from './outline';
@@ -51,6 +52,13 @@ describe('structure in values', () => {
     const [axis, ...others] = axesOf(cells);
     assert.deepEqual([axis.feature.name, outline(axis), others], ['homeZipCode', '0213*(2138, 2139)', []]);
     assert.deepEqual([...matchRows(tableOf(cells), levelTerm(axis, axis.groups[0].codes))], [1, 1, 0, 0, 0]);
+  });
+
+  it('tells addresses from ids and free text where no two values are equal', () => {
+    const holds = (textAt) => holdsAddresses({ name: 'x', textAt }, 250);
+    const addresses = [(row) => `10.0.0.${row}`, (row) => `/shop/${row}`, (row) => `94110-${1000 + row}`];
+    const others = [(row) => `0${1000 + row}`, (row) => `user-${row}`, (row) => `good and/or bad ${row}`, () => null];
+    assert.deepEqual([addresses.map(holds), others.map(holds)], [Array(3).fill(true), Array(4).fill(false)]);
   });
 
   it('infers nothing in the published method', () => {

@@ -1,9 +1,13 @@
-import type { CategoryColumn, NumberColumn } from '../../table/table';
+import type { CategoryColumn, NumberColumn, TextColumn } from '../../table/table';
 import type { CategoryAxis } from '../category-axis';
 import { nest } from './nest';
 import { hasPostalName, patternsFor, type ValuePattern } from './value-patterns';
 
 export type Levels = Pick<CategoryAxis, 'origin' | 'groups'>;
+
+const addressSample = 200;
+/** Beyond this, a tree with a leaf for each row would cost more than the rest of the audit. */
+const mostAddressRows = 250_000;
 
 function fitsEnough({ fits, leastFitting }: ValuePattern, values: readonly string[]): boolean {
   let missesLeft = values.length * (1 - leastFitting) + 1e-9;
@@ -24,6 +28,19 @@ export function valueStructure({ name, levels }: CategoryColumn, used: readonly 
     if (grouped > 0 && grouped >= pattern.leastGrouped * used.length) return { origin: pattern.origin, groups };
   }
   return undefined;
+}
+
+/** Whether a column too varied to be read as categories holds IP addresses, postal codes or paths, whose groups repeat. */
+export function holdsAddresses({ name, textAt }: TextColumn, rowCount: number): boolean {
+  if (rowCount > mostAddressRows) return false;
+  const size = Math.min(rowCount, addressSample);
+  const cells = Array.from({ length: size }, (_, index) => textAt(Math.floor((index * rowCount) / size)));
+  const values = cells.filter((cell) => cell !== null);
+  const origin = patternsFor(name, values).find((pattern) => fitsEnough(pattern, values))?.origin;
+  // Five digits may be an id, and a sentence may hold a slash.
+  if (origin === 'postal') return hasPostalName(name) || values.some((value) => /\D/.test(value));
+  if (origin === 'path') return values.filter((value) => /\s/.test(value)).length < values.length / 10;
+  return origin === 'ip' && values.length > 0;
 }
 
 /** Numbers are postal codes only by the column's name, and only where all of them could be. */
