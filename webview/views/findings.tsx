@@ -21,27 +21,10 @@ function WithoutFindings({ audit }: { audit: Audit }): VNode {
   );
   if (summary) {
     return (
-      <Message title="Nothing found" text={summary.sentence}>
-        {summary.detectable.length > 0 && (
-          <table class="table compact">
-            <thead>
-              <tr>
-                <th scope="col">A subgroup of</th>
-                <th scope="col" class="figure">
-                  would probably have shown at
-                </th>
-              </tr>
-            </thead>
-            <tbody>
-              {summary.detectable.map(({ rows, value }) => (
-                <tr>
-                  <td>{formatRows(rows)}</td>
-                  <td class="figure">{formatMeasure(value, audit)}</td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
-        )}
+      <Message
+        title="Nothing found"
+        text={summary.sentence.replace(/^Nothing found: (.)/, (_, first) => first.toUpperCase())}
+      >
         {toRanked}
       </Message>
     );

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Run } from '../../src/model/panel-api';
+import { answerPatch, type Run } from '../../src/model/panel-api';
 import type { Question } from '../../src/model/user-error';
 import { Button, LinkButton } from '../controls/button';
 import { Dropdown, namedChoices } from '../controls/dropdown';
@@ -8,16 +8,21 @@ import { Message } from './message';
 
 const columnOptions = ['truth', 'prediction', 'score', 'outcome', 'baseline', 'split'];
 
-function RoleQuestion({ question: { option, prompt, candidates } }: { question: Question }): VNode {
+function RoleQuestion({ question, message }: { question: Question; message: string }): VNode {
+  const { option, prompt, candidates } = question;
   const { state, changeSettings } = usePanel();
-  const answer = (value?: string): void => changeSettings({ [option]: value });
+  const answer = (value?: string): void => {
+    if (value !== undefined) changeSettings(answerPatch(question, value));
+  };
+  // What follows the prompt in a message is advice for the command line.
+  const cause = message.split(prompt)[0].trim();
   const offered = candidates.slice(0, 8);
   const rest = columnOptions.includes(option)
     ? state.columns.map(({ name }) => name)
     : candidates.map(({ value }) => value);
   const others = rest.filter((name) => !offered.some(({ value }) => value === name));
   return (
-    <Message title={prompt} text="The file leaves this in doubt. Your answer is saved in blindspot.json.">
+    <Message title={prompt} text={`${cause} Your answer is saved in blindspot.json.`}>
       <ul class="answers">
         {offered.map(({ value, detail }, rank) => (
           <li>
@@ -69,7 +74,8 @@ export function RunState<Result>({ what, run, children }: Props<Result>): VNode 
   const withoutResult = (): VNode => {
     if (status === 'running')
       return <Message title={`${what === 'audit' ? 'Auditing' : 'Mining the rules of'} ${state.file.name}…`} />;
-    if (status === 'failed' && failure?.question) return <RoleQuestion question={failure.question} />;
+    if (status === 'failed' && failure?.question)
+      return <RoleQuestion question={failure.question} message={failure.message} />;
     const titles = {
       idle: `${name} has not run yet`,
       done: '',
