@@ -30,7 +30,7 @@ export function HeatGrid({ map: { x, y, cells }, audit }: { map: HeatMap; audit:
     );
   };
   return (
-    <figure>
+    <figure class="heat-map">
       <div class="scrolls" role="group" aria-label={`Heat map of ${y.feature} by ${x.feature}`} tabIndex={0}>
         <table class="matrix heat">
           <tbody>

@@ -7,7 +7,7 @@ import type { Hierarchy, HierarchyNode } from '../../src/model/hierarchy';
 import { formatCount, formatGap, formatRows } from '../../src/model/number-format';
 import { describeConditions } from '../../src/model/wording';
 import { moveAmongItems } from '../controls/arrow-keys';
-import { formatMeasure } from '../state/measures';
+import { formatMeasure, largestSize } from '../state/measures';
 import type { Coverage } from '../state/terms';
 import { toneOf } from './tone';
 import { childrenAtOnce, layOutTree, rowHeight, type Branch } from './tree-layout';
@@ -15,8 +15,9 @@ import { useWidth } from './use-width';
 
 type Placed = HierarchyPointNode<Branch>;
 
-/** In pixels. `link` is the part of a level that its curves take, and `leaf` what a leaf's label and figures need. */
-const span = { root: 72, leastLevel: 104, mostLevel: 170, link: 18, leaf: 230 };
+/** In pixels. `link` is the part of a level that its curves take, and `figures` what a leaf needs besides its label. */
+const span = { root: 86, leastLevel: 104, mostLevel: 170, link: 18, figures: 170, character: 6.2 };
+const mostLabelCharacters = 24;
 const radiusOf = scaleSqrt([0, 1], [2, 10]);
 
 export function Dot({ share, tone }: { share: number; tone: string }): VNode {
@@ -42,13 +43,15 @@ export function Tree({ hierarchy, audit, reach, lit, picked, onPick }: Props): V
   const [toggled, setToggled] = useState(new Map<string, boolean>());
   const [extra, setExtra] = useState(new Map<string, number>());
   const [focused, setFocused] = useState('');
-  const room = available - span.root - span.leaf;
-  const depth = 1 + Math.max(0, Math.floor(room / span.leastLevel));
+  const labelWidth = span.character * Math.min(mostLabelCharacters, longestLabel(hierarchy.root));
+  const leastLevel = Math.max(span.leastLevel, labelWidth + 30);
+  const room = available - span.root - span.figures - labelWidth;
+  const depth = 1 + Math.max(0, Math.floor(room / leastLevel));
   const root = layOutTree(hierarchy, { depth, toggled, extra, mustShow: (node) => lit.has(node) || node === picked });
 
-  const level = Math.max(span.leastLevel, Math.min(span.mostLevel, room / Math.max(1, root.height - 1)));
+  const level = Math.max(leastLevel, Math.min(span.mostLevel, room / Math.max(1, root.height - 1)));
   const leftOf = (nodeDepth: number): number => (nodeDepth === 0 ? 0 : span.root + (nodeDepth - 1) * level);
-  const width = Math.max(available, leftOf(root.height) + span.leaf);
+  const width = Math.max(available, root.height > 1 ? leftOf(root.height) + span.figures + labelWidth : 0);
   const leaves = root.leaves();
   const topOf = (placed: Placed): number => placed.x - leaves[0].x + 4;
   const height = leaves.length * rowHeight + 8;
@@ -142,6 +145,10 @@ export function Tree({ hierarchy, audit, reach, lit, picked, onPick }: Props): V
       </div>
     </div>
   );
+}
+
+function longestLabel({ label, children }: HierarchyNode): number {
+  return largestSize([label.length, ...children.map(longestLabel)]);
 }
 
 function summaryOf(node: HierarchyNode, audit: Audit, coverage?: Coverage): string {

@@ -12,7 +12,7 @@ import { showDetail } from '../state/view-state';
 import { ContrastFigures } from './contrast-figures';
 import { SubgroupLink, useCanOpen, Wording } from './subgroup-link';
 
-export function Sentence({ finding: { sentence, conditions } }: { finding: Finding }): VNode {
+export function Sentence({ finding: { sentence, conditions, rows } }: { finding: Finding }): VNode {
   const wording = describeConditions(conditions);
   const start = sentence.indexOf(wording);
   if (start < 0) return <>{sentence}</>;
@@ -20,7 +20,8 @@ export function Sentence({ finding: { sentence, conditions } }: { finding: Findi
     <>
       {sentence.slice(0, start)}
       <Wording conditions={conditions} />
-      {sentence.slice(start + wording.length)}
+      {/* The figures below the sentence give the rows. */}
+      {sentence.slice(start + wording.length).replace(`; ${formatRows(rows)}`, '')}
     </>
   );
 }

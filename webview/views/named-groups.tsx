@@ -17,7 +17,7 @@ const verdicts: Record<NamedGroup['verdict'], { text: string; bar: string; tag: 
   best: { text: 'best', bar: 'cool', tag: 'note' },
   similar: { text: 'not clearly worse', bar: 'neutral', tag: 'note' },
   worse: { text: 'worse', bar: 'warm', tag: 'tag attention' },
-  'too-few': { text: 'too few rows to tell', bar: 'outline dashed', tag: 'tag unsure' },
+  'too-few': { text: 'too few rows to tell', bar: 'band', tag: 'tag unsure' },
 };
 
 function GroupTable({ groups, audit }: { groups: NamedGroup[]; audit: Audit }): VNode {
@@ -114,7 +114,8 @@ export function NamedGroupsView({ audit }: { audit: Audit }): VNode {
     <>
       {picker}
       <p class="note">
-        Ranges are 95% intervals, and the dashed line is the value on all rows. Too few rows is not a pass.
+        Ranges are 95% intervals, and the dashed line is the value on all rows. “Too few rows to tell” is not a pass: a
+        gap that matters cannot be ruled out.
       </p>
       {groups.map(({ columns, groups: members }) => {
         const title = columns.join(' × ');
