@@ -29,6 +29,8 @@ const derived =
   ape mape wrong correct incorrect misclassified entropy margin uncertainty lower upper lwr upr lo hi std sd se var
   variance interval rank percentile band bucket bin fehler erreur residuo`);
 const bookkeeping = vocabulary('date time timestamp ts version uuid horizon latency');
+/** Among the last two lists, what a model may well predict. */
+const predictable = vocabulary('loss time rank latency delta diff difference margin band bucket bin percentile');
 const filler =
   vocabulary(`y label labels class target value values val valid test final the of is has ground clf idx index
   name flag wert valor valeur clase classe klasse 值 値`);
@@ -88,14 +90,22 @@ function readHints(name: string): NameHints {
   let prediction: NameHints['prediction'] = 0;
   if (isOutput && (has(surePrediction) || has(modelName))) prediction = 2;
   else if (isOutput && (has(possiblePrediction) || isVersion)) prediction = 1;
+  else if (
+    has(surePrediction) &&
+    words.every((word) => predictable.has(word) || !(derived.has(word) || bookkeeping.has(word)))
+  )
+    // `predicted_time` is a prediction; `prediction_time` is more often when it was made.
+    prediction = words[0] === 'predicted' || surePrediction.has(words[words.length - 1]) ? 2 : 1;
 
   let score: NameHints['score'] = 0;
   const isOfModel = prediction === 2 || words[0] === 'y' || /^p \d+$/.test(words.join(' '));
-  if (isOutput && (has(sureScore) || (has(possibleScore) && isOfModel && !has(sureTruth)))) score = 2;
+  const isTrueShare = sureTruth.has(words[0]) && has(sureScore) && prediction === 0;
+  if (isOutput && !isTrueShare && (has(sureScore) || (has(possibleScore) && isOfModel && !has(sureTruth)))) score = 2;
   else if (isOutput && has(possibleScore) && !has(sureTruth)) score = 1;
 
   let truth: NameHints['truth'] = 0;
   if (prediction === 2 || score === 2) truth = 0;
+  else if (isTrueShare) truth = 1;
   else if (has(sureTruth) || /^y (test|val|valid)$/.test(words.join(' '))) truth = isPlain ? 3 : 2;
   else if (has(usualTruth)) truth = isPlain ? 2 : 1;
   else if (has(possibleTruth) && subject.length <= 2) truth = 1;
@@ -141,7 +151,9 @@ export function modelTag(output: NameHints, truth?: NameHints): string {
 export function soundsLikeModelScore(output: NameHints, truth?: NameHints): boolean {
   const tag = modelTag(output, truth);
   return (
-    output.score === 2 || (output.score === 1 && (tag === '' || tag.split(' ').every((word) => modelSense.has(word))))
+    output.score === 2 ||
+    (output.score === 1 &&
+      (tag === '' || output.words[0] === 'p' || tag.split(' ').every((word) => modelSense.has(word))))
   );
 }
 

@@ -77,7 +77,9 @@ function checkOneTarget(outputs: readonly Column[], pool: readonly Column[]): vo
 function searchTruth(outputs: readonly Column[], pool: readonly Column[], input: Input): TruthSearch {
   const joined = (input.joinedColumns ?? []).filter((name) => name !== input.joinKey);
   let first: TruthSearch | undefined;
-  for (const output of outputs.slice(0, 3)) {
+  // A model that always says the same follows nothing, but its score may.
+  const varied = outputs.slice(0, 3).filter((output) => labelsOf(output)?.count !== 1);
+  for (const output of varied.length > 0 ? varied : outputs.slice(0, 1)) {
     const search = findTruth(output, pool, joined);
     if (search.truth || search.isInDoubt) return search;
     first ??= search;

@@ -1,5 +1,5 @@
 import { defaultThreshold } from '../../model/defaults';
-import { formatExact } from '../../model/number-format';
+import { formatNumber } from '../../model/number-format';
 import type { Codes, NumberColumn } from '../table/table';
 import { isLogit } from './class-columns';
 import { rangeOf } from './column-facts';
@@ -50,7 +50,7 @@ export function thresholdDoubt(column: NumberColumn, actual: Codes | undefined, 
     { value: second, detail: 'the middle of its range' },
   ];
   return doubt(
-    `"${column.name}" runs from ${formatExact(least)} to ${formatExact(most)}, so it is no probability, and there is no predicted label.`,
+    `"${column.name}" runs from ${formatNumber(least)} to ${formatNumber(most)}, so it is no probability, and there is no predicted label.`,
     {
       option: 'threshold',
       prompt: 'From which score on is a row predicted positive?',

@@ -84,13 +84,9 @@ export function valuesCondition(
     );
   };
   const named = new Set(texts.flatMap(codesFor));
-  return {
-    column: column.name,
-    in: spellingsOf(
-      category,
-      codes.filter((code) => named.has(code) !== isNegated),
-    ),
-  };
+  const selected = codes.filter((code) => named.has(code) !== isNegated);
+  const except = isNegated && named.size > 0 ? [...named].map((code) => category.levels[code]) : undefined;
+  return { column: column.name, in: spellingsOf(category, selected), ...(except && { except }) };
 }
 
 export function presentCondition(column: Column, rowCount: number): Condition {
