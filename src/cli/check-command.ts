@@ -26,8 +26,8 @@ async function openProject(place = '.'): Promise<SettingsDocument> {
 }
 
 async function checkFile(engine: Engine, document: SettingsDocument, key: string): Promise<FileCheck | undefined> {
+  const file = fileOfKey(document, key);
   try {
-    const file = fileOfKey(document, key);
     await keyOfFile(document, file);
     const { settings, unknownKeys } = entryOf(document, key);
     if (settings.check === false) return undefined;
@@ -38,8 +38,10 @@ async function checkFile(engine: Engine, document: SettingsDocument, key: string
     return { file: key, ...(await judgeAudit(engine, request, audit, settings)) };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
+    // A report may be shared, and should be the same on every machine.
+    const message = error.message.replace(document.path, settingsFileName).replaceAll(file, key);
     tell(`blindspot: ${key}: ${error.message}`);
-    return { file: key, failures: [{ kind: 'error', message: error.message }], pins: [], dismissed: [] };
+    return { file: key, failures: [{ kind: 'error', message }], pins: [], dismissed: [] };
   }
 }
 
@@ -66,7 +68,7 @@ export async function checkCommand(
     files.map(({ file }) => fileOfKey(document, file)),
   );
   await write(renderCheck(format, report, { locations, terminal }));
-  tellTime(describeCheck(report).replace(/\.$/, ''));
+  tellTime(describeCheck(report));
   if (files.some(({ audit }) => !audit)) return exitCodes.badInput;
   return report.passed ? exitCodes.done : exitCodes.gateFailed;
 }

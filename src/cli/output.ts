@@ -44,5 +44,5 @@ export async function sarifLocations(format: ReportFormat, files: readonly strin
 }
 
 export function tellTime(what: string): void {
-  tell(`${what} in ${process.uptime().toFixed(2)} s.`);
+  tell(`${what} (${process.uptime().toFixed(2)} s).`);
 }

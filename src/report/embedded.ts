@@ -1,5 +1,6 @@
 import type { AuditRequest, EngineApi } from '../model/engine-api';
 import type { CodeDialect, EmbeddedReport } from '../model/panel-api';
+import type { ReportContent } from './content';
 import { filterCode } from './filter-code';
 
 export interface DetailSource {
@@ -10,12 +11,12 @@ export interface DetailSource {
   withRows?: boolean;
 }
 
-export const embeddedRowCount = 100;
+const embeddedRowCount = 100;
 
 export async function embeddedReport(
-  { fileName, audit, rules }: Omit<EmbeddedReport, 'details'>,
+  { fileName, audit, rules, dismissed }: ReportContent,
   { engine, request, withRows }: DetailSource,
-): Promise<EmbeddedReport> {
+): Promise<EmbeddedReport & Pick<ReportContent, 'dismissed'>> {
   const details: EmbeddedReport['details'] = [];
   if (!audit) return { fileName, rules, details };
   for (const { conditions } of [...audit.findings, ...(audit.comparison?.improvements ?? [])]) {
@@ -28,5 +29,5 @@ export async function embeddedReport(
       rows: withRows ? await engine.rows(request, conditions, { offset: 0, limit: embeddedRowCount }) : undefined,
     });
   }
-  return { fileName, audit, rules, details };
+  return { fileName, audit, rules, dismissed, details };
 }

@@ -60,8 +60,8 @@ function fileBlocks({ file, failures, pins, dismissed, audit }: FileCheck): Bloc
 export function describeCheck({ files, passed }: CheckReport): string {
   const failed = files.filter(({ failures }) => failures.length > 0).length;
   return passed
-    ? `The gate passed on ${counted(files.length, 'file')}.`
-    : `The gate failed on ${failed} of ${counted(files.length, 'file')}.`;
+    ? `The gate passed on ${counted(files.length, 'file')}`
+    : `The gate failed on ${failed} of ${counted(files.length, 'file')}`;
 }
 
 export function checkBlocks(report: CheckReport): Block[] {

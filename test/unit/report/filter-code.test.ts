@@ -1,0 +1,179 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Papa from 'papaparse';
+import { matchRows } from '../../../src/engine/table/match-rows';
+import { summariseColumn } from '../../../src/engine/table/table';
+import { rowsOfMask } from '../../../src/engine/table/take-rows';
+import { readTable } from '../../../src/io/read-table';
+import { filterCode } from '../../../src/report/filter-code';
+import { peers, pythonTools } from '../../support/conda';
+import { scratchFolder } from '../cli/scratch-folder';
+
+const awkwardName = `it's "x"\\ \`y\`; --`;
+const awkwardValue = `O'Neil "Jr"\\n, 東京`;
+const cycles = {
+  truth: ['1', '0', '', '1', '0', '0', '1'],
+  split: ['test', 'train', 'test'],
+  age: ['25', '24.5', '25.1', '', '60', '-3', '0.3', '1e-7'],
+  hours: ['40', '?', '12', 'NaN', '41'],
+  score: ['0.5', 'NaN', '0.7', '0.1'],
+  [awkwardName]: [awkwardValue, 'plain', '', 'other', ' plain'],
+  '^a.*$': ['1', '2'],
+  region: ['NA', 'EU', 'APAC'],
+  job: ['clerk', '?', 'chef', '', 'cook'],
+  member: ['True', 'False', '', 'True', 'True'],
+  owner: ['TRUE', 'FALSE', '?'],
+  agreed: ['yes', 'no', 'no'],
+  branch: ['1', '2', '3', '', '10', '2'],
+  zip: ['02134', '10001', '00501'],
+  opened: ['2024-01-31 23:00:00', '2024-02-04 00:00:00', '', '2024-02-29 13:30:00', '2023-12-25 00:00:01'],
+  seen: ['2024-03-01T08:00:00Z', '2024-03-03T17:30:00Z', '?', '2024-04-01T00:00:00Z'],
+  due: ['31/01/2024', '01/02/2024', '02/01/2024'],
+  price: ['$1,200.50', '$15.00', '($30.25)', '', '$999.99'],
+  rate: ['12.3%', '5%', '12.4%'],
+  weight: ['1.234,5', '0,3', '12,75'],
+  colour_red: ['1', '0', '0'],
+  colour_blue: ['0', '1', '0'],
+};
+const rows = Array.from({ length: 120 }, (_, id) => [
+  id,
+  ...Object.values(cycles).map((cycle) => cycle[id % cycle.length]),
+]);
+
+const cases = [
+  [{ column: 'age', le: 25 }],
+  [{ column: 'age', gt: 0.3, le: 25.1 }],
+  [{ column: 'age', gt: -3, le: 1e-7 }],
+  [{ column: 'age', missing: true }],
+  [{ column: 'age' }],
+  [{ column: 'hours', gt: 12 }],
+  [{ column: 'hours', missing: true }],
+  [{ column: 'score', gt: 0.5 }],
+  [{ column: awkwardName, in: [awkwardValue] }],
+  [{ column: awkwardName, in: [' plain', 'plain'] }],
+  [{ column: awkwardName, missing: true }],
+  [{ column: '^a.*$', le: 1 }],
+  [{ column: 'region', in: ['NA'] }],
+  [{ column: 'region', in: ['APAC', 'EU'] }],
+  [{ column: 'job', missing: true }],
+  [{ column: 'member', in: ['False'] }],
+  [{ column: 'member', missing: true }],
+  [{ column: 'owner', in: ['TRUE'] }],
+  [{ column: 'agreed', in: ['yes'] }],
+  [{ column: 'branch', in: ['2'] }],
+  [{ column: 'branch', in: ['1', '10'] }],
+  [{ column: 'zip', in: ['00501', '02134'] }],
+  [{ column: 'zip', in: ['10001'] }],
+  [{ column: 'opened', gt: Date.UTC(2023, 11, 25, 0, 0, 1), le: Date.UTC(2024, 1, 4) }],
+  [{ column: 'opened', part: 'weekday', in: ['Monday', 'Sunday'] }],
+  [{ column: 'opened', part: 'month', in: ['February'] }],
+  [{ column: 'opened', part: 'hour', in: ['0', '23'] }],
+  [{ column: 'opened', missing: true }],
+  [{ column: 'seen', le: Date.UTC(2024, 2, 3, 17, 30) }],
+  [{ column: 'seen', part: 'hour', in: ['8'] }],
+  [{ column: 'due', gt: Date.UTC(2024, 0, 2), le: Date.UTC(2024, 0, 31) }],
+  [{ column: 'price', gt: 15 }],
+  [{ column: 'price', le: 0 }],
+  [{ column: 'rate', le: 0.123 }],
+  [{ column: 'weight', gt: 0.3, le: 100 }],
+  ['colour_red', 'colour_blue'].map((column) => ({ column, in: ['0'], of: 'colour', label: 'colour = green' })),
+  [
+    { column: 'region', in: ['NA'] },
+    { column: 'hours', le: 40 },
+    { column: 'job', in: ['chef', 'clerk', 'cook'] },
+  ],
+  [{ column: 'hours', gt: -Number.MAX_VALUE, le: Number.MAX_VALUE }],
+  [],
+];
+
+const pythonRunner = `
+import json, sys, duckdb, pandas as pd, polars as pl
+path, jobs = sys.argv[1], json.load(sys.stdin)
+duckdb.sql("SET TimeZone = 'UTC'")
+predictions = duckdb.read_csv(path)
+frames = {"pandas": pd.read_csv(path), "polars": pl.read_csv(path)}
+def ids(dialect, code):
+    try:
+        if dialect == "sql": return [row[0] for row in duckdb.sql(code).fetchall()]
+        return eval(code, {"df": frames[dialect], "pd": pd, "pl": pl})["id"].to_list()
+    except Exception as error:
+        return str(error)
+print(json.dumps([ids(dialect, code) for dialect, code in jobs]))`;
+
+describe('generated filters', () => {
+  const folder = scratchFolder();
+
+  /** Each case alone, and again inside a scope with the rows that have no truth skipped. */
+  async function jobsFor(dialects) {
+    writeFileSync(
+      folder.path('p.csv'),
+      Papa.unparse({ fields: ['id', ...Object.keys(cycles)], data: rows }, { newline: '\n' }),
+    );
+    const { table, file } = await readTable(folder.path('p.csv'), {}, () => {});
+    const common = { columns: table.columns.map(summariseColumn), inputs: [file], roles: { truth: 'truth' } };
+    const scope = [{ column: 'split', in: ['test'] }, { column: 'truth' }];
+    return cases.flatMap((conditions) =>
+      dialects.flatMap((dialect) =>
+        [
+          [{ scope: [] }, conditions],
+          [{ scope }, [...conditions, ...scope]],
+        ].map(([context, counted]) => {
+          assert.ok(matchRows(table, conditions).includes(1), `${JSON.stringify(conditions)} must match some row`);
+          const expected = [...rowsOfMask(matchRows(table, counted))];
+          return { dialect, code: filterCode(conditions, dialect, { ...common, ...context }), expected };
+        }),
+      ),
+    );
+  }
+
+  function assertSelected(jobs, selected) {
+    const wrong = jobs.flatMap(({ code, expected }, index) =>
+      String(selected[index]) === String(expected) ? [] : `${code} gave ${String(selected[index]).slice(0, 200)}`,
+    );
+    assert.deepEqual(wrong, []);
+  }
+
+  it('select the counted rows in pandas, polars and DuckDB', async function () {
+    this.timeout(900_000);
+    const jobs = await jobsFor(['pandas', 'polars', 'sql']);
+    const input = JSON.stringify(jobs.map(({ dialect, code }) => [dialect, code]));
+    assertSelected(
+      jobs,
+      JSON.parse(execFileSync(pythonTools(), ['-c', pythonRunner, folder.path('p.csv')], { input })),
+    );
+  });
+
+  (process.env.BLINDSPOT_TEST_R ? it : it.skip)(
+    'select the counted rows in R (set BLINDSPOT_TEST_R=1 to install R and run this)',
+    async function () {
+      this.timeout(900_000);
+      const jobs = await jobsFor(['r']);
+      const lines = jobs.map(({ code }) => `cat((${code})$id, "\\n", sep = ",")`);
+      writeFileSync(folder.path('run.R'), ['df <- read.csv("p.csv", check.names = FALSE)', ...lines].join('\n'));
+      const options = { cwd: folder.path(), encoding: 'utf8', env: { ...process.env, LC_ALL: 'C.UTF-8' } };
+      const output = execFileSync(join(peers(), 'bin', 'Rscript'), ['run.R'], options);
+      assertSelected(
+        jobs,
+        output.split('\n').map((line) => line.replace(/,$/, '')),
+      );
+    },
+  );
+
+  it('are as plain as a person would write them on a clean file', () => {
+    const columns = [
+      { name: 'age', kind: 'number', stored: 'number' },
+      { name: 'job', kind: 'category', stored: 'text' },
+    ];
+    const conditions = [
+      { column: 'age', le: 25 },
+      { column: 'job', in: ['a', 'b'] },
+    ];
+    const code = (dialect) => filterCode(conditions, dialect, { columns, scope: [], roles: {}, frame: 'out' });
+    assert.equal(code('pandas'), 'out[(out["age"] <= 25) & out["job"].isin(["a", "b"])]');
+    assert.equal(code('polars'), 'out.filter((pl.col("age") <= 25) & pl.col("job").is_in(["a", "b"]))');
+    assert.equal(code('sql'), `SELECT * FROM out\nWHERE "age" <= 25\n  AND "job" IN ('a', 'b')`);
+    assert.equal(code('r'), 'out[which(out[["age"]] <= 25 & out[["job"]] %in% c("a", "b")), ]');
+  });
+});
