@@ -51,6 +51,13 @@ function taxonomyOf(links: readonly Link[], fileName: string): Taxonomy {
   return taxonomy;
 }
 
+/** Spelled as a table's labels are. */
+function nameOf({ value }: Node): string {
+  return String(value ?? '')
+    .trim()
+    .normalize();
+}
+
 /** From the syntax tree, because `JSON.parse` would silently keep only the last of a child's parents. */
 async function jsonLinks(text: string, fileName: string): Promise<Link[]> {
   const { parseTree } = await import('jsonc-parser');
@@ -62,13 +69,13 @@ async function jsonLinks(text: string, fileName: string): Promise<Link[]> {
   }
   const entriesOf = (node: Node, what: string): [string, Node][] => {
     if (node.type !== 'object') throw new UserError(`${what} is not a JSON object. ${jsonForm}`);
-    return (node.children ?? []).map(({ children: [key, value] = [] }) => [String(key.value).trim(), value]);
+    return (node.children ?? []).map(({ children: [key, value] = [] }) => [nameOf(key), value]);
   };
   return entriesOf(root, fileName).flatMap(([column, children]) =>
     entriesOf(children, `"${column}" in ${fileName}`).flatMap(([child, parent]): Link[] => {
       if (parent.children)
         throw new UserError(`In ${fileName}, the parent of "${child}" in "${column}" must be one name. ${jsonForm}`);
-      const name = String(parent.value ?? '').trim();
+      const name = nameOf(parent);
       return name === '' ? [] : [[column, child, name]];
     }),
   );
@@ -76,10 +83,13 @@ async function jsonLinks(text: string, fileName: string): Promise<Link[]> {
 
 /** A column per level, finest or coarsest first. The finest level's header names the column. An empty cell skips a level. */
 function levelLinks({ columns, rowCount }: Table): Link[] {
-  const levels = columns.map((column) => {
+  const levels = columns.flatMap((column) => {
     const cells = Array.from({ length: rowCount }, (_, row) => cellText(column, row));
-    return { name: column.name, cells, values: new Set(cells.filter((cell) => cell !== null)) };
+    const values = new Set(cells.filter((cell) => cell !== null));
+    const isRowIndex = column.kind === 'number' && column.name.startsWith('Unnamed: ');
+    return values.size === 0 || isRowIndex ? [] : [{ name: column.name, cells, values }];
   });
+  if (levels.length === 0) return [];
   if (levels[0].values.size < levels[levels.length - 1].values.size) levels.reverse();
   // A level with gaps may have fewer values than the one above it, so there the file's order stands.
   if (levels.every(({ cells }) => !cells.includes(null)))

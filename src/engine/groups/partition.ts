@@ -40,7 +40,9 @@ function rangeLabel({ gt, le }: Bounds, format: (value: number) => string): stri
 }
 
 /** Ranges between the ascending cuts, then the missing rows. Empty ranges are left out. */
-export function rangePartition(column: NumberColumn, cuts: readonly number[]): Partition {
+export function rangePartition(column: NumberColumn, givenCuts: readonly number[]): Partition {
+  // JSON cannot hold an infinite bound.
+  const cuts = givenCuts.filter(Number.isFinite);
   const { name, values } = column;
   const missing = cuts.length + 1;
   const rawBinOf = allocateCodes(values.length, missing + 1);

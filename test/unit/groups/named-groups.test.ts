@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import fc from 'fast-check';
 import { namedGroups } from '../../../src/engine/groups/named-groups';
 import { matchRows } from '../../../src/engine/table/match-rows';
 import { UserError } from '../../../src/model/user-error';
@@ -59,6 +60,19 @@ describe('named groups', () => {
         );
       }
     }
+  });
+
+  it('cuts any numbers into groups whose conditions survive JSON', () => {
+    const cell = fc.oneof(fc.double(), fc.integer({ min: -3, max: 30 }), fc.constantFrom(0, Infinity, -Infinity, null));
+    const property = fc.property(fc.array(cell, { minLength: 1, maxLength: 80, size: 'max' }), (size) => {
+      const [{ groups }] = JSON.parse(JSON.stringify(groupsOf({ size }, ones(1, size.length))));
+      const matched = groups.map(({ conditions }) => matchRows(tableOf({ size }), conditions).filter(Boolean).length);
+      assert.deepEqual(
+        matched,
+        groups.map(({ rows }) => rows),
+      );
+    });
+    fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
   it('sets each group against the best one that has enough rows', () => {

@@ -48,6 +48,11 @@ describe('taxonomies', () => {
       `\uFEFF${JSON.stringify({ city: { ...parents, Asia: null } })}`,
     ],
     ['JSON in UTF-16', 't.json', Buffer.from(`\uFEFF${JSON.stringify({ city: parents })}`, 'utf16le')],
+    [
+      'a CSV with a row index and an empty column',
+      't.csv',
+      csv(levels.map((row, index) => [index || '', ...row, index ? '' : 'note'])),
+    ],
     ['a CSV, finest first', 't.csv', csv(levels)],
     ['a CSV, coarsest first', 't.csv', csv(levels.map((row) => row.toReversed()))],
     [
