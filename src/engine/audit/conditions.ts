@@ -15,7 +15,7 @@ import type { Study } from './study';
 function axesWithLearnedGroups(study: Study): Study['axes'] {
   if (study.options.published || !study.axes.some(canLearnGroup)) return study.axes;
   return aimsOf(study).reduce((axes, aim) => {
-    const evidence = evidenceOf(study.outcome, study.all, aim);
+    const evidence = evidenceOf(study, aim);
     const objective = objectiveOf(
       inquiryOf(study, evidence, () => undefined),
       evidence.sample,

@@ -77,7 +77,8 @@ export class Chance {
     tests: number,
     private readonly random: Random,
   ) {
-    this.inquiry = sampledInquiry(inquiry, random);
+    // Shuffling parts the copies of a row.
+    this.inquiry = sampledInquiry({ ...inquiry, evidence: { ...inquiry.evidence, inflation: 1 } }, random);
     this.mostShuffles = (shufflesPerTest + 1) * tests - 1;
     while (this.shuffles < leastShuffles) this.shuffle();
   }

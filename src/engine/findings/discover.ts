@@ -1,4 +1,4 @@
-import { tallyOf } from '../outcomes/estimate';
+import { tallyOf, type Tally } from '../outcomes/estimate';
 import type { Sample } from '../search/row-layout';
 import { bestRegion, lengthPrice } from './best-region';
 import type { Chance } from './chance';
@@ -18,9 +18,13 @@ const mostRegions = 8;
 /** A region with this share of its rows in another is a part of that one, not a finding of its own. */
 const containedShare = 0.7;
 
-function meanOfSample({ values }: Sample): number {
-  const { sum, defined } = tallyOf(values);
-  return sum / defined;
+/** A region around an earlier one takes its place if it adds this share of that one's excess; else it only dilutes it. */
+const worthyExcessShare = 1 / 3;
+
+/** How far the outcomes of the region's rows add up to more than the overall mean would. */
+export function excessOf(region: Region, sample: Sample, overall: Tally): number {
+  const { sum, defined } = tallyOf(rowsOfRegion(sample, region).values);
+  return sum - (defined * overall.sum) / overall.defined;
 }
 
 function isContained(sample: Sample, inner: Region, outer: Region): boolean {
@@ -48,7 +52,7 @@ function refit(inquiry: Inquiry, found: readonly Region[], chance: Chance): Regi
 /** Takes the best region while it beats chance, sets its rows aside, and looks again. */
 export function discover(inquiry: Inquiry, chance: Chance): Discovery {
   const { sample } = inquiry.evidence;
-  const overall = meanOfSample(sample);
+  const overall = tallyOf(sample.values);
   let regions: Region[] = [];
   let [rest, exactUpTo, round] = [sample, Infinity, 0];
   for (; round < mostRegions; round++) {
@@ -56,18 +60,21 @@ export function discover(inquiry: Inquiry, chance: Chance): Discovery {
     exactUpTo = Math.min(exactUpTo, best.exactUpTo);
     if (!chance.isBeatenBy(best.score)) break;
     const region = polish(inquiry, rest, best.region);
-    const apart = regions.filter((earlier) => !isContained(sample, earlier, region));
-    // A region around an earlier one replaces it, unless its own rows are only worse than the easy ones that are left.
-    if (apart.length === regions.length || meanOfSample(rowsOfRegion(rest, region)) > overall)
-      regions = [...apart, region];
+    const cores = regions.filter((earlier) => isContained(sample, earlier, region));
+    const isWorthy = (core: Region): boolean =>
+      excessOf(region, rest, overall) > worthyExcessShare * excessOf(core, sample, overall);
+    if (cores.every(isWorthy)) regions = [...regions.filter((earlier) => !cores.includes(earlier)), region];
     rest = rowsOutside(rest, [region]);
   }
   return { regions: refit(inquiry, regions, chance), exactUpTo, isCutShort: round === mostRegions };
 }
 
-/** The part of a region that stands out from the rest of it. */
-export function discoverPocket(inquiry: Inquiry, region: Region, chance: Chance): Region | undefined {
-  const inside = rowsOfRegion(inquiry.evidence.sample, region);
+/**
+ * The part of a region that stands out from the rest of it. `ownRows` leaves out the other regions, or the pocket would
+ * merely be the overlap with one of them.
+ */
+export function discoverPocket(inquiry: Inquiry, region: Region, ownRows: Sample, chance: Chance): Region | undefined {
+  const inside = rowsOfRegion(ownRows, region);
   if (inside.rows.length < 2 * inquiry.minRows) return undefined;
   const brief = { ...inquiry, limits: { ...inquiry.limits, maxLength: Math.min(2, inquiry.limits.maxLength) } };
   // A pocket is an aside, so it must be beyond doubt: no further shuffles are spent on it.

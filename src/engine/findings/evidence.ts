@@ -1,7 +1,8 @@
-import type { Tally } from '../outcomes/estimate';
+import type { Study } from '../audit/study';
 import type { Outcome } from '../outcomes/outcome';
 import type { Sample } from '../search/row-layout';
 import { allRows } from '../table/take-rows';
+import { repeatInflation } from './repeats';
 
 /**
  * What a subgroup is compared on: `rates` of a yes/no outcome, `scales` of a loss, or the `means` of an outcome whose
@@ -20,6 +21,8 @@ export interface Aim {
 export interface Evidence extends Aim {
   readonly comparison: Comparison;
   readonly sample: Sample;
+  /** Scores are divided by this; see `repeatInflation`. */
+  readonly inflation: number;
 }
 
 /** Losses are capped at this quantile, so that a few huge ones cannot make a finding. */
@@ -48,7 +51,7 @@ function comparisonOf({ isBinary, kind, metric }: Outcome): Comparison {
   return kind === 'loss' && metric.worse === 'higher' ? 'scales' : 'means';
 }
 
-export function evidenceOf(outcome: Outcome, all: Tally, aim: Aim): Evidence {
+export function evidenceOf({ outcome, all, axes, minRows }: Study, aim: Aim): Evidence {
   const comparison = comparisonOf(outcome);
   const { sign } = aim;
   const centre = outcome.kind === 'free' ? all.sum / all.defined : 0;
@@ -61,5 +64,6 @@ export function evidenceOf(outcome: Outcome, all: Tally, aim: Aim): Evidence {
     for (let row = 0; row < values.length; row++)
       values[row] = sign * Math.max(-cap, Math.min(cap, outcome.values[row] - centre));
   }
-  return { ...aim, comparison, sample: { rows: allRows(values.length), values } };
+  const inflation = repeatInflation(axes, values, minRows);
+  return { ...aim, comparison, inflation, sample: { rows: allRows(values.length), values } };
 }

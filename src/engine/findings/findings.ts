@@ -12,7 +12,7 @@ import { evidenceOf, type Aim } from './evidence';
 import { inquiryOf, minDefinedOf } from './inquiry';
 import { judge, lossShareOf } from './judge';
 import { seededRandom } from './random';
-import { coverageSentence, nothingFoundSentence, obstacleSentence } from './sentences';
+import { coverageSentence, nothingFoundSentence, obstacleSentence, repeatsSentence } from './sentences';
 
 export interface Findings {
   readonly findings: Finding[];
@@ -24,20 +24,22 @@ export interface Findings {
 interface Side extends Pick<FindingsSummary, 'shuffles' | 'exactUpTo' | 'detectable'> {
   readonly found: { finding: Finding; mask: Uint8Array }[];
   readonly isCutShort: boolean;
+  readonly inflation: number;
 }
 
 function lookOnSide(study: Study, aim: Aim, tests: number, report: ReportProgress): Side {
   const { seed = auditDefaults.seed, effectFloor = auditDefaults.effectFloor } = study.options;
-  const inquiry = inquiryOf(study, evidenceOf(study.outcome, study.all, aim), () =>
-    report({ stage: 'Testing against chance' }),
-  );
+  const inquiry = inquiryOf(study, evidenceOf(study, aim), () => report({ stage: 'Testing against chance' }));
   const chance = new Chance(inquiry, tests, seededRandom(seed));
   const { regions, exactUpTo, isCutShort } = discover(inquiry, chance);
-  const found = regions.flatMap((region) => judge(study, inquiry, region, chance) ?? []);
+  const found = regions.flatMap(
+    (region, index) => judge(study, inquiry, region, regions.toSpliced(index, 1), chance) ?? [],
+  );
   return {
     found,
     exactUpTo,
     isCutShort,
+    inflation: inquiry.evidence.inflation,
     shuffles: chance.shuffles,
     detectable: detectableEffects(study, inquiry, chance.level, effectFloor),
   };
@@ -70,8 +72,8 @@ export function findFindings(study: Study, report: ReportProgress): Findings {
     rowShare: tallyOf(study.outcome.values, covered).rows / study.all.rows,
     lossShare: lossShareOf(study, covered),
   };
-  const [{ detectable }] = sides;
-  const sentence =
+  const [{ detectable, inflation }] = sides;
+  const verdict =
     findings.length === 0
       ? nothingFoundSentence(study, detectable)
       : coverageSentence(
@@ -80,6 +82,7 @@ export function findFindings(study: Study, report: ReportProgress): Findings {
           shares,
           sides.some((side) => side.isCutShort),
         );
+  const sentence = verdict + repeatsSentence(inflation);
   const shuffles = [...sides, ...otherSides].reduce((total, side) => total + side.shuffles, 0);
   const exactUpTo = Math.min(...sides.map((side) => side.exactUpTo));
   return {

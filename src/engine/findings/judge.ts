@@ -7,10 +7,10 @@ import { tallyOf } from '../outcomes/estimate';
 import { matchRows } from '../table/match-rows';
 import { alternativeRegions, leastOverlap } from './alternatives';
 import type { Chance } from './chance';
-import { discoverPocket } from './discover';
+import { discoverPocket, excessOf } from './discover';
 import { floorValue } from './effect-floor';
 import type { Inquiry } from './inquiry';
-import { conditionsOf, type Region } from './region';
+import { conditionsOf, rowsOutside, type Region } from './region';
 import { findingSentence } from './sentences';
 
 /** A region with its figures, taken from the rows that its printed conditions select. */
@@ -28,16 +28,19 @@ function measure(study: Study, region: Region, within?: Uint8Array): Measured {
   return { region, mask, contrast: contrastOf(study, conditions, mask, within) };
 }
 
+/** Whether a subgroup clears the effect floor, so many times over, beside rows of the value `beside`. */
 function matters(
   { outcome, all, options }: Study,
   { evidence, minRows }: Inquiry,
-  { rows, value, rest }: Contrast,
+  { rows, value }: Contrast,
+  beside: number | null,
+  times = 1,
 ): boolean {
-  if (value === null || rest.value === null || rows < minRows) return false;
+  if (value === null || beside === null || rows < minRows) return false;
   // Where zero is ideal, passing it and going further out on the other side is not better.
-  if (outcome.kind === 'signed' && !evidence.beyondZero && Math.abs(value) >= Math.abs(rest.value)) return false;
-  const floor = floorValue(outcome, all, evidence, options.effectFloor ?? auditDefaults.effectFloor, rest.value);
-  return evidence.sign * (value - floor) >= 0 && value !== rest.value;
+  if (outcome.kind === 'signed' && !evidence.beyondZero && Math.abs(value) >= Math.abs(beside)) return false;
+  const floor = floorValue(outcome, all, evidence, (options.effectFloor ?? auditDefaults.effectFloor) ** times, beside);
+  return evidence.sign * (value - floor) >= 0 && value !== beside;
 }
 
 /** The share of the whole loss that lies in these rows. */
@@ -60,19 +63,27 @@ function alternativesOf({ dataset }: Study, inquiry: Inquiry, { region, mask }: 
     .filter(({ overlap }) => overlap >= leastOverlap);
 }
 
-/** Turns a region that beat chance into a finding, unless it is under the effect floor. Its pocket may then stand alone. */
+/**
+ * Turns a region that beat chance into a finding, unless it is under the effect floor. Its pocket may then stand alone.
+ * Where the rows that no other region holds are not even worse than average, the figures are borrowed from the overlap,
+ * so they must clear the floor twice.
+ */
 export function judge(
   study: Study,
   inquiry: Inquiry,
   region: Region,
+  others: readonly Region[],
   chance: Chance,
 ): { finding: Finding; mask: Uint8Array } | undefined {
+  const { sample } = inquiry.evidence;
+  const [ownRows, overall] = [rowsOutside(sample, others), tallyOf(sample.values)];
   let whole = measure(study, region);
-  let inner = discoverPocket(inquiry, region, chance);
-  if (!matters(study, inquiry, whole.contrast)) {
-    if (!inner) return undefined;
+  let inner = discoverPocket(inquiry, region, ownRows, chance);
+  const isBorrowed = excessOf(region, ownRows, overall) <= 0;
+  if (!matters(study, inquiry, whole.contrast, whole.contrast.rest.value, isBorrowed ? 2 : 1)) {
+    if (!inner || excessOf(inner, ownRows, overall) <= 0) return undefined;
     [whole, inner] = [measure(study, inner), undefined];
-    if (!matters(study, inquiry, whole.contrast)) return undefined;
+    if (!matters(study, inquiry, whole.contrast, whole.contrast.rest.value)) return undefined;
   }
   const { contrast, mask } = whole;
   const { value, divergence, t, interval, rest, defined } = contrast;
@@ -87,7 +98,7 @@ export function judge(
     excess: defined * Math.abs(value - reference),
     lossShare: lossShareOf(study, mask),
     alternatives: alternativesOf(study, inquiry, whole),
-    ...(pocket && matters(study, inquiry, pocket) && { pocket }),
+    ...(pocket && matters(study, inquiry, pocket, value) && { pocket }),
     ...(confusion && { confusion }),
   };
   return { finding, mask };

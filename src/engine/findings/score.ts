@@ -65,9 +65,18 @@ function meansScorer(all: Tally, beyondZero: boolean): Scorer {
   };
 }
 
-export function scorerOf({ comparison, sign, beyondZero }: Omit<Evidence, 'sample'>, all: Tally): Scorer {
-  // All outcomes are equal, but for rounding.
-  if (!(varianceOf(all) > (1e-12 * all.squares) / all.defined)) return { bound: () => 0, score: () => 0 };
-  if (comparison === 'rates') return ratesScorer(all);
-  return comparison === 'scales' ? scalesScorer(all, sign) : meansScorer(all, beyondZero);
+export function hasSpread(all: Tally): boolean {
+  // Equal outcomes can leave a variance of mere rounding.
+  return varianceOf(all) > (1e-12 * all.squares) / all.defined;
+}
+
+export function scorerOf({ comparison, sign, beyondZero, inflation }: Omit<Evidence, 'sample'>, all: Tally): Scorer {
+  if (!hasSpread(all)) return { bound: () => 0, score: () => 0 };
+  const scorers = {
+    rates: () => ratesScorer(all),
+    scales: () => scalesScorer(all, sign),
+    means: () => meansScorer(all, beyondZero),
+  };
+  const { bound, score } = scorers[comparison]();
+  return { bound: (defined, sum) => bound(defined, sum) / inflation, score: (tally) => score(tally) / inflation };
 }

@@ -1,9 +1,9 @@
 import type { FindingsSummary } from '../../model/audit';
-import { formatCount, formatRows, formatShare, formatValue } from '../../model/number-format';
+import { formatCount, formatNumber, formatRows, formatShare, formatValue } from '../../model/number-format';
 import type { Contrast } from '../../model/subgroup';
 import { describeConditions } from '../../model/wording';
 import type { Study } from '../audit/study';
-import { varianceOf } from '../outcomes/estimate';
+import { hasSpread } from './score';
 
 /** With as many digits as it takes to tell the two apart. */
 function formatBoth({ outcome: { metric } }: Study, first: number | null, second: number | null): [string, string] {
@@ -23,7 +23,7 @@ export function obstacleSentence({ axes, all, outcome, minRows }: Study, minDefi
   const { metric, kind } = outcome;
   if (all.defined === 0) return `${metric.title} is undefined on every row, so there is nothing to compare.`;
   if (axes.length === 0) return 'There are no feature columns, so there are no subgroups to look at.';
-  if (!(varianceOf(all) > (1e-12 * all.squares) / all.defined)) {
+  if (!hasSpread(all)) {
     if (kind === 'paired' && all.sum === 0)
       return 'The two models do equally well on every row, so no subgroup differs.';
     return `${metric.title} is ${formatValue(all.sum / all.defined, metric)} on every row, so no subgroup differs.`;
@@ -56,4 +56,9 @@ export function coverageSentence(
   const subject = count === 1 ? '1 finding holds' : `${count} findings hold`;
   const loss = lossShare === null ? '' : ` and ${formatShare(lossShare)} of all ${outcome.metric.excessOf}`;
   return `${subject} ${formatShare(rowShare)} of the rows${loss}.${isCutShort ? ' Weaker ones may remain.' : ''}`;
+}
+
+export function repeatsSentence(inflation: number): string {
+  if (inflation === 1) return '';
+  return ` Rows are repeated, so the chance test counted ${formatNumber(inflation, 2)} of them as one; the intervals do not.`;
 }
