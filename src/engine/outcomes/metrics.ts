@@ -25,7 +25,10 @@ function measuresOf(entry: MetricEntry, { target, roles }: Dataset, topK: number
 function refusal(name: string, dataset: Dataset, fitting: readonly MetricEntry[]): UserError {
   const { target } = dataset;
   const entry = metricNamed(name);
-  const remedy = `Use --metric with one of: ${fitting.map((fit) => fit.name).join(', ')}.`;
+  const remedy =
+    fitting.length > 0
+      ? `Use --metric with one of: ${fitting.map((fit) => fit.name).join(', ')}.`
+      : 'Other metrics need a truth: add it with --truth or --join.';
   if (!entry) return new UserError(`There is no metric "${name}". ${remedy}`);
   const isComparison = sidesOf(target).length > 1;
   if (isComparison && entry.unpaired)
@@ -34,7 +37,7 @@ function refusal(name: string, dataset: Dataset, fitting: readonly MetricEntry[]
   if (lacksPositive && measuresOf(entry, { ...dataset, target: { ...target, positive: 0 } }, 1)) {
     const listed = target.classes.slice(0, 20).join(', ') + (target.classes.length > 20 ? ', …' : '');
     return new UserError(
-      `"${entry.name}" sets one class against the rest. Name it with --positive (${listed}). Or: ${remedy}`,
+      `"${entry.name}" sets one class against the rest. Name it with --positive (${listed}), or take another metric. ${remedy}`,
       {
         option: 'positive',
         prompt: 'Which class is set against the rest?',

@@ -1,4 +1,4 @@
-import { perColumn } from '../roles/column-facts';
+import { rangeOfValues } from '../roles/column-facts';
 import type { Codes } from '../table/table';
 
 /** A row's outcome as a true negative, a false positive, a false negative and a true positive. */
@@ -43,10 +43,10 @@ export function surprise(probability: number): number {
   return 0 - Math.log(Math.max(probability, leastProbability));
 }
 
-export const areProbabilities = perColumn((scores: Float64Array): boolean => {
-  for (let row = 0; row < scores.length; row++) if (scores[row] < 0 || scores[row] > 1) return false;
-  return true;
-});
+export function areProbabilities(scores: Float64Array): boolean {
+  const { least, most } = rangeOfValues(scores);
+  return least >= 0 && most <= 1;
+}
 
 /** For a model with a probability for every class. */
 export type ClassesOutcome = (probabilities: readonly Float64Array[], row: number, truth: number) => number;

@@ -8,7 +8,7 @@ import {
   type NumberColumn,
   type TextColumn,
 } from '../table/table';
-import { levelCounts, perColumn, rangeOf } from './column-facts';
+import { levelCounts, perColumn, rangeOfValues } from './column-facts';
 
 interface Coded {
   readonly distinct: readonly number[];
@@ -28,7 +28,7 @@ const codeSmallNumbers = perColumn((column: NumberColumn): (Coded & { counts: Ui
   }
   const used = [...counts.keys()].filter((code) => code !== missingCode && counts[code] > 0);
   const distinct = used.map((code) => code - 1);
-  rangeOf.remember(column, {
+  rangeOfValues.remember(values, {
     least: Math.min(...distinct),
     most: Math.max(...distinct),
     present: values.length - counts[missingCode],

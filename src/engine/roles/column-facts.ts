@@ -23,7 +23,7 @@ export interface NumberRange {
   readonly isWhole: boolean;
 }
 
-export const rangeOf = perColumn(({ values }: NumberColumn): NumberRange => {
+export const rangeOfValues = perColumn((values: Float64Array): NumberRange => {
   let least = Infinity;
   let most = -Infinity;
   let present = 0;
@@ -38,6 +38,8 @@ export const rangeOf = perColumn(({ values }: NumberColumn): NumberRange => {
   }
   return { least, most, present, isWhole };
 });
+
+export const rangeOf = ({ values }: NumberColumn): NumberRange => rangeOfValues(values);
 
 /** Rows by code. */
 export const levelCounts = perColumn(({ codes, levels }: CategoryColumn): Uint32Array => {

@@ -87,8 +87,10 @@ function ranksOf(values: readonly number[]): number[] {
 
 /** A name such as `residual` or `entropy` lets a close likeness do, where another name needs an exact one. */
 function nearlyFollows(values: Float64Array, { rows }: Ordered): boolean {
-  const ranks = ranksOf(rows.map((row) => values[row]));
-  return rows.length >= 20 && Math.abs(association(ranks, [...rows.keys()]).correlation) > 0.95;
+  const likeness = (some: readonly number[]): number =>
+    Math.abs(association(ranksOf(some.map((row) => values[row])), [...some.keys()]).correlation);
+  const stride = Math.floor(rows.length / 20);
+  return stride > 0 && likeness(rows.filter((_, at) => at % stride === 0)) > 0.6 && likeness(rows) > 0.95;
 }
 
 /** The features that restate the truth, the prediction, a score or the error, each with its reason. */

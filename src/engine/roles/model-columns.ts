@@ -10,6 +10,7 @@ import { doubt } from './doubt';
 import { areRivals, isNamedOutput, isSurelyOutput, namedOutputs, outputsFor, type Output } from './find-outputs';
 import { findTruth, type TruthSearch } from './find-truth';
 import { labelsOf } from './labels';
+import type { ResolveOptions } from './resolve-options';
 import {
   joinedNamesakes,
   labelAsPrediction,
@@ -43,13 +44,15 @@ export function optionalColumn(table: Table, name: string | undefined): Column |
 }
 
 /** A column given as the prediction may hold probabilities, and is then the score. */
-export function asOutput(column: Column, truth: Column | undefined, options: RoleOptions): OutputColumns {
+export function asOutput(column: Column, truth: Column | undefined, options: ResolveOptions): OutputColumns {
   if (options.task === 'regression' || column.kind !== 'number') return { prediction: column };
   const isScore = truth
     ? isScoreFor(truth, column) ||
       (hintsOf(column).score > 0 && isProbability(column) && !isProbability(truth) && labelsOf(truth) !== undefined)
     : isProbability(column) &&
-      (hintsOf(column).score > 0 || options.task === 'classification' || options.threshold !== undefined);
+      (hintsOf(column).score > 0 ||
+        options.task === 'classification' ||
+        (options.threshold ?? options.metric) !== undefined);
   return isScore ? { score: column } : { prediction: column };
 }
 

@@ -103,6 +103,7 @@ describe('metrics', () => {
     );
   });
   it('gives a selection rate with no truth', () => {
+    assert.deepEqual(valuesOf({ y_pred: binary.y_score }, { metric: 'selection-rate' }), binary.y_pred);
     assert.deepEqual(valuesOf({ y_pred: binary.y_pred }, { metric: 'selection-rate' }), binary.y_pred);
   });
   it("audits any column, and keeps a model's columns out of the features", () => {
