@@ -1,3 +1,4 @@
+import { holdsAddresses } from '../hierarchies/structure/value-structure';
 import type { Column, Table } from '../table/table';
 import { isVector, textAt } from './class-columns';
 import { cellsOf, isProbability, rangeOf, sampleRows } from './column-facts';
@@ -30,6 +31,8 @@ function textReason(column: Column, rowCount: number): string | undefined {
   const areBins =
     column.kind === 'category' && texts.length <= 50 && texts.every((text) => text.split(',').length <= 2);
   if (texts.length > 0 && !areBins && texts.every(isVector)) return 'vectors';
+  // Addresses fall into groups even where no two are equal.
+  if (column.kind === 'text' && !hasIdName(column) && holdsAddresses(column, rowCount)) return undefined;
   if (column.kind === 'text')
     return hasIdName(column) || texts.every((text) => !text.includes(' ')) ? 'an id' : 'free text';
   const length = texts.reduce((sum, text) => sum + text.length, 0) / texts.length;

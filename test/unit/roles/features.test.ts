@@ -101,6 +101,16 @@ describe('columns that stay', () => {
   for (const [title, [name, file, values]] of Object.entries(staying))
     it(title, () => assert.deepEqual(resolve({ ...file, [name]: values }).roles.features, [...featureNames, name]));
 
+  it('addresses that were read as text', () => {
+    const input = inputOf(classifier);
+    input.table.columns.push({
+      kind: 'text',
+      name: 'client',
+      textAt: (row) => `10.${row % 3}.${row >> 4}.${row % 16}`,
+    });
+    const { name, kind } = resolveDataset(input, {}, 'audit').features.at(-1);
+    assert.deepEqual([name, kind], ['client', 'category']);
+  });
   it('the only feature of a linear model', () => {
     const dose = cells(uniform);
     assert.deepEqual(
