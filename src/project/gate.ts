@@ -19,7 +19,7 @@ import { auditOptionsOf } from './settings-file';
 
 export type GateEngine = Pick<EngineApi, 'audit' | 'measure' | 'overlaps'>;
 
-const pinTitle = (pin: Pin): string => `Pinned subgroup "${pin.name ?? describeConditions(pin.conditions)}"`;
+const pinTitle = (pin: Pin): string => `Pinned subgroup "${pin.name || describeConditions(pin.conditions)}"`;
 
 async function metricOf(engine: GateEngine, { file, options }: AuditRequest): Promise<MetricInfo> {
   const cheapest = { findings: false, contributions: false, maxConditions: 1, top: 1, criterion: undefined };

@@ -26,7 +26,8 @@ export interface Table {
   kind: 'table';
   columns: { title: string; isNumber?: boolean }[];
   rowCount: number;
-  cellsAt(row: number): string[];
+  /** `count` limits them to the first columns. */
+  cellsAt(row: number, count?: number): string[];
 }
 
 export type Block =
@@ -66,7 +67,7 @@ export function table<Row>(rows: readonly Row[], candidates: (Column<Row> | fals
     kind: 'table',
     columns,
     rowCount: rows.length,
-    cellsAt: (index) => columns.map((column) => column.cell(rows[index], index)),
+    cellsAt: (index, count) => columns.slice(0, count).map((column) => column.cell(rows[index], index)),
   };
 }
 

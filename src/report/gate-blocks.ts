@@ -22,7 +22,7 @@ function pinBlocks(pins: readonly PinResult[]): Block[] {
       figures('Value', ({ measured, metric }) => formatValue(pinnedValue(measured), metric, 1)),
       figures('Limit', ({ pin, metric }) => (pin.limit === undefined ? '' : formatValue(pin.limit, metric, 1))),
       words('Verdict', ({ verdict }) => pinVerdicts[verdict]),
-      words('Pinned subgroup', ({ pin }) => pin.name ?? describeConditions(pin.conditions)),
+      words('Pinned subgroup', ({ pin }) => pin.name || describeConditions(pin.conditions)),
     ]),
   ];
 }

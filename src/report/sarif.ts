@@ -77,8 +77,12 @@ function resultsOf(content: ReportContent): object[] {
     return {
       ruleId: entry.kind,
       level: entry.level,
-      // Brackets would make a link. Braces are placeholders only in a message that has arguments.
-      message: { text: visible(`${fileName}: ${entry.message}`).replace(/[\\[\]]/g, '\\$&') },
+      // In SARIF, brackets would make a link and single braces a placeholder.
+      message: {
+        text: visible(`${fileName}: ${entry.message}`)
+          .replace(/[\\[\]]/g, '\\$&')
+          .replace(/[{}]/g, '$&$&'),
+      },
       locations: [
         { physicalLocation: { artifactLocation: { uri: uriOf(location.path) }, region: { startLine: location.line } } },
       ],

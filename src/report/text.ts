@@ -106,7 +106,7 @@ class TextPage {
     const aligned = columns.at(-1)?.isNumber ? columns.length : columns.length - 1;
     const widths = columns.slice(0, aligned).map(({ title }) => title.length);
     for (let row = 0; row < rowCount; row++) {
-      const cells = cellsAt(row);
+      const cells = cellsAt(row, aligned);
       widths.forEach((width, column) => (widths[column] = Math.max(width, widthOf(visible(cells[column])))));
     }
     const indent = widths.reduce((sum, width) => sum + width + gap.length, 0);
@@ -119,7 +119,7 @@ class TextPage {
       return this.hanging(padded.join(''), indent, cells[aligned] ?? '', { breaks: betweenTerms });
     };
     yield* linesOf(columns.map(({ title }) => title)).map((line) => this.colours.bold(line));
-    for (let row = 0; row < rowCount; row++) yield* linesOf(cellsAt(row));
+    for (let row = 0; row < rowCount; row++) yield linesOf(cellsAt(row)).join('\n');
   }
 }
 

@@ -23,6 +23,15 @@ function cleaned(column: CodeColumn, rewrites: readonly Rewrite[]): string {
   return `CASE WHEN LOWER(TRIM(${text(column)})) NOT IN (${[...spellings].join(', ')}) THEN ${value} END`;
 }
 
+/** A plain decimal takes the column's own precision, as a 32-bit float needs; past 15 digits only an exponent is exact. */
+function exactLiteral(literal: string): string {
+  const value = Number(literal);
+  if (Number.isNaN(value) || Number.isSafeInteger(value)) return literal;
+  const plain = value.toFixed(15).replace(/\.?0+$/, '');
+  if (Number(value.toPrecision(15)) !== value) return value.toExponential();
+  return literal.includes('e-') && Number(plain) === value ? plain : literal;
+}
+
 /** Keeps to what DuckDB and PostgreSQL share. */
 export function sql(table = 'predictions'): Dialect {
   return {
@@ -46,7 +55,7 @@ export function sql(table = 'predictions'): Dialect {
         ? `${raw(column)} IS NULL`
         : `(${raw(column)} IS NULL OR ${isIn(text(column), column.missingAs.map(quote))})`,
     not: (test) => `NOT ${test}`,
-    compare: (value, operator, literal) => `${value} ${operator} ${literal}`,
+    compare: (value, operator, literal) => `${value} ${operator} ${exactLiteral(literal)}`,
     select: (tests) => `SELECT * FROM ${table}${tests.length === 0 ? '' : `\nWHERE ${tests.join('\n  AND ')}`}`,
   };
 }

@@ -18,6 +18,7 @@ const cycles = {
   split: ['test', 'train', 'test'],
   age: ['25', '24.5', '25.1', '', '60', '-3', '0.3', '1e-7'],
   hours: ['40', '?', '12', 'NaN', '41'],
+  long: ['0.9999999999999999', '3.0000000000000004', '941.1234567890123'],
   score: ['0.5', 'NaN', '0.7', '0.1'],
   [awkwardName]: [awkwardValue, 'plain', '', 'other', ' plain'],
   '^a.*$': ['1', '2'],
@@ -85,6 +86,7 @@ const cases = [
     { column: 'job', in: ['chef', 'clerk', 'cook'] },
   ],
   [{ column: 'hours', gt: -Number.MAX_VALUE, le: Number.MAX_VALUE }],
+  [{ column: 'long', gt: 0.9999999999999999, le: 3.0000000000000004 }],
   [],
 ];
 
@@ -92,26 +94,39 @@ const pythonRunner = `
 import json, sys, duckdb, pandas as pd, polars as pl
 path, jobs = sys.argv[1], json.load(sys.stdin)
 duckdb.sql("SET TimeZone = 'UTC'")
-predictions = duckdb.read_csv(path)
-frames = {"pandas": pd.read_csv(path), "polars": pl.read_csv(path)}
+if path.endswith(".csv"):
+    predictions = duckdb.read_csv(path)
+    frames = {"pandas": pd.read_csv(path, float_precision="round_trip"), "polars": pl.read_csv(path)}
+else:
+    predictions = duckdb.read_parquet(path)
+    frames = {"pandas": pd.read_parquet(path), "polars": pl.read_parquet(path)}
 def ids(dialect, code):
     try:
-        if dialect == "sql": return [row[0] for row in duckdb.sql(code).fetchall()]
+        if dialect == "sql": return [row[0] for row in duckdb.sql(code).select("id").fetchall()]
         return eval(code, {"df": frames[dialect], "pd": pd, "pl": pl})["id"].to_list()
     except Exception as error:
         return str(error)
 print(json.dumps([ids(dialect, code) for dialect, code in jobs]))`;
 
+const parquetWriter = `
+import pandas as pd
+df = pd.read_csv("p.csv", keep_default_na=False, na_values=[""], dtype={"zip": str})
+df = df.astype({"member": "boolean", "branch": "Int64", "job": "category", "age": "float32"})
+df["opened"] = pd.to_datetime(df["opened"])
+df["seen"] = pd.to_datetime(df["seen"], errors="coerce", utc=True).dt.tz_convert("Asia/Tokyo")
+df.to_parquet("p.parquet")`;
+
 describe('generated filters', () => {
   const folder = scratchFolder();
 
   /** Each case alone, and again inside a scope with the rows that have no truth skipped. */
-  async function jobsFor(dialects) {
+  async function jobsFor(dialects, name = 'p.csv') {
     writeFileSync(
       folder.path('p.csv'),
       Papa.unparse({ fields: ['id', ...Object.keys(cycles)], data: rows }, { newline: '\n' }),
     );
-    const { table, file } = await readTable(folder.path('p.csv'), {}, () => {});
+    if (name === 'p.parquet') execFileSync(pythonTools(), ['-c', parquetWriter], { cwd: folder.path() });
+    const { table, file } = await readTable(folder.path(name), {}, () => {});
     const common = { columns: table.columns.map(summariseColumn), inputs: [file], roles: { truth: 'truth' } };
     const scope = [{ column: 'split', in: ['test'] }, { column: 'truth' }];
     return cases.flatMap((conditions) =>
@@ -135,15 +150,14 @@ describe('generated filters', () => {
     assert.deepEqual(wrong, []);
   }
 
-  it('select the counted rows in pandas, polars and DuckDB', async function () {
-    this.timeout(900_000);
-    const jobs = await jobsFor(['pandas', 'polars', 'sql']);
-    const input = JSON.stringify(jobs.map(({ dialect, code }) => [dialect, code]));
-    assertSelected(
-      jobs,
-      JSON.parse(execFileSync(pythonTools(), ['-c', pythonRunner, folder.path('p.csv')], { input })),
-    );
-  });
+  for (const name of ['p.csv', 'p.parquet']) {
+    it(`select the counted rows of ${name} in pandas, polars and DuckDB`, async function () {
+      this.timeout(900_000);
+      const jobs = await jobsFor(['pandas', 'polars', 'sql'], name);
+      const input = JSON.stringify(jobs.map(({ dialect, code }) => [dialect, code]));
+      assertSelected(jobs, JSON.parse(execFileSync(pythonTools(), ['-c', pythonRunner, folder.path(name)], { input })));
+    });
+  }
 
   (process.env.BLINDSPOT_TEST_R ? it : it.skip)(
     'select the counted rows in R (set BLINDSPOT_TEST_R=1 to install R and run this)',
