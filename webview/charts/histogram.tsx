@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { formatNumber, formatShare } from '../../src/model/number-format';
+import { formatExact, formatShare } from '../../src/model/number-format';
 import { largestSize } from '../state/measures';
 import { Plot, Swatch, type Scale } from './plot';
 
@@ -31,7 +31,7 @@ export function Histogram({ title, edges, filled, outlined, backdrop, legend }: 
       <Plot
         description={`Histogram of ${title}: ${filled.name}${outlined ? ` against ${outlined.name}` : ''}`}
         height={170}
-        x={{ title, domain: [edges[0], edges[edges.length - 1]], format: (value) => formatNumber(value, 6) }}
+        x={{ title, domain: [edges[0], edges[edges.length - 1]], format: formatExact }}
         y={{
           title: 'Share of rows',
           domain: [0, largestSize([...bars, ...steps]) || 1],

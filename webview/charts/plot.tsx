@@ -21,7 +21,7 @@ interface Props {
   children(x: Scale, y: Scale): ComponentChildren;
 }
 
-const margin = { top: 24, right: 18, bottom: 34 };
+const margin = { top: 24, right: 24, bottom: 34 };
 const digitWidth = 6.5;
 
 function ticksOf(scale: Scale, { isLog }: Axis, count: number): number[] {

@@ -16,7 +16,7 @@ import { useWidth } from './use-width';
 type Placed = HierarchyPointNode<Branch>;
 
 /** In pixels. `link` is the part of a level that its curves take, and `figures` what a leaf needs besides its label. */
-const span = { root: 86, leastLevel: 104, mostLevel: 170, link: 18, figures: 170, character: 6.2 };
+const span = { root: 96, leastLevel: 104, mostLevel: 170, link: 18, figures: 170, character: 6.2 };
 const mostLabelCharacters = 24;
 const radiusOf = scaleSqrt([0, 1], [2, 10]);
 

@@ -1,12 +1,11 @@
 import type { VNode } from 'preact';
-import type { Audit, Comparison } from '../../src/model/audit';
+import type { Audit } from '../../src/model/audit';
 import { formatValue } from '../../src/model/number-format';
 import type { Finding } from '../../src/model/subgroup';
 import { BarRows, domainOf } from '../charts/bars';
 import { Button, LinkButton } from '../controls/button';
 import { Dropdown, namedChoices } from '../controls/dropdown';
 import { Section } from '../controls/section';
-import { formatInterval, formatMeasure } from '../state/measures';
 import { usePanel } from '../state/panel-context';
 import { contrastDomain } from './contrast-figures';
 import { FindingCard, FindingList } from './finding-list';
@@ -43,17 +42,11 @@ function ChooseBaseline({ audit: { roles, columns } }: { audit: Audit }): VNode 
   );
 }
 
-const verdicts: Record<Comparison['verdict'], string> = {
-  worse: 'Worse overall',
-  better: 'Better overall',
-  same: 'No clear difference overall',
-};
-
 export function CompareView({ audit }: { audit: Audit }): VNode {
   const { isLive, changeSettings, state } = usePanel();
   const { comparison, metric, roles, findings, summary } = audit;
   if (!comparison) return <ChooseBaseline audit={audit} />;
-  const { model, baseline, difference, improvements } = comparison;
+  const { model, baseline, improvements } = comparison;
   const domain = contrastDomain([...findings, ...improvements]);
   const pending =
     state.audit.status === 'running' ? 'Testing subgroups against chance…' : 'Findings were not looked for.';
@@ -72,10 +65,7 @@ export function CompareView({ audit }: { audit: Audit }): VNode {
   );
   return (
     <>
-      <p>
-        <span class={`tag ${comparison.verdict === 'worse' ? 'attention' : ''}`}>{verdicts[comparison.verdict]}</span>{' '}
-        {comparison.sentence}
-      </p>
+      <p>{comparison.sentence}</p>
       <BarRows
         domain={domainOf([model, baseline])}
         bars={[
@@ -96,9 +86,7 @@ export function CompareView({ audit }: { audit: Audit }): VNode {
         ]}
       />
       <p class="note">
-        Difference {formatMeasure(difference.value, audit)}
-        {difference.interval && ` (95% interval ${formatInterval(difference.interval, audit)})`}. The other views now
-        show this difference.{' '}
+        The other views now show the difference between the two.{' '}
         {isLive && (
           <LinkButton onClick={() => changeSettings({ baseline: null, baselineFile: null })}>Stop comparing</LinkButton>
         )}

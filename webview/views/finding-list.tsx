@@ -94,7 +94,7 @@ export function FindingCard({ finding, number, audit, domain, children }: CardPr
         <FindingRemarks finding={finding} audit={audit} />
         {wordings > 0 && (
           <p class="note">
-            Nearly the same rows: {describeConditions(finding.alternatives[0].conditions)}
+            Nearly the same rows: <Wording conditions={finding.alternatives[0].conditions} />
             {wordings > 1 && ` (and ${wordings - 1} more)`}
           </p>
         )}

@@ -57,7 +57,7 @@ function Overall({ audit }: { audit: Audit }): VNode {
       <strong>{formatMeasure(metric.overall, audit, 1)}</strong>
       <span class="note">
         {comparison
-          ? `against ${roles.baseline ?? 'the baseline'}, at ${formatValue(comparison.baseline, metric, 1)}`
+          ? `${formatValue(comparison.model, metric, 1)} against ${formatValue(comparison.baseline, metric, 1)} for ${roles.baseline ?? 'the baseline'}`
           : 'overall'}
         {metric.defined < audit.rows && `, on the ${formatRows(metric.defined)} where it is defined`}
         {metric.defined < audit.rows && roles.positive !== undefined && ` (positive: ${roles.positive})`}

@@ -48,7 +48,7 @@ function PickedNode({ node, audit }: { node: HierarchyNode; audit: Audit }): VNo
           </LinkButton>
         )}
       </p>
-      {subgroups.length > 0 && <SubgroupTable audit={audit} subgroups={subgroups} pageSize={4} />}
+      {subgroups.length > 0 && <SubgroupTable audit={audit} subgroups={subgroups} pageSize={3} />}
     </div>
   );
 }

@@ -15,7 +15,11 @@ interface Props {
 
 export function Correctives({ explanation: { corrective, subgroup }, audit, onEdit }: Props): VNode {
   return (
-    <Section id="corrective" title="Corrective conditions" aside="adding one narrows the gap">
+    <Section
+      id="corrective"
+      title="Corrective conditions"
+      aside={`each narrows the gap of ${formatGap(subgroup.divergence, audit.metric)}`}
+    >
       <table class="table" aria-label="Corrective conditions">
         <tbody>
           {corrective.slice(0, 5).map(({ conditions, rows, divergence }) => (
@@ -31,10 +35,7 @@ export function Correctives({ explanation: { corrective, subgroup }, audit, onEd
                 )}
               </td>
               <td class="figure note">{formatRows(rows)}</td>
-              <td class="figure">
-                <span class="note optional">{formatGap(subgroup.divergence, audit.metric)} </span>→{' '}
-                {formatGap(divergence, audit.metric)}
-              </td>
+              <td class="figure">to {formatGap(divergence, audit.metric)}</td>
             </tr>
           ))}
         </tbody>

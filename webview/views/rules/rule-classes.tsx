@@ -8,33 +8,39 @@ import type { RuleClass } from '../../state/view-state';
 export const ruleClasses: Record<RuleClass, { name: string; meaning: string; shape: Shape; kind: string }> = {
   'real-correctly': {
     name: 'Real, correctly learned',
-    meaning: 'True in the data, and the model is accurate here.',
+    meaning: "The data bears it out, and the model's errors here are ordinary.",
     shape: 'circle',
     kind: 'cool',
   },
   'real-incorrectly': {
     name: 'Real, incorrectly learned',
-    meaning: "True in the data, but the model's errors are large here.",
+    meaning: "The data bears it out, but the model's errors here are large.",
     shape: 'square',
     kind: 'warm',
   },
   'unreal-correctly': {
     name: 'Unreal, correctly learned',
-    meaning: 'The truth often breaks it, yet the errors stay small.',
+    meaning: 'The truth follows it far less than the model does; errors are ordinary.',
     shape: 'diamond',
-    kind: 'neutral',
+    kind: 'warm',
   },
   'unreal-incorrectly': {
     name: 'Unreal, incorrectly learned',
-    meaning: 'The model made it up, and its errors are large here.',
+    meaning: 'The truth follows it far less than the model does, and errors are large.',
     shape: 'triangle',
     kind: 'warm',
   },
 };
 
-export const causes: Record<NonNullable<Rule['cause']>, string> = {
-  shifted: 'Shifted: on average the truth lies somewhere else, so the model is wrong here.',
-  scatter: 'Scatter: right on average, but the truth spreads wider than the rule says.',
+export const causes: Record<NonNullable<Rule['cause']>, { brief: string; meaning: string }> = {
+  shifted: {
+    brief: 'shifted: the truth lies elsewhere',
+    meaning: 'On average the truth lies outside what the rule predicts, so the model is wrong here.',
+  },
+  scatter: {
+    brief: 'scatter: the truth spreads wider',
+    meaning: 'The rule is right on average, but the truth spreads wider than it says.',
+  },
 };
 
 export function classOf({ pattern, learned }: Rule): RuleClass | undefined {

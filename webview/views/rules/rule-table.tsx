@@ -27,6 +27,16 @@ export function searchTextOf(rule: Rule, { target }: Rules): string {
   return `${describeConditions(rule.conditions)} ${target.bins[rule.bin].label}`;
 }
 
+/** A range's label names the prediction column, but a missed pattern is about the truth. */
+function consequentOf(
+  { bin, consequent }: Rule,
+  { target, roles: { prediction, truth } }: Rules,
+  isMissed: boolean,
+): string {
+  const { label } = target.bins[bin];
+  return isMissed && prediction && truth && !('in' in consequent) ? label.replace(prediction, () => truth) : label;
+}
+
 function RuleDetail({ rule, rules, isMissed }: { rule: Rule; rules: Rules; isMissed: boolean }): VNode {
   const name = isMissed ? undefined : classOf(rule);
   const hasTruth = rules.roles.truth !== null;
@@ -43,7 +53,7 @@ function RuleDetail({ rule, rules, isMissed }: { rule: Rule; rules: Rules; isMis
     <div class="inset stack">
       {name && (
         <p>
-          {ruleClasses[name].meaning} {rule.cause && causes[rule.cause]}
+          {ruleClasses[name].meaning} {rule.cause && causes[rule.cause].meaning}
         </p>
       )}
       {rule.overfit && <p>Overfit: the error on test rows is well above that on training rows.</p>}
@@ -92,7 +102,7 @@ export function RuleTable({ listed, rules, isMissed }: { listed: Rule[]; rules: 
   const sorted = sort.by === 'rank' ? listed : sortedBy(listed, sortValues[sort.by], sort.descending);
   const { shown, pager } = usePage(
     sorted,
-    25,
+    15,
     'rules',
     JSON.stringify([sort, view.ruleSet, view.ruleClass, view.ruleSearch]),
   );
@@ -118,7 +128,7 @@ export function RuleTable({ listed, rules, isMissed }: { listed: Rule[]; rules: 
               <span class="joiner">If </span>
               <Wording conditions={rule.conditions} />
               <span class="joiner">, {isMissed ? 'the truth is' : 'the model predicts'} </span>
-              <b class="term">{rules.target.bins[rule.bin].label}</b>
+              <b class="term">{consequentOf(rule, rules, isMissed)}</b>
             </button>
             <div class="toolbar note rule-marks">
               {name && (
@@ -126,11 +136,7 @@ export function RuleTable({ listed, rules, isMissed }: { listed: Rule[]; rules: 
                   <Swatch shape={ruleClasses[name].shape} kind={ruleClasses[name].kind} /> {ruleClasses[name].name}
                 </span>
               )}
-              {name && rule.cause && (
-                <span class="tag" title={causes[rule.cause]}>
-                  {rule.cause}
-                </span>
-              )}
+              {name && rule.cause && <span class="tag">{causes[rule.cause].brief}</span>}
               {rule.overfit && <span class="tag attention">overfit</span>}
               {addedShare !== undefined && <span>adds {formatShare(addedShare)} of rows</span>}
             </div>
