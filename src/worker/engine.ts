@@ -8,6 +8,7 @@ import { explainSubgroup } from '../engine/explain/explain';
 import type { Tree } from '../engine/hierarchies/tree';
 import { heatMapOf } from '../engine/inspect/heat-map';
 import { rowPage, worstFirst } from '../engine/inspect/rows';
+import { metricNamed } from '../engine/outcomes/metric-table';
 import type { Dataset } from '../engine/roles/dataset';
 import { resolveDataset } from '../engine/roles/resolve';
 import { mineRules } from '../engine/rules/mine';
@@ -79,7 +80,15 @@ export function createEngine(hooks: AuditHooks): EngineApi {
     const { options } = request;
     const { key: fileKey, input } = await read(request);
     const roleOptions = Object.entries(options).filter(([name]) => !searchOnly.includes(name as keyof AuditOptions));
-    const datasetKey = [fileKey, roleOptions, options.taxonomy && (await inputKey(options.taxonomy, {}))];
+    // Some metrics need no truth, or make a ranking of a regression.
+    const metric = metricNamed(options.metric ?? '');
+    const datasetKey = [
+      fileKey,
+      roleOptions,
+      metric?.withoutTruth,
+      metric?.isOfRank,
+      options.taxonomy && (await inputKey(options.taxonomy, {})),
+    ];
     const { dataset, axes, files } = await datasets.get(datasetKey, async () => {
       report({ stage: 'Working out the roles' });
       const resolved = resolveDataset(input, options, 'audit');

@@ -23,6 +23,8 @@ export interface Inquiry {
 
 /** A finding rests on at least so many defined outcomes, whatever the support. */
 const leastDefined = 10;
+/** An inquiry searches once for each finding and each shuffle, so each search gets this share of the work budget. */
+const budgetShare = 0.15;
 
 export function minDefinedOf({ all, minRows }: Study): number {
   return Math.max(leastDefined, Math.ceil((minRows * all.defined) / all.rows));
@@ -32,6 +34,7 @@ export function inquiryOf(study: Study, evidence: Evidence, onProgress: SearchLi
   const { axes, minRows, options } = study;
   const { criterion = auditDefaults.criterion, treeSupport = auditDefaults.treeSupport, published = false } = options;
   const minDefined = minDefinedOf(study);
+  const limits = limitsOf(study, onProgress);
   return {
     axes,
     evidence,
@@ -40,7 +43,7 @@ export function inquiryOf(study: Study, evidence: Evidence, onProgress: SearchLi
     published,
     minRows,
     minDefined,
-    limits: limitsOf(study, onProgress),
+    limits: { ...limits, budget: budgetShare * limits.budget },
   };
 }
 

@@ -23,9 +23,9 @@ function likelihoodRatio(all: Tally, fit: (defined: number, sum: number) => numb
 }
 
 function ratesScorer(all: Tally): Scorer {
-  return likelihoodRatio(
-    all,
-    (defined, ones) => timesLog(ones, ones / defined) + timesLog(defined - ones, 1 - ones / defined),
+  // Only a bound asks about a subgroup that would leave the other rows fewer than no ones.
+  return likelihoodRatio(all, (defined, ones) =>
+    ones < 0 ? Infinity : timesLog(ones, ones / defined) + timesLog(defined - ones, 1 - ones / defined),
   );
 }
 

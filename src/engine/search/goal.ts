@@ -22,7 +22,7 @@ export interface Goal {
   /**
    * Whether a subgroup with so many defined outcomes, which add up to `sum`, could be kept. The walk's bounds are exact
    * if the refused (defined, sum) points form a convex set that holds every lower sum, and if that set only grows with
-   * `length` and with time. It is called for every candidate, so it must be cheap.
+   * `length` and with time. The kernel works with straight pieces fitted to it.
    */
   admits(defined: number, sum: number, length: number): boolean;
   /**

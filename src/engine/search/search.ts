@@ -16,6 +16,8 @@ export interface Coverage {
   readonly budgetReached: boolean;
 }
 
+/** A subgroup this long has too many subsets for any search to reach it. */
+const mostConditions = 64;
 const headStartWidth = 6;
 const widestBeam = 64;
 /** The greedy steps may use this share of the budget. */
@@ -45,9 +47,9 @@ function deepen(space: SearchSpace, goal: Goal, limits: WalkLimits): number {
     const maxLength = leaps ? limits.maxLength : exactUpTo + 1;
     const walk = new Walk(space, goal, { ...limits, maxLength, work: exactUpTo === 0 ? Infinity : remaining });
     if (walk.run()) {
-      exactUpTo = walk.nextLevel === 0 ? limits.maxLength : maxLength;
+      exactUpTo = walk.growth === 0 ? limits.maxLength : maxLength;
       remaining -= walk.work;
-      expected = walk.work * (1 + walk.nextLevel / walk.examined);
+      expected = walk.work * (1 + walk.growth);
     } else if (leaps) mayLeap = false;
     else break;
   }
@@ -60,7 +62,7 @@ export function search(
   goal: Goal,
   { maxLength, budget, headStart, onProgress }: SearchLimits,
 ): Coverage {
-  const limits = { maxLength: Math.min(maxLength, space.familyCount), work: budget, onProgress };
+  const limits = { maxLength: Math.min(maxLength, space.familyCount, mostConditions), work: budget, onProgress };
   const complete = { exactUpTo: limits.maxLength, budgetReached: false };
   if (space.all.defined === 0 || limits.maxLength === 0) return complete;
   if (budget === Infinity && !headStart) {

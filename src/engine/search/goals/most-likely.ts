@@ -15,10 +15,6 @@ export interface LikelihoodSettings {
   readonly bar: number;
 }
 
-// A bound costs several logarithms, so its verdicts are remembered for small subgroups, which are cheap to count.
-const rememberedSizes = 2048;
-const rememberedLengths = 4;
-
 /** The one subgroup with the highest score. */
 export class MostLikely implements Goal {
   readonly wantsRedundant = false;
@@ -27,9 +23,6 @@ export class MostLikely implements Goal {
   items: readonly number[] = [];
   score: number;
 
-  private readonly highestRefused = new Float64Array(rememberedSizes * rememberedLengths).fill(-Infinity);
-  private readonly lowestAdmitted = new Float64Array(rememberedSizes * rememberedLengths).fill(Infinity);
-
   constructor(private readonly settings: LikelihoodSettings) {
     this.leastRows = settings.minRows;
     this.leastDefined = settings.minDefined;
@@ -37,14 +30,7 @@ export class MostLikely implements Goal {
   }
 
   admits(defined: number, sum: number, length: number): boolean {
-    const size = defined - this.leastDefined;
-    if (size < 0 || size >= rememberedSizes || length > rememberedLengths) return this.beatsBest(defined, sum, length);
-    const entry = (length - 1) * rememberedSizes + size;
-    if (sum <= this.highestRefused[entry]) return false;
-    if (sum >= this.lowestAdmitted[entry]) return true;
-    const isAdmitted = this.beatsBest(defined, sum, length);
-    (isAdmitted ? this.lowestAdmitted : this.highestRefused)[entry] = sum;
-    return isAdmitted;
+    return this.settings.bound(defined, sum) > this.score + length * this.settings.lengthPrice;
   }
 
   offer(candidate: Candidate): boolean {
@@ -54,14 +40,7 @@ export class MostLikely implements Goal {
     const price = items.reduce((total, item) => total + lengthPrice + itemPrices[item], 0);
     const worth =
       score({ rows, defined, sum: candidate.sum(), squares: needsSquares ? candidate.squares() : NaN }) - price;
-    if (worth > this.score) {
-      [this.items, this.score] = [items, worth];
-      this.lowestAdmitted.fill(Infinity);
-    }
+    if (worth > this.score) [this.items, this.score] = [items, worth];
     return true;
-  }
-
-  private beatsBest(defined: number, sum: number, length: number): boolean {
-    return this.settings.bound(defined, sum) > this.score + length * this.settings.lengthPrice;
   }
 }

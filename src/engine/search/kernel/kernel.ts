@@ -1,7 +1,7 @@
 import { UserError } from '../../../model/user-error';
 import { kernelBytes } from './compiled';
 
-/** See `assembly/bits.ts`. */
+/** See the files in `assembly`. A flag that comes back is 0 or 1. */
 interface Kernel {
   countBoth(left: number, right: number, size: number): number;
   weighBoth(left: number, right: number, size: number, weights: number): number;
@@ -9,22 +9,58 @@ interface Kernel {
   hashBoth(left: number, right: number, size: number): number;
   intersect(left: number, right: number, size: number, target: number): void;
   unite(target: number, source: number, size: number): void;
+
+  workspaceSize(items: number, depths: number): number;
+  setSpace(workspace: number, items: number, depths: number, itemBits: number, stride: number, scratch: number): void;
+  linkItem(item: number, parent: number, previousSibling: number, closesParent: number, familyEnd: number): void;
+  setGoal(leastRows: number, leastDefined: number, wantsRedundant: boolean): void;
+  setPivot(pivot: number, ceilings: number, defined: number, slack: number): void;
+  addSegment(start: number, size: number, ceiling: number, isFlat: boolean): void;
+  forgetBar(): void;
+  mayHoldWinner(excess: number, least: number, length: number): number;
+  enter(depth: number, item: number): void;
+  walk(maxLength: number, isShared: boolean): number;
+  resetCounts(): void;
+  workDone(): number;
+  examined: { value: number };
+  nextLevel: { value: number };
+}
+
+/** See `assembly/host.ts`. */
+export interface KernelHost {
+  fitBar(length: number, from: number, to: number, address: number): void;
+  offer(length: number, rows: number, defined: number, upperSum: number, left: number, right: number): boolean;
+  pause(work: number, fraction: number): boolean;
+  claimBranch(): number;
 }
 
 const pageSize = 65_536;
 /** Addresses must fit a signed 32-bit integer. */
 const mostBytes = 2 ** 31 - pageSize;
 
+let current: KernelHost;
+const host = {
+  fitBar: (length, from, to, address) => current.fitBar(length, from, to, address),
+  offer: (length, rows, defined, upperSum, left, right) => current.offer(length, rows, defined, upperSum, left, right),
+  pause: (work, fraction) => current.pause(work, fraction),
+  claimBranch: () => current.claimBranch(),
+} satisfies KernelHost;
+
 // Shared memory only so that growing it leaves existing views attached.
 const memory = new WebAssembly.Memory({ initial: 1, maximum: 65_536, shared: true });
-const instance = new WebAssembly.Instance(new WebAssembly.Module(kernelBytes), { env: { memory } });
+const instance = new WebAssembly.Instance(new WebAssembly.Module(kernelBytes), { env: { memory }, host });
 
-export const { countBoth, weighBoth, sumBoth, hashBoth, intersect, unite } = instance.exports as unknown as Kernel;
+export const kernel = instance.exports as unknown as Kernel;
+export const { countBoth, weighBoth, sumBoth, hashBoth, intersect, unite } = kernel;
 
-/** The count of the last `weighBoth`, and the sum of squares of the last `sumBoth`. */
-export const lastCount = new Int32Array(memory.buffer, 0, 1);
+/** The sum of squares of the last `sumBoth`. */
 export const lastSquares = new Float64Array(memory.buffer, 8, 1);
 export const firstFreeAddress = 64;
+
+/** A thread has one kernel, so it runs one walk at a time. */
+export function setHost(next: KernelHost): void {
+  current = next;
+}
 
 /** The kernel's memory, at least this long. A thread has one, so each claim ends the previous one. */
 export function claimMemory(bytes: number): ArrayBufferLike {

@@ -74,3 +74,8 @@ export function unite(target: usize, source: usize, size: usize): void {
     store<u64>(target + offset, load<u64>(target + offset) | load<u64>(source + offset));
   }
 }
+
+export * from './walk';
+export { forgetBar, mayHoldWinner } from './bar';
+export { enter } from './counter';
+export { addSegment, linkItem, setGoal, setPivot, setSpace, workspaceSize } from './plan';
