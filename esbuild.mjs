@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
 
@@ -19,47 +19,88 @@ async function compileKernel() {
   if (error) throw new Error(stderr.toString());
 }
 
-function noticeOf(folder) {
+function licenceOf(folder) {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
-  const texts = files.map((file) => readFileSync(join(folder, file), 'utf8').trim());
-  return [`${name} ${version} (${license ?? 'see below'})`, ...texts].join('\n\n');
+  const text = files.map((file) => readFileSync(join(folder, file), 'utf8').trim()).join('\n\n');
+  return { title: `${name} ${version} (${license ?? 'see below'})`, text };
 }
 
-/** For exactly the libraries whose code is in the bundles. */
+/** For exactly the libraries whose code is in the bundles. A text that several share stands once. */
 function writeNotices(builds) {
-  const inputs = builds
-    .flatMap(({ metafile }) => Object.values(metafile.outputs))
-    .flatMap(({ inputs }) => Object.keys(inputs));
-  const folders = new Set(inputs.flatMap((path) => /^[^:]*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
-  const notices = ['Blindspot includes the following software.', ...[...folders].map(noticeOf).sort()];
-  writeFileSync('dist/third-party-notices.txt', `${notices.join(`\n\n${'-'.repeat(80)}\n\n`)}\n`);
+  const outputs = builds.flatMap(({ metafile }) => Object.values(metafile.outputs));
+  const paths = outputs.flatMap(({ inputs }) => Object.keys(inputs));
+  const folders = new Set(paths.flatMap((path) => /^[^:]*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  const titlesByText = new Map();
+  for (const { title, text } of [...folders].sort().map(licenceOf)) {
+    titlesByText.set(text, [...(titlesByText.get(text) ?? []), title]);
+  }
+  const notices = [...titlesByText].map(([text, titles]) => `${titles.join('\n')}\n\n${text}`);
+  const rule = `\n\n${'-'.repeat(80)}\n\n`;
+  writeFileSync('dist/third-party-notices.txt', `Blindspot includes this software.${rule}${notices.join(rule)}\n`);
 }
+
+/** iconv-lite asks for its East Asian tables only when it needs one, so they stay files of their own. */
+const encodingTables = {
+  name: 'encoding-tables',
+  setup(build) {
+    build.onLoad({ filter: /iconv-lite.encodings.tables/ }, ({ path }) => ({
+      contents: readFileSync(path),
+      loader: 'copy',
+    }));
+  },
+};
 
 const common = {
   bundle: true,
   metafile: true,
   logLevel: 'warning',
-  sourcemap: isDebug,
+  sourcemap: isDebug && 'inline',
   minifyWhitespace: !isDebug,
   minifySyntax: !isDebug,
 };
-const node = { platform: 'node', format: 'cjs', target: 'node20', mainFields: ['module', 'main'] };
-const bundles = [
-  { ...node, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js' },
-  { ...node, entryPoints: ['src/worker/main.ts'], outfile: 'dist/worker.js' },
-  { ...node, entryPoints: ['src/extension/main.ts'], outfile: 'dist/extension.cjs', external: ['vscode'] },
-  { entryPoints: ['webview/main.tsx'], outfile: 'dist/webview.js', target: 'es2022' },
-];
+
+/**
+ * What is imported lazily goes into files of its own, so that it is not even parsed at start-up. esbuild splits only
+ * modules, which are then turned into CommonJS: that starts faster, and VS Code 1.99 loads nothing else.
+ */
+async function buildForNode(name) {
+  const build = await esbuild.build({
+    ...common,
+    entryPoints: { [name]: `src/${name}/main.ts` },
+    chunkNames: `${name}.[name].[hash]`,
+    assetNames: `${name}.[name].[hash]`,
+    plugins: [encodingTables],
+    outdir: 'dist',
+    platform: 'node',
+    target: 'node20',
+    mainFields: ['module', 'main'],
+    external: ['vscode'],
+    format: 'esm',
+    splitting: true,
+    write: false,
+  });
+  const asCommonJs = {
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+    sourcemap: common.sourcemap,
+    minifyWhitespace: !isDebug,
+  };
+  for (const { path, text } of build.outputFiles) {
+    const { code } = path.endsWith('.js') ? await esbuild.transform(text, asCommonJs) : { code: text };
+    writeFileSync(path, code, { mode: code.startsWith('#!') ? 0o755 : 0o644 });
+  }
+  return build;
+}
 
 await compileKernel();
-mkdirSync('dist', { recursive: true });
-// CommonJS starts faster than modules do, and VS Code 1.99 loads nothing else.
+rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist');
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
-writeNotices(
-  await Promise.all(
-    bundles
-      .filter(({ entryPoints }) => existsSync(entryPoints[0]))
-      .map((bundle) => esbuild.build({ ...common, ...bundle })),
-  ),
-);
+const page = esbuild.build({
+  ...common,
+  entryPoints: ['webview/main.tsx'],
+  outfile: 'dist/webview.js',
+  target: 'es2022',
+});
+writeNotices(await Promise.all([page, ...['cli', 'worker', 'extension'].map(buildForNode)]));

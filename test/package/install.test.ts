@@ -65,7 +65,7 @@ describe('what is shipped', () => {
     const { main, icon, contributes } = JSON.parse(read('package.json'));
     const pages = contributes.walkthroughs[0].steps.map(({ media }) => media.markdown);
     for (const name of [main, icon, contributes.jsonValidation[0].url, ...pages]) read(name.replace('./', ''));
-    assert.match(read('dist/third-party-notices.txt'), /papaparse [\d.]+ \(MIT\)\s+The MIT License/);
+    assert.match(read('dist/third-party-notices.txt'), /papaparse [\d.]+ \(MIT\)[^]*?The MIT License/);
     assert.deepEqual(
       Object.keys(files).filter((name) => /node_modules|\.ts$|\.map$|\/cli/.test(name)),
       [],

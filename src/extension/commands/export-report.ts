@@ -1,6 +1,7 @@
 import { basename, dirname, join, relative } from 'node:path';
 import * as vscode from 'vscode';
 import { fromFailure, UserError } from '../../model/user-error';
+import { namedFiles, readDocument } from '../../project/settings-file';
 import { exportReport, reportFormats, type ReportFormat, type ReportLocation } from '../../report/render';
 import { inputPaths, writeReport } from '../../report/write-report';
 import type { Site } from '../marks/code-source';
@@ -82,6 +83,7 @@ export async function saveReport(results: FileResults, bundleFolder: string, sit
       withRows,
     },
   );
-  await writeReport(target.fsPath, pieces, inputPaths(results.path, results.settings));
+  const listed = await readDocument(dirname(results.saved.path)).then(namedFiles);
+  await writeReport(target.fsPath, pieces, [...inputPaths(results.path, results.settings), ...listed]);
   void offerToOpen(target, format);
 }

@@ -40,15 +40,8 @@ export class SavedSettings {
 
   /** That of the `blindspot.json` that the command line would use; a new entry goes to the workspace root. */
   private async findRoot(): Promise<string> {
-    const { findProjectRoot, keyOfFile, readDocument } = await import('../../project/settings-file');
+    const { rootListing } = await import('../../project/settings-file');
     const usual = this.workspaceRoot ?? dirname(this.file);
-    for (const start of [usual, dirname(this.file)]) {
-      const root = await findProjectRoot(start);
-      if (root === undefined) continue;
-      // Set first, so that a broken file is the one that is watched for its repair.
-      this.root = root;
-      if ((await keyOfFile(await readDocument(root), this.file)) !== undefined) return root;
-    }
-    return (this.root = usual);
+    return (this.root = (await rootListing([usual, dirname(this.file)], this.file)) ?? usual);
   }
 }
