@@ -104,7 +104,7 @@ export function Tree({ hierarchy, audit, reach, lit, picked, onPick }: Props): V
         data-item={path}
         tabIndex={path === tabStop ? 0 : -1}
         title={summary}
-        aria-label={summary}
+
         aria-level={placed.depth + 1}
         aria-expanded={node?.children.length ? isOpen : undefined}
         aria-selected={node !== undefined && node === picked}

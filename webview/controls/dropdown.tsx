@@ -27,6 +27,12 @@ export function Dropdown<Value>({ label, value, choices, onChange }: Props<Value
     0,
     choices.findIndex((choice) => choice.value === value),
   );
+  // The toolkit does not notice options that change in place, so other options make another element.
+  const key = choices.map((choice) => choice.label).join();
+  const hadFocus = element.current !== null && element.current === document.activeElement && document.hasFocus();
+  useLayoutEffect(() => {
+    if (hadFocus) element.current?.focus();
+  }, [key]);
   useLayoutEffect(() => {
     if (element.current) element.current.value = String(chosen);
   }, [chosen]);
@@ -42,10 +48,5 @@ export function Dropdown<Value>({ label, value, choices, onChange }: Props<Value
     </Option>
   ));
   const shared = { class: 'dropdown', 'aria-label': label, ref: element, onChange: choose, children: options };
-  // The toolkit does not notice options that change in place, so other options make another element.
-  return isLong ? (
-    <select {...shared} />
-  ) : (
-    <vscode-dropdown key={choices.map((each) => each.label).join()} {...shared} />
-  );
+  return isLong ? <select {...shared} /> : <vscode-dropdown key={key} {...shared} />;
 }

@@ -16,6 +16,11 @@ export interface Panel {
   changeSettings(patch: SettingsPatch): void;
 }
 
+/** Whether the shown audit is the previous one. A running audit's own ranked list has no summary yet. */
+export function isOutdated({ audit: { status, result } }: PanelState): boolean {
+  return status === 'running' && Boolean(result?.summary);
+}
+
 export const PanelContext = createContext<Panel | undefined>(undefined);
 
 export function usePanel(): Panel {

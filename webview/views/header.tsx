@@ -5,7 +5,7 @@ import { describeConditions } from '../../src/model/wording';
 import { Chip, IconButton, LinkButton } from '../controls/button';
 import { Dropdown } from '../controls/dropdown';
 import { formatMeasure } from '../state/measures';
-import { usePanel } from '../state/panel-context';
+import { isOutdated, usePanel } from '../state/panel-context';
 import { RunProgress } from './run-progress';
 
 function WhatWasAudited({ result }: { result: Provenance }): VNode {
@@ -41,7 +41,8 @@ function WhatWasAudited({ result }: { result: Provenance }): VNode {
 function Overall({ audit }: { audit: Audit }): VNode {
   const { isLive, changeSettings, state } = usePanel();
   const { metric, comparison, roles } = audit;
-  const wanted = metric.available.find(({ name }) => name === state.settings.metric)?.name;
+  const isRunning = state.audit.status === 'running';
+  const wanted = metric.available.find(({ name }) => isRunning && name === state.settings.metric)?.name;
   return (
     <div class="overall">
       {isLive && metric.available.length > 1 ? (
@@ -54,7 +55,7 @@ function Overall({ audit }: { audit: Audit }): VNode {
       ) : (
         <span>{metric.title}</span>
       )}
-      <strong>{formatMeasure(metric.overall, audit, 1)}</strong>
+      <strong aria-busy={isOutdated(state)}>{formatMeasure(metric.overall, audit, 1)}</strong>
       <span class="note">
         {comparison
           ? `${formatValue(comparison.model, metric, 1)} against ${formatValue(comparison.baseline, metric, 1)} for ${roles.baseline ?? 'the baseline'}`

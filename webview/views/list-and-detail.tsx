@@ -4,7 +4,7 @@ import type { Audit } from '../../src/model/audit';
 import type { Condition } from '../../src/model/condition';
 import { useWidth } from '../charts/use-width';
 import { IconButton } from '../controls/button';
-import { usePanel } from '../state/panel-context';
+import { isOutdated, usePanel } from '../state/panel-context';
 import { conditionsKey, isSameSubgroup } from '../state/terms';
 import { showDetail } from '../state/view-state';
 import { Detail } from './detail/detail';
@@ -14,7 +14,7 @@ const leastWidthForBoth = 1040;
 
 /** The list and the details stand side by side where there is room. Otherwise the details cover the list. */
 export function ListAndDetail({ audit, children }: { audit: Audit; children: ComponentChildren }): VNode {
-  const { view, changeView } = usePanel();
+  const { state, view, changeView } = usePanel();
   const canOpen = useCanOpen();
   const [element, width] = useWidth();
   const isWide = width >= leastWidthForBoth;
@@ -49,7 +49,11 @@ export function ListAndDetail({ audit, children }: { audit: Audit; children: Com
     />
   );
   return (
-    <div ref={element} class={`panes ${shown ? (isWide ? 'side-by-side' : 'covered') : ''}`}>
+    <div
+      ref={element}
+      aria-busy={isOutdated(state)}
+      class={`panes ${shown ? (isWide ? 'side-by-side' : 'covered') : ''}`}
+    >
       <div class="pane list stack">{children}</div>
       {shown && (
         <section

@@ -40,13 +40,16 @@ export function ColumnList({ result: { roles, columns } }: { result: Provenance 
     search,
   );
 
-  const setUsed = (name: string, isUsed: boolean): void => {
+  // By the settings first, so that a tick stays while the audit runs again.
+  const isUsed = (name: string): boolean =>
+    !isIgnored(name) && (!reasons.has(name) || (settings.include?.includes(name) ?? false));
+  const setUsed = (name: string, isWanted: boolean): void => {
     const sources = sourcesOf(name);
     const ignore = withMembers(settings.ignore, sources, false);
-    if (settings.columns) changeSettings({ ignore, columns: withMembers(settings.columns, sources, isUsed) });
-    else if (isUsed && isIgnored(name)) changeSettings({ ignore });
-    else if (isUsed || settings.include?.includes(name))
-      changeSettings({ include: withMembers(settings.include, sources, isUsed) });
+    if (settings.columns) changeSettings({ ignore, columns: withMembers(settings.columns, sources, isWanted) });
+    else if (isWanted && isIgnored(name)) changeSettings({ ignore });
+    else if (isWanted || settings.include?.includes(name))
+      changeSettings({ include: withMembers(settings.include, sources, isWanted) });
     else changeSettings({ ignore: withMembers(settings.ignore, sources, true) });
   };
   const remarkOn = (name: string): VNode | string => {
@@ -77,7 +80,7 @@ export function ColumnList({ result: { roles, columns } }: { result: Provenance 
             <tr key={name}>
               <td>
                 {isLive ? (
-                  <Checkbox isChecked={!reasons.has(name)} onChange={(isUsed) => setUsed(name, isUsed)}>
+                  <Checkbox isChecked={isUsed(name)} onChange={(isChecked) => setUsed(name, isChecked)}>
                     {name}
                   </Checkbox>
                 ) : (
