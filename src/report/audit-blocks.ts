@@ -13,7 +13,7 @@ const groupVerdicts: Record<NamedGroup['verdict'], string> = {
   best: 'best',
   similar: 'similar',
   worse: 'WORSE',
-  'too-few': 'too few to tell',
+  'too-few': 'cannot tell',
 };
 
 function describeOverall({ metric, rows }: Audit): string {
@@ -89,7 +89,9 @@ function hierarchyBlocks(audit: Audit): Block[] {
   const rest = more > 0 ? ` ${counted(more, 'more column')} and the whole trees are in the HTML and JSON reports.` : '';
   return [
     heading('Hierarchies'),
-    note(`The columns that matter most, with their lowest and highest levels.${rest}`),
+    note(
+      `The columns that matter most, with their lowest and highest levels of at least ${formatRows(audit.minRows)}.${rest}`,
+    ),
     facts(lines),
   ];
 }
@@ -112,6 +114,9 @@ export function auditBlocks(fileName: string, audit: Audit, dismissed: readonly 
     ...comparisonBlocks(audit),
     ...findingBlocks(audit, dismissed),
     ...audit.groups.flatMap((groups) => groupBlocks(groups, audit)),
+    ...(audit.groups.some(({ groups }) => groups.some(({ verdict }) => verdict === 'too-few'))
+      ? [note('"Cannot tell" is no pass: the group, or the best one, has too few rows to judge the gap between them.')]
+      : []),
     ...rankedBlocks(audit),
     ...hierarchyBlocks(audit),
     ...contributionBlocks(audit),

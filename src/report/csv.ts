@@ -3,7 +3,7 @@ import type { Rule, Rules } from '../model/rules';
 import type { Finding, Subgroup } from '../model/subgroup';
 import { describeConditions } from '../model/wording';
 import type { ReportContent } from './content';
-import { describeTruth } from './rule-blocks';
+import { describePrediction, describeTruth } from './rule-blocks';
 import { visible } from './visible-text';
 
 const auditColumns = [
@@ -84,7 +84,7 @@ function* ruleLines(rules: Rules): Generator<Line> {
     return {
       ...{ kind, rank: index + 1, rows, pattern, cause, learned, overfit },
       conditions: describeConditions(rule.conditions),
-      consequent: kind === 'missed' ? describeTruth(rule, rules) : rules.target.bins[rule.bin].label,
+      consequent: kind === 'missed' ? describeTruth(rule, rules) : describePrediction(rule, rules),
       support: train.support.prediction,
       confidence: train.confidence.prediction,
       true_confidence: train.confidence.truth,

@@ -20,8 +20,13 @@ const listedRules = 10;
 
 const share = (value: number | null): string => (value === null ? '' : formatShare(value));
 
-export function describeRule({ conditions, bin }: Rule, { target }: Rules): string {
-  return `${describeConditions(conditions)} → ${target.bins[bin].label}`;
+export function describePrediction({ consequent, bin }: Rule, { target, roles }: Rules): string {
+  const { label } = target.bins[bin];
+  return 'in' in consequent ? `${roles.prediction ?? 'prediction'} = ${label}` : label;
+}
+
+export function describeRule(rule: Rule, rules: Rules): string {
+  return `${describeConditions(rule.conditions)} → ${describePrediction(rule, rules)}`;
 }
 
 /** A missed pattern is about the truth, where a bin's label names the prediction. */
@@ -74,8 +79,8 @@ function classBlocks({ rules }: Rules): Block[] {
       figures('Incorrectly learned', (pattern) => count(pattern, 'incorrectly')),
     ]),
     facts([
-      ['Real', 'The true values follow the rule too.'],
-      ['Unreal', 'The predictions follow the rule, but the true values mostly do not.'],
+      ['Real', 'The true values bear the rule out, at least in part.'],
+      ['Unreal', 'The true values follow the rule under half as often as the predictions do.'],
       [
         'Shifted',
         rules.some(({ cause }) => cause === 'shifted') && 'Unreal because the model is wrong on average there.',
@@ -100,7 +105,7 @@ function coveringBlocks(rules: Rules): Block[] {
   return [
     heading('The main rules'),
     note(
-      "A short set that covers most rows. Adds: the rows that a rule newly covers. Model and Truth: how many of its rows' predictions and true values are as it says.",
+      `A short set that covers most rows. Adds: the rows that a rule newly covers. Model: the share of its rows that are predicted as it says.${rules.roles.truth === null ? '' : ' Truth: the share that truly are.'}`,
     ),
     ruleTable(
       covering.map(({ rule }) => rules.rules[rule]),
@@ -112,15 +117,30 @@ function coveringBlocks(rules: Rules): Block[] {
 
 function shortList(title: string, meaning: string, all: readonly Rule[], rules: Rules): Block[] {
   if (all.length === 0) return [];
-  const part = all.length > listedRules ? ` The first ${listedRules} of ${formatCount(all.length)}.` : '';
-  return [heading(title), note(meaning + part), ruleTable(all.slice(0, listedRules), rules)];
+  const listed = broadest(all, listedRules);
+  const part = all.length > listed.length ? ` The broadest ${listed.length} of ${formatCount(all.length)}.` : '';
+  return [heading(title), note(meaning + part), ruleTable(listed, rules)];
 }
 
-/** Where the model is really wrong, most rows first. A rule that only scatters is no fault of the model. */
-export function suspectRules({ rules }: Rules): Rule[] {
-  return rules
-    .filter(({ pattern, cause, learned }) => (pattern === 'unreal' && cause !== 'scatter') || learned === 'incorrectly')
-    .sort((left, right) => right.rows - left.rows);
+/** Largest first, without the rules that only narrow an earlier one. It stops early, as there may be very many. */
+function broadest(all: readonly Rule[], count: number): Rule[] {
+  const kept: Rule[] = [];
+  for (const rule of all.toSorted((left, right) => right.rows - left.rows)) {
+    const own = new Set(rule.conditions.map((condition) => JSON.stringify(condition)));
+    const narrows = ({ bin, conditions }: Rule): boolean =>
+      bin === rule.bin && conditions.every((condition) => own.has(JSON.stringify(condition)));
+    if (!kept.some(narrows)) kept.push(rule);
+    if (kept.length === count) break;
+  }
+  return kept;
+}
+
+/** Where the model is really wrong. A rule that only scatters is no fault of the model. */
+const isSuspect = ({ pattern, cause, learned }: Rule): boolean =>
+  (pattern === 'unreal' && cause !== 'scatter') || learned === 'incorrectly';
+
+export function suspectRules({ rules }: Rules, count: number): Rule[] {
+  return broadest(rules.filter(isSuspect), count);
 }
 
 function describeErrors(rules: Rules): string | false {
@@ -134,7 +154,7 @@ export function ruleBlocks(fileName: string, rules: Rules): Block[] {
   const dropped = rules.dropped.map(
     ({ column, correlatedWith, correlation }) => `${column} (r = ${correlation.toFixed(2)} with ${correlatedWith})`,
   );
-  const overfit = rules.rules.filter((rule) => rule.overfit).sort((left, right) => right.rows - left.rows);
+  const overfit = rules.rules.filter((rule) => rule.overfit);
   return [
     { kind: 'title', text: `Rules learned in ${fileName}` },
     facts([
@@ -149,8 +169,8 @@ export function ruleBlocks(fileName: string, rules: Rules): Block[] {
     paragraph(rules.summary),
     ...coveringBlocks(rules),
     ...classBlocks(rules),
-    ...shortList('Rules to distrust', 'Shifted or incorrectly learned, largest first.', suspectRules(rules), rules),
-    ...shortList('Overfit rules', 'Much worse on test rows, largest first.', overfit, rules),
+    ...shortList('Rules to distrust', 'Shifted or incorrectly learned.', rules.rules.filter(isSuspect), rules),
+    ...shortList('Overfit rules', 'Much worse on test rows than on training rows.', overfit, rules),
     ...shortList('Missed patterns', 'Rules of the truth that the predictions do not follow.', rules.missed, rules),
     ...(rules.budgetReached ? [budgetNote('Mining', rules.exactUpTo)] : []),
     ...(rules.rules.length > rules.covering.length

@@ -43,7 +43,7 @@ function entriesOf({ audit, rules, dismissed = [], gate }: ReportContent): Entry
   if (audit?.comparison?.verdict === 'worse')
     findings.unshift({ kind: 'regression', level: 'warning', message: audit.comparison.sentence, conditions: [] });
   if (!rules) return findings;
-  const suspects = suspectRules(rules).slice(0, mostRules);
+  const suspects = suspectRules(rules, mostRules);
   return findings.concat(
     suspects.map((rule) => ({
       kind: 'rule',

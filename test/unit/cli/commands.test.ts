@@ -87,6 +87,18 @@ describe('the command line', () => {
     });
   }
 
+  it('shows a rule that the truth does not follow as unreal, and the pattern that was missed', () => {
+    const rows = Array.from({ length: 900 }, (_, row) => {
+      const site = row % 3;
+      return [['a', 'b', 'c'][site], row % 7, Number(site === 0) ^ (row % 20 === 0), Number(site < 2)];
+    });
+    writeFileSync(folder.path('p.csv'), ['site,size,y_true,y_pred', ...rows].join('\n'));
+    const { stdout } = run('rules', 'p.csv', '--columns', 'site');
+    assert.match(stdout, /\nreal +2 +0\nunreal +0 +1\n/);
+    assert.match(stdout, /Rules to distrust[^]*300 +100% +5% +95% +site = b → y_pred = 1 \[unreal/);
+    assert.match(stdout, /Missed patterns[^]*site = b → y_true = 0\n/);
+  });
+
   it('shows help with examples', () => {
     const { status, stdout } = run('audit', '--help');
     assert.equal(status, 0);

@@ -136,7 +136,7 @@ describe('reports', () => {
     const names = ['東京', 'é', 'Zürich 🙂'];
     const long = 'age ≤ 25 and income > 41,000 and region = EU and term > 36';
     const blocks = [table(names, [words('City', String), figures('Rows', () => '7'), words('Subgroup', () => long)])];
-    const lines = [...textOf(blocks, { width: 50, hasColour: false })];
+    const lines = [...textOf(blocks, { width: 50, hasColour: false })].join('').split('\n');
     assert.ok(lines.every((line) => stringWidth(line) <= 50));
     const offsets = lines.filter((line) => line.includes('age')).map((line) => stringWidth(line.split('age')[0]));
     assert.deepEqual(offsets, [17, 17, 17]);
