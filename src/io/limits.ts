@@ -6,6 +6,7 @@ const keepFewer = 'Save a sample of its rows, or fewer columns.';
 
 const limitTable = {
   rows: { most: 50_000_000, unit: 'rows', remedy: 'Save a sample of its rows.' },
+  lines: { most: 100_000_000, unit: 'lines', remedy: 'Save a sample of its rows.' },
   columns: { most: 10_000, unit: 'columns', remedy: 'Save only the features, the truth and the predictions.' },
   cells: { most: 600_000_000, unit: 'cells', remedy: keepFewer },
   cellLength: { most: 1_000_000, unit: 'characters in one cell', remedy: 'Leave that column out.' },

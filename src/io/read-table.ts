@@ -21,9 +21,9 @@ export interface ReadTable {
   readonly notices: string[];
 }
 
-interface Stacked {
+export interface Stacked {
   readonly table: Table;
-  readonly files: { file: Omit<InputFile, 'role'>; firstRow: number }[];
+  readonly files: { file: Omit<InputFile, 'role'>; firstRow: number; columns: ReadonlySet<string> }[];
   readonly notices: string[];
 }
 
@@ -61,7 +61,7 @@ async function readPass(
       }
     }
     if (builder.rowCount === firstRow) throw new UserError(`${name} has no rows of data. Save the predictions again.`);
-    files.push({ file: { name, format, sha256: checksum.digest('hex') }, firstRow });
+    files.push({ file: { name, format, sha256: checksum.digest('hex') }, firstRow, columns: builder.namesInFile });
   }
   return { builder, files };
 }

@@ -9,11 +9,11 @@ function plainForm(_key: string, value: unknown): unknown {
   if (Array.isArray(value) || ArrayBuffer.isView(value)) return [...(value as unknown[]).slice(0, mostListedEntries)];
   // Spark keeps a dense vector as a struct.
   const vector = value as { type?: unknown; values?: unknown } | null;
-  return vector?.type === 1 && Array.isArray(vector.values) ? vector.values.slice(0, mostListedEntries) : value;
+  return Number(vector?.type) === 1 && typeof vector?.values === 'object' ? plainForm('', vector.values) : value;
 }
 
 /** A cell of a typed file, as pandas would write it to CSV. */
-export function cellText(cell: unknown): string {
+export function spellCell(cell: unknown): string {
   if (typeof cell === 'string') return cell;
   if (cell === null || cell === undefined || Number.isNaN(cell)) return '';
   if (typeof cell === 'boolean') return cell ? 'True' : 'False';
@@ -39,8 +39,11 @@ export function cellValues(cells: ArrayLike<unknown>, values: Float64Array): 'nu
   return dates > 0 ? 'date' : 'null';
 }
 
-export function widenFloat32Cells(cells: ArrayLike<unknown>): Float64Array {
-  const values = new Float64Array(cells.length);
-  for (let index = 0; index < cells.length; index++) values[index] = widenFloat32(Number(cells[index] ?? NaN));
-  return values;
+export function widenFloat32Cells(cells: ArrayLike<unknown>): unknown[] {
+  const widened = new Array<unknown>(cells.length);
+  for (let index = 0; index < cells.length; index++) {
+    const cell = cells[index];
+    widened[index] = typeof cell === 'number' ? widenFloat32(cell) : null;
+  }
+  return widened;
 }

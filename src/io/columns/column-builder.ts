@@ -1,4 +1,4 @@
-import { cellText, cellValues } from './cells';
+import { spellCell, cellValues } from './cells';
 import { Dictionary } from './dictionary';
 import { isMissingValue } from './missing';
 import { bestReadings, plainDates, plainNumbers } from './notation';
@@ -52,8 +52,11 @@ export class ColumnBuilder {
     for (let start = 0; start < cells.length; start += batchLength) {
       const batch = (cells as unknown[]).slice(start, start + batchLength);
       const store = this.storeFor(cellValues(batch, scratch));
-      if (store) store.extend(batch.length, this.advance(batch.length)).set(scratch.subarray(0, batch.length));
-      else this.appendSpellings(this.spell(batch));
+      if (!store) this.appendSpellings(this.spell(batch));
+      else {
+        store.extend(batch.length, this.advance(batch.length)).set(scratch.subarray(0, batch.length));
+        if (batch.includes(NaN)) store.missing.add('NaN');
+      }
     }
   }
 
@@ -69,7 +72,7 @@ export class ColumnBuilder {
       const cell = cells[index];
       if (cell === '') this.holdsEmptyText = true;
       if (typeof cell === 'string') this.holdsStrings = true;
-      texts[index] = typeof cell === 'string' ? cell : cellText(cell);
+      texts[index] = typeof cell === 'string' ? cell : spellCell(cell);
     }
     return texts;
   }

@@ -2,7 +2,7 @@ import { allocateCodes, missingCode, type CategoryColumn, type TextColumn } from
 import type { StoredType } from '../../model/input';
 import { fewLongTexts, type ColumnBuilder } from './column-builder';
 import { Dictionary } from './dictionary';
-import { missingLabelTest } from './missing';
+import { isMissingLabel, missingLabelTest } from './missing';
 import { longestKeptText, PackedText } from './packed-text';
 
 const mostCategories = 2 ** 18;
@@ -27,7 +27,11 @@ export function dictionaryOf(packed: PackedText): Dictionary | undefined {
 }
 
 function textColumn(name: string, rowCount: number, spellingAt: (row: number) => string): TextColumn {
-  return { kind: 'text', name, textAt: (row) => (row < rowCount && labelOf(spellingAt(row))) || null };
+  const textAt = (row: number): string | null => {
+    const label = row < rowCount ? labelOf(spellingAt(row)) : '';
+    return isMissingLabel(label) ? null : label;
+  };
+  return { kind: 'text', name, textAt };
 }
 
 function storedType(levels: readonly string[], { holdsStrings }: ColumnBuilder): StoredType {

@@ -1,15 +1,15 @@
 import type { Column, Table } from '../../engine/table/table';
 import { UserError } from '../../model/user-error';
 import { excerpt, excerpts } from '../excerpt';
-import { checkLimit, limitOf } from '../limits';
+import { checkLimit, limitOf, type Limit } from '../limits';
 import type { Part } from '../parts';
 import { ColumnBuilder, type Room } from './column-builder';
 import { draftColumn, serialDateNotices } from './finish-column';
 import type { Conventions } from './notation';
 
 const spellingBudget = 2 ** 21;
-/** The size of a table is projected from its first cells, with this much benefit of the doubt. */
-const projection = { afterCells: 2_000_000, leeway: 1.5 };
+
+const projection = { after: 0.005, leeway: 1.5 };
 
 function isEmpty(column: Column): boolean {
   return column.kind === 'number' && column.values.every(Number.isNaN);
@@ -20,6 +20,8 @@ export class TableBuilder implements Room {
   rowCount = 0;
   hasSemicolons = false;
   readonly notices: string[] = [];
+  /** The columns that the file or folder now being read has. */
+  namesInFile = new Set<string>();
   private readonly columns = new Map<string, ColumnBuilder>();
   private part: Pick<Part, 'name' | 'partition'> = { name: '', partition: new Map() };
   /** The header of the first part of the file or folder that is being read. */
@@ -38,11 +40,14 @@ export class TableBuilder implements Room {
 
   startPart(part: Part, isFirstOfFile: boolean): void {
     this.part = part;
-    if (isFirstOfFile) this.first = undefined;
+    if (!isFirstOfFile) return;
+    this.first = undefined;
+    this.namesInFile = new Set();
   }
 
   /** The column with this header, which has no values in the rows so far if it is new. */
   column(header: string, name = header.trim()): ColumnBuilder {
+    this.namesInFile.add(name);
     let column = this.columns.get(name);
     if (column) return column;
     this.checkSize(this.rowCount, this.columns.size + 1);
@@ -81,8 +86,8 @@ export class TableBuilder implements Room {
   addRows(count: number): void {
     const rowCount = this.rowCount + count;
     this.checkSize(rowCount);
-    if (rowCount * this.columns.size > projection.afterCells)
-      this.checkSize(rowCount / this.fractionRead() / projection.leeway);
+    this.checkGrowing('rows', rowCount);
+    this.checkGrowing('cells', rowCount * this.columns.size);
     for (const [name, value] of this.part.partition) this.column(name).fill(value, rowCount);
     for (const column of this.columns.values()) column.fill(null, rowCount);
     this.rowCount = rowCount;
@@ -93,6 +98,12 @@ export class TableBuilder implements Room {
     checkLimit('rows', rowCount, this.part.name);
     checkLimit('columns', columnCount, this.part.name);
     checkLimit('cells', rowCount * columnCount, this.part.name);
+  }
+
+  /** Also refuses, once there is enough to go by, what will clearly pass the limit by the end of the input. */
+  checkGrowing(limit: Limit, amount: number): void {
+    const projected = amount > limitOf(limit) * projection.after ? amount / this.fractionRead() / projection.leeway : 0;
+    checkLimit(limit, Math.max(amount, projected), this.part.name);
   }
 
   // Steps of eight that end just above the projected size, so the last copy is small. Pages never written cost nothing.

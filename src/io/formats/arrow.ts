@@ -12,6 +12,7 @@ import { decompressBlock } from 'lz4js';
 import { widenFloat32Cells } from '../columns/cells';
 import { checkLimit } from '../limits';
 import type { Source } from '../source';
+import { withDictionariesFirst } from './arrow-footer';
 import { decoding, withoutIndexName, type Reader } from './reader';
 
 const batchLength = 2 ** 16;
@@ -30,7 +31,7 @@ function decompressLz4Frame(frame: Uint8Array, unpacked: Uint8Array): void {
   if (filled !== unpacked.length) throw new Error('a buffer has the wrong length');
 }
 
-function decodeTable(source: Source, bytes: Uint8Array): Table {
+function decodeTable(source: Source, bytes: Buffer): Table {
   let unpackedBytes = 0;
   const register = (type: 0 | 1, unpack: (packed: Uint8Array, unpacked: Uint8Array) => unknown): void => {
     const decode = (packed: Uint8Array, length: number): Uint8Array => {
@@ -45,9 +46,12 @@ function decodeTable(source: Source, bytes: Uint8Array): Table {
   register(CompressionType.LZ4_FRAME, decompressLz4Frame);
   register(CompressionType.ZSTD, decompressZstd);
   // A stream ends with an empty message and a file with its signature. Without either, whole batches may be gone.
-  const ending = Buffer.from(bytes.subarray(-8)).toString('latin1');
+  const ending = bytes.subarray(-8).toString('latin1');
   if (!ending.endsWith('ARROW1') && ending !== '\xff\xff\xff\xff\0\0\0\0') throw new Error('its ending is missing');
-  return tableFromIPC(bytes, { useBigInt: true, useDate: true });
+  return tableFromIPC(ending.endsWith('ARROW1') ? withDictionariesFirst(bytes) : bytes, {
+    useBigInt: true,
+    useDate: true,
+  });
 }
 
 function isFloat32(type: DataType): boolean {

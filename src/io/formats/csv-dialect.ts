@@ -43,5 +43,8 @@ export function guessDialect(text: string): Dialect {
       .at(0)?.delimiter;
   const inHeader = plain.find((delimiter) => text.trimStart().split('\n', 1)[0].includes(delimiter));
   // Spaces are what R's write.table puts between fields. With no delimiter at all there is one column.
-  return { delimiter: best(candidates, 0) ?? inHeader ?? best([' '], 0.95) ?? '\t', escapeChar: '"' };
+  return {
+    delimiter: best(candidates, 0) ?? inHeader ?? best(/" |\d -?\d/.test(text) ? [' '] : [], 0.95) ?? '\t',
+    escapeChar: '"',
+  };
 }

@@ -59,7 +59,7 @@ class CsvParser {
     this.line += lineEnds;
     this.unparsed = text.slice(meta.cursor);
     this.retryAt = Math.min(2 * this.unparsed.length, limitOf('lineLength'));
-    checkLimit('rows', this.line / 2, this.name);
+    this.table.checkGrowing('lines', this.line);
     if (this.unparsed.length > limitOf('lineLength') && this.unparsed.includes('\n')) throw this.openQuote(this.line);
     checkLimit('lineLength', this.unparsed.length, `Line ${this.line} of ${this.name}`);
   }

@@ -59,7 +59,7 @@ export async function readJsonLines(name: string, chunks: AsyncIterable<string>,
         throw new UserError(`Line ${lineNumber} of ${name} is not a whole JSON object: ${excerpt(line)}. ${remedy}`);
       records.push(record);
     }
-    checkLimit('rows', lineNumber / 2, name);
+    table.checkGrowing('lines', lineNumber);
     if (records.length > 0) appendRecords(records, table, name);
   };
   let unfinished = '';

@@ -44,10 +44,13 @@ const isDashes = (row: Row): boolean =>
 /** An index column has no name, so an empty first cell counts too. */
 const namesIn = (row: Row): string[] => row.filter((cell, index) => index === 0 || isFilled(cell));
 
-function checkIsHeader(name: string, cells: Row): void {
-  // Columns may be numbered, or named for years or classes; those count up.
-  const countsUp = cells.every((cell, index) => Number(cell) === Math.floor(Number(cells[0])) + index);
-  if (cells.length < 2 || countsUp || !cells.every(isValue)) return;
+function checkIsHeader(name: string, headers: Row, cells: Row, body: readonly Row[]): void {
+  if (cells.length < 2 || !cells.every(isValue)) return;
+  // Columns may be numbered, or named for years or classes; those rise, and no name is a value of its own column.
+  const rises = cells.every(
+    (cell, index) => /^\d+$/.test(cell) && (index === 0 || Number(cell) > Number(cells[index - 1])),
+  );
+  if (rises && !body.some((row) => row.some((cell, column) => cell === headers[column] && !isValue(cell)))) return;
   throw new UserError(
     `${name} has no header: its first row holds values (${excerpts(cells)}). Add a row of column names.`,
   );
@@ -88,7 +91,7 @@ export function findLayout(name: string, rows: readonly Row[]): Layout {
     else if (row.length >= width && namesIn(row).length >= namesIn(rows[headerRow]).length) break;
   }
   const headers = headersFor(rows[headerRow], rows.slice(firstDataRow, firstDataRow + judgedRows));
-  checkIsHeader(name, valueCells(headers));
+  checkIsHeader(name, headers, valueCells(headers), rows.slice(firstDataRow));
   return { headers, headerRow, firstDataRow, valueColumns };
 }
 
@@ -100,7 +103,7 @@ export function isFooter(row: Row, above: Row, { headers, valueColumns }: Layout
   if (filled.length === 1 && headers.length > 2 && isFilled(row[0]) && /^[#`(]|[a-z:] \S+ |: /i.test(row[0]))
     return true;
   const labelAt = row.findIndex(isFilled);
-  if (!totalLabel.test(row[labelAt].trim()) || row[labelAt] === above[labelAt]) return false;
+  if (labelAt < 0 || !totalLabel.test(row[labelAt].trim()) || row[labelAt] === above[labelAt]) return false;
   // "Total" may be a category, but not in a column of numbers, nor in a row whose other categories are blank.
   const others = headers.flatMap((_, column) => (column === labelAt || valueColumns.includes(column) ? [] : [column]));
   const hasBlanks = above.some((cell, column) => isFilled(cell) && !isFilled(row[column]));

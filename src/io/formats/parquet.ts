@@ -1,8 +1,21 @@
-import { parquetMetadataAsync, parquetRead, parquetSchema, type ColumnData, type FileMetaData } from 'hyparquet';
-import { compressors } from 'hyparquet-compressors';
+import {
+  parquetMetadataAsync,
+  parquetRead,
+  parquetSchema,
+  type ColumnData,
+  type Compressors,
+  type FileMetaData,
+} from 'hyparquet';
+import { compressors as libraryCompressors, decompressLz4Raw } from 'hyparquet-compressors';
 import { widenFloat32Cells } from '../columns/cells';
 import { checkLimit } from '../limits';
 import { decoding, withoutIndexName, type Reader } from './reader';
+
+const compressors: Compressors = {
+  ...libraryCompressors,
+  // The library fails on the empty page that a column of nulls has.
+  LZ4_RAW: (packed, length) => (length === 0 ? new Uint8Array(0) : decompressLz4Raw(packed, length)),
+};
 
 function checkUnpackedSize({ row_groups }: FileMetaData, name: string): void {
   const sizes = row_groups.flatMap(({ columns }) =>

@@ -1,6 +1,6 @@
 import { formatCount, formatRows } from '../../model/number-format';
 import { UserError } from '../../model/user-error';
-import { cellText } from '../columns/cells';
+import { spellCell } from '../columns/cells';
 import type { ColumnBuilder } from '../columns/column-builder';
 import type { TableBuilder } from '../columns/table-builder';
 import { excerpt } from '../excerpt';
@@ -17,12 +17,19 @@ interface Held {
 const sampledRows = 50;
 const mostFooterRows = 5;
 
-const textsOf = (row: Row): string[] => row.map(cellText);
+const textsOf = (row: Row): string[] => row.map(spellCell);
 const hasValue = (cell: unknown): boolean => (typeof cell === 'string' ? isFilled(cell) : cell !== null);
+
+/** Not where every other line is blank, as doubled line ends make it. */
+function isOneColumn(rows: readonly Row[]): boolean | undefined {
+  if (rows.length === 0) return undefined;
+  return rows.every((row) => row.length === 1) && rows.some((row, index) => index % 2 === 1 && hasValue(row[0]));
+}
 
 /** Takes the rows of a text file or a worksheet, tells the table from what people put around it, and counts the rest. */
 export class Sheet {
   private layout: Layout | undefined;
+  private isOneColumn: boolean | undefined;
   private columns: ColumnBuilder[] = [];
   /** Before the layout is known, every row; after that the last few, which may be a footer. */
   private held: Held[] = [];
@@ -36,8 +43,11 @@ export class Sheet {
 
   addRows(rows: readonly Row[], lineOf: (index: number) => number): void {
     const kept: number[] = [];
+    this.isOneColumn ??= isOneColumn(rows.slice(0, sampledRows));
     for (let index = 0; index < rows.length; index++) {
-      if (rows[index].some(hasValue)) kept.push(index);
+      // In a table of one column a blank row is a missing value, and a join by position needs it.
+      if (rows[index].some(hasValue) || (this.isOneColumn && (this.layout || this.held.length + kept.length > 0)))
+        kept.push(index);
       else if (rows[index].length > 1 && this.cells === 'text') this.skip('with only empty cells', () => lineOf(index));
     }
     const hold = (index: number): Held => ({ row: rows[index], line: () => lineOf(index) });
@@ -58,6 +68,7 @@ export class Sheet {
   }
 
   end(): void {
+    while (this.held.at(-1)?.row.some(hasValue) === false) this.held.pop();
     if (!this.layout && this.held.length === 0) return;
     const layout = this.layout ?? this.start();
     const tail = this.held.slice(-mostFooterRows).map(({ row }) => textsOf(row));
@@ -118,7 +129,7 @@ export class Sheet {
       return this.skip('that repeated the header', line);
     // A delimiter at the end of the header or of a row adds nothing.
     if (!row.slice(headers.length).some(hasValue) && !headers.slice(row.length).some(isFilled)) return true;
-    if (row.length === 1 && cellText(row[0]).startsWith('#')) return this.skip('of comments', line);
+    if (row.length === 1 && spellCell(row[0]).startsWith('#')) return this.skip('of comments', line);
     const fields = `${formatCount(row.length)} ${row.length === 1 ? 'field' : 'fields'}`;
     const cause = `Line ${line()} of ${this.name} has ${fields}, but the header has ${formatCount(headers.length)}`;
     const remedy =

@@ -3,7 +3,7 @@ import { createGunzip } from 'node:zlib';
 import AutoDetectDecoderStream from 'autodetect-decoder-stream';
 import iconv from 'iconv-lite';
 import { UserError } from '../../model/user-error';
-import { checkLimit } from '../limits';
+import type { TableBuilder } from '../columns/table-builder';
 import type { Source } from '../source';
 import { readCsv } from './csv';
 import { readJsonLines } from './json-lines';
@@ -47,7 +47,12 @@ function checkIsText({ name }: Source, start: string): void {
 }
 
 /** The part's text, in which every kind of line end is "\n". */
-async function* textOf(source: Source, packing: Packing, encoding: string | undefined): AsyncGenerator<string, void> {
+async function* textOf(
+  source: Source,
+  table: TableBuilder,
+  packing: Packing,
+  encoding: string | undefined,
+): AsyncGenerator<string, void> {
   const decoder = decoderFor(encoding);
   // A failure at any step ends the loop below with that error.
   if (packing === 'gzip') pipeline(source.chunks(chunkSize / 4), createGunzip({ chunkSize }), decoder, () => {});
@@ -58,7 +63,7 @@ async function* textOf(source: Source, packing: Packing, encoding: string | unde
     for await (const chunk of decoder as AsyncIterable<string>) {
       if (length === 0) checkIsText(source, chunk);
       if (encoding === undefined && chunk.includes('\uFFFD')) throw unknownEncoding(source.name);
-      checkLimit('unpackedBytes', (length += chunk.length), source.name);
+      table.checkGrowing('unpackedBytes', (length += chunk.length));
       source.report();
       const text: string = endsInReturn && chunk.startsWith('\n') ? chunk.slice(1) : chunk;
       endsInReturn = text.endsWith('\r');
@@ -74,7 +79,7 @@ async function* textOf(source: Source, packing: Packing, encoding: string | unde
 
 export function textReader(packing: Packing): Reader {
   return async (source, table, { encoding }) => {
-    const chunks = textOf(source, packing, encoding);
+    const chunks = textOf(source, table, packing, encoding);
     const start = (await chunks.next()).value ?? '';
     const whole = async function* (): AsyncGenerator<string> {
       yield start;

@@ -46,6 +46,11 @@ function checkArchive(source: Source, bytes: Buffer): void {
     throw new UserError(`${source.name} is a zip archive, but no xlsx workbook. Unpack it, or save it as xlsx or CSV.`);
 }
 
+/** The library rounds a fraction of a day down, which turns 12:00:20 into 12:00:19.999. */
+function mendTime(cell: unknown): unknown {
+  return cell instanceof Date && cell.getUTCMilliseconds() === 999 ? new Date(cell.getTime() + 1) : cell;
+}
+
 function chooseSheet(name: string, sheets: readonly Worksheet[], wanted: string | undefined): Worksheet {
   const cellsIn = (sheet?: Worksheet): number => (sheet?.data.length ?? 0) * (sheet?.data[0]?.length ?? 0);
   const bySize = sheets.toSorted((a, b) => cellsIn(b) - cellsIn(a));
@@ -80,7 +85,10 @@ export const readWorkbook: Reader = async (source, table, options) => {
   const sheet = new Sheet(source.name, table, 'typed');
   for (let start = 0; start < data.length; start += batchLength) {
     source.fraction = Math.min(1, (start + batchLength) / data.length);
-    sheet.addRows(data.slice(start, start + batchLength), (index) => start + index + 1);
+    sheet.addRows(
+      data.slice(start, start + batchLength).map((row) => row.map(mendTime)),
+      (index) => start + index + 1,
+    );
     source.report();
   }
   sheet.end();

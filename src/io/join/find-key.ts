@@ -2,7 +2,7 @@ import type { Column, Table } from '../../engine/table/table';
 import type { ReportProgress } from '../../model/progress';
 import { UserError } from '../../model/user-error';
 import { excerpt, excerpts } from '../excerpt';
-import { compositeKey, matchKeys, type KeyMatch } from './match-keys';
+import { compositeKey, matchKeys, sameValues, type KeyMatch } from './match-keys';
 
 export interface NamedTable {
   readonly name: string;
@@ -97,7 +97,11 @@ function guessKey(left: Table, right: Table, report: ReportProgress): Key | unde
   // An index that merely counts the rows of one file says nothing about the rows of another.
   const index = shared.find(([column]) => isIndex(column) && (!isCounter(column) || left.rowCount === right.rowCount));
   const key = index && tryKey(index);
-  return key && isUnique(key) && key.matchedRows === left.rowCount ? key : undefined;
+  if (key && isUnique(key) && key.matchedRows === left.rowCount) return key;
+  // Rows cannot be paired by position against what an id says.
+  const isAligned =
+    left.rowCount === right.rowCount && ids.every(([first, second]) => sameValues(first, second, left.rowCount));
+  return isAligned ? undefined : idKey;
 }
 
 /** The key that `on` names, else one that the files share. Without one, the files have the same number of rows. */

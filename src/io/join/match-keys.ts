@@ -1,5 +1,5 @@
+import { cellText } from '../../engine/inspect/cell-text';
 import type { Column } from '../../engine/table/table';
-import { formatDate } from '../../model/number-format';
 import type { ReportProgress } from '../../model/progress';
 import { hashOf } from '../columns/dictionary';
 
@@ -10,10 +10,7 @@ export const noRow = 0xffffffff;
 export type KeyReader = (row: number) => string | null;
 
 export function keyReader(column: Column): KeyReader {
-  if (column.kind === 'text') return column.textAt;
-  if (column.kind === 'category') return (row) => column.levels[column.codes[row]] || null;
-  const { values, kind } = column;
-  return (row) => (Number.isNaN(values[row]) ? null : kind === 'date' ? formatDate(values[row]) : String(values[row]));
+  return (row) => cellText(column, row);
 }
 
 export function compositeKey(columns: readonly Column[]): KeyReader {
