@@ -10,7 +10,7 @@ import { checkFormats } from '../report/formats';
 import { describeCheck } from '../report/gate-blocks';
 import { renderCheck } from '../report/render';
 import type { Engine, Runtime } from './engine';
-import { exitCodes, openOutput, sarifLocations, tellTime, type OutputFlags } from './output';
+import { describeError, exitCodes, openOutput, sarifLocations, tellTime, type OutputFlags } from './output';
 import { tell } from './terminal';
 
 async function openProject(place = '.'): Promise<SettingsDocument> {
@@ -37,10 +37,10 @@ async function checkFile(engine: Engine, document: SettingsDocument, key: string
     for (const notice of audit.notices) tell(`Note on ${key}: ${notice}`);
     return { file: key, ...(await judgeAudit(engine, request, audit, settings)) };
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
+    const cause = describeError(error);
     // A report may be shared, and should be the same on every machine.
-    const message = error.message.replace(document.path, settingsFileName).replaceAll(file, key);
-    tell(`blindspot: ${key}: ${error.message}`);
+    const message = cause.replace(document.path, settingsFileName).replaceAll(file, key);
+    tell(`blindspot: ${key}: ${cause}`);
     return { file: key, failures: [{ kind: 'error', message }], pins: [], dismissed: [] };
   }
 }

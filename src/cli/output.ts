@@ -1,4 +1,4 @@
-import { UserError } from '../model/user-error';
+import { toFailure, UserError } from '../model/user-error';
 import type { ReportLocation } from '../report/content';
 import { formatOfPath, type ReportFormat } from '../report/formats';
 import type { TextStyle } from '../report/text';
@@ -41,6 +41,11 @@ export async function openOutput<Format extends ReportFormat>(
 /** Only SARIF needs the project's code to be searched. */
 export async function sarifLocations(format: ReportFormat, files: readonly string[]): Promise<ReportLocation[]> {
   return format === 'sarif' ? (await import('./code-location')).locationsOf(files) : [];
+}
+
+export function describeError(error: unknown): string {
+  const { kind, message } = toFailure(error);
+  return kind === 'input' ? message : `Internal error: ${message}`;
 }
 
 export function tellTime(what: string): void {

@@ -1,13 +1,13 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
-import { toFailure } from '../model/user-error';
+import { UserError } from '../model/user-error';
 import { checkFormats } from '../report/formats';
 import type { EngineClient } from '../worker/client';
 import { engineOf, type Runtime } from './engine';
 import { auditCommand, auditFlags, rulesCommand, rulesFlags, type FileFlags } from './file-commands';
 import type { Flag } from './flags';
 import { examples, helpGroupOf } from './help';
-import { exitCodes, type OutputFlags } from './output';
+import { describeError, exitCodes, type OutputFlags } from './output';
 import { tell } from './terminal';
 
 const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
@@ -101,8 +101,7 @@ export async function run(
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? exitCodes.done : exitCodes.badInput;
-    const { kind, message } = toFailure(error);
-    tell(kind === 'input' ? `blindspot: ${message}` : `blindspot: Internal error: ${message}`);
-    return kind === 'input' ? exitCodes.badInput : exitCodes.fault;
+    tell(`blindspot: ${describeError(error)}`);
+    return error instanceof UserError ? exitCodes.badInput : exitCodes.fault;
   }
 }

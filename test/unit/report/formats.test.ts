@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import Ajv from 'ajv';
 import addFormats from 'ajv-formats';
 import MarkdownIt from 'markdown-it';
@@ -12,6 +12,7 @@ import { generatedFiles } from '../../../docs/generate';
 import { figures, paragraph, table, words } from '../../../src/report/blocks';
 import { markdownOf } from '../../../src/report/markdown';
 import { textOf } from '../../../src/report/text';
+import { launchChromium } from '../../editor/support/chromium';
 import { predictions, repository, runCli, weakSpot } from '../cli/run-cli';
 import { scratchFolder } from '../cli/scratch-folder';
 
@@ -89,7 +90,7 @@ describe('reports', () => {
 
   it("keep the user's text as text", () => {
     const team = '\x1b[2J\u202e\x9b</script><!--|;=2';
-    writeFileSync(folder.path('p.csv'), predictions({ team, teamColumn: '=1+1', weakAge: 99 }));
+    writeFileSync(folder.path('p.csv'), `\uFEFF${predictions({ team, teamColumn: '=1+1', weakAge: 99 })}`);
     const texts = Object.fromEntries(
       ['text', 'json', 'markdown', 'csv', 'sarif', 'html'].map((format) => [format, report(format, 'audit', 'p.csv')]),
     );
@@ -106,6 +107,27 @@ describe('reports', () => {
           .filter((cell) => cell.startsWith('=')),
         [],
       );
+  });
+
+  it('open offline as HTML, with markup in a value shown as it is', async function () {
+    this.timeout(600_000);
+    const team = '</script><b>north</b><!--';
+    writeFileSync(folder.path('p.csv'), predictions({ team }));
+    runCli(folder.path(), ['audit', 'p.csv', '--out', 'r.html']);
+    const address = pathToFileURL(folder.path('r.html')).href;
+    const browser = await launchChromium();
+    try {
+      const page = await (await browser.newContext({ offline: true })).newPage();
+      const events = [];
+      page.on('request', (request) => events.push(request.url()));
+      page.on('console', (message) => events.push(message.text()));
+      page.on('pageerror', (error) => events.push(error.message));
+      await page.goto(address);
+      await page.getByText(`team = ${team}`).first().waitFor();
+      assert.deepEqual(events, [address]);
+    } finally {
+      await browser.close();
+    }
   });
 
   it('show in Markdown exactly the text that they were given', () => {
