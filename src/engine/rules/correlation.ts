@@ -19,17 +19,21 @@ interface Profile {
 
 function profileOf(column: NumberColumn, rows: Uint32Array, sampleRows: Uint32Array): Profile {
   const { values } = column;
-  let [count, sum, low, high, lowRow, highRow] = [0, 0, Infinity, -Infinity, 0, 0];
+  let count = 0;
+  let sum = 0;
+  let lowRow = -1;
+  let highRow = -1;
   for (let index = 0; index < rows.length; index++) {
-    const value = values[rows[index]];
-    if (!Number.isFinite(value)) continue;
-    count++;
-    sum += value;
-    if (value < low) [low, lowRow] = [value, rows[index]];
-    if (value > high) [high, highRow] = [value, rows[index]];
+    const row = rows[index];
+    if (!Number.isFinite(values[row])) continue;
+    if (count++ === 0) lowRow = highRow = row;
+    sum += values[row];
+    if (values[row] < values[lowRow]) lowRow = row;
+    if (values[row] > values[highRow]) highRow = row;
   }
   const mean = sum / count;
-  return { column, mean, extremeRow: high - mean > mean - low ? highRow : lowRow, sample: take(values, sampleRows) };
+  const extremeRow = values[highRow] - mean > mean - values[lowRow] ? highRow : lowRow;
+  return { column, mean, extremeRow, sample: take(values, sampleRows) };
 }
 
 /** Pearson's r over the rows that have both values; NaN where one of them is constant there. */

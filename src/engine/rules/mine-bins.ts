@@ -1,5 +1,6 @@
 import { search, type Coverage } from '../search/search';
 import { buildSpace, tallyItems, type ItemTree, type SearchSpace } from '../search/space';
+import { Walk, type WalkLimits } from '../search/walk';
 import type { Side } from './binned-target';
 import { RuleGoal, type Thresholds } from './rule-goal';
 import type { MinedRule } from './rule-index';
@@ -21,7 +22,9 @@ export interface Mined extends Coverage {
 }
 
 /** Checking the rules that lie past the exact search may use this share of the budget. */
-const checkingShare = 0.1;
+const checkingShare = 0.04;
+const deepeningShare = 0.35;
+const mostFeaturesInOneWalk = 32;
 
 function hasAsGoodSubset(space: SearchSpace, rule: MinedRule, searchedUpTo: number): boolean {
   const everyItem = 2 ** rule.items.length - 1;
@@ -45,6 +48,18 @@ function checkLongRules(space: SearchSpace, rules: MinedRule[], searchedUpTo: nu
   });
 }
 
+/** One walk to full length is cheapest where it fits. Only where it does not is the search deepened step by step. */
+function searchBin(space: SearchSpace, goal: RuleGoal, limits: WalkLimits): Coverage & { spent: number } {
+  const { maxLength, work, onProgress } = limits;
+  const isBudgeted = work < Infinity;
+  if (isBudgeted && maxLength <= mostFeaturesInOneWalk) {
+    const walk = new Walk(space, goal, limits);
+    if (walk.run()) return { exactUpTo: maxLength, budgetReached: false, spent: Math.min(work, walk.work) };
+  }
+  const coverage = search(space, goal, { maxLength, budget: deepeningShare * work, headStart: false, onProgress });
+  return { ...coverage, spent: isBudgeted ? work : 0 };
+}
+
 /** The rules of one side of the target: a search for each bin, with "lies in the bin" as the outcome. */
 export function mineBins(
   trees: readonly ItemTree[],
@@ -53,11 +68,11 @@ export function mineBins(
   limits: MiningLimits,
   onProgress: (fraction: number) => void,
 ): Mined {
-  // Small bins come first, and pass the room that they do not need on to the large ones.
+  // Small bins come first, and pass the work and the room that they do not need on to the large ones.
   const bins = [...counts.keys()]
     .filter((bin) => counts[bin] >= limits.leastRows && counts[bin] < rows.length && trees.length > 0)
     .sort((left, right) => counts[left] - counts[right]);
-  const budget = limits.budget / bins.length;
+  let remaining = limits.budget;
   const values = new Float64Array(rows.length);
   let rules: MinedRule[] = [];
   let [exactUpTo, budgetReached, isFull, nearest] = [Math.min(limits.maxLength, trees.length), false, false, 0];
@@ -67,12 +82,13 @@ export function mineBins(
     const space = buildSpace(trees, { rows, values });
     const capacity = Math.ceil((limits.capacity - rules.length) / (bins.length - done));
     const goal = new RuleGoal(bin, counts[bin] / rows.length, limits, capacity);
-    const coverage = search(space, goal, {
-      maxLength: limits.maxLength,
-      budget,
-      headStart: false,
+    const budget = remaining / (bins.length - done);
+    const { spent, ...coverage } = searchBin(space, goal, {
+      maxLength: Math.min(limits.maxLength, trees.length),
+      work: budget,
       onProgress: (fraction) => onProgress((done + fraction) / bins.length),
     });
+    remaining -= spent;
     rules = rules.concat(checkLongRules(space, goal.settle(), coverage.exactUpTo, checkingShare * budget));
     exactUpTo = Math.min(exactUpTo, coverage.exactUpTo, goal.fullAtLength - 1);
     isFull ||= goal.fullAtLength < Infinity;

@@ -17,7 +17,7 @@ import { chanceLevels } from './verdicts';
 export type MinedRules = Omit<Rules, keyof Provenance | 'options'> & { notices: string[] };
 
 /** For each of the prediction and the truth, in the search's counted words. */
-const workBudget = 4e9;
+const workBudget = 8e9;
 const mostRules = 50_000;
 /** With `maxConditions`. Far more would not fit in one JSON text. */
 const mostRulesWhenLifted = 250_000;
@@ -93,7 +93,7 @@ export function mineRules(dataset: Dataset, options: MiningOptions, report: Repo
 
   const mineAt = (lowered: number): Mined => {
     const leastRows = leastRowsOf(lowered, trainRows.length);
-    const within = { ...limits, leastRows, budget: workBudget / 4, capacity: 1000 };
+    const within = { ...limits, leastRows, budget: workBudget / 8, capacity: 1000 };
     return mine('Trying a lower support', itemsFor(leastRows), target.predicted, within);
   };
   const summarise = (): string => {

@@ -125,7 +125,7 @@ describe('limits on mining', () => {
       .map(({ items, bin }) => `${items}>${bin}`)
       .sort();
 
-  for (const [name, limits] of Object.entries({ work: { budget: 4e5 }, memory: { capacity: 400 } })) {
+  for (const [name, limits] of Object.entries({ work: { budget: 1e6 }, memory: { capacity: 400 } })) {
     it(`is complete up to the reported length, and has no redundant rule, when ${name} runs out`, () => {
       const [whole, limited] = [within({}), within(limits)];
       assert.deepEqual([whole.budgetReached, limited.budgetReached], [false, true]);
