@@ -86,7 +86,9 @@ export class EngineClient {
   private connect(): Connection {
     if (this.connection) return this.connection;
     const cancelledCall = new Int32Array(new SharedArrayBuffer(4));
-    const worker = new Worker(this.workerPath, { workerData: { cancelledCall } satisfies WorkerStart });
+    const worker = new Worker(this.workerPath, {
+      workerData: { cancelledCall, workerPath: this.workerPath } satisfies WorkerStart,
+    });
     const listeners = (): CallHooks => (this.current.hooks.signal?.aborted ? {} : this.current.hooks);
     const rpc = createBirpc<WorkerFunctions, ClientEvents>(
       { progress: (progress) => listeners().onProgress?.(progress), ranked: (audit) => listeners().onRanked?.(audit) },

@@ -12,6 +12,7 @@ import { metricNamed } from '../engine/outcomes/metric-table';
 import type { Dataset } from '../engine/roles/dataset';
 import { resolveDataset } from '../engine/roles/resolve';
 import { mineRules } from '../engine/rules/mine';
+import type { Team } from '../engine/search/team';
 import type { Input } from '../engine/table/input';
 import { matchRows } from '../engine/table/match-rows';
 import { summariseColumn, type Table } from '../engine/table/table';
@@ -59,7 +60,7 @@ function maskIfItFits(table: Table, conditions: Condition[]): Uint8Array {
 }
 
 /** Answers requests, keeping each stage's last result. Calls must not overlap. */
-export function createEngine(hooks: AuditHooks): EngineApi {
+export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
   const { report } = hooks;
   const inputs = new LastValue<Input>();
   const datasets = new LastValue<{ dataset: Dataset; axes: Axes; files: Input['files'] }>();
@@ -103,7 +104,7 @@ export function createEngine(hooks: AuditHooks): EngineApi {
     return {
       key,
       input: { files, notices: input.notices },
-      study: await studies.get(key, () => studyOf(dataset, axes, options)),
+      study: await studies.get(key, () => studyOf(dataset, axes, options, team)),
     };
   }
 

@@ -1,13 +1,15 @@
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
+import type { Audit } from '../model/audit';
 import type { Progress } from '../model/progress';
 import { Cancelled, toFailure } from '../model/user-error';
 import { createEngine } from './engine';
 import type { Call, ClientEvents, WorkerFunctions, WorkerStart } from './protocol';
+import { serveAsTeamMember, teamMemberMark, threadTeam } from './team';
 
 const progressIntervalMs = 100;
 
-function serve(port: MessagePort, { cancelledCall }: WorkerStart): void {
+function serve(port: MessagePort, { cancelledCall, workerPath }: WorkerStart): void {
   let current: Call | undefined;
   let shown = { stage: '', at: 0 };
 
@@ -19,10 +21,8 @@ function serve(port: MessagePort, { cancelledCall }: WorkerStart): void {
     void client.progress.asEvent(progress);
   }
 
-  const engine = createEngine({
-    report,
-    onRanked: (audit) => void (current?.wantsRanked && client.ranked.asEvent(audit)),
-  });
+  const onRanked = (audit: Audit): void => void (current?.wantsRanked && client.ranked.asEvent(audit));
+  const engine = createEngine({ report, onRanked }, threadTeam(workerPath));
   const client = createBirpc<ClientEvents, WorkerFunctions>(
     {
       async run(call) {
@@ -38,4 +38,5 @@ function serve(port: MessagePort, { cancelledCall }: WorkerStart): void {
   );
 }
 
-if (parentPort) serve(parentPort, workerData as WorkerStart);
+if (parentPort && workerData === teamMemberMark) serveAsTeamMember(parentPort);
+else if (parentPort) serve(parentPort, workerData as WorkerStart);

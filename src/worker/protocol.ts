@@ -6,6 +6,8 @@ import type { Failure } from '../model/user-error';
 export interface WorkerStart {
   /** Holds the id of the call to stop. It is shared memory because a busy worker reads no messages. */
   cancelledCall: Int32Array;
+  /** For starting further threads. */
+  workerPath: string;
 }
 
 export interface Call {

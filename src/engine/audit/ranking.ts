@@ -5,9 +5,9 @@ import type { Subgroup } from '../../model/subgroup';
 import { termOf } from '../hierarchies/clause';
 import type { Tree } from '../hierarchies/tree';
 import { EverySubgroup } from '../search/goals/every-subgroup';
-import { compareFound, TopSubgroups, type Found } from '../search/goals/top-subgroups';
+import { compareFound, isRedundant, TopSubgroups, type Found } from '../search/goals/top-subgroups';
 import { search, type Coverage } from '../search/search';
-import { buildSpace, tallyItems, type SearchSpace } from '../search/space';
+import { buildSpace, type SearchSpace } from '../search/space';
 import { allRows } from '../table/take-rows';
 import { aimsOf } from './aims';
 import { itemsOf } from './conditions';
@@ -23,25 +23,16 @@ export function spaceOf({ outcome, all }: Study, trees: Parameters<typeof buildS
   return buildSpace(trees, { rows: allRows(all.rows), values });
 }
 
-function redundancyTest(space: SearchSpace, epsilon: number): (found: Found) => boolean {
-  return ({ items, sum, defined }) =>
-    items.some((_, position) => {
-      const wider = tallyItems(space, items.toSpliced(position, 1));
-      return !(Math.abs(wider.sum / wider.defined - sum / defined) > epsilon);
-    });
-}
-
 function rankOneSide(study: Study, trees: readonly Tree[], sign: number, report: ReportProgress): Ranking {
   const { top = auditDefaults.top, redundancy, search: kind } = study.options;
   const items = itemsOf(study, trees, kind, sign);
   const space = spaceOf(study, items.trees, sign);
-  const isRedundant = redundancy === undefined ? undefined : redundancyTest(space, redundancy);
   const limits = limitsOf(study, (fraction) => report({ stage: 'Ranking subgroups', fraction }));
 
   const goal =
     top === 'all'
       ? new EverySubgroup(study.minRows)
-      : new TopSubgroups(space, { count: top, minRows: study.minRows, isRedundant });
+      : new TopSubgroups(space, { count: top, minRows: study.minRows, redundancy });
   const coverage = search(
     space,
     goal,
@@ -50,7 +41,9 @@ function rankOneSide(study: Study, trees: readonly Tree[], sign: number, report:
   const entries: Found[] = goal.entries;
   const ranked =
     top === 'all'
-      ? entries.filter((found) => !isRedundant?.(found)).sort((left, right) => compareFound(space.items, left, right))
+      ? entries
+          .filter((found) => !isRedundant(space, found, redundancy))
+          .sort((left, right) => compareFound(space.items, left, right))
       : entries;
 
   const terms: Term[] = [];

@@ -11,6 +11,7 @@ import { outcomeOf } from '../outcomes/metrics';
 import type { Outcome } from '../outcomes/outcome';
 import type { Dataset } from '../roles/dataset';
 import type { SearchLimits } from '../search/search';
+import type { Team } from '../search/team';
 
 /** The features as codes. They do not depend on the metric, so they outlast a change of it. */
 export interface Axes {
@@ -26,6 +27,7 @@ export interface Study {
   readonly outcome: Outcome;
   readonly all: Tally;
   readonly minRows: number;
+  readonly team?: Team;
   readonly notices: readonly string[];
 }
 
@@ -52,7 +54,7 @@ export function axesOf(
   return { axes: sortAxes([...numbers, ...categories.axes]), notices: categories.notices };
 }
 
-export function studyOf(dataset: Dataset, { axes, notices }: Axes, options: AuditOptions): Study {
+export function studyOf(dataset: Dataset, { axes, notices }: Axes, options: AuditOptions, team?: Team): Study {
   const outcome = outcomeOf(dataset, options);
   if (options.criterion === 'entropy' && !outcome.isBinary) {
     throw new UserError(
@@ -69,6 +71,7 @@ export function studyOf(dataset: Dataset, { axes, notices }: Axes, options: Audi
     options,
     axes,
     outcome,
+    team,
     all: tallyOf(outcome.values),
     minRows,
     notices: [...notices, ...outcome.notices],
@@ -76,11 +79,11 @@ export function studyOf(dataset: Dataset, { axes, notices }: Axes, options: Audi
 }
 
 export function limitsOf(
-  { options, dataset }: Study,
+  { options, dataset, team }: Study,
   onProgress: SearchLimits['onProgress'],
 ): Omit<SearchLimits, 'headStart'> {
   const { maxConditions = auditDefaults.maxConditions } = options;
   const budget =
     options.maxConditions === undefined ? Math.max(workBudget, workPerRow * dataset.table.rowCount) : Infinity;
-  return { maxLength: maxConditions === 'all' ? Infinity : maxConditions, budget, onProgress };
+  return { maxLength: maxConditions === 'all' ? Infinity : maxConditions, budget, onProgress, team };
 }

@@ -10,7 +10,6 @@ import { search, type Coverage } from '../search/search';
 import { buildSpace } from '../search/space';
 import { objectiveOf, type Inquiry } from './inquiry';
 import type { Region } from './region';
-import { scorerOf } from './score';
 
 export interface BestRegion extends Coverage {
   /** Empty where nothing scores above the bar. */
@@ -58,9 +57,9 @@ export function bestRegion(inquiry: Inquiry, sample: Sample, bar: number): BestR
   const items = selectItems(trees, ({ tally }) => tally.rows >= minRows && tally.defined >= minDefined);
   const space = buildSpace(items.trees, sample);
   const itemPrices = items.clauses.map((clause) => prices.get(clause) ?? 0);
-  const needsSquares = inquiry.evidence.comparison === 'means';
-  const scorer = scorerOf(inquiry.evidence, space.all);
-  const goal = new MostLikely({ ...scorer, needsSquares, minRows, minDefined, lengthPrice, itemPrices, bar });
+  const { comparison, sign, beyondZero, inflation } = inquiry.evidence;
+  const likelihood = { comparison, sign, beyondZero, inflation };
+  const goal = new MostLikely(space, { likelihood, minRows, minDefined, lengthPrice, itemPrices, bar });
   const coverage = search(space, goal, { ...limits, headStart: true });
-  return { ...coverage, region: goal.items.map((item) => items.clauses[item]), score: goal.score };
+  return { ...coverage, region: goal.best.items.map((item) => items.clauses[item]), score: goal.best.score };
 }

@@ -1,10 +1,10 @@
 import type { FindingsSummary } from '../../model/audit';
 import type { Study } from '../audit/study';
 import { tallyOf } from '../outcomes/estimate';
+import { scorerOf } from '../outcomes/likelihood';
 import { lengthPrice } from './best-region';
 import { floorValue } from './effect-floor';
 import type { Inquiry } from './inquiry';
-import { scorerOf } from './score';
 
 const sizeShares = [0.02, 0.1];
 /** Standard errors above the bar at which an effect is found four times in five. */

@@ -1,28 +1,15 @@
 import type { Study } from '../audit/study';
+import type { Likelihood } from '../outcomes/likelihood';
 import type { Outcome } from '../outcomes/outcome';
 import type { Sample } from '../search/row-layout';
 import { allRows } from '../table/take-rows';
 import { repeatInflation } from './repeats';
 
-/**
- * What a subgroup is compared on: `rates` of a yes/no outcome, `scales` of a loss, or the `means` of an outcome whose
- * spread may differ between regions although its mean does not.
- */
-export type Comparison = 'rates' | 'scales' | 'means';
-
-export interface Aim {
-  /** 1 where higher outcomes are looked for. */
-  readonly sign: 1 | -1;
-  /** A subgroup must also lie beyond zero: being less improved than the rest is no regression. */
-  readonly beyondZero: boolean;
-}
+export type Aim = Pick<Likelihood, 'sign' | 'beyondZero'>;
 
 /** The outcomes as the chance test sees them: turned so that higher is wanted, and with the extreme ones capped. */
-export interface Evidence extends Aim {
-  readonly comparison: Comparison;
+export interface Evidence extends Likelihood {
   readonly sample: Sample;
-  /** Scores are divided by this; see `repeatInflation`. */
-  readonly inflation: number;
 }
 
 /** Losses are capped at this quantile, so that a few huge ones cannot make a finding. */
@@ -46,7 +33,7 @@ function farDistance(values: Float64Array, centre: number): number {
   return count === 0 ? Infinity : distances.subarray(0, count).sort()[rank];
 }
 
-function comparisonOf({ isBinary, kind, metric }: Outcome): Comparison {
+function comparisonOf({ isBinary, kind, metric }: Outcome): Likelihood['comparison'] {
   if (isBinary) return 'rates';
   return kind === 'loss' && metric.worse === 'higher' ? 'scales' : 'means';
 }

@@ -6,8 +6,8 @@ import type { TreeSettings } from '../hierarchies/tree';
 import { tallyOf, type Tally } from '../outcomes/estimate';
 import type { Sample } from '../search/row-layout';
 import type { SearchLimits } from '../search/search';
+import { scorerOf } from '../outcomes/likelihood';
 import type { Evidence } from './evidence';
-import { scorerOf } from './score';
 
 /** One look for findings in one direction. A shuffle is the same inquiry with other evidence. */
 export interface Inquiry {

@@ -24,9 +24,12 @@ function nestFamily(trees: readonly Tree[]): Content {
       .filter((finer) => parentOf(finer) === tree.axis.feature.name)
       .flatMap((finer) => {
         const codeOf = finer.axis.kind === 'category' ? finer.axis.parent?.codeOf : undefined;
-        return flatten(finer.children)
-          .filter((child) => codeOf?.[leafCode(child) ?? -1] === code)
-          .map((child) => nest(finer, child));
+        // A group stays whole where all of its values lie under this one.
+        const place = (child: TreeNode): TreeNode[] =>
+          !isRangeClause(child.clause) && child.clause.codes.every((own) => codeOf?.[own] === code)
+            ? [nest(finer, child)]
+            : child.children.flatMap(place);
+        return finer.children.flatMap(place);
       });
     return { ...node, children };
   };
@@ -71,5 +74,7 @@ export function describeHierarchies(trees: readonly Tree[], all: Tally, figuresO
       },
     };
   });
-  return hierarchies.sort((left, right) => right.importance - left.importance || compareText(left.name, right.name));
+  return hierarchies
+    .filter(({ root }) => root.children.length > 0 || root.omitted)
+    .sort((left, right) => right.importance - left.importance || compareText(left.name, right.name));
 }

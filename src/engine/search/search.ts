@@ -1,6 +1,8 @@
 import type { Goal } from './goal';
 import { Beam } from './goals/beam';
+import { isShareable, walkTogether } from './shared-walk';
 import type { SearchSpace } from './space';
+import type { Team } from './team';
 import { Walk, type WalkLimits } from './walk';
 
 export interface SearchLimits extends Pick<WalkLimits, 'maxLength' | 'onProgress'> {
@@ -8,6 +10,8 @@ export interface SearchLimits extends Pick<WalkLimits, 'maxLength' | 'onProgress
   readonly budget: number;
   /** For a goal whose bar rises as it fills: find good subgroups greedily first, so that the exact walk prunes more. */
   readonly headStart: boolean;
+  /** Used only with no budget: work that is shared cannot be counted the same way twice. */
+  readonly team?: Team;
 }
 
 export interface Coverage {
@@ -24,6 +28,8 @@ const widestBeam = 64;
 const beamShare = 0.25;
 /** Go straight to the full length where the next level is so many times cheaper than the budget. */
 const leapMargin = 12;
+/** With less work expected at three conditions, a walk is over before other threads have started. */
+const leastSharedWork = 1e7;
 
 /** Extends the most promising subgroups one condition at a time. Returns the work done. */
 function extendGreedily(space: SearchSpace, goal: Goal, limits: WalkLimits, width: number): number {
@@ -40,9 +46,13 @@ function extendGreedily(space: SearchSpace, goal: Goal, limits: WalkLimits, widt
 }
 
 /** Deepens while the next level is expected to fit, and returns the length that was completed. */
-function deepen(space: SearchSpace, goal: Goal, limits: WalkLimits): number {
+function deepen(space: SearchSpace, goal: Goal, limits: WalkLimits, team?: Team): number {
   let [exactUpTo, remaining, expected, mayLeap] = [0, limits.work, 0, true];
   while (exactUpTo < limits.maxLength && expected <= remaining) {
+    if (team && exactUpTo >= 2 && remaining === Infinity && expected > leastSharedWork && isShareable(goal)) {
+      walkTogether(team, space, goal, limits);
+      return limits.maxLength;
+    }
     const leaps = mayLeap && exactUpTo >= 2 && expected * leapMargin < remaining && exactUpTo + 1 < limits.maxLength;
     const maxLength = leaps ? limits.maxLength : exactUpTo + 1;
     const walk = new Walk(space, goal, { ...limits, maxLength, work: exactUpTo === 0 ? Infinity : remaining });
@@ -60,7 +70,7 @@ function deepen(space: SearchSpace, goal: Goal, limits: WalkLimits): number {
 export function search(
   space: SearchSpace,
   goal: Goal,
-  { maxLength, budget, headStart, onProgress }: SearchLimits,
+  { maxLength, budget, headStart, onProgress, team }: SearchLimits,
 ): Coverage {
   const limits = { maxLength: Math.min(maxLength, space.familyCount, mostConditions), work: budget, onProgress };
   const complete = { exactUpTo: limits.maxLength, budgetReached: false };
@@ -70,7 +80,7 @@ export function search(
     return complete;
   }
   if (headStart) extendGreedily(space, goal, limits, headStartWidth);
-  const exactUpTo = deepen(space, goal, limits);
+  const exactUpTo = deepen(space, goal, limits, team);
   if (exactUpTo === limits.maxLength) return complete;
 
   const workPerWidth = Math.min(limits.maxLength, 8) * space.items.count * space.words;

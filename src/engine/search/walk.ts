@@ -138,7 +138,8 @@ export class Walk implements KernelHost, Candidate {
     [this.knownSum, this.knownSquares] = momentsOfBoth(this.space, this.left, this.right);
   }
 
-  private renew(): void {
+  /** Tells the kernel that the goal may have changed. */
+  renew(): void {
     const { leastRows, leastDefined, wantsRedundant } = this.goal;
     kernel.setGoal(leastRows, leastDefined, wantsRedundant);
     kernel.forgetBar();

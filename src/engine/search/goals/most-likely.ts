@@ -1,11 +1,10 @@
-import type { Tally } from '../../outcomes/estimate';
-import type { Candidate, Goal } from '../goal';
+import { scorerOf, type Likelihood, type Scorer } from '../../outcomes/likelihood';
+import type { Candidate } from '../goal';
+import type { SearchSpace } from '../space';
+import type { SharedGoal } from '../team';
 
 export interface LikelihoodSettings {
-  /** Convex, and never below `score`. */
-  readonly bound: (defined: number, sum: number) => number;
-  readonly score: (tally: Tally) => number;
-  readonly needsSquares: boolean;
+  readonly likelihood: Likelihood;
   readonly minRows: number;
   readonly minDefined: number;
   /** Taken off the score for each condition, and for certain items. */
@@ -15,32 +14,65 @@ export interface LikelihoodSettings {
   readonly bar: number;
 }
 
+export interface Scored {
+  readonly items: readonly number[];
+  readonly score: number;
+}
+
+/** Keeps rounding from losing a tie. */
+const allowance = 1e-9;
+
+function comesFirst(left: readonly number[], right: readonly number[]): boolean {
+  const place = left.findIndex((item, index) => item !== right[index]);
+  return place >= 0 && left[place] < right[place];
+}
+
 /** The one subgroup with the highest score. */
-export class MostLikely implements Goal {
+export class MostLikely implements SharedGoal<Scored> {
   readonly wantsRedundant = false;
   readonly leastRows: number;
   readonly leastDefined: number;
-  items: readonly number[] = [];
-  score: number;
+  /** With no items until something beats the bar. */
+  best: Scored;
+  bar: number;
+  private readonly scorer: Scorer;
 
-  constructor(private readonly settings: LikelihoodSettings) {
+  constructor(
+    space: SearchSpace,
+    private readonly settings: LikelihoodSettings,
+  ) {
     this.leastRows = settings.minRows;
     this.leastDefined = settings.minDefined;
-    this.score = settings.bar;
+    this.bar = settings.bar;
+    this.best = { items: [], score: settings.bar };
+    this.scorer = scorerOf(settings.likelihood, space.all);
+  }
+
+  get recipe(): SharedGoal['recipe'] {
+    return { kind: 'likely', settings: this.settings };
+  }
+
+  get entries(): Scored[] {
+    return [this.best];
   }
 
   admits(defined: number, sum: number, length: number): boolean {
-    return this.settings.bound(defined, sum) > this.score + length * this.settings.lengthPrice;
+    return this.scorer.bound(defined, sum) + allowance > this.bar + length * this.settings.lengthPrice;
   }
 
   offer(candidate: Candidate): boolean {
-    const { score, needsSquares, lengthPrice, itemPrices } = this.settings;
+    const { likelihood, lengthPrice, itemPrices } = this.settings;
     const { rows, defined } = candidate;
     const items = candidate.items();
     const price = items.reduce((total, item) => total + lengthPrice + itemPrices[item], 0);
-    const worth =
-      score({ rows, defined, sum: candidate.sum(), squares: needsSquares ? candidate.squares() : NaN }) - price;
-    if (worth > this.score) [this.items, this.score] = [items, worth];
+    const squares = likelihood.comparison === 'means' ? candidate.squares() : NaN;
+    this.add({ items, score: this.scorer.score({ rows, defined, sum: candidate.sum(), squares }) - price });
     return true;
+  }
+
+  add(entry: Scored): void {
+    const { items, score } = this.best;
+    if (entry.score > score || (entry.score === score && comesFirst(entry.items, items))) this.best = entry;
+    this.bar = Math.max(this.bar, this.best.score);
   }
 }

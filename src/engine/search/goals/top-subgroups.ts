@@ -1,6 +1,7 @@
 import type { Tally } from '../../outcomes/estimate';
-import type { Candidate, Goal } from '../goal';
-import type { SearchSpace } from '../space';
+import type { Candidate } from '../goal';
+import { tallyItems, type SearchSpace } from '../space';
+import type { SharedGoal } from '../team';
 
 export interface Found extends Tally {
   readonly items: readonly number[];
@@ -30,29 +31,42 @@ export function compareFound({ familyEnd }: SearchSpace['items'], left: Found, r
 export interface TopSettings {
   readonly count: number;
   readonly minRows: number;
-  /** Drops a subgroup from the list, though not its refinements. */
-  readonly isRedundant?: (found: Found) => boolean;
+  /** The epsilon of `isRedundant`. Such a subgroup is not listed, though its refinements may be. */
+  readonly redundancy?: number;
+}
+
+/** Whether leaving out one of its conditions moves the subgroup's mean by at most epsilon. */
+export function isRedundant(space: SearchSpace, { items, sum, defined }: Found, epsilon: number | undefined): boolean {
+  if (epsilon === undefined) return false;
+  return items.some((_, position) => {
+    const wider = tallyItems(space, items.toSpliced(position, 1));
+    return !(Math.abs(wider.sum / wider.defined - sum / defined) > epsilon);
+  });
 }
 
 /** The distinct sets of rows with the highest mean, each in its shortest wording. */
-export class TopSubgroups implements Goal {
+export class TopSubgroups implements SharedGoal<Entry> {
   readonly leastDefined = 1;
   readonly wantsRedundant: boolean;
   readonly entries: Entry[] = [];
   leastRows: number;
+  bar = -Infinity;
   private readonly byFingerprint = new Map<number, Entry>();
-  private leastValue = -Infinity;
 
   constructor(
     private readonly space: SearchSpace,
     private readonly settings: TopSettings,
   ) {
     this.leastRows = settings.minRows;
-    this.wantsRedundant = settings.isRedundant !== undefined;
+    this.wantsRedundant = settings.redundancy !== undefined;
+  }
+
+  get recipe(): SharedGoal['recipe'] {
+    return { kind: 'top', settings: this.settings };
   }
 
   admits(defined: number, sum: number): boolean {
-    return sum >= this.leastValue * defined;
+    return sum >= this.bar * defined;
   }
 
   offer(candidate: Candidate): boolean {
@@ -62,7 +76,8 @@ export class TopSubgroups implements Goal {
       if (gap < 0 || (gap === 0 && candidate.rows < last.rows)) return true;
     }
     const found = foundOf(candidate);
-    if (!this.settings.isRedundant?.(found)) this.add({ ...found, fingerprint: candidate.fingerprint() });
+    if (!isRedundant(this.space, found, this.settings.redundancy))
+      this.add({ ...found, fingerprint: candidate.fingerprint() });
     return true;
   }
 
@@ -78,7 +93,7 @@ export class TopSubgroups implements Goal {
     const last = entries.at(this.settings.count - 1);
     if (!last) return;
     // A little low, so that rounding cannot lose a tie.
-    this.leastValue = valueOf(last) - 1e-12 * Math.abs(valueOf(last));
+    this.bar = Math.max(this.bar, valueOf(last) - 1e-12 * Math.abs(valueOf(last)));
     // Once the list holds only the highest value there is, nothing but more rows can enter it.
     if (valueOf(last) >= this.space.ceilings[0]) this.leastRows = last.rows;
   }

@@ -1,5 +1,18 @@
-import { varianceOf, type Tally } from '../outcomes/estimate';
-import type { Evidence } from './evidence';
+import { varianceOf, type Tally } from './estimate';
+
+export interface Likelihood {
+  /**
+   * What a subgroup is compared on: `rates` of a yes/no outcome, `scales` of a loss, or the `means` of an outcome
+   * whose spread may differ between regions although its mean does not.
+   */
+  readonly comparison: 'rates' | 'scales' | 'means';
+  /** -1 where the outcomes were turned round, because lower ones are looked for. */
+  readonly sign: 1 | -1;
+  /** A subgroup must also lie beyond zero: being less improved than the rest is no regression. */
+  readonly beyondZero: boolean;
+  /** How many times repeated rows overstate the evidence. Scores are divided by it. */
+  readonly inflation: number;
+}
 
 /** The log-likelihood ratio of a subgroup against the other rows; 0 where it is not higher than they are. */
 export interface Scorer {
@@ -70,7 +83,7 @@ export function hasSpread(all: Tally): boolean {
   return varianceOf(all) > (1e-12 * all.squares) / all.defined;
 }
 
-export function scorerOf({ comparison, sign, beyondZero, inflation }: Omit<Evidence, 'sample'>, all: Tally): Scorer {
+export function scorerOf({ comparison, sign, beyondZero, inflation }: Likelihood, all: Tally): Scorer {
   if (!hasSpread(all)) return { bound: () => 0, score: () => 0 };
   const scorers = {
     rates: () => ratesScorer(all),

@@ -1,0 +1,60 @@
+import type { Goal } from './goal';
+import { MostLikely } from './goals/most-likely';
+import { TopSubgroups } from './goals/top-subgroups';
+import { claimMemory } from './kernel/kernel';
+import type { SearchSpace } from './space';
+import type { SharedGoal, SharedWalk, Team } from './team';
+import { Walk, type WalkLimits } from './walk';
+
+export const isShareable = (goal: Goal): goal is SharedGoal => 'recipe' in goal;
+
+function takePart(
+  { space, maxLength, nextBranch, bar }: SharedWalk,
+  goal: SharedGoal,
+  onProgress: WalkLimits['onProgress'],
+): void {
+  const walk = new Walk(space, goal, {
+    maxLength,
+    work: Infinity,
+    claimBranch: () => Atomics.add(nextBranch, 0, 1),
+    onProgress: (fraction) => {
+      // A lost update is harmless: every bar that was ever written is valid.
+      const isRaised = bar[0] > goal.bar;
+      bar[0] = goal.bar = Math.max(goal.bar, bar[0]);
+      if (isRaised) walk.renew();
+      onProgress(fraction);
+    },
+  });
+  walk.run();
+}
+
+/** A complete walk, with its first conditions dealt out to the team's threads as they become free. */
+export function walkTogether(
+  team: Team,
+  space: SearchSpace,
+  goal: SharedGoal,
+  { maxLength, onProgress }: WalkLimits,
+): void {
+  const walk = {
+    ...{ space, maxLength, memory: claimMemory(space.byteLength), recipe: goal.recipe, entries: goal.entries },
+    nextBranch: new Int32Array(new SharedArrayBuffer(4)),
+    bar: new Float64Array(new SharedArrayBuffer(8)).fill(goal.bar),
+  };
+  const found = team.share(
+    walk,
+    () => takePart(walk, goal, onProgress),
+    () => onProgress(1),
+  );
+  for (const entry of found) goal.add(entry);
+}
+
+/** Runs on a thread of the team. `checkIn` may throw to stop it. */
+export function joinWalk(walk: SharedWalk, checkIn: () => void): readonly unknown[] {
+  const { space, recipe } = walk;
+  new Uint8Array(claimMemory(space.byteLength)).set(new Uint8Array(walk.memory, 0, space.scratchAddress));
+  const goal: SharedGoal =
+    recipe.kind === 'top' ? new TopSubgroups(space, recipe.settings) : new MostLikely(space, recipe.settings);
+  for (const entry of walk.entries) goal.add(entry);
+  takePart(walk, goal, checkIn);
+  return goal.entries;
+}
