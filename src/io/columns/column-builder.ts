@@ -2,6 +2,7 @@ import { spellCell, cellValues } from './cells';
 import { Dictionary } from './dictionary';
 import { isMissingValue } from './missing';
 import { bestReadings, plainDates, plainNumbers } from './notation';
+import { isIdentifier } from './numbers';
 import { longestKeptText, PackedText } from './packed-text';
 import { ParsedValues } from './parsed-values';
 
@@ -101,7 +102,7 @@ export class ColumnBuilder {
       store.append(cells, capacity);
       this.store = this.successorOf(store, capacity);
     } else if (store instanceof PackedText) store.append(cells);
-    else if (store && !store.append(cells, capacity)) this.store = undefined;
+    else if ((this.isTyped && cells.some(isIdentifier)) || !store?.append(cells, capacity)) this.store = undefined;
   }
 
   private successorOf(dictionary: Dictionary, capacity: number): Dictionary | ParsedValues | PackedText {

@@ -10,6 +10,8 @@ type Row = readonly string[];
 export interface Layout {
   readonly headers: Row;
   readonly headerRow: number;
+  /** How many fields most rows have, which is one more than the header where they end in a delimiter. */
+  readonly width: number;
   /** Rows between the header and this one hold units. */
   readonly firstDataRow: number;
   /** The columns that mostly hold numbers or dates. */
@@ -92,7 +94,7 @@ export function findLayout(name: string, rows: readonly Row[]): Layout {
   }
   const headers = headersFor(rows[headerRow], rows.slice(firstDataRow, firstDataRow + judgedRows));
   checkIsHeader(name, headers, valueCells(headers), rows.slice(firstDataRow));
-  return { headers, headerRow, firstDataRow, valueColumns };
+  return { headers, headerRow, width, firstDataRow, valueColumns };
 }
 
 const totalLabel = /^((grand|sub) ?)?(totals?|sum|summe|gesamt|average|mean)( .*|:)?$/i;

@@ -57,10 +57,10 @@ export class Sheet {
       this.start();
     } else {
       const tail = kept.splice(-mostFooterRows).map(hold);
-      if (kept.length > 0) this.release(0);
+      const earlier = kept.length > 0 ? this.held.splice(0) : [];
       this.append(
-        kept.map((index) => rows[index]),
-        (index) => lineOf(kept[index]),
+        earlier.map(({ row }) => row).concat(kept.map((index) => rows[index])),
+        (index) => earlier[index]?.line() ?? lineOf(kept[index - earlier.length]),
       );
       this.held.push(...tail);
     }
@@ -114,10 +114,9 @@ export class Sheet {
     });
     if (rows.length === 0) return;
     const cells = new Array<unknown>(rows.length).fill('');
+    const blank = this.cells === 'text' ? '' : null;
     this.columns.forEach((column, field) => {
-      if (column.store)
-        for (let index = 0; index < rows.length; index++)
-          cells[index] = rows[index][field] ?? (this.cells === 'text' ? '' : null);
+      if (column.store) for (let index = 0; index < rows.length; index++) cells[index] = rows[index][field] ?? blank;
       if (this.cells === 'text') column.appendText(cells as string[]);
       else column.appendCells(cells);
     });
@@ -127,8 +126,9 @@ export class Sheet {
   private isData(row: Row, headers: readonly string[], line: () => number): boolean {
     if (headers.every((header, field) => header === (row[field] ?? '')))
       return this.skip('that repeated the header', line);
-    // A delimiter at the end of the header or of a row adds nothing.
-    if (!row.slice(headers.length).some(hasValue) && !headers.slice(row.length).some(isFilled)) return true;
+    // A delimiter at the end of the header or of every row adds nothing. In one row alone it may mean shifted cells.
+    const isUsual = row.length <= Math.max(headers.length, this.layout?.width ?? 0);
+    if (isUsual && !row.slice(headers.length).some(hasValue) && !headers.slice(row.length).some(isFilled)) return true;
     if (row.length === 1 && spellCell(row[0]).startsWith('#')) return this.skip('of comments', line);
     const fields = `${formatCount(row.length)} ${row.length === 1 ? 'field' : 'fields'}`;
     const cause = `Line ${line()} of ${this.name} has ${fields}, but the header has ${formatCount(headers.length)}`;

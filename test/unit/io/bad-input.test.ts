@@ -28,6 +28,7 @@ describe('bad input', () => {
     'a header alone': ['a,b\n', /no rows of data/],
     'no header': ['39,x,7.5\n41,y,2.5\n50,x,1.5\n', /has no header/],
     'a long row': [`${table(3)}1,x,y,0\n${rows(3)}`, /^Line 5 of p.csv has 4 fields, but the header has 3/],
+    'a long row whose last cell is empty': [`${table(3)}1,x,y,\n${rows(3)}`, /^Line 5 .* 4 fields/],
     'a long first row': [`a,b,c\n1,x,y,0\n${rows(3)}`, /^Line 2 .* 4 fields/],
     'a short row far down': [`${table(30_000)}1,x\n${rows(30)}`, /^Line 30002 .* 2 fields/],
     'a short row after cells of several lines': [

@@ -108,6 +108,11 @@ describe('column types', () => {
     }
   });
 
+  it('keeps every digit of typed ids that grow past a double late', async () => {
+    const ids = [...times(20_000, String), '9007199254740993'];
+    assert.deepEqual(contentOf(await read(ids.map((id) => `{"id":${id}}\n`).join(''))).id, ids);
+  });
+
   it('makes categories of 100,000 values that repeat, and text of ids and long cells', async () => {
     const cities = times(200_000, (row) => `é${row % 100_000}`);
     const column = await readColumn(cities);
