@@ -26,6 +26,14 @@ function secondsOf(run: () => unknown): number {
   return (performance.now() - start) / 1000;
 }
 
+/** As the R script measures. */
+function cpuSecondsOf(run: () => unknown): number {
+  const start = process.cpuUsage();
+  run();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1e6;
+}
+
 const median = (values: number[]): number => values.sort((left, right) => left - right)[values.length >> 1];
 const repeated = <Result>(run: () => Result): Result[] => Array.from({ length: repeats }, run);
 
@@ -63,7 +71,7 @@ async function againstArules(name: string, file: string, folder: string): Promis
   assert.deepEqual(ourRules.sort(), theirRules.sort(), `The rules of ${name} differ from those of arules.`);
 
   const theirs = median(runs.map(([seconds]) => Number(seconds)));
-  const ours = median(repeated(() => secondsOf(mine)));
+  const ours = median(repeated(() => cpuSecondsOf(mine)));
   const times = `${(ours * 1000).toFixed(0)} ms against ${(theirs * 1000).toFixed(0)} ms`;
   console.log(
     `${name}: the same ${ourRules.length} rules, ${(theirs / ours).toFixed(1)}x as fast as arules (${times})`,
@@ -73,7 +81,7 @@ async function againstArules(name: string, file: string, folder: string): Promis
 async function againstAudit(task: 'classification' | 'regression'): Promise<void> {
   const file = await syntheticFile({ rows: 1_000_000, task });
   const run = (command: string) =>
-    secondsOf(() => execFileSync(process.execPath, [cli, command, file], { stdio: ['ignore', 'ignore', 'inherit'] }));
+    secondsOf(() => execFileSync(process.execPath, [cli, command, file], { stdio: ['ignore', 'ignore', 'pipe'] }));
   const pairs = repeated(() => [run('rules'), run('audit')]);
   const [rules, audit] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
   const times = `${rules.toFixed(1)} s against ${audit.toFixed(1)} s`;
