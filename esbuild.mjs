@@ -64,13 +64,14 @@ const common = {
  * What is imported lazily goes into files of its own, so that it is not even parsed at start-up. esbuild splits only
  * modules, which are then turned into CommonJS: that starts faster, and VS Code 1.99 loads nothing else.
  */
-async function buildForNode(name) {
+async function buildForNode([name, suffix]) {
   const build = await esbuild.build({
     ...common,
     entryPoints: { [name]: `src/${name}/main.ts` },
     chunkNames: `${name}.[name].[hash]`,
     assetNames: `${name}.[name].[hash]`,
     plugins: [encodingTables],
+    outExtension: { '.js': suffix },
     outdir: 'dist',
     platform: 'node',
     target: 'node20',
@@ -87,11 +88,14 @@ async function buildForNode(name) {
     minifyWhitespace: !isDebug,
   };
   for (const { path, text } of build.outputFiles) {
-    const { code } = path.endsWith('.js') ? await esbuild.transform(text, asCommonJs) : { code: text };
+    const { code } = path.endsWith(suffix) ? await esbuild.transform(text, asCommonJs) : { code: text };
     writeFileSync(path, code, { mode: code.startsWith('#!') ? 0o755 : 0o644 });
   }
   return build;
 }
+
+// VS Code goes by the manifest's `type`, and would import any other name as a module.
+const suffixes = { cli: '.js', worker: '.js', extension: '.cjs' };
 
 await compileKernel();
 rmSync('dist', { recursive: true, force: true });
@@ -103,4 +107,4 @@ const page = esbuild.build({
   outfile: 'dist/webview.js',
   target: 'es2022',
 });
-writeNotices(await Promise.all([page, ...['cli', 'worker', 'extension'].map(buildForNode)]));
+writeNotices(await Promise.all([page, ...Object.entries(suffixes).map(buildForNode)]));

@@ -10,6 +10,8 @@ export async function run() {
   await import('./commands.test');
   await import('./notebook-marks.test');
   await import('./good-neighbour.test');
-  const failures = await new Promise((resolve) => mocha.run(resolve));
+  const failures = await new Promise((resolve) =>
+    mocha.run(resolve).on('fail', (_test, error) => console.log(error.message)),
+  );
   if (failures > 0) throw new Error(`${failures} failing`);
 }

@@ -16,7 +16,7 @@ export function write(name, content) {
 
 /** Resolves to the first truthy answer. */
 export async function until(look) {
-  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await setTimeout(25)) {
+  for (const deadline = Date.now() + 45_000; Date.now() < deadline; await setTimeout(25)) {
     const answer = await look();
     if (answer) return answer;
   }

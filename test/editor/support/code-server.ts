@@ -17,6 +17,9 @@ export const quietSettings = {
   'git.enabled': false,
 };
 
+// A signal would otherwise skip the exit handlers, and leave servers running.
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
+
 /** Serves the real workbench from a fresh profile. The version is pinned because the test hooks are internals. */
 export async function startCodeServer({ vsix = undefined, settings = {}, restricted = false } = {}) {
   const prefix = condaEnvironment('code-server-4.114.0', ['code-server=4.114.0']);

@@ -4,6 +4,8 @@ import { launchChromium } from './chromium';
 import { startCodeServer } from './code-server';
 import { projectRoot } from './workspace';
 
+const workbenchChatter = /builtin extensions|a socket|connection token|grace time|Service Worker/;
+
 /** The extension host loads CommonJS, so a module that exports `run` is bundled first. Returns the bundle's path. */
 export function bundleForHost(entry, name) {
   const outfile = join(projectRoot, 'build', `${name}.cjs`);
@@ -35,7 +37,10 @@ export async function runInCodeServer(bundle, workspace, log = console.log) {
       page.on('crash', () => reject(new Error('The browser crashed.')));
       Promise.all([
         page.exposeFunction('codeAutomationExit', resolve),
-        page.exposeFunction('codeAutomationLog', (_type, args) => log(args.join(' '))),
+        page.exposeFunction(
+          'codeAutomationLog',
+          (_type, args) => workbenchChatter.test(args[0]) || log(args.join(' ')),
+        ),
       ])
         .then(() => page.goto(`${server.url}/?${new URLSearchParams({ folder: workspace, payload })}`))
         .catch(reject);
