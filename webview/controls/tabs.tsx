@@ -9,6 +9,9 @@ interface Props<Name extends string> {
   children: ComponentChildren;
 }
 
+/** The toolkit copies a tab's text into its label once, and the copy goes stale when the count changes. */
+const nameByContent = (tab: HTMLElement | null): void => tab?.removeAttribute('aria-label');
+
 export function Tabs<Name extends string>({ tabs, active, onChange, children }: Props<Name>): VNode {
   const follow = (event: Event): void => {
     // Changes of the fields inside a tab bubble up to here too.
@@ -20,7 +23,7 @@ export function Tabs<Name extends string>({ tabs, active, onChange, children }: 
   return (
     <vscode-panels activeid={`tab-${active}`} onChange={follow}>
       {tabs.map(({ name, title, count }) => (
-        <vscode-panel-tab key={name} id={`tab-${name}`}>
+        <vscode-panel-tab key={name} id={`tab-${name}`} ref={nameByContent}>
           {title}
           {count !== undefined && <span class="count">{count}</span>}
         </vscode-panel-tab>
