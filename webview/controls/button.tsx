@@ -22,7 +22,13 @@ interface IconAction {
 
 export function IconButton({ icon, label, showsLabel, isDisabled = false, onClick }: IconAction): VNode {
   return (
-    <vscode-button appearance="icon" title={label} disabled={isDisabled} onClick={() => isDisabled || onClick()}>
+    <vscode-button
+      appearance="icon"
+      aria-label={label}
+      title={label}
+      disabled={isDisabled}
+      onClick={() => isDisabled || onClick()}
+    >
       <Icon name={icon} />
       <span class={showsLabel ? 'icon-label' : 'unseen'}>{label}</span>
     </vscode-button>

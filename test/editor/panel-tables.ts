@@ -1,0 +1,44 @@
+import { Draws } from '../../bench/draws';
+
+const quoted = (cell) => `"${String(cell).replaceAll('"', '""')}"`;
+
+function tableOf(header, rows, drawRow) {
+  const draws = new Draws(7);
+  const lines = Array.from({ length: rows }, () => drawRow(draws));
+  return [header, ...lines].map((cells) => `${cells.map(quoted).join(',')}\n`).join('');
+}
+
+function labels(draws, errorRate) {
+  const truth = Number(draws.chance(0.5));
+  return [truth, draws.chance(errorRate) ? 1 - truth : truth];
+}
+
+/** Errors are common at the `weak` sites, at the given rates, and rare elsewhere. */
+export function sitesTable(weak) {
+  return tableOf(['site', 'shift', 'y_true', 'y_pred'], 3000, (draws) => {
+    const site = draws.pick([...'ABCDEFGH']);
+    return [site, draws.pick(['day', 'night']), ...labels(draws, weak[site] ?? 0.1)];
+  });
+}
+
+export const twoModelsTable = tableOf(['site', 'y_true', 'pred_forest', 'pred_boost'], 600, (draws) => {
+  const [truth, first] = labels(draws, 0.15);
+  return [draws.pick([...'ABC']), truth, first, draws.chance(0.15) ? 1 - truth : truth];
+});
+
+export const markupName = '<img src=x> & "quotes"';
+export const markupValue = '<b>bold</b> مرحبا';
+const longName = `顧客の地域_${'very_long_name_'.repeat(10)}`;
+
+/** Markup, long and non-Latin names, three classes and 300 columns. */
+export const awkwardTable = tableOf(
+  [markupName, longName, ...Array.from({ length: 300 }, (_, index) => `x${index}`), 'y_true', 'y_pred'],
+  800,
+  (draws) => {
+    const [kind, place] = [draws.pick([markupValue, 'plain']), draws.pick(['東京', 'Ελλάδα'.repeat(8)])];
+    const truth = draws.pick(['cat', 'dog', 'fox']);
+    const isWrong = draws.chance(kind === markupValue && place !== '東京' ? 0.8 : 0.05);
+    const others = Array.from({ length: 300 }, () => draws.pick(['p', 'q']));
+    return [kind, place, ...others, truth, isWrong ? (truth === 'dog' ? 'cat' : 'dog') : truth];
+  },
+);

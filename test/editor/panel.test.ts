@@ -1,0 +1,353 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { syntheticFile } from '../../bench/synthetic';
+import { formatCount, formatShare } from '../../src/model/number-format';
+import { drivePanel, eventually } from './panel-driver';
+import { awkwardTable, markupName, markupValue, sitesTable, twoModelsTable } from './panel-tables';
+import { openEditor } from './support/editor';
+import { sampleFolder } from './support/workspace';
+
+// The expected figures are counted here, from the sample's text.
+const [header, ...lines] = readFileSync(join(sampleFolder, 'loans.csv'), 'utf8').trim().split('\n');
+const loans = lines.map((line) => Object.fromEntries(line.split(',').map((cell, at) => [header.split(',')[at], cell])));
+const errorRate = (rows) => rows.filter(({ actual, predicted }) => actual !== predicted).length / rows.length;
+const freelancers = loans.filter(({ employment }) => employment === 'freelance');
+const numberIn = (text) => Number(/[\d,.]+/.exec(text)[0].replaceAll(',', ''));
+const sumOf = (numbers) => numbers.reduce((sum, number) => sum + number, 0);
+
+function rowsWhere(wording) {
+  const tests = wording.split(' and ').map((term) => {
+    const [, column, sign, value] = /^(\w+) ([=>≤]) (.+)$/.exec(term.trim());
+    if (sign === '=') return (loan) => loan[column] === value;
+    return (loan) => loan[column] !== '' && Number(loan[column]) > numberIn(value) === (sign === '>');
+  });
+  return loans.filter((loan) => tests.every((test) => test(loan)));
+}
+
+describe('the panel in the editor', function () {
+  this.timeout(300_000);
+  let editor, panel;
+  const faults = [];
+
+  before(async () => {
+    editor = await openEditor({
+      files: {
+        'awkward.csv': awkwardTable,
+        'empty.csv': '',
+        'long.csv': { copy: await syntheticFile({ rows: 400_000, numeric: 1, categorical: 1, planted: 1 }) },
+        'sites.csv': sitesTable({}),
+        'two-models.csv': twoModelsTable,
+      },
+      settings: { 'workbench.reduceMotion': 'on' },
+    });
+    panel = drivePanel(editor);
+    await panel.openNotebook();
+    editor.page.on('pageerror', ({ stack }) => stack?.includes('webview.js') && faults.push(stack));
+    editor.page.on('console', (message) => {
+      const isOurs = message.location().url.includes('webview.js');
+      // The toolkit tests for `:focus-visible` with an empty style element, whose hash this is.
+      const isProbe = message.text().includes('sha256-47DEQpj8HBSa');
+      if (isOurs && !isProbe && message.type() === 'error') faults.push(message.text());
+    });
+  });
+  afterEach(async function () {
+    if (this.currentTest.state === 'failed') await editor.screenshot(`failed ${this.currentTest.title}`);
+    assert.deepEqual(faults.splice(0), [], 'the page threw, or broke its content security policy');
+  });
+  after(() => editor?.close());
+
+  const saved = () => readFileSync(join(editor.workspace, 'blindspot.json'), 'utf8');
+  const isFocused = (locator) => locator.evaluate((element) => element === document.activeElement);
+  async function showList(view) {
+    await panel.open(view);
+    if (await panel.find('.detail').count()) await panel.press('Back');
+  }
+  async function openFreelancers() {
+    await showList('Findings');
+    await panel.find('.sentence button', { hasText: 'freelance' }).first().click();
+    await panel.settled();
+    return rowsWhere(await panel.text('.detail-title'));
+  }
+  const showsRows = (rows) => panel.shows('.detail .facts', new RegExp(`^${formatCount(rows.length)} rows`));
+
+  describe('on the sample', () => {
+    before(() => panel.audit('loans.csv'));
+
+    it('opens on what was audited, the overall metric and the findings', async () => {
+      await panel.shows('.audited', /^predicted against actual on 8,000 rows/);
+      assert.equal(await panel.text('.overall strong'), formatShare(errorRate(loans), 3));
+      await panel.shows('.findings', /freelance/);
+      assert.equal(await panel.find('.finding').first().locator('.bar rect').count(), 2);
+      assert.match(await panel.text('.list'), /flatters/);
+      assert.equal(await panel.role('button', 'Export report').count(), 1);
+    });
+
+    it('goes through the findings with the keyboard alone', async () => {
+      const sentences = panel.find('.sentence button');
+      await sentences.first().focus();
+      await editor.page.keyboard.press('ArrowDown');
+      await editor.page.keyboard.press('Enter');
+      await panel.shows('.detail-bar', /Finding 2 of/);
+      await editor.page.keyboard.press('Escape');
+      await eventually(async () => assert.ok(await isFocused(sentences.nth(1))));
+    });
+
+    it('explains a finding with figures that add up', async () => {
+      const rows = await openFreelancers();
+      await showsRows(rows);
+      const shapley = (await panel.find('.conditions .share').allInnerTexts()).map(parseFloat);
+      assert.ok(Math.abs(sumOf(shapley) - 100 * (errorRate(rows) - errorRate(loans))) < 0.2);
+      assert.equal(await panel.find('.lattice-node').count(), 2 ** shapley.length);
+      const counts = await panel.find('.matrices table').first().locator('small').allInnerTexts();
+      assert.equal(sumOf(counts.map(numberIn)), rows.length);
+      assert.ok((await panel.find('.heat .inside').count()) > 0);
+      await panel.choose('Columns of the heat map', 'sex');
+      await panel.shows('.heat', /sex\s+amount\s+[FM]\s+[FM]\s/);
+      const [number, truth, prediction] = await panel.find('.rows tbody tr').first().locator('td').allInnerTexts();
+      assert.deepEqual([truth, prediction], [loans[number - 1].actual, loans[number - 1].predicted]);
+      assert.notEqual(truth, prediction);
+    });
+
+    it('recounts when a bound moves or a condition goes, and copies the filter', async () => {
+      const rows = await openFreelancers();
+      const wording = await panel.text('.detail-title');
+      const slider = panel.role('slider', 'Lower bound of amount');
+      await slider.press('ArrowLeft');
+      await slider.press('ArrowLeft');
+      const moved = numberIn(await slider.getAttribute('aria-valuetext'));
+      const widened = rowsWhere(wording.replace(/amount > [\d,]+/, `amount > ${moved}`));
+      assert.ok(widened.length > rows.length);
+      await showsRows(widened);
+      await panel.press('SQL');
+      await panel.shows('.detail pre', new RegExp(`"amount" > ${moved}`));
+      assert.equal(await editor.page.evaluate(() => navigator.clipboard.readText()), await panel.text('.detail pre'));
+      await panel.find('.conditions tr', { hasText: 'amount' }).locator('vscode-button').click();
+      await showsRows(rowsWhere(wording.replace(/amount > [\d,]+/, 'amount > 0')));
+      await panel.press('Undo my changes');
+      await showsRows(rows);
+    });
+
+    it('pins, dismisses and audits inside a finding', async () => {
+      const rows = await openFreelancers();
+      await panel.press('Pin');
+      await panel.press('Dismiss');
+      await panel.shows('.detail', /Unpin[^]*Restore/);
+      await panel.press('Back');
+      await panel.shows('[data-section=pins]', new RegExp(`freelance[^]*${formatShare(errorRate(rows))}`));
+      assert.doesNotMatch(await panel.text('.findings'), /freelance/);
+      await panel.find('[data-section=dismissed] h2 button').click();
+      await panel.press('Restore');
+      await panel.find('[data-section=dismissed]').waitFor({ state: 'detached' });
+      await openFreelancers();
+      await panel.press('Audit inside');
+      await panel.shows('.audited', new RegExp(`on ${formatCount(rows.length)} rows`));
+      await panel.find('header .chip vscode-button').click();
+      await panel.shows('.audited', /on 8,000 rows/);
+    });
+
+    it('sorts, searches and filters the ranked subgroups', async () => {
+      await showList('Subgroups');
+      await panel.shows('.list', /Not corrected for the search/);
+      const column = (at) =>
+        panel.role('table', 'Ranked subgroups').locator(`tbody td:nth-child(${at})`).allInnerTexts();
+      const wordings = await column(2);
+      await panel.role('button', 'Rows').click();
+      const sizes = (await column(3)).map(numberIn);
+      assert.deepEqual(
+        sizes,
+        sizes.toSorted((left, right) => right - left),
+      );
+      await panel.role('button', '#').click();
+      const lists = (pattern) =>
+        eventually(async () =>
+          assert.deepEqual(
+            await column(2),
+            wordings.filter((each) => pattern.test(each)),
+          ),
+        );
+      await panel.choose('Filter by column', 'age');
+      await lists(/\bage\b/);
+      await panel.press('Show all');
+      await panel.role('textbox', 'Search subgroups').fill('SCORE');
+      await lists(/score/);
+      await panel.press('Show all');
+      await panel.find('[data-section=contributions] h2 button').click();
+      await panel.shows('[data-section=contributions]', /employment = freelance/);
+    });
+
+    it('links the trees and the subgroups both ways', async () => {
+      await openFreelancers();
+      await showList('Hierarchies');
+      await panel.shows('[data-section="tree purpose"] h2', /path segments|shared prefixes/);
+      const node = panel.role('tree', 'employment').locator('.lit');
+      assert.match(await node.innerText(), new RegExp(`freelance\\s+${formatCount(freelancers.length)} rows`));
+      const root = panel.role('tree', 'amount').getByRole('treeitem').first();
+      await root.press('ArrowLeft');
+      await eventually(async () => assert.equal(await panel.role('tree', 'amount').getByRole('treeitem').count(), 1));
+      await node.click();
+      await panel.press('Show in Subgroups');
+      await panel.shows('.chip', /employment = freelance/);
+      const wordings = await panel.role('table', 'Ranked subgroups').locator('.opener').allInnerTexts();
+      assert.ok(wordings.length > 0 && wordings.every((each) => each.includes('freelance')));
+      await panel.find('.chip vscode-button').click();
+    });
+
+    it('mines the rules when their view opens, and lists a class on a click', async () => {
+      await panel.open('Rules');
+      await panel.shows('.rules-list', /If .* the model predicts/s);
+      const cell = panel.find('[data-class=real-correctly]');
+      const count = numberIn(await cell.locator('strong').innerText());
+      await cell.click();
+      await eventually(async () =>
+        assert.equal(await panel.find('.rule-marks', { hasText: 'Real, correctly' }).count(), Math.min(15, count)),
+      );
+      await panel.find('.rules-list .opener').first().click();
+      await panel.shows('.rules-list .inset', /Confidence on the truth/);
+    });
+
+    it('names groups and compares models from their empty states', async () => {
+      await showList('Named groups');
+      await panel.choose('Add a protected column', 'sex');
+      await panel.shows(
+        '.groups',
+        new RegExp(`sex = F\\s+${formatCount(loans.filter(({ sex }) => sex === 'F').length)}`),
+      );
+      await showList('Compare');
+      await panel.press('predicted_v1');
+      await panel.shows('[data-section=worse]', /freelance/);
+      const baseline = errorRate(loans.map(({ actual, predicted_v1 }) => ({ actual, predicted: predicted_v1 })));
+      assert.ok((await panel.text('.bar-rows')).includes(formatShare(baseline, 3)));
+      assert.deepEqual(await panel.violations(), []);
+      await panel.press('Stop comparing');
+      await panel.shows('.message', /Compare with another model/);
+    });
+
+    for (const theme of ['light', 'high-contrast', 'high-contrast-light', 'dark']) {
+      it(`has no serious accessibility violation in the ${theme} theme`, async () => {
+        await editor.setTheme(theme);
+        const found = [];
+        const check = async (place) => found.push(...(await panel.violations()).map((each) => `${place}: ${each}`));
+        for (const view of ['Findings', 'Subgroups', 'Hierarchies', 'Rules', 'Compare', 'Named groups']) {
+          await showList(view);
+          await check(view);
+        }
+        await openFreelancers();
+        await check('details');
+        await panel.press('Columns and settings');
+        await check('settings');
+        await panel.press('Back to the results');
+        assert.deepEqual(found, []);
+      });
+    }
+
+    it('reruns for another metric or other features, and saves the choice', async () => {
+      await showList('Findings');
+      await panel.choose('Metric', 'False-positive rate');
+      await panel.shows(
+        '.overall strong',
+        new RegExp(formatShare(errorRate(loans.filter(({ actual }) => actual === '0')), 3)),
+      );
+      await panel.press('Columns and settings');
+      await panel.shows('[data-section=features]', /loan_id\s+set aside/);
+      await panel.type('Support', '7');
+      await panel.shows('.number-field [role=alert]', /Enter a share/);
+      await panel.type('Support', '2%');
+      await eventually(() => assert.match(saved(), /"support": 0.02/));
+      await panel.role('checkbox', 'employment').click();
+      await panel.shows('[data-section=features]', /employment\s+set aside/);
+      await panel.press('Back to the results');
+      await panel.settled();
+      assert.doesNotMatch(await panel.text('.findings'), /freelance/);
+      assert.match(saved(), /"metric": "fpr"/);
+    });
+
+    it('keeps its place behind another file and through a window reload', async () => {
+      await showList('Subgroups');
+      await panel.role('table', 'Ranked subgroups').locator('.opener').nth(2).click();
+      await panel.shows('.detail-bar', /Subgroup 3 of/);
+      await panel.audit('sites.csv');
+      await editor.page
+        .getByRole('tab', { name: /loans\.csv/ })
+        .last()
+        .click();
+      await panel.shows('.detail-bar', /Subgroup 3 of/);
+      await editor.reload();
+      await panel.shows('.detail-bar', /Subgroup 3 of/);
+    });
+  });
+
+  it('says that noise holds nothing, then marks findings as the file changes', async () => {
+    await panel.audit('sites.csv');
+    await panel.shows('.message', /Nothing found\s+\S+/);
+    const rewrite = (weak) => writeFileSync(join(editor.workspace, 'sites.csv'), sitesTable(weak));
+    rewrite({ A: 0.6 });
+    await panel.shows('.finding', /site = A[^]*New/);
+    rewrite({ A: 0.9 });
+    await panel.shows('.finding', /site = A[^]*Changed\s+was \d+%/);
+    rewrite({ D: 0.6 });
+    await panel.shows('[data-section=gone]', /site = A/);
+    await panel.shows('.finding', /site = D[^]*New/);
+  });
+
+  it('asks inside the view which column is the prediction', async () => {
+    await panel.audit('two-models.csv');
+    await panel.shows('.message', /Which/);
+    await editor.page.keyboard.press('Escape');
+    await panel.press('pred_boost');
+    await panel.shows('.audited', /^pred_boost against y_true on 600 rows/);
+  });
+
+  it('names the cause where a file cannot be audited', async () => {
+    await panel.audit('empty.csv');
+    await panel.shows('[role=alert]', /could not finish[^]*empty/);
+    assert.deepEqual(await panel.violations(), []);
+  });
+
+  it('keeps markup as text, and long names and many columns inside the layout', async () => {
+    await panel.audit('awkward.csv');
+    await panel.shows('.finding', /Main mistake/);
+    assert.ok((await panel.text('.sentence')).includes(`${markupName} = ${markupValue}`));
+    const holds = async (place) => {
+      await panel.settled();
+      assert.deepEqual(await panel.overflowing(), [], place);
+      assert.equal(await panel.find('#root img').count(), 0, place);
+    };
+    for (const view of ['Subgroups', 'Hierarchies', 'Compare', 'Named groups', 'Findings']) {
+      await panel.open(view);
+      await holds(view);
+    }
+    await panel.find('.sentence button').first().click();
+    await holds('details');
+    await panel.press('Columns and settings');
+    await holds('settings');
+  });
+
+  it('cancels a run, and reaches the last of many rows with few in the page', async () => {
+    await panel.audit('long.csv');
+    await panel.press('Columns and settings');
+    // A cancel can lose the race with a quick run, so each try starts another.
+    let floor = 1.2;
+    await eventually(async () => {
+      await panel.type('Effect floor', (floor += 0.01).toFixed(2));
+      await panel.find('.progress .link').dispatchEvent('click', {}, { timeout: 3000 });
+      await panel.press('Back to the results');
+      await panel.settled();
+      if ((await panel.find('.banner', { hasText: 'Cancelled' }).count()) > 0) return;
+      await panel.press('Columns and settings');
+      assert.fail('the run was not cancelled');
+    });
+    await panel.press('Run again');
+    await panel.find('.banner').waitFor({ state: 'detached' });
+    await panel.settled();
+    await panel.find('.sentence button').first().click();
+    await panel.showAllRows();
+    await panel.shows('[data-section=rows] [role=status]', /^1–14 of 400,000 rows/);
+    await panel.find('.rows').press('End');
+    await panel.shows('[data-section=rows] [role=status]', /^399,987–400,000 of/);
+    await panel.shows('.rows tbody tr:last-child td', /^\d+$/);
+    await panel.find('.rows').press('ArrowUp');
+    await panel.shows('[data-section=rows] [role=status]', /^399,986–399,999 of/);
+    assert.equal(await panel.find('.rows tbody tr').count(), 14);
+  });
+});
