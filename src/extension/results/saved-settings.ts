@@ -1,8 +1,10 @@
+import { access, constants } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { AuditOptions, RulesOptions } from '../../model/options';
 import type { SettingsPatch } from '../../model/panel-api';
 import { settingsFileName, type FileSettings } from '../../model/project';
+import { asNotification } from '../plain-text';
 
 export interface LoadedSettings {
   settings: FileSettings;
@@ -13,6 +15,8 @@ export interface LoadedSettings {
 /** One predictions file's entry in `blindspot.json`. */
 export class SavedSettings {
   private root: string;
+  /** Where nothing can be saved, as on a read-only share, choices last as long as the window. */
+  private unsaved?: FileSettings;
 
   constructor(private readonly file: string) {
     this.root = this.workspaceRoot ?? dirname(file);
@@ -24,14 +28,26 @@ export class SavedSettings {
 
   async load(): Promise<LoadedSettings> {
     const project = await import('../../project/settings-file');
-    const settings = await project.loadFileSettings(await this.findRoot(), this.file);
+    const settings = this.unsaved ?? (await project.loadFileSettings(await this.findRoot(), this.file));
     return { settings, auditOptions: project.auditOptionsOf(settings), rulesOptions: project.rulesOptionsOf(settings) };
   }
 
   /** `patchOf` gets the settings as they are saved at that moment. */
   async update(patchOf: (settings: FileSettings) => SettingsPatch): Promise<void> {
     const project = await import('../../project/settings-file');
-    await project.updateFileSettings(await this.findRoot(), this.file, patchOf);
+    const root = await this.findRoot();
+    const isWritable = await access(root, constants.W_OK).then(
+      () => true,
+      () => false,
+    );
+    if (isWritable && !this.unsaved) return void (await project.updateFileSettings(root, this.file, patchOf));
+    const { settings } = await this.load();
+    if (!this.unsaved)
+      void vscode.window.showWarningMessage(
+        asNotification(`${root} is read-only, so your choices last only until this window closes.`),
+      );
+    const entries = Object.entries({ ...settings, ...patchOf(settings) });
+    this.unsaved = Object.fromEntries(entries.filter(([, value]) => value !== null));
   }
 
   private get workspaceRoot(): string | undefined {

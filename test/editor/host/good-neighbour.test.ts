@@ -45,7 +45,7 @@ describe('background audits', () => {
     write('large/p.csv', predictionsCsv(weakInSouth));
     const script = await openScript('large/model.py', 'df.to_csv("p.csv")');
     const lens = await until(async () => (await lensesOn(script.uri))[0]);
-    assert.match(lens.title, /audit p\.csv \(0\.04\d MB\)/);
+    assert.match(lens.title, /audit p\.csv \(0\.038 MB\)/);
     assert.deepEqual(marksOn(script.uri), []);
     await execute(lens.command, ...lens.arguments);
     await markLike(script.uri, /south/);

@@ -4,7 +4,7 @@ import { launchChromium } from './chromium';
 import { startCodeServer } from './code-server';
 import { projectRoot } from './workspace';
 
-const workbenchChatter = /builtin extensions|a socket|connection token|grace time|Service Worker/;
+const workbenchChatter = /^Creation of|builtin extensions|a socket|connection token|grace time|Service Worker/;
 
 /** The extension host loads CommonJS, so a module that exports `run` is bundled first. Returns the bundle's path. */
 export function bundleForHost(entry, name) {
