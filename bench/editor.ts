@@ -1,9 +1,10 @@
-// What the extension costs in the real workbench. Run `npm run package` first.
+// What the extension costs in the real workbench.
+import { execSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { openEditor } from '../test/editor/support/editor';
 import { bundleForHost, runInCodeServer } from '../test/editor/support/host-run';
-import { createWorkspace, sampleFolder } from '../test/editor/support/workspace';
+import { createWorkspace, projectRoot, sampleFolder } from '../test/editor/support/workspace';
 import { referencePath } from '../test/support/reference-data';
 import { syntheticFile } from './synthetic';
 
@@ -54,6 +55,10 @@ async function rightClickToFindings() {
   return figures;
 }
 
-const figures = { ...(await insideTheHost()), ...(await rightClickToFindings()) };
-for (const [name, milliseconds] of Object.entries(figures))
-  console.log(`${milliseconds.toFixed(1).padStart(8)} ms  ${name}`);
+export async function benchEditor() {
+  console.log('\nEditor');
+  execSync('npm run package', { cwd: projectRoot });
+  const figures = { ...(await insideTheHost()), ...(await rightClickToFindings()) };
+  for (const [name, milliseconds] of Object.entries(figures))
+    console.log(`${milliseconds.toFixed(1).padStart(8)} ms  ${name}`);
+}

@@ -48,7 +48,7 @@ describe("the sample's notebook, in Restricted Mode and with no command run", ()
     await page.locator('.view-line').getByText('"income"').hover();
     await page
       .locator('.monaco-hover')
-      .getByRole('row', { name: /Worst.*income/ })
+      .getByText(/Worst: \d+% where .*income/)
       .waitFor();
     await editor.screenshot('hover');
   });
@@ -66,7 +66,7 @@ describe("the sample's notebook, in Restricted Mode and with no command run", ()
 
   it('opens a finding beside the code, and jumps back', async () => {
     await quickFix('Open finding');
-    const back = editor.panel.getByRole('button', { name: 'Show in code' }).first();
+    const back = editor.panel.getByTitle('Show in code').first();
     await back.waitFor();
     await editor.screenshot('beside');
     await back.click();

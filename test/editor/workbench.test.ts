@@ -5,6 +5,7 @@ import { openEditor } from './support/editor';
 import { predictionsCsv, weakInEast, weakInSouth } from './support/predictions';
 
 const files = {
+  'live.csv': predictionsCsv(weakInSouth),
   'new.csv': predictionsCsv(weakInSouth),
   'old.csv': predictionsCsv(weakInEast),
   'unclear.csv': predictionsCsv(weakInSouth, { header: 'first,second' }),
@@ -36,7 +37,6 @@ describe('the packaged extension, by mouse and keyboard', () => {
     await editor.screenshot('refreshed');
     await editor.reload();
     await shows('west');
-    writeFileSync(join(editor.workspace, 'new.csv'), files['new.csv']);
   });
 
   it("audits from an editor's tab, and marks the header line", async () => {
@@ -48,14 +48,13 @@ describe('the packaged extension, by mouse and keyboard', () => {
     await editor.screenshot('header-line');
   });
 
-  it('asks about unclear roles and saves the answers', async () => {
+  it('asks about unclear roles and saves the answer', async () => {
     await editor.rightClick('unclear.csv');
     await editor.page.locator('.quick-input-title', { hasText: 'unclear.csv' }).waitFor();
     await editor.screenshot('question');
-    await editor.pick('first');
     await editor.pick('second');
     await shows('south');
-    assert.deepEqual(Object.values(saved('unclear.csv')).sort(), ['first', 'second']);
+    assert.deepEqual(saved('unclear.csv'), { prediction: 'second' });
   });
 
   it('says in one message what is wrong with an empty file', async () => {
@@ -84,6 +83,13 @@ describe('the packaged extension, by mouse and keyboard', () => {
     await editor.page.locator('.quick-input-action').getByRole('button', { name: 'OK' }).click();
     await editor.page.getByText('Saved new-audit.html').first().waitFor();
     assert.match(readFileSync(join(editor.workspace, 'new-audit.html'), 'utf8'), /region = south/);
+  });
+
+  it('opens the sample from the palette, with its marks in view', async () => {
+    await editor.palette('Blindspot: Audit Sample');
+    await shows(/elsewhere/i);
+    await editor.page.locator('.codelens-decoration a', { hasText: 'Blindspot' }).waitFor();
+    await editor.screenshot('sample');
   });
 
   it('compares two columns', async () => {

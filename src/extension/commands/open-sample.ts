@@ -12,6 +12,9 @@ export async function openSample({ extensionPath, globalStorageUri }: vscode.Ext
   const [notebook] = names.filter((name) => name.endsWith('.ipynb'));
   const [predictions] = names.filter(isTableName);
   const document = await vscode.workspace.openNotebookDocument(vscode.Uri.file(join(folder, notebook)));
-  await vscode.window.showNotebookDocument(document, { viewColumn: vscode.ViewColumn.One });
+  // The last cell writes the file, so that is where the marks appear.
+  const selections = [new vscode.NotebookRange(document.cellCount - 1, document.cellCount)];
+  const editor = await vscode.window.showNotebookDocument(document, { viewColumn: vscode.ViewColumn.One, selections });
+  editor.revealRange(selections[0], vscode.NotebookEditorRevealType.InCenter);
   return vscode.Uri.file(join(folder, predictions)).fsPath;
 }

@@ -24,19 +24,13 @@ function columnSummary(column: string, fileName: string, audit: Audit): string |
     )
     .sort((a, b) => badness(b) - badness(a));
   if (nodes.length < 2) return undefined;
-  const row = (name: string, where: string, value: number | null, rows: number): string =>
-    `| ${name} | ${asMarkdown(where)} | ${formatValue(value, metric)} | ${formatRows(rows)} |`;
-  const nodeRow = (name: string, { conditions, value, rows }: HierarchyNode): string =>
-    row(name, describeConditions(conditions), value, rows);
+  const line = (name: string, { conditions, value, rows }: HierarchyNode): string =>
+    `- ${name}: **${formatValue(value, metric)}** where ${asMarkdown(describeConditions(conditions))} (${formatRows(rows)})`;
   const title = comparison ? `${metric.title} less the baseline's` : metric.title;
   return [
-    `**Blindspot** · ${asMarkdown(`${column} in ${fileName}`)}`,
-    '',
-    `| | | ${asMarkdown(title)} | |`,
-    '| :-- | :-- | --: | --: |',
-    nodeRow('Worst', nodes[0]),
-    nodeRow('Best', nodes[nodes.length - 1]),
-    row('Overall', '', metric.overall, audit.rows),
+    `**Blindspot** · ${asMarkdown(`${title} is ${formatValue(metric.overall, metric)} in ${fileName}`)}`,
+    line('Worst', nodes[0]),
+    line('Best', nodes[nodes.length - 1]),
   ].join('\n');
 }
 

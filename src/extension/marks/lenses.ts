@@ -48,7 +48,7 @@ export class Lenses implements vscode.CodeLensProvider {
         const results = this.marks.resultsOf(path);
         const text = results && this.textOf(results);
         if (!text) return [];
-        const title = `$(search) Blindspot: ${asLabel(text)}`;
+        const title = `Blindspot: ${asLabel(text)}`;
         const command = {
           title,
           tooltip: 'Open the audit',

@@ -44,7 +44,7 @@ describe('marks in code', () => {
     assert.deepEqual([String(location.uri), constants.getText(location.range)], [String(constants.uri), '"region"']);
 
     const [hover] = await execute('vscode.executeHoverProvider', constants.uri, location.range.start.translate(0, 2));
-    assert.match(hover.contents[0].value.replaceAll('\\', ''), /Worst \| region = south \| 73% \| 600 rows/);
+    assert.match(hover.contents[0].value.replaceAll('\\', ''), /Worst: \*\*73%\*\* where region = south \(600 rows\)/);
 
     const [lens] = await lensesOn(writer.uri);
     assert.match(lens.title, /Blindspot: 1 finding · Error rate 21% on 3,000 rows/);

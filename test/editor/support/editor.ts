@@ -53,8 +53,9 @@ class Editor {
     await this.page.waitForFunction(() => performance.getEntriesByName('code/didLoadExtensions').length > 0);
   }
 
+  /** By the editor's own command, which saves the window's state first. */
   async reload() {
-    await this.page.reload();
+    await Promise.all([this.page.waitForEvent('load'), this.palette('Developer: Reload Window')]);
     await this.ready();
   }
 
