@@ -3,6 +3,7 @@ import { matchRows } from '../src/engine/table/match-rows';
 import { describeConditions } from '../src/model/wording';
 import { auditTable, tableOfFile } from '../test/support/audit-table';
 import { hasReferenceData, referencePath } from '../test/support/reference-data';
+import { expect } from './measure';
 import { noiseCase, noiseKinds } from './quality/noise-tables';
 import { plantedCase } from './quality/planted-tables';
 
@@ -12,12 +13,6 @@ const tablesPerSuite = 300;
 const mostAlarms = 24;
 const plantedFiles = ['compas', 'adult', 'bank', 'intentions', 'housing-boosted'];
 const casesPerFile = 12;
-
-function expect(holds, target) {
-  if (holds) return;
-  console.log(`  MISSED: ${target}`);
-  process.exitCode = 1;
-}
 
 export function benchNoise() {
   console.log('Audits of noise that gave a finding');

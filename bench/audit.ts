@@ -1,0 +1,83 @@
+import assert from 'node:assert/strict';
+import { availableParallelism } from 'node:os';
+import { jaccard } from '../src/engine/audit/contrast';
+import { matchRows } from '../src/engine/table/match-rows';
+import { tableOfFile } from '../test/support/audit-table';
+import { hasReferenceData, referencePath } from '../test/support/reference-data';
+import { barePassSeconds, cliPath, expect, timeNode } from './measure';
+import { plantedSubgroups, syntheticFile } from './synthetic';
+
+const timeAudit = (file, flags = [], settings = {}) =>
+  timeNode([cliPath, 'audit', file, '--format', 'json', ...flags], settings);
+
+function auditBesideBarePass(title, file, repeats = 3) {
+  const run = timeAudit(file, [], { repeats });
+  const ratio = run.seconds / barePassSeconds(file, repeats);
+  const audit = JSON.parse(run.output);
+  console.log(
+    `  ${title}: ${run.seconds.toFixed(2)} s, ${ratio.toFixed(1)}x a bare pass, ${run.megabytes.toFixed(0)} MB; ` +
+      `${audit.findings.length} findings; exact to ${audit.exactUpTo} (findings ${audit.summary.exactUpTo})`,
+  );
+  return { ...run, ratio, audit };
+}
+
+async function benchWide() {
+  const spec = { rows: 50_000, numeric: 160, categorical: 40, planted: 3 };
+  const file = await syntheticFile(spec);
+  const { ratio, audit } = auditBesideBarePass('50,000 x 200', file);
+  const table = await tableOfFile(file);
+  const planted = matchRows(
+    table,
+    plantedSubgroups(spec).find((conditions) => conditions.length === 3),
+  );
+  const overlap = Math.max(
+    0,
+    ...audit.findings.map(({ conditions }) => jaccard(planted, matchRows(table, conditions))),
+  );
+  console.log(`    overlap with the planted 3-condition subgroup: ${overlap.toFixed(2)}`);
+  expect(ratio <= 15 && overlap > 0.9, '15x a bare pass, with the subgroup found');
+}
+
+export async function benchAudit() {
+  console.log('The default audit through the CLI, whole process');
+  if (hasReferenceData) auditBesideBarePass('adult', referencePath('predictions/adult.csv'), 7);
+  const million = auditBesideBarePass('1 million x 20', await syntheticFile({ rows: 1e6 }));
+  expect(million.ratio <= 4 && million.megabytes < 500, '4x a bare pass and 500 MB');
+  const tenMillion = auditBesideBarePass('10 million x 20', await syntheticFile({ rows: 1e7 }), 1);
+  console.log(`    ${(tenMillion.seconds / million.seconds).toFixed(1)}x the time at 1 million`);
+  expect(
+    tenMillion.seconds <= 11 * million.seconds && tenMillion.megabytes < 2500,
+    '11x the time at 1 million and 2.5 GB',
+  );
+  await benchWide();
+}
+
+export async function benchShapes() {
+  console.log('The default audit of 300,000 x 20 in awkward shapes');
+  const shapes = {
+    'two causes': {},
+    'no signal': { planted: 0 },
+    regression: { task: 'regression' },
+    'regression, no signal': { task: 'regression', planted: 0 },
+    'correlated columns': { correlation: 0.95 },
+    '100,000 distinct values': { distinct: 100_000 },
+    'rare errors': { errorRate: 0.001 },
+    'a tenth missing': { missing: 0.1 },
+  };
+  for (const [title, spec] of Object.entries(shapes))
+    auditBesideBarePass(title, await syntheticFile({ rows: 300_000, ...spec }), 1);
+}
+
+export async function benchCores() {
+  if (process.platform !== 'linux' || availableParallelism() < 2)
+    return console.log('Cores: skipped, as it needs Linux and two cores');
+  const file = await syntheticFile({ rows: 50_000, numeric: 20, categorical: 5, planted: 0 });
+  const on = (cores) =>
+    timeAudit(file, ['--max-conditions', '4', '--no-findings'], { prefix: ['taskset', '--cpu-list', cores] });
+  const [one, two] = [on('0'), on('0,1')];
+  assert.equal(two.output, one.output);
+  console.log(
+    `A long search, whole process: ${one.seconds.toFixed(1)} s on one core, ${(one.seconds / two.seconds).toFixed(2)}x as fast on two; same bytes`,
+  );
+  expect(one.seconds >= 1.7 * two.seconds, '1.7x');
+}

@@ -1,0 +1,17 @@
+const sections = {
+  search: async () => (await import('./search')).benchSearch(),
+  audit: async () => (await import('./audit')).benchAudit(),
+  shapes: async () => (await import('./audit')).benchShapes(),
+  cores: async () => (await import('./audit')).benchCores(),
+  rules: async () => (await import('./rules')).benchRules(),
+  noise: async () => (await import('./quality')).benchNoise(),
+  planted: async () => (await import('./quality')).benchPlanted(),
+};
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);
+const unknown = wanted.find((name) => !Object.hasOwn(sections, name));
+if (unknown) {
+  console.error(`There is no benchmark "${unknown}". Use some of: ${Object.keys(sections).join(', ')}.`);
+  process.exit(2);
+}
+for (const name of wanted) await sections[name]();
