@@ -41,7 +41,9 @@ try {
   await panel.audit('loans.csv');
   await toggleSideBar();
   await page.setViewportSize({ width: 1360, height: 760 });
-  await page.locator('.notebook-editor .squiggly-warning').first().waitFor({ state: 'attached' });
+  await panel.press('Show in code');
+  await page.locator('.notebook-editor .codelens-decoration a').first().waitFor();
+  await page.mouse.move(0, 0);
   await panel.settled();
   await page.screenshot({ path: join(projectRoot, 'media/screenshots/panel.png') });
   await toggleSideBar();

@@ -46,9 +46,7 @@ describe('the panel in the editor', function () {
     editor.page.on('pageerror', ({ stack }) => stack?.includes('webview.js') && faults.push(stack));
     editor.page.on('console', (message) => {
       const isOurs = message.location().url.includes('webview.js');
-      // The toolkit tests for `:focus-visible` with an empty style element, whose hash this is.
-      const isProbe = message.text().includes('sha256-47DEQpj8HBSa');
-      if (isOurs && !isProbe && message.type() === 'error') faults.push(message.text());
+      if (isOurs && message.type() === 'error') faults.push(message.text());
     });
   });
   afterEach(async function () {
