@@ -16,7 +16,7 @@ import { useWidth } from './use-width';
 type Placed = HierarchyPointNode<Branch>;
 
 /** In pixels. `link` is the part of a level that its curves take, and `figures` what a leaf needs besides its label. */
-const span = { root: 96, leastLevel: 104, mostLevel: 170, link: 18, figures: 170, character: 6.2 };
+const span = { root: 96, leastLevel: 104, mostLevel: 170, link: 18, figures: 180, character: 6.5 };
 const mostLabelCharacters = 24;
 const radiusOf = scaleSqrt([0, 1], [2, 10]);
 
@@ -44,7 +44,7 @@ export function Tree({ hierarchy, audit, reach, lit, picked, onPick }: Props): V
   const [extra, setExtra] = useState(new Map<string, number>());
   const [focused, setFocused] = useState('');
   const labelWidth = span.character * Math.min(mostLabelCharacters, longestLabel(hierarchy.root));
-  const leastLevel = Math.max(span.leastLevel, labelWidth + 30);
+  const leastLevel = Math.max(span.leastLevel, labelWidth + 44);
   const room = available - span.root - span.figures - labelWidth;
   const depth = 1 + Math.max(0, Math.floor(room / leastLevel));
   const root = layOutTree(hierarchy, { depth, toggled, extra, mustShow: (node) => lit.has(node) || node === picked });

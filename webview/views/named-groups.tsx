@@ -114,8 +114,8 @@ export function NamedGroupsView({ audit }: { audit: Audit }): VNode {
     <>
       {picker}
       <p class="note">
-        Ranges are 95% intervals, and the dashed line is the value on all rows. “Too few rows to tell” is not a pass: a
-        gap that matters cannot be ruled out.
+        Ranges are 95% intervals, and the dashed line is the value on all rows. “Too few rows to tell” is not a pass:
+        that group, or the best one, is too small to rule out a gap that matters.
       </p>
       {groups.map(({ columns, groups: members }) => {
         const title = columns.join(' × ');

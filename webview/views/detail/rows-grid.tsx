@@ -14,6 +14,8 @@ import { rowHeight, useRowWindow } from './use-row-window';
 
 const rowsInView = 14;
 const columnsAtOnce = 30;
+/** In pixels, so that the last row is never under the horizontal scrollbar. */
+const scrollbarRoom = 12;
 /** A page holds about this many cells, so that a wide table's pages stay quick to send. */
 const cellsPerPage = 4000;
 
@@ -82,7 +84,7 @@ function Grid(props: GridProps): VNode {
       </tr>
     );
   };
-  const height = (visible + 1) * rowHeight;
+  const height = (visible + 1) * rowHeight + scrollbarRoom;
   const widthOf = (characters: number): { width: string } => ({ width: `${characters + 2.5}ch` });
   return (
     <>
@@ -94,7 +96,7 @@ function Grid(props: GridProps): VNode {
         {...scroller}
         style={{ height: `${height}px` }}
       >
-        <div style={{ height: `${height + travel}px` }}>
+        <div style={{ height: `${travel === 0 ? 0 : height + travel}px` }}>
           <table aria-rowcount={total + 1}>
             <thead>
               <tr aria-rowindex={1}>

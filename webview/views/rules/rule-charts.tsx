@@ -28,7 +28,8 @@ export function ConfidencePlot({ rules }: { rules: Rule[] }): VNode {
       </path>
     );
   };
-  const drawn = thinned(rules);
+  // By class, so that thinning never drops the few suspect rules, and they are drawn on top.
+  const drawn = Object.keys(ruleClasses).flatMap((name) => thinned(rules.filter((rule) => classOf(rule) === name)));
   return (
     <figure>
       <Plot

@@ -34,7 +34,8 @@ function consequentOf(
   isMissed: boolean,
 ): string {
   const { label } = target.bins[bin];
-  return isMissed && prediction && truth && !('in' in consequent) ? label.replace(prediction, () => truth) : label;
+  if ('in' in consequent) return /^\d+$/.test(label) ? `class ${label}` : label;
+  return isMissed && prediction && truth ? label.replace(prediction, () => truth) : label;
 }
 
 function RuleDetail({ rule, rules, isMissed }: { rule: Rule; rules: Rules; isMissed: boolean }): VNode {
