@@ -10,6 +10,10 @@ const files = {
   'old.csv': predictionsCsv(weakInEast),
   'unclear.csv': predictionsCsv(weakInSouth, { header: 'first,second' }),
   'empty.csv': '',
+  'first/p.csv': predictionsCsv(weakInSouth),
+  'second/p.csv': predictionsCsv(weakInEast),
+  'second/train.py': 'df.to_csv("p.csv")',
+  'second/blindspot.json': JSON.stringify({ version: 1, files: { 'p.csv': { metric: 'fpr' } } }),
 };
 
 describe('the packaged extension, by mouse and keyboard', () => {
@@ -24,13 +28,13 @@ describe('the packaged extension, by mouse and keyboard', () => {
   });
 
   const saved = (name) => JSON.parse(readFileSync(join(editor.workspace, 'blindspot.json'), 'utf8')).files[name];
-  const shows = (text) => editor.panel.getByText(text).first().waitFor();
+  const shows = (text) => editor.panel.getByText(text).filter({ visible: true }).first().waitFor();
 
   it('audits a file on a right-click, follows it, and comes back after a reload', async () => {
-    await editor.rightClick('new.csv');
+    await editor.rightClick('live.csv');
     await shows('south');
     writeFileSync(
-      join(editor.workspace, 'new.csv'),
+      join(editor.workspace, 'live.csv'),
       predictionsCsv(({ region }) => region === 'west'),
     );
     await shows('west');
@@ -94,11 +98,21 @@ describe('the packaged extension, by mouse and keyboard', () => {
 
   it('compares two columns', async () => {
     await editor.rightClick('loans.csv');
-    await shows(/error rate/i);
+    await shows(/elsewhere/i);
     await editor.palette('Blindspot: Compare Models');
     await editor.page.locator('.quick-input-title', { hasText: 'Compare Models' }).waitFor();
     await editor.pick('predicted_v1');
     await shows(/baseline/i);
     assert.equal(saved('loans.csv').baseline, 'predicted_v1');
+  });
+
+  it("uses each folder's own files and blindspot.json in a multi-root workspace", async () => {
+    const folders = ['first', 'second'].map((path) => ({ path }));
+    writeFileSync(join(editor.workspace, 'both.code-workspace'), JSON.stringify({ folders }));
+    await editor.page.goto(`${editor.server.url}/?workspace=${join(editor.workspace, 'both.code-workspace')}`);
+    await editor.ready();
+    await editor.openFile('train.py');
+    await editor.page.locator('.codelens-decoration a', { hasText: /1 finding · False.positive rate/ }).click();
+    await shows('east');
   });
 });

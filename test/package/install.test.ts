@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -41,7 +41,7 @@ describe('the blindspot command, installed outside the checkout', () => {
 
   it('audits when installed from a git URL', () => {
     // A repository of the files as they are now, so that uncommitted work is what gets tested.
-    const [repository, project] = ['repository', 'project'].map((name) => join(folder, name));
+    const [repository, prefix] = ['repository', 'from-git'].map((name) => join(folder, name));
     const files = run(projectRoot, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0');
     for (const file of files.filter((name) => name && existsSync(join(projectRoot, name)))) {
       cpSync(join(projectRoot, file), join(repository, file));
@@ -51,10 +51,8 @@ describe('the blindspot command, installed outside the checkout', () => {
     git('init');
     git('add', '.');
     git('commit', '--no-gpg-sign', '--message', 'Test');
-    mkdirSync(project);
-    writeFileSync(join(project, 'package.json'), '{}');
-    run(project, 'npm', 'install', ...quiet, `git+${pathToFileURL(repository)}`);
-    assertAudits(join(project, 'node_modules/.bin/blindspot'));
+    run(folder, 'npm', 'install', '--global', '--prefix', prefix, ...quiet, `git+${pathToFileURL(repository)}`);
+    assertAudits(join(prefix, 'bin/blindspot'));
   });
 });
 

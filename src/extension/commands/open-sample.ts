@@ -14,7 +14,11 @@ export async function openSample({ extensionPath, globalStorageUri }: vscode.Ext
   const document = await vscode.workspace.openNotebookDocument(vscode.Uri.file(join(folder, notebook)));
   // The last cell writes the file, so that is where the marks appear.
   const selections = [new vscode.NotebookRange(document.cellCount - 1, document.cellCount)];
-  const editor = await vscode.window.showNotebookDocument(document, { viewColumn: vscode.ViewColumn.One, selections });
+  const editor = await vscode.window.showNotebookDocument(document, {
+    viewColumn: vscode.ViewColumn.One,
+    preview: false,
+    selections,
+  });
   editor.revealRange(selections[0], vscode.NotebookEditorRevealType.InCenter);
   return vscode.Uri.file(join(folder, predictions)).fsPath;
 }
