@@ -105,6 +105,8 @@ describe('the panel in the editor', function () {
       const [number, truth, prediction] = await panel.find('.rows tbody tr').first().locator('td').allInnerTexts();
       assert.deepEqual([truth, prediction], [loans[number - 1].actual, loans[number - 1].predicted]);
       assert.notEqual(truth, prediction);
+      await panel.find('.rows').evaluate((grid) => grid.scrollBy(10_000, 0));
+      await panel.shows('.rows tbody tr', new RegExp(`\\s${loans[number - 1].state}\\s`));
     });
 
     it('recounts when a bound moves or a condition goes, and copies the filter', async () => {

@@ -55,7 +55,7 @@ export interface LabelledBar extends Omit<Props, 'domain'> {
 
 export function BarRows({ bars, domain }: { bars: LabelledBar[]; domain: Interval }): VNode {
   return (
-    <div class="bar-rows">
+    <div class={`bar-rows ${domain[1] - domain[0] >= 1000 ? 'long-figures' : ''}`}>
       {bars.map(({ label, text, aside, ...bar }) => (
         <div>
           <span class="note">{label}</span>

@@ -41,7 +41,7 @@ export function HeatGrid({ map: { x, y, cells }, audit }: { map: HeatMap; audit:
               </th>
             </tr>
             <tr>
-              <th scope="col" class="corner">
+              <th scope="col" class="corner" title={y.feature}>
                 <b>{y.feature}</b>
               </th>
               {x.bins.map(({ label }) => (

@@ -18,7 +18,10 @@ export interface Unfolding {
   toggled: ReadonlyMap<string, boolean>;
   /** Extra children that the user has asked for, by the parent's path. */
   extra: ReadonlyMap<string, number>;
+  /** Such a node is listed however many siblings it has. */
   mustShow(node: HierarchyNode): boolean;
+  /** Whether levels past `depth` open to reach those nodes. */
+  opensToShown: boolean;
 }
 
 export const childrenAtOnce = 10;
@@ -29,7 +32,9 @@ export function layOutTree({ root, origin }: Hierarchy, unfolding: Unfolding): H
   const leadsToShown = (node: HierarchyNode): boolean => unfolding.mustShow(node) || node.children.some(leadsToShown);
 
   const grow = (node: HierarchyNode, path: string, depth: number): Branch => {
-    const isOpen = unfolding.toggled.get(path) ?? (depth < unfolding.depth || node.children.some(leadsToShown));
+    const isOpen =
+      unfolding.toggled.get(path) ??
+      (depth < unfolding.depth || (unfolding.opensToShown && node.children.some(leadsToShown)));
     if (!isOpen) return { path, node, children: [] };
     const limit = hasOwnOrder ? Infinity : childrenAtOnce + (unfolding.extra.get(path) ?? 0);
     const shown = [...node.children.entries()]

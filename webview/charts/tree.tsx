@@ -47,7 +47,15 @@ export function Tree({ hierarchy, audit, reach, lit, picked, onPick }: Props): V
   const leastLevel = Math.max(span.leastLevel, labelWidth + 44);
   const room = available - span.root - span.figures - labelWidth;
   const depth = 1 + Math.max(0, Math.floor(room / leastLevel));
-  const root = layOutTree(hierarchy, { depth, toggled, extra, mustShow: (node) => lit.has(node) || node === picked });
+  // Opening the way to many lit nodes would push the figures out of view, so their closed ancestors are marked instead.
+  const holdsLit = (node: HierarchyNode): boolean => node.children.some((child) => lit.has(child) || holdsLit(child));
+  const root = layOutTree(hierarchy, {
+    depth,
+    toggled,
+    extra,
+    opensToShown: lit.size <= 1,
+    mustShow: (node) => lit.has(node) || node === picked,
+  });
 
   const level = Math.max(leastLevel, Math.min(span.mostLevel, room / Math.max(1, root.height - 1)));
   const leftOf = (nodeDepth: number): number => (nodeDepth === 0 ? 0 : span.root + (nodeDepth - 1) * level);
@@ -89,7 +97,7 @@ export function Tree({ hierarchy, audit, reach, lit, picked, onPick }: Props): V
     const isOpen = placed.children !== undefined;
     const left = leftOf(placed.depth);
     const right = isOpen ? leftOf(placed.depth + 1) - span.link : width;
-    const coverage = node && lit.get(node);
+    const coverage = node && (lit.get(node) ?? (!isOpen && holdsLit(node) ? 'part' : undefined));
     const summary = node && summaryOf(node, audit, coverage);
     const toggle = (event: MouseEvent): void => {
       event.stopPropagation();

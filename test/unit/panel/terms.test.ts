@@ -53,7 +53,7 @@ describe('terms in the panel', () => {
 
 describe('tree layout', () => {
   const labelsOf = (root, origin, depth, mustShow = () => false) =>
-    layOutTree({ root, origin }, { depth, toggled: new Map(), extra: new Map(), mustShow })
+    layOutTree({ root, origin }, { depth, toggled: new Map(), extra: new Map(), mustShow, opensToShown: true })
       .leaves()
       .map(({ data }) => data.node?.label ?? `${data.hidden} more`);
 

@@ -10,12 +10,16 @@ import { usePanel } from '../../state/panel-context';
 import { conditionsKey } from '../../state/terms';
 import { auditKey, useRemote } from '../../state/use-remote';
 import { Loaded } from '../message';
+import { useColumnWindow } from './use-column-window';
 import { rowHeight, useRowWindow } from './use-row-window';
 
 const rowsInView = 14;
 const columnsAtOnce = 30;
 /** In pixels, so that the last row is never under the horizontal scrollbar. */
 const scrollbarRoom = 12;
+/** In characters, as are the columns' widths. */
+const cellPadding = 2.5;
+const outcomeWidth = 9;
 /** A page holds about this many cells, so that a wide table's pages stay quick to send. */
 const cellsPerPage = 4000;
 
@@ -66,16 +70,24 @@ function Grid(props: GridProps): VNode {
   });
   useEffect(() => pages.forEach((_, page) => Math.abs(page - top) > 10 && pages.delete(page)), [top]);
 
+  // Cells out of view are left empty, since laying out their text is most of a frame's cost.
+  const numberWidth = String(audit.rows).length + 1;
+  const [from, to] = useColumnWindow(
+    scroller.ref,
+    [numberWidth, ...columns.map((column) => widths[column]), outcomeWidth].map((width) => width + cellPadding),
+  );
   const alignOf = (column: number): string => (numeric.has(firstPage.columns[column]) ? 'figure' : '');
   const line = (index: number): VNode => {
     const row = pages.get(Math.floor(index / pageSize))?.rows[index % pageSize];
     return (
       <tr aria-rowindex={index + 2}>
         <td class="figure note">{row ? row.row : '…'}</td>
-        {columns.map((column) => {
-          const cell = row?.cells[column];
+        {columns.map((column, place) => {
+          const cell = place + 1 >= from && place + 1 < to ? row?.cells[column] : undefined;
+          // Clipping every cell would double the cost of a frame. Characters past ASCII may be twice as wide.
+          const isLong = cell && (cell.length > widths[column] || /[^ -~]/.test(cell));
           return (
-            <td class={`${alignOf(column)} ${cell === null ? 'missing' : ''}`} title={cell ?? undefined}>
+            <td class={`${alignOf(column)} ${cell === null ? 'missing' : ''}`} title={isLong ? cell : undefined}>
               {cell === null ? 'missing' : cell}
             </td>
           );
@@ -85,7 +97,7 @@ function Grid(props: GridProps): VNode {
     );
   };
   const height = (visible + 1) * rowHeight + scrollbarRoom;
-  const widthOf = (characters: number): { width: string } => ({ width: `${characters + 2.5}ch` });
+  const widthOf = (characters: number): { width: string } => ({ width: `${characters + cellPadding}ch` });
   return (
     <>
       <div
@@ -100,12 +112,7 @@ function Grid(props: GridProps): VNode {
           <table aria-rowcount={total + 1}>
             <thead>
               <tr aria-rowindex={1}>
-                <th
-                  scope="col"
-                  class="figure"
-                  title="The row's number in the file"
-                  style={widthOf(String(audit.rows).length + 1)}
-                >
+                <th scope="col" class="figure" title="The row's number in the file" style={widthOf(numberWidth)}>
                   row
                 </th>
                 {columns.map((column) => (
@@ -122,7 +129,7 @@ function Grid(props: GridProps): VNode {
                   scope="col"
                   class="figure"
                   title={`What the row counts towards: ${audit.metric.title}`}
-                  style={widthOf(9)}
+                  style={widthOf(outcomeWidth)}
                 >
                   counts as
                 </th>
