@@ -4,6 +4,7 @@ const sections = {
   shapes: async () => (await import('./audit')).benchShapes(),
   cores: async () => (await import('./audit')).benchCores(),
   rules: async () => (await import('./rules')).benchRules(),
+  editor: async () => (await import('./editor')).benchEditor(),
   noise: async () => (await import('./quality')).benchNoise(),
   planted: async () => (await import('./quality')).benchPlanted(),
 };

@@ -18,7 +18,7 @@ function axesWithLearnedGroups(study: Study): Study['axes'] {
     const evidence = evidenceOf(study, aim);
     const objective = objectiveOf(
       inquiryOf(study, evidence, () => undefined),
-      evidence.sample,
+      evidence.all,
     );
     const sample = splitSample(evidence.sample);
     return axes.map((axis) => withLearnedGroup(axis, sample, objective));

@@ -49,7 +49,9 @@ export function axesOf(
   const asCategories = new Set(categories.axes.filter((axis) => !axis.part).map((axis) => axis.feature.name));
   const numbers = features.flatMap((feature, index) => {
     report({ stage: 'Preparing the columns', fraction: index / features.length });
-    return feature.kind === 'category' || asCategories.has(feature.name) ? [] : [numberAxis(feature, options)];
+    return feature.kind === 'category' || asCategories.has(feature.name)
+      ? []
+      : [numberAxis(feature, features.length, options)];
   });
   return { axes: sortAxes([...numbers, ...categories.axes]), notices: categories.notices };
 }

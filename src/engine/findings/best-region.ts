@@ -3,7 +3,7 @@ import { isRangeClause } from '../hierarchies/clause';
 import { growTree, selectItems } from '../hierarchies/grow';
 import { histogramOf, splitSample } from '../hierarchies/histogram';
 import { rowsForShare, type Tree, type TreeNode } from '../hierarchies/tree';
-import type { Tally } from '../outcomes/estimate';
+import { tallyOf, type Tally } from '../outcomes/estimate';
 import { MostLikely } from '../search/goals/most-likely';
 import type { Sample } from '../search/row-layout';
 import { search, type Coverage } from '../search/search';
@@ -37,7 +37,7 @@ export function bestRegion(inquiry: Inquiry, sample: Sample, bar: number): BestR
     published,
     minNodeRows: rowsForShare(inquiry.treeSupport, sample.rows.length),
   };
-  const objective = objectiveOf(inquiry, sample, fittedBoundPrice);
+  const objective = { ...objectiveOf(inquiry, tallyOf(sample.values)), price: fittedBoundPrice };
   const split = splitSample(sample);
 
   const trees: Pick<Tree, 'axis' | 'children'>[] = [];
@@ -57,8 +57,7 @@ export function bestRegion(inquiry: Inquiry, sample: Sample, bar: number): BestR
   const items = selectItems(trees, ({ tally }) => tally.rows >= minRows && tally.defined >= minDefined);
   const space = buildSpace(items.trees, sample);
   const itemPrices = items.clauses.map((clause) => prices.get(clause) ?? 0);
-  const { comparison, sign, beyondZero, inflation } = inquiry.evidence;
-  const likelihood = { comparison, sign, beyondZero, inflation };
+  const { likelihood } = inquiry.evidence;
   const goal = new MostLikely(space, { likelihood, minRows, minDefined, lengthPrice, itemPrices, bar });
   const coverage = search(space, goal, { ...limits, headStart: true });
   return { ...coverage, region: goal.best.items.map((item) => items.clauses[item]), score: goal.best.score };

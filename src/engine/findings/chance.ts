@@ -5,6 +5,7 @@ import { bestRegion } from './best-region';
 import type { Evidence } from './evidence';
 import type { Inquiry } from './inquiry';
 import { shuffleFront, type Random } from './random';
+import { everyRow } from './row-set';
 
 /** Beating all of 29 shuffles happens by chance once in 30 times. */
 const shufflesPerTest = 29;
@@ -18,6 +19,8 @@ const overturnChance = 0.1;
 const sampledRows = 6000;
 const sampledRareOutcomes = 600;
 const sampledLeastRows = 30;
+/** The budget shrinks less than the rows do, so that a shuffle is searched at least as far as the table. */
+const sampledBudgetMargin = 3;
 
 function sampleSizeOf({ evidence, minDefined }: Inquiry): number {
   const { values } = evidence.sample;
@@ -26,7 +29,7 @@ function sampleSizeOf({ evidence, minDefined }: Inquiry): number {
     defined += +!Number.isNaN(values[row]);
     zeros += +(values[row] === 0);
   }
-  const rare = evidence.comparison === 'rates' ? Math.min(zeros, defined - zeros) : defined - zeros;
+  const rare = evidence.likelihood.comparison === 'rates' ? Math.min(zeros, defined - zeros) : defined - zeros;
   const share = Math.max(sampledRows / defined, sampledRareOutcomes / rare, sampledLeastRows / minDefined);
   return Math.ceil(Math.min(1, share) * values.length);
 }
@@ -39,12 +42,15 @@ function sampledInquiry(inquiry: Inquiry, random: Random): Inquiry {
   const order = sample.rows.slice();
   shuffleFront(order, size, random);
   const rows = order.slice(0, size).sort();
+  const values = take(sample.values, rows);
   return {
     ...inquiry,
+    rows: everyRow(size),
     axes: inquiry.axes.map((axis) => takeAxis(axis, rows)),
-    evidence: { ...inquiry.evidence, sample: { rows: allRows(size), values: take(sample.values, rows) } },
+    evidence: { ...inquiry.evidence, sample: { rows: allRows(size), values }, all: tallyOf(values) },
     minRows: Math.ceil(inquiry.minRows * share),
     minDefined: Math.ceil(inquiry.minDefined * share),
+    limits: { ...inquiry.limits, budget: inquiry.limits.budget * Math.min(1, sampledBudgetMargin * share) },
   };
 }
 
@@ -57,9 +63,11 @@ function shuffled(values: Float64Array, random: Random): Float64Array {
 }
 
 /** Unlike a shuffle, this leaves each region its own spread. */
-function withSignsFlipped({ sample: { values }, beyondZero }: Evidence, random: Random): Float64Array {
-  const { sum, defined } = tallyOf(values);
-  const centre = beyondZero && sum < 0 ? 0 : sum / defined;
+function withSignsFlipped(
+  { sample: { values }, likelihood: { beyondZero }, all }: Evidence,
+  random: Random,
+): Float64Array {
+  const centre = beyondZero && all.sum < 0 ? 0 : all.sum / all.defined;
   return values.map((value) => (random() < 0.5 ? value - centre : centre - value));
 }
 
@@ -77,8 +85,9 @@ export class Chance {
     tests: number,
     private readonly random: Random,
   ) {
-    // Shuffling parts the copies of a row.
-    this.inquiry = sampledInquiry({ ...inquiry, evidence: { ...inquiry.evidence, inflation: 1 } }, random);
+    // A shuffle parts the copies of a row, and flipped signs leave no skew.
+    const likelihood = { ...inquiry.evidence.likelihood, inflation: 1, skew: 0 };
+    this.inquiry = sampledInquiry({ ...inquiry, evidence: { ...inquiry.evidence, likelihood } }, random);
     this.mostShuffles = (shufflesPerTest + 1) * tests - 1;
     while (this.shuffles < leastShuffles) this.shuffle();
   }
@@ -100,7 +109,7 @@ export class Chance {
   private shuffle(): void {
     const { evidence } = this.inquiry;
     const values =
-      evidence.comparison === 'means'
+      evidence.likelihood.comparison === 'means'
         ? withSignsFlipped(evidence, this.random)
         : shuffled(evidence.sample.values, this.random);
     this.highest = bestRegion(this.inquiry, { rows: evidence.sample.rows, values }, this.highest).score;

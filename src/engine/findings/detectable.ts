@@ -1,6 +1,5 @@
 import type { FindingsSummary } from '../../model/audit';
 import type { Study } from '../audit/study';
-import { tallyOf } from '../outcomes/estimate';
 import { scorerOf } from '../outcomes/likelihood';
 import { lengthPrice } from './best-region';
 import { floorValue } from './effect-floor';
@@ -18,12 +17,13 @@ export function detectableEffects(
   level: number,
   effectFloor: number,
 ): FindingsSummary['detectable'] {
-  const all = tallyOf(evidence.sample.values);
+  const { all, likelihood } = evidence;
   const mean = all.sum / all.defined;
   const overall = study.all.sum / study.all.defined;
-  const { bound } = scorerOf(evidence, all);
+  const { bound } = scorerOf(likelihood, all);
   const wanted = (Math.sqrt(2 * (level + typicalLength * lengthPrice)) + powerMargin) ** 2 / 2;
-  const highest = evidence.sample.values.reduce((most, value) => (value > most ? value : most), -Infinity);
+  let highest = -Infinity;
+  for (const value of evidence.sample.values) if (value > highest) highest = value;
   const sizes = new Set(sizeShares.map((share) => Math.max(minRows, Math.round(share * all.rows))));
 
   return [...sizes].flatMap((rows) => {
@@ -35,8 +35,9 @@ export function detectableEffects(
       if (isFound((low + high) / 2)) high = (low + high) / 2;
       else low = (low + high) / 2;
     }
-    const value = evidence.comparison === 'scales' ? (overall * high) / mean : overall + evidence.sign * (high - mean);
-    const floor = floorValue(study.outcome, study.all, evidence, effectFloor, overall);
-    return [{ rows, value: evidence.sign * value > evidence.sign * floor ? value : floor }];
+    const value =
+      likelihood.comparison === 'scales' ? (overall * high) / mean : overall + likelihood.sign * (high - mean);
+    const floor = floorValue(study.outcome, study.all, likelihood, effectFloor, overall);
+    return [{ rows, value: likelihood.sign * value > likelihood.sign * floor ? value : floor }];
   });
 }

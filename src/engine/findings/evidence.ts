@@ -1,4 +1,5 @@
 import type { Study } from '../audit/study';
+import { tallyOf, varianceOf, type Tally } from '../outcomes/estimate';
 import type { Likelihood } from '../outcomes/likelihood';
 import type { Outcome } from '../outcomes/outcome';
 import type { Sample } from '../search/row-layout';
@@ -8,8 +9,10 @@ import { repeatInflation } from './repeats';
 export type Aim = Pick<Likelihood, 'sign' | 'beyondZero'>;
 
 /** The outcomes as the chance test sees them: turned so that higher is wanted, and with the extreme ones capped. */
-export interface Evidence extends Likelihood {
+export interface Evidence {
+  readonly likelihood: Likelihood;
   readonly sample: Sample;
+  readonly all: Tally;
 }
 
 /** Losses are capped at this quantile, so that a few huge ones cannot make a finding. */
@@ -18,6 +21,7 @@ const capQuantile = 0.99;
 const leastCapped = 5;
 /** A studentised score tames outliers by itself, and capping a skewed outcome moves its mean, so this cap is far out. */
 const meansCapFactor = 5;
+const mostSkew = 3;
 const mostSorted = 100_000;
 
 /** A high quantile of the distances from `centre`, among the outcomes that differ from it. */
@@ -38,19 +42,40 @@ function comparisonOf({ isBinary, kind, metric }: Outcome): Likelihood['comparis
   return kind === 'loss' && metric.worse === 'higher' ? 'scales' : 'means';
 }
 
-export function evidenceOf({ outcome, all, axes, minRows }: Study, aim: Aim): Evidence {
+/** The skewness of the outcomes where their long tail points away from the wanted direction; else 0. */
+function skewAgainst(values: Float64Array, all: Tally): number {
+  const mean = all.sum / all.defined;
+  let cubes = 0;
+  for (let row = 0; row < values.length; row++) cubes += (values[row] - mean) ** 3 || 0;
+  return Math.min(mostSkew, Math.max(0, -cubes / all.defined / varianceOf(all) ** 1.5 || 0));
+}
+
+function gather({ outcome, all: untouched, axes, minRows }: Study, aim: Aim): Evidence {
   const comparison = comparisonOf(outcome);
   const { sign } = aim;
-  const centre = outcome.kind === 'free' ? all.sum / all.defined : 0;
-  const values = new Float64Array(outcome.values.length);
+  const centre = outcome.kind === 'free' ? untouched.sum / untouched.defined : 0;
+  const given = outcome.values;
+  const values = new Float64Array(given.length);
   if (comparison === 'rates') {
-    for (let row = 0; row < values.length; row++)
-      values[row] = sign > 0 ? outcome.values[row] : 1 - outcome.values[row];
+    for (let row = 0; row < values.length; row++) values[row] = sign > 0 ? given[row] : 1 - given[row];
   } else {
-    const cap = farDistance(outcome.values, centre) * (comparison === 'means' ? meansCapFactor : 1);
+    const cap = farDistance(given, centre) * (comparison === 'means' ? meansCapFactor : 1);
     for (let row = 0; row < values.length; row++)
-      values[row] = sign * Math.max(-cap, Math.min(cap, outcome.values[row] - centre));
+      values[row] = sign * Math.max(-cap, Math.min(cap, given[row] - centre));
   }
-  const inflation = repeatInflation(axes, values, minRows);
-  return { ...aim, comparison, inflation, sample: { rows: allRows(values.length), values } };
+  const all = tallyOf(values);
+  // The differences of two equal models are symmetric.
+  const skew = comparison === 'means' && outcome.kind !== 'paired' ? skewAgainst(values, all) : 0;
+  const likelihood = { ...aim, comparison, skew, inflation: repeatInflation(axes, values, minRows) };
+  return { likelihood, all, sample: { rows: allRows(values.length), values } };
+}
+
+const gathered = new WeakMap<Study, Map<number, Evidence>>();
+
+/** Gathered once for a study and a side. */
+export function evidenceOf(study: Study, aim: Aim): Evidence {
+  const bySign = gathered.get(study) ?? new Map<number, Evidence>();
+  const evidence = bySign.get(aim.sign) ?? gather(study, aim);
+  gathered.set(study, bySign.set(aim.sign, evidence));
+  return evidence;
 }

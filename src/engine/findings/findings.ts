@@ -39,7 +39,7 @@ function lookOnSide(study: Study, aim: Aim, tests: number, report: ReportProgres
     found,
     exactUpTo,
     isCutShort,
-    inflation: inquiry.evidence.inflation,
+    inflation: inquiry.evidence.likelihood.inflation,
     shuffles: chance.shuffles,
     detectable: detectableEffects(study, inquiry, chance.level, effectFloor),
   };

@@ -4,15 +4,17 @@ import type { Axis } from '../hierarchies/axis';
 import type { Objective } from '../hierarchies/best-clause';
 import type { TreeSettings } from '../hierarchies/tree';
 import { tallyOf, type Tally } from '../outcomes/estimate';
-import type { Sample } from '../search/row-layout';
 import type { SearchLimits } from '../search/search';
 import { scorerOf } from '../outcomes/likelihood';
 import type { Evidence } from './evidence';
+import { everyRow, sampleOf, type RowSet } from './row-set';
 
 /** One look for findings in one direction. A shuffle is the same inquiry with other evidence. */
 export interface Inquiry {
   readonly axes: readonly Axis[];
   readonly evidence: Evidence;
+  /** All of them. */
+  readonly rows: RowSet;
   readonly criterion: TreeSettings['criterion'];
   readonly treeSupport: number;
   readonly published: boolean;
@@ -24,7 +26,7 @@ export interface Inquiry {
 /** A finding rests on at least so many defined outcomes, whatever the support. */
 const leastDefined = 10;
 /** An inquiry searches once for each finding and each shuffle, so each search gets this share of the work budget. */
-const budgetShare = 0.15;
+const budgetShare = 0.2;
 
 export function minDefinedOf({ all, minRows }: Study): number {
   return Math.max(leastDefined, Math.ceil((minRows * all.defined) / all.rows));
@@ -38,6 +40,7 @@ export function inquiryOf(study: Study, evidence: Evidence, onProgress: SearchLi
   return {
     axes,
     evidence,
+    rows: everyRow(study.all.rows),
     criterion,
     treeSupport,
     published,
@@ -52,10 +55,15 @@ export function priceOfCondition({ axes }: Inquiry): number {
   return Math.max(6, 4 + Math.log(axes.length));
 }
 
-/** Scores a part of the sample against the rest of it. */
-export function objectiveOf(inquiry: Inquiry, sample: Sample, price = priceOfCondition(inquiry)): Objective {
+export function tallyIn({ evidence }: Inquiry, rows: RowSet): Tally {
+  return tallyOf(sampleOf(rows, evidence.sample.values).values);
+}
+
+/** Scores a part of some rows against the rest of them. */
+export function objectiveOf(inquiry: Inquiry, all: Tally, measure: 'score' | 'fit' = 'score'): Objective {
   const { minRows, minDefined, published } = inquiry;
-  const { score } = scorerOf(inquiry.evidence, tallyOf(sample.values));
+  const score = scorerOf(inquiry.evidence.likelihood, all)[measure];
+  const price = priceOfCondition(inquiry);
   const isAllowed = ({ rows, defined }: Tally): boolean => rows >= minRows && defined >= minDefined;
   return { score: (tally) => (isAllowed(tally) ? score(tally) : -Infinity), price, freedomPrice: 1, published };
 }

@@ -7,10 +7,12 @@ import { tallyOf } from '../outcomes/estimate';
 import { matchRows } from '../table/match-rows';
 import { alternativeRegions, leastOverlap } from './alternatives';
 import type { Chance } from './chance';
-import { discoverPocket, excessOf } from './discover';
+import { excessIn } from './discover';
 import { floorValue } from './effect-floor';
 import type { Inquiry } from './inquiry';
-import { conditionsOf, rowsOutside, type Region } from './region';
+import { pocketOf } from './pockets';
+import { conditionsOf, type Region } from './region';
+import { inside, outside } from './row-set';
 import { findingSentence } from './sentences';
 
 /** A region with its figures, taken from the rows that its printed conditions select. */
@@ -31,25 +33,23 @@ function measure(study: Study, region: Region, within?: Uint8Array): Measured {
 /** Whether a subgroup clears the effect floor, so many times over, beside rows of the value `beside`. */
 function matters(
   { outcome, all, options }: Study,
-  { evidence, minRows }: Inquiry,
+  { evidence: { likelihood: aim }, minRows }: Inquiry,
   { rows, value }: Contrast,
   beside: number | null,
   times = 1,
 ): boolean {
   if (value === null || beside === null || rows < minRows) return false;
   // Where zero is ideal, passing it and going further out on the other side is not better.
-  if (outcome.kind === 'signed' && !evidence.beyondZero && Math.abs(value) >= Math.abs(beside)) return false;
-  const floor = floorValue(outcome, all, evidence, (options.effectFloor ?? auditDefaults.effectFloor) ** times, beside);
-  return evidence.sign * (value - floor) >= 0 && value !== beside;
+  if (outcome.kind === 'signed' && !aim.beyondZero && Math.abs(value) >= Math.abs(beside)) return false;
+  const floor = floorValue(outcome, all, aim, (options.effectFloor ?? auditDefaults.effectFloor) ** times, beside);
+  return aim.sign * (value - floor) >= 0 && value !== beside;
 }
 
 /** The share of the whole loss that lies in these rows. */
 export function lossShareOf({ outcome, all }: Study, mask: Uint8Array): number | null {
   if (outcome.kind !== 'loss') return null;
-  const inside = tallyOf(outcome.values, mask);
-  return outcome.metric.worse === 'lower'
-    ? (inside.defined - inside.sum) / (all.defined - all.sum)
-    : inside.sum / all.sum;
+  const part = tallyOf(outcome.values, mask);
+  return outcome.metric.worse === 'lower' ? (part.defined - part.sum) / (all.defined - all.sum) : part.sum / all.sum;
 }
 
 function alternativesOf({ dataset }: Study, inquiry: Inquiry, { region, mask }: Measured): Finding['alternatives'] {
@@ -75,13 +75,13 @@ export function judge(
   others: readonly Region[],
   chance: Chance,
 ): { finding: Finding; mask: Uint8Array } | undefined {
-  const { sample } = inquiry.evidence;
-  const [ownRows, overall] = [rowsOutside(sample, others), tallyOf(sample.values)];
+  const ownRows = outside(inquiry.rows, others);
   let whole = measure(study, region);
-  let inner = discoverPocket(inquiry, region, ownRows, chance);
-  const isBorrowed = excessOf(region, ownRows, overall) <= 0;
+  // Among its own rows, or the pocket would merely be the overlap with another finding.
+  let inner = pocketOf(inquiry, region, ownRows, chance);
+  const isBorrowed = excessIn(inquiry, inside(ownRows, region)) <= 0;
   if (!matters(study, inquiry, whole.contrast, whole.contrast.rest.value, isBorrowed ? 2 : 1)) {
-    if (!inner || excessOf(inner, ownRows, overall) <= 0) return undefined;
+    if (!inner || excessIn(inquiry, inside(ownRows, inner)) <= 0) return undefined;
     [whole, inner] = [measure(study, inner), undefined];
     if (!matters(study, inquiry, whole.contrast, whole.contrast.rest.value)) return undefined;
   }
@@ -90,7 +90,8 @@ export function judge(
   if (value === null || divergence === null || t === null || interval === null || rest.value === null) return undefined;
   const pocket = inner && measure(study, inner, mask).contrast;
   const confusion = mainConfusion(study.dataset, study.outcome, mask);
-  const reference = inquiry.evidence.beyondZero && (study.outcome.sides || value * rest.value < 0) ? 0 : rest.value;
+  const reference =
+    inquiry.evidence.likelihood.beyondZero && (study.outcome.sides || value * rest.value < 0) ? 0 : rest.value;
   const finding: Finding = {
     sentence: findingSentence(study, contrast),
     ...contrast,

@@ -3,9 +3,10 @@ import { bestClause, priceOf, type Objective } from '../hierarchies/best-clause'
 import { histogramOf, splitSample } from '../hierarchies/histogram';
 import { tallyOf } from '../outcomes/estimate';
 import type { Sample } from '../search/row-layout';
-import { objectiveOf, priceOfCondition, type Inquiry } from './inquiry';
+import { objectiveOf, priceOfCondition, tallyIn, type Inquiry } from './inquiry';
 import { readable } from './readable';
-import { missesOf, rowsInside, rowsOfRegion, type Region } from './region';
+import type { Region } from './region';
+import { inside, sampleOf, type RowSet } from './row-set';
 
 /** On a large table every trifle is significant, so a bound must also add this share of the region's score. */
 const leastShareOfScore = 0.02;
@@ -18,24 +19,20 @@ interface Draft {
   readonly worth: number;
 }
 
-function polishingObjective(inquiry: Inquiry, sample: Sample, region: Region): Objective {
-  const objective = objectiveOf(inquiry, sample);
-  const score = objective.score(tallyOf(rowsOfRegion(sample, region).values));
-  const price = Math.max(objective.price, leastShareOfScore * score);
+export function polishingObjective(inquiry: Inquiry, rows: RowSet, region: Region): Objective {
+  const objective = objectiveOf(inquiry, tallyIn(inquiry, rows), 'fit');
+  const price = Math.max(objective.price, leastShareOfScore * objective.score(tallyIn(inquiry, inside(rows, region))));
   return { ...objective, price, freedomPrice: Math.sqrt(price / priceOfCondition(inquiry)) };
 }
 
-const priceOfAll = (region: Region, objective: Objective): number =>
-  region.reduce((total, clause) => total + priceOf(clause, objective), 0);
-
-/** The best of `kept` alone and of `kept` with one clause from these axes. `inside` holds the rows of `kept`. */
-function bestExtension(kept: Region, inside: Sample, axes: readonly Axis[], objective: Objective): Draft {
-  const price = priceOfAll(kept, objective);
+/** The best of `kept` alone and of `kept` with one clause from these axes. `sample` holds the rows of `kept`. */
+function bestExtension(kept: Region, sample: Sample, axes: readonly Axis[], objective: Objective): Draft {
+  const price = kept.reduce((total, clause) => total + priceOf(clause, objective), 0);
   let best: Draft = {
     region: kept,
-    worth: kept.length > 0 ? objective.score(tallyOf(inside.values)) - price : -Infinity,
+    worth: kept.length > 0 ? objective.score(tallyOf(sample.values)) - price : -Infinity,
   };
-  const split = splitSample(inside);
+  const split = splitSample(sample);
   for (const axis of axes) {
     if (kept.some((clause) => clause.axis.family === axis.family)) continue;
     const choice = bestClause(axis, histogramOf(axis, split), objective);
@@ -49,19 +46,18 @@ function bestExtension(kept: Region, inside: Sample, axes: readonly Axis[], obje
  * Moves each bound to its best place given the other conditions, and drops, swaps and adds conditions, until each
  * earns its price and no other would. Then it rounds the bounds.
  */
-export function polish(inquiry: Inquiry, sample: Sample, start: Region): Region {
-  const objective = polishingObjective(inquiry, sample, start);
-  let draft = bestExtension(start, rowsOfRegion(sample, start), [], objective);
-  let misses = missesOf(start, sample);
+export function polish(inquiry: Inquiry, rows: RowSet, start: Region): Region {
+  const objective = polishingObjective(inquiry, rows, start);
+  const sampleIn = (region: Region): Sample => sampleOf(inside(rows, region), inquiry.evidence.sample.values);
+  let draft = bestExtension(start, sampleIn(start), [], objective);
 
   /** Rewrites the clause at `position`, or with -1 adds one. Returns whether that helped. */
   const revise = (position: number, axes: readonly Axis[]): boolean => {
     inquiry.limits.onProgress(1);
     const kept = draft.region.filter((_, index) => index !== position);
-    const revised = bestExtension(kept, rowsInside(sample, misses, position), axes, objective);
+    const revised = bestExtension(kept, sampleIn(kept), axes, objective);
     if (!(revised.worth > draft.worth + leastGain)) return false;
     draft = revised;
-    misses = missesOf(draft.region, sample);
     return true;
   };
   const reviseEach = (axesFor: (axis: Axis) => readonly Axis[]): boolean =>
@@ -74,5 +70,5 @@ export function polish(inquiry: Inquiry, sample: Sample, start: Region): Region 
     // The search has already tried each axis's best clause on its own.
     if (draft.region.length === 1 || !reviseEach(() => inquiry.axes)) break;
   }
-  return readable(draft.region, sample, objective);
+  return readable(draft.region, sampleIn, objective);
 }

@@ -6,7 +6,7 @@ import { roundestBetween } from '../hierarchies/round-bounds';
 import { tallyOf } from '../outcomes/estimate';
 import type { Sample } from '../search/row-layout';
 import { missingCode } from '../table/table';
-import { missesOf, rowsInside, type Region } from './region';
+import type { Region } from './region';
 
 /** The score that a rounder bound may cost: what the data cannot tell apart, or a trifle of the whole. */
 const leastTolerance = 1.5;
@@ -49,10 +49,10 @@ function roundRange(clause: RangeClause, histogram: Histogram, { score }: Object
 }
 
 /** The region with the roundest bounds that fit the sample as well, and its most telling condition first. */
-export function readable(start: Region, sample: Sample, objective: Objective): Region {
+export function readable(start: Region, sampleIn: (region: Region) => Sample, objective: Objective): Region {
   const region = [...start];
   const scoresWithout = start.map((clause, position) => {
-    const others = rowsInside(sample, missesOf(region, sample), position);
+    const others = sampleIn(region.toSpliced(position, 1));
     if (isRangeClause(clause) && clause.axis.bounds !== 'cuts' && clause.from !== missingCode) {
       region[position] = roundRange(clause, histogramOf(clause.axis, splitSample(others)), objective);
     }

@@ -2,8 +2,8 @@ import { codeCountOf, codesOf, type Axis } from '../hierarchies/axis';
 import { addOutcome, emptyTally, tallyOf, type Tally } from '../outcomes/estimate';
 
 /** Enough to tell rows apart; the axes with the most codes are taken. */
-const mostAxes = 16;
-const mostRows = 20_000;
+const mostAxes = 10;
+const mostRows = 5000;
 /** Rows that only happen to share their features agree far less than this in their outcomes. */
 const leastAgreement = 0.5;
 const leastInflation = 1.1;

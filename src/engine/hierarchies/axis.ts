@@ -20,8 +20,8 @@ export interface NumberAxis {
 /** A feature as small integer codes, which is all that trees and searches look at. */
 export type Axis = NumberAxis | CategoryAxis;
 
-/** Above this, cuts are tried about every thousandth of the rows, which spares sorting each column. */
-const mostRowsRankedExactly = 50_000;
+/** In a larger table, cuts are tried about every thousandth of the rows, which spares sorting each column. */
+const mostCellsRankedExactly = 1_000_000;
 
 export const codesOf = (axis: Axis): Codes => (axis.kind === 'number' ? axis.ranks.codes : axis.feature.codes);
 export const codeCountOf = (axis: Axis): number =>
@@ -55,12 +55,13 @@ export function checkCuts(features: readonly Feature[], cuts: SearchOptions['cut
 
 export function numberAxis(
   feature: NumberColumn,
+  featureCount: number,
   { cuts = {}, published = false }: Pick<SearchOptions, 'cuts' | 'published'>,
 ): NumberAxis {
   const { name, values } = feature;
   const axis = { kind: 'number', feature, family: name } as const;
   if (Object.hasOwn(cuts, name)) return { ...axis, ranks: ranksOfCuts(values, cuts[name]), bounds: 'cuts' };
-  const ranks = rankValues(values, published || values.length <= mostRowsRankedExactly);
+  const ranks = rankValues(values, published || values.length * featureCount <= mostCellsRankedExactly);
   return { ...axis, ranks, bounds: published ? 'observed' : 'round' };
 }
 

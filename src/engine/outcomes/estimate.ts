@@ -34,7 +34,10 @@ export function combineTallies(left: Tally, right: Tally, sign: 1 | -1 = 1): Tal
 
 /** Over the rows where `mask` is `wanted`, or over all rows. */
 export function tallyOf(values: Float64Array, mask?: Uint8Array, wanted = 1): Tally {
-  let [rows, defined, sum, squares] = [0, 0, 0, 0];
+  let rows = 0;
+  let defined = 0;
+  let sum = 0;
+  let squares = 0;
   for (let row = 0; row < values.length; row++) {
     if (mask && mask[row] !== wanted) continue;
     const value = values[row];

@@ -10,6 +10,8 @@ export interface Likelihood {
   readonly sign: 1 | -1;
   /** A subgroup must also lie beyond zero: being less improved than the rest is no regression. */
   readonly beyondZero: boolean;
+  /** For `means`: the skewness of outcomes whose long tail points the other way, or 0. */
+  readonly skew: number;
   /** How many times repeated rows overstate the evidence. Scores are divided by it. */
   readonly inflation: number;
 }
@@ -19,6 +21,11 @@ export interface Scorer {
   /** Convex, and never below `score`. */
   readonly bound: (defined: number, sum: number) => number;
   readonly score: (tally: Tally) => number;
+}
+
+export interface FullScorer extends Scorer {
+  /** For placing a subgroup's border. A studentised score alone would shed rows merely for being noisy. */
+  readonly fit: (tally: Tally) => number;
 }
 
 const timesLog = (weight: number, value: number): number => (weight > 0 ? weight * Math.log(value) : 0);
@@ -56,7 +63,7 @@ function scalesScorer(all: Tally, sign: number): Scorer {
 }
 
 /** Half the square of a t whose variances are each side's own, but never less than the overall one. */
-function meansScorer(all: Tally, beyondZero: boolean): Scorer {
+function meansScorer(all: Tally, beyondZero: boolean, skew: number): Scorer {
   const isAgainstZero = beyondZero && all.sum < 0;
   const centre = isAgainstZero ? 0 : all.sum / all.defined;
   const spreadOf = (defined: number, sum: number, squares: number): number =>
@@ -73,7 +80,14 @@ function meansScorer(all: Tally, beyondZero: boolean): Scorer {
     score: ({ defined, sum, squares }) => {
       if (defined >= all.defined) return 0;
       const outside = spreadOf(all.defined - defined, all.sum - sum, all.squares - squares);
-      return scoreWith(defined, sum, Math.max(overall, spreadOf(defined, sum, squares)), Math.max(overall, outside));
+      const score = scoreWith(
+        defined,
+        sum,
+        Math.max(overall, spreadOf(defined, sum, squares)),
+        Math.max(overall, outside),
+      );
+      // A group that happens to lack the long tail has both a high mean and a low spread. This is the first term of that.
+      return score / (1 + (2 / 3) * skew * Math.sqrt((2 * score) / defined));
     },
   };
 }
@@ -83,13 +97,19 @@ export function hasSpread(all: Tally): boolean {
   return varianceOf(all) > (1e-12 * all.squares) / all.defined;
 }
 
-export function scorerOf({ comparison, sign, beyondZero, inflation }: Likelihood, all: Tally): Scorer {
-  if (!hasSpread(all)) return { bound: () => 0, score: () => 0 };
+export function scorerOf({ comparison, sign, beyondZero, skew, inflation }: Likelihood, all: Tally): FullScorer {
+  if (!hasSpread(all)) return { bound: () => 0, score: () => 0, fit: () => 0 };
   const scorers = {
     rates: () => ratesScorer(all),
     scales: () => scalesScorer(all, sign),
-    means: () => meansScorer(all, beyondZero),
+    means: () => meansScorer(all, beyondZero, skew),
   };
   const { bound, score } = scorers[comparison]();
-  return { bound: (defined, sum) => bound(defined, sum) / inflation, score: (tally) => score(tally) / inflation };
+  const fit =
+    comparison === 'means' ? (tally: Tally) => Math.sqrt(score(tally) * bound(tally.defined, tally.sum)) || 0 : score;
+  return {
+    bound: (defined, sum) => bound(defined, sum) / inflation,
+    score: (tally) => score(tally) / inflation,
+    fit: (tally) => fit(tally) / inflation,
+  };
 }

@@ -77,10 +77,18 @@ function setBits(
   rows: Uint32Array,
   slots: Uint32Array,
 ): void {
-  for (let index = 0; index < rows.length; index++) {
-    const slot = slots[index];
-    memory[startOfCode[codes[rows[index]]] + (slot >>> 5)] |= 1 << slot;
+  // Neighbouring rows write to the same word and would wait for each other, so rows come from both halves in turn.
+  const half = rows.length >>> 1;
+  for (let first = 0, second = half; second < rows.length; first++, second++) {
+    const firstWord = startOfCode[codes[rows[first]]] + (slots[first] >>> 5);
+    const secondWord = startOfCode[codes[rows[second]]] + (slots[second] >>> 5);
+    memory[firstWord] |= 1 << slots[first];
+    memory[secondWord] |= 1 << slots[second];
   }
+}
+
+function setEveryBit(memory: Int32Array, start: number, slots: Uint32Array): void {
+  for (let index = 0; index < slots.length; index++) memory[start + (slots[index] >>> 5)] |= 1 << slots[index];
 }
 
 function fillBitsets(space: SearchSpace, trees: readonly ItemTree[], rows: Uint32Array, slots: Uint32Array): void {
@@ -88,16 +96,14 @@ function fillBitsets(space: SearchSpace, trees: readonly ItemTree[], rows: Uint3
   const memory = new Int32Array(claimMemory(space.byteLength), 0, space.byteLength / 4);
   const addressOf = (item: number): number => itemsAddress + item * stride;
   memory.fill(0, itemsAddress / 4, addressOf(items.count + 1) / 4);
-  for (let index = 0; index < slots.length; index++)
-    memory[addressOf(items.count) / 4 + (slots[index] >>> 5)] |= 1 << slots[index];
+  setEveryBit(memory, addressOf(items.count) / 4, slots);
 
   let first = 0;
   for (const { codes, itemOfCode, parents } of trees) {
     // Rows in no item go to the spare bitset, which keeps a branch out of the loop.
+    const startOfItem = Int32Array.from([scratchAddress / 4, ...parents.map((_, item) => addressOf(first + item) / 4)]);
     const startOfCode = new Int32Array(itemOfCode.length);
-    for (let code = 0; code < itemOfCode.length; code++) {
-      startOfCode[code] = (itemOfCode[code] < 0 ? scratchAddress : addressOf(first + itemOfCode[code])) / 4;
-    }
+    for (let code = 0; code < itemOfCode.length; code++) startOfCode[code] = startOfItem[itemOfCode[code] + 1];
     if (parents.length > 0) setBits(memory, startOfCode, codes, rows, slots);
     first += parents.length;
   }

@@ -18,10 +18,11 @@ interface Cells {
 
 /** Without exact ranks, a code that stands for several values has at most this share of the rows. */
 const resolution = 1 / 1024;
-const octaves = 30;
+const octaves = 24;
 
 function finiteRange(values: Float64Array): [number, number] {
-  let [least, greatest] = [Infinity, -Infinity];
+  let least = Infinity;
+  let greatest = -Infinity;
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
     if (value < least && value > -Infinity) least = value;
@@ -40,21 +41,34 @@ function fillCells(values: Float64Array): Cells {
   const highs = new Float64Array(cellCount).fill(-Infinity);
   const ofRow = new Uint16Array(values.length);
   const scale = Math.min(2 ** octaves / (greatest - least), Number.MAX_VALUE) || Number.MIN_VALUE;
+  const cells = { ofRow, counts, lows, highs };
+  placeRows(values, cells, least, scale, fractionBits);
+  return cells;
+}
+
+// A function of its own, with nothing but locals in the loop: that is several times as fast.
+function placeRows(
+  values: Float64Array,
+  { ofRow, counts, lows, highs }: Cells,
+  least: number,
+  scale: number,
+  fractionBits: number,
+): void {
   const float = new Float32Array(1);
   const floatBits = new Int32Array(float.buffer);
   const firstCell = (127 << fractionBits) - 1;
+  const farthest = 1 << octaves;
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
     if (Number.isNaN(value)) continue;
     const distance = (value - least) * scale;
-    float[0] = distance > 0 ? (distance < 2 ** octaves ? distance + 1 : 2 ** octaves + 1) : 1;
+    float[0] = (distance > 0 ? (distance < farthest ? distance : farthest) : 0) + 1;
     const cell = (floatBits[0] >> (23 - fractionBits)) - firstCell;
     ofRow[row] = cell;
     counts[cell]++;
     if (value < lows[cell]) lows[cell] = value;
     if (value > highs[cell]) highs[cell] = value;
   }
-  return { ofRow, counts, lows, highs };
 }
 
 function sortedValuesOfCells(values: Float64Array, cells: Cells, isCrowded: Uint8Array): Float64Array {
@@ -76,11 +90,20 @@ export function rankValues(values: Float64Array, isExact: boolean): Ranks {
   }
   const sorted = sortedValuesOfCells(values, cells, isCrowded);
 
+  const hasManyCells = cells.counts.reduce((filled, count) => filled + Math.sign(count), 0) > 2 / resolution;
+  const mostMerged = isExact || !hasManyCells ? 0 : mostMixed;
+
   const [lows, highs] = [[NaN], [NaN]];
-  const firstCode = new Int32Array(cellCount + 1).fill(missingCode);
-  for (let cell = 1, start = 0; cell < cellCount; cell++) {
-    firstCode[cell] = lows.length;
-    if (cells.counts[cell] > 0 && !isCrowded[cell]) {
+  const firstCode = new Int32Array(cellCount).fill(missingCode);
+  const lastCode = new Int32Array(cellCount).fill(missingCode);
+  for (let cell = 1, start = 0, merged = Infinity; cell < cellCount; cell++) {
+    if (cells.counts[cell] === 0) continue;
+    merged += cells.counts[cell];
+    const joinsPrevious = merged <= mostMerged;
+    firstCode[cell] = lows.length - Number(joinsPrevious);
+    if (joinsPrevious) highs[highs.length - 1] = cells.highs[cell];
+    else merged = cells.counts[cell];
+    if (!joinsPrevious && !isCrowded[cell]) {
       lows.push(cells.lows[cell]);
       highs.push(cells.highs[cell]);
     }
@@ -93,20 +116,25 @@ export function rankValues(values: Float64Array, isExact: boolean): Ranks {
       highs.push(sorted[end - 1]);
       start = end;
     }
+    lastCode[cell] = lows.length - 1;
   }
-  firstCode[cellCount] = lows.length;
 
   const ranks = { lows: Float64Array.from(lows), highs: Float64Array.from(highs) };
-  return { ...ranks, codes: codesOfRows(values, cells.ofRow, firstCode, ranks.highs) };
+  return { ...ranks, codes: codesOfRows(values, cells.ofRow, [firstCode, lastCode], ranks.highs) };
 }
 
-function codesOfRows(values: Float64Array, cellOfRow: Uint16Array, firstCode: Int32Array, highs: Float64Array): Codes {
+function codesOfRows(
+  values: Float64Array,
+  cellOfRow: Uint16Array,
+  [firstCode, lastCode]: Int32Array[],
+  highs: Float64Array,
+): Codes {
   const codes =
     highs.length > 2 ** 8 && highs.length <= 2 ** 16 ? cellOfRow : allocateCodes(values.length, highs.length);
   for (let row = 0; row < values.length; row++) {
     const cell = cellOfRow[row];
     let code = firstCode[cell];
-    for (let last = firstCode[cell + 1] - 1; code < last;) {
+    for (let last = lastCode[cell]; code < last;) {
       const middle = (code + last) >> 1;
       if (highs[middle] < values[row]) code = middle + 1;
       else last = middle;

@@ -1,0 +1,39 @@
+import { priceOf } from '../hierarchies/best-clause';
+import { combineTallies } from '../outcomes/estimate';
+import { bestRegion } from './best-region';
+import type { Chance } from './chance';
+import { tallyIn, type Inquiry } from './inquiry';
+import { polish, polishingObjective } from './polish';
+import { narrowed, type Region } from './region';
+import { inside, outside, sampleOf, sizeOf, type RowSet } from './row-set';
+
+const mostPocketConditions = 2;
+
+/** The part of a region that stands out from the rest of it, judged on its rows among `among`. */
+export function pocketOf(inquiry: Inquiry, region: Region, among: RowSet, chance: Chance): Region | undefined {
+  const rows = inside(among, region);
+  if (sizeOf(rows) < 2 * inquiry.minRows) return undefined;
+  const maxLength = Math.min(mostPocketConditions, inquiry.limits.maxLength);
+  const brief = { ...inquiry, limits: { ...inquiry.limits, maxLength } };
+  // A pocket is an aside, so it must be beyond doubt: no further shuffles are spent on it.
+  const best = bestRegion(brief, sampleOf(rows, inquiry.evidence.sample.values), chance.level);
+  return best.region.length > 0 ? narrowed(region, polish(brief, rows, best.region)) : undefined;
+}
+
+/** A region can cover two causes and the sound rows between them. Gives those two where they fit better than it does. */
+export function causesOf(inquiry: Inquiry, region: Region, among: RowSet, chance: Chance): Region[] {
+  const first = pocketOf(inquiry, region, among, chance);
+  if (!first || first.length > inquiry.limits.maxLength) return [region];
+  const others = outside(among, [first]);
+  const second = pocketOf(inquiry, region, others, chance);
+  if (!second || second.length > inquiry.limits.maxLength) return [region];
+
+  const objective = polishingObjective(inquiry, among, region);
+  const priceOfAll = (clauses: Region): number =>
+    clauses.reduce((total, clause) => total + priceOf(clause, objective), 0);
+  const both = combineTallies(tallyIn(inquiry, inside(among, first)), tallyIn(inquiry, inside(others, second)));
+  const worthApart = objective.score(both) - priceOfAll([...first, ...second]);
+  return worthApart > objective.score(tallyIn(inquiry, inside(among, region))) - priceOfAll(region)
+    ? [first, second]
+    : [region];
+}

@@ -1,0 +1,234 @@
+import assert from 'node:assert/strict';
+import { Draws } from '../../../bench/draws';
+import { noiseCase, noiseKinds } from '../../../bench/quality/noise-tables';
+import { jaccard } from '../../../src/engine/audit/contrast';
+import { shuffleFront, seededRandom } from '../../../src/engine/findings/random';
+import { matchRows } from '../../../src/engine/table/match-rows';
+import { allRows, takeRows } from '../../../src/engine/table/take-rows';
+import { describeConditions } from '../../../src/model/wording';
+import { assertClose, bare } from '../../support/assertions';
+import { auditTable, tableOfFile } from '../../support/audit-table';
+import { describeWithReferenceData, referencePath } from '../../support/reference-data';
+import { tableOf } from '../../support/tables';
+
+/** `modelOf(row, draws)` gives each row's truth and predictions. */
+function generated(rowCount, modelOf, seed = 1) {
+  const draws = new Draws(seed);
+  const rows = Array.from({ length: rowCount }, () => {
+    const age = 18 + draws.index(60);
+    const features = {
+      age,
+      income: 10_000 + 90_000 * draws.uniform(),
+      plan: draws.pick(['a', 'b', 'c', 'd']),
+      noise: draws.normal(),
+    };
+    return { ...features, ...modelOf(features, draws) };
+  });
+  return tableOf(Object.fromEntries(Object.keys(rows[0]).map((name) => [name, rows.map((row) => row[name])])));
+}
+
+const classifier = (errorRateOf) => (row, draws) => {
+  const truth = Number(draws.chance(0.5));
+  return { y_true: truth, y_pred: draws.chance(errorRateOf(row)) ? 1 - truth : truth };
+};
+const regressor = (residualOf) => (row, draws) => {
+  const truth = draws.normal(100, 20);
+  return { y_true: truth, y_pred: truth + residualOf(row, draws) };
+};
+const wordings = (findings) => findings.map(({ conditions }) => describeConditions(conditions));
+
+describe('findings', () => {
+  const weak = ({ income, plan }) => income <= 40_000 && plan === 'b';
+  const table = generated(
+    20_000,
+    classifier((row) => (weak(row) ? 0.6 : row.age > 74 ? 0.3 : 0.08)),
+  );
+
+  it('gives one finding for each cause, with round bounds, largest impact first', () => {
+    const { findings } = auditTable(table);
+    assert.deepEqual(wordings(findings), ['plan = b and income ≤ 40,000', 'age > 74']);
+    assert.match(
+      findings[0].sentence,
+      /^Error rate is \d\d% where plan = b and income ≤ 40,000, against [\d.]+% elsewhere; 1,\d{3} rows$/,
+    );
+  });
+
+  it('reports the figures of exactly the rows that its conditions select', () => {
+    const { findings, summary } = auditTable(table);
+    const [truth, prediction] = table.columns.slice(-2).map((column) => column.values);
+    const count = (isCounted) => [...truth.keys()].filter(isCounted).length;
+    const masks = findings.map(({ conditions }) => matchRows(table, conditions));
+    const errorsIn = (isInside) => count((row) => isInside(row) && truth[row] !== prediction[row]);
+    findings.forEach(({ rows, value, rest, excess, interval }, index) => {
+      assert.equal(
+        rows,
+        count((row) => masks[index][row]),
+      );
+      assertClose(value, errorsIn((row) => masks[index][row]) / rows);
+      assertClose(rest.value, errorsIn((row) => !masks[index][row]) / (table.rowCount - rows));
+      assertClose(excess, rows * (value - rest.value));
+      assert.ok(interval[0] < value && value < interval[1]);
+    });
+    assertClose(summary.lossShare, errorsIn((row) => masks.some((mask) => mask[row])) / errorsIn(() => true));
+  });
+
+  it('judges accuracy as error, and finds the good side on request', () => {
+    assert.deepEqual(
+      wordings(auditTable(table, { metric: 'accuracy' }).findings),
+      wordings(auditTable(table).findings),
+    );
+    const easy = generated(
+      8000,
+      classifier(({ plan }) => (plan === 'c' ? 0.02 : 0.2)),
+    );
+    assert.deepEqual(wordings(auditTable(easy, { direction: 'better' }).findings), ['plan = c']);
+  });
+
+  it('passes over a real effect that is under the floor', () => {
+    const slight = generated(
+      150_000,
+      classifier(({ plan }) => (plan === 'a' ? 0.44 : 0.4)),
+    );
+    assert.deepEqual(auditTable(slight).findings, []);
+    assert.deepEqual(wordings(auditTable(slight, { effectFloor: 1.05 }).findings), ['plan = a']);
+  });
+
+  it('lists a worse pocket and an equal wording under a finding', () => {
+    const errorRateOf = ({ plan, age }) => (plan !== 'd' ? 0.05 : age <= 25 ? 0.8 : 0.35);
+    const withTwin = (row, draws) => ({
+      tier: row.plan === 'd' ? 1 + draws.uniform() : draws.uniform(),
+      ...classifier(errorRateOf)(row, draws),
+    });
+    const { findings } = auditTable(generated(10_000, withTwin));
+    assert.equal(findings.length, 1);
+    assert.deepEqual(wordings([findings[0], ...findings[0].alternatives]).sort(), ['plan = d', 'tier > 1']);
+    assert.match(describeConditions(findings[0].pocket.conditions), / and age ≤ 25$/);
+  });
+
+  it('tells two causes apart that one wider subgroup would cover', () => {
+    const ends = generated(
+      20_000,
+      classifier(({ age }) => ((age > 55 && age <= 61) || age > 71 ? 0.5 : 0.05)),
+    );
+    assert.deepEqual(wordings(auditTable(ends).findings).sort(), ['55 < age ≤ 61', 'age > 71']);
+  });
+
+  it('makes no finding of one outlier', () => {
+    let isFirst = true;
+    const outlier = generated(
+      2000,
+      regressor((_, draws) => draws.normal() + (isFirst && !(isFirst = false) ? 1e6 : 0)),
+    );
+    for (const metric of ['mae', 'mse', 'bias'])
+      assert.deepEqual(auditTable(outlier, { metric, truth: 'y_true', prediction: 'y_pred' }).findings, []);
+  });
+
+  it('finds bias on both sides, and not where only the spread differs', () => {
+    const residualOf = ({ plan, age }, draws) =>
+      draws.normal(plan === 'a' ? 4 : plan === 'b' ? -3 : 0, age > 60 ? 6 : 1);
+    assert.deepEqual(wordings(auditTable(generated(8000, regressor(residualOf)), { metric: 'bias' }).findings), [
+      'plan = a',
+      'plan = b',
+    ]);
+  });
+
+  it('finds where a model is worse and better than its baseline, and not the weakness that they share', () => {
+    const both = (row, draws) => {
+      const y_true = Number(draws.chance(0.5));
+      const guess = (weakPlan) =>
+        draws.chance(row.age > 65 || row.plan === weakPlan ? 0.4 : 0.05) ? 1 - y_true : y_true;
+      return { y_true, y_pred: guess('a'), old: guess('b') };
+    };
+    const pair = generated(10_000, both);
+    const { findings, comparison } = auditTable(pair, { baseline: 'old' });
+    const overlapWith = (list, plan) =>
+      list.map(
+        ({ conditions }) =>
+          jaccard(
+            matchRows(pair, conditions),
+            matchRows(pair, [
+              { column: 'plan', in: [plan] },
+              { column: 'age', le: 65 },
+            ]),
+          ) > 0.95,
+      );
+    assert.deepEqual([overlapWith(findings, 'a'), overlapWith(comparison.improvements, 'b')], [[true], [true]]);
+    assert.equal(comparison.verdict, 'same');
+    assert.ok(findings[0].sides.model > 0.35 && findings[0].sides.baseline < 0.1);
+  });
+
+  it('is not fooled by rows that are repeated', () => {
+    const once = generated(
+      500,
+      classifier(() => 0.2),
+    );
+    const { findings, summary } = auditTable(
+      takeRows(
+        once,
+        allRows(2500).map((row) => row % 500),
+      ),
+    );
+    assert.deepEqual(findings, []);
+    assert.match(summary.sentence, /counted 5 of them as one/);
+  });
+
+  it('says what it could have seen, and would indeed mostly have seen that', () => {
+    const { summary } = auditTable(
+      generated(
+        4000,
+        classifier(() => 0.1),
+      ),
+    );
+    assert.match(summary.sentence, /^Nothing found/);
+    const { rows, value } = summary.detectable.at(-1);
+    const isWeak = ({ plan, income }) => plan === 'a' && income <= 10_000 + 90_000 * 4 * (rows / 4000);
+    const seen = [2, 3, 4, 5, 6, 7].filter(
+      (seed) =>
+        auditTable(
+          generated(
+            4000,
+            classifier((row) => (isWeak(row) ? value : 0.1)),
+            seed,
+          ),
+        ).findings.length > 0,
+    );
+    assert.ok(seen.length >= 4, `${seen.length} of 6`);
+  });
+
+  it('says why there is nothing to look for', () => {
+    const sentenceOf = (rows, errorRate, options) =>
+      auditTable(
+        generated(
+          rows,
+          classifier(() => errorRate),
+        ),
+        { truth: 'y_true', prediction: 'y_pred', ...options },
+      ).summary.sentence;
+    assert.match(sentenceOf(500, 0), /0% on every row/);
+    assert.match(sentenceOf(30, 0.3), /too little data/);
+    assert.match(sentenceOf(500, 0.3, { ignore: ['age', 'income', 'plan', 'noise'] }), /no feature columns/);
+  });
+
+  it('rarely reports anything in noise of any kind', () => {
+    const cases = Object.keys(noiseKinds).flatMap((kind) =>
+      [1, 2, 3, 4, 5, 6].map((seed) => noiseCase(kind, seed, 3000)),
+    );
+    assert.ok(cases.filter(({ table: noise, options }) => auditTable(noise, options).findings.length > 0).length <= 3);
+  });
+});
+
+describeWithReferenceData('findings on real files', () => {
+  for (const name of ['compas', 'adult', 'synthetic-peak', 'housing-underfit']) {
+    it(`do not depend on the order of rows or columns: ${name}`, async () => {
+      const table = await tableOfFile(referencePath(`predictions/${name}.csv`));
+      const order = allRows(table.rowCount);
+      shuffleFront(order, order.length, seededRandom(9));
+      const reordered = takeRows({ ...table, columns: table.columns.toReversed() }, order);
+      const [first, second] = [table, reordered].map((each) =>
+        auditTable(each).findings.map(({ conditions }) => bare(conditions)),
+      );
+      assert.ok(first.length > 0);
+      assert.deepEqual(second, first);
+    });
+  }
+});
