@@ -46,17 +46,20 @@ export async function run() {
   const extension = vscode.extensions.getExtension('blindspot.blindspot');
   await setTimeout(3000);
   assert.ok(!extension.isActive);
+  let workers = 0;
+  process.on('worker', () => workers++);
   const start = threadTime();
   await extension.activate();
   report('activation', threadTime() - start);
-  assert.equal(process.report.getReport().workers.length, 0, 'the engine is not loaded');
+  await setTimeout(500);
+  assert.equal(workers, 0, 'the engine is not loaded');
 
   for (const [name, title] of [
     ['table.csv', 'the first audit'],
     ['large.csv', 'an audit of a million rows'],
   ]) {
     report(`longest hold during ${title}`, await longestHold(() => execute('blindspot.audit', inWorkspace(name))));
-    assert.ok(marksOn(inWorkspace(name)).length > 0);
+    assert.ok(workers > 0 && marksOn(inWorkspace(name)).length > 0, `${name} was audited`);
   }
   await execute('workbench.action.closeAllEditors');
 

@@ -16,7 +16,8 @@ async function insideTheHost() {
   const large = await syntheticFile({ rows: 1e6 });
   const workspace = createWorkspace({ 'table.csv': { copy: table }, 'large.csv': { copy: large } });
   const figures = {};
-  const read = (line) => Object.assign(figures, JSON.parse(/^figure (.*)/.exec(line)?.[1] ?? '{}'));
+  const read = (line) =>
+    line.startsWith('figure ') ? Object.assign(figures, JSON.parse(line.slice('figure '.length))) : console.error(line);
   try {
     const code = await runInCodeServer(
       bundleForHost(join(import.meta.dirname, 'editor-host.ts'), 'host-bench'),

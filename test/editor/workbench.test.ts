@@ -69,6 +69,8 @@ describe('the packaged extension, by mouse and keyboard', () => {
 
   it('compares two selected files, and exports the result', async () => {
     await editor.explorerItem('old.csv').click();
+    // Opening the file resets the Explorer's selection, so that must be over first.
+    await editor.page.locator('.view-line', { hasText: 'y_pred' }).waitFor();
     await editor.explorerItem('new.csv').click({ modifiers: ['ControlOrMeta'] });
     await editor.rightClick('new.csv', 'Compare Models');
     await editor.pick('new.csv');
