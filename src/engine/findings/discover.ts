@@ -14,9 +14,19 @@ export interface Discovery {
   readonly isCutShort: boolean;
 }
 
+interface Lead {
+  readonly region: Region;
+  /** Only a clear region may change another, so that the luck of the shuffles cannot. */
+  readonly isClear: boolean;
+}
+
 const mostRegions = 8;
+/** Well above any chance level. */
+const clearScore = 20;
+/** A second polish may move a region's border, but not turn it into another region. */
+const leastKeptShare = 0.85;
 /** A region with this share of its rows in another is a part of that one, not a finding of its own. */
-const containedShare = 0.7;
+const containedShare = 0.9;
 /** A region around an earlier one takes its place if it adds this share of that one's excess; else it only dilutes it. */
 const worthyExcessShare = 1 / 3;
 
@@ -32,41 +42,53 @@ function isContained({ rows }: Inquiry, inner: Region, outer: Region): boolean {
 }
 
 /** `rest` holds the rows of none of the earlier regions. */
-function withRegion(inquiry: Inquiry, earlier: Region[], region: Region, rest: RowSet): Region[] {
-  const cores = earlier.filter((other) => isContained(inquiry, other, region));
-  const isWorthy = (core: Region): boolean =>
-    excessIn(inquiry, inside(rest, region)) > worthyExcessShare * excessIn(inquiry, inside(inquiry.rows, core));
-  return cores.every(isWorthy) ? [...earlier.filter((other) => !cores.includes(other)), region] : earlier;
+function withRegion(inquiry: Inquiry, earlier: Lead[], lead: Lead, rest: RowSet): Lead[] {
+  const cores = earlier.filter(({ region }) => isContained(inquiry, region, lead.region));
+  const isWorthy = ({ region }: Lead): boolean =>
+    lead.isClear &&
+    excessIn(inquiry, inside(rest, lead.region)) > worthyExcessShare * excessIn(inquiry, inside(inquiry.rows, region));
+  return cores.every(isWorthy) ? [...earlier.filter((other) => !cores.includes(other)), lead] : earlier;
 }
 
 /**
- * An early region was polished while the later ones still counted against it, so each is polished again with all the
- * others set aside. One that then falls below chance only echoed the others.
+ * An early region was polished while the later ones still counted against it, so each is polished again with the other
+ * clear ones set aside. One that then falls below chance only echoed them.
  */
-function refit(inquiry: Inquiry, found: readonly Region[], chance: Chance): Region[] {
-  const regions = [...found];
-  for (let index = 0; regions.length > 1 && index < regions.length; index++) {
-    const rest = outside(inquiry.rows, regions.toSpliced(index, 1));
-    const { score } = objectiveOf(inquiry, tallyIn(inquiry, rest));
-    if (score(tallyIn(inquiry, inside(rest, regions[index]))) - lengthPrice <= chance.highest)
-      regions.splice(index--, 1);
-    else regions[index] = polish(inquiry, rest, regions[index]);
+function refit(inquiry: Inquiry, leads: readonly Lead[], chance: Chance): Region[] {
+  const refitted = [...leads];
+  for (let index = 0; index < refitted.length; index++) {
+    const { region, isClear } = refitted[index];
+    const others = refitted.filter((other, position) => other.isClear && position !== index);
+    if (!isClear || others.length === 0) continue;
+    const rest = outside(
+      inquiry.rows,
+      others.map((other) => other.region),
+    );
+    const before = inside(rest, region);
+    if (objectiveOf(inquiry, tallyIn(inquiry, rest)).score(tallyIn(inquiry, before)) - lengthPrice <= chance.highest) {
+      refitted.splice(index--, 1);
+      continue;
+    }
+    const polished = polish(inquiry, rest, region);
+    const shared = sizeOf(inside(before, polished));
+    if (shared >= leastKeptShare * Math.max(sizeOf(before), sizeOf(inside(rest, polished))))
+      refitted[index] = { region: polished, isClear };
   }
-  return regions;
+  return refitted.map(({ region }) => region);
 }
 
 /** Takes the best region while it beats chance, sets its rows aside, and looks again. */
 export function discover(inquiry: Inquiry, chance: Chance): Discovery {
-  let regions: Region[] = [];
+  let leads: Lead[] = [];
   let [rest, exactUpTo, round] = [inquiry.rows, Infinity, 0];
   for (; round < mostRegions; round++) {
     const best = bestRegion(inquiry, sampleOf(rest, inquiry.evidence.sample.values), chance.highest);
     exactUpTo = Math.min(exactUpTo, best.exactUpTo);
     if (!chance.isBeatenBy(best.score)) break;
     for (const region of causesOf(inquiry, polish(inquiry, rest, best.region), rest, chance)) {
-      regions = withRegion(inquiry, regions, region, rest);
+      leads = withRegion(inquiry, leads, { region, isClear: best.score > clearScore }, rest);
       rest = outside(rest, [region]);
     }
   }
-  return { regions: refit(inquiry, regions, chance), exactUpTo, isCutShort: round === mostRegions };
+  return { regions: refit(inquiry, leads, chance), exactUpTo, isCutShort: round === mostRegions };
 }

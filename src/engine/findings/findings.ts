@@ -33,7 +33,7 @@ function lookOnSide(study: Study, aim: Aim, tests: number, report: ReportProgres
   const chance = new Chance(inquiry, tests, seededRandom(seed));
   const { regions, exactUpTo, isCutShort } = discover(inquiry, chance);
   const found = regions.flatMap(
-    (region, index) => judge(study, inquiry, region, regions.toSpliced(index, 1), chance) ?? [],
+    (region, index) => judge(study, inquiry, region, regions.slice(0, index), chance) ?? [],
   );
   return {
     found,

@@ -65,23 +65,24 @@ function alternativesOf({ dataset }: Study, inquiry: Inquiry, { region, mask }: 
 
 /**
  * Turns a region that beat chance into a finding, unless it is under the effect floor. Its pocket may then stand alone.
- * Where the rows that no other region holds are not even worse than average, the figures are borrowed from the overlap,
+ * Where the rows that no earlier region holds are not even worse than average, the figures are borrowed from the overlap,
  * so they must clear the floor twice.
  */
 export function judge(
   study: Study,
   inquiry: Inquiry,
   region: Region,
-  others: readonly Region[],
+  earlier: readonly Region[],
   chance: Chance,
 ): { finding: Finding; mask: Uint8Array } | undefined {
-  const ownRows = outside(inquiry.rows, others);
+  const ownRows = outside(inquiry.rows, earlier);
   let whole = measure(study, region);
-  // Among its own rows, or the pocket would merely be the overlap with another finding.
+  // Among its own rows, or the pocket would merely be the overlap with an earlier finding.
   let inner = pocketOf(inquiry, region, ownRows, chance);
   const isBorrowed = excessIn(inquiry, inside(ownRows, region)) <= 0;
   if (!matters(study, inquiry, whole.contrast, whole.contrast.rest.value, isBorrowed ? 2 : 1)) {
-    if (!inner || excessIn(inquiry, inside(ownRows, inner)) <= 0) return undefined;
+    if (!inner || inner.length > inquiry.limits.maxLength || excessIn(inquiry, inside(ownRows, inner)) <= 0)
+      return undefined;
     [whole, inner] = [measure(study, inner), undefined];
     if (!matters(study, inquiry, whole.contrast, whole.contrast.rest.value)) return undefined;
   }

@@ -1,5 +1,5 @@
 import { priceOf } from '../hierarchies/best-clause';
-import { combineTallies } from '../outcomes/estimate';
+import { combineTallies, type Tally } from '../outcomes/estimate';
 import { bestRegion } from './best-region';
 import type { Chance } from './chance';
 import { tallyIn, type Inquiry } from './inquiry';
@@ -8,6 +8,10 @@ import { narrowed, type Region } from './region';
 import { inside, outside, sampleOf, sizeOf, type RowSet } from './row-set';
 
 const mostPocketConditions = 2;
+/** A pocket is an aside, so it must be beyond doubt and costs no shuffles. This is above most chance levels. */
+const leastPocketScore = 12;
+/** The rows between two causes are sound if they lie at most this share of the way from the outside to the causes. */
+const soundShare = 0.2;
 
 /** The part of a region that stands out from the rest of it, judged on its rows among `among`. */
 export function pocketOf(inquiry: Inquiry, region: Region, among: RowSet, chance: Chance): Region | undefined {
@@ -15,8 +19,11 @@ export function pocketOf(inquiry: Inquiry, region: Region, among: RowSet, chance
   if (sizeOf(rows) < 2 * inquiry.minRows) return undefined;
   const maxLength = Math.min(mostPocketConditions, inquiry.limits.maxLength);
   const brief = { ...inquiry, limits: { ...inquiry.limits, maxLength } };
-  // A pocket is an aside, so it must be beyond doubt: no further shuffles are spent on it.
-  const best = bestRegion(brief, sampleOf(rows, inquiry.evidence.sample.values), chance.level);
+  const best = bestRegion(
+    brief,
+    sampleOf(rows, inquiry.evidence.sample.values),
+    Math.max(leastPocketScore, chance.level),
+  );
   return best.region.length > 0 ? narrowed(region, polish(brief, rows, best.region)) : undefined;
 }
 
@@ -32,8 +39,12 @@ export function causesOf(inquiry: Inquiry, region: Region, among: RowSet, chance
   const priceOfAll = (clauses: Region): number =>
     clauses.reduce((total, clause) => total + priceOf(clause, objective), 0);
   const both = combineTallies(tallyIn(inquiry, inside(among, first)), tallyIn(inquiry, inside(others, second)));
-  const worthApart = objective.score(both) - priceOfAll([...first, ...second]);
-  return worthApart > objective.score(tallyIn(inquiry, inside(among, region))) - priceOfAll(region)
+  const whole = tallyIn(inquiry, inside(among, region));
+  const fitsBetter =
+    objective.score(both) - priceOfAll([...first, ...second]) > objective.score(whole) - priceOfAll(region);
+  const beyond = combineTallies(tallyIn(inquiry, among), whole, -1);
+  const heightOf = ({ sum, defined }: Tally): number => sum / defined - beyond.sum / beyond.defined;
+  return fitsBetter && heightOf(combineTallies(whole, both, -1)) <= soundShare * heightOf(both)
     ? [first, second]
     : [region];
 }

@@ -20,8 +20,12 @@ interface Draft {
 }
 
 export function polishingObjective(inquiry: Inquiry, rows: RowSet, region: Region): Objective {
-  const objective = objectiveOf(inquiry, tallyIn(inquiry, rows), 'fit');
-  const price = Math.max(objective.price, leastShareOfScore * objective.score(tallyIn(inquiry, inside(rows, region))));
+  const [all, own] = [tallyIn(inquiry, rows), tallyIn(inquiry, inside(rows, region))];
+  const objective = objectiveOf(inquiry, all, 'fit');
+  const fit = objective.score(own);
+  // Where the fit exceeds the score, the region is noisy, and so is what a condition seems to gain.
+  const noisiness = Math.max(1, fit / objectiveOf(inquiry, all).score(own) || 1);
+  const price = Math.max(noisiness * objective.price, leastShareOfScore * fit);
   return { ...objective, price, freedomPrice: Math.sqrt(price / priceOfCondition(inquiry)) };
 }
 

@@ -1,8 +1,9 @@
-import { codeCountOf } from '../hierarchies/axis';
+import { countUpTo } from '../groups/round-cuts';
+import { cutAfter } from '../hierarchies/axis';
 import type { Objective } from '../hierarchies/best-clause';
 import { boundsOf, isRangeClause, type RangeClause } from '../hierarchies/clause';
 import { histogramOf, splitSample, tallyBetween, type Histogram } from '../hierarchies/histogram';
-import { roundestBetween } from '../hierarchies/round-bounds';
+import { roundestNear } from '../hierarchies/round-bounds';
 import { tallyOf } from '../outcomes/estimate';
 import type { Sample } from '../search/row-layout';
 import { missingCode } from '../table/table';
@@ -10,22 +11,21 @@ import type { Region } from './region';
 
 /** The score that a rounder bound may cost: what the data cannot tell apart, or a trifle of the whole. */
 const leastTolerance = 1.5;
-const toleratedShare = 0.003;
+const toleratedShare = 0.007;
 
-/** The roundest bound among the cuts around `cut` that `isAsGood` accepts, and the cut that it makes. */
+/** The roundest bound whose cut `isAsGood` accepts, and that cut. */
 function roundCut(
   { axis }: RangeClause,
-  cut: number,
+  best: number,
   isAsGood: (cut: number) => boolean,
 ): { bound: number; cut: number } {
-  const { lows, highs } = axis.ranks;
-  let [first, last] = [cut, cut];
-  while (first > 1 && isAsGood(first - 1)) first--;
-  while (last < codeCountOf(axis) - 2 && isAsGood(last + 1)) last++;
   // Where a code is a narrow range, the true bound may lie inside it.
-  const bound = roundestBetween(lows[first], highs[last + 1], axis.feature.kind, highs[cut]);
-  while (first < last && lows[first + 1] <= bound) first++;
-  return { bound, cut: first };
+  const lows = axis.ranks.lows.subarray(1);
+  const { highs } = axis.ranks;
+  const passes = (bound: number): boolean =>
+    bound >= lows[0] && bound < highs[highs.length - 1] && isAsGood(Math.min(countUpTo(lows, bound), lows.length - 1));
+  const bound = roundestNear(highs[best], axis.feature.kind, passes) ?? cutAfter(axis, best);
+  return { bound, cut: Math.min(countUpTo(lows, bound), lows.length - 1) };
 }
 
 function roundRange(clause: RangeClause, histogram: Histogram, { score }: Objective): RangeClause {

@@ -36,14 +36,6 @@ export function fewDistinct(sorted: Float64Array, most: number): number[] | unde
   return distinct;
 }
 
-/** A reader takes 35 for rounder than 36, so halves of round numbers count too. */
-function roundCut(low: number, high: number, kind: NumberColumn['kind'], near: number): number {
-  const cut = roundestBetween(low, high, kind, near);
-  if (kind === 'date') return cut;
-  const doubled = roundestBetween(2 * low, 2 * high, kind, 2 * near);
-  return doubled.toExponential().indexOf('e') < cut.toExponential().indexOf('e') ? doubled / 2 : cut;
-}
-
 /** Ascending bounds for `x <= cut` that give at most `binCount` bins of like size, as round as the data allow. */
 export function roundCuts(sorted: Float64Array, kind: NumberColumn['kind'], binCount: number): number[] {
   const cuts: number[] = [];
@@ -54,7 +46,7 @@ export function roundCuts(sorted: Float64Array, kind: NumberColumn['kind'], binC
     const size = (sorted.length - start) / binsLeft;
     const valueAt = (bins: number): number => sorted[start + Math.max(0, Math.ceil(size * bins) - 1)];
     const ideal = valueAt(1) < largest ? valueAt(1) : sorted[sorted.indexOf(largest) - 1];
-    const cut = roundCut(Math.min(ideal, valueAt(0.7)), valueAt(1.3), kind, ideal);
+    const cut = roundestBetween(Math.min(ideal, valueAt(0.7)), valueAt(1.3), kind, ideal);
     cuts.push(cut);
     start = countUpTo(sorted, cut);
   }

@@ -73,7 +73,7 @@ export function search(
   { maxLength, budget, headStart, onProgress, team }: SearchLimits,
 ): Coverage {
   const limits = { maxLength: Math.min(maxLength, space.familyCount, mostConditions), work: budget, onProgress };
-  const complete = { exactUpTo: limits.maxLength, budgetReached: false };
+  const complete = { exactUpTo: maxLength === Infinity ? limits.maxLength : maxLength, budgetReached: false };
   if (space.all.defined === 0 || limits.maxLength === 0) return complete;
   if (budget === Infinity && !headStart) {
     new Walk(space, goal, limits).run();
