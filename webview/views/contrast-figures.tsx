@@ -52,7 +52,10 @@ function factsOf({ contrast, audit }: Props): string[] {
   if (!('excess' in contrast)) return facts;
   const amount = metric.unit === 'share' ? formatCount(contrast.excess) : formatNumber(contrast.excess);
   const isGain = audit.options.direction === 'better' || audit.comparison?.improvements.includes(contrast);
-  facts.push(isGain ? `${amount} ${metric.excessOf} spared` : `${amount} excess ${metric.excessOf}`);
+  // For a benefit, such as selections, the worse side is a shortfall.
+  const isCost = contrast.lossShare !== null || metric.worse === 'higher';
+  if (!isCost) facts.push(`a gap of ${amount} in ${metric.excessOf}`);
+  else facts.push(isGain ? `${amount} ${metric.excessOf} saved` : `${amount} excess ${metric.excessOf}`);
   if (contrast.lossShare !== null) facts.push(`${formatShare(contrast.lossShare)} of all ${metric.excessOf}`);
   return facts;
 }

@@ -16,12 +16,14 @@ export function Sentence({ finding: { sentence, conditions, rows } }: { finding:
   const wording = describeConditions(conditions);
   const start = sentence.indexOf(wording);
   if (start < 0) return <>{sentence}</>;
+  // The figures below the sentence give the rows.
+  const rest = sentence.slice(start + wording.length).replace(`; ${formatRows(rows)}`, '');
+  const end = rest.startsWith(',') ? ',' : '';
   return (
     <>
       {sentence.slice(0, start)}
-      <Wording conditions={conditions} />
-      {/* The figures below the sentence give the rows. */}
-      {sentence.slice(start + wording.length).replace(`; ${formatRows(rows)}`, '')}
+      <Wording conditions={conditions} end={end} />
+      {rest.slice(end.length)}
     </>
   );
 }

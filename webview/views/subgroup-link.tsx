@@ -5,16 +5,20 @@ import { usePanel } from '../state/panel-context';
 import { isSameSubgroup } from '../state/terms';
 import { showDetail } from '../state/view-state';
 
-/** Each term is isolated, so that right-to-left text in one cannot reorder the others. */
-export function Wording({ conditions }: { conditions: readonly Condition[] }): VNode {
-  if (conditions.length === 0) return <span class="term">all rows</span>;
+/**
+ * Each term is isolated, so that right-to-left text in one cannot reorder the others.
+ * `end` is punctuation that must not wrap away from the last.
+ */
+export function Wording({ conditions, end = '' }: { conditions: readonly Condition[]; end?: string }): VNode {
+  if (conditions.length === 0) return <span class="term">all rows{end}</span>;
   return (
     <>
-      {termsOf(conditions).map((term, index) => (
+      {termsOf(conditions).map((term, index, terms) => (
         <>
           {index > 0 && <span class="joiner"> and </span>}
           <bdi class="term" dir="ltr">
             {describeTerm(term)}
+            {end && index === terms.length - 1 && <span class="joiner">{end}</span>}
           </bdi>
         </>
       ))}

@@ -127,8 +127,8 @@ export function RuleTable({ listed, rules, isMissed }: { listed: Rule[]; rules: 
               onClick={() => setOpened(opened === key ? undefined : key)}
             >
               <span class="joiner">If </span>
-              <Wording conditions={rule.conditions} />
-              <span class="joiner">, {isMissed ? 'the truth is' : 'the model predicts'} </span>
+              <Wording conditions={rule.conditions} end="," />
+              <span class="joiner"> {isMissed ? 'the truth is' : 'the model predicts'} </span>
               <b class="term">{consequentOf(rule, rules, isMissed)}</b>
             </button>
             <div class="toolbar note rule-marks">
