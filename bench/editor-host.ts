@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { execute, inWorkspace, marksOn, openNotebook, until } from '../test/editor/host/workbench';
+import { closeEverything, execute, inWorkspace, marksOn, openNotebook, until } from '../test/editor/host/workbench';
 
 const report = (name, milliseconds) => console.log(`figure ${JSON.stringify({ [name]: milliseconds })}`);
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -30,16 +30,20 @@ function cellCode(index) {
   return Array.from({ length: 12 }, (_, step) => line(step)).join('\n');
 }
 
-/** Until the marks have caught up, and with the workbench's own share. */
-async function keystroke(document, line) {
-  const start = threadTime();
-  const edit = new vscode.WorkspaceEdit();
-  edit.insert(document.uri, new vscode.Position(line, 0), '\n');
-  await vscode.workspace.applyEdit(edit);
-  await setTimeout(800);
-  const spent = threadTime() - start;
-  assert.equal(marksOn(document.uri)[0].range.start.line, line + 1);
-  return spent;
+/** The median time until the marks have caught up, with the workbench's own share. */
+async function keystrokes(document, check) {
+  await setTimeout(2000);
+  const costs = [];
+  for (let count = 0; count < 11; count++) {
+    const start = threadTime();
+    const edit = new vscode.WorkspaceEdit();
+    edit.insert(document.uri, new vscode.Position(0, 0), '\n');
+    await vscode.workspace.applyEdit(edit);
+    await setTimeout(800);
+    costs.push(threadTime() - start);
+    check(document.lineCount - 1);
+  }
+  return median(costs);
 }
 
 export async function run() {
@@ -65,12 +69,11 @@ export async function run() {
 
   const cells = ['df.to_csv("table.csv")', ...Array.from({ length: 299 }, (_, index) => cellCode(index))];
   const { document } = (await openNotebook('long.ipynb', cells)).cellAt(0);
-  report(
-    'longest hold while a 300-cell notebook is first read',
-    await longestHold(() => until(() => marksOn(document.uri)[0])),
-  );
-  await setTimeout(2000);
-  const costs = [];
-  for (let line = 0; line < 11; line++) costs.push(await keystroke(document, line));
-  report('a keystroke in a 300-cell notebook, median', median(costs));
+  await until(() => marksOn(document.uri)[0]);
+  const marked = await keystrokes(document, (line) => assert.equal(marksOn(document.uri)[0].range.start.line, line));
+  await vscode.workspace.getConfiguration('blindspot.diagnostics').update('enabled', false);
+  const unmarked = await keystrokes(document, () => assert.deepEqual(marksOn(document.uri), []));
+  report('a keystroke in a 300-cell notebook, all work on the thread', marked);
+  report('the same with marks turned off', unmarked);
+  await closeEverything();
 }

@@ -42,11 +42,12 @@ async function rightClickToFindings() {
       await editor.page.waitForTimeout(2000);
       await editor.rightClick(`${name}.csv`);
       const start = performance.now();
-      await editor.panel.locator('body').evaluate((body) => {
-        return new Promise((resolve) => {
-          const timer = setInterval(() => /\belsewhere\b/.test(body.textContent) && resolve(clearInterval(timer)), 10);
-        });
-      });
+      const finding = editor.panel.locator('.finding').first();
+      // Playwright's own waiting looks only every half second.
+      while (!(await finding.isVisible())) {
+        if (performance.now() - start > 60_000) throw new Error('No finding came on screen.');
+        await editor.page.waitForTimeout(20);
+      }
       figures[`right-click to findings on ${tableName}, ${name} file`] = performance.now() - start;
       await editor.palette('View: Close All Editors');
     }
@@ -59,7 +60,8 @@ async function rightClickToFindings() {
 export async function benchEditor() {
   console.log('\nEditor');
   execSync('npm run package', { cwd: projectRoot });
-  const figures = { ...(await insideTheHost()), ...(await rightClickToFindings()) };
-  for (const [name, milliseconds] of Object.entries(figures))
-    console.log(`${milliseconds.toFixed(1).padStart(8)} ms  ${name}`);
+  for (const measure of [insideTheHost, rightClickToFindings]) {
+    for (const [name, milliseconds] of Object.entries(await measure()))
+      console.log(`${milliseconds.toFixed(1).padStart(8)} ms  ${name}`);
+  }
 }

@@ -12,6 +12,14 @@ export function isAbsolute(path: string): boolean {
   return /^([\\/~]|[a-z]:[\\/])/i.test(path);
 }
 
+/** False where the end of the text is already known not to be that of a table's name. It spares most evaluations. */
+export function mayNameTable(expression: PathExpression): boolean {
+  if (typeof expression === 'string') return /[a-z\\/]$/i.test(expression) || expression === '';
+  if ('name' in expression) return true;
+  const last = ('concat' in expression ? expression.concat : expression.join).at(-1);
+  return last !== undefined && mayNameTable(last);
+}
+
 export function evaluate(expression: PathExpression, variables: ReadonlyMap<string, string>): string {
   if (typeof expression === 'string') return expression;
   if ('name' in expression) return variables.get(expression.name) ?? unknownText;

@@ -18,11 +18,12 @@ export interface PathMention extends PathUse, Span {
 const roleRanks: Record<PathUse['role'], number> = { write: 3, read: 2, other: 1, none: 0 };
 
 function namesTable(path: string, { mayBeFolder }: PathUse): boolean {
+  if (!mayBeFolder && !isTableName(path.replace(/[\\/]$/, ''))) return false;
   if (/^[a-z][a-z\d+]+:|\n/i.test(path)) return false;
   const name = path.split(/[\\/]/).findLast(Boolean) ?? '';
   // `f"{name}.csv"` could be any file.
   const hasKnownStem = name.split('.')[0].replaceAll(unknownText, '').replace(/[-_*]/g, '') !== '';
-  return hasKnownStem && (isTableName(name) || mayBeFolder === true);
+  return hasKnownStem;
 }
 
 /** The places that name a table, with constants followed from block to block. Linear in the scans' steps. */

@@ -2,7 +2,7 @@ import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/python';
 import { asPython } from './as-python';
 import type { CodeBlock, Language, Span } from './code-blocks';
-import { unknownText, type PathExpression } from './path-expression';
+import { mayNameTable, unknownText, type PathExpression } from './path-expression';
 import { useOf, type PathUse } from './path-use';
 import { buildsPath, readExpression, stringValue } from './read-expression';
 import { callOf, childrenOf, textOf } from './syntax';
@@ -113,7 +113,7 @@ class Scanner {
 
   private use(node: SyntaxNode, use: PathUse): void {
     const value = node.name === 'Number' ? unknownText : readExpression(node, this.source);
-    if (value === unknownText) return;
+    if (!use.mayBeFolder && !mayNameTable(value)) return;
     this.scan.steps.push({ kind: 'use', value, code: textOf(node, this.source), ...use, ...this.spanOf(node) });
   }
 
