@@ -1,4 +1,3 @@
-// Each format's read time, as a ratio to a bare papaparse pass over the same table's CSV: npx tsx bench/formats.ts [ROWS]
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { createReadStream, createWriteStream, mkdtempSync, rmSync } from 'node:fs';
@@ -11,7 +10,7 @@ import { readTable } from '../src/io/read-table';
 import { pythonTools } from '../test/support/conda';
 import { syntheticFile } from './synthetic';
 
-const rows = Number(process.argv[2] ?? 300_000);
+const rows = 300_000;
 const repeats = 3;
 const convert = `
 import sys, polars as pl
@@ -52,22 +51,25 @@ async function measure(label, file, csv) {
     bare = Math.min(bare, await cpuTime(() => barePass(csv)));
     typed = Math.min(typed, await cpuTime(() => read(file)));
   }
-  console.log(`${label.padEnd(28)} ${(typed / bare).toFixed(1).padStart(5)} x a bare pass`);
+  console.log(`  ${label.padEnd(28)} ${(typed / bare).toFixed(1).padStart(5)} x a bare pass`);
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'blindspot-formats-'));
-try {
-  const [tall, small] = [await syntheticFile({ rows }), await syntheticFile({ rows: 10_000 })];
-  const wide = await syntheticFile({ rows: 50_000, numeric: 160, categorical: 40 });
-  execFileSync(pythonTools(), ['-c', convert, tall, folder]);
-  execFileSync(pythonTools(), ['-c', convert, small, folder, 'xlsx']);
-  await pipeline(createReadStream(tall), createGzip({ level: 1 }), createWriteStream(join(folder, 'table.csv.gz')));
+export async function benchFormats() {
+  console.log("Reading each format, against a bare papaparse pass over the same table's CSV");
+  const folder = mkdtempSync(join(tmpdir(), 'blindspot-formats-'));
+  try {
+    const [tall, small] = [await syntheticFile({ rows }), await syntheticFile({ rows: 10_000 })];
+    const wide = await syntheticFile({ rows: 50_000, numeric: 160, categorical: 40 });
+    execFileSync(pythonTools(), ['-c', convert, tall, folder]);
+    execFileSync(pythonTools(), ['-c', convert, small, folder, 'xlsx']);
+    await pipeline(createReadStream(tall), createGzip({ level: 1 }), createWriteStream(join(folder, 'table.csv.gz')));
 
-  await measure(`CSV, ${rows} x 20`, tall, tall);
-  await measure('CSV, 50000 x 200', wide, wide);
-  for (const name of ['table.csv.gz', 'pandas.parquet', 'polars.parquet', 'pandas.feather', 'table.jsonl'])
-    await measure(name, join(folder, name), tall);
-  await measure('table.xlsx, 10000 rows', join(folder, 'table.xlsx'), small);
-} finally {
-  rmSync(folder, { recursive: true, force: true });
+    await measure(`CSV, ${rows} x 20`, tall, tall);
+    await measure('CSV, 50000 x 200', wide, wide);
+    for (const name of ['table.csv.gz', 'pandas.parquet', 'polars.parquet', 'pandas.feather', 'table.jsonl'])
+      await measure(name, join(folder, name), tall);
+    await measure('table.xlsx, 10000 rows', join(folder, 'table.xlsx'), small);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }

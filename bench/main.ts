@@ -5,6 +5,8 @@ const sections = {
   cores: async () => (await import('./audit')).benchCores(),
   rules: async () => (await import('./rules')).benchRules(),
   editor: async () => (await import('./editor')).benchEditor(),
+  formats: async () => (await import('./formats')).benchFormats(),
+  panel: async () => (await import('./panel')).benchPanel(),
   noise: async () => (await import('./quality')).benchNoise(),
   planted: async () => (await import('./quality')).benchPlanted(),
 };
