@@ -3,12 +3,14 @@ import { join } from 'node:path';
 import * as esbuild from 'esbuild';
 
 const isDebug = process.argv.includes('--debug');
-const kernelSource = 'src/engine/search/kernel/assembly/bits.ts';
+const kernelFolder = 'src/engine/search/kernel/assembly';
+const kernelSource = `${kernelFolder}/bits.ts`;
 const kernelModule = 'src/engine/search/kernel/compiled.ts';
 
 /** The engine may not read files, so the kernel's bytes become a module that it imports. */
 async function compileKernel() {
-  if (existsSync(kernelModule) && statSync(kernelModule).mtimeMs > statSync(kernelSource).mtimeMs) return;
+  const edits = readdirSync(kernelFolder).map((name) => statSync(join(kernelFolder, name)).mtimeMs);
+  if (existsSync(kernelModule) && statSync(kernelModule).mtimeMs > Math.max(...edits)) return;
   const { default: asc } = await import('assemblyscript/asc');
   const flags =
     '-O3 --runtime stub --noAssert --enable simd,threads --importMemory --sharedMemory --maximumMemory 65536';
