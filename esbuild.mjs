@@ -14,10 +14,13 @@ async function compileKernel() {
   const { default: asc } = await import('assemblyscript/asc');
   const flags =
     '-O3 --runtime stub --noAssert --enable simd,threads --importMemory --sharedMemory --maximumMemory 65536';
-  const { error, stderr } = await asc.main([kernelSource, '--outFile', 'kernel.wasm', ...flags.split(' ')], {
-    writeFile: (_name, bytes) =>
-      writeFileSync(kernelModule, `export const kernelBytes = new Uint8Array([${bytes}]);\n`),
-  });
+  const { error, stderr } = await asc.main(
+    [join(kernelFolder, 'index.ts'), '--outFile', 'kernel.wasm', ...flags.split(' ')],
+    {
+      writeFile: (_name, bytes) =>
+        writeFileSync(kernelModule, `export const kernelBytes = new Uint8Array([${bytes}]);\n`),
+    },
+  );
   if (error) throw new Error(stderr.toString());
 }
 

@@ -7,7 +7,7 @@ import { everyRow, inside, sampleOf } from './row-set';
 
 export const leastOverlap = 0.8;
 /** Wordings are looked for on so many rows, and then checked on all. */
-const mostRowsTried = 20_000;
+const mostRowsTried = 10_000;
 
 /** Regions with one condition swapped for one on another column that leaves nearly the same rows, closest first. */
 export function alternativeRegions({ axes, evidence, published }: Inquiry, region: Region): Region[] {

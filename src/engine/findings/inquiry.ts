@@ -3,11 +3,11 @@ import { limitsOf, type Study } from '../audit/study';
 import type { Axis } from '../hierarchies/axis';
 import type { Objective } from '../hierarchies/best-clause';
 import type { TreeSettings } from '../hierarchies/tree';
-import { tallyOf, type Tally } from '../outcomes/estimate';
+import type { Tally } from '../outcomes/estimate';
 import type { SearchLimits } from '../search/search';
 import { scorerOf } from '../outcomes/likelihood';
 import type { Evidence } from './evidence';
-import { everyRow, sampleOf, type RowSet } from './row-set';
+import { everyRow, tallyOfSet, type RowSet } from './row-set';
 
 /** One look for findings in one direction. A shuffle is the same inquiry with other evidence. */
 export interface Inquiry {
@@ -55,8 +55,8 @@ export function priceOfCondition({ axes }: Inquiry): number {
   return Math.max(6, 4 + Math.log(axes.length));
 }
 
-export function tallyIn({ evidence }: Inquiry, rows: RowSet): Tally {
-  return tallyOf(sampleOf(rows, evidence.sample.values).values);
+export function tallyIn({ evidence, rows: every }: Inquiry, rows: RowSet): Tally {
+  return rows === every ? evidence.all : tallyOfSet(rows, evidence.sample.values);
 }
 
 /** Scores a part of some rows against the rest of them. */

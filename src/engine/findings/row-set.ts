@@ -1,5 +1,6 @@
 import { codeCountOf, codesOf } from '../hierarchies/axis';
 import { markCodes, type Clause } from '../hierarchies/clause';
+import { addOutcome, emptyTally, type Tally } from '../outcomes/estimate';
 import type { Sample } from '../search/row-layout';
 import type { Codes } from '../table/table';
 
@@ -75,4 +76,14 @@ export function sampleOf(set: RowSet, outcomes: Float64Array): Sample {
     }
   }
   return { rows, values };
+}
+
+/** As `sampleOf`, with nothing allocated. */
+export function tallyOfSet(set: RowSet, outcomes: Float64Array): Tally {
+  const tally = emptyTally();
+  for (let word = 0; word < set.length; word++) {
+    for (let bits = set[word]; bits !== 0; bits &= bits - 1)
+      addOutcome(tally, outcomes[32 * word + 31 - Math.clz32(bits & -bits)]);
+  }
+  return tally;
 }

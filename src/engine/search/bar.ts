@@ -4,7 +4,7 @@ import type { SearchSpace } from './space';
 type Line = [slope: number, intercept: number];
 
 /** The bar is found to within this share of its height above the mean. */
-const precision = 2e-4;
+const precision = 1e-3;
 const mostHalvings = 80;
 
 /**

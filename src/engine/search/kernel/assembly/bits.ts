@@ -1,4 +1,4 @@
-// AssemblyScript. A bitset is a byte address; `size` is in bytes, a multiple of 8.
+// A bitset is a byte address; `size` is in bytes, a multiple of 8.
 // A second result goes to the start of memory: a count at byte 0, a sum of squares at byte 8.
 
 export function countBoth(left: usize, right: usize, size: usize): i32 {
@@ -40,7 +40,7 @@ export function sumBoth(left: usize, right: usize, size: usize, values: usize): 
   let sum: f64 = 0;
   let squares: f64 = 0;
   for (let offset: usize = 0; offset < size; offset += 8, values += 512) {
-    for (let bits = load<u64>(left + offset) & load<u64>(right + offset); bits != 0; bits &= bits - 1) {
+    for (let bits = load<u64>(left + offset) & load<u64>(right + offset); bits !== 0; bits &= bits - 1) {
       const value = load<f64>(values + ((<usize>ctz(bits)) << 3));
       sum += value;
       squares += value * value;
@@ -74,8 +74,3 @@ export function unite(target: usize, source: usize, size: usize): void {
     store<u64>(target + offset, load<u64>(target + offset) | load<u64>(source + offset));
   }
 }
-
-export * from './walk';
-export { forgetBar, mayHoldWinner } from './bar';
-export { enter } from './counter';
-export { addSegment, linkItem, setGoal, setPivot, setSpace, workspaceSize } from './plan';
