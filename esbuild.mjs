@@ -4,7 +4,6 @@ import * as esbuild from 'esbuild';
 
 const isDebug = process.argv.includes('--debug');
 const kernelFolder = 'src/engine/search/kernel/assembly';
-const kernelSource = `${kernelFolder}/bits.ts`;
 const kernelModule = 'src/engine/search/kernel/compiled.ts';
 
 /** The engine may not read files, so the kernel's bytes become a module that it imports. */

@@ -28,6 +28,8 @@ export function formatNumber(value: number, digits = 3): string {
 /** Never rounds to 0% or 100% what is not. */
 export function formatShare(share: number, digits = 2): string {
   const percent = share * 100;
+  if (percent > 0 && percent < 1e-4) return '<0.0001%';
+  if (percent < 100 && percent > 100 - 1e-4) return '>99.9999%';
   const roundsToAll = percent < 100 && Number(percent.toPrecision(digits)) === 100;
   return roundsToAll ? formatShare(share, digits + 1) : `${formatNumber(percent, digits)}%`;
 }

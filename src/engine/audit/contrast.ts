@@ -13,16 +13,13 @@ export function sidesOf({ outcome: { sides } }: Study, mask?: Uint8Array): Sides
   return sides && { model: meanOf(tallyOf(sides.model, mask)), baseline: meanOf(tallyOf(sides.baseline, mask)) };
 }
 
-/** Sets the rows of `mask` against the other rows, or against the other rows of `within`. */
+/** Sets the rows of `mask` against the other rows, or the other rows of `within`. One outlier there would hide any gap. */
 export function contrastOf(study: Study, conditions: Condition[], mask: Uint8Array, within?: Uint8Array): Contrast {
   const { values, isBinary } = study.outcome;
   const inside = tallyOf(values, mask);
-  const rest = within
-    ? tallyOf(
-        values,
-        within.map((isWithin, row) => isWithin & ~mask[row]),
-      )
-    : combineTallies(study.all, inside, -1);
+  const { ordinaryRows } = study.extremes;
+  const others = (within ?? ordinaryRows)?.map((isAmong, row) => isAmong & ~mask[row] & (ordinaryRows?.[row] ?? 1));
+  const rest = others ? tallyOf(values, others) : combineTallies(study.all, inside, -1);
   const sides = sidesOf(study, mask);
   const { interval } = estimateOf(inside, isBinary);
   return {

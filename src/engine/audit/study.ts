@@ -7,6 +7,7 @@ import type { Taxonomy } from '../hierarchies/category-axis';
 import { categoryAxes } from '../hierarchies/structure/category-axes';
 import { rowsForShare } from '../hierarchies/tree';
 import { tallyOf, type Tally } from '../outcomes/estimate';
+import { extremesOf, type Extremes } from '../outcomes/extremes';
 import { outcomeOf } from '../outcomes/metrics';
 import type { Outcome } from '../outcomes/outcome';
 import type { Dataset } from '../roles/dataset';
@@ -26,6 +27,7 @@ export interface Study {
   readonly axes: readonly Axis[];
   readonly outcome: Outcome;
   readonly all: Tally;
+  readonly extremes: Extremes;
   readonly minRows: number;
   readonly team?: Team;
   readonly notices: readonly string[];
@@ -63,6 +65,8 @@ export function studyOf(dataset: Dataset, { axes, notices }: Axes, options: Audi
       `The entropy criterion needs a yes/no outcome, and "${outcome.metric.name}" is not one. Use --criterion divergence.`,
     );
   }
+  const all = tallyOf(outcome.values);
+  const extremes = extremesOf(outcome, all, (row) => (dataset.fileRows?.[row] ?? row) + 1);
   const { rowCount } = dataset.table;
   const minRows =
     options.support === undefined
@@ -74,9 +78,10 @@ export function studyOf(dataset: Dataset, { axes, notices }: Axes, options: Audi
     axes,
     outcome,
     team,
-    all: tallyOf(outcome.values),
+    all,
+    extremes,
     minRows,
-    notices: [...notices, ...outcome.notices],
+    notices: [...notices, ...outcome.notices, ...extremes.notices],
   };
 }
 

@@ -19,14 +19,15 @@ export function detectableEffects(
 ): FindingsSummary['detectable'] {
   const { all, likelihood } = evidence;
   const mean = all.sum / all.defined;
-  const overall = study.all.sum / study.all.defined;
+  const { ordinary } = study.extremes;
+  const overall = ordinary.sum / ordinary.defined;
   const { bound } = scorerOf(likelihood, all);
   const wanted = (Math.sqrt(2 * (level + typicalLength * lengthPrice)) + powerMargin) ** 2 / 2;
   let highest = -Infinity;
   for (const value of evidence.sample.values) if (value > highest) highest = value;
   const sizes = new Set(sizeShares.map((share) => Math.max(minRows, Math.round(share * all.rows))));
 
-  return [...sizes].flatMap((rows) => {
+  const effects = [...sizes].flatMap((rows) => {
     const defined = (rows * all.defined) / all.rows;
     const isFound = (inside: number): boolean => bound(defined, defined * inside) >= wanted;
     if (rows > all.rows / 2 || !isFound(highest)) return [];
@@ -37,7 +38,8 @@ export function detectableEffects(
     }
     const value =
       likelihood.comparison === 'scales' ? (overall * high) / mean : overall + likelihood.sign * (high - mean);
-    const floor = floorValue(study.outcome, study.all, likelihood, effectFloor, overall);
+    const floor = floorValue(study.outcome, ordinary, likelihood, effectFloor, overall);
     return [{ rows, value: likelihood.sign * value > likelihood.sign * floor ? value : floor }];
   });
+  return effects.filter(({ value }, index) => value !== effects[index - 1]?.value);
 }

@@ -15,27 +15,12 @@ export interface Evidence {
   readonly all: Tally;
 }
 
-/** Losses are capped at this quantile, so that a few huge ones cannot make a finding. */
-const capQuantile = 0.99;
-/** At least so many outcomes share the cap. */
-const leastCapped = 5;
-/** A studentised score tames outliers by itself, and capping a skewed outcome moves its mean, so this cap is far out. */
+/**
+ * Losses are capped at their reach, so that a few huge ones cannot make a finding. A studentised score tames outliers
+ * by itself, and capping a skewed outcome moves its mean, so its cap is this many times further out.
+ */
 const meansCapFactor = 5;
 const mostSkew = 3;
-const mostSorted = 100_000;
-
-/** A high quantile of the distances from `centre`, among the outcomes that differ from it. */
-function farDistance(values: Float64Array, centre: number): number {
-  const stride = Math.ceil(values.length / mostSorted);
-  const distances = new Float64Array(Math.ceil(values.length / stride));
-  let count = 0;
-  for (let row = 0; row < values.length; row += stride) {
-    const distance = Math.abs(values[row] - centre);
-    if (distance > 0) distances[count++] = distance;
-  }
-  const rank = Math.max(0, Math.min(Math.floor(capQuantile * count), count - leastCapped));
-  return count === 0 ? Infinity : distances.subarray(0, count).sort()[rank];
-}
 
 function comparisonOf({ isBinary, kind, metric }: Outcome): Likelihood['comparison'] {
   if (isBinary) return 'rates';
@@ -50,16 +35,15 @@ function skewAgainst(values: Float64Array, all: Tally): number {
   return Math.min(mostSkew, Math.max(0, -cubes / all.defined / varianceOf(all) ** 1.5 || 0));
 }
 
-function gather({ outcome, all: untouched, axes, minRows }: Study, aim: Aim): Evidence {
+function gather({ outcome, extremes: { centre, reach }, axes, minRows }: Study, aim: Aim): Evidence {
   const comparison = comparisonOf(outcome);
   const { sign } = aim;
-  const centre = outcome.kind === 'free' ? untouched.sum / untouched.defined : 0;
   const given = outcome.values;
   const values = new Float64Array(given.length);
   if (comparison === 'rates') {
     for (let row = 0; row < values.length; row++) values[row] = sign > 0 ? given[row] : 1 - given[row];
   } else {
-    const cap = farDistance(given, centre) * (comparison === 'means' ? meansCapFactor : 1);
+    const cap = reach * (comparison === 'means' ? meansCapFactor : 1);
     for (let row = 0; row < values.length; row++)
       values[row] = sign * Math.max(-cap, Math.min(cap, given[row] - centre));
   }

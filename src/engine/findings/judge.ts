@@ -9,7 +9,7 @@ import { alternativeRegions, leastOverlap } from './alternatives';
 import type { Chance } from './chance';
 import { excessIn } from './discover';
 import { floorValue } from './effect-floor';
-import type { Inquiry } from './inquiry';
+import { objectiveOf, tallyIn, type Inquiry } from './inquiry';
 import { pocketOf } from './pockets';
 import { conditionsOf, type Region } from './region';
 import { inside, outside } from './row-set';
@@ -23,6 +23,7 @@ interface Measured {
 }
 
 const mostAlternatives = 3;
+const leastOwnScore = 4;
 
 function measure(study: Study, region: Region, within?: Uint8Array): Measured {
   const conditions = conditionsOf(region);
@@ -32,7 +33,7 @@ function measure(study: Study, region: Region, within?: Uint8Array): Measured {
 
 /** Whether a subgroup clears the effect floor, so many times over, beside rows of the value `beside`. */
 function matters(
-  { outcome, all, options }: Study,
+  { outcome, extremes, options }: Study,
   { evidence: { likelihood: aim }, minRows }: Inquiry,
   { rows, value }: Contrast,
   beside: number | null,
@@ -41,7 +42,13 @@ function matters(
   if (value === null || beside === null || rows < minRows) return false;
   // Where zero is ideal, passing it and going further out on the other side is not better.
   if (outcome.kind === 'signed' && !aim.beyondZero && Math.abs(value) >= Math.abs(beside)) return false;
-  const floor = floorValue(outcome, all, aim, (options.effectFloor ?? auditDefaults.effectFloor) ** times, beside);
+  const floor = floorValue(
+    outcome,
+    extremes.ordinary,
+    aim,
+    (options.effectFloor ?? auditDefaults.effectFloor) ** times,
+    beside,
+  );
   return aim.sign * (value - floor) >= 0 && value !== beside;
 }
 
@@ -79,9 +86,17 @@ export function judge(
   let whole = measure(study, region);
   // Among its own rows, or the pocket would merely be the overlap with an earlier finding.
   let inner = pocketOf(inquiry, region, ownRows, chance);
+  // One that only beats the easy rows left over by the earlier ones does not stand on its own.
+  const standsAlone = (part: Region): boolean =>
+    objectiveOf(inquiry, inquiry.evidence.all).score(tallyIn(inquiry, inside(inquiry.rows, part))) >= leastOwnScore;
   const isBorrowed = excessIn(inquiry, inside(ownRows, region)) <= 0;
-  if (!matters(study, inquiry, whole.contrast, whole.contrast.rest.value, isBorrowed ? 2 : 1)) {
-    if (!inner || inner.length > inquiry.limits.maxLength || excessIn(inquiry, inside(ownRows, inner)) <= 0)
+  if (!standsAlone(region) || !matters(study, inquiry, whole.contrast, whole.contrast.rest.value, isBorrowed ? 2 : 1)) {
+    if (
+      !inner ||
+      !standsAlone(inner) ||
+      inner.length > inquiry.limits.maxLength ||
+      excessIn(inquiry, inside(ownRows, inner)) <= 0
+    )
       return undefined;
     [whole, inner] = [measure(study, inner), undefined];
     if (!matters(study, inquiry, whole.contrast, whole.contrast.rest.value)) return undefined;

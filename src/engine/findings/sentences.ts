@@ -14,7 +14,9 @@ function formatBoth({ outcome: { metric } }: Study, first: number | null, second
 
 export function findingSentence(study: Study, { conditions, value, rest, sides, rows }: Contrast): string {
   const [own, other] = sides ? formatBoth(study, sides.model, sides.baseline) : formatBoth(study, value, rest.value);
-  const against = sides ? `${other} for the baseline` : `${other} elsewhere`;
+  const against = sides
+    ? `${other} for the baseline`
+    : `${other} elsewhere${study.extremes.ordinaryRows ? ' (outliers aside)' : ''}`;
   return `${study.outcome.metric.title} is ${own} where ${describeConditions(conditions)}, against ${against}; ${formatRows(rows)}`;
 }
 
@@ -35,7 +37,7 @@ export function obstacleSentence({ axes, all, outcome, minRows }: Study, minDefi
 }
 
 export function nothingFoundSentence(
-  { outcome: { metric, sides }, all }: Study,
+  { outcome: { metric, sides }, extremes: { ordinary } }: Study,
   detectable: FindingsSummary['detectable'],
 ): string {
   const verdict = 'Nothing found: no subgroup both beats chance and clears the effect floor.';
@@ -44,7 +46,7 @@ export function nothingFoundSentence(
     .map(({ rows, value }) => `${formatValue(value, metric)} in ${formatRows(rows)}`)
     .join(', or ');
   const subject = sides ? 'A difference' : 'A value';
-  return `${verdict} ${subject} of ${sizes}, against ${formatValue(all.sum / all.defined, metric)} overall, would probably have been found.`;
+  return `${verdict} ${subject} of ${sizes}, against ${formatValue(ordinary.sum / ordinary.defined, metric)} elsewhere, would probably have been found.`;
 }
 
 export function coverageSentence(

@@ -123,6 +123,23 @@ describe('findings', () => {
       assert.deepEqual(auditTable(outlier, { metric, truth: 'y_true', prediction: 'y_pred' }).findings, []);
   });
 
+  it('does not let one outlier elsewhere hide a finding, and refuses a placeholder that swamps every sum', () => {
+    const withOutlier = (outlier) => {
+      const pending = [outlier];
+      return generated(
+        2000,
+        regressor(({ plan }, draws) => (plan === 'a' ? draws.normal(4) : (pending.pop() ?? draws.normal()))),
+      );
+    };
+    const roles = { truth: 'y_true', prediction: 'y_pred' };
+    for (const metric of ['mae', 'bias']) {
+      const { findings } = auditTable(withOutlier(1e9), { ...roles, metric });
+      assert.deepEqual(wordings(findings), ['plan = a']);
+      assert.ok(Math.abs(findings[0].rest.value) < 1);
+    }
+    assert.throws(() => auditTable(withOutlier(3.4e38), roles), /3\.4e\+38 in row \d, so large/);
+  });
+
   it('finds bias on both sides, and not where only the spread differs', () => {
     const residualOf = ({ plan, age }, draws) =>
       draws.normal(plan === 'a' ? 4 : plan === 'b' ? -3 : 0, age > 60 ? 6 : 1);
@@ -193,6 +210,14 @@ describe('findings', () => {
         ).findings.length > 0,
     );
     assert.ok(seen.length >= 4, `${seen.length} of 6`);
+  });
+
+  it('finds the same in an outcome that is shifted, and refuses one shifted beyond what sums can resolve', () => {
+    const shifted = (offset) =>
+      generated(3000, ({ plan }, draws) => ({ latency: offset + draws.normal(plan === 'a' ? 2 : 0) }));
+    for (const offset of [0, -50_000])
+      assert.deepEqual(wordings(auditTable(shifted(offset), { outcome: 'latency' }).findings), ['plan = a']);
+    assert.throws(() => auditTable(shifted(1e9), { outcome: 'latency' }), /Subtract 1,000,000,00\d from it/);
   });
 
   it('says why there is nothing to look for', () => {
