@@ -57,10 +57,15 @@ function groupedNumber(mark: string, groupMark: string): RegExp {
 
 const groupedNumbers = { point: groupedNumber('.', ','), comma: groupedNumber(',', '.') };
 
+/** As Python prints an array of one number, or a tensor. */
+const wrappedNumber = /^(?:\[+ ?|tensor\(\[?|np\.float\d\d\()(-?\d+\.\d*(?:e[-+]\d+)?) *[\])]+$/;
+
 /** A number as people and spreadsheets write it: `$1,234.50`, `1 234,5`, `(12)`, `−3`, `12%`. */
 export function parseWritten(text: string, mark: DecimalMark): number {
   const value = isShort(text) ? parseDigits(text, mark === 'point' ? point : comma) : NaN;
   if (!Number.isNaN(value)) return value;
+  const wrapped = mark === 'point' && wrappedNumber.exec(text);
+  if (wrapped) return parsePlain(wrapped[1]);
   const signed = text
     .normalize('NFKC')
     .replaceAll('\0', '')

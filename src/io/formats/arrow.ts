@@ -31,6 +31,11 @@ function decompressLz4Frame(frame: Uint8Array, unpacked: Uint8Array): void {
   if (filled !== unpacked.length) throw new Error('a buffer has the wrong length');
 }
 
+/** The library compares its output buffer with a number, which would spell out every byte as text. */
+function decompressZstdInto(packed: Uint8Array, unpacked: Uint8Array): void {
+  decompressZstd(packed, Object.assign(unpacked.subarray(), { valueOf: () => 0 }));
+}
+
 function decodeTable(source: Source, bytes: Buffer): Table {
   let unpackedBytes = 0;
   const register = (type: 0 | 1, unpack: (packed: Uint8Array, unpacked: Uint8Array) => unknown): void => {
@@ -44,7 +49,7 @@ function decodeTable(source: Source, bytes: Buffer): Table {
     setCompressionCodec(type, { decode, encode: (plain) => plain });
   };
   register(CompressionType.LZ4_FRAME, decompressLz4Frame);
-  register(CompressionType.ZSTD, decompressZstd);
+  register(CompressionType.ZSTD, decompressZstdInto);
   // A stream ends with an empty message and a file with its signature. Without either, whole batches may be gone.
   const ending = bytes.subarray(-8).toString('latin1');
   if (!ending.endsWith('ARROW1') && ending !== '\xff\xff\xff\xff\0\0\0\0') throw new Error('its ending is missing');
