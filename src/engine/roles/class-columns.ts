@@ -59,9 +59,12 @@ export function vectorProbabilities(column: Column, rowCount: number, size: numb
   return isValid ? { sources: [column], probabilities, isNamed: false, name: column.name } : undefined;
 }
 
+/** Signs are all that tells `<=50K` from `>50K`, or `A+` from `A`. */
+const labelWordsOf = (text: string): string[] => wordsOf(text.replace(/[<>+]/g, (sign) => ` ${sign.charCodeAt(0)} `));
+
 /** By the words that a name may end or start with: its other words. */
 const waysToSplit = perColumn((column: Column): Map<string, string> => {
-  const words = wordsOf(column.name.replace(/(\d)\.0$/, '$1'));
+  const words = labelWordsOf(column.name.replace(/(\d)\.0$/, '$1'));
   const ways = new Map<string, string>();
   for (let at = words.length - 1; at > 0; at--) ways.set(words.slice(0, at).join(' '), words.slice(at).join(' '));
   for (let at = 0; at < words.length; at++) ways.set(words.slice(at).join(' '), words.slice(0, at).join(' '));
@@ -73,7 +76,7 @@ const yesNoSpellings = new Map([
   ['1', ['1', 'yes', 'true', 'pos', 'positive']],
 ]);
 
-const spellingsInNames = (key: string): string[] => yesNoSpellings.get(key) ?? [wordsOf(labelKey(key)).join(' ')];
+const spellingsInNames = (key: string): string[] => yesNoSpellings.get(key) ?? [labelWordsOf(labelKey(key)).join(' ')];
 
 /** The one class, by index, that a name such as `proba_cat` holds. */
 export function classInName(column: Column, keys: readonly string[]): number | undefined {
@@ -109,11 +112,13 @@ function familiesOf(columns: readonly NumberColumn[], keys: readonly string[], i
 export function classColumnsOf(columns: readonly Column[], keys: readonly string[]): ClassColumns[] {
   if (keys.length < 2 || keys.length > columns.length) return [];
   const isHinted = (column: Column): boolean => hintsOf(column).score > 0 || hintsOf(column).prediction === 2;
-  const labelWords = new Set(keys.filter((key) => !yesNoSpellings.has(key)).flatMap(spellingsInNames));
+  const labelWords = new Set(keys.flatMap((key, index) => [...spellingsInNames(key), String(index)]));
   const usable = columns.filter(
     (column): column is NumberColumn =>
       column.kind === 'number' &&
-      (isHinted(column) || labelWords.has(hintsOf(column).words.join(' ')) || hintsOf(column).words[0] === 'class') &&
+      (isHinted(column) ||
+        labelWords.has(labelWordsOf(column.name).join(' ')) ||
+        hintsOf(column).words[0] === 'class') &&
       (isProbability(column) ||
         isLogit(column) ||
         (hintsOf(column).score === 2 && column.values.every((value) => !(value < 0 || value > 1)))),

@@ -78,12 +78,15 @@ export function wordsOf(name: string): string[] {
 
 const roleWords = [sureTruth, usualTruth, surePrediction, sureScore, possibleScore, filler];
 
+/** As R's broom adds them beside `.fitted`. */
+export const isFitDiagnostic = (name: string): boolean => /^\.(hat|sigma|cooksd|se\.fit)$/.test(name);
+
 function readHints(name: string): NameHints {
   const words = wordsOf(name);
   const has = (list: ReadonlySet<string>): boolean => words.some((word) => list.has(word));
   const subject = words.filter((word) => !roleWords.some((list) => list.has(word)));
   const isPlain = subject.length === 0;
-  const isDerived = has(derived);
+  const isDerived = has(derived) || isFitDiagnostic(name);
   const isOutput = !isDerived && !(has(bookkeeping) && subject.every((word) => bookkeeping.has(word)));
   const isVersion = /^[vm] \d+$/.test(words.join(' '));
 
@@ -92,6 +95,7 @@ function readHints(name: string): NameHints {
   else if (isOutput && (has(possiblePrediction) || isVersion)) prediction = 1;
   else if (
     has(surePrediction) &&
+    !isFitDiagnostic(name) &&
     words.every((word) => predictable.has(word) || !(derived.has(word) || bookkeeping.has(word)))
   )
     // `predicted_time` is a prediction; `prediction_time` is more often when it was made.

@@ -6,6 +6,7 @@ import { byName, hintsOf, isAbout } from './column-names';
 import { cellsOf, isProbability, levelCounts, sampleRows } from './column-facts';
 import { labelsOf } from './labels';
 import { classColumnsOf } from './class-columns';
+import { actsAsInput } from './model-input';
 
 interface Candidate {
   readonly column: Column;
@@ -86,7 +87,10 @@ function pickByName(candidates: readonly Candidate[]): Candidate | 'doubt' | und
   return isCopy || next.agreement < best.agreement / 2 ? best : 'doubt';
 }
 
-function pickByValues(candidates: readonly Candidate[]): Candidate | 'doubt' | undefined {
+function pickByValues(
+  candidates: readonly Candidate[],
+  isInput: (column: Column) => boolean,
+): Candidate | 'doubt' | undefined {
   const [best, next] = candidates.filter(({ column }) => !hintsOf(column).isDecoy);
   if (!best || best.agreement < faint) return undefined;
   const isYesNo = labelsOf(best.column)?.isYesNo;
@@ -101,7 +105,7 @@ function pickByValues(candidates: readonly Candidate[]): Candidate | 'doubt' | u
   const isRivalled = rivals.some(
     (other) => other.agreement > best.agreement * (other.named > best.named ? 0.25 : lead),
   );
-  return isRivalled ? 'doubt' : best;
+  return isRivalled || (!isDistinctive && isInput(best.column)) ? 'doubt' : best;
 }
 
 function detailOf({ fit, agreement }: Candidate, output: Column): string | undefined {
@@ -126,12 +130,12 @@ export function findTruth(output: Column, pool: readonly Column[], joined: reado
     .map(({ column, strength }) => measureColumn(column, strength))
     .sort((a, b) => b.agreement - a.agreement || byName(a.column, b.column));
   const promise = ({ named, agreement, column }: Candidate): number =>
-    agreement + (agreement >= faint ? 0.3 : 0.05) * named - (hintsOf(column).isDecoy ? 0.5 : 0);
+    Math.abs(agreement) + (agreement >= faint ? 0.3 : 0.05) * named - (hintsOf(column).isDecoy ? 0.5 : 0);
   const candidates = measured
     .toSorted((a, b) => promise(b) - promise(a))
     .map((candidate) => ({ value: candidate.column.name, detail: detailOf(candidate, output) }));
   const fromName = pickByName(measured);
-  const pick = fromName ?? pickByValues(measured);
+  const pick = fromName ?? pickByValues(measured, (column) => actsAsInput(column, output, pool));
   if (pick === 'doubt') return { isInDoubt: true, candidates };
   return { truth: pick?.column, isByValues: pick && !fromName, candidates };
 }

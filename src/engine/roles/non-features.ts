@@ -2,7 +2,7 @@ import { holdsAddresses } from '../hierarchies/structure/value-structure';
 import type { Column, Table } from '../table/table';
 import { isVector, textAt } from './class-columns';
 import { cellsOf, isProbability, rangeOf, sampleRows } from './column-facts';
-import { hintsOf } from './column-names';
+import { hintsOf, isFitDiagnostic } from './column-names';
 import { hasIdName, idReason } from './identifiers';
 
 export const weightReason = 'a sample weight';
@@ -96,6 +96,7 @@ export function nonFeatures(table: Table, joinKey: string | undefined): Map<Colu
     const reason =
       (column.name === joinKey ? 'the key of the join' : undefined) ??
       (isWeight(column) ? weightReason : undefined) ??
+      (isFitDiagnostic(column.name) ? 'a diagnostic of the fit' : undefined) ??
       constantReason(column) ??
       textReason(column, table.rowCount) ??
       foldReason(column) ??

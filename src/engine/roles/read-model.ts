@@ -4,6 +4,7 @@ import type { Input } from '../table/input';
 import type { Column, Table } from '../table/table';
 import { areClassNumbers, fitOf } from './agreement';
 import { cellsOf, hasAtMost, rangeOf, usedCodes } from './column-facts';
+import { hintsOf } from './column-names';
 import { doubt, quoteAll } from './doubt';
 import { isNamedOutput } from './find-outputs';
 import { idReason } from './identifiers';
@@ -92,7 +93,10 @@ function baselineColumn(baselineTable: Table, columns: ModelColumns, options: Ro
 
 /** Rows that were paired wrongly would make any two models differ. */
 function checkSameTruth(truth: Column | undefined, baselineTable: Table): void {
-  const theirs = baselineTable.columns.find(({ name }) => name === truth?.name);
+  const { columns } = baselineTable;
+  const theirs =
+    columns.find(({ name }) => name === truth?.name) ??
+    columns.find((column) => hintsOf(column).truth === 3 && truth && fitOf(truth, column));
   if (!truth || !theirs || truth.kind === 'text' || theirs.kind === 'text') return;
   if (!hasAtMost(Float64Array.from(cellsOf(theirs)), 1) && (fitOf(truth, theirs)?.agreement ?? 0) < 1 - 1e-4)
     throw new UserError(

@@ -1,0 +1,77 @@
+import type { Column } from '../table/table';
+import { takeColumn } from '../table/take-rows';
+import { decode } from './agreement';
+import { cellsOf, sampleRows } from './column-facts';
+import { byName, hintsOf } from './column-names';
+import { labelsOf } from './labels';
+
+const sampleSize = 2000;
+const mostExplainers = 12;
+
+function dot(left: Float64Array, right: Float64Array): number {
+  let sum = 0;
+  for (let row = 0; row < left.length; row++) sum += left[row] * right[row];
+  return sum;
+}
+
+/** Of mean 0 and length 1, or all zeros. A missing value is the mean. */
+function standardised(values: Float64Array): Float64Array {
+  const known = values.filter(Number.isFinite);
+  const mean = known.reduce((sum, value) => sum + value, 0) / known.length;
+  const centred = values.map((value) => (Number.isFinite(value) ? value - mean : 0));
+  const length = Math.sqrt(dot(centred, centred)) || 1;
+  return centred.map((value) => value / length);
+}
+
+/** What a straight line through `explainer` leaves of `values`. */
+function without(values: Float64Array, explainer: Float64Array): Float64Array {
+  const squares = dot(explainer, explainer);
+  const slope = squares > 1e-9 ? dot(values, explainer) / squares : 0;
+  return values.map((value, row) => value - slope * explainer[row]);
+}
+
+/** A category stands for the mean output of its rows. One with few rows to a value would explain anything. */
+function asNumbers(column: Column, output?: Float64Array): Float64Array | undefined {
+  if (column.kind === 'text') return undefined;
+  if (column.kind !== 'category') return standardised(column.values);
+  const { codes, levels } = column;
+  if (!output) return standardised(Float64Array.from(codes, (code) => code || NaN));
+  const [sums, counts] = [new Float64Array(levels.length), new Float64Array(levels.length)];
+  codes.forEach((code, row) => ((sums[code] += output[row]), counts[code]++));
+  if (counts.filter(Boolean).length > Math.max(3, codes.length / 50)) return undefined;
+  const means = sums.map((sum, code) => sum / counts[code]);
+  return standardised(decode(codes, means));
+}
+
+/**
+ * Whether `output` follows `candidate` as it would one of the model's inputs. A model sees its truth only through the
+ * features, so that likeness fades once they are allowed for. An input's does not, and the features explain the rest.
+ */
+export function actsAsInput(candidate: Column, output: Column, pool: readonly Column[]): boolean {
+  if (output.kind === 'text') return false;
+  const rows = sampleRows(cellsOf(output).length, sampleSize);
+  const whole = asNumbers(takeColumn(output, rows));
+  const own = whole && asNumbers(takeColumn(candidate, rows), whole);
+  if (!whole || !own) return false;
+  const mayBeFeature = (column: Column): boolean => {
+    const { isDerived, score, prediction } = hintsOf(column);
+    return column !== candidate && column !== output && !isDerived && score < 2 && prediction < 2;
+  };
+  const explainers = pool
+    .filter(mayBeFeature)
+    .sort(byName)
+    .map((column) => asNumbers(takeColumn(column, rows), whole))
+    .filter((values) => values !== undefined)
+    .map((values) => ({ values, strength: Math.abs(dot(values, whole)) }))
+    .filter(({ strength }) => strength > 3 / Math.sqrt(rows.length))
+    .sort((a, b) => b.strength - a.strength);
+
+  let left = [...explainers.slice(0, mostExplainers).map(({ values }) => values), whole, own];
+  while (left.length > 2) left = left.slice(1).map((values) => without(values, left[0]));
+  const likeness = dot(whole, own) ** 2;
+  const unexplained = without(left[0], left[1]);
+  const likenessLeft = 1 - dot(unexplained, unexplained) / dot(left[0], left[0]);
+  // Any yes/no feature could pass for a truth, while few amounts are on the prediction's scale.
+  const mayKeep = hintsOf(candidate).truth === 0 && labelsOf(candidate)?.count === 2 ? 0.8 : 1;
+  return likenessLeft > mayKeep * likeness && dot(unexplained, unexplained) < 0.9 * (1 - likeness);
+}

@@ -1,0 +1,84 @@
+import assert from 'node:assert/strict';
+import { resolveDataset } from '../../../src/engine/roles/resolve';
+import { tableOf } from '../../support/tables';
+import { asked, binaryCase, featureNames, inputOf, refusalOf, regressionCase, resolve, spelled } from './fixtures';
+
+const { features, truth, predicted, score, cells, uniform, normal, shuffled } = binaryCase();
+const { age, income, member } = features;
+const namesOf = (dataset) => dataset.roles.features;
+
+describe('a feature that the model leans on', () => {
+  const predictions = {
+    member: cells((row) => +((member[row] === 1 && age[row] > 25) || age[row] > 72)),
+    age: cells((row) => age[row] + (income[row] - 40000) / 2000),
+  };
+  for (const [input, prediction] of Object.entries(predictions))
+    it(`is not taken for the truth unasked: ${input}`, () => {
+      assert.equal(asked('truth', () => resolve({ ...features, prediction }))[0], input);
+      assert.ok(asked('truth', () => resolve({ ...features, prediction }, {}, 'rules')).includes('none'));
+    });
+
+  it('is told from a truth that the model sees only through the features', () => {
+    const prediction = cells((row) => 3 * age[row] + income[row] / 300);
+    const charges = prediction.map((value) => value + 15 * normal());
+    assert.equal(resolve({ ...features, charges, prediction }).roles.truth, 'charges');
+  });
+});
+
+describe("a model's columns that look like features", () => {
+  for (const [names, labels] of [
+    [
+      ['0', '1'],
+      [0, 1],
+    ],
+    [
+      ['0', '1'],
+      ['cat', 'dog'],
+    ],
+    [
+      ['No', 'Yes'],
+      ['No', 'Yes'],
+    ],
+    [
+      ['<=50K', '>50K'],
+      ['<=50K', '>50K'],
+    ],
+  ])
+    it(`reads ${names.join(' and ')} as the probabilities of ${labels.join(' and ')}`, () => {
+      const dataset = resolve(
+        {
+          ...features,
+          y_true: spelled(truth, labels),
+          y_pred: spelled(predicted, labels),
+          [names[0]]: score.map((value) => 1 - value),
+          [names[1]]: score,
+        },
+        { positive: String(labels[1]) },
+      );
+      assert.equal(dataset.roles.score, names[1]);
+      assert.deepEqual(namesOf(dataset), featureNames);
+    });
+
+  it("sets aside broom's diagnostics", () => {
+    const amounts = regressionCase();
+    const diagnostics = { '.hat': cells(uniform), '.sigma': cells(uniform), '.cooksd': cells(uniform) };
+    const dataset = resolve({ ...amounts.features, mpg: amounts.truth, '.fitted': amounts.predicted, ...diagnostics });
+    assert.equal(dataset.roles.prediction, '.fitted');
+    assert.deepEqual(namesOf(dataset), featureNames);
+  });
+});
+
+describe("a baseline's file", () => {
+  const compare = (baseline) =>
+    resolveDataset(
+      inputOf({ ...features, y_true: truth, y_pred: predicted }, { baselineTable: tableOf(baseline) }),
+      {},
+      'audit',
+    );
+
+  for (const name of ['y_true', 'actual'])
+    it(`must hold the same truth as ${name}`, () => {
+      assert.equal(compare({ [name]: truth, y_pred: member }).roles.baseline, 'y_pred');
+      assert.match(refusalOf(() => compare({ [name]: shuffled(truth), y_pred: member })).message, /differs between/);
+    });
+});
