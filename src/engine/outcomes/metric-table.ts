@@ -167,7 +167,7 @@ export const metricTable: readonly MetricEntry[] = [
   { name: 'mae', title: 'Mean absolute error', excessOf: 'absolute error', aliases: ['absolute-error', 'l1'],
     ...amount, ...ofResidual((predicted, actual) => Math.abs(predicted - actual)) },
   { name: 'mse', title: 'Mean squared error', excessOf: 'squared error', aliases: ['squared-error', 'l2'],
-    ...amount, ...ofResidual((predicted, actual) => (predicted - actual) ** 2) },
+    ...amount, ...ofResidual((predicted, actual) => Math.min(Number.MAX_VALUE, (predicted - actual) ** 2)) },
   { name: 'bias', title: 'Bias', excessOf: 'signed error', aliases: ['signed-bias', 'signed-error', 'mean-error'],
     unit: 'number', ...signed, ...ofResidual((predicted, actual) => predicted - actual) },
   { name: 'mape', title: 'Mean percentage error', excessOf: 'percentage error',

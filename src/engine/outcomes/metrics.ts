@@ -1,8 +1,9 @@
 import { auditDefaults } from '../../model/defaults';
 import type { MetricInfo } from '../../model/metric';
-import { formatRows } from '../../model/number-format';
+import { formatNumber, formatRows } from '../../model/number-format';
 import type { AuditOptions } from '../../model/options';
 import { UserError } from '../../model/user-error';
+import { rangeOfValues } from '../roles/column-facts';
 import type { Dataset, Target } from '../roles/dataset';
 import { metricNamed, metricTable, type MetricEntry } from './metric-table';
 import type { Outcome } from './outcome';
@@ -61,6 +62,22 @@ function holdsOnlyZeroAndOne(values: Float64Array): boolean {
   return true;
 }
 
+/** Past this, or all under its inverse, the squares and cubes behind every test overflow or vanish. */
+const largestOutcome = 1e100;
+
+function refuseExtremes(values: Float64Array, { title }: MetricInfo): void {
+  const { least, most } = rangeOfValues(values);
+  const size = Math.max(-least, most);
+  if (size > largestOutcome)
+    throw new UserError(
+      `${title} reaches ${formatNumber(size)} on one row, which is too large to test. Correct that row, leave it out with --where, or use a larger unit.`,
+    );
+  if (size > 0 && size < 1 / largestOutcome)
+    throw new UserError(
+      `${title} is at most ${formatNumber(size)} on any row, which is too small to test. Use a smaller unit or a logarithm.`,
+    );
+}
+
 function describe(entry: MetricEntry, { roles }: Dataset, isBinary: boolean): MetricInfo {
   const { name, title, unit, worse, excessOf } = entry;
   if (roles.outcome === undefined) return { name, title, unit, worse, excessOf };
@@ -88,6 +105,7 @@ export function outcomeOf(dataset: Dataset, options: Pick<AuditOptions, 'metric'
   const values = other ? pairOutcomes(own, other, (model, baseline) => model - baseline) : own;
   const isBinary = !other && (entry.isYesNo ?? (entry.kind === 'free' && holdsOnlyZeroAndOne(values)));
   const metric = describe(entry, dataset, isBinary);
+  if (entry.isOfNumbers || dataset.target.kind === 'outcome') refuseExtremes(values, metric);
   const common = {
     metric,
     values,

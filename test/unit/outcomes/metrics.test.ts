@@ -37,6 +37,14 @@ const expected = [
 ];
 
 describe('metrics', () => {
+  it('refuses outcomes whose squares would overflow or vanish', () => {
+    const scaled = (factor) => ({ ...numbers, y_pred: numbers.y_pred.map((value) => value * factor) });
+    const named = { truth: 'y_true', prediction: 'y_pred', task: 'regression' };
+    for (const metric of ['mae', 'mse', 'bias'])
+      assert.match(refusalOf(() => valuesOf(scaled(-1e160), { ...named, metric })).message, /too large to test/);
+    assert.match(refusalOf(() => valuesOf(scaled(1e-200), { outcome: 'y_pred' })).message, /too small to test/);
+    assert.equal(valuesOf(scaled(1e-20), { outcome: 'y_pred' }).length, 4);
+  });
   for (const [title, cells, options, values] of expected)
     it(`has the worked values for ${title}, and offers no others`, () => {
       const dataset = resolve(cells, options);
