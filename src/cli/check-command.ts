@@ -1,10 +1,18 @@
 import { stat } from 'node:fs/promises';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { settingsFileName, type FileCheck } from '../model/project';
 import { UserError } from '../model/user-error';
 import { gateRequest, judgeAudit } from '../project/gate';
 import type { SettingsDocument } from '../project/settings-document';
-import { entryOf, fileOfKey, findProjectRoot, keyOfFile, namedFiles, readDocument } from '../project/settings-file';
+import {
+  entryOf,
+  fileOfKey,
+  findProjectRoot,
+  keyOfFile,
+  namedFiles,
+  readDocument,
+  rootListing,
+} from '../project/settings-file';
 import type { CheckReport } from '../report/content';
 import { checkFormats } from '../report/formats';
 import { describeCheck } from '../report/gate-blocks';
@@ -31,6 +39,12 @@ async function checkFile(engine: Engine, document: SettingsDocument, key: string
     await keyOfFile(document, file);
     const { settings, unknownKeys } = entryOf(document, key);
     if (settings.check === false) return undefined;
+    const root = dirname(document.path);
+    const nearest = (await rootListing([root], file)) ?? root;
+    if (nearest !== root)
+      throw new UserError(
+        `It is also listed in ${relative(root, join(nearest, settingsFileName))}, which the editor uses. Keep one of the two entries.`,
+      );
     if (unknownKeys.length > 0) throw new UserError(unknownKeys[0]);
     const request = gateRequest(file, settings);
     const audit = await engine.audit(request);

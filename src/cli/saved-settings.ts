@@ -1,4 +1,3 @@
-import { dirname } from 'node:path';
 import type { Entry } from '../project/settings-document';
 import { entryOf, keyOfFile, namedFiles, readDocument, rootListing } from '../project/settings-file';
 
@@ -12,7 +11,7 @@ export interface SavedSettings extends Entry {
 export const noSettings: SavedSettings = { settings: {}, unknownKeys: [] };
 
 export async function savedSettings(file: string): Promise<SavedSettings> {
-  const root = await rootListing([process.cwd(), dirname(file)], file);
+  const root = await rootListing([process.cwd()], file);
   if (root === undefined) return noSettings;
   const document = await readDocument(root);
   const key = await keyOfFile(document, file);

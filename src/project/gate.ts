@@ -1,7 +1,7 @@
 import type { Audit } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
 import type { MetricInfo } from '../model/metric';
-import { formatRows, formatValue } from '../model/number-format';
+import { formatCount, formatRows, formatValue } from '../model/number-format';
 import {
   defaultPinRows,
   pinnedValue,
@@ -18,6 +18,8 @@ import { dismissedFindings } from './dismissals';
 import { auditOptionsOf } from './settings-file';
 
 export type GateEngine = Pick<EngineApi, 'audit' | 'measure' | 'overlaps'>;
+
+const mostSkipped = 0.05;
 
 const pinTitle = (pin: Pin): string => `Pinned subgroup "${pin.name || describeConditions(pin.conditions)}"`;
 
@@ -52,13 +54,23 @@ function pinFailures({ pin, metric, measured, verdict }: PinResult): GateFailure
   return [{ kind: 'pin', message: `${pinTitle(pin)} ${causes[verdict]}.`, conditions: pin.conditions }];
 }
 
+/** A model must not pass by giving no answer where it is weak. Rows that only wait for their truth are no fault of it. */
+function skippedCause({ rows, skippedRows, roles, scope }: Audit): string | null {
+  const output = roles.prediction ?? roles.score;
+  if (skippedRows <= mostSkipped * (rows + skippedRows) || !scope.some(({ column }) => column === output)) return null;
+  return `${formatCount(skippedRows)} of ${formatRows(rows + skippedRows)} are not checked, for a missing truth or prediction. Fill in "${output}", or leave those rows out with --where.`;
+}
+
 /** An audit that could not have found anything is no pass. */
 function unjudgedCause(
   { metric, summary, roles, comparison, rows, minRows }: Audit,
   pins: readonly Pin[],
 ): string | null {
   if (metric.overall === null) return `${metric.title} is undefined on every row. Choose another metric.`;
-  if (comparison || pins.some(({ limit }) => limit !== undefined)) return null;
+  if (pins.some(({ limit }) => limit !== undefined)) return null;
+  if (metric.defined < defaultPinRows)
+    return `Nothing is checked: ${metric.name} is defined on ${formatRows(metric.defined)}, and it needs ${defaultPinRows}.`;
+  if (comparison) return null;
   if (!summary) return 'Nothing is checked: findings are turned off and no pin has a limit.';
   if (roles.features.length === 0) return 'Nothing is checked: the file has no features and no pin has a limit.';
   return rows <= minRows ? `Nothing is checked: ${formatRows(rows)} are too few to hold a subgroup.` : null;
@@ -78,7 +90,7 @@ function auditFailures(audit: Audit, dismissed: readonly number[], settings: Fil
   );
   if (comparison?.verdict === 'worse' && !isOverallAccepted)
     failures.unshift({ kind: 'regression', message: comparison.sentence, conditions: [] });
-  const cause = unjudgedCause(audit, settings.pins ?? []);
+  const cause = unjudgedCause(audit, settings.pins ?? []) ?? skippedCause(audit);
   return cause === null ? failures : [...failures, { kind: 'unjudged', message: cause }];
 }
 

@@ -78,9 +78,12 @@ function withPaths<Settings extends SettingsPatch>(settings: Settings, change: (
   return changed;
 }
 
-/** The folder of the first `blindspot.json` that lists the file, looking upward from each of `starts` in turn. */
+/**
+ * The folder of the first `blindspot.json` that lists the file, looking upward from the file and only then from each of
+ * `starts`, so that the answer does not depend on where the editor or the command was started.
+ */
 export async function rootListing(starts: readonly string[], file: string): Promise<string | undefined> {
-  for (const start of starts) {
+  for (const start of new Set([dirname(file), ...starts])) {
     let root = await findProjectRoot(start);
     while (root !== undefined) {
       if ((await keyOfFile(await readDocument(root), file)) !== undefined) return root;

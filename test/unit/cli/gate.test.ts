@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dismissalOf } from '../../../src/model/project';
 import { predictions, runCli, weakSpot } from './run-cli';
 import { scratchFolder } from './scratch-folder';
@@ -24,6 +24,36 @@ describe('the gate', () => {
     predict({ weakRate: 0.1 });
     assert.equal(run('audit', 'p.csv', '--fail-on-findings').status, 0);
     assert.deepEqual(check({}), [0]);
+  });
+
+  it('does not pass a model that gives no prediction where it is weak', () => {
+    const blank = (pattern) => writeFileSync(folder.path('p.csv'), predictions().replace(pattern, '$1,$2'));
+    blank(/("north",\d),\d(,\d)$/gm);
+    assert.deepEqual(check({}), [1, 'unjudged']);
+    assert.deepEqual(check({ where: 'y_pred is not missing' }), [0]);
+    blank(/("north"),\d(,\d,\d)$/gm);
+    assert.deepEqual(check({}), [0]);
+  });
+
+  it('does not pass on a handful of defined rows, in a comparison too', () => {
+    predict({ weakRate: 0.1 });
+    assert.deepEqual(check({ where: 'age = 20 and hours < 20', metric: 'fnr', support: 0.1, positive: '1' }), [
+      1,
+      'unjudged',
+    ]);
+    assert.deepEqual(check({ where: 'age = 20 and hours < 5', baseline: 'old_pred' }), [1, 'unjudged']);
+  });
+
+  it('takes the nearest entry from any working folder, and refuses to check another', () => {
+    mkdirSync(folder.path('sub'));
+    writeFileSync(folder.path('sub/p.csv'), predictions());
+    writeFileSync(folder.path('sub/blindspot.json'), '{ "version": 1, "files": { "p.csv": { "metric": "fnr" } } }');
+    save({ 'sub/p.csv': { metric: 'fpr' } });
+    assert.match(run('audit', 'sub/p.csv').stdout, /False-negative rate/);
+    const { status, stderr } = run('check');
+    assert.equal(status, 2);
+    assert.match(stderr, /also listed in sub.blindspot.json/);
+    assert.equal(run('check', 'sub').status, 1);
   });
 
   it('keeps a finding dismissed while its bound shifts, but not once it is much larger or worse', () => {
