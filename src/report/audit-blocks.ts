@@ -17,7 +17,7 @@ const groupVerdicts: Record<NamedGroup['verdict'], string> = {
 };
 
 function describeOverall({ metric, rows }: Audit): string {
-  const defined = metric.defined < rows ? ` (defined on ${formatRows(metric.defined)})` : '';
+  const defined = metric.defined > 0 && metric.defined < rows ? ` (defined on ${formatRows(metric.defined)})` : '';
   return `${metric.title} is ${formatValue(metric.overall, metric, 1)}${defined}`;
 }
 
@@ -43,11 +43,16 @@ function groupBlocks({ columns, groups }: NamedGroups, audit: Audit): Block[] {
   ];
 }
 
+const isFlat = ({ subgroups }: Audit): boolean =>
+  subgroups.length > 0 && subgroups.every(({ divergence }) => !divergence);
+
 function rankedBlocks(audit: Audit): Block[] {
   const { subgroups, metric, minRows } = audit;
   const title = heading('Ranked subgroups');
+  if (metric.overall === null) return [];
   if (subgroups.length === 0)
     return [title, paragraph(`There is no subgroup of at least ${formatRows(minRows)} to rank.`)];
+  if (isFlat(audit)) return [title, paragraph('No subgroup diverges from all rows.')];
   return [
     title,
     note(
@@ -68,22 +73,23 @@ function rankedBlocks(audit: Audit): Block[] {
 const nodesUnder = ({ children }: HierarchyNode): HierarchyNode[] =>
   children.flatMap((child) => [child, ...nodesUnder(child)]);
 
-function describeExtremes({ root }: Hierarchy, audit: Audit): string {
-  const nodes = nodesUnder(root)
-    .filter(({ value, rows }) => value !== null && rows >= audit.minRows)
-    .sort((left, right) => Number(left.value) - Number(right.value));
+const largeNodes = ({ root }: Hierarchy, { minRows }: Audit): HierarchyNode[] =>
+  nodesUnder(root).filter(({ value, rows }) => value !== null && rows >= minRows);
+
+function describeExtremes(hierarchy: Hierarchy, audit: Audit): string {
+  const nodes = largeNodes(hierarchy, audit).sort((left, right) => Number(left.value) - Number(right.value));
   const describe = ({ value, conditions }: HierarchyNode): string =>
     `${formatFigure(value, audit)} where ${describeConditions(conditions)}`;
-  return nodes.length === 0 ? '' : [...new Set([nodes[0], nodes[nodes.length - 1]])].map(describe).join('; ');
+  return [...new Set([nodes[0], nodes[nodes.length - 1]])].map(describe).join('; ');
 }
 
 function hierarchyBlocks(audit: Audit): Block[] {
-  const { hierarchies } = audit;
-  if (hierarchies.length === 0) return [];
+  const hierarchies = audit.hierarchies.filter((hierarchy) => largeNodes(hierarchy, audit).length > 0);
+  if (hierarchies.length === 0 || isFlat(audit)) return [];
   const lines = hierarchies.slice(0, listedHierarchies).map((hierarchy): [string, string] => {
     const isPlain = hierarchy.origin === 'tree' || hierarchy.origin === 'values';
     const origin = isPlain ? '' : ` (from ${hierarchyOrigins[hierarchy.origin]})`;
-    return [hierarchy.name, (describeExtremes(hierarchy, audit) || 'no level is large enough') + origin];
+    return [hierarchy.name, describeExtremes(hierarchy, audit) + origin];
   });
   const more = hierarchies.length - lines.length;
   const rest = more > 0 ? ` ${counted(more, 'more column')} and the whole trees are in the HTML and JSON reports.` : '';

@@ -33,8 +33,10 @@ function rangeTests(dialect: Dialect, column: CodeColumn, { gt, le }: RangeCondi
   if (gt === undefined && le === undefined) return [isPresent(dialect, column)];
   const isDate = column.kind === 'date';
   const value = isDate ? dialect.time(column) : dialect.number(column);
+  const literal = (limit: number): string =>
+    isDate ? dialect.timeLiteral(limit) : (dialect.numberLiteral?.(column, limit) ?? String(limit));
   const bound = (operator: '>' | '<=', limit?: number): string[] =>
-    limit === undefined ? [] : [dialect.compare(value, operator, isDate ? dialect.timeLiteral(limit) : String(limit))];
+    limit === undefined ? [] : [dialect.compare(value, operator, literal(limit))];
   return [...bound('>', gt), ...bound('<=', le)];
 }
 

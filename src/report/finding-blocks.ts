@@ -7,9 +7,18 @@ import { describeConditions } from '../model/wording';
 import { heading, note, paragraph, type Bar, type Block, type Item, type Tone } from './blocks';
 import { budgetNote } from './provenance-blocks';
 
+const mostExtraDigits = 9;
+
+/** Values that lie far from zero and close together need more digits to be told apart. */
+function extraDigits({ metric, subgroups }: Audit): number {
+  const widestGap = subgroups.at(0)?.divergence;
+  if (metric.unit === 'share' || !metric.overall || !widestGap) return 0;
+  return Math.min(mostExtraDigits, Math.max(0, Math.floor(Math.log10(Math.abs(metric.overall / widestGap)))));
+}
+
 /** In a comparison every value is a difference between the two models. */
-export function formatFigure(value: number | null, { metric, comparison }: Audit): string {
-  return comparison ? formatGap(value, metric) : formatValue(value, metric);
+export function formatFigure(value: number | null, audit: Audit): string {
+  return audit.comparison ? formatGap(value, audit.metric) : formatValue(value, audit.metric, extraDigits(audit));
 }
 
 export function formatInterval(interval: Interval | null, audit: Audit): string {

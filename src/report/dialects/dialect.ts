@@ -12,6 +12,8 @@ export interface Dialect {
   /** The column as numbers or as UTC times, with every spelling of a missing value as null. */
   number(column: CodeColumn): string;
   time(column: CodeColumn): string;
+  /** For a language whose reader does not give every number its nearest double. */
+  numberLiteral?(column: CodeColumn, bound: number): string;
   timeLiteral(milliseconds: number): string;
   /** Months count from 1, weekdays from 1 on Monday and hours from 0. */
   part(time: string, part: DatePart): string;

@@ -8,6 +8,8 @@ const readAsMissing = [
   ...['<NA>', 'N/A', 'NA', 'NULL', 'NaN', 'None', 'n/a', 'nan', 'null'],
 ];
 
+const exactDigits = 15;
+
 export function pandas(frame = 'df'): Dialect {
   const raw = ({ name, written }: CodeColumn): string => `${frame}[${quote(written?.header ?? name)}]`;
   const isIn = (value: string, literals: readonly string[]): string =>
@@ -26,6 +28,11 @@ export function pandas(frame = 'df'): Dialect {
     time(column) {
       const order = column.written?.dateOrder === 'day-first' ? ', dayfirst=True' : '';
       return `pd.to_datetime(${raw(column)}, format="mixed"${order}, utc=True, errors="coerce")`;
+    },
+    numberLiteral({ isGuessed }, bound) {
+      // read_csv may read a long number a little too high, and so does to_numeric. A frame from elsewhere has it exactly.
+      const isLong = !Number.isInteger(bound) && String(bound).replace(/e.*|\D/g, '').length > exactDigits;
+      return isGuessed && isLong ? `max(${bound}, pd.to_numeric("${bound}"))` : String(bound);
     },
     timeLiteral: (milliseconds) => quote(formatDate(milliseconds)),
     part: (time, part) => (part === 'weekday' ? `(${time}.dt.weekday + 1)` : `${time}.dt.${part}`),

@@ -135,3 +135,26 @@ describe('the command line', () => {
     assert.doesNotMatch(stderr, /EPIPE|blindspot:/);
   });
 });
+
+describe('the text of an audit', () => {
+  const folder = scratchFolder();
+  function audit(loadOf) {
+    const lines = Array.from({ length: 200 }, (_, row) => `${'ab'[row % 2]},${loadOf(row)}`);
+    writeFileSync(folder.path('p.csv'), `team,load\n${lines.join('\n')}\n`);
+    return runCli(folder.path(), ['audit', 'p.csv', '--outcome', 'load', '--no-findings']).stdout;
+  }
+
+  it('tells apart values that lie far from zero and close together', () => {
+    assert.match(
+      audit((row) => 5000 + (row % 2) / 4),
+      /5000 where team = a; 5000.25 where team = b/,
+    );
+  });
+
+  it('ranks nothing where no subgroup diverges', () => {
+    assert.match(
+      audit((row) => 5 + (row % 4 < 2)),
+      /No subgroup diverges from all rows.\n\nRecord/,
+    );
+  });
+});

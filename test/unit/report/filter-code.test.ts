@@ -18,7 +18,7 @@ const cycles = {
   split: ['test', 'train', 'test'],
   age: ['25', '24.5', '25.1', '', '60', '-3', '0.3', '1e-7'],
   hours: ['40', '?', '12', 'NaN', '41'],
-  long: ['0.9999999999999999', '3.0000000000000004', '941.1234567890123'],
+  long: ['0.9999999999999999', '3.0000000000000004', '941.1234567890123', '-1.2654214710460525'],
   score: ['0.5', 'NaN', '0.7', '0.1'],
   [awkwardName]: [awkwardValue, 'plain', '', 'other', ' plain'],
   '^a.*$': ['1', '2'],
@@ -51,6 +51,7 @@ const cases = [
   [{ column: 'age' }],
   [{ column: 'hours', gt: 12 }],
   [{ column: 'hours', missing: true }],
+  ...cycles.long.map((value) => [{ column: 'long', le: Number(value) }]),
   [{ column: 'score', gt: 0.5 }],
   [{ column: awkwardName, in: [awkwardValue] }],
   [{ column: awkwardName, in: [' plain', 'plain'] }],
@@ -96,7 +97,7 @@ path, jobs = sys.argv[1], json.load(sys.stdin)
 duckdb.sql("SET TimeZone = 'UTC'")
 if path.endswith(".csv"):
     predictions = duckdb.read_csv(path)
-    frames = {"pandas": pd.read_csv(path, float_precision="round_trip"), "polars": pl.read_csv(path)}
+    frames = {"pandas": pd.read_csv(path), "polars": pl.read_csv(path)}
 else:
     predictions = duckdb.read_parquet(path)
     frames = {"pandas": pd.read_parquet(path), "polars": pl.read_parquet(path)}
@@ -110,7 +111,7 @@ print(json.dumps([ids(dialect, code) for dialect, code in jobs]))`;
 
 const parquetWriter = `
 import pandas as pd
-df = pd.read_csv("p.csv", keep_default_na=False, na_values=[""], dtype={"zip": str})
+df = pd.read_csv("p.csv", keep_default_na=False, na_values=[""], dtype={"zip": str}, float_precision="round_trip")
 df = df.astype({"member": "boolean", "branch": "Int64", "job": "category", "age": "float32"})
 df["opened"] = pd.to_datetime(df["opened"])
 df["seen"] = pd.to_datetime(df["seen"], errors="coerce", utc=True).dt.tz_convert("Asia/Tokyo")
