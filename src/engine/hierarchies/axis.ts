@@ -61,7 +61,7 @@ export function numberAxis(
   const { name, values } = feature;
   const axis = { kind: 'number', feature, family: name } as const;
   if (Object.hasOwn(cuts, name)) return { ...axis, ranks: ranksOfCuts(values, cuts[name]), bounds: 'cuts' };
-  const ranks = rankValues(values, published || values.length * featureCount <= mostCellsRankedExactly);
+  const ranks = rankValues(values, published || values.length * featureCount <= mostCellsRankedExactly, true);
   return { ...axis, ranks, bounds: published ? 'observed' : 'round' };
 }
 
@@ -73,7 +73,9 @@ export function takeAxis(axis: Axis, rows: Uint32Array): Axis {
   return {
     ...axis,
     feature,
-    ranks: hasFewCodes ? { ...axis.ranks, codes: take(axis.ranks.codes, rows) } : rankValues(feature.values, false),
+    ranks: hasFewCodes
+      ? { ...axis.ranks, codes: take(axis.ranks.codes, rows) }
+      : rankValues(feature.values, false, true),
   };
 }
 

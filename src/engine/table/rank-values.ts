@@ -79,8 +79,11 @@ function sortedValuesOfCells(values: Float64Array, cells: Cells, isCrowded: Uint
   return gathered.sort();
 }
 
-/** Linear in the rows, but for those in cells too crowded for one code, which are sorted. Row order has no effect. */
-export function rankValues(values: Float64Array, isExact: boolean): Ranks {
+/**
+ * Linear in the rows, but for those in cells too crowded for one code, which are sorted. Row order has no effect.
+ * With `wantsFewCodes`, sparse neighbours share a code however far apart their values are.
+ */
+export function rankValues(values: Float64Array, isExact: boolean, wantsFewCodes = false): Ranks {
   const cells = fillCells(values);
   const cellCount = cells.counts.length;
   const mostMixed = isExact ? 1 : Math.max(1, Math.floor(values.length * resolution));
@@ -91,7 +94,7 @@ export function rankValues(values: Float64Array, isExact: boolean): Ranks {
   const sorted = sortedValuesOfCells(values, cells, isCrowded);
 
   const hasManyCells = cells.counts.reduce((filled, count) => filled + Math.sign(count), 0) > 2 / resolution;
-  const mostMerged = isExact || !hasManyCells ? 0 : mostMixed;
+  const mostMerged = wantsFewCodes && hasManyCells ? mostMixed : 0;
 
   const [lows, highs] = [[NaN], [NaN]];
   const firstCode = new Int32Array(cellCount).fill(missingCode);

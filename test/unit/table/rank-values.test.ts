@@ -18,7 +18,7 @@ describe('ranking values', () => {
   it('gives each distinct value its rank, whatever the values', () => {
     const anyValue = fc.oneof(fc.double(), fc.integer({ min: -3, max: 3 }), fc.double({ min: 1e9, max: 1e9 + 1 }));
     const property = fc.property(fc.array(anyValue, { maxLength: 200 }), (list) => {
-      const ranks = rankValues(Float64Array.from(list), true);
+      const ranks = rankValues(Float64Array.from(list), true, true);
       assertOrdered(list, ranks);
       assert.equal(ranks.highs.length - 1, new Set(list.filter((value) => !Number.isNaN(value))).size);
     });
@@ -35,13 +35,13 @@ describe('ranking values', () => {
     it(`mixes at most a thousandth of the rows in a code, in any row order: ${name}`, () => {
       const random = seededRandom(1);
       const values = Float64Array.from({ length: 40_000 }, () => shape(random()));
-      const ranks = rankValues(values, false);
+      const ranks = rankValues(values, false, true);
       assertOrdered(values, ranks);
       const counts = new Int32Array(ranks.lows.length);
       for (const code of ranks.codes) counts[code]++;
       assert.ok(counts.every((count, code) => count <= 40 || ranks.lows[code] === ranks.highs[code]));
       assert.ok(counts.length < 5000);
-      assert.deepEqual(rankValues(values.toReversed(), false).highs, ranks.highs);
+      assert.deepEqual(rankValues(values.toReversed(), false, true).highs, ranks.highs);
     });
   }
 });
