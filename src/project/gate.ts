@@ -20,6 +20,8 @@ import { auditOptionsOf } from './settings-file';
 export type GateEngine = Pick<EngineApi, 'audit' | 'measure' | 'overlaps'>;
 
 const mostSkipped = 0.05;
+/** These are undefined only where a score is missing. */
+const metricsOfScores = ['log-loss', 'brier', 'calibration', 'top-k', 'exposure'];
 
 const pinTitle = (pin: Pin): string => `Pinned subgroup "${pin.name || describeConditions(pin.conditions)}"`;
 
@@ -55,10 +57,12 @@ function pinFailures({ pin, metric, measured, verdict }: PinResult): GateFailure
 }
 
 /** A model must not pass by giving no answer where it is weak. Rows that only wait for their truth are no fault of it. */
-function skippedCause({ rows, skippedRows, roles, scope }: Audit): string | null {
-  const output = roles.prediction ?? roles.score;
-  if (skippedRows <= mostSkipped * (rows + skippedRows) || !scope.some(({ column }) => column === output)) return null;
-  return `${formatCount(skippedRows)} of ${formatRows(rows + skippedRows)} are not checked, for a missing truth or prediction. Fill in "${output}", or leave those rows out with --where.`;
+function skippedCause({ rows, skippedRows, roles, scope, metric }: Audit): string | null {
+  const unscored = metricsOfScores.includes(metric.name) ? rows - metric.defined : 0;
+  const output = unscored > 0 ? (roles.score ?? roles.prediction) : (roles.prediction ?? roles.score);
+  const unchecked = unscored + (scope.some(({ column }) => column === output) ? skippedRows : 0);
+  if (unchecked <= mostSkipped * (rows + skippedRows)) return null;
+  return `${formatCount(unchecked)} of ${formatRows(rows + skippedRows)} are not checked, for a missing truth or prediction. Fill in the gaps, or leave those rows out with --where.`;
 }
 
 /** An audit that could not have found anything is no pass. */

@@ -49,7 +49,7 @@ const isFlat = ({ subgroups }: Audit): boolean =>
 function rankedBlocks(audit: Audit): Block[] {
   const { subgroups, metric, minRows } = audit;
   const title = heading('Ranked subgroups');
-  if (metric.overall === null) return [];
+  if (metric.overall === null || audit.roles.features.length === 0) return [];
   if (subgroups.length === 0)
     return [title, paragraph(`There is no subgroup of at least ${formatRows(minRows)} to rank.`)];
   if (isFlat(audit)) return [title, paragraph('No subgroup diverges from all rows.')];

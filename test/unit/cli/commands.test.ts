@@ -141,7 +141,7 @@ describe('the text of an audit', () => {
   function audit(loadOf) {
     const lines = Array.from({ length: 200 }, (_, row) => `${'ab'[row % 2]},${loadOf(row)}`);
     writeFileSync(folder.path('p.csv'), `team,load\n${lines.join('\n')}\n`);
-    return runCli(folder.path(), ['audit', 'p.csv', '--outcome', 'load', '--no-findings']).stdout;
+    return runCli(folder.path(), ['audit', 'p.csv', '--outcome', 'load', '--columns', 'team']).stdout;
   }
 
   it('tells apart values that lie far from zero and close together', () => {

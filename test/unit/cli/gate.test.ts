@@ -35,6 +35,16 @@ describe('the gate', () => {
     assert.deepEqual(check({}), [0]);
   });
 
+  it('does not pass a model that gives no score, where the metric is of scores', () => {
+    const lines = Array.from({ length: 200 }, (_, row) => {
+      const truth = row % 2;
+      return `${'abc'[row % 3]},${truth},${truth},${row % 3 === 0 ? '' : [0.2, 0.8][truth]}`;
+    });
+    writeFileSync(folder.path('p.csv'), `team,y_true,y_pred,y_score\n${lines.join('\n')}\n`);
+    assert.deepEqual(check({ metric: 'brier' }), [1, 'unjudged']);
+    assert.deepEqual(check({}), [0]);
+  });
+
   it('does not pass on a handful of defined rows, in a comparison too', () => {
     predict({ weakRate: 0.1 });
     assert.deepEqual(check({ where: 'age = 20 and hours < 20', metric: 'fnr', support: 0.1, positive: '1' }), [
