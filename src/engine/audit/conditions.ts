@@ -20,7 +20,7 @@ function axesWithLearnedGroups(study: Study): Study['axes'] {
       inquiryOf(study, evidence, () => undefined),
       evidence.all,
     );
-    const sample = splitSample(evidence.sample);
+    const sample = splitSample(evidence.sample, study.all.rows);
     return axes.map((axis) => withLearnedGroup(axis, sample, objective));
   }, study.axes);
 }
@@ -38,7 +38,7 @@ export function treesOf(study: Study, report: ReportProgress): Tree[] {
     minRows: study.minRows,
     minNodeRows: rowsForShare(treeSupport, study.all.rows),
   };
-  const sample = splitSample({ rows: allRows(study.all.rows), values: study.outcome.values });
+  const sample = splitSample({ rows: allRows(study.all.rows), values: study.outcome.values }, study.all.rows);
   return axesWithLearnedGroups(study).map((axis, index, axes) => {
     report({ stage: 'Growing the hierarchies', fraction: index / axes.length });
     return growTree(axis, histogramOf(axis, sample), settings);

@@ -28,7 +28,7 @@ export function correctiveConditions(
     axes.filter((axis) => conditions.some((condition) => isAbout(axis, condition))).map((axis) => axis.family),
   );
 
-  const sample = splitSample({ rows, values });
+  const sample = splitSample({ rows, values }, all.rows);
   let latest: { axis: Axis; histogram: Histogram } | undefined;
   return clauses
     .filter(({ axis }) => !usedFamilies.has(axis.family))

@@ -22,7 +22,7 @@ export function alternativeRegions({ axes, evidence, published }: Inquiry, regio
 
   const found = region.flatMap((clause, position) => {
     const kept = region.toSpliced(position, 1);
-    const sample = splitSample(sampleOf(inside(rows, kept), membership));
+    const sample = splitSample(sampleOf(inside(rows, kept), membership), membership.length);
     // The new condition must do most of the old one's work, not just ride on the others.
     const least = Math.max(leastOverlap, 1 - (1 - overlapOf({ rows: sample.rows.length, sum: size })) / 3);
     return axes

@@ -38,7 +38,7 @@ export function bestRegion(inquiry: Inquiry, sample: Sample, bar: number): BestR
     minNodeRows: rowsForShare(inquiry.treeSupport, sample.rows.length),
   };
   const objective = { ...objectiveOf(inquiry, tallyOf(sample.values)), price: fittedBoundPrice };
-  const split = splitSample(sample);
+  const split = splitSample(sample, inquiry.evidence.all.rows);
 
   const trees: Pick<Tree, 'axis' | 'children'>[] = [];
   const prices = new Map<Region[number], number>();

@@ -1,9 +1,8 @@
-import { priceOf } from '../hierarchies/best-clause';
 import { combineTallies, type Tally } from '../outcomes/estimate';
 import { bestRegion } from './best-region';
 import type { Chance } from './chance';
 import { tallyIn, type Inquiry } from './inquiry';
-import { polish, polishingObjective } from './polish';
+import { polish, polishingObjective, priceOfRegion } from './polish';
 import { narrowed, type Region } from './region';
 import { inside, outside, sampleOf, sizeOf, type RowSet } from './row-set';
 
@@ -36,12 +35,11 @@ export function causesOf(inquiry: Inquiry, region: Region, among: RowSet, chance
   if (!second || second.length > inquiry.limits.maxLength) return [region];
 
   const objective = polishingObjective(inquiry, among, region);
-  const priceOfAll = (clauses: Region): number =>
-    clauses.reduce((total, clause) => total + priceOf(clause, objective), 0);
   const both = combineTallies(tallyIn(inquiry, inside(among, first)), tallyIn(inquiry, inside(others, second)));
   const whole = tallyIn(inquiry, inside(among, region));
   const fitsBetter =
-    objective.score(both) - priceOfAll([...first, ...second]) > objective.score(whole) - priceOfAll(region);
+    objective.score(both) - priceOfRegion([...first, ...second], objective) >
+    objective.score(whole) - priceOfRegion(region, objective);
   const beyond = combineTallies(tallyIn(inquiry, among), whole, -1);
   const heightOf = ({ sum, defined }: Tally): number => sum / defined - beyond.sum / beyond.defined;
   return fitsBetter && heightOf(combineTallies(whole, both, -1)) <= soundShare * heightOf(both)

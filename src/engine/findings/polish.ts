@@ -1,4 +1,4 @@
-import type { Axis } from '../hierarchies/axis';
+import { codesOf, type Axis } from '../hierarchies/axis';
 import { bestClause, priceOf, type Objective } from '../hierarchies/best-clause';
 import { histogramOf, splitSample } from '../hierarchies/histogram';
 import { tallyOf } from '../outcomes/estimate';
@@ -29,14 +29,18 @@ export function polishingObjective(inquiry: Inquiry, rows: RowSet, region: Regio
   return { ...objective, price, freedomPrice: Math.sqrt(price / priceOfCondition(inquiry)) };
 }
 
+export function priceOfRegion(region: Region, objective: Objective): number {
+  return region.reduce((total, clause) => total + priceOf(clause, objective), 0);
+}
+
 /** The best of `kept` alone and of `kept` with one clause from these axes. `sample` holds the rows of `kept`. */
 function bestExtension(kept: Region, sample: Sample, axes: readonly Axis[], objective: Objective): Draft {
-  const price = kept.reduce((total, clause) => total + priceOf(clause, objective), 0);
+  const price = priceOfRegion(kept, objective);
   let best: Draft = {
     region: kept,
     worth: kept.length > 0 ? objective.score(tallyOf(sample.values)) - price : -Infinity,
   };
-  const split = splitSample(sample);
+  const split = splitSample(sample, codesOf(axes[0]).length);
   for (const axis of axes) {
     if (kept.some((clause) => clause.axis.family === axis.family)) continue;
     const choice = bestClause(axis, histogramOf(axis, split), objective);
@@ -53,7 +57,10 @@ function bestExtension(kept: Region, sample: Sample, axes: readonly Axis[], obje
 export function polish(inquiry: Inquiry, rows: RowSet, start: Region): Region {
   const objective = polishingObjective(inquiry, rows, start);
   const sampleIn = (region: Region): Sample => sampleOf(inside(rows, region), inquiry.evidence.sample.values);
-  let draft = bestExtension(start, sampleIn(start), [], objective);
+  let draft = {
+    region: start,
+    worth: objective.score(tallyIn(inquiry, inside(rows, start))) - priceOfRegion(start, objective),
+  };
 
   /** Rewrites the clause at `position`, or with -1 adds one. Returns whether that helped. */
   const revise = (position: number, axes: readonly Axis[]): boolean => {

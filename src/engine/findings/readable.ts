@@ -54,7 +54,11 @@ export function readable(start: Region, sampleIn: (region: Region) => Sample, ob
   const scoresWithout = start.map((clause, position) => {
     const others = sampleIn(region.toSpliced(position, 1));
     if (isRangeClause(clause) && clause.axis.bounds !== 'cuts' && clause.from !== missingCode) {
-      region[position] = roundRange(clause, histogramOf(clause.axis, splitSample(others)), objective);
+      region[position] = roundRange(
+        clause,
+        histogramOf(clause.axis, splitSample(others, clause.axis.feature.values.length)),
+        objective,
+      );
     }
     return Math.max(0, objective.score(tallyOf(others.values)));
   });
