@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { drivePanel } from './panel-driver';
@@ -58,6 +58,19 @@ describe('the panel as an HTML report', () => {
       assert.deepEqual(await panel.violations(), []);
     });
   }
+
+  it('lists a dismissed finding apart', async () => {
+    const conditions = [
+      { column: 'employment', in: ['freelance'] },
+      { column: 'amount', gt: 15_000 },
+    ];
+    const files = { 'loans.csv': { dismissed: [{ conditions, metric: 'error' }] } };
+    writeFileSync(join(folder, 'blindspot.json'), JSON.stringify({ version: 1, files }));
+    const panel = await openReport('light', 'audit');
+    assert.doesNotMatch(await panel.text('.findings'), /freelance/);
+    await panel.find('[data-section=dismissed] h2 button').click();
+    await panel.shows('[data-section=dismissed] .finding', /freelance[^]*Dismissed/);
+  });
 
   it('opens on the rules where it holds nothing else', async () => {
     const panel = await openReport('light', 'rules');

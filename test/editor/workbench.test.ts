@@ -4,7 +4,15 @@ import { join } from 'node:path';
 import { openEditor } from './support/editor';
 import { predictionsCsv, weakInEast, weakInSouth } from './support/predictions';
 
+const lines = predictionsCsv(weakInSouth).trim().split('\n');
+const columnsOf = (...kept) => lines.map((line) => kept.map((at) => line.split(',')[at]).join(',')).join('\n');
+const pin = { conditions: [{ column: 'region', in: ['south'] }], metric: 'recall', limit: 0.9 };
+
 const files = {
+  'no-truth.csv': columnsOf(0, 1, 3),
+  'truth.csv': columnsOf(2),
+  'pinned.csv': predictionsCsv(weakInSouth),
+  'blindspot.json': JSON.stringify({ version: 1, files: { 'pinned.csv': { pins: [pin] } } }),
   'live.csv': predictionsCsv(weakInSouth),
   'new.csv': predictionsCsv(weakInSouth),
   'old.csv': predictionsCsv(weakInEast),
@@ -59,6 +67,23 @@ describe('the packaged extension, by mouse and keyboard', () => {
     await editor.pick('second');
     await shows('south');
     assert.deepEqual(saved('unclear.csv'), { prediction: 'second' });
+  });
+
+  it('takes the truth from a second file, and names no flag', async () => {
+    await editor.rightClick('no-truth.csv');
+    await shows(/no truth.*“Second file”/);
+    await editor.page.keyboard.press('Escape');
+    await editor.panel.getByText('Change the settings').click();
+    const field = editor.panel.getByRole('textbox', { name: 'Second file' });
+    await field.fill('truth.csv');
+    await field.press('Enter');
+    await editor.panel.locator('.audited', { hasText: 'y_pred against y_true' }).waitFor();
+    assert.deepEqual(saved('no-truth.csv'), { join: 'truth.csv' });
+  });
+
+  it('judges a pin on its own metric, as the gate does', async () => {
+    await editor.rightClick('pinned.csv');
+    await shows(/Recall 2\d.* limit 90%.*past its limit/);
   });
 
   it('says in one message what is wrong with an empty file', async () => {

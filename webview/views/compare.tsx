@@ -57,7 +57,13 @@ export function CompareView({ audit }: { audit: Audit }): VNode {
       ) : (
         <FindingList>
           {found.map((finding, index) => (
-            <FindingCard finding={finding} number={firstNumber + index} audit={audit} domain={domain} />
+            <FindingCard finding={finding} number={firstNumber + index} audit={audit} domain={domain}>
+              {found === findings && state.dismissed.includes(index) && (
+                <p>
+                  <span class="tag">Dismissed</span>
+                </p>
+              )}
+            </FindingCard>
           ))}
         </FindingList>
       )}

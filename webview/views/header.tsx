@@ -59,7 +59,9 @@ function Overall({ audit }: { audit: Audit }): VNode {
       <span class="note">
         {comparison
           ? `${formatValue(comparison.model, metric, 1)} against ${formatValue(comparison.baseline, metric, 1)} for ${roles.baseline ?? 'the baseline'}`
-          : 'overall'}
+          : roles.split && roles.split.audited !== 'all'
+            ? `over all ${roles.split.audited} rows`
+            : 'overall'}
         {metric.defined < audit.rows && `, on the ${formatRows(metric.defined)} where it is defined`}
         {metric.defined < audit.rows && roles.positive !== undefined && ` (positive: ${roles.positive})`}
       </span>

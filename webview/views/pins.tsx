@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
 import { formatRows, formatValue } from '../../src/model/number-format';
-import { pinVerdict, type PinVerdict } from '../../src/model/project';
+import { pinnedValue, type PinResult, type PinVerdict } from '../../src/model/project';
+import type { Contrast } from '../../src/model/subgroup';
 import { describeConditions } from '../../src/model/wording';
 import { moveAmongItems } from '../controls/arrow-keys';
 import { IconButton } from '../controls/button';
@@ -37,17 +38,18 @@ export function Pins({ audit }: { audit: Audit }): VNode | null {
         </thead>
         <tbody>
           {pins.map((pin, index) => {
-            const { conditions, name, limit, metric = audit.metric.name } = pin;
-            const measured = state.pinned[index];
-            const isOnThisMetric = metric === audit.metric.name;
-            const failing = measured
-              ? failings[pinVerdict(isOnThisMetric ? pin : { conditions }, measured, audit.metric)]
-              : 'cannot be measured';
+            const { conditions, name, limit } = pin;
+            const measured: (Contrast & { judged?: PinResult }) | null = state.pinned[index];
+            const judged = measured?.judged;
+            const isMeasuring = state.audit.status === 'running';
+            const failing = judged ? failings[judged.verdict] : !isMeasuring && 'cannot be judged';
             const remarks = [
               name,
               measured && formatRows(measured.rows),
-              limit !== undefined &&
-                `limit ${isOnThisMetric ? formatValue(limit, audit.metric, 1) : `${limit} on ${metric}`}`,
+              judged &&
+                judged.metric.name !== audit.metric.name &&
+                `${judged.metric.title} ${formatValue(pinnedValue(judged.measured), judged.metric, 1)}`,
+              limit !== undefined && `limit ${judged ? formatValue(limit, judged.metric, 1) : limit}`,
             ];
             return (
               <tr>

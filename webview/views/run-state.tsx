@@ -10,7 +10,7 @@ const columnOptions = ['truth', 'prediction', 'score', 'outcome', 'baseline', 's
 
 function RoleQuestion({ question, message }: { question: Question; message: string }): VNode {
   const { option, prompt, candidates } = question;
-  const { state, changeSettings } = usePanel();
+  const { state, changeSettings, changeView } = usePanel();
   const answer = (value?: string): void => {
     if (value !== undefined) changeSettings(answerPatch(question, value));
   };
@@ -41,6 +41,9 @@ function RoleQuestion({ question, message }: { question: Question; message: stri
           onChange={answer}
         />
       )}
+      <p>
+        <LinkButton onClick={() => changeView({ isSetupOpen: true })}>Change the settings</LinkButton>
+      </p>
     </Message>
   );
 }

@@ -28,7 +28,7 @@ export function ViewTabs(): VNode {
     {
       name: 'findings',
       title: 'Findings',
-      count: audit?.summary ? String(audit.findings.length) : undefined,
+      count: audit?.summary ? String(audit.findings.length - state.dismissed.length) : undefined,
       isInReport: audit,
     },
     { name: 'subgroups', title: 'Subgroups', isInReport: audit },

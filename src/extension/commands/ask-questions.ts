@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
-import { answerPatch } from '../../model/panel-api';
+import { answerPatch, type SettingsPatch } from '../../model/panel-api';
 import type { Question } from '../../model/user-error';
 import { asLabel, asNotification } from '../plain-text';
 import type { FileResults, Work } from '../results/file-results';
+import { pickTable } from './choose-file';
 
 /** Asks, and saves, whatever stands between the user and a result. Resolves once there is nothing more to ask. */
 export async function askQuestions(results: FileResults, what: Work): Promise<void> {
@@ -10,25 +11,31 @@ export async function askQuestions(results: FileResults, what: Work): Promise<vo
     await results[what].finished();
     const question = results[what].state.failure?.question;
     if (!question || question.candidates.length === 0 || !results.isShown) return;
-    const answer = await ask(results, what, question);
-    if (answer === undefined) return;
-    await results.changeSettings(() => answerPatch(question, answer));
+    const patch = await ask(results, what, question);
+    if (!patch) return;
+    await results.changeSettings(() => patch);
   }
 }
 
-async function ask(results: FileResults, what: Work, question: Question): Promise<string | undefined> {
+async function ask(results: FileResults, what: Work, question: Question): Promise<SettingsPatch | undefined> {
   // The panel offers the same choice; an answer given there closes this one.
   const outdated = new vscode.CancellationTokenSource();
   const listener = results.changed.event(() => {
     if (results[what].state.failure?.question !== question || !results.isShown) outdated.cancel();
   });
-  const items = question.candidates.map(({ value, detail = '' }) => ({
+  const items: (vscode.QuickPickItem & { value?: string })[] = question.candidates.map(({ value, detail = '' }) => ({
     value,
     label: asLabel(value),
     description: asLabel(detail),
   }));
+  // Where the engine suspects a second file, that is a likelier answer than any column.
+  if (results[what].state.failure?.message.includes('--join'))
+    items.unshift({ label: '$(file) Another file…', description: 'holds the true values', alwaysShow: true });
   const options = { title: asLabel(results.name), placeHolder: asNotification(question.prompt), ignoreFocusOut: true };
   const picked = await vscode.window.showQuickPick(items, options, outdated.token);
   vscode.Disposable.from(listener, outdated).dispose();
-  return picked?.value;
+  if (!picked) return undefined;
+  if (picked.value !== undefined) return answerPatch(question, picked.value);
+  const join = await pickTable('The file with the true values of the same rows', results.path);
+  return join === undefined ? undefined : { join };
 }

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { Condition } from '../../model/condition';
 import type { ViewName } from '../../model/panel-api';
-import { toFailure } from '../../model/user-error';
 import type { Marks } from '../marks/marks';
 import type { OpenCode } from '../marks/open-code';
 import type { Panels } from '../panel/panels';
+import { failureOf } from '../panel-wording';
 import { asNotification } from '../plain-text';
 import type { Work } from '../results/file-results';
 import { askQuestions } from './ask-questions';
@@ -16,7 +16,7 @@ import { openSample } from './open-sample';
 type Target = vscode.Uri | string | undefined;
 
 export function showFailure(error: unknown): void {
-  const { kind, message } = toFailure(error);
+  const { kind, message } = failureOf(error);
   if (kind !== 'cancelled') void vscode.window.showErrorMessage(asNotification(message));
 }
 
@@ -54,7 +54,11 @@ export class Commands {
   }
 
   async auditSample(): Promise<void> {
-    await this.open(await openSample(this.context), 'audit', 'findings');
+    // Not kept: the sample's marks go with its notebook, and never linger among the project's problems.
+    const results = this.panels.show(await openSample(this.context), { view: 'findings' });
+    this.marks.restore(results);
+    await results.refresh('audit');
+    await results.audit.finished();
   }
 
   /** Shows a subgroup of the whole file, for a lens or a quick fix. */

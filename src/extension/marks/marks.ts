@@ -49,9 +49,15 @@ export class Marks implements vscode.Disposable {
     return this.holds.get(path)?.results;
   }
 
-  keep({ path, whole, rules }: FileResults): void {
+  /** Undoes `clear` for one file. */
+  restore({ whole, rules }: FileResults): void {
     for (const result of [whole?.audit, rules.state.result]) if (result) this.cleared.delete(result);
-    this.asked.add(path);
+    this.publishSoon();
+  }
+
+  keep(results: FileResults): void {
+    this.restore(results);
+    this.asked.add(results.path);
     this.holdWanted();
   }
 

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { HostApi, PanelState } from '../../model/panel-api';
-import { toFailure, UserError } from '../../model/user-error';
+import { UserError } from '../../model/user-error';
+import { failureOf } from '../panel-wording';
 import type { Audited } from '../results/audited';
 import { dismiss, restore, setPinned, withInside } from '../results/choices';
 import type { FileResults } from '../results/file-results';
@@ -62,7 +63,7 @@ function rejectingWithFailures(api: HostApi): HostApi {
       try {
         return await method(...args);
       } catch (error) {
-        throw toFailure(error);
+        throw failureOf(error);
       }
     },
   ]);

@@ -68,6 +68,11 @@ export class Panels implements vscode.WebviewPanelSerializer {
       this.byPath.delete(path);
       if (this.lastActive === panel) this.lastActive = undefined;
       hold.results.isShown = false;
+      // Nothing could cancel it now. Where the file is marked, the limits of a background audit decide anew.
+      if (hold.results.isRunning) {
+        hold.results.forget();
+        this.store.settled.fire(hold.results);
+      }
       hold.dispose();
     });
     return panel;

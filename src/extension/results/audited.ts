@@ -3,9 +3,10 @@ import type { Audit } from '../../model/audit';
 import type { Condition } from '../../model/condition';
 import type { AuditRequest } from '../../model/engine-api';
 import type { FindingChanges } from '../../model/panel-api';
-import type { FileSettings } from '../../model/project';
+import type { FileSettings, Pin, PinResult } from '../../model/project';
 import type { Contrast } from '../../model/subgroup';
 import { dismissedFindings } from '../../project/dismissals';
+import type { GateEngine } from '../../project/gate';
 import { inputPaths } from '../../report/write-report';
 import type { EngineClient } from '../../worker/client';
 import { stillHold } from './file-stamp';
@@ -22,8 +23,9 @@ export interface Audited {
 }
 
 export interface MeasuredPin {
-  conditions: Condition[];
-  contrast: Contrast | null;
+  pin: Pin;
+  /** On the audit's metric. `judged` is the gate's verdict, on the pin's own. */
+  contrast: (Contrast & { judged?: PinResult }) | null;
 }
 
 /** Reuses `earlier` where neither the options nor the files' content differ, and else says what has changed since. */
@@ -59,16 +61,22 @@ export async function withDismissals(
 }
 
 /** A pin whose column is gone has no figures; that is no reason to fail the audit. */
-export function measurePins(
+export async function measurePins(
   engine: EngineClient,
-  request: AuditRequest,
-  { pins = [] }: FileSettings,
+  { request, audit }: Audited,
+  { pins = [], metric }: FileSettings,
   signal: AbortSignal,
 ): Promise<MeasuredPin[]> {
-  return Promise.all(
-    pins.map(async ({ conditions }) => ({
-      conditions,
-      contrast: await engine.call('measure', [request, conditions], { signal }).catch(() => null),
-    })),
-  );
+  if (pins.length === 0) return [];
+  const { judgeAudit } = await import('../../project/gate');
+  const gateEngine: GateEngine = {
+    audit: (...args) => engine.call('audit', args, { signal }),
+    measure: (...args) => engine.call('measure', args, { signal }),
+    overlaps: (...args) => engine.call('overlaps', args, { signal }),
+  };
+  const measure = async (pin: Pin): Promise<MeasuredPin['contrast']> => ({
+    ...(await gateEngine.measure(request, pin.conditions)),
+    judged: (await judgeAudit(gateEngine, request, audit, { metric, pins: [pin] })).pins.at(0),
+  });
+  return Promise.all(pins.map(async (pin) => ({ pin, contrast: await measure(pin).catch(() => null) })));
 }

@@ -64,6 +64,10 @@ export class FileResults {
     if (!shown) this.inside = [];
   }
 
+  get isRunning(): boolean {
+    return [this.audit, this.rules].some(({ state }) => state.status === 'running');
+  }
+
   get watchedPaths(): string[] {
     return [...inputPaths(this.path, this.settings), this.saved.path];
   }
@@ -158,7 +162,7 @@ export class FileResults {
       signal.throwIfAborted();
       this.earlier.whole = audited;
       const whole = await withDismissals(engine, audited, settings, signal);
-      const pinned = await measurePins(engine, wanted.request, settings, signal);
+      const pinned = await measurePins(engine, audited, settings, signal);
       signal.throwIfAborted();
       this.pinned = pinned;
       this.columns = whole.audit.columns;

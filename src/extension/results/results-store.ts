@@ -14,7 +14,7 @@ interface Entry {
 /** The one store of results. A file is watched for as long as a panel or a mark holds it. */
 export class ResultsStore implements vscode.Disposable {
   readonly changed = new vscode.EventEmitter<FileResults>();
-  /** The file, or its settings, changed on disk and has come to rest. */
+  /** The file, or its settings, changed on disk and has come to rest; or its panel closed during a run. */
   readonly settled = new vscode.EventEmitter<FileResults>();
   private readonly entries = new Map<string, Entry>();
 
@@ -54,8 +54,7 @@ export class ResultsStore implements vscode.Disposable {
     if (--entry.holders > 0) return;
     entry.watch?.dispose();
     entry.watch = undefined;
-    if (entry.results.audit.state.status === 'running') entry.results.forget();
-    entry.results.cancel();
+    if (entry.results.isRunning) entry.results.forget();
     const unheld = [...this.entries.values()].filter(({ holders }) => holders === 0);
     for (const { results } of unheld.slice(0, -mostUnheld)) {
       results.dispose();

@@ -87,7 +87,7 @@ export function Detail({ audit, original, edited }: Props): VNode {
       <Actions conditions={conditions} finding={finding && audit.findings.indexOf(finding)} code={embedded?.code} />
       <Loaded remote={remote}>
         {(explanation) => {
-          const { subgroup, lattice, corrective, heatMap } = explanation;
+          const { subgroup, lattice, heatMap } = explanation;
           const terms = termsOf(subgroup.conditions);
           return (
             <>
@@ -102,7 +102,7 @@ export function Detail({ audit, original, edited }: Props): VNode {
                   <Lattice nodes={lattice} terms={terms} audit={audit} onPick={onEdit} />
                 </Section>
               )}
-              {corrective.length > 0 && <Correctives explanation={explanation} audit={audit} onEdit={onEdit} />}
+              <Correctives explanation={explanation} audit={audit} onEdit={onEdit} />
               {finding && finding.alternatives.length > 0 && <Alternatives finding={finding} />}
               <Breakdown breakdown={explanation.breakdown} />
               {heatMap && <HeatMapSection suggested={heatMap} conditions={subgroup.conditions} audit={audit} />}

@@ -13,16 +13,15 @@ interface Props {
   onEdit?(conditions: Condition[]): void;
 }
 
-export function Correctives({ explanation: { corrective, subgroup }, audit, onEdit }: Props): VNode {
+export function Correctives({ explanation: { corrective, subgroup }, audit, onEdit }: Props): VNode | null {
+  const gap = formatGap(subgroup.divergence, audit.metric);
+  const shown = corrective.filter(({ divergence }) => formatGap(divergence, audit.metric) !== gap).slice(0, 5);
+  if (shown.length === 0) return null;
   return (
-    <Section
-      id="corrective"
-      title="Corrective conditions"
-      aside={`each narrows the gap of ${formatGap(subgroup.divergence, audit.metric)}`}
-    >
+    <Section id="corrective" title="Corrective conditions" aside={`each narrows the gap of ${gap}`}>
       <table class="table" aria-label="Corrective conditions">
         <tbody>
-          {corrective.slice(0, 5).map(({ conditions, rows, divergence }) => (
+          {shown.map(({ conditions, rows, divergence }) => (
             <tr>
               <td>
                 <span class="joiner">and </span>

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { rulesDefaults } from '../../../src/model/defaults';
+import { Dropdown } from '../../controls/dropdown';
 import { FormRow, NumberField } from '../../controls/fields';
 import { usePanel } from '../../state/panel-context';
 import { aShare } from '../setup/search-settings';
@@ -24,6 +25,7 @@ const fields = [
 export function MiningSettings(): VNode {
   const { state, changeSettings } = usePanel();
   const given = state.settings.rules ?? {};
+  const lengths = [...new Set([1, 2, 3, 4, 5, 6, 'all' as const, given.maxConditions ?? 1])];
   return (
     <>
       {fields.map(({ option, hint, ...field }) => (
@@ -36,6 +38,17 @@ export function MiningSettings(): VNode {
           />
         </FormRow>
       ))}
+      <FormRow label="Most conditions">
+        <Dropdown<number | 'all' | undefined>
+          label="Most conditions"
+          value={given.maxConditions}
+          choices={[
+            { value: undefined, label: 'any, within a work budget' },
+            ...lengths.map((value) => ({ value, label: String(value) })),
+          ]}
+          onChange={(maxConditions) => changeSettings({ rules: { ...given, maxConditions } })}
+        />
+      </FormRow>
     </>
   );
 }

@@ -8,13 +8,13 @@ import type { RuleClass } from '../../state/view-state';
 export const ruleClasses: Record<RuleClass, { name: string; meaning: string; shape: Shape; kind: string }> = {
   'real-correctly': {
     name: 'Real, correctly learned',
-    meaning: "The data bears it out, and the model's errors here are ordinary.",
+    meaning: 'The truth follows it at least in good part; errors are ordinary.',
     shape: 'circle',
     kind: 'cool',
   },
   'real-incorrectly': {
     name: 'Real, incorrectly learned',
-    meaning: "The data bears it out, but the model's errors here are large.",
+    meaning: 'The truth follows it at least in good part, but errors are large.',
     shape: 'square',
     kind: 'warm',
   },

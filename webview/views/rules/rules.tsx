@@ -17,7 +17,7 @@ import { errorTitle, formatError, RuleTable, searchTextOf } from './rule-table';
 const ruleSets: Record<RuleSet, { title: string; about: string; pick(rules: Rules): Rule[] }> = {
   covering: {
     title: 'Covering set',
-    about: 'A few rules that cover most rows with little overlap.',
+    about: 'A few rules, with little overlap, that cover nearly as many rows as all do.',
     pick: ({ covering, rules }) => covering.map(({ rule }) => rules[rule]),
   },
   all: { title: 'All rules', about: 'Every rule that the predictions follow.', pick: ({ rules }) => rules },

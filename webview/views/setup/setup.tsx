@@ -4,6 +4,7 @@ import { IconButton } from '../../controls/button';
 import { Section } from '../../controls/section';
 import { usePanel } from '../../state/panel-context';
 import { ColumnList } from './column-list';
+import { FileSettings } from './file-settings';
 import { RoleSettings } from './role-settings';
 import { SavedSettings } from './saved-settings';
 import { SearchSettings } from './search-settings';
@@ -52,6 +53,7 @@ export function Setup(): VNode {
         <RoleSettings roles={result?.roles} />
         {result && <ColumnList result={result} />}
         {isLive && <SearchSettings />}
+        {isLive && <FileSettings />}
         <SavedSettings />
         {result && <Inputs inputs={result.inputs} />}
       </div>
