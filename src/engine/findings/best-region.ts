@@ -37,7 +37,7 @@ export function bestRegion(inquiry: Inquiry, sample: Sample, bar: number): BestR
     published,
     minNodeRows: rowsForShare(inquiry.treeSupport, sample.rows.length),
   };
-  const objective = { ...objectiveOf(inquiry, tallyOf(sample.values)), price: fittedBoundPrice };
+  const objective = { ...objectiveOf(inquiry, tallyOf(sample.values)), price: fittedBoundPrice, isRough: true };
   const split = splitSample(sample, inquiry.evidence.all.rows);
 
   const trees: Pick<Tree, 'axis' | 'children'>[] = [];

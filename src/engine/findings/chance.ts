@@ -10,8 +10,8 @@ import { everyRow } from './row-set';
 /** Beating all of 29 shuffles happens by chance once in 30 times. */
 const shufflesPerTest = 29;
 const leastShuffles = 3;
-/** The best score of a shuffle has an exponential tail of about this scale. */
-const tailScale = 1.3;
+/** The best score of a shuffle has an exponential tail of about this scale, or this share of it where it is high. */
+const [leastTailScale, tailShare] = [1.3, 0.13];
 /** Shuffling stops once the remaining ones have less than this chance to overturn the verdict. */
 const overturnChance = 0.1;
 
@@ -92,15 +92,19 @@ export class Chance {
     while (this.shuffles < leastShuffles) this.shuffle();
   }
 
+  private get tailScale(): number {
+    return Math.max(leastTailScale, tailShare * this.highest);
+  }
+
   /** An estimate of the score that a finding must beat. */
   get level(): number {
-    return this.highest + tailScale * Math.log(this.mostShuffles / this.shuffles);
+    return this.highest + this.tailScale * Math.log(this.mostShuffles / this.shuffles);
   }
 
   isBeatenBy(score: number): boolean {
     while (score > this.highest) {
       const remaining = this.mostShuffles - this.shuffles;
-      if ((remaining / this.shuffles) * Math.exp((this.highest - score) / tailScale) < overturnChance) return true;
+      if ((remaining / this.shuffles) * Math.exp((this.highest - score) / this.tailScale) < overturnChance) return true;
       this.shuffle();
     }
     return false;

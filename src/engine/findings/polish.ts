@@ -11,6 +11,7 @@ import { inside, sampleOf, type RowSet } from './row-set';
 /** On a large table every trifle is significant, so a bound must also add this share of the region's score. */
 const leastShareOfScore = 0.02;
 const mostSweeps = 4;
+const mostAxesPlacedFinely = 3;
 /** A change must gain this much, which also ends the sweeps. */
 const leastGain = 0.01;
 
@@ -66,7 +67,10 @@ export function polish(inquiry: Inquiry, rows: RowSet, start: Region): Region {
   const revise = (position: number, axes: readonly Axis[]): boolean => {
     inquiry.limits.onProgress(1);
     const kept = draft.region.filter((_, index) => index !== position);
-    const revised = bestExtension(kept, sampleIn(kept), axes, objective);
+    const revised = bestExtension(kept, sampleIn(kept), axes, {
+      ...objective,
+      isRough: axes.length > mostAxesPlacedFinely,
+    });
     if (!(revised.worth > draft.worth + leastGain)) return false;
     draft = revised;
     return true;

@@ -14,6 +14,8 @@ export interface Objective {
   readonly price: number;
   /** What a unit of a learned set's freedom must earn. */
   readonly freedomPrice: number;
+  /** Places bounds only to about a two-hundredth of the rows, which is enough to compare axes and far quicker. */
+  readonly isRough?: boolean;
   /** Only the paper's conditions: no missing values and no learned sets. */
   readonly published: boolean;
 }
@@ -55,10 +57,16 @@ function codeAtRows({ rows: before }: Histogram, low: number, high: number, rows
 }
 
 /** The code from `low` to `high` with the best score: tried at even steps of rows, then ever closer around the best. */
-function bestPlace(histogram: Histogram, low: number, high: number, scoreAt: (code: number) => number): number {
+function bestPlace(
+  histogram: Histogram,
+  low: number,
+  high: number,
+  zooms: number,
+  scoreAt: (code: number) => number,
+): number {
   let [best, bestScore] = [low, scoreAt(low)];
   let [first, last] = [histogram.rows[low], histogram.rows[high + 1]];
-  for (;;) {
+  for (let zoom = 1; ; zoom++) {
     const step = Math.max(1, (last - first) / placesPerZoom);
     for (let rows = first, previous = -1; rows <= last; rows += step) {
       const code = codeAtRows(histogram, low, high, rows);
@@ -66,7 +74,7 @@ function bestPlace(histogram: Histogram, low: number, high: number, scoreAt: (co
       if (score > bestScore) [best, bestScore] = [code, score];
       previous = code;
     }
-    if (step === 1 || high - low < 3) return best;
+    if (step === 1 || high - low < 3 || zoom === zooms) return best;
     const centre = Math.min(Math.max(first, histogram.rows[best]), last);
     [first, last] = [Math.max(first, centre - 3 * step), Math.min(last, centre + 3 * step)];
   }
@@ -82,10 +90,11 @@ function bestRange(axis: NumberAxis, histogram: Histogram, objective: Objective)
       : [choiceOf(missingCode, missingCode), choiceOf(1, lastCode)];
   if (lastCode < 2) return bestOf(choices);
 
+  const zooms = objective.isRough ? 2 : Infinity;
   const bestTo = (from: number): number =>
-    bestPlace(histogram, from, lastCode, (to) => objective.score(tallyBetween(histogram, from, to)));
+    bestPlace(histogram, from, lastCode, zooms, (to) => objective.score(tallyBetween(histogram, from, to)));
   const bestFrom = (to: number): number =>
-    bestPlace(histogram, 1, to, (from) => objective.score(tallyBetween(histogram, from, to)));
+    bestPlace(histogram, 1, to, zooms, (from) => objective.score(tallyBetween(histogram, from, to)));
   const [to, from] = [bestTo(1), bestFrom(lastCode)];
   const [innerFrom, innerTo] = [bestFrom(to), bestTo(from)];
   choices.push(
@@ -102,18 +111,23 @@ const setThresholds = [0.15, 0.3, 0.5];
 /** Added to a set's freedom for each further value that a reader must take in. */
 const valuePrice = 1;
 
-/** The best set of two or more of these codes. */
+/** Among very many values, one with fewer rows than this could never earn its place in a set. */
+function leastLevelRows(axis: CategoryAxis): number {
+  return codeCountOf(axis) > 1000 ? 5 : 1;
+}
+
+/** The best set of two or more values. */
 export function bestLevelSet(
   axis: CategoryAxis,
   histogram: Histogram,
-  among: Iterable<number>,
   objective: Objective,
 ): Choice<LevelsClause> | undefined {
   const levels: { code: number; tally: Tally }[] = [];
-  for (const code of among)
-    if (code !== missingCode && rowsAt(histogram, code) > 0)
-      levels.push({ code, tally: tallyBetween(histogram, code, code) });
-  const all = levels.reduce((total, level) => combineTallies(total, level.tally), emptyTally());
+  const leastRows = leastLevelRows(axis);
+  for (let code = missingCode + 1; code < codeCountOf(axis); code++) {
+    if (rowsAt(histogram, code) >= leastRows) levels.push({ code, tally: tallyBetween(histogram, code, code) });
+  }
+  const all = tallyBetween(histogram, missingCode + 1, codeCountOf(axis) - 1);
   const mean = meanOf(all);
   if (levels.length < 3 || mean === null) return undefined;
   // Shrunk, or a level of one row would set the scale.
@@ -153,8 +167,9 @@ export function bestLevelSet(
 
 function bestLevels(axis: CategoryAxis, histogram: Histogram, objective: Objective): Choice | undefined {
   const choices: (Choice | undefined)[] = [];
+  const leastRows = leastLevelRows(axis);
   for (let code = objective.published ? 1 : missingCode; code < codeCountOf(axis); code++) {
-    const tally = rowsAt(histogram, code) > 0 ? tallyBetween(histogram, code, code) : undefined;
+    const tally = rowsAt(histogram, code) >= leastRows ? tallyBetween(histogram, code, code) : undefined;
     if (tally && objective.score(tally) > -Infinity) choices.push(choose({ axis, codes: [code] }, tally, objective));
   }
   const addGroup = ({ codes, label, children }: LevelGroup): void => {
@@ -162,7 +177,7 @@ function bestLevels(axis: CategoryAxis, histogram: Histogram, objective: Objecti
     children.forEach(addGroup);
   };
   axis.groups.forEach(addGroup);
-  if (!objective.published) choices.push(bestLevelSet(axis, histogram, axis.feature.levels.keys(), objective));
+  if (!objective.published) choices.push(bestLevelSet(axis, histogram, objective));
   return bestOf(choices);
 }
 

@@ -17,7 +17,7 @@ export function canLearnGroup(axis: Axis): axis is CategoryAxis {
 export function withLearnedGroup(axis: Axis, sample: SplitSample, objective: Objective): Axis {
   if (!canLearnGroup(axis)) return axis;
   const histogram = histogramOf(axis, sample);
-  const choice = bestLevelSet(axis, histogram, axis.feature.levels.keys(), objective);
+  const choice = bestLevelSet(axis, histogram, objective);
   if (!choice || choice.worth <= 0) return axis;
   const { codes, freedom } = choice.clause;
   if (codes.some((code) => objective.score(tallyBetween(histogram, code, code)) - objective.price >= choice.worth))
