@@ -11,14 +11,16 @@ export async function openSample({ extensionPath, globalStorageUri }: vscode.Ext
   const names = await readdir(source);
   const [notebook] = names.filter((name) => name.endsWith('.ipynb'));
   const [predictions] = names.filter(isTableName);
-  const document = await vscode.workspace.openNotebookDocument(vscode.Uri.file(join(folder, notebook)));
-  // The last cell writes the file, so that is where the marks appear.
-  const selections = [new vscode.NotebookRange(document.cellCount - 1, document.cellCount)];
-  const editor = await vscode.window.showNotebookDocument(document, {
-    viewColumn: vscode.ViewColumn.One,
-    preview: false,
-    selections,
-  });
-  editor.revealRange(selections[0], vscode.NotebookEditorRevealType.InCenter);
+  // `openNotebookDocument` would keep it, and so its marks, alive for minutes after its tab is closed.
+  const uri = vscode.Uri.file(join(folder, notebook));
+  const place = { viewColumn: vscode.ViewColumn.One, preview: false };
+  await vscode.commands.executeCommand('vscode.openWith', uri, 'jupyter-notebook', place);
+  const document = vscode.workspace.notebookDocuments.find((open) => open.uri.fsPath === uri.fsPath);
+  if (document) {
+    // The last cell writes the file, so that is where the marks appear.
+    const selections = [new vscode.NotebookRange(document.cellCount - 1, document.cellCount)];
+    const editor = await vscode.window.showNotebookDocument(document, { ...place, selections });
+    editor.revealRange(selections[0], vscode.NotebookEditorRevealType.InCenter);
+  }
   return vscode.Uri.file(join(folder, predictions)).fsPath;
 }

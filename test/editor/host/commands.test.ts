@@ -82,5 +82,9 @@ describe('commands', () => {
     assert.equal(vscode.workspace.getWorkspaceFolder(notebook.uri), undefined);
     await until(() => notebook.getCells().some(({ document }) => marksOn(document.uri).length > 0));
     assert.deepEqual(readdirSync(inWorkspace('.').fsPath), before);
+    await closeEverything();
+    await until(() =>
+      vscode.languages.getDiagnostics().every(([uri]) => !uri.path.includes('/sample/') || marksOn(uri).length === 0),
+    );
   });
 });

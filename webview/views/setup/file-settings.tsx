@@ -13,7 +13,7 @@ const fields = [
 export function FileSettings(): VNode {
   const { state, changeSettings } = usePanel();
   return (
-    <Section id="files" title="Other files" aside="paths from the workspace root">
+    <Section id="files" title="Other files" aside="absolute paths, or from the folder of blindspot.json">
       {fields.map(({ option, label, hint }) => (
         <FormRow label={label} hint={hint}>
           <TextField
