@@ -58,6 +58,6 @@ export class SavedSettings {
   private async findRoot(): Promise<string> {
     const { rootListing } = await import('../../project/settings-file');
     const usual = this.workspaceRoot ?? dirname(this.file);
-    return (this.root = (await rootListing([usual, dirname(this.file)], this.file)) ?? usual);
+    return (this.root = (await rootListing([usual], this.file)) ?? usual);
   }
 }
