@@ -33,7 +33,7 @@ export function flagsOf(shape: Record<string, z.ZodOptional<z.ZodType>>): Flag[]
 const toNumber = (text: string): number => (text.trim() === '' ? NaN : Number(text));
 
 /** Splits at commas, except those inside the name of a real column. */
-export function splitNames(text: string, columns: readonly string[]): string[] {
+function splitNames(text: string, columns: readonly string[]): string[] {
   const pieces = text.split(',');
   const names: string[] = [];
   while (pieces.length > 0) {

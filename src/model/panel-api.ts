@@ -3,7 +3,7 @@ import type { Condition } from './condition';
 import type { Explanation, HeatMap, RowPage } from './explanation';
 import type { ColumnSummary } from './input';
 import type { Progress } from './progress';
-import type { FileSettings } from './project';
+import type { FileSettings, PinResult } from './project';
 import type { Rules } from './rules';
 import type { Contrast, Finding } from './subgroup';
 import type { Failure, Question } from './user-error';
@@ -26,6 +26,11 @@ export interface FindingChanges {
   gone: Finding[];
 }
 
+/** On the audit's metric. `judged` is the gate's verdict, on the pin's own. */
+export interface PinFigures extends Contrast {
+  judged?: PinResult;
+}
+
 export interface PanelState {
   /** `id` is what the page saves, so that the host can restore the panel after a window reload. */
   file: { id: string; name: string };
@@ -40,7 +45,7 @@ export interface PanelState {
   /** Indices of the audit's findings that are dismissed. */
   dismissed: number[];
   /** One entry for each of `settings.pins`; null where it cannot be measured. */
-  pinned: (Contrast | null)[];
+  pinned: (PinFigures | null)[];
   /** Whether some open code names the file. */
   hasCode: boolean;
   /** What the host wants shown. The page follows it once for each new `serial`. */

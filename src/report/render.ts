@@ -37,7 +37,7 @@ function jsonReport({ audit, rules, dismissed, gate }: ReportContent): object {
 }
 
 /** The report in pieces, which are made as they are asked for. */
-export function renderReport(
+function renderReport(
   format: Exclude<ReportFormat, 'html'>,
   content: ReportContent,
   terminal?: TextStyle,

@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
 import { formatRows, formatValue } from '../../src/model/number-format';
-import { pinnedValue, type PinResult, type PinVerdict } from '../../src/model/project';
-import type { Contrast } from '../../src/model/subgroup';
+import { pinnedValue, type PinVerdict } from '../../src/model/project';
 import { describeConditions } from '../../src/model/wording';
 import { moveAmongItems } from '../controls/arrow-keys';
 import { IconButton } from '../controls/button';
@@ -39,7 +38,7 @@ export function Pins({ audit }: { audit: Audit }): VNode | null {
         <tbody>
           {pins.map((pin, index) => {
             const { conditions, name, limit } = pin;
-            const measured: (Contrast & { judged?: PinResult }) | null = state.pinned[index];
+            const measured = state.pinned[index];
             const judged = measured?.judged;
             const isMeasuring = state.audit.status === 'running';
             const failing = judged ? failings[judged.verdict] : !isMeasuring && 'cannot be judged';

@@ -15,6 +15,8 @@ import { correctiveConditions } from './corrective';
 import { latticeOf, shapleyValues } from './lattice';
 
 const mostCorrective = 5;
+/** Of the subgroup's divergence; a smaller drop corrects nothing that a reader could see. */
+const leastDropShare = 0.05;
 
 /** A label that was made for other bounds would lie. */
 function relabelled(table: Table, condition: Condition): Condition {
@@ -39,6 +41,7 @@ export function explainSubgroup(study: Study, trees: readonly Tree[], given: rea
   // Nested ranges of one column all say the same, so each column gives only its best.
   const corrective = correctiveConditions(study, items, conditions, mask)
     .filter((entry, index, entries) => entries.findIndex((other) => other.family === entry.family) === index)
+    .filter(({ drop, divergence }) => drop >= leastDropShare * (drop + Math.abs(divergence)))
     .slice(0, mostCorrective)
     .map(({ conditions: added, rows, divergence, drop }) => ({ conditions: added, rows, divergence, drop }));
 

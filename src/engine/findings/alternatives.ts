@@ -29,6 +29,7 @@ export function alternativeRegions({ axes, evidence, published }: Inquiry, regio
       .filter((axis) => axis !== clause.axis && kept.every((other) => other.axis.family !== axis.family))
       .flatMap((axis) => bestClause(axis, histogramOf(axis, sample), objective) ?? [])
       .filter((choice) => overlapOf(choice.tally) >= least)
+      .filter((choice) => choice.tally.rows < sample.rows.length)
       .map((choice) => ({ worth: choice.worth, region: region.with(position, choice.clause) }));
   });
   return found.sort((left, right) => right.worth - left.worth).map((choice) => choice.region);

@@ -10,7 +10,7 @@ export interface Discovery {
   /** Each beat chance, on rows that no earlier one holds. */
   readonly regions: readonly Region[];
   readonly exactUpTo: number;
-  /** The search stopped at `mostRegions`, not for lack of evidence. */
+  /** The search stopped at a limit, not for lack of evidence. */
   readonly isCutShort: boolean;
 }
 
@@ -21,6 +21,8 @@ interface Lead {
 }
 
 const mostRegions = 8;
+/** Regions that are worse than the easy rows left over, but not than average, soon become all there is. */
+const mostMildRegions = 3;
 /** Well above any chance level. */
 const clearScore = 20;
 /** A second polish may move a region's border, but not turn it into another region. */
@@ -80,15 +82,17 @@ function refit(inquiry: Inquiry, leads: readonly Lead[], chance: Chance): Region
 /** Takes the best region while it beats chance, sets its rows aside, and looks again. */
 export function discover(inquiry: Inquiry, chance: Chance): Discovery {
   let leads: Lead[] = [];
-  let [rest, exactUpTo, round] = [inquiry.rows, Infinity, 0];
-  for (; round < mostRegions; round++) {
+  let [rest, exactUpTo, mildRegions] = [inquiry.rows, Infinity, 0];
+  for (let round = 0; round < mostRegions && mildRegions < mostMildRegions; round++) {
     const best = bestRegion(inquiry, sampleOf(rest, inquiry.evidence.sample.values), chance.highest);
     exactUpTo = Math.min(exactUpTo, best.exactUpTo);
-    if (!chance.isBeatenBy(best.score)) break;
+    if (!chance.isBeatenBy(best.score)) return { regions: refit(inquiry, leads, chance), exactUpTo, isCutShort: false };
     for (const region of causesOf(inquiry, polish(inquiry, rest, best.region), rest, chance)) {
-      leads = withRegion(inquiry, leads, { region, isClear: best.score > clearScore }, rest);
+      const isMild = excessIn(inquiry, inside(rest, region)) <= 0;
+      mildRegions += Number(isMild);
+      leads = withRegion(inquiry, leads, { region, isClear: !isMild && best.score > clearScore }, rest);
       rest = outside(rest, [region]);
     }
   }
-  return { regions: refit(inquiry, leads, chance), exactUpTo, isCutShort: round === mostRegions };
+  return { regions: refit(inquiry, leads, chance), exactUpTo, isCutShort: true };
 }

@@ -10,9 +10,9 @@ import type { Chance } from './chance';
 import { excessIn } from './discover';
 import { floorValue } from './effect-floor';
 import { objectiveOf, tallyIn, type Inquiry } from './inquiry';
-import { pocketOf } from './pockets';
+import { pocketOf, trimmed } from './pockets';
 import { conditionsOf, type Region } from './region';
-import { inside, outside } from './row-set';
+import { inside, outside, sizeOf, type RowSet } from './row-set';
 import { findingSentence } from './sentences';
 
 /** A region with its figures, taken from the rows that its printed conditions select. */
@@ -23,7 +23,9 @@ interface Measured {
 }
 
 const mostAlternatives = 3;
+/** Against all other rows: beating only the easy ones that earlier findings left over is not enough. */
 const leastOwnScore = 4;
+const mostRetoldShare = 0.15;
 
 function measure(study: Study, region: Region, within?: Uint8Array): Measured {
   const conditions = conditionsOf(region);
@@ -71,10 +73,16 @@ function alternativesOf({ dataset }: Study, inquiry: Inquiry, { region, mask }: 
 }
 
 /**
- * Turns a region that beat chance into a finding, unless it is under the effect floor. Its pocket may then stand alone.
- * Where the rows that no earlier region holds are not even worse than average, the figures are borrowed from the overlap,
- * so they must clear the floor twice.
+ * How many times over a region must clear the floor. Where its rows outside the earlier regions are not even worse
+ * than average, its figures are borrowed from the overlap: twice then, and never if it mostly retells those regions.
  */
+function floorsToClear(inquiry: Inquiry, region: Region, ownRows: RowSet): number {
+  if (excessIn(inquiry, inside(ownRows, region)) > 0) return 1;
+  const retold = sizeOf(inside(inquiry.rows, region)) - sizeOf(inside(ownRows, region));
+  return retold > mostRetoldShare * (inquiry.evidence.all.rows - sizeOf(ownRows)) ? Infinity : 2;
+}
+
+/** Turns a region that beat chance into a finding, unless it does not matter. Its pocket may then stand alone. */
 export function judge(
   study: Study,
   inquiry: Inquiry,
@@ -83,28 +91,21 @@ export function judge(
   chance: Chance,
 ): { finding: Finding; mask: Uint8Array } | undefined {
   const ownRows = outside(inquiry.rows, earlier);
-  let whole = measure(study, region);
+  const ifItStands = (part: Region): Measured | undefined => {
+    const floors = floorsToClear(inquiry, part, ownRows);
+    const score = objectiveOf(inquiry, inquiry.evidence.all).score(tallyIn(inquiry, inside(inquiry.rows, part)));
+    if (floors === Infinity || score < leastOwnScore || part.length > inquiry.limits.maxLength) return undefined;
+    const measured = measure(study, part);
+    return matters(study, inquiry, measured.contrast, measured.contrast.rest.value, floors) ? measured : undefined;
+  };
   // Among its own rows, or the pocket would merely be the overlap with an earlier finding.
-  let inner = pocketOf(inquiry, region, ownRows, chance);
-  // One that only beats the easy rows left over by the earlier ones does not stand on its own.
-  const standsAlone = (part: Region): boolean =>
-    objectiveOf(inquiry, inquiry.evidence.all).score(tallyIn(inquiry, inside(inquiry.rows, part))) >= leastOwnScore;
-  const isBorrowed = excessIn(inquiry, inside(ownRows, region)) <= 0;
-  if (!standsAlone(region) || !matters(study, inquiry, whole.contrast, whole.contrast.rest.value, isBorrowed ? 2 : 1)) {
-    if (
-      !inner ||
-      !standsAlone(inner) ||
-      inner.length > inquiry.limits.maxLength ||
-      excessIn(inquiry, inside(ownRows, inner)) <= 0
-    )
-      return undefined;
-    [whole, inner] = [measure(study, inner), undefined];
-    if (!matters(study, inquiry, whole.contrast, whole.contrast.rest.value)) return undefined;
-  }
+  const inner = pocketOf(inquiry, region, ownRows, chance);
+  const whole = ifItStands(region) ?? (inner && ifItStands(trimmed(inquiry, inner)));
+  if (!whole) return undefined;
   const { contrast, mask } = whole;
   const { value, divergence, t, interval, rest, defined } = contrast;
   if (value === null || divergence === null || t === null || interval === null || rest.value === null) return undefined;
-  const pocket = inner && measure(study, inner, mask).contrast;
+  const pocket = inner && whole.region === region ? measure(study, inner, mask).contrast : undefined;
   const confusion = mainConfusion(study.dataset, study.outcome, mask);
   const reference =
     inquiry.evidence.likelihood.beyondZero && (study.outcome.sides || value * rest.value < 0) ? 0 : rest.value;

@@ -11,6 +11,7 @@ const mostPocketConditions = 2;
 const leastPocketScore = 12;
 /** The rows between two causes are sound if they lie at most this share of the way from the outside to the causes. */
 const soundShare = 0.2;
+const leastKeptShare = 0.97;
 
 /** The part of a region that stands out from the rest of it, judged on its rows among `among`. */
 export function pocketOf(inquiry: Inquiry, region: Region, among: RowSet, chance: Chance): Region | undefined {
@@ -24,6 +25,15 @@ export function pocketOf(inquiry: Inquiry, region: Region, among: RowSet, chance
     Math.max(leastPocketScore, chance.level),
   );
   return best.region.length > 0 ? narrowed(region, polish(brief, rows, best.region)) : undefined;
+}
+
+/** For a pocket that is to stand alone: without the inherited conditions that remove next to no rows from it. */
+export function trimmed({ rows }: Inquiry, pocket: Region): Region {
+  const size = sizeOf(inside(rows, pocket));
+  return pocket.reduce((kept, clause) => {
+    const others = kept.filter((other) => other !== clause);
+    return size >= leastKeptShare * sizeOf(inside(rows, others)) ? others : kept;
+  }, pocket);
 }
 
 /** A region can cover two causes and the sound rows between them. Gives those two where they fit better than it does. */
@@ -43,6 +53,6 @@ export function causesOf(inquiry: Inquiry, region: Region, among: RowSet, chance
   const beyond = combineTallies(tallyIn(inquiry, among), whole, -1);
   const heightOf = ({ sum, defined }: Tally): number => sum / defined - beyond.sum / beyond.defined;
   return fitsBetter && heightOf(combineTallies(whole, both, -1)) <= soundShare * heightOf(both)
-    ? [first, second]
+    ? [trimmed(inquiry, first), trimmed(inquiry, second)]
     : [region];
 }

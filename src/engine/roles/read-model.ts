@@ -113,7 +113,7 @@ function noTruthError({ truthCandidates }: ModelColumns, output: Column, feature
   const cause = `${found}. If it is in another file, add that with --join FILE; rules can be mined without it.`;
   return doubt(cause, {
     option: 'truth',
-    prompt: 'Or does one of these columns hold the true values?',
+    prompt: 'Which column holds the true values?',
     candidates: truthCandidates,
   });
 }

@@ -15,7 +15,7 @@ import { openSample } from './open-sample';
 /** Where a command was invoked: menus pass a URI and the whole selection, the palette passes nothing. */
 type Target = vscode.Uri | string | undefined;
 
-export function showFailure(error: unknown): void {
+function showFailure(error: unknown): void {
   const { kind, message } = failureOf(error);
   if (kind !== 'cancelled') void vscode.window.showErrorMessage(asNotification(message));
 }

@@ -2,9 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Audit } from '../../model/audit';
 import type { Condition } from '../../model/condition';
 import type { AuditRequest } from '../../model/engine-api';
-import type { FindingChanges } from '../../model/panel-api';
-import type { FileSettings, Pin, PinResult } from '../../model/project';
-import type { Contrast } from '../../model/subgroup';
+import type { FindingChanges, PinFigures } from '../../model/panel-api';
+import type { FileSettings, Pin } from '../../model/project';
 import { dismissedFindings } from '../../project/dismissals';
 import type { GateEngine } from '../../project/gate';
 import { inputPaths } from '../../report/write-report';
@@ -24,8 +23,7 @@ export interface Audited {
 
 export interface MeasuredPin {
   pin: Pin;
-  /** On the audit's metric. `judged` is the gate's verdict, on the pin's own. */
-  contrast: (Contrast & { judged?: PinResult }) | null;
+  contrast: PinFigures | null;
 }
 
 /** Reuses `earlier` where neither the options nor the files' content differ, and else says what has changed since. */

@@ -243,6 +243,14 @@ describe('findings', () => {
 });
 
 describeWithReferenceData('findings on real files', () => {
+  it('lead with the married on adult, and do not retell them in wider words', async () => {
+    const table = await tableOfFile(referencePath('predictions/adult.csv'));
+    const [first, ...others] = auditTable(table).findings;
+    assert.deepEqual(first.conditions[0].in, ['Married']);
+    for (const { conditions } of others)
+      assert.ok(jaccard(matchRows(table, conditions), matchRows(table, first.conditions)) < 0.3);
+  });
+
   const isClear = ({ t }) => t > 4.5;
   for (const name of ['compas', 'adult', 'synthetic-peak', 'housing-underfit']) {
     it(`do not depend on the order of rows or columns: ${name}`, async () => {

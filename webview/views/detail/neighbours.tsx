@@ -15,13 +15,12 @@ interface Props {
 
 export function Correctives({ explanation: { corrective, subgroup }, audit, onEdit }: Props): VNode | null {
   const gap = formatGap(subgroup.divergence, audit.metric);
-  const shown = corrective.filter(({ divergence }) => formatGap(divergence, audit.metric) !== gap).slice(0, 5);
-  if (shown.length === 0) return null;
+  if (corrective.length === 0) return null;
   return (
     <Section id="corrective" title="Corrective conditions" aside={`each narrows the gap of ${gap}`}>
       <table class="table" aria-label="Corrective conditions">
         <tbody>
-          {shown.map(({ conditions, rows, divergence }) => (
+          {corrective.map(({ conditions, rows, divergence }) => (
             <tr>
               <td>
                 <span class="joiner">and </span>
