@@ -18,11 +18,13 @@ interface Lead {
   readonly region: Region;
   /** Only a clear region may change another, so that the luck of the shuffles cannot. */
   readonly isClear: boolean;
+  /** How many rows it was last polished on, if it was. */
+  readonly polishedOn?: number;
 }
 
 const mostRegions = 8;
 /** Regions that are worse than the easy rows left over, but not than average, soon become all there is. */
-const mostMildRegions = 3;
+const mostMildRegions = 2;
 /** Well above any chance level. */
 const clearScore = 20;
 /** A second polish may move a region's border, but not turn it into another region. */
@@ -59,13 +61,14 @@ function withRegion(inquiry: Inquiry, earlier: Lead[], lead: Lead, rest: RowSet)
 function refit(inquiry: Inquiry, leads: readonly Lead[], chance: Chance): Region[] {
   const refitted = [...leads];
   for (let index = 0; index < refitted.length; index++) {
-    const { region, isClear } = refitted[index];
+    const { region, isClear, polishedOn } = refitted[index];
     const others = refitted.filter((other, position) => other.isClear && position !== index);
     if (!isClear || others.length === 0) continue;
     const rest = outside(
       inquiry.rows,
       others.map((other) => other.region),
     );
+    if (sizeOf(rest) === polishedOn) continue;
     const before = inside(rest, region);
     if (objectiveOf(inquiry, tallyIn(inquiry, rest)).score(tallyIn(inquiry, before)) - lengthPrice <= chance.highest) {
       refitted.splice(index--, 1);
@@ -87,10 +90,13 @@ export function discover(inquiry: Inquiry, chance: Chance): Discovery {
     const best = bestRegion(inquiry, sampleOf(rest, inquiry.evidence.sample.values), chance.highest);
     exactUpTo = Math.min(exactUpTo, best.exactUpTo);
     if (!chance.isBeatenBy(best.score)) return { regions: refit(inquiry, leads, chance), exactUpTo, isCutShort: false };
-    for (const region of causesOf(inquiry, polish(inquiry, rest, best.region), rest, chance)) {
-      const isMild = excessIn(inquiry, inside(rest, region)) <= 0;
-      mildRegions += Number(isMild);
-      leads = withRegion(inquiry, leads, { region, isClear: !isMild && best.score > clearScore }, rest);
+    const polished = polish(inquiry, rest, best.region);
+    const isMild = excessIn(inquiry, inside(rest, polished)) <= 0;
+    mildRegions += Number(isMild);
+    const causes = isMild ? [polished] : causesOf(inquiry, polished, rest, chance);
+    const polishedOn = causes.length === 1 ? sizeOf(rest) : undefined;
+    for (const region of causes) {
+      leads = withRegion(inquiry, leads, { region, polishedOn, isClear: !isMild && best.score > clearScore }, rest);
       rest = outside(rest, [region]);
     }
   }

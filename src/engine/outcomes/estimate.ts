@@ -32,22 +32,26 @@ export function combineTallies(left: Tally, right: Tally, sign: 1 | -1 = 1): Tal
   };
 }
 
-/** Over the rows where `mask` is `wanted`, or over all rows. */
-export function tallyOf(values: Float64Array, mask?: Uint8Array, wanted = 1): Tally {
-  let rows = 0;
+function tallyOfAll(values: Float64Array): Tally {
   let defined = 0;
   let sum = 0;
   let squares = 0;
   for (let row = 0; row < values.length; row++) {
-    if (mask && mask[row] !== wanted) continue;
     const value = values[row];
-    rows++;
     if (Number.isNaN(value)) continue;
     defined++;
     sum += value;
     squares += value * value;
   }
-  return { rows, defined, sum, squares };
+  return { rows: values.length, defined, sum, squares };
+}
+
+/** Over the rows where `mask` is `wanted`, or over all rows. */
+export function tallyOf(values: Float64Array, mask?: Uint8Array, wanted = 1): Tally {
+  if (!mask) return tallyOfAll(values);
+  const tally = emptyTally();
+  for (let row = 0; row < values.length; row++) if (mask[row] === wanted) addOutcome(tally, values[row]);
+  return tally;
 }
 
 export function meanOf({ defined, sum }: Pick<Tally, 'defined' | 'sum'>): number | null {

@@ -5,6 +5,10 @@ import type { Files } from '../../sources/locate-file';
 
 export const tablesGlob = `**/*.{${tableExtensions.join(',')}}`;
 const mostSearchedTables = 20_000;
+const mostAwaited = 100;
+const pollMs = 2000;
+
+const isThere = (path: string): Promise<boolean> => stat(path).then(Boolean, () => false);
 
 export const withForwardSlashes = (path: string): string => path.replaceAll('\\', '/');
 
@@ -16,13 +20,18 @@ export async function findTables(most: number): Promise<vscode.Uri[]> {
 export class WorkspaceFiles implements Files, vscode.Disposable {
   private found?: Promise<string[]>;
   private watcher?: vscode.FileSystemWatcher;
+  /** The latest paths that code names and that do not exist yet. The editor's watcher can miss their arrival. */
+  private awaited: string[] = [];
+  private timer?: NodeJS.Timeout;
 
   /** `onChange` is called when a table may have come or gone. */
   constructor(private readonly onChange: () => void) {}
 
-  exists(path: string): Promise<boolean> {
+  async exists(path: string): Promise<boolean> {
     this.watch();
-    return stat(path).then(Boolean, () => false);
+    if (await isThere(path)) return true;
+    this.awaited = [path, ...this.awaited.filter((other) => other !== path)].slice(0, mostAwaited);
+    return false;
   }
 
   list(folder: string): Promise<string[]> {
@@ -39,11 +48,17 @@ export class WorkspaceFiles implements Files, vscode.Disposable {
 
   invalidate(): void {
     this.found = undefined;
+    this.awaited = [];
     this.onChange();
   }
 
   dispose(): void {
     this.watcher?.dispose();
+    clearInterval(this.timer);
+  }
+
+  private async poll(): Promise<void> {
+    if ((await Promise.all(this.awaited.map(isThere))).includes(true)) this.invalidate();
   }
 
   private watch(): void {
@@ -51,5 +66,6 @@ export class WorkspaceFiles implements Files, vscode.Disposable {
     this.watcher = vscode.workspace.createFileSystemWatcher(tablesGlob, false, true, false);
     this.watcher.onDidCreate(() => this.invalidate());
     this.watcher.onDidDelete(() => this.invalidate());
+    this.timer = setInterval(() => void this.poll(), pollMs).unref();
   }
 }
