@@ -14,17 +14,11 @@ import { readInput } from '../src/io/read-input';
 import { rulesDefaults } from '../src/model/defaults';
 import { peers } from '../test/support/conda';
 import { hasReferenceData, referencePath } from '../test/support/reference-data';
+import { cliPath, expect, median, secondsOf } from './measure';
 import { syntheticFile } from './synthetic';
 
 const repeats = 3;
 const silent = (): void => {};
-const cli = join(import.meta.dirname, '../dist/cli.js');
-
-function secondsOf(run: () => unknown): number {
-  const start = performance.now();
-  run();
-  return (performance.now() - start) / 1000;
-}
 
 /** As the R script measures. */
 function cpuSecondsOf(run: () => unknown): number {
@@ -34,8 +28,7 @@ function cpuSecondsOf(run: () => unknown): number {
   return (user + system) / 1e6;
 }
 
-const median = (values: number[]): number => values.sort((left, right) => left - right)[values.length >> 1];
-const repeated = <Result>(run: () => Result): Result[] => Array.from({ length: repeats }, run);
+const repeated = <Result>(run: () => Result, length = repeats): Result[] => Array.from({ length }, run);
 
 /** A CSV whose cells are item numbers, so that both miners name a rule alike. */
 function binnedTable(trees: readonly ItemTree[], binOfRow: Codes): string {
@@ -71,21 +64,24 @@ async function againstArules(name: string, file: string, folder: string): Promis
   assert.deepEqual(ourRules.sort(), theirRules.sort(), `The rules of ${name} differ from those of arules.`);
 
   const theirs = median(runs.map(([seconds]) => Number(seconds)));
-  const ours = median(repeated(() => cpuSecondsOf(mine)));
+  // The first runs are charged for the compiler's threads as well.
+  const ours = median(repeated(() => cpuSecondsOf(mine), 21));
   const times = `${(ours * 1000).toFixed(0)} ms against ${(theirs * 1000).toFixed(0)} ms`;
   console.log(
     `${name}: the same ${ourRules.length} rules, ${(theirs / ours).toFixed(1)}x as fast as arules (${times})`,
   );
+  expect(theirs >= 5 * ours, '5x');
 }
 
 async function againstAudit(task: 'classification' | 'regression'): Promise<void> {
   const file = await syntheticFile({ rows: 1_000_000, task });
   const run = (command: string) =>
-    secondsOf(() => execFileSync(process.execPath, [cli, command, file], { stdio: ['ignore', 'ignore', 'pipe'] }));
+    secondsOf(() => execFileSync(process.execPath, [cliPath, command, file], { stdio: ['ignore', 'ignore', 'pipe'] }));
   const pairs = repeated(() => [run('rules'), run('audit')]);
   const [rules, audit] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
   const times = `${rules.toFixed(1)} s against ${audit.toFixed(1)} s`;
   console.log(`A million rows, ${task}: rules take ${(rules / audit).toFixed(2)}x the time of the audit (${times})`);
+  expect(rules <= 2 * audit, 'twice the audit');
 }
 
 export async function benchRules(): Promise<void> {

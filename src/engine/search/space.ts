@@ -2,6 +2,7 @@ import type { Tally } from '../outcomes/estimate';
 import type { Codes } from '../table/table';
 import {
   claimMemory,
+  clear,
   countBoth,
   firstFreeAddress,
   intersect,
@@ -95,7 +96,7 @@ function fillBitsets(space: SearchSpace, trees: readonly ItemTree[], rows: Uint3
   const { items, stride, itemsAddress, scratchAddress } = space;
   const memory = new Int32Array(claimMemory(space.byteLength), 0, space.byteLength / 4);
   const addressOf = (item: number): number => itemsAddress + item * stride;
-  memory.fill(0, itemsAddress / 4, addressOf(items.count + 1) / 4);
+  clear(itemsAddress, (items.count + 1) * stride);
   setEveryBit(memory, addressOf(items.count) / 4, slots);
 
   let first = 0;

@@ -9,6 +9,7 @@ interface Kernel {
   hashBoth(left: number, right: number, size: number): number;
   intersect(left: number, right: number, size: number, target: number): void;
   unite(target: number, source: number, size: number): void;
+  clear(target: number, size: number): void;
 
   workspaceSize(items: number, depths: number): number;
   setSpace(workspace: number, items: number, depths: number, itemBits: number, stride: number, scratch: number): void;
@@ -51,7 +52,7 @@ const memory = new WebAssembly.Memory({ initial: 1, maximum: 65_536, shared: tru
 const instance = new WebAssembly.Instance(new WebAssembly.Module(kernelBytes), { env: { memory }, host });
 
 export const kernel = instance.exports as unknown as Kernel;
-export const { countBoth, weighBoth, sumBoth, hashBoth, intersect, unite } = kernel;
+export const { countBoth, weighBoth, sumBoth, hashBoth, intersect, unite, clear } = kernel;
 
 /** The sum of squares of the last `sumBoth`. */
 export const lastSquares = new Float64Array(memory.buffer, 8, 1);

@@ -74,3 +74,8 @@ export function unite(target: usize, source: usize, size: usize): void {
     store<u64>(target + offset, load<u64>(target + offset) | load<u64>(source + offset));
   }
 }
+
+/** JavaScript's `fill` is many times slower on shared memory. */
+export function clear(target: usize, size: usize): void {
+  memory.fill(target, 0, size);
+}
