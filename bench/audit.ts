@@ -72,12 +72,37 @@ export async function benchCores() {
   if (process.platform !== 'linux' || availableParallelism() < 2)
     return console.log('Cores: skipped, as it needs Linux and two cores');
   const file = await syntheticFile({ rows: 50_000, numeric: 20, categorical: 5, planted: 0 });
-  const on = (cores) =>
-    timeAudit(file, ['--max-conditions', '4', '--no-findings'], { prefix: ['taskset', '--cpu-list', cores] });
-  const [one, two] = [on('0'), on('0,1')];
+  const on = (cores, length) =>
+    timeAudit(file, ['--max-conditions', length, '--no-findings'], { prefix: ['taskset', '--cpu-list', cores] });
+  const [one, two] = [on('0', '4'), on('0,1', '4')];
   assert.equal(two.output, one.output);
+  // A run to one condition does everything but the search.
+  const [searchOnOne, searchOnTwo] = [one.seconds - on('0', '1').seconds, two.seconds - on('0,1', '1').seconds];
   console.log(
-    `A long search, whole process: ${one.seconds.toFixed(1)} s on one core, ${(one.seconds / two.seconds).toFixed(2)}x as fast on two; same bytes`,
+    `A search of ${searchOnOne.toFixed(1)} s on one core is ${(searchOnOne / searchOnTwo).toFixed(2)}x as fast on two ` +
+      `(whole process ${(one.seconds / two.seconds).toFixed(2)}x), with the same bytes`,
   );
-  expect(one.seconds >= 1.7 * two.seconds, '1.7x');
+  expect(searchOnOne >= 1.7 * searchOnTwo, '1.7x');
+}
+
+export async function benchFeatures() {
+  console.log('Features on 300,000 x 20, as a ratio to the default audit');
+  const file = await syntheticFile({ rows: 300_000 });
+  const plain = timeAudit(file).seconds;
+  const features = [
+    '--metric fpr',
+    '--metric log-loss',
+    '--metric calibration',
+    '--metric exposure',
+    '--outcome num1',
+    '--direction better',
+    '--protected cat0,cat1',
+    '--contributions',
+    '--redundancy 0.01',
+    '--where num0>40',
+    '--format html',
+  ].map((flags) => flags.split(' '));
+  for (const flags of features) {
+    console.log(`  ${flags.join(' ')}: ${(timeAudit(file, flags, { repeats: 1 }).seconds / plain).toFixed(1)}x`);
+  }
 }

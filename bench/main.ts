@@ -2,6 +2,7 @@ const sections = {
   search: async () => (await import('./search')).benchSearch(),
   audit: async () => (await import('./audit')).benchAudit(),
   shapes: async () => (await import('./audit')).benchShapes(),
+  features: async () => (await import('./audit')).benchFeatures(),
   cores: async () => (await import('./audit')).benchCores(),
   rules: async () => (await import('./rules')).benchRules(),
   editor: async () => (await import('./editor')).benchEditor(),

@@ -34,9 +34,9 @@ export interface Study {
 }
 
 /** About half a second of search. It is work, not time, so that results repeat. */
-const workBudget = 1.5e9;
+const workBudget = 1e9;
 /** A tall table took long to read, so it may take longer to search. */
-const workPerRow = 1500;
+const workPerRow = 700;
 
 export function axesOf(
   dataset: Dataset,

@@ -26,7 +26,7 @@ export interface Inquiry {
 /** A finding rests on at least so many defined outcomes, whatever the support. */
 const leastDefined = 10;
 /** An inquiry searches once for each finding and each shuffle, so each search gets this share of the work budget. */
-const budgetShare = 0.3;
+const budgetShare = 0.45;
 
 export function minDefinedOf({ all, minRows }: Study): number {
   return Math.max(leastDefined, Math.ceil((minRows * all.defined) / all.rows));

@@ -6,7 +6,7 @@ import type { Team } from './team';
 import { Walk, type WalkLimits } from './walk';
 
 export interface SearchLimits extends Pick<WalkLimits, 'maxLength' | 'onProgress'> {
-  /** In counted words; about three billion take a second. Infinity lifts it. */
+  /** In counted words; about two billion take a second. Infinity lifts it. */
   readonly budget: number;
   /** For a goal whose bar rises as it fills: find good subgroups greedily first, so that the exact walk prunes more. */
   readonly headStart: boolean;
