@@ -1,5 +1,6 @@
 import type { Provenance } from '../../model/audit';
 import { pathOptions } from '../../model/defaults';
+import { compareText } from '../hierarchies/structure/level-counts';
 import type { Dataset } from '../roles/dataset';
 import type { Input } from '../table/input';
 import { summariseColumn } from '../table/table';
@@ -25,5 +26,5 @@ export function provenanceOf(
 export function withoutPaths<Options extends object>(options: Options): Options {
   const isPath = (key: string): boolean => (pathOptions as readonly string[]).includes(key);
   const entries = Object.entries(options).filter(([key, value]) => !isPath(key) && value !== undefined);
-  return Object.fromEntries(entries.sort(([left], [right]) => (left < right ? -1 : 1))) as Options;
+  return Object.fromEntries(entries.sort(([left], [right]) => compareText(left, right))) as Options;
 }

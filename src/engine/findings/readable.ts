@@ -22,10 +22,11 @@ function roundCut(
   // Where a code is a narrow range, the true bound may lie inside it.
   const lows = axis.ranks.lows.subarray(1);
   const { highs } = axis.ranks;
+  const cutAt = (bound: number): number => Math.min(countUpTo(lows, bound), lows.length - 1);
   const passes = (bound: number): boolean =>
-    bound >= lows[0] && bound < highs[highs.length - 1] && isAsGood(Math.min(countUpTo(lows, bound), lows.length - 1));
+    bound >= lows[0] && bound < highs[highs.length - 1] && isAsGood(cutAt(bound));
   const bound = roundestNear(highs[best], axis.feature.kind, passes) ?? cutAfter(axis, best);
-  return { bound, cut: Math.min(countUpTo(lows, bound), lows.length - 1) };
+  return { bound, cut: cutAt(bound) };
 }
 
 function roundRange(clause: RangeClause, histogram: Histogram, { score }: Objective): RangeClause {

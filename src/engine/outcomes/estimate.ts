@@ -46,11 +46,11 @@ function tallyOfAll(values: Float64Array): Tally {
   return { rows: values.length, defined, sum, squares };
 }
 
-/** Over the rows where `mask` is `wanted`, or over all rows. */
-export function tallyOf(values: Float64Array, mask?: Uint8Array, wanted = 1): Tally {
+/** Over the rows where `mask` is 1, or over all rows. */
+export function tallyOf(values: Float64Array, mask?: Uint8Array): Tally {
   if (!mask) return tallyOfAll(values);
   const tally = emptyTally();
-  for (let row = 0; row < values.length; row++) if (mask[row] === wanted) addOutcome(tally, values[row]);
+  for (let row = 0; row < values.length; row++) if (mask[row] === 1) addOutcome(tally, values[row]);
   return tally;
 }
 

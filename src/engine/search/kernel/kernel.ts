@@ -47,7 +47,7 @@ const host = {
   claimBranch: () => current.claimBranch(),
 } satisfies KernelHost;
 
-// Shared memory only so that growing it leaves existing views attached.
+// Shared, so that growing it leaves existing views attached and other threads can copy the bitsets.
 const memory = new WebAssembly.Memory({ initial: 1, maximum: 65_536, shared: true });
 const instance = new WebAssembly.Instance(new WebAssembly.Module(kernelBytes), { env: { memory }, host });
 
