@@ -5,10 +5,10 @@ const mayImport = {
   'src/io': ['src/engine', 'src/model'],
   'src/worker': ['src/io', 'src/engine', 'src/model'],
   'src/report': ['src/model'],
-  'src/sources': ['src/model'],
+  'src/code-scan': ['src/model'],
   'src/project': ['src/model'],
-  'src/extension': ['src/worker/client', 'src/project', 'src/report', 'src/sources', 'src/model'],
-  'src/cli': ['src/worker/client', 'src/project', 'src/report', 'src/sources', 'src/model'],
+  'src/extension': ['src/worker/client', 'src/project', 'src/report', 'src/code-scan', 'src/model'],
+  'src/cli': ['src/worker/client', 'src/project', 'src/report', 'src/code-scan', 'src/model'],
   webview: ['src/model'],
 };
 
@@ -24,7 +24,7 @@ module.exports = {
       ),
     ),
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
-    forbid('no-node-api', { path: '^(src/(model|engine|sources)|webview)/' }, { dependencyTypes: ['core'] }),
+    forbid('no-node-api', { path: '^(src/(model|engine|code-scan)|webview)/' }, { dependencyTypes: ['core'] }),
     forbid('vscode-in-extension-only', { pathNot: '^src/extension/' }, { path: '^vscode$|@types/vscode/' }),
     forbid('toolkit-in-controls-only', { pathNot: '^webview/controls/' }, { path: 'webview-ui-toolkit' }),
   ],

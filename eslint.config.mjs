@@ -17,7 +17,7 @@ export default tseslint.config(
     },
   },
   {
-    files: ['src/{model,engine,sources}/**/*.ts'],
+    files: ['src/{model,engine,code-scan}/**/*.ts'],
     rules: {
       'no-restricted-globals': ['error', ...platformGlobals],
       'no-restricted-properties': ['error', { object: 'Math', property: 'random', message: 'Results must repeat.' }],

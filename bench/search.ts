@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { itemsOf } from '../src/engine/audit/conditions';
 import { rankSubgroups } from '../src/engine/audit/ranking';
-import { termOf } from '../src/engine/hierarchies/clause';
+import { termOf } from '../src/engine/features/clause';
 import { matchRows } from '../src/engine/table/match-rows';
 import { studyTable, tableOfFile } from '../test/support/audit-table';
 import { peers } from '../test/support/conda';

@@ -18,7 +18,7 @@ import { checkFormats } from '../report/formats';
 import { describeCheck } from '../report/gate-blocks';
 import { renderCheck } from '../report/render';
 import type { Engine, Runtime } from './engine';
-import { describeError, exitCodes, openOutput, sarifLocations, tellTime, type OutputFlags } from './output';
+import { describeError, exitCodes, openDestination, sarifLocations, tellTime, type OutputFlags } from './output';
 import { tell } from './terminal';
 
 async function openProject(place = '.'): Promise<SettingsDocument> {
@@ -65,7 +65,7 @@ export async function checkCommand(
   { engine }: Runtime,
 ): Promise<number> {
   const document = await openProject(place);
-  const { format, terminal, write } = await openOutput(flags, checkFormats, namedFiles(document));
+  const { format, terminal, write } = await openDestination(flags, checkFormats, namedFiles(document));
   const files: FileCheck[] = [];
   for (const key of document.keys) {
     const check = await checkFile(engine, document, key);

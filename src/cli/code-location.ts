@@ -4,11 +4,11 @@ import { homedir } from 'node:os';
 import { dirname, extname, join, relative, sep } from 'node:path';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import type { ReportLocation } from '../report/content';
-import { codeBlocksOf, type CodeBlock } from '../sources/code-blocks';
-import { isTableName } from '../sources/data-files';
-import { locateFile, type Files } from '../sources/locate-file';
-import { mainMention, pathMentions, type PathMention } from '../sources/path-mentions';
-import { scanBlock } from '../sources/scan-block';
+import { codeBlocksOf, type CodeBlock } from '../code-scan/code-blocks';
+import { isTableName } from '../code-scan/data-files';
+import { locateFile, type Files } from '../code-scan/locate-file';
+import { mainMention, pathMentions, type PathMention } from '../code-scan/path-mentions';
+import { scanBlock } from '../code-scan/scan-block';
 
 const languageIds = new Map(Object.entries({ '.py': 'python', '.r': 'r', '.qmd': 'quarto', '.rmd': 'rmd' }));
 const foreignFolder = /^(\..*|node_modules|venv|renv|site-packages|__pycache__)$/;

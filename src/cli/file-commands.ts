@@ -12,8 +12,8 @@ import { reportFormats, type ReportFormat } from '../report/formats';
 import { inputPaths } from '../report/write-report';
 import type { Runtime } from './engine';
 import { flagsOf, parseFlags, splitLists, type Flag, type GivenFlags } from './flags';
-import { exitCodes, openOutput, sarifLocations, tellTime, type Output, type OutputFlags } from './output';
-import { noSettings, savedSettings, type SavedSettings } from './saved-settings';
+import { exitCodes, openDestination, sarifLocations, tellTime, type Destination, type OutputFlags } from './output';
+import { noSettings, savedSettings, type SavedEntry } from './saved-settings';
 import { tell } from './terminal';
 
 export const auditFlags = flagsOf(auditOptions.shape);
@@ -27,10 +27,10 @@ export interface FileFlags extends OutputFlags {
 
 interface Job<Options> {
   file: string;
-  saved: SavedSettings;
+  saved: SavedEntry;
   /** The options that the flags gave. */
   given: Options;
-  output: Output<ReportFormat>;
+  output: Destination<ReportFormat>;
 }
 
 async function prepare<Options>(
@@ -44,7 +44,7 @@ async function prepare<Options>(
   const saved = flags.settings === false ? noSettings : await savedSettings(file);
   const options = auditOptionsOf({ ...saved.settings, ...values });
   const inputs = [...inputPaths(file, options), ...(saved.namedFiles ?? [])];
-  const output = await openOutput(flags, Object.keys(reportFormats) as ReportFormat[], inputs);
+  const output = await openDestination(flags, Object.keys(reportFormats) as ReportFormat[], inputs);
   if (flags.withRows && output.format !== 'html') throw new UserError('--with-rows is for HTML. Add --format html.');
   const columnNames = async (): Promise<string[]> => (await engine.columns({ file, options })).map(({ name }) => name);
   return { file, saved, output, given: (await splitLists(values, columnNames)) as Options };

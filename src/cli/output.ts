@@ -10,7 +10,7 @@ export interface OutputFlags {
   out?: string;
 }
 
-export interface Output<Format> {
+export interface Destination<Format> {
   format: Format;
   terminal?: TextStyle;
   write(pieces: Iterable<string>): Promise<void>;
@@ -19,11 +19,11 @@ export interface Output<Format> {
 export const exitCodes = { done: 0, gateFailed: 1, badInput: 2, fault: 3 } as const;
 
 /** Refuses a bad format or destination before any work is done. */
-export async function openOutput<Format extends ReportFormat>(
+export async function openDestination<Format extends ReportFormat>(
   { format: given, out }: OutputFlags,
   formats: readonly Format[],
   inputs: readonly string[],
-): Promise<Output<Format>> {
+): Promise<Destination<Format>> {
   const wanted = given ?? formatOfPath(out ?? '') ?? 'text';
   const format = formats.find((candidate) => candidate === wanted);
   if (!format) throw new UserError(`--format cannot be "${wanted}". Give one of ${formats.join(', ')}.`);

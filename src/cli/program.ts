@@ -32,7 +32,7 @@ function addFlag(command: Command, { key, name, argument, description, byDefault
 
 function addOutputFlags(command: Command, formats: string): Command {
   return command
-    .optionsGroup('Output:')
+    .optionsGroup('Destination:')
     .option('--format <NAME>', `One of ${formats}. Default: by the extension of --out, else text.`)
     .option('--out <FILE>', 'Write the report to this file, and not to standard output.');
 }

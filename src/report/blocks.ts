@@ -22,7 +22,7 @@ export interface Item {
 }
 
 /** Rows are made on demand, since there can be a million. The last column is the one that may wrap. */
-export interface Table {
+export interface TableBlock {
   kind: 'table';
   columns: { title: string; isNumber?: boolean }[];
   rowCount: number;
@@ -34,7 +34,7 @@ export type Block =
   | { kind: 'title' | 'heading' | 'paragraph'; text: string; tone?: Tone }
   | { kind: 'facts'; facts: [label: string, text: string][] }
   | Item
-  | Table;
+  | TableBlock;
 
 export const heading = (text: string, tone?: Tone): Block => ({ kind: 'heading', text, tone });
 export const paragraph = (text: string, tone?: Tone): Block => ({ kind: 'paragraph', text, tone });
@@ -48,20 +48,20 @@ export function facts(entries: [label: string, text: string | false | null | und
   };
 }
 
-export interface Column<Row> {
+export interface TableColumn<Row> {
   title: string;
   isNumber?: boolean;
   cell(row: Row, index: number): string;
 }
 
-export const words = <Row>(title: string, cell: Column<Row>['cell']): Column<Row> => ({ title, cell });
-export const figures = <Row>(title: string, cell: Column<Row>['cell']): Column<Row> => ({
+export const words = <Row>(title: string, cell: TableColumn<Row>['cell']): TableColumn<Row> => ({ title, cell });
+export const figures = <Row>(title: string, cell: TableColumn<Row>['cell']): TableColumn<Row> => ({
   title,
   cell,
   isNumber: true,
 });
 
-export function table<Row>(rows: readonly Row[], candidates: (Column<Row> | false)[]): Table {
+export function table<Row>(rows: readonly Row[], candidates: (TableColumn<Row> | false)[]): TableBlock {
   const columns = candidates.filter((column) => column !== false);
   return {
     kind: 'table',

@@ -11,7 +11,7 @@ import { markdownOf } from './markdown';
 import { recordBlocks } from './provenance-blocks';
 import { ruleBlocks } from './rule-blocks';
 import { sarifOf } from './sarif';
-import { plainStyle, textOf, type TextStyle } from './text';
+import { plainStyle, plainTextOf, type TextStyle } from './text';
 
 export type { ReportContent, ReportLocation } from './content';
 export { reportFormats, type ReportFormat } from './formats';
@@ -42,7 +42,7 @@ function renderReport(
   content: ReportContent,
   terminal?: TextStyle,
 ): Iterable<string> {
-  if (format === 'text') return textOf(blocksOf(content, !terminal), terminal ?? plainStyle);
+  if (format === 'text') return plainTextOf(blocksOf(content, !terminal), terminal ?? plainStyle);
   if (format === 'markdown') return markdownOf(blocksOf(content, true));
   if (format === 'csv') return csvOf(content);
   return jsonOf(format === 'json' ? jsonReport(content) : sarifOf([content]));
@@ -64,7 +64,7 @@ export function renderCheck(
   report: CheckReport,
   { locations, terminal }: { locations: readonly ReportLocation[]; terminal?: TextStyle },
 ): Iterable<string> {
-  if (format === 'text') return textOf(checkBlocks(report), terminal ?? plainStyle);
+  if (format === 'text') return plainTextOf(checkBlocks(report), terminal ?? plainStyle);
   if (format === 'markdown') return markdownOf(checkBlocks(report));
   if (format === 'json') return jsonOf(report);
   const contents = report.files.map(({ file, audit, dismissed, ...gate }, index) => {

@@ -12,7 +12,7 @@ import {
   table,
   words,
   type Block,
-  type Column,
+  type TableColumn,
 } from './blocks';
 import { budgetNote, roleFacts } from './provenance-blocks';
 
@@ -54,7 +54,7 @@ function formatError(error: number | null | undefined, { roles }: Rules): string
   return roles.task === 'binary' || roles.task === 'multiclass' ? formatShare(error) : formatNumber(error);
 }
 
-function ruleTable(listed: readonly Rule[], rules: Rules, first: Column<Rule> | false = false): Block {
+function ruleTable(listed: readonly Rule[], rules: Rules, first: TableColumn<Rule> | false = false): Block {
   const hasTruth = rules.roles.truth !== null;
   return table(listed, [
     first,

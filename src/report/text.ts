@@ -1,6 +1,6 @@
 import picocolors from 'picocolors';
 import stringWidth from 'string-width';
-import type { Block, Item, Table, Tone } from './blocks';
+import type { Block, Item, TableBlock, Tone } from './blocks';
 import { visible } from './visible-text';
 
 export interface TextStyle {
@@ -102,7 +102,7 @@ class TextPage {
     for (const detail of details) yield* this.hanging(spaces(indent), indent, detail);
   }
 
-  private *table({ columns, rowCount, cellsAt }: Table): Generator<string> {
+  private *table({ columns, rowCount, cellsAt }: TableBlock): Generator<string> {
     const aligned = columns.at(-1)?.isNumber ? columns.length : columns.length - 1;
     const widths = columns.slice(0, aligned).map(({ title }) => title.length);
     for (let row = 0; row < rowCount; row++) {
@@ -132,7 +132,7 @@ function staysClose(block: Block, previous: Block): boolean {
   );
 }
 
-export function* textOf(blocks: readonly Block[], style: TextStyle): Generator<string> {
+export function* plainTextOf(blocks: readonly Block[], style: TextStyle): Generator<string> {
   const page = new TextPage(style);
   for (const [index, block] of blocks.entries()) {
     if (index > 0 && !staysClose(block, blocks[index - 1])) yield '\n';

@@ -4,13 +4,13 @@ import type { Audit } from '../model/audit';
 import type { Progress } from '../model/progress';
 import { Cancelled, toFailure } from '../model/user-error';
 import { createEngine } from './engine';
-import type { Call, ClientEvents, WorkerFunctions, WorkerStart } from './protocol';
+import type { EngineCall, ClientEvents, WorkerFunctions, WorkerStart } from './protocol';
 import { serveAsTeamMember, teamMemberMark, threadTeam } from './team';
 
 const progressIntervalMs = 100;
 
 function serve(port: MessagePort, { cancelledCall, workerPath }: WorkerStart): void {
-  let current: Call | undefined;
+  let current: EngineCall | undefined;
   let shown = { stage: '', at: 0 };
 
   function report(progress: Progress): void {

@@ -10,7 +10,7 @@ export interface WorkerStart {
   workerPath: string;
 }
 
-export interface Call {
+export interface EngineCall {
   id: number;
   method: keyof EngineApi;
   args: unknown[];
@@ -18,7 +18,7 @@ export interface Call {
 }
 
 export interface WorkerFunctions {
-  run(call: Call): Promise<{ result: unknown } | { failure: Failure }>;
+  run(call: EngineCall): Promise<{ result: unknown } | { failure: Failure }>;
 }
 
 export interface ClientEvents {

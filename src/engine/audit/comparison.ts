@@ -1,6 +1,6 @@
 import type { Comparison } from '../../model/audit';
 import { formatGap, formatValue } from '../../model/number-format';
-import { estimateOf } from '../outcomes/estimate';
+import { estimateOf } from '../measures/estimate';
 import { aimsOf } from './aims';
 import { sidesOf } from './contrast';
 import type { Study } from './study';

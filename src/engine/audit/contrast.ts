@@ -1,6 +1,7 @@
 import type { Condition } from '../../model/condition';
 import type { Contrast, Sides, Subgroup } from '../../model/subgroup';
-import { combineTallies, estimateOf, meanOf, tallyOf, tValue, type Tally } from '../outcomes/estimate';
+import { estimateOf, tValue } from '../measures/estimate';
+import { combineTallies, meanOf, tallyOf, type Tally } from '../table/tally';
 import type { Study } from './study';
 
 export function figuresOf({ all, outcome }: Study, tally: Tally): Omit<Subgroup, 'conditions'> {

@@ -1,8 +1,8 @@
 import type { Provenance } from '../../model/audit';
 import { pathOptions } from '../../model/defaults';
-import { compareText } from '../hierarchies/structure/level-counts';
 import type { Dataset } from '../roles/dataset';
 import type { Input } from '../table/input';
+import { compareText } from '../table/order';
 import { summariseColumn } from '../table/table';
 
 export function provenanceOf(

@@ -2,19 +2,19 @@ import type { Term } from '../../model/condition';
 import { auditDefaults } from '../../model/defaults';
 import type { ReportProgress } from '../../model/progress';
 import type { Subgroup } from '../../model/subgroup';
-import { termOf } from '../hierarchies/clause';
-import type { Tree } from '../hierarchies/tree';
+import { termOf } from '../features/clause';
 import { EverySubgroup } from '../search/goals/every-subgroup';
-import { compareFound, isRedundant, TopSubgroups, type Found } from '../search/goals/top-subgroups';
-import { search, type Coverage } from '../search/search';
+import { compareItemSets, isRedundant, TopSubgroups, type ItemSet } from '../search/goals/top-subgroups';
+import { search, type Exactness } from '../search/search';
 import { buildSpace, type SearchSpace } from '../search/space';
+import type { Tree } from '../search/trees/tree';
 import { allRows } from '../table/take-rows';
 import { aimsOf } from './aims';
 import { itemsOf } from './conditions';
 import { figuresOf } from './contrast';
 import { limitsOf, type Study } from './study';
 
-export interface Ranking extends Coverage {
+export interface Ranking extends Exactness {
   readonly subgroups: Subgroup[];
 }
 
@@ -38,12 +38,12 @@ function rankOneSide(study: Study, trees: readonly Tree[], sign: number, report:
     goal,
     top === 'all' ? { ...limits, budget: Infinity, headStart: false } : { ...limits, headStart: true },
   );
-  const entries: Found[] = goal.entries;
+  const entries: ItemSet[] = goal.entries;
   const ranked =
     top === 'all'
       ? entries
           .filter((found) => !isRedundant(space, found, redundancy))
-          .sort((left, right) => compareFound(space.items, left, right))
+          .sort((left, right) => compareItemSets(space.items, left, right))
       : entries;
 
   const terms: Term[] = [];

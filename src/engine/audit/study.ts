@@ -2,17 +2,17 @@ import { auditDefaults } from '../../model/defaults';
 import type { AuditOptions } from '../../model/options';
 import type { ReportProgress } from '../../model/progress';
 import { UserError } from '../../model/user-error';
-import { checkCuts, numberAxis, sortAxes, type Axis } from '../hierarchies/axis';
-import type { Taxonomy } from '../hierarchies/category-axis';
-import { categoryAxes } from '../hierarchies/structure/category-axes';
-import { rowsForShare } from '../hierarchies/tree';
-import { tallyOf, type Tally } from '../outcomes/estimate';
-import { extremesOf, type Extremes } from '../outcomes/extremes';
-import { outcomeOf } from '../outcomes/metrics';
-import type { Outcome } from '../outcomes/outcome';
+import { checkCuts, numberAxis, sortAxes, type Axis } from '../features/axis';
+import { categoryAxes } from '../features/category-axes';
+import type { Taxonomy } from '../features/category-axis';
+import { extremesOf, type Extremes } from '../measures/extremes';
+import { outcomeOf } from '../measures/metrics';
+import type { Outcome } from '../measures/outcome';
 import type { Dataset } from '../roles/dataset';
 import type { SearchLimits } from '../search/search';
 import type { Team } from '../search/team';
+import { rowsForShare } from '../table/statistics';
+import { tallyOf, type Tally } from '../table/tally';
 
 /** The features as codes. They do not depend on the metric, so they outlast a change of it. */
 export interface Axes {

@@ -3,20 +3,20 @@ import type { ReportProgress } from '../../model/progress';
 import { itemsOf } from '../audit/conditions';
 import { spaceOf } from '../audit/ranking';
 import { limitsOf, type Study } from '../audit/study';
-import { termOf } from '../hierarchies/clause';
-import type { Tree } from '../hierarchies/tree';
+import { termOf } from '../features/clause';
 import { EverySubgroup, TooManySubgroups } from '../search/goals/every-subgroup';
-import type { Found } from '../search/goals/top-subgroups';
+import type { ItemSet } from '../search/goals/top-subgroups';
 import { search } from '../search/search';
 import type { SearchSpace } from '../search/space';
+import type { Tree } from '../search/trees/tree';
 import { shapleyWeight } from './lattice';
 
 /** Under the work budget, the longest subgroups are left out beyond this many. Their weights are the smallest. */
 const budgetedSubgroups = 200_000;
 
-function frequentSubgroups(study: Study, space: SearchSpace, report: ReportProgress): Found[] {
+function frequentSubgroups(study: Study, space: SearchSpace, report: ReportProgress): ItemSet[] {
   const limits = limitsOf(study, (fraction) => report({ stage: 'Adding up contributions', fraction }));
-  const listUpTo = (maxLength: number, most?: number): Found[] => {
+  const listUpTo = (maxLength: number, most?: number): ItemSet[] => {
     const goal = new EverySubgroup(study.minRows, most);
     search(space, goal, { ...limits, maxLength, budget: Infinity, headStart: false });
     return goal.entries;

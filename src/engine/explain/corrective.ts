@@ -1,12 +1,12 @@
 import { featureOf, type Condition } from '../../model/condition';
 import type { Corrective } from '../../model/explanation';
 import type { Study } from '../audit/study';
-import { isRangeClause, termOf } from '../hierarchies/clause';
-import type { Items } from '../hierarchies/grow';
-import { histogramOf, splitSample, tallyBetween, tallyOfCodes, type Histogram } from '../hierarchies/histogram';
-import type { Axis } from '../hierarchies/axis';
-import { tallyOf } from '../outcomes/estimate';
+import type { Axis } from '../features/axis';
+import { isRangeClause, termOf } from '../features/clause';
+import type { Items } from '../search/trees/grow';
+import { histogramOf, splitSample, tallyBetween, tallyOfCodes, type Histogram } from '../search/trees/histogram';
 import { rowsOfMask, take } from '../table/take-rows';
+import { tallyOf } from '../table/tally';
 
 /** Each frequent condition on another column that brings the subgroup's divergence closer to zero, largest drop first. */
 export function correctiveConditions(

@@ -4,15 +4,15 @@ import { aimsOf } from '../audit/aims';
 import { itemsOf } from '../audit/conditions';
 import { contrastOf } from '../audit/contrast';
 import type { Study } from '../audit/study';
-import { rangeCondition } from '../hierarchies/range-conditions';
-import type { Tree } from '../hierarchies/tree';
-import { breakdownOf } from '../inspect/breakdown';
-import { heatMapOf } from '../inspect/heat-map';
-import { boundStops } from '../inspect/stops';
-import { columnNamed, matchRows } from '../table/match-rows';
-import type { Table } from '../table/table';
+import type { Tree } from '../search/trees/tree';
+import { matchRows } from '../table/match-rows';
+import { rangeCondition } from '../table/range-conditions';
+import { columnNamed, type Table } from '../table/table';
+import { breakdownOf } from './breakdown';
 import { correctiveConditions } from './corrective';
+import { heatMapOf } from './heat-map';
 import { latticeOf, shapleyValues } from './lattice';
+import { boundStops } from './stops';
 
 const mostCorrective = 5;
 /** Of the subgroup's divergence; a smaller drop corrects nothing that a reader could see. */

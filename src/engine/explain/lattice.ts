@@ -3,8 +3,8 @@ import type { LatticeNode } from '../../model/explanation';
 import { UserError } from '../../model/user-error';
 import { figuresOf } from '../audit/contrast';
 import type { Study } from '../audit/study';
-import { addOutcome, combineTallies, emptyTally } from '../outcomes/estimate';
 import { matchRows } from '../table/match-rows';
+import { addOutcome, combineTallies, emptyTally } from '../table/tally';
 
 const mostTerms = 14;
 

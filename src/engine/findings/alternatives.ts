@@ -1,8 +1,8 @@
-import { bestClause } from '../hierarchies/best-clause';
-import { histogramOf, splitSample } from '../hierarchies/histogram';
-import type { Tally } from '../outcomes/estimate';
+import type { Region } from '../search/region';
+import { bestClause } from '../search/trees/best-clause';
+import { histogramOf, splitSample } from '../search/trees/histogram';
+import type { Tally } from '../table/tally';
 import type { Inquiry } from './inquiry';
-import type { Region } from './region';
 import { everyRow, inside, sampleOf } from './row-set';
 
 export const leastOverlap = 0.8;

@@ -1,17 +1,18 @@
-import { bestClause, priceOf } from '../hierarchies/best-clause';
-import { isRangeClause } from '../hierarchies/clause';
-import { growTree, selectItems } from '../hierarchies/grow';
-import { histogramOf, splitSample } from '../hierarchies/histogram';
-import { rowsForShare, type Tree, type TreeNode } from '../hierarchies/tree';
-import { tallyOf, type Tally } from '../outcomes/estimate';
+import { isRangeClause } from '../features/clause';
 import { MostLikely } from '../search/goals/most-likely';
+import type { Region } from '../search/region';
 import type { Sample } from '../search/row-layout';
-import { search, type Coverage } from '../search/search';
+import { search, type Exactness } from '../search/search';
 import { buildSpace } from '../search/space';
+import { bestClause, priceOf } from '../search/trees/best-clause';
+import { growTree, selectItems } from '../search/trees/grow';
+import { histogramOf, splitSample } from '../search/trees/histogram';
+import type { Tree, TreeNode } from '../search/trees/tree';
+import { rowsForShare } from '../table/statistics';
+import { tallyOf, type Tally } from '../table/tally';
 import { objectiveOf, type Inquiry } from './inquiry';
-import type { Region } from './region';
 
-export interface BestRegion extends Coverage {
+export interface BestRegion extends Exactness {
   /** Empty where nothing scores above the bar. */
   readonly region: Region;
   readonly score: number;

@@ -1,10 +1,10 @@
-import { takeAxis } from '../hierarchies/axis';
-import { tallyOf } from '../outcomes/estimate';
+import { takeAxis } from '../features/axis';
+import { shuffleFront, type Random } from '../table/random';
 import { allRows, take } from '../table/take-rows';
+import { tallyOf } from '../table/tally';
 import { bestRegion } from './best-region';
 import type { Evidence } from './evidence';
 import type { Inquiry } from './inquiry';
-import { shuffleFront, type Random } from './random';
 import { everyRow } from './row-set';
 
 /** Beating all of 29 shuffles happens by chance once in 30 times. */

@@ -1,6 +1,6 @@
 import type { FindingsSummary } from '../../model/audit';
 import type { Study } from '../audit/study';
-import { scorerOf } from '../outcomes/likelihood';
+import { scorerOf } from '../measures/likelihood';
 import { lengthPrice } from './best-region';
 import { floorValue } from './effect-floor';
 import type { Inquiry } from './inquiry';

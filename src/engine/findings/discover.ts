@@ -1,9 +1,9 @@
+import type { Region } from '../search/region';
 import { bestRegion, lengthPrice } from './best-region';
 import type { Chance } from './chance';
 import { objectiveOf, tallyIn, type Inquiry } from './inquiry';
 import { causesOf } from './pockets';
 import { polish } from './polish';
-import type { Region } from './region';
 import { inside, outside, sampleOf, sizeOf, type RowSet } from './row-set';
 
 export interface Discovery {

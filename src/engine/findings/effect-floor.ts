@@ -1,5 +1,5 @@
-import { varianceOf, type Tally } from '../outcomes/estimate';
-import type { Outcome } from '../outcomes/outcome';
+import type { Outcome } from '../measures/outcome';
+import { varianceOf, type Tally } from '../table/tally';
 import type { Aim } from './evidence';
 
 /** The value that a subgroup must reach, in the aim's direction, to matter beside other rows of value `rest`. */

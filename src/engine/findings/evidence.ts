@@ -1,9 +1,9 @@
 import type { Study } from '../audit/study';
-import { tallyOf, varianceOf, type Tally } from '../outcomes/estimate';
-import type { Likelihood } from '../outcomes/likelihood';
-import type { Outcome } from '../outcomes/outcome';
+import type { Likelihood } from '../measures/likelihood';
+import type { Outcome } from '../measures/outcome';
 import type { Sample } from '../search/row-layout';
 import { allRows } from '../table/take-rows';
+import { tallyOf, varianceOf, type Tally } from '../table/tally';
 import { repeatInflation } from './repeats';
 
 export type Aim = Pick<Likelihood, 'sign' | 'beyondZero'>;

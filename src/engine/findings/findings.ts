@@ -4,14 +4,14 @@ import type { ReportProgress } from '../../model/progress';
 import type { Finding } from '../../model/subgroup';
 import { aimsOf } from '../audit/aims';
 import type { Study } from '../audit/study';
-import { tallyOf } from '../outcomes/estimate';
+import { seededRandom } from '../table/random';
+import { tallyOf } from '../table/tally';
 import { Chance } from './chance';
 import { detectableEffects } from './detectable';
 import { discover } from './discover';
 import { evidenceOf, type Aim } from './evidence';
 import { inquiryOf, minDefinedOf } from './inquiry';
 import { judge, lossShareOf } from './judge';
-import { seededRandom } from './random';
 import { coverageSentence, nothingFoundSentence, obstacleSentence, repeatsSentence } from './sentences';
 
 export interface Findings {

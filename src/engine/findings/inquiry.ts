@@ -1,11 +1,11 @@
 import { auditDefaults } from '../../model/defaults';
 import { limitsOf, type Study } from '../audit/study';
-import type { Axis } from '../hierarchies/axis';
-import type { Objective } from '../hierarchies/best-clause';
-import type { TreeSettings } from '../hierarchies/tree';
-import type { Tally } from '../outcomes/estimate';
+import type { Axis } from '../features/axis';
+import { scorerOf } from '../measures/likelihood';
 import type { SearchLimits } from '../search/search';
-import { scorerOf } from '../outcomes/likelihood';
+import type { Objective } from '../search/trees/best-clause';
+import type { TreeSettings } from '../search/trees/tree';
+import type { Tally } from '../table/tally';
 import type { Evidence } from './evidence';
 import { everyRow, tallyOfSet, type RowSet } from './row-set';
 

@@ -1,9 +1,9 @@
-import { combineTallies, type Tally } from '../outcomes/estimate';
+import { narrowed, type Region } from '../search/region';
+import { combineTallies, type Tally } from '../table/tally';
 import { bestRegion } from './best-region';
 import type { Chance } from './chance';
 import { tallyIn, type Inquiry } from './inquiry';
 import { polish, polishingObjective, priceOfRegion } from './polish';
-import { narrowed, type Region } from './region';
 import { inside, outside, sampleOf, sizeOf, type RowSet } from './row-set';
 
 const mostPocketConditions = 2;

@@ -1,11 +1,11 @@
-import { codesOf, type Axis } from '../hierarchies/axis';
-import { bestClause, priceOf, type Objective } from '../hierarchies/best-clause';
-import { histogramOf, splitSample } from '../hierarchies/histogram';
-import { tallyOf } from '../outcomes/estimate';
+import { codesOf, type Axis } from '../features/axis';
+import type { Region } from '../search/region';
 import type { Sample } from '../search/row-layout';
+import { bestClause, priceOf, type Objective } from '../search/trees/best-clause';
+import { histogramOf, splitSample } from '../search/trees/histogram';
+import { tallyOf } from '../table/tally';
 import { objectiveOf, priceOfCondition, tallyIn, type Inquiry } from './inquiry';
 import { readable } from './readable';
-import type { Region } from './region';
 import { inside, sampleOf, type RowSet } from './row-set';
 
 /** On a large table every trifle is significant, so a bound must also add this share of the region's score. */

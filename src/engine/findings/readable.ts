@@ -1,13 +1,13 @@
-import { countUpTo } from '../groups/round-cuts';
-import { cutAfter } from '../hierarchies/axis';
-import type { Objective } from '../hierarchies/best-clause';
-import { boundsOf, isRangeClause, type RangeClause } from '../hierarchies/clause';
-import { histogramOf, splitSample, tallyBetween, type Histogram } from '../hierarchies/histogram';
-import { roundestNear } from '../hierarchies/round-bounds';
-import { tallyOf } from '../outcomes/estimate';
+import { cutAfter } from '../features/axis';
+import { boundsOf, isRangeClause, type RangeClause } from '../features/clause';
+import type { Region } from '../search/region';
 import type { Sample } from '../search/row-layout';
+import type { Objective } from '../search/trees/best-clause';
+import { histogramOf, splitSample, tallyBetween, type Histogram } from '../search/trees/histogram';
+import { countUpTo } from '../table/order';
+import { roundestNear } from '../table/round-bounds';
 import { missingCode } from '../table/table';
-import type { Region } from './region';
+import { tallyOf } from '../table/tally';
 
 /** The score that a rounder bound may cost: what the data cannot tell apart, or a trifle of the whole. */
 const leastTolerance = 1.5;

@@ -1,5 +1,5 @@
-import { codeCountOf, codesOf, type Axis } from '../hierarchies/axis';
-import { addOutcome, emptyTally, tallyOf, type Tally } from '../outcomes/estimate';
+import { codeCountOf, codesOf, type Axis } from '../features/axis';
+import { addOutcome, emptyTally, tallyOf, type Tally } from '../table/tally';
 
 /** Enough to tell rows apart; the axes with the most codes are taken. */
 const mostAxes = 10;

@@ -1,8 +1,8 @@
-import { codeCountOf, codesOf } from '../hierarchies/axis';
-import { markCodes, type Clause } from '../hierarchies/clause';
-import { addOutcome, emptyTally, type Tally } from '../outcomes/estimate';
+import { codeCountOf, codesOf } from '../features/axis';
+import { markCodes, type Clause } from '../features/clause';
 import type { Sample } from '../search/row-layout';
 import type { Codes } from '../table/table';
+import { addOutcome, emptyTally, type Tally } from '../table/tally';
 
 /** A bit for each row of the table, in the table's order, so that it outlasts any one search. */
 export type RowSet = Int32Array;

@@ -3,7 +3,7 @@ import { formatCount, formatNumber, formatRows, formatShare, formatValue } from 
 import type { Contrast } from '../../model/subgroup';
 import { describeConditions } from '../../model/wording';
 import type { Study } from '../audit/study';
-import { hasSpread } from '../outcomes/likelihood';
+import { hasSpread } from '../measures/likelihood';
 
 /** With as many digits as it takes to tell the two apart. */
 function formatBoth({ outcome: { metric } }: Study, first: number | null, second: number | null): [string, string] {

@@ -1,13 +1,15 @@
 import type { NamedGroups } from '../../model/named-groups';
 import { formatCount } from '../../model/number-format';
 import { UserError } from '../../model/user-error';
-import { compareLevels, countCodes, usedCodes } from '../hierarchies/structure/level-counts';
-import { addOutcome, emptyTally, estimateOf, tallyOf, type Tally } from '../outcomes/estimate';
-import type { Outcome } from '../outcomes/outcome';
+import { estimateOf } from '../measures/estimate';
+import type { Outcome } from '../measures/outcome';
 import type { Dataset, Feature } from '../roles/dataset';
+import { fewDistinct, roundCuts } from '../table/bins';
+import { compareLevels } from '../table/order';
+import { sortedValues, usedCodes } from '../table/statistics';
 import { missingCode } from '../table/table';
+import { addOutcome, emptyTally, tallyOf, type Tally } from '../table/tally';
 import { binnableColumn, levelPartition, rangePartition, singleCode, type Partition } from './partition';
-import { fewDistinct, roundCuts, sortedValues } from './round-cuts';
 import { judgeGroups } from './verdicts';
 
 const mostColumns = 6;
@@ -25,7 +27,7 @@ function groupsOf(column: Feature): Partition {
     );
   }
   const { levels } = column;
-  const codes = usedCodes(countCodes(column)).sort((left, right) => compareLevels(levels[left], levels[right]));
+  const codes = usedCodes(column).sort((left, right) => compareLevels(levels[left], levels[right]));
   return levelPartition(
     { feature: column },
     [...codes, missingCode].map((code) => singleCode(levels, code)),

@@ -1,12 +1,11 @@
 import type { Condition } from '../../model/condition';
 import { formatDate, formatExact } from '../../model/number-format';
 import { UserError } from '../../model/user-error';
-import { canName, levelTerm, type LevelSource } from '../hierarchies/level-conditions';
-import { rangeCondition, type Bounds } from '../hierarchies/range-conditions';
+import { canName, levelTerm, type LevelSource } from '../features/level-conditions';
 import type { Dataset, Feature } from '../roles/dataset';
-import { columnNamed } from '../table/match-rows';
-import { allocateCodes, missingCode, type Codes, type NumberColumn } from '../table/table';
-import { countUpTo } from './round-cuts';
+import { countUpTo } from '../table/order';
+import { rangeCondition, type Bounds } from '../table/range-conditions';
+import { allocateCodes, columnNamed, missingCode, type Codes, type NumberColumn } from '../table/table';
 
 export interface Bin {
   /** Short, without the column's name. */

@@ -1,8 +1,8 @@
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import type { NamedGroup } from '../../model/named-groups';
 import type { Estimate } from '../../model/subgroup';
-import { varianceOf, type Tally } from '../outcomes/estimate';
-import type { Outcome } from '../outcomes/outcome';
+import type { Outcome } from '../measures/outcome';
+import { varianceOf, type Tally } from '../table/tally';
 
 export type Judgement = Pick<NamedGroup, 'ratio' | 'verdict'>;
 

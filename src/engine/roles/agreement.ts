@@ -1,7 +1,7 @@
+import { keysAgainst, labelsOf, type Labels } from '../table/labels';
+import { association, hasAtMost, isProbability, levelCounts, rangeOf } from '../table/statistics';
 import type { Codes, Column, NumberColumn } from '../table/table';
-import { hasAtMost, isProbability, levelCounts, rangeOf } from './column-facts';
 import { hintsOf } from './column-names';
-import { keysAgainst, labelsOf, type Labels } from './labels';
 
 /** How a column would read as a model's output for a truth, and how well it follows it: 0 is chance, 1 is perfect. */
 export interface Fit {
@@ -18,36 +18,6 @@ function fitAs(as: Fit['as'], measure: () => number): Fit {
       return (known ??= measure());
     },
   };
-}
-
-/** Over the rows where both are finite. Concordance, Lin's, is 1 only on the diagonal: scale and level count. */
-export function association(
-  left: ArrayLike<number>,
-  right: ArrayLike<number>,
-): { correlation: number; concordance: number; rows: number } {
-  let rows = 0;
-  let origin = NaN;
-  let sumLeft = 0,
-    sumRight = 0,
-    squaresLeft = 0,
-    squaresRight = 0,
-    products = 0;
-  for (let row = 0; row < left.length; row++) {
-    if (!Number.isFinite(left[row] - right[row])) continue;
-    if (rows++ === 0) origin = right[row];
-    const x = left[row] - origin;
-    const y = right[row] - origin;
-    sumLeft += x;
-    sumRight += y;
-    squaresLeft += x * x;
-    squaresRight += y * y;
-    products += x * y;
-  }
-  const covariance = products - (sumLeft * sumRight) / rows;
-  const [spreadLeft, spreadRight] = [squaresLeft - sumLeft ** 2 / rows, squaresRight - sumRight ** 2 / rows];
-  const correlation = covariance / Math.sqrt(spreadLeft * spreadRight);
-  const concordance = (2 * covariance) / (spreadLeft + spreadRight + (sumLeft - sumRight) ** 2 / rows);
-  return { correlation: Number.isFinite(correlation) ? correlation : 0, concordance: concordance || 0, rows };
 }
 
 /** By row, `byCode` of its code. */
@@ -120,7 +90,7 @@ export function fitOf(truth: Column, output: Column): Fit | undefined {
   const isAmount = !outputLabels && truth.kind === 'number' && !hasAtMost(truth.values.subarray(0, 100), 2);
   const truthLabels = isAmount ? undefined : labelsOf(truth);
   if (truthLabels && output.kind === 'number' && isScoreFor(truth, output))
-    return fitAs('score', () => Math.abs(association(indicatorOf(truthLabels), output.values).correlation));
+    return fitAs('score', () => Math.abs(association(indicatorOf(truthLabels), output.values).correlation) || 0);
   const asLabels = truthLabels && outputLabels && labelFit(truthLabels, outputLabels);
   if (truth.kind !== 'number' || output.kind !== 'number') return asLabels;
   if (outputLabels && outputLabels.count <= 2) return truthLabels && truthLabels.count <= 20 ? asLabels : undefined;
@@ -147,5 +117,5 @@ export function areClassNumbers(truth: NumberColumn, prediction: NumberColumn): 
   const wrong = prediction.values.map((value, row) => (value === truth.values[row] ? NaN : value));
   const { correlation, rows } = association(truth.values, wrong);
   if (rows < 10) return actual.count <= 20 || most - least + 1 === actual.count;
-  return correlation < 0.5 && (actual.count <= 20 || kappa >= 0.4);
+  return !(correlation >= 0.5) && (actual.count <= 20 || kappa >= 0.4);
 }

@@ -1,8 +1,7 @@
 import type { Roles } from '../../model/roles';
-import { columnNamed } from '../table/match-rows';
-import type { Column, Table } from '../table/table';
-import { anyAsCategory } from './as-category';
-import { rangeOf } from './column-facts';
+import { anyAsCategory } from '../table/as-category';
+import { rangeOf } from '../table/statistics';
+import { columnNamed, type Column, type Table } from '../table/table';
 import type { Feature, Target } from './dataset';
 import { identicalSets } from './identical';
 import { hasIdName } from './identifiers';

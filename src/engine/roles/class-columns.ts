@@ -1,7 +1,8 @@
-import type { Column, NumberColumn } from '../table/table';
-import { isProbability, perColumn, sampleRows } from './column-facts';
-import { byName, hintsOf, wordsOf } from './column-names';
-import { labelKey } from './labels';
+import { labelKey } from '../table/labels';
+import { byName } from '../table/order';
+import { isProbability, perColumn, sampleRows } from '../table/statistics';
+import { cellText, type Column, type NumberColumn } from '../table/table';
+import { hintsOf, wordsOf } from './column-names';
 
 /** One model's probability of every class. */
 export interface ClassColumns {
@@ -19,11 +20,6 @@ const vectorCell = /^(?:[[(]|array\(\[|tensor\(\[)\s*[-+.\d][-+.\deE]*(?:[,;\s]+
 /** Also one that a reader has cut short, or one in Spark's sparse form. */
 export function isVector(text: string): boolean {
   return /^(?:[[(]|array\(\[|tensor\(\[)[-+.\deE,;\s[\]()]{3,}…?$/.test(text) && /\d\.?[,;\s]+[-+.\d[]/.test(text);
-}
-
-export function textAt(column: Column, row: number): string | null {
-  if (column.kind === 'text') return column.textAt(row);
-  return column.kind === 'category' && column.codes[row] > 0 ? column.levels[column.codes[row]] : null;
 }
 
 export const isLogit = (column: { readonly name: string }): boolean =>
@@ -47,7 +43,7 @@ export function vectorProbabilities(column: Column, rowCount: number, size: numb
   if (column.kind !== 'text' && column.kind !== 'category') return undefined;
   let entries: Float64Array[] | undefined;
   for (let row = 0; row < rowCount; row++) {
-    const cell = textAt(column, row);
+    const cell = cellText(column, row);
     if (cell === null) continue;
     const numbers = vectorCell.test(cell) ? cell.match(/[-+.\d][-+.\deE]*/g) : null;
     if (numbers?.length !== size) return undefined;

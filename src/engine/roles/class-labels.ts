@@ -2,11 +2,11 @@ import { formatCount } from '../../model/number-format';
 import type { RoleOptions } from '../../model/options/roles';
 import type { Roles } from '../../model/roles';
 import { UserError } from '../../model/user-error';
+import { keysAgainst, labelKey, labelsIn, namesAnEvent, yesOrNo } from '../table/labels';
+import { levelCounts } from '../table/statistics';
 import { allocateCodes, type CategoryColumn, type Codes } from '../table/table';
-import { levelCounts } from './column-facts';
 import { doubt } from './doubt';
 import { keyNamed, keysInTruthTerms, type KeyedLabels } from './label-mismatch';
-import { keysAgainst, labelKey, labelsIn, namesAnEvent, yesOrNo } from './labels';
 
 const mostClasses = 50_000;
 

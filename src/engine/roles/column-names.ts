@@ -1,3 +1,5 @@
+import { perColumn } from '../table/statistics';
+
 const vocabulary = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
 
 const sureTruth = vocabulary(`true truth truths actual actuals gt groundtruth observed wahr tatsachlich istwert
@@ -125,13 +127,7 @@ function readHints(name: string): NameHints {
   };
 }
 
-const known = new WeakMap<object, NameHints>();
-
-export function hintsOf(column: { readonly name: string }): NameHints {
-  let hints = known.get(column);
-  if (!hints) known.set(column, (hints = readHints(column.name)));
-  return hints;
-}
+export const hintsOf = perColumn((column: { readonly name: string }) => readHints(column.name));
 
 /** Also "churn" and "churned", or "survival" and "survived". */
 function areOneWord(left: string, right: string): boolean {
@@ -159,9 +155,4 @@ export function soundsLikeModelScore(output: NameHints, truth?: NameHints): bool
     (output.score === 1 &&
       (tag === '' || output.words[0] === 'p' || tag.split(' ').every((word) => modelSense.has(word))))
   );
-}
-
-/** Settles ties without regard to the order of the columns. */
-export function byName(left: { readonly name: string }, right: { readonly name: string }): number {
-  return left.name.length - right.name.length || (left.name < right.name ? -1 : 1);
 }

@@ -1,9 +1,10 @@
+import { labelsOf } from '../table/labels';
+import { byName } from '../table/order';
+import { isProbability } from '../table/statistics';
 import type { Column } from '../table/table';
 import { fitOf, type Fit } from './agreement';
 import { classColumnsOf } from './class-columns';
-import { isProbability } from './column-facts';
-import { byName, hintsOf, modelTag, soundsLikeModelScore } from './column-names';
-import { labelsOf } from './labels';
+import { hintsOf, modelTag, soundsLikeModelScore } from './column-names';
 
 /** A column that may be a model's output. */
 export interface Output {

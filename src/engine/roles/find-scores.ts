@@ -1,10 +1,10 @@
+import { byName } from '../table/order';
+import { association, countCodes, isProbability, rangeOf, sampleRows } from '../table/statistics';
 import type { Codes, Column, NumberColumn } from '../table/table';
 import { take, takeColumn } from '../table/take-rows';
-import { association } from './agreement';
 import { classColumnsOf, classInName, vectorProbabilities, type ClassColumns } from './class-columns';
 import type { ClassLabels } from './class-labels';
-import { isProbability, rangeOf, sampleRows } from './column-facts';
-import { byName, hintsOf, modelTag, soundsLikeModelScore } from './column-names';
+import { hintsOf, modelTag, soundsLikeModelScore } from './column-names';
 import type { OutputColumns } from './model-columns';
 
 export type Scores =
@@ -58,8 +58,7 @@ function inClassOrder(
   keys: readonly string[],
 ): readonly Float64Array[] {
   if (isNamed || !guide || keys.every((key, index) => key === String(index))) return probabilities;
-  const rows = new Float64Array(keys.length + 1);
-  for (const code of guide) rows[code]++;
+  const rows = countCodes(guide, keys.length + 1);
   const favoured = probabilities.map((values) => {
     const means = new Float64Array(keys.length + 1);
     for (let row = 0; row < values.length; row++) means[guide[row]] += (values[row] || 0) / rows[guide[row]];

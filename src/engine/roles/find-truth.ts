@@ -1,14 +1,15 @@
 import type { Question } from '../../model/user-error';
+import { labelsOf } from '../table/labels';
+import { byName } from '../table/order';
+import { cellsOf, isProbability, levelCounts, sampleRows } from '../table/statistics';
 import type { Column } from '../table/table';
 import { takeColumn } from '../table/take-rows';
 import { fitOf, type Fit } from './agreement';
-import { byName, hintsOf, isAbout } from './column-names';
-import { cellsOf, isProbability, levelCounts, sampleRows } from './column-facts';
-import { labelsOf } from './labels';
 import { classColumnsOf } from './class-columns';
+import { hintsOf, isAbout } from './column-names';
 import { actsAsInput } from './model-input';
 
-interface Candidate {
+interface TruthCandidate {
   readonly column: Column;
   /** How strongly its name, and the output's, say that it is the truth. From 2 on, the name leads. */
   readonly named: number;
@@ -43,7 +44,7 @@ function nameStrength(column: Column, output: Column, all: readonly Column[], jo
   return strength;
 }
 
-function measure(column: Column, output: Column, named: number): Candidate {
+function measure(column: Column, output: Column, named: number): TruthCandidate {
   let fit = fitOf(column, output);
   // Many yes/no features follow a predicted amount, which does not make that amount their score.
   if (fit?.as === 'score' && named < 2 && !isProbability(output) && hintsOf(output).score === 0) fit = undefined;
@@ -53,7 +54,7 @@ function measure(column: Column, output: Column, named: number): Candidate {
 }
 
 /** A sample is enough to rule out a column that only its values could speak for, unless a class is rare. */
-function measurer(output: Column): (column: Column, named: number) => Candidate {
+function measurer(output: Column): (column: Column, named: number) => TruthCandidate {
   const rowCount = output.kind === 'text' ? 0 : cellsOf(output).length;
   if (rowCount <= 2 * sampleSize) return (column, named) => measure(column, output, named);
   const rows = sampleRows(rowCount, sampleSize);
@@ -69,14 +70,14 @@ function measurer(output: Column): (column: Column, named: number) => Candidate 
   };
 }
 
-function pickByName(candidates: readonly Candidate[]): Candidate | 'doubt' | undefined {
+function pickByName(candidates: readonly TruthCandidate[]): TruthCandidate | 'doubt' | undefined {
   const named = candidates.filter((candidate) => candidate.named >= 2);
   const following = named.filter(({ agreement }) => agreement >= faint);
   const [best, next] = (following.length > 0 ? following : named).toSorted(
     (a, b) => b.named - a.named || +!a.fit - +!b.fit,
   );
   if (!best) return undefined;
-  const isOutdone = (other: Candidate): boolean =>
+  const isOutdone = (other: TruthCandidate): boolean =>
     other.agreement >= convincing &&
     !hintsOf(other.column).isDecoy &&
     best.agreement < (best.fit?.as === 'numbers' ? other.agreement / 2 : faint);
@@ -88,9 +89,9 @@ function pickByName(candidates: readonly Candidate[]): Candidate | 'doubt' | und
 }
 
 function pickByValues(
-  candidates: readonly Candidate[],
+  candidates: readonly TruthCandidate[],
   isInput: (column: Column) => boolean,
-): Candidate | 'doubt' | undefined {
+): TruthCandidate | 'doubt' | undefined {
   const [best, next] = candidates.filter(({ column }) => !hintsOf(column).isDecoy);
   if (!best || best.agreement < faint) return undefined;
   const isYesNo = labelsOf(best.column)?.isYesNo;
@@ -108,7 +109,7 @@ function pickByValues(
   return isRivalled || (!isDistinctive && isInput(best.column)) ? 'doubt' : best;
 }
 
-function detailOf({ fit, agreement }: Candidate, output: Column): string | undefined {
+function detailOf({ fit, agreement }: TruthCandidate, output: Column): string | undefined {
   if (!fit || agreement < faint) return undefined;
   return `follows ${output.name} ${agreement >= 0.7 ? 'closely' : agreement >= convincing ? 'well' : 'loosely'}`;
 }
@@ -129,7 +130,7 @@ export function findTruth(output: Column, pool: readonly Column[], joined: reado
     .filter(({ column, strength }) => column.kind !== 'text' || strength >= 2)
     .map(({ column, strength }) => measureColumn(column, strength))
     .sort((a, b) => b.agreement - a.agreement || byName(a.column, b.column));
-  const promise = ({ named, agreement, column }: Candidate): number =>
+  const promise = ({ named, agreement, column }: TruthCandidate): number =>
     Math.abs(agreement) + (agreement >= faint ? 0.3 : 0.05) * named - (hintsOf(column).isDecoy ? 0.5 : 0);
   const candidates = measured
     .toSorted((a, b) => promise(b) - promise(a))

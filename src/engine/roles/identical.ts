@@ -1,5 +1,5 @@
-import { cellsOf, sampleRows } from './column-facts';
-import { byName } from './column-names';
+import { byName } from '../table/order';
+import { cellsOf, sampleRows } from '../table/statistics';
 import type { Feature } from './dataset';
 
 /** Gives each cell a number that is the same in identical columns: categories count in order of first appearance. */

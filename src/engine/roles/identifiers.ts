@@ -1,6 +1,6 @@
-import { holdsPostalNumbers, valueStructure } from '../hierarchies/structure/value-structure';
-import type { CategoryColumn, Column, NumberColumn } from '../table/table';
-import { levelCounts, rangeOf, sampleRows, usedCodes } from './column-facts';
+import { commonestCode, countDistinct, levelCounts, rangeOf, sampleRows, usedCodes } from '../table/statistics';
+import { missingCode, type CategoryColumn, type Column, type NumberColumn } from '../table/table';
+import { holdsPostalNumbers, valueStructure } from '../table/value-structure';
 import { hintsOf } from './column-names';
 
 const indexName =
@@ -25,25 +25,6 @@ function repeatsInSample({ values }: NumberColumn): number {
   return sample.every(Number.isInteger) ? sample.length - new Set(sample).size : Infinity;
 }
 
-function countDistinct(column: NumberColumn): number {
-  const { values } = column;
-  const { least, most } = rangeOf(column);
-  let count = 0;
-  if (most - least > 16 * values.length) {
-    const sorted = values.toSorted();
-    for (let at = 0; at < sorted.length; at++) count += +(sorted[at] === sorted[at] && sorted[at] !== sorted[at - 1]);
-    return count;
-  }
-  const seen = new Uint8Array(most - least + 1);
-  for (let row = 0; row < values.length; row++) {
-    if (values[row] !== values[row]) continue;
-    const offset = (values[row] - least) >>> 0;
-    count += 1 - seen[offset];
-    seen[offset] = 1;
-  }
-  return count;
-}
-
 function numberIdReason(column: NumberColumn): string | undefined {
   const isNamed = hasIdName(column);
   const repeats = repeatsInSample(column);
@@ -63,13 +44,12 @@ function numberIdReason(column: NumberColumn): string | undefined {
 
 function categoryIdReason(column: CategoryColumn, rowCount: number): string | undefined {
   if (column.levels.length < 10) return undefined;
-  const counts = levelCounts(column).subarray(1);
-  const present = rowCount - levelCounts(column)[0];
-  const distinct = counts.reduce((sum, count) => sum + +(count > 0), 0);
-  const largest = counts.reduce((most, count) => Math.max(most, count), 0);
+  const counts = levelCounts(column);
+  const [present, distinct] = [rowCount - counts[missingCode], usedCodes(column).length];
+  const largest = counts[commonestCode(column)];
   if (distinct < present * (hasIdName(column) ? 0.5 : 0.9) || largest >= Math.max(30, rowCount / 100)) return undefined;
   // Addresses, paths and postal codes fall into groups even where no two are equal.
-  const origin = valueStructure(column, usedCodes(column))?.origin;
+  const origin = valueStructure(column)?.origin;
   if (origin === 'ip' || origin === 'path' || origin === 'postal') return undefined;
   return 'an id or free text: hardly a value occurs twice';
 }

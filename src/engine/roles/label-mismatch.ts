@@ -1,7 +1,7 @@
 import type { RoleOptions } from '../../model/options/roles';
 import { UserError } from '../../model/user-error';
+import { labelKey, labelsIn, type Labels } from '../table/labels';
 import { doubt, quoteAll } from './doubt';
-import { labelKey, labelsIn, type Labels } from './labels';
 
 /** A column's labels, with the keys under which they are to be compared. */
 export type KeyedLabels = Omit<Labels, 'count'>;

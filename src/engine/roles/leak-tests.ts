@@ -1,5 +1,5 @@
+import { cellsOf } from '../table/statistics';
 import type { Feature } from './dataset';
-import { cellsOf } from './column-facts';
 
 /** A number a row that comes from the model, such as its score or its residual. */
 export interface Quantity {

@@ -1,6 +1,6 @@
+import { association, cellsOf, meanRanks, sampleRows } from '../table/statistics';
 import type { Codes } from '../table/table';
-import { association } from './agreement';
-import { cellsOf, sampleRows } from './column-facts';
+import { take } from '../table/take-rows';
 import { hintsOf } from './column-names';
 import type { ClassTarget, Feature, Target } from './dataset';
 import { inOrder, isBandOf, isFunctionOf, movesWith, type Ordered, type Quantity } from './leak-tests';
@@ -75,20 +75,12 @@ function restatedClasses(feature: Feature, { truth, model, baseline, classes }: 
     : undefined;
 }
 
-function ranksOf(values: readonly number[]): number[] {
-  const rankOf = new Map<number, number>();
-  const sorted = Float64Array.from(values).sort();
-  for (let start = 0, end = 1; start < sorted.length; start = end++) {
-    while (sorted[end] === sorted[start]) end++;
-    rankOf.set(sorted[start], Number.isNaN(sorted[start]) ? NaN : (start + end) / 2);
-  }
-  return values.map((value) => rankOf.get(value) ?? NaN);
-}
-
 /** A name such as `residual` or `entropy` lets a close likeness do, where another name needs an exact one. */
 function nearlyFollows(values: Float64Array, { rows }: Ordered): boolean {
-  const likeness = (some: readonly number[]): number =>
-    Math.abs(association(ranksOf(some.map((row) => values[row])), [...some.keys()]).correlation);
+  const likeness = (some: readonly number[]): number => {
+    const ranks = meanRanks(take(values, Uint32Array.from(some)), (place) => place);
+    return Math.abs(association(ranks, Float64Array.from(some.keys())).correlation);
+  };
   const stride = Math.floor(rows.length / 20);
   return stride > 0 && likeness(rows.filter((_, at) => at % stride === 0)) > 0.6 && likeness(rows) > 0.95;
 }

@@ -1,15 +1,15 @@
 import type { RoleOptions } from '../../model/options/roles';
 import { UserError, type Question } from '../../model/user-error';
 import type { Input } from '../table/input';
-import { columnNamed } from '../table/match-rows';
-import type { Column, Table } from '../table/table';
+import { labelsOf } from '../table/labels';
+import { byName } from '../table/order';
+import { isProbability } from '../table/statistics';
+import { columnNamed, type Column, type Table } from '../table/table';
 import { fitOf, isScoreFor } from './agreement';
-import { isProbability } from './column-facts';
-import { byName, hintsOf, modelTag } from './column-names';
+import { hintsOf, modelTag } from './column-names';
 import { doubt } from './doubt';
 import { areRivals, isNamedOutput, isSurelyOutput, namedOutputs, outputsFor, type Output } from './find-outputs';
 import { findTruth, type TruthSearch } from './find-truth';
-import { labelsOf } from './labels';
 import type { ResolveOptions } from './resolve-options';
 import {
   joinedNamesakes,

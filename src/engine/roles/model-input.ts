@@ -1,9 +1,10 @@
+import { labelsOf } from '../table/labels';
+import { byName } from '../table/order';
+import { cellsOf, sampleRows } from '../table/statistics';
 import type { Column } from '../table/table';
 import { takeColumn } from '../table/take-rows';
 import { decode } from './agreement';
-import { cellsOf, sampleRows } from './column-facts';
-import { byName, hintsOf } from './column-names';
-import { labelsOf } from './labels';
+import { hintsOf } from './column-names';
 
 const sampleSize = 2000;
 const mostExplainers = 12;

@@ -1,7 +1,8 @@
-import { holdsAddresses } from '../hierarchies/structure/value-structure';
-import type { Column, Table } from '../table/table';
-import { isVector, textAt } from './class-columns';
-import { cellsOf, isProbability, rangeOf, sampleRows } from './column-facts';
+import { cellsOf, isProbability, rangeOf, sampleRows } from '../table/statistics';
+import { cellText, type Column, type Table } from '../table/table';
+import { tallyOf } from '../table/tally';
+import { holdsAddresses } from '../table/value-structure';
+import { isVector } from './class-columns';
 import { hintsOf, isFitDiagnostic } from './column-names';
 import { hasIdName, idReason } from './identifiers';
 
@@ -25,7 +26,7 @@ function constantReason(column: Column): string | undefined {
 
 function textReason(column: Column, rowCount: number): string | undefined {
   if (column.kind !== 'text' && column.kind !== 'category') return undefined;
-  const sampled = (): (string | null)[] => Array.from(sampleRows(rowCount, 50), (row) => textAt(column, row));
+  const sampled = (): (string | null)[] => Array.from(sampleRows(rowCount, 50), (row) => cellText(column, row));
   const texts = (column.kind === 'category' ? column.levels.slice(1) : sampled()).filter((text) => text !== null);
   // A few pairs such as "[0, 10]" are the names of bins.
   const areBins =
@@ -45,8 +46,8 @@ function isWeight(column: Column): boolean {
   const name = hintsOf(column).words.join(' ');
   if (weightName.test(name)) return true;
   if (!/^(weight|w)$/.test(name) || rangeOf(column).least < 0) return false;
-  const sum = column.values.reduce((total, value) => total + (value || 0), 0);
-  return Math.abs(sum / rangeOf(column).present - 1) < 0.02 || (Math.abs(sum - 1) < 1e-3 && isProbability(column));
+  const { sum, defined } = tallyOf(column.values);
+  return Math.abs(sum / defined - 1) < 0.02 || (Math.abs(sum - 1) < 1e-3 && isProbability(column));
 }
 
 /** Whether its values are the names of other columns, as in "the feature that mattered most". */

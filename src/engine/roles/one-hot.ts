@@ -1,9 +1,9 @@
 import type { Condition } from '../../model/condition';
+import { labelsIn } from '../table/labels';
+import { byName } from '../table/order';
+import { spellingsOf } from '../table/statistics';
 import { allocateCodes } from '../table/table';
-import { spellingsOf } from './column-facts';
-import { byName } from './column-names';
 import type { CategoryFeature, Feature } from './dataset';
-import { labelsIn } from './labels';
 
 interface Flag {
   readonly name: string;

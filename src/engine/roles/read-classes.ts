@@ -1,23 +1,23 @@
 import { defaultThreshold } from '../../model/defaults';
 import type { RoleOptions } from '../../model/options/roles';
 import { UserError } from '../../model/user-error';
+import { anyAsCategory } from '../table/as-category';
 import { allocateCodes, type CategoryColumn, type Codes, type Column } from '../table/table';
-import { anyAsCategory } from './as-category';
+import { reasonsOf, roleReasons, type Assignment } from './assignment';
 import { matchLabels, type ClassLabels } from './class-labels';
 import type { ClassModel } from './dataset';
 import { doubt } from './doubt';
 import { findScores, type Scores } from './find-scores';
 import type { ModelColumns, OutputColumns } from './model-columns';
-import { reasonsOf, roleReasons, type Reading } from './reading';
 import { scaleOf, thresholdDoubt } from './score-scale';
 
 /** A model's columns, and the columns among which its scores may be. */
-export interface Side extends OutputColumns {
+export interface ModelSource extends OutputColumns {
   readonly pool: readonly Column[];
 }
 
-interface Found {
-  readonly side: Side;
+interface ScoredModel {
+  readonly side: ModelSource;
   readonly labelled?: Codes;
   readonly scores?: Scores;
 }
@@ -78,7 +78,7 @@ function withScores(
 }
 
 function predictionOf(
-  { side, labelled, scores }: Found,
+  { side, labelled, scores }: ScoredModel,
   labels: ClassLabels,
   positive: number | undefined,
   actual: Codes | undefined,
@@ -103,7 +103,7 @@ function predictionOf(
 }
 
 /** With no label to check it against, a score that favours the "no" rows is not turned over unasked. */
-function settleDirection(found: Found, labels: ClassLabels, options: RoleOptions): Found {
+function settleDirection(found: ScoredModel, labels: ClassLabels, options: RoleOptions): ScoredModel {
   const { scores, labelled } = found;
   const { yes, named, classes } = labels;
   if (scores?.form !== 'single' || labelled || yes === undefined || (scores.ofClass ?? yes) === yes) {
@@ -121,7 +121,7 @@ function settleDirection(found: Found, labels: ClassLabels, options: RoleOptions
 }
 
 function noticesOn(
-  { scores }: Found,
+  { scores }: ScoredModel,
   labels: ClassLabels,
   positive: number | undefined,
   threshold: number | undefined,
@@ -149,10 +149,10 @@ function noticesOn(
 /** `sides` holds the model and, in a comparison, the baseline. */
 export function readClasses(
   { truth, others }: ModelColumns,
-  sides: readonly Side[],
+  sides: readonly ModelSource[],
   rowCount: number,
   options: RoleOptions,
-): Reading {
+): Assignment {
   const categoryOf = new Map<Column | undefined, CategoryColumn>();
   for (const column of [truth, ...sides.map(({ prediction }) => prediction)])
     if (column) categoryOf.set(column, anyAsCategory(column, rowCount));
@@ -161,7 +161,7 @@ export function readClasses(
   const actual = codesOf(truth);
   const hasRivals = sides[1]?.pool === sides[0].pool || others.some(({ isRival, isScore }) => isRival && !isScore);
 
-  const found: Found[] = [];
+  const found: ScoredModel[] = [];
   for (const side of sides) {
     const taken = sourcesOf(found[0]?.scores);
     const pool = side.pool.filter((column) => !taken.includes(column));

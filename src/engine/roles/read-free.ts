@@ -1,15 +1,15 @@
 import type { RoleOptions } from '../../model/options/roles';
 import { UserError } from '../../model/user-error';
+import { labelsOf } from '../table/labels';
+import { isProbability } from '../table/statistics';
 import type { Column, Table } from '../table/table';
 import { decode, indicatorOf } from './agreement';
-import { isProbability } from './column-facts';
+import { reasonsOf, roleReasons, type Assignment } from './assignment';
 import { hintsOf } from './column-names';
 import { doubt } from './doubt';
 import { isNamedOutput, namedOutputs } from './find-outputs';
 import { keyNamed } from './label-mismatch';
-import { labelsOf } from './labels';
 import { optionalColumn } from './model-columns';
-import { reasonsOf, roleReasons, type Reading } from './reading';
 
 /** A file with no model under audit may still hold one; its plainly named columns are no features. */
 function modelReasons(table: Table, pool: readonly Column[], options: RoleOptions): [Column | undefined, string][] {
@@ -27,9 +27,7 @@ function modelReasons(table: Table, pool: readonly Column[], options: RoleOption
 
 function outcomeValues(column: Column, positive: string | undefined): Float64Array {
   if (column.kind === 'number' && positive === undefined)
-    return column.values.every((value) => Math.abs(value) !== Infinity)
-      ? column.values
-      : column.values.map((value) => (Number.isFinite(value) ? value : NaN));
+    return column.values.map((value) => (Number.isFinite(value) ? value : NaN));
   const labels = labelsOf(column);
   if (!labels)
     throw new UserError(`"${column.name}" holds neither numbers nor yes and no. Name another column with --outcome.`);
@@ -51,7 +49,7 @@ function outcomeValues(column: Column, positive: string | undefined): Float64Arr
   return decode(labels.column.codes, counted);
 }
 
-export function readOutcome(table: Table, pool: readonly Column[], outcome: Column, options: RoleOptions): Reading {
+export function readOutcome(table: Table, pool: readonly Column[], outcome: Column, options: RoleOptions): Assignment {
   if (options.baseline !== undefined)
     throw new UserError(
       '--outcome audits a column with no model, so there is none to compare with --baseline. Leave out one of them.',
@@ -98,7 +96,7 @@ export function readRanking(
   pool: readonly Column[],
   options: RoleOptions,
   baselineTable?: Table,
-): Reading {
+): Assignment {
   const score = optionalColumn(table, options.score ?? options.prediction) ?? rankingScore(pool);
   const baseline = baselineTable
     ? optionalColumn(baselineTable, options.baseline ?? score.name)

@@ -1,17 +1,17 @@
 import type { RoleOptions } from '../../model/options/roles';
 import { UserError } from '../../model/user-error';
 import type { Input } from '../table/input';
+import { labelKey, labelsOf } from '../table/labels';
+import { cellsOf, hasAtMost, rangeOf, usedCodes } from '../table/statistics';
 import type { Column, Table } from '../table/table';
 import { areClassNumbers, fitOf } from './agreement';
-import { cellsOf, hasAtMost, rangeOf, usedCodes } from './column-facts';
+import { reasonsOf, roleReasons, type Assignment } from './assignment';
 import { hintsOf } from './column-names';
 import { doubt, quoteAll } from './doubt';
 import { isNamedOutput } from './find-outputs';
 import { idReason } from './identifiers';
-import { labelKey, labelsOf } from './labels';
 import { asOutput, findModelColumns, optionalColumn, type ModelColumns } from './model-columns';
-import { readClasses, type Side } from './read-classes';
-import { reasonsOf, roleReasons, type Reading } from './reading';
+import { readClasses, type ModelSource } from './read-classes';
 
 function isEmpty(column: Column): boolean {
   if (column.kind === 'text') return false;
@@ -26,7 +26,7 @@ function strayText(column: Column): string | undefined {
   return levels.length > 20 && stray.length < levels.length / 4 ? stray.sort()[0] : undefined;
 }
 
-function isRegression(truth: Column | undefined, { prediction, score }: Side, options: RoleOptions): boolean {
+function isRegression(truth: Column | undefined, { prediction, score }: ModelSource, options: RoleOptions): boolean {
   if (options.task !== undefined) return options.task === 'regression';
   const output = prediction ?? score;
   if (!truth) return prediction?.kind === 'number' && (labelsOf(prediction)?.count ?? Infinity) > 12;
@@ -57,7 +57,7 @@ function scaleNotice(truth: Column, output: Column): string | undefined {
   return `No value of "${output.name}" lies within the range of "${truth.name}". Is one of them a logarithm, or scaled?`;
 }
 
-function readNumbers(truth: Column | undefined, sides: readonly Side[]): Reading {
+function readNumbers(truth: Column | undefined, sides: readonly ModelSource[]): Assignment {
   const outputs = sides.flatMap(({ prediction, score }) => prediction ?? score ?? []);
   const [model, baseline] = outputs.map(numbersOf);
   return {
@@ -126,7 +126,7 @@ export interface ModelRequest {
 }
 
 /** Truth, prediction, scores and task, and the baseline of a comparison. */
-export function readModel(input: Input, { options, needsTruth, pool }: ModelRequest): Reading {
+export function readModel(input: Input, { options, needsTruth, pool }: ModelRequest): Assignment {
   const { table, baselineTable } = input;
   const inFile = baselineTable ? undefined : optionalColumn(table, options.baseline);
   if (inFile && [options.truth, options.prediction, options.score].includes(inFile.name))
@@ -152,15 +152,15 @@ export function readModel(input: Input, { options, needsTruth, pool }: ModelRequ
     throw noTruthError(columns, output, ownPool.filter(isLeft).length);
   }
 
-  const sides: Side[] = [{ prediction: columns.prediction, score: columns.score, pool: ownPool }];
+  const sides: ModelSource[] = [{ prediction: columns.prediction, score: columns.score, pool: ownPool }];
   if (baselineTable) checkSameTruth(truth, baselineTable);
   const baseline = baselineTable ? baselineColumn(baselineTable, columns, options) : inFile;
   if (baseline) sides.push({ ...asOutput(baseline, truth, options), pool: baselineTable?.columns ?? ownPool });
-  const reading = isRegression(truth, sides[0], options)
+  const assignment = isRegression(truth, sides[0], options)
     ? readNumbers(truth, sides)
     : readClasses(columns, sides, table.rowCount, options);
 
-  const rivals = others.filter(({ column, isRival }) => isRival && !reading.reasons.has(column));
+  const rivals = others.filter(({ column, isRival }) => isRival && !assignment.reasons.has(column));
   const labelTags = new Set(rivals.filter(({ isScore }) => !isScore).map(({ tag }) => tag));
   const otherModels = rivals
     .filter(({ isScore, tag }) => !isScore || !labelTags.has(tag))
@@ -168,20 +168,20 @@ export function readModel(input: Input, { options, needsTruth, pool }: ModelRequ
   const baselineName = baselineTable && input.files.find(({ role }) => role === 'baseline')?.name;
   const offer = `The file also holds ${quoteAll(otherModels)}, from another model; --baseline compares the two.`;
   return {
-    ...reading,
+    ...assignment,
     roles: {
-      ...reading.roles,
+      ...assignment.roles,
       ...(baseline && { baseline: baselineName ?? baseline.name }),
       ...(otherModels.length > 0 && { otherModels }),
     },
     reasons: reasonsOf([
       ...others.map(({ column, isRival }) => [column, isRival ? roleReasons.rival : roleReasons.ownForm] as const),
       [columns.score, roleReasons.score],
-      ...reading.reasons,
+      ...assignment.reasons,
       [baseline, roleReasons.baseline],
       [columns.prediction, roleReasons.prediction],
       [truth, roleReasons.truth],
     ]),
-    notices: [...columns.notices, ...reading.notices, ...(otherModels.length > 0 && !baseline ? [offer] : [])],
+    notices: [...columns.notices, ...assignment.notices, ...(otherModels.length > 0 && !baseline ? [offer] : [])],
   };
 }

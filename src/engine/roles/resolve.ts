@@ -1,9 +1,10 @@
 import { UserError } from '../../model/user-error';
-import { metricNamed } from '../outcomes/metric-table';
+import { metricNamed } from '../measures/metric-table';
 import type { Input } from '../table/input';
-import { columnNamed } from '../table/match-rows';
-import type { Codes, Column } from '../table/table';
+import { columnNamed, type Codes, type Column } from '../table/table';
 import { rowsOfMask, take, takeColumn, takeRows } from '../table/take-rows';
+import { parseWhere } from '../table/where';
+import type { Assignment } from './assignment';
 import { chooseFeatures } from './choose-features';
 import { hintsOf } from './column-names';
 import type { ClassModel, Dataset, Target } from './dataset';
@@ -12,15 +13,13 @@ import { isNamedOutput } from './find-outputs';
 import { nonFeatures, weightReason } from './non-features';
 import { readOutcome, readRanking } from './read-free';
 import { readModel } from './read-model';
-import type { Reading } from './reading';
 import type { ResolveOptions } from './resolve-options';
 import { selectRows } from './select-rows';
 import { findSplit } from './split';
-import { parseWhere } from './where';
 
 type Purpose = 'audit' | 'rules';
 
-function readTarget(input: Input, pool: readonly Column[], options: ResolveOptions, purpose: Purpose): Reading {
+function readTarget(input: Input, pool: readonly Column[], options: ResolveOptions, purpose: Purpose): Assignment {
   const { table, baselineTable } = input;
   if (options.outcome !== undefined) return readOutcome(table, pool, columnNamed(table, options.outcome), options);
   if (options.task === 'ranking') return readRanking(table, pool, options, baselineTable);
@@ -29,10 +28,10 @@ function readTarget(input: Input, pool: readonly Column[], options: ResolveOptio
   if (!metric?.isOfRank) return readModel(input, request);
   // A classifier's score can rank, and then its other metrics stay at hand; but any score will do.
   try {
-    const reading = readModel(input, request);
-    if (reading.target.kind === 'classes' && reading.target.model.score) return reading;
-    const { truth, prediction } = reading.roles;
-    if (reading.target.kind === 'numbers')
+    const assignment = readModel(input, request);
+    if (assignment.target.kind === 'classes' && assignment.target.model.score) return assignment;
+    const { truth, prediction } = assignment.roles;
+    if (assignment.target.kind === 'numbers')
       return readRanking(
         table,
         pool,
@@ -95,12 +94,12 @@ export function resolveDataset(input: Input, options: ResolveOptions, purpose: P
     if (column === split?.column || column.name === input.joinKey) return false;
     return ignored.has(column.name) ? isNamed && subject.length === 0 : isNamed || !unfit.has(column);
   };
-  const reading = readTarget(input, table.columns.filter(mayHaveRole), options, purpose);
+  const assignment = readTarget(input, table.columns.filter(mayHaveRole), options, purpose);
 
-  const setAside = new Map([...unfit, ...(split ? [[split.column, 'the split'] as const] : []), ...reading.reasons]);
-  const choice = chooseFeatures(table, setAside, reading.target, options);
-  const rows = selectRows(input, { cohort, required: reading.required, split, purpose, rows: options.rows });
-  const { truth, prediction, score, outcome } = reading.roles;
+  const setAside = new Map([...unfit, ...(split ? [[split.column, 'the split'] as const] : []), ...assignment.reasons]);
+  const choice = chooseFeatures(table, setAside, assignment.target, options);
+  const rows = selectRows(input, { cohort, required: assignment.required, split, purpose, rows: options.rows });
+  const { truth, prediction, score, outcome } = assignment.roles;
   const excluded = choice.roles.excluded.filter(({ column }) => ![truth, prediction, score, outcome].includes(column));
   const namesFor = (isReason: (reason: string) => boolean): string[] =>
     excluded.filter(({ reason }) => isReason(reason)).map(({ column }) => column);
@@ -109,13 +108,13 @@ export function resolveDataset(input: Input, options: ResolveOptions, purpose: P
   const dataset: Dataset = {
     table,
     skippedRows: rows.skippedRows,
-    roles: { ...reading.roles, ...choice.roles, excluded, ...(rows.split && { split: rows.split }) },
+    roles: { ...assignment.roles, ...choice.roles, excluded, ...(rows.split && { split: rows.split }) },
     features: choice.features,
-    target: reading.target,
+    target: assignment.target,
     isTest: rows.isTest,
     scope: rows.scope,
     notices: [
-      ...reading.notices,
+      ...assignment.notices,
       ...rows.notices,
       ...(weights.length > 0
         ? [`The sample weights in ${quoteAll(weights)} are not applied: every row counts once.`]

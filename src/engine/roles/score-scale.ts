@@ -1,8 +1,8 @@
 import { defaultThreshold } from '../../model/defaults';
 import { formatNumber } from '../../model/number-format';
+import { rangeOf, sortedValues } from '../table/statistics';
 import type { Codes, NumberColumn } from '../table/table';
 import { isLogit } from './class-columns';
-import { rangeOf } from './column-facts';
 import { hintsOf } from './column-names';
 import { doubt } from './doubt';
 
@@ -41,7 +41,7 @@ export function scaleOf(column: NumberColumn): ScoreScale {
 /** The best guess selects as many rows as truly have the class. */
 export function thresholdDoubt(column: NumberColumn, actual: Codes | undefined, ofClass: number): Error {
   const { least, most } = rangeOf(column);
-  const sorted = column.values.filter((value) => !Number.isNaN(value)).sort();
+  const sorted = sortedValues(column.values);
   const share = actual ? actual.filter((code) => code === ofClass).length / actual.length : 0.5;
   const matching = sorted[Math.min(sorted.length - 1, Math.floor(sorted.length * (1 - share)))];
   const [first, second] = [matching, (least + most) / 2].map((value) => String(Number(value.toPrecision(4))));

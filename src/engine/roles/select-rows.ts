@@ -6,8 +6,8 @@ import { UserError } from '../../model/user-error';
 import { describeConditions } from '../../model/wording';
 import type { Input } from '../table/input';
 import { matchRows } from '../table/match-rows';
+import { levelCounts, rangeOf, spellingsOf, usedCodes } from '../table/statistics';
 import type { Column, Table } from '../table/table';
-import { levelCounts, rangeOf, spellingsOf, usedCodes } from './column-facts';
 import { quoteAll } from './doubt';
 import type { Split } from './split';
 

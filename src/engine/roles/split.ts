@@ -1,29 +1,29 @@
 import type { Condition } from '../../model/condition';
 import { UserError } from '../../model/user-error';
-import { columnNamed } from '../table/match-rows';
-import type { Column, Table } from '../table/table';
-import { levelCounts, spellingsOf } from './column-facts';
-import { byName, hintsOf, wordsOf } from './column-names';
+import { labelsOf, type Labels } from '../table/labels';
+import { byName } from '../table/order';
+import { levelCounts, spellingsOf } from '../table/statistics';
+import { columnNamed, type Column, type Table } from '../table/table';
+import { hintsOf, wordsOf } from './column-names';
 import { doubt, quoteAll } from './doubt';
-import { labelsOf, type Labels } from './labels';
 
-export type Part = 'train' | 'validation' | 'test';
+export type SplitPart = 'train' | 'validation' | 'test';
 
 export interface Split {
   readonly column: Column;
   /** The condition that selects the rows of these parts, or nothing where there are none. */
-  readonly select: (...parts: Part[]) => Condition | undefined;
+  readonly select: (...parts: SplitPart[]) => Condition | undefined;
   readonly notices: readonly string[];
 }
 
-const partWords: [Part, RegExp][] = [
+const partWords: [SplitPart, RegExp][] = [
   ['test', /^(test|testing|holdout|hold out|held out|heldout|oot|out of (time|sample)|prueba|teste)$/],
   ['validation', /^(val|valid|validation|validate|dev|eval|evaluation|calib|calibration|validacion)$/],
   ['train', /^(train|training|in sample|entrenamiento|treino|entrainement|apprentissage)$/],
 ];
 const splitName = /^(split|set|subset|partition|dataset|part|sample|fold|phase|stage|usage|)$/;
 
-function partNamed(text: string): Part | undefined {
+function partNamed(text: string): SplitPart | undefined {
   const name = wordsOf(text)
     .filter((word) => !/^(is|in|set|data|split|flag|x|\d+)$/.test(word))
     .join(' ');
@@ -31,7 +31,7 @@ function partNamed(text: string): Part | undefined {
 }
 
 /** Each used code's part, from the values or, for a flag such as `is_test`, from the name. */
-function partsOf(column: Column): { labels: Labels; parts: (Part | undefined)[] } | undefined {
+function partsOf(column: Column): { labels: Labels; parts: (SplitPart | undefined)[] } | undefined {
   const flagged = partNamed(column.name);
   if (!flagged && !(column.kind === 'category' && column.levels.length <= 12)) return undefined;
   const labels = labelsOf(column);
@@ -54,7 +54,7 @@ function isSplit(column: Column): boolean {
 }
 
 /** Of two values that name no part, the rarer marks the test rows. */
-function guessParts(column: Column): { labels: Labels; parts: Part[]; notices: string[] } {
+function guessParts(column: Column): { labels: Labels; parts: SplitPart[]; notices: string[] } {
   const labels = labelsOf(column);
   const counts = labels?.codes.map((code) => levelCounts(labels.column)[code]) ?? [];
   const levels = labels?.codes.map((code) => labels.column.levels[code]) ?? [];
@@ -83,8 +83,8 @@ export function findSplit(table: Table, pool: readonly Column[], given: string |
   const read = partsOf(column);
   const { labels, parts, notices } = read?.parts.some(Boolean) ? { ...read, notices: [] } : guessParts(column);
   // Beside named training rows, all others are held out; beside named test rows, all others train.
-  const unnamed: Part = parts.includes('train') ? 'validation' : 'train';
-  const select = (...wanted: Part[]): Condition | undefined => {
+  const unnamed: SplitPart = parts.includes('train') ? 'validation' : 'train';
+  const select = (...wanted: SplitPart[]): Condition | undefined => {
     const codes = labels.codes.filter((_, at) => wanted.includes(parts[at] ?? unnamed));
     return codes.length > 0 ? { column: column.name, in: spellingsOf(labels.column, codes) } : undefined;
   };

@@ -1,12 +1,13 @@
 import type { UserError } from '../../model/user-error';
 import type { Input } from '../table/input';
+import { labelsOf } from '../table/labels';
+import { byName } from '../table/order';
+import { isProbability, rangeOf } from '../table/statistics';
 import type { Column } from '../table/table';
 import { fitOf } from './agreement';
-import { isProbability, rangeOf } from './column-facts';
-import { byName, hintsOf } from './column-names';
+import { hintsOf } from './column-names';
 import { doubt } from './doubt';
 import { isNamedOutput, namedOutputs } from './find-outputs';
-import { labelsOf } from './labels';
 
 export const predictionPrompt = "Which column holds the model's predictions?";
 

@@ -1,18 +1,18 @@
 import type { MiningOptions } from '../../model/options/mining';
 import type { ReportProgress } from '../../model/progress';
 import type { Rule, RuleFigures, Rules } from '../../model/rules';
-import { meanOf } from '../outcomes/estimate';
+import { compareLists } from '../table/order';
+import { meanOf } from '../table/tally';
 import type { BinnedTarget } from './binned-target';
 import { classify, type MeasuredRule, type Measures, type Verdict } from './classify';
 import { coverOf } from './covering';
-import { conditionsOf, type Items } from './items';
+import { ruleConditions, type RuleItems } from './items';
 import { RuleCounter } from './rule-counter';
-import { compareItems } from './rule-goal';
 import type { MinedRule } from './rule-index';
 import { isMissed, isOverfit } from './verdicts';
 
 export interface Assessment {
-  readonly items: Items;
+  readonly items: RuleItems;
   readonly target: BinnedTarget;
   readonly trainRows: Uint32Array;
   readonly testRows: Uint32Array;
@@ -29,7 +29,7 @@ const mostRivals = 256;
 
 function widestFirst(left: MinedRule, right: MinedRule): number {
   const simpler = left.rows - right.rows || left.items.length - right.items.length;
-  return right.hits - left.hits || simpler || left.bin - right.bin || compareItems(left.items, right.items);
+  return right.hits - left.hits || simpler || left.bin - right.bin || compareLists(left.items, right.items);
 }
 
 function countedBins({ truth }: BinnedTarget, rules: readonly MinedRule[]): number[] {
@@ -95,7 +95,7 @@ export function assess(
   const overfitsAsWhole = testCounter && isOverfit(counter.space.all, testCounter.space.all);
   const missedVerdict: Verdict = { pattern: 'real', learned: 'incorrectly' };
   const rules = measured.map((rule, index): Rule => ({
-    conditions: conditionsOf(items, rule.items),
+    conditions: ruleConditions(items, rule.items),
     consequent: target.bins[rule.bin].consequent,
     bin: rule.bin,
     rows: rule.rows,

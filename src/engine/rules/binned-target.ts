@@ -1,15 +1,16 @@
 import type { Consequent, RuleTarget } from '../../model/rules';
 import { UserError } from '../../model/user-error';
 import { describeRange } from '../../model/wording';
-import { agreementOutcomes, pairOutcomes } from '../outcomes/row-outcomes';
+import { agreementOutcomes, pairOutcomes } from '../measures/row-outcomes';
 import type { ClassTarget, Dataset } from '../roles/dataset';
+import { countCodes } from '../table/statistics';
 import type { Codes } from '../table/table';
-import { countCodesAt, valuesAt } from './items';
+import { valuesAt } from '../table/take-rows';
 import { kMeansEdges } from './k-means';
 import { binValues, boundsOf, shortEdges } from './number-bins';
 
 /** The prediction or the truth, in bins. */
-export interface Side {
+export interface BinnedColumn {
   /** By row of the table. */
   readonly binOfRow: Codes;
   /** By bin, its training rows. */
@@ -18,16 +19,16 @@ export interface Side {
 
 export interface BinnedTarget {
   readonly bins: readonly { readonly consequent: Consequent; readonly label: string }[];
-  readonly predicted: Side;
+  readonly predicted: BinnedColumn;
   /** `errors` is by row the absolute error, or 1 for a wrong class. `values` is there for numbers. */
-  readonly truth?: Side & { readonly errors: Float64Array; readonly values?: Float64Array };
+  readonly truth?: BinnedColumn & { readonly errors: Float64Array; readonly values?: Float64Array };
   readonly histogram?: RuleTarget['histogram'];
 }
 
 const histogramBars = 40;
 
-function sideOf(binOfRow: Codes, binCount: number, rows: Uint32Array): Side {
-  return { binOfRow, counts: countCodesAt(binOfRow, binCount, rows) };
+function sideOf(binOfRow: Codes, binCount: number, rows: Uint32Array): BinnedColumn {
+  return { binOfRow, counts: countCodes(binOfRow, binCount, rows) };
 }
 
 function binClasses({ classes, model, truth }: ClassTarget, rows: Uint32Array): BinnedTarget {

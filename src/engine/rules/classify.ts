@@ -1,9 +1,9 @@
 import type { MiningOptions } from '../../model/options/mining';
 import type { Rule } from '../../model/rules';
-import type { Bounds } from '../hierarchies/range-conditions';
-import { tallyOf, varianceOf, type Tally } from '../outcomes/estimate';
+import type { Bounds } from '../table/range-conditions';
+import { valuesAt } from '../table/take-rows';
+import { tallyOf, varianceOf, type Tally } from '../table/tally';
 import type { BinnedTarget } from './binned-target';
-import { valuesAt } from './items';
 import { RuleCounter, type BinCounts, type CounterSource } from './rule-counter';
 import type { MinedRule } from './rule-index';
 import { classRatio, fallsShort, isBestGuess, isIncorrect, isShifted, zScores } from './verdicts';

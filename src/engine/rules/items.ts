@@ -2,20 +2,21 @@ import type { Condition, Term } from '../../model/condition';
 import type { ReportProgress } from '../../model/progress';
 import type { Rules } from '../../model/rules';
 import { describeTerm } from '../../model/wording';
-import { levelTerm } from '../hierarchies/level-conditions';
-import { compareText, usedCodes } from '../hierarchies/structure/level-counts';
-import { holdsPostalNumbers } from '../hierarchies/structure/value-structure';
-import { asCategory } from '../roles/as-category';
+import { levelTerm } from '../features/level-conditions';
 import type { Feature } from '../roles/dataset';
 import type { ItemTree } from '../search/space';
-import type { Codes, NumberColumn } from '../table/table';
-import { take } from '../table/take-rows';
+import { asCategory } from '../table/as-category';
+import { compareText } from '../table/order';
+import { countCodes } from '../table/statistics';
+import { missingCode, type Codes, type NumberColumn } from '../table/table';
+import { valuesAt } from '../table/take-rows';
+import { holdsPostalNumbers } from '../table/value-structure';
 import { correlatedColumns } from './correlation';
 import { kMeansEdges } from './k-means';
 import { binConditions, binValues } from './number-bins';
 
 /** The conditions that a rule can use, numbered as in a search space of `trees`. */
-export interface Items extends Pick<Rules, 'edges' | 'dropped'> {
+export interface RuleItems extends Pick<Rules, 'edges' | 'dropped'> {
   readonly trees: readonly ItemTree[];
   /** `place` is the feature's position in the file. */
   readonly terms: readonly { readonly term: Term; readonly place: number }[];
@@ -29,15 +30,9 @@ export interface ItemSettings {
 
 interface Candidates {
   readonly tree: ItemTree;
-  readonly terms: Items['terms'];
+  readonly terms: RuleItems['terms'];
   /** The rows of its most frequent item. */
   readonly widest: number;
-}
-
-export function countCodesAt(codes: Codes, codeCount: number, rows: Uint32Array): Uint32Array {
-  const counts = new Uint32Array(codeCount);
-  for (let index = 0; index < rows.length; index++) counts[codes[rows[index]]]++;
-  return counts;
 }
 
 /** One item for each of the `chosen` codes, in their order. */
@@ -47,16 +42,12 @@ export function flatTree(family: string, codes: Codes, codeCount: number, chosen
   return { family, codes, itemOfCode, parents: chosen.map(() => -1) };
 }
 
-export function valuesAt(values: Float64Array, rows: Uint32Array): Float64Array {
-  return rows.length === values.length ? values : take(values, rows);
-}
-
 export function buildItems(
   given: readonly Feature[],
   rows: Uint32Array,
   { bins, maxCorrelation, leastRows }: ItemSettings,
   report: ReportProgress,
-): Items {
+): RuleItems {
   const features = given.map((feature) =>
     feature.kind !== 'category' && holdsPostalNumbers(feature) ? asCategory(feature) : feature,
   );
@@ -65,9 +56,9 @@ export function buildItems(
   const droppedNames = new Set(dropped.map(({ column }) => column));
   const candidates: Candidates[] = [];
   const addColumn = (place: number, codes: Codes, codeCount: number, termOf: (code: number) => Term): void => {
-    const counts = countCodesAt(codes, codeCount, rows);
-    const chosen = usedCodes(counts)
-      .filter((code) => counts[code] >= leastRows && counts[code] < rows.length)
+    const counts = countCodes(codes, codeCount, rows);
+    const chosen = [...counts.keys()]
+      .filter((code) => code !== missingCode && counts[code] >= leastRows && counts[code] < rows.length)
       .map((code) => ({ code, term: termOf(code), place }))
       .sort((left, right) => compareText(describeTerm(left.term), describeTerm(right.term)));
     if (chosen.length === 0) return;
@@ -102,6 +93,6 @@ export function buildItems(
   return { trees: used.map(({ tree }) => tree), terms: used.flatMap(({ terms }) => terms), edges, dropped };
 }
 
-export function conditionsOf({ terms }: Items, items: readonly number[]): Condition[] {
+export function ruleConditions({ terms }: RuleItems, items: readonly number[]): Condition[] {
   return items.toSorted((left, right) => terms[left].place - terms[right].place).flatMap((item) => terms[item].term);
 }

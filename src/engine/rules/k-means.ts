@@ -1,4 +1,5 @@
 import { rankValues } from '../table/rank-values';
+import { countCodes } from '../table/statistics';
 
 /** Above this many values, near-equal ones are clustered as one point. */
 export const mostExactValues = 100_000;
@@ -6,13 +7,12 @@ export const mostExactValues = 100_000;
 /** Distinct, finite and ascending. */
 interface Points {
   readonly values: Float64Array;
-  readonly weights: Float64Array;
+  readonly weights: Uint32Array;
 }
 
 function pointsOf(values: Float64Array): Points {
   const { codes, lows, highs } = rankValues(values, values.length <= mostExactValues);
-  const counts = new Float64Array(lows.length);
-  for (let row = 0; row < codes.length; row++) counts[codes[row]]++;
+  const counts = countCodes(codes, lows.length);
   const middles = lows.map((low, code) => low + (highs[code] - low) / 2);
   // Leaves out the missing code and the infinities.
   const from = Math.max(0, middles.findIndex(Number.isFinite));

@@ -1,7 +1,7 @@
-import { search, type Coverage } from '../search/search';
+import { search, type Exactness } from '../search/search';
 import { buildSpace, tallyItems, type ItemTree, type SearchSpace } from '../search/space';
 import { Walk, type WalkLimits } from '../search/walk';
-import type { Side } from './binned-target';
+import type { BinnedColumn } from './binned-target';
 import { RuleGoal, type Thresholds } from './rule-goal';
 import type { MinedRule } from './rule-index';
 
@@ -13,7 +13,7 @@ export interface MiningLimits extends Thresholds {
   readonly capacity: number;
 }
 
-export interface Mined extends Coverage {
+export interface Mined extends Exactness {
   readonly rules: readonly MinedRule[];
   /** Whether rules were found and left out. */
   readonly isFull: boolean;
@@ -49,7 +49,7 @@ function checkLongRules(space: SearchSpace, rules: MinedRule[], searchedUpTo: nu
 }
 
 /** One walk to full length is cheapest where it fits. Only where it does not is the search deepened step by step. */
-function searchBin(space: SearchSpace, goal: RuleGoal, limits: WalkLimits): Coverage & { spent: number } {
+function searchBin(space: SearchSpace, goal: RuleGoal, limits: WalkLimits): Exactness & { spent: number } {
   const { maxLength, work, onProgress } = limits;
   const isBudgeted = work < Infinity;
   if (isBudgeted && maxLength <= mostFeaturesInOneWalk) {
@@ -63,7 +63,7 @@ function searchBin(space: SearchSpace, goal: RuleGoal, limits: WalkLimits): Cove
 /** The rules of one side of the target: a search for each bin, with "lies in the bin" as the outcome. */
 export function mineBins(
   trees: readonly ItemTree[],
-  { binOfRow, counts }: Side,
+  { binOfRow, counts }: BinnedColumn,
   rows: Uint32Array,
   limits: MiningLimits,
   onProgress: (fraction: number) => void,

@@ -6,10 +6,11 @@ import type { ReportProgress } from '../../model/progress';
 import type { Rules } from '../../model/rules';
 import { UserError } from '../../model/user-error';
 import type { Dataset } from '../roles/dataset';
+import { rowsForShare } from '../table/statistics';
 import { allRows, rowsOfMask } from '../table/take-rows';
 import { assess, mostMissed } from './assess';
-import { binTarget, type Side } from './binned-target';
-import { buildItems, type Items } from './items';
+import { binTarget, type BinnedColumn } from './binned-target';
+import { buildItems, type RuleItems } from './items';
 import { mineBins, type Mined, type MiningLimits } from './mine-bins';
 import { coverageSummary, droppedNotices, limitNotices, noRuleSummary, type Remedy } from './summary';
 import { chanceLevels } from './verdicts';
@@ -23,11 +24,6 @@ const mostRules = 50_000;
 const mostRulesWhenLifted = 250_000;
 /** Under this many rows, a rule is easily chance. */
 const fewRows = 5;
-
-function leastRowsOf(support: number, rowCount: number): number {
-  // 0.07 * 100 is a little over 7.
-  return Math.max(1, Math.ceil(support * rowCount * (1 - 1e-12)));
-}
 
 function splitRows({ table, isTest }: Dataset): [train: Uint32Array, test: Uint32Array] {
   if (!isTest) return [allRows(table.rowCount), new Uint32Array()];
@@ -63,15 +59,15 @@ export function mineRules(dataset: Dataset, options: MiningOptions, report: Repo
   if (trainRows.length === 0)
     throw new UserError('There are no rows to mine rules from. Give a file with predictions.');
   const limits: MiningLimits = {
-    leastRows: leastRowsOf(support, trainRows.length),
+    leastRows: rowsForShare(support, trainRows.length),
     confidence,
     maxLength: typeof maxConditions === 'number' ? maxConditions : Infinity,
     budget: maxConditions === undefined ? workBudget : Infinity,
     capacity: maxConditions === undefined ? mostRules : mostRulesWhenLifted,
   };
-  const itemsFor = (leastRows: number): Items =>
+  const itemsFor = (leastRows: number): RuleItems =>
     buildItems(dataset.features, trainRows, { bins, maxCorrelation, leastRows }, report);
-  const mine = (stage: string, { trees }: Items, side: Side, within = limits): Mined =>
+  const mine = (stage: string, { trees }: RuleItems, side: BinnedColumn, within = limits): Mined =>
     mineBins(trees, side, trainRows, within, (fraction) => report({ stage, fraction }));
 
   const target = binTarget(dataset, trainRows, bins);
@@ -92,7 +88,7 @@ export function mineRules(dataset: Dataset, options: MiningOptions, report: Repo
   const assessed = assess(learned.rules, real?.rules ?? [], assessment);
 
   const mineAt = (lowered: number): Mined => {
-    const leastRows = leastRowsOf(lowered, trainRows.length);
+    const leastRows = rowsForShare(lowered, trainRows.length);
     const within = { ...limits, leastRows, budget: workBudget / 8, capacity: 1000 };
     return mine('Trying a lower support', itemsFor(leastRows), target.predicted, within);
   };

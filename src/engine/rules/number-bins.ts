@@ -1,7 +1,7 @@
 import type { RangeCondition } from '../../model/condition';
 import { describeRange } from '../../model/wording';
-import { rangeCondition, type Bounds } from '../hierarchies/range-conditions';
-import { roundestBetween } from '../hierarchies/round-bounds';
+import { rangeCondition, type Bounds } from '../table/range-conditions';
+import { roundestBetween } from '../table/round-bounds';
 import { missingCode, type NumberColumn } from '../table/table';
 
 /** Code 0 is missing and bin `i` has code `i + 1`. */

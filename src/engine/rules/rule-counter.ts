@@ -1,8 +1,9 @@
-import type { Tally } from '../outcomes/estimate';
 import { countBoth, intersect } from '../search/kernel/kernel';
 import { buildSpace, momentsOfBoth, type ItemTree, type SearchSpace } from '../search/space';
-import type { BinnedTarget, Side } from './binned-target';
-import { flatTree, valuesAt } from './items';
+import { valuesAt } from '../table/take-rows';
+import type { Tally } from '../table/tally';
+import type { BinnedColumn, BinnedTarget } from './binned-target';
+import { flatTree } from './items';
 import type { MinedRule } from './rule-index';
 
 /** A rule's rows, and how many of them lie in its bin by the prediction, by the truth and by both. */
@@ -29,7 +30,8 @@ export class RuleCounter {
 
   /** `values`, by row of the table, are what `moments` adds up. */
   constructor({ trees, target, bins }: CounterSource, rows: Uint32Array, values?: Float64Array) {
-    const treeOf = (family: string, side: Side): ItemTree => flatTree(family, side.binOfRow, target.bins.length, bins);
+    const treeOf = (family: string, side: BinnedColumn): ItemTree =>
+      flatTree(family, side.binOfRow, target.bins.length, bins);
     const sides = [treeOf('\0prediction', target.predicted), treeOf('\0truth', target.truth ?? target.predicted)];
     this.firstBinItem = trees.reduce((total, tree) => total + tree.parents.length, 0);
     this.placeOfBin = new Map(bins.map((bin, place) => [bin, place]));

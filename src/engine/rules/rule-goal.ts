@@ -1,4 +1,5 @@
 import type { Candidate, Goal } from '../search/goal';
+import { compareLists } from '../table/order';
 import { RuleIndex, type MinedRule } from './rule-index';
 
 export interface Thresholds {
@@ -12,13 +13,8 @@ export interface Thresholds {
 /** Rules that a later subset may yet make redundant need room too. */
 const spareRoom = 2;
 
-export function compareItems(left: readonly number[], right: readonly number[]): number {
-  const place = left.findIndex((item, index) => item !== right[index]);
-  return place < 0 ? 0 : left[place] - right[place];
-}
-
 function shortestFirst(left: MinedRule, right: MinedRule): number {
-  return left.items.length - right.items.length || right.hits - left.hits || compareItems(left.items, right.items);
+  return left.items.length - right.items.length || right.hits - left.hits || compareLists(left.items, right.items);
 }
 
 /** Collects the rules of one bin that no subset makes redundant. Past `capacity` it keeps the shortest and widest. */

@@ -1,5 +1,5 @@
-import type { Bounds } from '../hierarchies/range-conditions';
-import { combineTallies, varianceOf, type Tally } from '../outcomes/estimate';
+import type { Bounds } from '../table/range-conditions';
+import { combineTallies, varianceOf, type Tally } from '../table/tally';
 import type { BinCounts } from './rule-counter';
 
 /** Standard errors at which a difference counts. */

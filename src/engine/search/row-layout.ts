@@ -1,4 +1,5 @@
 import { rankValues } from '../table/rank-values';
+import { countCodes } from '../table/statistics';
 import { missingCode, type Codes } from '../table/table';
 
 /** Some rows of the table, each with its outcome. Higher is what the search wants, and NaN is undefined. */
@@ -37,7 +38,7 @@ function unitClasses(values: Float64Array): Classes | undefined {
   return { codes, lows: levels, highs: levels };
 }
 
-function quantileOf({ highs }: Classes, counts: Int32Array, share: number): number {
+function quantileOf({ highs }: Classes, counts: Uint32Array, share: number): number {
   let wanted = share * (counts.reduce((total, count) => total + count) - counts[missingCode]);
   let code = 1;
   while (code < counts.length - 1 && (wanted -= counts[code]) > 0) code++;
@@ -48,8 +49,7 @@ export function layOutRows({ values }: Sample): RowLayout {
   const units = unitClasses(values);
   const classes = units ?? rankValues(values, false);
   const { codes, lows, highs } = classes;
-  const counts = new Int32Array(highs.length);
-  for (let index = 0; index < codes.length; index++) counts[codes[index]]++;
+  const counts = countCodes(codes, highs.length);
 
   // A word ends early at a wide gap, or an outlier would lift the ceiling of 63 ordinary rows.
   const median = quantileOf(classes, counts, 0.5);

@@ -14,7 +14,7 @@ export interface SearchLimits extends Pick<WalkLimits, 'maxLength' | 'onProgress
   readonly team?: Team;
 }
 
-export interface Coverage {
+export interface Exactness {
   /** Conditions up to which the search was complete. */
   readonly exactUpTo: number;
   readonly budgetReached: boolean;
@@ -71,7 +71,7 @@ export function search(
   space: SearchSpace,
   goal: Goal,
   { maxLength, budget, headStart, onProgress, team }: SearchLimits,
-): Coverage {
+): Exactness {
   const limits = { maxLength: Math.min(maxLength, space.familyCount, mostConditions), work: budget, onProgress };
   const complete = { exactUpTo: maxLength === Infinity ? limits.maxLength : maxLength, budgetReached: false };
   if (space.all.defined === 0 || limits.maxLength === 0) return complete;

@@ -1,5 +1,5 @@
-import type { Tally } from '../outcomes/estimate';
 import type { Codes } from '../table/table';
+import type { Tally } from '../table/tally';
 import {
   claimMemory,
   clear,

@@ -1,15 +1,7 @@
 import { isRange, type Condition } from '../../model/condition';
 import { UserError } from '../../model/user-error';
 import { datePartColumn } from './date-parts';
-import { missingCode, type CategoryColumn, type Column, type Table } from './table';
-
-export function columnNamed(table: Table, name: string): Column {
-  const column = table.columns.find((candidate) => candidate.name === name);
-  if (column) return column;
-  const names = table.columns.slice(0, 30).map((candidate) => candidate.name);
-  const more = table.columns.length > names.length ? ', …' : '';
-  throw new UserError(`There is no column "${name}". Use one of: ${names.join(', ')}${more}.`);
-}
+import { columnNamed, missingCode, type CategoryColumn, type Column, type Table } from './table';
 
 function keepCodes(mask: Uint8Array, { codes }: CategoryColumn, wanted: Uint8Array): void {
   for (let row = 0; row < mask.length; row++) mask[row] &= wanted[codes[row]];

@@ -1,3 +1,4 @@
+import { finiteRange } from './statistics';
 import { allocateCodes, missingCode, type Codes } from './table';
 
 /** Codes from 1 rise with the value. A code stands for one value, or for a narrow range where ranks are not exact. */
@@ -19,17 +20,6 @@ interface Cells {
 /** Without exact ranks, a code that stands for several values has at most this share of the rows. */
 const resolution = 1 / 1024;
 const octaves = 24;
-
-function finiteRange(values: Float64Array): [number, number] {
-  let least = Infinity;
-  let greatest = -Infinity;
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    if (value < least && value > -Infinity) least = value;
-    if (value > greatest && value < Infinity) greatest = value;
-  }
-  return least <= greatest ? [least, greatest] : [0, 0];
-}
 
 /** Sorts roughly, by the leading bits of the distance from the least value: that suits even and skewed columns alike. */
 function fillCells(values: Float64Array): Cells {

@@ -1,4 +1,6 @@
 import type { ColumnSummary, StoredType, Written } from '../../model/input';
+import { formatDate } from '../../model/number-format';
+import { UserError } from '../../model/user-error';
 
 /** The narrowest array that holds the codes. */
 export type Codes = Uint8Array | Uint16Array | Uint32Array;
@@ -54,4 +56,21 @@ export function summariseColumn(column: Column): ColumnSummary {
   const stored = column.kind === 'category' ? column.stored : column.kind;
   const { name, kind, missingAs, written } = column;
   return { name, kind, stored, ...(missingAs && { missingAs: [...missingAs] }), ...(written && { written }) };
+}
+
+/** Null is missing. */
+export function cellText(column: Column, row: number): string | null {
+  if (column.kind === 'text') return column.textAt(row);
+  if (column.kind === 'category') return column.codes[row] === missingCode ? null : column.levels[column.codes[row]];
+  const value = column.values[row];
+  if (Number.isNaN(value)) return null;
+  return column.kind === 'date' ? formatDate(value) : String(value);
+}
+
+export function columnNamed(table: Table, name: string): Column {
+  const column = table.columns.find((candidate) => candidate.name === name);
+  if (column) return column;
+  const names = table.columns.slice(0, 30).map((candidate) => candidate.name);
+  const more = table.columns.length > names.length ? ', …' : '';
+  throw new UserError(`There is no column "${name}". Use one of: ${names.join(', ')}${more}.`);
 }

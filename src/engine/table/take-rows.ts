@@ -33,3 +33,8 @@ export function allRows(rowCount: number): Uint32Array {
   for (let row = 0; row < rowCount; row++) rows[row] = row;
   return rows;
 }
+
+/** As `take`, with no copy where the ascending rows are all there are. */
+export function valuesAt(values: Float64Array, rows: Uint32Array): Float64Array {
+  return rows.length === values.length ? values : take(values, rows);
+}

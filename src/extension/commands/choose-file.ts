@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { UserError } from '../../model/user-error';
-import { isPartName, isTableName, tableExtensions } from '../../sources/data-files';
+import { isPartName, isTableName, tableExtensions } from '../../code-scan/data-files';
 import { findTables } from '../marks/workspace-files';
 import { asLabel } from '../plain-text';
 

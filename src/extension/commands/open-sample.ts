@@ -1,7 +1,7 @@
 import { cp, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { isTableName } from '../../sources/data-files';
+import { isTableName } from '../../code-scan/data-files';
 
 /** Opens the notebook of a copy in the extension's own storage, keeping earlier edits. Returns the predictions' path. */
 export async function openSample({ extensionPath, globalStorageUri }: vscode.ExtensionContext): Promise<string> {

@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import type { Span } from '../../sources/code-blocks';
-import { locateFile, type Files, type Places } from '../../sources/locate-file';
-import { mainMention, pathMentions, type PathMention } from '../../sources/path-mentions';
+import type { Span } from '../../code-scan/code-blocks';
+import { locateFile, type Files, type Places } from '../../code-scan/locate-file';
+import { mainMention, pathMentions, type PathMention } from '../../code-scan/path-mentions';
 import { scanDocuments, type ScannedBlock } from './document-scans';
 import { withForwardSlashes } from './workspace-files';
 
@@ -16,7 +16,7 @@ export interface Site extends PathMention {
 
 const typingPauseMs = 250;
 
-export function rangeOf(document: vscode.TextDocument, { start, end }: Span): vscode.Range {
+export function rangeOfSpan(document: vscode.TextDocument, { start, end }: Span): vscode.Range {
   return new vscode.Range(document.positionAt(start), document.positionAt(end));
 }
 
@@ -80,7 +80,7 @@ export class CodeSource {
       const mention = file && mainMention(mentions.filter(({ path }) => located[paths.indexOf(path)] === file));
       if (!mention) continue;
       const { document } = blocks[mention.block];
-      const site = { ...mention, source: this, document, range: rangeOf(document, mention) };
+      const site = { ...mention, source: this, document, range: rangeOfSpan(document, mention) };
       this.sites.set(vscode.Uri.file(file).fsPath, site);
     }
     this.onRead();

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { featureOf, termsOf } from '../../model/condition';
 import { describeTerm } from '../../model/wording';
 import { oneLine } from '../plain-text';
-import { rangeOf, type CodeSource } from './code-source';
+import { rangeOfSpan, type CodeSource } from './code-source';
 import type { Remark } from './remarks';
 
 const mostLinksForColumn = 3;
@@ -13,7 +13,7 @@ function columnLinks({ conditions }: Remark, { blocks }: CodeSource): vscode.Dia
       .flatMap(({ document, scan }) => (scan.names.get(featureOf(term[0])) ?? []).map((span) => ({ document, span })))
       .slice(0, mostLinksForColumn)
       .map(({ document, span }) => ({
-        location: new vscode.Location(document.uri, rangeOf(document, span)),
+        location: new vscode.Location(document.uri, rangeOfSpan(document, span)),
         message: oneLine(describeTerm(term)),
       })),
   );

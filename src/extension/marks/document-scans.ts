@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type * as vscode from 'vscode';
-import { codeBlocksOf } from '../../sources/code-blocks';
-import { tableExtensions } from '../../sources/data-files';
-import type { BlockScan } from '../../sources/scan-block';
+import { codeBlocksOf } from '../../code-scan/code-blocks';
+import { tableExtensions } from '../../code-scan/data-files';
+import type { BlockScan } from '../../code-scan/scan-block';
 
 export interface ScannedBlock {
   document: vscode.TextDocument;
@@ -21,7 +21,7 @@ const scans = new WeakMap<vscode.TextDocument, { version: number; languageId: st
  */
 export async function scanDocuments(documents: readonly vscode.TextDocument[]): Promise<ScannedBlock[]> {
   if (!documents.some((document) => relevantCode.test(document.getText()))) return [];
-  const { scanInSteps } = await import('../../sources/scan-block');
+  const { scanInSteps } = await import('../../code-scan/scan-block');
   let sliceEnd = 0;
   const all: ScannedBlock[] = [];
   for (const document of documents) {

@@ -6,7 +6,7 @@ import { formatRows, formatValue } from '../../model/number-format';
 import { describeConditions } from '../../model/wording';
 import { asMarkdown } from '../plain-text';
 import type { Marks } from './marks';
-import { rangeOf } from './code-source';
+import { rangeOfSpan } from './code-source';
 import type { OpenCode } from './open-code';
 
 const descendants = (node: HierarchyNode): HierarchyNode[] =>
@@ -50,7 +50,7 @@ export function columnHovers(code: OpenCode, marks: Marks): vscode.HoverProvider
             return (results?.whole && columnSummary(column, results.name, results.whole.audit)) ?? [];
           });
           const contents = summaries.map((summary) => new vscode.MarkdownString(summary));
-          return contents.length > 0 ? new vscode.Hover(contents, rangeOf(document, span)) : undefined;
+          return contents.length > 0 ? new vscode.Hover(contents, rangeOfSpan(document, span)) : undefined;
         }
       }
       return undefined;

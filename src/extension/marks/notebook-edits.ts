@@ -3,9 +3,9 @@ import { join, relative } from 'node:path';
 import * as vscode from 'vscode';
 import type { FileFormat } from '../../model/input';
 import { UserError } from '../../model/user-error';
-import { frameCode } from '../../sources/frame-code';
-import { freeName, savingCell } from '../../sources/saving-cell';
-import type { PredictCall } from '../../sources/scan-block';
+import { frameCode } from '../../code-scan/frame-code';
+import { freeName, savingCell } from '../../code-scan/saving-cell';
+import type { PredictCall } from '../../code-scan/scan-block';
 import { oneLine } from '../plain-text';
 import type { CodeSource, Site } from './code-source';
 import type { Mark } from './marks';
@@ -27,7 +27,7 @@ async function insertCellAfter({ notebook, index, document }: vscode.NotebookCel
 }
 
 /** Adds a cell that selects a mark's rows. A script has no safe place for one, so there it goes to the clipboard. */
-export async function selectRows({ results, conditions, message, finding }: Mark, site: Site): Promise<void> {
+export async function offerSelectingCode({ results, conditions, message, finding }: Mark, site: Site): Promise<void> {
   const context = finding === undefined ? results.rules.state.result?.rules : results.whole?.audit;
   if (!context) return;
   const { filterCode } = await import('../../report/filter-code');

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { codeLanguageIds } from '../../sources/code-blocks';
-import { mainMention } from '../../sources/path-mentions';
+import { codeLanguageIds } from '../../code-scan/code-blocks';
+import { mainMention } from '../../code-scan/path-mentions';
 import { CodeSource, type Site } from './code-source';
 import { WorkspaceFiles } from './workspace-files';
 

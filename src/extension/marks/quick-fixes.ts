@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { describeConditions } from '../../model/wording';
 import { asLabel } from '../plain-text';
-import { rangeOf } from './code-source';
+import { rangeOfSpan } from './code-source';
 import type { Mark, Marks } from './marks';
 import type { OpenCode } from './open-code';
 
@@ -41,7 +41,7 @@ function savingActions(code: OpenCode, document: vscode.TextDocument, range: vsc
   if (!source?.notebook || source.writesTable) return [];
   const scan = source.blocks.find((block) => block.document === document)?.scan;
   const call = scan?.predictions.find((span) => {
-    const { start, end } = rangeOf(document, span);
+    const { start, end } = rangeOfSpan(document, span);
     return start.line <= range.end.line && range.start.line <= end.line;
   });
   if (!call || scan?.language !== 'python') return [];

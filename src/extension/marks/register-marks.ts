@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
+import { codeLanguageIds } from '../../code-scan/code-blocks';
+import type { PredictCall } from '../../code-scan/scan-block';
 import { UserError } from '../../model/user-error';
-import { codeLanguageIds } from '../../sources/code-blocks';
-import type { PredictCall } from '../../sources/scan-block';
 import { registerCommand, type Commands } from '../commands/commands';
 import { dismiss } from '../results/choices';
 import { columnHovers } from './hovers';
 import { Lenses } from './lenses';
 import type { Mark, Marks } from './marks';
-import { savePredictions, selectRows } from './notebook-edits';
+import { offerSelectingCode, savePredictions } from './notebook-edits';
 import type { OpenCode } from './open-code';
 import { quickFixes, type MarkReference } from './quick-fixes';
 import { tablesGlob } from './workspace-files';
@@ -30,7 +30,7 @@ export function registerMarks(code: OpenCode, marks: Marks, commands: Commands):
     workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('blindspot') && marks.reconsider()),
     registerCommand('clearDiagnostics', () => marks.clear()),
     markCommand('openMark', ({ results, view, conditions }) => commands.reveal(results.path, view, conditions)),
-    markCommand('selectRows', (mark) => mark.site && selectRows(mark, mark.site)),
+    markCommand('selectRows', (mark) => mark.site && offerSelectingCode(mark, mark.site)),
     markCommand('dismissMark', ({ results, finding, conditions }) =>
       results.whole && finding !== undefined ? dismiss(results, results.whole.audit, finding, conditions) : undefined,
     ),

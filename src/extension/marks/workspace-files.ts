@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
-import { tableExtensions } from '../../sources/data-files';
-import type { Files } from '../../sources/locate-file';
+import { tableExtensions } from '../../code-scan/data-files';
+import type { Files } from '../../code-scan/locate-file';
 
 export const tablesGlob = `**/*.{${tableExtensions.join(',')}}`;
 const mostSearchedTables = 20_000;

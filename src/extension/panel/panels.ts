@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { FileResults } from '../results/file-results';
 import type { ResultsStore } from '../results/results-store';
 import type { PanelActions } from './host-api';
-import { ResultsPanel, type Destination } from './results-panel';
+import { ResultsPanel, type PanelPlace } from './results-panel';
 
 export const panelViewType = 'blindspot.panel';
 
@@ -30,7 +30,7 @@ export class Panels implements vscode.WebviewPanelSerializer {
     return (this.lastActive ?? [...this.byPath.values()].at(-1))?.results;
   }
 
-  show(path: string, destination?: Destination): FileResults {
+  show(path: string, destination?: PanelPlace): FileResults {
     let panel = this.byPath.get(path);
     if (panel) panel.view.reveal();
     else panel = this.adopt(vscode.window.createWebviewPanel(panelViewType, '', this.columnForNewPanel()), path);

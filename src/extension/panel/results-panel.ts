@@ -6,7 +6,7 @@ import { hostApi, type PanelActions } from './host-api';
 import { pageHtml } from './page-html';
 import { panelState } from './panel-state';
 
-export type Destination = Omit<NonNullable<PanelState['reveal']>, 'serial'>;
+export type PanelPlace = Omit<NonNullable<PanelState['reveal']>, 'serial'>;
 
 /** Joins one webview to one file's results, until the webview is closed. */
 export class ResultsPanel {
@@ -49,7 +49,7 @@ export class ResultsPanel {
     webview.html = pageHtml(webview, bundleFolder);
   }
 
-  goTo(destination: Destination): void {
+  goTo(destination: PanelPlace): void {
     // By the clock, because a page that was restored after a reload remembers the serials of the window before.
     this.reveal = { ...destination, serial: Math.max(Date.now(), (this.reveal?.serial ?? 0) + 1) };
     this.update();

@@ -5,15 +5,15 @@ import { excerpt, excerpts } from '../excerpt';
 import { fewSpellings, type ColumnBuilder } from './column-builder';
 import { Dictionary } from './dictionary';
 import { dictionaryOf, labelColumn } from './label-column';
-import { bestReadings, type Notation, type Reading, type Texts } from './notation';
+import { bestReadings, type Notation, type Parsing, type Texts } from './notation';
 import { PackedText } from './packed-text';
 import { ParsedValues } from './parsed-values';
-import { settleDoubt, type Evidence } from './settle-doubt';
+import { settleDoubt, type NotationClues } from './settle-doubt';
 
 /** A column whose cells are all in. It is finished once the file's other columns have shown their conventions. */
 export interface Draft {
   readonly shows?: Notation['convention'];
-  finish(evidence: Evidence, notices: string[]): Column;
+  finish(evidence: NotationClues, notices: string[]): Column;
 }
 
 function writtenAs(builder: ColumnBuilder, notation: Notation, hasPercent: boolean): Written | undefined {
@@ -30,7 +30,7 @@ function described({ missingAs = [], ...column }: Column, builder: ColumnBuilder
   return { ...column, ...(spelled.length > 0 && { missingAs: spelled }), ...(written && { written }) };
 }
 
-function numberSpellings({ spellings }: Dictionary, { values, notation }: Reading): Pick<NumberColumn, 'spellings'> {
+function numberSpellings({ spellings }: Dictionary, { values, notation }: Parsing): Pick<NumberColumn, 'spellings'> {
   if (spellings.length > fewSpellings || notation.kind === 'date') return {};
   const byValue = new Map<number, string[]>();
   values.forEach((value, code) => byValue.set(value, [...(byValue.get(value) ?? []), spellings[code]].sort()));
@@ -40,7 +40,7 @@ function numberSpellings({ spellings }: Dictionary, { values, notation }: Readin
   return special.length > 0 ? { spellings: new Map(special.sort(([a], [b]) => a - b)) } : {};
 }
 
-function readColumn(builder: ColumnBuilder, store: Dictionary | PackedText, texts: Texts, reading: Reading): Column {
+function readColumn(builder: ColumnBuilder, store: Dictionary | PackedText, texts: Texts, reading: Parsing): Column {
   const { notation, values, missing, strays } = reading;
   const hasPercent = !!notation.written?.decimal && values.some((_, index) => texts.textAt(index).includes('%'));
   const column: NumberColumn = {
@@ -54,7 +54,7 @@ function readColumn(builder: ColumnBuilder, store: Dictionary | PackedText, text
   return described(column, builder, writtenAs(builder, notation, hasPercent));
 }
 
-function strayNotice(name: string, { notation, strays, strayRows }: Reading): string {
+function strayNotice(name: string, { notation, strays, strayRows }: Parsing): string {
   const examples = excerpts([...strays].sort());
   return `Column ${excerpt(name)} holds ${notation.kind}s, but other text in ${formatRows(strayRows)} (${examples}), which is read as missing.`;
 }

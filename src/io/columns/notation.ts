@@ -41,7 +41,7 @@ export interface Texts {
 }
 
 /** A column's texts, read in one notation. */
-export interface Reading {
+export interface Parsing {
   readonly notation: Notation;
   readonly values: Float64Array;
   readonly missing: ReadonlySet<string>;
@@ -56,7 +56,7 @@ const fewStrays = 5;
 const mostStrays = 1000;
 const strayShare = 0.005;
 
-function readAs(notation: Notation, texts: Texts, mostStrayRows: number): Reading | undefined {
+function readAs(notation: Notation, texts: Texts, mostStrayRows: number): Parsing | undefined {
   // So few texts can hold no stray, and giving up at the first spares counting the rows.
   const allowsStrays = mostStrayRows > 0 && texts.length > mostScaleSteps;
   const values = new Float64Array(texts.length);
@@ -81,12 +81,12 @@ function readAs(notation: Notation, texts: Texts, mostStrayRows: number): Readin
     : { notation, values, missing, strays, strayRows };
 }
 
-function someValue({ values }: Reading, texts: Texts, test: (text: string, value: number) => boolean): boolean {
+function someValue({ values }: Parsing, texts: Texts, test: (text: string, value: number) => boolean): boolean {
   return values.some((value, index) => !Number.isNaN(value) && test(texts.textAt(index), value));
 }
 
 /** 00501 and 01.02.03 can be read as a number and a date, but are codes unless their column shows otherwise. */
-function holdsCodes(reading: Reading, texts: Texts): boolean {
+function holdsCodes(reading: Parsing, texts: Texts): boolean {
   const { kind, convention } = reading.notation;
   if (convention === undefined) return false;
   if (kind === 'number')
@@ -95,8 +95,8 @@ function holdsCodes(reading: Reading, texts: Texts): boolean {
 }
 
 /** The notation that fits best, and its rival if that fits as well. None: the texts are not numbers or dates. */
-export function bestReadings(texts: Texts): Reading[] {
-  let best: Reading[] = [];
+export function bestReadings(texts: Texts): Parsing[] {
+  let best: Parsing[] = [];
   for (const notation of notations) {
     const leader = best.at(0);
     const isRival = leader?.notation.convention !== undefined && leader.notation.convention !== notation.convention;

@@ -1,10 +1,10 @@
 import { formatDate } from '../../model/number-format';
 import { UserError } from '../../model/user-error';
 import { excerpt } from '../excerpt';
-import { plainNumbers, type Conventions, type Notation, type Reading, type Texts } from './notation';
+import { plainNumbers, type Conventions, type Notation, type Parsing, type Texts } from './notation';
 
 /** What tells how 1,234 or 01/02/2024 is meant. */
-export interface Evidence {
+export interface NotationClues {
   readonly options: Conventions;
   /** The conventions that the file's other columns leave no doubt about. */
   readonly shown: ReadonlySet<Notation['convention']>;
@@ -13,7 +13,12 @@ export interface Evidence {
 }
 
 /** Chooses between two readings that fit a column equally well, or asks. */
-export function settleDoubt(name: string, texts: Texts, readings: readonly Reading[], evidence: Evidence): Reading {
+export function settleDoubt(
+  name: string,
+  texts: Texts,
+  readings: readonly Parsing[],
+  evidence: NotationClues,
+): Parsing {
   const [first, second] = readings;
   const differing = first.values.findIndex((value, index) => !Object.is(value, second.values[index]));
   if (differing < 0) return first;

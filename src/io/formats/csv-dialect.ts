@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
 import { commonestLength, isValue } from './layout';
 
-export interface Dialect {
+export interface CsvDialect {
   readonly delimiter: string;
   /** What stands before a quote inside a quoted cell. Spark writes a backslash. */
   readonly escapeChar: '"' | '\\';
@@ -10,7 +10,12 @@ export interface Dialect {
 const sampledRows = 100;
 
 /** The whole rows of `text`; `meta.cursor` is where they end. */
-export function parseRows(text: string, dialect: Dialect, hasMore: boolean, preview = 0): Papa.ParseResult<string[]> {
+export function parseRows(
+  text: string,
+  dialect: CsvDialect,
+  hasMore: boolean,
+  preview = 0,
+): Papa.ParseResult<string[]> {
   return new Papa.Parser({ ...dialect, newline: '\n', preview }).parse(text, 0, hasMore);
 }
 
@@ -29,7 +34,7 @@ function fitOf(delimiter: string, text: string): number {
 }
 
 /** papaparse's own guess is misled by a title above the table, and by decimal commas. */
-export function guessDialect(text: string): Dialect {
+export function guessDialect(text: string): CsvDialect {
   const declared = /^"?sep=([^"\n])/i.exec(text)?.[1];
   if (declared) return { delimiter: declared, escapeChar: '"' };
   // A quote counts only right after the delimiter, so a space before it must be part of that.

@@ -2,7 +2,7 @@ import type Papa from 'papaparse';
 import { UserError } from '../../model/user-error';
 import type { TableBuilder } from '../columns/table-builder';
 import { checkLimit, limitOf } from '../limits';
-import { guessDialect, parseRows, type Dialect } from './csv-dialect';
+import { guessDialect, parseRows, type CsvDialect } from './csv-dialect';
 import { Sheet } from './sheet';
 
 /** The dialect is guessed from this many lines, or this much text. */
@@ -20,7 +20,7 @@ function firstError({ data, errors }: Papa.ParseResult<string[]>): Papa.ParseErr
 }
 
 class CsvParser {
-  private dialect: Dialect | undefined;
+  private dialect: CsvDialect | undefined;
   private unparsed = '';
   /** The line on which `unparsed` starts. */
   private line = 1;

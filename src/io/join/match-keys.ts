@@ -1,5 +1,4 @@
-import { cellText } from '../../engine/inspect/cell-text';
-import type { Column } from '../../engine/table/table';
+import { cellText, type Column } from '../../engine/table/table';
 import type { ReportProgress } from '../../model/progress';
 import { hashOf } from '../columns/dictionary';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { roundestBetween } from '../../../src/engine/hierarchies/round-bounds';
+import { roundestBetween } from '../../../src/engine/table/round-bounds';
 
 describe('round bounds', () => {
   it('takes the fewest digits that keep the same rows', () => {

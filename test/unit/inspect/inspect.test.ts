@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { Draws } from '../../../bench/draws';
-import { breakdownOf, mainConfusion } from '../../../src/engine/inspect/breakdown';
-import { heatMapOf } from '../../../src/engine/inspect/heat-map';
-import { rowPage, worstFirst } from '../../../src/engine/inspect/rows';
-import { boundStops } from '../../../src/engine/inspect/stops';
+import { breakdownOf, mainConfusion } from '../../../src/engine/explain/breakdown';
+import { heatMapOf } from '../../../src/engine/explain/heat-map';
+import { rowPage, worstFirst } from '../../../src/engine/explain/rows';
+import { boundStops } from '../../../src/engine/explain/stops';
 import { matchRows } from '../../../src/engine/table/match-rows';
 import { tableOf } from '../../support/tables';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { cellText } from '../../../src/engine/inspect/cell-text';
+import { cellText } from '../../../src/engine/table/table';
 import { readInput } from '../../../src/io/read-input';
 import { UserError } from '../../../src/model/user-error';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { metricTable } from '../../../src/engine/outcomes/metric-table';
-import { outcomeOf } from '../../../src/engine/outcomes/metrics';
+import { metricTable } from '../../../src/engine/measures/metric-table';
+import { outcomeOf } from '../../../src/engine/measures/metrics';
 import { resolveDataset } from '../../../src/engine/roles/resolve';
 import { tableOf } from '../../support/tables';
 import { asked, assertClose, inputOf, overall, refusalOf, resolve } from '../roles/fixtures';

@@ -11,7 +11,7 @@ import stringWidth from 'string-width';
 import { generatedFiles } from '../../../docs/generate';
 import { figures, paragraph, table, words } from '../../../src/report/blocks';
 import { markdownOf } from '../../../src/report/markdown';
-import { textOf } from '../../../src/report/text';
+import { plainTextOf } from '../../../src/report/text';
 import { launchChromium } from '../../editor/support/chromium';
 import { predictions, repository, runCli, weakSpot } from '../cli/run-cli';
 import { scratchFolder } from '../cli/scratch-folder';
@@ -158,7 +158,7 @@ describe('reports', () => {
     const names = ['東京', 'é', 'Zürich 🙂'];
     const long = 'age ≤ 25 and income > 41,000 and region = EU and term > 36';
     const blocks = [table(names, [words('City', String), figures('Rows', () => '7'), words('Subgroup', () => long)])];
-    const lines = [...textOf(blocks, { width: 50, hasColour: false })].join('').split('\n');
+    const lines = [...plainTextOf(blocks, { width: 50, hasColour: false })].join('').split('\n');
     assert.ok(lines.every((line) => stringWidth(line) <= 50));
     const offsets = lines.filter((line) => line.includes('age')).map((line) => stringWidth(line.split('age')[0]));
     assert.deepEqual(offsets, [17, 17, 17]);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { levelTerm } from '../../../src/engine/hierarchies/level-conditions';
+import { levelTerm } from '../../../src/engine/features/level-conditions';
 import { resolveDataset } from '../../../src/engine/roles/resolve';
 import { matchRows } from '../../../src/engine/table/match-rows';
 import { binaryCase, featureNames, inputOf, reasonOf, regressionCase, resolve, round, spelled } from './fixtures';

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
-import { UserError } from '../../../src/model/user-error';
-import { meanOf, tallyOf } from '../../../src/engine/outcomes/estimate';
-import { outcomeOf } from '../../../src/engine/outcomes/metrics';
+import { outcomeOf } from '../../../src/engine/measures/metrics';
 import { resolveDataset } from '../../../src/engine/roles/resolve';
+import { meanOf, tallyOf } from '../../../src/engine/table/tally';
+import { UserError } from '../../../src/model/user-error';
 import { tableOf } from '../../support/tables';
 
 export function randomSource(seed, rows) {

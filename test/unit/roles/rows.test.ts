@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { resolveDataset } from '../../../src/engine/roles/resolve';
-import { parseWhere } from '../../../src/engine/roles/where';
 import { matchRows } from '../../../src/engine/table/match-rows';
+import { parseWhere } from '../../../src/engine/table/where';
 import { describeConditions } from '../../../src/model/wording';
 import { tableOf } from '../../support/tables';
 import { assertClose, binaryCase, featureNames, inputOf, mean, overall, refusalOf, resolve, spelled } from './fixtures';

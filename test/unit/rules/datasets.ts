@@ -1,5 +1,5 @@
-import { seededRandom } from '../../../src/engine/findings/random';
 import { mineRules } from '../../../src/engine/rules/mine';
+import { seededRandom } from '../../../src/engine/table/random';
 import { tableOf } from '../../support/tables';
 
 /** From `{ name: cells }`. With `classes`, the predictions and the truth are class numbers. */

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { scorerOf } from '../../../src/engine/outcomes/likelihood';
+import { scorerOf } from '../../../src/engine/measures/likelihood';
 import { MostLikely } from '../../../src/engine/search/goals/most-likely';
 import { search } from '../../../src/engine/search/search';
 import { buildSpace } from '../../../src/engine/search/space';

@@ -1,4 +1,4 @@
-import { seededRandom } from '../../../src/engine/findings/random';
+import { seededRandom } from '../../../src/engine/table/random';
 
 // Multiples of 1/1024, so that sums are exact in any order and can be compared as they are.
 const rounded = (value) => Math.round(value * 1024) / 1024;

@@ -1,4 +1,4 @@
-import { categoryAxes } from '../../../src/engine/hierarchies/structure/category-axes';
+import { categoryAxes } from '../../../src/engine/features/category-axes';
 import { tableOf } from '../../support/tables';
 
 export const axesOf = (cellsByName, settings = {}) =>

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { categoryAxes } from '../../../src/engine/hierarchies/structure/category-axes';
+import { categoryAxes } from '../../../src/engine/features/category-axes';
 import { readTaxonomy } from '../../../src/io/taxonomy';
 import { UserError } from '../../../src/model/user-error';
 import { describeWithReferenceData, referencePath } from '../../support/reference-data';

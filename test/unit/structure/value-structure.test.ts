@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { levelTerm } from '../../../src/engine/hierarchies/level-conditions';
-import { holdsAddresses } from '../../../src/engine/hierarchies/structure/value-structure';
+import { levelTerm } from '../../../src/engine/features/level-conditions';
 import { matchRows } from '../../../src/engine/table/match-rows';
+import { holdsAddresses } from '../../../src/engine/table/value-structure';
 import { tableOf } from '../../support/tables';
 import { axesOf, outline } from './outline';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { seededRandom } from '../../../src/engine/findings/random';
+import { seededRandom } from '../../../src/engine/table/random';
 import { rankValues } from '../../../src/engine/table/rank-values';
 
 function assertOrdered(values, { codes, lows, highs }) {

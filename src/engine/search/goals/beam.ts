@@ -1,4 +1,4 @@
-import type { Tally } from '../../outcomes/estimate';
+import type { Tally } from '../../table/tally';
 import type { Candidate, Goal } from '../goal';
 
 interface Entry {

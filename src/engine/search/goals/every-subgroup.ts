@@ -1,7 +1,7 @@
 import { formatCount } from '../../../model/number-format';
 import { UserError } from '../../../model/user-error';
 import type { Candidate, Goal } from '../goal';
-import { foundOf, type Found } from './top-subgroups';
+import { itemSetOf, type ItemSet } from './top-subgroups';
 
 /** More would not fit in memory as a result. */
 const mostSubgroups = 2_000_000;
@@ -12,7 +12,7 @@ export class TooManySubgroups extends UserError {}
 export class EverySubgroup implements Goal {
   readonly leastDefined = 0;
   readonly wantsRedundant = true;
-  readonly entries: Found[] = [];
+  readonly entries: ItemSet[] = [];
 
   constructor(
     readonly leastRows: number,
@@ -24,7 +24,7 @@ export class EverySubgroup implements Goal {
   }
 
   offer(candidate: Candidate): boolean {
-    if (this.entries.push(foundOf(candidate)) <= this.most) return true;
+    if (this.entries.push(itemSetOf(candidate)) <= this.most) return true;
     throw new TooManySubgroups(
       `There are over ${formatCount(this.most)} frequent subgroups. Raise --support or lower --max-conditions.`,
     );

@@ -1,4 +1,5 @@
-import { scorerOf, type Likelihood, type Scorer } from '../../outcomes/likelihood';
+import { scorerOf, type Likelihood, type Scorer } from '../../measures/likelihood';
+import { compareLists } from '../../table/order';
 import type { Candidate } from '../goal';
 import type { SearchSpace } from '../space';
 import type { SharedGoal } from '../team';
@@ -21,11 +22,6 @@ export interface Scored {
 
 /** Keeps rounding from losing a tie. */
 const allowance = 1e-9;
-
-function comesFirst(left: readonly number[], right: readonly number[]): boolean {
-  const place = left.findIndex((item, index) => item !== right[index]);
-  return place >= 0 && left[place] < right[place];
-}
 
 /** The one subgroup with the highest score. */
 export class MostLikely implements SharedGoal<Scored> {
@@ -72,7 +68,7 @@ export class MostLikely implements SharedGoal<Scored> {
 
   add(entry: Scored): void {
     const { items, score } = this.best;
-    if (entry.score > score || (entry.score === score && comesFirst(entry.items, items))) this.best = entry;
+    if (entry.score > score || (entry.score === score && compareLists(entry.items, items) < 0)) this.best = entry;
     this.bar = Math.max(this.bar, this.best.score);
   }
 }

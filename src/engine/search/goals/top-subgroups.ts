@@ -1,17 +1,17 @@
-import type { Tally } from '../../outcomes/estimate';
+import type { Tally } from '../../table/tally';
 import type { Candidate } from '../goal';
 import { tallyItems, type SearchSpace } from '../space';
 import type { SharedGoal } from '../team';
 
-export interface Found extends Tally {
+export interface ItemSet extends Tally {
   readonly items: readonly number[];
 }
 
-interface Entry extends Found {
+interface Entry extends ItemSet {
   readonly fingerprint: number;
 }
 
-export function foundOf(candidate: Candidate): Found {
+export function itemSetOf(candidate: Candidate): ItemSet {
   const { rows, defined } = candidate;
   return { items: candidate.items(), rows, defined, sum: candidate.sum(), squares: candidate.squares() };
 }
@@ -20,7 +20,7 @@ const valueOf = ({ defined, sum }: Pick<Tally, 'defined' | 'sum'>): number =>
   defined === 0 ? -Number.MAX_VALUE : sum / defined;
 
 /** Higher value, then more rows, then fewer conditions, then the families' order, then the wider items. */
-export function compareFound({ familyEnd }: SearchSpace['items'], left: Found, right: Found): number {
+export function compareItemSets({ familyEnd }: SearchSpace['items'], left: ItemSet, right: ItemSet): number {
   let order = valueOf(right) - valueOf(left) || right.rows - left.rows || left.items.length - right.items.length;
   for (let index = 0; order === 0 && index < left.items.length; index++)
     order = familyEnd[left.items[index]] - familyEnd[right.items[index]];
@@ -36,7 +36,11 @@ export interface TopSettings {
 }
 
 /** Whether leaving out one of its conditions moves the subgroup's mean by at most epsilon. */
-export function isRedundant(space: SearchSpace, { items, sum, defined }: Found, epsilon: number | undefined): boolean {
+export function isRedundant(
+  space: SearchSpace,
+  { items, sum, defined }: ItemSet,
+  epsilon: number | undefined,
+): boolean {
   if (epsilon === undefined) return false;
   return items.some((_, position) => {
     const wider = tallyItems(space, items.toSpliced(position, 1));
@@ -75,7 +79,7 @@ export class TopSubgroups implements SharedGoal<Entry> {
       const gap = candidate.sum() / candidate.defined - valueOf(last);
       if (gap < 0 || (gap === 0 && candidate.rows < last.rows)) return true;
     }
-    const found = foundOf(candidate);
+    const found = itemSetOf(candidate);
     if (!isRedundant(this.space, found, this.settings.redundancy))
       this.add({ ...found, fingerprint: candidate.fingerprint() });
     return true;
@@ -84,7 +88,7 @@ export class TopSubgroups implements SharedGoal<Entry> {
   add(entry: Entry): void {
     const { entries, byFingerprint } = this;
     const twin = byFingerprint.get(entry.fingerprint);
-    if (twin && compareFound(this.space.items, twin, entry) <= 0) return;
+    if (twin && compareItemSets(this.space.items, twin, entry) <= 0) return;
     if (twin) entries.splice(this.placeOf(twin), 1);
     entries.splice(this.placeOf(entry), 0, entry);
     byFingerprint.set(entry.fingerprint, entry);
@@ -102,7 +106,7 @@ export class TopSubgroups implements SharedGoal<Entry> {
     let [low, high] = [0, this.entries.length];
     while (low < high) {
       const middle = (low + high) >> 1;
-      if (compareFound(this.space.items, this.entries[middle], entry) < 0) low = middle + 1;
+      if (compareItemSets(this.space.items, this.entries[middle], entry) < 0) low = middle + 1;
       else high = middle;
     }
     return low;

@@ -1,0 +1,80 @@
+import type { Hierarchy, HierarchyNode } from '../../model/hierarchy';
+import type { Subgroup } from '../../model/subgroup';
+import { isRangeClause, shortLabelOf, termOf } from '../features/clause';
+import type { Tree, TreeNode } from '../search/trees/tree';
+import { compareText } from '../table/order';
+import { varianceOf, type Tally } from '../table/tally';
+
+type Figures = (tally: Tally) => Omit<Subgroup, 'conditions'>;
+type Content = Pick<TreeNode, 'children' | 'omitted'>;
+
+const leafCode = ({ clause, children }: TreeNode): number | undefined =>
+  !isRangeClause(clause) && clause.codes.length === 1 && children.length === 0 ? clause.codes[0] : undefined;
+
+const flatten = (nodes: readonly TreeNode[]): TreeNode[] => nodes.flatMap((node) => [node, ...flatten(node.children)]);
+
+/** For columns that determine each other: hangs the values of each finer column under those of the coarser one. */
+function nestFamily(trees: readonly Tree[]): Content {
+  const parentOf = ({ axis }: Tree): string | undefined =>
+    axis.kind === 'category' ? axis.parent?.feature : undefined;
+  const nest = (tree: Tree, node: TreeNode): TreeNode => {
+    const code = leafCode(node);
+    if (code === undefined) return { ...node, children: node.children.map((child) => nest(tree, child)) };
+    const children = trees
+      .filter((finer) => parentOf(finer) === tree.axis.feature.name)
+      .flatMap((finer) => {
+        const codeOf = finer.axis.kind === 'category' ? finer.axis.parent?.codeOf : undefined;
+        // A group stays whole where all of its values lie under this one.
+        const place = (child: TreeNode): TreeNode[] =>
+          !isRangeClause(child.clause) && child.clause.codes.every((own) => codeOf?.[own] === code)
+            ? [nest(finer, child)]
+            : child.children.flatMap(place);
+        return finer.children.flatMap(place);
+      });
+    return { ...node, children };
+  };
+  const coarsest = trees.filter((tree) => parentOf(tree) === undefined);
+  return {
+    children: coarsest.flatMap((tree) => tree.children.map((node) => nest(tree, node))),
+    omitted: coarsest[0].omitted,
+  };
+}
+
+function explainedShare({ defined, sum }: Tally, all: Tally): number {
+  const variance = varianceOf(all);
+  if (defined === 0 || defined === all.defined || !(variance > 0)) return 0;
+  return (sum - (defined * all.sum) / all.defined) ** 2 / (defined * (all.defined - defined) * variance);
+}
+
+export function describeHierarchies(trees: readonly Tree[], all: Tally, figuresOf: Figures): Hierarchy[] {
+  const contentOf = ({ children, omitted }: Content): Pick<HierarchyNode, 'children' | 'omitted'> => ({
+    children: children.map((node) => ({
+      label: shortLabelOf(node.clause),
+      conditions: termOf(node.clause),
+      ...figuresOf(node.tally),
+      ...contentOf(node),
+    })),
+    ...(omitted !== undefined && { omitted }),
+  });
+  const families = new Map<string, Tree[]>();
+  for (const tree of trees) families.set(tree.axis.family, [...(families.get(tree.axis.family) ?? []), tree]);
+
+  const hierarchies = [...families].map(([name, members]): Hierarchy => {
+    const nodes = members.flatMap((tree) => flatten(tree.children));
+    return {
+      name,
+      features: members.map((tree) => tree.axis.feature.name),
+      origin: members.length > 1 ? 'dependency' : members[0].origin,
+      importance: nodes.reduce((most, node) => Math.max(most, explainedShare(node.tally, all)), 0),
+      root: {
+        label: name,
+        conditions: [],
+        ...figuresOf(all),
+        ...contentOf(members.length > 1 ? nestFamily(members) : members[0]),
+      },
+    };
+  });
+  return hierarchies
+    .filter(({ root }) => root.children.length > 0 || root.omitted)
+    .sort((left, right) => right.importance - left.importance || compareText(left.name, right.name));
+}

@@ -1,0 +1,64 @@
+import type { RowPage } from '../../model/explanation';
+import type { Outcome } from '../measures/outcome';
+import type { Dataset } from '../roles/dataset';
+import { cellText } from '../table/table';
+import { allRows, rowsOfMask, take } from '../table/take-rows';
+
+const digitCount = 2 ** 16;
+
+/** The indices of the keys, smallest key first and ties in order: a radix sort, which spoils `keys`. */
+function ascendingOrder(keys: Float64Array): Uint32Array {
+  const words = new Int32Array(keys.buffer);
+  for (let low = 0; low < words.length; low += 2) {
+    // Flipping these bits makes floats sort as unsigned integers do.
+    const sign = words[low + 1] >> 31;
+    words[low] ^= sign;
+    words[low + 1] ^= sign | 0x80000000;
+  }
+  const allDigits = new Uint16Array(keys.buffer);
+  // One place's digits are copied together, so that the scattered reads below stay in the cache.
+  const digits = new Uint16Array(keys.length);
+  let [order, spare]: Uint32Array[] = [allRows(keys.length), new Uint32Array(keys.length)];
+  for (let place = 0; place < 4; place++) {
+    const starts = new Uint32Array(digitCount + 1);
+    for (let index = 0; index < digits.length; index++) starts[(digits[index] = allDigits[4 * index + place]) + 1]++;
+    if (starts.includes(keys.length)) continue;
+    for (let digit = 1; digit < digitCount; digit++) starts[digit] += starts[digit - 1];
+    for (let index = 0; index < order.length; index++) spare[starts[digits[order[index]]]++] = order[index];
+    [order, spare] = [spare, order];
+  }
+  return order;
+}
+
+/** The masked rows, worst outcome first and undefined ones last; ties keep the file's order. Linear in the rows. */
+export function worstFirst({ values, metric: { worse } }: Outcome, mask: Uint8Array): Uint32Array {
+  const rows = rowsOfMask(mask);
+  const keys = take(values, rows);
+  const sign = worse === 'lower' ? 1 : -1;
+  for (let index = 0; index < keys.length; index++) {
+    const value = worse === 'away' ? Math.abs(keys[index]) : keys[index];
+    // Adding zero turns -0 into 0.
+    keys[index] = Number.isNaN(value) ? Infinity : sign * value + 0;
+  }
+  return take(rows, ascendingOrder(keys));
+}
+
+export function rowPage(
+  { table, roles, fileRows }: Dataset,
+  { values }: Outcome,
+  orderedRows: Uint32Array,
+  range: { offset: number; limit: number },
+): RowPage {
+  const byName = new Map(table.columns.map((column) => [column.name, column]));
+  const leading = [roles.truth, roles.prediction, roles.score, roles.baseline, roles.outcome];
+  const columns = [...new Set([...leading, ...byName.keys()])].flatMap((name) =>
+    name ? (byName.get(name) ?? []) : [],
+  );
+  const offset = Math.max(0, Math.floor(range.offset));
+  const rows = Array.from(orderedRows.subarray(offset, offset + Math.max(0, range.limit)), (row) => ({
+    row: (fileRows?.[row] ?? row) + 1,
+    outcome: Number.isNaN(values[row]) ? null : values[row],
+    cells: columns.map((column) => cellText(column, row)),
+  }));
+  return { columns: columns.map(({ name }) => name), total: orderedRows.length, offset, rows };
+}

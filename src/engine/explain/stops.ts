@@ -1,0 +1,38 @@
+import { isRange, type Condition } from '../../model/condition';
+import type { Explanation } from '../../model/explanation';
+import type { Dataset } from '../roles/dataset';
+import { drawingSample, fewDistinct, roundCuts } from '../table/bins';
+import { sortedValues } from '../table/statistics';
+import { columnNamed } from '../table/table';
+
+const mostStops = 100;
+
+/** The bounds that the conditions put on one column. */
+export function boundsOn(name: string, conditions: readonly Condition[]): number[] {
+  return conditions
+    .filter(isRange)
+    .filter(({ column }) => column === name)
+    .flatMap(({ gt, le }) => [gt, le])
+    .filter((bound) => bound !== undefined);
+}
+
+export function ascendingDistinct(values: readonly number[]): number[] {
+  return [...new Set(values)].sort((left, right) => left - right);
+}
+
+/** Where a bound can be moved to: about every percentile, rounded, and where it is now. */
+export function boundStops({ table }: Dataset, conditions: Condition[]): Explanation['stops'] {
+  const ranges = conditions.filter((condition) => isRange(condition) && condition.of === undefined);
+  return [...new Set(ranges.map(({ column }) => column))].flatMap((name) => {
+    const column = columnNamed(table, name);
+    if (column.kind !== 'number' && column.kind !== 'date') return [];
+    const sorted = sortedValues(column.values, drawingSample);
+    const spread = fewDistinct(sorted, mostStops) ?? [
+      sorted[0],
+      ...roundCuts(sorted, column.kind, mostStops),
+      sorted[sorted.length - 1],
+    ];
+    const values = ascendingDistinct([...spread, ...boundsOn(name, ranges)]).filter(Number.isFinite);
+    return [{ column: name, values }];
+  });
+}

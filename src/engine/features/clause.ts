@@ -1,0 +1,106 @@
+import type { Term } from '../../model/condition';
+import { formatDate, formatExact } from '../../model/number-format';
+import { rangeCondition, type Bounds } from '../table/range-conditions';
+import { levelCounts, usedCodes } from '../table/statistics';
+import { missingCode } from '../table/table';
+import { codeCountOf, cutAfter, type NumberAxis } from './axis';
+import type { CategoryAxis } from './category-axis';
+import { levelTerm } from './level-conditions';
+
+/** The codes `from` to `to`, both included. Missing values are `missingCode` to `missingCode`. */
+export interface RangeClause {
+  readonly axis: NumberAxis;
+  readonly from: number;
+  readonly to: number;
+  /** Rounder bounds than the codes' own. */
+  readonly bounds?: Bounds;
+}
+
+export interface LevelsClause {
+  readonly axis: CategoryAxis;
+  readonly codes: readonly number[];
+  readonly label?: string;
+  /** For a set picked by its outcomes: the log of how many more ways there were to pick it than one value. */
+  readonly freedom?: number;
+}
+
+/** A condition in terms of an axis's codes. */
+export type Clause = RangeClause | LevelsClause;
+
+export const isRangeClause = (clause: Clause): clause is RangeClause => clause.axis.kind === 'number';
+
+export function markCodes(clause: Clause, byCode: Int32Array | Uint8Array, mark: number): void {
+  if (isRangeClause(clause)) byCode.fill(mark, clause.from, clause.to + 1);
+  else for (const code of clause.codes) byCode[code] = mark;
+}
+
+export function boundCount({ axis, from, to }: RangeClause): number {
+  return from === missingCode ? 0 : Number(from > 1) + Number(to < codeCountOf(axis) - 1);
+}
+
+export function boundsOf({ axis, from, to, bounds }: RangeClause): Bounds {
+  return (
+    bounds ?? {
+      gt: from > 1 ? cutAfter(axis, from - 1) : undefined,
+      le: to < codeCountOf(axis) - 1 ? cutAfter(axis, to) : undefined,
+    }
+  );
+}
+
+function onlyValueOf({ axis, from, to }: RangeClause): number | undefined {
+  const { lows, highs } = axis.ranks;
+  return lows[from] === highs[to] && axis.bounds === 'round' ? lows[from] : undefined;
+}
+
+/** The values that an unnamed set leaves out, where they are far fewer than its own and none is missing. */
+function exceptionsOf({ axis: { feature, part }, codes, label }: LevelsClause): string[] | undefined {
+  if (label !== undefined || part || feature.oneHot || codes.length < 2) return undefined;
+
+  const members = new Set(codes);
+  const others = usedCodes(feature).filter((code) => !members.has(code));
+  const isShorter = others.length > 0 && others.length <= codes.length / 2 && levelCounts(feature)[missingCode] === 0;
+  return isShorter ? others.map((code) => feature.levels[code]).sort() : undefined;
+}
+
+export function termOf(clause: Clause): Term {
+  if (!isRangeClause(clause)) {
+    const except = exceptionsOf(clause);
+    return levelTerm(clause.axis, clause.codes, clause.label).map((condition) => ({
+      ...condition,
+      ...(except && { except }),
+    }));
+  }
+  if (clause.from === missingCode) return [{ column: clause.axis.feature.name, missing: true }];
+  return [rangeCondition(clause.axis.feature, boundsOf(clause), onlyValueOf(clause))];
+}
+
+/** Without the column's name, for a node of a drawn tree. */
+export function shortLabelOf(clause: Clause): string {
+  if (!isRangeClause(clause)) {
+    const { codes, label, axis } = clause;
+    if (codes[0] === missingCode) return 'missing';
+    return label ?? (codes.length === 1 ? axis.feature.levels[codes[0]] : `${codes.length} values`);
+  }
+  if (clause.from === missingCode) return 'missing';
+  const format = clause.axis.feature.kind === 'date' ? formatDate : formatExact;
+  const [onlyValue, { gt, le }] = [onlyValueOf(clause), boundsOf(clause)];
+  if (onlyValue !== undefined) return `= ${format(onlyValue)}`;
+  if (gt === undefined) return le === undefined ? 'not missing' : `≤ ${format(le)}`;
+  return le === undefined ? `> ${format(gt)}` : `(${format(gt)}, ${format(le)}]`;
+}
+
+/** The rows in both of two clauses on one axis. */
+export function intersectClauses(left: Clause, right: Clause): Clause {
+  if (isRangeClause(left) && isRangeClause(right)) {
+    const [lower, upper] = [left.from >= right.from ? left : right, left.to <= right.to ? left : right];
+    return {
+      axis: left.axis,
+      from: lower.from,
+      to: upper.to,
+      bounds: { gt: boundsOf(lower).gt, le: boundsOf(upper).le },
+    };
+  }
+  const [outer, inner] = [left as LevelsClause, right as LevelsClause];
+  const codes = inner.codes.filter((code) => outer.codes.includes(code));
+  return codes.length === inner.codes.length ? inner : { axis: inner.axis, codes };
+}

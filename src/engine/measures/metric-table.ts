@@ -1,0 +1,189 @@
+import type { MetricInfo } from '../../model/metric';
+import type { Task } from '../../model/roles';
+import type { Target } from '../roles/dataset';
+import { meanRanks } from '../table/statistics';
+import type { OutcomeKind } from './outcome';
+import {
+  agreementOutcomes,
+  areProbabilities,
+  classesOutcomes,
+  confusionOutcomes,
+  pairOutcomes,
+  surprise,
+  type ClassesOutcome,
+  type ConfusionCells,
+} from './row-outcomes';
+
+/** Gives the way to compute the outcomes of the target's model, or nothing where the metric does not fit. */
+type Measure = (target: Target, context: { task: Task; topK: number }) => (() => Float64Array) | undefined;
+
+export interface MetricEntry extends MetricInfo {
+  readonly aliases: readonly string[];
+  readonly kind: Exclude<OutcomeKind, 'paired'>;
+  /** Completes "It needs ...". */
+  readonly needs: string;
+  readonly measure: Measure;
+  readonly withoutTruth?: true;
+  readonly isOfRank?: true;
+  readonly isOfNumbers?: true;
+  /** Every outcome is 0 or 1, whatever the rows. */
+  readonly isYesNo?: true;
+  /** Why the difference between two models' outcomes on one row says nothing. */
+  readonly unpaired?: string;
+}
+
+type Method = Pick<MetricEntry, 'needs' | 'measure' | 'withoutTruth' | 'isOfRank' | 'isOfNumbers' | 'isYesNo'>;
+
+const none = NaN;
+
+/** `whenRight` lets the metric serve many classes at once. */
+function ofConfusion(cells: ConfusionCells, whenRight?: 0 | 1): Method {
+  return {
+    isYesNo: true,
+    needs: whenRight === undefined ? 'true and predicted classes, one of them positive' : 'true and predicted classes',
+    measure: (target) => {
+      if (target.kind !== 'classes' || !target.truth) return undefined;
+      const { truth, model, positive } = target;
+      if (positive !== undefined) return () => confusionOutcomes(truth, model.predicted, positive, cells);
+      return whenRight === undefined ? undefined : () => agreementOutcomes(truth, model.predicted, whenRight);
+    },
+  };
+}
+
+function ofProbability(
+  ofPositive: (probability: number, isPositive: number) => number,
+  ofClasses?: ClassesOutcome,
+): Method {
+  return {
+    needs: 'true classes and probabilities between 0 and 1 (--score)',
+    measure: (target) => {
+      if (target.kind !== 'classes' || !target.truth) return undefined;
+      const { truth, model, positive } = target;
+      const { score, probabilities } = model;
+      if (positive === undefined)
+        return probabilities && ofClasses && (() => classesOutcomes(truth, probabilities, ofClasses));
+      if (!score || !areProbabilities(score)) return undefined;
+      return () => pairOutcomes(score, truth, (probability, actual) => ofPositive(probability, +(actual === positive)));
+    },
+  };
+}
+
+function ofResidual(outcome: (predicted: number, actual: number) => number): Method {
+  return {
+    needs: 'true and predicted numbers',
+    isOfNumbers: true,
+    measure: (target, { task }) => {
+      if (target.kind !== 'numbers' || !target.truth || task === 'ranking') return undefined;
+      const { truth, model } = target;
+      return () => pairOutcomes(model, truth, outcome);
+    },
+  };
+}
+
+/** The highest score has rank 1. Tied rows share their ranks' worth equally, so that their order does not matter. */
+function ofRank(worth: (rank: number, topK: number) => number): Method {
+  return {
+    needs: 'a score that orders the rows (--score)',
+    isOfRank: true,
+    withoutTruth: true,
+    measure: (target, { task, topK }) => {
+      const scores =
+        target.kind === 'classes'
+          ? target.model.score
+          : target.kind === 'numbers' && task === 'ranking' && target.model;
+      return scores ? () => meanRanks(scores, (place, count) => worth(count - place, topK)) : undefined;
+    },
+  };
+}
+
+const ofSelection: Method = {
+  needs: 'predicted classes, one of them positive',
+  isYesNo: true,
+  withoutTruth: true,
+  measure: (target) => {
+    if (target.kind !== 'classes' || target.positive === undefined) return undefined;
+    const { model, positive } = target;
+    return () => confusionOutcomes(model.predicted, model.predicted, positive, [0, 1, 0, 1]);
+  },
+};
+
+const ofColumn: Method = {
+  needs: 'a column to audit (--outcome)',
+  measure: (target) => (target.kind === 'outcome' ? () => target.values : undefined),
+};
+
+const ofGap = ofProbability((probability, isPositive) => probability - isPositive);
+
+const ofCalibration: Method = {
+  needs: ofGap.needs,
+  measure: (target, context) => {
+    if (target.kind !== 'classes' || target.positive !== undefined) return ofGap.measure(target, context);
+    const { truth, model } = target;
+    const { confidence, predicted } = model;
+    if (!truth || !confidence) return undefined;
+    return () => pairOutcomes(confidence, agreementOutcomes(truth, predicted, 1), (sure, right) => sure - right);
+  },
+};
+
+const squaredDistance: ClassesOutcome = (probabilities, row, truth) =>
+  probabilities.reduce((sum, ofClass, index) => sum + (ofClass[row] - +(index === truth)) ** 2, 0);
+
+const rate = { kind: 'loss', unit: 'share', worse: 'higher' } as const;
+const successRate = { kind: 'loss', unit: 'share', worse: 'lower' } as const;
+const amount = { kind: 'loss', unit: 'number', worse: 'higher' } as const;
+const benefit = { kind: 'free', unit: 'share', worse: 'lower' } as const;
+const ownRows = { unpaired: 'each model has it on other rows, those that it gave the class' };
+const signed = { kind: 'signed', worse: 'away', unpaired: 'a shift up or down is neither better nor worse' } as const;
+
+/** The first entry that fits is the default. */
+// prettier-ignore
+export const metricTable: readonly MetricEntry[] = [
+  { name: 'error', title: 'Error rate', excessOf: 'errors', aliases: ['error-rate', 'err', 'misclassification'],
+    ...rate, ...ofConfusion([0, 1, 1, 0], 0) },
+  { name: 'accuracy', title: 'Accuracy', excessOf: 'errors', aliases: ['acc'],
+    ...successRate, ...ofConfusion([1, 0, 0, 1], 1) },
+  { name: 'fpr', title: 'False-positive rate', excessOf: 'false positives', aliases: ['fall-out'],
+    ...rate, ...ofConfusion([0, 1, none, none]) },
+  { name: 'fnr', title: 'False-negative rate', excessOf: 'false negatives', aliases: ['miss-rate'],
+    ...rate, ...ofConfusion([none, none, 1, 0]) },
+  { name: 'recall', title: 'Recall', excessOf: 'false negatives', aliases: ['tpr', 'sensitivity', 'true-positive-rate'],
+    ...successRate, ...ofConfusion([none, none, 0, 1]) },
+  { name: 'specificity', title: 'Specificity', excessOf: 'false positives', aliases: ['tnr', 'true-negative-rate'],
+    ...successRate, ...ofConfusion([1, 0, none, none]) },
+  { name: 'precision', title: 'Precision', excessOf: 'false positives', aliases: ['ppv'],
+    ...successRate, ...ownRows, ...ofConfusion([none, 0, none, 1]) },
+  { name: 'fdr', title: 'False discovery rate', excessOf: 'false positives', aliases: ['false-discovery'],
+    ...rate, ...ownRows, ...ofConfusion([none, 1, none, 0]) },
+  { name: 'for', title: 'False omission rate', excessOf: 'false negatives', aliases: ['false-omission'],
+    ...rate, ...ownRows, ...ofConfusion([0, none, 1, none]) },
+  { name: 'selection-rate', title: 'Selection rate', excessOf: 'selections', aliases: ['selection', 'positive-rate'],
+    ...benefit, ...ofSelection },
+  { name: 'log-loss', title: 'Log loss', excessOf: 'log loss', aliases: ['cross-entropy', 'nll'],
+    ...amount, ...ofProbability((p, isPositive) => surprise(isPositive ? p : 1 - p),
+      (probabilities, row, truth) => surprise(probabilities[truth][row])) },
+  { name: 'brier', title: 'Brier score', excessOf: 'squared error', aliases: [],
+    ...amount, ...ofProbability((p, isPositive) => (p - isPositive) ** 2, squaredDistance) },
+  { name: 'calibration', title: 'Calibration gap', excessOf: 'expected cases', aliases: [], unit: 'share',
+    ...signed, ...ofCalibration },
+  { name: 'mae', title: 'Mean absolute error', excessOf: 'absolute error', aliases: ['absolute-error', 'l1'],
+    ...amount, ...ofResidual((predicted, actual) => Math.abs(predicted - actual)) },
+  { name: 'mse', title: 'Mean squared error', excessOf: 'squared error', aliases: ['squared-error', 'l2'],
+    ...amount, ...ofResidual((predicted, actual) => Math.min(Number.MAX_VALUE, (predicted - actual) ** 2)) },
+  { name: 'bias', title: 'Bias', excessOf: 'signed error', aliases: ['signed-bias', 'signed-error', 'mean-error'],
+    unit: 'number', ...signed, ...ofResidual((predicted, actual) => predicted - actual) },
+  { name: 'mape', title: 'Mean percentage error', excessOf: 'percentage error',
+    aliases: ['percentage-error', 'percent-error', 'mean-absolute-percentage-error'],
+    ...rate, ...ofResidual((predicted, actual) => Math.abs((predicted - actual) / actual)) },
+  { name: 'top-k', title: 'Share in the top k', excessOf: 'places in the top', aliases: ['top-k-share'],
+    ...benefit, ...ofRank((rank, topK) => +(rank <= topK)) },
+  { name: 'exposure', title: 'Exposure', excessOf: 'exposure', aliases: [],
+    ...benefit, unit: 'number', ...ofRank((rank) => 1 / Math.log2(1 + rank)) },
+  { name: 'outcome', title: 'Outcome', excessOf: 'outcome', aliases: ['mean'],
+    kind: 'free', unit: 'number', worse: 'higher', ...ofColumn },
+];
+
+const bare = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
+
+export function metricNamed(name: string): MetricEntry | undefined {
+  return metricTable.find((entry) => [entry.name, entry.title, ...entry.aliases].map(bare).includes(bare(name)));
+}

@@ -1,0 +1,62 @@
+import { rangeOfValues } from '../table/statistics';
+import type { Codes } from '../table/table';
+
+/** A row's outcome as a true negative, a false positive, a false negative and a true positive. */
+export type ConfusionCells = readonly [number, number, number, number];
+
+/** Keeps the loss of a certain and wrong prediction finite. */
+const leastProbability = 1e-15;
+
+export function confusionOutcomes(
+  truth: Codes,
+  predicted: Codes,
+  positive: number,
+  cells: ConfusionCells,
+): Float64Array {
+  const byCell = Float64Array.from(cells);
+  const values = new Float64Array(truth.length);
+  for (let row = 0; row < values.length; row++)
+    values[row] = byCell[2 * +(truth[row] === positive) + +(predicted[row] === positive)];
+  return values;
+}
+
+export function agreementOutcomes(truth: Codes, predicted: Codes, whenRight: 0 | 1): Float64Array {
+  const values = new Float64Array(truth.length);
+  for (let row = 0; row < values.length; row++) values[row] = +(truth[row] !== predicted[row]) ^ whenRight;
+  return values;
+}
+
+export function pairOutcomes(
+  left: Float64Array | Codes,
+  right: Float64Array | Codes,
+  outcome: (left: number, right: number) => number,
+): Float64Array {
+  const values = new Float64Array(left.length);
+  for (let row = 0; row < values.length; row++) {
+    const value = outcome(left[row], right[row]);
+    values[row] = Number.isFinite(value) ? value : NaN;
+  }
+  return values;
+}
+
+export function surprise(probability: number): number {
+  return 0 - Math.log(Math.max(probability, leastProbability));
+}
+
+export function areProbabilities(scores: Float64Array): boolean {
+  const { least, most } = rangeOfValues(scores);
+  return least >= 0 && most <= 1;
+}
+
+/** For a model with a probability for every class. */
+export type ClassesOutcome = (probabilities: readonly Float64Array[], row: number, truth: number) => number;
+
+export function classesOutcomes(
+  truth: Codes,
+  probabilities: readonly Float64Array[],
+  outcome: ClassesOutcome,
+): Float64Array {
+  const values = new Float64Array(truth.length);
+  for (let row = 0; row < values.length; row++) values[row] = outcome(probabilities, row, truth[row]);
+  return values;
+}

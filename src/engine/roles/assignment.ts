@@ -1,0 +1,30 @@
+import type { Roles } from '../../model/roles';
+import type { Column } from '../table/table';
+import type { Target } from './dataset';
+
+/** What the whole file says about its model, before any row is left out. */
+export interface Assignment {
+  /** A class that is missing has the code `classes.length`. */
+  readonly target: Target;
+  readonly roles: Omit<Roles, 'features' | 'excluded'>;
+  /** The columns that have a role, which is then their reason for being no feature. */
+  readonly reasons: ReadonlyMap<Column, string>;
+  /** A row that is empty in one of these is skipped. */
+  readonly required: readonly Column[];
+  readonly notices: readonly string[];
+}
+
+export const roleReasons = {
+  truth: 'the truth',
+  prediction: 'the prediction',
+  score: "the model's score",
+  baseline: "the baseline's output",
+  outcome: 'the outcome',
+  rival: "another model's output",
+  ownForm: "the model's output in another form",
+} as const;
+
+/** Later entries win. */
+export function reasonsOf(entries: readonly (readonly [Column | undefined, string])[]): Map<Column, string> {
+  return new Map(entries.filter((entry): entry is [Column, string] => entry[0] !== undefined));
+}

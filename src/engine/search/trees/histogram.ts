@@ -1,0 +1,117 @@
+import { codeCountOf, codesOf, type Axis } from '../../features/axis';
+import type { Codes } from '../../table/table';
+import { combineTallies, emptyTally, type Tally } from '../../table/tally';
+import type { Sample } from '../row-layout';
+
+/** A running tally over an axis's codes: entry `code + 1` covers the codes up to `code`. */
+export interface Histogram {
+  readonly rows: Float64Array;
+  readonly defined: Float64Array;
+  readonly sum: Float64Array;
+  readonly squares: Float64Array;
+}
+
+/** A sample arranged so that a histogram touches few rows: an outcome of zero costs only a count, if that. */
+export interface SplitSample {
+  readonly rows: Uint32Array;
+  /** The table's other rows, where those are far fewer. */
+  readonly absentRows?: Uint32Array;
+  readonly nonZero: Sample;
+  readonly undefinedRows: Uint32Array;
+}
+
+const countsOfAxes = new WeakMap<Codes, Int32Array>();
+
+function rowsNotIn(rows: Uint32Array, rowCount: number): Uint32Array {
+  const absent = new Uint32Array(rowCount - rows.length);
+  for (let row = 0, index = 0, next = 0; next < absent.length; row++) {
+    if (index < rows.length && rows[index] === row) index++;
+    else absent[next++] = row;
+  }
+  return absent;
+}
+
+/** The sample's rows ascend, and the table has `rowCount`. */
+export function splitSample({ rows, values }: Sample, rowCount: number): SplitSample {
+  let nonZeroCount = 0;
+  let undefinedCount = 0;
+  for (let index = 0; index < values.length; index++) {
+    nonZeroCount += +(values[index] !== 0);
+    undefinedCount += +Number.isNaN(values[index]);
+  }
+  const nonZeroRows = new Uint32Array(nonZeroCount - undefinedCount);
+  const nonZeroValues = new Float64Array(nonZeroRows.length);
+  const undefinedRows = new Uint32Array(undefinedCount);
+  for (let index = 0, nextNonZero = 0, nextUndefined = 0; index < values.length; index++) {
+    const value = values[index];
+    if (value === 0) continue;
+    if (Number.isNaN(value)) undefinedRows[nextUndefined++] = rows[index];
+    else {
+      nonZeroRows[nextNonZero] = rows[index];
+      nonZeroValues[nextNonZero++] = value;
+    }
+  }
+  const absentRows = rows.length > 0.6 * rowCount ? rowsNotIn(rows, rowCount) : undefined;
+  return { rows, absentRows, nonZero: { rows: nonZeroRows, values: nonZeroValues }, undefinedRows };
+}
+
+function countEveryRow(codes: Codes, size: number): Int32Array {
+  const known = countsOfAxes.get(codes);
+  if (known?.length === size) return known;
+  const counts = new Int32Array(size);
+  for (let row = 0; row < codes.length; row++) counts[codes[row] + 1]++;
+  countsOfAxes.set(codes, counts);
+  return counts;
+}
+
+function addRows(counts: Float64Array, codes: Codes, rows: Uint32Array, step: number): void {
+  for (let index = 0; index < rows.length; index++) counts[codes[rows[index]] + 1] += step;
+}
+
+function addOutcomes({ sum, squares }: Histogram, codes: Codes, { rows, values }: Sample): void {
+  for (let index = 0; index < rows.length; index++) {
+    const entry = codes[rows[index]] + 1;
+    const value = values[index];
+    sum[entry] += value;
+    squares[entry] += value * value;
+  }
+}
+
+function accumulate({ rows, defined, sum, squares }: Histogram): void {
+  for (let entry = 1; entry < rows.length; entry++) {
+    defined[entry] += rows[entry] + defined[entry - 1];
+    rows[entry] += rows[entry - 1];
+    sum[entry] += sum[entry - 1];
+    squares[entry] += squares[entry - 1];
+  }
+}
+
+export function histogramOf(axis: Axis, sample: SplitSample): Histogram {
+  const codes = codesOf(axis);
+  const size = codeCountOf(axis) + 1;
+  const buffer = new Float64Array(4 * size);
+  const [rows, defined, sum, squares] = [0, 1, 2, 3].map((part) => buffer.subarray(part * size, (part + 1) * size));
+  const histogram = { rows, defined, sum, squares };
+  if (sample.absentRows) rows.set(countEveryRow(codes, size));
+  addRows(rows, codes, sample.absentRows ?? sample.rows, sample.absentRows ? -1 : 1);
+  addRows(defined, codes, sample.undefinedRows, -1);
+  addOutcomes(histogram, codes, sample.nonZero);
+  accumulate(histogram);
+  return histogram;
+}
+
+/** The codes `from` to `to`, both included. */
+export function tallyBetween({ rows, defined, sum, squares }: Histogram, from: number, to: number): Tally {
+  return {
+    rows: rows[to + 1] - rows[from],
+    defined: defined[to + 1] - defined[from],
+    sum: sum[to + 1] - sum[from],
+    squares: squares[to + 1] - squares[from],
+  };
+}
+
+export function tallyOfCodes(histogram: Histogram, codes: readonly number[]): Tally {
+  return codes.reduce((total, code) => combineTallies(total, tallyBetween(histogram, code, code)), emptyTally());
+}
+
+export const rowsAt = ({ rows }: Histogram, code: number): number => rows[code + 1] - rows[code];

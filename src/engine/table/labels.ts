@@ -1,0 +1,87 @@
+import { asCategory, holdsSmallNumbers } from './as-category';
+import { hasAtMost, perColumn, rangeOf, usedCodes } from './statistics';
+import type { CategoryColumn, Column } from './table';
+
+const yes = /^(1|yes|y|true|t|positive|pos|ja|oui|si|sí|sim|да|是|wahr|vrai|verdadero)$/;
+const no = /^(0|-1|no|n|false|f|negative|neg|nein|non|não|nao|nee|нет|否|falsch|faux|falso)$/;
+const wrapped = /^(?:\[(.+)\]|tensor\((.+)\)|b?'(.+)'|label_(\d+)|\d+:(\D.*))$/i;
+const decimal = /^[+-]?(\d{1,15}(\.\d*)?|\.\d+)$/;
+
+/** The most whole numbers that are still read as labels when nobody says so. */
+const mostNumberLabels = 2000;
+
+/** One text for the spellings of one label: `1.0` and `1`, `TRUE` and `true`, `['cat']`, `2:cat` and `Cat`. */
+export function labelKey(label: string, keepCase = false): string {
+  const text = label.trim();
+  const inner = wrapped
+    .exec(text)
+    ?.slice(1)
+    .find((part) => part !== undefined);
+  if (inner !== undefined && inner.length < 100) return labelKey(inner, keepCase);
+  if (decimal.test(text)) return String(Number(text));
+  return (keepCase ? text : text.toLowerCase()).replace(/[\s_]+/g, ' ');
+}
+
+/** For keys that plainly mean yes or no, and not two kinds of either: whether each means yes. */
+export function yesOrNo(keys: readonly string[]): Map<string, boolean> | undefined {
+  const distinct = [...new Set(keys)];
+  if (distinct.every((key) => yes.test(key) || no.test(key))) {
+    // -1 and 0 are two classes, and so are the letters n and f.
+    const clashes = [
+      ['-1', '0'],
+      ['n', 'f'],
+      ['y', 't'],
+    ].some((pair) => pair.every((key) => distinct.includes(key)));
+    return clashes ? undefined : new Map(distinct.map((key) => [key, yes.test(key)]));
+  }
+  if (distinct.length !== 2) return undefined;
+  const denied = distinct.findIndex(
+    (key) =>
+      /^(no|not|non)[ -]|^non?t?(?=[a-z]{4})/.test(key) &&
+      key.includes(distinct.find((other) => other !== key)?.slice(0, 4) ?? ''),
+  );
+  return denied < 0 ? undefined : new Map(distinct.map((key, index) => [key, index !== denied]));
+}
+
+export interface Labels {
+  readonly column: CategoryColumn;
+  /** The codes that occur, and the key of each. Yes and no have the keys 1 and 0. */
+  readonly codes: readonly number[];
+  readonly keys: readonly string[];
+  readonly isYesNo: boolean;
+  readonly count: number;
+}
+
+export function labelsIn(column: CategoryColumn): Labels {
+  const codes = usedCodes(column);
+  // In an alphabet, a and A are two classes.
+  const areLetters = codes.length > 8 && codes.every((code) => column.levels[code].length === 1);
+  const written = codes.map((code) => labelKey(column.levels[code], areLetters));
+  const meaning = yesOrNo(written);
+  const keys = meaning ? written.map((key) => (meaning.get(key) ? '1' : '0')) : written;
+  return { column, codes, keys, isYesNo: meaning !== undefined, count: new Set(keys).size };
+}
+
+/** Where the column can hold class labels: categories, or a limited set of whole numbers. */
+export const labelsOf = perColumn((column: Column): Labels | undefined => {
+  if (column.kind === 'category') return labelsIn(column);
+  if (column.kind !== 'number' || !column.values.subarray(0, 50).every((value) => !(value % 1))) return undefined;
+  if (holdsSmallNumbers(column)) return labelsIn(asCategory(column));
+  const { least, most, isWhole } = rangeOf(column);
+  const areFew = isWhole && (most - least < mostNumberLabels || hasAtMost(column.values, mostNumberLabels));
+  return areFew ? labelsIn(asCategory(column)) : undefined;
+});
+
+/** A column's keys as they compare with another's: "yes" is 1 only where both columns say yes or no. */
+export function keysAgainst(labels: Labels, others: readonly Labels[]): readonly string[] {
+  if (!labels.isYesNo || others.every((other) => other.isYesNo)) return labels.keys;
+  return labels.codes.map((code) => labelKey(labels.column.levels[code]));
+}
+
+const event =
+  /^(spam|fraud|fraudulent|malignant|bad|churn|churned|default|defaulted|anomaly|abnormal|attack|malicious|fake|toxic|sick|disease|dead|died|present|presence|high|>.*)$/;
+
+/** Whether a label names the event that a classifier usually looks for. */
+export function namesAnEvent(label: string): boolean {
+  return event.test(labelKey(label));
+}

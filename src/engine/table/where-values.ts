@@ -1,0 +1,111 @@
+import { datePartValues, type Condition, type DatePart } from '../../model/condition';
+import { formatDate, formatExact } from '../../model/number-format';
+import { UserError } from '../../model/user-error';
+import { quoteAll } from '../roles/doubt';
+import { anyAsCategory } from './as-category';
+import { dayLength } from './date-parts';
+import { labelKey, yesOrNo } from './labels';
+import { rangeCondition } from './range-conditions';
+import { spellingsOf, usedCodes } from './statistics';
+import type { Column, NumberColumn } from './table';
+
+export type Inequality = '<' | '<=' | '>' | '>=';
+
+const isoDate = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?))?(Z|[+-]\d\d:\d\d)?$/;
+const groupedNumber = /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
+
+function valueOf(column: NumberColumn, text: string): number {
+  const [, day, time = '00:00', zone = 'Z'] = isoDate.exec(text) ?? [];
+  const isDay = day !== undefined && new Date(day).getUTCDate() === Number(day.slice(-2));
+  const number = text === '' ? NaN : Number(groupedNumber.test(text) ? text.replaceAll(',', '') : text);
+  const value = column.kind === 'date' ? (isDay ? Date.parse(`${day}T${time}${zone}`) : NaN) : number;
+  if (Number.isFinite(value)) return value;
+  const wanted = column.kind === 'date' ? 'a date such as 2024-03-31 or 2024-03-31 14:30' : 'a number such as 2.5';
+  throw new UserError(`"${text}" in --where is not ${wanted}, which "${column.name}" holds.`);
+}
+
+/** Conditions only have > and ≤, so "x < v" is said with the highest value that the column has below v. */
+function highestBelow({ values }: NumberColumn, limit: number): number {
+  let highest = -Infinity;
+  for (let row = 0; row < values.length; row++) if (values[row] < limit && values[row] > highest) highest = values[row];
+  return highest === -Infinity ? limit - Math.max(1, Math.abs(limit) * 1e-9) : highest;
+}
+
+export function comparisonCondition(column: Column, comparison: Inequality, text: string): Condition {
+  if (column.kind !== 'number' && column.kind !== 'date')
+    throw new UserError(
+      `"${column.name}" does not hold numbers or dates, so ${comparison} in --where cannot apply. Use =, != or in {A, B}.`,
+    );
+  const value = valueOf(column, text);
+  if (comparison === '>' || comparison === '<=')
+    return rangeCondition(column, comparison === '>' ? { gt: value } : { le: value });
+  const below = highestBelow(column, value);
+  const label = `${column.name} ${comparison === '<' ? '<' : '≥'} ${(column.kind === 'date' ? formatDate : formatExact)(value)}`;
+  return { column: column.name, ...(comparison === '<' ? { le: below } : { gt: below }), label };
+}
+
+/** A day with no time stands for the whole day. */
+function equalCondition(column: NumberColumn, text: string): Condition {
+  const value = valueOf(column, text);
+  const le =
+    column.kind === 'date' && text.length === 10 ? Math.max(value, highestBelow(column, value + dayLength)) : value;
+  return rangeCondition(column, { gt: highestBelow(column, value), le }, value);
+}
+
+export function valuesCondition(
+  column: Column,
+  texts: readonly string[],
+  isNegated: boolean,
+  rowCount: number,
+): Condition {
+  const isNumeric = column.kind === 'number' || column.kind === 'date';
+  if (isNumeric && texts.length === 1 && !isNegated) return equalCondition(column, texts[0]);
+  if (column.kind === 'date')
+    throw new UserError(
+      `"${column.name}" holds dates, which --where compares with =, <, <=, > and >=. Use one of those.`,
+    );
+  const category = anyAsCategory(column, rowCount);
+  const codes = usedCodes(category);
+  const meaning = (text: string): string | boolean => yesOrNo([labelKey(text)])?.get(labelKey(text)) ?? labelKey(text);
+  const codesFor = (text: string): number[] => {
+    const written = column.kind === 'number' ? String(valueOf(column, text)) : text.trim();
+    const tests = [
+      (level: string) => level === written,
+      (level: string) => labelKey(level) === labelKey(written),
+      (level: string) => category.stored === 'boolean' && meaning(level) === meaning(written),
+    ];
+    for (const test of tests) {
+      const found = codes.filter((code) => test(category.levels[code]));
+      if (found.length > 0) return found;
+    }
+    if (column.kind === 'number') return [];
+    throw new UserError(
+      `"${column.name}" has no value "${text}". In --where, use one of: ${quoteAll(codes.map((code) => category.levels[code]).sort())}.`,
+    );
+  };
+  const named = new Set(texts.flatMap(codesFor));
+  const selected = codes.filter((code) => named.has(code) !== isNegated);
+  const except = isNegated && named.size > 0 ? [...named].map((code) => category.levels[code]) : undefined;
+  return { column: column.name, in: spellingsOf(category, selected), ...(except && { except }) };
+}
+
+export function presentCondition(column: Column, rowCount: number): Condition {
+  return column.kind === 'number' || column.kind === 'date'
+    ? { column: column.name }
+    : valuesCondition(column, [], true, rowCount);
+}
+
+export function partCondition(column: Column, part: DatePart, texts: readonly string[], isNegated: boolean): Condition {
+  const all = datePartValues[part];
+  const named = texts.map((text) => {
+    const isNamed = (value: string, at: number): boolean =>
+      part === 'hour'
+        ? Number(text) === at
+        : (text.length >= 3 && value.toLowerCase().startsWith(text.toLowerCase())) ||
+          (part === 'month' && Number(text) === at + 1);
+    const value = all.find(isNamed);
+    if (value === undefined) throw new UserError(`"${text}" in --where is no ${part}. Use one of: ${all.join(', ')}.`);
+    return value;
+  });
+  return { column: column.name, part, in: all.filter((value) => named.includes(value) !== isNegated) };
+}

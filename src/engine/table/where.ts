@@ -1,0 +1,142 @@
+import type { Condition, DatePart } from '../../model/condition';
+import { UserError } from '../../model/user-error';
+import { columnNamed, type Column, type Table } from './table';
+import { comparisonCondition, partCondition, presentCondition, valuesCondition, type Inequality } from './where-values';
+
+const quoted = /"(?:[^"\\]|\\.)*"|'[^']*'|`[^`]*`|“[^”]*”/y;
+const operator = /(==|=|!=|≠|<>|<=|≤|>=|≥|<|>|(?:is not missing|is missing|not in|in)\b)/iy;
+const lowerBound = /([-+]?[\d.][^<≤]*?)\s*(<=|≤|<)/y;
+const conjunction = /(?:and\b|&&?)/iy;
+const clauseEnd = /\s+(?:and|&)\s+|&&|$/gi;
+const spelledAs = new Map([
+  ['==', '='],
+  ['≠', '!='],
+  ['<>', '!='],
+  ['≤', '<='],
+  ['≥', '>='],
+]);
+
+/** Reads clauses joined by "and". Names and values are looked up in the table, so that few need quotes. */
+class WhereParser {
+  private at = 0;
+
+  constructor(
+    private readonly text: string,
+    private readonly table: Table,
+  ) {}
+
+  conditions(): Condition[] {
+    const conditions = this.clause();
+    while (this.take(conjunction)) conditions.push(...this.clause());
+    if (this.rest() !== '') throw this.unexpected('"and"');
+    return conditions;
+  }
+
+  private rest(): string {
+    while (/\s/.test(this.text.charAt(this.at))) this.at++;
+    return this.text.slice(this.at);
+  }
+
+  private take(pattern: RegExp): RegExpExecArray | null {
+    this.rest();
+    pattern.lastIndex = this.at;
+    const match = pattern.exec(this.text);
+    if (match) this.at = pattern.lastIndex;
+    return match;
+  }
+
+  private unexpected(wanted: string): UserError {
+    const place = this.rest() === '' ? 'at its end' : `at "${this.rest().slice(0, 30)}"`;
+    return new UserError(
+      `--where needs ${wanted} ${place}. Write conditions such as: age >= 30 and region in {EU, US} and income is missing.`,
+    );
+  }
+
+  private quotedText(): string | undefined {
+    const [text] = this.take(quoted) ?? [];
+    const inner = text?.slice(1, -1);
+    return text?.startsWith('"') ? inner?.replace(/\\(["\\])/g, '$1') : inner;
+  }
+
+  /** The longest name that is followed by an operator. */
+  private knownColumn(): Column | undefined {
+    const rest = this.rest();
+    const isNext = ({ name }: Column): boolean =>
+      name !== '' && rest.startsWith(name) && /^(\s*[=!≠<≤>≥]|\s+(is|not|in)\b)/i.test(rest.slice(name.length));
+    const [column] = this.table.columns.filter(isNext).sort((a, b) => b.name.length - a.name.length);
+    this.at += column?.name.length ?? 0;
+    return column;
+  }
+
+  private column(): Column {
+    const known = this.knownColumn();
+    if (known) return known;
+    const name = this.quotedText() ?? this.take(/.+?(?=\s*[=!≠<≤>≥]|\s+(is|not|in)\b)/iy)?.[0];
+    if (name === undefined) throw this.unexpected('a column and a comparison');
+    return columnNamed(this.table, name);
+  }
+
+  /** An unquoted value runs to the next "and", or further where the column has such a value. */
+  private value(column: Column): string {
+    const inQuotes = this.quotedText();
+    if (inQuotes !== undefined) return inQuotes;
+    const rest = this.rest();
+    const readings = [...rest.matchAll(clauseEnd)].map(({ index }) => rest.slice(0, index).trimEnd());
+    const known = readings.findLast(
+      (reading) => column.kind === 'category' && reading !== '' && column.levels.includes(reading),
+    );
+    if (known === undefined && /\s(or|\|\|?)\s/i.test(readings[0]))
+      throw new UserError(
+        '--where joins conditions with "and" only. For one of several values, write: region in {EU, US}.',
+      );
+    const value = known ?? readings[0];
+    if (value === '') throw this.unexpected('a value');
+    this.at += value.length;
+    return value;
+  }
+
+  private list(): string[] {
+    const [opening] = this.take(/[{[(]/y) ?? [];
+    if (opening === undefined) throw this.unexpected('a list in braces');
+    const closing = `\\${'}])'['{[('.indexOf(opening)]}`;
+    const values: string[] = [];
+    do {
+      const value = this.quotedText() ?? this.take(new RegExp(`[^,${closing}]+`, 'y'))?.[0].trim();
+      if (value === undefined) throw this.unexpected('a value');
+      values.push(value);
+    } while (this.take(/,/y));
+    if (!this.take(new RegExp(closing, 'y'))) throw this.unexpected(`"${closing[1]}"`);
+    return values;
+  }
+
+  private clause(): Condition[] {
+    let column = this.knownColumn();
+    const part = column
+      ? undefined
+      : (this.take(/(month|weekday|hour) of /iy)?.[1].toLowerCase() as DatePart | undefined);
+    const bound = column || part ? null : this.take(lowerBound);
+    column ??= this.column();
+    const lower = bound ? [comparisonCondition(column, bound[2] === '<' ? '>' : '>=', bound[1])] : [];
+    const [written] = this.take(operator) ?? [];
+    if (written === undefined) throw this.unexpected('one of =, !=, <, <=, >, >=, in and is missing');
+    return [...lower, this.condition(column, spelledAs.get(written) ?? written.toLowerCase(), part)];
+  }
+
+  private condition(column: Column, relation: string, part: DatePart | undefined): Condition {
+    if (relation === 'is missing') return { column: column.name, missing: true };
+    if (relation === 'is not missing') return presentCondition(column, this.table.rowCount);
+    const isOrder = /^[<>]/.test(relation);
+    if (isOrder && part) throw new UserError(`In --where, a ${part} takes =, != or in {A, B}.`);
+    if (isOrder) return comparisonCondition(column, relation as Inequality, this.value(column));
+    const values = relation.endsWith('in') ? this.list() : [this.value(column)];
+    const isNegated = relation === '!=' || relation === 'not in';
+    return part
+      ? partCondition(column, part, values, isNegated)
+      : valuesCondition(column, values, isNegated, this.table.rowCount);
+  }
+}
+
+/** A row whose value is missing meets no comparison, not even "!=". */
+export function parseWhere(text: string, table: Table): Condition[] {
+  return /^(all rows)?$/.test(text.trim()) ? [] : new WhereParser(text, table).conditions();
+}
