@@ -1,16 +1,30 @@
+const frontEndParts = ['src/worker/client', 'src/project', 'src/report', 'src/code-scan', 'src/present', 'src/model'];
+
 /** What each part may import besides itself. */
 const mayImport = {
   'src/model': [],
   'src/engine': ['src/model'],
-  'src/io': ['src/engine', 'src/model'],
+  'src/io': ['src/engine/table', 'src/engine/features/category-axis', 'src/model'],
   'src/worker': ['src/io', 'src/engine', 'src/model'],
-  'src/report': ['src/model'],
+  'src/present': ['src/model'],
   'src/code-scan': ['src/model'],
-  'src/project': ['src/model'],
-  'src/extension': ['src/worker/client', 'src/project', 'src/report', 'src/code-scan', 'src/model'],
-  'src/cli': ['src/worker/client', 'src/project', 'src/report', 'src/code-scan', 'src/model'],
-  webview: ['src/model'],
+  'src/report': ['src/present', 'src/model'],
+  'src/project': ['src/present', 'src/model'],
+  'src/extension': [...frontEndParts, 'src/io/parts'],
+  'src/cli': frontEndParts,
+  webview: ['src/present', 'src/model'],
 };
+
+/** An engine folder imports only from the layers before its own, types too. */
+const engineLayers = [
+  ['table'],
+  ['roles'],
+  ['features'],
+  ['measures'],
+  ['search'],
+  ['findings'],
+  ['explain', 'groups', 'rules'],
+];
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
@@ -23,8 +37,25 @@ module.exports = {
         { path: '^(src|webview)/', pathNot: `^(${[part, ...others].join('|')})` },
       ),
     ),
+    ...engineLayers.flatMap((layer, index) =>
+      layer.map((folder) =>
+        forbid(
+          `engine-${folder}`,
+          { path: `^src/engine/${folder}/` },
+          {
+            path: '^src/engine/',
+            pathNot: `^src/engine/(${[folder, ...engineLayers.slice(0, index).flat()].join('|')})/`,
+          },
+        ),
+      ),
+    ),
+    forbid(
+      'engine-folder-has-a-layer',
+      { path: '^src/engine/[^/]+/', pathNot: `^src/engine/(${engineLayers.flat().join('|')})/` },
+      {},
+    ),
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
-    forbid('no-node-api', { path: '^(src/(model|engine|code-scan)|webview)/' }, { dependencyTypes: ['core'] }),
+    forbid('no-node-api', { path: '^(src/(model|engine|present|code-scan)|webview)/' }, { dependencyTypes: ['core'] }),
     forbid('vscode-in-extension-only', { pathNot: '^src/extension/' }, { path: '^vscode$|@types/vscode/' }),
     forbid('toolkit-in-controls-only', { pathNot: '^webview/controls/' }, { path: 'webview-ui-toolkit' }),
   ],

@@ -16,8 +16,13 @@ export default tseslint.config(
       '@typescript-eslint/no-non-null-assertion': 'error',
     },
   },
+  // The types of a catalogue's entries are what declares its messages.
   {
-    files: ['src/{model,engine,code-scan}/**/*.ts'],
+    files: ['src/present/messages/*.ts', 'src/present/say.ts'],
+    rules: { '@typescript-eslint/explicit-function-return-type': 'off' },
+  },
+  {
+    files: ['src/{model,present,engine,code-scan}/**/*.ts'],
     rules: {
       'no-restricted-globals': ['error', ...platformGlobals],
       'no-restricted-properties': ['error', { object: 'Math', property: 'random', message: 'Results must repeat.' }],

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { availableParallelism } from 'node:os';
-import { jaccard } from '../src/engine/audit/contrast';
 import { matchRows } from '../src/engine/table/match-rows';
 import { tableOfFile } from '../test/support/audit-table';
 import { hasReferenceData, referencePath } from '../test/support/reference-data';
@@ -30,10 +29,7 @@ async function benchWide() {
     table,
     plantedSubgroups(spec).find((conditions) => conditions.length === 3),
   );
-  const overlap = Math.max(
-    0,
-    ...audit.findings.map(({ conditions }) => jaccard(planted, matchRows(table, conditions))),
-  );
+  const overlap = Math.max(0, ...audit.findings.map(({ conditions }) => planted.jaccard(matchRows(table, conditions))));
   console.log(`    overlap with the planted 3-condition subgroup: ${overlap.toFixed(2)}`);
   expect(ratio <= 15 && overlap > 0.9, '15x a bare pass, with the subgroup found');
 }

@@ -1,14 +1,13 @@
-import { jaccard } from '../src/engine/audit/contrast';
-import { matchRows } from '../src/engine/table/match-rows';
-import { describeConditions } from '../src/model/wording';
+import { describeConditions } from '../src/model/notation';
 import { auditTable, tableOfFile } from '../test/support/audit-table';
 import { hasReferenceData, referencePath } from '../test/support/reference-data';
+import { maskOf } from '../test/support/tables';
 import { expect } from './measure';
 import { noiseCase, noiseKinds } from './quality/noise-tables';
-import { plantedCase } from './quality/planted-tables';
+import { plantedCase, plantedTasks } from './quality/planted-tables';
 
 const kinds = Object.keys(noiseKinds);
-const noiseSuites = [kinds.slice(0, 4), [kinds[4]], [kinds[5]]];
+const noiseSuites = [kinds.slice(0, 4), ...kinds.slice(4).map((kind) => [kind])];
 const tablesPerSuite = 300;
 const mostAlarms = 24;
 const plantedFiles = ['compas', 'adult', 'bank', 'intentions', 'housing-boosted'];
@@ -30,9 +29,14 @@ export function benchNoise() {
   });
 }
 
+function jaccard(left, right) {
+  const count = (combine) => left.reduce((total, isInside, row) => total + combine(isInside, right[row]), 0);
+  return count((a, b) => a & b) / count((a, b) => a | b);
+}
+
 function scorePlanted({ table, planted, options }) {
   const audit = auditTable(table, { ...options, top: 10 });
-  const masksOf = (subgroups) => subgroups.map(({ conditions }) => matchRows(table, conditions));
+  const masksOf = (subgroups) => subgroups.map(({ conditions }) => maskOf(table, conditions));
   const [found, ranked] = [masksOf(audit.findings), masksOf(audit.subgroups)];
   const bestOverlaps = (masks) => planted.map(({ mask }) => Math.max(0, ...masks.map((other) => jaccard(mask, other))));
   // A finding is false where most of its rows are in no planted subgroup.
@@ -62,7 +66,7 @@ export async function benchPlanted() {
   if (!hasReferenceData)
     return console.log('Planted subgroups: skipped, as there is no reference data (set BLINDSPOT_DATA)');
   console.log(`Planted subgroups in the features of ${plantedFiles.join(', ')}`);
-  for (const task of ['classification', 'regression']) {
+  for (const task of Object.keys(plantedTasks)) {
     const results = [];
     for (const [fileIndex, name] of plantedFiles.entries()) {
       const table = await tableOfFile(referencePath(`predictions/${name}.csv`));

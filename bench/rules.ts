@@ -11,7 +11,8 @@ import type { ItemTree } from '../src/engine/search/space';
 import type { Codes } from '../src/engine/table/table';
 import { allRows } from '../src/engine/table/take-rows';
 import { readInput } from '../src/io/read-input';
-import { rulesDefaults } from '../src/model/defaults';
+import { withDefaults } from '../src/model/options/option';
+import { miningOptions } from '../src/model/options/table';
 import { peers } from '../test/support/conda';
 import { hasReferenceData, referencePath } from '../test/support/reference-data';
 import { cliPath, expect, median, secondsOf } from './measure';
@@ -43,7 +44,7 @@ function binnedTable(trees: readonly ItemTree[], binOfRow: Codes): string {
 
 async function againstArules(name: string, file: string, folder: string): Promise<void> {
   const dataset = resolveDataset(await readInput(file, {}, silent), {}, 'rules');
-  const { bins, support, confidence } = rulesDefaults;
+  const { bins, support, confidence } = withDefaults(miningOptions, {});
   const rows = allRows(dataset.table.rowCount);
   const leastRows = Math.ceil(support * rows.length);
   const { trees } = buildItems(dataset.features, rows, { bins, maxCorrelation: 1, leastRows }, silent);

@@ -3,13 +3,13 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { itemsOf } from '../src/engine/audit/conditions';
-import { rankSubgroups } from '../src/engine/audit/ranking';
+import { rankSubgroups } from '../src/engine/explain/ranked-list';
 import { termOf } from '../src/engine/features/clause';
-import { matchRows } from '../src/engine/table/match-rows';
+import { itemsOf } from '../src/engine/search/forest';
 import { studyTable, tableOfFile } from '../test/support/audit-table';
 import { peers } from '../test/support/conda';
 import { hasReferenceData, referencePath } from '../test/support/reference-data';
+import { maskOf } from '../test/support/tables';
 import { expect, medianSeconds } from './measure';
 
 const categorical = { intentions: ['OperatingSystems', 'Browser', 'Region', 'TrafficType'] };
@@ -25,10 +25,12 @@ async function ownSearch(name, maxConditions, repeats) {
 
 function conditionsCsv({ study, trees }) {
   const masks = itemsOf(study, trees, 'hierarchical', 1).clauses.map((clause) =>
-    matchRows(study.dataset.table, termOf(clause)),
+    maskOf(study.dataset.table, termOf(clause)),
   );
   const header = [...masks.map((_, item) => `item${item}`), 'error'];
-  const lines = Array.from(study.outcome.values, (error, row) => [...masks.map((mask) => mask[row]), error].join());
+  const lines = Array.from(study.measure.statistic.outcomes, (error, row) =>
+    [...masks.map((mask) => mask[row]), error].join(),
+  );
   return [header.join(), ...lines].join('\n');
 }
 
@@ -54,7 +56,7 @@ export async function benchSearch() {
     const own = await ownSearch(name, 4, 21);
     const file = join(folder, `${name}.csv`);
     writeFileSync(file, conditionsCsv(own));
-    const { minRows, all } = own.study;
+    const [{ minRows }, all] = [own.study.settings, own.study.measure.tally];
     const arules = peerSeconds('Rscript', 'search.R', [file, (minRows - 0.5) / all.rows, own.best - 1e-6], own.best);
     const pysubgroup = peerSeconds('python', 'search.py', [file, minRows], own.best);
     const beside = (seconds) => `${(1000 * seconds).toFixed(0)} ms (${(seconds / own.seconds).toFixed(0)}x)`;

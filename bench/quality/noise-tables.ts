@@ -1,3 +1,4 @@
+import { allRows, takeRows } from '../../src/engine/table/take-rows';
 import { categoryColumn, numberColumn } from '../../test/support/tables';
 import { Draws } from '../draws';
 
@@ -62,6 +63,7 @@ export const noiseKinds = {
     const residual = () => (isSkewed ? -Math.log(1 - draws.uniform()) - 1 : draws.normal());
     return [regressor(draws, rows, (row) => residual() * (x[row] > 1 ? 5 : Math.exp(x[row] / 3))), { metric: 'bias' }];
   },
+  'rows that are there three times': (draws, rows) => [classifier(draws, rows, () => 0.2), {}, 3],
 };
 
 /** From 200 to 100,000 rows, evenly on a log scale. Every other table has columns of many values. */
@@ -69,8 +71,12 @@ export function noiseCase(kind, seed, mostRows = 100_000) {
   const draws = new Draws(seed);
   const rows = Math.round(200 * (mostRows / 200) ** draws.uniform());
   const features = featureColumns(draws, rows, draws.chance(0.5));
-  const [model, options] = noiseKinds[kind](draws, rows, features[0].values);
+  const [model, options, copies = 1] = noiseKinds[kind](draws, rows, features[0].values);
   const columns = [...features, ...Object.entries(model).map(([name, values]) => numberColumn(name, values))];
   const roles = { truth: 'truth', prediction: 'prediction', columns: features.map((feature) => feature.name) };
-  return { table: { rowCount: rows, columns }, options: { ...roles, ...options } };
+  const table = takeRows(
+    { rowCount: rows, columns },
+    allRows(rows).map((row) => Math.floor(row / copies)),
+  );
+  return { table, options: { ...roles, ...options } };
 }

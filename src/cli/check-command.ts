@@ -1,7 +1,9 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { settingsFileName, type FileCheck } from '../model/project';
-import { UserError } from '../model/user-error';
+import { settingsFileName, type Check, type FileCheck } from '../model/project';
+import { toFailure, UserError } from '../model/user-error';
+import { describeCheck } from '../present/gate-blocks';
+import { say, sayFailure } from '../present/say';
 import { gateRequest, judgeAudit } from '../project/gate';
 import type { SettingsDocument } from '../project/settings-document';
 import {
@@ -13,23 +15,17 @@ import {
   readDocument,
   rootListing,
 } from '../project/settings-file';
-import type { CheckReport } from '../report/content';
 import { checkFormats } from '../report/formats';
-import { describeCheck } from '../report/gate-blocks';
 import { renderCheck } from '../report/render';
 import type { Engine, Runtime } from './engine';
-import { describeError, exitCodes, openDestination, sarifLocations, tellTime, type OutputFlags } from './output';
+import { exitCodes, openDestination, sarifLocations, tellTime, type OutputFlags } from './output';
 import { tell } from './terminal';
 
 async function openProject(place = '.'): Promise<SettingsDocument> {
   const folder = basename(place) === settingsFileName ? dirname(resolve(place)) : resolve(place);
-  if (!(await stat(folder).catch(() => undefined))?.isDirectory())
-    throw new UserError(`${place} is not a folder. Give the folder that holds ${settingsFileName}.`);
+  if (!(await stat(folder).catch(() => undefined))?.isDirectory()) throw new UserError('noFolder', [place]);
   const root = await findProjectRoot(folder);
-  if (root === undefined)
-    throw new UserError(
-      `There is no ${settingsFileName} in ${folder} or above it. Create one such as { "version": 1, "files": { "predictions.csv": {} } }.`,
-    );
+  if (root === undefined) throw new UserError('noSettings', [folder]);
   return readDocument(root);
 }
 
@@ -41,20 +37,20 @@ async function checkFile(engine: Engine, document: SettingsDocument, key: string
     if (settings.check === false) return undefined;
     const root = dirname(document.path);
     const nearest = (await rootListing([root], file)) ?? root;
-    if (nearest !== root)
-      throw new UserError(
-        `It is also listed in ${relative(root, join(nearest, settingsFileName))}, which the editor uses. Keep one of the two entries.`,
-      );
-    if (unknownKeys.length > 0) throw new UserError(unknownKeys[0]);
+    if (nearest !== root) throw new UserError('listedNearer', [relative(root, join(nearest, settingsFileName))]);
+    if (unknownKeys.length > 0) throw unknownKeys[0];
     const request = gateRequest(file, settings);
     const audit = await engine.audit(request);
-    for (const notice of audit.notices) tell(`Note on ${key}: ${notice}`);
+    for (const notice of audit.notices) tell(`Note on ${key}: ${say(notice)}`);
     return { file: key, ...(await judgeAudit(engine, request, audit, settings)) };
   } catch (error) {
-    const cause = describeError(error);
+    const failure = toFailure(error);
+    tell(`blindspot: ${key}: ${sayFailure(failure)}`);
     // A report may be shared, and should be the same on every machine.
-    const message = cause.replace(document.path, settingsFileName).replaceAll(file, key);
-    tell(`blindspot: ${key}: ${cause}`);
+    const params = failure.message.params.map((param) =>
+      typeof param === 'string' ? param.replace(document.path, settingsFileName).replace(file, key) : param,
+    );
+    const message = sayFailure({ ...failure, message: { ...failure.message, params } });
     return { file: key, failures: [{ kind: 'error', message }], pins: [], dismissed: [] };
   }
 }
@@ -72,11 +68,8 @@ export async function checkCommand(
     if (check) files.push(check);
     else tell(`Skipped ${key}, which has "check": false.`);
   }
-  if (files.length === 0)
-    throw new UserError(
-      `${document.path} lists no file to check. Add one under "files", such as "predictions.csv": {}.`,
-    );
-  const report: CheckReport = { version: 1, passed: files.every(({ failures }) => failures.length === 0), files };
+  if (files.length === 0) throw new UserError('nothingToCheck', [document.path]);
+  const report: Check = { version: 1, passed: files.every(({ failures }) => failures.length === 0), files };
   const locations = await sarifLocations(
     format,
     files.map(({ file }) => fileOfKey(document, file)),

@@ -1,23 +1,24 @@
 import { basename, relative, resolve } from 'node:path';
 import type { Provenance } from '../model/audit';
 import type { AuditRequest } from '../model/engine-api';
-import { formatRows } from '../model/number-format';
-import { auditOptions, rulesOptions, type AuditOptions, type RulesOptions } from '../model/options';
+import { pickOptions } from '../model/options/option';
+import { auditOptions, inputPaths, rulesOptions, type AuditOptions, type RulesOptions } from '../model/options/table';
 import { UserError } from '../model/user-error';
+import { formatRows } from '../present/numbers';
+import { say } from '../present/say';
 import { dismissedFindings } from '../project/dismissals';
 import { gateRequest, judgeAudit } from '../project/gate';
-import { auditOptionsOf, rulesOptionsOf } from '../project/settings-file';
+import { rulesOptionsOf } from '../project/settings-file';
 import type { ReportContent } from '../report/content';
 import { reportFormats, type ReportFormat } from '../report/formats';
-import { inputPaths } from '../report/write-report';
 import type { Runtime } from './engine';
 import { flagsOf, parseFlags, splitLists, type Flag, type GivenFlags } from './flags';
 import { exitCodes, openDestination, sarifLocations, tellTime, type Destination, type OutputFlags } from './output';
 import { noSettings, savedSettings, type SavedEntry } from './saved-settings';
 import { tell } from './terminal';
 
-export const auditFlags = flagsOf(auditOptions.shape);
-export const rulesFlags = flagsOf(rulesOptions.shape).filter(({ key }) => key !== 'baselineFile');
+export const auditFlags = flagsOf(auditOptions);
+export const rulesFlags = flagsOf(rulesOptions).filter(({ key }) => key !== 'baselineFile');
 
 export interface FileFlags extends OutputFlags {
   settings?: boolean;
@@ -42,10 +43,10 @@ async function prepare<Options>(
   const file = resolve(path);
   const values = parseFlags(known, flags as GivenFlags);
   const saved = flags.settings === false ? noSettings : await savedSettings(file);
-  const options = auditOptionsOf({ ...saved.settings, ...values });
+  const options = pickOptions(auditOptions, { ...saved.settings, ...values });
   const inputs = [...inputPaths(file, options), ...(saved.namedFiles ?? [])];
   const output = await openDestination(flags, Object.keys(reportFormats) as ReportFormat[], inputs);
-  if (flags.withRows && output.format !== 'html') throw new UserError('--with-rows is for HTML. Add --format html.');
+  if (flags.withRows && output.format !== 'html') throw new UserError('rowsNeedHtml');
   const columnNames = async (): Promise<string[]> => (await engine.columns({ file, options })).map(({ name }) => name);
   return { file, saved, output, given: (await splitLists(values, columnNames)) as Options };
 }
@@ -61,7 +62,8 @@ async function deliver(
   const report = { ...content, fileName: basename(file), location };
   const pieces = await exportReport(output.format, report, { ...host, terminal: output.terminal });
   if (saved.path) tell(`Using the settings in ${relative('', saved.path)}.`);
-  for (const notice of [...saved.unknownKeys, ...result.notices]) tell(`Note: ${notice}`);
+  for (const notice of [...saved.unknownKeys.map(({ failure }) => failure.message), ...result.notices])
+    tell(`Note: ${say(notice)}`);
   await output.write(pieces);
 }
 
@@ -72,11 +74,8 @@ async function whileLoadingReports<Result>(work: Promise<Result>): Promise<Resul
 }
 
 function gatedRequest({ file, saved, given }: Job<AuditOptions>): AuditRequest {
-  if (saved.unknownKeys.length > 0) throw new UserError(saved.unknownKeys[0]);
-  if (given.findings === false || given.direction === 'better')
-    throw new UserError(
-      '--fail-on-findings looks for findings where the model does worse. Leave out --no-findings and --direction better.',
-    );
+  if (saved.unknownKeys.length > 0) throw saved.unknownKeys[0];
+  if (given.findings === false || given.direction === 'better') throw new UserError('gateOfOtherSearch');
   return gateRequest(file, { ...saved.settings, findings: undefined, ...given });
 }
 
@@ -86,7 +85,7 @@ export async function auditCommand(path: string, flags: FileFlags, runtime: Runt
   const { settings } = job.saved;
   const request = flags.failOnFindings
     ? gatedRequest(job)
-    : { file: job.file, options: auditOptionsOf({ ...settings, ...job.given }) };
+    : { file: job.file, options: pickOptions(auditOptions, { ...settings, ...job.given }) };
   const audit = await whileLoadingReports(engine.audit(request));
   const verdict = flags.failOnFindings ? await judgeAudit(engine, request, audit, settings) : undefined;
   const dismissed =

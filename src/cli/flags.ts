@@ -1,31 +1,41 @@
 import { resolve } from 'node:path';
 import type * as z from 'zod';
-import { pathOptions } from '../model/defaults';
+import type { OptionSpec, OptionTable } from '../model/options/option';
+import { schemaOf, type Values } from '../model/options/schemas';
 import { UserError } from '../model/user-error';
+import { flagName } from '../present/voices';
 
-/** One key of an options schema, as the command line and the manual show it. */
-export interface Flag {
+/** An option as the command line and the manual show it. */
+export interface Flag extends OptionSpec {
   key: string;
   name: string;
   /** Missing for a switch. */
   argument?: string;
-  description: string;
-  byDefault?: unknown;
   schema: z.ZodType;
 }
 
-export function flagsOf(shape: Record<string, z.ZodOptional<z.ZodType>>): Flag[] {
-  return Object.entries(shape).map(([key, optional]) => {
-    const schema = optional.unwrap();
-    const { argument, description = '', default: byDefault } = { ...schema.meta(), ...optional.meta() };
-    const choices = schema.type === 'enum' ? (schema as z.ZodEnum).options.join('|') : undefined;
+const placeholders: Partial<Record<keyof Values, string>> = {
+  text: 'NAME',
+  path: 'FILE',
+  column: 'COL',
+  columns: 'A,B',
+  share: 'SHARE',
+  ratio: 'RATIO',
+  countOrAll: 'N|all',
+  cuts: 'COL=A,B',
+  filter: 'FILTER',
+};
+
+export function flagsOf(table: OptionTable): Flag[] {
+  return Object.entries(table).map(([key, option]) => {
+    const { takes } = option;
+    const argument = option.argument ?? (typeof takes === 'string' ? (placeholders[takes] ?? 'N') : takes.join('|'));
     return {
+      ...option,
       key,
-      name: `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
-      argument: schema.type === 'boolean' ? undefined : (choices ?? String(argument ?? 'VALUE')),
-      description,
-      byDefault,
-      schema,
+      name: flagName(key),
+      argument: takes === 'switch' ? undefined : argument,
+      schema: schemaOf(option),
     };
   });
 }
@@ -58,7 +68,7 @@ function parseCuts({ name, argument }: Flag, texts: readonly string[]): Record<s
     const [, column, list = ''] = /^(.+)=([^=]*)$/s.exec(text) ?? [];
     const numbers = list.split(',').map(toNumber);
     if (!numbers.every(Number.isFinite))
-      throw new UserError(`${name} cannot be "${text}". Give ${argument} with numbers, such as age=25,45.`);
+      throw new UserError('badFlag', [name, text, `${argument} with numbers, such as age=25,45`]);
     cuts.set(column, [...(cuts.get(column) ?? []), ...numbers]);
   }
   return Object.fromEntries(cuts);
@@ -79,11 +89,11 @@ function expectation({ schema, argument }: Flag): string {
 }
 
 function parseSingle(flag: Flag, texts: readonly string[]): unknown {
-  if (new Set(texts).size > 1) throw new UserError(`${flag.name} is given more than once. Give it one value.`);
+  if (new Set(texts).size > 1) throw new UserError('flagTwice', [flag.name]);
   const [text] = texts;
   const value = [text, toNumber(text)].find((reading) => flag.schema.safeParse(reading).success);
-  if (value === undefined) throw new UserError(`${flag.name} cannot be "${text}". Give ${expectation(flag)}.`);
-  return (pathOptions as readonly string[]).includes(flag.key) ? resolve(text) : value;
+  if (value === undefined) throw new UserError('badFlag', [flag.name, text, expectation(flag)]);
+  return flag.takes === 'path' ? resolve(text) : value;
 }
 
 /** What the parser collected: a switch's state, or the text of each time that a flag was given. */
@@ -95,8 +105,8 @@ export function parseFlags(flags: readonly Flag[], given: GivenFlags): Record<st
   for (const flag of flags) {
     const texts = given[flag.key];
     if (texts === undefined) continue;
-    if (typeof texts === 'boolean' || flag.schema.type === 'array') values[flag.key] = texts;
-    else values[flag.key] = flag.schema.type === 'record' ? parseCuts(flag, texts) : parseSingle(flag, texts);
+    if (typeof texts === 'boolean' || flag.takes === 'columns') values[flag.key] = texts;
+    else values[flag.key] = flag.takes === 'cuts' ? parseCuts(flag, texts) : parseSingle(flag, texts);
   }
   return values;
 }

@@ -1,9 +1,8 @@
-import { readingOptions } from '../model/options/reading';
-import { auditRoleOptions, roleOptions } from '../model/options/roles';
+import { optionsByStage } from '../model/options/table';
 
 export function helpGroupOf(key: string): string {
-  if (key in readingOptions.shape) return 'Reading:';
-  return key in roleOptions.shape || key in auditRoleOptions.shape ? 'Columns and rows:' : 'Search:';
+  if (key in optionsByStage.reading) return 'Reading:';
+  return key in optionsByStage.roles ? 'Columns and rows:' : 'Search:';
 }
 
 const exitCodes = 'Exit codes: 0 done, 1 a gate failed, 2 bad input or usage.';

@@ -1,4 +1,4 @@
-import { toFailure, UserError } from '../model/user-error';
+import { UserError } from '../model/user-error';
 import type { ReportLocation } from '../report/content';
 import { formatOfPath, type ReportFormat } from '../report/formats';
 import type { TextStyle } from '../report/text';
@@ -26,7 +26,7 @@ export async function openDestination<Format extends ReportFormat>(
 ): Promise<Destination<Format>> {
   const wanted = given ?? formatOfPath(out ?? '') ?? 'text';
   const format = formats.find((candidate) => candidate === wanted);
-  if (!format) throw new UserError(`--format cannot be "${wanted}". Give one of ${formats.join(', ')}.`);
+  if (!format) throw new UserError('badFlag', ['--format', wanted, `one of ${formats.join(', ')}`]);
   if (out === undefined || out === '-') return { format, terminal: outputStyle(), write: print };
   await checkDestination(out, inputs);
   return {
@@ -41,11 +41,6 @@ export async function openDestination<Format extends ReportFormat>(
 /** Only SARIF needs the project's code to be searched. */
 export async function sarifLocations(format: ReportFormat, files: readonly string[]): Promise<ReportLocation[]> {
   return format === 'sarif' ? (await import('./code-location')).locationsOf(files) : [];
-}
-
-export function describeError(error: unknown): string {
-  const { kind, message } = toFailure(error);
-  return kind === 'input' ? message : `Internal error: ${message}`;
 }
 
 export function tellTime(what: string): void {

@@ -1,13 +1,14 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
-import { UserError } from '../model/user-error';
+import { toFailure, UserError } from '../model/user-error';
+import { sayFailure } from '../present/say';
 import { checkFormats } from '../report/formats';
 import type { EngineClient } from '../worker/client';
 import { engineOf, type Runtime } from './engine';
 import { auditCommand, auditFlags, rulesCommand, rulesFlags, type FileFlags } from './file-commands';
 import type { Flag } from './flags';
 import { examples, helpGroupOf } from './help';
-import { describeError, exitCodes, type OutputFlags } from './output';
+import { exitCodes, type OutputFlags } from './output';
 import { tell } from './terminal';
 
 const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
@@ -101,7 +102,7 @@ export async function run(
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? exitCodes.done : exitCodes.badInput;
-    tell(`blindspot: ${describeError(error)}`);
+    tell(`blindspot: ${sayFailure(toFailure(error))}`);
     return error instanceof UserError ? exitCodes.badInput : exitCodes.fault;
   }
 }

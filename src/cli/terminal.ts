@@ -1,5 +1,7 @@
+import { message } from '../model/message';
 import type { Progress } from '../model/progress';
 import { UserError } from '../model/user-error';
+import { say } from '../present/say';
 import type { TextStyle } from '../report/text';
 import { visible } from '../report/visible-text';
 import { inBatches } from '../report/write-report';
@@ -33,7 +35,7 @@ export async function print(pieces: Iterable<string>): Promise<void> {
       process.stdout.write(batch, done),
     );
     if (error?.code === 'EPIPE') return;
-    if (error) throw new UserError(`Cannot write the output (${error.code}). Check that the disk has room.`);
+    if (error) throw new UserError('cannotWrite', ['the output', String(error.code)]);
   }
 }
 
@@ -49,7 +51,7 @@ export class ProgressBar {
     this.isShown = true;
     const share = Math.min(1, Math.max(0, fraction ?? 0));
     const bar = `${'█'.repeat(share * barLength).padEnd(barLength, '░')} ${String(Math.floor(share * 100)).padStart(3)}% `;
-    const line = `${fraction === undefined ? '' : bar}${visible(stage)}…`;
+    const line = `${fraction === undefined ? '' : bar}${say(message(stage))}…`;
     process.stderr.write(`\r${line.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K`);
   };
 

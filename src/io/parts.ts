@@ -1,6 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { unescape } from 'node:querystring';
+import { message } from '../model/message';
 import { UserError } from '../model/user-error';
 
 /** A file, or one of the files in a folder that together hold a table. */
@@ -23,14 +24,14 @@ const transactionLogs = ['_delta_log', '.hoodie'];
 export function explainFileError(error: unknown, path: string): unknown {
   const { code, syscall } = error as NodeJS.ErrnoException;
   if (syscall === undefined) return error;
-  if (code === 'ENOENT' || code === 'ENOTDIR') return new UserError(`There is no file ${path}. Check the path.`);
-  return new UserError(`${path} cannot be read (${code}). Check its permissions, and close programs that lock it.`);
+  if (code === 'ENOENT' || code === 'ENOTDIR') return new UserError('noFile', [path]);
+  return new UserError('unreadable', [path, String(code)]);
 }
 
 async function partsInFolder(path: string, name: string, partition: Part['partition']): Promise<Part[]> {
   const entries = await readdir(path, { withFileTypes: true });
   if (entries.some((entry) => transactionLogs.includes(entry.name)))
-    throw new UserError(`${name} is a versioned table, which also holds deleted rows. Save it as plain Parquet.`);
+    throw new UserError('noTable', [name, message('versionedTable')]);
   // Padded, so that part.10 follows part.9.
   const sortKey = (entryName: string): string => entryName.replace(/\d+/g, (digits) => digits.padStart(12, '0'));
   const parts: Part[][] = [];
@@ -47,7 +48,7 @@ async function partsInFolder(path: string, name: string, partition: Part['partit
 async function partsAt(path: string, name: string, partition: Part['partition']): Promise<Part[]> {
   const stats = await stat(path);
   if (stats.isDirectory()) return partsInFolder(path, name, partition);
-  if (!stats.isFile()) throw new UserError(`${name} is a pipe or a device. Save the predictions to a file first.`);
+  if (!stats.isFile()) throw new UserError('noTable', [name, message('pipe')]);
   const version = [path, stats.size, stats.mtimeMs, stats.ctimeMs].join();
   return stats.size === 0 ? [] : [{ path, name, size: stats.size, version, partition }];
 }
@@ -57,10 +58,15 @@ export async function listParts(path: string): Promise<Part[]> {
   const parts = await partsAt(path, basename(path), new Map()).catch((error: unknown) => {
     throw explainFileError(error, path);
   });
-  if (parts.length === 0) throw new UserError(`${basename(path)} is empty. Save the predictions again.`);
+  if (parts.length === 0) throw new UserError('emptyFile', [basename(path)]);
   return parts;
 }
 
 export function versionOf(parts: readonly Part[]): string {
   return parts.map((part) => part.version).join('\n');
+}
+
+/** Changes whenever one of the files is written. A file that cannot be read has an empty version. */
+export function versionsOf(paths: readonly string[]): Promise<string[]> {
+  return Promise.all(paths.map((path) => listParts(path).then(versionOf, () => '')));
 }

@@ -2,12 +2,13 @@ import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import type { Table } from '../engine/table/table';
 import type { InputFile } from '../model/input';
-import type { ReadingOptions } from '../model/options/reading';
+import type { Message } from '../model/message';
+import type { ReadingOptions } from '../model/options/table';
 import type { ReportProgress } from '../model/progress';
 import { Cancelled, UserError } from '../model/user-error';
 import { TableBuilder } from './columns/table-builder';
 import { chooseReader } from './formats/choose-reader';
-import { explainFileError, listParts, versionOf, type Part } from './parts';
+import { explainFileError, listParts, versionOf, versionsOf, type Part } from './parts';
 import { Source } from './source';
 
 interface Listing {
@@ -18,13 +19,13 @@ interface Listing {
 export interface ReadTable {
   readonly table: Table;
   readonly file: Omit<InputFile, 'role'>;
-  readonly notices: string[];
+  readonly notices: Message[];
 }
 
 export interface Stacked {
   readonly table: Table;
   readonly files: { file: Omit<InputFile, 'role'>; firstRow: number; columns: ReadonlySet<string> }[];
-  readonly notices: string[];
+  readonly notices: Message[];
 }
 
 interface Pass {
@@ -32,7 +33,7 @@ interface Pass {
   readonly files: Stacked['files'];
 }
 
-const stage = 'Reading the file';
+const stage = 'readingFile';
 
 async function readPass(
   listings: readonly Listing[],
@@ -60,7 +61,7 @@ async function readPass(
         throw explainFileError(error, part.path);
       }
     }
-    if (builder.rowCount === firstRow) throw new UserError(`${name} has no rows of data. Save the predictions again.`);
+    if (builder.rowCount === firstRow) throw new UserError('noDataRows', [name]);
     files.push({ file: { name, format, sha256: checksum.digest('hex') }, firstRow, columns: builder.namesInFile });
   }
   return { builder, files };
@@ -68,8 +69,8 @@ async function readPass(
 
 async function checkUnchanged(listings: readonly Listing[]): Promise<void> {
   for (const { path, parts } of listings) {
-    if (versionOf(await listParts(path).catch(() => [])) === versionOf(parts)) continue;
-    throw new UserError(`${basename(path)} changed while it was being read. Wait until it is written, then try again.`);
+    const [version] = await versionsOf([path]);
+    if (version !== versionOf(parts)) throw new UserError('changedWhileRead', [basename(path)]);
   }
 }
 

@@ -52,7 +52,7 @@ export class Source {
     try {
       for (let filled = 0; filled < bytes.length;) {
         const { bytesRead } = await file.read(bytes, filled, bytes.length - filled, start + filled);
-        if (bytesRead === 0) throw new UserError(`${this.name} ends early. Save it again.`);
+        if (bytesRead === 0) throw new UserError('endsEarly', [this.name]);
         filled += bytesRead;
       }
     } finally {

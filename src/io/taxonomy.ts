@@ -16,37 +16,31 @@ import { readTable } from './read-table';
 type Link = readonly [column: string, child: string, parent: string];
 
 const mostLevels = 100;
-const jsonForm = 'Write it as {"column": {"child": "parent"}}.';
 
-function requireTree(parents: ReadonlyMap<string, string>, place: string): void {
+function requireTree(parents: ReadonlyMap<string, string>, fileName: string, column: string): void {
   for (const start of parents.keys()) {
     const path: string[] = [];
     for (let name: string | undefined = start; name !== undefined; name = parents.get(name)) {
       if (path.includes(name)) {
         const cycle = [...path.slice(path.indexOf(name)), name];
-        throw new UserError(`${place} has a cycle: "${cycle.join('" → "')}". Remove one of these links.`);
+        throw new UserError('taxonomyCycle', [fileName, column, cycle]);
       }
-      if (path.push(name) > mostLevels)
-        throw new UserError(`${place} has more than ${mostLevels} levels above "${start}". Check its parents.`);
+      if (path.push(name) > mostLevels) throw new UserError('taxonomyTooDeep', [fileName, column, mostLevels, start]);
     }
   }
 }
 
 function taxonomyOf(links: readonly Link[], fileName: string): Taxonomy {
-  if (links.length === 0)
-    throw new UserError(
-      `${fileName} gives no value a parent. Use JSON {"column": {"child": "parent"}}, or a CSV with a column per level.`,
-    );
+  if (links.length === 0) throw new UserError('taxonomyEmpty', [fileName]);
   const taxonomy = new Map<string, Map<string, string>>();
-  const placeOf = (column: string): string => `The taxonomy of "${column}" in ${fileName}`;
+
   for (const [column, child, parent] of links) {
     const parents = taxonomy.get(column) ?? new Map<string, string>();
     const earlier = parents.get(child) ?? parent;
-    if (earlier !== parent)
-      throw new UserError(`${placeOf(column)} gives "${child}" two parents, "${earlier}" and "${parent}". Keep one.`);
+    if (earlier !== parent) throw new UserError('taxonomyTwoParents', [fileName, column, child, [earlier, parent]]);
     taxonomy.set(column, parents.set(child, parent));
   }
-  for (const [column, parents] of taxonomy) requireTree(parents, placeOf(column));
+  for (const [column, parents] of taxonomy) requireTree(parents, fileName, column);
   return taxonomy;
 }
 
@@ -64,16 +58,15 @@ async function jsonLinks(text: string, fileName: string): Promise<Link[]> {
   const root = parseTree(text, errors, { allowTrailingComma: true });
   if (errors.length > 0 || !root) {
     const line = text.slice(0, errors[0]?.offset).split('\n').length;
-    throw new UserError(`${fileName} is not valid JSON at line ${line}. ${jsonForm}`);
+    throw new UserError('taxonomySyntax', [fileName, line]);
   }
-  const entriesOf = (node: Node, what: string): [string, Node][] => {
-    if (node.type !== 'object') throw new UserError(`${what} is not a JSON object. ${jsonForm}`);
+  const entriesOf = (node: Node, column: string | null): [string, Node][] => {
+    if (node.type !== 'object') throw new UserError('taxonomyNoObject', [fileName, column]);
     return (node.children ?? []).map(({ children: [key, value] = [] }) => [nameOf(key), value]);
   };
-  return entriesOf(root, fileName).flatMap(([column, children]) =>
-    entriesOf(children, `"${column}" in ${fileName}`).flatMap(([child, parent]): Link[] => {
-      if (parent.children)
-        throw new UserError(`In ${fileName}, the parent of "${child}" in "${column}" must be one name. ${jsonForm}`);
+  return entriesOf(root, null).flatMap(([column, children]) =>
+    entriesOf(children, column).flatMap(([child, parent]): Link[] => {
+      if (parent.children) throw new UserError('taxonomyParentList', [fileName, column, child]);
       const name = nameOf(parent);
       return name === '' ? [] : [[column, child, name]];
     }),

@@ -1,9 +1,10 @@
 import type { Condition } from './condition';
 import type { Hierarchy } from './hierarchy';
 import type { ColumnSummary, InputFile } from './input';
+import type { Message } from './message';
 import type { Metric } from './metric';
 import type { NamedGroups } from './named-groups';
-import type { AuditOptions } from './options';
+import type { AuditOptions } from './options/table';
 import type { Roles } from './roles';
 import type { Estimate, Finding, Sides, Subgroup } from './subgroup';
 
@@ -20,13 +21,15 @@ export interface Provenance {
   columns: ColumnSummary[];
   /** Conditions that every used row meets (the cohort, the split). Generated code adds them to a subgroup's own. */
   scope: Condition[];
-  /** Whole sentences on choices that were made for the user. */
-  notices: string[];
+  /** On choices that were made for the user. */
+  notices: Message[];
 }
 
 export interface FindingsSummary {
-  /** One or two sentences: how much the findings cover, or why there are none and what could have been seen. */
-  sentence: string;
+  /** How much the findings cover, or why there are none and what could have been seen. */
+  verdict: Message;
+  /** How many repeated rows the chance test counted as one. */
+  designEffect: number;
   /** Shares of all rows and, for a loss, of all errors that lie in at least one finding. */
   rowShare: number;
   lossShare: number | null;
@@ -41,7 +44,6 @@ export interface Comparison extends Sides {
   /** The model's value less the baseline's, over all rows. */
   difference: Estimate;
   verdict: 'worse' | 'better' | 'same';
-  sentence: string;
   /** Where the model beats the baseline. `Audit.findings` holds where it is worse. */
   improvements: Finding[];
 }

@@ -2,7 +2,8 @@ import type { Audit, Contribution } from './audit';
 import type { Condition } from './condition';
 import type { Explanation, HeatMap, RowPage } from './explanation';
 import type { ColumnSummary } from './input';
-import type { AuditOptions, RulesOptions } from './options';
+import type { MetricInfo } from './metric';
+import type { AuditOptions, RulesOptions } from './options/table';
 import type { Rules } from './rules';
 import type { Contrast } from './subgroup';
 
@@ -28,7 +29,7 @@ export interface EngineApi {
   rows(request: AuditRequest, conditions: Condition[], range: { offset: number; limit: number }): Promise<RowPage>;
   contributions(request: AuditRequest): Promise<Contribution[]>;
   /** Rejects with a `UserError` where a condition does not fit the file's columns. */
-  measure(request: AuditRequest, conditions: Condition[]): Promise<Contrast>;
+  measure(request: AuditRequest, conditions: Condition[]): Promise<{ metric: MetricInfo; measured: Contrast }>;
   /** `result[i][j]` is the Jaccard index of the rows of `left[i]` and `right[j]`; 0 where a column is gone. */
   overlaps(request: AuditRequest, left: Condition[][], right: Condition[][]): Promise<number[][]>;
 }

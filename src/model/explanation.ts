@@ -23,15 +23,17 @@ export interface Corrective {
 export interface Confusion {
   kind: 'confusion';
   classes: string[];
+  /** How many further classes share a last line and column, if any. */
+  others: number;
   inside: number[][];
   rest: number[][];
 }
 
-/** Histograms over the same `edges`; the outer bins also hold what lies beyond them. */
+/** Histograms over the same `edges`; a bin holds its upper edge, and the outer bins also hold what lies beyond them. */
 export interface Distribution {
   kind: 'distribution';
-  /** "Residual (prediction − truth)", or the outcome's name. */
-  title: string;
+  /** The column or metric that it is of; null for the residuals. */
+  of: string | null;
   edges: number[];
   inside: number[];
   rest: number[];

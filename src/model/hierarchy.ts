@@ -1,20 +1,7 @@
 import type { Subgroup } from './subgroup';
 
-export const hierarchyOrigins = {
-  tree: 'ranges learned from the outcome',
-  cuts: 'your cuts',
-  values: 'plain values',
-  taxonomy: 'your taxonomy',
-  dependency: 'columns that determine each other',
-  prefix: 'shared prefixes',
-  path: 'path segments',
-  ip: 'IP address bytes',
-  postal: 'postal code areas',
-  calendar: 'the calendar',
-  learned: 'groups learned from the outcome',
-} as const;
-
-export type HierarchyOrigin = keyof typeof hierarchyOrigins;
+export type HierarchyOrigin =
+  'tree' | 'cuts' | 'values' | 'taxonomy' | 'dependency' | 'prefix' | 'path' | 'ip' | 'postal' | 'calendar' | 'learned';
 
 /** `conditions` is the node's one term, and is empty at the root. */
 export interface HierarchyNode extends Subgroup {
@@ -34,3 +21,6 @@ export interface Hierarchy {
   importance: number;
   root: HierarchyNode;
 }
+
+export const nodesUnder = ({ children }: HierarchyNode): HierarchyNode[] =>
+  children.flatMap((child) => [child, ...nodesUnder(child)]);

@@ -2,11 +2,12 @@ import type { Audit, Contribution } from './audit';
 import type { Condition } from './condition';
 import type { Explanation, HeatMap, RowPage } from './explanation';
 import type { ColumnSummary } from './input';
+import type { OptionKey } from './options/table';
 import type { Progress } from './progress';
 import type { FileSettings, PinResult } from './project';
 import type { Rules } from './rules';
 import type { Contrast, Finding } from './subgroup';
-import type { Failure, Question } from './user-error';
+import type { Failure } from './user-error';
 
 /** While it runs, `result` is the previous one or the ranked list that comes before the findings. */
 export interface Run<Result> {
@@ -55,8 +56,8 @@ export interface PanelState {
 /** A key set to null is removed. */
 export type SettingsPatch = { [Key in keyof FileSettings]?: FileSettings[Key] | null };
 
-/** Candidates are text, and the threshold is the one option asked about that is not. */
-export function answerPatch({ option }: Question, answer: string): SettingsPatch {
+/** Answers are text, and the threshold is the one option asked about that is not. */
+export function answerPatch(option: OptionKey, answer: string): SettingsPatch {
   return { [option]: option === 'threshold' ? Number(answer) : answer };
 }
 

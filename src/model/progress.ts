@@ -1,6 +1,7 @@
+import type { PlainCode } from './message';
+
 export interface Progress {
-  /** Shown as it is, such as "Reading the file". */
-  stage: string;
+  stage: PlainCode;
   /** From 0 to 1 within the stage, where that is known. */
   fraction?: number;
 }

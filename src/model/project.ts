@@ -1,8 +1,7 @@
 import type { Audit } from './audit';
 import type { Condition } from './condition';
-import type { MetricInfo } from './metric';
-import type { AuditOptions } from './options';
-import type { MiningOptions } from './options/mining';
+import { harmOf, type MetricInfo } from './metric';
+import type { AuditOptions, MiningOptions } from './options/table';
 import type { Contrast, Finding } from './subgroup';
 
 export const settingsFileName = 'blindspot.json';
@@ -41,7 +40,7 @@ export interface FileSettings extends AuditOptions {
 
 export const defaultPinRows = 30;
 
-/** Only `within` and `watched` (which has no limit) pass the gate. */
+/** `watched` has no limit. */
 export type PinVerdict = 'within' | 'watched' | 'past-limit' | 'too-few' | 'no-rows';
 
 /** A limit is about the model itself, in a comparison too. */
@@ -49,13 +48,12 @@ export function pinnedValue({ sides, value }: Contrast): number | null {
   return sides ? sides.model : value;
 }
 
-export function pinVerdict(pin: Pin, measured: Contrast, { worse }: Pick<MetricInfo, 'worse'>): PinVerdict {
+export function pinVerdict(pin: Pin, measured: Contrast, metric: MetricInfo): PinVerdict {
   const value = pinnedValue(measured);
   if (measured.rows === 0) return 'no-rows';
   if (value === null || measured.defined < (pin.minRows ?? defaultPinRows)) return 'too-few';
   if (pin.limit === undefined) return 'watched';
-  const isPast = { higher: value > pin.limit, lower: value < pin.limit, away: Math.abs(value) > Math.abs(pin.limit) };
-  return isPast[worse] ? 'past-limit' : 'within';
+  return harmOf(value, metric) > harmOf(pin.limit, metric) ? 'past-limit' : 'within';
 }
 
 export function dismissalOf(audit: Audit, { conditions, divergence }: Finding): Dismissal {
@@ -74,6 +72,8 @@ export interface PinResult {
   verdict: PinVerdict;
 }
 
+export const pinPasses = ({ verdict }: PinResult): boolean => verdict === 'within' || verdict === 'watched';
+
 export interface GateFailure {
   /** `unjudged`: there was nothing to measure. `error`: the file or its settings could not be used. */
   kind: 'finding' | 'regression' | 'pin' | 'unjudged' | 'error';
@@ -91,4 +91,11 @@ export interface FileCheck {
   dismissed: number[];
   /** Missing where the file could not be audited. */
   audit?: Audit;
+}
+
+/** The verdicts of `blindspot check`. */
+export interface Check {
+  version: 1;
+  passed: boolean;
+  files: FileCheck[];
 }

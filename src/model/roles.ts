@@ -1,9 +1,12 @@
+import type { Condition } from './condition';
+import type { Message } from './message';
+
 /** `outcome` is an audit of a column with no model. */
 export type Task = 'binary' | 'multiclass' | 'regression' | 'ranking' | 'outcome';
 
 export interface ExcludedColumn {
   column: string;
-  reason: string;
+  reason: Message;
 }
 
 export interface Roles {
@@ -28,4 +31,10 @@ export interface Roles {
   regrouped?: { feature: string; sources: string[] }[];
   /** Columns that split the rows exactly as `feature` does. */
   equivalents?: { feature: string; columns: string[] }[];
+}
+
+/** How many rows a part of a split has. One that came from a file of its own has no condition. */
+export interface PartSize {
+  rows: number;
+  condition?: Condition;
 }

@@ -1,6 +1,7 @@
 import type { Provenance } from './audit';
 import type { Condition } from './condition';
-import type { RulesOptions } from './options';
+import type { Message } from './message';
+import type { RulesOptions } from './options/table';
 
 /** A bin of the target: a range of numbers, or a class. */
 export type Consequent = { gt?: number; le?: number } | { in: string[] };
@@ -35,6 +36,8 @@ export interface RuleTarget {
   bins: {
     consequent: Consequent;
     label: string;
+    /** The same range of the truth. */
+    trueLabel: string;
     predictedRows: number;
     trueRows: number | null;
     coveredRows: number;
@@ -45,8 +48,8 @@ export interface RuleTarget {
 
 export interface Rules extends Provenance {
   options: RulesOptions;
-  /** One or two sentences: what the rules cover or, with none, which setting would give some. */
-  summary: string;
+  /** What the rules cover or, with none, which setting would give some. */
+  summary: Message;
   trainRows: number;
   testRows: number;
   /** The model's own error, as in `RuleFigures`. */

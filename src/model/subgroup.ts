@@ -11,8 +11,7 @@ export interface Estimate {
   interval: Interval | null;
 }
 
-export interface Subgroup {
-  conditions: Condition[];
+export interface Figures {
   rows: number;
   defined: number;
   value: number | null;
@@ -21,27 +20,37 @@ export interface Subgroup {
   t: number | null;
 }
 
+export interface Subgroup extends Figures {
+  conditions: Condition[];
+}
+
 /** Each model's own value of the metric, in a comparison. */
 export interface Sides {
   model: number | null;
   baseline: number | null;
 }
 
-/** A subgroup set against the other rows. */
-export interface Contrast extends Subgroup {
+/** Some rows set against others. */
+export interface Gap extends Figures {
   interval: Interval | null;
   rest: Estimate;
   sides?: Sides;
 }
+
+/** A subgroup set against the other rows. */
+export interface Contrast extends Subgroup, Gap {}
 
 export interface Finding extends Contrast {
   value: number;
   divergence: number;
   t: number;
   interval: Interval;
-  /** Stands alone: "Error rate is 41% where age ≤ 25, against 12% elsewhere; 412 rows". */
-  sentence: string;
-  /** Defined rows times the gap to the other rows' value, in units of `Metric.excessOf`. Never negative. */
+  /**
+   * Its rows outside the stronger findings against the rows outside all findings, which is what it was judged on.
+   * Given where its figures against all other rows would hide the gap.
+   */
+  apart?: Gap;
+  /** Defined rows times the gap to the other rows' value, from `apart` where that is given, in units of `Metric.excessOf`. Never negative. */
   excess: number;
   /** Its share of all errors, for a metric that is a loss. */
   lossShare: number | null;

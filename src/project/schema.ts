@@ -1,7 +1,6 @@
 import * as z from 'zod';
-import { auditOptions } from '../model/options';
-import { conditionSchema } from '../model/options/condition';
-import { miningOptions } from '../model/options/mining';
+import { conditionSchema, shapeOf } from '../model/options/schemas';
+import { auditOptions, miningOptions } from '../model/options/table';
 import { defaultPinRows, type FileSettings } from '../model/project';
 
 export const settingsVersion = 1;
@@ -32,8 +31,8 @@ const dismissalSchema = z.strictObject({
 });
 
 export const fileSettingsSchema = z.strictObject({
-  ...auditOptions.shape,
-  rules: z.strictObject(miningOptions.shape).optional().meta({ description: 'How rules are mined.' }),
+  ...shapeOf(auditOptions),
+  rules: z.strictObject(shapeOf(miningOptions)).optional().meta({ description: 'How rules are mined.' }),
   pins: z.array(pinSchema).optional().meta({ description: 'Subgroups to watch, and to hold to a limit.' }),
   dismissed: z.array(dismissalSchema).optional().meta({ description: 'Findings that do not fail the gate.' }),
   check: z.boolean().optional().meta({ default: true, description: 'False leaves the file out of blindspot check.' }),

@@ -9,6 +9,7 @@ import {
   type ParseError,
 } from 'jsonc-parser';
 import type * as z from 'zod';
+import { message, type Message } from '../model/message';
 import type { FileSettings } from '../model/project';
 import { UserError } from '../model/user-error';
 import { isRecord } from './json-edits';
@@ -26,19 +27,19 @@ export interface SettingsDocument {
 
 export interface Entry {
   settings: FileSettings;
-  /** One sentence for each key that is neither a setting nor a note. The gate refuses to run with any. */
-  unknownKeys: string[];
+  /** One for each key that is neither a setting nor a note. The gate refuses to run with any. */
+  unknownKeys: UserError[];
 }
 
 type Source = Pick<SettingsDocument, 'path' | 'text'>;
 
-function at({ path, text }: Source, offset: number, message: string): string {
-  return `${path}, line ${text.slice(0, offset).split('\n').length}: ${message}`;
+function errorAt({ path, text }: Source, offset: number, cause: Message): UserError {
+  return new UserError('inSettings', [path, text.slice(0, offset).split('\n').length, cause]);
 }
 
-export function messageAt(document: Omit<SettingsDocument, 'keys'>, path: JSONPath, message: string): string {
+export function errorIn(document: Omit<SettingsDocument, 'keys'>, path: JSONPath, cause: Message): UserError {
   const node = findNodeAtLocation(document.tree, path);
-  return node ? at(document, node.offset, message) : messageAt(document, path.slice(0, -1), message);
+  return node ? errorAt(document, node.offset, cause) : errorIn(document, path.slice(0, -1), cause);
 }
 
 function refuseRepeatedKeys(source: Source, node: Node): void {
@@ -46,7 +47,7 @@ function refuseRepeatedKeys(source: Source, node: Node): void {
   for (const child of node.children ?? []) {
     const key: string | undefined = child.type === 'property' ? child.children?.[0].value : undefined;
     if (key !== undefined && seen.has(key) && !notePattern.test(key))
-      throw new UserError(at(source, child.offset, `"${key}" appears twice, so one would be ignored. Merge the two.`));
+      throw errorAt(source, child.offset, message('keyTwice', [key]));
     if (key !== undefined) seen.add(key);
     refuseRepeatedKeys(source, child);
   }
@@ -62,33 +63,27 @@ function intendedKey(key: string, known: readonly string[]): string | undefined 
 function refuseMisspelling(document: Omit<SettingsDocument, 'keys'>, path: JSONPath, known: readonly string[]): void {
   const key = String(path.at(-1));
   const intended = notePattern.test(key) ? undefined : intendedKey(key, known);
-  if (intended)
-    throw new UserError(messageAt(document, path, `"${key}" is not a setting. Did you mean "${intended}"?`));
+  if (intended) throw errorIn(document, path, message('misspeltKey', [key, intended]));
 }
 
 export function parseDocument(path: string, text: string): SettingsDocument {
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true });
-  if (errors.length > 0 || !tree) {
-    const cause = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
-    throw new UserError(at({ path, text }, errors[0].offset, `${cause.toLowerCase()}. Correct the JSON there.`));
-  }
+  if (errors.length > 0 || !tree)
+    throw errorAt({ path, text }, errors[0].offset, message('badSyntax', [printParseErrorCode(errors[0].error)]));
   const document = { path, text, tree };
-  const refuse = (where: JSONPath, message: string): never => {
-    throw new UserError(messageAt(document, where, message));
-  };
+
   refuseRepeatedKeys(document, tree);
   const content: unknown = getNodeValue(tree);
-  if (!isRecord(content)) return refuse([], 'it must hold an object, such as { "version": 1, "files": {} }.');
+  if (!isRecord(content)) throw errorIn(document, [], message('settingsNoObject'));
   const { version, files = {} } = content;
   if (typeof version === 'number' && version > settingsVersion)
-    refuse(['version'], `version ${version} comes from a newer Blindspot. Update Blindspot to use this file.`);
-  if (version !== settingsVersion) refuse(['version'], `it must say "version": ${settingsVersion}.`);
-  if (!isRecord(files)) return refuse(['files'], '"files" must be an object with a key for each predictions file.');
+    throw errorIn(document, ['version'], message('newerVersion', [version]));
+  if (version !== settingsVersion) throw errorIn(document, ['version'], message('otherVersion', [settingsVersion]));
+  if (!isRecord(files)) throw errorIn(document, ['files'], message('filesNoObject'));
   const known = Object.keys(projectSchema.shape);
   for (const key of Object.keys(content).filter((name) => !known.includes(name))) {
-    if (Object.hasOwn(fileSettingsSchema.shape, key))
-      refuse([key], `"${key}" has no effect here. Move it under a file's entry in "files".`);
+    if (Object.hasOwn(fileSettingsSchema.shape, key)) throw errorIn(document, [key], message('misplacedKey', [key]));
     refuseMisspelling(document, [key], known);
   }
   return { ...document, keys: Object.keys(files).filter((key) => !isNote(key, files[key])) };
@@ -120,26 +115,22 @@ function knownPart(
   );
 }
 
-function describeIssue({ path, message, code }: z.core.$ZodIssue): string {
-  const name = path.findLast((step) => typeof step === 'string') ?? 'this entry';
-  if (name === 'conditions' && typeof path.at(-1) === 'number')
-    return 'a condition has "column" and then "gt" or "le" (numbers), "in" (a list of strings) or "missing": true.';
-  const cause = code === 'invalid_union' ? 'not a value that it takes' : message.replace(/^Invalid input: /, '');
-  return `"${String(name)}" is wrong (${cause}). Correct it there.`;
+function messageOfIssue({ path, message: cause, code }: z.core.$ZodIssue): Message {
+  const key = path.findLast((step) => typeof step === 'string') ?? null;
+  if (key === 'conditions' && typeof path.at(-1) === 'number') return message('badCondition');
+  return message('badSetting', [key, code === 'invalid_union' ? null : cause]);
 }
 
 export function readEntry(document: SettingsDocument, key: string): Entry {
   const node = findNodeAtLocation(document.tree, ['files', key]);
-  const unknownKeys: string[] = [];
+  const unknownKeys: UserError[] = [];
   const settings = knownPart(fileSettingsSchema, node && getNodeValue(node), ['files', key], (path, known) => {
     const name = String(path.at(-1));
     if (notePattern.test(name)) return;
     refuseMisspelling(document, path, known);
-    const remedy = `Correct it, or call it "_${name}" to keep it as a note.`;
-    unknownKeys.push(messageAt(document, path, `"${name}" is not a setting and has no effect. ${remedy}`));
+    unknownKeys.push(errorIn(document, path, message('unknownKey', [name])));
   });
   const issue = fileSettingsSchema.safeParse(settings).error?.issues[0];
-  if (issue)
-    throw new UserError(messageAt(document, ['files', key, ...(issue.path as JSONPath)], describeIssue(issue)));
+  if (issue) throw errorIn(document, ['files', key, ...(issue.path as JSONPath)], messageOfIssue(issue));
   return { settings: settings as FileSettings, unknownKeys };
 }

@@ -1,15 +1,15 @@
 import { access, constants, lstat, readFile, realpath } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { findNodeAtLocation } from 'jsonc-parser';
-import { pathOptions } from '../model/defaults';
-import { auditOptions, rulesOptions, type AuditOptions, type RulesOptions } from '../model/options';
-import { miningOptions } from '../model/options/mining';
+import { message } from '../model/message';
+import { pickOptions } from '../model/options/option';
+import { inputOptions, miningOptions, pathOptions, type RulesOptions } from '../model/options/table';
 import type { SettingsPatch } from '../model/panel-api';
 import { settingsFileName, type FileSettings } from '../model/project';
 import { UserError } from '../model/user-error';
 import { editJson } from './json-edits';
 import { settingsVersion } from './schema';
-import { messageAt, parseDocument, readEntry, type Entry, type SettingsDocument } from './settings-document';
+import { errorIn, parseDocument, readEntry, type Entry, type SettingsDocument } from './settings-document';
 
 const byteOrderMark = '\uFEFF';
 const newDocument = `{\n  "version": ${settingsVersion},\n  "files": {}\n}\n`;
@@ -28,12 +28,12 @@ export async function findProjectRoot(folder: string): Promise<string | undefine
 async function readText(path: string): Promise<string> {
   if (!(await exists(path))) return '';
   const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
-    throw new UserError(`Cannot read ${path} (${error.code}). Check that it is a file that you may read.`);
+    throw new UserError('settingsUnreadable', [path, String(error.code)]);
   });
   try {
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
-    throw new UserError(`${path} is not UTF-8 text. Save it again as UTF-8.`);
+    throw new UserError('settingsNotUtf8', [path]);
   }
 }
 
@@ -60,10 +60,7 @@ export function namedFiles(document: SettingsDocument): string[] {
 export async function keyOfFile(document: SettingsDocument, file: string): Promise<string | undefined> {
   const wanted = resolve(dirname(document.path), file);
   const [key, repeat] = document.keys.filter((candidate) => fileOfKey(document, candidate) === wanted);
-  if (repeat !== undefined)
-    throw new UserError(
-      messageAt(document, ['files', repeat], `"${repeat}" is also listed as "${key}". Merge the two.`),
-    );
+  if (repeat !== undefined) throw errorIn(document, ['files', repeat], message('fileTwice', [repeat, key]));
   if (key !== undefined) return key;
   const realPaths = await Promise.all(document.keys.map((candidate) => realPathOf(fileOfKey(document, candidate))));
   return document.keys[realPaths.indexOf(await realPathOf(wanted))];
@@ -73,7 +70,7 @@ function withPaths<Settings extends SettingsPatch>(settings: Settings, change: (
   const changed = { ...settings };
   for (const option of pathOptions) {
     const path = settings[option];
-    if (typeof path === 'string') changed[option] = change(path);
+    if (typeof path === 'string') Object.assign(changed, { [option]: change(path) });
   }
   return changed;
 }
@@ -109,7 +106,7 @@ export async function loadFileSettings(root: string, file: string): Promise<File
 function editEntry(document: SettingsDocument, key: string, patch: SettingsPatch): string {
   const root = dirname(document.path);
   const before = document.keys.includes(key) ? readEntry(document, key).settings : undefined;
-  const spellings = pathOptions.flatMap((option) => before?.[option] ?? []);
+  const spellings = pathOptions.map((option) => before?.[option]).filter((path) => typeof path === 'string');
   const spell = (path: string): string =>
     spellings.find((old) => toAbsolute(root, old) === resolve(root, path)) ?? toRelative(root, path);
   const changes = Object.entries(withPaths(patch, spell)).filter(([, value]) => value !== undefined);
@@ -129,7 +126,7 @@ async function save(path: string, content: string): Promise<void> {
     await writeAtomically(path, content);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
-    throw new UserError(`Cannot save ${path} (${code}). Check that you may write there and that the disk has room.`);
+    throw new UserError('cannotWrite', [path, String(code)]);
   }
 }
 
@@ -158,19 +155,7 @@ export function updateFileSettings(
   return update;
 }
 
-/** In the schema's order, so that equal settings give equal bytes. */
-function pick(settings: object, keys: readonly string[]): object {
-  const values = new Map(Object.entries(settings));
-  return Object.fromEntries(keys.filter((key) => values.get(key) !== undefined).map((key) => [key, values.get(key)]));
-}
-
-export function auditOptionsOf(settings: FileSettings): AuditOptions {
-  return pick(settings, Object.keys(auditOptions.shape));
-}
-
 /** The audit's support and length limit mean something else to rules, so those come from `settings.rules` alone. */
 export function rulesOptionsOf(settings: FileSettings): RulesOptions {
-  const miningKeys = Object.keys(miningOptions.shape);
-  const sharedKeys = Object.keys(rulesOptions.shape).filter((key) => !miningKeys.includes(key));
-  return { ...pick(settings, sharedKeys), ...pick(settings.rules ?? {}, miningKeys) };
+  return { ...pickOptions(inputOptions, settings), ...pickOptions(miningOptions, settings.rules ?? {}) };
 }

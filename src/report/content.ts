@@ -19,20 +19,3 @@ export interface ReportContent {
   /** The code that names the file. Default: the file's header line. */
   location?: ReportLocation;
 }
-
-/** The output of `blindspot audit --format json`. */
-export interface AuditReport extends Audit {
-  /** Indices of the findings that are dismissed, where there are any. */
-  dismissed?: number[];
-  /** With `--fail-on-findings`. */
-  gate?: Pick<FileCheck, 'failures' | 'pins'>;
-  /** In a report from the editor, once rules were mined. */
-  rules?: Rules;
-}
-
-/** The output of `blindspot check --format json`. */
-export interface CheckReport {
-  version: 1;
-  passed: boolean;
-  files: FileCheck[];
-}

@@ -1,9 +1,9 @@
 import type { Audit, Provenance } from '../model/audit';
+import { describeConditions } from '../model/notation';
 import type { Rule, Rules } from '../model/rules';
 import type { Finding, Subgroup } from '../model/subgroup';
-import { describeConditions } from '../model/wording';
+import { describePrediction, describeTruth } from '../present/rules';
 import type { ReportContent } from './content';
-import { describePrediction, describeTruth } from './rule-blocks';
 import { visible } from './visible-text';
 
 const auditColumns = [

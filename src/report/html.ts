@@ -13,7 +13,7 @@ const escapeHtml = (text: string): string => visible(text).replace(/[&<>"]/g, (m
 /** The panel's own bundle with the results inside. `bundleFolder` holds `webview.js` and `webview.css`. */
 export async function htmlOf(report: EmbeddedReport, bundleFolder: string): Promise<string> {
   if ((report.audit?.subgroups.length ?? 0) + (report.rules?.rules.length ?? 0) > mostEntries)
-    throw new UserError('There are too many subgroups or rules for one page. List fewer, or use CSV or JSON.');
+    throw new UserError('pageTooLarge');
   const [bundle, styles] = await Promise.all(
     ['webview.js', 'webview.css'].map((name) => readFile(join(bundleFolder, name), 'utf8')),
   );

@@ -1,4 +1,4 @@
-import type { Block } from './blocks';
+import type { Block } from '../present/blocks';
 import { visible } from './visible-text';
 
 /** Markup, and what a code host would turn into a link, a mention, an issue reference, an emoji or a formula. */

@@ -1,20 +1,19 @@
-import { auditBlocks } from './audit-blocks';
-import type { Block } from './blocks';
-import type { AuditReport, CheckReport, ReportContent, ReportLocation } from './content';
+import type { Check } from '../model/project';
+import { auditBlocks } from '../present/audit-blocks';
+import type { Block } from '../present/blocks';
+import { checkBlocks, gateBlocks } from '../present/gate-blocks';
+import { auditReport, checkReport, rulesReport, type AuditReport } from '../present/json-reports';
+import { recordBlocks } from '../present/provenance-blocks';
+import { ruleBlocks } from '../present/rule-blocks';
+import type { ReportContent, ReportLocation } from './content';
 import { csvOf } from './csv';
 import { embeddedReport, type DetailSource } from './embedded';
 import type { CheckFormat, ReportFormat } from './formats';
-import { checkBlocks, gateBlocks } from './gate-blocks';
 import { htmlOf } from './html';
 import { jsonOf } from './json';
 import { markdownOf } from './markdown';
-import { recordBlocks } from './provenance-blocks';
-import { ruleBlocks } from './rule-blocks';
 import { sarifOf } from './sarif';
 import { plainStyle, plainTextOf, type TextStyle } from './text';
-
-export type { ReportContent, ReportLocation } from './content';
-export { reportFormats, type ReportFormat } from './formats';
 
 export interface ReportHost extends DetailSource {
   /** Holds `webview.js` and `webview.css`. */
@@ -32,8 +31,13 @@ function blocksOf({ fileName, audit, rules, dismissed = [], gate }: ReportConten
 }
 
 function jsonReport({ audit, rules, dismissed, gate }: ReportContent): object {
-  if (!audit) return { ...rules };
-  return { ...audit, dismissed: dismissed?.length ? dismissed : undefined, gate, rules } satisfies AuditReport;
+  if (!audit) return rules ? rulesReport(rules) : {};
+  return {
+    ...auditReport(audit),
+    dismissed: dismissed?.length ? dismissed : undefined,
+    gate,
+    rules: rules && rulesReport(rules),
+  } satisfies AuditReport;
 }
 
 /** The report in pieces, which are made as they are asked for. */
@@ -61,12 +65,12 @@ export async function exportReport(
 /** `locations` has an entry for each file, and matters to SARIF alone. */
 export function renderCheck(
   format: CheckFormat,
-  report: CheckReport,
+  report: Check,
   { locations, terminal }: { locations: readonly ReportLocation[]; terminal?: TextStyle },
 ): Iterable<string> {
   if (format === 'text') return plainTextOf(checkBlocks(report), terminal ?? plainStyle);
   if (format === 'markdown') return markdownOf(checkBlocks(report));
-  if (format === 'json') return jsonOf(report);
+  if (format === 'json') return jsonOf(checkReport(report));
   const contents = report.files.map(({ file, audit, dismissed, ...gate }, index) => {
     return { fileName: file, audit, dismissed, gate, location: locations[index] };
   });

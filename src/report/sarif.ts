@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { version } from '../../package.json';
+import type { Audit } from '../model/audit';
 import { featureOf, type Condition } from '../model/condition';
-import { formatRows } from '../model/number-format';
+import { comparisonSentence, findingSentence } from '../present/findings';
+import { ruleSentence, suspectRules } from '../present/rules';
 import type { ReportContent } from './content';
-import { describeRule, flawsOf, suspectRules } from './rule-blocks';
 import { visible } from './visible-text';
 
 const checks = {
@@ -28,11 +29,11 @@ const mostRules = 20;
 
 function entriesOf({ audit, rules, dismissed = [], gate }: ReportContent): Entry[] {
   const isBetter = audit?.options.direction === 'better';
-  const findings = (audit?.findings ?? []).map(({ sentence, conditions }, index): Entry => ({
+  const findings = (audit?.findings ?? []).map((finding, index): Entry => ({
     kind: isBetter ? 'strength' : audit?.comparison ? 'regression' : 'finding',
     level: isBetter ? 'note' : 'warning',
-    message: sentence,
-    conditions,
+    message: findingSentence(finding, audit as Audit),
+    conditions: finding.conditions,
     isDismissed: dismissed.includes(index),
   }));
   if (gate)
@@ -41,14 +42,19 @@ function entriesOf({ audit, rules, dismissed = [], gate }: ReportContent): Entry
       ...findings.filter(({ isDismissed }) => isDismissed),
     ];
   if (audit?.comparison?.verdict === 'worse')
-    findings.unshift({ kind: 'regression', level: 'warning', message: audit.comparison.sentence, conditions: [] });
+    findings.unshift({
+      kind: 'regression',
+      level: 'warning',
+      message: comparisonSentence(audit.comparison, audit.metric),
+      conditions: [],
+    });
   if (!rules) return findings;
   const suspects = suspectRules(rules, mostRules);
   return findings.concat(
     suspects.map((rule) => ({
       kind: 'rule',
       level: 'note',
-      message: `The model learned ${describeRule(rule, rules)}, and the rule is ${flawsOf(rule).join(', ')}; ${formatRows(rule.rows)}`,
+      message: ruleSentence(rule, rules),
       conditions: rule.conditions,
     })),
   );

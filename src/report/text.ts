@@ -1,6 +1,6 @@
 import picocolors from 'picocolors';
 import stringWidth from 'string-width';
-import type { Block, Item, TableBlock, Tone } from './blocks';
+import type { Block, Item, TableBlock, Tone } from '../present/blocks';
 import { visible } from './visible-text';
 
 export interface TextStyle {

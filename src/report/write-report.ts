@@ -1,18 +1,12 @@
 import { access, constants, realpath, stat, writeFile } from 'node:fs/promises';
 import type { BigIntStats } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { pathOptions } from '../model/defaults';
 import { settingsFileName } from '../model/project';
 import { UserError } from '../model/user-error';
 
 const batchLength = 1 << 16;
 
 const statOf = (path: string): Promise<BigIntStats | undefined> => stat(path, { bigint: true }).catch(() => undefined);
-
-/** Every file that a request reads. */
-export function inputPaths(file: string, options: Partial<Record<(typeof pathOptions)[number], string>>): string[] {
-  return [file, ...pathOptions.flatMap((option) => options[option] ?? [])];
-}
 
 /** Joins small pieces, so that each write is worth its cost. */
 export function* inBatches(pieces: Iterable<string>): Generator<string> {
@@ -33,27 +27,23 @@ async function isAmong(path: string, inputs: readonly (BigIntStats | undefined)[
   return dirname(path) !== path && isAmong(dirname(path), inputs);
 }
 
-function cannotWrite(path: string, { code }: NodeJS.ErrnoException): UserError {
-  if (code === 'ENOENT' || code === 'ENOTDIR')
-    return new UserError(`Cannot write ${path}: its folder does not exist. Create it, or choose another place.`);
-  return new UserError(`Cannot write ${path} (${code}). Check that you may write there and that the disk has room.`);
-}
+const refuseWriting =
+  (path: string) =>
+  ({ code }: NodeJS.ErrnoException): never => {
+    throw new UserError('cannotWrite', [path, String(code)]);
+  };
 
 /** Cheap, so a caller can ask before a long audit. Files are compared by identity, which sees through any link. */
 export async function checkDestination(path: string, inputs: readonly string[]): Promise<void> {
   const target = await realpath(path).catch(() => undefined);
-  const folder = await realpath(dirname(path)).catch((error: NodeJS.ErrnoException) => {
-    throw cannotWrite(path, error);
-  });
+  const folder = await realpath(dirname(path)).catch(refuseWriting(path));
   const real = target ?? resolve(folder, basename(path));
   const isSettings = [path, real].some((name) => basename(name).toLowerCase() === settingsFileName);
   if (isSettings || (await isAmong(real, await Promise.all(inputs.map(statOf)))))
-    throw new UserError(`A report at ${path} would overwrite an input. Choose another name for it.`);
+    throw new UserError('overwritesInput', [path]);
   const existing = await statOf(path);
-  if (existing?.isDirectory()) throw new UserError(`${path} is a folder. Give the report a file name.`);
-  await access(existing ? path : folder, constants.W_OK).catch((error: NodeJS.ErrnoException) => {
-    throw cannotWrite(path, error);
-  });
+  if (existing?.isDirectory()) throw new UserError('reportIsFolder', [path]);
+  await access(existing ? path : folder, constants.W_OK).catch(refuseWriting(path));
 }
 
 /** Whole or not at all, and never over one of `inputs` or a `blindspot.json`. */
@@ -63,7 +53,5 @@ export async function writeReport(path: string, pieces: Iterable<string>, inputs
   const { default: writeAtomically } = await import('write-file-atomic');
   // A device or a pipe must be written to, not replaced.
   const isSpecial = (await statOf(path))?.isFile() === false;
-  await (isSpecial ? writeFile(path, bytes) : writeAtomically(path, bytes)).catch((error: NodeJS.ErrnoException) => {
-    throw cannotWrite(path, error);
-  });
+  await (isSpecial ? writeFile(path, bytes) : writeAtomically(path, bytes)).catch(refuseWriting(path));
 }

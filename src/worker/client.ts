@@ -101,11 +101,7 @@ export class EngineClient {
     worker.on('error', (error: NodeJS.ErrnoException) => {
       if (this.connection?.worker !== worker) return;
       const isOutOfMemory = error.code === 'ERR_WORKER_OUT_OF_MEMORY';
-      this.release(
-        isOutOfMemory
-          ? new UserError('This needs more memory than there is. Audit a random sample of the rows, or fewer columns.')
-          : error,
-      );
+      this.release(isOutOfMemory ? new UserError('outOfMemory') : error);
     });
     worker.unref();
     return (this.connection = { worker, rpc, cancelledCall });

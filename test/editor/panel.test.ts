@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { syntheticFile } from '../../bench/synthetic';
-import { formatCount, formatShare } from '../../src/model/number-format';
+import { formatCount, formatShare } from '../../src/present/numbers';
 import { drivePanel, eventually } from './panel-driver';
 import { awkwardTable, markupName, markupValue, sitesTable, twoModelsTable } from './panel-tables';
 import { openEditor } from './support/editor';

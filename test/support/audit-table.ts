@@ -1,8 +1,12 @@
-import { runAudit } from '../../src/engine/audit/audit';
-import { treesOf } from '../../src/engine/audit/conditions';
-import { axesOf, studyOf } from '../../src/engine/audit/study';
+import { runAudit } from '../../src/engine/audit';
+import { chooseMeasure, purposeOf } from '../../src/engine/measures/choose-measure';
+import { provenanceOf } from '../../src/engine/roles/provenance';
 import { resolveDataset } from '../../src/engine/roles/resolve';
+import { growForest } from '../../src/engine/search/forest';
+import { studyOf } from '../../src/engine/search/study';
 import { readInput } from '../../src/io/read-input';
+import { auditReport } from '../../src/present/json-reports';
+import { axesOf } from '../../src/engine/features/axes';
 
 const report = () => {};
 
@@ -11,13 +15,19 @@ export async function tableOfFile(file) {
 }
 
 export function studyTable(table, options = {}) {
-  const dataset = resolveDataset({ table, files: [], notices: [] }, options, 'audit');
-  const study = studyOf(dataset, axesOf(dataset, options, undefined, report), options);
-  return { study, trees: treesOf(study, report) };
+  const input = { table, files: [], notices: [] };
+  const dataset = resolveDataset(input, options, purposeOf(options.metric));
+  const { measure, metric, notices } = chooseMeasure(dataset, options);
+  const study = studyOf(dataset, axesOf(dataset, options, undefined, report).axes, measure, options);
+  return {
+    study,
+    trees: growForest(study, report),
+    about: { metric, ...provenanceOf(input, dataset, options, notices) },
+  };
 }
 
-/** The worker's audit, on a table in memory. */
+/** The worker's audit of a table in memory, worded as its JSON report is. */
 export function auditTable(table, options = {}) {
-  const { study, trees } = studyTable(table, options);
-  return runAudit({ files: [], notices: [] }, study, trees, { report });
+  const { study, trees, about } = studyTable(table, options);
+  return auditReport(runAudit(about, study, trees, { report }));
 }

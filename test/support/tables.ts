@@ -1,3 +1,5 @@
+import { matchRows } from '../../src/engine/table/match-rows';
+import { RowSet } from '../../src/engine/table/row-set';
 import { allocateCodes } from '../../src/engine/table/table';
 
 /** Null is missing. */
@@ -22,3 +24,11 @@ export function tableOf(cellsByName) {
   });
   return { rowCount: Object.values(cellsByName)[0].length, columns };
 }
+
+/** 1 for each row that meets the conditions, else 0. */
+export function maskOf(table, conditions) {
+  const rows = matchRows(table, conditions);
+  return Uint8Array.from({ length: table.rowCount }, (_, row) => Number(rows.has(row)));
+}
+
+export const setOf = (flags) => RowSet.where(flags.length, (row) => Boolean(flags[row]));

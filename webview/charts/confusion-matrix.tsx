@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Confusion } from '../../src/model/explanation';
-import { formatCount, formatRows, formatShare } from '../../src/model/number-format';
+import { formatCount, formatRows, formatShare } from '../../src/present/numbers';
 
 const mostClasses = 8;
 const sumOf = (counts: number[]): number => counts.reduce((sum, count) => sum + count, 0);
@@ -51,7 +51,9 @@ function Matrix({ title, classes, shown, counts }: MatrixProps): VNode {
   );
 }
 
-export function ConfusionMatrices({ confusion: { classes, inside, rest } }: { confusion: Confusion }): VNode {
+export function ConfusionMatrices({ confusion }: { confusion: Confusion }): VNode {
+  const { others, inside, rest } = confusion;
+  const classes = others > 0 ? [...confusion.classes, `(${formatCount(others)} others)`] : confusion.classes;
   const mistakes = classes.map(
     (_, index) => sumOf(inside[index]) + sumOf(inside.map((row) => row[index])) - 2 * inside[index][index],
   );

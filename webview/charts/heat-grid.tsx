@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
 import type { HeatMap } from '../../src/model/explanation';
-import { formatCount, formatRows } from '../../src/model/number-format';
-import { formatMeasure, largestSize } from '../state/measures';
+import { formatFigure } from '../../src/present/findings';
+import { formatCount, formatRows } from '../../src/present/numbers';
+import { largestSize } from '../state/figures';
 import { Swatch } from './plot';
 import { ToneLegend, toneOf } from './tone';
 
@@ -24,7 +25,7 @@ export function HeatGrid({ map: { x, y, cells }, audit }: { map: HeatMap; audit:
         class={`${toneOf(divergenceOf(cell), reach, audit)} ${part}`}
         title={`${formatRows(cell.rows)}, of which ${formatCount(cell.inside)} in this subgroup`}
       >
-        {cell.value === null ? <small>undefined</small> : <b>{formatMeasure(cell.value, audit)}</b>}
+        {cell.value === null ? <small>undefined</small> : <b>{formatFigure(cell.value, audit)}</b>}
         <small>{formatCount(cell.rows)}</small>
       </td>
     );

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { formatExact, formatShare } from '../../src/model/number-format';
-import { largestSize } from '../state/measures';
+import { formatExact } from '../../src/model/notation';
+import { formatShare } from '../../src/present/numbers';
+import { largestSize } from '../state/figures';
 import { Plot, Swatch, type Scale } from './plot';
 
 interface Series {

@@ -2,9 +2,10 @@ import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
 import type { Condition, Term } from '../../src/model/condition';
 import type { LatticeNode } from '../../src/model/explanation';
-import { formatGap, formatRows } from '../../src/model/number-format';
-import { describeConditions } from '../../src/model/wording';
-import { formatMeasure, largestSize } from '../state/measures';
+import { describeConditions } from '../../src/model/notation';
+import { formatFigure } from '../../src/present/findings';
+import { formatGap, formatRows } from '../../src/present/numbers';
+import { largestSize } from '../state/figures';
 import { toneOf } from './tone';
 import { useWidth } from './use-width';
 
@@ -56,7 +57,7 @@ export function Lattice({ nodes, terms, audit, onPick }: Props): VNode {
         </svg>
         {placed.flat().map(({ node, x, y }) => {
           const conditions = node.terms.flatMap((term) => terms[term]);
-          const value = formatMeasure(node.value, audit);
+          const value = formatFigure(node.value, audit);
           return (
             <Box
               class={`lattice-node ${toneOf(node.divergence, reach, audit)}`}

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
-import { formatGap } from '../../src/model/number-format';
+import { harmOf } from '../../src/model/metric';
+import { formatGap } from '../../src/present/numbers';
 
 const steps = 4;
 
@@ -8,15 +9,15 @@ const steps = 4;
 export function toneOf(divergence: number | null, reach: number, { metric }: Audit): string {
   if (divergence === null) return 'tone undefined';
   const step = reach === 0 ? 0 : Math.min(steps, Math.round((steps * Math.abs(divergence)) / reach));
-  return `tone ${divergence > 0 === (metric.worse !== 'lower') ? 'warm' : 'cool'} step-${step}`;
+  return `tone ${divergence * harmOf(1, metric) > 0 ? 'warm' : 'cool'} step-${step}`;
 }
 
 export function ToneLegend({ reach, audit }: { reach: number; audit: Audit }): VNode {
   const { metric, roles } = audit;
-  const isNeutral = metric.worse === 'away' || roles.task === 'outcome';
+  const isNeutral = harmOf(-1, metric) === harmOf(1, metric) || roles.task === 'outcome';
   const [below, above] = isNeutral
     ? ['lower', 'higher']
-    : metric.worse === 'higher'
+    : harmOf(1, metric) > 0
       ? ['better', 'worse']
       : ['worse', 'better'];
   const gaps = Array.from({ length: 2 * steps + 1 }, (_, index) => ((index - steps) / steps) * reach);

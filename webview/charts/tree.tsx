@@ -4,10 +4,11 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Audit } from '../../src/model/audit';
 import type { Hierarchy, HierarchyNode } from '../../src/model/hierarchy';
-import { formatCount, formatGap, formatRows } from '../../src/model/number-format';
-import { describeConditions } from '../../src/model/wording';
+import { describeConditions } from '../../src/model/notation';
+import { formatFigure } from '../../src/present/findings';
+import { formatCount, formatGap, formatRows } from '../../src/present/numbers';
 import { moveAmongItems } from '../controls/arrow-keys';
-import { formatMeasure, largestSize } from '../state/measures';
+import { largestSize } from '../state/figures';
 import type { Coverage } from '../state/terms';
 import { toneOf } from './tone';
 import { childrenAtOnce, layOutTree, rowHeight, type Branch } from './tree-layout';
@@ -130,7 +131,7 @@ export function Tree({ hierarchy, audit, reach, lit, picked, onPick }: Props): V
               </span>
             )}
             {!isOpen && <span class="tree-rows">{formatRows(node.rows)}</span>}
-            <span class="tree-value">{formatMeasure(node.value, audit)}</span>
+            <span class="tree-value">{formatFigure(node.value, audit)}</span>
           </>
         ) : (
           <span class={`tree-label tree-more ${hidden ? 'link' : 'note'}`}>
@@ -160,7 +161,7 @@ function longestLabel({ label, children }: HierarchyNode): number {
 }
 
 function summaryOf(node: HierarchyNode, audit: Audit, coverage?: Coverage): string {
-  const figures = `${formatMeasure(node.value, audit)} (${formatGap(node.divergence, audit.metric)}), ${formatRows(node.rows)}`;
+  const figures = `${formatFigure(node.value, audit)} (${formatGap(node.divergence, audit.metric)}), ${formatRows(node.rows)}`;
   const mark = coverage ? `, ${coverage === 'part' ? 'partly ' : ''}in the selected subgroup` : '';
   return `${describeConditions(node.conditions)}: ${figures}${mark}`;
 }

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatCount } from '../../src/model/number-format';
+import { formatCount } from '../../src/present/numbers';
 import { IconButton } from './button';
 
 interface Page<Item> {

@@ -1,6 +1,7 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { HostApi, PanelState, SettingsPatch } from '../../src/model/panel-api';
+import type { Voice } from '../../src/present/voices';
 import type { Connection } from '../connection/connection';
 import type { ViewState } from './view-state';
 
@@ -9,6 +10,8 @@ export interface Panel {
   connection: Connection;
   /** False in a report. */
   isLive: boolean;
+  /** How messages name an option: by its control, or in a report by its flag. */
+  voice: Voice;
   view: ViewState;
   changeView(patch: Partial<ViewState>): void;
   /** Asks the editor for something, and shows the message where that fails. */

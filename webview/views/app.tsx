@@ -2,12 +2,14 @@ import type { VNode } from 'preact';
 import { useEffect, useErrorBoundary, useLayoutEffect, useState } from 'preact/hooks';
 import type { PanelState } from '../../src/model/panel-api';
 import type { Failure } from '../../src/model/user-error';
+import { sayFailure } from '../../src/present/say';
+import { asControl, asFlag } from '../../src/present/voices';
 import type { Connection } from '../connection/connection';
 import { Button, IconButton } from '../controls/button';
 import { PanelContext, type Panel } from '../state/panel-context';
 import { initialView, showDetail, type ViewState } from '../state/view-state';
 import { Header } from './header';
-import { Message } from './message';
+import { Placeholder } from './placeholder';
 import { Setup } from './setup/setup';
 import { ViewTabs } from './view-tabs';
 
@@ -39,20 +41,24 @@ export function App({ connection }: { connection: Connection }): VNode | null {
       forgetFault();
     };
     return (
-      <Message title="This view could not be drawn" text={String(fault)} isAlert>
+      <Placeholder title="This view could not be drawn" text={String(fault)} isAlert>
         <Button onClick={startOver}>Start over</Button>
-      </Message>
+      </Placeholder>
     );
   }
 
   const act: Panel['act'] = (action) => {
     setRefusal(undefined);
-    if (host) action(host).catch(({ kind, message }: Failure) => kind === 'cancelled' || setRefusal(message));
+    if (host)
+      action(host).catch(
+        (failure: Failure) => failure.kind === 'cancelled' || setRefusal(sayFailure(failure, asControl)),
+      );
   };
   const panel: Panel = {
     state,
     connection,
     isLive: host !== undefined,
+    voice: host ? asControl : asFlag,
     view,
     changeView,
     act,

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
-import { formatValue } from '../../src/model/number-format';
 import type { Finding } from '../../src/model/subgroup';
+import { comparisonSentence } from '../../src/present/findings';
+import { formatValue } from '../../src/present/numbers';
 import { BarRows, domainOf } from '../charts/bars';
 import { Button, LinkButton } from '../controls/button';
 import { Dropdown, namedChoices } from '../controls/dropdown';
@@ -9,7 +10,7 @@ import { Section } from '../controls/section';
 import { usePanel } from '../state/panel-context';
 import { contrastDomain } from './contrast-figures';
 import { FindingCard, FindingList } from './finding-list';
-import { Message } from './message';
+import { Placeholder } from './placeholder';
 
 function ChooseBaseline({ audit: { roles, columns } }: { audit: Audit }): VNode {
   const { changeSettings, act } = usePanel();
@@ -17,7 +18,7 @@ function ChooseBaseline({ audit: { roles, columns } }: { audit: Audit }): VNode 
   const likely = otherModels.slice(0, 6);
   const others = columns.map(({ name }) => name).filter((name) => ![truth, prediction, ...likely].includes(name));
   return (
-    <Message
+    <Placeholder
       title="Compare with another model"
       text="See where this model is worse than a baseline, and where it is better, row by row. A weakness that both share does not count. Choose the baseline's predictions:"
     >
@@ -38,7 +39,7 @@ function ChooseBaseline({ audit: { roles, columns } }: { audit: Audit }): VNode 
         />
         <Button onClick={() => act((host) => host.compareModels())}>Another file…</Button>
       </div>
-    </Message>
+    </Placeholder>
   );
 }
 
@@ -71,7 +72,7 @@ export function CompareView({ audit }: { audit: Audit }): VNode {
   );
   return (
     <>
-      <p>{comparison.sentence}</p>
+      <p>{comparisonSentence(comparison, metric)}</p>
       <BarRows
         domain={domainOf([model, baseline])}
         bars={[

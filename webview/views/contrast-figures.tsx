@@ -1,17 +1,24 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
-import { formatCount, formatNumber, formatShare, formatValue } from '../../src/model/number-format';
-import type { Contrast, Estimate, Finding, Interval } from '../../src/model/subgroup';
+import type { Contrast, Estimate, Finding, Gap, Interval } from '../../src/model/subgroup';
+import { describeExcess, formatFigure, formatInterval } from '../../src/present/findings';
+import { formatCount, formatShare, formatValue } from '../../src/present/numbers';
 import { BarRows, domainOf, type LabelledBar } from '../charts/bars';
 import { toneOf } from '../charts/tone';
-import { formatInterval, formatMeasure, formatSize } from '../state/measures';
+import { formatSize } from '../state/figures';
+
+type Shown = Contrast & Pick<Finding, 'apart'>;
+
+const judgedPart = (shown: Shown): Gap => shown.apart ?? shown;
 
 /** One scale for several subgroups, so that their bars can be compared. */
-export function contrastDomain(contrasts: readonly Contrast[]): Interval {
+export function contrastDomain(contrasts: readonly Shown[]): Interval {
   return domainOf(
-    contrasts.flatMap(({ value, interval, rest, sides }) =>
-      sides ? [sides.model, sides.baseline] : [value, rest.value, ...(interval ?? []), ...(rest.interval ?? [])],
-    ),
+    contrasts
+      .map(judgedPart)
+      .flatMap(({ value, interval, rest, sides }) =>
+        sides ? [sides.model, sides.baseline] : [value, rest.value, ...(interval ?? []), ...(rest.interval ?? [])],
+      ),
   );
 }
 
@@ -22,8 +29,9 @@ interface Props {
 }
 
 function barsOf({ contrast, audit }: Props): LabelledBar[] {
-  const { sides, rest, divergence, value } = contrast;
-  const gap = sides ? value : divergence;
+  const judged = judgedPart(contrast);
+  const { sides, rest, divergence, value } = judged;
+  const gap = sides ? value : judged === contrast ? divergence : Number(value) - Number(rest.value);
   const kind = toneOf(gap, Math.abs(gap ?? 0), audit);
   if (sides) {
     return [
@@ -34,11 +42,11 @@ function barsOf({ contrast, audit }: Props): LabelledBar[] {
   const figuresOf = (estimate: Estimate): Omit<LabelledBar, 'label' | 'kind'> => ({
     value: estimate.value,
     interval: estimate.interval,
-    text: formatMeasure(estimate.value, audit),
+    text: formatFigure(estimate.value, audit),
     aside: estimate.interval ? formatInterval(estimate.interval, audit) : undefined,
   });
   return [
-    { label: 'Here', kind, ...figuresOf(contrast) },
+    { label: 'Here', kind, ...figuresOf(judged) },
     { label: 'Elsewhere', kind: 'neutral', ...figuresOf(rest) },
   ];
 }
@@ -48,14 +56,9 @@ function factsOf({ contrast, audit }: Props): string[] {
   const { metric } = audit;
   const facts = [formatSize(rows, audit.rows) + (defined < rows ? `, ${formatCount(defined)} of them defined` : '')];
   if (sides)
-    facts.push(`difference ${formatMeasure(value, audit)}${interval ? ` (${formatInterval(interval, audit)})` : ''}`);
+    facts.push(`difference ${formatFigure(value, audit)}${interval ? ` (${formatInterval(interval, audit)})` : ''}`);
   if (!('excess' in contrast)) return facts;
-  const amount = metric.unit === 'share' ? formatCount(contrast.excess) : formatNumber(contrast.excess);
-  const isGain = audit.options.direction === 'better' || audit.comparison?.improvements.includes(contrast);
-  // For a benefit, such as selections, the worse side is a shortfall.
-  const isCost = contrast.lossShare !== null || metric.worse === 'higher';
-  if (!isCost) facts.push(`a gap of ${amount} in ${metric.excessOf}`);
-  else facts.push(isGain ? `${amount} ${metric.excessOf} saved` : `${amount} excess ${metric.excessOf}`);
+  facts.push(describeExcess(contrast, audit));
   if (contrast.lossShare !== null) facts.push(`${formatShare(contrast.lossShare)} of all ${metric.excessOf}`);
   return facts;
 }

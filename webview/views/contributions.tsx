@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Audit, Contribution } from '../../src/model/audit';
-import { formatGap } from '../../src/model/number-format';
+import { formatGap } from '../../src/present/numbers';
 import { Bar, domainOf } from '../charts/bars';
 import { toneOf } from '../charts/tone';
 import { moveAmongItems } from '../controls/arrow-keys';
@@ -8,7 +8,7 @@ import { usePage } from '../controls/pager';
 import { sortedBy } from '../controls/sort-header';
 import { usePanel } from '../state/panel-context';
 import { auditKey, useRemote } from '../state/use-remote';
-import { Loaded } from './message';
+import { Loaded } from './placeholder';
 import { SubgroupLink } from './subgroup-link';
 
 function ContributionTable({ contributions, audit }: { contributions: Contribution[]; audit: Audit }): VNode {

@@ -1,38 +1,30 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
-import { featureOf } from '../../src/model/condition';
-import { formatRows } from '../../src/model/number-format';
 import type { Finding, Interval } from '../../src/model/subgroup';
-import { describeConditions } from '../../src/model/wording';
+import { describeEquivalents, findingPhrases, formatFigure } from '../../src/present/findings';
+import { formatRows } from '../../src/present/numbers';
 import { moveAmongItems } from '../controls/arrow-keys';
-import { formatMeasure } from '../state/measures';
 import { usePanel } from '../state/panel-context';
 import { isSameSubgroup } from '../state/terms';
 import { showDetail } from '../state/view-state';
 import { ContrastFigures } from './contrast-figures';
 import { SubgroupLink, useCanOpen, Wording } from './subgroup-link';
 
-export function Sentence({ finding: { sentence, conditions, rows } }: { finding: Finding }): VNode {
-  const wording = describeConditions(conditions);
-  const start = sentence.indexOf(wording);
-  if (start < 0) return <>{sentence}</>;
-  // The figures below the sentence give the rows.
-  const rest = sentence.slice(start + wording.length).replace(`; ${formatRows(rows)}`, '');
-  const end = rest.startsWith(',') ? ',' : '';
+/** Without its rows, which the figures below it give. */
+export function Sentence({ finding, audit }: { finding: Finding; audit: Audit }): VNode {
+  const { before, mark, after } = findingPhrases(finding, audit);
   return (
     <>
-      {sentence.slice(0, start)}
-      <Wording conditions={conditions} end={end} />
-      {rest.slice(end.length)}
+      {before}
+      <Wording conditions={finding.conditions} end={mark} />
+      {after}
     </>
   );
 }
 
 export function FindingRemarks({ finding, audit }: { finding: Finding; audit: Audit }): VNode {
   const { pocket, confusion, conditions } = finding;
-  const equivalents = audit.roles.equivalents?.filter(({ feature }) =>
-    conditions.some((each) => featureOf(each) === feature),
-  );
+
   const added = pocket?.conditions.filter((own) => !conditions.some((shared) => isSameSubgroup([own], [shared])));
   return (
     <>
@@ -43,7 +35,7 @@ export function FindingRemarks({ finding, audit }: { finding: Finding; audit: Au
             <Wording conditions={added} />
           </SubgroupLink>
           <span class="note">
-            : {formatMeasure(pocket.value, audit)} on {formatRows(pocket.rows)}
+            : {formatFigure(pocket.value, audit)} on {formatRows(pocket.rows)}
           </span>
         </p>
       )}
@@ -53,10 +45,8 @@ export function FindingRemarks({ finding, audit }: { finding: Finding; audit: Au
           {formatRows(confusion.rows)}
         </p>
       )}
-      {equivalents?.map(({ feature, columns }) => (
-        <p class="note">
-          {feature} splits the rows exactly as {columns.join(', ')} {columns.length === 1 ? 'does' : 'do'}
-        </p>
+      {describeEquivalents(finding, audit).map((text) => (
+        <p class="note">{text}</p>
       ))}
     </>
   );
@@ -89,7 +79,7 @@ export function FindingCard({ finding, number, audit, domain, children }: CardPr
       <div class="stack tight">
         <p class="sentence">
           <SubgroupLink conditions={finding.conditions}>
-            <Sentence finding={finding} />
+            <Sentence finding={finding} audit={audit} />
           </SubgroupLink>
         </p>
         <ContrastFigures contrast={finding} audit={audit} domain={domain} />

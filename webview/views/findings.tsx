@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
-import { formatRows } from '../../src/model/number-format';
+import { formatFigure, nothingFoundTitle, selectionCaveat, summaryText } from '../../src/present/findings';
+import { formatRows } from '../../src/present/numbers';
 import { Button, LinkButton } from '../controls/button';
 import { Section } from '../controls/section';
-import { formatMeasure } from '../state/measures';
 import { usePanel } from '../state/panel-context';
 import { contrastDomain } from './contrast-figures';
 import { FindingCard, FindingList, Sentence } from './finding-list';
-import { Message } from './message';
 import { Pins } from './pins';
+import { Placeholder } from './placeholder';
 
 function WithoutFindings({ audit }: { audit: Audit }): VNode {
   const { state, isLive, changeView, changeSettings } = usePanel();
@@ -21,24 +21,21 @@ function WithoutFindings({ audit }: { audit: Audit }): VNode {
   );
   if (summary) {
     return (
-      <Message
-        title="Nothing found"
-        text={summary.sentence.replace(/^Nothing found: (.)/, (_, first) => first.toUpperCase())}
-      >
+      <Placeholder title={nothingFoundTitle} text={summaryText(summary)}>
         {toRanked}
-      </Message>
+      </Placeholder>
     );
   }
   if (state.audit.status === 'running' && options.findings !== false) {
-    return <Message title="Testing subgroups against chance…">{toRanked}</Message>;
+    return <Placeholder title="Testing subgroups against chance…">{toRanked}</Placeholder>;
   }
   return (
-    <Message title="Findings were not looked for">
+    <Placeholder title="Findings were not looked for">
       {toRanked}
       {isLive && options.findings === false && (
         <Button onClick={() => changeSettings({ findings: null })}>Look for findings</Button>
       )}
-    </Message>
+    </Placeholder>
   );
 }
 
@@ -57,7 +54,7 @@ export function FindingsView({ audit }: { audit: Audit }): VNode {
             {status !== 'same' && <span class="tag attention">{status === 'new' ? 'New' : 'Changed'}</span>}
             {status === 'changed' && before && (
               <span class="note">
-                was {formatMeasure(before.value, audit)} on {formatRows(before.rows)}
+                was {formatFigure(before.value, audit)} on {formatRows(before.rows)}
               </span>
             )}
             {isDismissed && <span class="tag">Dismissed</span>}
@@ -75,19 +72,16 @@ export function FindingsView({ audit }: { audit: Audit }): VNode {
         <WithoutFindings audit={audit} />
       ) : (
         <>
-          <p>{summary?.sentence}</p>
+          <p>{summary && summaryText(summary)}</p>
           <FindingList>{[...findings.keys()].filter((index) => !dismissed.includes(index)).map(cardOf)}</FindingList>
-          <p class="note">
-            Each finding beats chance after allowing for the whole search. Ranges are 95% intervals; picking the worst
-            subgroups flatters them, so expect somewhat smaller gaps on new data.
-          </p>
+          <p class="note">{selectionCaveat}</p>
         </>
       )}
       {changes && changes.gone.length > 0 && (
         <Section id="gone" title="Gone since the file changed" aside={String(changes.gone.length)}>
           {changes.gone.map((finding) => (
             <p>
-              <span class="tag">Gone</span> <Sentence finding={finding} />
+              <span class="tag">Gone</span> <Sentence finding={finding} audit={audit} />
             </p>
           ))}
         </Section>

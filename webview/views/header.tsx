@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import type { Audit, Provenance } from '../../src/model/audit';
-import { formatCount, formatRows, formatValue } from '../../src/model/number-format';
-import { describeConditions } from '../../src/model/wording';
+import { describeConditions } from '../../src/model/notation';
+import { formatFigure } from '../../src/present/findings';
+import { formatCount, formatRows, formatValue } from '../../src/present/numbers';
 import { Chip, IconButton, LinkButton } from '../controls/button';
 import { Dropdown } from '../controls/dropdown';
-import { formatMeasure } from '../state/measures';
 import { isOutdated, usePanel } from '../state/panel-context';
 import { RunProgress } from './run-progress';
 
@@ -55,7 +55,7 @@ function Overall({ audit }: { audit: Audit }): VNode {
       ) : (
         <span>{metric.title}</span>
       )}
-      <strong aria-busy={isOutdated(state)}>{formatMeasure(metric.overall, audit, 1)}</strong>
+      <strong aria-busy={isOutdated(state)}>{formatFigure(metric.overall, audit, 1)}</strong>
       <span class="note">
         {comparison
           ? `${formatValue(comparison.model, metric, 1)} against ${formatValue(comparison.baseline, metric, 1)} for ${roles.baseline ?? 'the baseline'}`

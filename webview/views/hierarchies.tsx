@@ -2,9 +2,11 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Audit } from '../../src/model/audit';
 import type { Condition } from '../../src/model/condition';
-import { hierarchyOrigins, type Hierarchy, type HierarchyNode } from '../../src/model/hierarchy';
-import { formatGap, formatShare } from '../../src/model/number-format';
-import { describeConditions } from '../../src/model/wording';
+import type { Hierarchy, HierarchyNode } from '../../src/model/hierarchy';
+import { describeConditions } from '../../src/model/notation';
+import { hierarchyOrigins } from '../../src/present/audit-blocks';
+import { formatFigure } from '../../src/present/findings';
+import { formatGap, formatShare } from '../../src/present/numbers';
 import { ToneLegend } from '../charts/tone';
 import { Dot, Tree } from '../charts/tree';
 import { LinkButton } from '../controls/button';
@@ -12,10 +14,10 @@ import { Dropdown, type Choice } from '../controls/dropdown';
 import { SearchField } from '../controls/fields';
 import { usePage } from '../controls/pager';
 import { Section } from '../controls/section';
-import { formatMeasure, formatSize, largestSize, matchesSearch } from '../state/measures';
+import { formatSize, largestSize, matchesSearch } from '../state/figures';
 import { usePanel } from '../state/panel-context';
 import { findNode, isSameSubgroup, litNodes, subgroupsUnder } from '../state/terms';
-import { Message } from './message';
+import { Placeholder } from './placeholder';
 import { SubgroupLink } from './subgroup-link';
 import { SubgroupTable } from './subgroup-table';
 
@@ -35,7 +37,7 @@ function PickedNode({ node, audit }: { node: HierarchyNode; audit: Audit }): VNo
       <p>
         <SubgroupLink conditions={node.conditions} />{' '}
         <span class="note">
-          {formatMeasure(node.value, audit)} ({formatGap(node.divergence, audit.metric)}) on{' '}
+          {formatFigure(node.value, audit)} ({formatGap(node.divergence, audit.metric)}) on{' '}
           {formatSize(node.rows, audit.rows)}
         </span>
       </p>
@@ -91,7 +93,10 @@ export function HierarchiesView({ audit }: { audit: Audit }): VNode {
   const reach = largestSize(hierarchies.map(({ root }) => reachOf(root, audit.minRows)));
   if (hierarchies.length === 0) {
     return (
-      <Message title="No hierarchies" text="No feature splits the rows into groups that are large enough to judge." />
+      <Placeholder
+        title="No hierarchies"
+        text="No feature splits the rows into groups that are large enough to judge."
+      />
     );
   }
 

@@ -1,23 +1,24 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
 import type { NamedGroup } from '../../src/model/named-groups';
-import { formatCount } from '../../src/model/number-format';
+import { figureTitle, formatFigure, formatInterval } from '../../src/present/findings';
+import { formatCount } from '../../src/present/numbers';
+import { groupVerdicts, tooFewCaveat } from '../../src/present/verdicts';
 import { Bar, domainOf } from '../charts/bars';
 import { moveAmongItems } from '../controls/arrow-keys';
 import { Chip } from '../controls/button';
 import { Dropdown, namedChoices } from '../controls/dropdown';
 import { usePage } from '../controls/pager';
 import { Section } from '../controls/section';
-import { formatInterval, formatMeasure, measureTitle } from '../state/measures';
 import { usePanel } from '../state/panel-context';
-import { Message } from './message';
+import { Placeholder } from './placeholder';
 import { SubgroupLink } from './subgroup-link';
 
-const verdicts: Record<NamedGroup['verdict'], { text: string; bar: string; tag: string }> = {
-  best: { text: 'best', bar: 'cool', tag: 'note' },
-  similar: { text: 'not clearly worse', bar: 'neutral', tag: 'note' },
-  worse: { text: 'worse', bar: 'warm', tag: 'tag attention' },
-  'too-few': { text: 'too few rows to tell', bar: 'band', tag: 'tag unsure' },
+const verdicts: Record<NamedGroup['verdict'], { bar: string; tag: string }> = {
+  best: { bar: 'cool', tag: 'note' },
+  similar: { bar: 'neutral', tag: 'note' },
+  worse: { bar: 'warm', tag: 'tag attention' },
+  'too-few': { bar: 'band', tag: 'tag unsure' },
 };
 
 function GroupTable({ groups, audit }: { groups: NamedGroup[]; audit: Audit }): VNode {
@@ -38,7 +39,7 @@ function GroupTable({ groups, audit }: { groups: NamedGroup[]; audit: Audit }): 
               Rows
             </th>
             <th scope="col" colSpan={2}>
-              {measureTitle(audit)}
+              {figureTitle(audit)}
             </th>
             <th scope="col" class="figure">
               Against the best
@@ -62,12 +63,12 @@ function GroupTable({ groups, audit }: { groups: NamedGroup[]; audit: Audit }): 
                 />
               </td>
               <td class="figure">
-                <b>{formatMeasure(value, audit)}</b>
+                <b>{formatFigure(value, audit)}</b>
                 <small class="note">{interval && formatInterval(interval, audit)}</small>
               </td>
               <td class="figure verdict">
                 {ratio !== null && verdict !== 'best' && <div>{ratio.toFixed(2)}×</div>}
-                <span class={verdicts[verdict].tag}>{verdicts[verdict].text}</span>
+                <span class={verdicts[verdict].tag}>{groupVerdicts[verdict]}</span>
               </td>
             </tr>
           ))}
@@ -102,21 +103,18 @@ export function NamedGroupsView({ audit }: { audit: Audit }): VNode {
   );
   if (groups.length === 0) {
     return (
-      <Message
+      <Placeholder
         title="Watch the groups that you must answer for"
         text="Choose protected columns, such as sex or region. Every one of their groups and intersections is then shown with its interval and its ratio to the best group, whether or not it is a finding."
       >
         {picker}
-      </Message>
+      </Placeholder>
     );
   }
   return (
     <>
       {picker}
-      <p class="note">
-        Ranges are 95% intervals, and the dashed line is the value on all rows. “Too few rows to tell” is not a pass:
-        that group, or the best one, is too small to rule out a gap that matters.
-      </p>
+      <p class="note">Ranges are 95% intervals, and the dashed line is the value on all rows. {tooFewCaveat}</p>
       {groups.map(({ columns, groups: members }) => {
         const title = columns.join(' × ');
         return (

@@ -1,20 +1,15 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
-import { formatRows, formatValue } from '../../src/model/number-format';
-import { pinnedValue, type PinVerdict } from '../../src/model/project';
-import { describeConditions } from '../../src/model/wording';
+import { describeConditions } from '../../src/model/notation';
+import { pinnedValue, pinPasses } from '../../src/model/project';
+import { formatFigure } from '../../src/present/findings';
+import { formatRows, formatValue } from '../../src/present/numbers';
+import { pinVerdicts } from '../../src/present/verdicts';
 import { moveAmongItems } from '../controls/arrow-keys';
 import { IconButton } from '../controls/button';
 import { Section } from '../controls/section';
-import { formatMeasure } from '../state/measures';
 import { usePanel } from '../state/panel-context';
 import { SubgroupLink } from './subgroup-link';
-
-const failings: Partial<Record<PinVerdict, string>> = {
-  'past-limit': 'past its limit',
-  'too-few': 'too few rows to judge',
-  'no-rows': 'no rows',
-};
 
 export function Pins({ audit }: { audit: Audit }): VNode | null {
   const { state, act } = usePanel();
@@ -41,7 +36,9 @@ export function Pins({ audit }: { audit: Audit }): VNode | null {
             const measured = state.pinned[index];
             const judged = measured?.judged;
             const isMeasuring = state.audit.status === 'running';
-            const failing = judged ? failings[judged.verdict] : !isMeasuring && 'cannot be judged';
+            const failing = judged
+              ? !pinPasses(judged) && pinVerdicts[judged.verdict]
+              : !isMeasuring && 'cannot be judged';
             const remarks = [
               name,
               measured && formatRows(measured.rows),
@@ -58,8 +55,8 @@ export function Pins({ audit }: { audit: Audit }): VNode | null {
                     {remarks.filter(Boolean).join(' · ')} {failing && <span class="tag attention">{failing}</span>}
                   </div>
                 </td>
-                <td class="figure">{measured && <b>{formatMeasure(measured.value, audit)}</b>}</td>
-                <td class="figure">{measured && formatMeasure(measured.rest.value, audit)}</td>
+                <td class="figure">{measured && <b>{formatFigure(measured.value, audit)}</b>}</td>
+                <td class="figure">{measured && formatFigure(measured.rest.value, audit)}</td>
                 <td class="figure">
                   <IconButton
                     icon="close"

@@ -1,5 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { message } from '../../src/model/message';
+import { say } from '../../src/present/say';
 import { LinkButton } from '../controls/button';
 import { usePanel } from '../state/panel-context';
 
@@ -8,7 +10,8 @@ export function RunProgress({ what }: { what: 'audit' | 'rules' }): VNode {
   const { state, connection, act } = usePanel();
   const [progress, setProgress] = useState(state[what].progress);
   useEffect(() => connection.onProgress((of, latest) => of === what && setProgress(latest)), [what]);
-  const { stage = 'Starting', fraction } = progress ?? {};
+  const stage = progress ? say(message(progress.stage)) : 'Starting';
+  const fraction = progress?.fraction;
   const percent = fraction === undefined ? undefined : Math.round(fraction * 100);
   return (
     <div class="progress">

@@ -1,28 +1,28 @@
 import type { VNode } from 'preact';
+import { allOptions } from '../../src/model/options/table';
 import { answerPatch, type Run } from '../../src/model/panel-api';
-import type { Question } from '../../src/model/user-error';
+import { questionOf, sayFailure, type Question } from '../../src/present/say';
+import { asControl } from '../../src/present/voices';
 import { Button, LinkButton } from '../controls/button';
 import { Dropdown, namedChoices } from '../controls/dropdown';
 import { usePanel } from '../state/panel-context';
-import { Message } from './message';
+import { Placeholder } from './placeholder';
 
-const columnOptions = ['truth', 'prediction', 'score', 'outcome', 'baseline', 'split'];
-
-function RoleQuestion({ question, message }: { question: Question; message: string }): VNode {
-  const { option, prompt, candidates } = question;
+function RoleQuestion({ question }: { question: Question }): VNode {
+  const { option, cause, prompt, answers } = question;
   const { state, changeSettings, changeView } = usePanel();
   const answer = (value?: string): void => {
-    if (value !== undefined) changeSettings(answerPatch(question, value));
+    if (value !== undefined) changeSettings(answerPatch(option, value));
   };
-  // What follows the prompt in a message is advice for the command line.
-  const cause = message.split(prompt)[0].trim();
-  const offered = candidates.slice(0, 8);
-  const rest = columnOptions.includes(option)
-    ? state.columns.map(({ name }) => name)
-    : candidates.map(({ value }) => value);
+
+  const offered = answers.slice(0, 8);
+  const rest =
+    allOptions[option].takes === 'column' && option !== 'on'
+      ? state.columns.map(({ name }) => name)
+      : answers.map(({ value }) => value);
   const others = rest.filter((name) => !offered.some(({ value }) => value === name));
   return (
-    <Message title={prompt} text={`${cause} Your answer is saved in blindspot.json.`}>
+    <Placeholder title={prompt} text={`${cause} Your answer is saved in blindspot.json.`}>
       <ul class="answers">
         {offered.map(({ value, detail }, rank) => (
           <li>
@@ -44,7 +44,7 @@ function RoleQuestion({ question, message }: { question: Question; message: stri
       <p>
         <LinkButton onClick={() => changeView({ isSetupOpen: true })}>Change the settings</LinkButton>
       </p>
-    </Message>
+    </Placeholder>
   );
 }
 
@@ -76,9 +76,9 @@ export function RunState<Result>({ what, run, children }: Props<Result>): VNode 
   }
   const withoutResult = (): VNode => {
     if (status === 'running')
-      return <Message title={`${what === 'audit' ? 'Auditing' : 'Mining the rules of'} ${state.file.name}…`} />;
-    if (status === 'failed' && failure?.question)
-      return <RoleQuestion question={failure.question} message={failure.message} />;
+      return <Placeholder title={`${what === 'audit' ? 'Auditing' : 'Mining the rules of'} ${state.file.name}…`} />;
+    const question = status === 'failed' && questionOf(failure);
+    if (question) return <RoleQuestion question={question} />;
     const titles = {
       idle: `${name} has not run yet`,
       done: '',
@@ -86,9 +86,9 @@ export function RunState<Result>({ what, run, children }: Props<Result>): VNode 
       failed: `${name} could not finish`,
     };
     return (
-      <Message
+      <Placeholder
         title={titles[status]}
-        text={status === 'failed' ? failure?.message : undefined}
+        text={status === 'failed' && failure ? sayFailure(failure, asControl) : undefined}
         isAlert={status === 'failed'}
       >
         <div class="toolbar">
@@ -97,7 +97,7 @@ export function RunState<Result>({ what, run, children }: Props<Result>): VNode 
           </Button>
           <Button onClick={() => changeView({ isSetupOpen: true })}>Change the settings</Button>
         </div>
-      </Message>
+      </Placeholder>
     );
   };
   return <div class="pane">{withoutResult()}</div>;

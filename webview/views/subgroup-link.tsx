@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { termsOf, type Condition } from '../../src/model/condition';
-import { describeTerm } from '../../src/model/wording';
+import { describeTerm } from '../../src/model/notation';
 import { usePanel } from '../state/panel-context';
 import { isSameSubgroup } from '../state/terms';
 import { showDetail } from '../state/view-state';

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
-import { formatCount, formatGap, formatShare } from '../../src/model/number-format';
+import { describeConditions } from '../../src/model/notation';
 import type { Subgroup } from '../../src/model/subgroup';
-import { describeConditions } from '../../src/model/wording';
+import { formatCount, formatGap, formatShare } from '../../src/present/numbers';
 import { domainOf } from '../charts/bars';
 import { Plot, shapePaths, Swatch, thinned, type Scale, type Shape } from '../charts/plot';
-import { formatSize, largestSize } from '../state/measures';
+import { formatSize, largestSize } from '../state/figures';
 import { usePanel } from '../state/panel-context';
 import { isSameSubgroup } from '../state/terms';
 import { showDetail } from '../state/view-state';

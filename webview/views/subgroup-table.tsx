@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
-import { formatCount, formatGap, formatShare } from '../../src/model/number-format';
 import type { Subgroup } from '../../src/model/subgroup';
+import { figureTitle, formatFigure } from '../../src/present/findings';
+import { formatCount, formatGap, formatShare } from '../../src/present/numbers';
 import { Bar, domainOf } from '../charts/bars';
 import { toneOf } from '../charts/tone';
 import { moveAmongItems } from '../controls/arrow-keys';
 import { usePage } from '../controls/pager';
 import { sortedBy, SortHeader } from '../controls/sort-header';
-import { formatMeasure, measureTitle } from '../state/measures';
 import { usePanel } from '../state/panel-context';
 import { isSameSubgroup } from '../state/terms';
 import { SubgroupLink } from './subgroup-link';
@@ -39,7 +39,7 @@ export function SubgroupTable({ audit, subgroups, pageSize }: Props): VNode {
             <SortHeader {...sorting} by="rank" label="#" title="Rank" />
             <th scope="col">Subgroup</th>
             <SortHeader {...sorting} by="rows" label="Rows" />
-            <SortHeader {...sorting} by="value" label="Value" title={measureTitle(audit)} />
+            <SortHeader {...sorting} by="value" label="Value" title={figureTitle(audit)} />
             <SortHeader {...sorting} by="divergence" label="Divergence" title="The value less that of all rows" />
             <SortHeader
               {...sorting}
@@ -62,7 +62,7 @@ export function SubgroupTable({ audit, subgroups, pageSize }: Props): VNode {
                 <td class="figure" title={`${formatShare(rows / audit.rows)} of all rows`}>
                   {formatCount(rows)}
                 </td>
-                <td class="figure">{formatMeasure(value, audit)}</td>
+                <td class="figure">{formatFigure(value, audit)}</td>
                 <td class="figure">
                   <span class="with-bar">
                     <Bar

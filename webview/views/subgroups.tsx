@@ -1,26 +1,27 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
 import { featureOf } from '../../src/model/condition';
-import { auditDefaults } from '../../src/model/defaults';
-import { formatCount, formatRows } from '../../src/model/number-format';
+import { describeConditions } from '../../src/model/notation';
+import { auditOptions } from '../../src/model/options/table';
 import type { Subgroup } from '../../src/model/subgroup';
-import { describeConditions } from '../../src/model/wording';
+import { summarySentence } from '../../src/present/findings';
+import { formatCount, formatRows } from '../../src/present/numbers';
 import { Chip, LinkButton } from '../controls/button';
 import { Dropdown, namedChoices } from '../controls/dropdown';
 import { FormRow, NumberField, SearchField } from '../controls/fields';
 import { Section } from '../controls/section';
-import { matchesSearch } from '../state/measures';
+import { matchesSearch } from '../state/figures';
 import { usePanel } from '../state/panel-context';
 import { findNode, subgroupsUnder } from '../state/terms';
 import { Contributions } from './contributions';
-import { Message } from './message';
+import { Placeholder } from './placeholder';
 import { SubgroupPlot } from './subgroup-plot';
 import { SubgroupTable } from './subgroup-table';
 
 function ListSettings({ audit }: { audit: Audit }): VNode {
   const { state, changeSettings } = usePanel();
-  const { top = auditDefaults.top, redundancy } = state.settings;
-  const lengths = [...new Set([auditDefaults.top, 100, 500, top])];
+  const { top = auditOptions.top.byDefault, redundancy } = state.settings;
+  const lengths = [...new Set([auditOptions.top.byDefault, 100, 500, top])];
   return (
     <Section
       id="ranking"
@@ -37,11 +38,11 @@ function ListSettings({ audit }: { audit: Audit }): VNode {
         />
       </FormRow>
       <FormRow
-        label="Prune redundant"
+        label={auditOptions.redundancy.label}
         hint={`Drops a subgroup where leaving out one condition moves its divergence by at most this${audit.metric.unit === 'share' ? '; 0.02 is 2 points' : ''}.`}
       >
         <NumberField
-          label="Prune redundant"
+          label={auditOptions.redundancy.label}
           value={redundancy}
           placeholder="off"
           expects="0 or more"
@@ -69,9 +70,13 @@ export function SubgroupsView({ audit }: { audit: Audit }): VNode {
   return (
     <>
       {subgroups.length === 0 ? (
-        <Message
+        <Placeholder
           title="No subgroup to rank"
-          text={audit.summary?.sentence ?? `No subgroup of at least ${formatRows(minRows)} differs from the rest.`}
+          text={
+            audit.summary
+              ? summarySentence(audit.summary)
+              : `No subgroup of at least ${formatRows(minRows)} differs from the rest.`
+          }
         />
       ) : (
         <>

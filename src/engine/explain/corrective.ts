@@ -1,26 +1,22 @@
 import { featureOf, type Condition } from '../../model/condition';
 import type { Corrective } from '../../model/explanation';
-import type { Study } from '../audit/study';
 import type { Axis } from '../features/axis';
 import { isRangeClause, termOf } from '../features/clause';
+import { rowsIn } from '../search/region';
+import type { Study } from '../search/study';
 import type { Items } from '../search/trees/grow';
-import { histogramOf, splitSample, tallyBetween, tallyOfCodes, type Histogram } from '../search/trees/histogram';
-import { rowsOfMask, take } from '../table/take-rows';
-import { tallyOf } from '../table/tally';
+import { histogramOf, splitSample, tallyBetween, tallyOfCodes } from '../search/trees/histogram';
+import type { RowSet } from '../table/row-set';
+import { perColumn } from '../table/statistics';
 
 /** Each frequent condition on another column that brings the subgroup's divergence closer to zero, largest drop first. */
 export function correctiveConditions(
-  study: Study,
+  { measure, settings: { axes, minRows } }: Study,
   { clauses }: Items,
   conditions: readonly Condition[],
-  mask: Uint8Array,
+  inside: RowSet,
 ): (Corrective & { family: string })[] {
-  const { all, outcome, minRows, axes } = study;
-  const rows = rowsOfMask(mask);
-  const values = take(outcome.values, rows);
-  const divergenceOf = ({ sum, defined }: { sum: number; defined: number }): number =>
-    sum / defined - all.sum / all.defined;
-  const size = Math.abs(divergenceOf(tallyOf(values)));
+  const size = Math.abs(measure.figures(inside).divergence ?? 0);
   const isAbout = (axis: Axis, condition: Condition): boolean =>
     axis.feature.name === featureOf(condition) &&
     ('part' in axis ? axis.part : undefined) === ('part' in condition ? condition.part : undefined);
@@ -28,22 +24,24 @@ export function correctiveConditions(
     axes.filter((axis) => conditions.some((condition) => isAbout(axis, condition))).map((axis) => axis.family),
   );
 
-  const sample = splitSample({ rows, values }, all.rows);
-  let latest: { axis: Axis; histogram: Histogram } | undefined;
+  const sample = splitSample(inside, measure.statistic.proxy);
+  const histograms = perColumn((axis: Axis) => histogramOf(axis, sample));
   return clauses
     .filter(({ axis }) => !usedFamilies.has(axis.family))
     .flatMap((clause) => {
-      const { axis } = clause;
-      if (latest?.axis !== axis) latest = { axis, histogram: histogramOf(axis, sample) };
+      const histogram = histograms(clause.axis);
       const tally = isRangeClause(clause)
-        ? tallyBetween(latest.histogram, clause.from, clause.to)
-        : tallyOfCodes(latest.histogram, clause.codes);
-      const divergence = divergenceOf(tally);
-      const drop = size - Math.abs(divergence);
-      const isCorrective = tally.rows >= minRows && tally.rows < rows.length && drop > 0;
-      return isCorrective
-        ? [{ conditions: termOf(clause), rows: tally.rows, divergence, drop, family: axis.family }]
-        : [];
+        ? tallyBetween(histogram, clause.from, clause.to)
+        : tallyOfCodes(histogram, clause.codes);
+      const { rows, divergence } = measure.figures({ tally, rows: () => rowsIn(inside, [clause]) });
+      if (divergence === null || rows < minRows || rows === inside.size || Math.abs(divergence) >= size) return [];
+      return {
+        conditions: termOf(clause),
+        rows,
+        divergence,
+        drop: size - Math.abs(divergence),
+        family: clause.axis.family,
+      };
     })
     .sort((left, right) => right.drop - left.drop);
 }

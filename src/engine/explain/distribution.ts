@@ -1,7 +1,8 @@
 import type { Distribution } from '../../model/explanation';
-import { drawingSample } from '../table/bins';
+import { countInBins, drawingSample } from '../table/bins';
+import type { RowSet } from '../table/row-set';
 import { sortedValues } from '../table/statistics';
-import { rowsOfMask, take } from '../table/take-rows';
+import { take } from '../table/take-rows';
 
 const binTarget = 24;
 /** The share at either end that may fall beyond the edges, so that one outlier does not flatten the picture. */
@@ -18,10 +19,10 @@ function roundStep(least: number): number {
 }
 
 /** Even, round steps over the bulk of all rows and of the subgroup. Small whole numbers get a bin each. */
-function edgesOf(values: Float64Array, mask: Uint8Array): number[] {
+function edgesOf(values: Float64Array, own: Float64Array): number[] {
   const all = sortedValues(values, drawingSample);
   if (all.length === 0) return [0, 1];
-  let ends = [...middleOf(all), ...middleOf(sortedValues(take(values, rowsOfMask(mask)), drawingSample))];
+  let ends = [...middleOf(all), ...middleOf(sortedValues(own, drawingSample))];
   if (ends.every((end) => end === ends[0])) ends = [all[0], all[all.length - 1]];
   const [low, high] = [Math.min(...ends), Math.max(...ends)];
   if (low === high || (high - low <= binTarget && all.every(Number.isInteger)))
@@ -33,23 +34,16 @@ function edgesOf(values: Float64Array, mask: Uint8Array): number[] {
   return Array.from({ length }, (_, index) => Number(((first + index) * step).toPrecision(14)));
 }
 
-/** A bin holds its lower edge. NaN is in no bin. */
-export function distributionOf(title: string, values: Float64Array, mask: Uint8Array): Distribution {
-  const edges = edgesOf(values, mask);
-  const binCount = edges.length - 1;
-  const step = edges[1] - edges[0];
-  const counts = new Uint32Array(2 * binCount);
-  for (let row = 0; row < values.length; row++) {
-    if (Number.isNaN(values[row])) continue;
-    const nearestEdge = Math.max(0, Math.min(binCount, Math.round((values[row] - edges[0]) / step)));
-    const bin = values[row] < edges[nearestEdge] ? nearestEdge - 1 : nearestEdge;
-    counts[mask[row] * binCount + Math.max(0, Math.min(binCount - 1, bin))]++;
-  }
+/** NaN is in no bin. */
+export function distributionOf(of: string | null, values: Float64Array, rows: RowSet): Distribution {
+  const own = take(values, rows.indices());
+  const edges = edgesOf(values, own);
+  const inside = countInBins(own, edges);
   return {
     kind: 'distribution',
-    title,
+    of,
     edges,
-    inside: [...counts.subarray(binCount)],
-    rest: [...counts.subarray(0, binCount)],
+    inside,
+    rest: countInBins(values, edges).map((count, bin) => count - inside[bin]),
   };
 }

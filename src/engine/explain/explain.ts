@@ -1,13 +1,12 @@
 import { featureOf, isRange, termsOf, type Condition } from '../../model/condition';
 import type { Explanation } from '../../model/explanation';
-import { aimsOf } from '../audit/aims';
-import { itemsOf } from '../audit/conditions';
-import { contrastOf } from '../audit/contrast';
-import type { Study } from '../audit/study';
+import { itemsOf } from '../search/forest';
+import type { Study } from '../search/study';
 import type { Tree } from '../search/trees/tree';
 import { matchRows } from '../table/match-rows';
 import { rangeCondition } from '../table/range-conditions';
-import { columnNamed, type Table } from '../table/table';
+import { columnNamed, isNumeric, type Table } from '../table/table';
+import { take } from '../table/take-rows';
 import { breakdownOf } from './breakdown';
 import { correctiveConditions } from './corrective';
 import { heatMapOf } from './heat-map';
@@ -21,25 +20,23 @@ const leastDropShare = 0.05;
 /** A label that was made for other bounds would lie. */
 function relabelled(table: Table, condition: Condition): Condition {
   const column = columnNamed(table, condition.column);
-  if (!isRange(condition) || condition.of !== undefined || column.kind === 'category' || column.kind === 'text')
-    return condition;
-  const mask = matchRows(table, [condition]);
-  const first = column.values[mask.indexOf(1)];
-  const hasOneValue = column.values.every((value, row) => value === first || !mask[row]);
-  return rangeCondition(column, condition, hasOneValue ? first : undefined);
+  if (!isRange(condition) || condition.of !== undefined || !isNumeric(column)) return condition;
+  const values = take(column.values, matchRows(table, [condition]).indices());
+  const hasOneValue = values.every((value) => value === values[0]);
+  return rangeCondition(column, condition, hasOneValue ? values[0] : undefined);
 }
 
 export function explainSubgroup(study: Study, trees: readonly Tree[], given: readonly Condition[]): Explanation {
-  const { dataset, outcome, options } = study;
+  const { dataset, measure, options } = study;
   const conditions = given.map((condition) => relabelled(dataset.table, condition));
   const terms = termsOf(conditions);
-  const mask = matchRows(dataset.table, conditions);
+  const inside = matchRows(dataset.table, conditions);
   const lattice = latticeOf(study, terms);
   const shapley = shapleyValues(lattice).map((value, position) => ({ conditions: terms[position], value }));
 
-  const items = itemsOf(study, trees, options.search, aimsOf(study)[0].sign);
+  const items = itemsOf(study, trees, options.search, measure.tails(options.direction)[0].sign);
   // Nested ranges of one column all say the same, so each column gives only its best.
-  const corrective = correctiveConditions(study, items, conditions, mask)
+  const corrective = correctiveConditions(study, items, conditions, inside)
     .filter((entry, index, entries) => entries.findIndex((other) => other.family === entry.family) === index)
     .filter(({ drop, divergence }) => drop >= leastDropShare * (drop + Math.abs(divergence)))
     .slice(0, mostCorrective)
@@ -51,12 +48,12 @@ export function explainSubgroup(study: Study, trees: readonly Tree[], given: rea
     .filter((name) => dataset.roles.features.includes(name));
   const [x, y] = new Set([...named, ...dataset.roles.features]);
   return {
-    subgroup: contrastOf(study, conditions, mask),
+    subgroup: { conditions, ...measure.contrast(inside) },
     shapley,
     lattice: lattice.toSorted((left, right) => left.terms.length - right.terms.length),
     corrective,
-    breakdown: breakdownOf(dataset, outcome, mask),
-    heatMap: y === undefined ? null : heatMapOf(dataset, outcome, conditions, [x, y]),
+    breakdown: breakdownOf(dataset, measure, inside),
+    heatMap: y === undefined ? null : heatMapOf(dataset, measure, conditions, [x, y]),
     stops: boundStops(dataset, conditions),
   };
 }

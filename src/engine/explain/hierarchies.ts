@@ -1,11 +1,10 @@
 import type { Hierarchy, HierarchyNode } from '../../model/hierarchy';
-import type { Subgroup } from '../../model/subgroup';
-import { isRangeClause, shortLabelOf, termOf } from '../features/clause';
+import { isRangeClause, rowsOfClause, shortLabelOf, termOf } from '../features/clause';
+import type { Measure } from '../measures/measure';
 import type { Tree, TreeNode } from '../search/trees/tree';
 import { compareText } from '../table/order';
 import { varianceOf, type Tally } from '../table/tally';
 
-type Figures = (tally: Tally) => Omit<Subgroup, 'conditions'>;
 type Content = Pick<TreeNode, 'children' | 'omitted'>;
 
 const leafCode = ({ clause, children }: TreeNode): number | undefined =>
@@ -46,12 +45,13 @@ function explainedShare({ defined, sum }: Tally, all: Tally): number {
   return (sum - (defined * all.sum) / all.defined) ** 2 / (defined * (all.defined - defined) * variance);
 }
 
-export function describeHierarchies(trees: readonly Tree[], all: Tally, figuresOf: Figures): Hierarchy[] {
+export function hierarchiesOf(trees: readonly Tree[], measure: Measure): Hierarchy[] {
+  const { tally: all, everyRow } = measure;
   const contentOf = ({ children, omitted }: Content): Pick<HierarchyNode, 'children' | 'omitted'> => ({
     children: children.map((node) => ({
       label: shortLabelOf(node.clause),
       conditions: termOf(node.clause),
-      ...figuresOf(node.tally),
+      ...measure.figures({ tally: node.tally, rows: () => rowsOfClause(node.clause) }),
       ...contentOf(node),
     })),
     ...(omitted !== undefined && { omitted }),
@@ -69,7 +69,7 @@ export function describeHierarchies(trees: readonly Tree[], all: Tally, figuresO
       root: {
         label: name,
         conditions: [],
-        ...figuresOf(all),
+        ...measure.figures({ tally: all, rows: () => everyRow }),
         ...contentOf(members.length > 1 ? nestFamily(members) : members[0]),
       },
     };

@@ -1,33 +1,32 @@
 import type { Term } from '../../model/condition';
 import type { LatticeNode } from '../../model/explanation';
 import { UserError } from '../../model/user-error';
-import { figuresOf } from '../audit/contrast';
-import type { Study } from '../audit/study';
+import type { Study } from '../search/study';
 import { matchRows } from '../table/match-rows';
+import type { RowSet } from '../table/row-set';
 import { addOutcome, combineTallies, emptyTally } from '../table/tally';
 
 const mostTerms = 14;
 
 /** Every subset of the terms, indexed by the bits of its members. It costs one pass over the rows for each term. */
-export function latticeOf(study: Study, terms: readonly Term[]): LatticeNode[] {
-  if (terms.length > mostTerms)
-    throw new UserError(`A subgroup of over ${mostTerms} conditions cannot be explained. Remove some.`);
-  const { values } = study.outcome;
-  const metTerms = new Uint16Array(values.length);
-  terms.forEach((term, position) => {
-    const mask = matchRows(study.dataset.table, term);
-    for (let row = 0; row < mask.length; row++) metTerms[row] |= mask[row] << position;
-  });
+export function latticeOf({ measure, dataset }: Study, terms: readonly Term[]): LatticeNode[] {
+  if (terms.length > mostTerms) throw new UserError('tooManyTerms', [mostTerms]);
+  const { proxy } = measure.statistic;
+  const sets = terms.map((term) => matchRows(dataset.table, term));
+  const metTerms = new Uint16Array(proxy.length);
+  sets.forEach((set, position) => set.indices().forEach((row) => (metTerms[row] |= 1 << position)));
   const tallies = Array.from({ length: 2 ** terms.length }, emptyTally);
-  for (let row = 0; row < values.length; row++) addOutcome(tallies[metTerms[row]], values[row]);
+  for (let row = 0; row < proxy.length; row++) addOutcome(tallies[metTerms[row]], proxy[row]);
   // A row that meets a set of terms also meets each subset of it.
   for (let bit = 1; bit < tallies.length; bit *= 2) {
     for (let set = 0; set < tallies.length; set++)
       if (!(set & bit)) tallies[set] = combineTallies(tallies[set], tallies[set | bit]);
   }
-  return tallies.map((tally, set) => {
-    const { rows, value, divergence } = figuresOf(study, set === 0 ? study.all : tally);
-    return { terms: [...terms.keys()].filter((position) => set & (1 << position)), rows, value, divergence };
+  return tallies.with(0, measure.tally).map((tally, set) => {
+    const members = [...terms.keys()].filter((position) => set & (1 << position));
+    const rowsOf = (): RowSet => members.reduce((rows, position) => rows.and(sets[position]), measure.everyRow);
+    const { rows, value, divergence } = measure.figures({ tally, rows: rowsOf });
+    return { terms: members, rows, value, divergence };
   });
 }
 

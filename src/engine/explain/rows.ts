@@ -1,8 +1,9 @@
 import type { RowPage } from '../../model/explanation';
-import type { Outcome } from '../measures/outcome';
+import type { Measure } from '../measures/measure';
 import type { Dataset } from '../roles/dataset';
+import type { RowSet } from '../table/row-set';
 import { cellText } from '../table/table';
-import { allRows, rowsOfMask, take } from '../table/take-rows';
+import { allRows, take } from '../table/take-rows';
 
 const digitCount = 2 ** 16;
 
@@ -30,22 +31,19 @@ function ascendingOrder(keys: Float64Array): Uint32Array {
   return order;
 }
 
-/** The masked rows, worst outcome first and undefined ones last; ties keep the file's order. Linear in the rows. */
-export function worstFirst({ values, metric: { worse } }: Outcome, mask: Uint8Array): Uint32Array {
-  const rows = rowsOfMask(mask);
-  const keys = take(values, rows);
-  const sign = worse === 'lower' ? 1 : -1;
-  for (let index = 0; index < keys.length; index++) {
-    const value = worse === 'away' ? Math.abs(keys[index]) : keys[index];
-    // Adding zero turns -0 into 0.
-    keys[index] = Number.isNaN(value) ? Infinity : sign * value + 0;
-  }
+/** Worst outcome first and undefined ones last; ties keep the file's order. Linear in the rows. */
+export function worstFirst(measure: Measure, set: RowSet): Uint32Array {
+  const rows = set.indices();
+  // Subtracting from zero turns -0 into 0.
+  const keys = take(measure.statistic.proxy, rows).map((value) =>
+    Number.isNaN(value) ? Infinity : 0 - measure.harm(value),
+  );
   return take(rows, ascendingOrder(keys));
 }
 
 export function rowPage(
   { table, roles, fileRows }: Dataset,
-  { values }: Outcome,
+  { statistic: { outcomes } }: Measure,
   orderedRows: Uint32Array,
   range: { offset: number; limit: number },
 ): RowPage {
@@ -57,7 +55,7 @@ export function rowPage(
   const offset = Math.max(0, Math.floor(range.offset));
   const rows = Array.from(orderedRows.subarray(offset, offset + Math.max(0, range.limit)), (row) => ({
     row: (fileRows?.[row] ?? row) + 1,
-    outcome: Number.isNaN(values[row]) ? null : values[row],
+    outcome: Number.isNaN(outcomes[row]) ? null : outcomes[row],
     cells: columns.map((column) => cellText(column, row)),
   }));
   return { columns: columns.map(({ name }) => name), total: orderedRows.length, offset, rows };

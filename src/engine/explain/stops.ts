@@ -1,9 +1,9 @@
 import { isRange, type Condition } from '../../model/condition';
 import type { Explanation } from '../../model/explanation';
 import type { Dataset } from '../roles/dataset';
-import { drawingSample, fewDistinct, roundCuts } from '../table/bins';
+import { ascendingDistinct, drawingSample, fewDistinct, roundCuts } from '../table/bins';
 import { sortedValues } from '../table/statistics';
-import { columnNamed } from '../table/table';
+import { columnNamed, isNumeric } from '../table/table';
 
 const mostStops = 100;
 
@@ -16,16 +16,12 @@ export function boundsOn(name: string, conditions: readonly Condition[]): number
     .filter((bound) => bound !== undefined);
 }
 
-export function ascendingDistinct(values: readonly number[]): number[] {
-  return [...new Set(values)].sort((left, right) => left - right);
-}
-
 /** Where a bound can be moved to: about every percentile, rounded, and where it is now. */
 export function boundStops({ table }: Dataset, conditions: Condition[]): Explanation['stops'] {
   const ranges = conditions.filter((condition) => isRange(condition) && condition.of === undefined);
   return [...new Set(ranges.map(({ column }) => column))].flatMap((name) => {
     const column = columnNamed(table, name);
-    if (column.kind !== 'number' && column.kind !== 'date') return [];
+    if (!isNumeric(column)) return [];
     const sorted = sortedValues(column.values, drawingSample);
     const spread = fewDistinct(sorted, mostStops) ?? [
       sorted[0],

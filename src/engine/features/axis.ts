@@ -1,10 +1,8 @@
-import type { SearchOptions } from '../../model/options/search';
-import { UserError } from '../../model/user-error';
-import type { Feature } from '../roles/dataset';
-import { compareText } from '../table/order';
+import type { AuditOptions } from '../../model/options/table';
+import { ascendingDistinct, binValues } from '../table/bins';
 import { rankValues, type Ranks } from '../table/rank-values';
 import { roundestBetween } from '../table/round-bounds';
-import { allocateCodes, missingCode, type Codes, type NumberColumn } from '../table/table';
+import type { Codes, NumberColumn } from '../table/table';
 import { take, takeColumn } from '../table/take-rows';
 import type { CategoryAxis } from './category-axis';
 
@@ -15,6 +13,8 @@ export interface NumberAxis {
   readonly ranks: Ranks;
   /** `cuts`: the user's, one code for each range. `observed`: a bound is a value of the column, as in the paper. */
   readonly bounds: 'cuts' | 'observed' | 'round';
+  /** It offers only the paper's conditions. */
+  readonly published?: boolean;
 }
 
 /** A feature as small integer codes, which is all that trees and searches look at. */
@@ -34,29 +34,15 @@ export function cutAfter({ ranks, bounds, feature }: NumberAxis, code: number): 
 }
 
 function ranksOfCuts(values: Float64Array, given: readonly number[]): Ranks {
-  const cuts = [...new Set(given)].sort((left, right) => left - right);
-  const codes = allocateCodes(values.length, cuts.length + 2);
-  for (let row = 0; row < values.length; row++) {
-    let code = 1;
-    while (code <= cuts.length && values[row] > cuts[code - 1]) code++;
-    codes[row] = Number.isNaN(values[row]) ? missingCode : code;
-  }
+  const cuts = ascendingDistinct(given);
+  const { codes } = binValues(values, cuts);
   return { codes, lows: Float64Array.of(NaN, -Infinity, ...cuts), highs: Float64Array.of(NaN, ...cuts, Infinity) };
-}
-
-export function checkCuts(features: readonly Feature[], cuts: SearchOptions['cuts'] = {}): void {
-  const numeric = features.filter((feature) => feature.kind !== 'category').map((feature) => feature.name);
-  const unknown = Object.keys(cuts).find((name) => !numeric.includes(name));
-  if (unknown === undefined) return;
-  throw new UserError(
-    `--cuts names "${unknown}", which is not a numeric feature. Those are: ${numeric.join(', ') || 'none'}.`,
-  );
 }
 
 export function numberAxis(
   feature: NumberColumn,
   featureCount: number,
-  { cuts = {}, published = false }: Pick<SearchOptions, 'cuts' | 'published'>,
+  { cuts = {}, published = false }: Pick<AuditOptions, 'cuts' | 'published'>,
 ): NumberAxis {
   const { name, values } = feature;
   const axis = { kind: 'number', feature, family: name } as const;
@@ -77,11 +63,4 @@ export function takeAxis(axis: Axis, rows: Uint32Array): Axis {
       ? { ...axis.ranks, codes: take(axis.ranks.codes, rows) }
       : rankValues(feature.values, false, true),
   };
-}
-
-/** By name, so that the order of a file's columns changes nothing. */
-export function sortAxes(axes: readonly Axis[]): Axis[] {
-  return axes.toSorted(
-    (left, right) => compareText(left.family, right.family) || compareText(left.feature.name, right.feature.name),
-  );
 }

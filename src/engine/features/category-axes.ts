@@ -1,3 +1,4 @@
+import type { Message } from '../../model/message';
 import type { CategoryFeature, Feature } from '../roles/dataset';
 import { asCategory } from '../table/as-category';
 import { holdsPostalNumbers, valueStructure, type Levels } from '../table/value-structure';
@@ -21,7 +22,7 @@ export interface AxisSettings {
 export function categoryAxes(
   features: readonly Feature[],
   { taxonomy = new Map(), published, fileColumns = [] }: AxisSettings,
-): { axes: CategoryAxis[]; notices: string[] } {
+): { axes: CategoryAxis[]; notices: Message[] } {
   const { placements, notices } = placeTaxonomy(taxonomy, features, fileColumns);
   const columns = features.flatMap((feature) => {
     const placed = placements.get(feature.name)?.feature;

@@ -10,6 +10,8 @@ export interface CategoryAxis extends Levels {
 
   /** A subgroup has at most one condition from the axes of one family. It is also the hierarchy's name. */
   readonly family: string;
+  /** It offers only the paper's conditions: no missing values and no learned sets. */
+  readonly published?: boolean;
   /** In a dependency: the next coarser feature and, by code, the code there that most of its rows have. */
   readonly parent?: { readonly feature: string; readonly codeOf: Uint32Array };
 }

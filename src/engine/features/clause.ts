@@ -1,9 +1,9 @@
 import type { Term } from '../../model/condition';
-import { formatDate, formatExact } from '../../model/number-format';
-import { rangeCondition, type Bounds } from '../table/range-conditions';
-import { levelCounts, usedCodes } from '../table/statistics';
+import { rangeCondition, rangeLabel, type Bounds } from '../table/range-conditions';
+import { RowSet } from '../table/row-set';
+import { levelCounts, perColumn, usedCodes } from '../table/statistics';
 import { missingCode } from '../table/table';
-import { codeCountOf, cutAfter, type NumberAxis } from './axis';
+import { codeCountOf, codesOf, cutAfter, type NumberAxis } from './axis';
 import type { CategoryAxis } from './category-axis';
 import { levelTerm } from './level-conditions';
 
@@ -28,6 +28,8 @@ export interface LevelsClause {
 export type Clause = RangeClause | LevelsClause;
 
 export const isRangeClause = (clause: Clause): clause is RangeClause => clause.axis.kind === 'number';
+
+export const firstCodeOf = (clause: Clause): number => (isRangeClause(clause) ? clause.from : clause.codes[0]);
 
 export function markCodes(clause: Clause, byCode: Int32Array | Uint8Array, mark: number): void {
   if (isRangeClause(clause)) byCode.fill(mark, clause.from, clause.to + 1);
@@ -74,19 +76,12 @@ export function termOf(clause: Clause): Term {
   return [rangeCondition(clause.axis.feature, boundsOf(clause), onlyValueOf(clause))];
 }
 
-/** Without the column's name, for a node of a drawn tree. */
+/** Without the column's name, for a node of a drawn tree or a bin. */
 export function shortLabelOf(clause: Clause): string {
-  if (!isRangeClause(clause)) {
-    const { codes, label, axis } = clause;
-    if (codes[0] === missingCode) return 'missing';
-    return label ?? (codes.length === 1 ? axis.feature.levels[codes[0]] : `${codes.length} values`);
-  }
-  if (clause.from === missingCode) return 'missing';
-  const format = clause.axis.feature.kind === 'date' ? formatDate : formatExact;
-  const [onlyValue, { gt, le }] = [onlyValueOf(clause), boundsOf(clause)];
-  if (onlyValue !== undefined) return `= ${format(onlyValue)}`;
-  if (gt === undefined) return le === undefined ? 'not missing' : `≤ ${format(le)}`;
-  return le === undefined ? `> ${format(gt)}` : `(${format(gt)}, ${format(le)}]`;
+  if (firstCodeOf(clause) === missingCode) return 'missing';
+  if (isRangeClause(clause)) return rangeLabel(clause.axis.feature, boundsOf(clause), onlyValueOf(clause));
+  const { codes, label, axis } = clause;
+  return label ?? (codes.length === 1 ? axis.feature.levels[codes[0]] : `${codes.length} values`);
 }
 
 /** The rows in both of two clauses on one axis. */
@@ -104,3 +99,10 @@ export function intersectClauses(left: Clause, right: Clause): Clause {
   const codes = inner.codes.filter((code) => outer.codes.includes(code));
   return codes.length === inner.codes.length ? inner : { axis: inner.axis, codes };
 }
+
+/** One pass over the table, the first time that a clause is asked for. */
+export const rowsOfClause = perColumn((clause: Clause): RowSet => {
+  const isWanted = new Uint8Array(codeCountOf(clause.axis));
+  markCodes(clause, isWanted, 1);
+  return RowSet.withCodes(codesOf(clause.axis), isWanted);
+});

@@ -1,4 +1,4 @@
-import { auditDefaults } from '../../model/defaults';
+import { usualLimits } from '../../model/options/table';
 import type { CategoryFeature } from '../roles/dataset';
 import { compareText } from '../table/order';
 import { commonestCode, levelCounts, usedCodes } from '../table/statistics';
@@ -27,7 +27,7 @@ function probeColumns(columns: readonly CategoryFeature[]): Probed[] {
     })
     .filter(
       ({ feature, otherRows }) =>
-        otherRows >= Math.max(leastContradictionsByChance, auditDefaults.support * feature.codes.length),
+        otherRows >= Math.max(leastContradictionsByChance, usualLimits.support * feature.codes.length),
     )
     .sort((left, right) => right.values - left.values || compareText(left.feature.name, right.feature.name));
   if (varied.length < 2) return [];

@@ -1,4 +1,4 @@
-import { auditDefaults } from '../../model/defaults';
+import { usualLimits } from '../../model/options/table';
 import type { CategoryFeature } from '../roles/dataset';
 import { levelCounts } from '../table/statistics';
 import { missingCode } from '../table/table';
@@ -64,6 +64,6 @@ export function parentCodes(child: CategoryFeature, parent: CategoryFeature): Ui
   const isProven = rows >= filledRows / 2 && testing >= rows / 4 && byChance >= leastContradictionsByChance;
   const isClean = dirty <= Math.min(mostDirtyShare * testing, mostDirtyOfChance * byChance);
   // An exception as large as a subgroup is no dirt, and one hierarchy would hide it from the search.
-  const hidesNothing = largestException < Math.max(auditDefaults.minRows, auditDefaults.support * codes.length);
+  const hidesNothing = largestException < Math.max(usualLimits.minRows, usualLimits.support * codes.length);
   return isProven && isClean && hidesNothing ? codeOf : undefined;
 }

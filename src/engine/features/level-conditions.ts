@@ -1,5 +1,5 @@
 import type { DatePart, Term } from '../../model/condition';
-import { describeValues } from '../../model/wording';
+import { describeValues } from '../../model/notation';
 import type { CategoryFeature } from '../roles/dataset';
 import { missingCode } from '../table/table';
 

@@ -1,8 +1,10 @@
+import { message, type Message } from '../../model/message';
 import { UserError } from '../../model/user-error';
 import type { CategoryFeature, Feature } from '../roles/dataset';
 import { asCategory } from '../table/as-category';
 import { nest, type LevelGroup } from '../table/nest';
 import { usedCodes } from '../table/statistics';
+import { namesOf } from '../table/table';
 import type { Taxonomy } from './category-axis';
 
 /** A taxonomy's tree over one feature. `nodes` gives, by code, the value's name there, if it has one. */
@@ -11,8 +13,6 @@ export interface Placement {
   readonly nodes: readonly (string | undefined)[];
   readonly parents: ReadonlyMap<string, string>;
 }
-
-const mostListed = 10;
 
 /** "1.0" is 1 and "eu" is "EU", where the exact spelling is not in the taxonomy. */
 function looseSpelling(name: string): string {
@@ -53,38 +53,33 @@ export function placeTaxonomy(
   taxonomy: Taxonomy,
   features: readonly Feature[],
   fileColumns: readonly string[],
-): { placements: Map<string, Placement>; notices: string[] } {
+): { placements: Map<string, Placement>; notices: Message[] } {
   const placements = new Map<string, Placement>();
-  const unused: string[] = [];
-  const notices: string[] = [];
+  const unused: { column: string; isMissing: boolean }[] = [];
+  const notices: Message[] = [];
   let isForThisFile = false;
   for (const [column, parents] of taxonomy) {
     const place = placer(parents);
     const named = features.find(({ name }) => name === column);
     if (!named && fileColumns.includes(column)) {
       isForThisFile = true;
-      notices.push(`The taxonomy of "${column}" was not used, because that column is not among the features.`);
+      notices.push(message('taxonomyOfNoFeature', [column]));
       continue;
     }
     const free = features.filter(({ name }) => !taxonomy.has(name) && !placements.has(name));
     const placement = named ? place(asCategory(named)) : lookalike(column, free, place);
-    if (!placement) unused.push(`there is no column "${column}"`);
-    else if (childCount(placement) === 0) unused.push(`it lists no value of "${placement.feature.name}"`);
+    if (!placement) unused.push({ column, isMissing: true });
+    else if (childCount(placement) === 0) unused.push({ column: placement.feature.name, isMissing: false });
     else {
       placements.set(placement.feature.name, placement);
-      if (!named)
-        notices.push(`The taxonomy of "${column}" was applied to "${placement.feature.name}", whose values it lists.`);
+      if (!named) notices.push(message('taxonomyMoved', [column, placement.feature.name]));
     }
   }
-  if (unused.length > 0 && placements.size === 0 && !isForThisFile) {
-    const names = features.slice(0, mostListed).map(({ name }) => name);
-    throw new UserError(
-      `The taxonomy does not fit this file: ${unused.slice(0, mostListed).join('; ')}. Name a feature (${names.join(', ')}${features.length > mostListed ? ', …' : ''}) and spell its values as the file does.`,
-    );
-  }
+  if (unused.length > 0 && placements.size === 0 && !isForThisFile)
+    throw new UserError('taxonomyUnfit', [unused, namesOf(features)], 'taxonomy');
   return {
     placements,
-    notices: [...notices, ...unused.map((cause) => `A part of the taxonomy was not used: ${cause}.`)],
+    notices: [...notices, ...unused.map((misfit) => message('taxonomyPartUnused', [misfit]))],
   };
 }
 

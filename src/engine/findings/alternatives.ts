@@ -1,28 +1,34 @@
-import type { Region } from '../search/region';
+import type { Finding } from '../../model/subgroup';
+import type { Axis } from '../features/axis';
+import { conditionsOf, rowsIn, type Region } from '../search/region';
+import type { Study } from '../search/study';
 import { bestClause } from '../search/trees/best-clause';
 import { histogramOf, splitSample } from '../search/trees/histogram';
+import { matchRows } from '../table/match-rows';
+import { RowSet } from '../table/row-set';
 import type { Tally } from '../table/tally';
-import type { Inquiry } from './inquiry';
-import { everyRow, inside, sampleOf } from './row-set';
 
-export const leastOverlap = 0.8;
+const leastOverlap = 0.8;
 /** Wordings are looked for on so many rows, and then checked on all. */
 const mostRowsTried = 10_000;
 
+const mostAlternatives = 3;
+
 /** Regions with one condition swapped for one on another column that leaves nearly the same rows, closest first. */
-export function alternativeRegions({ axes, evidence, published }: Inquiry, region: Region): Region[] {
-  const rows = everyRow(evidence.all.rows, Math.ceil(evidence.all.rows / mostRowsTried));
-  const members = sampleOf(inside(rows, region), evidence.sample.values).rows;
-  const membership = new Float64Array(evidence.all.rows);
-  for (const row of members) membership[row] = 1;
-  const size = members.length;
+function alternativeRegions(axes: readonly Axis[], region: Region, rowCount: number): Region[] {
+  const stride = Math.ceil(rowCount / mostRowsTried);
+  const rows = RowSet.where(rowCount, (row) => row % stride === 0);
+  const members = rowsIn(rows, region);
+  const membership = new Float64Array(rowCount);
+  for (const row of members.indices()) membership[row] = 1;
+  const { size } = members;
   const overlapOf = ({ rows: count, sum: shared }: Pick<Tally, 'rows' | 'sum'>): number =>
     shared / (count + size - shared);
-  const objective = { score: overlapOf, price: 0.01, freedomPrice: 0.003, published };
+  const objective = { score: overlapOf, price: 0.01, freedomPrice: 0.003 };
 
   const found = region.flatMap((clause, position) => {
     const kept = region.toSpliced(position, 1);
-    const sample = splitSample(sampleOf(inside(rows, kept), membership), membership.length);
+    const sample = splitSample(rowsIn(rows, kept), membership);
     // The new condition must do most of the old one's work, not just ride on the others.
     const least = Math.max(leastOverlap, 1 - (1 - overlapOf({ rows: sample.rows.length, sum: size })) / 3);
     return axes
@@ -33,4 +39,20 @@ export function alternativeRegions({ axes, evidence, published }: Inquiry, regio
       .map((choice) => ({ worth: choice.worth, region: region.with(position, choice.clause) }));
   });
   return found.sort((left, right) => right.worth - left.worth).map((choice) => choice.region);
+}
+
+/** Other wordings of a region whose printed conditions select `rows`. */
+export function alternativesOf(
+  { dataset: { table }, settings }: Study,
+  region: Region,
+  rows: RowSet,
+): Finding['alternatives'] {
+  return alternativeRegions(settings.axes, region, table.rowCount)
+    .slice(0, mostAlternatives)
+    .map(conditionsOf)
+    .flatMap((conditions) => {
+      const own = matchRows(table, conditions);
+      const overlap = own.jaccard(rows);
+      return overlap >= leastOverlap ? { conditions, rows: own.size, overlap } : [];
+    });
 }

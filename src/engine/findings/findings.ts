@@ -1,18 +1,18 @@
 import type { FindingsSummary } from '../../model/audit';
-import { auditDefaults } from '../../model/defaults';
+import { message, type Message } from '../../model/message';
 import type { ReportProgress } from '../../model/progress';
 import type { Finding } from '../../model/subgroup';
-import { aimsOf } from '../audit/aims';
-import type { Study } from '../audit/study';
+import { hasSpread } from '../measures/likelihood';
+import { valueOfTotals } from '../measures/statistic';
+import type { Tail } from '../measures/tail-test';
+import { minDefinedOf, scanOf } from '../search/scan';
+import type { Study } from '../search/study';
 import { seededRandom } from '../table/random';
-import { tallyOf } from '../table/tally';
-import { Chance } from './chance';
-import { detectableEffects } from './detectable';
-import { discover } from './discover';
-import { evidenceOf, type Aim } from './evidence';
-import { inquiryOf, minDefinedOf } from './inquiry';
-import { judge, lossShareOf } from './judge';
-import { coverageSentence, nothingFoundSentence, obstacleSentence, repeatsSentence } from './sentences';
+import { PermutationTest } from './chance';
+import { findingOf } from './describe';
+import { discover, type Discovery } from './discover';
+import { judge, rowsOutside, type Printed } from './judge';
+import { detectableEffects } from './power';
 
 export interface Findings {
   readonly findings: Finding[];
@@ -21,73 +21,95 @@ export interface Findings {
   readonly summary: FindingsSummary;
 }
 
-interface Side extends Pick<FindingsSummary, 'shuffles' | 'exactUpTo' | 'detectable'> {
-  readonly found: { finding: Finding; mask: Uint8Array }[];
-  readonly isCutShort: boolean;
-  readonly inflation: number;
+interface TailResult extends Discovery, Pick<FindingsSummary, 'shuffles' | 'detectable' | 'designEffect'> {
+  readonly findings: Finding[];
+  readonly standing: Printed[];
 }
 
-function lookOnSide(study: Study, aim: Aim, tests: number, report: ReportProgress): Side {
-  const { seed = auditDefaults.seed, effectFloor = auditDefaults.effectFloor } = study.options;
-  const inquiry = inquiryOf(study, evidenceOf(study, aim), () => report({ stage: 'Testing against chance' }));
-  const chance = new Chance(inquiry, tests, seededRandom(seed));
-  const { regions, exactUpTo, isCutShort } = discover(inquiry, chance);
-  const found = regions.flatMap(
-    (region, index) => judge(study, inquiry, region, regions.slice(0, index), chance) ?? [],
-  );
+/** Why findings cannot be looked for, if so. */
+function obstacleOf(study: Study): Message | undefined {
+  const {
+    measure: { metric, overall, tally, comparison },
+    settings: { axes, minRows },
+  } = study;
+  const [value, minDefined] = [valueOfTotals(overall), minDefinedOf(study)];
+  if (value === null) return message('undefinedEverywhere', [metric.title]);
+  if (axes.length === 0) return message('noFeatures');
+  if (!hasSpread(tally))
+    return comparison && value === 0 ? message('modelsAgree') : message('constantValue', [metric, value]);
+  if (overall.rows <= minRows) return message('tooFewRows', [overall.rows, minRows]);
+  return overall.defined > minDefined
+    ? undefined
+    : message('tooFewDefined', [metric.title, overall.defined, minDefined]);
+}
+
+/** `tests` is how many tails share the false-alarm rate. */
+function examineTail(study: Study, tail: Tail, tests: number, report: ReportProgress): TailResult {
+  const scan = scanOf(study, tail, () => report({ stage: 'testingChance' }));
+  const chance = new PermutationTest(scan, tests, seededRandom(study.options.seed));
+  const discovery = discover(scan, chance);
+  const standing = judge(study, scan, discovery.regions, chance.level);
   return {
-    found,
-    exactUpTo,
-    isCutShort,
-    inflation: inquiry.evidence.likelihood.inflation,
+    ...discovery,
+    standing,
+    findings: standing.map((_, index) => findingOf(study, scan, standing, index, chance.level)),
     shuffles: chance.shuffles,
-    detectable: detectableEffects(study, inquiry, chance.level, effectFloor),
+    detectable: detectableEffects(study.measure, scan, chance.level),
+    designEffect: scan.test.likelihood.designEffect,
   };
 }
 
-const byImpact = (sides: readonly Side[]): Finding[] =>
-  sides.flatMap((side) => side.found.map(({ finding }) => finding)).sort((left, right) => right.excess - left.excess);
+const byExcess = (results: readonly TailResult[]): Finding[] =>
+  results.flatMap(({ findings }) => findings).sort((left, right) => right.excess - left.excess);
 
 export function findFindings(study: Study, report: ReportProgress): Findings {
-  const obstacle = obstacleSentence(study, minDefinedOf(study));
-  if (obstacle !== undefined) {
-    return {
-      findings: [],
-      improvements: [],
-      summary: { sentence: obstacle, rowShare: 0, lossShare: null, shuffles: 0, exactUpTo: 0, detectable: [] },
+  const { measure, options } = study;
+  const obstacle = obstacleOf(study);
+  if (obstacle) {
+    const summary = {
+      verdict: obstacle,
+      designEffect: 1,
+      rowShare: 0,
+      lossShare: null,
+      shuffles: 0,
+      exactUpTo: 0,
+      detectable: [],
     };
+    return { findings: [], improvements: [], summary };
   }
   // A comparison always looks both ways, and its findings are the regressions.
-  const isComparison = study.outcome.kind === 'paired';
-  const aims = isComparison ? aimsOf(study, 'worse') : aimsOf(study);
-  const otherAims = isComparison ? aimsOf(study, 'better') : [];
-  const look = (aim: Aim): Side => lookOnSide(study, aim, aims.length + otherAims.length, report);
-  const [sides, otherSides] = [aims.map(look), otherAims.map(look)];
+  const isComparison = measure.comparison !== undefined;
+  const tails = isComparison
+    ? [measure.tails('worse'), measure.tails('better')]
+    : [measure.tails(options.direction), []];
+  const [results, improved] = tails.map((some) =>
+    some.map((tail) => examineTail(study, tail, tails.flat().length, report)),
+  );
 
-  const findings = byImpact(sides);
-  const covered = new Uint8Array(study.all.rows);
-  for (const { mask } of sides.flatMap((side) => side.found))
-    for (let row = 0; row < mask.length; row++) covered[row] |= mask[row];
-  const shares = {
-    rowShare: tallyOf(study.outcome.values, covered).rows / study.all.rows,
-    lossShare: lossShareOf(study, covered),
-  };
-  const [{ detectable, inflation }] = sides;
+  const findings = byExcess(results);
+  const covered = measure.everyRow.without(
+    rowsOutside(
+      study,
+      results.flatMap(({ standing }) => standing),
+    ),
+  );
+  const [rowShare, lossShare] = [covered.size / covered.rowCount, measure.lossShare?.(covered) ?? null];
+  const [{ detectable, designEffect }] = results;
   const verdict =
     findings.length === 0
-      ? nothingFoundSentence(study, detectable)
-      : coverageSentence(
-          study,
+      ? message('nothingFound', [measure.metric, detectable, valueOfTotals(measure.ordinary), isComparison])
+      : message('findingsHold', [
+          measure.metric,
           findings.length,
-          shares,
-          sides.some((side) => side.isCutShort),
-        );
-  const sentence = verdict + repeatsSentence(inflation);
-  const shuffles = [...sides, ...otherSides].reduce((total, side) => total + side.shuffles, 0);
-  const exactUpTo = Math.min(...sides.map((side) => side.exactUpTo));
+          rowShare,
+          lossShare,
+          results.some(({ isCutShort }) => isCutShort),
+        ]);
+  const shuffles = [...results, ...improved].reduce((total, result) => total + result.shuffles, 0);
+  const exactUpTo = Math.min(...results.map((result) => result.exactUpTo));
   return {
     findings,
-    improvements: byImpact(otherSides),
-    summary: { sentence, ...shares, shuffles, exactUpTo, detectable },
+    improvements: byExcess(improved),
+    summary: { verdict, designEffect, rowShare, lossShare, shuffles, exactUpTo, detectable },
   };
 }

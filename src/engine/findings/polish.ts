@@ -1,50 +1,46 @@
-import { codesOf, type Axis } from '../features/axis';
-import type { Region } from '../search/region';
-import type { Sample } from '../search/row-layout';
+import type { Axis } from '../features/axis';
+import type { Clause } from '../features/clause';
+import { rowsIn, type Region } from '../search/region';
+import { objectiveOf, type Scan } from '../search/scan';
 import { bestClause, priceOf, type Objective } from '../search/trees/best-clause';
-import { histogramOf, splitSample } from '../search/trees/histogram';
-import { tallyOf } from '../table/tally';
-import { objectiveOf, priceOfCondition, tallyIn, type Inquiry } from './inquiry';
+import { histogramOf, splitSample, type SplitSample } from '../search/trees/histogram';
+import type { RowSet } from '../table/row-set';
+import { tallyOf, type Tally } from '../table/tally';
 import { readable } from './readable';
-import { inside, sampleOf, type RowSet } from './row-set';
 
 /** On a large table every trifle is significant, so a bound must also add this share of the region's score. */
 const leastShareOfScore = 0.02;
-const mostSweeps = 4;
+const mostChanges = 16;
 const mostAxesPlacedFinely = 3;
-/** A change must gain this much, which also ends the sweeps. */
+/** A change must gain this much. */
 const leastGain = 0.01;
 
 interface Draft {
   readonly region: Region;
+  /** The score less the prices of the clauses. */
   readonly worth: number;
 }
 
-export function polishingObjective(inquiry: Inquiry, rows: RowSet, region: Region): Objective {
-  const [all, own] = [tallyIn(inquiry, rows), tallyIn(inquiry, inside(rows, region))];
-  const objective = objectiveOf(inquiry, all, 'fit');
+function polishingObjective(scan: Scan, all: Tally, own: Tally): Objective {
+  const objective = objectiveOf(scan, all, 'fit');
   const fit = objective.score(own);
   // Where the fit exceeds the score, the region is noisy, and so is what a condition seems to gain.
-  const noisiness = Math.max(1, fit / objectiveOf(inquiry, all).score(own) || 1);
+  const noisiness = Math.max(1, fit / objectiveOf(scan, all).score(own) || 1);
   const price = Math.max(noisiness * objective.price, leastShareOfScore * fit);
-  return { ...objective, price, freedomPrice: Math.sqrt(price / priceOfCondition(inquiry)) };
+  return { ...objective, price, freedomPrice: Math.sqrt(price / objective.price) };
 }
 
-export function priceOfRegion(region: Region, objective: Objective): number {
+function priceOfRegion(region: Region, objective: Objective): number {
   return region.reduce((total, clause) => total + priceOf(clause, objective), 0);
 }
 
 /** The best of `kept` alone and of `kept` with one clause from these axes. `sample` holds the rows of `kept`. */
-function bestExtension(kept: Region, sample: Sample, axes: readonly Axis[], objective: Objective): Draft {
+function bestExtension(kept: Region, sample: SplitSample, axes: readonly Axis[], objective: Objective): Draft {
   const price = priceOfRegion(kept, objective);
-  let best: Draft = {
-    region: kept,
-    worth: kept.length > 0 ? objective.score(tallyOf(sample.values)) - price : -Infinity,
-  };
-  const split = splitSample(sample, codesOf(axes[0]).length);
+  let best = { region: kept, worth: kept.length > 0 ? objective.score(tallyOf(sample.values)) - price : -Infinity };
   for (const axis of axes) {
     if (kept.some((clause) => clause.axis.family === axis.family)) continue;
-    const choice = bestClause(axis, histogramOf(axis, split), objective);
+    const choice = bestClause(axis, histogramOf(axis, sample), objective);
     if (choice && choice.worth - price > best.worth + leastGain)
       best = { region: [...kept, choice.clause], worth: choice.worth - price };
   }
@@ -55,35 +51,42 @@ function bestExtension(kept: Region, sample: Sample, axes: readonly Axis[], obje
  * Moves each bound to its best place given the other conditions, and drops, swaps and adds conditions, until each
  * earns its price and no other would. Then it rounds the bounds.
  */
-export function polish(inquiry: Inquiry, rows: RowSet, start: Region): Region {
-  const objective = polishingObjective(inquiry, rows, start);
-  const sampleIn = (region: Region): Sample => sampleOf(inside(rows, region), inquiry.evidence.sample.values);
-  let draft = {
-    region: start,
-    worth: objective.score(tallyIn(inquiry, inside(rows, start))) - priceOfRegion(start, objective),
-  };
+export function polish(scan: Scan, rows: RowSet, start: Region): Region {
+  const { values } = scan.test;
+  const own = rowsIn(rows, start).tally(values);
+  const objective = polishingObjective(scan, rows.tally(values), own);
+  const sampleIn = (region: Region): SplitSample => splitSample(rowsIn(rows, region), values);
+  let draft = { region: start, worth: objective.score(own) - priceOfRegion(start, objective) };
 
-  /** Rewrites the clause at `position`, or with -1 adds one. Returns whether that helped. */
-  const revise = (position: number, axes: readonly Axis[]): boolean => {
-    inquiry.limits.onProgress(1);
-    const kept = draft.region.filter((_, index) => index !== position);
+  /** Rewrites a clause, or with none adds one. */
+  const revise = (clause: Clause | undefined, axes: readonly Axis[]): void => {
+    scan.onProgress(1);
+    const kept = draft.region.filter((other) => other !== clause);
     const revised = bestExtension(kept, sampleIn(kept), axes, {
       ...objective,
       isRough: axes.length > mostAxesPlacedFinely,
     });
-    if (!(revised.worth > draft.worth + leastGain)) return false;
-    draft = revised;
-    return true;
+    if (revised.worth > draft.worth + leastGain) draft = revised;
   };
-  const reviseEach = (axesFor: (axis: Axis) => readonly Axis[]): boolean =>
-    draft.region.map((clause) => revise(draft.region.indexOf(clause), axesFor(clause.axis))).includes(true);
-  const ownFamily = (axis: Axis): Axis[] => inquiry.axes.filter((other) => other.family === axis.family);
+  const moveBounds = (): void =>
+    draft.region.forEach((clause) =>
+      revise(
+        clause,
+        scan.axes.filter(({ family }) => family === clause.axis.family),
+      ),
+    );
+  const addClause = (): void => void (draft.region.length < scan.maxLength && revise(undefined, scan.axes));
+  // The search has already tried each axis's best clause on its own.
+  const swapClauses = (): void =>
+    void (draft.region.length > 1 && draft.region.forEach((clause) => revise(clause, scan.axes)));
 
-  for (let sweep = 0; sweep < mostSweeps; sweep++) {
-    for (let pass = 0; pass < mostSweeps && reviseEach(ownFamily) && draft.region.length > 1; pass++);
-    if (draft.region.length < inquiry.limits.maxLength && revise(-1, inquiry.axes)) continue;
-    // The search has already tried each axis's best clause on its own.
-    if (draft.region.length === 1 || !reviseEach(() => inquiry.axes)) break;
+  // The cheapest step first, and again whenever one has helped.
+  const steps = [moveBounds, addClause, swapClauses];
+  for (let step = 0, changes = 0; step < steps.length && changes < mostChanges;) {
+    const before = draft;
+    steps[step]();
+    if (draft === before) step++;
+    else [step, changes] = [0, changes + 1];
   }
   return readable(draft.region, sampleIn, objective);
 }

@@ -1,9 +1,8 @@
 import { cutAfter } from '../features/axis';
 import { boundsOf, isRangeClause, type RangeClause } from '../features/clause';
 import type { Region } from '../search/region';
-import type { Sample } from '../search/row-layout';
 import type { Objective } from '../search/trees/best-clause';
-import { histogramOf, splitSample, tallyBetween, type Histogram } from '../search/trees/histogram';
+import { histogramOf, tallyBetween, type Histogram, type SplitSample } from '../search/trees/histogram';
 import { countUpTo } from '../table/order';
 import { roundestNear } from '../table/round-bounds';
 import { missingCode } from '../table/table';
@@ -50,16 +49,12 @@ function roundRange(clause: RangeClause, histogram: Histogram, { score }: Object
 }
 
 /** The region with the roundest bounds that fit the sample as well, and its most telling condition first. */
-export function readable(start: Region, sampleIn: (region: Region) => Sample, objective: Objective): Region {
+export function readable(start: Region, sampleIn: (region: Region) => SplitSample, objective: Objective): Region {
   const region = [...start];
   const scoresWithout = start.map((clause, position) => {
     const others = sampleIn(region.toSpliced(position, 1));
     if (isRangeClause(clause) && clause.axis.bounds !== 'cuts' && clause.from !== missingCode) {
-      region[position] = roundRange(
-        clause,
-        histogramOf(clause.axis, splitSample(others, clause.axis.feature.values.length)),
-        objective,
-      );
+      region[position] = roundRange(clause, histogramOf(clause.axis, others), objective);
     }
     return Math.max(0, objective.score(tallyOf(others.values)));
   });

@@ -1,15 +1,15 @@
 import type { NamedGroups } from '../../model/named-groups';
-import { formatCount } from '../../model/number-format';
 import { UserError } from '../../model/user-error';
-import { estimateOf } from '../measures/estimate';
-import type { Outcome } from '../measures/outcome';
+import { codeCountOf, codesOf } from '../features/axis';
+import { markCodes } from '../features/clause';
+import { binnableColumn, levelPartition, rangePartition, type Partition } from '../features/partition';
+import type { Measure } from '../measures/measure';
 import type { Dataset, Feature } from '../roles/dataset';
+import { conditionsOf, rowsIn, type Region } from '../search/region';
 import { fewDistinct, roundCuts } from '../table/bins';
 import { compareLevels } from '../table/order';
 import { sortedValues, usedCodes } from '../table/statistics';
-import { missingCode } from '../table/table';
-import { addOutcome, emptyTally, tallyOf, type Tally } from '../table/tally';
-import { binnableColumn, levelPartition, rangePartition, singleCode, type Partition } from './partition';
+import { addOutcome, emptyTally, type Tally } from '../table/tally';
 import { judgeGroups } from './verdicts';
 
 const mostColumns = 6;
@@ -30,7 +30,7 @@ function groupsOf(column: Feature): Partition {
   const codes = usedCodes(column).sort((left, right) => compareLevels(levels[left], levels[right]));
   return levelPartition(
     { feature: column },
-    [...codes, missingCode].map((code) => singleCode(levels, code)),
+    codes.map((code) => [code]),
   );
 }
 
@@ -41,19 +41,25 @@ function subsetsOf(count: number): number[][] {
   return subsets.slice(1).sort((left, right) => left.length - right.length);
 }
 
-/** The combinations of bins that some row has, in the bins' order. `row` is one such row. */
+/** The combinations of bins that some row has, in the bins' order; nothing where there are too many. */
 function tallyCells(
   partitions: readonly Partition[],
   values: Float64Array,
-): { row: number; tally: Tally }[] | undefined {
-  const cells = new Map<number, { row: number; tally: Tally }>();
+): { region: Region; tally: Tally }[] | undefined {
+  const columns = partitions.map((bins) => {
+    const binOfCode = new Int32Array(codeCountOf(bins[0].axis));
+    bins.forEach((clause, bin) => markCodes(clause, binOfCode, bin));
+    return { bins, binOfCode, codes: codesOf(bins[0].axis) };
+  });
+  const cells = new Map<number, { region: Region; tally: Tally }>();
   for (let row = 0; row < values.length; row++) {
     let key = 0;
-    for (const { bins, binOf } of partitions) key = key * bins.length + binOf[row];
+    for (const { bins, binOfCode, codes } of columns) key = key * bins.length + binOfCode[codes[row]];
     let cell = cells.get(key);
     if (!cell) {
       if (cells.size === mostGroups) return undefined;
-      cells.set(key, (cell = { row, tally: emptyTally() }));
+      const region = columns.map(({ bins, binOfCode, codes }) => bins[binOfCode[codes[row]]]);
+      cells.set(key, (cell = { region, tally: emptyTally() }));
     }
     addOutcome(cell.tally, values[row]);
   }
@@ -61,35 +67,21 @@ function tallyCells(
 }
 
 /** Every group of each protected column, then of each intersection of them. It costs one pass over the rows for each. */
-export function namedGroups(
-  dataset: Dataset,
-  outcome: Outcome,
-  settings: { columns: readonly string[]; effectFloor: number },
-): NamedGroups[] {
-  const names = [...new Set(settings.columns)];
-  if (names.length === 0) return [];
-  if (names.length > mostColumns)
-    throw new UserError(
-      `${names.length} protected columns have too many intersections to show. Name at most ${mostColumns}.`,
-    );
+export function namedGroups(dataset: Dataset, measure: Measure, given: readonly string[] = []): NamedGroups[] {
+  const names = [...new Set(given)];
+  if (names.length > mostColumns) throw new UserError('tooManyProtected', [names.length, mostColumns], 'protected');
   const partitions = names.map((name) => groupsOf(binnableColumn(dataset, name)));
-  const standard = { overall: tallyOf(outcome.values), effectFloor: settings.effectFloor };
-
   return subsetsOf(names.length).map((subset) => {
     const columns = subset.map((index) => names[index]);
-    const crossed = subset.map((index) => partitions[index]);
-    const cells = tallyCells(crossed, outcome.values);
-    if (!cells)
-      throw new UserError(
-        `There are more than ${formatCount(mostGroups)} groups of "${columns.join('" and "')}". Protect fewer columns, or ones with fewer values.`,
-      );
-    const estimates = cells.map(({ tally }) => estimateOf(tally, outcome.isBinary));
-    const judgements = judgeGroups(estimates, outcome, standard);
-    const groups = cells.map(({ row }, index) => ({
-      conditions: crossed.flatMap(({ bins, binOf }) => bins[binOf[row]].conditions),
-      ...estimates[index],
-      ...judgements[index],
+    const cells = tallyCells(
+      subset.map((index) => partitions[index]),
+      measure.statistic.proxy,
+    );
+    if (!cells) throw new UserError('tooManyGroups', [columns, mostGroups], 'protected');
+    const groups = cells.map(({ region, tally }) => ({
+      conditions: conditionsOf(region),
+      ...measure.estimate({ tally, rows: () => rowsIn(measure.everyRow, region) }),
     }));
-    return { columns, groups };
+    return { columns, groups: judgeGroups(groups, measure) };
   });
 }

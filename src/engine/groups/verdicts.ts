@@ -1,10 +1,7 @@
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import type { NamedGroup } from '../../model/named-groups';
 import type { Estimate } from '../../model/subgroup';
-import type { Outcome } from '../measures/outcome';
-import { varianceOf, type Tally } from '../table/tally';
-
-export type Judgement = Pick<NamedGroup, 'ratio' | 'verdict'>;
+import type { Measure } from '../measures/measure';
 
 /** A group's value turned so that higher is worse, and how far its interval reaches either way. */
 interface Harm {
@@ -14,19 +11,17 @@ interface Harm {
 }
 
 const leastDefined = 30;
-/** A yes/no outcome also needs rows enough to expect this many of its rarer answer. */
-const leastExpected = 5;
 
-function harmOf({ value, interval }: Estimate, { kind, metric }: Outcome): Harm | undefined {
+function harmWithReach({ value, interval }: Estimate, measure: Measure): Harm | undefined {
   if (value === null || interval === null) return undefined;
-  const [below, above] = [value - interval[0], interval[1] - value];
-  if (metric.worse === 'higher') return { value, below, above };
-  if (metric.worse === 'lower') return { value: (kind === 'loss' ? 1 : 0) - value, below: above, above: below };
-  return { value: Math.abs(value), below: Math.min(below, Math.abs(value)), above };
+  const own = measure.harm(value);
+  // Where zero is ideal and lies inside the interval, the least harm is at neither end.
+  const harms = [...interval, Math.max(interval[0], Math.min(0, interval[1]))].map((end) => measure.harm(end));
+  return { value: own, below: own - Math.min(...harms), above: Math.max(...harms) - own };
 }
 
-function ratioOf(value: number | null, best: number | null, { kind }: Outcome): number | null {
-  if (value === null || best === null || kind === 'signed' || kind === 'paired') return null;
+function ratioOf(value: number | null, best: number | null): number | null {
+  if (value === null || best === null) return null;
   if (value === best) return 1;
   return best > 0 && value >= 0 ? value / best : null;
 }
@@ -36,22 +31,21 @@ function ratioOf(value: number | null, best: number | null, { kind }: Outcome): 
  * beyond chance, and `similar` only where the intervals rule out such a gap. What is neither has too few rows to tell.
  */
 export function judgeGroups(
-  estimates: readonly Estimate[],
-  outcome: Outcome,
-  { overall, effectFloor }: { overall: Tally; effectFloor: number },
-): Judgement[] {
-  const rarerShare = Math.min(overall.sum, overall.defined - overall.sum) / overall.defined;
-  const enough = Math.max(leastDefined, outcome.isBinary && rarerShare > 0 ? leastExpected / rarerShare : 0);
-  const harms = estimates.map((estimate) => (estimate.defined >= leastDefined ? harmOf(estimate, outcome) : undefined));
+  estimates: readonly Omit<NamedGroup, 'ratio' | 'verdict'>[],
+  measure: Measure,
+): NamedGroup[] {
+  const enough = Math.max(leastDefined, measure.leastForInterval);
+  const harms = estimates.map((estimate) =>
+    estimate.defined >= leastDefined ? harmWithReach(estimate, measure) : undefined,
+  );
   const references = harms.filter((harm, index): harm is Harm => !!harm && estimates[index].defined >= enough);
-  if (references.length === 0) return estimates.map(() => ({ ratio: null, verdict: 'too-few' }));
+  if (references.length === 0) return estimates.map((group) => ({ ...group, ratio: null, verdict: 'too-few' }));
 
   const best = references.reduce((left, right) => (right.value < left.value ? right : left));
   const surest = references.reduce((left, right) =>
     right.value + right.above < left.value + left.above ? right : left,
   );
-  const spread = Math.sqrt(varianceOf(overall));
-  const [scale, margin] = outcome.kind === 'loss' ? [effectFloor, 0] : [1, (effectFloor - 1) * spread];
+  const { scale, margin } = measure.floor;
   // The best of many groups is partly lucky, so the test allows for every pair that could have been compared.
   const judged = harms.filter(Boolean).length;
   const widening = normalQuantile(0.05 / Math.max(2, judged * (judged - 1)), 0, 1) / normalQuantile(0.025, 0, 1);
@@ -59,16 +53,17 @@ export function judgeGroups(
   const isWorseThan = (harm: Harm, other: Harm): boolean =>
     harm.value >= scale * other.value + margin &&
     harm.value - other.value > widening * Math.hypot(harm.below, other.above);
-  const verdictOf = (harm: Harm | undefined, defined: number): Judgement['verdict'] => {
+  const verdictOf = (harm: Harm | undefined, defined: number): NamedGroup['verdict'] => {
     if (!harm) return 'too-few';
     if (harm === best) return 'best';
     if (isWorseThan(harm, best) || isWorseThan(harm, surest)) return 'worse';
     const largestExcess = harm.value - scale * best.value + Math.hypot(harm.above, scale * best.below);
-    return defined >= enough && (largestExcess <= margin || spread === 0) ? 'similar' : 'too-few';
+    return defined >= enough && (largestExcess <= margin || measure.overall.variance === 0) ? 'similar' : 'too-few';
   };
   const bestValue = estimates[harms.indexOf(best)].value;
-  return estimates.map(({ value, defined }, index) => ({
-    ratio: ratioOf(value, bestValue, outcome),
-    verdict: verdictOf(harms[index], defined),
+  return estimates.map((group, index) => ({
+    ...group,
+    ratio: measure.hasRatios ? ratioOf(group.value, bestValue) : null,
+    verdict: verdictOf(harms[index], group.defined),
   }));
 }

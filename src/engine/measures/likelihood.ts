@@ -1,19 +1,18 @@
 import { varianceOf, type Tally } from '../table/tally';
+import type { Tail } from './tail-test';
 
-export interface Likelihood {
+/** Plain data, so that other threads can score alike. */
+export interface Likelihood extends Tail {
   /**
    * What a subgroup is compared on: `rates` of a yes/no outcome, `scales` of a loss, or the `means` of an outcome
    * whose spread may differ between regions although its mean does not.
    */
-  readonly comparison: 'rates' | 'scales' | 'means';
-  /** -1 where the outcomes were turned round, because lower ones are looked for. */
-  readonly sign: 1 | -1;
-  /** A subgroup must also lie beyond zero: being less improved than the rest is no regression. */
-  readonly beyondZero: boolean;
+  readonly model: 'rates' | 'scales' | 'means';
+
   /** For `means`: the skewness of outcomes whose long tail points the other way, or 0. */
   readonly skew: number;
   /** How many times repeated rows overstate the evidence. Scores are divided by it. */
-  readonly inflation: number;
+  readonly designEffect: number;
 }
 
 /** The log-likelihood ratio of a subgroup against the other rows; 0 where it is not higher than they are. */
@@ -24,6 +23,8 @@ export interface Scorer {
 }
 
 export interface FullScorer extends Scorer {
+  /** Whether `score` reads a tally's squares, which cost a pass over the rows. */
+  readonly needsSquares: boolean;
   /** For placing a subgroup's border. A studentised score alone would shed rows merely for being noisy. */
   readonly fit: (tally: Tally) => number;
 }
@@ -66,9 +67,9 @@ function scalesScorer(all: Tally, sign: number): Scorer {
 function meansScorer(all: Tally, beyondZero: boolean, skew: number): Scorer {
   const isAgainstZero = beyondZero && all.sum < 0;
   const centre = isAgainstZero ? 0 : all.sum / all.defined;
-  const spreadOf = (defined: number, sum: number, squares: number): number =>
+  const squaresAbout = (defined: number, sum: number, squares: number): number =>
     (squares - 2 * centre * sum) / defined + centre ** 2;
-  const overall = spreadOf(all.defined, all.sum, all.squares);
+  const overall = squaresAbout(all.defined, all.sum, all.squares);
   const scoreWith = (defined: number, sum: number, inside: number, outside: number): number => {
     const excess = sum - defined * centre;
     const share = isAgainstZero ? 0 : Math.min(1, defined / all.defined);
@@ -79,11 +80,11 @@ function meansScorer(all: Tally, beyondZero: boolean, skew: number): Scorer {
     bound: (defined, sum) => scoreWith(defined, sum, overall, overall),
     score: ({ defined, sum, squares }) => {
       if (defined >= all.defined) return 0;
-      const outside = spreadOf(all.defined - defined, all.sum - sum, all.squares - squares);
+      const outside = squaresAbout(all.defined - defined, all.sum - sum, all.squares - squares);
       const score = scoreWith(
         defined,
         sum,
-        Math.max(overall, spreadOf(defined, sum, squares)),
+        Math.max(overall, squaresAbout(defined, sum, squares)),
         Math.max(overall, outside),
       );
       // A group that happens to lack the long tail has both a high mean and a low spread. This is the first term of that.
@@ -97,19 +98,20 @@ export function hasSpread(all: Tally): boolean {
   return varianceOf(all) > (1e-12 * all.squares) / all.defined;
 }
 
-export function scorerOf({ comparison, sign, beyondZero, skew, inflation }: Likelihood, all: Tally): FullScorer {
-  if (!hasSpread(all)) return { bound: () => 0, score: () => 0, fit: () => 0 };
+export function scorerOf({ model, sign, beyondZero, skew, designEffect }: Likelihood, all: Tally): FullScorer {
+  if (!hasSpread(all)) return { bound: () => 0, score: () => 0, fit: () => 0, needsSquares: false };
   const scorers = {
     rates: () => ratesScorer(all),
     scales: () => scalesScorer(all, sign),
     means: () => meansScorer(all, beyondZero, skew),
   };
-  const { bound, score } = scorers[comparison]();
+  const { bound, score } = scorers[model]();
   const fit =
-    comparison === 'means' ? (tally: Tally) => Math.sqrt(score(tally) * bound(tally.defined, tally.sum)) || 0 : score;
+    model === 'means' ? (tally: Tally) => Math.sqrt(score(tally) * bound(tally.defined, tally.sum)) || 0 : score;
   return {
-    bound: (defined, sum) => bound(defined, sum) / inflation,
-    score: (tally) => score(tally) / inflation,
-    fit: (tally) => fit(tally) / inflation,
+    needsSquares: model === 'means',
+    bound: (defined, sum) => bound(defined, sum) / designEffect,
+    score: (tally) => score(tally) / designEffect,
+    fit: (tally) => fit(tally) / designEffect,
   };
 }

@@ -1,8 +1,10 @@
-import type { MetricInfo } from '../../model/metric';
+import type { PlainCode } from '../../model/message';
+import type { MetricInfo, Need } from '../../model/metric';
 import type { Task } from '../../model/roles';
 import type { Target } from '../roles/dataset';
-import { meanRanks } from '../table/statistics';
-import type { OutcomeKind } from './outcome';
+import { meanRanks, rangeOfValues } from '../table/statistics';
+import { LossMeasure, SignedMeasure } from './families';
+import { Measure, type MeasureParts } from './measure';
 import {
   agreementOutcomes,
   areProbabilities,
@@ -12,40 +14,42 @@ import {
   surprise,
   type ClassesOutcome,
   type ConfusionCells,
+  type PairOutcome,
 } from './row-outcomes';
+import { meanStatistic, ratioStatistic, type Statistic } from './statistic';
 
-/** Gives the way to compute the outcomes of the target's model, or nothing where the metric does not fit. */
-type Measure = (target: Target, context: { task: Task; topK: number }) => (() => Float64Array) | undefined;
-
-export interface MetricEntry extends MetricInfo {
-  readonly aliases: readonly string[];
-  readonly kind: Exclude<OutcomeKind, 'paired'>;
-  /** Completes "It needs ...". */
-  readonly needs: string;
-  readonly measure: Measure;
-  readonly withoutTruth?: true;
-  readonly isOfRank?: true;
-  readonly isOfNumbers?: true;
-  /** Every outcome is 0 or 1, whatever the rows. */
-  readonly isYesNo?: true;
-  /** Why the difference between two models' outcomes on one row says nothing. */
-  readonly unpaired?: string;
+interface Method {
+  /** Gives the way to compute the statistic of the target's model, or nothing where the metric does not fit. */
+  readonly fit: (target: Target, context: { task: Task; topK: number }) => (() => Statistic) | undefined;
+  readonly needs: Need;
 }
 
-type Method = Pick<MetricEntry, 'needs' | 'measure' | 'withoutTruth' | 'isOfRank' | 'isOfNumbers' | 'isYesNo'>;
+export interface MetricEntry extends MetricInfo, Method {
+  readonly aliases: readonly string[];
+  readonly family: new (parts: MeasureParts) => Measure;
+  /** Why the difference between two models' outcomes on one row says nothing. */
+  readonly unpaired?: PlainCode;
+}
 
 const none = NaN;
+
+function freeStatistic(values: Float64Array): Statistic {
+  const { least, most, isWhole } = rangeOfValues(values);
+  return meanStatistic(values, isWhole && least >= 0 && most <= 1);
+}
 
 /** `whenRight` lets the metric serve many classes at once. */
 function ofConfusion(cells: ConfusionCells, whenRight?: 0 | 1): Method {
   return {
-    isYesNo: true,
-    needs: whenRight === undefined ? 'true and predicted classes, one of them positive' : 'true and predicted classes',
-    measure: (target) => {
+    needs: whenRight === undefined ? 'positiveClass' : 'classes',
+    fit: (target) => {
       if (target.kind !== 'classes' || !target.truth) return undefined;
       const { truth, model, positive } = target;
-      if (positive !== undefined) return () => confusionOutcomes(truth, model.predicted, positive, cells);
-      return whenRight === undefined ? undefined : () => agreementOutcomes(truth, model.predicted, whenRight);
+      if (positive !== undefined)
+        return () => meanStatistic(confusionOutcomes(truth, model.predicted, positive, cells), true);
+      return whenRight === undefined
+        ? undefined
+        : () => meanStatistic(agreementOutcomes(truth, model.predicted, whenRight), true);
     },
   };
 }
@@ -55,27 +59,33 @@ function ofProbability(
   ofClasses?: ClassesOutcome,
 ): Method {
   return {
-    needs: 'true classes and probabilities between 0 and 1 (--score)',
-    measure: (target) => {
+    needs: 'probabilities',
+    fit: (target) => {
       if (target.kind !== 'classes' || !target.truth) return undefined;
       const { truth, model, positive } = target;
       const { score, probabilities } = model;
       if (positive === undefined)
-        return probabilities && ofClasses && (() => classesOutcomes(truth, probabilities, ofClasses));
+        return probabilities && ofClasses && (() => meanStatistic(classesOutcomes(truth, probabilities, ofClasses)));
       if (!score || !areProbabilities(score)) return undefined;
-      return () => pairOutcomes(score, truth, (probability, actual) => ofPositive(probability, +(actual === positive)));
+      return () =>
+        meanStatistic(
+          pairOutcomes(score, truth, (probability, actual) => ofPositive(probability, +(actual === positive))),
+        );
     },
   };
 }
 
-function ofResidual(outcome: (predicted: number, actual: number) => number): Method {
+/** With a `denominator`, the metric is the ratio of the two sums. */
+function ofResidual(outcome: PairOutcome, denominator?: PairOutcome): Method & Pick<MetricEntry, 'unpaired'> {
   return {
-    needs: 'true and predicted numbers',
-    isOfNumbers: true,
-    measure: (target, { task }) => {
+    needs: 'numbers',
+    unpaired: denominator && 'unpairedRatio',
+    fit: (target, { task }) => {
       if (target.kind !== 'numbers' || !target.truth || task === 'ranking') return undefined;
       const { truth, model } = target;
-      return () => pairOutcomes(model, truth, outcome);
+      const valuesOf = (term: PairOutcome): Float64Array => pairOutcomes(model, truth, term);
+      return () =>
+        denominator ? ratioStatistic(valuesOf(outcome), valuesOf(denominator)) : meanStatistic(valuesOf(outcome));
     },
   };
 }
@@ -83,57 +93,54 @@ function ofResidual(outcome: (predicted: number, actual: number) => number): Met
 /** The highest score has rank 1. Tied rows share their ranks' worth equally, so that their order does not matter. */
 function ofRank(worth: (rank: number, topK: number) => number): Method {
   return {
-    needs: 'a score that orders the rows (--score)',
-    isOfRank: true,
-    withoutTruth: true,
-    measure: (target, { task, topK }) => {
+    needs: 'order',
+    fit: (target, { task, topK }) => {
       const scores =
         target.kind === 'classes'
           ? target.model.score
           : target.kind === 'numbers' && task === 'ranking' && target.model;
-      return scores ? () => meanRanks(scores, (place, count) => worth(count - place, topK)) : undefined;
+      return scores ? () => freeStatistic(meanRanks(scores, (place, count) => worth(count - place, topK))) : undefined;
     },
   };
 }
 
 const ofSelection: Method = {
-  needs: 'predicted classes, one of them positive',
-  isYesNo: true,
-  withoutTruth: true,
-  measure: (target) => {
+  needs: 'selections',
+  fit: (target) => {
     if (target.kind !== 'classes' || target.positive === undefined) return undefined;
     const { model, positive } = target;
-    return () => confusionOutcomes(model.predicted, model.predicted, positive, [0, 1, 0, 1]);
+    return () => meanStatistic(confusionOutcomes(model.predicted, model.predicted, positive, [0, 1, 0, 1]), true);
   },
 };
 
 const ofColumn: Method = {
-  needs: 'a column to audit (--outcome)',
-  measure: (target) => (target.kind === 'outcome' ? () => target.values : undefined),
+  needs: 'column',
+  fit: (target) => (target.kind === 'outcome' ? () => freeStatistic(target.values) : undefined),
 };
 
 const ofGap = ofProbability((probability, isPositive) => probability - isPositive);
 
 const ofCalibration: Method = {
   needs: ofGap.needs,
-  measure: (target, context) => {
-    if (target.kind !== 'classes' || target.positive !== undefined) return ofGap.measure(target, context);
+  fit: (target, context) => {
+    if (target.kind !== 'classes' || target.positive !== undefined) return ofGap.fit(target, context);
     const { truth, model } = target;
     const { confidence, predicted } = model;
     if (!truth || !confidence) return undefined;
-    return () => pairOutcomes(confidence, agreementOutcomes(truth, predicted, 1), (sure, right) => sure - right);
+    return () =>
+      meanStatistic(pairOutcomes(confidence, agreementOutcomes(truth, predicted, 1), (sure, right) => sure - right));
   },
 };
 
 const squaredDistance: ClassesOutcome = (probabilities, row, truth) =>
   probabilities.reduce((sum, ofClass, index) => sum + (ofClass[row] - +(index === truth)) ** 2, 0);
 
-const rate = { kind: 'loss', unit: 'share', worse: 'higher' } as const;
-const successRate = { kind: 'loss', unit: 'share', worse: 'lower' } as const;
-const amount = { kind: 'loss', unit: 'number', worse: 'higher' } as const;
-const benefit = { kind: 'free', unit: 'share', worse: 'lower' } as const;
-const ownRows = { unpaired: 'each model has it on other rows, those that it gave the class' };
-const signed = { kind: 'signed', worse: 'away', unpaired: 'a shift up or down is neither better nor worse' } as const;
+const rate = { family: LossMeasure, unit: 'share', worse: 'higher' } as const;
+const successRate = { family: LossMeasure, unit: 'share', worse: 'lower' } as const;
+const amount = { family: LossMeasure, unit: 'number', worse: 'higher' } as const;
+const benefit = { family: Measure, unit: 'share', worse: 'lower' } as const;
+const ownRows = { unpaired: 'unpairedRows' } as const;
+const signed = { family: SignedMeasure, worse: 'away', unpaired: 'unpairedSign' } as const;
 
 /** The first entry that fits is the default. */
 // prettier-ignore
@@ -170,7 +177,7 @@ export const metricTable: readonly MetricEntry[] = [
   { name: 'mse', title: 'Mean squared error', excessOf: 'squared error', aliases: ['squared-error', 'l2'],
     ...amount, ...ofResidual((predicted, actual) => Math.min(Number.MAX_VALUE, (predicted - actual) ** 2)) },
   { name: 'bias', title: 'Bias', excessOf: 'signed error', aliases: ['signed-bias', 'signed-error', 'mean-error'],
-    unit: 'number', ...signed, ...ofResidual((predicted, actual) => predicted - actual) },
+    unit: 'number', ...ofResidual((predicted, actual) => predicted - actual), ...signed },
   { name: 'mape', title: 'Mean percentage error', excessOf: 'percentage error',
     aliases: ['percentage-error', 'percent-error', 'mean-absolute-percentage-error'],
     ...rate, ...ofResidual((predicted, actual) => Math.abs((predicted - actual) / actual)) },
@@ -179,7 +186,7 @@ export const metricTable: readonly MetricEntry[] = [
   { name: 'exposure', title: 'Exposure', excessOf: 'exposure', aliases: [],
     ...benefit, unit: 'number', ...ofRank((rank) => 1 / Math.log2(1 + rank)) },
   { name: 'outcome', title: 'Outcome', excessOf: 'outcome', aliases: ['mean'],
-    kind: 'free', unit: 'number', worse: 'higher', ...ofColumn },
+    family: Measure, unit: 'number', worse: 'higher', ...ofColumn },
 ];
 
 const bare = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');

@@ -26,10 +26,12 @@ export function agreementOutcomes(truth: Codes, predicted: Codes, whenRight: 0 |
   return values;
 }
 
+export type PairOutcome = (left: number, right: number) => number;
+
 export function pairOutcomes(
   left: Float64Array | Codes,
   right: Float64Array | Codes,
-  outcome: (left: number, right: number) => number,
+  outcome: PairOutcome,
 ): Float64Array {
   const values = new Float64Array(left.length);
   for (let row = 0; row < values.length; row++) {

@@ -1,3 +1,4 @@
+import type { Message, PlainCode } from '../../model/message';
 import type { Roles } from '../../model/roles';
 import type { Column } from '../table/table';
 import type { Target } from './dataset';
@@ -8,23 +9,13 @@ export interface Assignment {
   readonly target: Target;
   readonly roles: Omit<Roles, 'features' | 'excluded'>;
   /** The columns that have a role, which is then their reason for being no feature. */
-  readonly reasons: ReadonlyMap<Column, string>;
+  readonly reasons: ReadonlyMap<Column, PlainCode>;
   /** A row that is empty in one of these is skipped. */
   readonly required: readonly Column[];
-  readonly notices: readonly string[];
+  readonly notices: readonly Message[];
 }
 
-export const roleReasons = {
-  truth: 'the truth',
-  prediction: 'the prediction',
-  score: "the model's score",
-  baseline: "the baseline's output",
-  outcome: 'the outcome',
-  rival: "another model's output",
-  ownForm: "the model's output in another form",
-} as const;
-
 /** Later entries win. */
-export function reasonsOf(entries: readonly (readonly [Column | undefined, string])[]): Map<Column, string> {
-  return new Map(entries.filter((entry): entry is [Column, string] => entry[0] !== undefined));
+export function reasonsOf(entries: readonly (readonly [Column | undefined, PlainCode])[]): Map<Column, PlainCode> {
+  return new Map(entries.filter((entry): entry is [Column, PlainCode] => entry[0] !== undefined));
 }

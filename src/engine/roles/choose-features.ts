@@ -1,22 +1,21 @@
+import { message, type PlainCode } from '../../model/message';
+import type { RoleOptions } from '../../model/options/table';
 import type { Roles } from '../../model/roles';
 import { anyAsCategory } from '../table/as-category';
 import { rangeOf } from '../table/statistics';
-import { columnNamed, type Column, type Table } from '../table/table';
+import { columnNamed, namesOf, type Column, type Table } from '../table/table';
 import type { Feature, Target } from './dataset';
 import { identicalSets } from './identical';
 import { hasIdName } from './identifiers';
 import { findLeaks } from './leaks';
 import { regroupOneHot } from './one-hot';
-import type { ResolveOptions } from './resolve-options';
 
 export interface FeatureChoice {
   readonly features: readonly Feature[];
   readonly roles: Pick<Roles, 'features' | 'excluded' | 'regrouped' | 'equivalents'>;
 }
 
-const namesOf = (columns: readonly Column[]): string[] => columns.map(({ name }) => name);
-
-function asFeature(column: Column, rowCount: number, { categorical, published, cuts = {} }: ResolveOptions): Feature {
+function asFeature(column: Column, rowCount: number, { categorical, published, cuts = {} }: RoleOptions): Feature {
   // No range of store numbers means anything.
   const isCode = column.kind === 'number' && hasIdName(column) && rangeOf(column).isWhole;
   const isCategory = categorical?.includes(column.name) || (isCode && !published && !Object.hasOwn(cuts, column.name));
@@ -27,7 +26,7 @@ function equivalentsAmong(
   features: readonly Feature[],
   rowCount: number,
   pinned: ReadonlySet<string>,
-  options: ResolveOptions,
+  options: RoleOptions,
 ): NonNullable<Roles['equivalents']> {
   // A taxonomy may be about either of two columns that only name the same groups differently.
   const comparable = features.filter(({ kind }) => kind !== 'category' || options.taxonomy === undefined);
@@ -43,9 +42,9 @@ function equivalentsAmong(
 /** `setAside` holds the columns that have a role or can be no features. The user's lists overrule it. */
 export function chooseFeatures(
   table: Table,
-  setAside: ReadonlyMap<Column, string>,
+  setAside: ReadonlyMap<Column, PlainCode>,
   target: Target,
-  options: ResolveOptions,
+  options: RoleOptions,
 ): FeatureChoice {
   const { rowCount, columns } = table;
   const { columns: listed, include = [], ignore = [], categorical = [], cuts = {}, published } = options;
@@ -54,11 +53,11 @@ export function chooseFeatures(
   const pinned = new Set([...wanted, ...categorical, ...(options.protected ?? []), ...Object.keys(cuts)]);
 
   const open = columns.filter((column): column is Feature => column.kind !== 'text' && !setAside.has(column));
-  const reasons = new Map(
-    [...setAside, ...findLeaks(open, target, rowCount)].map(([{ name }, reason]) => [name, reason]),
-  );
+  const reasons = new Map([...setAside].map(([{ name }, code]) => [name, message(code)]));
+  for (const [{ name }, restated] of findLeaks(open, target, rowCount))
+    reasons.set(name, message('leak', [message(restated)]));
   for (const name of wanted) reasons.delete(name);
-  for (const name of ignore) reasons.set(name, 'left out by --ignore');
+  for (const name of ignore) reasons.set(name, message('ignored', [], 'ignore'));
   const isKept = ({ name }: Column): boolean => !reasons.has(name);
   const single = columns.filter(isKept).map((column) => asFeature(column, rowCount, options));
 
@@ -74,11 +73,11 @@ export function chooseFeatures(
   for (const name of [...pinned, ...ignore]) if (!known.has(name)) columnNamed(table, name);
   const candidates = [...new Set(single.map((feature) => groupOf.get(feature.name) ?? feature))];
   for (const { name } of candidates.filter(isKept))
-    if (listed && !wanted.has(name)) reasons.set(name, 'not among --columns');
+    if (listed && !wanted.has(name)) reasons.set(name, message('unlisted', [], 'columns'));
 
   const equivalents = published ? [] : equivalentsAmong(candidates.filter(isKept), rowCount, pinned, options);
   for (const { feature, columns: same } of equivalents)
-    for (const name of same) reasons.set(name, `the same as "${feature}"`);
+    for (const name of same) reasons.set(name, message('sameAs', [feature]));
   const features = candidates.filter(isKept);
   const regrouped = groups
     .filter(({ feature }) => isKept(feature))

@@ -1,11 +1,9 @@
-import { formatCount } from '../../model/number-format';
-import type { RoleOptions } from '../../model/options/roles';
+import type { RoleOptions } from '../../model/options/table';
 import type { Roles } from '../../model/roles';
 import { UserError } from '../../model/user-error';
 import { keysAgainst, labelKey, labelsIn, namesAnEvent, yesOrNo } from '../table/labels';
 import { levelCounts } from '../table/statistics';
 import { allocateCodes, type CategoryColumn, type Codes } from '../table/table';
-import { doubt } from './doubt';
 import { keyNamed, keysInTruthTerms, type KeyedLabels } from './label-mismatch';
 
 const mostClasses = 50_000;
@@ -65,12 +63,7 @@ function namedClass(
   if (key !== undefined) return keys.indexOf(key);
   const meansYes = yesOrNo([labelKey(positive)])?.get(labelKey(positive));
   if (yes !== undefined && meansYes !== undefined) return meansYes ? yes : 1 - yes;
-  const candidates = classes.map((value) => ({ value }));
-  throw doubt(`There is no class "${positive}".`, {
-    option: 'positive',
-    prompt: 'Which class is the positive one?',
-    candidates,
-  });
+  throw new UserError('noClass', [positive], 'positive').offering(classes);
 }
 
 function rarerClass({ column, codes, keys }: KeyedLabels, classKeys: readonly string[]): number {
@@ -91,9 +84,7 @@ export function matchLabels(columns: readonly CategoryColumn[], hasTruth: boolea
   const isYesNo = read.every((labels) => labels.isYesNo);
   const keys = isYesNo ? ['0', '1'] : sortedKeys(sides);
   if (keys.length > mostClasses)
-    throw new UserError(
-      `"${columns[0].name}" has more than ${formatCount(mostClasses)} classes. Name another column with --${hasTruth ? 'truth' : 'prediction'}.`,
-    );
+    throw new UserError('tooManyClasses', [columns[0].name, mostClasses], hasTruth ? 'truth' : 'prediction');
 
   const spellings = spellingsByKey(sides);
   const spelled = keys.map((key) => [...(spellings.get(key) ?? [key])]);

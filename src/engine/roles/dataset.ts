@@ -1,5 +1,7 @@
 import type { Condition } from '../../model/condition';
+import type { Message } from '../../model/message';
 import type { Roles } from '../../model/roles';
+import type { RowSet } from '../table/row-set';
 import type { CategoryColumn, Codes, NumberColumn, Table } from '../table/table';
 
 export interface CategoryFeature extends CategoryColumn {
@@ -55,8 +57,8 @@ export interface Dataset {
   readonly roles: Roles;
   readonly features: readonly Feature[];
   readonly target: Target;
-  /** For rules, where there is a split: 1 on a test row. */
-  readonly isTest?: Uint8Array;
+  /** For rules, where there is a split. */
+  readonly testRows?: RowSet;
   readonly scope: readonly Condition[];
-  readonly notices: readonly string[];
+  readonly notices: readonly Message[];
 }

@@ -1,4 +1,5 @@
-import type { Question } from '../../model/user-error';
+import { message } from '../../model/message';
+import type { Answer } from '../../model/user-error';
 import { labelsOf } from '../table/labels';
 import { byName } from '../table/order';
 import { cellsOf, isProbability, levelCounts, sampleRows } from '../table/statistics';
@@ -23,7 +24,7 @@ export interface TruthSearch {
   readonly isByValues?: boolean;
   /** Whether some column is likely enough that going on without a truth would be a guess. */
   readonly isInDoubt?: boolean;
-  readonly candidates: Question['candidates'];
+  readonly candidates: Answer[];
 }
 
 /** Agreement that a model of any use reaches, and that which a column needs when only its values speak for it. */
@@ -109,9 +110,11 @@ function pickByValues(
   return isRivalled || (!isDistinctive && isInput(best.column)) ? 'doubt' : best;
 }
 
-function detailOf({ fit, agreement }: TruthCandidate, output: Column): string | undefined {
-  if (!fit || agreement < faint) return undefined;
-  return `follows ${output.name} ${agreement >= 0.7 ? 'closely' : agreement >= convincing ? 'well' : 'loosely'}`;
+function answerOf({ column, fit, agreement }: TruthCandidate, output: Column): Answer {
+  return {
+    value: column.name,
+    detail: fit && agreement >= faint ? message('followsOutput', [output.name, agreement]) : undefined,
+  };
 }
 
 /** Which of `pool` the model's `output` is about. `joined` names the columns that a second file brought. */
@@ -134,7 +137,7 @@ export function findTruth(output: Column, pool: readonly Column[], joined: reado
     Math.abs(agreement) + (agreement >= faint ? 0.3 : 0.05) * named - (hintsOf(column).isDecoy ? 0.5 : 0);
   const candidates = measured
     .toSorted((a, b) => promise(b) - promise(a))
-    .map((candidate) => ({ value: candidate.column.name, detail: detailOf(candidate, output) }));
+    .map((candidate) => answerOf(candidate, output));
   const fromName = pickByName(measured);
   const pick = fromName ?? pickByValues(measured, (column) => actsAsInput(column, output, pool));
   if (pick === 'doubt') return { isInDoubt: true, candidates };

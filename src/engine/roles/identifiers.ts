@@ -1,3 +1,4 @@
+import type { PlainCode } from '../../model/message';
 import { commonestCode, countDistinct, levelCounts, rangeOf, sampleRows, usedCodes } from '../table/statistics';
 import { missingCode, type CategoryColumn, type Column, type NumberColumn } from '../table/table';
 import { holdsPostalNumbers, valueStructure } from '../table/value-structure';
@@ -25,13 +26,13 @@ function repeatsInSample({ values }: NumberColumn): number {
   return sample.every(Number.isInteger) ? sample.length - new Set(sample).size : Infinity;
 }
 
-function numberIdReason(column: NumberColumn): string | undefined {
+function numberIdReason(column: NumberColumn): PlainCode | undefined {
   const isNamed = hasIdName(column);
   const repeats = repeatsInSample(column);
   if (repeats > (isNamed ? 100 : 0)) return undefined;
   const { least, most, present, isWhole } = rangeOf(column);
   if (!isWhole || present < 10) return undefined;
-  if (isNamed) return countDistinct(column) > present / 2 ? 'an id' : undefined;
+  if (isNamed) return countDistinct(column) > present / 2 ? 'id' : undefined;
   const isEpoch = [1, 1e3, 1e6, 1e9].some((unit) => least > 6e8 * unit && most < 4e9 * unit);
   if (isEpoch || holdsPostalNumbers(column) || hintsOf(column).words.some((word) => timeWord.test(word)))
     return undefined;
@@ -39,10 +40,10 @@ function numberIdReason(column: NumberColumn): string | undefined {
   const expectedRepeats = present ** 2 / (2 * (most - least + 1));
   const isCounter = most - least + 1 === present;
   if (!(isCounter || expectedRepeats > 20) || countDistinct(column) < present) return undefined;
-  return isCounter ? 'a row counter' : 'an id: no number occurs twice';
+  return isCounter ? 'rowCounter' : 'uniqueNumbers';
 }
 
-function categoryIdReason(column: CategoryColumn, rowCount: number): string | undefined {
+function categoryIdReason(column: CategoryColumn, rowCount: number): PlainCode | undefined {
   if (column.levels.length < 10) return undefined;
   const counts = levelCounts(column);
   const [present, distinct] = [rowCount - counts[missingCode], usedCodes(column).length];
@@ -51,15 +52,15 @@ function categoryIdReason(column: CategoryColumn, rowCount: number): string | un
   // Addresses, paths and postal codes fall into groups even where no two are equal.
   const origin = valueStructure(column)?.origin;
   if (origin === 'ip' || origin === 'path' || origin === 'postal') return undefined;
-  return 'an id or free text: hardly a value occurs twice';
+  return 'uniqueValues';
 }
 
 /** Why the column only tells rows apart, if it does. Dates and measurements are never ids, however distinct. */
-export function idReason(column: Column, rowCount: number): string | undefined {
+export function idReason(column: Column, rowCount: number): PlainCode | undefined {
   if (column.kind === 'date' || column.kind === 'text') return undefined;
   if (column.kind === 'category') return categoryIdReason(column, rowCount);
   const isIndex = indexName.test(column.name.trim()) && rangeOf(column).isWhole;
   // An index repeats where folds or frames were stacked, but it has more values than a rating does.
-  if (isIndex && countDistinct(column) >= Math.min(rowCount / 2, Math.max(20, rowCount / 20))) return 'a row index';
+  if (isIndex && countDistinct(column) >= Math.min(rowCount / 2, Math.max(20, rowCount / 20))) return 'rowIndex';
   return numberIdReason(column);
 }

@@ -1,7 +1,7 @@
-import type { RoleOptions } from '../../model/options/roles';
+import { message } from '../../model/message';
+import type { RoleOptions } from '../../model/options/table';
 import { UserError } from '../../model/user-error';
 import { labelKey, labelsIn, type Labels } from '../table/labels';
-import { doubt, quoteAll } from './doubt';
 
 /** A column's labels, with the keys under which they are to be compared. */
 export type KeyedLabels = Omit<Labels, 'count'>;
@@ -13,6 +13,11 @@ interface Cell {
 }
 
 const levelsOf = ({ column, codes }: KeyedLabels): string[] => codes.map((code) => column.levels[code]);
+
+const labelled = (side: KeyedLabels): { column: string; labels: string[] } => ({
+  column: side.column.name,
+  labels: levelsOf(side).sort(),
+});
 
 const yesLevel = (side: KeyedLabels): string => levelsOf(side)[labelsIn(side.column).keys.indexOf('1')];
 
@@ -71,10 +76,7 @@ function renamedByUser(truth: KeyedLabels, output: KeyedLabels, labels: string):
     ]);
     const [predicted, actual] =
       readings.find(([left, right]) => left && right) ?? readings.find(([, right]) => right) ?? [];
-    if (actual === undefined)
-      throw new UserError(
-        `"${pair}" in --labels is not PREDICTED=TRUE with a label of "${truth.column.name}". It has: ${quoteAll(levelsOf(truth))}.`,
-      );
+    if (actual === undefined) throw new UserError('badPairing', [pair, labelled(truth)], 'labels');
     pairing.set(predicted, actual);
   }
   return output.keys.map((key) => pairing.get(key) ?? key);
@@ -86,31 +88,28 @@ function mismatch(
   pairing: Map<string, string>,
   byPositive: boolean,
 ): UserError {
-  const cause = `The labels of "${output.column.name}" (${quoteAll(levelsOf(output).sort())}) do not match those of "${truth.column.name}" (${quoteAll(levelsOf(truth).sort())}).`;
   const spell = (side: KeyedLabels, key: string): string => levelsOf(side)[side.keys.indexOf(key)];
   const pairs = [...pairing].sort().map(([predicted, actual]) => [spell(output, predicted), spell(truth, actual)]);
   if (byPositive) {
     const [plain, named] = output.isYesNo ? [0, 1] : [1, 0];
     const isYes = (pair: string[]): number => +(pair[plain] === yesLevel(output.isYesNo ? output : truth));
     const ordered = pairs.toSorted((a, b) => isYes(b) - isYes(a));
-    const candidates = ordered.map((pair, at) => ({
+    const answers = ordered.map((pair, at) => ({
       value: pair[named],
-      ...(at === 0 && { detail: 'makes more rows right' }),
+      detail: at === 0 ? message('moreRowsRight') : undefined,
     }));
-    return doubt(cause, {
-      option: 'positive',
-      prompt: `Which label does "${ordered[0][plain]}" stand for?`,
-      candidates,
-    });
+    return new UserError('whichLabel', [labelled(output), labelled(truth), ordered[0][plain]], 'positive').offering(
+      answers,
+    );
   }
   if (pairs.length === 0 || new Set(truth.keys).size > 100 || new Set(output.keys).size > 100)
-    return new UserError(`${cause} Check --truth and --prediction, or pair the labels with --labels PREDICTED=TRUE.`);
+    return new UserError('labelsMismatch', [labelled(output), labelled(truth)], 'labels');
   const readings = [
     pairs,
     ...(pairs.length === 2 ? [pairs.map(([predicted], at) => [predicted, pairs[1 - at][1]])] : []),
   ];
-  const candidates = readings.map((reading) => ({ value: reading.map((pair) => pair.join('=')).join(',') }));
-  return doubt(cause, { option: 'labels', prompt: 'Which true label does each predicted one stand for?', candidates });
+  const answers = readings.map((reading) => reading.map((pair) => pair.join('=')).join(','));
+  return new UserError('whichLabel', [labelled(output), labelled(truth), null], 'labels').offering(answers);
 }
 
 function isShifted(truth: KeyedLabels, output: KeyedLabels): boolean {

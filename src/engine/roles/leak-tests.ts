@@ -1,9 +1,10 @@
+import type { PlainCode } from '../../model/message';
 import { cellsOf } from '../table/statistics';
 import type { Feature } from './dataset';
 
 /** A number a row that comes from the model, such as its score or its residual. */
 export interface Quantity {
-  readonly name: string;
+  readonly name: PlainCode;
   readonly at: (row: number) => number;
   /** Whether rounding in the file may have disturbed its order. */
   readonly isComputed: boolean;

@@ -1,3 +1,4 @@
+import type { PlainCode } from '../../model/message';
 import { association, cellsOf, meanRanks, sampleRows } from '../table/statistics';
 import type { Codes } from '../table/table';
 import { take } from '../table/take-rows';
@@ -6,11 +7,10 @@ import type { ClassTarget, Feature, Target } from './dataset';
 import { inOrder, isBandOf, isFunctionOf, movesWith, type Ordered, type Quantity } from './leak-tests';
 
 const sampleSize = 600;
-const [truthName, predictionName, scoreName, errorName] = ['the truth', 'the prediction', 'the score', 'the error'];
 
-const stored = (name: string, values?: Float64Array): Quantity[] =>
+const stored = (name: PlainCode, values?: Float64Array): Quantity[] =>
   values ? [{ name, at: (row) => values[row], isComputed: false }] : [];
-const computed = (name: string, ...ways: Quantity['at'][]): Quantity[] =>
+const computed = (name: PlainCode, ...ways: Quantity['at'][]): Quantity[] =>
   ways.map((at) => ({ name, at, isComputed: true }));
 
 function residuals(model: Float64Array, truth: Float64Array): Quantity[] {
@@ -18,24 +18,24 @@ function residuals(model: Float64Array, truth: Float64Array): Quantity[] {
   const relative = [truth, model].map((base) => (row: number) => residual(row) / base[row]);
   const symmetric = (row: number): number => residual(row) / (Math.abs(model[row]) + Math.abs(truth[row]));
   const sizes = [residual, ...relative, symmetric].map((signed) => (row: number) => Math.abs(signed(row)));
-  return computed(errorName, residual, relative[0], ...sizes);
+  return computed('theError', residual, relative[0], ...sizes);
 }
 
 function classQuantities({ truth, positive, classes, model }: ClassTarget): Quantity[] {
   const { score, probabilities, confidence } = model;
-  const quantities = [...stored(scoreName, score), ...stored(scoreName, confidence)];
-  if (score) quantities.push(...computed(scoreName, (row) => Math.abs(score[row] - 0.5)));
+  const quantities = [...stored('theScore', score), ...stored('theScore', confidence)];
+  if (score) quantities.push(...computed('theScore', (row) => Math.abs(score[row] - 0.5)));
   if (score && truth) {
     const gap = (row: number): number => (truth[row] < classes.length ? score[row] - +(truth[row] === positive) : NaN);
-    quantities.push(...computed(errorName, gap, (row) => Math.abs(gap(row))));
+    quantities.push(...computed('theError', gap, (row) => Math.abs(gap(row))));
   }
   if (probabilities && truth && classes.length > 2)
-    quantities.push(...computed(errorName, (row) => probabilities[truth[row]]?.[row] ?? NaN));
+    quantities.push(...computed('theError', (row) => probabilities[truth[row]]?.[row] ?? NaN));
   return quantities;
 }
 
 function quantitiesOf(target: Target): Quantity[] {
-  if (target.kind === 'outcome') return stored('the outcome', target.values);
+  if (target.kind === 'outcome') return stored('theOutcome', target.values);
   if (target.kind === 'classes') {
     const { baseline } = target;
     return [...classQuantities(target), ...(baseline ? classQuantities({ ...target, model: baseline }) : [])];
@@ -43,8 +43,8 @@ function quantitiesOf(target: Target): Quantity[] {
   const { truth, model, baseline } = target;
   const models = baseline ? [model, baseline] : [model];
   return [
-    ...stored(truthName, truth),
-    ...models.flatMap((each) => [...stored(predictionName, each), ...(truth ? residuals(each, truth) : [])]),
+    ...stored('theTruth', truth),
+    ...models.flatMap((each) => [...stored('thePrediction', each), ...(truth ? residuals(each, truth) : [])]),
   ];
 }
 
@@ -52,7 +52,7 @@ function quantitiesOf(target: Target): Quantity[] {
 const finerTruth = /^(quality|grade|stars|score|status|category|cat|type|stage|severity|reason|original|raw)$/;
 
 /** What a column restates by following from the classes, or by giving away a truth that the model gets wrong. */
-function restatedClasses(feature: Feature, { truth, model, baseline, classes }: ClassTarget): string | undefined {
+function restatedClasses(feature: Feature, { truth, model, baseline, classes }: ClassTarget): PlainCode | undefined {
   const cells = cellsOf(feature);
   const follows = (...sides: (Codes | undefined)[]): boolean => {
     const known = sides.filter((codes) => codes !== undefined);
@@ -64,14 +64,14 @@ function restatedClasses(feature: Feature, { truth, model, baseline, classes }: 
     return known.length > 0 && isFunctionOf(cells, keyAt);
   };
   if (follows(truth, model.predicted, baseline?.predicted))
-    return follows(truth) ? truthName : follows(model.predicted) ? predictionName : errorName;
+    return follows(truth) ? 'theTruth' : follows(model.predicted) ? 'thePrediction' : 'theError';
 
   const hints = hintsOf(feature);
   if (!truth || cells.length < 100 || !(hints.truth > 0 || hints.words.some((word) => finerTruth.test(word))))
     return undefined;
   const cellAt = (row: number): number => (truth[row] < classes.length ? cells[row] : NaN);
   return isFunctionOf(truth, cellAt, Math.max(12, 2 * classes.length)) && !isFunctionOf(model.predicted, cellAt)
-    ? truthName
+    ? 'theTruth'
     : undefined;
 }
 
@@ -85,23 +85,23 @@ function nearlyFollows(values: Float64Array, { rows }: Ordered): boolean {
   return stride > 0 && likeness(rows.filter((_, at) => at % stride === 0)) > 0.6 && likeness(rows) > 0.95;
 }
 
-/** The features that restate the truth, the prediction, a score or the error, each with its reason. */
-export function findLeaks(features: readonly Feature[], target: Target, rowCount: number): Map<Feature, string> {
+/** The features that restate the truth, the prediction, a score or the error, each with what it restates. */
+export function findLeaks(features: readonly Feature[], target: Target, rowCount: number): Map<Feature, PlainCode> {
   const sample = sampleRows(rowCount, sampleSize);
   const quantities = quantitiesOf(target).map((quantity) => inOrder(quantity, sample));
 
   const amounts = target.kind === 'classes' ? undefined : target.kind === 'outcome' ? target.values : target.truth;
-  const restated = (feature: Feature): string | undefined => {
+  const restated = (feature: Feature): PlainCode | undefined => {
     const follows = (quantity: Ordered): boolean =>
       (feature.kind === 'number' &&
         (movesWith(feature.values, quantity) ||
           (hintsOf(feature).isDerived && nearlyFollows(feature.values, quantity)))) ||
       isBandOf(feature, quantity);
     if (amounts && isFunctionOf(cellsOf(feature), (row) => amounts[row], 12))
-      return target.kind === 'outcome' ? 'the outcome' : truthName;
+      return target.kind === 'outcome' ? 'theOutcome' : 'theTruth';
     return (target.kind === 'classes' ? restatedClasses(feature, target) : undefined) ?? quantities.find(follows)?.name;
   };
-  const leaks = new Map<Feature, string>();
+  const leaks = new Map<Feature, PlainCode>();
   for (const feature of features) {
     const name = feature.kind === 'date' ? undefined : restated(feature);
     if (name !== undefined) leaks.set(feature, name);
@@ -109,8 +109,8 @@ export function findLeaks(features: readonly Feature[], target: Target, rowCount
   // A model must have had some input, and its output moves with its only one.
   const inputs = [...leaks].filter(
     ([feature, name]) =>
-      (name === predictionName || name === scoreName) && !hintsOf(feature).isDerived && !hintsOf(feature).score,
+      (name === 'thePrediction' || name === 'theScore') && !hintsOf(feature).isDerived && !hintsOf(feature).score,
   );
   if (leaks.size === features.length && inputs.length === 1) leaks.delete(inputs[0][0]);
-  return new Map([...leaks].map(([feature, name]) => [feature, `a leak: it restates ${name}`]));
+  return leaks;
 }

@@ -1,23 +1,16 @@
-import type { RoleOptions } from '../../model/options/roles';
-import { UserError, type Question } from '../../model/user-error';
+import { message, type Message } from '../../model/message';
+import type { AuditOptions, RoleOptions } from '../../model/options/table';
+import { UserError, type Answer } from '../../model/user-error';
 import type { Input } from '../table/input';
 import { labelsOf } from '../table/labels';
 import { byName } from '../table/order';
 import { isProbability } from '../table/statistics';
-import { columnNamed, type Column, type Table } from '../table/table';
+import { columnNamed, namesOf, type Column, type Table } from '../table/table';
 import { fitOf, isScoreFor } from './agreement';
 import { hintsOf, modelTag } from './column-names';
-import { doubt } from './doubt';
 import { areRivals, isNamedOutput, isSurelyOutput, namedOutputs, outputsFor, type Output } from './find-outputs';
 import { findTruth, type TruthSearch } from './find-truth';
-import type { ResolveOptions } from './resolve-options';
-import {
-  joinedNamesakes,
-  labelAsPrediction,
-  mirrorAsPrediction,
-  noPrediction,
-  predictionPrompt,
-} from './unnamed-predictions';
+import { joinedNamesakes, labelAsPrediction, mirrorAsPrediction, noPrediction } from './unnamed-predictions';
 
 /** One model's columns; it has at least one of the two. */
 export interface OutputColumns {
@@ -30,21 +23,19 @@ export interface ModelColumns extends OutputColumns {
   /** Other models' outputs, and this one's in other forms. */
   readonly others: readonly (Output & { readonly isRival: boolean })[];
   /** Where there is no truth: the columns that the user might still name. */
-  readonly truthCandidates: Question['candidates'];
-  readonly notices: readonly string[];
+  readonly truthCandidates: Answer[];
+  readonly notices: readonly Message[];
 }
 
-/** As `--truth`, where no column has this name. */
+/** As the truth, where no column has this name. */
 export const noTruth = 'none';
-
-const truthPrompt = 'Which column holds the true values?';
 
 export function optionalColumn(table: Table, name: string | undefined): Column | undefined {
   return name === undefined ? undefined : columnNamed(table, name);
 }
 
 /** A column given as the prediction may hold probabilities, and is then the score. */
-export function asOutput(column: Column, truth: Column | undefined, options: ResolveOptions): OutputColumns {
+export function asOutput(column: Column, truth: Column | undefined, options: AuditOptions): OutputColumns {
   if (options.task === 'regression' || column.kind !== 'number') return { prediction: column };
   const isScore = truth
     ? isScoreFor(truth, column) ||
@@ -69,12 +60,7 @@ function checkOneTarget(outputs: readonly Column[], pool: readonly Column[]): vo
   const isPlain = (column: Column): boolean =>
     subjectOf(column) === '' && (isNamedOutput(column) || hintsOf(column).truth >= 2);
   if (firstOfEach.length < 2 || pool.some(isPlain)) return;
-  const candidates = firstOfEach.map(({ name }) => ({ value: name }));
-  throw doubt('The file holds predictions of several things.', {
-    option: 'prediction',
-    prompt: 'Which are to be examined?',
-    candidates,
-  });
+  throw new UserError('severalTargets', [], 'prediction').offering(namesOf(firstOfEach));
 }
 
 function searchTruth(outputs: readonly Column[], pool: readonly Column[], input: Input): TruthSearch {
@@ -109,11 +95,7 @@ function pickOutput(
   if (!isNamedOutput(best.column) && isTruthByValues && isChance) throw noPrediction(pool);
   const rivals = outputs.filter((other) => other === best || (other.rank === best.rank && areRivals(best, other)));
   if (rivals.length === 1) return best.column;
-  throw doubt("The file holds several models' predictions; --baseline compares two.", {
-    option: 'prediction',
-    prompt: 'Which one is to be examined?',
-    candidates: rivals.map(({ column }) => ({ value: column.name })),
-  });
+  throw new UserError('severalModels', [], 'prediction').offering(rivals.map(({ column }) => column.name));
 }
 
 function pickWithoutTruth(named: readonly Column[], pool: readonly Column[]): Column {
@@ -124,8 +106,7 @@ function pickWithoutTruth(named: readonly Column[], pool: readonly Column[]): Co
     hintsOf(column).score === hintsOf(best).score && isProbability(column) === isProbability(best);
   const rivals = hintsOf(best).subject.length === 0 ? [best] : sure.filter(isLike);
   if (rivals.length === 1) return best;
-  const candidates = rivals.map(({ name }) => ({ value: name }));
-  throw doubt('Several columns look like predictions.', { option: 'prediction', prompt: predictionPrompt, candidates });
+  throw new UserError('severalPredictions', [], 'prediction').offering(namesOf(rivals));
 }
 
 function outputsWithoutTruth(own: Column, pool: readonly Column[]): Output[] {
@@ -154,7 +135,7 @@ export function findModelColumns(
     optionalColumn(table, options.prediction) ??
     (givenScore ? undefined : (namesakes?.prediction ?? labelAsPrediction(free)));
   if (givenTruth && (givenTruth === given || givenTruth === givenScore))
-    throw new UserError(`"${givenTruth.name}" cannot be both the truth and the model's output. Name two columns.`);
+    throw new UserError('truthIsOutput', [givenTruth.name], 'truth');
 
   const named = given ? [given] : [...(givenScore ? [givenScore] : []), ...namedOutputs(free)];
   if (!given && !givenScore && !givenTruth) checkOneTarget(named, free);
@@ -164,13 +145,9 @@ export function findModelColumns(
   const { truth, candidates } = search;
   if (search.isInDoubt) {
     if (!given && !givenScore && !named.some(isNamedOutput)) throw noPrediction(pool);
-    const orNone = needsTruth ? [] : [{ value: noTruth, detail: 'the file has no true values' }];
+    const orNone = needsTruth ? [] : [{ value: noTruth, detail: message('withoutTruth') }];
     const listed = [...candidates.slice(0, 4), ...orNone, ...candidates.slice(4)];
-    throw doubt('The values leave doubt about the truth.', {
-      option: 'truth',
-      prompt: truthPrompt,
-      candidates: listed,
-    });
+    throw new UserError('truthInDoubt', [], 'truth').offering(listed);
   }
 
   let outputs = truth ? outputsFor(truth, free) : [];
@@ -190,9 +167,6 @@ export function findModelColumns(
   const others = outputs
     .filter((output) => output !== chosen && output.column !== givenScore && isSurelyOutput(output))
     .map((output) => ({ ...output, isRival: !chosen || areRivals(chosen, output) }));
-  const notices =
-    truth && search.isByValues
-      ? [`"${truth.name}" was taken as the truth because the predictions follow it; --truth names another column.`]
-      : [];
+  const notices = truth && search.isByValues ? [message('truthByValues', [truth.name], 'truth')] : [];
   return { truth, ...columns, ...(givenScore && { score: givenScore }), others, truthCandidates: candidates, notices };
 }

@@ -1,3 +1,4 @@
+import type { PlainCode } from '../../model/message';
 import { cellsOf, isProbability, rangeOf, sampleRows } from '../table/statistics';
 import { cellText, type Column, type Table } from '../table/table';
 import { tallyOf } from '../table/tally';
@@ -6,8 +7,6 @@ import { isVector } from './class-columns';
 import { hintsOf, isFitDiagnostic } from './column-names';
 import { hasIdName, idReason } from './identifiers';
 
-export const weightReason = 'a sample weight';
-
 const weightName =
   /^((sample|sampling|instance|case|class|row|obs|observation|example|survey|importance) (weights?|wts?|w)|sampleweights?|weights|ipw)$/;
 const foldName =
@@ -15,7 +14,7 @@ const foldName =
 const pointerWord = /^(top|feature|factor|reason|driver)$/;
 const shareWord = /^(lime|attribution|contrib|contribution|importance|impact|effect|value)$/;
 
-function constantReason(column: Column): string | undefined {
+function constantReason(column: Column): PlainCode | undefined {
   if (column.kind === 'text') return undefined;
   const cells = cellsOf(column);
   const first = cells[0];
@@ -24,7 +23,7 @@ function constantReason(column: Column): string | undefined {
   return Number.isNaN(first) || (column.kind === 'category' && first === 0) ? 'empty' : 'constant';
 }
 
-function textReason(column: Column, rowCount: number): string | undefined {
+function textReason(column: Column, rowCount: number): PlainCode | undefined {
   if (column.kind !== 'text' && column.kind !== 'category') return undefined;
   const sampled = (): (string | null)[] => Array.from(sampleRows(rowCount, 50), (row) => cellText(column, row));
   const texts = (column.kind === 'category' ? column.levels.slice(1) : sampled()).filter((text) => text !== null);
@@ -35,9 +34,9 @@ function textReason(column: Column, rowCount: number): string | undefined {
   // Addresses fall into groups even where no two are equal.
   if (column.kind === 'text' && !hasIdName(column) && holdsAddresses(column, rowCount)) return undefined;
   if (column.kind === 'text')
-    return hasIdName(column) || texts.every((text) => !text.includes(' ')) ? 'an id' : 'free text';
+    return hasIdName(column) || texts.every((text) => !text.includes(' ')) ? 'id' : 'freeText';
   const length = texts.reduce((sum, text) => sum + text.length, 0) / texts.length;
-  return length > 60 && texts.length > Math.max(50, rowCount / 10) ? 'free text' : undefined;
+  return length > 60 && texts.length > Math.max(50, rowCount / 10) ? 'freeText' : undefined;
 }
 
 /** A car's `weight` is a feature; sample weights are named as such, or average 1, or sum to it. */
@@ -82,28 +81,28 @@ function explanationColumns({ columns }: Table): Column[] {
 }
 
 /** The columns that can be no features whatever the model is, each with its reason. */
-export function nonFeatures(table: Table, joinKey: string | undefined): Map<Column, string> {
-  const reasons = new Map<Column, string>();
+export function nonFeatures(table: Table, joinKey: string | undefined): Map<Column, PlainCode> {
+  const reasons = new Map<Column, PlainCode>();
   const hasFolds = table.columns.some((column) => foldName.test(hintsOf(column).words.join(' ')));
-  const foldReason = (column: Column): string | undefined => {
+  const foldReason = (column: Column): PlainCode | undefined => {
     const name = hintsOf(column).words.join(' ');
     const areFolds =
       column.kind === 'category' &&
       column.levels.length > 2 &&
       column.levels.every((level, code) => code === 0 || /^(fold|resample)[ _]?\d+/i.test(level));
-    return areFolds || foldName.test(name) || (hasFolds && name === 'repeat') ? 'a cross-validation fold' : undefined;
+    return areFolds || foldName.test(name) || (hasFolds && name === 'repeat') ? 'fold' : undefined;
   };
   for (const column of table.columns) {
     const reason =
-      (column.name === joinKey ? 'the key of the join' : undefined) ??
-      (isWeight(column) ? weightReason : undefined) ??
-      (isFitDiagnostic(column.name) ? 'a diagnostic of the fit' : undefined) ??
+      (column.name === joinKey ? 'joinKey' : undefined) ??
+      (isWeight(column) ? 'weight' : undefined) ??
+      (isFitDiagnostic(column.name) ? 'fitDiagnostic' : undefined) ??
       constantReason(column) ??
       textReason(column, table.rowCount) ??
       foldReason(column) ??
       idReason(column, table.rowCount);
     if (reason !== undefined) reasons.set(column, reason);
   }
-  for (const column of explanationColumns(table)) reasons.set(column, "an explanation of the model's output");
+  for (const column of explanationColumns(table)) reasons.set(column, 'explanation');
   return reasons;
 }

@@ -1,6 +1,7 @@
 import type { Condition } from '../../model/condition';
 import { labelsIn } from '../table/labels';
 import { byName } from '../table/order';
+import { RowSet } from '../table/row-set';
 import { spellingsOf } from '../table/statistics';
 import { allocateCodes } from '../table/table';
 import type { CategoryFeature, Feature } from './dataset';
@@ -8,9 +9,7 @@ import type { CategoryFeature, Feature } from './dataset';
 interface Flag {
   readonly name: string;
   readonly feature: Feature;
-  /** One bit a row. */
-  readonly bits: Int32Array;
-  readonly count: number;
+  readonly rows: RowSet;
   readonly on: Condition;
   readonly off: Condition;
 }
@@ -46,52 +45,40 @@ function flagOf(feature: Feature, rowCount: number): Flag | undefined {
     conditions = [yes, no].map((code) => ({ column, in: spellingsOf(feature, [code]) }));
     cells = feature.codes;
   } else cells = feature.values;
-  if (cells[0] !== yes && cells[0] !== no) return undefined;
-  const bits = new Int32Array(Math.ceil(rowCount / 32));
-  let count = 0;
-  for (let row = 0; row < rowCount; row++) {
-    const isOn = +(cells[row] === yes);
-    if (!(isOn | +(cells[row] === no))) return undefined;
-    bits[row >>> 5] |= isOn << row;
-    count += isOn;
-  }
-  return { name: column, feature, bits, count, on: conditions[0], off: conditions[1] };
-}
-
-function areDisjoint(left: Int32Array, right: Int32Array): boolean {
-  for (let word = 0; word < left.length; word++) if (left[word] & right[word]) return false;
-  return true;
+  for (let row = 0; row < rowCount; row++) if (cells[row] !== yes && cells[row] !== no) return undefined;
+  const rows = RowSet.where(rowCount, (row) => cells[row] === yes);
+  return { name: column, feature, rows, on: conditions[0], off: conditions[1] };
 }
 
 /** Commonest first. A flag that meets every other in the first rows is not read further. */
 function likelyFlags(features: readonly Feature[], rowCount: number): Flag[] {
   const starts = features.flatMap((feature) => flagOf(feature, Math.min(rowCount, 512)) ?? []);
   return starts
-    .filter((start) => starts.some((other) => other !== start && areDisjoint(start.bits, other.bits)))
+    .filter((start) => starts.some((other) => other !== start && start.rows.isDisjointFrom(other.rows)))
     .flatMap(({ feature }) => flagOf(feature, rowCount) ?? [])
-    .sort((a, b) => b.count - a.count || byName(a, b));
+    .sort((a, b) => b.rows.size - a.rows.size || byName(a, b));
 }
 
 /** Flags of which no row has two. */
 class Exclusive {
   readonly members: Flag[] = [];
   count = 0;
-  private readonly bits: Int32Array;
+  private rows: RowSet;
 
   constructor(private readonly rowCount: number) {
-    this.bits = new Int32Array(Math.ceil(rowCount / 32));
+    this.rows = new RowSet(rowCount);
   }
 
   /** The rows that the flag would share with the members by chance. */
   expectedOverlap(flag: Flag): number {
-    return (this.count * flag.count) / this.rowCount;
+    return (this.count * flag.rows.size) / this.rowCount;
   }
 
   tryToAdd(flag: Flag): boolean {
-    if (!areDisjoint(this.bits, flag.bits)) return false;
-    for (let word = 0; word < this.bits.length; word++) this.bits[word] |= flag.bits[word];
+    if (!this.rows.isDisjointFrom(flag.rows)) return false;
+    this.rows = this.rows.or(flag.rows);
     this.members.push(flag);
-    this.count += flag.count;
+    this.count += flag.rows.size;
     return true;
   }
 }
@@ -156,11 +143,7 @@ function regroup(name: string, prefix: string, flags: readonly Flag[], rowCount:
   const members = flags.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   const levels = ['', ...members.map((flag) => flag.name.slice(prefix.length).trim())];
   const codes = allocateCodes(rowCount, levels.length + 1).fill(levels.length);
-  members.forEach(({ bits }, at) => {
-    for (let word = 0; word < bits.length; word++)
-      for (let rest = bits[word]; rest !== 0; rest &= rest - 1)
-        codes[word * 32 + 31 - Math.clz32(rest & -rest)] = at + 1;
-  });
+  members.forEach(({ rows }, at) => rows.indices().forEach((row) => (codes[row] = at + 1)));
   const oneHot: ({ on: Condition; off: Condition } | undefined)[] = [
     undefined,
     ...members.map(({ on, off }) => ({ on, off })),

@@ -1,12 +1,11 @@
-import { defaultThreshold } from '../../model/defaults';
-import type { RoleOptions } from '../../model/options/roles';
+import { message, type Message } from '../../model/message';
+import { defaultThreshold, type RoleOptions } from '../../model/options/table';
 import { UserError } from '../../model/user-error';
 import { anyAsCategory } from '../table/as-category';
 import { allocateCodes, type CategoryColumn, type Codes, type Column } from '../table/table';
-import { reasonsOf, roleReasons, type Assignment } from './assignment';
+import { reasonsOf, type Assignment } from './assignment';
 import { matchLabels, type ClassLabels } from './class-labels';
 import type { ClassModel } from './dataset';
-import { doubt } from './doubt';
 import { findScores, type Scores } from './find-scores';
 import type { ModelColumns, OutputColumns } from './model-columns';
 import { scaleOf, thresholdDoubt } from './score-scale';
@@ -96,10 +95,12 @@ function predictionOf(
     return { predicted: cutAt(scores.column.values, threshold, above), threshold };
   }
   if (scores?.form === 'classes') return { predicted: likeliestClass(scores.probabilities) };
-  const cause = scores
-    ? `is one score, which cannot choose among ${labels.classes.length} classes`
-    : 'does not hold numbers';
-  throw new UserError(`"${side.score?.name}" ${cause}. Name the predicted labels with --prediction.`);
+
+  throw new UserError(
+    'scoreChoosesNoClass',
+    [String(side.score?.name), scores ? labels.classes.length : null],
+    'prediction',
+  );
 }
 
 /** With no label to check it against, a score that favours the "no" rows is not turned over unasked. */
@@ -113,11 +114,8 @@ function settleDirection(found: ScoredModel, labels: ClassLabels, options: RoleO
   }
   if (scores.isNamed) return found;
   if (named !== undefined) return { ...found, scores: { ...scores, ofClass: named } };
-  throw doubt(`"${scores.column.name}" is higher on the rows whose truth is "${classes[1 - yes]}".`, {
-    option: 'positive',
-    prompt: 'Which class is it the score of?',
-    candidates: [{ value: classes[1 - yes] }, { value: classes[yes] }],
-  });
+  const error = new UserError('scoreOfWhichClass', [scores.column.name, classes[1 - yes]], 'positive');
+  throw error.offering([classes[1 - yes], classes[yes]]);
 }
 
 function noticesOn(
@@ -125,25 +123,21 @@ function noticesOn(
   labels: ClassLabels,
   positive: number | undefined,
   threshold: number | undefined,
-): string[] {
+): Message[] {
   const { classes, named, yes, mapping = [] } = labels;
-  const notices: string[] = [];
+
   const source = scores?.form === 'classes' ? (scores.sources[positive ?? 0] ?? scores.sources[0]) : scores?.column;
   const ofClass = (scores?.form === 'single' ? scores.ofClass : undefined) ?? positive ?? 0;
-  if (threshold !== undefined)
-    notices.push(
-      `A row is predicted "${classes[ofClass]}" where "${source?.name}" is at least ${threshold}; --threshold changes that.`,
-    );
-  if (scores?.form === 'confidence')
-    notices.push(`"${source?.name}" was read as the confidence in the predicted class.`);
-  if (positive !== undefined && named === undefined && yes === undefined)
-    notices.push(`"${classes[positive]}" was taken as the positive class; --positive changes that.`);
-  const merged = mapping.slice(0, 4).map(({ spellings }) => spellings.map((spelling) => `"${spelling}"`).join(' = '));
-  if (mapping.some(({ spellings }) => new Set(spellings.map(Number)).size > 1 || Number.isNaN(Number(spellings[0]))))
-    notices.push(
-      `These labels were read as the same: ${merged.join('; ')}${mapping.length > merged.length ? '; …' : ''}.`,
-    );
-  return notices;
+  const spellings = mapping.map((merged) => merged.spellings);
+  const areUnlike = (same: string[]): boolean => new Set(same.map(Number)).size > 1 || Number.isNaN(Number(same[0]));
+  const isGuessed = positive !== undefined && named === undefined && yes === undefined;
+  return [
+    threshold !== undefined &&
+      message('thresholdUsed', [classes[ofClass], String(source?.name), threshold], 'threshold'),
+    scores?.form === 'confidence' && message('readAsConfidence', [scores.column.name]),
+    isGuessed && message('positiveTaken', [classes[positive]], 'positive'),
+    spellings.some(areUnlike) && message('labelsMerged', [spellings]),
+  ].filter((notice) => notice !== false);
 }
 
 /** `sides` holds the model and, in a comparison, the baseline. */
@@ -170,8 +164,7 @@ export function readClasses(
     found.push(settleDirection({ side, labelled, scores }, labels, options));
   }
   const [own] = found;
-  if (own.side.score && !own.scores)
-    throw new UserError(`"${own.side.score.name}" does not hold a score. Name a column of numbers with --score.`);
+  if (own.side.score && !own.scores) throw new UserError('noScore', [own.side.score.name], 'score');
   const scored = own.scores?.form === 'single' && labels.classes.length === 2 ? own.scores.ofClass : undefined;
   const positive = labels.named ?? labels.yes ?? scored ?? labels.event;
   const given = options.prediction === undefined || !own.labelled ? options.threshold : undefined;
@@ -198,8 +191,8 @@ export function readClasses(
       ...(labels.mapping && { labelMapping: labels.mapping }),
     },
     reasons: reasonsOf([
-      ...sourcesOf(found[1]?.scores).map((column) => [column, roleReasons.baseline] as const),
-      ...sources.map((column) => [column, roleReasons.score] as const),
+      ...sourcesOf(found[1]?.scores).map((column) => [column, 'baselineOutput'] as const),
+      ...sources.map((column) => [column, 'ownScore'] as const),
     ]),
     required: truth ? [truth, ...needed] : needed,
     notices: noticesOn(own, labels, positive, threshold),

@@ -1,27 +1,27 @@
-import type { RoleOptions } from '../../model/options/roles';
+import { message, type PlainCode } from '../../model/message';
+import type { RoleOptions } from '../../model/options/table';
 import { UserError } from '../../model/user-error';
 import { labelsOf } from '../table/labels';
 import { isProbability } from '../table/statistics';
-import type { Column, Table } from '../table/table';
+import { namesOf, type Column, type Table } from '../table/table';
 import { decode, indicatorOf } from './agreement';
-import { reasonsOf, roleReasons, type Assignment } from './assignment';
+import { reasonsOf, type Assignment } from './assignment';
 import { hintsOf } from './column-names';
-import { doubt } from './doubt';
 import { isNamedOutput, namedOutputs } from './find-outputs';
 import { keyNamed } from './label-mismatch';
 import { optionalColumn } from './model-columns';
 
 /** A file with no model under audit may still hold one; its plainly named columns are no features. */
-function modelReasons(table: Table, pool: readonly Column[], options: RoleOptions): [Column | undefined, string][] {
+function modelReasons(table: Table, pool: readonly Column[], options: RoleOptions): [Column | undefined, PlainCode][] {
   const isPlain = (column: Column): boolean => hintsOf(column).subject.length === 0;
   const outputs = pool.filter((column) => isNamedOutput(column) && isPlain(column));
   const truths = pool.filter((column) => isPlain(column) && hintsOf(column).truth >= (outputs.length > 0 ? 2 : 3));
   return [
-    ...outputs.map((column): [Column, string] => [column, "a model's output"]),
-    ...truths.map((column): [Column, string] => [column, roleReasons.truth]),
-    [optionalColumn(table, options.truth), roleReasons.truth],
-    [optionalColumn(table, options.prediction), roleReasons.prediction],
-    [optionalColumn(table, options.score), roleReasons.score],
+    ...outputs.map((column): [Column, PlainCode] => [column, 'someOutput']),
+    ...truths.map((column): [Column, PlainCode] => [column, 'theTruth']),
+    [optionalColumn(table, options.truth), 'theTruth'],
+    [optionalColumn(table, options.prediction), 'thePrediction'],
+    [optionalColumn(table, options.score), 'ownScore'],
   ];
 }
 
@@ -29,20 +29,12 @@ function outcomeValues(column: Column, positive: string | undefined): Float64Arr
   if (column.kind === 'number' && positive === undefined)
     return column.values.map((value) => (Number.isFinite(value) ? value : NaN));
   const labels = labelsOf(column);
-  if (!labels)
-    throw new UserError(`"${column.name}" holds neither numbers nor yes and no. Name another column with --outcome.`);
+  if (!labels) throw new UserError('noOutcome', [column.name], 'outcome');
   if (positive === undefined && labels.isYesNo) return indicatorOf(labels);
   const key = positive === undefined ? undefined : keyNamed(labels, positive);
   if (key === undefined) {
-    const cause =
-      positive === undefined
-        ? `"${column.name}" holds neither numbers nor yes and no.`
-        : `"${column.name}" has no value "${positive}".`;
-    const candidates = labels.codes
-      .map((code) => labels.column.levels[code])
-      .sort()
-      .map((value) => ({ value }));
-    throw doubt(cause, { option: 'positive', prompt: 'Which value is to be counted?', candidates });
+    const levels = labels.codes.map((code) => labels.column.levels[code]).sort();
+    throw new UserError('whichValue', [column.name, positive ?? null], 'positive').offering(levels);
   }
   const counted = new Float64Array(labels.column.levels.length).fill(NaN);
   labels.codes.forEach((code, at) => (counted[code] = +(labels.keys[at] === key)));
@@ -50,10 +42,7 @@ function outcomeValues(column: Column, positive: string | undefined): Float64Arr
 }
 
 export function readOutcome(table: Table, pool: readonly Column[], outcome: Column, options: RoleOptions): Assignment {
-  if (options.baseline !== undefined)
-    throw new UserError(
-      '--outcome audits a column with no model, so there is none to compare with --baseline. Leave out one of them.',
-    );
+  if (options.baseline !== undefined) throw new UserError('outcomeWithBaseline', [], 'baseline');
   const { positive } = options;
   return {
     target: { kind: 'outcome', values: outcomeValues(outcome, positive) },
@@ -65,7 +54,7 @@ export function readOutcome(table: Table, pool: readonly Column[], outcome: Colu
       outcome: outcome.name,
       ...(positive !== undefined && { positive }),
     },
-    reasons: reasonsOf([...modelReasons(table, pool, options), [outcome, roleReasons.outcome]]),
+    reasons: reasonsOf([...modelReasons(table, pool, options), [outcome, 'theOutcome']]),
     required: [outcome],
     notices: [],
   };
@@ -80,14 +69,12 @@ function rankingScore(pool: readonly Column[]): Column {
   const [only, other] =
     [plain.filter(isProbability), plain, numbers.filter(isRank), named].find((found) => found.length > 0) ?? [];
   if (only && !other) return only;
-  const candidates = [...new Set([...named, ...numbers])].map(({ name }) => ({ value: name }));
-  throw doubt('A ranking needs a score.', { option: 'score', prompt: 'Which column orders the rows?', candidates });
+  throw new UserError('whichOrder', [], 'score').offering(namesOf([...new Set([...named, ...numbers])]));
 }
 
 /** Higher comes first, so a column of places, where 1 is the top, is turned over. */
 function orderOf(column: Column): Float64Array {
-  if (column.kind !== 'number')
-    throw new UserError(`"${column.name}" does not hold numbers, so it orders nothing. Name another column.`);
+  if (column.kind !== 'number') throw new UserError('ordersNothing', [column.name], 'score');
   return isRank(column) && !hintsOf(column).score ? column.values.map((place) => -place) : column.values;
 }
 
@@ -111,15 +98,8 @@ export function readRanking(
       score: score.name,
       ...(baseline && { baseline: baseline.name }),
     },
-    reasons: reasonsOf([
-      ...modelReasons(table, pool, options),
-      [baseline, roleReasons.baseline],
-      [score, roleReasons.score],
-    ]),
+    reasons: reasonsOf([...modelReasons(table, pool, options), [baseline, 'baselineOutput'], [score, 'ownScore']]),
     required: baseline ? [score, baseline] : [score],
-    notices:
-      score.kind === 'number' && model === score.values
-        ? []
-        : [`"${score.name}" was read as a place in the ranking: the lowest is the top.`],
+    notices: score.kind === 'number' && model === score.values ? [] : [message('readAsPlace', [score.name])],
   };
 }

@@ -1,13 +1,13 @@
-import type { RoleOptions } from '../../model/options/roles';
+import { message, type Message } from '../../model/message';
+import type { RoleOptions } from '../../model/options/table';
 import { UserError } from '../../model/user-error';
 import type { Input } from '../table/input';
 import { labelKey, labelsOf } from '../table/labels';
 import { cellsOf, hasAtMost, rangeOf, usedCodes } from '../table/statistics';
 import type { Column, Table } from '../table/table';
 import { areClassNumbers, fitOf } from './agreement';
-import { reasonsOf, roleReasons, type Assignment } from './assignment';
+import { reasonsOf, type Assignment } from './assignment';
 import { hintsOf } from './column-names';
-import { doubt, quoteAll } from './doubt';
 import { isNamedOutput } from './find-outputs';
 import { idReason } from './identifiers';
 import { asOutput, findModelColumns, optionalColumn, type ModelColumns } from './model-columns';
@@ -43,18 +43,15 @@ function isRegression(truth: Column | undefined, { prediction, score }: ModelSou
 
 function numbersOf(column: Column): Float64Array {
   if (column.kind === 'number') return column.values;
-  const stray = strayText(column);
-  const found = stray === undefined ? 'does not hold numbers' : `holds text such as "${stray}" among its numbers`;
-  throw new UserError(
-    `"${column.name}" ${found}, so it cannot be part of a regression. Correct the file, or check --truth and --prediction.`,
-  );
+
+  throw new UserError('noRegression', [column.name, strayText(column) ?? null]);
 }
 
-function scaleNotice(truth: Column, output: Column): string | undefined {
+function scaleNotice(truth: Column, output: Column): Message | undefined {
   if (truth.kind !== 'number' || output.kind !== 'number') return undefined;
   const [actual, predicted] = [rangeOf(truth), rangeOf(output)];
   if (predicted.most >= actual.least && predicted.least <= actual.most) return undefined;
-  return `No value of "${output.name}" lies within the range of "${truth.name}". Is one of them a logarithm, or scaled?`;
+  return message('otherScale', [output.name, truth.name]);
 }
 
 function readNumbers(truth: Column | undefined, sides: readonly ModelSource[]): Assignment {
@@ -82,12 +79,7 @@ function baselineColumn(baselineTable: Table, columns: ModelColumns, options: Ro
     return found.prediction ?? (found.score as Column);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const candidates = error.question?.candidates ?? [];
-    throw doubt("The baseline's file has other column names.", {
-      option: 'baseline',
-      prompt: 'Which of them holds its predictions?',
-      candidates,
-    });
+    throw new UserError('whichBaseline', [], 'baseline').offering(error.failure.answers ?? []);
   }
 }
 
@@ -99,23 +91,7 @@ function checkSameTruth(truth: Column | undefined, baselineTable: Table): void {
     columns.find((column) => hintsOf(column).truth === 3 && truth && fitOf(truth, column));
   if (!truth || !theirs || truth.kind === 'text' || theirs.kind === 'text') return;
   if (!hasAtMost(Float64Array.from(cellsOf(theirs)), 1) && (fitOf(truth, theirs)?.agreement ?? 0) < 1 - 1e-4)
-    throw new UserError(
-      `"${truth.name}" differs between the two files, so their rows are not the same ones. Save both in one order, or name a shared id with --on.`,
-    );
-}
-
-function noTruthError({ truthCandidates }: ModelColumns, output: Column, featureCount: number): UserError {
-  const found = `The file has predictions ("${output.name}") but no truth to check them against`;
-  if (featureCount === 0)
-    return new UserError(
-      `${found}, and no features. Add both from the data that the model was given, with --join FILE.`,
-    );
-  const cause = `${found}. If it is in another file, add that with --join FILE; rules can be mined without it.`;
-  return doubt(cause, {
-    option: 'truth',
-    prompt: 'Which column holds the true values?',
-    candidates: truthCandidates,
-  });
+    throw new UserError('otherTruth', [truth.name], 'on');
 }
 
 export interface ModelRequest {
@@ -130,26 +106,21 @@ export function readModel(input: Input, { options, needsTruth, pool }: ModelRequ
   const { table, baselineTable } = input;
   const inFile = baselineTable ? undefined : optionalColumn(table, options.baseline);
   if (inFile && [options.truth, options.prediction, options.score].includes(inFile.name))
-    throw new UserError(
-      `"${inFile.name}" cannot be the baseline as well. Name another model's column with --baseline.`,
-    );
+    throw new UserError('baselineHasRole', [inFile.name], 'baseline');
   const ownPool = pool.filter((column) => column !== inFile);
   let columns = findModelColumns(input, ownPool, options, needsTruth);
   const output = (columns.prediction ?? columns.score) as Column;
-  if (isEmpty(output))
-    throw new UserError(`"${output.name}" is empty. Name the model's output with --prediction or --score.`);
+  if (isEmpty(output)) throw new UserError('emptyOutput', [output.name], 'prediction');
   if (columns.truth && isEmpty(columns.truth)) {
-    if (needsTruth)
-      throw new UserError(
-        `"${columns.truth.name}" is empty, so there is no truth to audit against. Add it with --join FILE and --truth.`,
-      );
+    if (needsTruth) throw new UserError('emptyTruth', [columns.truth.name], 'join');
     columns = { ...columns, truth: undefined };
   }
   const { truth, others } = columns;
   if (!truth && needsTruth) {
     const isLeft = (column: Column): boolean =>
       column !== output && column.kind !== 'text' && !isNamedOutput(column) && !idReason(column, table.rowCount);
-    throw noTruthError(columns, output, ownPool.filter(isLeft).length);
+    if (!ownPool.some(isLeft)) throw new UserError('noTruthOrFeatures', [output.name], 'join');
+    throw new UserError('noTruth', [output.name], 'truth').offering(columns.truthCandidates);
   }
 
   const sides: ModelSource[] = [{ prediction: columns.prediction, score: columns.score, pool: ownPool }];
@@ -166,7 +137,7 @@ export function readModel(input: Input, { options, needsTruth, pool }: ModelRequ
     .filter(({ isScore, tag }) => !isScore || !labelTags.has(tag))
     .map(({ column }) => column.name);
   const baselineName = baselineTable && input.files.find(({ role }) => role === 'baseline')?.name;
-  const offer = `The file also holds ${quoteAll(otherModels)}, from another model; --baseline compares the two.`;
+  const offer = message('otherModels', [otherModels], 'baseline');
   return {
     ...assignment,
     roles: {
@@ -175,12 +146,12 @@ export function readModel(input: Input, { options, needsTruth, pool }: ModelRequ
       ...(otherModels.length > 0 && { otherModels }),
     },
     reasons: reasonsOf([
-      ...others.map(({ column, isRival }) => [column, isRival ? roleReasons.rival : roleReasons.ownForm] as const),
-      [columns.score, roleReasons.score],
+      ...others.map(({ column, isRival }) => [column, isRival ? 'rivalOutput' : 'ownOutput'] as const),
+      [columns.score, 'ownScore'],
       ...assignment.reasons,
-      [baseline, roleReasons.baseline],
-      [columns.prediction, roleReasons.prediction],
-      [truth, roleReasons.truth],
+      [baseline, 'baselineOutput'],
+      [columns.prediction, 'thePrediction'],
+      [truth, 'theTruth'],
     ]),
     notices: [...columns.notices, ...assignment.notices, ...(otherModels.length > 0 && !baseline ? [offer] : [])],
   };

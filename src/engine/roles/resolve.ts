@@ -1,31 +1,31 @@
+import { hasCode, message } from '../../model/message';
+import type { RoleOptions } from '../../model/options/table';
 import { UserError } from '../../model/user-error';
-import { metricNamed } from '../measures/metric-table';
 import type { Input } from '../table/input';
+import { RowSet } from '../table/row-set';
 import { columnNamed, type Codes, type Column } from '../table/table';
-import { rowsOfMask, take, takeColumn, takeRows } from '../table/take-rows';
+import { take, takeColumn, takeRows } from '../table/take-rows';
 import { parseWhere } from '../table/where';
 import type { Assignment } from './assignment';
 import { chooseFeatures } from './choose-features';
 import { hintsOf } from './column-names';
 import type { ClassModel, Dataset, Target } from './dataset';
-import { quoteAll } from './doubt';
 import { isNamedOutput } from './find-outputs';
-import { nonFeatures, weightReason } from './non-features';
+import { nonFeatures } from './non-features';
 import { readOutcome, readRanking } from './read-free';
 import { readModel } from './read-model';
-import type { ResolveOptions } from './resolve-options';
 import { selectRows } from './select-rows';
 import { findSplit } from './split';
 
-type Purpose = 'audit' | 'rules';
+/** Only an `audit` needs a truth: `selections` are audited without one, and so is a `ranking`, by any score. */
+export type Purpose = 'audit' | 'selections' | 'ranking' | 'rules';
 
-function readTarget(input: Input, pool: readonly Column[], options: ResolveOptions, purpose: Purpose): Assignment {
+function readTarget(input: Input, pool: readonly Column[], options: RoleOptions, purpose: Purpose): Assignment {
   const { table, baselineTable } = input;
   if (options.outcome !== undefined) return readOutcome(table, pool, columnNamed(table, options.outcome), options);
   if (options.task === 'ranking') return readRanking(table, pool, options, baselineTable);
-  const metric = options.metric === undefined ? undefined : metricNamed(options.metric);
-  const request = { options, pool, needsTruth: purpose === 'audit' && !metric?.withoutTruth };
-  if (!metric?.isOfRank) return readModel(input, request);
+  const request = { options, pool, needsTruth: purpose === 'audit' };
+  if (purpose !== 'ranking') return readModel(input, request);
   // A classifier's score can rank, and then its other metrics stay at hand; but any score will do.
   try {
     const assignment = readModel(input, request);
@@ -70,14 +70,15 @@ function narrow(dataset: Dataset, fileRows: Uint32Array): Dataset {
   const features = dataset.features.map(
     (feature) => (copyOf.get(feature) as typeof feature | undefined) ?? takeColumn(feature, fileRows),
   );
-  const isTest = dataset.isTest && take(dataset.isTest, fileRows);
-  return { ...dataset, table, fileRows, features, target: takeTarget(dataset.target, fileRows), isTest };
+  const wereTest = dataset.testRows;
+  const testRows = wereTest && RowSet.where(fileRows.length, (row) => wereTest.has(fileRows[row]));
+  return { ...dataset, table, fileRows, features, target: takeTarget(dataset.target, fileRows), testRows };
 }
 
 /** Works out each column's role on the whole file, and then keeps the rows that are to be used. */
-export function resolveDataset(input: Input, options: ResolveOptions, purpose: Purpose): Dataset {
+export function resolveDataset(input: Input, options: RoleOptions, purpose: Purpose): Dataset {
   const { table } = input;
-  if (table.rowCount === 0) throw new UserError('The file has no rows. Choose a file with a row for each prediction.');
+  if (table.rowCount === 0) throw new UserError('noRows');
   const cohort = typeof options.where === 'string' ? parseWhere(options.where, table) : (options.where ?? []);
   const unfit = nonFeatures(table, input.joinKey);
   const given = [options.truth, options.prediction, options.score, options.baseline, options.outcome];
@@ -96,33 +97,33 @@ export function resolveDataset(input: Input, options: ResolveOptions, purpose: P
   };
   const assignment = readTarget(input, table.columns.filter(mayHaveRole), options, purpose);
 
-  const setAside = new Map([...unfit, ...(split ? [[split.column, 'the split'] as const] : []), ...assignment.reasons]);
+  const setAside = new Map([...unfit, ...(split ? [[split.column, 'theSplit'] as const] : []), ...assignment.reasons]);
   const choice = chooseFeatures(table, setAside, assignment.target, options);
-  const rows = selectRows(input, { cohort, required: assignment.required, split, purpose, rows: options.rows });
+  const selection = selectRows(input, {
+    cohort,
+    required: assignment.required,
+    split,
+    rows: purpose === 'rules' ? 'both' : options.rows,
+  });
   const { truth, prediction, score, outcome } = assignment.roles;
   const excluded = choice.roles.excluded.filter(({ column }) => ![truth, prediction, score, outcome].includes(column));
-  const namesFor = (isReason: (reason: string) => boolean): string[] =>
-    excluded.filter(({ reason }) => isReason(reason)).map(({ column }) => column);
-  const weights = namesFor((reason) => reason === weightReason);
-  const leaks = namesFor((reason) => reason.startsWith('a leak'));
+  const [weights, leaks] = (['weight', 'leak'] as const).map((code) =>
+    excluded.filter(({ reason }) => hasCode(reason, code)).map(({ column }) => column),
+  );
   const dataset: Dataset = {
     table,
-    skippedRows: rows.skippedRows,
-    roles: { ...assignment.roles, ...choice.roles, excluded, ...(rows.split && { split: rows.split }) },
+    skippedRows: selection.skippedRows,
+    roles: { ...assignment.roles, ...choice.roles, excluded, ...(selection.split && { split: selection.split }) },
     features: choice.features,
     target: assignment.target,
-    isTest: rows.isTest,
-    scope: rows.scope,
+    testRows: selection.testRows,
+    scope: selection.scope,
     notices: [
       ...assignment.notices,
-      ...rows.notices,
-      ...(weights.length > 0
-        ? [`The sample weights in ${quoteAll(weights)} are not applied: every row counts once.`]
-        : []),
-      ...(leaks.length > 0
-        ? [`Set aside for restating the truth or the model's output: ${quoteAll(leaks)}. --include puts a column back.`]
-        : []),
+      ...selection.notices,
+      ...(weights.length > 0 ? [message('weightsUnused', [weights])] : []),
+      ...(leaks.length > 0 ? [message('leaksSetAside', [leaks], 'include')] : []),
     ],
   };
-  return rows.mask ? narrow(dataset, rowsOfMask(rows.mask)) : dataset;
+  return selection.rows.size < table.rowCount ? narrow(dataset, selection.rows.indices()) : dataset;
 }

@@ -1,10 +1,10 @@
-import { defaultThreshold } from '../../model/defaults';
-import { formatNumber } from '../../model/number-format';
-import { rangeOf, sortedValues } from '../table/statistics';
+import { message } from '../../model/message';
+import { defaultThreshold } from '../../model/options/table';
+import { UserError } from '../../model/user-error';
+import { finiteRange, rangeOf, sortedValues } from '../table/statistics';
 import type { Codes, NumberColumn } from '../table/table';
 import { isLogit } from './class-columns';
 import { hintsOf } from './column-names';
-import { doubt } from './doubt';
 
 export interface ScoreScale {
   /** Probabilities where the scale allows, else the column's own numbers. */
@@ -40,21 +40,16 @@ export function scaleOf(column: NumberColumn): ScoreScale {
 
 /** The best guess selects as many rows as truly have the class. */
 export function thresholdDoubt(column: NumberColumn, actual: Codes | undefined, ofClass: number): Error {
-  const { least, most } = rangeOf(column);
+  const [least, most] = finiteRange(column.values);
   const sorted = sortedValues(column.values);
   const share = actual ? actual.filter((code) => code === ofClass).length / actual.length : 0.5;
   const matching = sorted[Math.min(sorted.length - 1, Math.floor(sorted.length * (1 - share)))];
   const [first, second] = [matching, (least + most) / 2].map((value) => String(Number(value.toPrecision(4))));
   const candidates = [
-    { value: first, detail: 'selects about as many rows as are positive' },
-    { value: second, detail: 'the middle of its range' },
+    { value: first, detail: message('matchingThreshold') },
+    { value: second, detail: message('middleThreshold') },
   ];
-  return doubt(
-    `"${column.name}" runs from ${formatNumber(least)} to ${formatNumber(most)}, so it is no probability, and there is no predicted label.`,
-    {
-      option: 'threshold',
-      prompt: 'From which score on is a row predicted positive?',
-      candidates: candidates.slice(0, first === second ? 1 : 2),
-    },
+  return new UserError('whichThreshold', [column.name, least, most], 'threshold').offering(
+    candidates.slice(0, first === second ? 1 : 2),
   );
 }

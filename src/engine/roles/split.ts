@@ -1,11 +1,11 @@
 import type { Condition } from '../../model/condition';
+import { message, type Message } from '../../model/message';
 import { UserError } from '../../model/user-error';
 import { labelsOf, type Labels } from '../table/labels';
 import { byName } from '../table/order';
 import { levelCounts, spellingsOf } from '../table/statistics';
-import { columnNamed, type Column, type Table } from '../table/table';
+import { columnNamed, namesOf, type Column, type Table } from '../table/table';
 import { hintsOf, wordsOf } from './column-names';
-import { doubt, quoteAll } from './doubt';
 
 export type SplitPart = 'train' | 'validation' | 'test';
 
@@ -13,7 +13,7 @@ export interface Split {
   readonly column: Column;
   /** The condition that selects the rows of these parts, or nothing where there are none. */
   readonly select: (...parts: SplitPart[]) => Condition | undefined;
-  readonly notices: readonly string[];
+  readonly notice?: Message;
 }
 
 const partWords: [SplitPart, RegExp][] = [
@@ -54,39 +54,30 @@ function isSplit(column: Column): boolean {
 }
 
 /** Of two values that name no part, the rarer marks the test rows. */
-function guessParts(column: Column): { labels: Labels; parts: SplitPart[]; notices: string[] } {
+function guessParts(column: Column): { labels: Labels; parts: SplitPart[]; notice?: Message } {
   const labels = labelsOf(column);
   const counts = labels?.codes.map((code) => levelCounts(labels.column)[code]) ?? [];
   const levels = labels?.codes.map((code) => labels.column.levels[code]) ?? [];
   if (!labels || counts.length !== 2 || counts[0] === counts[1])
-    throw new UserError(
-      `"${column.name}" does not tell training rows from test rows${labels ? ` (it holds ${quoteAll(levels.sort())})` : ''}. Name a column of "train" and "test" with --split, or select rows with --where.`,
-    );
+    throw new UserError('noSplit', [column.name, levels.sort()], 'split');
   const rarer = +(counts[1] < counts[0]);
-  const notices = [`The rows where "${column.name}" is "${levels[rarer]}", the fewer, were taken as the test rows.`];
-  return { labels, parts: counts.map((_, at) => (at === rarer ? 'test' : 'train')), notices };
+  const notice = message('fewerAreTest', [column.name, levels[rarer]]);
+  return { labels, parts: counts.map((_, at) => (at === rarer ? 'test' : 'train')), notice };
 }
 
 export function findSplit(table: Table, pool: readonly Column[], given: string | undefined): Split | undefined {
   const found = given === undefined ? pool.filter(isSplit).sort(byName) : [columnNamed(table, given)];
   const named = found.filter((column) => column.kind === 'category' && !labelsOf(column)?.isYesNo);
-  if (named.length > 1) {
-    const candidates = named.map(({ name }) => ({ value: name }));
-    throw doubt('Several columns name training and test rows.', {
-      option: 'split',
-      prompt: 'Which is the split?',
-      candidates,
-    });
-  }
+  if (named.length > 1) throw new UserError('whichSplit', [], 'split').offering(namesOf(named));
   const column = named[0] ?? found[0];
   if (!column) return undefined;
   const read = partsOf(column);
-  const { labels, parts, notices } = read?.parts.some(Boolean) ? { ...read, notices: [] } : guessParts(column);
+  const { labels, parts, notice } = read?.parts.some(Boolean) ? { ...read, notice: undefined } : guessParts(column);
   // Beside named training rows, all others are held out; beside named test rows, all others train.
   const unnamed: SplitPart = parts.includes('train') ? 'validation' : 'train';
   const select = (...wanted: SplitPart[]): Condition | undefined => {
     const codes = labels.codes.filter((_, at) => wanted.includes(parts[at] ?? unnamed));
     return codes.length > 0 ? { column: column.name, in: spellingsOf(labels.column, codes) } : undefined;
   };
-  return { column, select, notices };
+  return { column, select, notice };
 }

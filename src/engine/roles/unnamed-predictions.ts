@@ -1,15 +1,12 @@
-import type { UserError } from '../../model/user-error';
+import { UserError } from '../../model/user-error';
 import type { Input } from '../table/input';
 import { labelsOf } from '../table/labels';
 import { byName } from '../table/order';
 import { isProbability, rangeOf } from '../table/statistics';
-import type { Column } from '../table/table';
+import { namesOf, type Column } from '../table/table';
 import { fitOf } from './agreement';
 import { hintsOf } from './column-names';
-import { doubt } from './doubt';
 import { isNamedOutput, namedOutputs } from './find-outputs';
-
-export const predictionPrompt = "Which column holds the model's predictions?";
 
 /** Columns whose values follow the truth, for a file whose names do not tell. */
 function mirrorsOf(
@@ -35,9 +32,7 @@ export function noPrediction(pool: readonly Column[], truth?: Column): UserError
   const likeliest = [
     ...new Set([...namedOutputs(pool).filter((column) => !truth || isNamedOutput(column)), ...others]),
   ];
-  const candidates = likeliest.map(({ name }) => ({ value: name }));
-  const cause = 'No column looks like a prediction or a score. (To audit a column with no model, use --outcome.)';
-  return doubt(cause, { option: 'prediction', prompt: predictionPrompt, candidates });
+  return new UserError('noPrediction', [], 'prediction').offering(namesOf(likeliest));
 }
 
 /** PyCaret 2 calls its prediction `Label`; `Score` is then the confidence in it, and numbers have more digits. */

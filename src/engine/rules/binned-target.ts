@@ -1,13 +1,15 @@
+import { describeRange } from '../../model/notation';
 import type { Consequent, RuleTarget } from '../../model/rules';
 import { UserError } from '../../model/user-error';
-import { describeRange } from '../../model/wording';
 import { agreementOutcomes, pairOutcomes } from '../measures/row-outcomes';
 import type { ClassTarget, Dataset } from '../roles/dataset';
-import { countCodes } from '../table/statistics';
+import { binValues, boundsOfBin, countInBins } from '../table/bins';
+import { RowSet } from '../table/row-set';
+import { countCodes, finiteRange } from '../table/statistics';
 import type { Codes } from '../table/table';
 import { valuesAt } from '../table/take-rows';
+import { shortEdges } from './items';
 import { kMeansEdges } from './k-means';
-import { binValues, boundsOf, shortEdges } from './number-bins';
 
 /** The prediction or the truth, in bins. */
 export interface BinnedColumn {
@@ -15,10 +17,12 @@ export interface BinnedColumn {
   readonly binOfRow: Codes;
   /** By bin, its training rows. */
   readonly counts: Uint32Array;
+  /** Of the whole table. */
+  rowsIn(bin: number): RowSet;
 }
 
 export interface BinnedTarget {
-  readonly bins: readonly { readonly consequent: Consequent; readonly label: string }[];
+  readonly bins: readonly { readonly consequent: Consequent; readonly label: string; readonly trueLabel: string }[];
   readonly predicted: BinnedColumn;
   /** `errors` is by row the absolute error, or 1 for a wrong class. `values` is there for numbers. */
   readonly truth?: BinnedColumn & { readonly errors: Float64Array; readonly values?: Float64Array };
@@ -27,62 +31,70 @@ export interface BinnedTarget {
 
 const histogramBars = 40;
 
-function sideOf(binOfRow: Codes, binCount: number, rows: Uint32Array): BinnedColumn {
-  return { binOfRow, counts: countCodes(binOfRow, binCount, rows) };
+function binnedColumn(binOfRow: Codes, binCount: number, rows: Uint32Array): BinnedColumn {
+  const known: RowSet[] = [];
+  const rowsIn = (bin: number): RowSet =>
+    (known[bin] ??= RowSet.withCodes(binOfRow, new Uint8Array(binCount).fill(1, bin, bin + 1)));
+  return { binOfRow, counts: countCodes(binOfRow, binCount, rows), rowsIn };
 }
 
 function binClasses({ classes, model, truth }: ClassTarget, rows: Uint32Array): BinnedTarget {
   return {
-    bins: classes.map((label) => ({ consequent: { in: [label] }, label })),
-    predicted: sideOf(model.predicted, classes.length, rows),
-    truth: truth && { ...sideOf(truth, classes.length, rows), errors: agreementOutcomes(truth, model.predicted, 0) },
+    bins: classes.map((label) => ({ consequent: { in: [label] }, label, trueLabel: label })),
+    predicted: binnedColumn(model.predicted, classes.length, rows),
+    truth: truth && {
+      ...binnedColumn(truth, classes.length, rows),
+      errors: agreementOutcomes(truth, model.predicted, 0),
+    },
   };
 }
 
-function histogramOf(sides: readonly Float64Array[]): RuleTarget['histogram'] {
-  let [low, high] = [Infinity, -Infinity];
-  for (const values of sides) {
-    for (let row = 0; row < values.length; row++) {
-      if (values[row] < low && values[row] > -Infinity) low = values[row];
-      if (values[row] > high && values[row] < Infinity) high = values[row];
-    }
-  }
+function targetHistogram(columns: readonly Float64Array[]): RuleTarget['histogram'] {
+  const ends = columns.flatMap(finiteRange);
+  const [low, high] = [Math.min(...ends), Math.max(...ends)];
   const width = (high - low) / histogramBars;
   if (!(width > 0 && width < Infinity)) return undefined;
-  const [prediction, truth = null] = sides.map((values) => {
-    const counts = new Uint32Array(histogramBars);
-    for (let row = 0; row < values.length; row++)
-      counts[Math.max(0, Math.min(histogramBars - 1, Math.floor((values[row] - low) / width)))]++;
-    return [...counts];
-  });
-  return { edges: [...prediction.map((_, bar) => low + bar * width), high], prediction, truth };
+  const edges = [...Array.from({ length: histogramBars }, (_, bar) => low + bar * width), high];
+  const [prediction, truth = null] = columns.map((values) => countInBins(values, edges));
+  return { edges, prediction, truth };
 }
 
-function binNumbers(name: string, sides: readonly Float64Array[], rows: Uint32Array, bins: number): BinnedTarget {
-  const trained = sides.map((values) => valuesAt(values, rows));
+function binNumbers(
+  [name, truthName]: string[],
+  columns: readonly Float64Array[],
+  rows: Uint32Array,
+  bins: number,
+): BinnedTarget {
+  const trained = columns.map((values) => valuesAt(values, rows));
   const edges = kMeansEdges(trained[0], bins);
-  const binned = sides.map((values) => binValues(values, edges));
-  const short = shortEdges(binned);
+  const binned = columns.map((values) => binValues(values, edges));
+  const short = shortEdges(edges, binned);
+  const labelOf = (of: string, bin: number): string =>
+    edges.length === 0 ? `any ${of}` : describeRange(of, boundsOfBin(short, bin));
   const [predicted, truth] = binned.map(({ codes }) => {
     for (let row = 0; row < codes.length; row++) codes[row]--;
-    return sideOf(codes, edges.length + 1, rows);
+    return binnedColumn(codes, edges.length + 1, rows);
   });
   return {
     bins: Array.from(predicted.counts, (_, bin) => ({
-      consequent: boundsOf(edges, bin),
-      label: edges.length === 0 ? `any ${name}` : describeRange(name, boundsOf(short, bin)),
+      consequent: boundsOfBin(edges, bin),
+      label: labelOf(name, bin),
+      trueLabel: labelOf(truthName, bin),
     })),
     predicted,
-    truth: truth && { ...truth, values: sides[1], errors: pairOutcomes(sides[0], sides[1], (a, b) => Math.abs(a - b)) },
-    histogram: histogramOf(trained),
+    truth: truth && {
+      ...truth,
+      values: columns[1],
+      errors: pairOutcomes(columns[0], columns[1], (a, b) => Math.abs(a - b)),
+    },
+    histogram: targetHistogram(trained),
   };
 }
 
 /** The bins come from the predictions on `rows`. A ranking's scores are not on the truth's scale, so it has no truth. */
 export function binTarget({ target, roles }: Dataset, rows: Uint32Array, bins: number): BinnedTarget {
-  if (target.kind === 'outcome')
-    throw new UserError("Rules explain a model's predictions. Name them with --prediction.");
+  if (target.kind === 'outcome') throw new UserError('rulesNeedModel', [], 'prediction');
   if (target.kind === 'classes') return binClasses(target, rows);
-  const sides = target.truth && roles.task !== 'ranking' ? [target.model, target.truth] : [target.model];
-  return binNumbers(roles.prediction ?? roles.score ?? 'prediction', sides, rows, bins);
+  const columns = target.truth && roles.task !== 'ranking' ? [target.model, target.truth] : [target.model];
+  return binNumbers([roles.prediction ?? roles.score ?? 'prediction', roles.truth ?? 'truth'], columns, rows, bins);
 }

@@ -46,7 +46,7 @@ export function correlatedColumns(
   const kept: Profile[] = [];
   const dropped: Rules['dropped'] = [];
   columns.forEach((column, index) => {
-    report({ stage: 'Looking for correlated features', fraction: (index / columns.length) ** 2 });
+    report({ stage: 'findingCorrelations', fraction: (index / columns.length) ** 2 });
     const profile = profileOf(column.name, valuesAt(column.values, rows), sampleSize);
     for (const earlier of kept) {
       if (!mayCorrelate(earlier, profile, limit)) continue;

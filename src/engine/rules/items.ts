@@ -1,24 +1,27 @@
-import type { Condition, Term } from '../../model/condition';
+import type { Condition, RangeCondition, Term } from '../../model/condition';
+import { describeRange, describeTerm } from '../../model/notation';
 import type { ReportProgress } from '../../model/progress';
 import type { Rules } from '../../model/rules';
-import { describeTerm } from '../../model/wording';
-import { levelTerm } from '../features/level-conditions';
+import { codeCountOf, codesOf } from '../features/axis';
+import { firstCodeOf, isRangeClause, termOf, type RangeClause } from '../features/clause';
+import { levelPartition, rangePartition, type Partition } from '../features/partition';
 import type { Feature } from '../roles/dataset';
-import type { ItemTree } from '../search/space';
+import { selectItems, type Items } from '../search/trees/grow';
 import { asCategory } from '../table/as-category';
+import { boundsOfBin } from '../table/bins';
 import { compareText } from '../table/order';
-import { countCodes } from '../table/statistics';
-import { missingCode, type Codes, type NumberColumn } from '../table/table';
+import type { Ranks } from '../table/rank-values';
+import { roundestBetween } from '../table/round-bounds';
+import { countCodes, usedCodes } from '../table/statistics';
+import { isNumeric, missingCode, type NumberColumn } from '../table/table';
 import { valuesAt } from '../table/take-rows';
 import { holdsPostalNumbers } from '../table/value-structure';
 import { correlatedColumns } from './correlation';
 import { kMeansEdges } from './k-means';
-import { binConditions, binValues } from './number-bins';
 
-/** The conditions that a rule can use, numbered as in a search space of `trees`. */
-export interface RuleItems extends Pick<Rules, 'edges' | 'dropped'> {
-  readonly trees: readonly ItemTree[];
-  /** `place` is the feature's position in the file. */
+/** The conditions that a rule can use. */
+export interface RuleItems extends Items, Pick<Rules, 'edges' | 'dropped'> {
+  /** By item. `place` is the feature's position in the file. */
   readonly terms: readonly { readonly term: Term; readonly place: number }[];
 }
 
@@ -28,18 +31,21 @@ export interface ItemSettings {
   readonly leastRows: number;
 }
 
-interface Candidates {
-  readonly tree: ItemTree;
-  readonly terms: RuleItems['terms'];
-  /** The rows of its most frequent item. */
-  readonly widest: number;
+/** The shortest numbers that split each of these columns where the edges that they were binned at do. */
+export function shortEdges(edges: readonly number[], columns: readonly Ranks[], kind?: NumberColumn['kind']): number[] {
+  return edges.map((edge, bin) => {
+    const below = Math.max(...columns.map(({ highs }) => highs[bin + 1]));
+    const above = Math.min(...columns.map(({ lows }) => lows[bin + 2]));
+    return Number.isFinite(above - below) ? roundestBetween(below, above, kind, edge) : edge;
+  });
 }
 
-/** One item for each of the `chosen` codes, in their order. */
-export function flatTree(family: string, codes: Codes, codeCount: number, chosen: readonly number[]): ItemTree {
-  const itemOfCode = new Int32Array(codeCount).fill(-1);
-  chosen.forEach((code, item) => (itemOfCode[code] = item));
-  return { family, codes, itemOfCode, parents: chosen.map(() => -1) };
+/** A bin has its exact bounds, and a label with the shortest bounds that select the same rows. */
+function binTerm(clause: RangeClause, edges: readonly number[]): Term {
+  const { feature, ranks } = clause.axis;
+  const bounds = boundsOfBin(shortEdges(edges, [ranks], feature.kind), clause.from - 1);
+  const [{ label = describeRange(feature.name, bounds) }] = termOf({ ...clause, bounds }) as RangeCondition[];
+  return [{ column: feature.name, ...clause.bounds, label }];
 }
 
 export function buildItems(
@@ -49,48 +55,44 @@ export function buildItems(
   report: ReportProgress,
 ): RuleItems {
   const features = given.map((feature) =>
-    feature.kind !== 'category' && holdsPostalNumbers(feature) ? asCategory(feature) : feature,
+    isNumeric(feature) && holdsPostalNumbers(feature) ? asCategory(feature) : feature,
   );
-  const numeric = features.filter((feature): feature is NumberColumn => feature.kind !== 'category');
-  const dropped = correlatedColumns(numeric, rows, maxCorrelation, report);
-  const droppedNames = new Set(dropped.map(({ column }) => column));
-  const candidates: Candidates[] = [];
-  const addColumn = (place: number, codes: Codes, codeCount: number, termOf: (code: number) => Term): void => {
-    const counts = countCodes(codes, codeCount, rows);
-    const chosen = [...counts.keys()]
-      .filter((code) => code !== missingCode && counts[code] >= leastRows && counts[code] < rows.length)
-      .map((code) => ({ code, term: termOf(code), place }))
-      .sort((left, right) => compareText(describeTerm(left.term), describeTerm(right.term)));
-    if (chosen.length === 0) return;
-    const tree = flatTree(
-      features[place].name,
-      codes,
-      codeCount,
-      chosen.map(({ code }) => code),
-    );
-    candidates.push({
-      tree,
-      terms: chosen,
-      widest: chosen.reduce((most, { code }) => Math.max(most, counts[code]), 0),
-    });
+  const dropped = correlatedColumns(features.filter(isNumeric), rows, maxCorrelation, report);
+  const edges: Rules['edges'] = [];
+  const partitionOf = (feature: Feature): Partition => {
+    if (!isNumeric(feature))
+      return levelPartition(
+        { feature },
+        usedCodes(feature).map((code) => [code]),
+      );
+    if (dropped.some(({ column }) => column === feature.name)) return [];
+    const own = kMeansEdges(valuesAt(feature.values, rows), bins);
+    edges.push({ column: feature.name, edges: own });
+    return rangePartition(feature, own);
   };
 
-  const edges: Rules['edges'] = [];
-  features.forEach((feature, place) => {
-    report({ stage: 'Binning the features', fraction: place / features.length });
-    if (feature.kind === 'category') {
-      addColumn(place, feature.codes, feature.levels.length, (code) => levelTerm({ feature }, [code]));
-    } else if (!droppedNames.has(feature.name)) {
-      const binned = binValues(feature.values, kMeansEdges(valuesAt(feature.values, rows), bins));
-      const conditions = binConditions(feature, binned);
-      edges.push({ column: feature.name, edges: [...binned.edges] });
-      addColumn(place, binned.codes, conditions.length + 1, (code) => [conditions[code - 1]]);
-    }
+  const trees = features.flatMap((feature, place) => {
+    report({ stage: 'binningFeatures', fraction: place / features.length });
+    const partition = partitionOf(feature);
+    if (partition.length === 0) return [];
+    const [{ axis }] = partition;
+    const counts = countCodes(codesOf(axis), codeCountOf(axis), rows);
+    const children = partition
+      .filter((clause) => firstCodeOf(clause) !== missingCode)
+      .map((clause) => ({ clause, place, size: counts[firstCodeOf(clause)], children: [] }))
+      .filter(({ size }) => size >= leastRows && size < rows.length)
+      .map((node) => ({
+        ...node,
+        term: isRangeClause(node.clause) ? binTerm(node.clause, edges[edges.length - 1].edges) : termOf(node.clause),
+      }))
+      .sort((left, right) => compareText(describeTerm(left.term), describeTerm(right.term)));
+    return children.length > 0
+      ? [{ axis, children, widest: children.reduce((most, { size }) => Math.max(most, size), 0) }]
+      : [];
   });
-
   // Narrow conditions first, which makes the search smallest; the order of the file decides nothing.
-  const used = candidates.sort((a, b) => a.widest - b.widest || compareText(a.tree.family, b.tree.family));
-  return { trees: used.map(({ tree }) => tree), terms: used.flatMap(({ terms }) => terms), edges, dropped };
+  trees.sort((left, right) => left.widest - right.widest || compareText(left.axis.family, right.axis.family));
+  return { ...selectItems(trees, () => true), terms: trees.flatMap(({ children }) => children), edges, dropped };
 }
 
 export function ruleConditions({ terms }: RuleItems, items: readonly number[]): Condition[] {

@@ -1,21 +1,20 @@
 import type { Provenance } from '../../model/audit';
-import { rulesDefaults } from '../../model/defaults';
-import { formatRows } from '../../model/number-format';
-import type { MiningOptions } from '../../model/options/mining';
+import { message, type Message, type PlainCode } from '../../model/message';
+import { withDefaults } from '../../model/options/option';
+import { miningOptions, type MiningOptions } from '../../model/options/table';
 import type { ReportProgress } from '../../model/progress';
 import type { Rules } from '../../model/rules';
 import { UserError } from '../../model/user-error';
 import type { Dataset } from '../roles/dataset';
+import { RowSet } from '../table/row-set';
 import { rowsForShare } from '../table/statistics';
-import { allRows, rowsOfMask } from '../table/take-rows';
 import { assess, mostMissed } from './assess';
 import { binTarget, type BinnedColumn } from './binned-target';
 import { buildItems, type RuleItems } from './items';
 import { mineBins, type Mined, type MiningLimits } from './mine-bins';
-import { coverageSummary, droppedNotices, limitNotices, noRuleSummary, type Remedy } from './summary';
 import { chanceLevels } from './verdicts';
 
-export type MinedRules = Omit<Rules, keyof Provenance | 'options'> & { notices: string[] };
+export type MinedRules = Omit<Rules, keyof Provenance | 'options'> & { notices: Message[] };
 
 /** For each of the prediction and the truth, in the search's counted words. */
 const workBudget = 8e9;
@@ -25,10 +24,13 @@ const mostRulesWhenLifted = 250_000;
 /** Under this many rows, a rule is easily chance. */
 const fewRows = 5;
 
-function splitRows({ table, isTest }: Dataset): [train: Uint32Array, test: Uint32Array] {
-  if (!isTest) return [allRows(table.rowCount), new Uint32Array()];
-  const [train, test] = [rowsOfMask(isTest.map((flag) => 1 - flag)), rowsOfMask(isTest)];
-  return train.length > 0 ? [train, test] : [test, train];
+function splitRows({ table, testRows = new RowSet(table.rowCount) }: Dataset): [train: RowSet, test: RowSet] {
+  const train = RowSet.all(table.rowCount).without(testRows);
+  return train.size > 0 ? [train, testRows] : [testRows, train];
+}
+
+function limitNotice(of: 'rules' | 'missed', { budgetReached, isFull, exactUpTo }: Mined): Message | false {
+  return budgetReached && message('miningCutShort', [of, isFull, exactUpTo], isFull ? 'support' : 'maxConditions');
 }
 
 /** Lowers the support tenfold until some condition makes a bin more likely, then the confidence to what that reaches. */
@@ -38,7 +40,7 @@ function findRemedy(
   confidence: number,
   rowCount: number,
   mineAt: (support: number) => Mined,
-): Remedy | undefined {
+): Pick<MiningOptions, 'support' | 'confidence'> | undefined {
   let [mined, lowered] = [first, support];
   while (mined.nearest === 0) {
     if (lowered * rowCount <= fewRows) return undefined;
@@ -53,11 +55,17 @@ function findRemedy(
 }
 
 export function mineRules(dataset: Dataset, options: MiningOptions, report: ReportProgress): MinedRules {
-  const { bins = rulesDefaults.bins, maxCorrelation = rulesDefaults.maxCorrelation, maxConditions } = options;
-  const { support = rulesDefaults.support, confidence = rulesDefaults.confidence } = options;
-  const [trainRows, testRows] = splitRows(dataset);
-  if (trainRows.length === 0)
-    throw new UserError('There are no rows to mine rules from. Give a file with predictions.');
+  const {
+    bins,
+    maxCorrelation,
+    maxConditions,
+    support,
+    confidence,
+    classify: method,
+  } = withDefaults(miningOptions, options);
+  const [train, testRows] = splitRows(dataset);
+  const trainRows = train.indices();
+  if (train.size === 0) throw new UserError('noRows');
   const limits: MiningLimits = {
     leastRows: rowsForShare(support, trainRows.length),
     confidence,
@@ -67,21 +75,19 @@ export function mineRules(dataset: Dataset, options: MiningOptions, report: Repo
   };
   const itemsFor = (leastRows: number): RuleItems =>
     buildItems(dataset.features, trainRows, { bins, maxCorrelation, leastRows }, report);
-  const mine = (stage: string, { trees }: RuleItems, side: BinnedColumn, within = limits): Mined =>
-    mineBins(trees, side, trainRows, within, (fraction) => report({ stage, fraction }));
+  const mine = (stage: PlainCode, { trees }: RuleItems, column: BinnedColumn, within = limits): Mined =>
+    mineBins(trees, column, trainRows, within, (fraction) => report({ stage, fraction }));
 
   const target = binTarget(dataset, trainRows, bins);
   const items = itemsFor(limits.leastRows);
-  const learned = mine("Mining the model's rules", items, target.predicted);
+  const learned = mine('miningPredictions', items, target.predicted);
   const leastEvidence = chanceLevels(items.terms.length, items.trees.length);
-  const real = target.truth && mine("Mining the truth's rules", items, target.truth, { ...limits, leastEvidence });
+  const real = target.truth && mine('miningTruth', items, target.truth, { ...limits, leastEvidence });
   const assessment = {
-    items,
-    target,
-    trainRows,
+    train: { rows: train, items, target },
     testRows,
     confidence,
-    method: options.classify,
+    method,
     report,
     chanceLevels: leastEvidence,
   };
@@ -90,38 +96,30 @@ export function mineRules(dataset: Dataset, options: MiningOptions, report: Repo
   const mineAt = (lowered: number): Mined => {
     const leastRows = rowsForShare(lowered, trainRows.length);
     const within = { ...limits, leastRows, budget: workBudget / 8, capacity: 1000 };
-    return mine('Trying a lower support', itemsFor(leastRows), target.predicted, within);
+    return mine('loweringSupport', itemsFor(leastRows), target.predicted, within);
   };
-  const summarise = (): string => {
-    if (learned.rules.length > 0) return coverageSummary(assessed, testRows.length > 0);
-    if (dataset.features.length === 0) return 'There are no rules, as there are no features. Add them with --join.';
-    if (target.predicted.counts.includes(trainRows.length))
-      return 'There are no rules, as the model predicts the same for every row.';
-    return noRuleSummary(
-      confidence,
-      limits.leastRows,
-      findRemedy(learned, support, confidence, trainRows.length, mineAt),
-    );
+  const summarise = (): Message => {
+    if (learned.rules.length > 0)
+      return message('rulesCover', [assessed.rules.length, assessed.coverage, assessed.covering, testRows.size > 0]);
+    if (dataset.features.length === 0) return message('noRulesWithoutFeatures', [], 'join');
+    if (target.predicted.counts.includes(train.size)) return message('noRulesOfConstant');
+    const remedy = findRemedy(learned, support, confidence, train.size, mineAt);
+    return message('noRuleReaches', [confidence, limits.leastRows, remedy]);
   };
 
-  const noTruth =
-    dataset.roles.task === 'ranking' ? "A ranking's scores are not on the truth's scale" : 'There is no truth';
   const notices = [
-    testRows.length === 0 &&
-      'No rows are set apart as training and test rows, so the rules come from all rows. Give --split or --test to see which rules overfit.',
-    !target.truth && `${noTruth}, so the rules are not classified.`,
-    ...droppedNotices(items.dropped),
-    limits.leastRows < fewRows &&
-      learned.rules.length > 0 &&
-      `A rule needs only ${formatRows(limits.leastRows)} here, so many may be chance. Raise --support for firmer ones.`,
-    ...limitNotices('rules', learned),
-    ...(real && !learned.budgetReached ? limitNotices('missed patterns', real) : []),
-    assessed.missed.length === mostMissed && `Only the ${mostMissed} largest missed patterns are listed.`,
+    testRows.size === 0 && message('rulesUntested', [], 'split'),
+    !target.truth && message('rulesUnclassified', [dataset.roles.task === 'ranking']),
+    items.dropped.length > 0 && message('correlatedLeftOut', [items.dropped], 'maxCorrelation'),
+    limits.leastRows < fewRows && learned.rules.length > 0 && message('rulesOfFewRows', [limits.leastRows], 'support'),
+    limitNotice('rules', learned),
+    real !== undefined && !learned.budgetReached && limitNotice('missed', real),
+    assessed.missed.length === mostMissed && message('someMissedListed', [mostMissed]),
   ];
   return {
     summary: summarise(),
     trainRows: trainRows.length,
-    testRows: testRows.length,
+    testRows: testRows.size,
     edges: items.edges,
     dropped: items.dropped,
     ...assessed,

@@ -1,6 +1,6 @@
 import type { Bounds } from '../table/range-conditions';
 import { combineTallies, varianceOf, type Tally } from '../table/tally';
-import type { BinCounts } from './rule-counter';
+import type { BinCounts } from './measure-rule';
 
 /** Standard errors at which a difference counts. */
 const clearly = 3;

@@ -1,5 +1,6 @@
 import type { Condition } from '../../model/condition';
-import { intersectClauses, termOf, type Clause } from '../features/clause';
+import { intersectClauses, rowsOfClause, termOf, type Clause } from '../features/clause';
+import type { RowSet } from '../table/row-set';
 
 /** The rows that meet all of some clauses, at most one from each family. */
 export type Region = readonly Clause[];
@@ -14,3 +15,6 @@ export function narrowed(outer: Region, inner: Region): Region {
   });
   return [...merged, ...inner.filter((clause) => outer.every((other) => other.axis.family !== clause.axis.family))];
 }
+
+export const rowsIn = (among: RowSet, region: Region): RowSet =>
+  region.reduce((rows, clause) => rows.and(rowsOfClause(clause)), among);

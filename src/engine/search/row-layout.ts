@@ -1,11 +1,19 @@
 import { rankValues } from '../table/rank-values';
+import type { RowSet } from '../table/row-set';
 import { countCodes } from '../table/statistics';
 import { missingCode, type Codes } from '../table/table';
+import { valuesAt } from '../table/take-rows';
 
 /** Some rows of the table, each with its outcome. Higher is what the search wants, and NaN is undefined. */
 export interface Sample {
   readonly rows: Uint32Array;
   readonly values: Float64Array;
+}
+
+/** `outcomes` is by row of the table. */
+export function sampleOf(set: RowSet, outcomes: Float64Array): Sample {
+  const rows = set.indices();
+  return { rows, values: valuesAt(outcomes, rows) };
 }
 
 /** Where each row's bit lies: highest outcome first, undefined last. */

@@ -1,6 +1,9 @@
 import { countUpTo } from './order';
+import type { Bounds } from './range-conditions';
+import type { Ranks } from './rank-values';
 import { roundestBetween } from './round-bounds';
-import type { NumberColumn } from './table';
+import { countCodes } from './statistics';
+import { allocateCodes, type NumberColumn } from './table';
 
 /** Rows enough to place the bins of a drawing. */
 export const drawingSample = 50_000;
@@ -29,4 +32,38 @@ export function roundCuts(sorted: Float64Array, kind: NumberColumn['kind'], binC
     start = countUpTo(sorted, cut);
   }
   return cuts;
+}
+
+/** Code 0 is missing, and code `i + 1` holds the values over `i` of the ascending cuts: `gt < x <= le`. */
+export function binValues(values: Float64Array, givenCuts: readonly number[]): Ranks {
+  // Padded to one under a power of two, so that the bisection needs no branch.
+  const firstStep = (2 ** Math.floor(Math.log2(givenCuts.length || 1))) | 0;
+  const cuts = new Float64Array(2 * firstStep - 1).fill(Infinity);
+  cuts.set(givenCuts);
+  const codes = allocateCodes(values.length, givenCuts.length + 2);
+  const lows = new Float64Array(givenCuts.length + 2).fill(Infinity);
+  const highs = new Float64Array(givenCuts.length + 2).fill(-Infinity);
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (Number.isNaN(value)) continue;
+    let code = 1;
+    for (let step = firstStep; step > 0; step >>= 1) code += step * +(value > cuts[code + step - 2]);
+    codes[row] = code;
+    if (value < lows[code]) lows[code] = value;
+    if (value > highs[code]) highs[code] = value;
+  }
+  return { codes, lows, highs };
+}
+
+export function boundsOfBin(cuts: readonly number[], bin: number): Bounds {
+  return { ...(bin > 0 && { gt: cuts[bin - 1] }), ...(bin < cuts.length && { le: cuts[bin] }) };
+}
+
+/** The bars of a histogram. The outer ones also hold what lies beyond the edges. */
+export function countInBins(values: Float64Array, edges: readonly number[]): number[] {
+  return [...countCodes(binValues(values, edges.slice(1, -1)).codes, edges.length).subarray(1)];
+}
+
+export function ascendingDistinct(values: readonly number[]): number[] {
+  return [...new Set(values)].sort((left, right) => left - right);
 }

@@ -1,67 +1,48 @@
 import { isRange, type Condition } from '../../model/condition';
 import { UserError } from '../../model/user-error';
 import { datePartColumn } from './date-parts';
-import { columnNamed, missingCode, type CategoryColumn, type Column, type Table } from './table';
+import { RowSet } from './row-set';
+import { cellText, columnNamed, isNumeric, missingCode, type Column, type Table } from './table';
 
-function keepCodes(mask: Uint8Array, { codes }: CategoryColumn, wanted: Uint8Array): void {
-  for (let row = 0; row < mask.length; row++) mask[row] &= wanted[codes[row]];
-}
-
-function keepValues(mask: Uint8Array, column: Column, spellings: readonly string[]): void {
+function rowsWithValues(column: Column, spellings: readonly string[], rowCount: number): RowSet {
   const wanted = new Set(spellings.map((spelling) => spelling.trim()));
+  const hasWanted = (written: readonly string[] = []): boolean =>
+    written.some((spelling) => wanted.has(spelling.trim()));
+  if (column.kind === 'text') return RowSet.where(rowCount, (row) => wanted.has(column.textAt(row) ?? ''));
   if (column.kind === 'category') {
-    const isWanted = (level: string, code: number): boolean =>
-      code !== missingCode &&
-      (wanted.has(level) || (column.spellings?.get(code)?.some((spelling) => wanted.has(spelling.trim())) ?? false));
-    keepCodes(
-      mask,
-      column,
-      Uint8Array.from(column.levels, (level, code) => Number(isWanted(level, code))),
+    const isWanted = Uint8Array.from(
+      column.levels,
+      (level, code) => +(wanted.has(level) || hasWanted(column.spellings?.get(code))),
     );
-  } else if (column.kind === 'text') {
-    for (let row = 0; row < mask.length; row++) if (mask[row] && !wanted.has(column.textAt(row) ?? '')) mask[row] = 0;
-  } else {
-    const numbers = new Set([...wanted].map(Number).filter((value) => !Number.isNaN(value)));
-    for (const [value, written] of column.spellings ?? [])
-      if (written.some((spelling) => wanted.has(spelling.trim()))) numbers.add(value);
-    for (let row = 0; row < mask.length; row++) if (mask[row] && !numbers.has(column.values[row])) mask[row] = 0;
+    isWanted[missingCode] = 0;
+    return RowSet.withCodes(column.codes, isWanted);
   }
+  const numbers = new Set([...wanted].map(Number).filter((value) => !Number.isNaN(value)));
+  for (const [value, written] of column.spellings ?? []) if (hasWanted(written)) numbers.add(value);
+  return RowSet.where(rowCount, (row) => numbers.has(column.values[row]));
 }
 
-function keepMissing(mask: Uint8Array, column: Column): void {
-  if (column.kind === 'category')
-    keepCodes(
-      mask,
-      column,
-      Uint8Array.from(column.levels, (_, code) => Number(code === missingCode)),
+/** This defines what a condition means. It costs one pass over the column. */
+export function rowsMeeting(column: Column, condition: Condition, rowCount: number): RowSet {
+  if ('missing' in condition)
+    return RowSet.where(rowCount, (row) =>
+      isNumeric(column) ? Number.isNaN(column.values[row]) : cellText(column, row) === null,
     );
-  else if (column.kind === 'text')
-    for (let row = 0; row < mask.length; row++) mask[row] &= Number(column.textAt(row) === null);
-  else for (let row = 0; row < mask.length; row++) mask[row] &= Number(Number.isNaN(column.values[row]));
-}
-
-function keepRange(mask: Uint8Array, values: Float64Array, gt: number | undefined, le = Infinity): void {
-  if (gt === undefined) for (let row = 0; row < mask.length; row++) mask[row] &= +(values[row] <= le);
-  else for (let row = 0; row < mask.length; row++) mask[row] &= +(values[row] > gt) & +(values[row] <= le);
-}
-
-function keepMatching(mask: Uint8Array, column: Column, condition: Condition): void {
-  if ('missing' in condition) return keepMissing(mask, column);
   if (isRange(condition)) {
-    if (column.kind === 'number' || column.kind === 'date')
-      return keepRange(mask, column.values, condition.gt, condition.le);
-    throw new UserError(
-      `"${column.name}" does not hold numbers or dates, so it has no ranges. Name its values instead.`,
-    );
+    if (!isNumeric(column)) throw new UserError('noRanges', [column.name]);
+    const { values } = column;
+    const { gt, le = Infinity } = condition;
+    return RowSet.where(rowCount, (row) => values[row] <= le && (gt === undefined || values[row] > gt));
   }
-  if (!('part' in condition)) return keepValues(mask, column, condition.in);
-  if (column.kind === 'date') return keepValues(mask, datePartColumn(column, condition.part), condition.in);
-  throw new UserError(`"${column.name}" does not hold dates, so it has no ${condition.part}. Name its values instead.`);
+  if (!('part' in condition)) return rowsWithValues(column, condition.in, rowCount);
+  if (column.kind !== 'date') throw new UserError('noDateParts', [column.name, condition.part]);
+  return rowsWithValues(datePartColumn(column, condition.part), condition.in, rowCount);
 }
 
-/** 1 for each row that meets every condition. This defines what a condition means; it costs one pass a condition. */
-export function matchRows(table: Table, conditions: readonly Condition[]): Uint8Array {
-  const mask = new Uint8Array(table.rowCount).fill(1);
-  for (const condition of conditions) keepMatching(mask, columnNamed(table, condition.column), condition);
-  return mask;
+/** The rows that meet every condition. */
+export function matchRows(table: Table, conditions: readonly Condition[]): RowSet {
+  return conditions.reduce(
+    (rows, condition) => rows.and(rowsMeeting(columnNamed(table, condition.column), condition, table.rowCount)),
+    RowSet.all(table.rowCount),
+  );
 }

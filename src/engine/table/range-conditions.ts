@@ -1,17 +1,26 @@
 import type { RangeCondition } from '../../model/condition';
-import { formatDate, formatExact } from '../../model/number-format';
-import { describeRange } from '../../model/wording';
+import { describeRange, formatDate, formatExact } from '../../model/notation';
 import type { NumberColumn } from './table';
 
 export type Bounds = Pick<RangeCondition, 'gt' | 'le'>;
+
+export const boundFormat = ({ kind }: NumberColumn): typeof formatExact => (kind === 'date' ? formatDate : formatExact);
 
 /** `onlyValue` is given where the column has just that value within the bounds. */
 export function rangeCondition(column: NumberColumn, { gt, le }: Bounds, onlyValue?: number): RangeCondition {
   const condition: RangeCondition = { column: column.name };
   if (gt !== undefined) condition.gt = gt;
   if (le !== undefined) condition.le = le;
-  const format = column.kind === 'date' ? formatDate : formatExact;
+  const format = boundFormat(column);
   if (onlyValue !== undefined) condition.label = `${column.name} = ${format(onlyValue)}`;
   else if (column.kind === 'date') condition.label = describeRange(column.name, condition, format);
   return condition;
+}
+
+/** As `rangeCondition` reads, without the column's name. */
+export function rangeLabel(column: NumberColumn, { gt, le }: Bounds, onlyValue?: number): string {
+  const format = boundFormat(column);
+  if (onlyValue !== undefined) return `= ${format(onlyValue)}`;
+  if (gt === undefined) return le === undefined ? 'not missing' : `≤ ${format(le)}`;
+  return le === undefined ? `> ${format(gt)}` : `(${format(gt)}, ${format(le)}]`;
 }

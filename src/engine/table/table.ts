@@ -1,5 +1,5 @@
 import type { ColumnSummary, StoredType, Written } from '../../model/input';
-import { formatDate } from '../../model/number-format';
+import { formatDate } from '../../model/notation';
 import { UserError } from '../../model/user-error';
 
 /** The narrowest array that holds the codes. */
@@ -67,10 +67,14 @@ export function cellText(column: Column, row: number): string | null {
   return column.kind === 'date' ? formatDate(value) : String(value);
 }
 
-export function columnNamed(table: Table, name: string): Column {
-  const column = table.columns.find((candidate) => candidate.name === name);
-  if (column) return column;
-  const names = table.columns.slice(0, 30).map((candidate) => candidate.name);
-  const more = table.columns.length > names.length ? ', …' : '';
-  throw new UserError(`There is no column "${name}". Use one of: ${names.join(', ')}${more}.`);
+export function columnNamed({ columns }: Table, name: string): Column {
+  const column = columns.find((candidate) => candidate.name === name);
+  if (!column) throw new UserError('noColumn', [name, namesOf(columns)]);
+  return column;
+}
+
+export const namesOf = (named: readonly { name: string }[]): string[] => named.map(({ name }) => name);
+
+export function isNumeric(column: Column): column is NumberColumn {
+  return column.kind === 'number' || column.kind === 'date';
 }

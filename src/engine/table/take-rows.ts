@@ -17,17 +17,6 @@ export function takeRows(table: Table, rows: Uint32Array): Table {
   return { rowCount: rows.length, columns: table.columns.map((column) => takeColumn(column, rows)) };
 }
 
-/** The indices at which `mask` is 1. */
-export function rowsOfMask(mask: Uint8Array): Uint32Array {
-  const rows = new Uint32Array(mask.length + 1);
-  let count = 0;
-  for (let row = 0; row < mask.length; row++) {
-    rows[count] = row;
-    count += mask[row];
-  }
-  return rows.slice(0, count);
-}
-
 export function allRows(rowCount: number): Uint32Array {
   const rows = new Uint32Array(rowCount);
   for (let row = 0; row < rowCount; row++) rows[row] = row;

@@ -27,7 +27,7 @@ export function combineTallies(left: Tally, right: Tally, sign: 1 | -1 = 1): Tal
   };
 }
 
-function tallyOfAll(values: Float64Array): Tally {
+export function tallyOf(values: Float64Array): Tally {
   let defined = 0;
   let sum = 0;
   let squares = 0;
@@ -39,14 +39,6 @@ function tallyOfAll(values: Float64Array): Tally {
     squares += value * value;
   }
   return { rows: values.length, defined, sum, squares };
-}
-
-/** Over the rows where `mask` is 1, or over all rows. */
-export function tallyOf(values: Float64Array, mask?: Uint8Array): Tally {
-  if (!mask) return tallyOfAll(values);
-  const tally = emptyTally();
-  for (let row = 0; row < values.length; row++) if (mask[row] === 1) addOutcome(tally, values[row]);
-  return tally;
 }
 
 export function meanOf({ defined, sum }: Pick<Tally, 'defined' | 'sum'>): number | null {

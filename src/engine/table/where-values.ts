@@ -1,13 +1,11 @@
 import { datePartValues, type Condition, type DatePart } from '../../model/condition';
-import { formatDate, formatExact } from '../../model/number-format';
 import { UserError } from '../../model/user-error';
-import { quoteAll } from '../roles/doubt';
 import { anyAsCategory } from './as-category';
 import { dayLength } from './date-parts';
 import { labelKey, yesOrNo } from './labels';
-import { rangeCondition } from './range-conditions';
+import { boundFormat, rangeCondition } from './range-conditions';
 import { spellingsOf, usedCodes } from './statistics';
-import type { Column, NumberColumn } from './table';
+import { isNumeric, type Column, type NumberColumn } from './table';
 
 export type Inequality = '<' | '<=' | '>' | '>=';
 
@@ -20,8 +18,8 @@ function valueOf(column: NumberColumn, text: string): number {
   const number = text === '' ? NaN : Number(groupedNumber.test(text) ? text.replaceAll(',', '') : text);
   const value = column.kind === 'date' ? (isDay ? Date.parse(`${day}T${time}${zone}`) : NaN) : number;
   if (Number.isFinite(value)) return value;
-  const wanted = column.kind === 'date' ? 'a date such as 2024-03-31 or 2024-03-31 14:30' : 'a number such as 2.5';
-  throw new UserError(`"${text}" in --where is not ${wanted}, which "${column.name}" holds.`);
+
+  throw new UserError('filterValue', [text, column.name, column.kind === 'date'], 'where');
 }
 
 /** Conditions only have > and ≤, so "x < v" is said with the highest value that the column has below v. */
@@ -32,15 +30,12 @@ function highestBelow({ values }: NumberColumn, limit: number): number {
 }
 
 export function comparisonCondition(column: Column, comparison: Inequality, text: string): Condition {
-  if (column.kind !== 'number' && column.kind !== 'date')
-    throw new UserError(
-      `"${column.name}" does not hold numbers or dates, so ${comparison} in --where cannot apply. Use =, != or in {A, B}.`,
-    );
+  if (!isNumeric(column)) throw new UserError('filterOrdersText', [column.name, comparison], 'where');
   const value = valueOf(column, text);
   if (comparison === '>' || comparison === '<=')
     return rangeCondition(column, comparison === '>' ? { gt: value } : { le: value });
   const below = highestBelow(column, value);
-  const label = `${column.name} ${comparison === '<' ? '<' : '≥'} ${(column.kind === 'date' ? formatDate : formatExact)(value)}`;
+  const label = `${column.name} ${comparison === '<' ? '<' : '≥'} ${boundFormat(column)(value)}`;
   return { column: column.name, ...(comparison === '<' ? { le: below } : { gt: below }), label };
 }
 
@@ -58,12 +53,8 @@ export function valuesCondition(
   isNegated: boolean,
   rowCount: number,
 ): Condition {
-  const isNumeric = column.kind === 'number' || column.kind === 'date';
-  if (isNumeric && texts.length === 1 && !isNegated) return equalCondition(column, texts[0]);
-  if (column.kind === 'date')
-    throw new UserError(
-      `"${column.name}" holds dates, which --where compares with =, <, <=, > and >=. Use one of those.`,
-    );
+  if (isNumeric(column) && texts.length === 1 && !isNegated) return equalCondition(column, texts[0]);
+  if (column.kind === 'date') throw new UserError('filterListsDates', [column.name], 'where');
   const category = anyAsCategory(column, rowCount);
   const codes = usedCodes(category);
   const meaning = (text: string): string | boolean => yesOrNo([labelKey(text)])?.get(labelKey(text)) ?? labelKey(text);
@@ -79,9 +70,7 @@ export function valuesCondition(
       if (found.length > 0) return found;
     }
     if (column.kind === 'number') return [];
-    throw new UserError(
-      `"${column.name}" has no value "${text}". In --where, use one of: ${quoteAll(codes.map((code) => category.levels[code]).sort())}.`,
-    );
+    throw new UserError('filterLevel', [text, column.name, codes.map((code) => category.levels[code]).sort()], 'where');
   };
   const named = new Set(texts.flatMap(codesFor));
   const selected = codes.filter((code) => named.has(code) !== isNegated);
@@ -90,9 +79,7 @@ export function valuesCondition(
 }
 
 export function presentCondition(column: Column, rowCount: number): Condition {
-  return column.kind === 'number' || column.kind === 'date'
-    ? { column: column.name }
-    : valuesCondition(column, [], true, rowCount);
+  return isNumeric(column) ? { column: column.name } : valuesCondition(column, [], true, rowCount);
 }
 
 export function partCondition(column: Column, part: DatePart, texts: readonly string[], isNegated: boolean): Condition {
@@ -104,7 +91,7 @@ export function partCondition(column: Column, part: DatePart, texts: readonly st
         : (text.length >= 3 && value.toLowerCase().startsWith(text.toLowerCase())) ||
           (part === 'month' && Number(text) === at + 1);
     const value = all.find(isNamed);
-    if (value === undefined) throw new UserError(`"${text}" in --where is no ${part}. Use one of: ${all.join(', ')}.`);
+    if (value === undefined) throw new UserError('filterPart', [text, part], 'where');
     return value;
   });
   return { column: column.name, part, in: all.filter((value) => named.includes(value) !== isNegated) };

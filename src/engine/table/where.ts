@@ -1,4 +1,5 @@
 import type { Condition, DatePart } from '../../model/condition';
+import { message, type Message } from '../../model/message';
 import { UserError } from '../../model/user-error';
 import { columnNamed, type Column, type Table } from './table';
 import { comparisonCondition, partCondition, presentCondition, valuesCondition, type Inequality } from './where-values';
@@ -28,7 +29,7 @@ class WhereParser {
   conditions(): Condition[] {
     const conditions = this.clause();
     while (this.take(conjunction)) conditions.push(...this.clause());
-    if (this.rest() !== '') throw this.unexpected('"and"');
+    if (this.rest() !== '') throw this.unexpected(message('aToken', ['and']));
     return conditions;
   }
 
@@ -45,11 +46,8 @@ class WhereParser {
     return match;
   }
 
-  private unexpected(wanted: string): UserError {
-    const place = this.rest() === '' ? 'at its end' : `at "${this.rest().slice(0, 30)}"`;
-    return new UserError(
-      `--where needs ${wanted} ${place}. Write conditions such as: age >= 30 and region in {EU, US} and income is missing.`,
-    );
+  private unexpected(wanted: Message): UserError {
+    return new UserError('filterSyntax', [wanted, this.rest()], 'where');
   }
 
   private quotedText(): string | undefined {
@@ -72,7 +70,7 @@ class WhereParser {
     const known = this.knownColumn();
     if (known) return known;
     const name = this.quotedText() ?? this.take(/.+?(?=\s*[=!≠<≤>≥]|\s+(is|not|in)\b)/iy)?.[0];
-    if (name === undefined) throw this.unexpected('a column and a comparison');
+    if (name === undefined) throw this.unexpected(message('aComparison'));
     return columnNamed(this.table, name);
   }
 
@@ -85,27 +83,24 @@ class WhereParser {
     const known = readings.findLast(
       (reading) => column.kind === 'category' && reading !== '' && column.levels.includes(reading),
     );
-    if (known === undefined && /\s(or|\|\|?)\s/i.test(readings[0]))
-      throw new UserError(
-        '--where joins conditions with "and" only. For one of several values, write: region in {EU, US}.',
-      );
+    if (known === undefined && /\s(or|\|\|?)\s/i.test(readings[0])) throw new UserError('filterWithOr', [], 'where');
     const value = known ?? readings[0];
-    if (value === '') throw this.unexpected('a value');
+    if (value === '') throw this.unexpected(message('aValue'));
     this.at += value.length;
     return value;
   }
 
   private list(): string[] {
     const [opening] = this.take(/[{[(]/y) ?? [];
-    if (opening === undefined) throw this.unexpected('a list in braces');
+    if (opening === undefined) throw this.unexpected(message('aList'));
     const closing = `\\${'}])'['{[('.indexOf(opening)]}`;
     const values: string[] = [];
     do {
       const value = this.quotedText() ?? this.take(new RegExp(`[^,${closing}]+`, 'y'))?.[0].trim();
-      if (value === undefined) throw this.unexpected('a value');
+      if (value === undefined) throw this.unexpected(message('aValue'));
       values.push(value);
     } while (this.take(/,/y));
-    if (!this.take(new RegExp(closing, 'y'))) throw this.unexpected(`"${closing[1]}"`);
+    if (!this.take(new RegExp(closing, 'y'))) throw this.unexpected(message('aToken', [closing[1]]));
     return values;
   }
 
@@ -118,7 +113,7 @@ class WhereParser {
     column ??= this.column();
     const lower = bound ? [comparisonCondition(column, bound[2] === '<' ? '>' : '>=', bound[1])] : [];
     const [written] = this.take(operator) ?? [];
-    if (written === undefined) throw this.unexpected('one of =, !=, <, <=, >, >=, in and is missing');
+    if (written === undefined) throw this.unexpected(message('anOperator'));
     return [...lower, this.condition(column, spelledAs.get(written) ?? written.toLowerCase(), part)];
   }
 
@@ -126,7 +121,7 @@ class WhereParser {
     if (relation === 'is missing') return { column: column.name, missing: true };
     if (relation === 'is not missing') return presentCondition(column, this.table.rowCount);
     const isOrder = /^[<>]/.test(relation);
-    if (isOrder && part) throw new UserError(`In --where, a ${part} takes =, != or in {A, B}.`);
+    if (isOrder && part) throw new UserError('filterOrdersPart', [part], 'where');
     if (isOrder) return comparisonCondition(column, relation as Inequality, this.value(column));
     const values = relation.endsWith('in') ? this.list() : [this.value(column)];
     const isNegated = relation === '!=' || relation === 'not in';

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
+import { hasCode } from '../../model/message';
 import { answerPatch, type SettingsPatch } from '../../model/panel-api';
-import type { Question } from '../../model/user-error';
+import { questionOf, type Question } from '../../present/say';
 import { asLabel, asNotification } from '../plain-text';
 import type { FileResults, Work } from '../results/file-results';
 import { pickTable } from './choose-file';
@@ -9,8 +10,8 @@ import { pickTable } from './choose-file';
 export async function askQuestions(results: FileResults, what: Work): Promise<void> {
   for (;;) {
     await results[what].finished();
-    const question = results[what].state.failure?.question;
-    if (!question || question.candidates.length === 0 || !results.isShown) return;
+    const question = questionOf(results[what].state.failure);
+    if (!question || !results.isShown) return;
     const patch = await ask(results, what, question);
     if (!patch) return;
     await results.changeSettings(() => patch);
@@ -19,23 +20,24 @@ export async function askQuestions(results: FileResults, what: Work): Promise<vo
 
 async function ask(results: FileResults, what: Work, question: Question): Promise<SettingsPatch | undefined> {
   // The panel offers the same choice; an answer given there closes this one.
+  const { failure } = results[what].state;
   const outdated = new vscode.CancellationTokenSource();
   const listener = results.changed.event(() => {
-    if (results[what].state.failure?.question !== question || !results.isShown) outdated.cancel();
+    if (results[what].state.failure !== failure || !results.isShown) outdated.cancel();
   });
-  const items: (vscode.QuickPickItem & { value?: string })[] = question.candidates.map(({ value, detail = '' }) => ({
+  const items: (vscode.QuickPickItem & { value?: string })[] = question.answers.map(({ value, detail }) => ({
     value,
     label: asLabel(value),
     description: asLabel(detail),
   }));
   // Where the engine suspects a second file, that is a likelier answer than any column.
-  if (results[what].state.failure?.message.includes('--join'))
+  if (hasCode(failure?.message, 'noTruth'))
     items.unshift({ label: '$(file) Another file…', description: 'holds the true values', alwaysShow: true });
   const options = { title: asLabel(results.name), placeHolder: asNotification(question.prompt), ignoreFocusOut: true };
   const picked = await vscode.window.showQuickPick(items, options, outdated.token);
   vscode.Disposable.from(listener, outdated).dispose();
   if (!picked) return undefined;
-  if (picked.value !== undefined) return answerPatch(question, picked.value);
+  if (picked.value !== undefined) return answerPatch(question.option, picked.value);
   const join = await pickTable('The file with the true values of the same rows', results.path);
   return join === undefined ? undefined : { join };
 }

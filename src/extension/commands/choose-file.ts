@@ -12,7 +12,7 @@ const likelyName = /pred|scor|result|infer|eval|output/i;
 /** One part of a table stands for its whole folder. */
 export async function tablePathOf(uri: vscode.Uri): Promise<string> {
   if (uri.scheme !== 'file') {
-    throw new UserError(`Blindspot reads files from disk. Save ${basename(uri.path)} to a folder and audit it there.`);
+    throw new UserError('notOnDisk', [basename(uri.path)]);
   }
   if (!isPartName(basename(uri.fsPath))) return uri.fsPath;
   const folder = dirname(uri.fsPath);

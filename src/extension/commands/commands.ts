@@ -1,10 +1,12 @@
 import * as vscode from 'vscode';
 import type { Condition } from '../../model/condition';
 import type { ViewName } from '../../model/panel-api';
+import { toFailure } from '../../model/user-error';
+import { sayFailure } from '../../present/say';
+import { asControl } from '../../present/voices';
 import type { Marks } from '../marks/marks';
 import type { OpenCode } from '../marks/open-code';
 import type { Panels } from '../panel/panels';
-import { failureOf } from '../panel-wording';
 import { asNotification } from '../plain-text';
 import type { Work } from '../results/file-results';
 import { askQuestions } from './ask-questions';
@@ -16,8 +18,8 @@ import { openSample } from './open-sample';
 type Target = vscode.Uri | string | undefined;
 
 function showFailure(error: unknown): void {
-  const { kind, message } = failureOf(error);
-  if (kind !== 'cancelled') void vscode.window.showErrorMessage(asNotification(message));
+  const failure = toFailure(error);
+  if (failure.kind !== 'cancelled') void vscode.window.showErrorMessage(asNotification(sayFailure(failure, asControl)));
 }
 
 /** Registers `blindspot.<name>`. A failure becomes one message, with no stack trace. */

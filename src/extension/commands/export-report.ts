@@ -1,11 +1,12 @@
 import { basename, dirname, join, relative } from 'node:path';
 import * as vscode from 'vscode';
+import { inputPaths } from '../../model/options/table';
 import { fromFailure, UserError } from '../../model/user-error';
 import { namedFiles, readDocument } from '../../project/settings-file';
 import type { ReportLocation } from '../../report/content';
 import { reportFormats, type ReportFormat } from '../../report/formats';
 import { exportReport } from '../../report/render';
-import { inputPaths, writeReport } from '../../report/write-report';
+import { writeReport } from '../../report/write-report';
 import type { Site } from '../marks/code-source';
 import { withForwardSlashes } from '../marks/workspace-files';
 import { asNotification } from '../plain-text';
@@ -50,8 +51,7 @@ export async function saveReport(results: FileResults, bundleFolder: string, sit
   const { status, failure, result } = results.audit.state;
   const audited = status === 'done' ? result : undefined;
   const mined = results.rules.state.status === 'done' ? results.rules.state.result : undefined;
-  if (!audited && !mined)
-    throw failure ? fromFailure(failure) : new UserError('The audit was cancelled. Run it, then export.');
+  if (!audited && !mined) throw failure ? fromFailure(failure) : new UserError('nothingToExport');
 
   const choice = await vscode.window.showQuickPick(formatChoices(), { title: 'Export Report', ignoreFocusOut: true });
   if (!choice) return;
@@ -65,8 +65,7 @@ export async function saveReport(results: FileResults, bundleFolder: string, sit
     filters: { [title]: [extension] },
   });
   if (!target) return;
-  if (target.scheme !== 'file')
-    throw new UserError('A report is saved on the machine that holds the predictions. Choose a folder there.');
+  if (target.scheme !== 'file') throw new UserError('reportElsewhere');
 
   const { engine } = results;
   const pieces = await exportReport(

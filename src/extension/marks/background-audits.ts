@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import { listParts } from '../../io/parts';
 import type { FileResults } from '../results/file-results';
-import { footprintOf } from '../results/file-stamp';
 
 /** Audits files that nobody asked about: one at a time, within the size setting, and without a word on failure. */
 export class BackgroundAudits {
@@ -23,7 +23,7 @@ export class BackgroundAudits {
   private async work(): Promise<void> {
     this.isWorking = true;
     for (const results of this.waiting) {
-      const { bytes } = await footprintOf(results.path);
+      const bytes = (await listParts(results.path).catch(() => [])).reduce((sum, { size }) => sum + size, 0);
       if (this.waiting.delete(results) && !results.isShown) await this.audit(results, bytes);
     }
     this.isWorking = false;

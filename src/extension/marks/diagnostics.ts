@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { featureOf, termsOf } from '../../model/condition';
-import { describeTerm } from '../../model/wording';
+import { describeTerm } from '../../model/notation';
 import { oneLine } from '../plain-text';
 import { rangeOfSpan, type CodeSource } from './code-source';
 import type { Remark } from './remarks';

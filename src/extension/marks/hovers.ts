@@ -1,38 +1,9 @@
 import * as vscode from 'vscode';
-import type { Audit } from '../../model/audit';
-import { featureOf } from '../../model/condition';
-import type { HierarchyNode } from '../../model/hierarchy';
-import { formatRows, formatValue } from '../../model/number-format';
-import { describeConditions } from '../../model/wording';
+import { columnSummary } from '../../present/marks';
 import { asMarkdown } from '../plain-text';
-import type { Marks } from './marks';
 import { rangeOfSpan } from './code-source';
+import type { Marks } from './marks';
 import type { OpenCode } from './open-code';
-
-const descendants = (node: HierarchyNode): HierarchyNode[] =>
-  node.children.flatMap((child) => [child, ...descendants(child)]);
-
-function columnSummary(column: string, fileName: string, audit: Audit): string | undefined {
-  const { metric, hierarchies, minRows, comparison } = audit;
-  const badness = ({ value }: HierarchyNode): number =>
-    metric.worse === 'away' ? Math.abs(value ?? 0) : (value ?? 0) * (metric.worse === 'higher' ? 1 : -1);
-  const nodes = hierarchies
-    .filter(({ features }) => features.includes(column))
-    .flatMap(({ root }) => descendants(root))
-    .filter(
-      ({ conditions, value, defined }) => value !== null && defined >= minRows && featureOf(conditions[0]) === column,
-    )
-    .sort((a, b) => badness(b) - badness(a));
-  if (nodes.length < 2) return undefined;
-  const line = (name: string, { conditions, value, rows }: HierarchyNode): string =>
-    `- ${name}: **${formatValue(value, metric)}** where ${asMarkdown(describeConditions(conditions))} (${formatRows(rows)})`;
-  const title = comparison ? `${metric.title} less the baseline's` : metric.title;
-  return [
-    `**Blindspot** · ${asMarkdown(`${title} is ${formatValue(metric.overall, metric)} in ${fileName}`)}`,
-    line('Worst', nodes[0]),
-    line('Best', nodes[nodes.length - 1]),
-  ].join('\n');
-}
 
 /** Over a column's name: its worst and best ranges in each audited file that this code names. */
 export function columnHovers(code: OpenCode, marks: Marks): vscode.HoverProvider {
@@ -47,7 +18,7 @@ export function columnHovers(code: OpenCode, marks: Marks): vscode.HoverProvider
           if (!span) continue;
           const summaries = [...source.sites.keys()].flatMap((path) => {
             const results = marks.resultsOf(path);
-            return (results?.whole && columnSummary(column, results.name, results.whole.audit)) ?? [];
+            return (results?.whole && columnSummary(column, results.name, results.whole.audit, asMarkdown)) ?? [];
           });
           const contents = summaries.map((summary) => new vscode.MarkdownString(summary));
           return contents.length > 0 ? new vscode.Hover(contents, rangeOfSpan(document, span)) : undefined;

@@ -1,23 +1,11 @@
 import * as vscode from 'vscode';
-import { formatCount, formatGap, formatNumber, formatRows, formatValue } from '../../model/number-format';
+import { auditSummary } from '../../present/marks';
+import { formatNumber } from '../../present/numbers';
 import { asLabel } from '../plain-text';
-import type { Audited } from '../results/audited';
 import type { FileResults } from '../results/file-results';
 import type { Marks } from './marks';
 import type { OpenCode } from './open-code';
 import { openFindings } from './remarks';
-
-function summaryOf(audited: Audited): string {
-  const { metric, rows, findings, comparison, summary } = audited.audit;
-  const open = openFindings(audited).length;
-  const count = `${open === 0 ? 'no' : formatCount(open)} ${open === 1 ? 'finding' : 'findings'}`;
-  const dismissed = open < findings.length ? ` (${findings.length - open} dismissed)` : '';
-  const value = comparison
-    ? `${formatGap(metric.overall, metric)} against the baseline`
-    : formatValue(metric.overall, metric);
-  const overall = `${metric.title} ${value} on ${formatRows(rows)}`;
-  return summary ? `${count}${dismissed} · ${overall}` : overall;
-}
 
 /** One lens for each file that a notebook or script names, once the file is known to hold predictions. */
 export class Lenses implements vscode.CodeLensProvider {
@@ -61,7 +49,7 @@ export class Lenses implements vscode.CodeLensProvider {
   }
 
   private textOf(results: FileResults): string | undefined {
-    if (results.whole) return summaryOf(results.whole);
+    if (results.whole) return auditSummary(results.whole.audit, openFindings(results.whole).length);
     const bytes = this.marks.background.tooLarge.get(results);
     return bytes === undefined ? undefined : `audit ${results.name} (${formatNumber(bytes / 1e6, 2)} MB)`;
   }

@@ -19,7 +19,7 @@ async function insertCellAfter({ notebook, index, document }: vscode.NotebookCel
   const edit = new vscode.WorkspaceEdit();
   const cell = new vscode.NotebookCellData(vscode.NotebookCellKind.Code, code, document.languageId);
   edit.set(notebook.uri, [vscode.NotebookEdit.insertCells(index + 1, [cell])]);
-  if (!(await vscode.workspace.applyEdit(edit))) throw new UserError('The notebook cannot be edited. Is it read-only?');
+  if (!(await vscode.workspace.applyEdit(edit))) throw new UserError('notebookLocked');
   const editor = vscode.window.visibleNotebookEditors.find((visible) => visible.notebook === notebook);
   if (!editor) return;
   editor.selection = new vscode.NotebookRange(index + 1, index + 2);

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { describeConditions } from '../../model/wording';
+import { describeConditions } from '../../model/notation';
 import { asLabel } from '../plain-text';
 import { rangeOfSpan } from './code-source';
 import type { Mark, Marks } from './marks';

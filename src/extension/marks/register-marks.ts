@@ -18,7 +18,7 @@ export function registerMarks(code: OpenCode, marks: Marks, commands: Commands):
   const markCommand = (name: string, run: (mark: Mark) => Promise<void> | undefined): vscode.Disposable =>
     registerCommand(name, ({ path, message }: MarkReference) => {
       const mark = marks.all.find((candidate) => candidate.results.path === path && candidate.message === message);
-      if (!mark) throw new UserError('The audit has changed since this fix was offered. Choose it again.');
+      if (!mark) throw new UserError('fixOutdated');
       return run(mark);
     });
   return vscode.Disposable.from(

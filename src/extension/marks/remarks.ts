@@ -1,8 +1,8 @@
 import type { Condition } from '../../model/condition';
-import { formatRows, formatShare } from '../../model/number-format';
 import type { ViewName } from '../../model/panel-api';
-import type { Rule, Rules } from '../../model/rules';
-import { describeConditions } from '../../model/wording';
+import type { Rules } from '../../model/rules';
+import { findingSentence } from '../../present/findings';
+import { isSuspect, ruleSentence } from '../../present/rules';
 import type { Audited } from '../results/audited';
 
 /** One thing to say about a file, wherever it comes to be marked. */
@@ -27,7 +27,7 @@ export function findingRemarks(audited: Audited, most: number): Remark[] {
   return openFindings(audited)
     .slice(0, most)
     .map((finding) => ({
-      message: findings[finding].sentence,
+      message: findingSentence(findings[finding], audited.audit),
       isWarning: options.direction !== 'better',
       view: comparison ? 'compare' : 'findings',
       conditions: findings[finding].conditions,
@@ -35,23 +35,15 @@ export function findingRemarks(audited: Audited, most: number): Remark[] {
     }));
 }
 
-function ruleMessage(rule: Rule, { target }: Rules): string {
-  const { prediction, truth } = rule.train.confidence;
-  const verdict = rule.cause === 'shifted' ? 'Unreal pattern' : 'Incorrectly learned rule';
-  const share = (value: number | null): string => formatShare(value ?? 0);
-  const claim = `where ${describeConditions(rule.conditions)}, the model predicts ${target.bins[rule.bin].label}`;
-  return `${verdict}: ${claim} for ${share(prediction)} of ${formatRows(rule.rows)}; it is true for ${share(truth)}`;
-}
-
 /** Rules of the covering set come first, because they overlap least. */
 export function ruleRemarks(mined: Rules): Remark[] {
   const covering = new Set(mined.covering.map(({ rule }) => mined.rules[rule]));
   return mined.rules
-    .filter(({ cause, learned }) => cause === 'shifted' || learned === 'incorrectly')
+    .filter(isSuspect)
     .sort((a, b) => Number(covering.has(b)) - Number(covering.has(a)) || b.rows - a.rows)
     .slice(0, mostRules)
     .map((rule) => ({
-      message: ruleMessage(rule, mined),
+      message: ruleSentence(rule, mined),
       isWarning: false,
       view: 'rules',
       conditions: rule.conditions,

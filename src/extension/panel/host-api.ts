@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import type { HostApi, PanelState } from '../../model/panel-api';
-import { UserError } from '../../model/user-error';
-import { failureOf } from '../panel-wording';
+import { toFailure, UserError } from '../../model/user-error';
 import type { Audited } from '../results/audited';
 import { dismiss, restore, setPinned, withInside } from '../results/choices';
 import type { FileResults } from '../results/file-results';
@@ -50,7 +49,7 @@ export function hostApi(results: FileResults, actions: PanelActions, state: () =
 }
 
 function required<Result>(result: Result | undefined): Result {
-  if (result === undefined) throw new UserError('That result is no longer there. Run the audit again.');
+  if (result === undefined) throw new UserError('resultGone');
   return result;
 }
 
@@ -63,7 +62,7 @@ function rejectingWithFailures(api: HostApi): HostApi {
       try {
         return await method(...args);
       } catch (error) {
-        throw failureOf(error);
+        throw toFailure(error);
       }
     },
   ]);

@@ -1,13 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { PanelState } from '../../model/panel-api';
-import { rewordedFailure, rewordedResult, withoutFlags } from '../panel-wording';
 import type { FileResults } from '../results/file-results';
 
 export function panelState(results: FileResults, extras: Pick<PanelState, 'hasCode' | 'reveal'>): PanelState {
   const { path, name, settings, inside, columns, pinned } = results;
   const audit = results.audit.state;
   const rules = results.rules.state;
-  const mined = rules.result?.rules;
+
   return {
     file: { id: path, name },
     settings,
@@ -17,14 +16,9 @@ export function panelState(results: FileResults, extras: Pick<PanelState, 'hasCo
     audit: {
       ...audit,
       status: audit.status === 'idle' ? 'running' : audit.status,
-      result: audit.result && rewordedResult(audit.result.audit),
-      failure: audit.failure && rewordedFailure(audit.failure),
+      result: audit.result?.audit,
     },
-    rules: {
-      ...rules,
-      result: mined && { ...rewordedResult(mined), summary: withoutFlags(mined.summary) },
-      failure: rules.failure && rewordedFailure(rules.failure),
-    },
+    rules: { ...rules, result: rules.result?.rules },
     changes: audit.result?.changes,
     dismissed: [...new Set(audit.result?.dismissed.map(({ finding }) => finding))],
     pinned: (settings.pins ?? []).map((pin) => {

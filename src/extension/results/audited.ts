@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Audit } from '../../model/audit';
 import type { Condition } from '../../model/condition';
-import type { AuditRequest } from '../../model/engine-api';
+import type { AuditRequest, EngineApi } from '../../model/engine-api';
+import { inputPaths } from '../../model/options/table';
 import type { FindingChanges, PinFigures } from '../../model/panel-api';
 import type { FileSettings, Pin } from '../../model/project';
 import { dismissedFindings } from '../../project/dismissals';
-import type { GateEngine } from '../../project/gate';
-import { inputPaths } from '../../report/write-report';
 import type { EngineClient } from '../../worker/client';
 import { stillHold } from './file-stamp';
 import { findingChanges } from './finding-changes';
@@ -61,20 +60,16 @@ export async function withDismissals(
 /** A pin whose column is gone has no figures; that is no reason to fail the audit. */
 export async function measurePins(
   engine: EngineClient,
-  { request, audit }: Audited,
+  { request }: Audited,
   { pins = [], metric }: FileSettings,
   signal: AbortSignal,
 ): Promise<MeasuredPin[]> {
   if (pins.length === 0) return [];
-  const { judgeAudit } = await import('../../project/gate');
-  const gateEngine: GateEngine = {
-    audit: (...args) => engine.call('audit', args, { signal }),
-    measure: (...args) => engine.call('measure', args, { signal }),
-    overlaps: (...args) => engine.call('overlaps', args, { signal }),
-  };
+  const { judgePin } = await import('../../project/gate');
+  const measuring: Pick<EngineApi, 'measure'> = { measure: (...args) => engine.call('measure', args, { signal }) };
   const measure = async (pin: Pin): Promise<MeasuredPin['contrast']> => ({
-    ...(await gateEngine.measure(request, pin.conditions)),
-    judged: (await judgeAudit(gateEngine, request, audit, { metric, pins: [pin] })).pins.at(0),
+    ...(await measuring.measure(request, pin.conditions)).measured,
+    judged: await judgePin(measuring, request, { metric, ...pin }).catch(() => undefined),
   });
   return Promise.all(pins.map(async (pin) => ({ pin, contrast: await measure(pin).catch(() => null) })));
 }

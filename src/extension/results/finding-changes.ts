@@ -1,7 +1,7 @@
 import type { MetricInfo } from '../../model/metric';
-import { formatValue } from '../../model/number-format';
 import type { FindingChanges } from '../../model/panel-api';
 import type { Finding } from '../../model/subgroup';
+import { formatValue } from '../../present/numbers';
 
 /** Jaccard indices from which two findings are one finding, and from which it has kept its rows. */
 const sameFinding = 0.5;

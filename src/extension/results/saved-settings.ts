@@ -1,7 +1,8 @@
 import { access, constants } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import type { AuditOptions, RulesOptions } from '../../model/options';
+import { pickOptions } from '../../model/options/option';
+import { auditOptions, type AuditOptions, type RulesOptions } from '../../model/options/table';
 import type { SettingsPatch } from '../../model/panel-api';
 import { settingsFileName, type FileSettings } from '../../model/project';
 import { asNotification } from '../plain-text';
@@ -29,7 +30,11 @@ export class SavedSettings {
   async load(): Promise<LoadedSettings> {
     const project = await import('../../project/settings-file');
     const settings = this.unsaved ?? (await project.loadFileSettings(await this.findRoot(), this.file));
-    return { settings, auditOptions: project.auditOptionsOf(settings), rulesOptions: project.rulesOptionsOf(settings) };
+    return {
+      settings,
+      auditOptions: pickOptions(auditOptions, settings),
+      rulesOptions: project.rulesOptionsOf(settings),
+    };
   }
 
   /** `patchOf` gets the settings as they are saved at that moment. */

@@ -1,4 +1,4 @@
-import { formatDate } from '../../model/number-format';
+import { formatDate } from '../../model/notation';
 import { widenFloat32 } from './numbers';
 
 /** A vector's later entries would be cut off with the rest of a long cell. */

@@ -1,7 +1,6 @@
 import type { Column, NumberColumn } from '../../engine/table/table';
 import type { Written } from '../../model/input';
-import { formatRows } from '../../model/number-format';
-import { excerpt, excerpts } from '../excerpt';
+import { message, type Message } from '../../model/message';
 import { fewSpellings, type ColumnBuilder } from './column-builder';
 import { Dictionary } from './dictionary';
 import { dictionaryOf, labelColumn } from './label-column';
@@ -13,7 +12,7 @@ import { settleDoubt, type NotationClues } from './settle-doubt';
 /** A column whose cells are all in. It is finished once the file's other columns have shown their conventions. */
 export interface Draft {
   readonly shows?: Notation['convention'];
-  finish(evidence: NotationClues, notices: string[]): Column;
+  finish(clues: NotationClues, notices: Message[]): Column;
 }
 
 function writtenAs(builder: ColumnBuilder, notation: Notation, hasPercent: boolean): Written | undefined {
@@ -54,18 +53,11 @@ function readColumn(builder: ColumnBuilder, store: Dictionary | PackedText, text
   return described(column, builder, writtenAs(builder, notation, hasPercent));
 }
 
-function strayNotice(name: string, { notation, strays, strayRows }: Parsing): string {
-  const examples = excerpts([...strays].sort());
-  return `Column ${excerpt(name)} holds ${notation.kind}s, but other text in ${formatRows(strayRows)} (${examples}), which is read as missing.`;
-}
-
 /** A spreadsheet that loses a date's format saves the number of days since 1900, here of the years 1970 to 2064. */
-export function serialDateNotices(column: Column): string[] {
+export function serialDateNotices(column: Column): Message[] {
   if (column.kind !== 'number' || !/(^|[\s_.])(date|datetime|timestamp)($|[\s_.])|_at$/i.test(column.name)) return [];
   if (column.values.every(Number.isNaN) || column.values.some((value) => value < 25_569 || value > 60_000)) return [];
-  return [
-    `Column ${excerpt(column.name)} is read as numbers. If those are a spreadsheet's dates, format them as dates and save again.`,
-  ];
+  return [message('serialDates', [column.name])];
 }
 
 export function draftColumn(builder: ColumnBuilder): Draft {
@@ -84,9 +76,11 @@ export function draftColumn(builder: ColumnBuilder): Draft {
   if (readings.length === 0) return { finish: () => described(labelColumn(builder, store), builder) };
   return {
     shows: readings.length === 1 ? readings[0].notation.convention : undefined,
-    finish(evidence, notices) {
-      const reading = readings.length === 1 ? readings[0] : settleDoubt(name, texts, readings, evidence);
-      if (reading.strayRows > 0) notices.push(strayNotice(name, reading));
+    finish(clues, notices) {
+      const reading = readings.length === 1 ? readings[0] : settleDoubt(name, texts, readings, clues);
+      const { notation, strayRows, strays } = reading;
+      if (strayRows > 0)
+        notices.push(message('strayText', [name, notation.kind, strayRows, [...strays].sort().slice(0, 4)]));
       return readColumn(builder, store, texts, reading);
     },
   };

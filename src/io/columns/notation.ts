@@ -1,5 +1,5 @@
 import type { Written } from '../../model/input';
-import type { ReadingOptions } from '../../model/options/reading';
+import type { ReadingOptions } from '../../model/options/table';
 import { dateParser } from './dates';
 import { isMissingValue } from './missing';
 import { isIdentifier, parsePlain, parseWhole, parseWritten } from './numbers';

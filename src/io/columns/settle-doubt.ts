@@ -1,6 +1,5 @@
-import { formatDate } from '../../model/number-format';
+import { message } from '../../model/message';
 import { UserError } from '../../model/user-error';
-import { excerpt } from '../excerpt';
 import { plainNumbers, type Conventions, type Notation, type Parsing, type Texts } from './notation';
 
 /** What tells how 1,234 or 01/02/2024 is meant. */
@@ -13,34 +12,24 @@ export interface NotationClues {
 }
 
 /** Chooses between two readings that fit a column equally well, or asks. */
-export function settleDoubt(
-  name: string,
-  texts: Texts,
-  readings: readonly Parsing[],
-  evidence: NotationClues,
-): Parsing {
+export function settleDoubt(name: string, texts: Texts, readings: readonly Parsing[], clues: NotationClues): Parsing {
   const [first, second] = readings;
   const differing = first.values.findIndex((value, index) => !Object.is(value, second.values[index]));
   if (differing < 0) return first;
   const isDate = first.notation.kind === 'date';
   const option = isDate ? 'dateOrder' : 'decimal';
-  const chosen = readings.find(({ notation }) => notation.convention === evidence.options[option]);
+  const chosen = readings.find(({ notation }) => notation.convention === clues.options[option]);
   if (chosen) return chosen;
-  const shown = readings.filter(({ notation }) => evidence.shown.has(notation.convention));
+  const shown = readings.filter(({ notation }) => clues.shown.has(notation.convention));
   // 1.234 is plain unless the file is plainly a European one.
-  if (first.notation === plainNumbers && (!evidence.hasSemicolons || shown.includes(first))) {
+  if (first.notation === plainNumbers && (!clues.hasSemicolons || shown.includes(first))) {
     if (shown.includes(first) || shown.length === 0) return first;
   } else if (shown.length === 1) return shown[0];
 
-  const candidates = (evidence.hasSemicolons && !isDate ? [second, first] : readings).map(({ notation, values }) => ({
+  const answers = (clues.hasSemicolons && !isDate ? [second, first] : readings).map(({ notation, values }) => ({
     value: String(notation.convention),
-    detail: isDate ? formatDate(values[differing]) : String(values[differing]),
+    detail: message('readAs', [values[differing], isDate]),
   }));
-  const doubt = `In column ${excerpt(name)}, ${excerpt(texts.textAt(differing))}`;
-  const flags = candidates.map(({ value, detail }) => `--${isDate ? 'date-order' : option} ${value} for ${detail}`);
-  throw new UserError(`${doubt} can be read in two ways. Use ${flags.join(' or ')}.`, {
-    option,
-    prompt: `${doubt} can be read in two ways. Which is meant?`,
-    candidates,
-  });
+
+  throw new UserError('twoReadings', [name, texts.textAt(differing), option, answers], option).offering(answers);
 }

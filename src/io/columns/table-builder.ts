@@ -1,7 +1,7 @@
 import type { Column, Table } from '../../engine/table/table';
+import { checkLimit, inputLimits, type Limit } from '../../model/limits';
+import type { Message } from '../../model/message';
 import { UserError } from '../../model/user-error';
-import { excerpt, excerpts } from '../excerpt';
-import { checkLimit, limitOf, type Limit } from '../limits';
 import type { Part } from '../parts';
 import { ColumnBuilder, type Room } from './column-builder';
 import { draftColumn, serialDateNotices } from './finish-column';
@@ -19,7 +19,7 @@ function isEmpty(column: Column): boolean {
 export class TableBuilder implements Room {
   rowCount = 0;
   hasSemicolons = false;
-  readonly notices: string[] = [];
+  readonly notices: Message[] = [];
   /** The columns that the file or folder now being read has. */
   namesInFile = new Set<string>();
   private readonly columns = new Map<string, ColumnBuilder>();
@@ -67,8 +67,8 @@ export class TableBuilder implements Room {
     names.forEach((name, index) => {
       const earlier = positions.get(name);
       if (earlier === undefined) return void positions.set(name, index);
-      const where = `Columns ${earlier + 1} and ${index + 1} of ${part}`;
-      throw new UserError(`${where} are both named ${excerpt(name)}. Rename or remove one.`);
+
+      throw new UserError('repeatedName', [part, earlier + 1, index + 1, name]);
     });
     this.first ??= { part, names };
     const expected = new Set(this.first.names);
@@ -76,10 +76,7 @@ export class TableBuilder implements Room {
       ...names.filter((name) => !expected.has(name)),
       ...[...expected].filter((name) => !positions.has(name)),
     ];
-    if (unshared.length > 0) {
-      const cause = `${this.first.part} and ${part} are not parts of one table: only one has ${excerpts(unshared)}`;
-      throw new UserError(`${cause}. Choose one file, or save every part with the same header.`);
-    }
+    if (unshared.length > 0) throw new UserError('unlikeParts', [this.first.part, part, unshared]);
     return headers.map((header, index) => this.column(header, names[index]));
   }
 
@@ -102,13 +99,14 @@ export class TableBuilder implements Room {
 
   /** Also refuses, once there is enough to go by, what will clearly pass the limit by the end of the input. */
   checkGrowing(limit: Limit, amount: number): void {
-    const projected = amount > limitOf(limit) * projection.after ? amount / this.fractionRead() / projection.leeway : 0;
+    const projected =
+      amount > inputLimits[limit] * projection.after ? amount / this.fractionRead() / projection.leeway : 0;
     checkLimit(limit, Math.max(amount, projected), this.part.name);
   }
 
   // Steps of eight that end just above the projected size, so the last copy is small. Pages never written cost nothing.
   capacityFor(rowCount: number): number {
-    let capacity = Math.min(limitOf('rows'), (1.05 * rowCount) / this.fractionRead());
+    let capacity = Math.min(inputLimits.rows, (1.05 * rowCount) / this.fractionRead());
     while (capacity > rowCount * 16) capacity /= 8;
     return Math.ceil(Math.max(capacity, rowCount * 1.25));
   }
@@ -122,9 +120,9 @@ export class TableBuilder implements Room {
       column.store ? column : (this.earlier?.columns.get(column.name) ?? column),
     );
     const drafts = builders.map((builder) => (report(), draftColumn(builder)));
-    const evidence = { options, shown: new Set(drafts.map((draft) => draft.shows)), hasSemicolons: this.hasSemicolons };
+    const clues = { options, shown: new Set(drafts.map((draft) => draft.shows)), hasSemicolons: this.hasSemicolons };
     const columns = drafts
-      .map((draft) => (report(), draft.finish(evidence, this.notices)))
+      .map((draft) => (report(), draft.finish(clues, this.notices)))
       .filter((column, index) => builders[index].header.trim() !== '' || !isEmpty(column));
     this.notices.push(...columns.flatMap(serialDateNotices));
     return { rowCount: this.rowCount, columns };

@@ -9,8 +9,8 @@ import {
 } from '@uwdata/flechette';
 import { decompressZstd } from 'hyparquet-compressors';
 import { decompressBlock } from 'lz4js';
+import { checkLimit } from '../../model/limits';
 import { widenFloat32Cells } from '../columns/cells';
-import { checkLimit } from '../limits';
 import type { Source } from '../source';
 import { withDictionariesFirst } from './arrow-footer';
 import { decoding, withoutIndexName, type Reader } from './reader';
@@ -68,7 +68,7 @@ function isFloat32(type: DataType): boolean {
 export const readArrow: Reader = async (source, table) => {
   checkLimit('arrowBytes', source.size, source.name);
   const bytes = await source.bytes();
-  const { schema, numRows, children } = await decoding(source, 'Arrow file', () => decodeTable(source, bytes));
+  const { schema, numRows, children } = await decoding(source, 'arrow', () => decodeTable(source, bytes));
   table.checkSize(table.rowCount + numRows, children.length);
   const columns = table.columnsOf(schema.fields.map(({ name }) => withoutIndexName(name)));
   source.fraction = 1;
@@ -76,7 +76,7 @@ export const readArrow: Reader = async (source, table) => {
     for (const batch of data)
       for (let start = 0; start < batch.length; start += batchLength) {
         const end = Math.min(batch.length, start + batchLength);
-        const cells = await decoding(source, 'Arrow file', () => batch.slice(start, end));
+        const cells = await decoding(source, 'arrow', () => batch.slice(start, end));
         columns[index].appendCells(isFloat32(type) ? widenFloat32Cells(cells) : cells);
         source.report();
       }

@@ -1,3 +1,4 @@
+import { message, type PlainCode } from '../../model/message';
 import { UserError } from '../../model/user-error';
 import type { Source } from '../source';
 import type { Reader } from './reader';
@@ -11,22 +12,21 @@ const readers: readonly [signature: RegExp, load: () => Promise<Reader>][] = [
   [/^\x1f\x8b/, async () => textReader('gzip')],
 ];
 
-const saveAsTable = 'Save the predictions as CSV or Parquet.';
-const refusals: readonly [signature: RegExp, what: string, remedy: string][] = [
-  [/^(\x28\xb5\x2f\xfd|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf)/, 'compressed in a way other than gzip', 'Unpack it first.'],
-  [/^\xd0\xcf\x11\xe0/, 'an old or password-protected Excel workbook', 'Save it as xlsx or CSV, with no password.'],
-  [/^FEA1\0/, 'in version 1 of Feather', 'Save it again with a current pandas, polars or arrow.'],
-  [/^\x80[\x02-\x05]/, 'a Python pickle', saveAsTable],
-  [/^\x93NUMPY/, 'a NumPy array', saveAsTable],
-  [/^version https:\/\/git-lfs/, 'a Git LFS pointer', 'Run "git lfs pull" to fetch the file itself.'],
-  [/^\s*<(!doctype|html|\?xml)/i, 'a web page or XML', saveAsTable],
+const refusals: readonly [signature: RegExp, what: PlainCode][] = [
+  [/^(\x28\xb5\x2f\xfd|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf)/, 'otherCompression'],
+  [/^\xd0\xcf\x11\xe0/, 'oldWorkbook'],
+  [/^FEA1\0/, 'oldFeather'],
+  [/^\x80[\x02-\x05]/, 'pickle'],
+  [/^\x93NUMPY/, 'numpyArray'],
+  [/^version https:\/\/git-lfs/, 'lfsPointer'],
+  [/^\s*<(!doctype|html|\?xml)/i, 'markup'],
 ];
 
 /** By the first bytes, since a file's name often lies. */
 export async function chooseReader(source: Source): Promise<Reader> {
   const head = Buffer.from(await source.slice(0, 64)).toString('latin1');
-  for (const [signature, what, remedy] of refusals)
-    if (signature.test(head)) throw new UserError(`${source.name} is ${what}. ${remedy}`);
+  for (const [signature, what] of refusals)
+    if (signature.test(head)) throw new UserError('noTable', [source.name, message(what)]);
   const [, load] = readers.find(([signature]) => signature.test(head)) ?? [];
   return load ? load() : textReader('none');
 }

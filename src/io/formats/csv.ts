@@ -1,7 +1,7 @@
 import type Papa from 'papaparse';
+import { checkLimit, inputLimits } from '../../model/limits';
 import { UserError } from '../../model/user-error';
 import type { TableBuilder } from '../columns/table-builder';
-import { checkLimit, limitOf } from '../limits';
 import { guessDialect, parseRows, type CsvDialect } from './csv-dialect';
 import { Sheet } from './sheet';
 
@@ -54,14 +54,15 @@ class CsvParser {
     const linesIn = (row: string[]): number => 1 + countLineEnds(row.join(''));
     const lineOf = (index: number): number =>
       lineEnds === data.length ? line + index : data.slice(0, index).reduce((sum, row) => sum + linesIn(row), line);
-    if (text.length > limitOf('cellLength')) this.checkCells(data, lineOf);
+    if (text.length > inputLimits.cellLength) this.checkCells(data, lineOf);
     this.sheet.addRows(data, lineOf);
     this.line += lineEnds;
     this.unparsed = text.slice(meta.cursor);
-    this.retryAt = Math.min(2 * this.unparsed.length, limitOf('lineLength'));
+    this.retryAt = Math.min(2 * this.unparsed.length, inputLimits.lineLength);
     this.table.checkGrowing('lines', this.line);
-    if (this.unparsed.length > limitOf('lineLength') && this.unparsed.includes('\n')) throw this.openQuote(this.line);
-    checkLimit('lineLength', this.unparsed.length, `Line ${this.line} of ${this.name}`);
+    if (this.unparsed.length > inputLimits.lineLength && this.unparsed.includes('\n'))
+      throw new UserError('openQuote', [this.name, this.line]);
+    checkLimit('lineLength', this.unparsed.length, this.name, this.line);
   }
 
   private rowsOf(text: string, hasMore: boolean): Papa.ParseResult<string[]> {
@@ -74,17 +75,12 @@ class CsvParser {
       this.dialect = { ...dialect, escapeChar: '\\' };
       return this.rowsOf(text, hasMore);
     }
-    throw this.openQuote(this.line + countLineEnds(text, error.index));
+    throw new UserError('openQuote', [this.name, this.line + countLineEnds(text, error.index)]);
   }
 
   private checkCells(rows: readonly string[][], lineOf: (index: number) => number): void {
-    const index = rows.findIndex((row) => row.some((cell) => cell.length > limitOf('cellLength')));
-    if (index >= 0) checkLimit('cellLength', Infinity, `Line ${lineOf(index)} of ${this.name}`);
-  }
-
-  private openQuote(line: number): UserError {
-    const remedy = 'Close it at the end of its cell, and write a quote inside a cell as "".';
-    return new UserError(`Line ${line} of ${this.name} opens a quote that is not closed properly. ${remedy}`);
+    const index = rows.findIndex((row) => row.some((cell) => cell.length > inputLimits.cellLength));
+    if (index >= 0) checkLimit('cellLength', Infinity, this.name, lineOf(index));
   }
 }
 

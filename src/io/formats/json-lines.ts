@@ -1,11 +1,10 @@
+import { checkLimit } from '../../model/limits';
+import { message } from '../../model/message';
 import { UserError } from '../../model/user-error';
 import type { TableBuilder } from '../columns/table-builder';
-import { excerpt } from '../excerpt';
-import { checkLimit } from '../limits';
 
 type JsonRecord = Record<string, unknown>;
 
-const remedy = 'JSON Lines has one object on each line, as pandas writes with to_json(orient="records", lines=True).';
 const mayNeedMending = /NaN|Infinity|:\s?-?\d{16}/;
 const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|Infinity|-?\d[\d.eE+-]*/g;
 
@@ -42,7 +41,7 @@ function appendRecords(records: readonly JsonRecord[], table: TableBuilder, name
     records.length === 1 &&
     [...cellsByKey.values()].every(([cell]) => typeof cell === 'object')
   )
-    throw new UserError(`${name} is one JSON document. ${remedy}`);
+    throw new UserError('noTable', [name, message('jsonDocument')]);
   for (const [key, cells] of cellsByKey) table.column(key, key).appendCells(cells);
   table.addRows(records.length);
 }
@@ -55,8 +54,7 @@ export async function readJsonLines(name: string, chunks: AsyncIterable<string>,
       lineNumber++;
       if (line.trim() === '') continue;
       const record = parseRecord(line);
-      if (!record)
-        throw new UserError(`Line ${lineNumber} of ${name} is not a whole JSON object: ${excerpt(line)}. ${remedy}`);
+      if (!record) throw new UserError('brokenRecord', [name, lineNumber, line]);
       records.push(record);
     }
     table.checkGrowing('lines', lineNumber);
@@ -66,7 +64,7 @@ export async function readJsonLines(name: string, chunks: AsyncIterable<string>,
   for await (const chunk of chunks) {
     const lines = chunk.split('\n');
     lines[0] = unfinished + lines[0];
-    checkLimit('lineLength', lines[0].length, `Line ${lineNumber + 1} of ${name}`);
+    checkLimit('lineLength', lines[0].length, name, lineNumber + 1);
     unfinished = lines.pop() ?? '';
     readLines(lines);
   }

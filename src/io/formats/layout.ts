@@ -2,7 +2,6 @@ import { UserError } from '../../model/user-error';
 import { isMissingValue } from '../columns/missing';
 import { plainDates } from '../columns/notation';
 import { parseWritten } from '../columns/numbers';
-import { excerpts } from '../excerpt';
 
 type Row = readonly string[];
 
@@ -53,9 +52,7 @@ function checkIsHeader(name: string, headers: Row, cells: Row, body: readonly Ro
     (cell, index) => /^\d+$/.test(cell) && (index === 0 || Number(cell) > Number(cells[index - 1])),
   );
   if (rises && !body.some((row) => row.some((cell, column) => cell === headers[column] && !isValue(cell)))) return;
-  throw new UserError(
-    `${name} has no header: its first row holds values (${excerpts(cells)}). Add a row of column names.`,
-  );
+  throw new UserError('noHeader', [name, cells]);
 }
 
 /** R names every column but the row names; some exports end only the data rows with a delimiter. */

@@ -7,8 +7,8 @@ import {
   type FileMetaData,
 } from 'hyparquet';
 import { compressors as libraryCompressors, decompressLz4Raw } from 'hyparquet-compressors';
+import { checkLimit } from '../../model/limits';
 import { widenFloat32Cells } from '../columns/cells';
-import { checkLimit } from '../limits';
 import { decoding, withoutIndexName, type Reader } from './reader';
 
 const compressors: Compressors = {
@@ -32,8 +32,8 @@ function checkUnpackedSize({ row_groups }: FileMetaData, name: string): void {
 /** One column of one row group at a time, so that only that much is ever held as JavaScript values. */
 export const readParquet: Reader = async (source, table) => {
   const file = { byteLength: source.size, slice: (start: number, end = source.size) => source.slice(start, end) };
-  const metadata = await decoding(source, 'Parquet file', () => parquetMetadataAsync(file));
-  const fields = await decoding(source, 'Parquet file', () =>
+  const metadata = await decoding(source, 'parquet', () => parquetMetadataAsync(file));
+  const fields = await decoding(source, 'parquet', () =>
     parquetSchema(metadata).children.map(({ element }) => element),
   );
   const rowCount = Number(metadata.num_rows);
@@ -52,7 +52,7 @@ export const readParquet: Reader = async (source, table) => {
       // The library plans each read over all the metadata that it is given.
       const chunks = group.columns.filter(({ meta_data }) => meta_data?.path_in_schema[0] === name);
       const narrowed = { ...metadata, num_rows: group.num_rows, row_groups: [{ ...group, columns: chunks }] };
-      await decoding(source, 'Parquet file', async () => {
+      await decoding(source, 'parquet', async () => {
         await parquetRead({
           file,
           metadata: narrowed,

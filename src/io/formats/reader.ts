@@ -1,5 +1,5 @@
 import type { FileFormat } from '../../model/input';
-import type { ReadingOptions } from '../../model/options/reading';
+import type { ReadingOptions } from '../../model/options/table';
 import { Cancelled, UserError } from '../../model/user-error';
 import type { TableBuilder } from '../columns/table-builder';
 import type { Source } from '../source';
@@ -8,15 +8,17 @@ import type { Source } from '../source';
 export type Reader = (source: Source, table: TableBuilder, options: ReadingOptions) => Promise<FileFormat>;
 
 /** Runs a library on the file's bytes. Whatever it throws means that they are damaged. */
-export async function decoding<Result>(source: Source, what: string, decode: () => Result): Promise<Awaited<Result>> {
+export async function decoding<Result>(
+  source: Source,
+  format: 'parquet' | 'arrow' | 'xlsx',
+  decode: () => Result,
+): Promise<Awaited<Result>> {
   try {
     return await decode();
   } catch (error) {
     if (error instanceof UserError || error instanceof Cancelled) throw error;
-    const cause = error instanceof Error ? error.message : String(error);
-    throw new UserError(
-      `${source.name} is not a whole ${what} (${cause}). It may be cut short or damaged: save it again.`,
-    );
+
+    throw new UserError('damaged', [source.name, format, error instanceof Error ? error.message : String(error)]);
   }
 }
 

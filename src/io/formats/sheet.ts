@@ -1,9 +1,8 @@
-import { formatCount, formatRows } from '../../model/number-format';
+import { message, type PlainCode } from '../../model/message';
 import { UserError } from '../../model/user-error';
 import { spellCell } from '../columns/cells';
 import type { ColumnBuilder } from '../columns/column-builder';
 import type { TableBuilder } from '../columns/table-builder';
-import { excerpt } from '../excerpt';
 import { findLayout, isFilled, isFooter, type Layout } from './layout';
 
 type Row = readonly unknown[];
@@ -33,7 +32,7 @@ export class Sheet {
   private columns: ColumnBuilder[] = [];
   /** Before the layout is known, every row; after that the last few, which may be a footer. */
   private held: Held[] = [];
-  private readonly skipped = new Map<string, { count: number; line: number }>();
+  private readonly skipped = new Map<PlainCode, { count: number; line: number }>();
 
   constructor(
     private readonly name: string,
@@ -48,7 +47,7 @@ export class Sheet {
       // In a table of one column a blank row is a missing value, and a join by position needs it.
       if (rows[index].some(hasValue) || (this.isOneColumn && (this.layout || this.held.length + kept.length > 0)))
         kept.push(index);
-      else if (rows[index].length > 1 && this.cells === 'text') this.skip('with only empty cells', () => lineOf(index));
+      else if (rows[index].length > 1 && this.cells === 'text') this.skip('emptyCells', () => lineOf(index));
     }
     const hold = (index: number): Held => ({ row: rows[index], line: () => lineOf(index) });
     if (!this.layout) {
@@ -74,13 +73,11 @@ export class Sheet {
     const tail = this.held.slice(-mostFooterRows).map(({ row }) => textsOf(row));
     while (tail.length > 1 && isFooter(tail[tail.length - 1], tail[0], layout)) {
       tail.pop();
-      for (const { line } of this.held.splice(-1)) this.skip('of totals or notes below the table', line);
+      for (const { line } of this.held.splice(-1)) this.skip('footer', line);
     }
     this.release(0);
     for (const [reason, { count, line }] of this.skipped)
-      this.table.notices.push(
-        `Skipped ${formatRows(count)} ${reason} (${count > 1 ? 'first at ' : ''}line ${line} of ${this.name}).`,
-      );
+      this.table.notices.push(message('linesSkipped', [this.name, line, count, message(reason)]));
   }
 
   private start(): Layout {
@@ -91,8 +88,7 @@ export class Sheet {
       sample.map(({ row }) => textsOf(row)),
     ));
     this.held.splice(0, layout.firstDataRow).forEach(({ line }, index) => {
-      if (index !== layout.headerRow)
-        this.skip(index < layout.headerRow ? 'above the header' : 'of units below the header', line);
+      if (index !== layout.headerRow) this.skip(index < layout.headerRow ? 'aboveHeader' : 'units', line);
     });
     this.columns = this.table.columnsOf(layout.headers);
     return layout;
@@ -124,22 +120,16 @@ export class Sheet {
   }
 
   private isData(row: Row, headers: readonly string[], line: () => number): boolean {
-    if (headers.every((header, field) => header === (row[field] ?? '')))
-      return this.skip('that repeated the header', line);
+    if (headers.every((header, field) => header === (row[field] ?? ''))) return this.skip('repeatedHeader', line);
     // A delimiter at the end of the header or of every row adds nothing. In one row alone it may mean shifted cells.
     const isUsual = row.length <= Math.max(headers.length, this.layout?.width ?? 0);
     if (isUsual && !row.slice(headers.length).some(hasValue) && !headers.slice(row.length).some(isFilled)) return true;
-    if (row.length === 1 && spellCell(row[0]).startsWith('#')) return this.skip('of comments', line);
-    const fields = `${formatCount(row.length)} ${row.length === 1 ? 'field' : 'fields'}`;
-    const cause = `Line ${line()} of ${this.name} has ${fields}, but the header has ${formatCount(headers.length)}`;
-    const remedy =
-      row.length > headers.length
-        ? 'Put quotes around a cell that holds the delimiter'
-        : 'Complete the line, or save the file again if it was cut short';
-    throw new UserError(`${cause}: ${excerpt(row.slice(0, 20).join())}. ${remedy}.`);
+    if (row.length === 1 && spellCell(row[0]).startsWith('#')) return this.skip('comments', line);
+
+    throw new UserError('fieldCount', [this.name, line(), row.length, headers.length, row.slice(0, 20).join()]);
   }
 
-  private skip(reason: string, line: () => number): false {
+  private skip(reason: PlainCode, line: () => number): false {
     const entry = this.skipped.get(reason) ?? { count: 0, line: line() };
     this.skipped.set(reason, { ...entry, count: entry.count + 1 });
     return false;

@@ -2,6 +2,7 @@ import { pipeline, type Duplex } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import AutoDetectDecoderStream from 'autodetect-decoder-stream';
 import iconv from 'iconv-lite';
+import { message } from '../../model/message';
 import { UserError } from '../../model/user-error';
 import type { TableBuilder } from '../columns/table-builder';
 import type { Source } from '../source';
@@ -29,21 +30,17 @@ const controlCharacters = /[\0-\x08\x0e-\x1a]/g;
 function decoderFor(encoding: string | undefined): Duplex {
   if (encoding === undefined) return new AutoDetectDecoderStream({ consumeSize: chunkSize });
   if (iconv.encodingExists(encoding)) return iconv.decodeStream(encoding) as unknown as Duplex;
-  throw new UserError(`There is no encoding "${encoding}". Use one such as ${commonEncodings.join(', ')}.`);
+  throw new UserError('noEncoding', [encoding, commonEncodings], 'encoding');
 }
 
-function unknownEncoding(where: string): UserError {
-  return new UserError(`${where} has bytes in an unknown text encoding. Name it, as in --encoding windows-1252.`, {
-    option: 'encoding',
-    prompt: `${where} has bytes in an unknown text encoding. Which was it saved in?`,
-    candidates: commonEncodings.map((value) => ({ value })),
-  });
+function unknownEncoding(file: string): UserError {
+  return new UserError('unknownEncoding', [file], 'encoding').offering(commonEncodings);
 }
 
 function checkIsText({ name }: Source, start: string): void {
   if ((start.match(controlCharacters)?.length ?? 0) < Math.max(2, start.length / 20)) return;
-  const remedy = 'Save it as CSV, Parquet, Arrow, JSON Lines or xlsx; if it is UTF-16 text, use --encoding utf-16le.';
-  throw new UserError(`${name} is a binary file, not a table. ${remedy}`);
+
+  throw new UserError('noTable', [name, message('binary')], 'encoding');
 }
 
 /** The part's text, in which every kind of line end is "\n". */
@@ -70,10 +67,9 @@ async function* textOf(
       yield text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
     }
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    if (code?.startsWith('Z_'))
-      throw new UserError(`${source.name} is a gzip file that is cut short or damaged (${message}). Save it again.`);
-    throw message.startsWith('Encoding not recognized') ? unknownEncoding(source.name) : error;
+    const { code, message: cause } = error as NodeJS.ErrnoException;
+    if (code?.startsWith('Z_')) throw new UserError('damagedGzip', [source.name, cause]);
+    throw cause.startsWith('Encoding not recognized') ? unknownEncoding(source.name) : error;
   }
 }
 

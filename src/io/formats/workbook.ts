@@ -1,9 +1,8 @@
 import { Unzip, UnzipInflate } from 'fflate';
 import readXlsxFile, { type Sheet as Worksheet } from 'read-excel-file/node';
-import { formatRows } from '../../model/number-format';
+import { checkLimit } from '../../model/limits';
+import { message } from '../../model/message';
 import { UserError } from '../../model/user-error';
-import { excerpt, excerpts } from '../excerpt';
-import { checkLimit } from '../limits';
 import type { Source } from '../source';
 import { decoding, type Reader } from './reader';
 import { Sheet } from './sheet';
@@ -42,8 +41,7 @@ function checkArchive(source: Source, bytes: Buffer): void {
     archive.push(bytes.subarray(start, start + sliceLength), start + sliceLength >= bytes.length);
     source.report();
   }
-  if (!hasWorkbook)
-    throw new UserError(`${source.name} is a zip archive, but no xlsx workbook. Unpack it, or save it as xlsx or CSV.`);
+  if (!hasWorkbook) throw new UserError('noTable', [source.name, message('zipArchive')]);
 }
 
 /** The library rounds a fraction of a day down, which turns 12:00:20 into 12:00:19.999. */
@@ -59,29 +57,21 @@ function chooseSheet(name: string, sheets: readonly Worksheet[], wanted: string 
   // The option may be meant for the other workbook of a join.
   if (sheets.length === 1 || (wanted === undefined && cellsIn(bySize[0]) >= clearLead * cellsIn(bySize[1])))
     return bySize[0];
-  const cause = wanted === undefined ? `${name} has several tables.` : `${name} has no sheet ${excerpt(wanted)}.`;
-  throw new UserError(
-    `${cause} Use --sheet with one of ${excerpts(
-      bySize.map(({ sheet }) => sheet),
-      10,
-    )}.`,
-    {
-      option: 'sheet',
-      prompt: `Which sheet of ${name} holds the predictions?`,
-      candidates: bySize.map(({ sheet, data }) => ({ value: sheet, detail: formatRows(data.length) })),
-    },
+  const answers = bySize.map(({ sheet, data }) => ({ value: sheet, detail: message('rowCount', [data.length]) }));
+  throw new UserError('whichSheet', [name, wanted ?? null, bySize.map(({ sheet }) => sheet)], 'sheet').offering(
+    answers,
   );
 }
 
 export const readWorkbook: Reader = async (source, table, options) => {
   checkLimit('workbookBytes', source.size, source.name);
   const bytes = await source.bytes();
-  const sheets = await decoding(source, 'xlsx workbook', () => {
+  const sheets = await decoding(source, 'xlsx', () => {
     checkArchive(source, bytes);
     return readXlsxFile(bytes, { trim: false });
   });
   const { sheet: sheetName, data } = chooseSheet(source.name, sheets, options.sheet);
-  if (sheets.length > 1) table.notices.push(`Read the sheet ${excerpt(sheetName)} of ${source.name}.`);
+  if (sheets.length > 1) table.notices.push(message('sheetRead', [source.name, sheetName]));
   const sheet = new Sheet(source.name, table, 'typed');
   for (let start = 0; start < data.length; start += batchLength) {
     source.fraction = Math.min(1, (start + batchLength) / data.length);

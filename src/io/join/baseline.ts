@@ -1,7 +1,6 @@
 import type { Input } from '../../engine/table/input';
-import type { Table } from '../../engine/table/table';
+import { namesOf, type Table } from '../../engine/table/table';
 import { allRows, takeRows } from '../../engine/table/take-rows';
-import { formatRows } from '../../model/number-format';
 import type { ReportProgress } from '../../model/progress';
 import { UserError } from '../../model/user-error';
 import type { ReadTable } from '../read-table';
@@ -12,17 +11,12 @@ import { checkSameOrder } from './same-order';
 /** For each row of `left`, its row in `right`. */
 function pairRows(left: NamedTable, right: NamedTable, on: string | undefined, report: ReportProgress): Uint32Array {
   const [{ rowCount }, otherCount] = [left.table, right.table.rowCount];
-  const remedy = 'Two models can be compared only on the same rows: save both predictions for one test set.';
-  if (rowCount !== otherCount)
-    throw new UserError(
-      `${left.name} has ${formatRows(rowCount)} and ${right.name} has ${formatRows(otherCount)}. ${remedy}`,
-    );
+  const files = namesOf([left, right]);
+  if (rowCount !== otherCount) throw new UserError('otherRowCount', [files, [rowCount, otherCount]], 'baselineFile');
   const key = findKey(left, right, on, report);
   if (key?.usedRows === rowCount) return key.rows;
   if (key && !key.pairs.every(([first, second]) => sameValues(first, second, rowCount)))
-    throw new UserError(
-      `By ${key.label}, ${formatRows(rowCount - key.usedRows)} of ${left.name} cannot be paired with one of ${right.name}. ${remedy}`,
-    );
+    throw new UserError('unpairedByKey', [files, key.names, rowCount - key.usedRows], 'on');
   checkSameOrder(left, right);
   return allRows(rowCount);
 }

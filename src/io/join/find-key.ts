@@ -1,7 +1,6 @@
-import type { Column, Table } from '../../engine/table/table';
+import { namesOf, type Column, type Table } from '../../engine/table/table';
 import type { ReportProgress } from '../../model/progress';
 import { UserError } from '../../model/user-error';
-import { excerpt, excerpts } from '../excerpt';
 import { compositeKey, matchKeys, sameValues, type KeyMatch } from './match-keys';
 
 export interface NamedTable {
@@ -13,8 +12,7 @@ type Pair = readonly [left: Column, right: Column];
 
 export interface Key extends KeyMatch {
   readonly pairs: readonly Pair[];
-  /** For messages. */
-  readonly label: string;
+  readonly names: string[];
 }
 
 const indexName = /^(Unnamed: \d+|index|level_0|\.\.\.1)$/;
@@ -38,7 +36,7 @@ function keyOn(pairs: readonly Pair[], left: Table, right: Table, report: Report
   return {
     ...matchKeys(keyed(left, 0), keyed(right, 1), report),
     pairs,
-    label: excerpts(pairs.map(([{ name }]) => name)),
+    names: pairs.map(([{ name }]) => name),
   };
 }
 
@@ -46,11 +44,8 @@ function keyColumn({ name, table }: NamedTable, wanted: string): Column {
   const column =
     table.columns.find((other) => other.name === wanted) ?? table.columns.find((other) => sameName(other.name, wanted));
   if (column) return column;
-  const names = excerpts(
-    table.columns.map((other) => other.name),
-    20,
-  );
-  throw new UserError(`${name} has no column ${excerpt(wanted)} to join on. Its columns are ${names}.`);
+
+  throw new UserError('noKeyColumn', [name, wanted, namesOf(table.columns)], 'on');
 }
 
 /** `id`, or `user,item` for a key of several columns, or `id=row_id` where the files name it differently. */
@@ -115,16 +110,9 @@ export function findKey(
     on === undefined
       ? guessKey(left.table, right.table, report)
       : keyOn(namedPairs(on, left, right), left.table, right.table, report);
-  const both = `${left.name} and ${right.name}`;
-  if (key?.matchedRows === 0)
-    throw new UserError(
-      `${both} have no value of ${key.label} in common. Check the files, or name another key with --on.`,
-    );
+  const files = namesOf([left, right]);
+  if (key?.matchedRows === 0) throw new UserError('noSharedKey', [files, key.names], 'on');
   if (key || left.table.rowCount === right.table.rowCount) return key;
-  const candidates = sharedColumns(left.table, right.table).map(([{ name }]) => ({ value: name }));
-  const lengths = `${left.table.rowCount} and ${right.table.rowCount} rows`;
-  throw new UserError(
-    `${both} have ${lengths} and no clear key, so their rows cannot be paired. Name a key with --on, or save both with an id column.`,
-    candidates.length > 0 ? { option: 'on', prompt: `Which column pairs the rows of ${both}?`, candidates } : undefined,
-  );
+  const shared = sharedColumns(left.table, right.table).map(([{ name }]) => name);
+  throw new UserError('whichKey', [files, [left.table.rowCount, right.table.rowCount]], 'on').offering(shared);
 }

@@ -1,41 +1,35 @@
 import type { Input } from '../../engine/table/input';
-import type { Column } from '../../engine/table/table';
+import { namesOf, type Column } from '../../engine/table/table';
 import { takeColumn } from '../../engine/table/take-rows';
-import { formatRows } from '../../model/number-format';
+import { checkLimit } from '../../model/limits';
+import { message, type Message } from '../../model/message';
 import type { ReportProgress } from '../../model/progress';
 import { UserError } from '../../model/user-error';
-import { excerpt } from '../excerpt';
-import { checkLimit } from '../limits';
 import type { ReadTable } from '../read-table';
 import { findKey, isIndex, type Key, type NamedTable } from './find-key';
 import { compositeKey, noRow, sameValues } from './match-keys';
 import { checkSameOrder } from './same-order';
 
 /** A repeated key is harmless only where its rows say the same. */
-function checkRepeats({ repeats, pairs, label }: Key, right: NamedTable): void {
+function checkRepeats({ repeats, pairs, names }: Key, right: NamedTable): void {
   const { rows, firstRows } = repeats;
   for (const column of right.table.columns.filter((other) => !isIndex(other))) {
     const [later, first] = [rows, firstRows].map((taken) => compositeKey([takeColumn(column, taken)]));
     const conflict = rows.find((_, index) => later(index) !== first(index));
     if (conflict === undefined) continue;
-    const value = excerpt(compositeKey(pairs.map((pair) => pair[1]))(conflict) ?? '');
-    const cause = `The key ${label} is repeated in ${formatRows(rows.length)} of ${right.name}`;
-    throw new UserError(
-      `${cause}, and the rows for ${value} differ in ${excerpt(column.name)}. Keep one row for each key, or name another key with --on.`,
-    );
+    const value = compositeKey(pairs.map((pair) => pair[1]))(conflict) ?? '';
+    throw new UserError('repeatedKey', [right.name, names, rows.length, value, column.name], 'on');
   }
 }
 
-function keyNotices(key: Key, left: NamedTable, right: NamedTable): string[] {
-  const repeated = key.repeats.rows.length;
-  const counts: [number, string][] = [
-    [left.table.rowCount - key.matchedRows, `of ${left.name} had no match there, so the joined columns are missing`],
-    [right.table.rowCount - key.usedRows - repeated, `of ${right.name} had no match and went unused`],
-    [key.matchedRows - key.usedRows, `of ${left.name} repeated an earlier key`],
-    [repeated, `of ${right.name} repeated an earlier row and went unused`],
-  ];
-  const remarks = counts.filter(([count]) => count > 0).map(([count, remark]) => `${formatRows(count)} ${remark}.`);
-  return [[`Joined ${right.name} on ${key.label}.`, ...remarks].join(' ')];
+function keyNotice({ names, matchedRows, usedRows, repeats }: Key, left: NamedTable, right: NamedTable): Message {
+  const repeated = repeats.rows.length;
+  const [unmatched, unused] = [left.table.rowCount - matchedRows, right.table.rowCount - usedRows - repeated];
+  return message('joinedOnKey', [
+    namesOf([left, right]),
+    names,
+    { unmatched, unused, sharing: matchedRows - usedRows, repeated },
+  ]);
 }
 
 /** Adds a second file's columns. Every row of the first is kept, in its order. */
@@ -43,17 +37,11 @@ export function withJoin(input: Input, joined: ReadTable, on: string | undefined
   const left = { name: input.files[0].name, table: input.table };
   const right = { name: joined.file.name, table: joined.table };
   const { rowCount, columns } = input.table;
-  checkLimit(
-    'cells',
-    rowCount * (columns.length + right.table.columns.length),
-    `The join of ${left.name} and ${right.name}`,
-  );
+  checkLimit('cells', rowCount * (columns.length + right.table.columns.length), `${left.name} + ${right.name}`);
   const key = findKey(left, right, on, report);
   if (key) checkRepeats(key, right);
   else checkSameOrder(left, right);
-  const notices = key
-    ? keyNotices(key, left, right)
-    : [`Joined ${right.name} by position: the files share no key, and have as many rows.`];
+  const notices = [key ? keyNotice(key, left, right) : message('joinedByPosition', [right.name])];
 
   const added: Column[] = [];
   for (const source of right.table.columns) {
@@ -64,9 +52,7 @@ export function withJoin(input: Input, joined: ReadTable, on: string | undefined
     else if (!sameValues(namesake, column, rowCount, (row) => key?.rows[row] !== noRow)) {
       const name = `${source.name} (${right.name})`;
       added.push({ ...column, name });
-      notices.push(
-        `The files differ in ${excerpt(source.name)}, so the joined column is named ${JSON.stringify(name)}.`,
-      );
+      notices.push(message('joinedRenamed', [source.name, name]));
     }
   }
   return {

@@ -8,15 +8,10 @@ export const noRow = 0xffffffff;
 /** A row's key as text, null where it has none. */
 export type KeyReader = (row: number) => string | null;
 
-export function keyReader(column: Column): KeyReader {
-  return (row) => cellText(column, row);
-}
-
 export function compositeKey(columns: readonly Column[]): KeyReader {
-  const readers = columns.map(keyReader);
-  if (readers.length === 1) return readers[0];
+  if (columns.length === 1) return (row) => cellText(columns[0], row);
   return (row) => {
-    const parts = readers.map((read) => read(row));
+    const parts = columns.map((column) => cellText(column, row));
     return parts.includes(null) ? null : JSON.stringify(parts);
   };
 }
@@ -27,11 +22,10 @@ export function sameValues(
   rowCount: number,
   isCompared?: (row: number) => boolean,
 ): boolean {
-  const [leftAt, rightAt] = [left, right].map(keyReader);
   const isSame =
     'values' in left && 'values' in right
       ? (row: number) => Object.is(left.values[row], right.values[row])
-      : (row: number) => leftAt(row) === rightAt(row);
+      : (row: number) => cellText(left, row) === cellText(right, row);
   for (let row = 0; row < rowCount; row++) if (!isSame(row) && (isCompared?.(row) ?? true)) return false;
   return true;
 }
@@ -63,7 +57,7 @@ export function matchKeys(left: Keyed, right: Keyed, report: ReportProgress): Ke
   };
   const eachKey = ({ rowCount, keyAt }: Keyed, visit: (row: number, key: string) => void): void => {
     for (let row = 0; row < rowCount; row++) {
-      if (row % 2 ** 14 === 0) report({ stage: 'Matching the rows of the two files' });
+      if (row % 2 ** 14 === 0) report({ stage: 'matchingRows' });
       const key = keyAt(row);
       if (key !== null) visit(row, key);
     }

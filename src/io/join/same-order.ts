@@ -1,15 +1,13 @@
-import type { Column } from '../../engine/table/table';
+import { cellText, namesOf, type Column } from '../../engine/table/table';
 import { UserError } from '../../model/user-error';
 import { hashOf } from '../columns/dictionary';
-import { excerpts } from '../excerpt';
 import { isIndex, sharedColumns, type NamedTable } from './find-key';
-import { keyReader, sameValues } from './match-keys';
+import { sameValues } from './match-keys';
 
 /** The same for any order of the same values. */
 function contentHash(column: Column, rowCount: number): number {
-  const keyAt = keyReader(column);
   let sum = 0;
-  for (let row = 0; row < rowCount; row++) sum = (sum + hashOf(keyAt(row) ?? '')) >>> 0;
+  for (let row = 0; row < rowCount; row++) sum = (sum + hashOf(cellText(column, row) ?? '')) >>> 0;
   return sum;
 }
 
@@ -23,7 +21,6 @@ export function checkSameOrder(left: NamedTable, right: NamedTable): void {
   );
   const nothingAgrees = differing.length === shared.length && shared.length > (reordered.length > 0 ? 1 : 2);
   if (!nothingAgrees && reordered.length < 2) return;
-  const names = excerpts((reordered.length > 0 ? reordered : differing).map(([{ name }]) => name));
-  const cause = `${left.name} and ${right.name} do not hold the same rows in the same order: they differ in ${names}`;
-  throw new UserError(`${cause}. Save both with an id column, or name a key with --on.`);
+  const names = (reordered.length > 0 ? reordered : differing).map(([{ name }]) => name);
+  throw new UserError('otherOrder', [namesOf([left, right]), names], 'on');
 }

@@ -1,4 +1,4 @@
-import { formatDate } from '../../model/number-format';
+import { formatDate } from '../../model/notation';
 import { visibleJson as quote } from '../visible-text';
 import { layOut, numberRewrites, numbersBehind, unknownMissing, type CodeColumn, type Dialect } from './dialect';
 

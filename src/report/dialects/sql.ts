@@ -1,4 +1,4 @@
-import { formatDate } from '../../model/number-format';
+import { formatDate } from '../../model/notation';
 import { dateRewrites, numberRewrites, unknownMissing, type CodeColumn, type Dialect, type Rewrite } from './dialect';
 
 const quote = (text: string): string => `'${text.replaceAll("'", "''")}'`;

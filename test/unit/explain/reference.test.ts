@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { itemsOf } from '../../../src/engine/audit/conditions';
 import { correctiveConditions } from '../../../src/engine/explain/corrective';
 import { explainSubgroup } from '../../../src/engine/explain/explain';
+import { itemsOf } from '../../../src/engine/search/forest';
 import { matchRows } from '../../../src/engine/table/match-rows';
 import { assertClose, bare } from '../../support/assertions';
 import { auditTable, studyTable, tableOfFile } from '../../support/audit-table';

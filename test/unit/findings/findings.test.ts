@@ -1,15 +1,15 @@
 import assert from 'node:assert/strict';
 import { Draws } from '../../../bench/draws';
 import { noiseCase, noiseKinds } from '../../../bench/quality/noise-tables';
-import { jaccard } from '../../../src/engine/audit/contrast';
 import { matchRows } from '../../../src/engine/table/match-rows';
 import { seededRandom, shuffleFront } from '../../../src/engine/table/random';
 import { allRows, takeRows } from '../../../src/engine/table/take-rows';
-import { describeConditions } from '../../../src/model/wording';
+import { describeConditions } from '../../../src/model/notation';
 import { assertClose, bare } from '../../support/assertions';
 import { auditTable, tableOfFile } from '../../support/audit-table';
 import { describeWithReferenceData, referencePath } from '../../support/reference-data';
-import { tableOf } from '../../support/tables';
+import { maskOf, tableOf } from '../../support/tables';
+import { refusedWith } from '../../support/wording';
 
 /** `modelOf(row, draws)` gives each row's truth and predictions. */
 function generated(rowCount, modelOf, seed = 1) {
@@ -57,7 +57,7 @@ describe('findings', () => {
     const { findings, summary } = auditTable(table);
     const [truth, prediction] = table.columns.slice(-2).map((column) => column.values);
     const count = (isCounted) => [...truth.keys()].filter(isCounted).length;
-    const masks = findings.map(({ conditions }) => matchRows(table, conditions));
+    const masks = findings.map(({ conditions }) => maskOf(table, conditions));
     const errorsIn = (isInside) => count((row) => isInside(row) && truth[row] !== prediction[row]);
     findings.forEach(({ rows, value, rest, excess, interval }, index) => {
       assert.equal(
@@ -137,7 +137,7 @@ describe('findings', () => {
       assert.deepEqual(wordings(findings), ['plan = a']);
       assert.ok(Math.abs(findings[0].rest.value) < 1);
     }
-    assert.throws(() => auditTable(withOutlier(3.4e38), roles), /3\.4e\+38 in row \d, so large/);
+    assert.throws(() => auditTable(withOutlier(3.4e38), roles), refusedWith(/3\.4e\+38 in row \d, so large/));
   });
 
   it('finds bias on both sides, and not where only the spread differs', () => {
@@ -161,8 +161,7 @@ describe('findings', () => {
     const overlapWith = (list, plan) =>
       list.map(
         ({ conditions }) =>
-          jaccard(
-            matchRows(pair, conditions),
+          matchRows(pair, conditions).jaccard(
             matchRows(pair, [
               { column: 'plan', in: [plan] },
               { column: 'age', le: 65 },
@@ -217,7 +216,10 @@ describe('findings', () => {
       generated(3000, ({ plan }, draws) => ({ latency: offset + draws.normal(plan === 'a' ? 2 : 0) }));
     for (const offset of [0, -50_000])
       assert.deepEqual(wordings(auditTable(shifted(offset), { outcome: 'latency' }).findings), ['plan = a']);
-    assert.throws(() => auditTable(shifted(1e9), { outcome: 'latency' }), /Subtract 1,000,000,00\d from it/);
+    assert.throws(
+      () => auditTable(shifted(1e9), { outcome: 'latency' }),
+      refusedWith(/Subtract 1,000,000,00\d from it/),
+    );
   });
 
   it('says why there is nothing to look for', () => {
@@ -248,7 +250,7 @@ describeWithReferenceData('findings on real files', () => {
     const [first, ...others] = auditTable(table).findings;
     assert.deepEqual(first.conditions[0].in, ['Married']);
     for (const { conditions } of others)
-      assert.ok(jaccard(matchRows(table, conditions), matchRows(table, first.conditions)) < 0.3);
+      assert.ok(matchRows(table, conditions).jaccard(matchRows(table, first.conditions)) < 0.3);
   });
 
   const isClear = ({ t }) => t > 4.5;

@@ -1,15 +1,15 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { namedGroups } from '../../../src/engine/groups/named-groups';
-import { matchRows } from '../../../src/engine/table/match-rows';
-import { UserError } from '../../../src/model/user-error';
-import { describeConditions } from '../../../src/model/wording';
-import { tableOf } from '../../support/tables';
+import { PairedMeasure, SignedMeasure } from '../../../src/engine/measures/families';
+import { Measure } from '../../../src/engine/measures/measure';
+import { describeConditions } from '../../../src/model/notation';
+import { measureOf } from '../../support/measures';
+import { maskOf, tableOf } from '../../support/tables';
+import { refusedWith } from '../../support/wording';
 
-function groupsOf(cells, values, { kind = 'loss', worse = 'higher', columns = Object.keys(cells) } = {}) {
-  const isBinary = values.every((value) => value === 0 || value === 1 || Number.isNaN(value));
-  const outcome = { kind, metric: { worse }, isBinary, values: Float64Array.from(values) };
-  return namedGroups({ table: tableOf(cells), features: [] }, outcome, { columns, effectFloor: 1.2 });
+function groupsOf(cells, values, { columns = Object.keys(cells), ...settings } = {}) {
+  return namedGroups({ table: tableOf(cells), features: [] }, measureOf(values, settings), columns);
 }
 
 /** From `{ group: outcomes }` to `{ group: its result }`. */
@@ -53,7 +53,7 @@ describe('named groups', () => {
         600,
       );
       for (const group of groups) {
-        const matched = rows.filter((row) => matchRows(tableOf(cells), group.conditions)[row]);
+        const matched = rows.filter((row) => maskOf(tableOf(cells), group.conditions)[row]);
         assert.deepEqual(
           [group.rows, group.value],
           [matched.length, matched.filter((row) => row < 60).length / matched.length],
@@ -66,7 +66,7 @@ describe('named groups', () => {
     const cell = fc.oneof(fc.double(), fc.integer({ min: -3, max: 30 }), fc.constantFrom(0, Infinity, -Infinity, null));
     const property = fc.property(fc.array(cell, { minLength: 1, maxLength: 80, size: 'max' }), (size) => {
       const [{ groups }] = JSON.parse(JSON.stringify(groupsOf({ size }, ones(1, size.length))));
-      const matched = groups.map(({ conditions }) => matchRows(tableOf({ size }), conditions).filter(Boolean).length);
+      const matched = groups.map(({ conditions }) => maskOf(tableOf({ size }), conditions).filter(Boolean).length);
       assert.deepEqual(
         matched,
         groups.map(({ rows }) => rows),
@@ -122,18 +122,23 @@ describe('named groups', () => {
   });
 
   it('follows the direction of free, signed and paired outcomes', () => {
-    assert.deepEqual(verdicts({ a: ones(300, 1000), b: ones(500, 1000) }, { kind: 'free', worse: 'lower' }), [
+    assert.deepEqual(verdicts({ a: ones(300, 1000), b: ones(500, 1000) }, { family: Measure, worse: 'lower' }), [
       'worse',
       'best',
     ]);
     const shifted = { a: around(-2, 500), b: around(0.01, 500), c: around(0.02, 500), d: around(2, 500) };
-    assert.deepEqual(verdicts(shifted, { kind: 'signed', worse: 'away' }), ['worse', 'best', 'similar', 'worse']);
-    assert.deepEqual(verdicts(shifted, { kind: 'paired' }), ['best', 'worse', 'worse', 'worse']);
-    assert.equal(judge(shifted, { kind: 'signed', worse: 'away' }).d.ratio, null);
+    assert.deepEqual(verdicts(shifted, { family: SignedMeasure, worse: 'away' }), [
+      'worse',
+      'best',
+      'similar',
+      'worse',
+    ]);
+    assert.deepEqual(verdicts(shifted, { family: PairedMeasure }), ['best', 'worse', 'worse', 'worse']);
+    assert.equal(judge(shifted, { family: SignedMeasure, worse: 'away' }).d.ratio, null);
   });
 
   it('refuses an unknown column by name', () => {
     const run = () => groupsOf({ sex: ['F'] }, [0], { columns: ['race'] });
-    assert.throws(run, (error) => error instanceof UserError && /no column "race"/.test(error.message));
+    assert.throws(run, refusedWith(/no column "race"/));
   });
 });

@@ -4,7 +4,8 @@ import { gzipSync } from 'node:zlib';
 import { strToU8, zipSync } from 'fflate';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { TableBuilder } from '../../../src/io/columns/table-builder';
-import { inputKey, readInput } from '../../../src/io/read-input';
+import { versionsOf } from '../../../src/io/parts';
+import { readInput } from '../../../src/io/read-input';
 import { Cancelled } from '../../../src/model/user-error';
 import { newFolder, read, readPath, refusal, save, times } from './files';
 
@@ -57,7 +58,7 @@ describe('bad input', () => {
 
   it('refuses a missing file, an empty folder and an unknown encoding', async () => {
     await refusal(readPath('nowhere.csv'), /There is no file nowhere.csv/);
-    await refusal(inputKey(save('a\n1'), { join: 'nowhere.csv' }), /There is no file nowhere.csv/);
+    await refusal(readPath(save('a\n1'), { join: 'nowhere.csv' }), /There is no file nowhere.csv/);
     await refusal(readPath(newFolder()), /is empty/);
     await refusal(read(table(2), { encoding: 'klingon' }), /no encoding "klingon"/);
   });
@@ -90,13 +91,12 @@ describe('bad input', () => {
     assert.ok(reports < 6);
   });
 
-  it('changes the key with the file and the reading options, and with nothing else', async () => {
+  it("changes a file's version when it is written, and only then", async () => {
     const path = save(table(2));
-    const key = await inputKey(path, {});
-    assert.equal(await inputKey(path, { metric: 'fpr' }), key);
-    assert.notEqual(await inputKey(path, { decimal: 'comma' }), key);
+    const versions = await versionsOf([path]);
+    assert.deepEqual(await versionsOf([path]), versions);
     appendFileSync(path, rows(1));
-    assert.notEqual(await inputKey(path, {}), key);
+    assert.notDeepEqual(await versionsOf([path]), versions);
   });
 });
 

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { matchRows } from '../../../src/engine/table/match-rows';
 import { parsePlain, widenFloat32 } from '../../../src/io/columns/numbers';
+import { maskOf } from '../../support/tables';
+import { said } from '../../support/wording';
 import { contentOf, read, readColumn, refusal, times } from './files';
 
 describe('column types', () => {
@@ -82,7 +83,7 @@ describe('column types', () => {
   it('asks about dates and numbers that can be read in two ways, and takes the answer', async () => {
     const dates = ['01/01/2024', '01/02/2024'];
     const { question } = await refusal(readColumn(dates), /"x", "01\/02\/2024".*--date-order day-first for 2024-02-01/);
-    assert.equal((await readColumn(dates, { [question.option]: question.candidates[1].value })).cells[1], '2024-01-02');
+    assert.equal((await readColumn(dates, { [question.option]: question.answers[1].value })).cells[1], '2024-01-02');
     await refusal(readColumn(['1,234', '12']), /--decimal point for 1234 or --decimal comma for 1.234/);
     assert.deepEqual((await readColumn(['1,234', '12'], { decimal: 'comma' })).cells, [1.234, 12]);
     await refusal(read('a;b\n1.234;1\n12;0\n'), /--decimal comma for 1234/);
@@ -102,7 +103,7 @@ describe('column types', () => {
       [column.kind, column.cells.slice(-2), column.missingAs],
       ['number', [4999.75, null], ['approx 3']],
     );
-    assert.match(column.notices[0], /"x" holds numbers, but other text in 1 row \("approx 3"\)/);
+    assert.match(said(column.notices), /"x" holds numbers, but other text in 1 row \("approx 3"\)/);
   });
 
   it('keeps the spellings of a column that stops being numbers at its end', async () => {
@@ -130,7 +131,7 @@ describe('column types', () => {
   }).timeout(20_000);
 
   it("points out dates that were saved as a spreadsheet's day numbers", async () => {
-    assert.match((await read('order_date,y\n45000,1\n45010.5,0\n')).notices[0], /"order_date" is read as numbers/);
+    assert.match(said((await read('order_date,y\n45000,1\n45010.5,0\n')).notices), /"order_date" is read as numbers/);
   });
 
   it('parses any double exactly, and gives a float32 its shortest decimal', () => {
@@ -182,7 +183,7 @@ describe('column types', () => {
         kinds.add(column.kind);
         if (column.kind === 'text') continue;
         assert.equal(column.kind, kind === 'words' ? 'category' : kind);
-        const missing = matchRows({ rowCount, columns: [column] }, [{ column: 'x', missing: true }]);
+        const missing = maskOf({ rowCount, columns: [column] }, [{ column: 'x', missing: true }]);
         assert.deepEqual(
           [...missing],
           ordered.map(([cell]) => Number(column.missingAs.includes(cell))),

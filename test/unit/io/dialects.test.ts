@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
+import { said } from '../../support/wording';
 import { contentOf, read, readPath, refusal, save, times } from './files';
 
 const header = ['city', 'income', 'y_true', 'y_pred'];
@@ -51,14 +52,14 @@ for (const rowCount of [4, 9000])
       'with rows of bare delimiters': [inserting(last, ',,,', ',,,'), /2 rows with only empty cells/],
       'with a total': [inserting(last, 'Total,123456,2,2'), new RegExp(`totals or notes .*line ${last + 1} `)],
       'with a footer': [inserting(last, '', '(400 rows)', 'Source: the warehouse,,,'), /2 rows of totals or notes/],
-      'in a code fence': [`\`\`\`csv\n${text()}\`\`\`\n`, /1 row above.*1 row of totals or notes/],
+      'in a code fence': [`\`\`\`csv\n${text()}\`\`\`\n`, /1 row above.*\n.*1 row of totals or notes/],
       'by appending, header and all': [inserting(3, header.join()), /1 row that repeated the header \(line 4 /],
     };
     for (const [form, [content, notice = /^$/]] of Object.entries(forms))
       it(form, async () => {
         const input = await read(content);
         assert.deepEqual(contentOf(input), expected);
-        assert.match(input.notices.join(' '), notice);
+        assert.match(said(input.notices), notice);
       });
   });
 
@@ -127,7 +128,7 @@ describe('text files', () => {
   it('asks for the encoding where the first accent of a Windows file comes late', async () => {
     const bytes = iconv.encode(`city,y\n${'Paris,1\n'.repeat(20_000)}Besançon,0\n`, 'windows-1252');
     const { question } = await refusal(read(bytes), /--encoding windows-1252/);
-    assert.equal(contentOf(await read(bytes, { encoding: question.candidates[0].value })).city.at(-1), 'Besançon');
+    assert.equal(contentOf(await read(bytes, { encoding: question.answers[0].value })).city.at(-1), 'Besançon');
   });
 
   it('reads JSON Lines with NaN, long ids, nested cells and keys that come and go', async () => {

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { cellText } from '../../../src/engine/table/table';
 import { readInput } from '../../../src/io/read-input';
-import { UserError } from '../../../src/model/user-error';
+import { refusalIn } from '../../support/wording';
 
 const root = mkdtempSync(join(tmpdir(), 'blindspot-io-'));
 process.once('exit', () => rmSync(root, { recursive: true, force: true }));
@@ -42,12 +42,8 @@ export async function readColumn(cells, options = {}) {
 }
 
 export async function refusal(reading, message) {
-  const error = await reading.then(
-    () => assert.fail('The input was accepted.'),
-    (thrown) => thrown,
-  );
-  // By name, because the test loader gives a lazily imported reader its own copy of the class.
-  if (error.constructor.name !== UserError.name) throw error;
+  const error = await reading.then(() => assert.fail('The input was accepted.'), refusalIn);
+
   assert.match(error.message, message);
   return error;
 }

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { describeWithReferenceData, referencePath } from '../../support/reference-data';
+import { said } from '../../support/wording';
 import { contentOf, read, readPath, refusal, save, times } from './files';
 
 const join = (main, other, on?) => read(main, { join: save(other, 't.csv'), on });
@@ -11,7 +12,7 @@ describe('--join', () => {
     assert.deepEqual(contentOf(input), { id: [1, 2, 3, 1], p: ['a', 'b', 'c', 'd'], t: ['x', 'y', null, 'x'] });
     assert.deepEqual([input.joinKey, input.joinedColumns, input.files[1].role], ['id', ['t'], 'join']);
     assert.match(
-      input.notices[0],
+      said(input.notices),
       /1 row of p.csv had no match.*1 row of t.csv had no match.*1 row of p.csv repeated.*1 row of t.csv repeated/,
     );
   });
@@ -67,7 +68,7 @@ describe('--test', () => {
     const input = await read('zip,x\n10001,1\n10002,2\n', { test: save('{"x":3,"zip":"02134","p":1}\n', 't.jsonl') });
     assert.deepEqual(contentOf(input), { zip: ['10001', '10002', '02134'], x: [1, 2, 3], p: [null, null, 1] });
     assert.deepEqual([input.firstTestRow, input.files.map(({ role }) => role)], [2, ['predictions', 'test']]);
-    assert.match(input.notices.join(), /Only t.jsonl has "p"/);
+    assert.match(said(input.notices), /Only t.jsonl has "p"/);
   });
 
   it('refuses a file with other columns', () =>

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pythonTools } from '../../support/conda';
+import { said } from '../../support/wording';
 import { contentOf, newFolder, read, readPath, refusal } from './files';
 
 describe('files written by pandas, pyarrow and polars', function () {
@@ -71,12 +72,12 @@ describe('files written by pandas, pyarrow and polars', function () {
   it('finds the table in a workbook', async () => {
     const input = await open('book.xlsx');
     assert.deepEqual(contentOf(input), contentOf(await open('sheet.csv')));
-    assert.match(input.notices.join(' '), /sheet "Data".*1 row above the header/);
+    assert.match(said(input.notices), /sheet "Data".*\n.*1 row above the header/);
   });
 
   it('asks which of two like sheets to read', async () => {
     const { question } = await refusal(open('two.xlsx'), /--sheet with one of "Test", "Train"/);
-    assert.equal((await open('two.xlsx', { sheet: question.candidates[1].value })).table.rowCount, 10);
+    assert.equal((await open('two.xlsx', { sheet: question.answers[1].value })).table.rowCount, 10);
   });
 
   for (const name of ['pandas-lz4.feather', 'polars.arrows', 'book.xlsx'])

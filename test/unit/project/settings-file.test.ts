@@ -3,16 +3,18 @@ import { existsSync, lstatSync, readFileSync, symlinkSync, writeFileSync } from 
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
+import { pickOptions } from '../../../src/model/options/option';
+import { auditOptions } from '../../../src/model/options/table';
 import { UserError } from '../../../src/model/user-error';
 import { editJson } from '../../../src/project/json-edits';
 import {
-  auditOptionsOf,
   entryOf,
   loadFileSettings,
   readDocument,
   rulesOptionsOf,
   updateFileSettings,
 } from '../../../src/project/settings-file';
+import { refusalIn, refusedWith } from '../../support/wording';
 import { scratchFolder } from '../cli/scratch-folder';
 
 describe('blindspot.json', () => {
@@ -127,7 +129,7 @@ describe('blindspot.json', () => {
   ]) {
     it(`reports ${name} and leaves the file alone`, async () => {
       write(text);
-      const isReported = (error) => error instanceof UserError && message.test(error.message);
+      const isReported = refusedWith(message);
       await assert.rejects(load(), isReported);
       await assert.rejects(update({ truth: 'y' }), isReported);
       assert.deepEqual(readFileSync(folder.path('blindspot.json')), Buffer.from(text));
@@ -143,12 +145,12 @@ describe('blindspot.json', () => {
     write(withEntry('"_why": "x", "pins": [{"conditions": [], "atMost": 1}]'));
     const { unknownKeys } = entryOf(await readDocument(folder.path()), 'p.csv');
     assert.equal(unknownKeys.length, 1);
-    assert.match(unknownKeys[0], /line 4: "atMost"/);
+    assert.match(refusalIn(unknownKeys[0]).message, /line 4: "atMost"/);
   });
 
   it("keeps the audit's support out of the rules, and pins out of both", () => {
     const settings = { truth: 'y', support: 0.2, metric: 'fpr', rules: { bins: 3 }, pins: [] };
-    assert.deepEqual(auditOptionsOf(settings), { truth: 'y', support: 0.2, metric: 'fpr' });
+    assert.deepEqual(pickOptions(auditOptions, settings), { truth: 'y', support: 0.2, metric: 'fpr' });
     assert.deepEqual(rulesOptionsOf(settings), { truth: 'y', bins: 3 });
   });
 });

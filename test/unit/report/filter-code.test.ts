@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import Papa from 'papaparse';
 import { matchRows } from '../../../src/engine/table/match-rows';
 import { summariseColumn } from '../../../src/engine/table/table';
-import { rowsOfMask } from '../../../src/engine/table/take-rows';
 import { readTable } from '../../../src/io/read-table';
 import { filterCode } from '../../../src/report/filter-code';
 import { peers, pythonTools } from '../../support/conda';
@@ -136,8 +135,8 @@ describe('generated filters', () => {
           [{ scope: [] }, conditions],
           [{ scope }, [...conditions, ...scope]],
         ].map(([context, counted]) => {
-          assert.ok(matchRows(table, conditions).includes(1), `${JSON.stringify(conditions)} must match some row`);
-          const expected = [...rowsOfMask(matchRows(table, counted))];
+          assert.ok(matchRows(table, conditions).size > 0, `${JSON.stringify(conditions)} must match some row`);
+          const expected = [...matchRows(table, counted).indices()];
           return { dialect, code: filterCode(conditions, dialect, { ...common, ...context }), expected };
         }),
       ),

@@ -9,7 +9,7 @@ import MarkdownIt from 'markdown-it';
 import Papa from 'papaparse';
 import stringWidth from 'string-width';
 import { generatedFiles } from '../../../docs/generate';
-import { figures, paragraph, table, words } from '../../../src/report/blocks';
+import { figures, paragraph, table, words } from '../../../src/present/blocks';
 import { markdownOf } from '../../../src/report/markdown';
 import { plainTextOf } from '../../../src/report/text';
 import { launchChromium } from '../../editor/support/chromium';
@@ -24,7 +24,7 @@ function assertValid(schemaPath, value) {
   const ajv = addFormats(new Ajv({ strict: false, validateSchema: false, unicodeRegExp: false }));
   const { $schema, id, ...schema } = JSON.parse(readFileSync(schemaPath, 'utf8'));
   assert.ok($schema ?? id);
-  assert.ok(ajv.validate(schema, value), ajv.errorsText());
+  assert.ok(ajv.validate(schema, value), JSON.stringify(ajv.errors));
   assert.ok(!ajv.validate(schema, { ...value, version: 'other' }));
 }
 

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { resolveDataset } from '../../../src/engine/roles/resolve';
+import { message } from '../../../src/model/message';
+import { said } from '../../support/wording';
 import {
   asked,
   assertClose,
@@ -174,7 +176,7 @@ describe('scores', () => {
 
   it('states the threshold, which can be moved', () => {
     const file = { ...features, y_true: truth, y_score: score };
-    assert.match(resolve(file).notices.join(), /at least 0\.5; --threshold/);
+    assert.match(said(resolve(file).notices), /at least 0\.5; --threshold/);
     const moved = resolve(file, { threshold: 0.8 });
     assert.equal(moved.roles.threshold, 0.8);
     assertClose(overall(moved, 'selection-rate'), mean(score.map((probability) => +(probability >= 0.8))));
@@ -260,7 +262,7 @@ describe('doubt', () => {
   });
   it('says when predictions are on another scale', () => {
     assert.match(
-      resolve({ ...features, y_true: amounts.truth, y_pred: amounts.predicted.map(Math.log) }).notices.join(),
+      said(resolve({ ...features, y_true: amounts.truth, y_pred: amounts.predicted.map(Math.log) }).notices),
       /logarithm/,
     );
   });
@@ -330,7 +332,7 @@ describe('doubt', () => {
       { joinKey: 'ref', joinedColumns: ['lapsed'] },
     );
     const { roles } = resolveDataset(input, {}, 'audit');
-    assert.deepEqual([roles.truth, roles.excluded], ['lapsed', [{ column: 'ref', reason: 'the key of the join' }]]);
+    assert.deepEqual([roles.truth, roles.excluded], ['lapsed', [{ column: 'ref', reason: message('joinKey') }]]);
   });
 
   for (const option of [

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { levelTerm } from '../../../src/engine/features/level-conditions';
 import { resolveDataset } from '../../../src/engine/roles/resolve';
-import { matchRows } from '../../../src/engine/table/match-rows';
+import { maskOf } from '../../support/tables';
+import { said } from '../../support/wording';
 import { binaryCase, featureNames, inputOf, reasonOf, regressionCase, resolve, round, spelled } from './fixtures';
 
 const { features, truth, predicted, score, logit, cells, uniform, normal, pick, shuffled } = binaryCase(3, 2000);
@@ -61,7 +62,7 @@ describe('columns that are set aside', () => {
 
   it('says that weights are not applied', () => {
     assert.match(
-      resolve({ ...classifier, sample_weight: cells(uniform) }).notices.join(),
+      said(resolve({ ...classifier, sample_weight: cells(uniform) }).notices),
       /"sample_weight" are not applied/,
     );
   });
@@ -171,7 +172,7 @@ describe('one-hot and identical columns', () => {
       assert.deepEqual(feature.levels.slice(1), levels);
       levels.forEach((level, at) => {
         const expected = colour.map((own) => +(level === 'other' ? !levels.includes(own) : own === level));
-        assert.deepEqual([...matchRows(table, levelTerm({ feature }, [at + 1]))], expected);
+        assert.deepEqual([...maskOf(table, levelTerm({ feature }, [at + 1]))], expected);
       });
     });
 

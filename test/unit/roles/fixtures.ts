@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
-import { outcomeOf } from '../../../src/engine/measures/metrics';
+import { chooseMeasure, purposeOf } from '../../../src/engine/measures/choose-measure';
 import { resolveDataset } from '../../../src/engine/roles/resolve';
-import { meanOf, tallyOf } from '../../../src/engine/table/tally';
-import { UserError } from '../../../src/model/user-error';
+import { say } from '../../../src/present/say';
 import { tableOf } from '../../support/tables';
+import { refusalIn } from '../../support/wording';
 
 export function randomSource(seed, rows) {
   const generator = xoroshiro128plus(seed);
@@ -90,9 +90,11 @@ export function regressionCase(seed = 1, rows = 600) {
 }
 
 export const inputOf = (cells, more = {}) => ({ table: tableOf(cells), files: [], notices: [], ...more });
-export const resolve = (cells, options = {}, purpose = 'audit') => resolveDataset(inputOf(cells), options, purpose);
-export const overall = (dataset, metric?) => meanOf(tallyOf(outcomeOf(dataset, { metric }).values));
-export const reasonOf = ({ roles }, name) => roles.excluded.find(({ column }) => column === name)?.reason;
+export const resolve = (cells, options = {}, purpose = purposeOf(options.metric)) =>
+  resolveDataset(inputOf(cells), options, purpose);
+export const overall = (dataset, metric?) => chooseMeasure(dataset, { metric }).metric.overall;
+export const reasonOf = ({ roles }, name) =>
+  roles.excluded.filter(({ column }) => column === name).map(({ reason }) => say(reason))[0];
 
 export function assertClose(actual, expected, tolerance = 1e-9) {
   assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not ${expected}`);
@@ -104,16 +106,15 @@ export function refusalOf(call) {
   try {
     result = call();
   } catch (error) {
-    if (error instanceof UserError) return error;
-    throw error;
+    return refusalIn(error);
   }
   assert.fail(`It was not refused: ${JSON.stringify(result.roles ?? result.metric ?? result)}`);
 }
 
-/** Checks that the call asks about `option` and names its flag, and gives the candidates. */
+/** Checks that the call asks about `option` and names its flag, and gives the answers. */
 export function asked(option, call) {
   const { question, message } = refusalOf(call);
   assert.equal(question?.option, option, message);
-  assert.ok(message.includes(`--${option}`) && message.includes(question.candidates[0].value), message);
-  return question.candidates.map(({ value }) => value);
+  assert.ok(message.includes(`--${option}`) && message.includes(question.answers[0].value), message);
+  return question.answers.map(({ value }) => value);
 }

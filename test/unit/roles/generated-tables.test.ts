@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { UserError } from '../../../src/model/user-error';
+import { refusalIn } from '../../support/wording';
 import {
   assertClose,
   binaryCase,
@@ -50,8 +50,7 @@ function attempt(cells) {
   try {
     return resolve(cells);
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return { question: error.question };
+    return refusalIn(error);
   }
 }
 
@@ -65,7 +64,7 @@ describe('roles in generated tables', () => {
         if ('question' in dataset) {
           assert.ok(!plainTruths.includes(layout.truth));
           assert.equal(dataset.question.option, 'truth');
-          assert.ok(dataset.question.candidates.slice(0, 3).some(({ value }) => value === layout.truth));
+          assert.ok(dataset.question.answers.slice(0, 3).some(({ value }) => value === layout.truth));
           return;
         }
         answered++;

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { resolveDataset } from '../../../src/engine/roles/resolve';
-import { matchRows } from '../../../src/engine/table/match-rows';
 import { parseWhere } from '../../../src/engine/table/where';
-import { describeConditions } from '../../../src/model/wording';
-import { tableOf } from '../../support/tables';
+import { describeConditions } from '../../../src/model/notation';
+import { maskOf, tableOf } from '../../support/tables';
+import { said } from '../../support/wording';
 import { assertClose, binaryCase, featureNames, inputOf, mean, overall, refusalOf, resolve, spelled } from './fixtures';
 
 const { features, truth, predicted, score, cells, pick, uniform } = binaryCase(4);
@@ -11,12 +11,14 @@ const file = { ...features, y_true: truth, y_pred: predicted };
 const rowsWhere = (test) => cells((row) => row).filter(test);
 
 /** Also checks that the scope selects exactly these rows of the file. */
+const flagsOf = (rows) => Array.from({ length: rows.rowCount }, (_, row) => Number(rows.has(row)));
+
 function assertRows(cellsByName, options, test, purpose = 'audit') {
   const dataset = resolve(cellsByName, options, purpose);
   const rows = rowsWhere(test);
   assert.deepEqual([...(dataset.fileRows ?? cells((row) => row))], rows);
   assert.deepEqual(
-    [...matchRows(tableOf(cellsByName), JSON.parse(JSON.stringify(dataset.scope)))],
+    [...maskOf(tableOf(cellsByName), JSON.parse(JSON.stringify(dataset.scope)))],
     cells((row) => +test(row)),
   );
   assert.deepEqual(
@@ -35,7 +37,7 @@ describe('the rows that are used', () => {
     const y_pred = spelled(predicted, ['no', 'yes']).map((value, row) => (row % 25 === 1 ? null : value));
     const dataset = assertRows({ ...features, y_true, y_pred }, {}, (row) => row % 10 !== 0 && row % 25 !== 1);
     assert.deepEqual([dataset.skippedRows, dataset.roles.task], [84, 'binary']);
-    assert.match(dataset.notices.join(), /84 of 600 rows were skipped/);
+    assert.match(said(dataset.notices), /84 of 600 rows were skipped/);
   });
   it('skips a row whose only output, a score, is empty or infinite', () => {
     const logit = score
@@ -55,7 +57,7 @@ describe('the rows that are used', () => {
       [dataset.roles.split, dataset.roles.features],
       [{ column: 'origin', audited: 'test' }, featureNames],
     );
-    assert.match(dataset.notices.join(), /origin = TEST/);
+    assert.match(said(dataset.notices), /origin = TEST/);
   });
   it('audits other parts when asked', () => {
     assertRows({ ...file, part }, { rows: 'train' }, (row) => part[row] === 'Train');
@@ -76,9 +78,9 @@ describe('the rows that are used', () => {
     assert.match(refusalOf(() => resolve(file, { split: 'region' })).message, /does not tell training rows/);
   });
   it('marks the test rows for rules', () => {
-    const { isTest } = assertRows({ ...file, part }, {}, (row) => part[row] !== 'val', 'rules');
+    const { testRows } = assertRows({ ...file, part }, {}, (row) => part[row] !== 'val', 'rules');
     assert.deepEqual(
-      [...isTest],
+      flagsOf(testRows),
       part.filter((name) => name !== 'val').map((name) => +(name === 'TEST')),
     );
   });
@@ -89,7 +91,7 @@ describe('the rows that are used', () => {
       rowsWhere((row) => row >= 400),
     );
     assert.deepEqual(
-      [...resolveDataset(input, {}, 'rules').isTest],
+      flagsOf(resolveDataset(input, {}, 'rules').testRows),
       cells((row) => +(row >= 400)),
     );
   });
@@ -140,8 +142,8 @@ describe('--where', () => {
       const conditions = parseWhere(text, table);
       const expected = cells((row) => +test(row));
       assert.ok(expected.includes(1));
-      assert.deepEqual([...matchRows(table, conditions)], expected);
-      assert.deepEqual([...matchRows(table, parseWhere(describeConditions(conditions), table))], expected);
+      assert.deepEqual([...maskOf(table, conditions)], expected);
+      assert.deepEqual([...maskOf(table, parseWhere(describeConditions(conditions), table))], expected);
     });
 
   const faults = {

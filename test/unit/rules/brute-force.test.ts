@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { kMeansEdges, mostExactValues } from '../../../src/engine/rules/k-means';
-import { matchRows } from '../../../src/engine/table/match-rows';
+import { maskOf } from '../../support/tables';
 import { datasetOf, mine, simulate } from './datasets';
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
@@ -161,7 +161,7 @@ describe('rules against brute force', () => {
           assert.equal(figures.confidence.truth, hits(data.truth, rows).length / rows.length);
           assertClose(figures.error, sum(rows.map(errorAt)) / rows.length);
         }
-        assert.equal(sum(matchRows(datasetOf(data).table, rule.conditions)), all.length);
+        assert.equal(sum(maskOf(datasetOf(data).table, rule.conditions)), all.length);
         checked++;
       });
 

@@ -1,6 +1,6 @@
 import { mineRules } from '../../../src/engine/rules/mine';
 import { seededRandom } from '../../../src/engine/table/random';
-import { tableOf } from '../../support/tables';
+import { setOf, tableOf } from '../../support/tables';
 
 /** From `{ name: cells }`. With `classes`, the predictions and the truth are class numbers. */
 export function datasetOf({ features, predicted, truth, isTest, classes, task }) {
@@ -18,7 +18,7 @@ export function datasetOf({ features, predicted, truth, isTest, classes, task })
     features: columns.slice(0, -1),
     target,
     roles: { task: task ?? (classes ? 'multiclass' : 'regression'), prediction: 'predicted' },
-    isTest: isTest && Uint8Array.from(isTest),
+    testRows: isTest && setOf(isTest),
   };
 }
 

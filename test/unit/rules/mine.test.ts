@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
-import { correlatedColumns } from '../../../src/engine/rules/correlation';
 import { binTarget } from '../../../src/engine/rules/binned-target';
+import { correlatedColumns } from '../../../src/engine/rules/correlation';
 import { buildItems } from '../../../src/engine/rules/items';
 import { mineBins } from '../../../src/engine/rules/mine-bins';
 import { allRows } from '../../../src/engine/table/take-rows';
-import { describeConditions } from '../../../src/model/wording';
+import { describeConditions } from '../../../src/model/notation';
+import { say } from '../../../src/present/say';
 import { numberColumn } from '../../support/tables';
+import { said } from '../../support/wording';
 import { datasetOf, mine, simulate } from './datasets';
 
 const silent = () => {};
@@ -44,7 +46,7 @@ describe('mining rules', () => {
         rules.length > 0 && rules.every(({ pattern, learned, train }) => (pattern ?? learned ?? train.error) === null),
       );
       assert.deepEqual(error, { train: null, test: null });
-      assert.match(notices.join('\n'), /come from all rows.*\n.*not classified/);
+      assert.match(said(notices), /come from all rows.*\n.*not classified/);
     }
   });
 
@@ -67,16 +69,19 @@ describe('mining rules', () => {
       const { rules, summary } = mine(data, options);
       assert.deepEqual(rules, []);
       const remedy = Object.fromEntries(
-        [...summary.matchAll(/--(\w+) ([\d.]*\d)/g)].map(([, name, value]) => [name, +value]),
+        [...say(summary).matchAll(/--(\w+) ([\d.]*\d)/g)].map(([, name, value]) => [name, +value]),
       );
       assert.ok(mine(data, { ...options, ...remedy }).rules.length > 0, summary);
     }
   });
 
   it('says why there can be no rule', () => {
-    assert.match(mine({ features: {}, predicted: [1, 2], truth: [1, 2] }).summary, /no features/);
-    assert.match(mine({ features: { x: [1, 2] }, predicted: [3, 3], truth: [1, 2] }).summary, /same for every row/);
-    assert.match(mine({ features: { x: [1, 1] }, predicted: [1, 2], truth: [1, 2] }).summary, /No condition/);
+    assert.match(say(mine({ features: {}, predicted: [1, 2], truth: [1, 2] }).summary), /no features/);
+    assert.match(
+      say(mine({ features: { x: [1, 2] }, predicted: [3, 3], truth: [1, 2] }).summary),
+      /same for every row/,
+    );
+    assert.match(say(mine({ features: { x: [1, 1] }, predicted: [1, 2], truth: [1, 2] }).summary), /No condition/);
   });
 });
 
@@ -92,7 +97,7 @@ describe('correlated features', () => {
       edges.map(({ column }) => column),
       ['first', 'free'],
     );
-    assert.match(notices.join(), /second \(-1 with first\)/);
+    assert.match(said(notices), /second \(-1 with first\)/);
     assert.deepEqual(mine(data, { maxCorrelation: 1 }).dropped, []);
   });
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { describeConditions } from '../../../src/model/wording';
+import { describeConditions } from '../../../src/model/notation';
 import { isUnreal, mine, names, shareOf, simulate } from './datasets';
 
 const isIncorrect = (rule) => rule.learned === 'incorrectly';

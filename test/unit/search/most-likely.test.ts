@@ -8,19 +8,19 @@ import { assertClose } from '../../support/assertions';
 import { bruteForce, randomCase } from './random-cases';
 
 const kinds = [
-  ['binary', { comparison: 'rates', sign: 1 }],
-  ['undefined', { comparison: 'rates', sign: 1, inflation: 2 }],
-  ['heavy', { comparison: 'scales', sign: 1 }],
-  ['heavy', { comparison: 'scales', sign: -1 }],
-  ['real', { comparison: 'means', sign: 1, skew: 1 }],
-  ['paired', { comparison: 'means', sign: 1, beyondZero: true }],
-  ['paired', { comparison: 'means', sign: -1, beyondZero: true }],
+  ['binary', { model: 'rates', sign: 1 }],
+  ['undefined', { model: 'rates', sign: 1, designEffect: 2 }],
+  ['heavy', { model: 'scales', sign: 1 }],
+  ['heavy', { model: 'scales', sign: -1 }],
+  ['real', { model: 'means', sign: 1, skew: 1 }],
+  ['paired', { model: 'means', sign: 1, beyondZero: true }],
+  ['paired', { model: 'means', sign: -1, beyondZero: true }],
 ];
 
 describe('the search for the highest likelihood ratio', () => {
   for (const [outcome, given] of kinds) {
     it(`equals brute force: ${outcome} outcomes, ${JSON.stringify(given)}`, () => {
-      const likelihood = { beyondZero: false, skew: 0, inflation: 1, ...given };
+      const likelihood = { beyondZero: false, skew: 0, designEffect: 1, ...given };
       let casesWithWinner = 0;
       const property = fc.property(fc.nat(), fc.boolean(), (seed, headStart) => {
         const table = randomCase({ seed, sign: likelihood.sign, outcome });
@@ -57,7 +57,7 @@ describe('the search for the highest likelihood ratio', () => {
 
   it('scores two rates by their log-likelihood ratio', () => {
     const { score } = scorerOf(
-      { comparison: 'rates', sign: 1, beyondZero: false, skew: 0, inflation: 1 },
+      { model: 'rates', sign: 1, beyondZero: false, skew: 0, designEffect: 1 },
       { rows: 1000, defined: 1000, sum: 125, squares: 125 },
     );
     // Half the G statistic of the table 35, 65, 90, 810.

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Draws } from '../../../bench/draws';
-import { describeConditions } from '../../../src/model/wording';
+import { describeConditions } from '../../../src/model/notation';
 import { createEngine } from '../../../src/worker/engine';
 
 const [hour, day] = [3_600_000, 86_400_000];

@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { categoryAxes } from '../../../src/engine/features/category-axes';
 import { readTaxonomy } from '../../../src/io/taxonomy';
-import { UserError } from '../../../src/model/user-error';
 import { describeWithReferenceData, referencePath } from '../../support/reference-data';
 import { tableOf } from '../../support/tables';
+import { refusedWith, said } from '../../support/wording';
 import { outline } from './outline';
 
 const cities = { city: ['Lyon', 'Paris', 'Bonn', 'Osaka', 'Kyoto', 'Atlantis'] };
@@ -26,7 +26,6 @@ const levels = [
   ...cities.city.slice(0, 5).map((city) => [city, parents[city], parents[parents[city]]]),
 ];
 const csv = (rows) => rows.map((row) => `${row}\r\n`).join('');
-const refusal = (pattern) => (error) => error instanceof UserError && pattern.test(error.message);
 
 describe('taxonomies', () => {
   let folder;
@@ -91,12 +90,12 @@ describe('taxonomies', () => {
   it('finds its column by the values where the name differs, and says so', async () => {
     const result = await apply('t.json', JSON.stringify({ town: parents, job: { a: 'b' } }));
     assert.equal(result.tree, tree);
-    assert.match(result.notices.join('\n'), /"town" was applied to "city".*\n.*no column "job"/);
+    assert.match(said(result.notices), /"town" was applied to "city".*\n.*no column "job"/);
   });
 
   it('lets pass a taxonomy of a column that was set aside', async () => {
     const { notices } = await apply('t.json', '{"job": {"a": "b"}}', cities, { fileColumns: ['city', 'job'] });
-    assert.match(notices[0], /"job" was not used/);
+    assert.match(said(notices), /"job" was not used/);
   });
 
   const deep = Object.fromEntries(Array.from({ length: 20_000 }, (_, index) => [index, index + 1]));
@@ -115,12 +114,12 @@ describe('taxonomies', () => {
     ['unknown values', 't.json', '{"city": {"a": "b"}}', /no value of "city"/],
   ];
   for (const [title, name, content, message] of faults)
-    it(`refuses ${title}`, () => assert.rejects(apply(name, content), refusal(message)));
+    it(`refuses ${title}`, () => assert.rejects(apply(name, content), refusedWith(message)));
 
   it('refuses a missing file', () =>
     assert.rejects(
       readTaxonomy(join(folder, 'gone.json'), () => {}),
-      refusal(/gone\.json/),
+      refusedWith(/gone\.json/),
     ));
 });
 

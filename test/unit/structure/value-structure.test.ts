@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { levelTerm } from '../../../src/engine/features/level-conditions';
-import { matchRows } from '../../../src/engine/table/match-rows';
 import { holdsAddresses } from '../../../src/engine/table/value-structure';
-import { tableOf } from '../../support/tables';
+import { maskOf, tableOf } from '../../support/tables';
 import { axesOf, outline } from './outline';
 
 const cases = [
@@ -51,7 +50,7 @@ describe('structure in values', () => {
     const cells = { homeZipCode: codes, price: codes, zip_population: codes, zip: [1.5, 200, 300, 400, 500] };
     const [axis, ...others] = axesOf(cells);
     assert.deepEqual([axis.feature.name, outline(axis), others], ['homeZipCode', '0213*(2138, 2139)', []]);
-    assert.deepEqual([...matchRows(tableOf(cells), levelTerm(axis, axis.groups[0].codes))], [1, 1, 0, 0, 0]);
+    assert.deepEqual([...maskOf(tableOf(cells), levelTerm(axis, axis.groups[0].codes))], [1, 1, 0, 0, 0]);
   });
 
   it('tells addresses from ids and free text where no two values are equal', () => {

@@ -2,20 +2,20 @@ import type { VNode } from 'preact';
 import type { Audit } from '../../../src/model/audit';
 import { termsOf, type Condition } from '../../../src/model/condition';
 import type { Explanation } from '../../../src/model/explanation';
-import { formatRows } from '../../../src/model/number-format';
+import { figureTitle } from '../../../src/present/findings';
+import { formatRows } from '../../../src/present/numbers';
 import { ConfusionMatrices } from '../../charts/confusion-matrix';
 import { Histogram } from '../../charts/histogram';
 import { Lattice } from '../../charts/lattice';
 import { LinkButton } from '../../controls/button';
 import { Section } from '../../controls/section';
-import { measureTitle } from '../../state/measures';
 import { usePanel } from '../../state/panel-context';
 import { conditionsKey, isSameSubgroup } from '../../state/terms';
 import { auditKey, useRemote } from '../../state/use-remote';
 import { showDetail } from '../../state/view-state';
 import { ContrastFigures } from '../contrast-figures';
 import { FindingRemarks } from '../finding-list';
-import { Loaded } from '../message';
+import { Loaded } from '../placeholder';
 import { Wording } from '../subgroup-link';
 import { Actions } from './actions';
 import { ConditionEditor } from './condition-editor';
@@ -34,7 +34,7 @@ function Breakdown({ breakdown }: Pick<Explanation, 'breakdown'>): VNode {
         <ConfusionMatrices confusion={breakdown} />
       ) : (
         <Histogram
-          title={breakdown.title}
+          title={breakdown.of ?? 'Residual (prediction − truth)'}
           edges={breakdown.edges}
           filled={{ name: 'this subgroup', counts: breakdown.inside, kind: 'warm' }}
           outlined={{ name: 'other rows', counts: breakdown.rest }}
@@ -73,7 +73,7 @@ export function Detail({ audit, original, edited }: Props): VNode {
       </h2>
       <div class="stack tight figures" aria-live="polite">
         <p class="note">
-          {measureTitle(audit)}
+          {figureTitle(audit)}
           {finding ? ' · beats chance after allowing for the search' : ' · not corrected for the search'}
           {edited && (
             <>

@@ -9,7 +9,7 @@ import { Section } from '../../controls/section';
 import { usePanel } from '../../state/panel-context';
 import { conditionsKey } from '../../state/terms';
 import { auditKey, useRemote } from '../../state/use-remote';
-import { Loaded } from '../message';
+import { Loaded } from '../placeholder';
 
 interface Props {
   suggested: HeatMap;

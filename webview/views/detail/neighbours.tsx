@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import type { Audit } from '../../../src/model/audit';
 import type { Condition } from '../../../src/model/condition';
 import type { Explanation } from '../../../src/model/explanation';
-import { formatGap, formatRows, formatShare } from '../../../src/model/number-format';
 import type { Finding } from '../../../src/model/subgroup';
+import { formatGap, formatRows, formatShare } from '../../../src/present/numbers';
 import { Section } from '../../controls/section';
 import { SubgroupLink, Wording } from '../subgroup-link';
 

@@ -3,13 +3,15 @@ import { useEffect, useMemo, useRef } from 'preact/hooks';
 import type { Audit } from '../../../src/model/audit';
 import type { Condition } from '../../../src/model/condition';
 import type { RowPage } from '../../../src/model/explanation';
-import { formatCount, formatNumber } from '../../../src/model/number-format';
+import { formatCount, formatNumber } from '../../../src/present/numbers';
+import { sayFailure } from '../../../src/present/say';
+import { asControl } from '../../../src/present/voices';
 import { usePage } from '../../controls/pager';
-import { largestSize } from '../../state/measures';
+import { largestSize } from '../../state/figures';
 import { usePanel } from '../../state/panel-context';
 import { conditionsKey } from '../../state/terms';
 import { auditKey, useRemote } from '../../state/use-remote';
-import { Loaded } from '../message';
+import { Loaded } from '../placeholder';
 import { useColumnWindow } from './use-column-window';
 import { rowHeight, useRowWindow } from './use-row-window';
 
@@ -141,7 +143,7 @@ function Grid(props: GridProps): VNode {
       </div>
       <div class="toolbar spread">
         <span class="note" role="status">
-          {failure?.message ??
+          {(failure && sayFailure(failure, asControl)) ??
             `${formatCount(first + 1)}–${formatCount(first + visible)} of ${formatCount(total)} rows`}
           {total < firstPage.total && ' in this report'}
         </span>

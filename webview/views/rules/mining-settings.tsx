@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { rulesDefaults } from '../../../src/model/defaults';
+import { auditOptions, miningOptions } from '../../../src/model/options/table';
 import { Dropdown } from '../../controls/dropdown';
 import { FormRow, NumberField } from '../../controls/fields';
 import { usePanel } from '../../state/panel-context';
@@ -11,12 +11,11 @@ const aBinCount = {
 };
 
 const fields = [
-  { option: 'confidence', label: 'Confidence', hint: "The least share of a rule's rows that follow it.", ...aShare },
-  { option: 'support', label: 'Support', hint: 'The least share of all rows that follow a rule.', ...aShare },
-  { option: 'bins', label: 'Bins', hint: 'Ranges for each numeric column and for a numeric target.', ...aBinCount },
+  { option: 'confidence', hint: "The least share of a rule's rows that follow it.", ...aShare },
+  { option: 'support', hint: 'The least share of all rows that follow a rule.', ...aShare },
+  { option: 'bins', hint: 'Ranges for each numeric column and for a numeric target.', ...aBinCount },
   {
     option: 'maxCorrelation',
-    label: 'Most correlation',
     hint: 'Of two features that correlate more, one is dropped.',
     ...aShare,
   },
@@ -29,18 +28,19 @@ export function MiningSettings(): VNode {
   return (
     <>
       {fields.map(({ option, hint, ...field }) => (
-        <FormRow label={field.label} hint={hint}>
+        <FormRow label={miningOptions[option].label} hint={hint}>
           <NumberField
             {...field}
+            label={miningOptions[option].label}
             value={given[option]}
-            placeholder={String(rulesDefaults[option])}
+            placeholder={String(miningOptions[option].byDefault)}
             onChange={(value) => changeSettings({ rules: { ...given, [option]: value ?? undefined } })}
           />
         </FormRow>
       ))}
-      <FormRow label="Most conditions">
+      <FormRow label={auditOptions.maxConditions.label}>
         <Dropdown<number | 'all' | undefined>
-          label="Most conditions"
+          label={auditOptions.maxConditions.label}
           value={given.maxConditions}
           choices={[
             { value: undefined, label: 'any, within a work budget' },

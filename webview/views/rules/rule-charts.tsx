@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import { formatCount, formatShare } from '../../../src/model/number-format';
+import { describeConditions } from '../../../src/model/notation';
 import type { Rule, Rules, RuleTarget } from '../../../src/model/rules';
-import { describeConditions } from '../../../src/model/wording';
+import { formatCount, formatShare } from '../../../src/present/numbers';
 import { Bar } from '../../charts/bars';
 import { Histogram } from '../../charts/histogram';
 import { Plot, shapePaths, Swatch, thinned, type Scale } from '../../charts/plot';

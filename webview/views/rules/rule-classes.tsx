@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import { formatCount } from '../../../src/model/number-format';
 import type { Rule } from '../../../src/model/rules';
+import { formatCount } from '../../../src/present/numbers';
 import { Swatch, type Shape } from '../../charts/plot';
 import { usePanel } from '../../state/panel-context';
 import type { RuleClass } from '../../state/view-state';
@@ -32,16 +32,7 @@ export const ruleClasses: Record<RuleClass, { name: string; meaning: string; sha
   },
 };
 
-export const causes: Record<NonNullable<Rule['cause']>, { brief: string; meaning: string }> = {
-  shifted: {
-    brief: 'shifted: the truth lies elsewhere',
-    meaning: 'On average the truth lies outside what the rule predicts, so the model is wrong here.',
-  },
-  scatter: {
-    brief: 'scatter: the truth spreads wider',
-    meaning: 'The rule is right on average, but the truth spreads wider than it says.',
-  },
-};
+export const causes = { shifted: 'shifted: the truth lies elsewhere', scatter: 'scatter: the truth spreads wider' };
 
 export function classOf({ pattern, learned }: Rule): RuleClass | undefined {
   return pattern && learned ? `${pattern}-${learned}` : undefined;

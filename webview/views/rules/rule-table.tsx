@@ -1,8 +1,9 @@
 import { Fragment, type VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatCount, formatNumber, formatShare } from '../../../src/model/number-format';
+import { describeConditions } from '../../../src/model/notation';
 import type { Rule, RuleFigures, Rules } from '../../../src/model/rules';
-import { describeConditions } from '../../../src/model/wording';
+import { formatCount, formatShare } from '../../../src/present/numbers';
+import { errorTitle, flawMeanings, formatError } from '../../../src/present/rules';
 import { Swatch } from '../../charts/plot';
 import { moveAmongItems } from '../../controls/arrow-keys';
 import { usePage } from '../../controls/pager';
@@ -15,27 +16,13 @@ import { causes, classOf, ruleClasses } from './rule-classes';
 
 const shareOrUndefined = (share: number | null): string => (share === null ? 'undefined' : formatShare(share));
 
-export function formatError(error: number | null, { roles }: Rules): string {
-  return roles.task === 'regression' && error !== null ? formatNumber(error) : shareOrUndefined(error);
-}
-
-export function errorTitle({ roles }: Rules): string {
-  return roles.task === 'regression' ? 'Mean absolute error' : 'Error rate';
-}
-
 export function searchTextOf(rule: Rule, { target }: Rules): string {
   return `${describeConditions(rule.conditions)} ${target.bins[rule.bin].label}`;
 }
 
-/** A range's label names the prediction column, but a missed pattern is about the truth. */
-function consequentOf(
-  { bin, consequent }: Rule,
-  { target, roles: { prediction, truth } }: Rules,
-  isMissed: boolean,
-): string {
-  const { label } = target.bins[bin];
-  if ('in' in consequent) return /^\d+$/.test(label) ? `class ${label}` : label;
-  return isMissed && prediction && truth ? label.replace(prediction, () => truth) : label;
+function consequentOf({ bin, consequent }: Rule, { target }: Rules, isMissed: boolean): string {
+  const label = target.bins[bin][isMissed ? 'trueLabel' : 'label'];
+  return 'in' in consequent && /^\d+$/.test(label) ? `class ${label}` : label;
 }
 
 function RuleDetail({ rule, rules, isMissed }: { rule: Rule; rules: Rules; isMissed: boolean }): VNode {
@@ -54,10 +41,10 @@ function RuleDetail({ rule, rules, isMissed }: { rule: Rule; rules: Rules; isMis
     <div class="inset stack">
       {name && (
         <p>
-          {ruleClasses[name].meaning} {rule.cause && causes[rule.cause].meaning}
+          {ruleClasses[name].meaning} {rule.cause && flawMeanings[rule.cause]}
         </p>
       )}
-      {rule.overfit && <p>Overfit: the error on test rows is well above that on training rows.</p>}
+      {rule.overfit && <p>Overfit. {flawMeanings.overfit}</p>}
       <table class="table compact">
         <thead>
           <tr>
@@ -137,7 +124,7 @@ export function RuleTable({ listed, rules, isMissed }: { listed: Rule[]; rules: 
                   <Swatch shape={ruleClasses[name].shape} kind={ruleClasses[name].kind} /> {ruleClasses[name].name}
                 </span>
               )}
-              {name && rule.cause && <span class="tag">{causes[rule.cause].brief}</span>}
+              {name && rule.cause && <span class="tag">{causes[rule.cause]}</span>}
               {rule.overfit && <span class="tag attention">overfit</span>}
               {addedShare !== undefined && <span>adds {formatShare(addedShare)} of rows</span>}
             </div>

@@ -1,18 +1,20 @@
 import type { VNode } from 'preact';
-import { formatCount, formatNumber } from '../../../src/model/number-format';
 import type { Rule, Rules } from '../../../src/model/rules';
+import { formatCount } from '../../../src/present/numbers';
+import { describeCorrelated, errorTitle, flawMeanings, formatError } from '../../../src/present/rules';
+import { say } from '../../../src/present/say';
 import { Chip } from '../../controls/button';
 import { Dropdown } from '../../controls/dropdown';
 import { SearchField } from '../../controls/fields';
 import { Section } from '../../controls/section';
-import { matchesSearch } from '../../state/measures';
+import { matchesSearch } from '../../state/figures';
 import { usePanel } from '../../state/panel-context';
 import type { RuleSet } from '../../state/view-state';
-import { Message } from '../message';
+import { Placeholder } from '../placeholder';
 import { MiningSettings } from './mining-settings';
 import { ConfidencePlot, TargetCoverage } from './rule-charts';
 import { ClassGrid, classOf, ruleClasses } from './rule-classes';
-import { errorTitle, formatError, RuleTable, searchTextOf } from './rule-table';
+import { RuleTable, searchTextOf } from './rule-table';
 
 const ruleSets: Record<RuleSet, { title: string; about: string; pick(rules: Rules): Rule[] }> = {
   covering: {
@@ -23,12 +25,12 @@ const ruleSets: Record<RuleSet, { title: string; about: string; pick(rules: Rule
   all: { title: 'All rules', about: 'Every rule that the predictions follow.', pick: ({ rules }) => rules },
   overfit: {
     title: 'Overfit',
-    about: 'Rules whose error on test rows is well above that on training rows.',
+    about: flawMeanings.overfit,
     pick: ({ rules }) => rules.filter(({ overfit }) => overfit),
   },
   missed: {
     title: 'Missed patterns',
-    about: 'Rules of the truth that the predictions do not follow.',
+    about: flawMeanings.missed,
     pick: ({ missed }) => missed,
   },
 };
@@ -95,14 +97,18 @@ function factsOf(rules: Rules): string {
 }
 
 export function RulesView({ rules }: { rules: Rules }): VNode {
-  const { isLive, changeView } = usePanel();
+  const { isLive, voice, changeView } = usePanel();
   const hasRules = rules.rules.length > 0;
   const isClassified = rules.rules.some(classOf);
   const { length: missed } = rules.missed;
   return (
     <div class="pane rules">
       <div class="stack rules-overview">
-        {hasRules ? <p>{rules.summary}</p> : <Message title="No rules" text={rules.summary} />}
+        {hasRules ? (
+          <p>{say(rules.summary, voice)}</p>
+        ) : (
+          <Placeholder title="No rules" text={say(rules.summary, voice)} />
+        )}
         <p class="note">
           {factsOf(rules)}
           {hasRules && missed > 0 && (
@@ -134,15 +140,7 @@ export function RulesView({ rules }: { rules: Rules }): VNode {
         )}
         {rules.dropped.length > 0 && (
           <Section id="dropped" title="Features left out" aside={formatCount(rules.dropped.length)} startsClosed>
-            <p class="note">
-              {rules.dropped
-                .map(
-                  ({ column, correlatedWith, correlation }) =>
-                    `${column} follows ${correlatedWith} (r = ${formatNumber(correlation, 2)})`,
-                )
-                .join('; ')}
-              .
-            </p>
+            <p class="note">Correlated with an earlier feature: {rules.dropped.map(describeCorrelated).join(', ')}.</p>
           </Section>
         )}
         {isLive && (

@@ -1,12 +1,13 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Provenance } from '../../../src/model/audit';
-import { formatCount } from '../../../src/model/number-format';
+import { formatCount } from '../../../src/present/numbers';
+import { say } from '../../../src/present/say';
 import { LinkButton } from '../../controls/button';
 import { Checkbox, SearchField } from '../../controls/fields';
 import { usePage } from '../../controls/pager';
 import { Section } from '../../controls/section';
-import { matchesSearch } from '../../state/measures';
+import { matchesSearch } from '../../state/figures';
 import { usePanel } from '../../state/panel-context';
 
 const columnsPerPage = 25;
@@ -18,7 +19,7 @@ function withMembers(list: readonly string[] = [], names: readonly string[], are
 }
 
 export function ColumnList({ result: { roles, columns } }: { result: Provenance }): VNode {
-  const { state, isLive, changeSettings } = usePanel();
+  const { state, isLive, voice, changeSettings } = usePanel();
   const { settings } = state;
   const [search, setSearch] = useState('');
   const reasons = new Map(roles.excluded.map(({ column, reason }) => [column, reason]));
@@ -54,7 +55,7 @@ export function ColumnList({ result: { roles, columns } }: { result: Provenance 
   };
   const remarkOn = (name: string): VNode | string => {
     const reason = reasons.get(name);
-    if (reason !== undefined) return `set aside: ${reason}`;
+    if (reason !== undefined) return `set aside: ${say(reason, voice)}`;
     if (sourcesOf(name)[0] !== name) return `read from ${sourcesOf(name).length} one-hot columns`;
     const isCategorical = settings.categorical?.includes(name) ?? false;
     const kind = isCategorical ? 'category' : (summaries.get(name)?.kind ?? '');

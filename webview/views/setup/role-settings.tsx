@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { defaultThreshold } from '../../../src/model/defaults';
+import { auditOptions, defaultThreshold } from '../../../src/model/options/table';
 import type { Roles } from '../../../src/model/roles';
 import { Dropdown, namedChoices } from '../../controls/dropdown';
 import { FormRow, NumberField } from '../../controls/fields';
@@ -13,12 +13,12 @@ export function RoleSettings({ roles }: { roles?: Roles }): VNode {
   const { settings } = state;
   const columns = state.columns.map(({ name }) => name);
   const row = (
-    label: string,
     option: ChoiceOption,
     inUse: string | null | undefined,
     values: string[],
     hint?: string,
   ): VNode | null => {
+    const { label } = auditOptions[option];
     if (!isLive) return inUse ? <FormRow label={label}>{inUse}</FormRow> : null;
     const given = settings[option];
     const automatic = given === undefined && roles ? `${inUse ?? 'none'} (automatic)` : 'Automatic';
@@ -36,16 +36,16 @@ export function RoleSettings({ roles }: { roles?: Roles }): VNode {
   };
   return (
     <Section id="roles" title="Roles">
-      {row('Truth', 'truth', roles?.truth, columns)}
-      {row('Prediction', 'prediction', roles?.prediction, columns)}
-      {row('Score', 'score', roles?.score, columns)}
-      {row('Task', 'task', roles?.task, ['classification', 'regression', 'ranking'])}
-      {roles?.classes && row('Positive class', 'positive', roles.positive, roles.classes)}
+      {row('truth', roles?.truth, columns)}
+      {row('prediction', roles?.prediction, columns)}
+      {row('score', roles?.score, columns)}
+      {row('task', roles?.task, ['classification', 'regression', 'ranking'])}
+      {roles?.classes && row('positive', roles.positive, roles.classes)}
       {roles?.threshold !== undefined && (
-        <FormRow label="Threshold" hint="The score from which a row counts as predicted positive.">
+        <FormRow label={auditOptions.threshold.label} hint="The score from which a row counts as predicted positive.">
           {isLive ? (
             <NumberField
-              label="Threshold"
+              label={auditOptions.threshold.label}
               value={settings.threshold}
               placeholder={String(roles.threshold ?? defaultThreshold)}
               expects="a number"
@@ -57,9 +57,9 @@ export function RoleSettings({ roles }: { roles?: Roles }): VNode {
           )}
         </FormRow>
       )}
-      {row('Split', 'split', roles?.split?.column, columns)}
-      {roles?.split && row('Rows to audit', 'rows', roles.split.audited, ['test', 'train', 'all'])}
-      {row('Outcome', 'outcome', roles?.outcome, columns, 'Audits a numeric or yes/no column itself, with no model.')}
+      {row('split', roles?.split?.column, columns)}
+      {roles?.split && row('rows', roles.split.audited, ['test', 'train', 'all'])}
+      {row('outcome', roles?.outcome, columns, 'Audits a numeric or yes/no column itself, with no model.')}
       {roles?.labelMapping?.map(({ label, spellings }) => (
         <FormRow label={`Class ${label}`}>is spelled {spellings.join(', ')}</FormRow>
       ))}

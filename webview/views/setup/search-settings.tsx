@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
-import { auditDefaults as defaults } from '../../../src/model/defaults';
-import { describeConditions } from '../../../src/model/wording';
+
+import { describeConditions } from '../../../src/model/notation';
+import { auditOptions, usualLimits } from '../../../src/model/options/table';
 import { Chip } from '../../controls/button';
 import { Dropdown, namedChoices } from '../../controls/dropdown';
 import { FormRow, NumberField, TextField } from '../../controls/fields';
@@ -18,51 +19,54 @@ export function SearchSettings(): VNode {
   const lengths = [...new Set([1, 2, 3, 4, 5, 6, 'all' as const, maxConditions ?? 1])];
   return (
     <Section id="search" title="Search">
-      <FormRow label="Look for">
+      <FormRow label={auditOptions.direction.label}>
         <Dropdown
-          label="Look for"
-          value={direction ?? defaults.direction}
+          label={auditOptions.direction.label}
+          value={direction ?? auditOptions.direction.byDefault}
           choices={namedChoices(['worse', 'better']).map(({ value }) => ({ value, label: `where it is ${value}` }))}
           onChange={(value) => changeSettings({ direction: value === 'better' ? value : null })}
         />
       </FormRow>
       <FormRow
-        label="Support"
-        hint={`The least share of rows in a subgroup. By default at least ${defaults.minRows} rows.`}
+        label={auditOptions.support.label}
+        hint={`The least share of rows in a subgroup. By default at least ${usualLimits.minRows} rows.`}
       >
         <NumberField
           {...aShare}
-          label="Support"
+          label={auditOptions.support.label}
           value={support}
-          placeholder={String(defaults.support)}
+          placeholder={String(usualLimits.support)}
           onChange={(value) => changeSettings({ support: value })}
         />
       </FormRow>
-      <FormRow label="Most conditions">
+      <FormRow label={auditOptions.maxConditions.label}>
         <Dropdown<number | 'all' | null>
-          label="Most conditions"
+          label={auditOptions.maxConditions.label}
           value={maxConditions ?? null}
           choices={[
-            { value: null, label: `${defaults.maxConditions}, within a work budget` },
+            { value: null, label: `${usualLimits.maxConditions}, within a work budget` },
             ...lengths.map((value) => ({ value, label: String(value) })),
           ]}
           onChange={(value) => changeSettings({ maxConditions: value })}
         />
       </FormRow>
-      <FormRow label="Effect floor" hint="A finding is at least this many times as bad as the other rows.">
+      <FormRow
+        label={auditOptions.effectFloor.label}
+        hint="A finding is at least this many times as bad as the other rows."
+      >
         <NumberField
-          label="Effect floor"
+          label={auditOptions.effectFloor.label}
           value={effectFloor}
-          placeholder={String(defaults.effectFloor)}
+          placeholder={String(auditOptions.effectFloor.byDefault)}
           expects="1 or more"
           accepts={(value) => value >= 1}
           onChange={(value) => changeSettings({ effectFloor: value })}
         />
       </FormRow>
-      <FormRow label="Only rows where">
+      <FormRow label={auditOptions.where.label}>
         {typeof where === 'string' ? (
           <TextField
-            label="Only rows where"
+            label={auditOptions.where.label}
             value={where}
             placeholder="age > 30 and region = EU"
             onChange={(text) => changeSettings({ where: text || null })}

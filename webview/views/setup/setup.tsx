@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { Provenance } from '../../../src/model/audit';
+import { say, sayFailure } from '../../../src/present/say';
 import { IconButton } from '../../controls/button';
 import { Section } from '../../controls/section';
 import { usePanel } from '../../state/panel-context';
@@ -25,7 +26,7 @@ function Inputs({ inputs }: Pick<Provenance, 'inputs'>): VNode {
 }
 
 export function Setup(): VNode {
-  const { state, isLive, view, changeView } = usePanel();
+  const { state, isLive, voice, view, changeView } = usePanel();
   const run = view.view === 'rules' ? state.rules : state.audit;
   const result = run.result ?? state.audit.result;
   const close = (): void => changeView({ isSetupOpen: false });
@@ -38,14 +39,14 @@ export function Setup(): VNode {
       <div class="stack">
         {run.status === 'failed' && (
           <p class="banner problem" role="alert">
-            {run.failure?.message}
+            {run.failure && sayFailure(run.failure, voice)}
           </p>
         )}
         {result && result.notices.length > 0 && (
           <Section id="notices" title="Notes" aside="choices that were made for you">
             <ul class="notices">
               {result.notices.map((notice) => (
-                <li>{notice}</li>
+                <li>{say(notice, voice)}</li>
               ))}
             </ul>
           </Section>

@@ -1,12 +1,9 @@
-import { formatCount } from '../../../model/number-format';
 import { UserError } from '../../../model/user-error';
 import type { Candidate, Goal } from '../goal';
 import { itemSetOf, type ItemSet } from './top-subgroups';
 
 /** More would not fit in memory as a result. */
 const mostSubgroups = 2_000_000;
-
-export class TooManySubgroups extends UserError {}
 
 /** Every frequent subgroup, in every wording. Search for it with no budget, so that none comes twice. */
 export class EverySubgroup implements Goal {
@@ -25,8 +22,6 @@ export class EverySubgroup implements Goal {
 
   offer(candidate: Candidate): boolean {
     if (this.entries.push(itemSetOf(candidate)) <= this.most) return true;
-    throw new TooManySubgroups(
-      `There are over ${formatCount(this.most)} frequent subgroups. Raise --support or lower --max-conditions.`,
-    );
+    throw new UserError('tooManySubgroups', [this.most], 'support');
   }
 }

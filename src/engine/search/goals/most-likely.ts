@@ -1,4 +1,4 @@
-import { scorerOf, type Likelihood, type Scorer } from '../../measures/likelihood';
+import { scorerOf, type FullScorer, type Likelihood } from '../../measures/likelihood';
 import { compareLists } from '../../table/order';
 import type { Candidate } from '../goal';
 import type { SearchSpace } from '../space';
@@ -31,7 +31,7 @@ export class MostLikely implements SharedGoal<Scored> {
   /** With no items until something beats the bar. */
   best: Scored;
   bar: number;
-  private readonly scorer: Scorer;
+  private readonly scorer: FullScorer;
 
   constructor(
     space: SearchSpace,
@@ -57,11 +57,11 @@ export class MostLikely implements SharedGoal<Scored> {
   }
 
   offer(candidate: Candidate): boolean {
-    const { likelihood, lengthPrice, itemPrices } = this.settings;
+    const { lengthPrice, itemPrices } = this.settings;
     const { rows, defined } = candidate;
     const items = candidate.items();
     const price = items.reduce((total, item) => total + lengthPrice + itemPrices[item], 0);
-    const squares = likelihood.comparison === 'means' ? candidate.squares() : NaN;
+    const squares = this.scorer.needsSquares ? candidate.squares() : NaN;
     this.add({ items, score: this.scorer.score({ rows, defined, sum: candidate.sum(), squares }) - price });
     return true;
   }

@@ -65,12 +65,7 @@ export function setHost(next: KernelHost): void {
 
 /** The kernel's memory, at least this long. A thread has one, so each claim ends the previous one. */
 export function claimMemory(bytes: number): ArrayBufferLike {
-  if (bytes > mostBytes) {
-    throw new UserError(
-      'The table has too many rows times conditions to search: over 2 GB of bits. ' +
-        'Name fewer features with --columns, raise --support, or audit a random sample of the rows.',
-    );
-  }
+  if (bytes > mostBytes) throw new UserError('tooManyBits', [], 'columns');
   const missingPages = Math.ceil((bytes - memory.buffer.byteLength) / pageSize);
   if (missingPages > 0) memory.grow(missingPages);
   return memory.buffer;

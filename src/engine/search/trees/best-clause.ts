@@ -17,8 +17,6 @@ export interface Objective {
   readonly freedomPrice: number;
   /** Places bounds only to about a two-hundredth of the rows, which is enough to compare axes and far quicker. */
   readonly isRough?: boolean;
-  /** Only the paper's conditions: no missing values and no learned sets. */
-  readonly published: boolean;
 }
 
 export interface Choice<Kind extends Clause = Clause> {
@@ -86,7 +84,7 @@ function bestRange(axis: NumberAxis, histogram: Histogram, objective: Objective)
   const choiceOf = (from: number, to: number): Choice =>
     choose({ axis, from, to }, tallyBetween(histogram, from, to), objective);
   const choices =
-    objective.published || rowsAt(histogram, missingCode) === 0
+    axis.published || rowsAt(histogram, missingCode) === 0
       ? []
       : [choiceOf(missingCode, missingCode), choiceOf(1, lastCode)];
   if (lastCode < 2) return bestOf(choices);
@@ -169,7 +167,7 @@ export function bestLevelSet(
 function bestLevels(axis: CategoryAxis, histogram: Histogram, objective: Objective): Choice | undefined {
   const choices: (Choice | undefined)[] = [];
   const leastRows = leastLevelRows(axis);
-  for (let code = objective.published ? 1 : missingCode; code < codeCountOf(axis); code++) {
+  for (let code = axis.published ? 1 : missingCode; code < codeCountOf(axis); code++) {
     const tally = rowsAt(histogram, code) >= leastRows ? tallyBetween(histogram, code, code) : undefined;
     if (tally && objective.score(tally) > -Infinity) choices.push(choose({ axis, codes: [code] }, tally, objective));
   }
@@ -178,7 +176,7 @@ function bestLevels(axis: CategoryAxis, histogram: Histogram, objective: Objecti
     children.forEach(addGroup);
   };
   axis.groups.forEach(addGroup);
-  if (!objective.published) choices.push(bestLevelSet(axis, histogram, objective));
+  if (!axis.published) choices.push(bestLevelSet(axis, histogram, objective));
   return bestOf(choices);
 }
 

@@ -16,11 +16,11 @@ function leastListedRows(histogram: Histogram, codeCount: number, minRows: numbe
   return Math.min(minRows, sizes[codeCount - listedValues] + 1);
 }
 
-export function growCategoryTree(axis: CategoryAxis, histogram: Histogram, { minRows, published }: TreeSettings): Tree {
+export function growCategoryTree(axis: CategoryAxis, histogram: Histogram, { minRows }: TreeSettings): Tree {
   const codeCount = axis.feature.levels.length;
   const leastRows = leastListedRows(histogram, codeCount, minRows);
   const isPlaced = new Uint8Array(codeCount);
-  if (published) isPlaced[missingCode] = 1;
+  if (axis.published) isPlaced[missingCode] = 1;
 
   const contentOf = (
     groups: readonly LevelGroup[],

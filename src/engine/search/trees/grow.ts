@@ -4,7 +4,7 @@ import type { ItemTree } from '../space';
 import { growCategoryTree } from './category-tree';
 import type { Histogram } from './histogram';
 import { growNumberTree } from './number-tree';
-import type { Tree, TreeNode, TreeSettings } from './tree';
+import type { Tree, TreeSettings } from './tree';
 
 export function growTree(axis: Axis, histogram: Histogram, settings: TreeSettings): Tree {
   return axis.kind === 'number'
@@ -19,15 +19,15 @@ export interface Items {
 }
 
 /** The nodes that a search may combine. A node that is left out passes its children up. */
-export function selectItems(
-  trees: readonly Pick<Tree, 'axis' | 'children'>[],
-  isWanted: (node: TreeNode) => boolean,
+export function selectItems<Node extends { clause: Clause; children: readonly Node[] }>(
+  trees: readonly { axis: Axis; children: readonly Node[] }[],
+  isWanted: (node: Node) => boolean,
 ): Items {
   const clauses: Clause[] = [];
   const itemTrees = trees.map(({ axis, children }): ItemTree => {
     const itemOfCode = new Int32Array(codeCountOf(axis)).fill(-1);
     const parents: number[] = [];
-    const add = (node: TreeNode, parent: number): void => {
+    const add = (node: Node, parent: number): void => {
       const item = isWanted(node) ? parents.push(parent) - 1 : parent;
       if (item !== parent) {
         clauses.push(node.clause);

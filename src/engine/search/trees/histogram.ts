@@ -1,7 +1,9 @@
 import { codeCountOf, codesOf, type Axis } from '../../features/axis';
+import { RowSet } from '../../table/row-set';
+import { countCodes, perColumn } from '../../table/statistics';
 import type { Codes } from '../../table/table';
 import { combineTallies, emptyTally, type Tally } from '../../table/tally';
-import type { Sample } from '../row-layout';
+import { sampleOf, type Sample } from '../row-layout';
 
 /** A running tally over an axis's codes: entry `code + 1` covers the codes up to `code`. */
 export interface Histogram {
@@ -12,27 +14,16 @@ export interface Histogram {
 }
 
 /** A sample arranged so that a histogram touches few rows: an outcome of zero costs only a count, if that. */
-export interface SplitSample {
-  readonly rows: Uint32Array;
+export interface SplitSample extends Sample {
   /** The table's other rows, where those are far fewer. */
   readonly absentRows?: Uint32Array;
   readonly nonZero: Sample;
   readonly undefinedRows: Uint32Array;
 }
 
-const countsOfAxes = new WeakMap<Codes, Int32Array>();
-
-function rowsNotIn(rows: Uint32Array, rowCount: number): Uint32Array {
-  const absent = new Uint32Array(rowCount - rows.length);
-  for (let row = 0, index = 0, next = 0; next < absent.length; row++) {
-    if (index < rows.length && rows[index] === row) index++;
-    else absent[next++] = row;
-  }
-  return absent;
-}
-
-/** The sample's rows ascend, and the table has `rowCount`. */
-export function splitSample({ rows, values }: Sample, rowCount: number): SplitSample {
+/** `outcomes` is by row of the table. */
+export function splitSample(set: RowSet, outcomes: Float64Array): SplitSample {
+  const { rows, values } = sampleOf(set, outcomes);
   let nonZeroCount = 0;
   let undefinedCount = 0;
   for (let index = 0; index < values.length; index++) {
@@ -51,18 +42,11 @@ export function splitSample({ rows, values }: Sample, rowCount: number): SplitSa
       nonZeroValues[nextNonZero++] = value;
     }
   }
-  const absentRows = rows.length > 0.6 * rowCount ? rowsNotIn(rows, rowCount) : undefined;
-  return { rows, absentRows, nonZero: { rows: nonZeroRows, values: nonZeroValues }, undefinedRows };
+  const absentRows = rows.length > 0.6 * set.rowCount ? RowSet.all(set.rowCount).without(set).indices() : undefined;
+  return { rows, values, absentRows, nonZero: { rows: nonZeroRows, values: nonZeroValues }, undefinedRows };
 }
 
-function countEveryRow(codes: Codes, size: number): Int32Array {
-  const known = countsOfAxes.get(codes);
-  if (known?.length === size) return known;
-  const counts = new Int32Array(size);
-  for (let row = 0; row < codes.length; row++) counts[codes[row] + 1]++;
-  countsOfAxes.set(codes, counts);
-  return counts;
-}
+const countEveryRow = perColumn((axis: Axis) => countCodes(codesOf(axis), codeCountOf(axis)));
 
 function addRows(counts: Float64Array, codes: Codes, rows: Uint32Array, step: number): void {
   for (let index = 0; index < rows.length; index++) counts[codes[rows[index]] + 1] += step;
@@ -92,7 +76,7 @@ export function histogramOf(axis: Axis, sample: SplitSample): Histogram {
   const buffer = new Float64Array(4 * size);
   const [rows, defined, sum, squares] = [0, 1, 2, 3].map((part) => buffer.subarray(part * size, (part + 1) * size));
   const histogram = { rows, defined, sum, squares };
-  if (sample.absentRows) rows.set(countEveryRow(codes, size));
+  if (sample.absentRows) rows.set(countEveryRow(axis), 1);
   addRows(rows, codes, sample.absentRows ?? sample.rows, sample.absentRows ? -1 : 1);
   addRows(defined, codes, sample.undefinedRows, -1);
   addOutcomes(histogram, codes, sample.nonZero);

@@ -7,7 +7,9 @@ import { histogramOf, tallyBetween, type SplitSample } from './histogram';
 const leastValues = 10;
 
 export function canLearnGroup(axis: Axis): axis is CategoryAxis {
-  return axis.kind === 'category' && axis.origin === 'values' && axis.feature.levels.length > leastValues;
+  return (
+    axis.kind === 'category' && !axis.published && axis.origin === 'values' && axis.feature.levels.length > leastValues
+  );
 }
 
 /**

@@ -43,7 +43,7 @@ function bestCut(
   return best;
 }
 
-function commonestCode(histogram: Histogram, lastCode: number): number {
+function commonestRank(histogram: Histogram, lastCode: number): number {
   let commonest = 1;
   for (let code = 2; code <= lastCode; code++)
     if (rowsAt(histogram, code) > rowsAt(histogram, commonest)) commonest = code;
@@ -66,7 +66,7 @@ export function growNumberTree(axis: NumberAxis, histogram: Histogram, settings:
   /** For a column that is mostly one value or mostly missing. That value becomes a condition of its own. */
   const splitFinely = (): TreeNode[] => {
     const { minRows, minNodeRows } = settings;
-    const common = commonestCode(histogram, lastCode);
+    const common = commonestRank(histogram, lastCode);
     if (lastCode < 2 || rowsAt(histogram, common) < minNodeRows) return split(1, lastCode, minRows);
     const parts = [grow(1, common - 1, minRows), nodeOf(common, common), grow(common + 1, lastCode, minRows)];
     const filled = parts.filter((part) => part.tally.rows > 0);
@@ -77,7 +77,7 @@ export function growNumberTree(axis: NumberAxis, histogram: Histogram, settings:
     axis.bounds === 'cuts'
       ? Array.from({ length: lastCode }, (_, index) => nodeOf(index + 1, index + 1))
       : split(1, lastCode, settings.minNodeRows);
-  if (!settings.published) {
+  if (!axis.published) {
     if (children.length === 0) children = splitFinely();
     const missing = nodeOf(missingCode, missingCode);
     if (missing.tally.rows >= settings.minRows && lastCode > 0) children = [nodeOf(1, lastCode, children)];

@@ -24,6 +24,4 @@ export interface TreeSettings {
   /** The least rows of a node of a numeric tree, and of a subgroup. */
   readonly minNodeRows: number;
   readonly minRows: number;
-  /** Only the paper's conditions. */
-  readonly published: boolean;
 }

@@ -1,0 +1,40 @@
+import type { Audit, Provenance } from '../model/audit';
+import type { ReportProgress } from '../model/progress';
+import { globalContributions } from './explain/contributions';
+import { hierarchiesOf } from './explain/hierarchies';
+import { rankSubgroups } from './explain/ranked-list';
+import { findFindings } from './findings/findings';
+import { namedGroups } from './groups/named-groups';
+import type { Study } from './search/study';
+import type { Tree } from './search/trees/tree';
+
+export interface AuditHooks {
+  readonly report: ReportProgress;
+  /** Gets the audit before the findings are looked for. */
+  readonly onRanked?: (audit: Audit) => void;
+}
+
+/** `about` is what the earlier stages have to say of the input and the metric. */
+export function runAudit(
+  about: Provenance & Pick<Audit, 'metric' | 'options'>,
+  study: Study,
+  trees: readonly Tree[],
+  { report, onRanked }: AuditHooks,
+): Audit {
+  const { dataset, measure, options } = study;
+  const comparison = measure.comparison?.();
+  const ranked: Audit = {
+    ...{ version: about.version, findings: [], summary: null },
+    ...about,
+    ...(comparison && { comparison: { ...comparison, improvements: [] } }),
+    minRows: study.settings.minRows,
+    groups: namedGroups(dataset, measure, options.protected),
+    ...rankSubgroups(study, trees, report),
+    hierarchies: hierarchiesOf(trees, measure),
+    ...(options.contributions && { contributions: globalContributions(study, trees, report) }),
+  };
+  if (!options.findings) return ranked;
+  onRanked?.(ranked);
+  const { findings, improvements, summary } = findFindings(study, report);
+  return { ...ranked, findings, summary, ...(comparison && { comparison: { ...comparison, improvements } }) };
+}

@@ -1,0 +1,39 @@
+import { UserError } from '../../model/user-error';
+import type { Dataset, Feature } from '../roles/dataset';
+import { binValues, boundsOfBin } from '../table/bins';
+import { levelCounts } from '../table/statistics';
+import { columnNamed, missingCode, type NumberColumn } from '../table/table';
+import type { NumberAxis } from './axis';
+import type { CategoryAxis } from './category-axis';
+import type { Clause, LevelsClause, RangeClause } from './clause';
+import { canName, type LevelSource } from './level-conditions';
+
+/** A column cut into bins that share no row, as clauses on one axis. */
+export type Partition = readonly Clause[];
+
+/** A feature as the audit sees it, or else any column of the file that can be cut into bins. */
+export function binnableColumn({ features, table }: Dataset, name: string): Feature {
+  const column = features.find((feature) => feature.name === name) ?? columnNamed(table, name);
+  if (column.kind === 'text') throw new UserError('noGroups', [name]);
+  return column;
+}
+
+/** Ranges between the ascending cuts, then the missing rows. Empty ones are left out. */
+export function rangePartition(feature: NumberColumn, givenCuts: readonly number[]): RangeClause[] {
+  // JSON cannot hold an infinite bound.
+  const cuts = givenCuts.filter(Number.isFinite);
+  const ranks = binValues(feature.values, cuts);
+  const axis: NumberAxis = { kind: 'number', feature, family: feature.name, ranks, bounds: 'round' };
+  const ranges = [...ranks.lows.keys()]
+    .filter((code) => ranks.lows[code] <= ranks.highs[code])
+    .map((code) => ({ axis, from: code, to: code, bounds: boundsOfBin(cuts, code - 1) }));
+  return ranks.codes.includes(missingCode) ? [...ranges, { axis, from: missingCode, to: missingCode }] : ranges;
+}
+
+/** One bin for each set of codes that a condition can name, then the missing rows. */
+export function levelPartition(source: LevelSource, sets: readonly (readonly number[])[]): LevelsClause[] {
+  const axis: CategoryAxis = { ...source, kind: 'category', family: source.feature.name, origin: 'values', groups: [] };
+  return [...sets, levelCounts(source.feature)[missingCode] > 0 ? [missingCode] : []]
+    .filter((codes) => codes.length > 0 && canName(source, codes))
+    .map((codes) => ({ axis, codes }));
+}

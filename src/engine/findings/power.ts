@@ -1,0 +1,40 @@
+import type { FindingsSummary } from '../../model/audit';
+import { scorerOf } from '../measures/likelihood';
+import type { Measure } from '../measures/measure';
+import { valueOfTotals } from '../measures/statistic';
+import { lengthPrice, type Scan } from '../search/scan';
+import { finiteRange } from '../table/statistics';
+
+const sizeShares = [0.02, 0.1];
+/** Standard errors above the bar at which an effect is found four times in five. */
+const powerMargin = 0.84;
+const typicalLength = 2;
+
+/** The least values at which subgroups of a few sizes would probably beat the chance level and the effect floor. */
+export function detectableEffects(
+  measure: Measure,
+  { test, minRows }: Scan,
+  level: number,
+): FindingsSummary['detectable'] {
+  const { tally: all, likelihood } = test;
+  const mean = all.sum / all.defined;
+  const overall = valueOfTotals(measure.ordinary) ?? NaN;
+  const { bound } = scorerOf(likelihood, all);
+  const wanted = (Math.sqrt(2 * (level + typicalLength * lengthPrice)) + powerMargin) ** 2 / 2;
+  const [, highest] = finiteRange(test.values);
+  const sizes = new Set(sizeShares.map((share) => Math.max(minRows, Math.round(share * all.rows))));
+
+  const effects = [...sizes].flatMap((rows) => {
+    const defined = (rows * all.defined) / all.rows;
+    const isFound = (inside: number): boolean => bound(defined, defined * inside) >= wanted;
+    if (rows > all.rows / 2 || !isFound(highest)) return [];
+    let [low, high] = [mean, highest];
+    for (let step = 0; step < 40; step++) {
+      if (isFound((low + high) / 2)) high = (low + high) / 2;
+      else low = (low + high) / 2;
+    }
+    const [value, floor] = [test.valueAt(high, overall), measure.floorBeside(overall, likelihood)];
+    return [{ rows, value: likelihood.sign * value > likelihood.sign * floor ? value : floor }];
+  });
+  return effects.filter(({ value }, index) => value !== effects[index - 1]?.value);
+}

@@ -1,0 +1,72 @@
+import { message, type Message } from '../../model/message';
+import type { MetricInfo } from '../../model/metric';
+import { UserError } from '../../model/user-error';
+import type { Dataset } from '../roles/dataset';
+import { RowSet } from '../table/row-set';
+import { finiteRange, sampleRows, sortedValues } from '../table/statistics';
+import { valuesAt } from '../table/take-rows';
+import { tallyOf, varianceOf } from '../table/tally';
+import type { Measure } from './measure';
+import type { Statistic } from './statistic';
+
+/** How far a proxy's values lie from their centre. */
+export interface Spread {
+  /** Zero, or the median of an outcome that has no natural zero. */
+  readonly centre: number;
+  /** Few values lie further than this from the centre. */
+  readonly reach: number;
+  /** The rows that lie very much further. */
+  readonly outliers: RowSet;
+}
+
+const reachQuantile = 0.99;
+/** At least so many values lie at the reach or beyond it. */
+const leastBeyond = 5;
+const mostSorted = 100_000;
+/** In reaches: where outliers begin, and where sums that hold one lose all the other rows to rounding. */
+const [outlierDistance, mostDistance] = [30, 1e13];
+/** Sums of squares lose a spread that is this small beside the mean. A smaller one still is only rounding. */
+const [leastRelativeSpread, mostRounding] = [1e-5, 1e-14];
+/** Past this, or all under its inverse, the squares and cubes behind every test overflow or vanish. */
+const largestOutcome = 1e100;
+
+export function medianOf(values: Float64Array): number {
+  const sorted = sortedValues(values, mostSorted);
+  return sorted[sorted.length >> 1] ?? 0;
+}
+
+/** Refuses values that sums cannot resolve. */
+export function spreadOf({ proxy, isProportion }: Statistic, centre: number, metric: MetricInfo): Spread {
+  const none = new RowSet(proxy.length);
+  if (isProportion) return { centre: 0, reach: 1, outliers: none };
+  const size = Math.max(...finiteRange(proxy).map(Math.abs));
+  if (size > largestOutcome) throw new UserError('outcomeTooLarge', [metric.title, size], 'where');
+  if (size > 0 && size < 1 / largestOutcome) throw new UserError('outcomeTooSmall', [metric.title, size]);
+  const sampled = valuesAt(proxy, sampleRows(proxy.length, mostSorted)).map((value) => value - centre);
+  const relativeSpread = Math.sqrt(varianceOf(tallyOf(sampled))) / Math.abs(centre);
+  if (relativeSpread < leastRelativeSpread && relativeSpread > mostRounding)
+    throw new UserError('outcomeTooFlat', [metric.excessOf, centre]);
+
+  const distances = sortedValues(sampled.map((value) => Math.abs(value) || NaN));
+  const { length } = distances;
+  const reach = distances[Math.max(0, Math.min(Math.floor(reachQuantile * length), length - leastBeyond))] ?? Infinity;
+  // With a handful of values off the centre, the reach may be a rounding error and they are all there is to see.
+  if (length < 4 * leastBeyond) return { centre, reach, outliers: none };
+  return {
+    centre,
+    reach,
+    outliers: RowSet.where(proxy.length, (row) => Math.abs(proxy[row] - centre) > outlierDistance * reach),
+  };
+}
+
+/** Refuses an outlier that swamps every sum. */
+export function outlierNotices({ spread, statistic, metric }: Measure, { fileRows }: Dataset): Message[] {
+  const { outliers, centre, reach } = spread;
+  if (outliers.size === 0) return [];
+  const distanceOf = (row: number): number => Math.abs(statistic.proxy[row] - centre);
+  const farthest = outliers.indices().reduce((best, row) => (distanceOf(row) > distanceOf(best) ? row : best));
+  const [value, rowNumber] = [statistic.proxy[farthest], (fileRows?.[farthest] ?? farthest) + 1];
+  if (distanceOf(farthest) > mostDistance * reach && reach > 1e-9)
+    throw new UserError('outlierSwamps', [metric.title, value, rowNumber], 'where');
+  return [message('outliers', [outliers.size, value, rowNumber])];
+}

@@ -1,0 +1,53 @@
+import type { ReportProgress } from '../../model/progress';
+import { rowsIn } from '../search/region';
+import type { Items } from '../search/trees/grow';
+import type { RowSet } from '../table/row-set';
+import { emptyTally, type Tally } from '../table/tally';
+import type { BinnedTarget } from './binned-target';
+import type { MinedRule } from './rule-index';
+
+/** A rule's rows, and how many of them lie in its bin by the prediction, by the truth and by both. */
+export interface BinCounts {
+  readonly rows: number;
+  readonly predicted: number;
+  readonly actual: number;
+  readonly both: number;
+}
+
+export interface RuleTallies {
+  readonly counts: BinCounts;
+  readonly errors: Tally;
+}
+
+/** The training rows or the test rows, with what it takes to measure rules on them. */
+export interface RuleSample {
+  readonly rows: RowSet;
+  readonly items: Items;
+  readonly target: BinnedTarget;
+}
+
+export function rowsOfRule({ rows, items: { clauses } }: RuleSample, { items }: MinedRule): RowSet {
+  return rowsIn(
+    rows,
+    items.map((item) => clauses[item]),
+  );
+}
+
+export function countInBin(rows: RowSet, bin: number, target: BinnedTarget): BinCounts {
+  const predicted = rows.and(target.predicted.rowsIn(bin));
+  const [actual, both] = [rows, predicted].map((some) =>
+    target.truth ? some.countShared(target.truth.rowsIn(bin)) : 0,
+  );
+  return { rows: rows.size, predicted: predicted.size, actual, both };
+}
+
+export const errorsIn = (rows: RowSet, { truth }: BinnedTarget): Tally =>
+  truth ? rows.tally(truth.errors) : emptyTally();
+
+export function measureRules(sample: RuleSample, rules: readonly MinedRule[], report: ReportProgress): RuleTallies[] {
+  return rules.map((rule, index) => {
+    if (index % 64 === 0) report({ stage: 'measuringRules', fraction: index / rules.length });
+    const rows = rowsOfRule(sample, rule);
+    return { errors: errorsIn(rows, sample.target), counts: countInBin(rows, rule.bin, sample.target) };
+  });
+}

@@ -1,0 +1,25 @@
+import { UserError } from './user-error';
+
+const gigabyte = 1e9;
+
+/** The most that is read. */
+export const inputLimits = {
+  rows: 50_000_000,
+  lines: 100_000_000,
+  columns: 10_000,
+  cells: 600_000_000,
+  cellLength: 1_000_000,
+  lineLength: 16_000_000,
+  unpackedBytes: 16 * gigabyte,
+  // The libraries for these formats hold a whole file, or a whole column of a row group, in memory.
+  arrowBytes: 2 * gigabyte,
+  rowGroupBytes: gigabyte,
+  workbookBytes: 0.5 * gigabyte,
+  workbookCells: 30_000_000,
+};
+
+export type Limit = keyof typeof inputLimits;
+
+export function checkLimit(limit: Limit, amount: number, file: string, line: number | null = null): void {
+  if (amount > inputLimits[limit]) throw new UserError('pastLimit', [limit, inputLimits[limit], file, line]);
+}

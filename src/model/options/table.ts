@@ -1,0 +1,170 @@
+import { option, type OptionsOf } from './option';
+
+/** Defaults that the table cannot hold, because giving the same value means something else. */
+export const usualLimits = { support: 0.01, minRows: 30, maxConditions: 4, topShare: 0.1 };
+export const defaultThreshold = 0.5;
+
+export const readingOptions = {
+  encoding: option('text', 'Text encoding of the file, such as windows-1252.'),
+  decimal: option(['point', 'comma'], 'The decimal mark, where numbers such as 1,234 leave doubt.'),
+  dateOrder: option(
+    ['day-first', 'month-first'],
+    'The order of dates such as 01/02/2024, where the values leave doubt.',
+  ),
+  sheet: option('text', 'The sheet of a workbook that has several tables.'),
+  join: option('path', 'A second file that holds the truth or the features.', { label: 'Second file' }),
+  on: option('column', 'The key column of the join. Default: a shared id, else position.', { label: 'Key column' }),
+  test: option('path', 'A file of test rows; the main file then holds the training rows.', { label: 'Test file' }),
+  baselineFile: option('path', 'Compare with the model whose predictions for the same rows are in this file.', {
+    label: 'Compare',
+  }),
+};
+
+const roleOptions = {
+  truth: option('column', 'The column of true values; none, to mine rules without one.', { label: 'Truth' }),
+  prediction: option('column', "The column of the model's predictions.", { label: 'Prediction' }),
+  score: option('column', "The column of the model's score for the positive class.", { label: 'Score' }),
+  positive: option('text', 'The positive class; with many classes, the one set against the rest.', {
+    argument: 'LABEL',
+    label: 'Positive class',
+  }),
+  labels: option(
+    'text',
+    'Which true label each predicted label stands for, where they are spelled differently: 0=cat,1=dog.',
+    { argument: 'A=B,C=D' },
+  ),
+  task: option(['classification', 'regression', 'ranking'], 'The kind of model, where the values leave doubt.', {
+    label: 'Task',
+  }),
+  threshold: option(
+    'number',
+    'The score from which a row is predicted positive, where the file has no predicted label.',
+    { label: 'Threshold', byDefault: defaultThreshold },
+  ),
+  columns: option('columns', 'The features, even those that would be set aside.'),
+  include: option('columns', 'Columns to put back among the features.', { label: 'Features' }),
+  ignore: option('columns', 'Columns to leave out of the features.', { label: 'Features' }),
+  categorical: option('columns', 'Numeric columns whose values are categories.'),
+  split: option('column', 'The column that tells training rows from test rows.', { label: 'Split' }),
+  where: option('filter', 'Use only a cohort, such as "age > 30 and region = EU".', { label: 'Only rows where' }),
+};
+
+/** The stages of an audit in order. An option invalidates the stage that it is listed in, and every later one. */
+export const optionsByStage = {
+  reading: readingOptions,
+  roles: {
+    ...roleOptions,
+    outcome: option('column', 'Audit this numeric or yes/no column, with no model.', { label: 'Outcome' }),
+    baseline: option('column', 'Compare with the model whose predictions are in this column.', { label: 'Compare' }),
+    rows: option(['test', 'train', 'all'], 'Which rows of a split to audit.', {
+      label: 'Rows to audit',
+      byDefault: 'test',
+    }),
+    protected: option('columns', 'Columns whose groups and intersections are always shown.'),
+  },
+  features: {
+    taxonomy: option(
+      'path',
+      'Category hierarchies: JSON {column: {child: parent}}, or a CSV with a column per level.',
+      { label: 'Taxonomy' },
+    ),
+    cuts: option('cuts', "A numeric column's own cuts, in place of its tree."),
+    published: option('switch', "Use only the paper's conditions: numeric trees, plain values and your taxonomies."),
+  },
+  measure: {
+    metric: option('text', 'What to measure. Default: error for classes, mae for numbers.', { label: 'Metric' }),
+    topK: option('count', 'The k of the top-k metric. Default: a tenth of the rows.'),
+    effectFloor: option(
+      'ratio',
+      "A finding's loss is at least this many times the other rows'. For a signed or free outcome, the part above 1 is a fraction of its standard deviation.",
+      { label: 'Effect floor', byDefault: 1.2 },
+    ),
+  },
+  trees: {
+    direction: option(['worse', 'better'], 'Look for subgroups where the model does worse, or better.', {
+      label: 'Look for',
+      byDefault: 'worse',
+    }),
+    support: option(
+      'share',
+      `The least share of rows in a subgroup. Default: ${usualLimits.support}, but at least ${usualLimits.minRows} rows.`,
+      { label: 'Support' },
+    ),
+    treeSupport: option('share', "The least share of rows in a node of a numeric column's tree.", { byDefault: 0.1 }),
+    criterion: option(['divergence', 'entropy'], 'How a tree chooses its cuts. Entropy needs a yes/no outcome.', {
+      byDefault: 'divergence',
+    }),
+  },
+  search: {
+    search: option(
+      ['hierarchical', 'leaves', 'polarity'],
+      'Which nodes the ranked list combines: all, the leaves, or those that diverge in the wanted direction.',
+      { byDefault: 'hierarchical' },
+    ),
+    maxConditions: option(
+      'countOrAll',
+      `The most conditions in a subgroup. Default: ${usualLimits.maxConditions}, within a work budget that giving this lifts.`,
+      { label: 'Most conditions' },
+    ),
+    top: option('countOrAll', 'How many distinct subgroups to rank; all lists every frequent one.', { byDefault: 20 }),
+    redundancy: option(
+      'size',
+      'Drop a ranked subgroup where leaving out one condition moves its divergence by at most this.',
+      { argument: 'EPSILON', label: 'Prune redundant' },
+    ),
+    contributions: option('switch', "Add each leaf condition's global contribution."),
+    findings: option('switch', 'Look for findings: subgroups that beat chance and the effect floor.', {
+      byDefault: true,
+    }),
+    seed: option('seed', 'Seeds the shuffles.', { byDefault: 1 }),
+  },
+};
+
+/** In `blindspot.json` these go under `rules`. */
+export const miningOptions = {
+  bins: option('bins', 'Bins for each numeric feature and for a numeric target.', { label: 'Bins', byDefault: 5 }),
+  support: option('share', 'The least share of rows that match both sides of a rule.', {
+    label: 'Support',
+    byDefault: 0.01,
+  }),
+  confidence: option('share', "The least share of a rule's rows that lie in its bin.", {
+    label: 'Confidence',
+    byDefault: 0.75,
+  }),
+  maxCorrelation: option('share', 'Drop the later of two numeric features that correlate more than this.', {
+    argument: 'R',
+    label: 'Most correlation',
+    byDefault: 0.8,
+  }),
+  maxConditions: option(
+    'countOrAll',
+    'The most conditions in a rule. Default: any number, within a work budget that giving this lifts.',
+    { label: 'Most conditions' },
+  ),
+  classify: option(['default', 'zscore'], "How rules are classified; zscore is the paper's literal reading.", {
+    byDefault: 'default',
+  }),
+};
+
+const { roles, features, measure, trees, search } = optionsByStage;
+export const inputOptions = { ...roleOptions, ...readingOptions };
+export const auditOptions = { ...inputOptions, ...roles, ...measure, ...features, ...trees, ...search };
+export const rulesOptions = { ...inputOptions, ...miningOptions };
+export const allOptions = { ...miningOptions, ...auditOptions };
+
+export type ReadingOptions = OptionsOf<typeof readingOptions>;
+export type RoleOptions = OptionsOf<typeof roles & typeof features>;
+export type MiningOptions = OptionsOf<typeof miningOptions>;
+export type AuditOptions = OptionsOf<typeof auditOptions>;
+export type RulesOptions = OptionsOf<typeof rulesOptions>;
+export type OptionKey = keyof typeof allOptions;
+
+/** `blindspot.json` holds these relative to itself; the engine gets them absolute. */
+export const pathOptions = (Object.keys(auditOptions) as (keyof AuditOptions)[]).filter(
+  (key) => auditOptions[key].takes === 'path',
+);
+
+/** Every file that a request reads. */
+export function inputPaths(file: string, options: AuditOptions): string[] {
+  return [file, ...pathOptions.map((key) => options[key]).filter((path) => typeof path === 'string')];
+}

@@ -1,0 +1,139 @@
+import type { Audit } from '../model/audit';
+import { nodesUnder, type Hierarchy, type HierarchyNode, type HierarchyOrigin } from '../model/hierarchy';
+import type { NamedGroups } from '../model/named-groups';
+import { describeConditions } from '../model/notation';
+import { facts, figures, heading, note, paragraph, table, words, type Block } from './blocks';
+import { findingBlocks } from './finding-blocks';
+import { comparisonSentence, formatFigure, formatInterval } from './findings';
+import { counted } from './lists';
+import { formatCount, formatGap, formatNumber, formatRows, formatValue } from './numbers';
+import { budgetNote, roleFacts } from './provenance-blocks';
+import { groupVerdicts, tooFewCaveat } from './verdicts';
+
+const listedHierarchies = 8;
+
+export const hierarchyOrigins: Record<HierarchyOrigin, string> = {
+  tree: 'ranges learned from the outcome',
+  cuts: 'your cuts',
+  values: 'plain values',
+  taxonomy: 'your taxonomy',
+  dependency: 'columns that determine each other',
+  prefix: 'shared prefixes',
+  path: 'path segments',
+  ip: 'IP address bytes',
+  postal: 'postal code areas',
+  calendar: 'the calendar',
+  learned: 'groups learned from the outcome',
+};
+
+function describeOverall({ metric, rows }: Audit): string {
+  const defined = metric.defined > 0 && metric.defined < rows ? ` (defined on ${formatRows(metric.defined)})` : '';
+  return `${metric.title} is ${formatValue(metric.overall, metric, 1)}${defined}`;
+}
+
+const valueTitle = ({ comparison }: Audit): string => (comparison ? 'Change' : 'Value');
+
+function comparisonBlocks({ comparison, metric }: Audit): Block[] {
+  if (!comparison) return [];
+  const tones = { worse: 'bad', better: 'good', same: undefined } as const;
+  return [heading('Comparison'), paragraph(comparisonSentence(comparison, metric), tones[comparison.verdict])];
+}
+
+function groupBlocks({ columns, groups }: NamedGroups, audit: Audit): Block[] {
+  return [
+    heading(`Groups by ${columns.join(' and ')}`),
+    table(groups, [
+      figures('Rows', ({ rows }) => formatCount(rows)),
+      figures(valueTitle(audit), ({ value }) => formatFigure(value, audit)),
+      figures('95% interval', ({ interval }) => formatInterval(interval, audit)),
+      figures('To best', ({ ratio }) => (ratio === null ? '' : `${ratio.toFixed(2)}×`)),
+      words('Verdict', ({ verdict }) =>
+        verdict === 'worse' ? groupVerdicts[verdict].toUpperCase() : groupVerdicts[verdict],
+      ),
+      words('Group', ({ conditions }) => describeConditions(conditions)),
+    ]),
+  ];
+}
+
+const isFlat = ({ subgroups }: Audit): boolean =>
+  subgroups.length > 0 && subgroups.every(({ divergence }) => !divergence);
+
+function rankedBlocks(audit: Audit): Block[] {
+  const { subgroups, metric, minRows } = audit;
+  const title = heading('Ranked subgroups');
+  if (metric.overall === null || audit.roles.features.length === 0) return [];
+  if (subgroups.length === 0)
+    return [title, paragraph(`There is no subgroup of at least ${formatRows(minRows)} to rank.`)];
+  if (isFlat(audit)) return [title, paragraph('No subgroup diverges from all rows.')];
+  return [
+    title,
+    note(
+      `By divergence from all rows, with at least ${formatRows(minRows)}. Not corrected for the search: pure noise gives such a list too.`,
+    ),
+    table(subgroups, [
+      figures('#', (_, index) => String(index + 1)),
+      figures('Rows', ({ rows }) => formatCount(rows)),
+      figures(valueTitle(audit), ({ value }) => formatFigure(value, audit)),
+      figures('Divergence', ({ divergence }) => formatGap(divergence, metric)),
+      figures('t', ({ t }) => t?.toFixed(1) ?? ''),
+      words('Subgroup', ({ conditions }) => describeConditions(conditions)),
+    ]),
+    ...(audit.budgetReached ? [budgetNote('The ranking', audit.exactUpTo)] : []),
+  ];
+}
+
+const largeNodes = ({ root }: Hierarchy, { minRows }: Audit): HierarchyNode[] =>
+  nodesUnder(root).filter(({ value, rows }) => value !== null && rows >= minRows);
+
+function describeExtremes(hierarchy: Hierarchy, audit: Audit): string {
+  const nodes = largeNodes(hierarchy, audit).sort((left, right) => Number(left.value) - Number(right.value));
+  const describe = ({ value, conditions }: HierarchyNode): string =>
+    `${formatFigure(value, audit)} where ${describeConditions(conditions)}`;
+  return [...new Set([nodes[0], nodes[nodes.length - 1]])].map(describe).join('; ');
+}
+
+function hierarchyBlocks(audit: Audit): Block[] {
+  const hierarchies = audit.hierarchies.filter((hierarchy) => largeNodes(hierarchy, audit).length > 0);
+  if (hierarchies.length === 0 || isFlat(audit)) return [];
+  const lines = hierarchies.slice(0, listedHierarchies).map((hierarchy): [string, string] => {
+    const isPlain = hierarchy.origin === 'tree' || hierarchy.origin === 'values';
+    const origin = isPlain ? '' : ` (from ${hierarchyOrigins[hierarchy.origin]})`;
+    return [hierarchy.name, describeExtremes(hierarchy, audit) + origin];
+  });
+  const more = hierarchies.length - lines.length;
+  const rest = more > 0 ? ` ${counted(more, 'more column')} and the whole trees are in the HTML and JSON reports.` : '';
+  return [
+    heading('Hierarchies'),
+    note(
+      `The columns that matter most, with their lowest and highest levels of at least ${formatRows(audit.minRows)}.${rest}`,
+    ),
+    facts(lines),
+  ];
+}
+
+function contributionBlocks({ contributions }: Audit): Block[] {
+  if (!contributions) return [];
+  return [
+    heading('Global contributions'),
+    table(contributions, [
+      figures('Contribution', ({ value }) => formatNumber(value)),
+      words('Condition', ({ conditions }) => describeConditions(conditions)),
+    ]),
+  ];
+}
+
+export function auditBlocks(fileName: string, audit: Audit, dismissed: readonly number[]): Block[] {
+  return [
+    { kind: 'title', text: `Audit of ${fileName}` },
+    facts([...roleFacts(audit), ['Overall', !audit.comparison && describeOverall(audit)]]),
+    ...comparisonBlocks(audit),
+    ...findingBlocks(audit, dismissed),
+    ...audit.groups.flatMap((groups) => groupBlocks(groups, audit)),
+    ...(audit.groups.some(({ groups }) => groups.some(({ verdict }) => verdict === 'too-few'))
+      ? [note(tooFewCaveat)]
+      : []),
+    ...rankedBlocks(audit),
+    ...hierarchyBlocks(audit),
+    ...contributionBlocks(audit),
+  ];
+}

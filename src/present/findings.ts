@@ -1,0 +1,101 @@
+import type { Audit, Comparison, FindingsSummary } from '../model/audit';
+import { featureOf } from '../model/condition';
+import { hasCode } from '../model/message';
+import { harmOf, type MetricInfo } from '../model/metric';
+import { describeConditions } from '../model/notation';
+import type { Finding, Gap, Interval } from '../model/subgroup';
+import { formatApart, formatCount, formatGap, formatNumber, formatRows, formatValue } from './numbers';
+import { say } from './say';
+
+const mostExtraDigits = 9;
+
+/** Values that lie far from zero and close together need more digits to be told apart. */
+function extraDigits({ metric, subgroups }: Audit): number {
+  const widestGap = subgroups.at(0)?.divergence;
+  if (metric.unit === 'share' || !metric.overall || !widestGap) return 0;
+  return Math.min(mostExtraDigits, Math.max(0, Math.floor(Math.log10(Math.abs(metric.overall / widestGap)))));
+}
+
+/** In a comparison every value is a difference between the two models, so it carries a sign. */
+export function formatFigure(value: number | null, audit: Audit, moreDigits = 0): string {
+  return audit.comparison
+    ? formatGap(value, audit.metric)
+    : formatValue(value, audit.metric, extraDigits(audit) + moreDigits);
+}
+
+export function formatInterval(interval: Interval | null, audit: Audit): string {
+  return interval ? formatApart(interval, (end, digits) => formatFigure(end, audit, digits), [0, 1]).join(' to ') : '';
+}
+
+export const figureTitle = ({ metric, comparison }: Audit): string =>
+  comparison ? `${metric.title}, model less baseline` : metric.title;
+
+/** The two values that a subgroup is shown by. */
+export function opposedValues({ value, rest, sides }: Gap): (number | null)[] {
+  return sides ? [sides.model, sides.baseline] : [value, rest.value];
+}
+
+/** A finding's sentence around its conditions, which the panel draws itself. `mark` follows those at once. */
+export function findingPhrases(finding: Finding, { metric }: Audit): { before: string; mark: string; after: string } {
+  const { apart, sides } = finding;
+  const format = (value: number | null, digits?: number): string => formatValue(value, metric, digits);
+  const [own, other] = formatApart(opposedValues(apart ?? finding), format, [0, 1, 2, 3, 4]);
+  const others = sides ? 'for the baseline' : apart ? 'outside all findings' : 'elsewhere';
+  const against = `against ${other} ${others}${metric.outliers > 0 && !sides ? ' (outliers aside)' : ''}`;
+  if (!apart || apart.rows === finding.rows)
+    return { before: `${metric.title} is ${own} where `, mark: ',', after: ` ${against}` };
+  const before = `${metric.title} is ${format(opposedValues(finding)[0])} where `;
+  return { before, mark: ';', after: ` apart from stronger findings it is ${own}, ${against}` };
+}
+
+/** Stands alone: "Error rate is 41% where age ≤ 25, against 12% elsewhere; 412 rows". */
+export function findingSentence(finding: Finding, audit: Audit): string {
+  const { before, mark, after } = findingPhrases(finding, audit);
+  return `${before}${describeConditions(finding.conditions)}${mark}${after}; ${formatRows(finding.rows)}`;
+}
+
+export function describeExcess(finding: Finding, { metric, options, comparison }: Audit): string {
+  const amount = finding.excess >= 10 ? formatCount(finding.excess) : formatNumber(finding.excess, 2);
+  // For a benefit, such as selections, the worse side is a shortfall.
+  if (finding.lossShare === null && harmOf(-1, metric) > 0) return `a gap of ${amount} in ${metric.excessOf}`;
+  const isGain = options.direction === 'better' || comparison?.improvements.includes(finding);
+  return isGain ? `${amount} ${metric.excessOf} saved` : `${amount} excess ${metric.excessOf}`;
+}
+
+/** For each of the finding's features that other columns repeat. */
+export function describeEquivalents({ conditions }: Finding, { roles: { equivalents = [] } }: Audit): string[] {
+  return equivalents
+    .filter(({ feature }) => conditions.some((condition) => featureOf(condition) === feature))
+    .map(
+      ({ feature, columns }) =>
+        `${feature} splits the rows exactly as ${columns.join(', ')} ${columns.length === 1 ? 'does' : 'do'}`,
+    );
+}
+
+export const nothingFoundTitle = 'Nothing found';
+
+export function summaryText({ verdict, designEffect }: FindingsSummary): string {
+  const repeats = ` Rows are repeated, so the chance test counted ${formatNumber(designEffect, 2)} of them as one; the intervals do not.`;
+  return say(verdict) + (designEffect === 1 ? '' : repeats);
+}
+
+/** Stands alone, with no title above it. */
+export const summarySentence = (summary: FindingsSummary): string =>
+  `${hasCode(summary.verdict, 'nothingFound') ? `${nothingFoundTitle}. ` : ''}${summaryText(summary)}`;
+
+export const selectionCaveat =
+  'Each finding beats chance after allowing for the whole search. It was picked for standing out, which flatters its value and its 95% interval: expect a somewhat smaller gap on new data.';
+
+const overallVerdicts = {
+  worse: 'the model is worse overall',
+  better: 'the model is better overall',
+  same: 'overall, no difference beyond chance',
+};
+
+export function comparisonSentence({ model, baseline, difference, verdict }: Comparison, metric: MetricInfo): string {
+  const values = `${formatValue(model, metric, 1)} against the baseline's ${formatValue(baseline, metric, 1)}`;
+  const interval = difference.interval
+    ? `; 95% interval ${difference.interval.map((end) => formatGap(end, metric)).join(' to ')}`
+    : '';
+  return `${metric.title} is ${values} (${formatGap(difference.value, metric)}${interval}): ${overallVerdicts[verdict]}.`;
+}

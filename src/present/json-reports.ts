@@ -1,0 +1,73 @@
+import type { Audit, Comparison, FindingsSummary, Provenance } from '../model/audit';
+import type { Check, FileCheck } from '../model/project';
+import type { Roles } from '../model/roles';
+import type { Rules } from '../model/rules';
+import type { Finding, Sides } from '../model/subgroup';
+import { comparisonSentence, findingSentence, summarySentence } from './findings';
+import { say } from './say';
+
+// The JSON reports are the results with every message worded. Their schemas in media/schemas come from these types.
+
+interface WordedProvenance extends Omit<Provenance, 'notices' | 'roles'> {
+  /** Whole sentences on choices that were made for the user. */
+  notices: string[];
+  roles: Omit<Roles, 'excluded'> & { excluded: { column: string; reason: string }[] };
+}
+
+/** The sentence stands alone. */
+interface WordedFinding extends Finding {
+  sentence: string;
+}
+
+/** The output of `blindspot rules --format json`. */
+export interface RulesReport extends WordedProvenance, Omit<Rules, keyof Provenance | 'summary'> {
+  summary: string;
+}
+
+/** The output of `blindspot audit --format json`. */
+export interface AuditReport
+  extends WordedProvenance, Omit<Audit, keyof Provenance | 'findings' | 'summary' | 'comparison'> {
+  /** Most important first. */
+  findings: WordedFinding[];
+  /** Null where findings were not looked for. */
+  summary: (Omit<FindingsSummary, 'verdict'> & { sentence: string }) | null;
+  comparison?: Sides & Pick<Comparison, 'difference' | 'verdict'> & { sentence: string; improvements: WordedFinding[] };
+  /** Indices of the findings that are dismissed, where there are any. */
+  dismissed?: number[];
+  /** With `--fail-on-findings`. */
+  gate?: Pick<FileCheck, 'failures' | 'pins'>;
+  /** In a report from the editor, once rules were mined. */
+  rules?: RulesReport;
+}
+
+/** The output of `blindspot check --format json`. */
+export interface CheckReport extends Omit<Check, 'files'> {
+  files: (Omit<FileCheck, 'audit'> & { audit?: AuditReport })[];
+}
+
+function worded({ roles, notices }: Provenance): Pick<WordedProvenance, 'roles' | 'notices'> {
+  const excluded = roles.excluded.map(({ column, reason }) => ({ column, reason: say(reason) }));
+  return { roles: { ...roles, excluded }, notices: notices.map((notice) => say(notice)) };
+}
+
+export const rulesReport = (rules: Rules): RulesReport => ({ ...rules, ...worded(rules), summary: say(rules.summary) });
+
+export function auditReport(audit: Audit): AuditReport {
+  const { findings, summary, comparison, metric } = audit;
+  const said = (finding: Finding): WordedFinding => ({ sentence: findingSentence(finding, audit), ...finding });
+  return {
+    ...audit,
+    ...worded(audit),
+    findings: findings.map(said),
+    summary: summary && { sentence: summarySentence(summary), ...summary, ...{ verdict: undefined } },
+    comparison: comparison && {
+      ...comparison,
+      sentence: comparisonSentence(comparison, metric),
+      improvements: comparison.improvements.map(said),
+    },
+  };
+}
+
+export function checkReport(check: Check): CheckReport {
+  return { ...check, files: check.files.map((file) => ({ ...file, audit: file.audit && auditReport(file.audit) })) };
+}

@@ -1,0 +1,45 @@
+import type { Audit } from '../model/audit';
+import { featureOf } from '../model/condition';
+import { nodesUnder, type HierarchyNode } from '../model/hierarchy';
+import { harmOf } from '../model/metric';
+import { describeConditions } from '../model/notation';
+import { figureTitle, formatFigure } from './findings';
+import { formatCount, formatRows, formatValue } from './numbers';
+
+/** For a lens. `open` counts the findings that are not dismissed. */
+export function auditSummary(audit: Audit, open: number): string {
+  const { metric, rows, findings, comparison, summary } = audit;
+  const count = `${open === 0 ? 'no' : formatCount(open)} ${open === 1 ? 'finding' : 'findings'}`;
+  const dismissed = open < findings.length ? ` (${findings.length - open} dismissed)` : '';
+  const value = formatFigure(metric.overall, audit) + (comparison ? ' against the baseline' : '');
+
+  const overall = `${metric.title} ${value} on ${formatRows(rows)}`;
+  return summary ? `${count}${dismissed} · ${overall}` : overall;
+}
+
+/** For a hover, as Markdown. */
+export function columnSummary(
+  column: string,
+  fileName: string,
+  audit: Audit,
+  asMarkdown: (text: string) => string,
+): string | undefined {
+  const { metric, hierarchies, minRows } = audit;
+  const badness = ({ value }: HierarchyNode): number => harmOf(value ?? 0, metric);
+  const nodes = hierarchies
+    .filter(({ features }) => features.includes(column))
+    .flatMap(({ root }) => nodesUnder(root))
+    .filter(
+      ({ conditions, value, defined }) => value !== null && defined >= minRows && featureOf(conditions[0]) === column,
+    )
+    .sort((a, b) => badness(b) - badness(a));
+  if (nodes.length < 2) return undefined;
+  const line = (name: string, { conditions, value, rows }: HierarchyNode): string =>
+    `- ${name}: **${formatValue(value, metric)}** where ${asMarkdown(describeConditions(conditions))} (${formatRows(rows)})`;
+
+  return [
+    `**Blindspot** · ${asMarkdown(`${figureTitle(audit)} is ${formatValue(metric.overall, metric)} in ${fileName}`)}`,
+    line('Worst', nodes[0]),
+    line('Best', nodes[nodes.length - 1]),
+  ].join('\n');
+}

@@ -1,0 +1,69 @@
+import type { Message, Spelled } from '../../model/message';
+import { settingsFileName } from '../../model/project';
+import { formatCount, formatRows } from '../numbers';
+import type { Voice } from '../voices';
+
+const mayWrite = 'Check that you may write there and that the disk has room.';
+
+/** What the front ends have to say of settings, the gate, reports and their own use. */
+export const projectMessages = (spell: Voice, say: (inner: Message) => string) => ({
+  cancelled: 'Cancelled.',
+  fault: (cause: string) => `Internal error: ${cause}`,
+  outOfMemory: 'This needs more memory than there is. Audit a random sample of the rows, or fewer columns.',
+
+  inSettings: (path: string, line: number, cause: Message) => `${path}, line ${line}: ${say(cause)}`,
+  badSyntax: (code: string) => `${code.replace(/\B[A-Z]/g, ' $&').toLowerCase()}. Correct the JSON there.`,
+  settingsNoObject: 'it must hold an object, such as { "version": 1, "files": {} }.',
+  newerVersion: (version: number) =>
+    `version ${version} comes from a newer Blindspot. Update Blindspot to use this file.`,
+  otherVersion: (version: number) => `it must say "version": ${version}.`,
+  filesNoObject: '"files" must be an object with a key for each predictions file.',
+  keyTwice: (key: string) => `"${key}" appears twice, so one would be ignored. Merge the two.`,
+  fileTwice: (key: string, other: string) => `"${key}" is also listed as "${other}". Merge the two.`,
+  misplacedKey: (key: string) => `"${key}" has no effect here. Move it under a file's entry in "files".`,
+  misspeltKey: (key: string, intended: string) => `"${key}" is not a setting. Did you mean "${intended}"?`,
+  unknownKey: (key: string) =>
+    `"${key}" is not a setting and has no effect. Correct it, or call it "_${key}" to keep it as a note.`,
+  badCondition:
+    'a condition has "column" and then "gt" or "le" (numbers), "in" (a list of strings) or "missing": true.',
+  badSetting: (key: string | null, cause: string | null) =>
+    `"${key ?? 'this entry'}" is wrong (${cause ?? 'not a value that it takes'}). Correct it there.`,
+  settingsUnreadable: (path: string, code: string) =>
+    `Cannot read ${path} (${code}). Check that it is a file that you may read.`,
+  settingsNotUtf8: (path: string) => `${path} is not UTF-8 text. Save it again as UTF-8.`,
+  cannotWrite: (path: string, code: string) =>
+    code === 'ENOENT' || code === 'ENOTDIR'
+      ? `Cannot write ${path}: its folder does not exist. Create it, or choose another place.`
+      : `Cannot write ${path} (${code}). ${mayWrite}`,
+
+  limitNoShare: (limit: number) => `Its limit of ${limit} is not a share. Write ${limit / 100} for ${limit}%.`,
+  rowsUnchecked: (unchecked: number, rows: number, option: Spelled) =>
+    `${formatCount(unchecked)} of ${formatRows(rows)} are not checked, for a missing truth or prediction. Fill in the gaps, or leave those rows out with ${option}.`,
+  gateUndefined: (title: string) => `${title} is undefined on every row. Choose another metric.`,
+  gateFewDefined: (metric: string, rows: number, least: number) =>
+    `Nothing is checked: ${metric} is defined on ${formatRows(rows)}, and it needs ${least}.`,
+  gateNoFindings: 'Nothing is checked: findings are turned off and no pin has a limit.',
+  gateNoFeatures: 'Nothing is checked: the file has no features and no pin has a limit.',
+  gateFewRows: (rows: number) => `Nothing is checked: ${formatRows(rows)} are too few to hold a subgroup.`,
+  gateOfOtherSearch:
+    '--fail-on-findings looks for findings where the model does worse. Leave out --no-findings and --direction better.',
+  noFolder: (path: string) => `${path} is not a folder. Give the folder that holds ${settingsFileName}.`,
+  noSettings: (folder: string) =>
+    `There is no ${settingsFileName} in ${folder} or above it. Create one such as { "version": 1, "files": { "predictions.csv": {} } }.`,
+  listedNearer: (path: string) => `It is also listed in ${path}, which the editor uses. Keep one of the two entries.`,
+  nothingToCheck: (path: string) =>
+    `${path} lists no file to check. Add one under "files", such as "predictions.csv": {}.`,
+
+  badFlag: (flag: string, text: string, expected: string) => `${flag} cannot be "${text}". Give ${expected}.`,
+  flagTwice: (flag: string) => `${flag} is given more than once. Give it one value.`,
+  rowsNeedHtml: '--with-rows is for HTML. Add --format html.',
+  pageTooLarge: 'There are too many subgroups or rules for one page. List fewer, or use CSV or JSON.',
+  overwritesInput: (path: string) => `A report at ${path} would overwrite an input. Choose another name for it.`,
+  reportIsFolder: (path: string) => `${path} is a folder. Give the report a file name.`,
+  reportElsewhere: 'A report is saved on the machine that holds the predictions. Choose a folder there.',
+  nothingToExport: 'The audit was cancelled. Run it, then export.',
+  notOnDisk: (file: string) => `Blindspot reads files from disk. Save ${file} to a folder and audit it there.`,
+  notebookLocked: 'The notebook cannot be edited. Is it read-only?',
+  fixOutdated: 'The audit has changed since this fix was offered. Choose it again.',
+  resultGone: 'That result is no longer there. Run the audit again.',
+});

@@ -1,0 +1,174 @@
+import type { Limit } from '../../model/limits';
+import type { Message, Spelled } from '../../model/message';
+import { formatDate } from '../../model/notation';
+import type { OptionKey } from '../../model/options/table';
+import type { Answer } from '../../model/user-error';
+import { counted, quote, quoteAll } from '../lists';
+import { formatCount, formatRows } from '../numbers';
+import type { Doubt } from '../say';
+import type { Voice } from '../voices';
+
+const saveAsTable = 'Save the predictions as CSV or Parquet.';
+const keepFewer = 'Save a sample of its rows, or fewer columns.';
+const sameRows = 'Two models can be compared only on the same rows: save both predictions for one test set.';
+const jsonLinesForm =
+  'JSON Lines has one object on each line, as pandas writes with to_json(orient="records", lines=True).';
+const taxonomyForm = 'Write it as {"column": {"child": "parent"}}.';
+
+const limits: Record<Limit, [unit: string, remedy: string]> = {
+  rows: ['rows', 'Save a sample of its rows.'],
+  lines: ['lines', 'Save a sample of its rows.'],
+  columns: ['columns', 'Save only the features, the truth and the predictions.'],
+  cells: ['cells', keepFewer],
+  cellLength: ['characters in one cell', 'Leave that column out.'],
+  lineLength: ['characters in one row', 'Save it with one row on each line.'],
+  unpackedBytes: ['bytes when unpacked', keepFewer],
+  arrowBytes: ['bytes when unpacked', 'Save it as Parquet.'],
+  rowGroupBytes: ['bytes in one column of a row group', 'Save smaller row groups.'],
+  workbookBytes: ['bytes when unpacked', 'Save the sheet as CSV.'],
+  workbookCells: ['cells in its used range', 'Save the sheet as CSV.'],
+};
+
+const formatNames = { parquet: 'Parquet file', arrow: 'Arrow file', xlsx: 'xlsx workbook' };
+
+const lineOf = (file: string, line: number | null): string => (line ? `Line ${line} of ${file}` : file);
+const taxonomyIn = (file: string, column: string): string => `The taxonomy of "${column}" in ${file}`;
+
+/** What `io` has to say. */
+export const readingMessages = (spell: Voice, say: (inner: Message) => string) => ({
+  readingFile: 'Reading the file',
+  matchingRows: 'Matching the rows of the two files',
+
+  noFile: (path: string) => `There is no file ${path}. Check the path.`,
+  unreadable: (path: string, code: string) =>
+    `${path} cannot be read (${code}). Check its permissions, and close programs that lock it.`,
+  emptyFile: (file: string) => `${file} is empty. Save the predictions again.`,
+  noDataRows: (file: string) => `${file} has no rows of data. Save the predictions again.`,
+  endsEarly: (file: string) => `${file} ends early. Save it again.`,
+  changedWhileRead: (file: string) =>
+    `${file} changed while it was being read. Wait until it is written, then try again.`,
+  pastLimit: (limit: Limit, most: number, file: string, line: number | null) =>
+    `${lineOf(file, line)} has more than ${formatCount(most)} ${limits[limit][0]}, which is the limit. ${limits[limit][1]}`,
+  damaged: (file: string, format: keyof typeof formatNames, cause: string) =>
+    `${file} is not a whole ${formatNames[format]} (${cause}). It may be cut short or damaged: save it again.`,
+  damagedGzip: (file: string, cause: string) =>
+    `${file} is a gzip file that is cut short or damaged (${cause}). Save it again.`,
+  noTable: (file: string, what: Message) => `${file} is ${say(what)}`,
+  versionedTable: 'a versioned table, which also holds deleted rows. Save it as plain Parquet.',
+  pipe: 'a pipe or a device. Save the predictions to a file first.',
+  otherCompression: 'compressed in a way other than gzip. Unpack it first.',
+  oldWorkbook: 'an old or password-protected Excel workbook. Save it as xlsx or CSV, with no password.',
+  oldFeather: 'in version 1 of Feather. Save it again with a current pandas, polars or arrow.',
+  pickle: `a Python pickle. ${saveAsTable}`,
+  numpyArray: `a NumPy array. ${saveAsTable}`,
+  lfsPointer: 'a Git LFS pointer. Run "git lfs pull" to fetch the file itself.',
+  markup: `a web page or XML. ${saveAsTable}`,
+  zipArchive: 'a zip archive, but no xlsx workbook. Unpack it, or save it as xlsx or CSV.',
+  jsonDocument: `one JSON document. ${jsonLinesForm}`,
+  binary: `a binary file, not a table. Save it as CSV, Parquet, Arrow, JSON Lines or xlsx; if it is UTF-16 text, use ${spell('encoding', 'utf-16le')}.`,
+
+  noEncoding: (name: string, known: string[]) => `There is no encoding "${name}". Use one such as ${known.join(', ')}.`,
+  unknownEncoding: (file: string): Doubt => ({
+    cause: `${file} has bytes in an unknown text encoding.`,
+    prompt: 'Which was it saved in?',
+    advice: `Name it, as in ${spell('encoding', 'windows-1252')}.`,
+  }),
+  whichSheet: (file: string, wanted: string | null, sheets: string[], option: Spelled): Doubt => ({
+    cause: wanted === null ? `${file} has several tables.` : `${file} has no sheet ${quote(wanted)}.`,
+    prompt: `Which sheet of ${file} holds the predictions?`,
+    advice: `Use ${option} with one of ${quoteAll(sheets, 10)}.`,
+  }),
+  sheetRead: (file: string, sheet: string) => `Read the sheet ${quote(sheet)} of ${file}.`,
+  rowCount: formatRows,
+  readAs: (value: number, isDate: boolean) => (isDate ? formatDate(value) : String(value)),
+  twoReadings: (column: string, cell: string, option: OptionKey, answers: Required<Answer>[]): Doubt => ({
+    cause: `In column ${quote(column)}, ${quote(cell)} can be read in two ways.`,
+    prompt: `How is ${quote(cell)} in ${quote(column)} meant?`,
+    advice: `Use ${answers.map(({ value, detail }) => `${spell(option, value)} for ${say(detail)}`).join(' or ')}.`,
+  }),
+  openQuote: (file: string, line: number) =>
+    `${lineOf(file, line)} opens a quote that is not closed properly. Close it at the end of its cell, and write a quote inside a cell as "".`,
+  brokenRecord: (file: string, line: number, text: string) =>
+    `${lineOf(file, line)} is not a whole JSON object: ${quote(text)}. ${jsonLinesForm}`,
+  noHeader: (file: string, cells: readonly string[]) =>
+    `${file} has no header: its first row holds values (${quoteAll(cells, 3)}). Add a row of column names.`,
+  fieldCount: (file: string, line: number, fields: number, expected: number, text: string) => {
+    const remedy =
+      fields > expected
+        ? 'Put quotes around a cell that holds the delimiter'
+        : 'Complete the line, or save the file again if it was cut short';
+    return `${lineOf(file, line)} has ${counted(fields, 'field')}, but the header has ${formatCount(expected)}: ${quote(text)}. ${remedy}.`;
+  },
+  repeatedName: (file: string, first: number, second: number, name: string) =>
+    `Columns ${first} and ${second} of ${file} are both named ${quote(name)}. Rename or remove one.`,
+  unlikeParts: (first: string, second: string, columns: string[]) =>
+    `${first} and ${second} are not parts of one table: only one has ${quoteAll(columns, 3)}. Choose one file, or save every part with the same header.`,
+  linesSkipped: (file: string, line: number, count: number, what: Message) =>
+    `Skipped ${formatRows(count)} ${say(what)} (${count > 1 ? 'first at ' : ''}line ${line} of ${file}).`,
+  emptyCells: 'with only empty cells',
+  footer: 'of totals or notes below the table',
+  aboveHeader: 'above the header',
+  units: 'of units below the header',
+  repeatedHeader: 'that repeated the header',
+  comments: 'of comments',
+  strayText: (column: string, kind: string, rows: number, examples: string[]) =>
+    `Column ${quote(column)} holds ${kind}s, but other text in ${formatRows(rows)} (${quoteAll(examples, 3)}), which is read as missing.`,
+  serialDates: (column: string) =>
+    `Column ${quote(column)} is read as numbers. If those are a spreadsheet's dates, format them as dates and save again.`,
+
+  keyWithoutFile: (option: Spelled) =>
+    `${option} names the key of a second file. Give that file with ${spell('join')} or ${spell('baselineFile')}.`,
+  noSharedColumn: (first: string, second: string, option: Spelled) =>
+    `${first} and ${second} have no column in common. Check ${option}.`,
+  ownColumns: (file: string, columns: string[]) =>
+    `Only ${file} has ${quoteAll(columns, 3)}; the other file's rows have no value there.`,
+  noKeyColumn: (file: string, wanted: string, columns: string[]) =>
+    `${file} has no column ${quote(wanted)} to join on. Its columns are ${quoteAll(columns, 20)}.`,
+  noSharedKey: (files: string[], key: string[], option: Spelled) =>
+    `${files.join(' and ')} have no value of ${quoteAll(key)} in common. Check the files, or name another key with ${option}.`,
+  whichKey: (files: string[], rows: number[], option: Spelled): Doubt => ({
+    cause: `${files.join(' and ')} have ${rows.join(' and ')} rows and no clear key, so their rows cannot be paired.`,
+    prompt: `Which column pairs the rows of ${files.join(' and ')}?`,
+    advice: `Name a key with ${option}, or save both with an id column.`,
+  }),
+  repeatedKey: (file: string, key: string[], rows: number, value: string, column: string, option: Spelled) =>
+    `The key ${quoteAll(key)} is repeated in ${formatRows(rows)} of ${file}, and the rows for ${quote(value)} differ in ${quote(column)}. Keep one row for each key, or name another key with ${option}.`,
+  otherOrder: (files: string[], columns: string[], option: Spelled) =>
+    `${files.join(' and ')} do not hold the same rows in the same order: they differ in ${quoteAll(columns, 3)}. Save both with an id column, or name a key with ${option}.`,
+  otherRowCount: (files: string[], rows: number[]) =>
+    `${files[0]} has ${formatRows(rows[0])} and ${files[1]} has ${formatRows(rows[1])}. ${sameRows}`,
+  unpairedByKey: (files: string[], key: string[], rows: number) =>
+    `By ${quoteAll(key)}, ${formatRows(rows)} of ${files[0]} cannot be paired with one of ${files[1]}. ${sameRows}`,
+  joinedOnKey: (
+    [left, right]: string[],
+    key: string[],
+    rows: Record<'unmatched' | 'unused' | 'sharing' | 'repeated', number>,
+  ) =>
+    [
+      `Joined ${right} on ${quoteAll(key)}.`,
+      rows.unmatched &&
+        `${formatRows(rows.unmatched)} of ${left} had no match there, so the joined columns are missing.`,
+      rows.unused && `${formatRows(rows.unused)} of ${right} had no match and went unused.`,
+      rows.sharing && `${formatRows(rows.sharing)} of ${left} repeated an earlier key.`,
+      rows.repeated && `${formatRows(rows.repeated)} of ${right} repeated an earlier row and went unused.`,
+    ]
+      .filter(Boolean)
+      .join(' '),
+  joinedByPosition: (file: string) => `Joined ${file} by position: the files share no key, and have as many rows.`,
+  joinedRenamed: (column: string, name: string) =>
+    `The files differ in ${quote(column)}, so the joined column is named ${JSON.stringify(name)}.`,
+
+  taxonomyCycle: (file: string, column: string, cycle: string[]) =>
+    `${taxonomyIn(file, column)} has a cycle: "${cycle.join('" → "')}". Remove one of these links.`,
+  taxonomyTooDeep: (file: string, column: string, most: number, value: string) =>
+    `${taxonomyIn(file, column)} has more than ${most} levels above "${value}". Check its parents.`,
+  taxonomyTwoParents: (file: string, column: string, child: string, parents: string[]) =>
+    `${taxonomyIn(file, column)} gives "${child}" two parents, "${parents.join('" and "')}". Keep one.`,
+  taxonomyEmpty: (file: string) =>
+    `${file} gives no value a parent. Use JSON {"column": {"child": "parent"}}, or a CSV with a column per level.`,
+  taxonomySyntax: (file: string, line: number) => `${file} is not valid JSON at line ${line}. ${taxonomyForm}`,
+  taxonomyNoObject: (file: string, column: string | null) =>
+    `${column === null ? file : `"${column}" in ${file}`} is not a JSON object. ${taxonomyForm}`,
+  taxonomyParentList: (file: string, column: string, child: string) =>
+    `In ${file}, the parent of "${child}" in "${column}" must be one name. ${taxonomyForm}`,
+});

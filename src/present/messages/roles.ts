@@ -1,0 +1,211 @@
+import { datePartValues, type Condition, type DatePart } from '../../model/condition';
+import type { Message, Spelled } from '../../model/message';
+import { describeConditions } from '../../model/notation';
+import type { PartSize } from '../../model/roles';
+import { firstOf, quote, quoteAll } from '../lists';
+import { formatCount, formatNumber, formatRows } from '../numbers';
+import type { Doubt } from '../say';
+import type { Voice } from '../voices';
+
+const truthPrompt = 'Which column holds the true values?';
+const predictionPrompt = "Which column holds the model's predictions?";
+
+interface Labelled {
+  column: string;
+  labels: string[];
+}
+
+const describeMismatch = (output: Labelled, truth: Labelled): string =>
+  `The labels of "${output.column}" (${quoteAll(output.labels)}) do not match those of "${truth.column}" (${quoteAll(truth.labels)}).`;
+
+const describePart = ({ rows, condition }: PartSize, part: string): string =>
+  `${formatRows(rows)} ${condition ? `where ${describeConditions([condition])}` : `of the ${part === 'train' ? 'main' : 'test'} file`}`;
+
+const lacksTruth = (output: string): string =>
+  `The file has predictions ("${output}") but no truth to check them against`;
+
+/** What the engine has to say of columns, their roles and the rows that it uses. */
+export const roleMessages = (spell: Voice, say: (inner: Message) => string) => ({
+  findingRoles: 'Working out the roles',
+  noRows: 'The file has no rows. Choose a file with a row for each prediction.',
+  noColumn: (name: string, columns: string[]) => `There is no column "${name}". Use one of: ${firstOf(columns, 30)}.`,
+  noRanges: (column: string) =>
+    `"${column}" does not hold numbers or dates, so it has no ranges. Name its values instead.`,
+  noDateParts: (column: string, part: string) =>
+    `"${column}" does not hold dates, so it has no ${part}. Name its values instead.`,
+
+  filterSyntax: (wanted: Message, rest: string, option: Spelled) =>
+    `${option} needs ${say(wanted)} ${rest === '' ? 'at its end' : `at "${rest.slice(0, 30)}"`}. Write conditions such as: age >= 30 and region in {EU, US} and income is missing.`,
+  aToken: quote,
+  aComparison: 'a column and a comparison',
+  anOperator: 'one of =, !=, <, <=, >, >=, in and is missing',
+  aValue: 'a value',
+  aList: 'a list in braces',
+  filterWithOr: (option: Spelled) =>
+    `${option} joins conditions with "and" only. For one of several values, write: region in {EU, US}.`,
+  filterOrdersPart: (part: string, option: Spelled) => `In ${option}, a ${part} takes =, != or in {A, B}.`,
+  filterOrdersText: (column: string, sign: string, option: Spelled) =>
+    `"${column}" does not hold numbers or dates, so ${sign} in ${option} cannot apply. Use =, != or in {A, B}.`,
+  filterListsDates: (column: string, option: Spelled) =>
+    `"${column}" holds dates, which ${option} compares with =, <, <=, > and >=. Use one of those.`,
+  filterValue: (text: string, column: string, isDate: boolean, option: Spelled) =>
+    `"${text}" in ${option} is not ${isDate ? 'a date such as 2024-03-31 or 2024-03-31 14:30' : 'a number such as 2.5'}, which "${column}" holds.`,
+  filterLevel: (text: string, column: string, levels: string[], option: Spelled) =>
+    `"${column}" has no value "${text}". In ${option}, use one of: ${quoteAll(levels)}.`,
+  filterPart: (text: string, part: DatePart, option: Spelled) =>
+    `"${text}" in ${option} is no ${part}. Use one of: ${datePartValues[part].join(', ')}.`,
+
+  truthInDoubt: (): Doubt => ({ cause: 'The values leave doubt about the truth.', prompt: truthPrompt }),
+  noTruth: (output: string): Doubt => ({
+    cause: `${lacksTruth(output)}. If it is in another file, add that with ${spell('join', 'FILE')}; rules can be mined without it.`,
+    prompt: truthPrompt,
+  }),
+  noTruthOrFeatures: (output: string) =>
+    `${lacksTruth(output)}, and no features. Add both from the data that the model was given, with ${spell('join', 'FILE')}.`,
+  followsOutput: (output: string, agreement: number) =>
+    `follows ${output} ${agreement >= 0.7 ? 'closely' : agreement >= 0.35 ? 'well' : 'loosely'}`,
+  withoutTruth: 'the file has no true values',
+  truthByValues: (truth: string, option: Spelled) =>
+    `"${truth}" was taken as the truth because the predictions follow it; ${option} names another column.`,
+  emptyTruth: (truth: string) =>
+    `"${truth}" is empty, so there is no truth to audit against. Add it with ${spell('join', 'FILE')} and ${spell('truth')}.`,
+  truthIsOutput: (column: string) => `"${column}" cannot be both the truth and the model's output. Name two columns.`,
+  noPrediction: (): Doubt => ({
+    cause: `No column looks like a prediction or a score. (To audit a column with no model, use ${spell('outcome')}.)`,
+    prompt: predictionPrompt,
+  }),
+  severalPredictions: (): Doubt => ({ cause: 'Several columns look like predictions.', prompt: predictionPrompt }),
+  severalTargets: (): Doubt => ({
+    cause: 'The file holds predictions of several things.',
+    prompt: 'Which are to be examined?',
+  }),
+  severalModels: (): Doubt => ({
+    cause: `The file holds several models' predictions; ${spell('baseline')} compares two.`,
+    prompt: 'Which one is to be examined?',
+  }),
+  otherModels: (columns: string[], option: Spelled) =>
+    `The file also holds ${quoteAll(columns)}, from another model; ${option} compares the two.`,
+  emptyOutput: (output: string, option: Spelled) =>
+    `"${output}" is empty. Name the model's output with ${option} or ${spell('score')}.`,
+  noRegression: (column: string, stray: string | null) =>
+    `"${column}" ${stray === null ? 'does not hold numbers' : `holds text such as "${stray}" among its numbers`}, so it cannot be part of a regression. Correct the file, or check ${spell('truth')} and ${spell('prediction')}.`,
+  otherScale: (output: string, truth: string) =>
+    `No value of "${output}" lies within the range of "${truth}". Is one of them a logarithm, or scaled?`,
+
+  baselineHasRole: (column: string, option: Spelled) =>
+    `"${column}" cannot be the baseline as well. Name another model's column with ${option}.`,
+  whichBaseline: (): Doubt => ({
+    cause: "The baseline's file has other column names.",
+    prompt: 'Which of them holds its predictions?',
+  }),
+  otherTruth: (truth: string, option: Spelled) =>
+    `"${truth}" differs between the two files, so their rows are not the same ones. Save both in one order, or name a shared id with ${option}.`,
+  outcomeWithBaseline: (option: Spelled) =>
+    `${spell('outcome')} audits a column with no model, so there is none to compare with ${option}. Leave out one of them.`,
+  noOutcome: (column: string, option: Spelled) =>
+    `"${column}" holds neither numbers nor yes and no. Name another column with ${option}.`,
+  whichValue: (column: string, given: string | null): Doubt => ({
+    cause:
+      given === null ? `"${column}" holds neither numbers nor yes and no.` : `"${column}" has no value "${given}".`,
+    prompt: 'Which value is to be counted?',
+  }),
+  whichOrder: (): Doubt => ({ cause: 'A ranking needs a score.', prompt: 'Which column orders the rows?' }),
+  ordersNothing: (column: string) => `"${column}" does not hold numbers, so it orders nothing. Name another column.`,
+  readAsPlace: (column: string) => `"${column}" was read as a place in the ranking: the lowest is the top.`,
+
+  tooManyClasses: (column: string, most: number, option: Spelled) =>
+    `"${column}" has more than ${formatCount(most)} classes. Name another column with ${option}.`,
+  noClass: (label: string): Doubt => ({
+    cause: `There is no class "${label}".`,
+    prompt: 'Which class is the positive one?',
+  }),
+  positiveTaken: (label: string, option: Spelled) =>
+    `"${label}" was taken as the positive class; ${option} changes that.`,
+  labelsMerged: (spellings: string[][]) =>
+    `These labels were read as the same: ${firstOf(
+      spellings.map((same) => same.map(quote).join(' = ')),
+      4,
+      '; ',
+    )}.`,
+  badPairing: (pair: string, truth: Labelled, option: Spelled) =>
+    `"${pair}" in ${option} is not PREDICTED=TRUE with a label of "${truth.column}". It has: ${quoteAll(truth.labels)}.`,
+  labelsMismatch: (output: Labelled, truth: Labelled) =>
+    `${describeMismatch(output, truth)} Check ${spell('truth')} and ${spell('prediction')}, or pair the labels with ${spell('labels', 'PREDICTED=TRUE')}.`,
+  whichLabel: (output: Labelled, truth: Labelled, label: string | null): Doubt => ({
+    cause: describeMismatch(output, truth),
+    prompt:
+      label === null ? 'Which true label does each predicted one stand for?' : `Which label does "${label}" stand for?`,
+  }),
+  moreRowsRight: 'makes more rows right',
+  noScore: (column: string, option: Spelled) =>
+    `"${column}" does not hold a score. Name a column of numbers with ${option}.`,
+  scoreChoosesNoClass: (score: string, classes: number | null, option: Spelled) =>
+    `"${score}" ${classes ? `is one score, which cannot choose among ${classes} classes` : 'does not hold numbers'}. Name the predicted labels with ${option}.`,
+  scoreOfWhichClass: (score: string, label: string): Doubt => ({
+    cause: `"${score}" is higher on the rows whose truth is "${label}".`,
+    prompt: 'Which class is it the score of?',
+  }),
+  readAsConfidence: (score: string) => `"${score}" was read as the confidence in the predicted class.`,
+  whichThreshold: (score: string, least: number, most: number): Doubt => ({
+    cause: `"${score}" runs from ${formatNumber(least)} to ${formatNumber(most)}, so it is no probability, and there is no predicted label.`,
+    prompt: 'From which score on is a row predicted positive?',
+  }),
+  matchingThreshold: 'selects about as many rows as are positive',
+  middleThreshold: 'the middle of its range',
+  thresholdUsed: (label: string, score: string, threshold: number, option: Spelled) =>
+    `A row is predicted "${label}" where "${score}" is at least ${threshold}; ${option} changes that.`,
+
+  whichSplit: (): Doubt => ({ cause: 'Several columns name training and test rows.', prompt: 'Which is the split?' }),
+  noSplit: (column: string, levels: string[], option: Spelled) =>
+    `"${column}" does not tell training rows from test rows${levels.length > 0 ? ` (it holds ${quoteAll(levels)})` : ''}. Name a column of "train" and "test" with ${option}, or select rows with ${spell('where')}.`,
+  fewerAreTest: (column: string, level: string) =>
+    `The rows where "${column}" is "${level}", the fewer, were taken as the test rows.`,
+  minedAndChecked: (train: PartSize, test: PartSize) =>
+    `Rules are mined on the ${describePart(train, 'train')} and checked on the ${describePart(test, 'test')}.`,
+  onlyPartAudited: (size: PartSize, part: string) =>
+    `Only the ${describePart(size, part)} are audited; ${spell('rows', 'all')} takes every row.`,
+  noRowsOfPart: (part: string) =>
+    `There are no ${part} rows to audit. Use ${spell('rows', 'all')}, or check ${spell('split')} and ${spell('where')}.`,
+  onlyTrainingRows: 'No test row can be audited, so these are training rows, on which a model looks better than it is.',
+  emptyCohort: (cohort: readonly Condition[], option: Spelled) =>
+    `No row meets "${describeConditions(cohort)}". Loosen ${option}.`,
+  everyRowLacks: (columns: string[]) =>
+    `Every row lacks a value in ${quoteAll(columns)}. Check ${spell('truth')}, ${spell('prediction')} and ${spell('where')}.`,
+  rowsSkipped: (skipped: number, kept: number, columns: string[]) =>
+    `${formatCount(skipped)} of ${formatRows(kept + skipped)} ${skipped === 1 ? 'was' : 'were'} skipped for lack of a value in ${quoteAll(columns)}.`,
+  weightsUnused: (columns: string[]) =>
+    `The sample weights in ${quoteAll(columns)} are not applied: every row counts once.`,
+  leaksSetAside: (columns: string[], option: Spelled) =>
+    `Set aside for restating the truth or the model's output: ${quoteAll(columns)}. ${option} puts a column back.`,
+
+  // Why a column is no feature.
+  theTruth: 'the truth',
+  thePrediction: 'the prediction',
+  theScore: 'the score',
+  theError: 'the error',
+  theOutcome: 'the outcome',
+  leak: (of: Message) => `a leak: it restates ${say(of)}`,
+  ownScore: "the model's score",
+  ownOutput: "the model's output in another form",
+  baselineOutput: "the baseline's output",
+  rivalOutput: "another model's output",
+  someOutput: "a model's output",
+  explanation: "an explanation of the model's output",
+  fitDiagnostic: 'a diagnostic of the fit',
+  theSplit: 'the split',
+  fold: 'a cross-validation fold',
+  joinKey: 'the key of the join',
+  weight: 'a sample weight',
+  empty: 'empty',
+  constant: 'constant',
+  vectors: 'vectors',
+  freeText: 'free text',
+  id: 'an id',
+  uniqueNumbers: 'an id: no number occurs twice',
+  uniqueValues: 'an id or free text: hardly a value occurs twice',
+  rowCounter: 'a row counter',
+  rowIndex: 'a row index',
+  sameAs: (feature: string) => `the same as "${feature}"`,
+  ignored: (option: Spelled) => `left out by ${option}`,
+  unlisted: (option: Spelled) => `not among ${option}`,
+});

@@ -1,0 +1,67 @@
+import type { Provenance } from '../model/audit';
+import { describeConditions } from '../model/notation';
+import type { Roles } from '../model/roles';
+import { facts, heading, note, type Block } from './blocks';
+import { counted, listOf } from './lists';
+import { formatCount } from './numbers';
+import { say } from './say';
+import { asFlag } from './voices';
+
+const taskNames: Record<Roles['task'], string> = {
+  binary: 'binary classification',
+  multiclass: 'multiclass classification',
+  regression: 'regression',
+  ranking: 'ranking',
+  outcome: 'an outcome with no model',
+};
+
+function describeRoles(roles: Roles): string {
+  const { truth, prediction, score, baseline, outcome, positive, threshold } = roles;
+  return Object.entries({ outcome, truth, prediction, score, threshold, baseline, 'positive class': positive })
+    .flatMap(([role, value]) => (value === null || value === undefined ? [] : `${role}: ${value}`))
+    .join('; ');
+}
+
+/** What was read, and every choice that was made about its columns. */
+export function roleFacts({ rows, skippedRows, scope, roles }: Provenance): [string, string | undefined][] {
+  const cohort = scope.length > 0 ? ` where ${describeConditions(scope)}` : '';
+  const skipped = skippedRows > 0 ? `; ${formatCount(skippedRows)} more skipped for a missing truth or prediction` : '';
+  const setAside = roles.excluded.map(({ column, reason }) => `${column} (${say(reason)})`);
+  return [
+    ['Data', `${counted(rows, 'row')}${cohort}, ${taskNames[roles.task]}${skipped}`],
+    ['Roles', describeRoles(roles)],
+    ['Labels', roles.labelMapping?.map(({ spellings }) => spellings.join(' = ')).join('; ')],
+    ['Features', listOf(roles.features, 12) || 'none'],
+    [
+      'One-hot',
+      listOf(roles.regrouped?.map(({ feature, sources }) => `${feature} (${sources.length} columns)`) ?? [], 8),
+    ],
+    ['Equivalent', roles.equivalents?.map(({ feature, columns }) => [feature, ...columns].join(' = ')).join('; ')],
+    ['Set aside', listOf(setAside, 12)],
+  ];
+}
+
+export function recordFacts({ inputs, options }: Provenance & { options: object }): Block {
+  return facts([
+    ...inputs.map(({ role, name, sha256 }): [string, string] => [
+      role[0].toUpperCase() + role.slice(1),
+      `${name}, SHA-256 ${sha256}`,
+    ]),
+    ['Settings', Object.keys(options).length === 0 ? 'the defaults' : JSON.stringify(options)],
+  ]);
+}
+
+/** What it takes to repeat the result. */
+export function recordBlocks(result: Provenance & { options: object }, withNotices: boolean): Block[] {
+  return [
+    heading('Record'),
+    recordFacts(result),
+    ...(withNotices ? result.notices.map((notice) => note(say(notice))) : []),
+  ];
+}
+
+export function budgetNote(what: string, exactUpTo: number): Block {
+  return note(
+    `${what} was exact up to ${counted(exactUpTo, 'condition')}, where the work budget was reached. Giving ${asFlag('maxConditions')} lifts the budget.`,
+  );
+}

@@ -1,0 +1,119 @@
+import { describeConditions } from '../model/notation';
+import type { Rule, Rules } from '../model/rules';
+import { facts, figures, heading, note, paragraph, table, words, type Block, type TableColumn } from './blocks';
+import { counted, listOf } from './lists';
+import { formatCount, formatRows, formatShare } from './numbers';
+import { budgetNote, roleFacts } from './provenance-blocks';
+import {
+  broadest,
+  describeCorrelated,
+  describeRule,
+  describeTruth,
+  errorTitle,
+  flawMeanings,
+  flawsOf,
+  formatError,
+  isSuspect,
+} from './rules';
+import { say } from './say';
+
+const listedRules = 10;
+
+const share = (value: number | null): string => (value === null ? '' : formatShare(value));
+
+function wordingOf(rule: Rule, rules: Rules): string {
+  if (rules.missed.includes(rule)) return `${describeConditions(rule.conditions)} → ${describeTruth(rule, rules)}`;
+  const flaws = flawsOf(rule);
+  return describeRule(rule, rules) + (flaws.length > 0 ? ` [${flaws.join(', ')}]` : '');
+}
+
+function ruleTable(listed: readonly Rule[], rules: Rules, first: TableColumn<Rule> | false = false): Block {
+  const hasTruth = rules.roles.truth !== null;
+  return table(listed, [
+    first,
+    figures('Rows', ({ rows }) => formatCount(rows)),
+    figures('Model', ({ train }) => share(train.confidence.prediction)),
+    hasTruth && figures('Truth', ({ train }) => share(train.confidence.truth)),
+    hasTruth && figures('Error', ({ train }) => formatError(train.error, rules)),
+    hasTruth && rules.testRows > 0 && figures('On test', ({ test }) => formatError(test?.error ?? null, rules)),
+    words('Rule', (rule) => wordingOf(rule, rules)),
+  ]);
+}
+
+function classBlocks({ rules }: Rules): Block[] {
+  if (!rules.some(({ pattern }) => pattern !== null)) return [];
+  const count = (pattern: Rule['pattern'], learned: Rule['learned']): string =>
+    formatCount(rules.filter((rule) => rule.pattern === pattern && rule.learned === learned).length);
+  return [
+    heading('The four classes'),
+    table(['real', 'unreal'] as const, [
+      words('Pattern', (pattern) => pattern),
+      figures('Correctly learned', (pattern) => count(pattern, 'correctly')),
+      figures('Incorrectly learned', (pattern) => count(pattern, 'incorrectly')),
+    ]),
+    facts([
+      ['Real', 'The true values bear the rule out, at least in part.'],
+      ['Unreal', 'The true values follow the rule under half as often as the predictions do.'],
+      ['Shifted', rules.some(({ cause }) => cause === 'shifted') && flawMeanings.shifted],
+      ['Scatter', rules.some(({ cause }) => cause === 'scatter') && flawMeanings.scatter],
+      ['Incorrectly learned', "The model's error on the rule's rows is clearly above its usual error."],
+      ['Overfit', rules.some(({ overfit }) => overfit) && flawMeanings.overfit],
+    ]),
+  ];
+}
+
+function coveringBlocks(rules: Rules): Block[] {
+  const { covering } = rules;
+  if (covering.length === 0) return [];
+  return [
+    heading('The main rules'),
+    note(
+      `A short set that covers most rows. Adds: the rows that a rule newly covers. Model: the share of its rows that are predicted as it says.${rules.roles.truth === null ? '' : ' Truth: the share that truly are.'}`,
+    ),
+    ruleTable(
+      covering.map(({ rule }) => rules.rules[rule]),
+      rules,
+      figures('Adds', (_, index) => formatShare(covering[index].addedShare)),
+    ),
+  ];
+}
+
+function shortList(title: string, meaning: string, all: readonly Rule[], rules: Rules): Block[] {
+  if (all.length === 0) return [];
+  const listed = broadest(all, listedRules);
+  const part = all.length > listed.length ? ` The broadest ${listed.length} of ${formatCount(all.length)}.` : '';
+  return [heading(title), note(meaning + part), ruleTable(listed, rules)];
+}
+
+function describeErrors(rules: Rules): string | false {
+  const { train, test } = rules.error;
+  const onTest = test === null ? '' : ` on training rows, ${formatError(test, rules)} on test rows`;
+
+  return train !== null && `${errorTitle(rules)} is ${formatError(train, rules)}${onTest}`;
+}
+
+export function ruleBlocks(fileName: string, rules: Rules): Block[] {
+  const overfit = rules.rules.filter((rule) => rule.overfit);
+  return [
+    { kind: 'title', text: `Rules learned in ${fileName}` },
+    facts([
+      ...roleFacts(rules),
+      ['Correlated', listOf(rules.dropped.map(describeCorrelated), 8)],
+      [
+        'Mined on',
+        rules.testRows > 0 && `${formatRows(rules.trainRows)}, and tested on ${formatCount(rules.testRows)}`,
+      ],
+      ['Overall', describeErrors(rules)],
+    ]),
+    paragraph(say(rules.summary)),
+    ...coveringBlocks(rules),
+    ...classBlocks(rules),
+    ...shortList('Rules to distrust', 'Shifted or incorrectly learned.', rules.rules.filter(isSuspect), rules),
+    ...shortList('Overfit rules', flawMeanings.overfit, overfit, rules),
+    ...shortList('Missed patterns', flawMeanings.missed, rules.missed, rules),
+    ...(rules.budgetReached ? [budgetNote('Mining', rules.exactUpTo)] : []),
+    ...(rules.rules.length > rules.covering.length
+      ? [note(`The CSV, JSON and HTML reports list all ${counted(rules.rules.length, 'rule')}.`)]
+      : []),
+  ];
+}

@@ -1,0 +1,65 @@
+import type { Message, MessageCode } from '../model/message';
+import type { OptionKey } from '../model/options/table';
+import type { Failure } from '../model/user-error';
+import { quoteAll } from './lists';
+import { projectMessages } from './messages/project';
+import { readingMessages } from './messages/reading';
+import { resultMessages } from './messages/results';
+import { roleMessages } from './messages/roles';
+import { asControl, asFlag, type Voice } from './voices';
+
+/** A doubt in two parts, so that the editor can ask it. `advice` replaces the usual list of answers where it cannot. */
+export interface Doubt {
+  cause: string;
+  prompt: string;
+  advice?: string;
+}
+
+export interface Question extends Doubt {
+  option: OptionKey;
+  answers: { value: string; detail: string }[];
+}
+
+function catalogueIn(voice: Voice) {
+  const tools = [voice, (inner: Message): string => say(inner, voice)] as const;
+  return {
+    ...readingMessages(...tools),
+    ...roleMessages(...tools),
+    ...resultMessages(...tools),
+    ...projectMessages(...tools),
+  };
+}
+
+declare module '../model/message' {
+  // eslint-disable-next-line @typescript-eslint/no-empty-object-type
+  interface Wordings extends ReturnType<typeof catalogueIn> {}
+}
+
+function wordingOf({ code, params, option }: Message, voice: Voice): string | Doubt {
+  const entry = catalogueIn(voice)[code as MessageCode] as string | ((...params: unknown[]) => string | Doubt);
+  return typeof entry === 'string' ? entry : entry(...params, option && voice(option));
+}
+
+export function sayFailure(
+  { message: said, answers = [] }: Pick<Failure, 'message' | 'answers'>,
+  voice = asFlag,
+): string {
+  const wording = wordingOf(said, voice);
+  if (typeof wording === 'string') return wording;
+  const { cause, prompt, advice } = wording;
+  const choices = answers.length > 0 ? `: ${quoteAll(answers.map(({ value }) => value))}` : '';
+  return `${cause} ${advice ?? `${prompt} Say so with ${said.option && voice(said.option)}${choices}.`}`;
+}
+
+export const say = (said: Message, voice = asFlag): string => sayFailure({ message: said }, voice);
+
+/** For the editor, where a failure can be answered. */
+export function questionOf(failure: Failure | undefined): Question | undefined {
+  const [wording, option] = [failure && wordingOf(failure.message, asControl), failure?.message.option];
+  if (typeof wording !== 'object' || !option || !failure?.answers) return undefined;
+  return {
+    ...wording,
+    option,
+    answers: failure.answers.map(({ value, detail }) => ({ value, detail: detail ? say(detail) : '' })),
+  };
+}

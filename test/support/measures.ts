@@ -1,0 +1,12 @@
+import { LossMeasure, PairedMeasure } from '../../src/engine/measures/families';
+import { meanStatistic } from '../../src/engine/measures/statistic';
+
+/** A measure of these outcomes, of which NaN is undefined. A paired one has them as its differences. */
+export function measureOf(outcomes, { family = LossMeasure, worse = 'higher', effectFloor = 1.2 } = {}) {
+  const isProportion = outcomes.every((value) => value === 0 || value === 1 || Number.isNaN(value));
+  const statistic = meanStatistic(Float64Array.from(outcomes), isProportion);
+  return new family(
+    { metric: { worse }, statistic, effectFloor },
+    ...(family === PairedMeasure ? [meanStatistic(new Float64Array(outcomes.length))] : []),
+  );
+}
