@@ -28,5 +28,17 @@ export default tseslint.config(
       'no-restricted-properties': ['error', { object: 'Math', property: 'random', message: 'Results must repeat.' }],
     },
   },
+  {
+    files: ['src/{engine,io,worker}/**/*.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'Literal[value=/(^|[ (])--[a-z]/], TemplateElement[value.raw=/(^|[ (])--[a-z]/]',
+          message: 'Return a message with its option; src/present spells the flag.',
+        },
+      ],
+    },
+  },
   { files: ['test/**', 'bench/**'], languageOptions: { globals: { ...globals.mocha, ...globals.browser } } },
 );

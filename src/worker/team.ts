@@ -23,8 +23,8 @@ const waitMs = 20;
 export const teamMemberMark = 'team member';
 
 /** Threads that are started from `workerPath` when a search is first long enough to need them. */
-export function threadTeam(workerPath: string): Team | undefined {
-  const size = Math.min(mostThreads, availableParallelism()) - 1;
+export function threadTeam(workerPath: string, cores = availableParallelism()): Team | undefined {
+  const size = Math.min(mostThreads, cores) - 1;
   if (size === 0) return undefined;
   let members: Worker[] | undefined;
 

@@ -65,7 +65,10 @@ export function outlierNotices({ spread, statistic, metric }: Measure, { fileRow
   if (outliers.size === 0) return [];
   const distanceOf = (row: number): number => Math.abs(statistic.proxy[row] - centre);
   const farthest = outliers.indices().reduce((best, row) => (distanceOf(row) > distanceOf(best) ? row : best));
-  const [value, rowNumber] = [statistic.proxy[farthest], (fileRows?.[farthest] ?? farthest) + 1];
+  const [value, rowNumber] = [
+    statistic.outcomes[farthest] || statistic.proxy[farthest],
+    (fileRows?.[farthest] ?? farthest) + 1,
+  ];
   if (distanceOf(farthest) > mostDistance * reach && reach > 1e-9)
     throw new UserError('outlierSwamps', [metric.title, value, rowNumber], 'where');
   return [message('outliers', [outliers.size, value, rowNumber])];

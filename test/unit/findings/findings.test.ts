@@ -113,6 +113,28 @@ describe('findings', () => {
     assert.deepEqual(wordings(auditTable(ends).findings).sort(), ['55 < age ≤ 61', 'age > 71']);
   });
 
+  it('judges a finding against the rows outside the others, so that a large one hides no second', () => {
+    const errorRateOf = ({ plan, age }) => (plan === 'a' ? 0.6 : plan === 'b' && age > 60 ? 0.12 : 0.02);
+    const { findings } = auditTable(generated(20_000, classifier(errorRateOf)));
+    assert.deepEqual(wordings(findings), ['plan = a', 'age > 60 and plan = b']);
+    const { value, rest, apart, excess, rows, sentence } = findings[1];
+    assert.ok(findings[0].apart === undefined && value < rest.value);
+    assertClose(apart.rest.value, 0.02, 0.004);
+    assertClose(excess, rows * (value - apart.rest.value));
+    assert.match(
+      sentence,
+      /^Error rate is 1\d% where age > 60 and plan = b, against [12](\.\d)?% outside all findings; /,
+    );
+  });
+
+  it('does not retell a finding as the wider region that its fringe makes', () => {
+    const errorRateOf = ({ age, income }) =>
+      0.7 * Math.exp(-(((age - 45) / 8) ** 2) - ((income - 50_000) / 12_000) ** 2);
+    const peak = generated(20_000, classifier(errorRateOf));
+    const [first, ...others] = auditTable(peak).findings.map(({ conditions }) => matchRows(peak, conditions));
+    assert.ok(first.size < 0.2 * peak.rowCount && others.every((rows) => rows.countShared(first) <= first.size / 2));
+  });
+
   it('makes no finding of one outlier', () => {
     let isFirst = true;
     const outlier = generated(
@@ -236,11 +258,13 @@ describe('findings', () => {
     assert.match(sentenceOf(500, 0.3, { ignore: ['age', 'income', 'plan', 'noise'] }), /no feature columns/);
   });
 
-  it('rarely reports anything in noise of any kind', () => {
-    const cases = Object.keys(noiseKinds).flatMap((kind) =>
-      [1, 2, 3, 4, 5, 6].map((seed) => noiseCase(kind, seed, 3000)),
-    );
-    assert.ok(cases.filter(({ table: noise, options }) => auditTable(noise, options).findings.length > 0).length <= 3);
+  // A true rate of 10% would pass once in a hundred runs of other seeds.
+  it('reports something in at most 11 of 210 tables of noise', () => {
+    const kinds = Object.keys(noiseKinds);
+    const alarms = Array.from({ length: 210 }, (_, seed) => noiseCase(kinds[seed % kinds.length], seed, 1500))
+      .map(({ table: noise, options }) => auditTable(noise, { ...options, top: 1 }))
+      .filter(({ findings, comparison }) => findings.length + (comparison?.improvements.length ?? 0) > 0);
+    assert.ok(alarms.length <= 11, `${alarms.length} alarms`);
   });
 });
 

@@ -4,13 +4,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { syntheticFile } from '../../../bench/synthetic';
 import { Cancelled } from '../../../src/model/user-error';
-import { auditReport } from '../../../src/present/json-reports';
 import { EngineClient } from '../../../src/worker/client';
-import { auditTable, tableOfFile } from '../../support/audit-table';
+import { createEngine } from '../../../src/worker/engine';
+import { threadTeam } from '../../../src/worker/team';
 import { refusalIn } from '../../support/wording';
 
 describe('the worker', () => {
-  const client = new EngineClient(join(import.meta.dirname, '../../../dist/worker.js'));
+  const workerPath = join(import.meta.dirname, '../../../dist/worker.js');
+  const client = new EngineClient(workerPath);
   const folder = mkdtempSync(join(tmpdir(), 'blindspot-worker-'));
   let file;
   before(async () => (file = await syntheticFile({ rows: 5000, numeric: 16, categorical: 4, planted: 1 })));
@@ -54,13 +55,26 @@ describe('the worker', () => {
   });
 
   it('gives on several threads what one thread gives', async () => {
-    const options = { maxConditions: 4 };
-    const shared = auditReport(await client.call('audit', [{ file, options }]));
-    const alone = auditTable(await tableOfFile(file), options);
-    assert.deepEqual(
-      [shared.subgroups, shared.findings, shared.summary],
-      [alone.subgroups, alone.findings, alone.summary],
-    );
+    const team = threadTeam(workerPath, 2);
+    const helped = [];
+    // This thread waits until another has taken a branch, or a short walk would be over before any had started.
+    const patientTeam = {
+      share(walk, walkHere, onWait) {
+        const walkOnceJoined = () => {
+          for (let waits = 0; waits < 6000 && Atomics.load(walk.nextBranch, 0) === 0; waits++)
+            Atomics.wait(walk.nextBranch, 0, 0, 10);
+          walkHere();
+        };
+        const entries = team.share(walk, walkOnceJoined, onWait);
+        if (entries.length > 0) helped.push(walk.recipe.kind);
+        return entries;
+      },
+    };
+    const request = { file, options: { maxConditions: 4 } };
+    const shared = await createEngine({ report() {} }, patientTeam).audit(request);
+    assert.deepEqual([...new Set(helped)].sort(), ['likely', 'top']);
+    assert.deepEqual(shared, await createEngine({ report() {} }).audit(request));
+    assert.deepEqual(shared, await client.call('audit', [request]));
   });
 
   it('passes bad input on as such', async () => {
