@@ -181,6 +181,8 @@ export const metricTable: readonly MetricEntry[] = [
   { name: 'mape', title: 'Mean percentage error', excessOf: 'percentage error',
     aliases: ['percentage-error', 'percent-error', 'mean-absolute-percentage-error'],
     ...rate, ...ofResidual((predicted, actual) => Math.abs((predicted - actual) / actual)) },
+  { name: 'wape', title: 'Weighted percentage error', excessOf: 'absolute error', aliases: ['wmape'],
+    ...rate, ...ofResidual((predicted, actual) => Math.abs(predicted - actual), (_, actual) => Math.abs(actual)) },
   { name: 'top-k', title: 'Share in the top k', excessOf: 'places in the top', aliases: ['top-k-share'],
     ...benefit, ...ofRank((rank, topK) => +(rank <= topK)) },
   { name: 'exposure', title: 'Exposure', excessOf: 'exposure', aliases: [],

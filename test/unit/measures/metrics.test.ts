@@ -35,7 +35,7 @@ const expected = [
     error: 2 / 4, accuracy: 2 / 4, 'log-loss': -Math.log(0.7 * 0.3 * 0.8 * 0.4) / 4, brier: (0.14 + 0.86 + 0.06 + 0.62) / 4,
     calibration: (2.6 - 2) / 4,
   }],
-  ['numbers', numbers, {}, { mae: 9.5 / 4, mse: 32.25 / 4, bias: -2.5 / 4, mape: (0.2 + 0.25 + 0.25) / 3 }],
+  ['numbers', numbers, {}, { mae: 9.5 / 4, mse: 32.25 / 4, bias: -2.5 / 4, mape: (0.2 + 0.25 + 0.25) / 3, wape: 9.5 / 34 }],
   ['a column', { late: ['yes', 'no', 'no', null] }, { outcome: 'late' }, { outcome: 1 / 3 }],
 ];
 
@@ -97,7 +97,7 @@ describe('metrics', () => {
   it('refuses a metric that does not fit, with those that do', () => {
     assert.match(
       refusalOf(() => valuesOf(numbers, { metric: 'fpr' })).message,
-      /"fpr" does not fit.*mae, mse, bias, mape\.$/,
+      /"fpr" does not fit.*mae, mse, bias, mape, wape\.$/,
     );
     assert.match(refusalOf(() => valuesOf(binary, { metric: 'auc' })).message, /no metric "auc".*error, accuracy/);
     const tenths = { ...binary, y_score: binary.y_score.map((score) => score * 10) };
