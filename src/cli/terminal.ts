@@ -1,5 +1,5 @@
+import type { Progress } from '../model/engine-api';
 import { message } from '../model/message';
-import type { Progress } from '../model/progress';
 import { UserError } from '../model/user-error';
 import { say } from '../present/say';
 import type { TextStyle } from '../report/text';

@@ -1,5 +1,5 @@
 import type { Audit, Provenance } from '../model/audit';
-import type { ReportProgress } from '../model/progress';
+import type { ReportProgress } from '../model/engine-api';
 import { globalContributions } from './explain/contributions';
 import { hierarchiesOf } from './explain/hierarchies';
 import { rankSubgroups } from './explain/ranked-list';

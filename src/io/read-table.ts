@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import type { Table } from '../engine/table/table';
+import type { ReportProgress } from '../model/engine-api';
 import type { InputFile } from '../model/input';
 import type { Message } from '../model/message';
 import type { ReadingOptions } from '../model/options/table';
-import type { ReportProgress } from '../model/progress';
 import { Cancelled, UserError } from '../model/user-error';
 import { TableBuilder } from './columns/table-builder';
 import { chooseReader } from './formats/choose-reader';

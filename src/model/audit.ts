@@ -3,10 +3,9 @@ import type { Hierarchy } from './hierarchy';
 import type { ColumnSummary, InputFile } from './input';
 import type { Message } from './message';
 import type { Metric } from './metric';
-import type { NamedGroups } from './named-groups';
 import type { AuditOptions } from './options/table';
 import type { Roles } from './roles';
-import type { Estimate, Finding, Sides, Subgroup } from './subgroup';
+import type { Estimate, Finding, NamedGroups, Sides, Subgroup } from './subgroup';
 
 /** What every result says about its input. */
 export interface Provenance {
@@ -26,10 +25,12 @@ export interface Provenance {
 }
 
 export interface FindingsSummary {
-  /** How much the findings cover, or why there are none and what could have been seen. */
-  verdict: Message;
+  /** Why findings could not be looked for. */
+  obstacle?: Message;
+  /** The search stopped at its limit of findings, not for lack of evidence. */
+  isCutShort?: boolean;
   /** How many repeated rows the chance test counted as one. */
-  designEffect: number;
+  designEffect?: number;
   /** Shares of all rows and, for a loss, of all errors that lie in at least one finding. */
   rowShare: number;
   lossShare: number | null;

@@ -2,10 +2,20 @@ import type { Audit, Contribution } from './audit';
 import type { Condition } from './condition';
 import type { Explanation, HeatMap, RowPage } from './explanation';
 import type { ColumnSummary } from './input';
+import type { PlainCode } from './message';
 import type { MetricInfo } from './metric';
 import type { AuditOptions, RulesOptions } from './options/table';
 import type { Rules } from './rules';
 import type { Contrast } from './subgroup';
+
+export interface Progress {
+  stage: PlainCode;
+  /** From 0 to 1 within the stage, where that is known. */
+  fraction?: number;
+}
+
+/** Cheap to call. It throws `Cancelled` once the run is cancelled, so long loops call it every few milliseconds. */
+export type ReportProgress = (progress: Progress) => void;
 
 /** All paths are absolute. */
 export interface Request<Options> {

@@ -22,5 +22,11 @@ export interface Hierarchy {
   root: HierarchyNode;
 }
 
-export const nodesUnder = ({ children }: HierarchyNode): HierarchyNode[] =>
-  children.flatMap((child) => [child, ...nodesUnder(child)]);
+/** In preorder. */
+export function nodesUnder<Node extends { children: readonly Node[] }>({
+  children,
+}: {
+  children: readonly Node[];
+}): Node[] {
+  return children.flatMap((child) => [child, ...nodesUnder(child)]);
+}

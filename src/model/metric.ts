@@ -20,6 +20,8 @@ export interface Metric extends MetricInfo {
   unscored: number;
   /** Rows so far out that they are left out of the rows that a subgroup is set against. */
   outliers: number;
+  /** The overall value without those. */
+  ordinary: number | null;
   /** The metrics that fit the task. */
   available: Pick<MetricInfo, 'name' | 'title'>[];
 }

@@ -1,9 +1,9 @@
 import type { Audit, Contribution } from './audit';
 import type { Condition } from './condition';
+import type { Progress } from './engine-api';
 import type { Explanation, HeatMap, RowPage } from './explanation';
 import type { ColumnSummary } from './input';
 import type { OptionKey } from './options/table';
-import type { Progress } from './progress';
 import type { FileSettings, PinResult } from './project';
 import type { Rules } from './rules';
 import type { Contrast, Finding } from './subgroup';

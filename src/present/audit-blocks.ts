@@ -1,7 +1,7 @@
 import type { Audit } from '../model/audit';
 import { nodesUnder, type Hierarchy, type HierarchyNode, type HierarchyOrigin } from '../model/hierarchy';
-import type { NamedGroups } from '../model/named-groups';
 import { describeConditions } from '../model/notation';
+import type { NamedGroups } from '../model/subgroup';
 import { facts, figures, heading, note, paragraph, table, words, type Block } from './blocks';
 import { findingBlocks } from './finding-blocks';
 import { comparisonSentence, formatFigure, formatInterval } from './findings';

@@ -65,7 +65,7 @@ export function findingBlocks(audit: Audit, dismissed: readonly number[]): Block
   const title = comparison ? `${isBetter ? 'Better' : 'Worse'} than the baseline` : 'Findings';
   const blocks = [
     heading(title),
-    paragraph(summarySentence(summary)),
+    paragraph(summarySentence(summary, audit)),
     ...findingItems(findings, audit, isBetter ? 'good' : 'bad', dismissed),
   ];
   if (improvements.length > 0)

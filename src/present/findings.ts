@@ -1,10 +1,9 @@
 import type { Audit, Comparison, FindingsSummary } from '../model/audit';
 import { featureOf } from '../model/condition';
-import { hasCode } from '../model/message';
 import { harmOf, type MetricInfo } from '../model/metric';
 import { describeConditions } from '../model/notation';
 import type { Finding, Gap, Interval } from '../model/subgroup';
-import { formatApart, formatCount, formatGap, formatNumber, formatRows, formatValue } from './numbers';
+import { formatApart, formatCount, formatGap, formatNumber, formatRows, formatShare, formatValue } from './numbers';
 import { say } from './say';
 
 const mostExtraDigits = 9;
@@ -74,14 +73,30 @@ export function describeEquivalents({ conditions }: Finding, { roles: { equivale
 
 export const nothingFoundTitle = 'Nothing found';
 
-export function summaryText({ verdict, designEffect }: FindingsSummary): string {
-  const repeats = ` Rows are repeated, so the chance test counted ${formatNumber(designEffect, 2)} of them as one; the intervals do not.`;
-  return say(verdict) + (designEffect === 1 ? '' : repeats);
+function describePower({ detectable }: FindingsSummary, { metric, comparison }: Audit): string {
+  if (detectable.length === 0) return 'With so few rows, even a large effect could have gone unseen.';
+  const sizes = detectable
+    .map(({ rows, value }) => `${formatValue(value, metric)} in ${formatRows(rows)}`)
+    .join(', or ');
+  return `${comparison ? 'A difference' : 'A value'} of ${sizes}, against ${formatValue(metric.ordinary, metric)} elsewhere, would probably have been found.`;
 }
 
-/** Stands alone, with no title above it. */
-export const summarySentence = (summary: FindingsSummary): string =>
-  `${hasCode(summary.verdict, 'nothingFound') ? `${nothingFoundTitle}. ` : ''}${summaryText(summary)}`;
+function describeCoverage({ rowShare, lossShare, isCutShort }: FindingsSummary, { metric, findings }: Audit): string {
+  const subject = findings.length === 1 ? '1 finding holds' : `${findings.length} findings hold`;
+  const loss = lossShare === null ? '' : ` and ${formatShare(lossShare)} of all ${metric.excessOf}`;
+  return `${subject} ${formatShare(rowShare)} of the rows${loss}.${isCutShort ? ' Weaker ones may remain.' : ''}`;
+}
+
+/** How much the findings cover, or why there are none and what could have been seen. */
+export function summarySentence(summary: FindingsSummary, audit: Audit, hasTitle = false): string {
+  const { obstacle, designEffect = 1 } = summary;
+  if (obstacle) return say(obstacle);
+  const nothing = `${hasTitle ? 'No' : `${nothingFoundTitle}: no`} subgroup both beats chance and clears the effect floor.`;
+  const repeats = ` Rows are repeated, so the chance test counted ${formatNumber(designEffect, 2)} of them as one; the intervals do not.`;
+  const verdict =
+    audit.findings.length > 0 ? describeCoverage(summary, audit) : `${nothing} ${describePower(summary, audit)}`;
+  return verdict + (designEffect === 1 ? '' : repeats);
+}
 
 export const selectionCaveat =
   'Each finding beats chance after allowing for the whole search. It was picked for standing out, which flatters its value and its 95% interval: expect a somewhat smaller gap on new data.';

@@ -43,7 +43,7 @@ function fileBlocks({ file, failures, pins, dismissed, audit }: FileCheck): Bloc
     : `${metric.title} is ${formatValue(metric.overall, metric, 1)} on ${counted(rows, 'row')}.`;
   const found =
     findings.length === 0
-      ? summary && summarySentence(summary)
+      ? summary && summarySentence(summary, audit)
       : `${counted(findings.length, 'finding')}, ${dismissed.length} dismissed.`;
   return [
     title,

@@ -30,7 +30,7 @@ export interface AuditReport
   /** Most important first. */
   findings: WordedFinding[];
   /** Null where findings were not looked for. */
-  summary: (Omit<FindingsSummary, 'verdict'> & { sentence: string }) | null;
+  summary: (Omit<FindingsSummary, 'obstacle'> & { sentence: string }) | null;
   comparison?: Sides & Pick<Comparison, 'difference' | 'verdict'> & { sentence: string; improvements: WordedFinding[] };
   /** Indices of the findings that are dismissed, where there are any. */
   dismissed?: number[];
@@ -59,7 +59,7 @@ export function auditReport(audit: Audit): AuditReport {
     ...audit,
     ...worded(audit),
     findings: findings.map(said),
-    summary: summary && { sentence: summarySentence(summary), ...summary, ...{ verdict: undefined } },
+    summary: summary && { sentence: summarySentence(summary, audit), ...summary, ...{ obstacle: undefined } },
     comparison: comparison && {
       ...comparison,
       sentence: comparisonSentence(comparison, metric),

@@ -1,6 +1,6 @@
-import type { NamedGroup } from '../model/named-groups';
 import { describeConditions } from '../model/notation';
 import { defaultPinRows, pinnedValue, type Pin, type PinResult, type PinVerdict } from '../model/project';
+import type { NamedGroup } from '../model/subgroup';
 import type { Failure } from '../model/user-error';
 import { formatApart, formatRows, formatValue } from './numbers';
 import { sayFailure } from './say';

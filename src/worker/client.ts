@@ -1,8 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import type { Audit } from '../model/audit';
-import type { EngineApi } from '../model/engine-api';
-import type { Progress } from '../model/progress';
+import type { EngineApi, Progress } from '../model/engine-api';
 import { Cancelled, fromFailure, UserError } from '../model/user-error';
 import type { ClientEvents, WorkerFunctions, WorkerStart } from './protocol';
 

@@ -1,10 +1,10 @@
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { Audit } from '../model/audit';
-import type { Progress } from '../model/progress';
+import type { Progress } from '../model/engine-api';
 import { Cancelled, toFailure } from '../model/user-error';
 import { createEngine } from './engine';
-import type { EngineCall, ClientEvents, WorkerFunctions, WorkerStart } from './protocol';
+import type { ClientEvents, EngineCall, WorkerFunctions, WorkerStart } from './protocol';
 import { serveAsTeamMember, teamMemberMark, threadTeam } from './team';
 
 const progressIntervalMs = 100;

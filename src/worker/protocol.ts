@@ -1,6 +1,5 @@
 import type { Audit } from '../model/audit';
-import type { EngineApi } from '../model/engine-api';
-import type { Progress } from '../model/progress';
+import type { EngineApi, Progress } from '../model/engine-api';
 import type { Failure } from '../model/user-error';
 
 export interface WorkerStart {

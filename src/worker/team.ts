@@ -1,7 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { MessageChannel, receiveMessageOnPort, Worker, type MessagePort } from 'node:worker_threads';
-import { joinWalk } from '../engine/search/shared-walk';
-import type { SharedWalk, Team } from '../engine/search/team';
+import { joinWalk, type SharedWalk, type Team } from '../engine/search/shared-walk';
 import { Cancelled, fromFailure, toFailure, type Failure } from '../model/user-error';
 
 interface Invitation {

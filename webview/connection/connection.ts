@@ -1,5 +1,5 @@
+import type { Progress } from '../../src/model/engine-api';
 import type { EmbeddedReport, HostApi, PanelState } from '../../src/model/panel-api';
-import type { Progress } from '../../src/model/progress';
 import type { ViewState } from '../state/view-state';
 
 /** Returns the function that ends the subscription. */

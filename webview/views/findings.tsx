@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
-import { formatFigure, nothingFoundTitle, selectionCaveat, summaryText } from '../../src/present/findings';
+import { formatFigure, nothingFoundTitle, selectionCaveat, summarySentence } from '../../src/present/findings';
 import { formatRows } from '../../src/present/numbers';
 import { Button, LinkButton } from '../controls/button';
 import { Section } from '../controls/section';
@@ -21,7 +21,7 @@ function WithoutFindings({ audit }: { audit: Audit }): VNode {
   );
   if (summary) {
     return (
-      <Placeholder title={nothingFoundTitle} text={summaryText(summary)}>
+      <Placeholder title={nothingFoundTitle} text={summarySentence(summary, audit, true)}>
         {toRanked}
       </Placeholder>
     );
@@ -72,7 +72,7 @@ export function FindingsView({ audit }: { audit: Audit }): VNode {
         <WithoutFindings audit={audit} />
       ) : (
         <>
-          <p>{summary && summaryText(summary)}</p>
+          <p>{summary && summarySentence(summary, audit, true)}</p>
           <FindingList>{[...findings.keys()].filter((index) => !dismissed.includes(index)).map(cardOf)}</FindingList>
           <p class="note">{selectionCaveat}</p>
         </>

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
-import type { NamedGroup } from '../../src/model/named-groups';
+import type { NamedGroup } from '../../src/model/subgroup';
 import { figureTitle, formatFigure, formatInterval } from '../../src/present/findings';
 import { formatCount } from '../../src/present/numbers';
 import { groupVerdicts, tooFewCaveat } from '../../src/present/verdicts';

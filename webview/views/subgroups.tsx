@@ -74,7 +74,7 @@ export function SubgroupsView({ audit }: { audit: Audit }): VNode {
           title="No subgroup to rank"
           text={
             audit.summary
-              ? summarySentence(audit.summary)
+              ? summarySentence(audit.summary, audit)
               : `No subgroup of at least ${formatRows(minRows)} differs from the rest.`
           }
         />

@@ -1,5 +1,5 @@
 import type { Contribution } from '../../model/audit';
-import type { ReportProgress } from '../../model/progress';
+import type { ReportProgress } from '../../model/engine-api';
 import { UserError } from '../../model/user-error';
 import { termOf } from '../features/clause';
 import { itemsOf } from '../search/forest';

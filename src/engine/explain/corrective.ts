@@ -4,8 +4,8 @@ import type { Axis } from '../features/axis';
 import { isRangeClause, termOf } from '../features/clause';
 import { rowsIn } from '../search/region';
 import type { Study } from '../search/study';
-import type { Items } from '../search/trees/grow';
 import { histogramOf, splitSample, tallyBetween, tallyOfCodes } from '../search/trees/histogram';
+import type { Items } from '../search/trees/tree';
 import type { RowSet } from '../table/row-set';
 import { perColumn } from '../table/statistics';
 

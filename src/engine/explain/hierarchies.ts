@@ -1,4 +1,4 @@
-import type { Hierarchy, HierarchyNode } from '../../model/hierarchy';
+import { nodesUnder, type Hierarchy, type HierarchyNode } from '../../model/hierarchy';
 import { isRangeClause, rowsOfClause, shortLabelOf, termOf } from '../features/clause';
 import type { Measure } from '../measures/measure';
 import type { Tree, TreeNode } from '../search/trees/tree';
@@ -9,8 +9,6 @@ type Content = Pick<TreeNode, 'children' | 'omitted'>;
 
 const leafCode = ({ clause, children }: TreeNode): number | undefined =>
   !isRangeClause(clause) && clause.codes.length === 1 && children.length === 0 ? clause.codes[0] : undefined;
-
-const flatten = (nodes: readonly TreeNode[]): TreeNode[] => nodes.flatMap((node) => [node, ...flatten(node.children)]);
 
 /** For columns that determine each other: hangs the values of each finer column under those of the coarser one. */
 function nestFamily(trees: readonly Tree[]): Content {
@@ -60,7 +58,7 @@ export function hierarchiesOf(trees: readonly Tree[], measure: Measure): Hierarc
   for (const tree of trees) families.set(tree.axis.family, [...(families.get(tree.axis.family) ?? []), tree]);
 
   const hierarchies = [...families].map(([name, members]): Hierarchy => {
-    const nodes = members.flatMap((tree) => flatten(tree.children));
+    const nodes = members.flatMap((tree) => nodesUnder(tree));
     return {
       name,
       features: members.map((tree) => tree.axis.feature.name),

@@ -1,18 +1,17 @@
 import type { Term } from '../../model/condition';
-import type { ReportProgress } from '../../model/progress';
+import type { ReportProgress } from '../../model/engine-api';
 import type { Figures, Subgroup } from '../../model/subgroup';
 import { termOf } from '../features/clause';
 import type { Measure } from '../measures/measure';
 import { itemsOf } from '../search/forest';
 import { EverySubgroup } from '../search/goals/every-subgroup';
 import { compareItemSets, isRedundant, TopSubgroups, type ItemSet } from '../search/goals/top-subgroups';
-import { rowsIn } from '../search/region';
+import { regionOf, rowsIn } from '../search/region';
 import { sampleOf } from '../search/row-layout';
 import { search, type Exactness } from '../search/search';
 import { buildSpace } from '../search/space';
 import type { Study } from '../search/study';
-import type { Items } from '../search/trees/grow';
-import type { Tree } from '../search/trees/tree';
+import type { Items, Tree } from '../search/trees/tree';
 import type { RowSet } from '../table/row-set';
 
 export interface RankedList extends Exactness {
@@ -20,12 +19,8 @@ export interface RankedList extends Exactness {
 }
 
 /** The figures of a set of items from a search of `sign` times the proxy. */
-export function figuresOfSet(measure: Measure, { clauses }: Items, set: ItemSet, sign = 1): Figures {
-  const rows = (): RowSet =>
-    rowsIn(
-      measure.everyRow,
-      set.items.map((item) => clauses[item]),
-    );
+export function figuresOfSet(measure: Measure, items: Items, set: ItemSet, sign = 1): Figures {
+  const rows = (): RowSet => rowsIn(measure.everyRow, regionOf(items, set.items));
   return measure.figures({ tally: { ...set, sum: sign * set.sum + 0 }, rows });
 }
 
@@ -36,11 +31,8 @@ function rankByProxy(
   sign: number,
   report: ReportProgress,
 ): RankedList {
-  const {
-    measure,
-    settings,
-    options: { top, redundancy },
-  } = study;
+  const { measure, settings, options } = study;
+  const { top, redundancy } = options;
   const space = buildSpace(items.trees, sampleOf(measure.everyRow, sign > 0 ? proxy : proxy.map((value) => -value)));
   const { minRows } = settings;
   const goal =
@@ -51,13 +43,11 @@ function rankByProxy(
     headStart: top !== 'all',
     onProgress: (fraction) => report({ stage: 'ranking', fraction }),
   });
-  const entries: ItemSet[] = goal.entries;
-  const sets =
-    top !== 'all'
-      ? entries
-      : entries
-          .filter((set) => !isRedundant(space, set, redundancy))
-          .sort((left, right) => compareItemSets(space.items, left, right));
+  let sets: ItemSet[] = goal.entries;
+  if (top === 'all')
+    sets = sets
+      .filter((set) => !isRedundant(space, set, redundancy))
+      .sort((left, right) => compareItemSets(space.items, left, right));
   const terms: Term[] = [];
   const subgroups = sets.map((set) => ({
     conditions: set.items.flatMap((item) => (terms[item] ??= termOf(items.clauses[item]))),
@@ -81,19 +71,18 @@ function merge(lists: readonly RankedList[], sizeOf: (divergence: number) => num
 
 /** A proxy that is exact only around one value is searched around the list's last, until that stays: Dinkelbach's method. */
 function rankTail(study: Study, trees: readonly Tree[], sign: number, report: ReportProgress): RankedList {
-  const {
-    options: { top, search: kind },
-    measure: { statistic },
-  } = study;
+  const { top, search: kind } = study.options;
+  const { proxy, proxyAround } = study.measure.statistic;
   const items = itemsOf(study, trees, kind, sign);
-  let list = rankByProxy(study, items, statistic.proxy, sign, report);
-  if (!statistic.proxyAround) return list;
-  const signed = (divergence: number): number => sign * divergence;
-  const lastValue = (): number | null | undefined => list.subgroups[Number(top) - 1]?.value;
-  list = merge([list], signed, top);
-  for (let last = lastValue(); typeof last === 'number'; last = last === lastValue() ? null : lastValue())
-    list = merge([list, rankByProxy(study, items, statistic.proxyAround(last), sign, report)], signed, top);
-  return list;
+  const lists = [rankByProxy(study, items, proxy, sign, report)];
+  if (!proxyAround) return lists[0];
+  for (let tried = NaN; ;) {
+    const list = merge(lists, (divergence) => sign * divergence, top);
+    const last = top === 'all' ? undefined : list.subgroups[top - 1]?.value;
+    if (typeof last !== 'number' || last === tried) return list;
+    lists.push(rankByProxy(study, items, proxyAround(last), sign, report));
+    tried = last;
+  }
 }
 
 /** The paper's list: subgroups by divergence, not corrected for the search. */

@@ -1,6 +1,6 @@
+import type { ReportProgress } from '../../model/engine-api';
 import type { Message } from '../../model/message';
 import type { AuditOptions } from '../../model/options/table';
-import type { ReportProgress } from '../../model/progress';
 import { UserError } from '../../model/user-error';
 import type { Dataset } from '../roles/dataset';
 import { compareText } from '../table/order';

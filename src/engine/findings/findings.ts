@@ -1,6 +1,6 @@
 import type { FindingsSummary } from '../../model/audit';
+import type { ReportProgress } from '../../model/engine-api';
 import { message, type Message } from '../../model/message';
-import type { ReportProgress } from '../../model/progress';
 import type { Finding } from '../../model/subgroup';
 import { hasSpread } from '../measures/likelihood';
 import { valueOfTotals } from '../measures/statistic';
@@ -26,12 +26,12 @@ interface TailResult extends Discovery, Pick<FindingsSummary, 'shuffles' | 'dete
   readonly standing: Printed[];
 }
 
+const nothingSearched = { rowShare: 0, lossShare: null, shuffles: 0, exactUpTo: 0, detectable: [] };
+
 /** Why findings cannot be looked for, if so. */
 function obstacleOf(study: Study): Message | undefined {
-  const {
-    measure: { metric, overall, tally, comparison },
-    settings: { axes, minRows },
-  } = study;
+  const { metric, overall, tally, comparison } = study.measure;
+  const { axes, minRows } = study.settings;
   const [value, minDefined] = [valueOfTotals(overall), minDefinedOf(study)];
   if (value === null) return message('undefinedEverywhere', [metric.title]);
   if (axes.length === 0) return message('noFeatures');
@@ -65,18 +65,7 @@ const byExcess = (results: readonly TailResult[]): Finding[] =>
 export function findFindings(study: Study, report: ReportProgress): Findings {
   const { measure, options } = study;
   const obstacle = obstacleOf(study);
-  if (obstacle) {
-    const summary = {
-      verdict: obstacle,
-      designEffect: 1,
-      rowShare: 0,
-      lossShare: null,
-      shuffles: 0,
-      exactUpTo: 0,
-      detectable: [],
-    };
-    return { findings: [], improvements: [], summary };
-  }
+  if (obstacle) return { findings: [], improvements: [], summary: { ...nothingSearched, obstacle } };
   // A comparison always looks both ways, and its findings are the regressions.
   const isComparison = measure.comparison !== undefined;
   const tails = isComparison
@@ -86,30 +75,17 @@ export function findFindings(study: Study, report: ReportProgress): Findings {
     some.map((tail) => examineTail(study, tail, tails.flat().length, report)),
   );
 
-  const findings = byExcess(results);
-  const covered = measure.everyRow.without(
-    rowsOutside(
-      study,
-      results.flatMap(({ standing }) => standing),
-    ),
-  );
-  const [rowShare, lossShare] = [covered.size / covered.rowCount, measure.lossShare?.(covered) ?? null];
+  const standing = results.flatMap((result) => result.standing);
+  const covered = measure.everyRow.without(rowsOutside(study, standing));
   const [{ detectable, designEffect }] = results;
-  const verdict =
-    findings.length === 0
-      ? message('nothingFound', [measure.metric, detectable, valueOfTotals(measure.ordinary), isComparison])
-      : message('findingsHold', [
-          measure.metric,
-          findings.length,
-          rowShare,
-          lossShare,
-          results.some(({ isCutShort }) => isCutShort),
-        ]);
-  const shuffles = [...results, ...improved].reduce((total, result) => total + result.shuffles, 0);
-  const exactUpTo = Math.min(...results.map((result) => result.exactUpTo));
-  return {
-    findings,
-    improvements: byExcess(improved),
-    summary: { verdict, designEffect, rowShare, lossShare, shuffles, exactUpTo, detectable },
+  const summary = {
+    rowShare: covered.size / covered.rowCount,
+    lossShare: measure.lossShare?.(covered) ?? null,
+    shuffles: [...results, ...improved].reduce((total, result) => total + result.shuffles, 0),
+    exactUpTo: Math.min(...results.map((result) => result.exactUpTo)),
+    isCutShort: results.some((result) => result.isCutShort),
+    detectable,
+    designEffect,
   };
+  return { findings: byExcess(results), improvements: byExcess(improved), summary };
 }

@@ -1,4 +1,4 @@
-import type { NamedGroups } from '../../model/named-groups';
+import type { NamedGroups } from '../../model/subgroup';
 import { UserError } from '../../model/user-error';
 import { codeCountOf, codesOf } from '../features/axis';
 import { markCodes } from '../features/clause';

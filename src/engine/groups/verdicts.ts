@@ -1,6 +1,5 @@
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
-import type { NamedGroup } from '../../model/named-groups';
-import type { Estimate } from '../../model/subgroup';
+import type { Estimate, NamedGroup } from '../../model/subgroup';
 import type { Measure } from '../measures/measure';
 
 /** A group's value turned so that higher is worse, and how far its interval reaches either way. */

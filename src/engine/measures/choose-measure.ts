@@ -102,6 +102,7 @@ export function chooseMeasure(dataset: Dataset, options: AuditOptions): ChosenMe
     defined,
     unscored: entry.needs === 'probabilities' || entry.needs === 'order' ? rows - defined : 0,
     outliers: measure.spread.outliers.size,
+    ordinary: valueOfTotals(measure.ordinary),
     available: fitting.map((fit) => ({ name: fit.name, title: fit === entry ? parts.metric.title : fit.title })),
   };
   return { measure, metric, notices: [...noticesOn(entry, dataset, topK), ...outlierNotices(measure, dataset)] };

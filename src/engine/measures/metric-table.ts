@@ -8,7 +8,6 @@ import { Measure, type MeasureParts } from './measure';
 import {
   agreementOutcomes,
   areProbabilities,
-  classesOutcomes,
   confusionOutcomes,
   pairOutcomes,
   surprise,
@@ -65,7 +64,11 @@ function ofProbability(
       const { truth, model, positive } = target;
       const { score, probabilities } = model;
       if (positive === undefined)
-        return probabilities && ofClasses && (() => meanStatistic(classesOutcomes(truth, probabilities, ofClasses)));
+        return (
+          probabilities &&
+          ofClasses &&
+          (() => meanStatistic(Float64Array.from(truth, (actual, row) => ofClasses(probabilities, row, actual))))
+        );
       if (!score || !areProbabilities(score)) return undefined;
       return () =>
         meanStatistic(

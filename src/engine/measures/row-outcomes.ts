@@ -7,25 +7,6 @@ export type ConfusionCells = readonly [number, number, number, number];
 /** Keeps the loss of a certain and wrong prediction finite. */
 const leastProbability = 1e-15;
 
-export function confusionOutcomes(
-  truth: Codes,
-  predicted: Codes,
-  positive: number,
-  cells: ConfusionCells,
-): Float64Array {
-  const byCell = Float64Array.from(cells);
-  const values = new Float64Array(truth.length);
-  for (let row = 0; row < values.length; row++)
-    values[row] = byCell[2 * +(truth[row] === positive) + +(predicted[row] === positive)];
-  return values;
-}
-
-export function agreementOutcomes(truth: Codes, predicted: Codes, whenRight: 0 | 1): Float64Array {
-  const values = new Float64Array(truth.length);
-  for (let row = 0; row < values.length; row++) values[row] = +(truth[row] !== predicted[row]) ^ whenRight;
-  return values;
-}
-
 export type PairOutcome = (left: number, right: number) => number;
 
 export function pairOutcomes(
@@ -53,12 +34,15 @@ export function areProbabilities(scores: Float64Array): boolean {
 /** For a model with a probability for every class. */
 export type ClassesOutcome = (probabilities: readonly Float64Array[], row: number, truth: number) => number;
 
-export function classesOutcomes(
+export function confusionOutcomes(
   truth: Codes,
-  probabilities: readonly Float64Array[],
-  outcome: ClassesOutcome,
+  predicted: Codes,
+  positive: number,
+  cells: ConfusionCells,
 ): Float64Array {
-  const values = new Float64Array(truth.length);
-  for (let row = 0; row < values.length; row++) values[row] = outcome(probabilities, row, truth[row]);
-  return values;
+  return pairOutcomes(truth, predicted, (actual, guess) => cells[2 * +(actual === positive) + +(guess === positive)]);
+}
+
+export function agreementOutcomes(truth: Codes, predicted: Codes, whenRight: 0 | 1): Float64Array {
+  return pairOutcomes(truth, predicted, (actual, guess) => +(actual !== guess) ^ whenRight);
 }

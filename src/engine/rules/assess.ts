@@ -1,5 +1,6 @@
-import type { MiningOptions } from '../../model/options/table';
-import type { ReportProgress } from '../../model/progress';
+import type { ReportProgress } from '../../model/engine-api';
+import type { Settled } from '../../model/options/option';
+import type { miningOptions } from '../../model/options/table';
 import type { Rule, RuleFigures, Rules } from '../../model/rules';
 import { compareLists } from '../table/order';
 import type { RowSet } from '../table/row-set';
@@ -15,10 +16,10 @@ import { isMissed, isOverfit } from './verdicts';
 export interface Assessment {
   readonly train: RuleSample & { items: RuleItems };
   readonly testRows: RowSet;
-  readonly confidence: number;
+  readonly options: Settled<typeof miningOptions>;
   /** By length, the evidence that a missed pattern needs. */
   readonly chanceLevels: readonly number[];
-  readonly method: MiningOptions['classify'];
+
   readonly report: ReportProgress;
 }
 
@@ -30,13 +31,15 @@ function widestFirst(left: MinedRule, right: MinedRule): number {
 }
 
 /** Those with the most rows that the model gets wrong come first. */
-function missedRules(ofTruth: readonly MinedRule[], { chanceLevels, train, confidence }: Assessment): MinedRule[] {
+function missedRules(ofTruth: readonly MinedRule[], { chanceLevels, train, options }: Assessment): MinedRule[] {
   return ofTruth
     .flatMap((rule) => {
       const counts = countInBin(rowsOfRule(train, rule), rule.bin, train.target);
       const baseRate = (train.target.truth?.counts[rule.bin] ?? 0) / train.rows.size;
       const chanceLevel = chanceLevels[rule.items.length];
-      return isMissed(counts, confidence, baseRate, chanceLevel) ? [{ rule, lost: counts.actual - counts.both }] : [];
+      return isMissed(counts, options.confidence, baseRate, chanceLevel)
+        ? [{ rule, lost: counts.actual - counts.both }]
+        : [];
     })
     .sort((left, right) => right.lost - left.lost || widestFirst(left.rule, right.rule))
     .slice(0, mostMissed)
@@ -55,20 +58,20 @@ function ruleFigures({ counts, errors }: RuleTallies, allRows: number, { truth }
   };
 }
 
-/** RuleTallies and classifies the prediction's rules, and picks out the truth's rules that the model missed. */
+/** Measures and classifies the prediction's rules, and picks out the truth's rules that the model missed. */
 export function assess(
   ofPrediction: readonly MinedRule[],
   ofTruth: readonly MinedRule[],
   assessment: Assessment,
 ): Pick<Rules, 'rules' | 'missed' | 'coverage' | 'covering' | 'error' | 'target'> {
-  const { train, testRows, method, report } = assessment;
+  const { train, testRows, options, report } = assessment;
   const { items, target } = train;
   const { truth, predicted, histogram } = target;
   const learned = ofPrediction.toSorted(widestFirst);
   const all = [...learned, ...missedRules(ofTruth, assessment)];
   const measured = measureRules(train, all, report).map((tallies, index) => ({ ...all[index], ...tallies }));
   const { coverage, covering, coveredRows } = coverOf(train, learned);
-  const verdicts = classify(measured.slice(0, learned.length), train, method);
+  const verdicts = classify(measured.slice(0, learned.length), train, options.classify);
 
   const tests = testRows.size > 0 ? measureRules({ ...train, rows: testRows }, all, report) : undefined;
   const [trainErrors, testErrors] = [train.rows, testRows].map((rows) => errorsIn(rows, target));

@@ -1,4 +1,4 @@
-import type { ReportProgress } from '../../model/progress';
+import type { ReportProgress } from '../../model/engine-api';
 import type { Rules } from '../../model/rules';
 import { association, finiteRange, sampleRows } from '../table/statistics';
 import type { NumberColumn } from '../table/table';

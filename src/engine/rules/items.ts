@@ -1,12 +1,12 @@
 import type { Condition, RangeCondition, Term } from '../../model/condition';
+import type { ReportProgress } from '../../model/engine-api';
 import { describeRange, describeTerm } from '../../model/notation';
-import type { ReportProgress } from '../../model/progress';
 import type { Rules } from '../../model/rules';
 import { codeCountOf, codesOf } from '../features/axis';
 import { firstCodeOf, isRangeClause, termOf, type RangeClause } from '../features/clause';
 import { levelPartition, rangePartition, type Partition } from '../features/partition';
 import type { Feature } from '../roles/dataset';
-import { selectItems, type Items } from '../search/trees/grow';
+import { selectItems, type Items } from '../search/trees/tree';
 import { asCategory } from '../table/as-category';
 import { boundsOfBin } from '../table/bins';
 import { compareText } from '../table/order';

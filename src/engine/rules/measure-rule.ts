@@ -1,6 +1,6 @@
-import type { ReportProgress } from '../../model/progress';
-import { rowsIn } from '../search/region';
-import type { Items } from '../search/trees/grow';
+import type { ReportProgress } from '../../model/engine-api';
+import { regionOf, rowsIn } from '../search/region';
+import type { Items } from '../search/trees/tree';
 import type { RowSet } from '../table/row-set';
 import { emptyTally, type Tally } from '../table/tally';
 import type { BinnedTarget } from './binned-target';
@@ -26,12 +26,8 @@ export interface RuleSample {
   readonly target: BinnedTarget;
 }
 
-export function rowsOfRule({ rows, items: { clauses } }: RuleSample, { items }: MinedRule): RowSet {
-  return rowsIn(
-    rows,
-    items.map((item) => clauses[item]),
-  );
-}
+export const rowsOfRule = ({ rows, items }: RuleSample, rule: MinedRule): RowSet =>
+  rowsIn(rows, regionOf(items, rule.items));
 
 export function countInBin(rows: RowSet, bin: number, target: BinnedTarget): BinCounts {
   const predicted = rows.and(target.predicted.rowsIn(bin));

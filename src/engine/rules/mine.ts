@@ -1,10 +1,9 @@
 import type { Provenance } from '../../model/audit';
+import type { ReportProgress } from '../../model/engine-api';
 import { message, type Message, type PlainCode } from '../../model/message';
 import { withDefaults } from '../../model/options/option';
 import { miningOptions, type MiningOptions } from '../../model/options/table';
-import type { ReportProgress } from '../../model/progress';
 import type { Rules } from '../../model/rules';
-import { UserError } from '../../model/user-error';
 import type { Dataset } from '../roles/dataset';
 import { RowSet } from '../table/row-set';
 import { rowsForShare } from '../table/statistics';
@@ -54,18 +53,12 @@ function findRemedy(
   };
 }
 
-export function mineRules(dataset: Dataset, options: MiningOptions, report: ReportProgress): MinedRules {
-  const {
-    bins,
-    maxCorrelation,
-    maxConditions,
-    support,
-    confidence,
-    classify: method,
-  } = withDefaults(miningOptions, options);
+export function mineRules(dataset: Dataset, given: MiningOptions, report: ReportProgress): MinedRules {
+  const options = withDefaults(miningOptions, given);
+  const { maxConditions, support, confidence } = options;
   const [train, testRows] = splitRows(dataset);
   const trainRows = train.indices();
-  if (train.size === 0) throw new UserError('noRows');
+
   const limits: MiningLimits = {
     leastRows: rowsForShare(support, trainRows.length),
     confidence,
@@ -74,23 +67,16 @@ export function mineRules(dataset: Dataset, options: MiningOptions, report: Repo
     capacity: maxConditions === undefined ? mostRules : mostRulesWhenLifted,
   };
   const itemsFor = (leastRows: number): RuleItems =>
-    buildItems(dataset.features, trainRows, { bins, maxCorrelation, leastRows }, report);
+    buildItems(dataset.features, trainRows, { ...options, leastRows }, report);
   const mine = (stage: PlainCode, { trees }: RuleItems, column: BinnedColumn, within = limits): Mined =>
     mineBins(trees, column, trainRows, within, (fraction) => report({ stage, fraction }));
 
-  const target = binTarget(dataset, trainRows, bins);
+  const target = binTarget(dataset, trainRows, options.bins);
   const items = itemsFor(limits.leastRows);
   const learned = mine('miningPredictions', items, target.predicted);
   const leastEvidence = chanceLevels(items.terms.length, items.trees.length);
   const real = target.truth && mine('miningTruth', items, target.truth, { ...limits, leastEvidence });
-  const assessment = {
-    train: { rows: train, items, target },
-    testRows,
-    confidence,
-    method,
-    report,
-    chanceLevels: leastEvidence,
-  };
+  const assessment = { train: { rows: train, items, target }, testRows, options, chanceLevels: leastEvidence, report };
   const assessed = assess(learned.rules, real?.rules ?? [], assessment);
 
   const mineAt = (lowered: number): Mined => {

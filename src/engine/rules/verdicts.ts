@@ -1,5 +1,6 @@
+import { hasSpread } from '../measures/likelihood';
 import type { Bounds } from '../table/range-conditions';
-import { combineTallies, varianceOf, type Tally } from '../table/tally';
+import { combineTallies, tallyOf, varianceOf, type Tally } from '../table/tally';
 import type { BinCounts } from './measure-rule';
 
 /** Standard errors at which a difference counts. */
@@ -83,7 +84,8 @@ export function chanceLevels(itemCount: number, longest: number): number[] {
 
 /** Each value's distance from their mean, in standard deviations. */
 export function zScores(values: readonly number[]): number[] {
-  const mean = values.reduce((total, value) => total + value, 0) / values.length;
-  const deviation = Math.sqrt(values.reduce((total, value) => total + (value - mean) ** 2, 0) / values.length);
-  return values.map((value) => (deviation > 1e-12 * Math.abs(mean) ? (value - mean) / deviation : 0));
+  const tally = tallyOf(Float64Array.from(values));
+  return values.map((value) =>
+    hasSpread(tally) ? (value - tally.sum / tally.defined) / Math.sqrt(varianceOf(tally)) : 0,
+  );
 }

@@ -1,12 +1,37 @@
+import type { ReportProgress } from '../../model/engine-api';
 import type { AuditOptions } from '../../model/options/table';
-import type { ReportProgress } from '../../model/progress';
+import type { Axis } from '../features/axis';
+import type { CategoryAxis } from '../features/category-axis';
 import { isRangeClause } from '../features/clause';
 import { objectiveOf, scanOf } from './scan';
 import { treeSettingsOf, type Study } from './study';
-import { growTree, selectItems, type Items } from './trees/grow';
-import { histogramOf, splitSample } from './trees/histogram';
-import { canLearnGroup, withLearnedGroup } from './trees/learned-groups';
-import type { Tree, TreeNode } from './trees/tree';
+import { bestLevelSet, type Objective } from './trees/best-clause';
+import { histogramOf, splitSample, tallyBetween, type SplitSample } from './trees/histogram';
+import { growTree, selectItems, type Items, type Tree, type TreeNode } from './trees/tree';
+
+/** With fewer values, each can be read on its own. */
+const leastValues = 10;
+
+function canLearnGroup(axis: Axis): axis is CategoryAxis {
+  return (
+    axis.kind === 'category' && !axis.published && axis.origin === 'values' && axis.feature.levels.length > leastValues
+  );
+}
+
+/**
+ * Gives a column of many unrelated values the group of its worst ones. The group must beat the best single value by
+ * more than the freedom of picking it, so noise gets none.
+ */
+function withLearnedGroup(axis: Axis, sample: SplitSample, objective: Objective): Axis {
+  if (!canLearnGroup(axis)) return axis;
+  const histogram = histogramOf(axis, sample);
+  const choice = bestLevelSet(axis, histogram, objective);
+  if (!choice || choice.worth <= 0) return axis;
+  const { codes, freedom } = choice.clause;
+  if (codes.some((code) => objective.score(tallyBetween(histogram, code, code)) - objective.price >= choice.worth))
+    return axis;
+  return { ...axis, origin: 'learned', groups: [{ label: '', codes, freedom, children: [] }] };
+}
 
 /** Each axis's tree over all rows. */
 export function growForest(study: Study, report: ReportProgress): Tree[] {

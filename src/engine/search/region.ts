@@ -1,6 +1,7 @@
 import type { Condition } from '../../model/condition';
 import { intersectClauses, rowsOfClause, termOf, type Clause } from '../features/clause';
 import type { RowSet } from '../table/row-set';
+import type { Items } from './trees/tree';
 
 /** The rows that meet all of some clauses, at most one from each family. */
 export type Region = readonly Clause[];
@@ -18,3 +19,6 @@ export function narrowed(outer: Region, inner: Region): Region {
 
 export const rowsIn = (among: RowSet, region: Region): RowSet =>
   region.reduce((rows, clause) => rows.and(rowsOfClause(clause)), among);
+
+/** From the item numbers of a search. */
+export const regionOf = ({ clauses }: Items, items: readonly number[]): Region => items.map((item) => clauses[item]);

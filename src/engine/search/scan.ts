@@ -1,3 +1,4 @@
+import { nodesUnder } from '../../model/hierarchy';
 import { isRangeClause, type Clause } from '../features/clause';
 import { scorerOf } from '../measures/likelihood';
 import { TailTest, type Tail } from '../measures/tail-test';
@@ -5,14 +6,13 @@ import type { RowSet } from '../table/row-set';
 import { tallyOf, type Tally } from '../table/tally';
 import { designEffectOf } from './design-effect';
 import { MostLikely } from './goals/most-likely';
-import type { Region } from './region';
+import { regionOf, type Region } from './region';
 import { search, type Exactness, type SearchLimits } from './search';
 import { buildSpace } from './space';
 import { treeSettingsOf, type SearchSettings, type Study } from './study';
 import { bestClause, priceOf, type Objective } from './trees/best-clause';
-import { growTree, selectItems } from './trees/grow';
 import { histogramOf, splitSample } from './trees/histogram';
-import type { Tree, TreeNode } from './trees/tree';
+import { growTree, selectItems, type Tree, type TreeNode } from './trees/tree';
 
 /** A search for the region that one test scores highest. A resample is the same scan with another test. */
 export interface Scan extends SearchSettings, Pick<SearchLimits, 'onProgress'> {
@@ -64,12 +64,6 @@ export function objectiveOf(
   };
 }
 
-function holdsSameRows(nodes: readonly TreeNode[], tally: Tally): boolean {
-  return nodes.some(
-    (node) => (node.tally.rows === tally.rows && node.tally.sum === tally.sum) || holdsSameRows(node.children, tally),
-  );
-}
-
 /** The best region of these rows, with every tree and learned set grown anew on them. */
 export function bestRegion(scan: Scan, rows: RowSet, bar: number): BestRegion {
   const { minRows, minDefined, test } = scan;
@@ -85,7 +79,8 @@ export function bestRegion(scan: Scan, rows: RowSet, bar: number): BestRegion {
     trees.push(tree);
     // A tree's nodes are too large to show a narrow weak spot, so each axis also offers its own best condition.
     const spot = bestClause(axis, histogram, objective);
-    if (!spot || spot.worth < lengthPrice || holdsSameRows(tree.children, spot.tally)) continue;
+    if (!spot || spot.worth < lengthPrice) continue;
+    if (nodesUnder(tree).some(({ tally }) => tally.rows === spot.tally.rows && tally.sum === spot.tally.sum)) continue;
     trees.push({ axis, children: [{ ...spot, children: [] }] });
     prices.set(spot.clause, priceOf(spot.clause, objective) - (isRangeClause(spot.clause) ? 0 : fittedBoundPrice));
   }
@@ -102,5 +97,5 @@ export function bestRegion(scan: Scan, rows: RowSet, bar: number): BestRegion {
     bar,
   });
   const exactness = search(space, goal, { ...scan, headStart: true });
-  return { ...exactness, region: goal.best.items.map((item) => items.clauses[item]), score: goal.best.score };
+  return { ...exactness, region: regionOf(items, goal.best.items), score: goal.best.score };
 }

@@ -1,8 +1,7 @@
 import type { Goal } from './goal';
 import { Beam } from './goals/beam';
-import { isShareable, walkTogether } from './shared-walk';
+import { isShareable, walkTogether, type Team } from './shared-walk';
 import type { SearchSpace } from './space';
-import type { Team } from './team';
 import { Walk, type WalkLimits } from './walk';
 
 export interface SearchLimits extends Pick<WalkLimits, 'maxLength' | 'onProgress'> {

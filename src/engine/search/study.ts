@@ -7,7 +7,7 @@ import type { Dataset } from '../roles/dataset';
 import { rowsForShare } from '../table/statistics';
 import type { Sample } from './row-layout';
 import type { SearchLimits } from './search';
-import type { Team } from './team';
+import type { Team } from './shared-walk';
 import type { TreeSettings } from './trees/tree';
 
 /** What a search of a table's axes may combine, and how far it goes. */

@@ -1,5 +1,5 @@
+import type { Progress } from '../../model/engine-api';
 import type { Run } from '../../model/panel-api';
-import type { Progress } from '../../model/progress';
 import { toFailure } from '../../model/user-error';
 
 export interface RunHooks<Result> {

@@ -1,7 +1,7 @@
 import type { Input } from '../../engine/table/input';
 import { namesOf, type Table } from '../../engine/table/table';
 import { allRows, takeRows } from '../../engine/table/take-rows';
-import type { ReportProgress } from '../../model/progress';
+import type { ReportProgress } from '../../model/engine-api';
 import { UserError } from '../../model/user-error';
 import type { ReadTable } from '../read-table';
 import { findKey, type NamedTable } from './find-key';

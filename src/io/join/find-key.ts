@@ -1,5 +1,5 @@
 import { namesOf, type Column, type Table } from '../../engine/table/table';
-import type { ReportProgress } from '../../model/progress';
+import type { ReportProgress } from '../../model/engine-api';
 import { UserError } from '../../model/user-error';
 import { compositeKey, matchKeys, sameValues, type KeyMatch } from './match-keys';
 

@@ -1,9 +1,9 @@
 import type { Input } from '../../engine/table/input';
 import { namesOf, type Column } from '../../engine/table/table';
 import { takeColumn } from '../../engine/table/take-rows';
+import type { ReportProgress } from '../../model/engine-api';
 import { checkLimit } from '../../model/limits';
 import { message, type Message } from '../../model/message';
-import type { ReportProgress } from '../../model/progress';
 import { UserError } from '../../model/user-error';
 import type { ReadTable } from '../read-table';
 import { findKey, isIndex, type Key, type NamedTable } from './find-key';

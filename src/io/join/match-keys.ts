@@ -1,5 +1,5 @@
 import { cellText, type Column } from '../../engine/table/table';
-import type { ReportProgress } from '../../model/progress';
+import type { ReportProgress } from '../../model/engine-api';
 import { hashOf } from '../columns/dictionary';
 
 /** Past the end of any table, so a column taken at this row gives a missing value. */

@@ -1,4 +1,3 @@
-import type { FindingsSummary } from '../../model/audit';
 import type { Message, Spelled } from '../../model/message';
 import type { MetricInfo, Need } from '../../model/metric';
 import type { MiningOptions, OptionKey } from '../../model/options/table';
@@ -111,28 +110,6 @@ export const resultMessages = (spell: Voice, say: (inner: Message) => string) =>
     `With ${formatRows(rows)} there is too little data: a subgroup needs ${formatCount(least)}, and other rows to compare with.`,
   tooFewDefined: (title: string, rows: number, least: number) =>
     `${title} is defined on only ${formatRows(rows)}: a finding needs ${formatCount(least)}, and others to compare with.`,
-  nothingFound: (
-    metric: MetricInfo,
-    detectable: FindingsSummary['detectable'],
-    usual: number | null,
-    isComparison: boolean,
-  ) => {
-    const sizes = detectable
-      .map(({ rows, value }) => `${formatValue(value, metric)} in ${formatRows(rows)}`)
-      .join(', or ');
-    const power = `${isComparison ? 'A difference' : 'A value'} of ${sizes}, against ${formatValue(usual, metric)} elsewhere, would probably have been found.`;
-    return `No subgroup both beats chance and clears the effect floor. ${sizes ? power : 'With so few rows, even a large effect could have gone unseen.'}`;
-  },
-  findingsHold: (
-    metric: MetricInfo,
-    count: number,
-    rowShare: number,
-    lossShare: number | null,
-    isCutShort: boolean,
-  ) => {
-    const loss = lossShare === null ? '' : ` and ${formatShare(lossShare)} of all ${metric.excessOf}`;
-    return `${count === 1 ? '1 finding holds' : `${count} findings hold`} ${formatShare(rowShare)} of the rows${loss}.${isCutShort ? ' Weaker ones may remain.' : ''}`;
-  },
 
   rulesNeedModel: (option: Spelled) => `Rules explain a model's predictions. Name them with ${option}.`,
   rulesCover: (count: number, coverage: number, covering: Rules['covering'], hasSplit: boolean) => {

@@ -1,8 +1,8 @@
 import { scorerOf, type FullScorer, type Likelihood } from '../../measures/likelihood';
 import { compareLists } from '../../table/order';
 import type { Candidate } from '../goal';
+import type { SharedGoal } from '../shared-walk';
 import type { SearchSpace } from '../space';
-import type { SharedGoal } from '../team';
 
 export interface LikelihoodSettings {
   readonly likelihood: Likelihood;

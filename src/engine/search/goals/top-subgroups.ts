@@ -1,7 +1,7 @@
 import type { Tally } from '../../table/tally';
 import type { Candidate } from '../goal';
+import type { SharedGoal } from '../shared-walk';
 import { tallyItems, type SearchSpace } from '../space';
-import type { SharedGoal } from '../team';
 
 export interface ItemSet extends Tally {
   readonly items: readonly number[];

@@ -3,7 +3,7 @@ import type { CategoryAxis } from '../../features/category-axis';
 import { boundCount, isRangeClause, type Clause, type LevelsClause } from '../../features/clause';
 import { canName } from '../../features/level-conditions';
 import type { LevelGroup } from '../../table/nest';
-import { compareText } from '../../table/order';
+import { compareText, countUpTo } from '../../table/order';
 import { missingCode } from '../../table/table';
 import { combineTallies, emptyTally, meanOf, type Tally } from '../../table/tally';
 import { rowsAt, tallyBetween, tallyOfCodes, type Histogram } from './histogram';
@@ -45,16 +45,6 @@ function bestOf<Kind extends Clause>(choices: readonly (Choice<Kind> | undefined
   return best;
 }
 
-/** The last code from `low` to `high` before which at most `rows` rows lie. */
-function codeAtRows({ rows: before }: Histogram, low: number, high: number, rows: number): number {
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (before[middle] <= rows) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
-
 /** The code from `low` to `high` with the best score: tried at even steps of rows, then ever closer around the best. */
 function bestPlace(
   histogram: Histogram,
@@ -68,7 +58,7 @@ function bestPlace(
   for (let zoom = 1; ; zoom++) {
     const step = Math.max(1, (last - first) / placesPerZoom);
     for (let rows = first, previous = -1; rows <= last; rows += step) {
-      const code = codeAtRows(histogram, low, high, rows);
+      const code = Math.max(low, Math.min(high, countUpTo(histogram.rows, rows) - 1));
       const score = code === previous ? -Infinity : scoreAt(code);
       if (score > bestScore) [best, bestScore] = [code, score];
       previous = code;
