@@ -15,6 +15,12 @@ export interface Discovery {
 
 const mostRegions = 8;
 
+/** Polishing keeps a last condition whatever it is worth, and of a region that beat chance by luck it leaves little. */
+function earnsItsPrice(scan: Scan, rows: RowSet, region: Region): boolean {
+const { score, price } = objectiveOf(scan, rows.tally(scan.test.values));
+return score(rowsIn(rows, region).tally(scan.test.values)) >= price;
+}
+
 /** Searches for the best region, tests it against chance, polishes it, sets its rows aside, and looks again. */
 export function discover(scan: Scan, chance: PermutationTest): Discovery {
   const regions: Region[] = [];
@@ -22,8 +28,9 @@ export function discover(scan: Scan, chance: PermutationTest): Discovery {
   while (regions.length < mostRegions) {
     const best = bestRegion(scan, rest, chance.highest);
     exactUpTo = Math.min(exactUpTo, best.exactUpTo);
-    if (!chance.isBeatenBy(best.score)) return { regions, exactUpTo, isCutShort: false };
-    for (const region of causesOf(scan, polish(scan, rest, best.region), rest, chance.level)) {
+    const polished = chance.isBeatenBy(best.score) && polish(scan, rest, best.region);
+if (!polished || !earnsItsPrice(scan, rest, polished)) return { regions, exactUpTo, isCutShort: false };
+for (const region of causesOf(scan, polished, rest, chance.level)) {
       regions.push(region);
       rest = rest.without(rowsIn(rest, region));
     }
