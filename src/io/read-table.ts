@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
-import type { Table } from '../engine/table/table';
+import type { Input } from '../engine/table/input';
 import type { InputFile } from '../model/input';
-import type { Message } from '../model/message';
+import { message, type Message } from '../model/message';
 import type { ReadingOptions } from '../model/options/table';
 import type { ReportProgress } from '../model/progress';
 import { Cancelled, UserError } from '../model/user-error';
@@ -12,25 +12,9 @@ import { explainFileError, listParts, versionOf, versionsOf, type Part } from '.
 import { Source } from './source';
 
 interface Listing {
+  readonly role: InputFile['role'];
   readonly path: string;
   readonly parts: readonly Part[];
-}
-
-export interface ReadTable {
-  readonly table: Table;
-  readonly file: Omit<InputFile, 'role'>;
-  readonly notices: Message[];
-}
-
-export interface Stacked {
-  readonly table: Table;
-  readonly files: { file: Omit<InputFile, 'role'>; firstRow: number; columns: ReadonlySet<string> }[];
-  readonly notices: Message[];
-}
-
-interface Pass {
-  readonly builder: TableBuilder;
-  readonly files: Stacked['files'];
 }
 
 const stage = 'readingFile';
@@ -40,31 +24,29 @@ async function readPass(
   options: ReadingOptions,
   report: ReportProgress,
   earlier?: TableBuilder,
-): Promise<Pass> {
+): Promise<TableBuilder> {
   const totalBytes = listings.flatMap(({ parts }) => parts).reduce((sum, { size }) => sum + size, 0);
   let bytesBefore = 0;
   let source: Source | undefined;
   const fractionRead = (): number => (bytesBefore + (source ? source.size * source.fraction : 0)) / totalBytes;
   const builder = new TableBuilder(fractionRead, earlier);
-  const files: Stacked['files'] = [];
-  for (const { path, parts } of listings) {
-    const [name, firstRow, checksum] = [basename(path), builder.rowCount, createHash('sha256')];
+  for (const { role, path, parts } of listings) {
+    const checksum = createHash('sha256');
     let format: InputFile['format'] = 'csv';
     for (const part of parts) {
       bytesBefore += source?.size ?? 0;
       if (part.partition.size > 0) checksum.update(JSON.stringify([...part.partition]));
       source = new Source(part, checksum, () => report({ stage, fraction: fractionRead() }));
-      builder.startPart(part, part === parts[0]);
+      builder.part = part;
       try {
         format = await (await chooseReader(source))(source, builder, options);
       } catch (error) {
         throw explainFileError(error, part.path);
       }
     }
-    if (builder.rowCount === firstRow) throw new UserError('noDataRows', [name]);
-    files.push({ file: { name, format, sha256: checksum.digest('hex') }, firstRow, columns: builder.namesInFile });
+    builder.endFile({ role, name: basename(path), format, sha256: checksum.digest('hex') });
   }
-  return { builder, files };
+  return builder;
 }
 
 async function checkUnchanged(listings: readonly Listing[]): Promise<void> {
@@ -74,29 +56,39 @@ async function checkUnchanged(listings: readonly Listing[]): Promise<void> {
   }
 }
 
-/** The rows of several files, one after another. A column gets one type, from its values in all of them. */
-export async function readStacked(
-  paths: readonly string[],
+/** Names the columns that only the training file or only the test file has. */
+function compareColumns(files: TableBuilder['files']): Message[] {
+  return files.flatMap(({ file, columns }, index) => {
+    const other = files[1 - index];
+    const own = [...columns].filter((name) => !other.columns.has(name));
+    if (own.length === columns.size) throw new UserError('noSharedColumn', [file.name, other.file.name], 'test');
+    return own.length > 0 ? [message('ownColumns', [file.name, own])] : [];
+  });
+}
+
+/** One file, or one folder of parts. A test file's rows follow the predictions, so that both decide a column's type. */
+export async function readTable(
+  path: string,
   options: ReadingOptions,
   report: ReportProgress,
-): Promise<Stacked> {
-  const listings = await Promise.all(paths.map(async (path) => ({ path, parts: await listParts(path) })));
-  let pass: Pass;
+  role: InputFile['role'] = 'predictions',
+): Promise<Input> {
+  const listings: Listing[] = [{ role, path, parts: await listParts(path) }];
+  if (role === 'predictions' && options.test !== undefined)
+    listings.push({ role: 'test', path: options.test, parts: await listParts(options.test) });
+  let builder: TableBuilder;
   try {
-    pass = await readPass(listings, options, report);
-    if (pass.builder.needsAnotherPass) pass = await readPass(listings, options, report, pass.builder);
+    builder = await readPass(listings, options, report);
+    if (builder.needsAnotherPass) builder = await readPass(listings, options, report, builder);
   } catch (error) {
     // A half-written file looks broken in many ways; the true cause comes first.
     if (!(error instanceof Cancelled)) await checkUnchanged(listings);
     throw error;
   }
   await checkUnchanged(listings);
-  const table = pass.builder.finish(options, () => report({ stage, fraction: 1 }));
-  return { table, files: pass.files, notices: pass.builder.notices };
-}
-
-/** One file, or one folder of parts. */
-export async function readTable(file: string, options: ReadingOptions, report: ReportProgress): Promise<ReadTable> {
-  const { table, files, notices } = await readStacked([file], options, report);
-  return { table, file: files[0].file, notices };
+  const table = builder.finish(options, () => report({ stage, fraction: 1 }));
+  const { files, notices } = builder;
+  const input = { table, files: files.map(({ file }) => file), notices };
+  if (files.length === 1) return input;
+  return { ...input, notices: [...notices, ...compareColumns(files)], firstTestRow: files[0].endRow };
 }

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
-import { Readable } from 'node:stream';
 import { text as wholeText } from 'node:stream/consumers';
 import AutoDetectDecoderStream from 'autodetect-decoder-stream';
 import type { Node } from 'jsonc-parser';
@@ -101,13 +100,13 @@ export async function readTaxonomy(
 ): Promise<{ taxonomy: Taxonomy; file: InputFile }> {
   const name = basename(path);
   if (!/^\.jsonc?$/i.test(extname(path))) {
-    const { table, file } = await readTable(path, {}, report);
-    return { taxonomy: taxonomyOf(levelLinks(table), name), file: { ...file, role: 'taxonomy' } };
+    const { table, files } = await readTable(path, {}, report, 'taxonomy');
+    return { taxonomy: taxonomyOf(levelLinks(table), name), file: files[0] };
   }
   const bytes = await readFile(path).catch((error: unknown) => {
     throw explainFileError(error, path);
   });
-  const text = await wholeText(Readable.from([bytes]).pipe(new AutoDetectDecoderStream({ consumeSize: bytes.length })));
+  const text = await wholeText(new AutoDetectDecoderStream({ consumeSize: bytes.length }).end(bytes));
   const taxonomy = taxonomyOf(await jsonLinks(text, name), name);
   const sha256 = createHash('sha256').update(bytes).digest('hex');
   return { taxonomy, file: { role: 'taxonomy', name, format: 'json', sha256 } };

@@ -1,4 +1,5 @@
 import type { Column, Table } from '../../engine/table/table';
+import type { InputFile } from '../../model/input';
 import { checkLimit, inputLimits, type Limit } from '../../model/limits';
 import type { Message } from '../../model/message';
 import { UserError } from '../../model/user-error';
@@ -20,10 +21,13 @@ export class TableBuilder implements Room {
   rowCount = 0;
   hasSemicolons = false;
   readonly notices: Message[] = [];
-  /** The columns that the file or folder now being read has. */
-  namesInFile = new Set<string>();
+  /** The files or folders that have been read to their end. */
+  readonly files: { file: InputFile; endRow: number; columns: ReadonlySet<string> }[] = [];
+  /** The part now being read. */
+  part: Pick<Part, 'name' | 'partition'> = { name: '', partition: new Map() };
   private readonly columns = new Map<string, ColumnBuilder>();
-  private part: Pick<Part, 'name' | 'partition'> = { name: '', partition: new Map() };
+  /** The columns that the file or folder now being read has. */
+  private namesInFile = new Set<string>();
   /** The header of the first part of the file or folder that is being read. */
   private first: { part: string; names: string[] } | undefined;
 
@@ -38,9 +42,9 @@ export class TableBuilder implements Room {
     return [...this.columns.values()].some((column) => column.store === undefined);
   }
 
-  startPart(part: Part, isFirstOfFile: boolean): void {
-    this.part = part;
-    if (!isFirstOfFile) return;
+  endFile(file: InputFile): void {
+    if (this.rowCount === (this.files.at(-1)?.endRow ?? 0)) throw new UserError('noDataRows', [file.name]);
+    this.files.push({ file, endRow: this.rowCount, columns: this.namesInFile });
     this.first = undefined;
     this.namesInFile = new Set();
   }
@@ -66,9 +70,8 @@ export class TableBuilder implements Room {
     const positions = new Map<string, number>();
     names.forEach((name, index) => {
       const earlier = positions.get(name);
-      if (earlier === undefined) return void positions.set(name, index);
-
-      throw new UserError('repeatedName', [part, earlier + 1, index + 1, name]);
+      if (earlier !== undefined) throw new UserError('repeatedName', [part, earlier + 1, index + 1, name]);
+      positions.set(name, index);
     });
     this.first ??= { part, names };
     const expected = new Set(this.first.names);

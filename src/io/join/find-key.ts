@@ -1,19 +1,9 @@
 import { namesOf, type Column, type Table } from '../../engine/table/table';
 import type { ReportProgress } from '../../model/progress';
 import { UserError } from '../../model/user-error';
-import { compositeKey, matchKeys, sameValues, type KeyMatch } from './match-keys';
+import { matchKeys, sameValues, type Key, type Pair } from './match-keys';
 
-export interface NamedTable {
-  readonly name: string;
-  readonly table: Table;
-}
-
-type Pair = readonly [left: Column, right: Column];
-
-export interface Key extends KeyMatch {
-  readonly pairs: readonly Pair[];
-  readonly names: string[];
-}
+export type NamedTable = Table & { readonly name: string };
 
 const indexName = /^(Unnamed: \d+|index|level_0|\.\.\.1)$/;
 const idName = /(^|[\s_.-])(id|ID|Id|uuid|key)$|[a-z](ID|Id)$|^(id|ID)[\s_.-]/;
@@ -30,27 +20,16 @@ export function sharedColumns(left: Table, right: Table): Pair[] {
   });
 }
 
-function keyOn(pairs: readonly Pair[], left: Table, right: Table, report: ReportProgress): Key {
-  const keyed = ({ rowCount }: Table, side: 0 | 1) =>
-    ({ rowCount, keyAt: compositeKey(pairs.map((pair) => pair[side])) }) as const;
-  return {
-    ...matchKeys(keyed(left, 0), keyed(right, 1), report),
-    pairs,
-    names: pairs.map(([{ name }]) => name),
-  };
-}
-
-function keyColumn({ name, table }: NamedTable, wanted: string): Column {
+function keyColumn({ name, columns }: NamedTable, wanted: string): Column {
   const column =
-    table.columns.find((other) => other.name === wanted) ?? table.columns.find((other) => sameName(other.name, wanted));
+    columns.find((other) => other.name === wanted) ?? columns.find((other) => sameName(other.name, wanted));
   if (column) return column;
-
-  throw new UserError('noKeyColumn', [name, wanted, namesOf(table.columns)], 'on');
+  throw new UserError('noKeyColumn', [name, wanted, namesOf(columns)], 'on');
 }
 
 /** `id`, or `user,item` for a key of several columns, or `id=row_id` where the files name it differently. */
 function namedPairs(on: string, left: NamedTable, right: NamedTable): Pair[] {
-  const isOneName = left.table.columns.some(({ name }) => name === on);
+  const isOneName = left.columns.some(({ name }) => name === on);
   return (isOneName ? [[on]] : on.split(',').map((term) => term.split('='))).map(([first, second = first]) => [
     keyColumn(left, first.trim()),
     keyColumn(right, second.trim()),
@@ -69,7 +48,7 @@ function mayIdentifyRows(column: Column, rowCount: number): boolean {
 }
 
 function guessKey(left: Table, right: Table, report: ReportProgress): Key | undefined {
-  const tryKey = (...pairs: Pair[]): Key => keyOn(pairs, left, right, report);
+  const tryKey = (...pairs: Pair[]): Key => matchKeys(pairs, left, right, report);
   const isUnique = (key: Key): boolean => key.repeats.rows.length === 0;
   const shared = sharedColumns(left, right);
   const ids = shared.filter(([column]) => isId(column));
@@ -107,12 +86,10 @@ export function findKey(
   report: ReportProgress,
 ): Key | undefined {
   const key =
-    on === undefined
-      ? guessKey(left.table, right.table, report)
-      : keyOn(namedPairs(on, left, right), left.table, right.table, report);
+    on === undefined ? guessKey(left, right, report) : matchKeys(namedPairs(on, left, right), left, right, report);
   const files = namesOf([left, right]);
   if (key?.matchedRows === 0) throw new UserError('noSharedKey', [files, key.names], 'on');
-  if (key || left.table.rowCount === right.table.rowCount) return key;
-  const shared = sharedColumns(left.table, right.table).map(([{ name }]) => name);
-  throw new UserError('whichKey', [files, [left.table.rowCount, right.table.rowCount]], 'on').offering(shared);
+  if (key || left.rowCount === right.rowCount) return key;
+  const shared = sharedColumns(left, right).map(([{ name }]) => name);
+  throw new UserError('whichKey', [files, [left.rowCount, right.rowCount]], 'on').offering(shared);
 }

@@ -5,15 +5,14 @@ import { checkLimit } from '../../model/limits';
 import { message, type Message } from '../../model/message';
 import type { ReportProgress } from '../../model/progress';
 import { UserError } from '../../model/user-error';
-import type { ReadTable } from '../read-table';
-import { findKey, isIndex, type Key, type NamedTable } from './find-key';
-import { compositeKey, noRow, sameValues } from './match-keys';
+import { findKey, isIndex, type NamedTable } from './find-key';
+import { compositeKey, noRow, sameValues, type Key } from './match-keys';
 import { checkSameOrder } from './same-order';
 
 /** A repeated key is harmless only where its rows say the same. */
 function checkRepeats({ repeats, pairs, names }: Key, right: NamedTable): void {
   const { rows, firstRows } = repeats;
-  for (const column of right.table.columns.filter((other) => !isIndex(other))) {
+  for (const column of right.columns.filter((other) => !isIndex(other))) {
     const [later, first] = [rows, firstRows].map((taken) => compositeKey([takeColumn(column, taken)]));
     const conflict = rows.find((_, index) => later(index) !== first(index));
     if (conflict === undefined) continue;
@@ -24,27 +23,24 @@ function checkRepeats({ repeats, pairs, names }: Key, right: NamedTable): void {
 
 function keyNotice({ names, matchedRows, usedRows, repeats }: Key, left: NamedTable, right: NamedTable): Message {
   const repeated = repeats.rows.length;
-  const [unmatched, unused] = [left.table.rowCount - matchedRows, right.table.rowCount - usedRows - repeated];
-  return message('joinedOnKey', [
-    namesOf([left, right]),
-    names,
-    { unmatched, unused, sharing: matchedRows - usedRows, repeated },
-  ]);
+  const [unmatched, unused] = [left.rowCount - matchedRows, right.rowCount - usedRows - repeated];
+  const sharing = matchedRows - usedRows;
+  return message('joinedOnKey', [namesOf([left, right]), names, { unmatched, unused, sharing, repeated }]);
 }
 
 /** Adds a second file's columns. Every row of the first is kept, in its order. */
-export function withJoin(input: Input, joined: ReadTable, on: string | undefined, report: ReportProgress): Input {
-  const left = { name: input.files[0].name, table: input.table };
-  const right = { name: joined.file.name, table: joined.table };
+export function withJoin(input: Input, joined: Input, on: string | undefined, report: ReportProgress): Input {
+  const left = { name: input.files[0].name, ...input.table };
+  const right = { name: joined.files[0].name, ...joined.table };
   const { rowCount, columns } = input.table;
-  checkLimit('cells', rowCount * (columns.length + right.table.columns.length), `${left.name} + ${right.name}`);
+  checkLimit('cells', rowCount * (columns.length + right.columns.length), `${left.name} + ${right.name}`);
   const key = findKey(left, right, on, report);
   if (key) checkRepeats(key, right);
   else checkSameOrder(left, right);
   const notices = [key ? keyNotice(key, left, right) : message('joinedByPosition', [right.name])];
 
   const added: Column[] = [];
-  for (const source of right.table.columns) {
+  for (const source of right.columns) {
     const namesake = columns.find(({ name }) => name === source.name);
     if (key?.pairs.some((pair) => pair[1] === source) || (namesake && isIndex(source))) continue;
     const column = key ? takeColumn(source, key.rows) : source;
@@ -58,9 +54,9 @@ export function withJoin(input: Input, joined: ReadTable, on: string | undefined
   return {
     ...input,
     table: { rowCount, columns: [...columns, ...added] },
-    files: [...input.files, { role: 'join', ...joined.file }],
+    files: [...input.files, ...joined.files],
     notices: [...input.notices, ...joined.notices, ...notices],
     joinedColumns: added.map(({ name }) => name),
-    ...(key?.pairs.length === 1 && { joinKey: key.pairs[0][0].name }),
+    ...(key?.pairs.length === 1 && { joinKey: key.names[0] }),
   };
 }

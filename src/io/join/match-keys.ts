@@ -1,14 +1,14 @@
-import { cellText, type Column } from '../../engine/table/table';
+import { cellText, type Column, type Table } from '../../engine/table/table';
 import type { ReportProgress } from '../../model/progress';
 import { hashOf } from '../columns/dictionary';
 
 /** Past the end of any table, so a column taken at this row gives a missing value. */
 export const noRow = 0xffffffff;
 
-/** A row's key as text, null where it has none. */
-export type KeyReader = (row: number) => string | null;
+export type Pair = readonly [left: Column, right: Column];
 
-export function compositeKey(columns: readonly Column[]): KeyReader {
+/** Gives a row's key as text, null where it has none. */
+export function compositeKey(columns: readonly Column[]): (row: number) => string | null {
   if (columns.length === 1) return (row) => cellText(columns[0], row);
   return (row) => {
     const parts = columns.map((column) => cellText(column, row));
@@ -30,12 +30,9 @@ export function sameValues(
   return true;
 }
 
-export interface Keyed {
-  readonly rowCount: number;
-  readonly keyAt: KeyReader;
-}
-
-export interface KeyMatch {
+export interface Key {
+  readonly pairs: readonly Pair[];
+  readonly names: string[];
   /** For each left row, the first right row with its key, or `noRow`. */
   readonly rows: Uint32Array;
   readonly matchedRows: number;
@@ -46,16 +43,17 @@ export interface KeyMatch {
 }
 
 /** A hash table of row numbers: a `Map` of the keys would take ten times the memory, and holds at most 16 million. */
-export function matchKeys(left: Keyed, right: Keyed, report: ReportProgress): KeyMatch {
+export function matchKeys(pairs: readonly Pair[], left: Table, right: Table, report: ReportProgress): Key {
+  const [leftKeyAt, rightKeyAt] = [0, 1].map((side) => compositeKey(pairs.map((pair) => pair[side])));
   const slots = new Uint32Array(2 ** Math.ceil(Math.log2(2 * right.rowCount + 1))).fill(noRow);
   const hashes = new Int32Array(right.rowCount);
   const slotOf = (key: string, hash: number): number => {
     let slot = hash & (slots.length - 1);
-    while (slots[slot] !== noRow && (hashes[slots[slot]] !== hash || right.keyAt(slots[slot]) !== key))
+    while (slots[slot] !== noRow && (hashes[slots[slot]] !== hash || rightKeyAt(slots[slot]) !== key))
       slot = (slot + 1) & (slots.length - 1);
     return slot;
   };
-  const eachKey = ({ rowCount, keyAt }: Keyed, visit: (row: number, key: string) => void): void => {
+  const eachKey = (rowCount: number, keyAt: typeof leftKeyAt, visit: (row: number, key: string) => void): void => {
     for (let row = 0; row < rowCount; row++) {
       if (row % 2 ** 14 === 0) report({ stage: 'matchingRows' });
       const key = keyAt(row);
@@ -64,7 +62,7 @@ export function matchKeys(left: Keyed, right: Keyed, report: ReportProgress): Ke
   };
 
   const [repeated, firstRows]: number[][] = [[], []];
-  eachKey(right, (row, key) => {
+  eachKey(right.rowCount, rightKeyAt, (row, key) => {
     const slot = slotOf(key, (hashes[row] = hashOf(key)));
     if (slots[slot] === noRow) return void (slots[slot] = row);
     repeated.push(row);
@@ -73,17 +71,13 @@ export function matchKeys(left: Keyed, right: Keyed, report: ReportProgress): Ke
   const rows = new Uint32Array(left.rowCount).fill(noRow);
   const isUsed = new Uint8Array(right.rowCount);
   let [matchedRows, usedRows] = [0, 0];
-  eachKey(left, (row, key) => {
+  eachKey(left.rowCount, leftKeyAt, (row, key) => {
     const match = (rows[row] = slots[slotOf(key, hashOf(key))]);
     if (match === noRow) return;
     matchedRows++;
     usedRows += 1 - isUsed[match];
     isUsed[match] = 1;
   });
-  return {
-    rows,
-    matchedRows,
-    usedRows,
-    repeats: { rows: Uint32Array.from(repeated), firstRows: Uint32Array.from(firstRows) },
-  };
+  const repeats = { rows: Uint32Array.from(repeated), firstRows: Uint32Array.from(firstRows) };
+  return { pairs, names: pairs.map(([{ name }]) => name), rows, matchedRows, usedRows, repeats };
 }

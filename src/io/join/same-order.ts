@@ -13,8 +13,8 @@ function contentHash(column: Column, rowCount: number): number {
 
 /** Two files may differ in their predictions, but rows paired by position must agree in something that they share. */
 export function checkSameOrder(left: NamedTable, right: NamedTable): void {
-  const { rowCount } = left.table;
-  const shared = sharedColumns(left.table, right.table).filter(([column]) => !isIndex(column));
+  const { rowCount } = left;
+  const shared = sharedColumns(left, right).filter(([column]) => !isIndex(column));
   const differing = shared.filter(([first, second]) => !sameValues(first, second, rowCount));
   const reordered = differing.filter(
     ([first, second]) => contentHash(first, rowCount) === contentHash(second, rowCount),

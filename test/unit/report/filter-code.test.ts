@@ -126,8 +126,8 @@ describe('generated filters', () => {
       Papa.unparse({ fields: ['id', ...Object.keys(cycles)], data: rows }, { newline: '\n' }),
     );
     if (name === 'p.parquet') execFileSync(pythonTools(), ['-c', parquetWriter], { cwd: folder.path() });
-    const { table, file } = await readTable(folder.path(name), {}, () => {});
-    const common = { columns: table.columns.map(summariseColumn), inputs: [file], roles: { truth: 'truth' } };
+    const { table, files } = await readTable(folder.path(name), {}, () => {});
+    const common = { columns: table.columns.map(summariseColumn), inputs: files, roles: { truth: 'truth' } };
     const scope = [{ column: 'split', in: ['test'] }, { column: 'truth' }];
     return cases.flatMap((conditions) =>
       dialects.flatMap((dialect) =>
