@@ -1,3 +1,4 @@
+import { countCodes } from '../../engine/table/statistics';
 import { allocateCodes, type Codes } from '../../engine/table/table';
 import type { Texts } from './notation';
 
@@ -46,13 +47,8 @@ export class Dictionary {
   texts(): Texts {
     const { spellings, codes, rowCount } = this;
     let counts: Uint32Array | undefined;
-    const rowsAt = (code: number): number => {
-      if (!counts) {
-        counts = new Uint32Array(spellings.length);
-        for (let row = 0; row < rowCount; row++) counts[codes[row]]++;
-      }
-      return counts[code];
-    };
+    const rowsAt = (code: number): number =>
+      (counts ??= countCodes(codes.subarray(0, rowCount), spellings.length))[code];
     return { length: spellings.length, rowCount, textAt: (code) => spellings[code], rowsAt };
   }
 

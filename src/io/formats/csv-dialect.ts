@@ -1,27 +1,16 @@
 import Papa from 'papaparse';
 import { commonestLength, isValue } from './layout';
 
-export interface CsvDialect {
-  readonly delimiter: string;
-  /** What stands before a quote inside a quoted cell. Spark writes a backslash. */
-  readonly escapeChar: '"' | '\\';
-}
-
 const sampledRows = 100;
 
 /** The whole rows of `text`; `meta.cursor` is where they end. */
-export function parseRows(
-  text: string,
-  dialect: CsvDialect,
-  hasMore: boolean,
-  preview = 0,
-): Papa.ParseResult<string[]> {
-  return new Papa.Parser({ ...dialect, newline: '\n', preview }).parse(text, 0, hasMore);
+export function parseRows(text: string, config: Papa.ParseConfig, hasMore: boolean): Papa.ParseResult<string[]> {
+  return new Papa.Parser({ ...config, newline: '\n' }).parse(text, 0, hasMore);
 }
 
 /** The share of rows that the delimiter splits alike, with a little more for cells that come out as numbers. */
 function fitOf(delimiter: string, text: string): number {
-  const { data } = parseRows(text, { delimiter, escapeChar: '"' }, false, sampledRows);
+  const { data } = parseRows(text, { delimiter, preview: sampledRows }, false);
   const rows = data.filter((row) => row.length > 1 || row[0].trim() !== '');
   const width = commonestLength(rows);
   const alike = rows.filter((row) => row.length === width);
@@ -34,9 +23,9 @@ function fitOf(delimiter: string, text: string): number {
 }
 
 /** papaparse's own guess is misled by a title above the table, and by decimal commas. */
-export function guessDialect(text: string): CsvDialect {
+export function guessDelimiter(text: string): string {
   const declared = /^"?sep=([^"\n])/i.exec(text)?.[1];
-  if (declared) return { delimiter: declared, escapeChar: '"' };
+  if (declared) return declared;
   // A quote counts only right after the delimiter, so a space before it must be part of that.
   const plain = ['\t', ';', ',', '|'].filter((delimiter) => text.includes(delimiter));
   const candidates = plain.flatMap((mark) => (text.includes(`${mark} "`) ? [`${mark} `, mark] : [mark]));
@@ -48,8 +37,5 @@ export function guessDialect(text: string): CsvDialect {
       .at(0)?.delimiter;
   const inHeader = plain.find((delimiter) => text.trimStart().split('\n', 1)[0].includes(delimiter));
   // Spaces are what R's write.table puts between fields. With no delimiter at all there is one column.
-  return {
-    delimiter: best(candidates, 0) ?? inHeader ?? best(/" |\d -?\d/.test(text) ? [' '] : [], 0.95) ?? '\t',
-    escapeChar: '"',
-  };
+  return best(candidates, 0) ?? inHeader ?? best(/" |\d -?\d/.test(text) ? [' '] : [], 0.95) ?? '\t';
 }

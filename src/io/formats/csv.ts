@@ -2,10 +2,10 @@ import type Papa from 'papaparse';
 import { checkLimit, inputLimits } from '../../model/limits';
 import { UserError } from '../../model/user-error';
 import type { TableBuilder } from '../columns/table-builder';
-import { guessDialect, parseRows, type CsvDialect } from './csv-dialect';
+import { guessDelimiter, parseRows } from './csv-dialect';
 import { Sheet } from './sheet';
 
-/** The dialect is guessed from this many lines, or this much text. */
+/** The delimiter is guessed from this many lines, or this much text. */
 const sample = { lines: 50, length: 2 ** 20 };
 
 function countLineEnds(text: string, end = text.length): number {
@@ -14,13 +14,11 @@ function countLineEnds(text: string, end = text.length): number {
   return count;
 }
 
-/** An error in the unfinished last row may only mean that the chunk ends there. */
-function firstError({ data, errors }: Papa.ParseResult<string[]>): Papa.ParseError | undefined {
-  return errors.find(({ row = 0 }) => row < data.length);
-}
-
-class CsvParser {
-  private dialect: CsvDialect | undefined;
+export class CsvParser {
+  readonly format = 'csv';
+  private delimiter: string | undefined;
+  /** What stands before a quote inside a quoted cell. Spark writes a backslash. */
+  private escapeChar: '"' | '\\' = '"';
   private unparsed = '';
   /** The line on which `unparsed` starts. */
   private line = 1;
@@ -38,7 +36,7 @@ class CsvParser {
   write(chunk: string): void {
     this.unparsed += chunk;
     const { length } = this.unparsed;
-    if (!this.dialect && length < sample.length && countLineEnds(this.unparsed) < sample.lines) return;
+    if (!this.delimiter && length < sample.length && countLineEnds(this.unparsed) < sample.lines) return;
     if (length >= this.retryAt) this.parse(true);
   }
 
@@ -66,13 +64,14 @@ class CsvParser {
   }
 
   private rowsOf(text: string, hasMore: boolean): Papa.ParseResult<string[]> {
-    const dialect = (this.dialect ??= guessDialect(text));
-    this.table.hasSemicolons ||= dialect.delimiter.startsWith(';');
-    const parsed = parseRows(text, dialect, hasMore);
-    const error = firstError(parsed);
+    const delimiter = (this.delimiter ??= guessDelimiter(text));
+    this.table.hasSemicolons ||= delimiter.startsWith(';');
+    const parsed = parseRows(text, { delimiter, escapeChar: this.escapeChar }, hasMore);
+    // An error in the unfinished last row may only mean that the chunk ends there.
+    const error = parsed.errors.find(({ row = 0 }) => row < parsed.data.length);
     if (!error) return parsed;
-    if (dialect.escapeChar === '"' && text.includes('\\"')) {
-      this.dialect = { ...dialect, escapeChar: '\\' };
+    if (this.escapeChar === '"' && text.includes('\\"')) {
+      this.escapeChar = '\\';
       return this.rowsOf(text, hasMore);
     }
     throw new UserError('openQuote', [this.name, this.line + countLineEnds(text, error.index)]);
@@ -82,10 +81,4 @@ class CsvParser {
     const index = rows.findIndex((row) => row.some((cell) => cell.length > inputLimits.cellLength));
     if (index >= 0) checkLimit('cellLength', Infinity, this.name, lineOf(index));
   }
-}
-
-export async function readCsv(name: string, chunks: AsyncIterable<string>, table: TableBuilder): Promise<void> {
-  const parser = new CsvParser(name, table);
-  for await (const chunk of chunks) parser.write(chunk);
-  parser.end();
 }

@@ -46,27 +46,34 @@ function appendRecords(records: readonly JsonRecord[], table: TableBuilder, name
   table.addRows(records.length);
 }
 
-export async function readJsonLines(name: string, chunks: AsyncIterable<string>, table: TableBuilder): Promise<void> {
-  let lineNumber = 0;
-  const readLines = (lines: readonly string[]): void => {
+export class JsonLinesParser {
+  readonly format = 'jsonl';
+  private lineNumber = 0;
+  private unfinished = '';
+
+  constructor(
+    private readonly name: string,
+    private readonly table: TableBuilder,
+  ) {}
+
+  write(chunk: string): void {
+    const lines = chunk.split('\n');
+    lines[0] = this.unfinished + lines[0];
+    checkLimit('lineLength', lines[0].length, this.name, this.lineNumber + 1);
+    this.unfinished = lines.pop() ?? '';
     const records: JsonRecord[] = [];
     for (const line of lines) {
-      lineNumber++;
+      this.lineNumber++;
       if (line.trim() === '') continue;
       const record = parseRecord(line);
-      if (!record) throw new UserError('brokenRecord', [name, lineNumber, line]);
+      if (!record) throw new UserError('brokenRecord', [this.name, this.lineNumber, line]);
       records.push(record);
     }
-    table.checkGrowing('lines', lineNumber);
-    if (records.length > 0) appendRecords(records, table, name);
-  };
-  let unfinished = '';
-  for await (const chunk of chunks) {
-    const lines = chunk.split('\n');
-    lines[0] = unfinished + lines[0];
-    checkLimit('lineLength', lines[0].length, name, lineNumber + 1);
-    unfinished = lines.pop() ?? '';
-    readLines(lines);
+    this.table.checkGrowing('lines', this.lineNumber);
+    if (records.length > 0) appendRecords(records, this.table, this.name);
   }
-  readLines([unfinished]);
+
+  end(): void {
+    this.write('\n');
+  }
 }

@@ -22,20 +22,16 @@ function checkUnpackedSize({ row_groups }: FileMetaData, name: string): void {
     columns.map(({ meta_data }) => Number(meta_data?.total_uncompressed_size ?? 0)),
   );
   for (const size of sizes) checkLimit('rowGroupBytes', size, name);
-  checkLimit(
-    'unpackedBytes',
-    sizes.reduce((sum, size) => sum + size, 0),
-    name,
-  );
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  checkLimit('unpackedBytes', total, name);
 }
 
 /** One column of one row group at a time, so that only that much is ever held as JavaScript values. */
 export const readParquet: Reader = async (source, table) => {
   const file = { byteLength: source.size, slice: (start: number, end = source.size) => source.slice(start, end) };
   const metadata = await decoding(source, 'parquet', () => parquetMetadataAsync(file));
-  const fields = await decoding(source, 'parquet', () =>
-    parquetSchema(metadata).children.map(({ element }) => element),
-  );
+  const schema = await decoding(source, 'parquet', () => parquetSchema(metadata));
+  const fields = schema.children.map(({ element }) => element);
   const rowCount = Number(metadata.num_rows);
   table.checkSize(table.rowCount + rowCount, fields.length);
   checkUnpackedSize(metadata, source.name);

@@ -41,29 +41,15 @@ export class Sheet {
   ) {}
 
   addRows(rows: readonly Row[], lineOf: (index: number) => number): void {
-    const kept: number[] = [];
     this.isOneColumn ??= isOneColumn(rows.slice(0, sampledRows));
-    for (let index = 0; index < rows.length; index++) {
+    rows.forEach((row, index) => {
+      const line = (): number => lineOf(index);
       // In a table of one column a blank row is a missing value, and a join by position needs it.
-      if (rows[index].some(hasValue) || (this.isOneColumn && (this.layout || this.held.length + kept.length > 0)))
-        kept.push(index);
-      else if (rows[index].length > 1 && this.cells === 'text') this.skip('emptyCells', () => lineOf(index));
-    }
-    const hold = (index: number): Held => ({ row: rows[index], line: () => lineOf(index) });
-    if (!this.layout) {
-      this.held = this.held.concat(kept.map(hold));
-      if (this.held.length < sampledRows) return;
-      this.start();
-    } else {
-      const tail = kept.splice(-mostFooterRows).map(hold);
-      const earlier = kept.length > 0 ? this.held.splice(0) : [];
-      this.append(
-        earlier.map(({ row }) => row).concat(kept.map((index) => rows[index])),
-        (index) => earlier[index]?.line() ?? lineOf(kept[index - earlier.length]),
-      );
-      this.held.push(...tail);
-    }
-    this.release(mostFooterRows);
+      if (row.some(hasValue) || (this.isOneColumn && (this.layout || this.held.length > 0)))
+        this.held.push({ row, line });
+      else if (row.length > 1 && this.cells === 'text') this.skip('emptyCells', line);
+    });
+    if (this.layout || this.held.length >= sampledRows) this.release(this.layout ?? this.start(), mostFooterRows);
   }
 
   end(): void {
@@ -75,18 +61,15 @@ export class Sheet {
       tail.pop();
       for (const { line } of this.held.splice(-1)) this.skip('footer', line);
     }
-    this.release(0);
+    this.release(layout, 0);
     for (const [reason, { count, line }] of this.skipped)
       this.table.notices.push(message('linesSkipped', [this.name, line, count, message(reason)]));
   }
 
   private start(): Layout {
-    const sample = this.held.slice(0, sampledRows);
-    this.table.checkSize(0, Math.max(...sample.map(({ row }) => row.length)));
-    const layout = (this.layout = findLayout(
-      this.name,
-      sample.map(({ row }) => textsOf(row)),
-    ));
+    const sample = this.held.slice(0, sampledRows).map(({ row }) => row);
+    this.table.checkSize(0, Math.max(...sample.map((row) => row.length)));
+    const layout = (this.layout = findLayout(this.name, sample.map(textsOf)));
     this.held.splice(0, layout.firstDataRow).forEach(({ line }, index) => {
       if (index !== layout.headerRow) this.skip(index < layout.headerRow ? 'aboveHeader' : 'units', line);
     });
@@ -94,20 +77,10 @@ export class Sheet {
     return layout;
   }
 
-  private release(keep: number): void {
+  /** Appends all but the last `keep` of the rows that wait. */
+  private release(layout: Layout, keep: number): void {
     const released = this.held.splice(0, Math.max(0, this.held.length - keep));
-    this.append(
-      released.map(({ row }) => row),
-      (index) => released[index].line(),
-    );
-  }
-
-  private append(candidates: readonly Row[], lineOf: (index: number) => number): void {
-    const headers = this.layout?.headers ?? [];
-    const rows = candidates.filter((row, index) => {
-      const isPlain = row.length === headers.length && row[0] !== headers[0];
-      return isPlain || this.isData(row, headers, () => lineOf(index));
-    });
+    const rows = released.filter((held) => this.isData(held, layout)).map(({ row }) => row);
     if (rows.length === 0) return;
     const cells = new Array<unknown>(rows.length).fill('');
     const blank = this.cells === 'text' ? '' : null;
@@ -119,10 +92,11 @@ export class Sheet {
     this.table.addRows(rows.length);
   }
 
-  private isData(row: Row, headers: readonly string[], line: () => number): boolean {
+  private isData({ row, line }: Held, { headers, width }: Layout): boolean {
+    if (row.length === headers.length && row[0] !== headers[0]) return true;
     if (headers.every((header, field) => header === (row[field] ?? ''))) return this.skip('repeatedHeader', line);
     // A delimiter at the end of the header or of every row adds nothing. In one row alone it may mean shifted cells.
-    const isUsual = row.length <= Math.max(headers.length, this.layout?.width ?? 0);
+    const isUsual = row.length <= Math.max(headers.length, width);
     if (isUsual && !row.slice(headers.length).some(hasValue) && !headers.slice(row.length).some(isFilled)) return true;
     if (row.length === 1 && spellCell(row[0]).startsWith('#')) return this.skip('comments', line);
 

@@ -6,8 +6,8 @@ import { message } from '../../model/message';
 import { UserError } from '../../model/user-error';
 import type { TableBuilder } from '../columns/table-builder';
 import type { Source } from '../source';
-import { readCsv } from './csv';
-import { readJsonLines } from './json-lines';
+import { CsvParser } from './csv';
+import { JsonLinesParser } from './json-lines';
 import type { Reader } from './reader';
 
 type Packing = 'none' | 'gzip';
@@ -37,31 +37,21 @@ function unknownEncoding(file: string): UserError {
   return new UserError('unknownEncoding', [file], 'encoding').offering(commonEncodings);
 }
 
-function checkIsText({ name }: Source, start: string): void {
-  if ((start.match(controlCharacters)?.length ?? 0) < Math.max(2, start.length / 20)) return;
-
-  throw new UserError('noTable', [name, message('binary')], 'encoding');
+function parserFor(start: string, name: string, table: TableBuilder): CsvParser | JsonLinesParser {
+  if ((start.match(controlCharacters)?.length ?? 0) >= Math.max(2, start.length / 20))
+    throw new UserError('noTable', [name, message('binary')], 'encoding');
+  return /^\s*(\{\s*["}]|\[\s*[[\]{])/.test(start) ? new JsonLinesParser(name, table) : new CsvParser(name, table);
 }
 
 /** The part's text, in which every kind of line end is "\n". */
-async function* textOf(
-  source: Source,
-  table: TableBuilder,
-  packing: Packing,
-  encoding: string | undefined,
-): AsyncGenerator<string, void> {
+async function* textOf(source: Source, packing: Packing, encoding: string | undefined): AsyncGenerator<string> {
   const decoder = decoderFor(encoding);
   // A failure at any step ends the loop below with that error.
   if (packing === 'gzip') pipeline(source.chunks(chunkSize / 4), createGunzip({ chunkSize }), decoder, () => {});
   else pipeline(source.chunks(chunkSize), decoder, () => {});
-  let length = 0;
   let endsInReturn = false;
   try {
     for await (const chunk of decoder as AsyncIterable<string>) {
-      if (length === 0) checkIsText(source, chunk);
-      if (encoding === undefined && chunk.includes('\uFFFD')) throw unknownEncoding(source.name);
-      table.checkGrowing('unpackedBytes', (length += chunk.length));
-      source.report();
       const text: string = endsInReturn && chunk.startsWith('\n') ? chunk.slice(1) : chunk;
       endsInReturn = text.endsWith('\r');
       yield text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
@@ -75,18 +65,16 @@ async function* textOf(
 
 export function textReader(packing: Packing): Reader {
   return async (source, table, { encoding }) => {
-    const chunks = textOf(source, table, packing, encoding);
-    const start = (await chunks.next()).value ?? '';
-    const whole = async function* (): AsyncGenerator<string> {
-      yield start;
-      yield* chunks;
-    };
-    const format = /^\s*(\{\s*["}]|\[\s*[[\]{])/.test(start) ? 'jsonl' : 'csv';
-    try {
-      await (format === 'csv' ? readCsv : readJsonLines)(source.name, whole(), table);
-    } finally {
-      await chunks.return();
+    let parser: CsvParser | JsonLinesParser | undefined;
+    let length = 0;
+    for await (const text of textOf(source, packing, encoding)) {
+      parser ??= parserFor(text, source.name, table);
+      if (encoding === undefined && text.includes('\uFFFD')) throw unknownEncoding(source.name);
+      table.checkGrowing('unpackedBytes', (length += text.length));
+      source.report();
+      parser.write(text);
     }
-    return format;
+    parser?.end();
+    return parser?.format ?? 'csv';
   };
 }

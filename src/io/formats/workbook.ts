@@ -22,17 +22,16 @@ function checkArchive(source: Source, bytes: Buffer): void {
   let hasWorkbook = false;
   const archive = new Unzip((entry) => {
     hasWorkbook ||= entry.name.endsWith('workbook.xml');
-    let [lastRow, lastColumn] = [1, 'A'];
+    let [lastRow, lastColumn] = [1, 1];
     entry.ondata = (error, data) => {
       if (error) throw error;
       checkLimit('workbookBytes', (unpackedBytes += data.length), source.name);
       if (!entry.name.includes('worksheets/')) return;
       for (const [, column, row] of Buffer.from(data).toString('latin1').matchAll(cellAddress)) {
         lastRow = Math.max(lastRow, Number(row));
-        if (column.length > lastColumn.length || (column.length === lastColumn.length && column > lastColumn))
-          lastColumn = column;
+        lastColumn = Math.max(lastColumn, columnNumber(column));
       }
-      checkLimit('workbookCells', lastRow * columnNumber(lastColumn), source.name);
+      checkLimit('workbookCells', lastRow * lastColumn, source.name);
     };
     if (/\.(xml|rels)$/.test(entry.name)) entry.start();
   });
