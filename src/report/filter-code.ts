@@ -1,22 +1,23 @@
 import type { Provenance } from '../model/audit';
 import { datePartValues, isRange, type Condition, type RangeCondition } from '../model/condition';
+import type { InputFile } from '../model/input';
 import type { CodeDialect } from '../model/panel-api';
-import type { CodeColumn, Dialect } from './dialects/dialect';
+import { rewritesFor, type CodeColumn, type Dialect } from './dialects/dialect';
 import { pandas } from './dialects/pandas';
 import { polars } from './dialects/polars';
 import { r } from './dialects/r';
 import { sql } from './dialects/sql';
 
 /** An audit or a set of rules serves as this. `frame` is the variable or table to select from, written as it is. */
-export type CodeContext = Pick<Provenance, 'columns' | 'scope' | 'roles'> &
-  Partial<Pick<Provenance, 'inputs'>> & { frame?: string };
+export type CodeContext = Pick<Provenance, 'columns' | 'scope'> & { inputs?: readonly InputFile[]; frame?: string };
 
 const dialects: Record<CodeDialect, (frame?: string) => Dialect> = { pandas, polars, sql, r };
 
 function columnOf({ columns, inputs }: CodeContext, name: string): CodeColumn {
   const column = columns.find((candidate) => candidate.name === name);
   const isGuessed = inputs?.some(({ role, format }) => role !== 'taxonomy' && /csv|xlsx/.test(format)) ?? true;
-  return { name, kind: 'category', stored: 'text', ...column, missingAs: column?.missingAs ?? [], isGuessed };
+  const { missingAs = [], written } = column ?? {};
+  return { name, kind: 'category', stored: 'text', ...column, missingAs, isGuessed, rewrites: rewritesFor(written) };
 }
 
 function typedValue(dialect: Dialect, column: CodeColumn): string | undefined {

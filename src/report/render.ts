@@ -7,17 +7,14 @@ import { recordBlocks } from '../present/provenance-blocks';
 import { ruleBlocks } from '../present/rule-blocks';
 import type { ReportContent, ReportLocation } from './content';
 import { csvOf } from './csv';
-import { embeddedReport, type DetailSource } from './embedded';
 import type { CheckFormat, ReportFormat } from './formats';
-import { htmlOf } from './html';
+import { htmlOf, type PageSource } from './html';
 import { jsonOf } from './json';
 import { markdownOf } from './markdown';
 import { sarifOf } from './sarif';
-import { plainStyle, plainTextOf, type TextStyle } from './text';
+import { plainTextOf, type TextStyle } from './text';
 
-export interface ReportHost extends DetailSource {
-  /** Holds `webview.js` and `webview.css`. */
-  bundleFolder: string;
+export interface ReportHost extends PageSource {
   /** Given where text goes to standard output; the notices then go to standard error, and not into the text. */
   terminal?: TextStyle;
 }
@@ -40,26 +37,17 @@ function jsonReport({ audit, rules, dismissed, gate }: ReportContent): object {
   } satisfies AuditReport;
 }
 
-/** The report in pieces, which are made as they are asked for. */
-function renderReport(
-  format: Exclude<ReportFormat, 'html'>,
-  content: ReportContent,
-  terminal?: TextStyle,
-): Iterable<string> {
-  if (format === 'text') return plainTextOf(blocksOf(content, !terminal), terminal ?? plainStyle);
-  if (format === 'markdown') return markdownOf(blocksOf(content, true));
-  if (format === 'csv') return csvOf(content);
-  return jsonOf(format === 'json' ? jsonReport(content) : sarifOf([content]));
-}
-
-/** Any format. HTML asks the engine to explain each finding. */
+/** The report in pieces, which are made as they are asked for. HTML asks the engine to explain each finding. */
 export async function exportReport(
   format: ReportFormat,
   content: ReportContent,
   host: ReportHost,
 ): Promise<Iterable<string>> {
-  if (format !== 'html') return renderReport(format, content, host.terminal);
-  return [await htmlOf(await embeddedReport(content, host), host.bundleFolder)];
+  if (format === 'html') return [await htmlOf(content, host)];
+  if (format === 'text') return plainTextOf(blocksOf(content, !host.terminal), host.terminal);
+  if (format === 'markdown') return markdownOf(blocksOf(content, true));
+  if (format === 'csv') return csvOf(content);
+  return jsonOf(format === 'json' ? jsonReport(content) : sarifOf([content]));
 }
 
 /** `locations` has an entry for each file, and matters to SARIF alone. */
@@ -68,7 +56,7 @@ export function renderCheck(
   report: Check,
   { locations, terminal }: { locations: readonly ReportLocation[]; terminal?: TextStyle },
 ): Iterable<string> {
-  if (format === 'text') return plainTextOf(checkBlocks(report), terminal ?? plainStyle);
+  if (format === 'text') return plainTextOf(checkBlocks(report), terminal);
   if (format === 'markdown') return markdownOf(checkBlocks(report));
   if (format === 'json') return jsonOf(checkReport(report));
   const contents = report.files.map(({ file, audit, dismissed, ...gate }, index) => {

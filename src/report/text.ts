@@ -9,7 +9,7 @@ export interface TextStyle {
   hasColour: boolean;
 }
 
-export const plainStyle: TextStyle = { width: Infinity, hasColour: false };
+const plainStyle: TextStyle = { width: Infinity, hasColour: false };
 
 const barLength = 24;
 const widestLabel = 28;
@@ -132,7 +132,7 @@ function staysClose(block: Block, previous: Block): boolean {
   );
 }
 
-export function* plainTextOf(blocks: readonly Block[], style: TextStyle): Generator<string> {
+export function* plainTextOf(blocks: readonly Block[], style: TextStyle = plainStyle): Generator<string> {
   const page = new TextPage(style);
   for (const [index, block] of blocks.entries()) {
     if (index > 0 && !staysClose(block, blocks[index - 1])) yield '\n';

@@ -1,10 +1,13 @@
 import type { DatePart } from '../../model/condition';
-import type { ColumnSummary } from '../../model/input';
+import type { ColumnSummary, Written } from '../../model/input';
+import { visibleJson } from '../visible-text';
 
 export interface CodeColumn extends ColumnSummary {
   missingAs: string[];
   /** It came from a text file, so each tool guesses its type and its missing values anew. */
   isGuessed: boolean;
+  /** From the way the file writes its numbers or dates to one that every tool reads. */
+  rewrites: Rewrite[];
 }
 
 /** How one language says each part of a filter. A test never holds on a missing value unless it asks for one. */
@@ -29,10 +32,14 @@ export interface Dialect {
   select(tests: readonly string[]): string;
 }
 
-/** The spellings of a missing value that a tool leaves as text. */
-export function unknownMissing({ missingAs }: CodeColumn, known: readonly string[]): string[] {
-  return missingAs.filter((spelling) => !known.includes(spelling));
+/** Whether a tool that takes the `known` spellings as missing leaves none of the column's as text. */
+export function isClean({ missingAs }: CodeColumn, known: readonly string[] = ['']): boolean {
+  return missingAs.every((spelling) => known.includes(spelling));
 }
+
+/** Distinct string literals for Python and R. */
+export const literalsOf = (spellings: readonly string[]): string[] =>
+  [...new Set(spellings)].map((spelling) => visibleJson(spelling));
 
 /** A tool may have read a column of codes such as "02134" as numbers, and so dropped the zeros. */
 export function numbersBehind({ stored }: CodeColumn, spellings: readonly string[]): string[] {
@@ -44,7 +51,7 @@ export function numbersBehind({ stored }: CodeColumn, spellings: readonly string
 export type Rewrite = [pattern: string, replacement: string];
 
 /** From numbers such as "(1.234,5)" or "12%" to plain ones. An exponent, unlike a division, keeps the bounds exact. */
-export function numberRewrites({ written: { decimal, percent } = {} }: CodeColumn): Rewrite[] {
+function numberRewrites({ decimal, percent }: Written): Rewrite[] {
   if (!decimal && !percent) return [];
   const rewrites: Rewrite[] = [
     [`[A-Za-z]{2,}|[^0-9eE${decimal === 'comma' ? ',' : '.'}(%−-]`, ''],
@@ -56,11 +63,9 @@ export function numberRewrites({ written: { decimal, percent } = {} }: CodeColum
 }
 
 /** From dates such as 31/12/2024 to ISO order. */
-export function dateRewrites({ written }: CodeColumn): Rewrite[] {
-  const order = { 'day-first': '\\2-\\1', 'month-first': '\\1-\\2', unambiguous: '' }[
-    written?.dateOrder ?? 'unambiguous'
-  ];
-  if (order === '') return [];
+function dateRewrites({ dateOrder = 'unambiguous' }: Written): Rewrite[] {
+  if (dateOrder === 'unambiguous') return [];
+  const order = dateOrder === 'day-first' ? '\\2-\\1' : '\\1-\\2';
   const start = '^ *([0-9]{1,2})[./-]([0-9]{1,2})[./-]';
   return [
     [`${start}([0-9]{4})`, `\\3-${order}`],
@@ -68,6 +73,8 @@ export function dateRewrites({ written }: CodeColumn): Rewrite[] {
     [`${start}([0-9]{2})`, `20\\3-${order}`],
   ];
 }
+
+export const rewritesFor = (written: Written = {}): Rewrite[] => [...numberRewrites(written), ...dateRewrites(written)];
 
 /** On one line where that is short, else one test a line. */
 export function layOut(open: string, tests: readonly string[], joint: string, close: string): string {

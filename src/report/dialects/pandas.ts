@@ -1,6 +1,6 @@
 import { formatDate } from '../../model/notation';
 import { visibleJson as quote } from '../visible-text';
-import { layOut, numberRewrites, numbersBehind, unknownMissing, type CodeColumn, type Dialect } from './dialect';
+import { isClean, layOut, literalsOf, numbersBehind, type CodeColumn, type Dialect } from './dialect';
 
 /** What `read_csv` takes as missing by default. */
 const readAsMissing = [
@@ -14,14 +14,11 @@ export function pandas(frame = 'df'): Dialect {
   const raw = ({ name, written }: CodeColumn): string => `${frame}[${quote(written?.header ?? name)}]`;
   const isIn = (value: string, literals: readonly string[]): string =>
     literals.length === 1 ? `(${value} == ${literals[0]})` : `${value}.isin([${literals.join(', ')}])`;
-  const isClean = (column: CodeColumn): boolean => unknownMissing(column, readAsMissing).length === 0;
   return {
     isIn,
     number(column) {
-      const steps = numberRewrites(column).map(
-        (rewrite) => `.replace(${rewrite.map((part) => quote(part)).join(', ')}, regex=True)`,
-      );
-      return isClean(column) && steps.length === 0
+      const steps = column.rewrites.map(([from, to]) => `.replace(${quote(from)}, ${quote(to)}, regex=True)`);
+      return isClean(column, readAsMissing) && steps.length === 0
         ? raw(column)
         : `pd.to_numeric(${raw(column)}${steps.join('')}, errors="coerce")`;
     },
@@ -37,10 +34,7 @@ export function pandas(frame = 'df'): Dialect {
     timeLiteral: (milliseconds) => quote(formatDate(milliseconds)),
     part: (time, part) => (part === 'weekday' ? `(${time}.dt.weekday + 1)` : `${time}.dt.${part}`),
     isText(column, spellings) {
-      const test = isIn(raw(column), [
-        ...spellings.map((spelling) => quote(spelling)),
-        ...numbersBehind(column, spellings),
-      ]);
+      const test = isIn(raw(column), [...literalsOf(spellings), ...numbersBehind(column, spellings)]);
       if (!column.isGuessed || !spellings.some((spelling) => readAsMissing.includes(spelling))) return test;
       // pandas has turned a value such as "NA" into a gap. That can be undone only where there are no true gaps.
       const hasGaps = column.missingAs.some((spelling) => readAsMissing.includes(spelling));
@@ -49,15 +43,16 @@ export function pandas(frame = 'df'): Dialect {
         : `(${test} | ${raw(column)}.isna())`;
     },
     isBoolean: (column, value) =>
-      isClean(column)
+      isClean(column, readAsMissing)
         ? isIn(raw(column), [value ? 'True' : 'False'])
         : isIn(`${raw(column)}.astype(str).str.strip().str.lower()`, [`"${value}"`]),
     isNull: (value) => `${value}.isna()`,
     isNotNull: (value) => `${value}.notna()`,
     isMissing(column) {
-      const spellings = column.missingAs.map((spelling) => quote(spelling));
       const isPlain = column.missingAs.every((spelling) => spelling === '' && column.isGuessed);
-      return isPlain ? `${raw(column)}.isna()` : `(${raw(column)}.isna() | ${isIn(raw(column), spellings)})`;
+      return isPlain
+        ? `${raw(column)}.isna()`
+        : `(${raw(column)}.isna() | ${isIn(raw(column), literalsOf(column.missingAs))})`;
     },
     not: (test) => `~${test}`,
     compare: (value, operator, literal) => `(${value} ${operator} ${literal})`,

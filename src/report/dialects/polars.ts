@@ -1,14 +1,5 @@
 import { visibleJson as quote } from '../visible-text';
-import {
-  dateRewrites,
-  layOut,
-  numberRewrites,
-  numbersBehind,
-  unknownMissing,
-  type CodeColumn,
-  type Dialect,
-  type Rewrite,
-} from './dialect';
+import { isClean, layOut, literalsOf, numbersBehind, type CodeColumn, type Dialect, type Rewrite } from './dialect';
 
 function rewritten(text: string, rewrites: readonly Rewrite[]): string {
   const step = ([pattern, replacement]: Rewrite): string =>
@@ -26,8 +17,6 @@ export function polars(frame = 'df'): Dialect {
     return /^(\*|\^.*\$)$/s.test(name) ? `pl.lit(${frame}.get_column(${quote(name)}))` : `pl.col(${quote(name)})`;
   };
   const text = (column: CodeColumn): string => `${raw(column)}.cast(pl.String)`;
-  const list = (spellings: readonly string[]): string[] => [...new Set(spellings)].map((spelling) => quote(spelling));
-  const isClean = (column: CodeColumn): boolean => unknownMissing(column, ['']).length === 0;
   // `is_in` refuses to compare whole numbers with decimals; `==` does not.
   const isIn = (value: string, literals: readonly string[]): string => {
     if (literals.length === 1) return `(${value} == ${literals[0]})`;
@@ -38,13 +27,13 @@ export function polars(frame = 'df'): Dialect {
   return {
     isIn,
     number(column) {
-      const rewrites = numberRewrites(column);
+      const { rewrites } = column;
       if (isClean(column) && rewrites.length === 0) return raw(column);
       return `${rewrites.length === 0 ? raw(column) : rewritten(text(column), rewrites)}.cast(pl.Float64, strict=False).fill_nan(None)`;
     },
     time(column) {
-      const cleaned = isClean(column) ? '' : `.replace([${list(column.missingAs).join(', ')}], None)`;
-      return `${rewritten(text(column) + cleaned, dateRewrites(column))}.str.to_datetime(time_zone="UTC")`;
+      const cleaned = isClean(column) ? '' : `.replace([${literalsOf(column.missingAs).join(', ')}], None)`;
+      return `${rewritten(text(column) + cleaned, column.rewrites)}.str.to_datetime(time_zone="UTC")`;
     },
     timeLiteral(milliseconds) {
       const fields = new Date(milliseconds).toISOString().split(/\D/, 7).map(Number);
@@ -54,7 +43,7 @@ export function polars(frame = 'df'): Dialect {
     part: (time, part) => `${time}.dt.${part}()`,
     isText(column, spellings) {
       const numbers = numbersBehind(column, spellings);
-      return isIn(numbers.length > 0 ? text(column) : raw(column), list([...spellings, ...numbers]));
+      return isIn(numbers.length > 0 ? text(column) : raw(column), literalsOf([...spellings, ...numbers]));
     },
     isBoolean: (column, value) =>
       isClean(column)
@@ -65,7 +54,7 @@ export function polars(frame = 'df'): Dialect {
     isMissing: (column) =>
       column.missingAs.length === 0
         ? `${raw(column)}.is_null()`
-        : `(${raw(column)}.is_null() | ${isIn(text(column), list(column.missingAs))})`,
+        : `(${raw(column)}.is_null() | ${isIn(text(column), literalsOf(column.missingAs))})`,
     not: (test) => `~${test}`,
     compare: (value, operator, literal) => `(${value} ${operator} ${literal})`,
     select: (tests) => (tests.length === 0 ? frame : layOut(`${frame}.filter(`, tests, '&', ')')),

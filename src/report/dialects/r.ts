@@ -1,15 +1,6 @@
 import { formatDate } from '../../model/notation';
 import { visibleJson as quote } from '../visible-text';
-import {
-  dateRewrites,
-  layOut,
-  numberRewrites,
-  numbersBehind,
-  unknownMissing,
-  type CodeColumn,
-  type Dialect,
-  type Rewrite,
-} from './dialect';
+import { isClean, layOut, literalsOf, numbersBehind, type CodeColumn, type Dialect, type Rewrite } from './dialect';
 
 const partFormats = { month: '%m', weekday: '%u', hour: '%H' };
 
@@ -22,27 +13,25 @@ const rewritten = (text: string, rewrites: readonly Rewrite[]): string =>
 export function r(frame = 'df'): Dialect {
   const raw = ({ name, written, isGuessed }: CodeColumn): string =>
     `${frame}[[${quote((!isGuessed && written?.header) || name)}]]`;
-  const list = (spellings: readonly string[]): string[] => [...new Set(spellings)].map((spelling) => quote(spelling));
   const isIn = (value: string, literals: readonly string[]): string =>
     literals.length === 1 ? `${value} == ${literals[0]}` : `${value} %in% c(${literals.join(', ')})`;
   return {
     isIn,
     number(column) {
-      const rewrites = numberRewrites(column);
-      const parsed = `suppressWarnings(as.numeric(${rewritten(raw(column), rewrites)}))`;
-      if (rewrites.length > 0) return `(if (is.numeric(${raw(column)})) ${raw(column)} else ${parsed})`;
-      return unknownMissing(column, ['', 'NA', 'NaN']).length === 0 ? raw(column) : parsed;
+      const parsed = `suppressWarnings(as.numeric(${rewritten(raw(column), column.rewrites)}))`;
+      if (column.rewrites.length > 0) return `(if (is.numeric(${raw(column)})) ${raw(column)} else ${parsed})`;
+      return isClean(column, ['', 'NA', 'NaN']) ? raw(column) : parsed;
     },
     time(column) {
-      const gaps = isIn(raw(column), list(column.missingAs));
+      const gaps = isIn(raw(column), literalsOf(column.missingAs));
       const cleaned = column.missingAs.length === 0 ? raw(column) : `replace(${raw(column)}, which(${gaps}), NA)`;
       // Base R stops reading a time at the "T" of ISO 8601.
-      return `as.POSIXct(sub("T", " ", ${rewritten(cleaned, dateRewrites(column))}), tz = "UTC")`;
+      return `as.POSIXct(sub("T", " ", ${rewritten(cleaned, column.rewrites)}), tz = "UTC")`;
     },
     timeLiteral: (milliseconds) => `as.POSIXct(${quote(formatDate(milliseconds))}, tz = "UTC")`,
     part: (time, part) => `as.integer(format(${time}, "${partFormats[part]}"))`,
     isText(column, spellings) {
-      const test = isIn(raw(column), list([...spellings, ...numbersBehind(column, spellings)]));
+      const test = isIn(raw(column), literalsOf([...spellings, ...numbersBehind(column, spellings)]));
       // `read.csv` has turned the value "NA" into a gap, but it keeps an empty text as it is.
       return column.isGuessed && spellings.includes('NA') ? `(${test} | is.na(${raw(column)}))` : test;
     },
@@ -52,7 +41,7 @@ export function r(frame = 'df'): Dialect {
     isMissing: (column) =>
       column.missingAs.length === 0
         ? `is.na(${raw(column)})`
-        : `(is.na(${raw(column)}) | ${isIn(raw(column), list(column.missingAs))})`,
+        : `(is.na(${raw(column)}) | ${isIn(raw(column), literalsOf(column.missingAs))})`,
     not: (test) => `!${test}`,
     compare: (value, operator, literal) => `${value} ${operator} ${literal}`,
     select: (tests) => (tests.length === 0 ? frame : layOut(`${frame}[which(`, tests, '&', '), ]')),

@@ -1,22 +1,21 @@
 import { formatDate } from '../../model/notation';
-import { dateRewrites, numberRewrites, unknownMissing, type CodeColumn, type Dialect, type Rewrite } from './dialect';
+import { isClean, type CodeColumn, type Dialect } from './dialect';
 
 const quote = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 // A CSV reader trims the header's cells.
 const raw = ({ name, written, isGuessed }: CodeColumn): string =>
   `"${((!isGuessed && written?.header) || name).replaceAll('"', '""')}"`;
 const text = (column: CodeColumn): string => `CAST(${raw(column)} AS VARCHAR)`;
-const isClean = (column: CodeColumn): boolean => unknownMissing(column, ['']).length === 0;
 
 function isIn(value: string, literals: readonly string[]): string {
   if (literals.length === 0) return 'FALSE';
   return literals.length === 1 ? `${value} = ${literals[0]}` : `${value} IN (${literals.join(', ')})`;
 }
 
-function cleaned(column: CodeColumn, rewrites: readonly Rewrite[]): string {
-  const value = rewrites.reduce(
+function cleaned(column: CodeColumn): string {
+  const value = column.rewrites.reduce(
     (inner, rewrite) => `REGEXP_REPLACE(${inner}, ${rewrite.map(quote).join(', ')}, 'g')`,
-    rewrites.length === 0 ? raw(column) : text(column),
+    column.rewrites.length === 0 ? raw(column) : text(column),
   );
   if (isClean(column)) return value;
   const spellings = new Set(column.missingAs.map((spelling) => quote(spelling.trim().toLowerCase())));
@@ -37,10 +36,10 @@ export function sql(table = 'predictions'): Dialect {
   return {
     isIn,
     number(column) {
-      const value = cleaned(column, numberRewrites(column));
+      const value = cleaned(column);
       return value === raw(column) ? value : `CAST(${value} AS DOUBLE PRECISION)`;
     },
-    time: (column) => `CAST(${cleaned(column, dateRewrites(column))} AS TIMESTAMP)`,
+    time: (column) => `CAST(${cleaned(column)} AS TIMESTAMP)`,
     timeLiteral: (milliseconds) => `TIMESTAMP ${quote(formatDate(milliseconds))}`,
     part: (time, part) => `EXTRACT(${part === 'weekday' ? 'ISODOW' : part.toUpperCase()} FROM ${time})`,
     isText: (column, spellings) => isIn(raw(column), spellings.map(quote)),
