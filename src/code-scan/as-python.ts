@@ -1,7 +1,5 @@
 import type { CodeBlock } from './code-blocks';
 
-const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
-
 /** Cell magics whose body is still Python. */
 const pythonCellMagic = /^\s*%%(time|timeit|capture|prun|pyspark)\b/;
 const lineMagic = /^([ \t]*)(%time(?= )|%%?[a-z].*|!(?!=).*)/gm;
@@ -11,7 +9,7 @@ const rToken =
 const notReservedInR = /^(as|class|def|del|from|global|import|is|lambda|not|or|and|pass|raise|try|with|yield)$/;
 
 function pythonForR(token: string): string {
-  if (/^["'#]/.test(token)) return token.includes('\n') ? `"${blank(token.slice(2)).replaceAll('\n', ' ')}"` : token;
+  if (/^["'#]/.test(token)) return token.includes('\n') ? `"${' '.repeat(token.length - 2)}"` : token;
   if (token.startsWith('`')) return '_'.repeat(token.length);
   if (token.endsWith('<-')) return '='.padStart(token.length);
   if (token === '$' || token.startsWith('::')) return '.'.padStart(token.length);

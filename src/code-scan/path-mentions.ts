@@ -15,15 +15,12 @@ export interface PathMention extends PathUse, Span {
   isLocal: boolean;
 }
 
-const roleRanks: Record<PathUse['role'], number> = { write: 3, read: 2, other: 1, none: 0 };
-
 function namesTable(path: string, { mayBeFolder }: PathUse): boolean {
   if (!mayBeFolder && !isTableName(path.replace(/[\\/]$/, ''))) return false;
   if (/^[a-z][a-z\d+]+:|\n/i.test(path)) return false;
   const name = path.split(/[\\/]/).findLast(Boolean) ?? '';
   // `f"{name}.csv"` could be any file.
-  const hasKnownStem = name.split('.')[0].replaceAll(unknownText, '').replace(/[-_*]/g, '') !== '';
-  return hasKnownStem;
+  return name.split('.')[0].replaceAll(unknownText, '').replace(/[-_*]/g, '') !== '';
 }
 
 /** The places that name a table, with constants followed from block to block. Linear in the scans' steps. */
@@ -53,9 +50,6 @@ export function pathMentions(scans: readonly BlockScan[]): PathMention[] {
 
 /** The last writer, whose output is what lies on disk; else the first of the readers, or of the rest. */
 export function mainMention<Mention extends Pick<PathUse, 'role'>>(mentions: readonly Mention[]): Mention | undefined {
-  let best: Mention | undefined;
-  for (const mention of mentions) {
-    if (!best || mention.role === 'write' || roleRanks[mention.role] > roleRanks[best.role]) best = mention;
-  }
-  return best;
+  const first = (wanted: PathUse['role']): Mention | undefined => mentions.find(({ role }) => role === wanted);
+  return mentions.findLast(({ role }) => role === 'write') ?? first('read') ?? first('other') ?? first('none');
 }

@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '@lezer/common';
-import { callOf, childrenOf, rootOf, textOf, type Call } from './syntax';
+import { callOf, childrenOf, textOf, type Call } from './syntax';
 
 export type Library = 'pandas' | 'polars' | 'spark' | 'r';
 
@@ -18,6 +18,8 @@ const writing = /(^|[._])(to_|write|fwrite|save|sink|export|dump|store)/i;
 const reading = /(^|[._])(read|fread|scan|load|import|vroom|open_dataset|from_)/i;
 /** Methods that keep a frame's rows and columns. */
 const harmless = /\.(reset_index|sort_values|sort_index|sort|copy|coalesce|repartition)\([^()]*\)/g;
+/** A variable alone, or with Spark's `.write` after it. */
+const variableWritten = /^(\p{ID_Continue}+)(?:$|\s*\\?\s*\.write\b)/u;
 
 function libraryOf(callee: string, name: string): Library | undefined {
   if (/\.(write|read)\s*\\?\s*\./.test(callee)) return 'spark';
@@ -35,13 +37,8 @@ function writtenFrame({ receiver, args }: Call, library: Library, source: string
     const [frame, path] = args.filter(({ keyword = 'x' }) => /^(x|file|path|sink)$/.test(keyword));
     return path && (frame.keyword ?? 'x') === 'x' ? variableIn(frame.value, source) : undefined;
   }
-  const root = receiver && variableIn(rootOf(receiver), source);
-  const [chain] = receiver
-    ? textOf(receiver, source)
-        .replace(harmless, '')
-        .split(/\s*\\?\s*\.write\b/)
-    : [];
-  return chain === root ? root : undefined;
+  const chain = receiver && textOf(receiver, source).replace(harmless, '');
+  return chain && variableWritten.exec(chain)?.[1];
 }
 
 function assignedFrame(call: SyntaxNode, source: string): string | undefined {

@@ -43,9 +43,3 @@ export function callOf(node: SyntaxNode, source: string): Call {
     args,
   };
 }
-
-/** The variable that a chain such as `df.sort_values("a")[:10]` starts from. */
-export function rootOf(node: SyntaxNode): SyntaxNode {
-  const isChain = node.name === 'MemberExpression' || node.name === 'CallExpression';
-  return isChain && node.firstChild ? rootOf(node.firstChild) : node;
-}

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import * as vscode from 'vscode';
+import { frameCode, freeName, savingCell } from '../../code-scan/inserted-code';
+import type { PredictCall } from '../../code-scan/scan-block';
 import type { FileFormat } from '../../model/input';
 import { UserError } from '../../model/user-error';
-import { frameCode } from '../../code-scan/frame-code';
-import { freeName, savingCell } from '../../code-scan/saving-cell';
-import type { PredictCall } from '../../code-scan/scan-block';
 import { oneLine } from '../plain-text';
 import type { CodeSource, Site } from './code-source';
 import type { Mark } from './marks';

@@ -3,9 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { frameCode } from '../../../src/code-scan/frame-code';
+import { frameCode, savingCell } from '../../../src/code-scan/inserted-code';
 import { pathMentions } from '../../../src/code-scan/path-mentions';
-import { savingCell } from '../../../src/code-scan/saving-cell';
 import { scanBlock } from '../../../src/code-scan/scan-block';
 import { pythonTools } from '../../support/conda';
 
