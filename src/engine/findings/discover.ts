@@ -1,5 +1,5 @@
 import { rowsIn, type Region } from '../search/region';
-import { bestRegion, type Scan } from '../search/scan';
+import { bestRegion, objectiveOf, type Scan } from '../search/scan';
 import { RowSet } from '../table/row-set';
 import type { PermutationTest } from './chance';
 import { causesOf } from './pockets';
@@ -17,8 +17,8 @@ const mostRegions = 8;
 
 /** Polishing keeps a last condition whatever it is worth, and of a region that beat chance by luck it leaves little. */
 function earnsItsPrice(scan: Scan, rows: RowSet, region: Region): boolean {
-const { score, price } = objectiveOf(scan, rows.tally(scan.test.values));
-return score(rowsIn(rows, region).tally(scan.test.values)) >= price;
+  const { score, price } = objectiveOf(scan, rows.tally(scan.test.values));
+  return score(rowsIn(rows, region).tally(scan.test.values)) >= price;
 }
 
 /** Searches for the best region, tests it against chance, polishes it, sets its rows aside, and looks again. */
@@ -29,8 +29,8 @@ export function discover(scan: Scan, chance: PermutationTest): Discovery {
     const best = bestRegion(scan, rest, chance.highest);
     exactUpTo = Math.min(exactUpTo, best.exactUpTo);
     const polished = chance.isBeatenBy(best.score) && polish(scan, rest, best.region);
-if (!polished || !earnsItsPrice(scan, rest, polished)) return { regions, exactUpTo, isCutShort: false };
-for (const region of causesOf(scan, polished, rest, chance.level)) {
+    if (!polished || !earnsItsPrice(scan, rest, polished)) return { regions, exactUpTo, isCutShort: false };
+    for (const region of causesOf(scan, polished, rest, chance.level)) {
       regions.push(region);
       rest = rest.without(rowsIn(rest, region));
     }
