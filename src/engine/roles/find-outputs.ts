@@ -1,4 +1,4 @@
-import { labelsOf } from '../table/labels';
+import { labelCount, labelsOf } from '../table/labels';
 import { byName } from '../table/order';
 import { isProbability } from '../table/statistics';
 import type { Column } from '../table/table';
@@ -57,16 +57,10 @@ function rankOf(column: Column, truth: Column, fit: Fit | undefined, isPlain: bo
   }
   if (hints.score === 2 && !(fit?.as === 'numbers' && hints.prediction === 2) && fit?.as !== 'labels') return 0;
   if (hints.prediction === 2) {
-    const isLabelLike = !isProbability(column) && !hints.words.includes('raw');
-    if (!fit)
-      return !isLabelLike
-        ? 0
-        : isPlain
-          ? ranks.unmatched
-          : labelsOf(column)?.count === labelsOf(truth)?.count
-            ? ranks.unrelated
-            : 0;
-    return isPlain ? ranks.plain : follows(0.05) ? ranks.tagged : ranks.unrelated;
+    if (fit) return isPlain ? ranks.plain : follows(0.05) ? ranks.tagged : ranks.unrelated;
+    if (isProbability(column) || hints.words.includes('raw')) return 0;
+    if (isPlain) return ranks.unmatched;
+    return labelCount(column) === labelCount(truth) ? ranks.unrelated : 0;
   }
   const isVague =
     hints.prediction === 1 ||
@@ -75,7 +69,7 @@ function rankOf(column: Column, truth: Column, fit: Fit | undefined, isPlain: bo
 }
 
 function classScores(pool: readonly Column[], truth: Column): { outputs: Output[]; sources: Set<Column> } {
-  const keys = [...new Set(labelsOf(truth)?.keys)].sort();
+  const keys = labelsOf(truth)?.keys.toSorted() ?? [];
   const families = classColumnsOf(pool, keys);
   const outputs = families.map(({ sources, name }) => {
     const tag = modelTag(hintsOf({ name }), hintsOf(truth));

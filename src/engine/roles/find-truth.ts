@@ -38,10 +38,7 @@ function nameStrength(column: Column, output: Column, all: readonly Column[], jo
   if (isAbout(hintsOf(output), hints)) strength = Math.max(strength, 0.5) + 2;
   if (joined.includes(column.name) && (joined.length === 1 || strength > 0)) strength += joined.length === 1 ? 2 : 1;
   const labels = isProbability(output) && column.kind === 'category' ? labelsOf(column) : undefined;
-  if (labels && !labels.isYesNo && labels.count <= all.length && labels.count > 1) {
-    const families = classColumnsOf(all, [...new Set(labels.keys)]);
-    if (families.some((family) => family.isNamed)) strength += 2.5;
-  }
+  if (labels && !labels.isYesNo && classColumnsOf(all, labels.keys).some((family) => family.isNamed)) strength += 2.5;
   return strength;
 }
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../table/group-by';
 import { byName } from '../table/order';
 import { cellsOf, sampleRows } from '../table/statistics';
 import type { Feature } from './dataset';
@@ -33,12 +34,7 @@ function areIdentical(left: Feature, right: Feature): boolean {
 }
 
 function sharingAHash(features: readonly Feature[], rows?: Uint32Array): Feature[][] {
-  const buckets = new Map<string, Feature[]>();
-  for (const feature of features) {
-    const hash = hashOf(feature, rows);
-    if (buckets.get(hash)?.push(feature) === undefined) buckets.set(hash, [feature]);
-  }
-  return [...buckets.values()].filter((bucket) => bucket.length > 1);
+  return [...groupBy(features, (feature) => hashOf(feature, rows)).values()].filter((bucket) => bucket.length > 1);
 }
 
 /** Sets of equal number columns, and of category columns that split the rows alike; the shortest name comes first. */

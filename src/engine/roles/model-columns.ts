@@ -2,7 +2,7 @@ import { message, type Message } from '../../model/message';
 import type { AuditOptions, RoleOptions } from '../../model/options/table';
 import { UserError, type Answer } from '../../model/user-error';
 import type { Input } from '../table/input';
-import { labelsOf } from '../table/labels';
+import { labelCount, labelsOf } from '../table/labels';
 import { byName } from '../table/order';
 import { isProbability } from '../table/statistics';
 import { columnNamed, namesOf, type Column, type Table } from '../table/table';
@@ -67,7 +67,7 @@ function searchTruth(outputs: readonly Column[], pool: readonly Column[], input:
   const joined = (input.joinedColumns ?? []).filter((name) => name !== input.joinKey);
   let first: TruthSearch | undefined;
   // A model that always says the same follows nothing, but its score may.
-  const varied = outputs.slice(0, 3).filter((output) => labelsOf(output)?.count !== 1);
+  const varied = outputs.slice(0, 3).filter((output) => labelCount(output) !== 1);
   for (const output of varied.length > 0 ? varied : outputs.slice(0, 1)) {
     const search = findTruth(output, pool, joined);
     if (search.truth || search.isInDoubt) return search;

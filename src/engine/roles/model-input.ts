@@ -1,4 +1,4 @@
-import { labelsOf } from '../table/labels';
+import { labelCount } from '../table/labels';
 import { byName } from '../table/order';
 import { cellsOf, sampleRows } from '../table/statistics';
 import type { Column } from '../table/table';
@@ -73,6 +73,6 @@ export function actsAsInput(candidate: Column, output: Column, pool: readonly Co
   const unexplained = without(left[0], left[1]);
   const likenessLeft = 1 - dot(unexplained, unexplained) / dot(left[0], left[0]);
   // Any yes/no feature could pass for a truth, while few amounts are on the prediction's scale.
-  const mayKeep = hintsOf(candidate).truth === 0 && labelsOf(candidate)?.count === 2 ? 0.8 : 1;
+  const mayKeep = hintsOf(candidate).truth === 0 && labelCount(candidate) === 2 ? 0.8 : 1;
   return likenessLeft > mayKeep * likeness && dot(unexplained, unexplained) < 0.9 * (1 - likeness);
 }

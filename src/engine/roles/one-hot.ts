@@ -36,12 +36,10 @@ function flagOf(feature: Feature, rowCount: number): Flag | undefined {
     { column, le: 0 },
   ];
   if (feature.kind === 'category') {
-    const labels =
-      feature.levels.length === 3 && feature.levels.some((level) => /^(true|1)$/i.test(level))
-        ? labelsIn(feature)
-        : undefined;
-    if (!labels?.isYesNo || labels.count < 2) return undefined;
-    [yes, no] = ['1', '0'].map((key) => labels.codes[labels.keys.indexOf(key)]);
+    if (feature.levels.length !== 3 || !feature.levels.some((level) => /^(true|1)$/i.test(level))) return undefined;
+    const { isYesNo, keys, used } = labelsIn(feature);
+    if (!isYesNo || keys.length < 2) return undefined;
+    [yes, no] = ['1', '0'].map((key) => used[keys.indexOf(key)].code);
     conditions = [yes, no].map((code) => ({ column, in: spellingsOf(feature, [code]) }));
     cells = feature.codes;
   } else cells = feature.values;

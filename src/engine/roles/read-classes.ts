@@ -2,7 +2,7 @@ import { message, type Message } from '../../model/message';
 import { defaultThreshold, type RoleOptions } from '../../model/options/table';
 import { UserError } from '../../model/user-error';
 import { anyAsCategory } from '../table/as-category';
-import { allocateCodes, type CategoryColumn, type Codes, type Column } from '../table/table';
+import { allocateCodes, type Codes, type Column } from '../table/table';
 import { reasonsOf, type Assignment } from './assignment';
 import { matchLabels, type ClassLabels } from './class-labels';
 import type { ClassModel } from './dataset';
@@ -147,11 +147,10 @@ export function readClasses(
   rowCount: number,
   options: RoleOptions,
 ): Assignment {
-  const categoryOf = new Map<Column | undefined, CategoryColumn>();
-  for (const column of [truth, ...sides.map(({ prediction }) => prediction)])
-    if (column) categoryOf.set(column, anyAsCategory(column, rowCount));
-  const labels = matchLabels([...categoryOf.values()], truth !== undefined, options);
-  const codesOf = (column?: Column): Codes | undefined => labels.codes.get(categoryOf.get(column) as CategoryColumn);
+  const columns = [truth, ...sides.map(({ prediction }) => prediction)].filter((column) => column !== undefined);
+  const categories = columns.map((column) => anyAsCategory(column, rowCount));
+  const labels = matchLabels(categories, truth !== undefined, options);
+  const codesOf = (column?: Column): Codes | undefined => column && labels.codes[columns.indexOf(column)];
   const actual = codesOf(truth);
   const hasRivals = sides[1]?.pool === sides[0].pool || others.some(({ isRival, isScore }) => isRival && !isScore);
 

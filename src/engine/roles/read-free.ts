@@ -1,10 +1,10 @@
 import { message, type PlainCode } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
 import { UserError } from '../../model/user-error';
-import { labelsOf } from '../table/labels';
+import { labelCount, labelsOf, levelsOf } from '../table/labels';
 import { isProbability } from '../table/statistics';
 import { namesOf, type Column, type Table } from '../table/table';
-import { decode, indicatorOf } from './agreement';
+import { indicatorOf } from './agreement';
 import { reasonsOf, type Assignment } from './assignment';
 import { hintsOf } from './column-names';
 import { isNamedOutput, namedOutputs } from './find-outputs';
@@ -30,15 +30,10 @@ function outcomeValues(column: Column, positive: string | undefined): Float64Arr
     return column.values.map((value) => (Number.isFinite(value) ? value : NaN));
   const labels = labelsOf(column);
   if (!labels) throw new UserError('noOutcome', [column.name], 'outcome');
-  if (positive === undefined && labels.isYesNo) return indicatorOf(labels);
+  if (positive === undefined && labels.isYesNo) return indicatorOf(labels, '1');
   const key = positive === undefined ? undefined : keyNamed(labels, positive);
-  if (key === undefined) {
-    const levels = labels.codes.map((code) => labels.column.levels[code]).sort();
-    throw new UserError('whichValue', [column.name, positive ?? null], 'positive').offering(levels);
-  }
-  const counted = new Float64Array(labels.column.levels.length).fill(NaN);
-  labels.codes.forEach((code, at) => (counted[code] = +(labels.keys[at] === key)));
-  return decode(labels.column.codes, counted);
+  if (key !== undefined) return indicatorOf(labels, key);
+  throw new UserError('whichValue', [column.name, positive ?? null], 'positive').offering(levelsOf(labels).sort());
 }
 
 export function readOutcome(table: Table, pool: readonly Column[], outcome: Column, options: RoleOptions): Assignment {
@@ -64,7 +59,7 @@ const isRank = (column: Column): boolean => /^(rank|ranking|position)$/.test(hin
 
 function rankingScore(pool: readonly Column[]): Column {
   const numbers = pool.filter((column) => column.kind === 'number');
-  const named = namedOutputs(numbers).filter((column) => (labelsOf(column)?.count ?? Infinity) > 2);
+  const named = namedOutputs(numbers).filter((column) => labelCount(column) > 2);
   const plain = named.filter((column) => hintsOf(column).subject.length === 0);
   const [only, other] =
     [plain.filter(isProbability), plain, numbers.filter(isRank), named].find((found) => found.length > 0) ?? [];

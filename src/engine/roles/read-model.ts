@@ -2,7 +2,7 @@ import { message, type Message } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
 import { UserError } from '../../model/user-error';
 import type { Input } from '../table/input';
-import { labelKey, labelsOf } from '../table/labels';
+import { labelCount, labelKey, labelsOf } from '../table/labels';
 import { cellsOf, hasAtMost, rangeOf, usedCodes } from '../table/statistics';
 import type { Column, Table } from '../table/table';
 import { areClassNumbers, fitOf } from './agreement';
@@ -29,7 +29,7 @@ function strayText(column: Column): string | undefined {
 function isRegression(truth: Column | undefined, { prediction, score }: ModelSource, options: RoleOptions): boolean {
   if (options.task !== undefined) return options.task === 'regression';
   const output = prediction ?? score;
-  if (!truth) return prediction?.kind === 'number' && (labelsOf(prediction)?.count ?? Infinity) > 12;
+  if (!truth) return prediction?.kind === 'number' && labelCount(prediction) > 12;
   const isAmount = (column?: Column): boolean => column?.kind === 'number' && !labelsOf(column);
   if (
     isAmount(truth) ||

@@ -1,18 +1,21 @@
 import type { Condition } from '../../model/condition';
 import { message, type Message } from '../../model/message';
 import { UserError } from '../../model/user-error';
-import { labelsOf, type Labels } from '../table/labels';
+import { groupBy } from '../table/group-by';
+import { labelsOf, levelsOf, type Labels, type UsedLevel } from '../table/labels';
 import { byName } from '../table/order';
-import { levelCounts, spellingsOf } from '../table/statistics';
+import { spellingsOf } from '../table/statistics';
 import { columnNamed, namesOf, type Column, type Table } from '../table/table';
 import { hintsOf, wordsOf } from './column-names';
 
-export type SplitPart = 'train' | 'validation' | 'test';
+type SplitPart = 'train' | 'validation' | 'test';
+/** Levels that name no part are under `undefined`. */
+type Parts = Map<SplitPart | undefined, UsedLevel[]>;
 
 export interface Split {
   readonly column: Column;
-  /** The condition that selects the rows of these parts, or nothing where there are none. */
-  readonly select: (...parts: SplitPart[]) => Condition | undefined;
+  /** The condition that selects the rows of a part, or nothing where there are none. */
+  readonly select: (part: SplitPart) => Condition | undefined;
   readonly notice?: Message;
 }
 
@@ -30,15 +33,13 @@ function partNamed(text: string): SplitPart | undefined {
   return partWords.find(([, pattern]) => pattern.test(name))?.[0];
 }
 
-/** Each used code's part, from the values or, for a flag such as `is_test`, from the name. */
-function partsOf(column: Column): { labels: Labels; parts: (SplitPart | undefined)[] } | undefined {
+/** From the values or, for a flag such as `is_test`, from the name. */
+function partsOf({ column, used, isYesNo }: Labels): Parts {
   const flagged = partNamed(column.name);
-  if (!flagged && !(column.kind === 'category' && column.levels.length <= 12)) return undefined;
-  const labels = labelsOf(column);
-  if (!labels) return undefined;
-  if (!flagged || !labels.isYesNo)
-    return { labels, parts: labels.codes.map((code) => partNamed(labels.column.levels[code])) };
-  return { labels, parts: labels.keys.map((key) => (key === '1' ? flagged : flagged === 'train' ? 'test' : 'train')) };
+  if (!flagged && column.levels.length > 12) return new Map();
+  if (!flagged || !isYesNo) return groupBy(used, ({ level }) => partNamed(level));
+  const unflagged = flagged === 'train' ? 'test' : 'train';
+  return groupBy(used, ({ key }) => (key === '1' ? flagged : unflagged));
 }
 
 /** Travel by "train" is no split, nor is a flag `valid`, nor are "dev" and "test" machines. */
@@ -46,23 +47,24 @@ function isSplit(column: Column): boolean {
   const flagged = partNamed(column.name);
   if (!flagged && !(column.kind === 'category' && column.levels.every((level, code) => code === 0 || partNamed(level))))
     return false;
-  const found = partsOf(column);
-  if (!found || found.parts.includes(undefined) || new Set(found.parts).size < 2) return false;
+  const labels = labelsOf(column);
+  const parts = labels && partsOf(labels);
+  if (!parts || parts.has(undefined) || parts.size < 2) return false;
   const { words } = hintsOf(column);
-  if (found.labels.isYesNo) return flagged !== 'validation' && words.length > 1;
-  return found.parts.includes('train') || splitName.test(words.at(-1) ?? '');
+  if (labels.isYesNo) return flagged !== 'validation' && words.length > 1;
+  return parts.has('train') || splitName.test(words.at(-1) ?? '');
 }
 
 /** Of two values that name no part, the rarer marks the test rows. */
-function guessParts(column: Column): { labels: Labels; parts: SplitPart[]; notice?: Message } {
-  const labels = labelsOf(column);
-  const counts = labels?.codes.map((code) => levelCounts(labels.column)[code]) ?? [];
-  const levels = labels?.codes.map((code) => labels.column.levels[code]) ?? [];
-  if (!labels || counts.length !== 2 || counts[0] === counts[1])
-    throw new UserError('noSplit', [column.name, levels.sort()], 'split');
-  const rarer = +(counts[1] < counts[0]);
-  const notice = message('fewerAreTest', [column.name, levels[rarer]]);
-  return { labels, parts: counts.map((_, at) => (at === rarer ? 'test' : 'train')), notice };
+function readParts(labels: Labels): { parts: Parts; notice?: Message } {
+  const { column, used } = labels;
+  const parts = partsOf(labels);
+  if ([...parts.keys()].some(Boolean)) return { parts };
+  if (used.length !== 2 || used[0].rows === used[1].rows)
+    throw new UserError('noSplit', [column.name, levelsOf(labels).sort()], 'split');
+  const rarer = used[+(used[1].rows < used[0].rows)];
+  const notice = message('fewerAreTest', [column.name, rarer.level]);
+  return { parts: groupBy(used, (level) => (level === rarer ? 'test' : 'train')), notice };
 }
 
 export function findSplit(table: Table, pool: readonly Column[], given: string | undefined): Split | undefined {
@@ -71,12 +73,13 @@ export function findSplit(table: Table, pool: readonly Column[], given: string |
   if (named.length > 1) throw new UserError('whichSplit', [], 'split').offering(namesOf(named));
   const column = named[0] ?? found[0];
   if (!column) return undefined;
-  const read = partsOf(column);
-  const { labels, parts, notice } = read?.parts.some(Boolean) ? { ...read, notice: undefined } : guessParts(column);
+  const labels = labelsOf(column);
+  if (!labels) throw new UserError('noSplit', [column.name, []], 'split');
+  const { parts, notice } = readParts(labels);
   // Beside named training rows, all others are held out; beside named test rows, all others train.
-  const unnamed: SplitPart = parts.includes('train') ? 'validation' : 'train';
-  const select = (...wanted: SplitPart[]): Condition | undefined => {
-    const codes = labels.codes.filter((_, at) => wanted.includes(parts[at] ?? unnamed));
+  const unnamed: SplitPart = parts.has('train') ? 'validation' : 'train';
+  const select = (wanted: SplitPart): Condition | undefined => {
+    const codes = [...parts].flatMap(([part = unnamed, used]) => (part === wanted ? used.map(({ code }) => code) : []));
     return codes.length > 0 ? { column: column.name, in: spellingsOf(labels.column, codes) } : undefined;
   };
   return { column, select, notice };

@@ -39,7 +39,7 @@ export function noPrediction(pool: readonly Column[], truth?: Column): UserError
 export function labelAsPrediction(pool: readonly Column[]): Column | undefined {
   const [label, score] = ['Label', 'Score'].map((name) => pool.find((column) => column.name === name));
   if (!label || namedOutputs(pool).some((column) => hintsOf(column).prediction === 2)) return undefined;
-  const classes = labelsOf(label)?.count;
+  const classes = labelsOf(label)?.keys.length;
   if (classes)
     return score?.kind === 'number' && isProbability(score) && rangeOf(score).least >= 1 / classes ? label : undefined;
   const [mirror] = mirrorsOf(label, pool);

@@ -1,5 +1,5 @@
 import { asCategory, holdsSmallNumbers } from './as-category';
-import { hasAtMost, perColumn, rangeOf, usedCodes } from './statistics';
+import { hasAtMost, levelCounts, perColumn, rangeOf, usedCodes } from './statistics';
 import type { CategoryColumn, Column } from './table';
 
 const yes = /^(1|yes|y|true|t|positive|pos|ja|oui|si|sí|sim|да|是|wahr|vrai|verdadero)$/;
@@ -43,23 +43,46 @@ export function yesOrNo(keys: readonly string[]): Map<string, boolean> | undefin
   return denied < 0 ? undefined : new Map(distinct.map((key, index) => [key, index !== denied]));
 }
 
+/** Undefined where the text plainly means neither yes nor no. */
+export const meansYes = (text: string): boolean | undefined => yesOrNo([labelKey(text)])?.get(labelKey(text));
+
+/** A level that occurs. Levels with one key are one label. */
+export interface UsedLevel {
+  readonly code: number;
+  readonly level: string;
+  readonly key: string;
+  readonly rows: number;
+}
+
 export interface Labels {
   readonly column: CategoryColumn;
-  /** The codes that occur, and the key of each. Yes and no have the keys 1 and 0. */
-  readonly codes: readonly number[];
+  readonly used: readonly UsedLevel[];
+  /** Distinct. Yes and no have the keys 1 and 0. */
   readonly keys: readonly string[];
   readonly isYesNo: boolean;
-  readonly count: number;
+}
+
+/** The same levels under other keys. */
+export function rekey(labels: Omit<Labels, 'keys'>, keyOf: (level: UsedLevel) => string): Labels {
+  const used = labels.used.map((level) => ({ ...level, key: keyOf(level) }));
+  return { ...labels, used, keys: [...new Set(used.map(({ key }) => key))] };
 }
 
 export function labelsIn(column: CategoryColumn): Labels {
-  const codes = usedCodes(column);
+  const { levels } = column;
+  const [codes, rows] = [usedCodes(column), levelCounts(column)];
   // In an alphabet, a and A are two classes.
-  const areLetters = codes.length > 8 && codes.every((code) => column.levels[code].length === 1);
-  const written = codes.map((code) => labelKey(column.levels[code], areLetters));
-  const meaning = yesOrNo(written);
-  const keys = meaning ? written.map((key) => (meaning.get(key) ? '1' : '0')) : written;
-  return { column, codes, keys, isYesNo: meaning !== undefined, count: new Set(keys).size };
+  const areLetters = codes.length > 8 && codes.every((code) => levels[code].length === 1);
+  const used = codes.map((code) => ({
+    code,
+    level: levels[code],
+    key: labelKey(levels[code], areLetters),
+    rows: rows[code],
+  }));
+  const meaning = yesOrNo(used.map(({ key }) => key));
+  return rekey({ column, used, isYesNo: meaning !== undefined }, ({ key }) =>
+    meaning ? String(Number(meaning.get(key))) : key,
+  );
 }
 
 /** Where the column can hold class labels: categories, or a limited set of whole numbers. */
@@ -72,10 +95,15 @@ export const labelsOf = perColumn((column: Column): Labels | undefined => {
   return areFew ? labelsIn(asCategory(column)) : undefined;
 });
 
-/** A column's keys as they compare with another's: "yes" is 1 only where both columns say yes or no. */
-export function keysAgainst(labels: Labels, others: readonly Labels[]): readonly string[] {
-  if (!labels.isYesNo || others.every((other) => other.isYesNo)) return labels.keys;
-  return labels.codes.map((code) => labelKey(labels.column.levels[code]));
+/** Infinite where the column holds no labels. */
+export const labelCount = (column: Column): number => labelsOf(column)?.keys.length ?? Infinity;
+
+export const levelsOf = ({ used }: Labels): string[] => used.map(({ level }) => level);
+
+/** Keyed so that they compare: "yes" is 1 only where all columns say yes or no. */
+export function keyedAlike(sides: readonly Labels[]): readonly Labels[] {
+  if (sides.every((side) => side.isYesNo)) return sides;
+  return sides.map((side) => (side.isYesNo ? rekey(side, ({ level }) => labelKey(level)) : side));
 }
 
 const event =

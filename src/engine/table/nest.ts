@@ -1,3 +1,4 @@
+import { groupBy } from './group-by';
 import { compareText } from './order';
 
 /** An inner node over a column's values. Sibling groups share no code. */
@@ -14,17 +15,9 @@ export interface LevelGroup {
 export type AncestorAt = (code: number, depth: number) => string | undefined;
 
 function groupsBelow(codes: readonly number[], ancestorAt: AncestorAt, depth: number): LevelGroup[] {
-  const members = new Map<string, number[]>();
-  for (const code of codes) {
-    const label = ancestorAt(code, depth);
-    if (label === undefined) continue;
-    const known = members.get(label);
-    if (known) known.push(code);
-    else members.set(label, [code]);
-  }
   const groups: LevelGroup[] = [];
-  for (const [label, own] of members) {
-    if (own.length === 1) continue;
+  for (const [label, own] of groupBy(codes, (code) => ancestorAt(code, depth))) {
+    if (label === undefined || own.length === 1) continue;
     const children = groupsBelow(own, ancestorAt, depth + 1);
     groups.push(children[0]?.codes.length === own.length ? children[0] : { label, codes: own, children });
   }

@@ -2,7 +2,7 @@ import { datePartValues, type Condition, type DatePart } from '../../model/condi
 import { UserError } from '../../model/user-error';
 import { anyAsCategory } from './as-category';
 import { dayLength } from './date-parts';
-import { labelKey, yesOrNo } from './labels';
+import { labelKey, meansYes } from './labels';
 import { boundFormat, rangeCondition } from './range-conditions';
 import { spellingsOf, usedCodes } from './statistics';
 import { isNumeric, type Column, type NumberColumn } from './table';
@@ -57,7 +57,7 @@ export function valuesCondition(
   if (column.kind === 'date') throw new UserError('filterListsDates', [column.name], 'where');
   const category = anyAsCategory(column, rowCount);
   const codes = usedCodes(category);
-  const meaning = (text: string): string | boolean => yesOrNo([labelKey(text)])?.get(labelKey(text)) ?? labelKey(text);
+  const meaning = (text: string): string | boolean => meansYes(text) ?? labelKey(text);
   const codesFor = (text: string): number[] => {
     const written = column.kind === 'number' ? String(valueOf(column, text)) : text.trim();
     const tests = [
