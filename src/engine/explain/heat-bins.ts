@@ -2,12 +2,12 @@ import { featureOf, type Condition } from '../../model/condition';
 import type { LevelSource } from '../features/level-conditions';
 import { levelPartition, rangePartition, type Partition } from '../features/partition';
 import type { Feature } from '../roles/dataset';
-import { ascendingDistinct, drawingSample, fewDistinct, roundCuts } from '../table/bins';
+import { drawingSample, fewDistinct, roundCuts } from '../table/bins';
 import { datePartColumn } from '../table/date-parts';
 import { matchRows } from '../table/match-rows';
 import { compareLevels, countUpTo } from '../table/order';
 import type { RowSet } from '../table/row-set';
-import { countCodes, levelCounts, sortedValues, usedCodes } from '../table/statistics';
+import { ascendingDistinct, countCodes, levelCounts, sortedValues, usedCodes } from '../table/statistics';
 import type { NumberColumn, Table } from '../table/table';
 import { boundsOn } from './stops';
 

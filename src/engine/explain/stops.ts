@@ -1,8 +1,8 @@
 import { isRange, type Condition } from '../../model/condition';
 import type { Explanation } from '../../model/explanation';
 import type { Dataset } from '../roles/dataset';
-import { ascendingDistinct, drawingSample, fewDistinct, roundCuts } from '../table/bins';
-import { sortedValues } from '../table/statistics';
+import { drawingSample, fewDistinct, roundCuts } from '../table/bins';
+import { ascendingDistinct, sortedValues } from '../table/statistics';
 import { columnNamed, isNumeric } from '../table/table';
 
 const mostStops = 100;

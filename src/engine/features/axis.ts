@@ -1,7 +1,8 @@
 import type { AuditOptions } from '../../model/options/table';
-import { ascendingDistinct, binValues } from '../table/bins';
+import { binValues } from '../table/bins';
 import { rankValues, type Ranks } from '../table/rank-values';
 import { roundestBetween } from '../table/round-bounds';
+import { ascendingDistinct } from '../table/statistics';
 import type { Codes, NumberColumn } from '../table/table';
 import { take, takeColumn } from '../table/take-rows';
 import type { CategoryAxis } from './category-axis';

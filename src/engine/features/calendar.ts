@@ -1,7 +1,7 @@
 import type { DatePart } from '../../model/condition';
 import { datePartColumn, dayLength } from '../table/date-parts';
 import { nest } from '../table/nest';
-import { usedCodes } from '../table/statistics';
+import { ascendingDistinct, usedCodes } from '../table/statistics';
 import type { NumberColumn } from '../table/table';
 import type { CategoryAxis } from './category-axis';
 
@@ -22,11 +22,10 @@ const cycles: Record<DatePart, Cycle> = {
   hour: { leastDays: 1, leastValues: 3, groupOf: (hour) => timesOfDay[Math.floor(hour / 6)] },
 };
 
-function distinctDays(values: Float64Array): Float64Array {
+function distinctDays(values: Float64Array): number[] {
   const days = new Set<number>();
   for (let row = 0; row < values.length; row++) days.add(Math.floor(values[row] / dayLength));
-  days.delete(NaN);
-  return Float64Array.from(days).sort();
+  return ascendingDistinct(days);
 }
 
 /** An axis for each of month, weekday and hour that says something of its own about this date column. */

@@ -61,13 +61,8 @@ export function chooseFeatures(
   const isKept = ({ name }: Column): boolean => !reasons.has(name);
   const single = columns.filter(isKept).map((column) => asFeature(column, rowCount, options));
 
-  const groups = published
-    ? []
-    : regroupOneHot(
-        single.filter(({ name }) => !pinned.has(name)),
-        rowCount,
-        namesOf(columns),
-      );
+  const unpinned = single.filter(({ name }) => !pinned.has(name));
+  const groups = published ? [] : regroupOneHot(unpinned, rowCount, namesOf(columns));
   const groupOf = new Map(groups.flatMap(({ feature, sources }) => sources.map(({ name }) => [name, feature])));
   const known = new Set(namesOf([...columns, ...groupOf.values()]));
   for (const name of [...pinned, ...ignore]) if (!known.has(name)) columnNamed(table, name);

@@ -1,7 +1,7 @@
 import { labelKey } from '../table/labels';
 import { byName } from '../table/order';
-import { isProbability, perColumn, sampleRows } from '../table/statistics';
-import { cellText, type Column, type NumberColumn } from '../table/table';
+import { isProbability, isWithinUnit, perColumn, sampleRows } from '../table/statistics';
+import { cellText, isNumber, isNumeric, type Column, type NumberColumn } from '../table/table';
 import { hintsOf, wordsOf } from './column-names';
 
 /** One model's probability of every class. */
@@ -40,7 +40,7 @@ function sumToOne(probabilities: readonly Float64Array[]): boolean {
 
 /** Cells such as "[0.9, 0.1]", as Spark and Ludwig write them. Nothing unless every cell has `size` numbers. */
 export function vectorProbabilities(column: Column, rowCount: number, size: number): ClassColumns | undefined {
-  if (column.kind !== 'text' && column.kind !== 'category') return undefined;
+  if (isNumeric(column)) return undefined;
   let entries: Float64Array[] | undefined;
   for (let row = 0; row < rowCount; row++) {
     const cell = cellText(column, row);
@@ -81,9 +81,8 @@ export function classInName(column: Column, keys: readonly string[]): number | u
     Math.max(0, ...spellingsInNames(key).map((words) => (ways.has(words) ? words.length : 0))),
   );
   const longest = Math.max(...lengths);
-  return longest > 0 && lengths.indexOf(longest) === lengths.lastIndexOf(longest)
-    ? lengths.indexOf(longest)
-    : undefined;
+  const index = lengths.indexOf(longest);
+  return longest > 0 && index === lengths.lastIndexOf(longest) ? index : undefined;
 }
 
 function familiesOf(columns: readonly NumberColumn[], keys: readonly string[], isNamed: boolean): ClassColumns[] {
@@ -107,25 +106,18 @@ function familiesOf(columns: readonly NumberColumn[], keys: readonly string[], i
 /** Every set of columns that gives each class a probability, by its label (`.pred_cat`) or its number (`p0`). */
 export function classColumnsOf(columns: readonly Column[], keys: readonly string[]): ClassColumns[] {
   if (keys.length < 2 || keys.length > columns.length) return [];
-  const isHinted = (column: Column): boolean => hintsOf(column).score > 0 || hintsOf(column).prediction === 2;
   const labelWords = new Set(keys.flatMap((key, index) => [...spellingsInNames(key), String(index)]));
-  const usable = columns.filter(
-    (column): column is NumberColumn =>
-      column.kind === 'number' &&
-      (isHinted(column) ||
-        labelWords.has(labelWordsOf(column.name).join(' ')) ||
-        hintsOf(column).words[0] === 'class') &&
-      (isProbability(column) ||
-        isLogit(column) ||
-        (hintsOf(column).score === 2 && column.values.every((value) => !(value < 0 || value > 1)))),
-  );
+  const isHinted = (column: Column): boolean => {
+    const { score, prediction, words } = hintsOf(column);
+    return score > 0 || prediction === 2 || words[0] === 'class' || labelWords.has(labelWordsOf(column.name).join(' '));
+  };
+  const holdsShares = (column: NumberColumn): boolean =>
+    isProbability(column) || (hintsOf(column).score === 2 && isWithinUnit(column));
+  const usable = columns
+    .filter(isNumber)
+    .filter((column) => isHinted(column) && (isLogit(column) || holdsShares(column)));
   const named = familiesOf(usable, keys, true);
-  const numbered = (first: number): ClassColumns[] =>
-    familiesOf(
-      usable,
-      keys.map((_, index) => String(first + index)),
-      false,
-    );
-  const found = named.length > 0 ? named : [...numbered(0), ...numbered(1)];
+  const numberings = [0, 1].map((first) => keys.map((_, index) => String(first + index)));
+  const found = named.length > 0 ? named : numberings.flatMap((numbers) => familiesOf(usable, numbers, false));
   return found.sort((a, b) => +isLogit(a) - +isLogit(b) || byName(a, b));
 }

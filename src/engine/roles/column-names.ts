@@ -1,4 +1,5 @@
 import { perColumn } from '../table/statistics';
+import type { Column } from '../table/table';
 
 const vocabulary = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
 
@@ -129,30 +130,36 @@ function readHints(name: string): NameHints {
 
 export const hintsOf = perColumn((column: { readonly name: string }) => readHints(column.name));
 
+export const hasPlainName = (column: Column): boolean => hintsOf(column).subject.length === 0;
+
+/** Whether more speaks for it than a word such as "model" or "score". */
+export const isNamedOutput = (column: Column): boolean =>
+  hintsOf(column).prediction === 2 || hintsOf(column).score === 2;
+
 /** Also "churn" and "churned", or "survival" and "survived". */
 function areOneWord(left: string, right: string): boolean {
   const shared = Math.max(5, Math.min(left.length, right.length) - 2);
   return left === right || (left.length >= shared && left.slice(0, shared) === right.slice(0, shared));
 }
 
+const mentions = (column: Column, word: string): boolean =>
+  hintsOf(column).subject.some((own) => areOneWord(word, own));
+
 /** Whether the output's name says that it is about this column: `Churn` and `ChurnProbability`. */
-export function isAbout(output: NameHints, column: NameHints): boolean {
-  return (
-    column.subject.length > 0 && column.subject.every((word) => output.subject.some((own) => areOneWord(word, own)))
-  );
+export function isAbout(output: Column, column: Column): boolean {
+  return !hasPlainName(column) && hintsOf(column).subject.every((word) => mentions(output, word));
 }
 
 /** The words that tell one model's columns from another's: "xgb" in `churn_proba_xgb`. Empty for a plain name. */
-export function modelTag(output: NameHints, truth?: NameHints): string {
-  return output.subject.filter((word) => !truth?.subject.some((own) => areOneWord(word, own))).join(' ');
+export function modelTag(output: { readonly name: string }, truth?: Column): string {
+  const { subject } = hintsOf(output);
+  return subject.filter((word) => !truth || !mentions(truth, word)).join(' ');
 }
 
 /** Whether a name such as `score` or `risk_score` can be a model's, as `credit_score` is not. */
-export function soundsLikeModelScore(output: NameHints, truth?: NameHints): boolean {
+export function soundsLikeModelScore(output: Column, truth?: Column): boolean {
+  const { score, words } = hintsOf(output);
+  if (score !== 1) return score === 2;
   const tag = modelTag(output, truth);
-  return (
-    output.score === 2 ||
-    (output.score === 1 &&
-      (tag === '' || output.words[0] === 'p' || tag.split(' ').every((word) => modelSense.has(word))))
-  );
+  return tag === '' || words[0] === 'p' || tag.split(' ').every((word) => modelSense.has(word));
 }

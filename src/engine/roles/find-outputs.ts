@@ -4,7 +4,7 @@ import { isProbability } from '../table/statistics';
 import type { Column } from '../table/table';
 import { fitOf, type Fit } from './agreement';
 import { classColumnsOf } from './class-columns';
-import { hintsOf, modelTag, soundsLikeModelScore } from './column-names';
+import { hasPlainName, hintsOf, isNamedOutput, modelTag, soundsLikeModelScore } from './column-names';
 
 /** A column that may be a model's output. */
 export interface Output {
@@ -35,11 +35,11 @@ const ranks = {
 export function namedOutputs(pool: readonly Column[]): Column[] {
   const strength = (column: Column): number => {
     const hints = hintsOf(column);
-    const plain = hints.subject.length === 0 ? 3 : 0;
-    if (column.kind === 'date' || (column.kind === 'text' && hints.prediction < 2 && hints.score < 2)) return 0;
+    const plain = hasPlainName(column) ? 3 : 0;
+    if (column.kind === 'date' || (column.kind === 'text' && !isNamedOutput(column))) return 0;
     if (hints.prediction === 2 && !(hints.score === 2 && isProbability(column)) && column.kind !== 'text')
       return 6 + plain + (isProbability(column) ? 0 : 0.5);
-    if (hints.score === 2 || hints.prediction === 2) return column.kind === 'number' ? 4 + plain : 3;
+    if (isNamedOutput(column)) return column.kind === 'number' ? 4 + plain : 3;
     return hints.prediction === 1 ? 2 : hints.score;
   };
   const named = pool.filter((column) => strength(column) > 0);
@@ -50,9 +50,8 @@ function rankOf(column: Column, truth: Column, fit: Fit | undefined, isPlain: bo
   const hints = hintsOf(column);
   const follows = (least: number): boolean => agreementOf({ fit }) >= least;
   if (fit?.as === 'score') {
-    if (hints.score === 2 || hints.prediction === 2)
-      return isPlain ? ranks.plainScore : follows(0.1) ? ranks.taggedScore : ranks.unrelated;
-    const isVague = soundsLikeModelScore(hints, hintsOf(truth)) || (hints.prediction === 1 && isProbability(column));
+    if (isNamedOutput(column)) return isPlain ? ranks.plainScore : follows(0.1) ? ranks.taggedScore : ranks.unrelated;
+    const isVague = soundsLikeModelScore(column, truth) || (hints.prediction === 1 && isProbability(column));
     return isVague && follows(0.1) ? ranks.vagueScore : 0;
   }
   if (hints.score === 2 && !(fit?.as === 'numbers' && hints.prediction === 2) && fit?.as !== 'labels') return 0;
@@ -64,7 +63,7 @@ function rankOf(column: Column, truth: Column, fit: Fit | undefined, isPlain: bo
   }
   const isVague =
     hints.prediction === 1 ||
-    (fit?.as === 'numbers' && hintsOf(truth).truth >= 2 && soundsLikeModelScore(hints, hintsOf(truth)));
+    (fit?.as === 'numbers' && hintsOf(truth).truth >= 2 && soundsLikeModelScore(column, truth));
   return isVague && follows(fit?.as === 'numbers' ? 0.4 : 0.2) ? ranks.vague : 0;
 }
 
@@ -72,7 +71,7 @@ function classScores(pool: readonly Column[], truth: Column): { outputs: Output[
   const keys = labelsOf(truth)?.keys.toSorted() ?? [];
   const families = classColumnsOf(pool, keys);
   const outputs = families.map(({ sources, name }) => {
-    const tag = modelTag(hintsOf({ name }), hintsOf(truth));
+    const tag = modelTag({ name }, truth);
     const rank = tag === '' ? ranks.plainScore : ranks.taggedScore;
     return { column: sources[sources.length - 1], isScore: true, rank, tag };
   });
@@ -86,7 +85,7 @@ export function outputsFor(truth: Column, pool: readonly Column[]): Output[] {
   for (const column of namedOutputs(others)) {
     if (sources.has(column)) continue;
     const hints = hintsOf(column);
-    const tag = modelTag(hints, hintsOf(truth));
+    const tag = modelTag(column, truth);
     const fit = fitOf(truth, column);
     const isVector = !fit && hints.score === 2 && column.kind !== 'number';
     const rank = isVector ? ranks.vagueScore : rankOf(column, truth, fit, tag === '');
@@ -114,9 +113,4 @@ export function areRivals(left: Output, right: Output): boolean {
 /** Whether its values, or a plain name, leave no doubt that it is no feature. */
 export function isSurelyOutput({ rank }: Output): boolean {
   return rank > ranks.unrelated;
-}
-
-/** Whether more speaks for it than a word such as "model" or "score". */
-export function isNamedOutput(column: Column): boolean {
-  return hintsOf(column).prediction === 2 || hintsOf(column).score === 2;
 }

@@ -1,46 +1,48 @@
 import { byName } from '../table/order';
 import { association, countCodes, isProbability, rangeOf, sampleRows } from '../table/statistics';
-import type { Codes, Column, NumberColumn } from '../table/table';
+import { isNumber, type Codes, type Column, type NumberColumn } from '../table/table';
 import { take, takeColumn } from '../table/take-rows';
 import { classColumnsOf, classInName, vectorProbabilities, type ClassColumns } from './class-columns';
-import type { ClassLabels } from './class-labels';
 import { hintsOf, modelTag, soundsLikeModelScore } from './column-names';
 import type { OutputColumns } from './model-columns';
 
 export type Scores =
-  | { readonly form: 'classes'; readonly sources: readonly Column[]; readonly probabilities: readonly Float64Array[] }
+  | (ClassColumns & { readonly form: 'classes' })
   /** The probability of whichever class was predicted. */
   | { readonly form: 'confidence'; readonly column: NumberColumn }
   /** One class's score. `ofClass` is missing where neither name nor values tell which. */
   | { readonly form: 'single'; readonly column: NumberColumn; readonly ofClass?: number; readonly isNamed: boolean };
 
-export interface ScoreSearch {
+/** A model's columns, and the columns among which its scores may be. */
+export interface ModelSource extends OutputColumns {
   readonly pool: readonly Column[];
+}
+
+interface ScoreSearch extends ModelSource {
   readonly rowCount: number;
-  readonly labels: ClassLabels;
+  readonly keys: readonly string[];
   readonly truth?: Column;
-  readonly actual?: Codes;
   /** Whether the file holds other models too, so that a plain name may be another's. */
   readonly hasRivals: boolean;
 }
 
-/** The least and the most of `values` in each of two classes. */
-function extents(values: Float64Array, classes: Codes): number[][] {
-  const [least, most] = [Float64Array.of(Infinity, Infinity, 0), Float64Array.of(-Infinity, -Infinity, 0)];
-  for (let row = 0; row < values.length; row++) {
-    if (values[row] < least[classes[row]]) least[classes[row]] = values[row];
-    if (values[row] > most[classes[row]]) most[classes[row]] = values[row];
-  }
-  return [0, 1].map((code) => [least[code], most[code]]);
+/** Whether the name goes with that of the model's prediction. */
+function isOwn(named: { readonly name: string }, { prediction, truth, hasRivals }: ScoreSearch): boolean {
+  const tag = modelTag(named, truth);
+  return prediction !== undefined && (tag === modelTag(prediction, truth) || (tag === '' && !hasRivals));
 }
 
 /** Where one threshold on the column gives the two classes: the class above it, and the gap that it lies in. */
 function cutOf({ values }: NumberColumn, classes: Codes): { above: number; gap: number[] } | undefined {
-  const sides = extents(values, classes);
-  const above = [1, 0].find((code) => sides[code][0] >= sides[1 - code][1] && sides[code][1] > sides[1 - code][0]);
-  return above === undefined || !sides.flat().every(Number.isFinite)
-    ? undefined
-    : { above, gap: [sides[1 - above][1], sides[above][0]] };
+  // The third place takes the rows with no class.
+  const [least, most] = [new Float64Array(3).fill(Infinity), new Float64Array(3).fill(-Infinity)];
+  for (let row = 0; row < values.length; row++) {
+    if (values[row] < least[classes[row]]) least[classes[row]] = values[row];
+    if (values[row] > most[classes[row]]) most[classes[row]] = values[row];
+  }
+  const above = [1, 0].find((code) => least[code] >= most[1 - code] && most[code] > least[1 - code]);
+  if (above === undefined || ![least[0], least[1], most[0], most[1]].every(Number.isFinite)) return undefined;
+  return { above, gap: [most[1 - above], least[above]] };
 }
 
 /** The one of two classes whose rows have the higher values, where that is beyond chance. */
@@ -69,21 +71,16 @@ function inClassOrder(
     : keys.map((_, index) => probabilities[favoured.indexOf(index)]);
 }
 
-function classScoresFor(
-  model: OutputColumns,
-  search: ScoreSearch,
-  isOwn: (column: { name: string }) => boolean,
-): ClassColumns | undefined {
-  const { pool, labels, rowCount } = search;
-  const { score } = model;
-  const families = classColumnsOf(pool, labels.keys);
-  const family = families.find((found) => (score ? found.sources.includes(score) : isOwn(found)));
+function classScoresFor(search: ScoreSearch): ClassColumns | undefined {
+  const { score, pool, keys, rowCount } = search;
+  const families = classColumnsOf(pool, keys);
+  const family = families.find((found) => (score ? found.sources.includes(score) : isOwn(found, search)));
   if (family) return family;
   const vectors = score
     ? [score]
-    : pool.filter((column) => column.kind !== 'number' && hintsOf(column).score > 0 && isOwn(column));
+    : pool.filter((column) => column.kind !== 'number' && hintsOf(column).score > 0 && isOwn(column, search));
   for (const column of vectors.toSorted(byName)) {
-    const found = vectorProbabilities(column, rowCount, labels.keys.length);
+    const found = vectorProbabilities(column, rowCount, keys.length);
     if (found) return found;
   }
   return undefined;
@@ -96,26 +93,18 @@ function isConfidence(column: NumberColumn, predicted: Codes, classCount: number
   return classCount > 2 || !cutOf(column, predicted);
 }
 
-function bestSingle(
-  model: OutputColumns,
-  predicted: Codes,
-  search: ScoreSearch,
-  isOwn: (column: Column) => boolean,
-): NumberColumn | undefined {
-  const classCount = search.labels.keys.length;
-  const truth = search.truth && hintsOf(search.truth);
-  const numbers = search.pool.filter(
-    (column): column is NumberColumn =>
-      column.kind === 'number' && column !== model.prediction && column !== search.truth,
-  );
+function bestSingle(search: ScoreSearch, predicted: Codes): NumberColumn | undefined {
+  const { prediction, truth, pool, hasRivals } = search;
+  const classCount = search.keys.length;
+  const numbers = pool.filter(isNumber).filter((column) => column !== prediction && column !== truth);
   const merit = (column: NumberColumn): number => {
     const hints = hintsOf(column);
     const isNamed = hints.score === 2 || (hints.prediction === 2 && isProbability(column));
     if (!isNamed && hints.score === 0) return 0;
-    if (isNamed && isOwn(column)) return 3;
+    if (isNamed && isOwn(column, search)) return 3;
     if (classCount === 2 && cutOf(column, predicted) && (!rangeOf(column).isWhole || rangeOf(column).most > 1))
       return 2;
-    if (!isOwn(column) && (search.hasRivals || !soundsLikeModelScore(hints, truth) || isNamed)) return 0;
+    if (!isOwn(column, search) && (hasRivals || !soundsLikeModelScore(column, truth) || isNamed)) return 0;
     const follows =
       isProbability(column) &&
       (isConfidence(column, predicted, classCount) || favouredClass(column.values, predicted) !== undefined);
@@ -135,39 +124,21 @@ function bestSingle(
 }
 
 /** The scores of one model: those given, or else those that go with its predicted labels. */
-export function findScores(
-  model: OutputColumns,
-  predicted: Codes | undefined,
-  search: ScoreSearch,
-): Scores | undefined {
-  const { labels, actual } = search;
-  const tagOf = (column: { name: string }): string => modelTag(hintsOf(column), search.truth && hintsOf(search.truth));
-  const ownTags = model.prediction ? [tagOf(model.prediction), ...(search.hasRivals ? [] : [''])] : [];
-  const isOwn = (column: { name: string }): boolean => ownTags.includes(tagOf(column));
-
-  const family = classScoresFor(model, search, isOwn);
-  if (family)
-    return {
-      form: 'classes',
-      sources: family.sources,
-      probabilities: inClassOrder(family, predicted ?? actual, labels.keys),
-    };
-  const column = model.score ?? (predicted && bestSingle(model, predicted, search, isOwn));
+export function findScores(search: ScoreSearch, predicted?: Codes, actual?: Codes): Scores | undefined {
+  const { keys } = search;
+  const guide = predicted ?? actual;
+  const family = classScoresFor(search);
+  if (family) return { ...family, form: 'classes', probabilities: inClassOrder(family, guide, keys) };
+  const column = search.score ?? (predicted && bestSingle(search, predicted));
   if (column?.kind !== 'number') return undefined;
-  const inName = classInName(column, labels.keys);
+  const inName = classInName(column, keys);
   const isNamed = inName !== undefined;
-  if (predicted && !isNamed && isConfidence(column, predicted, labels.keys.length))
-    return { form: 'confidence', column };
-  if (labels.keys.length > 2) return { form: 'single', column, ofClass: inName, isNamed };
+  if (predicted && !isNamed && isConfidence(column, predicted, keys.length)) return { form: 'confidence', column };
+  if (keys.length > 2) return { form: 'single', column, ofClass: inName, isNamed };
   // Which way a score runs shows in any sample that has both classes.
   const rows = sampleRows(search.rowCount, 1000);
   const byLabels =
     predicted && (cutOf(takeColumn(column, rows), take(predicted, rows)) ?? cutOf(column, predicted))?.above;
-  const guide = predicted ?? actual;
-  return {
-    form: 'single',
-    column,
-    ofClass: byLabels ?? inName ?? (guide && favouredClass(column.values, guide)),
-    isNamed,
-  };
+  const ofClass = byLabels ?? inName ?? (guide && favouredClass(column.values, guide));
+  return { form: 'single', column, ofClass, isNamed };
 }

@@ -7,7 +7,7 @@ import type { Column } from '../table/table';
 import { takeColumn } from '../table/take-rows';
 import { fitOf, type Fit } from './agreement';
 import { classColumnsOf } from './class-columns';
-import { hintsOf, isAbout } from './column-names';
+import { hasPlainName, hintsOf, isAbout, isNamedOutput } from './column-names';
 import { actsAsInput } from './model-input';
 
 interface TruthCandidate {
@@ -33,9 +33,8 @@ const convincing = 0.35;
 const sampleSize = 5000;
 
 function nameStrength(column: Column, output: Column, all: readonly Column[], joined: readonly string[]): number {
-  const hints = hintsOf(column);
-  let strength: number = hints.truth;
-  if (isAbout(hintsOf(output), hints)) strength = Math.max(strength, 0.5) + 2;
+  let strength: number = hintsOf(column).truth;
+  if (isAbout(output, column)) strength = Math.max(strength, 0.5) + 2;
   if (joined.includes(column.name) && (joined.length === 1 || strength > 0)) strength += joined.length === 1 ? 2 : 1;
   const labels = isProbability(output) && column.kind === 'category' ? labelsOf(column) : undefined;
   if (labels && !labels.isYesNo && classColumnsOf(all, labels.keys).some((family) => family.isNamed)) strength += 2.5;
@@ -47,7 +46,7 @@ function measure(column: Column, output: Column, named: number): TruthCandidate 
   // Many yes/no features follow a predicted amount, which does not make that amount their score.
   if (fit?.as === 'score' && named < 2 && !isProbability(output) && hintsOf(output).score === 0) fit = undefined;
   const agreement = fit?.agreement ?? 0;
-  const isSuspect = named <= 2 && hintsOf(column).subject.length > 0 && agreement < faint;
+  const isSuspect = named <= 2 && !hasPlainName(column) && agreement < faint;
   return { column, fit, agreement, named: isSuspect ? Math.min(named, 1) : named };
 }
 
@@ -90,37 +89,25 @@ function pickByValues(
   candidates: readonly TruthCandidate[],
   isInput: (column: Column) => boolean,
 ): TruthCandidate | 'doubt' | undefined {
-  const [best, next] = candidates.filter(({ column }) => !hintsOf(column).isDecoy);
+  const [best, ...rivals] = candidates.filter(({ column }) => !hintsOf(column).isDecoy);
   if (!best || best.agreement < faint) return undefined;
-  const isYesNo = labelsOf(best.column)?.isYesNo;
   // Words such as "setosa" do not turn up in two columns by accident, as 0 and 1 do.
-  const isDistinctive = best.fit?.as === 'labels' && best.column.kind === 'category' && !isYesNo;
+  const isDistinctive = best.fit?.as === 'labels' && best.column.kind === 'category' && !labelsOf(best.column)?.isYesNo;
   if (best.agreement < convincing && best.named === 0 && !isDistinctive)
     return best.agreement < 2 * faint ? undefined : 'doubt';
   // It may as well be a copy of the prediction.
   if (best.named === 0 && !isDistinctive && best.agreement > 1 - 1e-9) return 'doubt';
-  const lead = best.named > (next?.named ?? 0) && best.fit?.as !== 'numbers' ? 0.9 : 0.5;
-  const rivals = candidates.filter((other) => other !== best && !hintsOf(other.column).isDecoy);
+  const lead = best.named > (rivals[0]?.named ?? 0) && best.fit?.as !== 'numbers' ? 0.9 : 0.5;
   const isRivalled = rivals.some(
     (other) => other.agreement > best.agreement * (other.named > best.named ? 0.25 : lead),
   );
   return isRivalled || (!isDistinctive && isInput(best.column)) ? 'doubt' : best;
 }
 
-function answerOf({ column, fit, agreement }: TruthCandidate, output: Column): Answer {
-  return {
-    value: column.name,
-    detail: fit && agreement >= faint ? message('followsOutput', [output.name, agreement]) : undefined,
-  };
-}
-
 /** Which of `pool` the model's `output` is about. `joined` names the columns that a second file brought. */
 export function findTruth(output: Column, pool: readonly Column[], joined: readonly string[]): TruthSearch {
   const named = pool
-    .filter(
-      (column) =>
-        column !== output && column.kind !== 'date' && hintsOf(column).prediction < 2 && hintsOf(column).score < 2,
-    )
+    .filter((column) => column !== output && column.kind !== 'date' && !isNamedOutput(column))
     .map((column) => ({ column, strength: nameStrength(column, output, pool, joined) }));
   const [sure, ...alsoSure] = named.filter(({ strength }) => strength >= 2);
   if (sure && alsoSure.length === 0 && hintsOf(sure.column).truth === 3) return { truth: sure.column, candidates: [] };
@@ -134,7 +121,10 @@ export function findTruth(output: Column, pool: readonly Column[], joined: reado
     Math.abs(agreement) + (agreement >= faint ? 0.3 : 0.05) * named - (hintsOf(column).isDecoy ? 0.5 : 0);
   const candidates = measured
     .toSorted((a, b) => promise(b) - promise(a))
-    .map((candidate) => answerOf(candidate, output));
+    .map(({ column, agreement }) => ({
+      value: column.name,
+      detail: agreement >= faint ? message('followsOutput', [output.name, agreement]) : undefined,
+    }));
   const fromName = pickByName(measured);
   const pick = fromName ?? pickByValues(measured, (column) => actsAsInput(column, output, pool));
   if (pick === 'doubt') return { isInDoubt: true, candidates };

@@ -1,5 +1,5 @@
 import type { PlainCode } from '../../model/message';
-import { cellsOf } from '../table/statistics';
+import { ascendingDistinct, cellsOf } from '../table/statistics';
 import type { Feature } from './dataset';
 
 /** A number a row that comes from the model, such as its score or its residual. */
@@ -22,8 +22,8 @@ const neighbours = 5;
 export function inOrder(quantity: Quantity, sample: Uint32Array): Ordered {
   const rowOf = new Map<number, number>();
   for (const row of sample) rowOf.set(quantity.at(row), row);
-  for (const unusable of [NaN, Infinity, -Infinity]) rowOf.delete(unusable);
-  return { ...quantity, rows: Array.from(Float64Array.from(rowOf.keys()).sort(), (value) => rowOf.get(value) ?? 0) };
+  const values = ascendingDistinct(rowOf.keys()).filter(Number.isFinite);
+  return { ...quantity, rows: values.map((value) => rowOf.get(value) ?? 0) };
 }
 
 /**
@@ -90,12 +90,10 @@ function isCutAtWill(edges: readonly number[], values: Float64Array, quantity: O
     const [from, to] = [sampled[place - neighbours] ?? -Infinity, sampled[place + neighbours + 1] ?? Infinity];
     const near = new Set<number>();
     for (let row = 0; row < values.length; row++) if (values[row] >= from && values[row] <= to) near.add(values[row]);
-    const distinct = [...Float64Array.from(near).sort()];
+    const distinct = ascendingDistinct(near);
     const [gaps, at] = [gapsOf(distinct), distinct.indexOf(edge)];
-    return !(
-      gaps[at] >
-      4 * Math.max(...gaps.slice(Math.max(0, at - neighbours), at), ...gaps.slice(at + 1, at + neighbours + 1))
-    );
+    const others = [...gaps.slice(Math.max(0, at - neighbours), at), ...gaps.slice(at + 1, at + neighbours + 1)];
+    return !(gaps[at] > 4 * Math.max(...others));
   });
   return natural.length >= 0.8 * edges.length;
 }

@@ -3,7 +3,7 @@ import { association, cellsOf, meanRanks, sampleRows } from '../table/statistics
 import type { Codes } from '../table/table';
 import { take } from '../table/take-rows';
 import { hintsOf } from './column-names';
-import type { ClassTarget, Feature, Target } from './dataset';
+import type { ClassModel, ClassTarget, Feature, Target } from './dataset';
 import { inOrder, isBandOf, isFunctionOf, movesWith, type Ordered, type Quantity } from './leak-tests';
 
 const sampleSize = 600;
@@ -21,7 +21,7 @@ function residuals(model: Float64Array, truth: Float64Array): Quantity[] {
   return computed('theError', residual, relative[0], ...sizes);
 }
 
-function classQuantities({ truth, positive, classes, model }: ClassTarget): Quantity[] {
+function classQuantities({ truth, positive, classes }: ClassTarget, model: ClassModel): Quantity[] {
   const { score, probabilities, confidence } = model;
   const quantities = [...stored('theScore', score), ...stored('theScore', confidence)];
   if (score) quantities.push(...computed('theScore', (row) => Math.abs(score[row] - 0.5)));
@@ -36,10 +36,8 @@ function classQuantities({ truth, positive, classes, model }: ClassTarget): Quan
 
 function quantitiesOf(target: Target): Quantity[] {
   if (target.kind === 'outcome') return stored('theOutcome', target.values);
-  if (target.kind === 'classes') {
-    const { baseline } = target;
-    return [...classQuantities(target), ...(baseline ? classQuantities({ ...target, model: baseline }) : [])];
-  }
+  if (target.kind === 'classes')
+    return [target.model, target.baseline].flatMap((model) => (model ? classQuantities(target, model) : []));
   const { truth, model, baseline } = target;
   const models = baseline ? [model, baseline] : [model];
   return [
@@ -90,15 +88,14 @@ export function findLeaks(features: readonly Feature[], target: Target, rowCount
   const sample = sampleRows(rowCount, sampleSize);
   const quantities = quantitiesOf(target).map((quantity) => inOrder(quantity, sample));
 
-  const amounts = target.kind === 'classes' ? undefined : target.kind === 'outcome' ? target.values : target.truth;
+  const amounts = quantities.find(({ name }) => name === 'theTruth' || name === 'theOutcome');
   const restated = (feature: Feature): PlainCode | undefined => {
     const follows = (quantity: Ordered): boolean =>
       (feature.kind === 'number' &&
         (movesWith(feature.values, quantity) ||
           (hintsOf(feature).isDerived && nearlyFollows(feature.values, quantity)))) ||
       isBandOf(feature, quantity);
-    if (amounts && isFunctionOf(cellsOf(feature), (row) => amounts[row], 12))
-      return target.kind === 'outcome' ? 'theOutcome' : 'theTruth';
+    if (amounts && isFunctionOf(cellsOf(feature), amounts.at, 12)) return amounts.name;
     return (target.kind === 'classes' ? restatedClasses(feature, target) : undefined) ?? quantities.find(follows)?.name;
   };
   const leaks = new Map<Feature, PlainCode>();

@@ -1,14 +1,15 @@
-import { message, type Message } from '../../model/message';
+import { message } from '../../model/message';
 import type { AuditOptions, RoleOptions } from '../../model/options/table';
-import { UserError, type Answer } from '../../model/user-error';
+import { UserError } from '../../model/user-error';
+import { groupBy } from '../table/group-by';
 import type { Input } from '../table/input';
 import { labelCount, labelsOf } from '../table/labels';
 import { byName } from '../table/order';
 import { isProbability } from '../table/statistics';
 import { columnNamed, namesOf, type Column, type Table } from '../table/table';
 import { fitOf, isScoreFor } from './agreement';
-import { hintsOf, modelTag } from './column-names';
-import { areRivals, isNamedOutput, isSurelyOutput, namedOutputs, outputsFor, type Output } from './find-outputs';
+import { hasPlainName, hintsOf, isNamedOutput, modelTag } from './column-names';
+import { areRivals, isSurelyOutput, namedOutputs, outputsFor, type Output } from './find-outputs';
 import { findTruth, type TruthSearch } from './find-truth';
 import { joinedNamesakes, labelAsPrediction, mirrorAsPrediction, noPrediction } from './unnamed-predictions';
 
@@ -18,13 +19,9 @@ export interface OutputColumns {
   readonly score?: Column;
 }
 
-export interface ModelColumns extends OutputColumns {
-  readonly truth?: Column;
+export interface ModelColumns extends OutputColumns, TruthSearch {
   /** Other models' outputs, and this one's in other forms. */
   readonly others: readonly (Output & { readonly isRival: boolean })[];
-  /** Where there is no truth: the columns that the user might still name. */
-  readonly truthCandidates: Answer[];
-  readonly notices: readonly Message[];
 }
 
 /** As the truth, where no column has this name. */
@@ -50,16 +47,12 @@ export function asOutput(column: Column, truth: Column | undefined, options: Aud
 /** `predicted_width` and `predicted_height`, each with its own truth, are two audits. */
 function checkOneTarget(outputs: readonly Column[], pool: readonly Column[]): void {
   const subjectOf = (column: Column): string => hintsOf(column).subject.join(' ');
-  const subjects = new Set(
-    pool.filter((column) => !isNamedOutput(column) && !hintsOf(column).isDerived).map(subjectOf),
-  );
+  const truths = pool.filter((column) => !isNamedOutput(column) && !hintsOf(column).isDerived);
+  const subjects = new Set(truths.map(subjectOf));
   const paired = outputs.filter((column) => isNamedOutput(column) && subjects.has(subjectOf(column)));
-  const firstOfEach = [...new Map(paired.toReversed().map((column) => [subjectOf(column), column])).values()].sort(
-    byName,
-  );
-  const isPlain = (column: Column): boolean =>
-    subjectOf(column) === '' && (isNamedOutput(column) || hintsOf(column).truth >= 2);
-  if (firstOfEach.length < 2 || pool.some(isPlain)) return;
+  const firstOfEach = [...groupBy(paired, subjectOf).values()].map(([first]) => first).sort(byName);
+  const hasRoleName = (column: Column): boolean => isNamedOutput(column) || hintsOf(column).truth >= 2;
+  if (firstOfEach.length < 2 || pool.filter(hasPlainName).some(hasRoleName)) return;
   throw new UserError('severalTargets', [], 'prediction').offering(namesOf(firstOfEach));
 }
 
@@ -72,27 +65,18 @@ function searchTruth(outputs: readonly Column[], pool: readonly Column[], input:
     const search = findTruth(output, pool, joined);
     if (search.truth || search.isInDoubt) return search;
     first ??= search;
-    if (hintsOf(output).subject.length === 0) break;
+    if (hasPlainName(output)) break;
   }
   const sure = pool.filter((column) => hintsOf(column).truth === 3);
   return first ?? { truth: sure.length === 1 ? sure[0] : undefined, candidates: [] };
 }
 
-function pickOutput(
-  outputs: readonly Output[],
-  truth: Column,
-  pool: readonly Column[],
-  isTruthByValues: boolean,
-): Column {
+function pickOutput(outputs: readonly Output[], truth: Column, pool: readonly Column[], isByValues = false): Column {
+  if (outputs.length === 0) return mirrorAsPrediction(truth, pool);
   const [best] = outputs;
-  if (best && !isSurelyOutput(best)) throw noPrediction(pool, truth);
-  if (!best) {
-    const mirror = mirrorAsPrediction(truth, pool);
-    if (mirror) return mirror;
-    throw noPrediction(pool, truth);
-  }
+  if (!isSurelyOutput(best)) throw noPrediction(pool, truth);
   const isChance = best.isScore ? hintsOf(truth).truth === 0 : labelsOf(truth)?.isYesNo;
-  if (!isNamedOutput(best.column) && isTruthByValues && isChance) throw noPrediction(pool);
+  if (!isNamedOutput(best.column) && isByValues && isChance) throw noPrediction(pool);
   const rivals = outputs.filter((other) => other === best || (other.rank === best.rank && areRivals(best, other)));
   if (rivals.length === 1) return best.column;
   throw new UserError('severalModels', [], 'prediction').offering(rivals.map(({ column }) => column.name));
@@ -104,18 +88,15 @@ function pickWithoutTruth(named: readonly Column[], pool: readonly Column[]): Co
   const [best] = sure;
   const isLike = (column: Column): boolean =>
     hintsOf(column).score === hintsOf(best).score && isProbability(column) === isProbability(best);
-  const rivals = hintsOf(best).subject.length === 0 ? [best] : sure.filter(isLike);
+  const rivals = hasPlainName(best) ? [best] : sure.filter(isLike);
   if (rivals.length === 1) return best;
   throw new UserError('severalPredictions', [], 'prediction').offering(namesOf(rivals));
 }
 
 function outputsWithoutTruth(own: Column, pool: readonly Column[]): Output[] {
-  return namedOutputs(pool).flatMap((column) => {
-    const hints = hintsOf(column);
-    const agreement = column === own ? 1 : (fitOf(own, column)?.agreement ?? 0);
-    const isOutput = isNamedOutput(column) && agreement >= 0.2;
-    return isOutput ? [{ column, isScore: hints.score === 2, rank: Infinity, tag: modelTag(hints) }] : [];
-  });
+  return namedOutputs(pool)
+    .filter((column) => isNamedOutput(column) && (column === own || (fitOf(own, column)?.agreement ?? 0) >= 0.2))
+    .map((column) => ({ column, isScore: hintsOf(column).score === 2, rank: Infinity, tag: modelTag(column) }));
 }
 
 /** Flags first; then names suggest, and values confirm or refuse. `pool` holds the columns that may have a role. */
@@ -153,12 +134,12 @@ export function findModelColumns(
   let outputs = truth ? outputsFor(truth, free) : [];
   let own = given;
   if (!own && givenScore) {
-    const tags = ['', modelTag(hintsOf(givenScore), truth && hintsOf(truth))];
+    const tags = ['', modelTag(givenScore, truth)];
     const labels = outputs.filter(
       (output) => !output.isScore && isNamedOutput(output.column) && output.column !== givenScore,
     );
     own = (labels.find(({ tag }) => tag === tags[1]) ?? labels.find(({ tag }) => tag === tags[0]))?.column;
-  } else own ??= truth ? pickOutput(outputs, truth, free, search.isByValues === true) : pickWithoutTruth(named, free);
+  } else own ??= truth ? pickOutput(outputs, truth, free, search.isByValues) : pickWithoutTruth(named, free);
   if (!truth) outputs = outputsWithoutTruth(own ?? named[0], free);
 
   const chosen = outputs.find(({ column }) => column === (own ?? givenScore));
@@ -167,6 +148,5 @@ export function findModelColumns(
   const others = outputs
     .filter((output) => output !== chosen && output.column !== givenScore && isSurelyOutput(output))
     .map((output) => ({ ...output, isRival: !chosen || areRivals(chosen, output) }));
-  const notices = truth && search.isByValues ? [message('truthByValues', [truth.name], 'truth')] : [];
-  return { truth, ...columns, ...(givenScore && { score: givenScore }), others, truthCandidates: candidates, notices };
+  return { ...search, ...columns, ...(givenScore && { score: givenScore }), others };
 }

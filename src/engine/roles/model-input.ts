@@ -4,7 +4,7 @@ import { cellsOf, sampleRows } from '../table/statistics';
 import type { Column } from '../table/table';
 import { takeColumn } from '../table/take-rows';
 import { decode } from './agreement';
-import { hintsOf } from './column-names';
+import { hintsOf, isNamedOutput } from './column-names';
 
 const sampleSize = 2000;
 const mostExplainers = 12;
@@ -54,12 +54,10 @@ export function actsAsInput(candidate: Column, output: Column, pool: readonly Co
   const whole = asNumbers(takeColumn(output, rows));
   const own = whole && asNumbers(takeColumn(candidate, rows), whole);
   if (!whole || !own) return false;
-  const mayBeFeature = (column: Column): boolean => {
-    const { isDerived, score, prediction } = hintsOf(column);
-    return column !== candidate && column !== output && !isDerived && score < 2 && prediction < 2;
-  };
   const explainers = pool
-    .filter(mayBeFeature)
+    .filter(
+      (column) => column !== candidate && column !== output && !hintsOf(column).isDerived && !isNamedOutput(column),
+    )
     .sort(byName)
     .map((column) => asNumbers(takeColumn(column, rows), whole))
     .filter((values) => values !== undefined)

@@ -1,6 +1,6 @@
 import type { PlainCode } from '../../model/message';
-import { cellsOf, isProbability, rangeOf, sampleRows } from '../table/statistics';
-import { cellText, type Column, type Table } from '../table/table';
+import { cellsOf, isProbability, isWithinUnit, rangeOf, sampleRows } from '../table/statistics';
+import { cellText, isNumeric, type Column, type Table } from '../table/table';
 import { tallyOf } from '../table/tally';
 import { holdsAddresses } from '../table/value-structure';
 import { isVector } from './class-columns';
@@ -14,7 +14,12 @@ const foldName =
 const pointerWord = /^(top|feature|factor|reason|driver)$/;
 const shareWord = /^(lime|attribution|contrib|contribution|importance|impact|effect|value)$/;
 
-function constantReason(column: Column): PlainCode | undefined {
+function phraseOf(column: Column, leftOut?: RegExp): string {
+  const { words } = hintsOf(column);
+  return words.filter((word) => !leftOut?.test(word)).join(' ');
+}
+
+export function constantReason(column: Column): PlainCode | undefined {
   if (column.kind === 'text') return undefined;
   const cells = cellsOf(column);
   const first = cells[0];
@@ -24,7 +29,7 @@ function constantReason(column: Column): PlainCode | undefined {
 }
 
 function textReason(column: Column, rowCount: number): PlainCode | undefined {
-  if (column.kind !== 'text' && column.kind !== 'category') return undefined;
+  if (isNumeric(column)) return undefined;
   const sampled = (): (string | null)[] => Array.from(sampleRows(rowCount, 50), (row) => cellText(column, row));
   const texts = (column.kind === 'category' ? column.levels.slice(1) : sampled()).filter((text) => text !== null);
   // A few pairs such as "[0, 10]" are the names of bins.
@@ -42,7 +47,7 @@ function textReason(column: Column, rowCount: number): PlainCode | undefined {
 /** A car's `weight` is a feature; sample weights are named as such, or average 1, or sum to it. */
 function isWeight(column: Column): boolean {
   if (column.kind !== 'number') return false;
-  const name = hintsOf(column).words.join(' ');
+  const name = phraseOf(column);
   if (weightName.test(name)) return true;
   if (!/^(weight|w)$/.test(name) || rangeOf(column).least < 0) return false;
   const { sum, defined } = tallyOf(column.values);
@@ -55,26 +60,21 @@ function namesFeatures(column: Column, columnOf: ReadonlyMap<string, Column>): b
   const named = column.levels.slice(1).flatMap((level) => columnOf.get(level) ?? []);
   if (named.length < Math.max(2, 0.6 * (column.levels.length - 1))) return false;
   // The column that one-hot flags or class probabilities were made from names them too.
-  const isShare = (other: Column): boolean =>
-    other.kind === 'number' && rangeOf(other).least >= 0 && rangeOf(other).most <= 1;
+  const isShare = (other: Column): boolean => other.kind === 'number' && isWithinUnit(other);
   return hintsOf(column).words.some((word) => pointerWord.test(word)) || !named.every(isShare);
 }
 
 function explanationColumns({ columns }: Table): Column[] {
   const columnOf = new Map(columns.map((column) => [column.name, column]));
   const pointers = columns.filter((column) => namesFeatures(column, columnOf));
-  const without = (column: Column, pattern: RegExp): string =>
-    hintsOf(column)
-      .words.filter((word) => !pattern.test(word))
-      .join(' ');
-  const pointerNames = new Set(pointers.map((pointer) => without(pointer, /^(name|feature)$/)));
-  const names = new Set(columns.map((column) => hintsOf(column).words.join(' ')));
+  const pointerNames = new Set(pointers.map((pointer) => phraseOf(pointer, /^(name|feature)$/)));
+  const names = new Set(columns.map((column) => phraseOf(column)));
   const isAttribution = (column: Column): boolean => {
     const { words } = hintsOf(column);
     if (column.kind !== 'number') return false;
     if (words.some((word) => /^shap(ley)?$/.test(word))) return true;
     if (!words.some((word) => shareWord.test(word))) return false;
-    const rest = without(column, new RegExp(`${shareWord.source}|^feature$`));
+    const rest = phraseOf(column, new RegExp(`${shareWord.source}|^feature$`));
     return pointerNames.has(rest) || (names.has(rest) && !words.includes('value') && rangeOf(column).least < 0);
   };
   return [...pointers, ...columns.filter(isAttribution)];
@@ -83,9 +83,9 @@ function explanationColumns({ columns }: Table): Column[] {
 /** The columns that can be no features whatever the model is, each with its reason. */
 export function nonFeatures(table: Table, joinKey: string | undefined): Map<Column, PlainCode> {
   const reasons = new Map<Column, PlainCode>();
-  const hasFolds = table.columns.some((column) => foldName.test(hintsOf(column).words.join(' ')));
+  const hasFolds = table.columns.some((column) => foldName.test(phraseOf(column)));
   const foldReason = (column: Column): PlainCode | undefined => {
-    const name = hintsOf(column).words.join(' ');
+    const name = phraseOf(column);
     const areFolds =
       column.kind === 'category' &&
       column.levels.length > 2 &&

@@ -10,8 +10,7 @@ interface Flag {
   readonly name: string;
   readonly feature: Feature;
   readonly rows: RowSet;
-  readonly on: Condition;
-  readonly off: Condition;
+  readonly conditions: { readonly on: Condition; readonly off: Condition };
 }
 
 export interface Regrouped {
@@ -31,7 +30,7 @@ function flagOf(feature: Feature, rowCount: number): Flag | undefined {
   const column = feature.name;
   let cells: ArrayLike<number>;
   let [yes, no] = [1, 0];
-  let conditions: Condition[] = [
+  let [on, off]: Condition[] = [
     { column, gt: 0 },
     { column, le: 0 },
   ];
@@ -40,12 +39,12 @@ function flagOf(feature: Feature, rowCount: number): Flag | undefined {
     const { isYesNo, keys, used } = labelsIn(feature);
     if (!isYesNo || keys.length < 2) return undefined;
     [yes, no] = ['1', '0'].map((key) => used[keys.indexOf(key)].code);
-    conditions = [yes, no].map((code) => ({ column, in: spellingsOf(feature, [code]) }));
+    [on, off] = [yes, no].map((code) => ({ column, in: spellingsOf(feature, [code]) }));
     cells = feature.codes;
   } else cells = feature.values;
   for (let row = 0; row < rowCount; row++) if (cells[row] !== yes && cells[row] !== no) return undefined;
   const rows = RowSet.where(rowCount, (row) => cells[row] === yes);
-  return { name: column, feature, rows, on: conditions[0], off: conditions[1] };
+  return { name: column, feature, rows, conditions: { on, off } };
 }
 
 /** Commonest first. A flag that meets every other in the first rows is not read further. */
@@ -60,23 +59,28 @@ function likelyFlags(features: readonly Feature[], rowCount: number): Flag[] {
 /** Flags of which no row has two. */
 class Exclusive {
   readonly members: Flag[] = [];
-  count = 0;
+  /** The rows that the members would have shared by chance. */
+  evidence = 0;
   private rows: RowSet;
 
-  constructor(private readonly rowCount: number) {
+  constructor(rowCount: number) {
     this.rows = new RowSet(rowCount);
+  }
+
+  get isWhole(): boolean {
+    return this.rows.size === this.rows.rowCount;
   }
 
   /** The rows that the flag would share with the members by chance. */
   expectedOverlap(flag: Flag): number {
-    return (this.count * flag.rows.size) / this.rowCount;
+    return (this.rows.size * flag.rows.size) / this.rows.rowCount;
   }
 
   tryToAdd(flag: Flag): boolean {
     if (!this.rows.isDisjointFrom(flag.rows)) return false;
+    this.evidence += this.expectedOverlap(flag);
     this.rows = this.rows.or(flag.rows);
     this.members.push(flag);
-    this.count += flag.rows.size;
     return true;
   }
 }
@@ -88,32 +92,21 @@ function groupsByPrefix(flags: readonly Flag[], rowCount: number): { prefix: str
       const prefix = flag.name.slice(0, index + separator.length);
       if (byPrefix.get(prefix)?.push(flag) === undefined) byPrefix.set(prefix, [flag]);
     }
+  const shortestFirst = [...byPrefix].sort(([left], [right]) => byName({ name: left }, { name: right }));
   const taken = new Set<Flag>();
-  return [...byPrefix]
-    .sort(([left], [right]) => byName({ name: left }, { name: right }))
-    .flatMap(([prefix, sharing]) => {
-      const members = sharing.filter((flag) => !taken.has(flag));
-      const group = new Exclusive(rowCount);
-      let evidence = 0;
-      if (
-        members.length < 2 ||
-        !members.every((flag) => ((evidence += group.expectedOverlap(flag)), group.tryToAdd(flag)))
-      )
-        return [];
-      if (group.count < rowCount && evidence < (genericPrefix.test(prefix) ? evidenceWithout : evidenceWithPrefix))
-        return [];
-      for (const flag of members) taken.add(flag);
-      // The longest prefix that they all have is the column's name: `marital_status_`, not `marital_`.
-      const shared = [...byPrefix].filter(
-        ([longer, all]) => longer.startsWith(prefix) && members.every((flag) => all.includes(flag)),
-      );
-      return [
-        {
-          prefix: shared.reduce((longest, [longer]) => (longer.length > longest.length ? longer : longest), prefix),
-          members,
-        },
-      ];
-    });
+  return shortestFirst.flatMap(([prefix, sharing]) => {
+    const members = sharing.filter((flag) => !taken.has(flag));
+    const group = new Exclusive(rowCount);
+    if (members.length < 2 || !members.every((flag) => group.tryToAdd(flag))) return [];
+    const needed = genericPrefix.test(prefix) ? evidenceWithout : evidenceWithPrefix;
+    if (!group.isWhole && group.evidence < needed) return [];
+    for (const flag of members) taken.add(flag);
+    // The longest prefix that they all have is the column's name: `marital_status_`, not `marital_`.
+    const longest = shortestFirst.findLast(
+      ([longer, all]) => longer.startsWith(prefix) && members.every((flag) => all.includes(flag)),
+    );
+    return [{ prefix: longest?.[0] ?? prefix, members }];
+  });
 }
 
 /** `flags` come commonest first. A rare level joins only where it helps to cover every row. */
@@ -128,8 +121,8 @@ function groupsByValues(flags: readonly Flag[], rowCount: number): Flag[][] {
     group.tryToAdd(seed);
     for (const flag of left) if (group.expectedOverlap(flag) >= needed) group.tryToAdd(flag);
     const proven = [...group.members];
-    for (const flag of left) if (group.count < rowCount) group.tryToAdd(flag);
-    const members = group.count === rowCount ? group.members : proven;
+    for (const flag of left) if (!group.isWhole) group.tryToAdd(flag);
+    const members = group.isWhole ? group.members : proven;
     if (members.length < 2 && ++failures === mostFailedSeeds) break;
     if (members.length >= 2) groups.push(members);
     for (const flag of members) left.delete(flag);
@@ -142,14 +135,9 @@ function regroup(name: string, prefix: string, flags: readonly Flag[], rowCount:
   const levels = ['', ...members.map((flag) => flag.name.slice(prefix.length).trim())];
   const codes = allocateCodes(rowCount, levels.length + 1).fill(levels.length);
   members.forEach(({ rows }, at) => rows.indices().forEach((row) => (codes[row] = at + 1)));
-  const oneHot: ({ on: Condition; off: Condition } | undefined)[] = [
-    undefined,
-    ...members.map(({ on, off }) => ({ on, off })),
-  ];
-  if (codes.includes(levels.length)) {
+  if (codes.includes(levels.length))
     levels.push(levels.some((level) => /^other$/i.test(level)) ? '(none of these)' : 'other');
-    oneHot.push(undefined);
-  }
+  const oneHot = levels.map((_, code) => members[code - 1]?.conditions);
   return {
     feature: { kind: 'category', name, codes, levels, stored: 'text', oneHot },
     sources: members.map(({ feature }) => feature),
@@ -163,22 +151,19 @@ export function regroupOneHot(
   usedNames: readonly string[],
 ): Regrouped[] {
   const flags = likelyFlags(features, rowCount);
-  if (flags.length < 2) return [];
   const prefixed = groupsByPrefix(flags, rowCount);
   const taken = new Set(prefixed.flatMap(({ members }) => members));
   // `dark_blue` and `dark_green` may be two levels beside `red`, and not all levels of `dark`.
   const named = prefixed.map(({ prefix, members }) => {
     const whole = new Exclusive(rowCount);
     for (const flag of [...members, ...flags.filter((other) => !taken.has(other))])
-      if (whole.count < rowCount) whole.tryToAdd(flag);
-    if (whole.count < rowCount || whole.members.length < members.length + 2) return { prefix, members };
+      if (!whole.isWhole) whole.tryToAdd(flag);
+    if (!whole.isWhole || whole.members.length < members.length + 2) return { prefix, members };
     for (const flag of whole.members) taken.add(flag);
     return { prefix: '', members: whole.members };
   });
-  const unnamed = groupsByValues(
-    flags.filter((flag) => !taken.has(flag)),
-    rowCount,
-  ).map((members) => ({ prefix: '', members }));
+  const left = flags.filter((flag) => !taken.has(flag));
+  const unnamed = groupsByValues(left, rowCount).map((members) => ({ prefix: '', members }));
   const used = new Set(usedNames);
   return [...named, ...unnamed].map(({ prefix, members }) => {
     const names = members.map((flag) => flag.name).sort();

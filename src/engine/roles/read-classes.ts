@@ -6,14 +6,9 @@ import { allocateCodes, type Codes, type Column } from '../table/table';
 import { reasonsOf, type Assignment } from './assignment';
 import { matchLabels, type ClassLabels } from './class-labels';
 import type { ClassModel } from './dataset';
-import { findScores, type Scores } from './find-scores';
-import type { ModelColumns, OutputColumns } from './model-columns';
+import { findScores, type ModelSource, type Scores } from './find-scores';
+import type { ModelColumns } from './model-columns';
 import { scaleOf, thresholdDoubt } from './score-scale';
-
-/** A model's columns, and the columns among which its scores may be. */
-export interface ModelSource extends OutputColumns {
-  readonly pool: readonly Column[];
-}
 
 interface ScoredModel {
   readonly side: ModelSource;
@@ -44,12 +39,7 @@ function likeliestClass(probabilities: readonly Float64Array[]): Codes {
   return predicted;
 }
 
-function withScores(
-  predicted: Codes,
-  scores: Scores | undefined,
-  classCount: number,
-  positive: number | undefined,
-): ClassModel {
+function withScores(predicted: Codes, scores: Scores | undefined, classCount: number, positive?: number): ClassModel {
   if (!scores) return { predicted };
   if (scores.form === 'classes') {
     const { probabilities } = scores;
@@ -107,23 +97,16 @@ function predictionOf(
 function settleDirection(found: ScoredModel, labels: ClassLabels, options: RoleOptions): ScoredModel {
   const { scores, labelled } = found;
   const { yes, named, classes } = labels;
-  if (scores?.form !== 'single' || labelled || yes === undefined || (scores.ofClass ?? yes) === yes) {
-    const isOpen =
-      scores?.form === 'single' && scores.ofClass === undefined && yes !== undefined && options.score === undefined;
-    return isOpen ? { ...found, scores: { ...scores, ofClass: yes } } : found;
-  }
-  if (scores.isNamed) return found;
-  if (named !== undefined) return { ...found, scores: { ...scores, ofClass: named } };
+  if (scores?.form !== 'single' || yes === undefined) return found;
+  const takenAs = (ofClass: number): ScoredModel => ({ ...found, scores: { ...scores, ofClass } });
+  if (scores.ofClass === undefined) return options.score === undefined ? takenAs(yes) : found;
+  if (labelled || scores.ofClass === yes || scores.isNamed) return found;
+  if (named !== undefined) return takenAs(named);
   const error = new UserError('scoreOfWhichClass', [scores.column.name, classes[1 - yes]], 'positive');
   throw error.offering([classes[1 - yes], classes[yes]]);
 }
 
-function noticesOn(
-  { scores }: ScoredModel,
-  labels: ClassLabels,
-  positive: number | undefined,
-  threshold: number | undefined,
-): Message[] {
+function noticesOn(labels: ClassLabels, scores?: Scores, positive?: number, threshold?: number): Message[] {
   const { classes, named, yes, mapping = [] } = labels;
 
   const source = scores?.form === 'classes' ? (scores.sources[positive ?? 0] ?? scores.sources[0]) : scores?.column;
@@ -159,7 +142,7 @@ export function readClasses(
     const taken = sourcesOf(found[0]?.scores);
     const pool = side.pool.filter((column) => !taken.includes(column));
     const labelled = codesOf(side.prediction);
-    const scores = findScores(side, labelled, { pool, rowCount, labels, truth, actual, hasRivals });
+    const scores = findScores({ ...side, pool, rowCount, keys: labels.keys, truth, hasRivals }, labelled, actual);
     found.push(settleDirection({ side, labelled, scores }, labels, options));
   }
   const [own] = found;
@@ -194,6 +177,6 @@ export function readClasses(
       ...sources.map((column) => [column, 'ownScore'] as const),
     ]),
     required: truth ? [truth, ...needed] : needed,
-    notices: noticesOn(own, labels, positive, threshold),
+    notices: noticesOn(labels, own.scores, positive, threshold),
   };
 }

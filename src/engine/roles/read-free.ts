@@ -1,21 +1,23 @@
 import { message, type PlainCode } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
 import { UserError } from '../../model/user-error';
+import type { Input } from '../table/input';
 import { labelCount, labelsOf, levelsOf } from '../table/labels';
 import { isProbability } from '../table/statistics';
-import { namesOf, type Column, type Table } from '../table/table';
+import { isNumber, namesOf, type Column, type Table } from '../table/table';
 import { indicatorOf } from './agreement';
 import { reasonsOf, type Assignment } from './assignment';
-import { hintsOf } from './column-names';
-import { isNamedOutput, namedOutputs } from './find-outputs';
+import { hasPlainName, hintsOf, isNamedOutput } from './column-names';
+import { namedOutputs } from './find-outputs';
 import { keyNamed } from './label-mismatch';
 import { optionalColumn } from './model-columns';
 
+const noModel = { truth: null, prediction: null, score: null };
+
 /** A file with no model under audit may still hold one; its plainly named columns are no features. */
 function modelReasons(table: Table, pool: readonly Column[], options: RoleOptions): [Column | undefined, PlainCode][] {
-  const isPlain = (column: Column): boolean => hintsOf(column).subject.length === 0;
-  const outputs = pool.filter((column) => isNamedOutput(column) && isPlain(column));
-  const truths = pool.filter((column) => isPlain(column) && hintsOf(column).truth >= (outputs.length > 0 ? 2 : 3));
+  const outputs = pool.filter((column) => isNamedOutput(column) && hasPlainName(column));
+  const truths = pool.filter((column) => hasPlainName(column) && hintsOf(column).truth >= (outputs.length > 0 ? 2 : 3));
   return [
     ...outputs.map((column): [Column, PlainCode] => [column, 'someOutput']),
     ...truths.map((column): [Column, PlainCode] => [column, 'theTruth']),
@@ -41,14 +43,7 @@ export function readOutcome(table: Table, pool: readonly Column[], outcome: Colu
   const { positive } = options;
   return {
     target: { kind: 'outcome', values: outcomeValues(outcome, positive) },
-    roles: {
-      task: 'outcome',
-      truth: null,
-      prediction: null,
-      score: null,
-      outcome: outcome.name,
-      ...(positive !== undefined && { positive }),
-    },
+    roles: { task: 'outcome', ...noModel, outcome: outcome.name, ...(positive !== undefined && { positive }) },
     reasons: reasonsOf([...modelReasons(table, pool, options), [outcome, 'theOutcome']]),
     required: [outcome],
     notices: [],
@@ -58,9 +53,9 @@ export function readOutcome(table: Table, pool: readonly Column[], outcome: Colu
 const isRank = (column: Column): boolean => /^(rank|ranking|position)$/.test(hintsOf(column).subject.join(' '));
 
 function rankingScore(pool: readonly Column[]): Column {
-  const numbers = pool.filter((column) => column.kind === 'number');
+  const numbers = pool.filter(isNumber);
   const named = namedOutputs(numbers).filter((column) => labelCount(column) > 2);
-  const plain = named.filter((column) => hintsOf(column).subject.length === 0);
+  const plain = named.filter(hasPlainName);
   const [only, other] =
     [plain.filter(isProbability), plain, numbers.filter(isRank), named].find((found) => found.length > 0) ?? [];
   if (only && !other) return only;
@@ -74,10 +69,9 @@ function orderOf(column: Column): Float64Array {
 }
 
 export function readRanking(
-  table: Table,
+  { table, baselineTable }: Input,
   pool: readonly Column[],
   options: RoleOptions,
-  baselineTable?: Table,
 ): Assignment {
   const score = optionalColumn(table, options.score ?? options.prediction) ?? rankingScore(pool);
   const baseline = baselineTable
@@ -86,13 +80,7 @@ export function readRanking(
   const model = orderOf(score);
   return {
     target: { kind: 'numbers', model, baseline: baseline && orderOf(baseline) },
-    roles: {
-      task: 'ranking',
-      truth: null,
-      prediction: null,
-      score: score.name,
-      ...(baseline && { baseline: baseline.name }),
-    },
+    roles: { task: 'ranking', ...noModel, score: score.name, ...(baseline && { baseline: baseline.name }) },
     reasons: reasonsOf([...modelReasons(table, pool, options), [baseline, 'baselineOutput'], [score, 'ownScore']]),
     required: baseline ? [score, baseline] : [score],
     notices: score.kind === 'number' && model === score.values ? [] : [message('readAsPlace', [score.name])],

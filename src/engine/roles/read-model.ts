@@ -7,16 +7,14 @@ import { cellsOf, hasAtMost, rangeOf, usedCodes } from '../table/statistics';
 import type { Column, Table } from '../table/table';
 import { areClassNumbers, fitOf } from './agreement';
 import { reasonsOf, type Assignment } from './assignment';
-import { hintsOf } from './column-names';
-import { isNamedOutput } from './find-outputs';
+import { hintsOf, isNamedOutput } from './column-names';
+import type { ModelSource } from './find-scores';
 import { idReason } from './identifiers';
 import { asOutput, findModelColumns, optionalColumn, type ModelColumns } from './model-columns';
-import { readClasses, type ModelSource } from './read-classes';
+import { constantReason } from './non-features';
+import { readClasses } from './read-classes';
 
-function isEmpty(column: Column): boolean {
-  if (column.kind === 'text') return false;
-  return column.kind === 'category' ? usedCodes(column).length === 0 : rangeOf(column).present === 0;
-}
+const isEmpty = (column: Column): boolean => constantReason(column) === 'empty';
 
 /** The first word in a column that is otherwise of numbers, which a reader has then had to keep as text. */
 function strayText(column: Column): string | undefined {
@@ -28,16 +26,11 @@ function strayText(column: Column): string | undefined {
 
 function isRegression(truth: Column | undefined, { prediction, score }: ModelSource, options: RoleOptions): boolean {
   if (options.task !== undefined) return options.task === 'regression';
-  const output = prediction ?? score;
   if (!truth) return prediction?.kind === 'number' && labelCount(prediction) > 12;
   const isAmount = (column?: Column): boolean => column?.kind === 'number' && !labelsOf(column);
-  if (
-    isAmount(truth) ||
-    [truth, output].some(
-      (column) => column && strayText(column) !== undefined && (isAmount(prediction) || truth.kind === 'number'),
-    )
-  )
-    return true;
+  if (isAmount(truth)) return true;
+  const hasStrayText = [truth, prediction ?? score].some((column) => column && strayText(column) !== undefined);
+  if (hasStrayText && (isAmount(prediction) || truth.kind === 'number')) return true;
   return truth.kind === 'number' && prediction?.kind === 'number' && !areClassNumbers(truth, prediction);
 }
 
@@ -94,15 +87,13 @@ function checkSameTruth(truth: Column | undefined, baselineTable: Table): void {
     throw new UserError('otherTruth', [truth.name], 'on');
 }
 
-export interface ModelRequest {
-  readonly options: RoleOptions;
-  readonly needsTruth: boolean;
-  /** The columns that may have a role. */
-  readonly pool: readonly Column[];
-}
-
 /** Truth, prediction, scores and task, and the baseline of a comparison. */
-export function readModel(input: Input, { options, needsTruth, pool }: ModelRequest): Assignment {
+export function readModel(
+  input: Input,
+  pool: readonly Column[],
+  options: RoleOptions,
+  needsTruth: boolean,
+): Assignment {
   const { table, baselineTable } = input;
   const inFile = baselineTable ? undefined : optionalColumn(table, options.baseline);
   if (inFile && [options.truth, options.prediction, options.score].includes(inFile.name))
@@ -120,7 +111,7 @@ export function readModel(input: Input, { options, needsTruth, pool }: ModelRequ
     const isLeft = (column: Column): boolean =>
       column !== output && column.kind !== 'text' && !isNamedOutput(column) && !idReason(column, table.rowCount);
     if (!ownPool.some(isLeft)) throw new UserError('noTruthOrFeatures', [output.name], 'join');
-    throw new UserError('noTruth', [output.name], 'truth').offering(columns.truthCandidates);
+    throw new UserError('noTruth', [output.name], 'truth').offering(columns.candidates);
   }
 
   const sides: ModelSource[] = [{ prediction: columns.prediction, score: columns.score, pool: ownPool }];
@@ -137,7 +128,9 @@ export function readModel(input: Input, { options, needsTruth, pool }: ModelRequ
     .filter(({ isScore, tag }) => !isScore || !labelTags.has(tag))
     .map(({ column }) => column.name);
   const baselineName = baselineTable && input.files.find(({ role }) => role === 'baseline')?.name;
-  const offer = message('otherModels', [otherModels], 'baseline');
+  const notices = [...assignment.notices];
+  if (truth && columns.isByValues) notices.unshift(message('truthByValues', [truth.name], 'truth'));
+  if (otherModels.length > 0 && !baseline) notices.push(message('otherModels', [otherModels], 'baseline'));
   return {
     ...assignment,
     roles: {
@@ -153,6 +146,6 @@ export function readModel(input: Input, { options, needsTruth, pool }: ModelRequ
       [columns.prediction, 'thePrediction'],
       [truth, 'theTruth'],
     ]),
-    notices: [...columns.notices, ...assignment.notices, ...(otherModels.length > 0 && !baseline ? [offer] : [])],
+    notices,
   };
 }

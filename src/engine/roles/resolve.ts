@@ -8,9 +8,8 @@ import { take, takeColumn, takeRows } from '../table/take-rows';
 import { parseWhere } from '../table/where';
 import type { Assignment } from './assignment';
 import { chooseFeatures } from './choose-features';
-import { hintsOf } from './column-names';
-import type { ClassModel, Dataset, Target } from './dataset';
-import { isNamedOutput } from './find-outputs';
+import { hasPlainName, hintsOf, isNamedOutput } from './column-names';
+import type { Dataset, Target } from './dataset';
 import { nonFeatures } from './non-features';
 import { readOutcome, readRanking } from './read-free';
 import { readModel } from './read-model';
@@ -21,47 +20,29 @@ import { findSplit } from './split';
 export type Purpose = 'audit' | 'selections' | 'ranking' | 'rules';
 
 function readTarget(input: Input, pool: readonly Column[], options: RoleOptions, purpose: Purpose): Assignment {
-  const { table, baselineTable } = input;
+  const { table } = input;
   if (options.outcome !== undefined) return readOutcome(table, pool, columnNamed(table, options.outcome), options);
-  if (options.task === 'ranking') return readRanking(table, pool, options, baselineTable);
-  const request = { options, pool, needsTruth: purpose === 'audit' };
-  if (purpose !== 'ranking') return readModel(input, request);
+  if (options.task === 'ranking') return readRanking(input, pool, options);
+  if (purpose !== 'ranking') return readModel(input, pool, options, purpose === 'audit');
   // A classifier's score can rank, and then its other metrics stay at hand; but any score will do.
   try {
-    const assignment = readModel(input, request);
+    const assignment = readModel(input, pool, options, false);
     if (assignment.target.kind === 'classes' && assignment.target.model.score) return assignment;
     const { truth, prediction } = assignment.roles;
     if (assignment.target.kind === 'numbers')
-      return readRanking(
-        table,
-        pool,
-        { ...options, truth: truth ?? undefined, prediction: prediction ?? undefined },
-        baselineTable,
-      );
+      return readRanking(input, pool, { ...options, truth: truth ?? undefined, prediction: prediction ?? undefined });
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
   }
-  return readRanking(table, pool, options, baselineTable);
+  return readRanking(input, pool, options);
 }
 
-function takeTarget(target: Target, rows: Uint32Array): Target {
-  const some = <Values extends Codes | Float64Array>(values?: Values): Values | undefined =>
-    values && take(values, rows);
-  if (target.kind === 'outcome') return { ...target, values: take(target.values, rows) };
-  if (target.kind === 'numbers')
-    return { ...target, truth: some(target.truth), model: take(target.model, rows), baseline: some(target.baseline) };
-  const takeModel = ({ predicted, score, probabilities, confidence }: ClassModel): ClassModel => ({
-    predicted: take(predicted, rows),
-    score: some(score),
-    probabilities: probabilities?.map((values) => take(values, rows)),
-    confidence: some(confidence),
-  });
-  return {
-    ...target,
-    truth: some(target.truth),
-    model: takeModel(target.model),
-    baseline: target.baseline && takeModel(target.baseline),
-  };
+/** Every typed array in a target, however deep, has an entry for each row. */
+function takeArrays(part: unknown, rows: Uint32Array): unknown {
+  if (ArrayBuffer.isView(part)) return take(part as Codes | Float64Array, rows);
+  if (Array.isArray(part)) return part.map((each) => takeArrays(each, rows));
+  if (!part || typeof part !== 'object') return part;
+  return Object.fromEntries(Object.entries(part).map(([key, each]) => [key, takeArrays(each, rows)]));
 }
 
 function narrow(dataset: Dataset, fileRows: Uint32Array): Dataset {
@@ -72,7 +53,7 @@ function narrow(dataset: Dataset, fileRows: Uint32Array): Dataset {
   );
   const wereTest = dataset.testRows;
   const testRows = wereTest && RowSet.where(fileRows.length, (row) => wereTest.has(fileRows[row]));
-  return { ...dataset, table, fileRows, features, target: takeTarget(dataset.target, fileRows), testRows };
+  return { ...dataset, table, fileRows, features, target: takeArrays(dataset.target, fileRows) as Target, testRows };
 }
 
 /** Works out each column's role on the whole file, and then keeps the rows that are to be used. */
@@ -83,28 +64,19 @@ export function resolveDataset(input: Input, options: RoleOptions, purpose: Purp
   const unfit = nonFeatures(table, input.joinKey);
   const given = [options.truth, options.prediction, options.score, options.baseline, options.outcome];
   const ignored = new Set(options.ignore);
-  const split = findSplit(
-    table,
-    table.columns.filter(({ name }) => !given.includes(name) && !ignored.has(name)),
-    options.split,
-  );
+  const open = table.columns.filter(({ name }) => !given.includes(name) && !ignored.has(name));
+  const split = findSplit(table, open, options.split);
   // A constant or unrepeated column can still be the model's, if its name says so.
   const mayHaveRole = (column: Column): boolean => {
-    const { truth, subject } = hintsOf(column);
-    const isNamed = truth >= 2 || isNamedOutput(column);
+    const isNamed = hintsOf(column).truth >= 2 || isNamedOutput(column);
     if (column === split?.column || column.name === input.joinKey) return false;
-    return ignored.has(column.name) ? isNamed && subject.length === 0 : isNamed || !unfit.has(column);
+    return ignored.has(column.name) ? isNamed && hasPlainName(column) : isNamed || !unfit.has(column);
   };
   const assignment = readTarget(input, table.columns.filter(mayHaveRole), options, purpose);
 
   const setAside = new Map([...unfit, ...(split ? [[split.column, 'theSplit'] as const] : []), ...assignment.reasons]);
   const choice = chooseFeatures(table, setAside, assignment.target, options);
-  const selection = selectRows(input, {
-    cohort,
-    required: assignment.required,
-    split,
-    rows: purpose === 'rules' ? 'both' : options.rows,
-  });
+  const selection = selectRows(input, cohort, assignment.required, split, purpose === 'rules' ? 'both' : options.rows);
   const { truth, prediction, score, outcome } = assignment.roles;
   const excluded = choice.roles.excluded.filter(({ column }) => ![truth, prediction, score, outcome].includes(column));
   const [weights, leaks] = (['weight', 'leak'] as const).map((code) =>

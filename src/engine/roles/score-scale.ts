@@ -1,7 +1,7 @@
 import { message } from '../../model/message';
 import { defaultThreshold } from '../../model/options/table';
 import { UserError } from '../../model/user-error';
-import { finiteRange, rangeOf, sortedValues } from '../table/statistics';
+import { finiteRange, isWithinUnit, rangeOf, sortedValues } from '../table/statistics';
 import type { Codes, NumberColumn } from '../table/table';
 import { isLogit } from './class-columns';
 import { hintsOf } from './column-names';
@@ -18,24 +18,17 @@ const percentWord = /^(prob|pct|percent|confidence|likelihood|chance)/;
 
 export function scaleOf(column: NumberColumn): ScoreScale {
   const { values } = column;
-  const { least, most } = rangeOf(column);
-  if (isLogit(column) && (least < 0 || most > 1))
+  if (isWithinUnit(column)) return { values, isProbability: true, threshold: defaultThreshold };
+  if (isLogit(column))
     return { values: values.map((logit) => 1 / (1 + Math.exp(-logit))), isProbability: true, threshold: 0 };
-  if (least >= 0 && most <= 1) return { values, isProbability: true, threshold: defaultThreshold };
-  const isPercent =
-    least >= 0 &&
-    most > 1.5 &&
-    most <= 100 &&
-    (column.name.includes('%') || hintsOf(column).words.some((word) => percentWord.test(word)));
-  if (isPercent)
+  const { least, most } = rangeOf(column);
+  const hasPercentName = column.name.includes('%') || hintsOf(column).words.some((word) => percentWord.test(word));
+  if (hasPercentName && least >= 0 && most > 1.5 && most <= 100)
     return { values: values.map((percent) => percent / 100), isProbability: true, threshold: 100 * defaultThreshold };
   // A linear model of a 0/1 truth overshoots a little; a margin lies on both sides of zero.
   const overshoots = least >= -0.5 && most <= 1.5 && most > defaultThreshold;
-  return {
-    values,
-    isProbability: false,
-    threshold: overshoots ? defaultThreshold : least < 0 && most > 0 ? 0 : undefined,
-  };
+  if (overshoots) return { values, isProbability: false, threshold: defaultThreshold };
+  return { values, isProbability: false, threshold: least < 0 && most > 0 ? 0 : undefined };
 }
 
 /** The best guess selects as many rows as truly have the class. */
@@ -45,11 +38,7 @@ export function thresholdDoubt(column: NumberColumn, actual: Codes | undefined, 
   const share = actual ? actual.filter((code) => code === ofClass).length / actual.length : 0.5;
   const matching = sorted[Math.min(sorted.length - 1, Math.floor(sorted.length * (1 - share)))];
   const [first, second] = [matching, (least + most) / 2].map((value) => String(Number(value.toPrecision(4))));
-  const candidates = [
-    { value: first, detail: message('matchingThreshold') },
-    { value: second, detail: message('middleThreshold') },
-  ];
-  return new UserError('whichThreshold', [column.name, least, most], 'threshold').offering(
-    candidates.slice(0, first === second ? 1 : 2),
-  );
+  const answers = [{ value: first, detail: message('matchingThreshold') }];
+  if (second !== first) answers.push({ value: second, detail: message('middleThreshold') });
+  return new UserError('whichThreshold', [column.name, least, most], 'threshold').offering(answers);
 }

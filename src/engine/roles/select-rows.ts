@@ -3,11 +3,13 @@ import { message, type Message } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
 import type { PartSize, Roles } from '../../model/roles';
 import { UserError } from '../../model/user-error';
+import { anyAsCategory } from '../table/as-category';
 import type { Input } from '../table/input';
 import { matchRows, rowsMeeting } from '../table/match-rows';
 import { RowSet } from '../table/row-set';
-import { levelCounts, rangeOf, spellingsOf, usedCodes } from '../table/statistics';
-import { namesOf, type Column } from '../table/table';
+import { levelCounts, rangeOf } from '../table/statistics';
+import { isNumeric, missingCode, namesOf, type Column } from '../table/table';
+import { presentCondition } from '../table/where-values';
 import type { Split } from './split';
 
 export interface Selection {
@@ -19,13 +21,8 @@ export interface Selection {
   readonly notices: readonly Message[];
 }
 
-export interface RowRequest {
-  readonly cohort: readonly Condition[];
-  readonly required: readonly Column[];
-  readonly split?: Split;
-  /** Rules use the training and the test rows. */
-  readonly rows: RoleOptions['rows'] | 'both';
-}
+/** Rules use both the training and the test rows. */
+type WantedRows = RoleOptions['rows'] | 'both';
 
 /** Rows of one part of a split. One that came from a file of its own has no condition. */
 interface PartRows {
@@ -35,16 +32,14 @@ interface PartRows {
 
 /** The condition that a cell holds a usable value, where some do not. */
 function presenceOf(column: Column, rowCount: number): Condition | undefined {
-  if (column.kind === 'text') {
-    const texts = new Set(Array.from({ length: rowCount }, (_, row) => column.textAt(row)));
-    return texts.delete(null) ? { column: column.name, in: ([...texts] as string[]).sort() } : undefined;
+  if (!isNumeric(column)) {
+    const category = anyAsCategory(column, rowCount);
+    return levelCounts(category)[missingCode] > 0 ? presentCondition(category, rowCount) : undefined;
   }
-  if (column.kind === 'category')
-    return levelCounts(column)[0] > 0 ? { column: column.name, in: spellingsOf(column, usedCodes(column)) } : undefined;
   const { present, least, most } = rangeOf(column);
   if (least === -Infinity || most === Infinity)
     return { column: column.name, gt: -Number.MAX_VALUE, le: Number.MAX_VALUE, label: `${column.name} is finite` };
-  return present < rowCount ? { column: column.name } : undefined;
+  return present < rowCount ? presentCondition(column, rowCount) : undefined;
 }
 
 function splitParts({ table, firstTestRow }: Input, split?: Split): { train?: PartRows; heldOut: PartRows[] } {
@@ -63,16 +58,14 @@ function splitParts({ table, firstTestRow }: Input, split?: Split): { train?: Pa
 function union(train: PartRows, test: PartRows): PartRows {
   const rows = train.rows.or(test.rows);
   const values = [train, test].flatMap(({ condition }) => (condition && 'in' in condition ? condition.in : []));
-  const leavesRows = rows.size < rows.rowCount;
-  return {
-    rows,
-    condition: train.condition && leavesRows ? { column: train.condition.column, in: values } : undefined,
-  };
+  if (!train.condition || rows.size === rows.rowCount) return { rows };
+  return { rows, condition: { column: train.condition.column, in: values } };
 }
 
 function chooseParts(
   input: Input,
-  { split, rows }: RowRequest,
+  split: Split | undefined,
+  rows: WantedRows,
   usable: RowSet,
 ): { part?: PartRows; test?: PartRows; audited: 'test' | 'train' | 'all'; notice?: Message } {
   const parts = splitParts(input, split);
@@ -92,12 +85,17 @@ function chooseParts(
 }
 
 /** The cohort, the part of the split, and of those the rows that have a truth and a prediction. */
-export function selectRows(input: Input, request: RowRequest): Selection {
+export function selectRows(
+  input: Input,
+  cohort: readonly Condition[],
+  required: readonly Column[],
+  split: Split | undefined,
+  wanted: WantedRows,
+): Selection {
   const { table } = input;
-  const { cohort, split } = request;
   const inCohort = matchRows(table, cohort);
   if (inCohort.size === 0) throw new UserError('emptyCohort', [cohort], 'where');
-  const lacking = [...new Set(request.required)].flatMap((column) => {
+  const lacking = [...new Set(required)].flatMap((column) => {
     const condition = presenceOf(column, table.rowCount);
     return condition ? [{ name: column.name, column, condition }] : [];
   });
@@ -105,7 +103,7 @@ export function selectRows(input: Input, request: RowRequest): Selection {
     (rows, { column, condition }) => rows.and(rowsMeeting(column, condition, table.rowCount)),
     inCohort,
   );
-  const { part, test, audited, notice } = chooseParts(input, request, usable);
+  const { part, test, audited, notice } = chooseParts(input, split, wanted, usable);
   const rows = usable.and(part?.rows ?? usable);
   if (rows.size === 0) throw new UserError('everyRowLacks', [namesOf(lacking)]);
   const skippedRows = inCohort.countShared(part?.rows ?? inCohort) - rows.size;

@@ -5,34 +5,25 @@ import { byName } from '../table/order';
 import { isProbability, rangeOf } from '../table/statistics';
 import { namesOf, type Column } from '../table/table';
 import { fitOf } from './agreement';
-import { hintsOf } from './column-names';
-import { isNamedOutput, namedOutputs } from './find-outputs';
+import { hintsOf, isNamedOutput } from './column-names';
+import { namedOutputs } from './find-outputs';
 
 /** Columns whose values follow the truth, for a file whose names do not tell. */
-function mirrorsOf(
-  truth: Column,
-  pool: readonly Column[],
-): { column: Column; agreement: number; isDistinctive: boolean }[] {
+function mirrorsOf(truth: Column, pool: readonly Column[]): { column: Column; agreement: number; isScore: boolean }[] {
   return pool
     .filter((column) => column !== truth && column.kind !== 'date' && column.kind !== 'text')
     .map((column) => {
       const fit = fitOf(truth, column);
-      const agreement = fit?.as === 'score' && !isProbability(column) ? 0 : (fit?.agreement ?? 0);
-      return {
-        column,
-        agreement,
-        isDistinctive: fit?.as !== 'score' && !labelsOf(truth)?.isYesNo && !hintsOf(column).isDecoy,
-      };
+      const isScore = fit?.as === 'score';
+      return { column, isScore, agreement: isScore && !isProbability(column) ? 0 : (fit?.agreement ?? 0) };
     })
     .sort((a, b) => b.agreement - a.agreement || byName(a.column, b.column));
 }
 
 export function noPrediction(pool: readonly Column[], truth?: Column): UserError {
   const others = truth ? mirrorsOf(truth, pool).map(({ column }) => column) : pool.toReversed();
-  const likeliest = [
-    ...new Set([...namedOutputs(pool).filter((column) => !truth || isNamedOutput(column)), ...others]),
-  ];
-  return new UserError('noPrediction', [], 'prediction').offering(namesOf(likeliest));
+  const named = namedOutputs(pool).filter((column) => !truth || isNamedOutput(column));
+  return new UserError('noPrediction', [], 'prediction').offering(namesOf([...new Set([...named, ...others])]));
 }
 
 /** PyCaret 2 calls its prediction `Label`; `Score` is then the confidence in it, and numbers have more digits. */
@@ -61,13 +52,15 @@ export function joinedNamesakes(
   return pairs.length === 1 ? pairs[0] : undefined;
 }
 
-/** The one column that follows the truth, under a name that says nothing. */
-export function mirrorAsPrediction(truth: Column, pool: readonly Column[]): Column | undefined {
-  // Only a file of predictions calls a column `y_true`; a budget has its `actual` too.
+/** The one column that follows the truth, under a name that says nothing. Without one, the user is asked. */
+export function mirrorAsPrediction(truth: Column, pool: readonly Column[]): Column {
   const [mirror, next] = hintsOf(truth).truth === 3 ? mirrorsOf(truth, pool) : [];
-  const isPredictionsFile =
-    mirror && (!/^actual/i.test(truth.name) || hintsOf(mirror.column).words.includes('expected'));
-  if (isPredictionsFile && mirror.isDistinctive && mirror.agreement >= 0.5 && !(next?.agreement > mirror.agreement / 2))
-    return mirror.column;
-  return undefined;
+  if (!mirror) throw noPrediction(pool, truth);
+  const { words, isDecoy } = hintsOf(mirror.column);
+  // Only a file of predictions calls a column `y_true`; a budget has its `actual` too.
+  const isPredictionsFile = !/^actual/i.test(truth.name) || words.includes('expected');
+  const isDistinctive = !mirror.isScore && !labelsOf(truth)?.isYesNo && !isDecoy;
+  const standsOut = mirror.agreement >= 0.5 && !(next?.agreement > mirror.agreement / 2);
+  if (isPredictionsFile && isDistinctive && standsOut) return mirror.column;
+  throw noPrediction(pool, truth);
 }

@@ -1,5 +1,5 @@
 import { formatDate } from '../../model/notation';
-import { levelCounts, perColumn, rangeOfValues } from './statistics';
+import { ascendingDistinct, levelCounts, perColumn, rangeOfValues } from './statistics';
 import {
   allocateCodes,
   missingCode,
@@ -44,9 +44,7 @@ const codeSmallNumbers = perColumn((column: NumberColumn): (Coded & { counts: Ui
 export const holdsSmallNumbers = (column: NumberColumn): boolean => codeSmallNumbers(column) !== undefined;
 
 function codeByHash(values: Float64Array): Coded {
-  const seen = new Set(values);
-  seen.delete(NaN);
-  const distinct = [...Float64Array.from(seen).sort()];
+  const distinct = ascendingDistinct(values);
   const codeOf = new Map(distinct.map((value, index) => [value, index + 1]));
   const codes = allocateCodes(values.length, distinct.length + 1);
   for (let row = 0; row < values.length; row++) codes[row] = codeOf.get(values[row]) ?? missingCode;

@@ -63,7 +63,3 @@ export function boundsOfBin(cuts: readonly number[], bin: number): Bounds {
 export function countInBins(values: Float64Array, edges: readonly number[]): number[] {
   return [...countCodes(binValues(values, edges.slice(1, -1)).codes, edges.length).subarray(1)];
 }
-
-export function ascendingDistinct(values: readonly number[]): number[] {
-  return [...new Set(values)].sort((left, right) => left - right);
-}

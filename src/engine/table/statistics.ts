@@ -77,6 +77,8 @@ export function hasAtMost(values: Float64Array, limit: number): boolean {
   return seen.size <= limit;
 }
 
+export const isWithinUnit = (column: NumberColumn): boolean => rangeOf(column).least >= 0 && rangeOf(column).most <= 1;
+
 /** What numbers are stored as 32-bit floats may be off by. */
 const slack = 1e-6;
 
@@ -122,6 +124,11 @@ export const rowsForShare = (share: number, count: number): number =>
 export function sortedValues(values: Float64Array, limit = Infinity): Float64Array {
   const sorted = (values.length > limit ? take(values, sampleRows(values.length, limit)) : values.slice()).sort();
   return sorted.subarray(0, countUpTo(sorted, Infinity));
+}
+
+/** Missing is no value. */
+export function ascendingDistinct(values: Iterable<number>): number[] {
+  return [...sortedValues(Float64Array.from(new Set(values)))];
 }
 
 export interface Association {

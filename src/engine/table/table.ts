@@ -78,3 +78,6 @@ export const namesOf = (named: readonly { name: string }[]): string[] => named.m
 export function isNumeric(column: Column): column is NumberColumn {
   return column.kind === 'number' || column.kind === 'date';
 }
+
+/** Numeric, and no date. */
+export const isNumber = (column: Column): column is NumberColumn => column.kind === 'number';
