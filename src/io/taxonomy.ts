@@ -5,7 +5,7 @@ import { Readable } from 'node:stream';
 import { text as wholeText } from 'node:stream/consumers';
 import AutoDetectDecoderStream from 'autodetect-decoder-stream';
 import type { Node } from 'jsonc-parser';
-import type { Taxonomy } from '../engine/features/category-axis';
+import type { Taxonomy } from '../engine/table/input';
 import { cellText, type Table } from '../engine/table/table';
 import type { InputFile } from '../model/input';
 import type { ReportProgress } from '../model/progress';

@@ -5,7 +5,8 @@ import { roundestBetween } from '../table/round-bounds';
 import { ascendingDistinct } from '../table/statistics';
 import type { Codes, NumberColumn } from '../table/table';
 import { take, takeColumn } from '../table/take-rows';
-import type { CategoryAxis } from './category-axis';
+import type { Levels } from '../table/value-structure';
+import type { LevelSource } from './level-conditions';
 
 export interface NumberAxis {
   readonly kind: 'number';
@@ -16,6 +17,17 @@ export interface NumberAxis {
   readonly bounds: 'cuts' | 'observed' | 'round';
   /** It offers only the paper's conditions. */
   readonly published?: boolean;
+}
+
+/** A category column, or one part of a date, with the levels that are known without looking at the outcome. */
+export interface CategoryAxis extends LevelSource, Levels {
+  readonly kind: 'category';
+  /** A subgroup has at most one condition from the axes of one family. It is also the hierarchy's name. */
+  readonly family: string;
+  /** It offers only the paper's conditions: no missing values and no learned sets. */
+  readonly published?: boolean;
+  /** In a dependency: the next coarser feature and, by code, the code there that most of its rows have. */
+  readonly parent?: { readonly feature: string; readonly codeOf: Uint32Array };
 }
 
 /** A feature as small integer codes, which is all that trees and searches look at. */

@@ -3,7 +3,7 @@ import { datePartColumn, dayLength } from '../table/date-parts';
 import { nest } from '../table/nest';
 import { ascendingDistinct, usedCodes } from '../table/statistics';
 import type { NumberColumn } from '../table/table';
-import type { CategoryAxis } from './category-axis';
+import type { CategoryAxis } from './axis';
 
 interface Cycle {
   /** Over a shorter span the part only restates the date's ranges. */

@@ -1,10 +1,9 @@
 import type { Term } from '../../model/condition';
 import { rangeCondition, rangeLabel, type Bounds } from '../table/range-conditions';
 import { RowSet } from '../table/row-set';
-import { levelCounts, perColumn, usedCodes } from '../table/statistics';
+import { perColumn } from '../table/statistics';
 import { missingCode } from '../table/table';
-import { codeCountOf, codesOf, cutAfter, type NumberAxis } from './axis';
-import type { CategoryAxis } from './category-axis';
+import { codeCountOf, codesOf, cutAfter, type CategoryAxis, type NumberAxis } from './axis';
 import { levelTerm } from './level-conditions';
 
 /** The codes `from` to `to`, both included. Missing values are `missingCode` to `missingCode`. */
@@ -54,24 +53,8 @@ function onlyValueOf({ axis, from, to }: RangeClause): number | undefined {
   return lows[from] === highs[to] && axis.bounds === 'round' ? lows[from] : undefined;
 }
 
-/** The values that an unnamed set leaves out, where they are far fewer than its own and none is missing. */
-function exceptionsOf({ axis: { feature, part }, codes, label }: LevelsClause): string[] | undefined {
-  if (label !== undefined || part || feature.oneHot || codes.length < 2) return undefined;
-
-  const members = new Set(codes);
-  const others = usedCodes(feature).filter((code) => !members.has(code));
-  const isShorter = others.length > 0 && others.length <= codes.length / 2 && levelCounts(feature)[missingCode] === 0;
-  return isShorter ? others.map((code) => feature.levels[code]).sort() : undefined;
-}
-
 export function termOf(clause: Clause): Term {
-  if (!isRangeClause(clause)) {
-    const except = exceptionsOf(clause);
-    return levelTerm(clause.axis, clause.codes, clause.label).map((condition) => ({
-      ...condition,
-      ...(except && { except }),
-    }));
-  }
+  if (!isRangeClause(clause)) return levelTerm(clause.axis, clause.codes, clause.label);
   if (clause.from === missingCode) return [{ column: clause.axis.feature.name, missing: true }];
   return [rangeCondition(clause.axis.feature, boundsOf(clause), onlyValueOf(clause))];
 }

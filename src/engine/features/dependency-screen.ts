@@ -6,6 +6,7 @@ import { take } from '../table/take-rows';
 
 /** A column on a sample of the rows, laid out so that a pair of columns is refuted in a few dozen steps. */
 export interface Probe {
+  readonly feature: CategoryFeature;
   readonly codes: Uint32Array;
   /** For each sampled row: an earlier one with the same value, or -1. */
   readonly twins: Int32Array;
@@ -42,7 +43,7 @@ export function probeOf(feature: CategoryFeature, rows: Uint32Array): Probe {
     lastRowOf[code] = row;
     if (code !== commonest) telling[count++] = row;
   }
-  return { codes, twins, telling: telling.subarray(0, count) };
+  return { feature, codes, twins, telling: telling.subarray(0, count) };
 }
 
 /** False only where the sample leaves no real doubt. */

@@ -1,6 +1,7 @@
 import type { DatePart, Term } from '../../model/condition';
 import { describeValues } from '../../model/notation';
 import type { CategoryFeature } from '../roles/dataset';
+import { levelCounts, spellingsOf, usedCodes } from '../table/statistics';
 import { missingCode } from '../table/table';
 
 export interface LevelSource {
@@ -9,13 +10,10 @@ export interface LevelSource {
 }
 
 /** Whether conditions joined by "and" can select these codes. A one-hot level with no column of its own limits that. */
-export function canName({ feature }: LevelSource, codes: readonly number[]): boolean {
+export function canName({ feature: { oneHot = [] } }: LevelSource, codes: readonly number[]): boolean {
   if (codes.length === 1) return true;
   if (codes.includes(missingCode)) return false;
-  return (
-    feature.oneHot?.every((source, code) => source !== undefined || code === missingCode || codes.includes(code)) ??
-    true
-  );
+  return oneHot.every((source, code) => source !== undefined || code === missingCode || codes.includes(code));
 }
 
 function oneHotTerm(feature: CategoryFeature, codes: readonly number[]): Term {
@@ -24,18 +22,26 @@ function oneHotTerm(feature: CategoryFeature, codes: readonly number[]): Term {
   const conditions = own
     ? [own.on]
     : sources.flatMap((source, code) => (source && !codes.includes(code) ? [source.off] : []));
-  const label = describeValues(
-    feature.name,
-    codes.map((code) => feature.levels[code]),
-  );
+  const levels = codes.map((code) => feature.levels[code]);
+  const label = describeValues(feature.name, levels);
   return conditions.map((condition) => ({ ...condition, of: feature.name, label }));
+}
+
+/** The values that a set leaves out, where they are far fewer than its own and none is missing. */
+function exceptionsOf(feature: CategoryFeature, codes: readonly number[]): string[] | undefined {
+  if (codes.length < 2) return undefined;
+  const members = new Set(codes);
+  const others = usedCodes(feature).filter((code) => !members.has(code));
+  const isShorter = others.length > 0 && others.length <= codes.length / 2 && levelCounts(feature)[missingCode] === 0;
+  return isShorter ? others.map((code) => feature.levels[code]).sort() : undefined;
 }
 
 /** The conditions, in the file's own columns and spellings, that select exactly the rows with these codes. */
 export function levelTerm({ feature, part }: LevelSource, codes: readonly number[], label?: string): Term {
   if (feature.oneHot) return oneHotTerm(feature, codes);
-  if (codes[0] === missingCode) return [{ column: feature.name, missing: true }];
-  const spellings = codes.flatMap((code) => feature.spellings?.get(code) ?? feature.levels[code]);
-  if (!part) spellings.sort();
-  return [{ column: feature.name, ...(part && { part }), in: spellings, ...(label !== undefined && { label }) }];
+  const column = feature.name;
+  if (codes[0] === missingCode) return [{ column, missing: true }];
+  const values = part ? { part, in: codes.map((code) => feature.levels[code]) } : { in: spellingsOf(feature, codes) };
+  const except = label === undefined && !part ? exceptionsOf(feature, codes) : undefined;
+  return [{ column, ...values, ...(label !== undefined && { label }), ...(except && { except }) }];
 }

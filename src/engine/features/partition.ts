@@ -3,8 +3,7 @@ import type { Dataset, Feature } from '../roles/dataset';
 import { binValues, boundsOfBin } from '../table/bins';
 import { levelCounts } from '../table/statistics';
 import { columnNamed, missingCode, type NumberColumn } from '../table/table';
-import type { NumberAxis } from './axis';
-import type { CategoryAxis } from './category-axis';
+import type { CategoryAxis, NumberAxis } from './axis';
 import type { Clause, LevelsClause, RangeClause } from './clause';
 import { canName, type LevelSource } from './level-conditions';
 

@@ -16,3 +16,6 @@ export interface Input {
   /** The columns of the baseline's file, row for row with `table`. */
   readonly baselineTable?: Table;
 }
+
+/** By column: each child's parent. */
+export type Taxonomy = ReadonlyMap<string, ReadonlyMap<string, string>>;

@@ -1,8 +1,8 @@
-import { categoryAxes } from '../../../src/engine/features/category-axes';
+import { categoryAxes } from '../../../src/engine/features/axes';
 import { tableOf } from '../../support/tables';
 
-export const axesOf = (cellsByName, settings = {}) =>
-  categoryAxes(tableOf(cellsByName).columns, { published: false, ...settings }).axes;
+export const axesOf = (cellsByName, { published = false } = {}) =>
+  categoryAxes(tableOf(cellsByName).columns, new Map(), published);
 
 /** An axis's groups on one line: "label(child groups, then own values)". */
 export function outline({ groups, feature, part }) {

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { categoryAxes } from '../../../src/engine/features/category-axes';
+import { categoryAxes } from '../../../src/engine/features/axes';
+import { placeTaxonomy } from '../../../src/engine/features/user-taxonomy';
 import { readTaxonomy } from '../../../src/io/taxonomy';
 import { describeWithReferenceData, referencePath } from '../../support/reference-data';
 import { tableOf } from '../../support/tables';
@@ -32,10 +33,12 @@ describe('taxonomies', () => {
   before(() => (folder = mkdtempSync(join(tmpdir(), 'taxonomy-'))));
   after(() => rmSync(folder, { recursive: true }));
 
-  async function apply(name, content, cells = cities, settings = {}) {
+  async function apply(name, content, cells = cities, { fileColumns = [] } = {}) {
     writeFileSync(join(folder, name), content);
     const { taxonomy } = await readTaxonomy(join(folder, name), () => {});
-    const { axes, notices } = categoryAxes(tableOf(cells).columns, { taxonomy, published: true, ...settings });
+    const { columns } = tableOf(cells);
+    const { taxonomies, notices } = placeTaxonomy(taxonomy, columns, fileColumns);
+    const axes = categoryAxes(columns, taxonomies, true);
     return { tree: outline(axes[0]), origin: axes[0].origin, notices };
   }
 
@@ -128,7 +131,8 @@ describeWithReferenceData('the census taxonomies', () => {
     const { taxonomy } = await readTaxonomy(referencePath('field/census-taxonomies.json'), () => {});
     const inner = new Set(taxonomy.get('POBP').values());
     const POBP = [...taxonomy.get('POBP').keys()].filter((name) => !inner.has(name));
-    const [axis] = categoryAxes(tableOf({ POBP }).columns, { taxonomy, published: true }).axes;
+    const { columns } = tableOf({ POBP });
+    const [axis] = categoryAxes(columns, placeTaxonomy(taxonomy, columns, []).taxonomies, true);
     assert.ok(
       axis.groups.find(({ label }) => label === 'Asia').children.some(({ label }) => label === 'Southern Asia'),
     );

@@ -1,5 +1,4 @@
-import { codeCountOf, type Axis, type NumberAxis } from '../../features/axis';
-import type { CategoryAxis } from '../../features/category-axis';
+import { codeCountOf, type Axis, type CategoryAxis, type NumberAxis } from '../../features/axis';
 import { boundCount, isRangeClause, type Clause, type LevelsClause } from '../../features/clause';
 import { canName } from '../../features/level-conditions';
 import type { LevelGroup } from '../../table/nest';

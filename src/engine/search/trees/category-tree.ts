@@ -1,4 +1,4 @@
-import type { CategoryAxis } from '../../features/category-axis';
+import type { CategoryAxis } from '../../features/axis';
 import { shortLabelOf, type LevelsClause } from '../../features/clause';
 import { canName } from '../../features/level-conditions';
 import type { LevelGroup } from '../../table/nest';

@@ -1,5 +1,4 @@
-import type { Axis } from '../../features/axis';
-import type { CategoryAxis } from '../../features/category-axis';
+import type { Axis, CategoryAxis } from '../../features/axis';
 import { bestLevelSet, type Objective } from './best-clause';
 import { histogramOf, tallyBetween, type SplitSample } from './histogram';
 
