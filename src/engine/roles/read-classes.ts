@@ -75,14 +75,15 @@ function predictionOf(
 ): { predicted: Codes; threshold?: number } {
   const isPair = labels.classes.length === 2 && positive !== undefined;
   if (labelled && (given === undefined || !isPair || !scores)) return { predicted: labelled };
-  if (scores && isPair) {
-    const { score = new Float64Array() } = withScores(labelled ?? new Uint8Array(), scores, 2, positive);
-    if (scores.form !== 'single')
-      return { predicted: cutAt(score, given ?? defaultThreshold, positive), threshold: given ?? defaultThreshold };
+  if (isPair && scores?.form === 'single') {
     const above = scores.ofClass ?? positive;
     const threshold = given ?? scaleOf(scores.column).threshold;
     if (threshold === undefined) throw thresholdDoubt(scores.column, actual, above);
     return { predicted: cutAt(scores.column.values, threshold, above), threshold };
+  }
+  if (isPair && scores) {
+    const { score = new Float64Array() } = withScores(labelled ?? new Uint8Array(), scores, 2, positive);
+    return { predicted: cutAt(score, given ?? defaultThreshold, positive), threshold: given ?? defaultThreshold };
   }
   if (scores?.form === 'classes') return { predicted: likeliestClass(scores.probabilities) };
 
