@@ -125,9 +125,8 @@ export function inTruthTerms(truth: Labels, output: Labels, options: RoleOptions
   const [plain, named] = output.isYesNo ? [output, truth] : [truth, output];
   const [yes, positive] = [yesOf(plain)?.key ?? '', keyNamed(named, options.positive)];
   // --positive may only have been meant for the metric, so the values must not speak against it.
-  const isBorneOut = output.isYesNo
-    ? pairing.get(yes) === positive
-    : positive !== undefined && pairing.get(positive) === yes;
+  const isBorneOut =
+    positive !== undefined && (output.isYesNo ? pairing.get(yes) === positive : pairing.get(positive) === yes);
   if (!isBorneOut) throw mismatch(truth, output, pairing, false);
   return rekey(output, ({ key }) => pairing.get(key) ?? key);
 }

@@ -88,6 +88,11 @@ describe('labels', () => {
     );
   });
 
+  it('asks where both predicted labels mean no', () => {
+    const file = { ...features, y_true: spelled(truth, ['ham', 'spam']), y_pred: spelled(predicted, ['no', 'false']) };
+    assert.equal(asked('labels', () => resolve(file, { positive: 'spam' }))[0], 'false=spam,no=ham');
+  });
+
   it("asks about an outlier detector's -1", () => {
     assert.equal(
       asked('labels', () => resolve({ ...features, y_true: truth, y_pred: spelled(predicted, [1, -1]) }))[0],
