@@ -4,7 +4,7 @@ const frontEndParts = ['src/worker/client', 'src/project', 'src/report', 'src/co
 const mayImport = {
   'src/model': [],
   'src/engine': ['src/model'],
-  'src/io': ['src/engine/table', 'src/engine/features/category-axis', 'src/model'],
+  'src/io': ['src/engine/table', 'src/model'],
   'src/worker': ['src/io', 'src/engine', 'src/model'],
   'src/present': ['src/model'],
   'src/code-scan': ['src/model'],

@@ -4,7 +4,7 @@ import { basename, extname } from 'node:path';
 import { text as wholeText } from 'node:stream/consumers';
 import AutoDetectDecoderStream from 'autodetect-decoder-stream';
 import type { Node } from 'jsonc-parser';
-import type { Taxonomy } from '../engine/features/category-axis';
+import type { Taxonomy } from '../engine/table/input';
 import { cellText, type Table } from '../engine/table/table';
 import type { ReportProgress } from '../model/engine-api';
 import type { InputFile } from '../model/input';

@@ -1,10 +1,10 @@
-import { labelsOf } from '../table/labels';
+import { labelCount } from '../table/labels';
 import { byName } from '../table/order';
 import { cellsOf, sampleRows } from '../table/statistics';
 import type { Column } from '../table/table';
 import { takeColumn } from '../table/take-rows';
 import { decode } from './agreement';
-import { hintsOf } from './column-names';
+import { hintsOf, isNamedOutput } from './column-names';
 
 const sampleSize = 2000;
 const mostExplainers = 12;
@@ -54,12 +54,10 @@ export function actsAsInput(candidate: Column, output: Column, pool: readonly Co
   const whole = asNumbers(takeColumn(output, rows));
   const own = whole && asNumbers(takeColumn(candidate, rows), whole);
   if (!whole || !own) return false;
-  const mayBeFeature = (column: Column): boolean => {
-    const { isDerived, score, prediction } = hintsOf(column);
-    return column !== candidate && column !== output && !isDerived && score < 2 && prediction < 2;
-  };
   const explainers = pool
-    .filter(mayBeFeature)
+    .filter(
+      (column) => column !== candidate && column !== output && !hintsOf(column).isDerived && !isNamedOutput(column),
+    )
     .sort(byName)
     .map((column) => asNumbers(takeColumn(column, rows), whole))
     .filter((values) => values !== undefined)
@@ -73,6 +71,6 @@ export function actsAsInput(candidate: Column, output: Column, pool: readonly Co
   const unexplained = without(left[0], left[1]);
   const likenessLeft = 1 - dot(unexplained, unexplained) / dot(left[0], left[0]);
   // Any yes/no feature could pass for a truth, while few amounts are on the prediction's scale.
-  const mayKeep = hintsOf(candidate).truth === 0 && labelsOf(candidate)?.count === 2 ? 0.8 : 1;
+  const mayKeep = hintsOf(candidate).truth === 0 && labelCount(candidate) === 2 ? 0.8 : 1;
   return likenessLeft > mayKeep * likeness && dot(unexplained, unexplained) < 0.9 * (1 - likeness);
 }

@@ -1,7 +1,6 @@
 import type { ReportProgress } from '../../model/engine-api';
 import type { AuditOptions } from '../../model/options/table';
-import type { Axis } from '../features/axis';
-import type { CategoryAxis } from '../features/category-axis';
+import type { Axis, CategoryAxis } from '../features/axis';
 import { isRangeClause } from '../features/clause';
 import { objectiveOf, scanOf } from './scan';
 import { treeSettingsOf, type Study } from './study';
