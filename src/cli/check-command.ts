@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import type { EngineApi } from '../model/engine-api';
 import { settingsFileName, type Check, type FileCheck } from '../model/project';
 import { toFailure, UserError } from '../model/user-error';
 import { describeCheck } from '../present/gate-blocks';
@@ -17,7 +18,6 @@ import {
 } from '../project/settings-file';
 import { checkFormats } from '../report/formats';
 import { renderCheck } from '../report/render';
-import type { Engine, Runtime } from './engine';
 import { exitCodes, openDestination, sarifLocations, tellTime, type OutputFlags } from './output';
 import { tell } from './terminal';
 
@@ -29,7 +29,7 @@ async function openProject(place = '.'): Promise<SettingsDocument> {
   return readDocument(root);
 }
 
-async function checkFile(engine: Engine, document: SettingsDocument, key: string): Promise<FileCheck | undefined> {
+async function checkFile(engine: EngineApi, document: SettingsDocument, key: string): Promise<FileCheck | undefined> {
   const file = fileOfKey(document, key);
   try {
     await keyOfFile(document, file);
@@ -55,11 +55,7 @@ async function checkFile(engine: Engine, document: SettingsDocument, key: string
   }
 }
 
-export async function checkCommand(
-  place: string | undefined,
-  flags: OutputFlags,
-  { engine }: Runtime,
-): Promise<number> {
+export async function checkCommand(place: string | undefined, flags: OutputFlags, engine: EngineApi): Promise<number> {
   const document = await openProject(place);
   const { format, terminal, write } = await openDestination(flags, checkFormats, namedFiles(document));
   const files: FileCheck[] = [];

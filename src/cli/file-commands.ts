@@ -1,6 +1,6 @@
 import { basename, relative, resolve } from 'node:path';
 import type { Provenance } from '../model/audit';
-import type { AuditRequest } from '../model/engine-api';
+import type { AuditRequest, EngineApi } from '../model/engine-api';
 import { pickOptions } from '../model/options/option';
 import { auditOptions, inputPaths, rulesOptions, type AuditOptions, type RulesOptions } from '../model/options/table';
 import { UserError } from '../model/user-error';
@@ -11,7 +11,6 @@ import { gateRequest, judgeAudit } from '../project/gate';
 import { rulesOptionsOf } from '../project/settings-file';
 import type { ReportContent } from '../report/content';
 import { reportFormats, type ReportFormat } from '../report/formats';
-import type { Runtime } from './engine';
 import { flagsOf, parseFlags, splitLists, type Flag, type GivenFlags } from './flags';
 import { exitCodes, openDestination, sarifLocations, tellTime, type Destination, type OutputFlags } from './output';
 import { noSettings, savedSettings, type SavedEntry } from './saved-settings';
@@ -24,6 +23,12 @@ export interface FileFlags extends OutputFlags {
   settings?: boolean;
   withRows?: boolean;
   failOnFindings?: boolean;
+}
+
+/** What a command needs from the process. */
+export interface Runtime {
+  engine: EngineApi;
+  bundleFolder: string;
 }
 
 interface Job<Options> {
@@ -88,9 +93,7 @@ export async function auditCommand(path: string, flags: FileFlags, runtime: Runt
     : { file: job.file, options: pickOptions(auditOptions, { ...settings, ...job.given }) };
   const audit = await whileLoadingReports(engine.audit(request));
   const verdict = flags.failOnFindings ? await judgeAudit(engine, request, audit, settings) : undefined;
-  const dismissed =
-    verdict?.dismissed ??
-    (await dismissedFindings(engine, request, audit, settings.dismissed ?? [])).map(({ finding }) => finding);
+  const dismissed = verdict?.dismissed ?? [...(await dismissedFindings(engine, request, audit, settings)).keys()];
   const gate = verdict && { failures: verdict.failures, pins: verdict.pins };
   await deliver(job, audit, { audit, dismissed, gate }, { ...runtime, request, withRows: flags.withRows });
   tellTime(`Audited ${formatRows(audit.rows)}`);

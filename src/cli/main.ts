@@ -7,5 +7,5 @@ const client = new EngineClient(join(__dirname, 'worker.js'));
 client.start();
 
 void import('./program').then(async ({ run }) => {
-  process.exitCode = await run(process.argv.slice(2), { client, bundleFolder: __dirname });
+  process.exitCode = await run(process.argv.slice(2), client, __dirname);
 });

@@ -4,12 +4,11 @@ import { toFailure, UserError } from '../model/user-error';
 import { sayFailure } from '../present/say';
 import { checkFormats } from '../report/formats';
 import type { EngineClient } from '../worker/client';
-import { engineOf, type Runtime } from './engine';
-import { auditCommand, auditFlags, rulesCommand, rulesFlags, type FileFlags } from './file-commands';
+import { auditCommand, auditFlags, rulesCommand, rulesFlags, type FileFlags, type Runtime } from './file-commands';
 import type { Flag } from './flags';
 import { examples, helpGroupOf } from './help';
 import { exitCodes, type OutputFlags } from './output';
-import { tell } from './terminal';
+import { ProgressBar, tell } from './terminal';
 
 const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
@@ -83,21 +82,20 @@ function programOf(runtime: Runtime, finish: (code: number) => void): Command {
     .addHelpText('after', examples.check)
     .action(async (folder: string | undefined, flags: OutputFlags) => {
       const { checkCommand } = await import('./check-command');
-      finish(await checkCommand(folder, flags, runtime));
+      finish(await checkCommand(folder, flags, runtime.engine));
     });
   return program;
 }
 
 /** Resolves with the exit code, and never rejects. */
-export async function run(
-  args: string[],
-  { client, bundleFolder }: { client: EngineClient; bundleFolder: string },
-): Promise<number> {
+export async function run(args: string[], client: EngineClient, bundleFolder: string): Promise<number> {
   // A failed write is handled where it is made; unheard, it would also end the process with a stack trace.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+  const bar = new ProgressBar();
+  const engine = client.api({ onProgress: bar.show, onEnd: () => bar.clear() });
   let exitCode: number = exitCodes.done;
   try {
-    const program = programOf({ engine: engineOf(client), bundleFolder }, (code) => (exitCode = code));
+    const program = programOf({ engine, bundleFolder }, (code) => (exitCode = code));
     await program.parseAsync(args, { from: 'user' });
     return exitCode;
   } catch (error) {

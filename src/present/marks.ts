@@ -6,11 +6,12 @@ import { describeConditions } from '../model/notation';
 import { figureTitle, formatFigure } from './findings';
 import { formatCount, formatRows, formatValue } from './numbers';
 
-/** For a lens. `open` counts the findings that are not dismissed. */
-export function auditSummary(audit: Audit, open: number): string {
+/** For a lens. */
+export function auditSummary(audit: Audit, dismissedCount: number): string {
   const { metric, rows, findings, comparison, summary } = audit;
+  const open = findings.length - dismissedCount;
   const count = `${open === 0 ? 'no' : formatCount(open)} ${open === 1 ? 'finding' : 'findings'}`;
-  const dismissed = open < findings.length ? ` (${findings.length - open} dismissed)` : '';
+  const dismissed = dismissedCount > 0 ? ` (${dismissedCount} dismissed)` : '';
   const value = formatFigure(metric.overall, audit) + (comparison ? ' against the baseline' : '');
 
   const overall = `${metric.title} ${value} on ${formatRows(rows)}`;

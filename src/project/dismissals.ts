@@ -1,6 +1,6 @@
 import type { Audit } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
-import type { Dismissal } from '../model/project';
+import type { Dismissal, FileSettings } from '../model/project';
 import type { Finding } from '../model/subgroup';
 
 /** A Jaccard index. It lets a bound shift a little, but not a finding grow by more than a third. */
@@ -13,27 +13,31 @@ function isAsAccepted(finding: Finding, { divergence }: Dismissal): boolean {
   return growth > 0 && growth < mostGrowth;
 }
 
-/** Each dismissed finding, with the dismissal whose rows are most like its own. */
+/** By the index of each dismissed finding, the dismissal whose rows are most like its own. */
+export type DismissedFindings = ReadonlyMap<number, Dismissal>;
+
 export async function dismissedFindings(
-  engine: Pick<EngineApi, 'overlaps'>,
+  engine: EngineApi,
   request: AuditRequest,
   audit: Audit,
-  dismissals: readonly Dismissal[],
-): Promise<{ finding: number; dismissal: number }[]> {
+  { dismissed: dismissals = [] }: FileSettings,
+): Promise<DismissedFindings> {
   const isComparison = audit.comparison !== undefined;
   const applies = ({ metric, comparison = false }: Dismissal): boolean =>
     metric === audit.metric.name && comparison === isComparison;
-  if (audit.findings.length === 0 || !dismissals.some(applies)) return [];
+  const matches = new Map<number, Dismissal>();
+  if (audit.findings.length === 0 || !dismissals.some(applies)) return matches;
   const overlaps = await engine.overlaps(
     request,
     audit.findings.map(({ conditions }) => conditions),
     dismissals.map(({ conditions }) => conditions),
   );
-  return audit.findings.flatMap((finding, index) => {
+  for (const [index, finding] of audit.findings.entries()) {
     const fits = dismissals.map((dismissal, other) =>
       applies(dismissal) && isAsAccepted(finding, dismissal) ? overlaps[index][other] : 0,
     );
     const best = Math.max(...fits);
-    return best >= leastOverlap ? [{ finding: index, dismissal: fits.indexOf(best) }] : [];
-  });
+    if (best >= leastOverlap) matches.set(index, dismissals[fits.indexOf(best)]);
+  }
+  return matches;
 }

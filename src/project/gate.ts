@@ -19,15 +19,9 @@ import { say } from '../present/say';
 import { pinFailureSentence, unjudgedPinSentence } from '../present/verdicts';
 import { dismissedFindings } from './dismissals';
 
-export type GateEngine = Pick<EngineApi, 'measure' | 'overlaps'>;
-
 const mostSkipped = 0.05;
 
-export async function judgePin(
-  engine: Pick<EngineApi, 'measure'>,
-  { file, options }: AuditRequest,
-  pin: Pin,
-): Promise<PinResult> {
+export async function judgePin(engine: EngineApi, { file, options }: AuditRequest, pin: Pin): Promise<PinResult> {
   const { metric, measured } = await engine.measure(
     { file, options: { ...options, metric: pin.metric } },
     pin.conditions,
@@ -79,13 +73,12 @@ function auditFailures(audit: Audit, dismissed: readonly number[], settings: Fil
 
 /** The gate's verdict on an audit that was made from `request`, given the file's saved pins and dismissals. */
 export async function judgeAudit(
-  engine: GateEngine,
+  engine: EngineApi,
   request: AuditRequest,
   audit: Audit,
   settings: FileSettings,
 ): Promise<Omit<FileCheck, 'file'>> {
-  const matches = await dismissedFindings(engine, request, audit, settings.dismissed ?? []);
-  const dismissed = matches.map(({ finding }) => finding);
+  const dismissed = [...(await dismissedFindings(engine, request, audit, settings)).keys()];
   const failures = auditFailures(audit, dismissed, settings);
   const pins: PinResult[] = [];
   for (const pin of settings.pins ?? []) {

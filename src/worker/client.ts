@@ -3,20 +3,34 @@ import { createBirpc, type BirpcReturn } from 'birpc';
 import type { Audit } from '../model/audit';
 import type { EngineApi } from '../model/engine-api';
 import type { Progress } from '../model/progress';
-import { Cancelled, fromFailure, UserError } from '../model/user-error';
-import type { ClientEvents, WorkerFunctions, WorkerStart } from './protocol';
+import { Cancelled, fromFailure, UserError, type Failure } from '../model/user-error';
 
-export interface CallHooks {
+interface CallHooks {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
   /** Gets an audit with its ranked list, before the findings are ready. */
   onRanked?: (audit: Audit) => void;
+  onEnd?: () => void;
+}
+
+export interface WorkerFunctions {
+  run(
+    method: keyof EngineApi,
+    args: unknown[],
+    wantsRanked: boolean,
+  ): Promise<{ result: unknown } | { failure: Failure }>;
+}
+
+export interface ClientEvents {
+  progress(progress: Progress): void;
+  ranked(audit: Audit): void;
 }
 
 interface Connection {
   worker: Worker;
   rpc: BirpcReturn<WorkerFunctions, ClientEvents>;
-  cancelledCall: Int32Array;
+  /** Set to stop the running call. It is shared memory because a busy worker reads no messages. */
+  cancelFlag: Int32Array;
 }
 
 /** How long a cancelled call may take to notice before its thread is ended, at the cost of the cached table. */
@@ -26,30 +40,35 @@ const cancelGraceMs = 500;
 export class EngineClient {
   private connection?: Connection;
   private queue: Promise<unknown> = Promise.resolve();
-  private current: { id: number; hooks: CallHooks } = { id: 0, hooks: {} };
+  /** Those of the call that is running. */
+  private current?: CallHooks;
+  private idleTimer?: NodeJS.Timeout;
 
-  /** `workerPath` is the built `dist/worker.js`. */
-  constructor(private readonly workerPath: string) {}
+  /** `workerPath` is the built `dist/worker.js`. The thread is released once it has had no call for `idleMs`. */
+  constructor(
+    private readonly workerPath: string,
+    private readonly idleMs?: () => number,
+  ) {}
 
   /** A cancelled call rejects at once with `Cancelled`; bad input rejects with `UserError`. */
-  call<Method extends keyof EngineApi>(
-    method: Method,
-    args: Parameters<EngineApi[Method]>,
-    hooks: CallHooks = {},
-  ): ReturnType<EngineApi[Method]> {
-    const { signal } = hooks;
-    const result = this.queue.then(() => this.send(method, args, hooks));
-    this.queue = result.catch(() => undefined);
-    return new Promise<unknown>((resolve, reject) => {
-      const abort = (): void => reject(new Cancelled());
-      signal?.addEventListener('abort', abort);
-      result.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
-    }) as ReturnType<EngineApi[Method]>;
+  api(hooks: CallHooks = {}): EngineApi {
+    return new Proxy({} as EngineApi, {
+      get:
+        (_, method: keyof EngineApi) =>
+        (...args: unknown[]) =>
+          this.enqueue(method, args, hooks),
+    });
   }
 
   /** Lets the thread load while the caller does other work. */
   start(): void {
     this.connect();
+    this.restartIdleTimer();
+  }
+
+  restartIdleTimer(): void {
+    clearTimeout(this.idleTimer);
+    if (this.idleMs && !this.current) this.idleTimer = setTimeout(() => this.release(), this.idleMs()).unref();
   }
 
   /** Ends the thread and frees its table. A later call starts another. */
@@ -60,36 +79,49 @@ export class EngineClient {
     void connection?.worker.terminate();
   }
 
+  private enqueue(method: keyof EngineApi, args: unknown[], hooks: CallHooks): Promise<unknown> {
+    const { signal } = hooks;
+    const result = this.queue.then(() => this.send(method, args, hooks));
+    this.queue = result.catch(() => undefined);
+    return new Promise((resolve, reject) => {
+      const abort = (): void => reject(new Cancelled());
+      signal?.addEventListener('abort', abort);
+      result.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
+    });
+  }
+
   private async send(method: keyof EngineApi, args: unknown[], hooks: CallHooks): Promise<unknown> {
     if (hooks.signal?.aborted) throw new Cancelled();
-    const { rpc, cancelledCall, worker } = this.connect();
-    const id = this.current.id + 1;
-    this.current = { id, hooks };
+    const { rpc, cancelFlag, worker } = this.connect();
+    this.current = hooks;
+    clearTimeout(this.idleTimer);
+    Atomics.store(cancelFlag, 0, 0);
     let lastResort: NodeJS.Timeout | undefined;
     const cancel = (): void => {
-      Atomics.store(cancelledCall, 0, id);
+      Atomics.store(cancelFlag, 0, 1);
       lastResort = setTimeout(() => this.release(), cancelGraceMs);
     };
     hooks.signal?.addEventListener('abort', cancel);
     worker.ref();
     try {
-      const reply = await rpc.run({ id, method, args, wantsRanked: hooks.onRanked !== undefined });
+      const reply = await rpc.run(method, args, hooks.onRanked !== undefined);
       if ('failure' in reply) throw fromFailure(reply.failure);
       return reply.result;
     } finally {
       worker.unref();
       clearTimeout(lastResort);
       hooks.signal?.removeEventListener('abort', cancel);
+      this.current = undefined;
+      this.restartIdleTimer();
+      hooks.onEnd?.();
     }
   }
 
   private connect(): Connection {
     if (this.connection) return this.connection;
-    const cancelledCall = new Int32Array(new SharedArrayBuffer(4));
-    const worker = new Worker(this.workerPath, {
-      workerData: { cancelledCall, workerPath: this.workerPath } satisfies WorkerStart,
-    });
-    const listeners = (): CallHooks => (this.current.hooks.signal?.aborted ? {} : this.current.hooks);
+    const cancelFlag = new Int32Array(new SharedArrayBuffer(4));
+    const worker = new Worker(this.workerPath, { workerData: cancelFlag });
+    const listeners = (): CallHooks => (this.current && !this.current.signal?.aborted ? this.current : {});
     const rpc = createBirpc<WorkerFunctions, ClientEvents>(
       { progress: (progress) => listeners().onProgress?.(progress), ranked: (audit) => listeners().onRanked?.(audit) },
       {
@@ -104,6 +136,6 @@ export class EngineClient {
       this.release(isOutOfMemory ? new UserError('outOfMemory') : error);
     });
     worker.unref();
-    return (this.connection = { worker, rpc, cancelledCall });
+    return (this.connection = { worker, rpc, cancelFlag });
   }
 }

@@ -3,32 +3,32 @@ import { createBirpc } from 'birpc';
 import type { Audit } from '../model/audit';
 import type { Progress } from '../model/progress';
 import { Cancelled, toFailure } from '../model/user-error';
+import type { ClientEvents, WorkerFunctions } from './client';
 import { createEngine } from './engine';
-import type { EngineCall, ClientEvents, WorkerFunctions, WorkerStart } from './protocol';
 import { serveAsTeamMember, teamMemberMark, threadTeam } from './team';
 
 const progressIntervalMs = 100;
 
-function serve(port: MessagePort, { cancelledCall, workerPath }: WorkerStart): void {
-  let current: EngineCall | undefined;
+function serve(port: MessagePort, cancelFlag: Int32Array): void {
+  let sendsRanked = false;
   let shown = { stage: '', at: 0 };
 
   function report(progress: Progress): void {
-    if (Atomics.load(cancelledCall, 0) === current?.id) throw new Cancelled();
+    if (Atomics.load(cancelFlag, 0)) throw new Cancelled();
     const now = performance.now();
     if (progress.stage === shown.stage && now - shown.at < progressIntervalMs) return;
     shown = { stage: progress.stage, at: now };
     void client.progress.asEvent(progress);
   }
 
-  const onRanked = (audit: Audit): void => void (current?.wantsRanked && client.ranked.asEvent(audit));
-  const engine = createEngine({ report, onRanked }, threadTeam(workerPath));
+  const onRanked = (audit: Audit): void => void (sendsRanked && client.ranked.asEvent(audit));
+  const engine = createEngine({ report, onRanked }, threadTeam(__filename));
   const client = createBirpc<ClientEvents, WorkerFunctions>(
     {
-      async run(call) {
-        [current, shown] = [call, { stage: '', at: 0 }];
+      async run(method, args, wantsRanked) {
+        [sendsRanked, shown] = [wantsRanked, { stage: '', at: 0 }];
         try {
-          return { result: await (engine[call.method] as (...args: unknown[]) => Promise<unknown>)(...call.args) };
+          return { result: await (engine[method] as (...args: unknown[]) => Promise<unknown>)(...args) };
         } catch (error) {
           return { failure: toFailure(error) };
         }
@@ -39,4 +39,4 @@ function serve(port: MessagePort, { cancelledCall, workerPath }: WorkerStart): v
 }
 
 if (parentPort && workerData === teamMemberMark) serveAsTeamMember(parentPort);
-else if (parentPort) serve(parentPort, workerData as WorkerStart);
+else if (parentPort) serve(parentPort, workerData as Int32Array);

@@ -67,18 +67,17 @@ export async function saveReport(results: FileResults, bundleFolder: string, sit
   if (!target) return;
   if (target.scheme !== 'file') throw new UserError('reportElsewhere');
 
-  const { engine } = results;
   const pieces = await exportReport(
     format,
     {
       fileName: results.name,
       audit: audited?.audit,
       rules: mined?.rules,
-      dismissed: audited?.dismissed.map(({ finding }) => finding),
+      dismissed: audited && [...audited.dismissed.keys()],
       location: locationOf(results, site),
     },
     {
-      engine: { explain: (...args) => engine.call('explain', args), rows: (...args) => engine.call('rows', args) },
+      engine: results.engine.api(),
       request: audited?.request ?? { file: results.path, options: {} },
       bundleFolder,
       withRows,

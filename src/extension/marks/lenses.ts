@@ -5,7 +5,6 @@ import { asLabel } from '../plain-text';
 import type { FileResults } from '../results/file-results';
 import type { Marks } from './marks';
 import type { OpenCode } from './open-code';
-import { openFindings } from './remarks';
 
 /** One lens for each file that a notebook or script names, once the file is known to hold predictions. */
 export class Lenses implements vscode.CodeLensProvider {
@@ -49,7 +48,7 @@ export class Lenses implements vscode.CodeLensProvider {
   }
 
   private textOf(results: FileResults): string | undefined {
-    if (results.whole) return auditSummary(results.whole.audit, openFindings(results.whole).length);
+    if (results.whole) return auditSummary(results.whole.audit, results.whole.dismissed.size);
     const bytes = this.marks.background.tooLarge.get(results);
     return bytes === undefined ? undefined : `audit ${results.name} (${formatNumber(bytes / 1e6, 2)} MB)`;
   }

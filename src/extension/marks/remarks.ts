@@ -18,16 +18,13 @@ export interface Remark {
 
 const mostRules = 3;
 
-export function openFindings({ audit, dismissed }: Audited): number[] {
-  return [...audit.findings.keys()].filter((index) => !dismissed.some(({ finding }) => finding === index));
-}
-
-export function findingRemarks(audited: Audited, most: number): Remark[] {
-  const { findings, options, comparison } = audited.audit;
-  return openFindings(audited)
+export function findingRemarks({ audit, dismissed }: Audited, most: number): Remark[] {
+  const { findings, options, comparison } = audit;
+  return [...findings.keys()]
+    .filter((finding) => !dismissed.has(finding))
     .slice(0, most)
     .map((finding) => ({
-      message: findingSentence(findings[finding], audited.audit),
+      message: findingSentence(findings[finding], audit),
       isWarning: options.direction !== 'better',
       view: comparison ? 'compare' : 'findings',
       conditions: findings[finding].conditions,

@@ -14,7 +14,7 @@ export interface PanelActions {
 }
 
 export function hostApi(results: FileResults, actions: PanelActions, state: () => PanelState): HostApi {
-  const { engine } = results;
+  const engine = results.engine.api();
   const shown = (): Audited => required(results.audit.state.result);
   return rejectingWithFailures({
     state: async () => state(),
@@ -25,10 +25,10 @@ export function hostApi(results: FileResults, actions: PanelActions, state: () =
     },
     run: (what) => results.refresh(what === 'rules' ? 'rules' : 'audit'),
     cancel: async () => results.cancel(),
-    explain: (conditions) => engine.call('explain', [shown().request, conditions]),
-    heatMap: (conditions, features) => engine.call('heatMap', [shown().request, conditions, features]),
-    rows: (conditions, range) => engine.call('rows', [shown().request, conditions, range]),
-    contributions: () => engine.call('contributions', [shown().request]),
+    explain: (conditions) => engine.explain(shown().request, conditions),
+    heatMap: (conditions, features) => engine.heatMap(shown().request, conditions, features),
+    rows: (conditions, range) => engine.rows(shown().request, conditions, range),
+    contributions: () => engine.contributions(shown().request),
     async copyCode(conditions, dialect, from) {
       const { filterCode } = await import('../../report/filter-code');
       const context = from === 'rules' ? required(results.rules.state.result).rules : shown().audit;

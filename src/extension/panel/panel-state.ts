@@ -20,7 +20,7 @@ export function panelState(results: FileResults, extras: Pick<PanelState, 'hasCo
     },
     rules: { ...rules, result: rules.result?.rules },
     changes: audit.result?.changes,
-    dismissed: [...new Set(audit.result?.dismissed.map(({ finding }) => finding))],
+    dismissed: [...(audit.result?.dismissed.keys() ?? [])],
     pinned: (settings.pins ?? []).map((pin) => {
       const measured = pinned.find((entry) => isDeepStrictEqual(entry.pin, pin));
       return measured?.contrast ?? null;

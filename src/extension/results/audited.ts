@@ -5,7 +5,7 @@ import type { AuditRequest, EngineApi } from '../../model/engine-api';
 import { inputPaths } from '../../model/options/table';
 import type { FindingChanges, PinFigures } from '../../model/panel-api';
 import type { FileSettings, Pin } from '../../model/project';
-import { dismissedFindings } from '../../project/dismissals';
+import { dismissedFindings, type DismissedFindings } from '../../project/dismissals';
 import type { EngineClient } from '../../worker/client';
 import { stillHold } from './file-stamp';
 import { findingChanges } from './finding-changes';
@@ -17,7 +17,7 @@ export interface Audited {
   stamp: string;
   audit: Audit;
   changes?: FindingChanges;
-  dismissed: { finding: number; dismissal: number }[];
+  dismissed: DismissedFindings;
 }
 
 export interface MeasuredPin {
@@ -33,43 +33,34 @@ export async function auditAgain(
   { signal, onProgress, preview }: RunHooks<Audited>,
 ): Promise<Audited> {
   if (!earlier || !isDeepStrictEqual(earlier.request, request)) {
-    const onRanked = (audit: Audit): void => preview({ request, stamp, audit, dismissed: [] });
-    const audit = await engine.call('audit', [request], { signal, onProgress, onRanked });
-    return { request, stamp, audit, dismissed: [] };
+    const onRanked = (audit: Audit): void => preview({ request, stamp, audit, dismissed: new Map() });
+    const audit = await engine.api({ signal, onProgress, onRanked }).audit(request);
+    return { request, stamp, audit, dismissed: new Map() };
   }
   const paths = inputPaths(request.file, request.options);
   if (earlier.stamp === stamp || (await stillHold(paths, earlier.audit.inputs))) return { ...earlier, stamp };
-  const audit = await engine.call('audit', [request], { signal, onProgress });
+  const audit = await engine.api({ signal, onProgress }).audit(request);
   const wordings = ({ findings }: Audit): Condition[][] => findings.map(({ conditions }) => conditions);
-  const overlaps = await engine.call('overlaps', [request, wordings(audit), wordings(earlier.audit)], { signal });
+  const overlaps = await engine.api({ signal }).overlaps(request, wordings(audit), wordings(earlier.audit));
   const changes = findingChanges(audit.findings, earlier.audit.findings, overlaps, audit.metric);
-  return { request, stamp, audit, changes, dismissed: [] };
+  return { request, stamp, audit, changes, dismissed: new Map() };
 }
 
-export async function withDismissals(
-  engine: EngineClient,
-  audited: Audited,
-  { dismissed: dismissals = [] }: FileSettings,
-  signal: AbortSignal,
-): Promise<Audited> {
-  const overlaps = (...args: [AuditRequest, Condition[][], Condition[][]]): Promise<number[][]> =>
-    engine.call('overlaps', args, { signal });
-  return { ...audited, dismissed: await dismissedFindings({ overlaps }, audited.request, audited.audit, dismissals) };
+export async function withDismissals(engine: EngineApi, audited: Audited, settings: FileSettings): Promise<Audited> {
+  return { ...audited, dismissed: await dismissedFindings(engine, audited.request, audited.audit, settings) };
 }
 
 /** A pin whose column is gone has no figures; that is no reason to fail the audit. */
 export async function measurePins(
-  engine: EngineClient,
+  engine: EngineApi,
   { request }: Audited,
   { pins = [], metric }: FileSettings,
-  signal: AbortSignal,
 ): Promise<MeasuredPin[]> {
   if (pins.length === 0) return [];
   const { judgePin } = await import('../../project/gate');
-  const measuring: Pick<EngineApi, 'measure'> = { measure: (...args) => engine.call('measure', args, { signal }) };
   const measure = async (pin: Pin): Promise<MeasuredPin['contrast']> => ({
-    ...(await measuring.measure(request, pin.conditions)).measured,
-    judged: await judgePin(measuring, request, { metric, ...pin }).catch(() => undefined),
+    ...(await engine.measure(request, pin.conditions)).measured,
+    judged: await judgePin(engine, request, { metric, ...pin }).catch(() => undefined),
   });
   return Promise.all(pins.map(async (pin) => ({ pin, contrast: await measure(pin).catch(() => null) })));
 }

@@ -30,12 +30,9 @@ export function dismiss(results: FileResults, audit: Audit, finding: number, con
   );
 }
 
-/** Removes the dismissals that cover a finding. */
+/** Removes the dismissal that covers a finding. */
 export function restore(results: FileResults, audited: Audited, finding: number): Promise<void> {
-  const covering = audited.dismissed
-    .filter((entry) => entry.finding === finding)
-    .map(({ dismissal }) => results.settings.dismissed?.[dismissal]);
   return results.changeSettings(({ dismissed = [] }) => ({
-    dismissed: orRemove(dismissed.filter((saved) => !covering.some((entry) => isDeepStrictEqual(entry, saved)))),
+    dismissed: orRemove(dismissed.filter((saved) => !isDeepStrictEqual(saved, audited.dismissed.get(finding)))),
   }));
 }

@@ -10,9 +10,9 @@ import type { Progress } from '../../model/progress';
 import type { FileSettings } from '../../model/project';
 import type { Rules } from '../../model/rules';
 import { UserError } from '../../model/user-error';
+import { EngineClient } from '../../worker/client';
 import { auditAgain, measurePins, withDismissals, type Audited, type MeasuredPin } from './audited';
 import { stampOf } from './file-stamp';
-import { IdleEngine } from './idle-engine';
 import { NumberedRuns, type RunHooks } from './numbered-runs';
 import { SavedSettings, type LoadedSettings } from './saved-settings';
 
@@ -24,7 +24,7 @@ const idleMs = { shown: 5 * 60_000, unseen: 2000 };
 /** Everything that is known about one predictions file. The panel, the diagnostics and the lenses all read it. */
 export class FileResults {
   readonly name: string;
-  readonly engine: IdleEngine;
+  readonly engine: EngineClient;
   readonly saved: SavedSettings;
   readonly changed = new vscode.EventEmitter<void>();
   readonly progressed = new vscode.EventEmitter<{ what: Work; progress: Progress }>();
@@ -49,7 +49,7 @@ export class FileResults {
   ) {
     this.name = basename(path);
     this.saved = new SavedSettings(path);
-    this.engine = new IdleEngine(workerPath, () => (this.shown ? idleMs.shown : idleMs.unseen));
+    this.engine = new EngineClient(workerPath, () => (this.shown ? idleMs.shown : idleMs.unseen));
   }
 
   /** Whether a panel is open on this file. */
@@ -59,7 +59,7 @@ export class FileResults {
 
   set isShown(shown: boolean) {
     this.shown = shown;
-    this.engine.restartTimer();
+    this.engine.restartIdleTimer();
     if (!shown) this.inside = [];
   }
 
@@ -144,7 +144,7 @@ export class FileResults {
       if (inside.length === 0) return whole;
       const request = { file: this.path, options: { ...options, where: [...whole.audit.scope, ...inside] } };
       this.earlier.inside = await auditAgain(this.engine, { request, stamp }, this.earlier.inside, hooks);
-      return withDismissals(this.engine, this.earlier.inside, settings, hooks.signal);
+      return withDismissals(this.engine.api({ signal: hooks.signal }), this.earlier.inside, settings);
     });
   }
 
@@ -153,15 +153,15 @@ export class FileResults {
     settings: FileSettings,
     hooks: RunHooks<Audited>,
   ): Promise<Audited> {
-    const { engine } = this;
     const { signal } = hooks;
+    const api = this.engine.api({ signal });
     const preview = this.inside.length === 0 ? hooks.preview : (): void => undefined;
     try {
-      const audited = await auditAgain(engine, wanted, this.earlier.whole, { ...hooks, preview });
+      const audited = await auditAgain(this.engine, wanted, this.earlier.whole, { ...hooks, preview });
       signal.throwIfAborted();
       this.earlier.whole = audited;
-      const whole = await withDismissals(engine, audited, settings, signal);
-      const pinned = await measurePins(engine, audited, settings, signal);
+      const whole = await withDismissals(api, audited, settings);
+      const pinned = await measurePins(api, audited, settings);
       signal.throwIfAborted();
       this.pinned = pinned;
       this.columns = whole.audit.columns;
@@ -169,7 +169,7 @@ export class FileResults {
     } catch (error) {
       if (!signal.aborted) this.whole = undefined;
       if (error instanceof UserError && this.shown) {
-        this.columns = await engine.call('columns', [wanted.request], { signal }).catch(() => []);
+        this.columns = await api.columns(wanted.request).catch(() => []);
       }
       throw error;
     }
@@ -179,7 +179,7 @@ export class FileResults {
     const request = { file: this.path, options };
     const key = JSON.stringify([request, stamp]);
     if (key === this.rules.key) return;
-    this.rules.start(key, async (hooks) => ({ request, rules: await this.engine.call('rules', [request], hooks) }));
+    this.rules.start(key, async (hooks) => ({ request, rules: await this.engine.api(hooks).rules(request) }));
   }
 
   private runsOf<Result>(what: Work): NumberedRuns<Result> {

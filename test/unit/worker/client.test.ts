@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { syntheticFile } from '../../../bench/synthetic';
 import { Cancelled } from '../../../src/model/user-error';
 import { auditReport } from '../../../src/present/json-reports';
@@ -10,7 +11,8 @@ import { auditTable, tableOfFile } from '../../support/audit-table';
 import { refusalIn } from '../../support/wording';
 
 describe('the worker', () => {
-  const client = new EngineClient(join(import.meta.dirname, '../../../dist/worker.js'));
+  const workerPath = join(import.meta.dirname, '../../../dist/worker.js');
+  const client = new EngineClient(workerPath);
   const folder = mkdtempSync(join(tmpdir(), 'blindspot-worker-'));
   let file;
   before(async () => (file = await syntheticFile({ rows: 5000, numeric: 16, categorical: 4, planted: 1 })));
@@ -19,15 +21,15 @@ describe('the worker', () => {
     rmSync(folder, { recursive: true });
   });
 
-  async function stagesOf(request) {
+  async function stagesOf(request, asked = client) {
     const stages = new Set();
-    await client.call('audit', [request], { onProgress: ({ stage }) => stages.add(stage) });
+    await asked.api({ onProgress: ({ stage }) => stages.add(stage) }).audit(request);
     return stages;
   }
 
   it('sends the ranked list before the findings', async () => {
     let ranked;
-    const audit = await client.call('audit', [{ file, options: {} }], { onRanked: (early) => (ranked = early) });
+    const audit = await client.api({ onRanked: (early) => (ranked = early) }).audit({ file, options: {} });
     assert.deepEqual([ranked.summary, ranked.subgroups], [null, audit.subgroups]);
     assert.equal(audit.findings.length, 1);
   });
@@ -39,23 +41,20 @@ describe('the worker', () => {
     assert.ok((await stagesOf({ file: small, options: {} })).has('readingFile'));
     assert.ok(!(await stagesOf({ file: small, options: { metric: 'fnr' } })).has('readingFile'));
     write(30);
-    assert.equal((await client.call('audit', [{ file: small, options: {} }])).rows, 90);
+    assert.equal((await client.api().audit({ file: small, options: {} })).rows, 90);
   });
 
   it('stops an endless search when cancelled, and still has its table', async () => {
     const controller = new AbortController();
     const options = { maxConditions: 'all', support: 0.001, top: 5000 };
     const onProgress = ({ stage }) => stage === 'ranking' && setTimeout(() => controller.abort(), 300);
-    await assert.rejects(
-      client.call('audit', [{ file, options }], { signal: controller.signal, onProgress }),
-      Cancelled,
-    );
+    await assert.rejects(client.api({ signal: controller.signal, onProgress }).audit({ file, options }), Cancelled);
     assert.ok(!(await stagesOf({ file, options: { findings: false } })).has('readingFile'));
   });
 
   it('gives on several threads what one thread gives', async () => {
     const options = { maxConditions: 4 };
-    const shared = auditReport(await client.call('audit', [{ file, options }]));
+    const shared = auditReport(await client.api().audit({ file, options }));
     const alone = auditTable(await tableOfFile(file), options);
     assert.deepEqual(
       [shared.subgroups, shared.findings, shared.summary],
@@ -63,8 +62,21 @@ describe('the worker', () => {
     );
   });
 
+  it('frees its table once it is idle, but never during a call', async () => {
+    const idle = new EngineClient(workerPath, () => 1);
+    const request = { file, options: { findings: false } };
+    idle.start();
+    await Promise.all([stagesOf(request, idle), stagesOf(request, idle)]);
+    await sleep(50);
+    assert.ok((await stagesOf(request, idle)).has('readingFile'));
+  });
+
   it('passes bad input on as such', async () => {
-    const failure = (request) => client.call('audit', [request]).then(assert.fail, (error) => refusalIn(error).message);
+    const failure = (request) =>
+      client
+        .api()
+        .audit(request)
+        .then(assert.fail, (error) => refusalIn(error).message);
     assert.match(await failure({ file: join(folder, 'none.csv'), options: {} }), /none\.csv/);
     assert.match(await failure({ file, options: { cuts: { cat0: [1] } } }), /"cat0", which is not a numeric feature/);
   });
