@@ -1,21 +1,15 @@
 import { stat } from 'node:fs/promises';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, relative, resolve } from 'node:path';
 import type { EngineApi } from '../model/engine-api';
 import { settingsFileName, type Check, type FileCheck } from '../model/project';
 import { toFailure, UserError } from '../model/user-error';
 import { describeCheck } from '../present/gate-blocks';
 import { say, sayFailure } from '../present/say';
-import { gateRequest, judgeAudit } from '../project/gate';
+import { judgeAudit } from '../project/gate';
+import { foldersHolding } from '../project/paths';
+import { gateRequest } from '../project/requests';
 import type { SettingsDocument } from '../project/settings-document';
-import {
-  entryOf,
-  fileOfKey,
-  findProjectRoot,
-  keyOfFile,
-  namedFiles,
-  readDocument,
-  rootListing,
-} from '../project/settings-file';
+import { entryOf, fileOfKey, findListing, keyOfFile, namedFiles, readDocument } from '../project/settings-file';
 import { checkFormats } from '../report/formats';
 import { renderCheck } from '../report/render';
 import { exitCodes, openDestination, sarifLocations, tellTime, type OutputFlags } from './output';
@@ -24,7 +18,7 @@ import { tell } from './terminal';
 async function openProject(place = '.'): Promise<SettingsDocument> {
   const folder = basename(place) === settingsFileName ? dirname(resolve(place)) : resolve(place);
   if (!(await stat(folder).catch(() => undefined))?.isDirectory()) throw new UserError('noFolder', [place]);
-  const root = await findProjectRoot(folder);
+  const [root] = await foldersHolding(settingsFileName, folder);
   if (root === undefined) throw new UserError('noSettings', [folder]);
   return readDocument(root);
 }
@@ -36,8 +30,8 @@ async function checkFile(engine: EngineApi, document: SettingsDocument, key: str
     const { settings, unknownKeys } = entryOf(document, key);
     if (settings.check === false) return undefined;
     const root = dirname(document.path);
-    const nearest = (await rootListing([root], file)) ?? root;
-    if (nearest !== root) throw new UserError('listedNearer', [relative(root, join(nearest, settingsFileName))]);
+    const nearest = (await findListing(file, root))?.document ?? document;
+    if (nearest.path !== document.path) throw new UserError('listedNearer', [relative(root, nearest.path)]);
     if (unknownKeys.length > 0) throw unknownKeys[0];
     const request = gateRequest(file, settings);
     const audit = await engine.audit(request);

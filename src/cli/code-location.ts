@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, extname, join, relative, sep } from 'node:path';
+import { dirname, extname, join, relative } from 'node:path';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
-import type { ReportLocation } from '../report/content';
 import { codeBlocksOf, type CodeBlock } from '../code-scan/code-blocks';
 import { isTableName } from '../code-scan/data-files';
 import { locateFile, type Files } from '../code-scan/locate-file';
 import { mainMention, pathMentions, type PathMention } from '../code-scan/path-mentions';
 import { scanBlock } from '../code-scan/scan-block';
+import { foldersHolding, withForwardSlashes } from '../project/paths';
+import type { ReportLocation } from '../report/content';
 
 const languageIds = new Map(Object.entries({ '.py': 'python', '.r': 'r', '.qmd': 'quarto', '.rmd': 'rmd' }));
 const foreignFolder = /^(\..*|node_modules|venv|renv|site-packages|__pycache__)$/;
@@ -16,7 +17,6 @@ const foreignFolder = /^(\..*|node_modules|venv|renv|site-packages|__pycache__)$
 const mostEntries = 20_000;
 const largestCode = 20_000_000;
 
-const withSlashes = (path: string): string => path.replaceAll(sep, '/');
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
 interface LocatedBlock extends CodeBlock {
@@ -26,12 +26,6 @@ interface LocatedBlock extends CodeBlock {
 
 type Place = ReportLocation & Pick<PathMention, 'role'> & { table: string };
 
-/** Code scanning wants paths from the repository's root. */
-function repositoryRoot(folder: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder;
-  return dirname(folder) === folder ? undefined : repositoryRoot(dirname(folder));
-}
-
 /** Nearest first, in a fixed order. */
 async function filesUnder(root: string): Promise<string[]> {
   const folders = [root];
@@ -40,7 +34,7 @@ async function filesUnder(root: string): Promise<string[]> {
     if (files.length + folders.length > mostEntries) break;
     const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
     for (const entry of entries.sort((left, right) => (left.name < right.name ? -1 : 1))) {
-      if (entry.isFile()) files.push(withSlashes(join(folder, entry.name)));
+      if (entry.isFile()) files.push(withForwardSlashes(join(folder, entry.name)));
       else if (entry.isDirectory() && !foreignFolder.test(entry.name)) folders.push(join(folder, entry.name));
     }
   }
@@ -76,7 +70,8 @@ async function blocksOf(path: string): Promise<LocatedBlock[]> {
 
 /** For each table, the line of code that writes it, else one that reads it, else its own header line. */
 export async function locationsOf(tables: readonly string[]): Promise<ReportLocation[]> {
-  const root = repositoryRoot(process.cwd()) ?? process.cwd();
+  // Code scanning wants paths from the repository's root.
+  const [root = process.cwd()] = await foldersHolding('.git', process.cwd());
   const paths = await filesUnder(root);
   const files: Files = {
     exists: async (path) => existsSync(path),
@@ -86,17 +81,14 @@ export async function locationsOf(tables: readonly string[]): Promise<ReportLoca
   const places: Place[] = [];
   for (const path of paths) {
     const blocks = await blocksOf(path).catch(() => []);
-    const bases = { folder: dirname(path), root: withSlashes(root), home: withSlashes(homedir()) };
+    const bases = { folder: dirname(path), root: withForwardSlashes(root), home: withForwardSlashes(homedir()) };
     for (const { block, start, role, path: named } of pathMentions(blocks.map((code) => scanBlock(code)))) {
       const table = await locateFile(named, bases, files);
       if (table) places.push({ table, role, path, line: blocks[block].lineOf(start) });
     }
   }
   return tables.map((table) => {
-    const { path, line } = mainMention(places.filter((place) => place.table === withSlashes(table))) ?? {
-      path: table,
-      line: 1,
-    };
-    return { path: withSlashes(relative(root, path)), line };
+    const main = mainMention(places.filter((place) => place.table === withForwardSlashes(table)));
+    return { path: withForwardSlashes(relative(root, main?.path ?? table)), line: main?.line ?? 1 };
   });
 }

@@ -1,19 +1,19 @@
 import { basename, relative, resolve } from 'node:path';
 import type { Provenance } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
-import { pickOptions } from '../model/options/option';
 import { auditOptions, inputPaths, rulesOptions, type AuditOptions, type RulesOptions } from '../model/options/table';
 import { UserError } from '../model/user-error';
 import { formatRows } from '../present/numbers';
 import { say } from '../present/say';
 import { dismissedFindings } from '../project/dismissals';
-import { gateRequest, judgeAudit } from '../project/gate';
-import { rulesOptionsOf } from '../project/settings-file';
+import { judgeAudit } from '../project/gate';
+import { auditRequest, gateRequest, rulesRequest } from '../project/requests';
+import type { Entry } from '../project/settings-document';
+import { entryOf, findListing, namedFiles } from '../project/settings-file';
 import type { ReportContent } from '../report/content';
 import { reportFormats, type ReportFormat } from '../report/formats';
 import { flagsOf, parseFlags, splitLists, type Flag, type GivenFlags } from './flags';
-import { exitCodes, openDestination, sarifLocations, tellTime, type Destination, type OutputFlags } from './output';
-import { noSettings, savedSettings, type SavedEntry } from './saved-settings';
+import { exitCodes, openDestination, sarifLocations, tellTime, type OutputFlags } from './output';
 import { tell } from './terminal';
 
 export const auditFlags = flagsOf(auditOptions);
@@ -31,71 +31,69 @@ export interface Runtime {
   bundleFolder: string;
 }
 
-interface Job<Options> {
+/** What `audit` and `rules` share, from the flags to the written report. */
+interface Job<Options> extends Entry {
   file: string;
-  saved: SavedEntry;
   /** The options that the flags gave. */
   given: Options;
-  output: Destination<ReportFormat>;
+  deliver(request: AuditRequest, result: Provenance, content: Omit<ReportContent, 'fileName'>): Promise<void>;
 }
 
 async function prepare<Options>(
   path: string,
   flags: FileFlags,
   known: readonly Flag[],
-  { engine }: Runtime,
+  { engine, bundleFolder }: Runtime,
 ): Promise<Job<Options>> {
   const file = resolve(path);
+  const { withRows } = flags;
   const values = parseFlags(known, flags as GivenFlags);
-  const saved = flags.settings === false ? noSettings : await savedSettings(file);
-  const options = pickOptions(auditOptions, { ...saved.settings, ...values });
-  const inputs = [...inputPaths(file, options), ...(saved.namedFiles ?? [])];
-  const output = await openDestination(flags, Object.keys(reportFormats) as ReportFormat[], inputs);
-  if (flags.withRows && output.format !== 'html') throw new UserError('rowsNeedHtml');
-  const columnNames = async (): Promise<string[]> => (await engine.columns({ file, options })).map(({ name }) => name);
-  return { file, saved, output, given: (await splitLists(values, columnNames)) as Options };
-}
-
-async function deliver(
-  { file, saved, output }: Job<unknown>,
-  result: Provenance,
-  content: Omit<ReportContent, 'fileName'>,
-  host: Runtime & { request: AuditRequest; withRows?: boolean },
-): Promise<void> {
-  const { exportReport } = await import('../report/render');
-  const [location] = await sarifLocations(output.format, [file]);
-  const report = { ...content, fileName: basename(file), location };
-  const pieces = await exportReport(output.format, report, { ...host, terminal: output.terminal });
-  if (saved.path) tell(`Using the settings in ${relative('', saved.path)}.`);
-  for (const notice of [...saved.unknownKeys.map(({ failure }) => failure.message), ...result.notices])
-    tell(`Note: ${say(notice)}`);
-  await output.write(pieces);
-}
-
-/** Loads the report's code while the worker is busy. */
-async function whileLoadingReports<Result>(work: Promise<Result>): Promise<Result> {
+  const listing = flags.settings === false ? undefined : await findListing(file, process.cwd());
+  const { settings, unknownKeys } = listing
+    ? entryOf(listing.document, listing.key)
+    : { settings: {}, unknownKeys: [] };
+  const reading = auditRequest(file, { ...settings, ...values });
+  const inputs = [...inputPaths(file, reading.options), ...(listing ? namedFiles(listing.document) : [])];
+  const { format, terminal, write } = await openDestination(
+    flags,
+    Object.keys(reportFormats) as ReportFormat[],
+    inputs,
+  );
+  if (withRows && format !== 'html') throw new UserError('rowsNeedHtml');
+  const columnNames = async (): Promise<string[]> => (await engine.columns(reading)).map(({ name }) => name);
+  const given = (await splitLists(values, columnNames)) as Options;
+  // The report's code loads while the worker is busy.
   setImmediate(() => void import('../report/render'));
-  return work;
+
+  const deliver: Job<Options>['deliver'] = async (request, result, content) => {
+    const { exportReport } = await import('../report/render');
+    const [location] = await sarifLocations(format, [file]);
+    const report = { ...content, fileName: basename(file), location };
+    const pieces = await exportReport(format, report, { engine, bundleFolder, request, withRows, terminal });
+    if (listing) tell(`Using the settings in ${relative('', listing.document.path)}.`);
+    for (const notice of [...unknownKeys.map(({ failure }) => failure.message), ...result.notices])
+      tell(`Note: ${say(notice)}`);
+    await write(pieces);
+  };
+  return { file, settings, unknownKeys, given, deliver };
 }
 
-function gatedRequest({ file, saved, given }: Job<AuditOptions>): AuditRequest {
-  if (saved.unknownKeys.length > 0) throw saved.unknownKeys[0];
+function gatedRequest({ file, settings, unknownKeys, given }: Job<AuditOptions>): AuditRequest {
+  if (unknownKeys.length > 0) throw unknownKeys[0];
   if (given.findings === false || given.direction === 'better') throw new UserError('gateOfOtherSearch');
-  return gateRequest(file, { ...saved.settings, findings: undefined, ...given });
+  return gateRequest(file, { ...settings, findings: undefined, ...given });
 }
 
 export async function auditCommand(path: string, flags: FileFlags, runtime: Runtime): Promise<number> {
   const { engine } = runtime;
   const job = await prepare<AuditOptions>(path, flags, auditFlags, runtime);
-  const { settings } = job.saved;
-  const request = flags.failOnFindings
-    ? gatedRequest(job)
-    : { file: job.file, options: pickOptions(auditOptions, { ...settings, ...job.given }) };
-  const audit = await whileLoadingReports(engine.audit(request));
+  const { file, settings, given, deliver } = job;
+  const request = flags.failOnFindings ? gatedRequest(job) : auditRequest(file, { ...settings, ...given });
+  const audit = await engine.audit(request);
   const verdict = flags.failOnFindings ? await judgeAudit(engine, request, audit, settings) : undefined;
   const dismissed = verdict?.dismissed ?? [...(await dismissedFindings(engine, request, audit, settings)).keys()];
   const gate = verdict && { failures: verdict.failures, pins: verdict.pins };
-  await deliver(job, audit, { audit, dismissed, gate }, { ...runtime, request, withRows: flags.withRows });
+  await deliver(request, audit, { audit, dismissed, gate });
   tellTime(`Audited ${formatRows(audit.rows)}`);
   if (!gate?.failures.length) return exitCodes.done;
   const more = gate.failures.length > 1 ? ` (and ${gate.failures.length - 1} more)` : '';
@@ -104,12 +102,10 @@ export async function auditCommand(path: string, flags: FileFlags, runtime: Runt
 }
 
 export async function rulesCommand(path: string, flags: FileFlags, runtime: Runtime): Promise<number> {
-  const job = await prepare<RulesOptions>(path, flags, rulesFlags, runtime);
-  const { settings } = job.saved;
-  const options = rulesOptionsOf({ ...settings, ...job.given, rules: { ...settings.rules, ...job.given } });
-  const request = { file: job.file, options };
-  const rules = await whileLoadingReports(runtime.engine.rules(request));
-  await deliver(job, rules, { rules }, { ...runtime, request });
+  const { file, settings, given, deliver } = await prepare<RulesOptions>(path, flags, rulesFlags, runtime);
+  const request = rulesRequest(file, { ...settings, ...given, rules: { ...settings.rules, ...given } });
+  const rules = await runtime.engine.rules(request);
+  await deliver(request, rules, { rules });
   tellTime(`Mined ${formatRows(rules.rows)}`);
   return exitCodes.done;
 }

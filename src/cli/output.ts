@@ -10,7 +10,7 @@ export interface OutputFlags {
   out?: string;
 }
 
-export interface Destination<Format> {
+interface Destination<Format> {
   format: Format;
   terminal?: TextStyle;
   write(pieces: Iterable<string>): Promise<void>;

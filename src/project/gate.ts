@@ -1,8 +1,6 @@
 import type { Audit } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
 import { message, type Message } from '../model/message';
-import { pickOptions } from '../model/options/option';
-import { auditOptions } from '../model/options/table';
 import {
   defaultPinRows,
   pinPasses,
@@ -94,9 +92,4 @@ export async function judgeAudit(
     }
   }
   return { failures, pins, dismissed, audit };
-}
-
-/** The panel saves its direction, but a gate is always about where the model does worse. */
-export function gateRequest(file: string, settings: FileSettings): AuditRequest {
-  return { file, options: pickOptions(auditOptions, { ...settings, direction: undefined }) };
 }

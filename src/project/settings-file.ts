@@ -1,29 +1,27 @@
-import { access, constants, lstat, readFile, realpath } from 'node:fs/promises';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { access, constants, readFile, realpath } from 'node:fs/promises';
+import { dirname, join, relative, resolve } from 'node:path';
 import { findNodeAtLocation } from 'jsonc-parser';
 import { message } from '../model/message';
-import { pickOptions } from '../model/options/option';
-import { inputOptions, miningOptions, pathOptions, type RulesOptions } from '../model/options/table';
+import { pathOptions } from '../model/options/table';
 import type { SettingsPatch } from '../model/panel-api';
 import { settingsFileName, type FileSettings } from '../model/project';
 import { UserError } from '../model/user-error';
 import { editJson } from './json-edits';
+import { exists, foldersHolding, withForwardSlashes } from './paths';
 import { settingsVersion } from './schema';
 import { errorIn, parseDocument, readEntry, type Entry, type SettingsDocument } from './settings-document';
+
+export interface Listing {
+  document: SettingsDocument;
+  key: string;
+}
 
 const byteOrderMark = '\uFEFF';
 const newDocument = `{\n  "version": ${settingsVersion},\n  "files": {}\n}\n`;
 
-const exists = (path: string): Promise<boolean> => lstat(path).then(Boolean, () => false);
 const realPathOf = (path: string): Promise<string> => realpath(path).catch(() => path);
 const toAbsolute = (root: string, path: string): string => resolve(root, path.replaceAll('\\', '/'));
-const toRelative = (root: string, path: string): string => relative(root, resolve(root, path)).replaceAll(sep, '/');
-
-/** The nearest folder at or above `folder` that holds a `blindspot.json`. */
-export async function findProjectRoot(folder: string): Promise<string | undefined> {
-  if (await exists(join(folder, settingsFileName))) return folder;
-  return dirname(folder) === folder ? undefined : findProjectRoot(dirname(folder));
-}
+const toRelative = (root: string, path: string): string => withForwardSlashes(relative(root, resolve(root, path)));
 
 async function readText(path: string): Promise<string> {
   if (!(await exists(path))) return '';
@@ -76,15 +74,15 @@ function withPaths<Settings extends SettingsPatch>(settings: Settings, change: (
 }
 
 /**
- * The folder of the first `blindspot.json` that lists the file, looking upward from the file and only then from each of
- * `starts`, so that the answer does not depend on where the editor or the command was started.
+ * The first `blindspot.json` that lists the file, looking upward from the file and only then from `start`, so that the
+ * answer does not depend on where the editor or the command was started.
  */
-export async function rootListing(starts: readonly string[], file: string): Promise<string | undefined> {
-  for (const start of new Set([dirname(file), ...starts])) {
-    let root = await findProjectRoot(start);
-    while (root !== undefined) {
-      if ((await keyOfFile(await readDocument(root), file)) !== undefined) return root;
-      root = dirname(root) === root ? undefined : await findProjectRoot(dirname(root));
+export async function findListing(file: string, start: string): Promise<Listing | undefined> {
+  for (const folder of new Set([dirname(file), start])) {
+    for (const root of await foldersHolding(settingsFileName, folder)) {
+      const document = await readDocument(root);
+      const key = await keyOfFile(document, file);
+      if (key !== undefined) return { document, key };
     }
   }
   return undefined;
@@ -96,11 +94,10 @@ export function entryOf(document: SettingsDocument, key: string): Entry {
   return { ...entry, settings: withPaths(entry.settings, (path) => toAbsolute(dirname(document.path), path)) };
 }
 
-/** `root` is the folder of `blindspot.json`, which need not exist. Paths come back absolute. */
-export async function loadFileSettings(root: string, file: string): Promise<FileSettings> {
-  const document = await readDocument(root);
-  const key = await keyOfFile(document, file);
-  return key === undefined ? {} : entryOf(document, key).settings;
+export function withPatch(settings: FileSettings | undefined, patch: SettingsPatch): FileSettings {
+  const changes = Object.entries(patch).filter(([, value]) => value !== undefined);
+  const merged = Object.entries({ ...settings, ...Object.fromEntries(changes) });
+  return Object.fromEntries(merged.filter(([, value]) => value !== null));
 }
 
 function editEntry(document: SettingsDocument, key: string, patch: SettingsPatch): string {
@@ -109,11 +106,9 @@ function editEntry(document: SettingsDocument, key: string, patch: SettingsPatch
   const spellings = pathOptions.map((option) => before?.[option]).filter((path) => typeof path === 'string');
   const spell = (path: string): string =>
     spellings.find((old) => toAbsolute(root, old) === resolve(root, path)) ?? toRelative(root, path);
-  const changes = Object.entries(withPaths(patch, spell)).filter(([, value]) => value !== undefined);
-  const merged = Object.entries({ ...before, ...Object.fromEntries(changes) }).filter(([, value]) => value !== null);
-  const after: unknown = JSON.parse(JSON.stringify(Object.fromEntries(merged)));
+  const after: object = JSON.parse(JSON.stringify(withPatch(before, withPaths(patch, spell))));
   if (before) return editJson(document.text, ['files', key], before, after);
-  if (merged.length === 0) return document.text;
+  if (Object.keys(after).length === 0) return document.text;
   const hasFiles = findNodeAtLocation(document.tree, ['files']) !== undefined;
   return editJson(document.text, [], hasFiles ? { files: {} } : {}, { files: { [key]: after } });
 }
@@ -133,29 +128,24 @@ async function save(path: string, content: string): Promise<void> {
 let lastUpdate: Promise<unknown> = Promise.resolve();
 
 /**
- * Updates run one at a time. A patch that depends on the current settings, such as one more pin, is given as a function,
- * so that it sees the updates before it. A file that cannot be understood is reported and left as it is.
+ * Updates run one at a time, so that a patch that depends on the current settings, such as one more pin, sees the updates
+ * before it. A file that cannot be understood is reported and left as it is.
  */
 export function updateFileSettings(
   root: string,
   file: string,
-  patch: SettingsPatch | ((current: FileSettings) => SettingsPatch),
+  patchOf: (current: FileSettings) => SettingsPatch,
 ): Promise<FileSettings> {
   const update = lastUpdate.then(async () => {
     const document = await readDocument(root);
     const key = (await keyOfFile(document, file)) ?? toRelative(root, file);
     const settingsIn = (version: SettingsDocument): FileSettings =>
       version.keys.includes(key) ? entryOf(version, key).settings : {};
-    const text = editEntry(document, key, typeof patch === 'function' ? patch(settingsIn(document)) : patch);
+    const text = editEntry(document, key, patchOf(settingsIn(document)));
     const settings = settingsIn(parseDocument(document.path, text));
     if (text !== document.text) await save(document.path, document.mark + text);
     return settings;
   });
   lastUpdate = update.catch(() => undefined);
   return update;
-}
-
-/** The audit's support and length limit mean something else to rules, so those come from `settings.rules` alone. */
-export function rulesOptionsOf(settings: FileSettings): RulesOptions {
-  return { ...pickOptions(inputOptions, settings), ...pickOptions(miningOptions, settings.rules ?? {}) };
 }

@@ -2,13 +2,13 @@ import { basename, dirname, join, relative } from 'node:path';
 import * as vscode from 'vscode';
 import { inputPaths } from '../../model/options/table';
 import { fromFailure, UserError } from '../../model/user-error';
+import { withForwardSlashes } from '../../project/paths';
 import { namedFiles, readDocument } from '../../project/settings-file';
 import type { ReportLocation } from '../../report/content';
 import { reportFormats, type ReportFormat } from '../../report/formats';
 import { exportReport } from '../../report/render';
 import { writeReport } from '../../report/write-report';
 import type { Site } from '../marks/code-source';
-import { withForwardSlashes } from '../marks/workspace-files';
 import { asNotification } from '../plain-text';
 import type { FileResults } from '../results/file-results';
 

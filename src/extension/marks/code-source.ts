@@ -4,8 +4,8 @@ import * as vscode from 'vscode';
 import type { Span } from '../../code-scan/code-blocks';
 import { locateFile, type Files, type Places } from '../../code-scan/locate-file';
 import { mainMention, pathMentions, type PathMention } from '../../code-scan/path-mentions';
+import { withForwardSlashes } from '../../project/paths';
 import { scanDocuments, type ScannedBlock } from './document-scans';
-import { withForwardSlashes } from './workspace-files';
 
 /** The place in one notebook or script that stands for a file. */
 export interface Site extends PathMention {

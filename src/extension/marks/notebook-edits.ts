@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import * as vscode from 'vscode';
-import type { FileFormat } from '../../model/input';
-import { UserError } from '../../model/user-error';
 import { frameCode } from '../../code-scan/frame-code';
 import { freeName, savingCell } from '../../code-scan/saving-cell';
 import type { PredictCall } from '../../code-scan/scan-block';
+import type { FileFormat } from '../../model/input';
+import { UserError } from '../../model/user-error';
+import { withForwardSlashes } from '../../project/paths';
 import { oneLine } from '../plain-text';
 import type { CodeSource, Site } from './code-source';
 import type { Mark } from './marks';
-import { withForwardSlashes } from './workspace-files';
 
 function cellOf(source: CodeSource, document: vscode.TextDocument): vscode.NotebookCell | undefined {
   return source.notebook?.getCells().find((cell) => cell.document === document);

@@ -2,6 +2,7 @@ import { readdir, stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { tableExtensions } from '../../code-scan/data-files';
 import type { Files } from '../../code-scan/locate-file';
+import { withForwardSlashes } from '../../project/paths';
 
 export const tablesGlob = `**/*.{${tableExtensions.join(',')}}`;
 const mostSearchedTables = 20_000;
@@ -9,8 +10,6 @@ const mostAwaited = 100;
 const pollMs = 2000;
 
 const isThere = (path: string): Promise<boolean> => stat(path).then(Boolean, () => false);
-
-export const withForwardSlashes = (path: string): string => path.replaceAll('\\', '/');
 
 export async function findTables(most: number): Promise<vscode.Uri[]> {
   return vscode.workspace.findFiles(tablesGlob, '**/{node_modules,site-packages,.*}/**', most);

@@ -9,7 +9,7 @@ import { dismissedFindings, type DismissedFindings } from '../../project/dismiss
 import type { EngineClient } from '../../worker/client';
 import { stillHold } from './file-stamp';
 import { findingChanges } from './finding-changes';
-import type { RunHooks } from './numbered-runs';
+import type { RunHooks } from './runs';
 
 /** An audit with the request that made it, which every further question about it must repeat. */
 export interface Audited {

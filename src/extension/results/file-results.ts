@@ -10,11 +10,12 @@ import type { Progress } from '../../model/progress';
 import type { FileSettings } from '../../model/project';
 import type { Rules } from '../../model/rules';
 import { UserError } from '../../model/user-error';
+import { auditRequest, rulesRequest } from '../../project/requests';
 import { EngineClient } from '../../worker/client';
 import { auditAgain, measurePins, withDismissals, type Audited, type MeasuredPin } from './audited';
 import { stampOf } from './file-stamp';
-import { NumberedRuns, type RunHooks } from './numbered-runs';
-import { SavedSettings, type LoadedSettings } from './saved-settings';
+import { Runs, type RunHooks } from './runs';
+import { SettingsEntry } from './settings-entry';
 
 export type Work = 'audit' | 'rules';
 
@@ -25,7 +26,7 @@ const idleMs = { shown: 5 * 60_000, unseen: 2000 };
 export class FileResults {
   readonly name: string;
   readonly engine: EngineClient;
-  readonly saved: SavedSettings;
+  readonly saved: SettingsEntry;
   readonly changed = new vscode.EventEmitter<void>();
   readonly progressed = new vscode.EventEmitter<{ what: Work; progress: Progress }>();
   /** What the panel shows: `whole`, or the audit of the rows of `inside`. */
@@ -48,7 +49,7 @@ export class FileResults {
     workerPath: string,
   ) {
     this.name = basename(path);
-    this.saved = new SavedSettings(path);
+    this.saved = new SettingsEntry(path);
     this.engine = new EngineClient(workerPath, () => (this.shown ? idleMs.shown : idleMs.unseen));
   }
 
@@ -88,8 +89,8 @@ export class FileResults {
   /** Whether `whole` still answers the saved options on the files as they are. It reads no table. */
   async isAuditCurrent(): Promise<boolean> {
     const { whole } = this;
-    const loaded = await this.saved.load().catch(() => undefined);
-    if (!whole || !isDeepStrictEqual(loaded?.auditOptions, whole.request.options)) return false;
+    const settings = await this.saved.load().catch(() => undefined);
+    if (!whole || !settings || !isDeepStrictEqual(auditRequest(this.path, settings), whole.request)) return false;
     return whole.stamp === (await stampOf(inputPaths(this.path, whole.request.options)));
   }
 
@@ -122,11 +123,11 @@ export class FileResults {
     if (asked && !['running', 'done'].includes(this[asked].state.status)) this[asked].key = undefined;
     if (!this.earlier.whole) this.engine.start();
     try {
-      const loaded = await this.saved.load();
-      const stamp = await stampOf(inputPaths(this.path, loaded.settings));
-      this.settings = loaded.settings;
-      this.startAudit(loaded, stamp);
-      if (this.wantsRules) this.startRules(loaded, stamp);
+      const settings = await this.saved.load();
+      const stamp = await stampOf(inputPaths(this.path, settings));
+      this.settings = settings;
+      this.startAudit(settings, stamp);
+      if (this.wantsRules) this.startRules(settings, stamp);
       this.changed.fire();
     } catch (error) {
       this.whole = undefined;
@@ -135,14 +136,14 @@ export class FileResults {
     }
   }
 
-  private startAudit({ settings, auditOptions: options }: LoadedSettings, stamp: string): void {
+  private startAudit(settings: FileSettings, stamp: string): void {
     const { inside } = this;
+    const { file, options } = auditRequest(this.path, settings);
     const key = JSON.stringify([options, stamp, inside, settings.pins, settings.dismissed]);
-    if (key === this.audit.key) return;
     this.audit.start(key, async (hooks) => {
-      const whole = await this.auditAllRows({ request: { file: this.path, options }, stamp }, settings, hooks);
+      const whole = await this.auditAllRows({ request: { file, options }, stamp }, settings, hooks);
       if (inside.length === 0) return whole;
-      const request = { file: this.path, options: { ...options, where: [...whole.audit.scope, ...inside] } };
+      const request = { file, options: { ...options, where: [...whole.audit.scope, ...inside] } };
       this.earlier.inside = await auditAgain(this.engine, { request, stamp }, this.earlier.inside, hooks);
       return withDismissals(this.engine.api({ signal: hooks.signal }), this.earlier.inside, settings);
     });
@@ -175,17 +176,16 @@ export class FileResults {
     }
   }
 
-  private startRules({ rulesOptions: options }: LoadedSettings, stamp: string): void {
-    const request = { file: this.path, options };
+  private startRules(settings: FileSettings, stamp: string): void {
+    const request = rulesRequest(this.path, settings);
     const key = JSON.stringify([request, stamp]);
-    if (key === this.rules.key) return;
     this.rules.start(key, async (hooks) => ({ request, rules: await this.engine.api(hooks).rules(request) }));
   }
 
-  private runsOf<Result>(what: Work): NumberedRuns<Result> {
-    return new NumberedRuns({
-      onChange: () => this.changed.fire(),
-      onProgress: (progress) => this.progressed.fire({ what, progress }),
-    });
+  private runsOf<Result>(what: Work): Runs<Result> {
+    return new Runs(
+      () => this.changed.fire(),
+      (progress) => this.progressed.fire({ what, progress }),
+    );
   }
 }

@@ -1,15 +1,19 @@
 import assert from 'node:assert/strict';
 import { setImmediate } from 'node:timers/promises';
 import { findingChanges } from '../../../src/extension/results/finding-changes';
-import { NumberedRuns } from '../../../src/extension/results/numbered-runs';
+import { Runs } from '../../../src/extension/results/runs';
 
-describe('numbered runs', () => {
+describe('successive runs', () => {
   function startHeld(runs) {
     const held = {};
     runs.start(undefined, (hooks) => new Promise((resolve, reject) => Object.assign(held, hooks, { resolve, reject })));
     return held;
   }
-  const newRuns = () => new NumberedRuns({ onChange() {}, onProgress() {} });
+  const newRuns = () =>
+    new Runs(
+      () => {},
+      () => {},
+    );
 
   it('lets nothing of an older run overwrite a newer one', async () => {
     const runs = newRuns();

@@ -3,17 +3,10 @@ import { existsSync, lstatSync, readFileSync, symlinkSync, writeFileSync } from 
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
-import { pickOptions } from '../../../src/model/options/option';
-import { auditOptions } from '../../../src/model/options/table';
 import { UserError } from '../../../src/model/user-error';
 import { editJson } from '../../../src/project/json-edits';
-import {
-  entryOf,
-  loadFileSettings,
-  readDocument,
-  rulesOptionsOf,
-  updateFileSettings,
-} from '../../../src/project/settings-file';
+import { auditRequest, rulesRequest } from '../../../src/project/requests';
+import { entryOf, findListing, readDocument, updateFileSettings } from '../../../src/project/settings-file';
 import { refusalIn, refusedWith } from '../../support/wording';
 import { scratchFolder } from '../cli/scratch-folder';
 
@@ -21,8 +14,12 @@ describe('blindspot.json', () => {
   const folder = scratchFolder();
   const write = (text) => writeFileSync(folder.path('blindspot.json'), text);
   const read = () => readFileSync(folder.path('blindspot.json'), 'utf8');
-  const load = (file = 'p.csv') => loadFileSettings(folder.path(), folder.path(file));
-  const update = (patch, file = 'p.csv') => updateFileSettings(folder.path(), folder.path(file), patch);
+  async function load(file = 'p.csv') {
+    const { document, key } = await findListing(folder.path(file), folder.path());
+    return entryOf(document, key).settings;
+  }
+  const updateWith = (patchOf, file = 'p.csv') => updateFileSettings(folder.path(), folder.path(file), patchOf);
+  const update = (patch, file) => updateWith(() => patch, file);
   const withEntry = (entry) => `{\n"version": 1,\n"files": { "p.csv": {\n${entry}\n} } }`;
   const pin = (le) => ({ conditions: [{ column: 'age', le }] });
 
@@ -104,7 +101,7 @@ describe('blindspot.json', () => {
   it('loses none of several updates made at once, and writes through a link', async () => {
     writeFileSync(folder.path('real.json'), '{"version":1}');
     symlinkSync('real.json', folder.path('blindspot.json'));
-    await Promise.all([1, 2, 3].map((le) => update(({ pins = [] }) => ({ pins: [...pins, pin(le)] }))));
+    await Promise.all([1, 2, 3].map((le) => updateWith(({ pins = [] }) => ({ pins: [...pins, pin(le)] }))));
     assert.deepEqual((await load()).pins, [pin(1), pin(2), pin(3)]);
     assert.ok(lstatSync(folder.path('blindspot.json')).isSymbolicLink());
   });
@@ -150,7 +147,7 @@ describe('blindspot.json', () => {
 
   it("keeps the audit's support out of the rules, and pins out of both", () => {
     const settings = { truth: 'y', support: 0.2, metric: 'fpr', rules: { bins: 3 }, pins: [] };
-    assert.deepEqual(pickOptions(auditOptions, settings), { truth: 'y', support: 0.2, metric: 'fpr' });
-    assert.deepEqual(rulesOptionsOf(settings), { truth: 'y', bins: 3 });
+    assert.deepEqual(auditRequest('p.csv', settings).options, { truth: 'y', support: 0.2, metric: 'fpr' });
+    assert.deepEqual(rulesRequest('p.csv', settings).options, { truth: 'y', bins: 3 });
   });
 });

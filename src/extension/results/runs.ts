@@ -9,37 +9,37 @@ export interface RunHooks<Result> {
   preview: (result: Result) => void;
 }
 
-interface RunListeners {
-  onChange: () => void;
-  onProgress: (progress: Progress) => void;
-}
-
 /** Successive runs of one piece of work. Only the newest may change `state`, so a late one overwrites nothing. */
-export class NumberedRuns<Result> {
+export class Runs<Result> {
   state: Run<Result> = { status: 'idle' };
   /** What the newest run was started for. */
   key?: string;
-  private newest = 0;
   private controller?: AbortController;
   private running: Promise<void> = Promise.resolve();
 
-  constructor(private readonly listeners: RunListeners) {}
+  constructor(
+    private readonly onChange: () => void,
+    private readonly onProgress: (progress: Progress) => void,
+  ) {}
 
+  /** Does nothing where the newest run was started for the same key. */
   start(key: string | undefined, work: (hooks: RunHooks<Result>) => Promise<Result>): void {
-    const number = this.supersede();
+    if (key !== undefined && key === this.key) return;
+    this.controller?.abort();
+    this.controller = new AbortController();
+    const { signal } = this.controller;
     const publish = (state: Run<Result>): void => {
-      if (number === this.newest) this.set(state);
+      if (!signal.aborted) this.set(state);
     };
     this.key = key;
-    this.controller = new AbortController();
     this.set({ status: 'running', result: this.state.result });
     this.running = work({
-      signal: this.controller.signal,
+      signal,
       preview: (result) => publish({ ...this.state, result }),
       onProgress: (progress) => {
-        if (number !== this.newest) return;
+        if (signal.aborted) return;
         this.state = { ...this.state, progress };
-        this.listeners.onProgress(progress);
+        this.onProgress(progress);
       },
     }).then(
       (result) => publish({ status: 'done', result }),
@@ -49,12 +49,12 @@ export class NumberedRuns<Result> {
 
   cancel(): void {
     if (this.state.status !== 'running') return;
-    this.supersede();
+    this.controller?.abort();
     this.set({ status: 'cancelled', result: this.state.result });
   }
 
   reset(): void {
-    this.supersede();
+    this.controller?.abort();
     this.key = undefined;
     this.set({ status: 'idle' });
   }
@@ -64,13 +64,8 @@ export class NumberedRuns<Result> {
     while (this.state.status === 'running') await this.running;
   }
 
-  private supersede(): number {
-    this.controller?.abort();
-    return ++this.newest;
-  }
-
   private set(state: Run<Result>): void {
     this.state = state;
-    this.listeners.onChange();
+    this.onChange();
   }
 }
