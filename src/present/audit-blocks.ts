@@ -5,8 +5,7 @@ import { describeConditions } from '../model/notation';
 import { facts, figures, heading, note, paragraph, table, words, type Block } from './blocks';
 import { findingBlocks } from './finding-blocks';
 import { comparisonSentence, formatFigure, formatInterval } from './findings';
-import { counted } from './lists';
-import { formatCount, formatGap, formatNumber, formatRows, formatValue } from './numbers';
+import { counted, formatCount, formatGap, formatNumber, formatRows, formatValue } from './numbers';
 import { budgetNote, roleFacts } from './provenance-blocks';
 import { groupVerdicts, tooFewCaveat } from './verdicts';
 

@@ -2,7 +2,7 @@
 
 export type Tone = 'bad' | 'good' | 'muted';
 
-export interface Bar {
+export interface ItemBar {
   label: string;
   /** From 0 to 1. */
   length: number;
@@ -15,7 +15,7 @@ export interface Item {
   text: string;
   tone?: Tone;
   /** Repeat what the text says, so a format may leave them out. */
-  bars?: Bar[];
+  bars?: ItemBar[];
   details: string[];
 }
 

@@ -2,7 +2,7 @@ import type { Audit } from '../model/audit';
 import type { MetricInfo } from '../model/metric';
 import { describeConditions } from '../model/notation';
 import type { Finding } from '../model/subgroup';
-import { heading, note, paragraph, type Bar, type Block, type Item, type Tone } from './blocks';
+import { heading, note, paragraph, type Block, type Item, type ItemBar, type Tone } from './blocks';
 import {
   describeEquivalents,
   describeExcess,
@@ -17,7 +17,7 @@ import { formatRows, formatShare, formatValue } from './numbers';
 import { budgetNote } from './provenance-blocks';
 
 /** All findings share one scale. A bar cannot show a negative value, so then there are none. */
-function scaledBars(finding: Finding, all: readonly Finding[], metric: MetricInfo): Bar[] {
+function scaledBars(finding: Finding, all: readonly Finding[], metric: MetricInfo): ItemBar[] {
   const values = all.flatMap((each) => opposedValues(each.apart ?? each)).map((value) => value ?? -1);
   const longest = Math.max(...values);
   if (Math.min(...values) < 0 || longest === 0) return [];

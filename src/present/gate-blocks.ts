@@ -2,8 +2,7 @@ import { describeConditions } from '../model/notation';
 import { pinnedValue, pinPasses, type Check, type FileCheck, type GateFailure, type PinResult } from '../model/project';
 import { figures, heading, note, paragraph, table, words, type Block } from './blocks';
 import { comparisonSentence, summarySentence } from './findings';
-import { counted } from './lists';
-import { formatCount, formatValue } from './numbers';
+import { counted, formatCount, formatRows, formatValue } from './numbers';
 import { recordFacts } from './provenance-blocks';
 import { pinVerdicts } from './verdicts';
 
@@ -40,7 +39,7 @@ function fileBlocks({ file, failures, pins, dismissed, audit }: FileCheck): Bloc
   const { metric, comparison, findings, summary, rows } = audit;
   const overall = comparison
     ? comparisonSentence(comparison, metric)
-    : `${metric.title} is ${formatValue(metric.overall, metric, 1)} on ${counted(rows, 'row')}.`;
+    : `${metric.title} is ${formatValue(metric.overall, metric, 1)} on ${formatRows(rows)}.`;
   const found =
     findings.length === 0
       ? summary && summarySentence(summary)

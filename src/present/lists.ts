@@ -1,12 +1,6 @@
-import { formatCount } from './numbers';
-
 export function listOf(names: readonly string[], most: number): string {
   const more = names.length - most;
   return more > 1 ? `${names.slice(0, most).join(', ')}, and ${more} more` : names.join(', ');
-}
-
-export function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function firstOf(names: readonly string[], most: number, separator = ', '): string {

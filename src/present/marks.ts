@@ -4,13 +4,13 @@ import { nodesUnder, type HierarchyNode } from '../model/hierarchy';
 import { harmOf } from '../model/metric';
 import { describeConditions } from '../model/notation';
 import { figureTitle, formatFigure } from './findings';
-import { formatCount, formatRows, formatValue } from './numbers';
+import { counted, formatRows, formatValue } from './numbers';
 
 /** For a lens. */
 export function auditSummary(audit: Audit, dismissedCount: number): string {
   const { metric, rows, findings, comparison, summary } = audit;
   const open = findings.length - dismissedCount;
-  const count = `${open === 0 ? 'no' : formatCount(open)} ${open === 1 ? 'finding' : 'findings'}`;
+  const count = open === 0 ? 'no findings' : counted(open, 'finding');
   const dismissed = dismissedCount > 0 ? ` (${dismissedCount} dismissed)` : '';
   const value = formatFigure(metric.overall, audit) + (comparison ? ' against the baseline' : '');
 

@@ -7,9 +7,11 @@ export function formatCount(count: number): string {
   return groupThousands(String(Math.round(count)));
 }
 
-export function formatRows(count: number): string {
-  return `${formatCount(count)} ${count === 1 ? 'row' : 'rows'}`;
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+export const formatRows = (count: number): string => counted(count, 'row');
 
 export function formatNumber(value: number, digits = 3): string {
   const isWhole = Math.abs(value) >= 10 ** digits && Math.abs(value) < 1e15;

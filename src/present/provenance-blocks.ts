@@ -2,8 +2,8 @@ import type { Provenance } from '../model/audit';
 import { describeConditions } from '../model/notation';
 import type { Roles } from '../model/roles';
 import { facts, heading, note, type Block } from './blocks';
-import { counted, listOf } from './lists';
-import { formatCount } from './numbers';
+import { listOf } from './lists';
+import { counted, formatCount, formatRows } from './numbers';
 import { say } from './say';
 import { asFlag } from './voices';
 
@@ -28,7 +28,7 @@ export function roleFacts({ rows, skippedRows, scope, roles }: Provenance): [str
   const skipped = skippedRows > 0 ? `; ${formatCount(skippedRows)} more skipped for a missing truth or prediction` : '';
   const setAside = roles.excluded.map(({ column, reason }) => `${column} (${say(reason)})`);
   return [
-    ['Data', `${counted(rows, 'row')}${cohort}, ${taskNames[roles.task]}${skipped}`],
+    ['Data', `${formatRows(rows)}${cohort}, ${taskNames[roles.task]}${skipped}`],
     ['Roles', describeRoles(roles)],
     ['Labels', roles.labelMapping?.map(({ spellings }) => spellings.join(' = ')).join('; ')],
     ['Features', listOf(roles.features, 12) || 'none'],

@@ -1,8 +1,8 @@
 import { describeConditions } from '../model/notation';
 import type { Rule, Rules } from '../model/rules';
 import { facts, figures, heading, note, paragraph, table, words, type Block, type TableColumn } from './blocks';
-import { counted, listOf } from './lists';
-import { formatCount, formatRows, formatShare } from './numbers';
+import { listOf } from './lists';
+import { counted, formatCount, formatRows, formatShare } from './numbers';
 import { budgetNote, roleFacts } from './provenance-blocks';
 import {
   broadest,

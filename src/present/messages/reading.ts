@@ -3,8 +3,8 @@ import type { Message, Spelled } from '../../model/message';
 import { formatDate } from '../../model/notation';
 import type { OptionKey } from '../../model/options/table';
 import type { Answer } from '../../model/user-error';
-import { counted, quote, quoteAll } from '../lists';
-import { formatCount, formatRows } from '../numbers';
+import { quote, quoteAll } from '../lists';
+import { counted, formatCount, formatRows } from '../numbers';
 import type { Doubt } from '../say';
 import type { Voice } from '../voices';
 
