@@ -26,15 +26,18 @@ export async function focusedTable(): Promise<string | undefined> {
   return input?.uri && isTableName(input.uri.path) ? tablePathOf(input.uri) : undefined;
 }
 
+export function tableItem(path: string): { path: string; label: string; description: string } {
+  return { path, label: asLabel(basename(path)), description: asLabel(vscode.workspace.asRelativePath(path)) };
+}
+
 /** Lists the workspace's tables, likely predictions first. Undefined where the user backs out. */
 export async function pickTable(title: string, except?: string): Promise<string | undefined> {
   const found = await findTables(mostListedFiles);
   const paths = [...new Set(await Promise.all(found.map(tablePathOf)))].filter((path) => path !== except).sort();
   if (paths.length === 0) return browse(title);
   const items = paths
-    .map((path) => ({ path, relative: vscode.workspace.asRelativePath(path) }))
-    .sort((a, b) => Number(likelyName.test(b.relative)) - Number(likelyName.test(a.relative)))
-    .map(({ path, relative }) => ({ path, label: asLabel(basename(path)), description: asLabel(relative) }));
+    .map(tableItem)
+    .sort((a, b) => Number(likelyName.test(b.description)) - Number(likelyName.test(a.description)));
   const elsewhere = { path: undefined, label: '$(folder-opened) Browse…', alwaysShow: true };
   const picked = await vscode.window.showQuickPick([...items, elsewhere], { title, matchOnDescription: true });
   return picked && (picked.path ?? browse(title));

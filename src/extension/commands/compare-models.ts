@@ -1,10 +1,9 @@
-import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { SettingsPatch } from '../../model/panel-api';
 import { asLabel } from '../plain-text';
 import type { FileResults } from '../results/file-results';
 import { askQuestions } from './ask-questions';
-import { pickTable } from './choose-file';
+import { pickTable, tableItem } from './choose-file';
 
 type Choice = vscode.QuickPickItem & { patch?: SettingsPatch };
 
@@ -32,13 +31,8 @@ export function setBaselineFile(results: FileResults, baselineFile: string): Pro
 
 /** Of two selected files, the new model's and then the baseline's. */
 export async function orderModels(paths: readonly string[]): Promise<string[] | undefined> {
-  const items = paths.map((path) => ({
-    path,
-    label: asLabel(basename(path)),
-    description: asLabel(vscode.workspace.asRelativePath(path)),
-  }));
   const options = { title: 'Compare Models', placeHolder: 'Which is the new model? The other is the baseline.' };
-  const picked = await vscode.window.showQuickPick(items, options);
+  const picked = await vscode.window.showQuickPick(paths.map(tableItem), options);
   return picked && [picked.path, ...paths.filter((path) => path !== picked.path)];
 }
 

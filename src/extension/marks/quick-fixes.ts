@@ -1,17 +1,18 @@
 import * as vscode from 'vscode';
+import { codeLanguageIds } from '../../code-scan/code-blocks';
+import type { PredictCall } from '../../code-scan/scan-block';
 import { describeConditions } from '../../model/notation';
+import { UserError } from '../../model/user-error';
+import { registerCommand, type Commands } from '../commands/commands';
 import { asLabel } from '../plain-text';
+import { dismiss } from '../results/choices';
 import { rangeOfSpan } from './code-source';
 import type { Mark, Marks } from './marks';
+import { offerSelectingCode, savePredictions } from './notebook-edits';
 import type { OpenCode } from './open-code';
+import { tablesGlob } from './workspace-files';
 
 const longestWording = 60;
-
-/** A mark, in a form that survives being a command's argument. */
-export interface MarkReference {
-  path: string;
-  message: string;
-}
 
 function action(title: string, command: string, args: unknown[], diagnostic?: vscode.Diagnostic): vscode.CodeAction {
   const fix = new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix);
@@ -20,20 +21,28 @@ function action(title: string, command: string, args: unknown[], diagnostic?: vs
   return fix;
 }
 
+/** What can be done about a mark, by name. */
+function fixesFor(mark: Mark, commands: Commands): Map<string, () => Promise<void>> {
+  const { results, view, conditions, site, finding } = mark;
+  const { path, whole } = results;
+  const fixes = new Map<string, () => Promise<void>>();
+  fixes.set(finding === undefined ? 'Open rule' : 'Open finding', () => commands.reveal(path, view, conditions));
+  if (site)
+    fixes.set(site.source.notebook ? 'Insert a cell that selects' : 'Copy code that selects', () =>
+      offerSelectingCode(mark, site),
+    );
+  if (whole && finding !== undefined) fixes.set('Dismiss', () => dismiss(results, whole.audit, finding, conditions));
+  return fixes;
+}
+
 // A file's marks share one range, so each title says which subgroup it is about.
-function fixesFor({ results, message, conditions, site, finding, diagnostic }: Mark): vscode.CodeAction[] {
-  const letters = [...describeConditions(conditions)];
+function markActions(mark: Mark, commands: Commands): vscode.CodeAction[] {
+  const letters = [...describeConditions(mark.conditions)];
   const wording = asLabel(letters.slice(0, longestWording).join('') + (letters.length > longestWording ? '…' : ''));
-  const reference: MarkReference = { path: results.path, message };
-  const fix = (title: string, command: string): vscode.CodeAction =>
-    action(`${title}: ${wording}`, command, [reference], diagnostic);
-  return [
-    fix(finding === undefined ? 'Open rule' : 'Open finding', 'openMark'),
-    ...(site
-      ? [fix(site.source.notebook ? 'Insert a cell that selects' : 'Copy code that selects', 'selectRows')]
-      : []),
-    ...(finding === undefined ? [] : [fix('Dismiss', 'dismissMark')]),
-  ];
+  // A mark would not survive being a command's argument, so its path and message stand for it.
+  return [...fixesFor(mark, commands).keys()].map((name) =>
+    action(`${name}: ${wording}`, 'fixMark', [mark.results.path, mark.message, name], mark.diagnostic),
+  );
 }
 
 function savingActions(code: OpenCode, document: vscode.TextDocument, range: vscode.Range): vscode.CodeAction[] {
@@ -53,14 +62,30 @@ function savingActions(code: OpenCode, document: vscode.TextDocument, range: vsc
   ];
 }
 
-export function quickFixes(code: OpenCode, marks: Marks): vscode.CodeActionProvider {
-  return {
+export function registerQuickFixes(code: OpenCode, marks: Marks, commands: Commands): vscode.Disposable {
+  const provider: vscode.CodeActionProvider = {
     provideCodeActions(document, range) {
       const address = document.uri.toString();
       const here = marks.all.filter(
         ({ uri, diagnostic }) => uri.toString() === address && diagnostic.range.intersection(range),
       );
-      return [...here.flatMap(fixesFor), ...savingActions(code, document, range)];
+      return [...here.flatMap((mark) => markActions(mark, commands)), ...savingActions(code, document, range)];
     },
   };
+  return vscode.Disposable.from(
+    vscode.languages.registerCodeActionsProvider([...codeLanguageIds, { pattern: tablesGlob }], provider, {
+      providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
+    }),
+    registerCommand('fixMark', (path: string, message: string, name: string) => {
+      const mark = marks.all.find((candidate) => candidate.results.path === path && candidate.message === message);
+      const fix = mark && fixesFor(mark, commands).get(name);
+      if (!fix) throw new UserError('fixOutdated');
+      return fix();
+    }),
+    registerCommand('savePredictions', (address: string, call: PredictCall) => {
+      const document = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === address);
+      const source = document && code.sourceOf(document);
+      return source && savePredictions(source, document, call);
+    }),
+  );
 }

@@ -1,22 +1,17 @@
 import * as vscode from 'vscode';
 import type { HostApi, PanelState } from '../../model/panel-api';
 import { toFailure, UserError } from '../../model/user-error';
+import type { Commands } from '../commands/commands';
+import { showSite } from '../marks/notebook-edits';
+import type { OpenCode } from '../marks/open-code';
 import type { Audited } from '../results/audited';
 import { dismiss, restore, setPinned, withInside } from '../results/choices';
 import type { FileResults } from '../results/file-results';
 
-/** What a panel can ask of the rest of the extension. */
-export interface PanelActions {
-  hasCode(results: FileResults): boolean;
-  showInCode(results: FileResults): Promise<void>;
-  compareModels(results: FileResults): Promise<void>;
-  exportReport(results: FileResults): Promise<void>;
-}
-
-export function hostApi(results: FileResults, actions: PanelActions, state: () => PanelState): HostApi {
+export function hostApi(results: FileResults, code: OpenCode, commands: Commands, state: () => PanelState): HostApi {
   const engine = results.engine.api();
   const shown = (): Audited => required(results.audit.state.result);
-  return rejectingWithFailures({
+  return {
     state: async () => state(),
     changeSettings: (patch) => results.changeSettings(() => patch),
     auditInside(conditions) {
@@ -32,9 +27,9 @@ export function hostApi(results: FileResults, actions: PanelActions, state: () =
     async copyCode(conditions, dialect, from) {
       const { filterCode } = await import('../../report/filter-code');
       const context = from === 'rules' ? required(results.rules.state.result).rules : shown().audit;
-      const code = filterCode(conditions, dialect, context);
-      await vscode.env.clipboard.writeText(code);
-      return code;
+      const filter = filterCode(conditions, dialect, context);
+      await vscode.env.clipboard.writeText(filter);
+      return filter;
     },
     setPinned: (conditions, pinned) => setPinned(results, conditions, pinned),
     setDismissed(finding, dismissed) {
@@ -42,10 +37,13 @@ export function hostApi(results: FileResults, actions: PanelActions, state: () =
       const { audit } = shown();
       return dismiss(results, audit, finding, withInside(results, required(audit.findings[finding]).conditions));
     },
-    showInCode: () => actions.showInCode(results),
-    compareModels: () => actions.compareModels(results),
-    exportReport: () => actions.exportReport(results),
-  });
+    async showInCode() {
+      const site = code.siteOf(results.path);
+      if (site) await showSite(site);
+    },
+    compareModels: () => commands.compareModels(results.path),
+    exportReport: () => commands.exportReport(results.path),
+  };
 }
 
 function required<Result>(result: Result | undefined): Result {
@@ -54,17 +52,14 @@ function required<Result>(result: Result | undefined): Result {
 }
 
 /** An `Error` would cross the webview's border as `{}`. */
-function rejectingWithFailures(api: HostApi): HostApi {
-  const methods = Object.entries(api) as [string, (...args: unknown[]) => Promise<unknown>][];
-  const guarded = methods.map(([name, method]) => [
-    name,
-    async (...args: unknown[]): Promise<unknown> => {
-      try {
-        return await method(...args);
-      } catch (error) {
-        throw toFailure(error);
-      }
-    },
-  ]);
-  return Object.fromEntries(guarded) as HostApi;
+export function rejectingWithFailure(
+  method: (...args: unknown[]) => unknown,
+): (...args: unknown[]) => Promise<unknown> {
+  return async (...args) => {
+    try {
+      return await method(...args);
+    } catch (error) {
+      throw toFailure(error);
+    }
+  };
 }

@@ -1,9 +1,7 @@
-import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { FileResults } from '../results/file-results';
 import type { ResultsStore } from '../results/results-store';
-import type { PanelActions } from './host-api';
-import { ResultsPanel, type PanelPlace } from './results-panel';
+import type { PanelPlace, ResultsPanel } from './results-panel';
 
 export const panelViewType = 'blindspot.panel';
 
@@ -14,8 +12,7 @@ export class Panels implements vscode.WebviewPanelSerializer {
 
   constructor(
     private readonly store: ResultsStore,
-    private readonly actions: PanelActions,
-    private readonly extensionUri: vscode.Uri,
+    private readonly panelFor: (view: vscode.WebviewPanel, results: FileResults) => ResultsPanel,
   ) {
     store.settled.event((results) => results.isShown && results.refresh());
   }
@@ -38,10 +35,6 @@ export class Panels implements vscode.WebviewPanelSerializer {
     return panel.results;
   }
 
-  codeChanged(): void {
-    for (const panel of this.byPath.values()) panel.codeChanged();
-  }
-
   async deserializeWebviewPanel(view: vscode.WebviewPanel, state: unknown): Promise<void> {
     const path = (state as { fileId?: unknown } | undefined)?.fileId;
     if (typeof path !== 'string' || this.byPath.has(path)) view.dispose();
@@ -56,8 +49,8 @@ export class Panels implements vscode.WebviewPanelSerializer {
 
   private adopt(view: vscode.WebviewPanel, path: string): ResultsPanel {
     const hold = this.store.hold(path);
-    const panel = new ResultsPanel(view, hold.results, this.actions, this.extensionUri);
-    view.title = `Blindspot: ${basename(path)}`;
+    const panel = this.panelFor(view, hold.results);
+    view.title = `Blindspot: ${hold.results.name}`;
     hold.results.isShown = true;
     this.byPath.set(path, panel);
     this.lastActive = panel;

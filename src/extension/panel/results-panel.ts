@@ -1,10 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import * as vscode from 'vscode';
 import type { HostApi, PageApi, PanelState } from '../../model/panel-api';
+import type { Commands } from '../commands/commands';
+import type { OpenCode } from '../marks/open-code';
 import type { FileResults } from '../results/file-results';
-import { hostApi, type PanelActions } from './host-api';
+import { hostApi, rejectingWithFailure } from './host-api';
 import { pageHtml } from './page-html';
-import { panelState } from './panel-state';
 
 export type PanelPlace = Omit<NonNullable<PanelState['reveal']>, 'serial'>;
 
@@ -12,19 +14,21 @@ export type PanelPlace = Omit<NonNullable<PanelState['reveal']>, 'serial'>;
 export class ResultsPanel {
   private readonly page: BirpcReturn<PageApi, HostApi>;
   private reveal?: PanelState['reveal'];
-  private hasCode = false;
+  private sentHasCode = false;
   private pendingUpdate?: NodeJS.Timeout;
 
   constructor(
     readonly view: vscode.WebviewPanel,
     readonly results: FileResults,
-    private readonly actions: PanelActions,
+    private readonly code: OpenCode,
+    commands: Commands,
     extensionUri: vscode.Uri,
   ) {
     const { webview } = view;
     const bundleFolder = vscode.Uri.joinPath(extensionUri, 'dist');
     const listeners = [
       results.changed.event(() => this.update()),
+      code.changed.event(() => this.hasCode !== this.sentHasCode && this.update()),
       results.progressed.event(({ what, progress }) => view.visible && this.page.progress(what, progress)),
       view.onDidChangeViewState(() => {
         // A hidden page is destroyed. The next one restores its own place, and must not be sent to an old one.
@@ -32,10 +36,11 @@ export class ResultsPanel {
       }),
     ];
     this.page = createBirpc<PageApi, HostApi>(
-      hostApi(results, actions, () => this.state()),
+      hostApi(results, code, commands, () => this.state()),
       {
         post: (message) => void webview.postMessage(message).then(undefined, () => undefined),
         on: (listener) => void listeners.push(webview.onDidReceiveMessage(listener)),
+        resolver: (_name, method) => rejectingWithFailure(method),
         eventNames: ['update', 'progress'],
         timeout: -1,
       },
@@ -55,8 +60,8 @@ export class ResultsPanel {
     this.update();
   }
 
-  codeChanged(): void {
-    if (this.actions.hasCode(this.results) !== this.hasCode) this.update();
+  private get hasCode(): boolean {
+    return this.code.siteOf(this.results.path) !== undefined;
   }
 
   /** A state is large, so changes that come together are sent as one. */
@@ -68,7 +73,30 @@ export class ResultsPanel {
   }
 
   private state(): PanelState {
-    this.hasCode = this.actions.hasCode(this.results);
-    return panelState(this.results, { hasCode: this.hasCode, reveal: this.reveal });
+    const { path, name, settings, inside, columns, pinned } = this.results;
+    const audit = this.results.audit.state;
+    const rules = this.results.rules.state;
+    this.sentHasCode = this.hasCode;
+    return {
+      file: { id: path, name },
+      settings,
+      inside,
+      columns,
+      // A panel always audits, so before the first run has started there is nothing for the user to start.
+      audit: {
+        ...audit,
+        status: audit.status === 'idle' ? 'running' : audit.status,
+        result: audit.result?.audit,
+      },
+      rules: { ...rules, result: rules.result?.rules },
+      changes: audit.result?.changes,
+      dismissed: [...(audit.result?.dismissed.keys() ?? [])],
+      pinned: (settings.pins ?? []).map((pin) => {
+        const measured = pinned.find((entry) => isDeepStrictEqual(entry.pin, pin));
+        return measured?.contrast ?? null;
+      }),
+      hasCode: this.sentHasCode,
+      reveal: this.reveal,
+    };
   }
 }
