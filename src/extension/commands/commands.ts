@@ -59,16 +59,14 @@ export class Commands {
     // Not kept: the sample's marks go with its notebook, and never linger among the project's problems.
     const results = this.panels.show(await openSample(this.context), { view: 'findings' });
     this.marks.restore(results);
-    await results.refresh('audit');
-    await results.audit.finished();
+    await results.complete('audit');
   }
 
   /** Shows a subgroup of the whole file, for a lens or a quick fix. */
   async reveal(path: string, view: ViewName, conditions?: Condition[]): Promise<void> {
     const results = this.panels.show(path);
     results.inside = [];
-    await results.refresh('audit');
-    await results.audit.finished();
+    await results.complete('audit');
     if (results.isShown) this.panels.show(path, { view, conditions });
   }
 
@@ -86,8 +84,7 @@ export class Commands {
     const path = recent ?? (await this.choose(target, 'Export Report'));
     if (path === undefined) return;
     const results = this.panels.show(path);
-    await results.refresh();
-    await results.finished();
+    await results.complete();
     const { saveReport } = await import('./export-report');
     await saveReport(results, this.context.asAbsolutePath('dist'), this.code.siteOf(path));
   }
@@ -109,8 +106,7 @@ export class Commands {
   private async open(path: string, what: Work, view: ViewName): Promise<void> {
     const results = this.panels.show(path, { view });
     this.marks.keep(results);
-    await results.refresh(what);
-    await results[what].finished();
+    await results.complete(what);
     askQuestions(results, what).catch(showFailure);
   }
 }

@@ -33,8 +33,7 @@ export class BackgroundAudits {
     const settings = vscode.workspace.getConfiguration('blindspot.diagnostics', vscode.Uri.file(results.path));
     if (settings.get('enabled') && bytes <= settings.get('maxFileSizeMB', 0) * 1e6) {
       this.tooLarge.delete(results);
-      await results.refresh();
-      await results.finished();
+      await results.complete();
     } else {
       this.tooLarge.set(results, bytes);
       if (await results.isAuditCurrent()) await results.refresh();

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import * as vscode from 'vscode';
 import type { HostApi, PageApi, PanelState } from '../../model/panel-api';
@@ -91,10 +90,7 @@ export class ResultsPanel {
       rules: { ...rules, result: rules.result?.rules },
       changes: audit.result?.changes,
       dismissed: [...(audit.result?.dismissed.keys() ?? [])],
-      pinned: (settings.pins ?? []).map((pin) => {
-        const measured = pinned.find((entry) => isDeepStrictEqual(entry.pin, pin));
-        return measured?.contrast ?? null;
-      }),
+      pinned: (settings.pins ?? []).map((pin) => pinned.get(JSON.stringify(pin)) ?? null),
       hasCode: this.sentHasCode,
       reveal: this.reveal,
     };

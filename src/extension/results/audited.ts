@@ -20,10 +20,8 @@ export interface Audited {
   dismissed: DismissedFindings;
 }
 
-export interface MeasuredPin {
-  pin: Pin;
-  contrast: PinFigures | null;
-}
+/** By each pin's JSON. */
+export type MeasuredPins = ReadonlyMap<string, PinFigures | null>;
 
 /** Reuses `earlier` where neither the options nor the files' content differ, and else says what has changed since. */
 export async function auditAgain(
@@ -55,12 +53,13 @@ export async function measurePins(
   engine: EngineApi,
   { request }: Audited,
   { pins = [], metric }: FileSettings,
-): Promise<MeasuredPin[]> {
-  if (pins.length === 0) return [];
+): Promise<MeasuredPins> {
+  if (pins.length === 0) return new Map();
   const { judgePin } = await import('../../project/gate');
-  const measure = async (pin: Pin): Promise<MeasuredPin['contrast']> => ({
+  const measure = async (pin: Pin): Promise<PinFigures> => ({
     ...(await engine.measure(request, pin.conditions)).measured,
     judged: await judgePin(engine, request, { metric, ...pin }).catch(() => undefined),
   });
-  return Promise.all(pins.map(async (pin) => ({ pin, contrast: await measure(pin).catch(() => null) })));
+  const entries = pins.map(async (pin) => [JSON.stringify(pin), await measure(pin).catch(() => null)] as const);
+  return new Map(await Promise.all(entries));
 }

@@ -12,7 +12,7 @@ import type { Rules } from '../../model/rules';
 import { UserError } from '../../model/user-error';
 import { auditRequest, rulesRequest } from '../../project/requests';
 import { EngineClient } from '../../worker/client';
-import { auditAgain, measurePins, withDismissals, type Audited, type MeasuredPin } from './audited';
+import { auditAgain, measurePins, withDismissals, type Audited, type MeasuredPins } from './audited';
 import { stampOf } from './file-stamp';
 import { Runs, type RunHooks } from './runs';
 import { SettingsEntry } from './settings-entry';
@@ -35,7 +35,7 @@ export class FileResults {
   settings: FileSettings = {};
   inside: Condition[] = [];
   columns: ColumnSummary[] = [];
-  pinned: MeasuredPin[] = [];
+  pinned: MeasuredPins = new Map();
   /** The audit of all rows, unless the last attempt failed. */
   whole?: Audited;
   /** Outlives a failure, so that a file that was deleted and written again is compared with what it held before. */
@@ -81,6 +81,12 @@ export class FileResults {
     return (this.refreshing = this.refreshing.then(() => this.startOutdated(asked)));
   }
 
+  /** Refreshes, and waits for the end of the work that was asked for, or else of all work. */
+  async complete(asked?: Work): Promise<void> {
+    await this.refresh(asked);
+    await Promise.all((asked ? [this[asked]] : [this.audit, this.rules]).map((runs) => runs.finished()));
+  }
+
   async changeSettings(patchOf: (settings: FileSettings) => SettingsPatch): Promise<void> {
     await this.saved.update(patchOf);
     await this.refresh();
@@ -92,10 +98,6 @@ export class FileResults {
     const settings = await this.saved.load().catch(() => undefined);
     if (!whole || !settings || !isDeepStrictEqual(auditRequest(this.path, settings), whole.request)) return false;
     return whole.stamp === (await stampOf(inputPaths(this.path, whole.request.options)));
-  }
-
-  async finished(): Promise<void> {
-    await Promise.all([this.audit.finished(), this.rules.finished()]);
   }
 
   cancel(): void {
