@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { describeConditions } from '../../src/model/notation';
 import { openEditor } from './support/editor';
 import { predictionsCsv, weakInEast, weakInSouth } from './support/predictions';
 
@@ -113,7 +114,10 @@ describe('the packaged extension, by mouse and keyboard', () => {
       .waitFor();
     await editor.page.locator('.quick-input-action').getByRole('button', { name: 'OK' }).click();
     await editor.page.getByText('Saved new-audit.html').first().waitFor();
-    assert.match(readFileSync(join(editor.workspace, 'new-audit.html'), 'utf8'), /region = south/);
+    const html = readFileSync(join(editor.workspace, 'new-audit.html'), 'utf8');
+    const { audit } = JSON.parse(/id="report">(.*?)<\/script>/s.exec(html)[1]);
+    assert.ok(audit.comparison);
+    assert.equal(describeConditions(audit.findings[0].conditions), 'region = south');
   });
 
   it('opens the sample from the palette, with its marks in view', async () => {
