@@ -5,10 +5,10 @@ import { frameCode, freeName, savingCell } from '../../code-scan/inserted-code';
 import type { PredictCall } from '../../code-scan/scan-block';
 import type { FileFormat } from '../../model/input';
 import { UserError } from '../../model/user-error';
+import { withForwardSlashes } from '../../project/paths';
 import { oneLine } from '../plain-text';
 import type { CodeSource, Site } from './code-source';
 import type { Mark } from './marks';
-import { withForwardSlashes } from './workspace-files';
 
 function cellOf(source: CodeSource, document: vscode.TextDocument): vscode.NotebookCell | undefined {
   return source.notebook?.getCells().find((cell) => cell.document === document);

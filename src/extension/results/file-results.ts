@@ -9,11 +9,12 @@ import type { SettingsPatch } from '../../model/panel-api';
 import type { FileSettings } from '../../model/project';
 import type { Rules } from '../../model/rules';
 import { UserError } from '../../model/user-error';
-import { auditAgain, measurePins, withDismissals, type Audited, type MeasuredPin } from './audited';
+import { auditRequest, rulesRequest } from '../../project/requests';
+import { EngineClient } from '../../worker/client';
+import { auditAgain, measurePins, withDismissals, type Audited, type MeasuredPins } from './audited';
 import { stampOf } from './file-stamp';
-import { IdleEngine } from './idle-engine';
-import { NumberedRuns, type RunHooks } from './numbered-runs';
-import { SavedSettings, type LoadedSettings } from './saved-settings';
+import { Runs, type RunHooks } from './runs';
+import { SettingsEntry } from './settings-entry';
 
 export type Work = 'audit' | 'rules';
 
@@ -23,8 +24,8 @@ const idleMs = { shown: 5 * 60_000, unseen: 2000 };
 /** Everything that is known about one predictions file. The panel, the diagnostics and the lenses all read it. */
 export class FileResults {
   readonly name: string;
-  readonly engine: IdleEngine;
-  readonly saved: SavedSettings;
+  readonly engine: EngineClient;
+  readonly saved: SettingsEntry;
   readonly changed = new vscode.EventEmitter<void>();
   readonly progressed = new vscode.EventEmitter<{ what: Work; progress: Progress }>();
   /** What the panel shows: `whole`, or the audit of the rows of `inside`. */
@@ -33,7 +34,7 @@ export class FileResults {
   settings: FileSettings = {};
   inside: Condition[] = [];
   columns: ColumnSummary[] = [];
-  pinned: MeasuredPin[] = [];
+  pinned: MeasuredPins = new Map();
   /** The audit of all rows, unless the last attempt failed. */
   whole?: Audited;
   /** Outlives a failure, so that a file that was deleted and written again is compared with what it held before. */
@@ -47,8 +48,8 @@ export class FileResults {
     workerPath: string,
   ) {
     this.name = basename(path);
-    this.saved = new SavedSettings(path);
-    this.engine = new IdleEngine(workerPath, () => (this.shown ? idleMs.shown : idleMs.unseen));
+    this.saved = new SettingsEntry(path);
+    this.engine = new EngineClient(workerPath, () => (this.shown ? idleMs.shown : idleMs.unseen));
   }
 
   /** Whether a panel is open on this file. */
@@ -58,7 +59,7 @@ export class FileResults {
 
   set isShown(shown: boolean) {
     this.shown = shown;
-    this.engine.restartTimer();
+    this.engine.restartIdleTimer();
     if (!shown) this.inside = [];
   }
 
@@ -79,6 +80,12 @@ export class FileResults {
     return (this.refreshing = this.refreshing.then(() => this.startOutdated(asked)));
   }
 
+  /** Refreshes, and waits for the end of the work that was asked for, or else of all work. */
+  async complete(asked?: Work): Promise<void> {
+    await this.refresh(asked);
+    await Promise.all((asked ? [this[asked]] : [this.audit, this.rules]).map((runs) => runs.finished()));
+  }
+
   async changeSettings(patchOf: (settings: FileSettings) => SettingsPatch): Promise<void> {
     await this.saved.update(patchOf);
     await this.refresh();
@@ -87,13 +94,9 @@ export class FileResults {
   /** Whether `whole` still answers the saved options on the files as they are. It reads no table. */
   async isAuditCurrent(): Promise<boolean> {
     const { whole } = this;
-    const loaded = await this.saved.load().catch(() => undefined);
-    if (!whole || !isDeepStrictEqual(loaded?.auditOptions, whole.request.options)) return false;
+    const settings = await this.saved.load().catch(() => undefined);
+    if (!whole || !settings || !isDeepStrictEqual(auditRequest(this.path, settings), whole.request)) return false;
     return whole.stamp === (await stampOf(inputPaths(this.path, whole.request.options)));
-  }
-
-  async finished(): Promise<void> {
-    await Promise.all([this.audit.finished(), this.rules.finished()]);
   }
 
   cancel(): void {
@@ -121,11 +124,11 @@ export class FileResults {
     if (asked && !['running', 'done'].includes(this[asked].state.status)) this[asked].key = undefined;
     if (!this.earlier.whole) this.engine.start();
     try {
-      const loaded = await this.saved.load();
-      const stamp = await stampOf(inputPaths(this.path, loaded.settings));
-      this.settings = loaded.settings;
-      this.startAudit(loaded, stamp);
-      if (this.wantsRules) this.startRules(loaded, stamp);
+      const settings = await this.saved.load();
+      const stamp = await stampOf(inputPaths(this.path, settings));
+      this.settings = settings;
+      this.startAudit(settings, stamp);
+      if (this.wantsRules) this.startRules(settings, stamp);
       this.changed.fire();
     } catch (error) {
       this.whole = undefined;
@@ -134,16 +137,16 @@ export class FileResults {
     }
   }
 
-  private startAudit({ settings, auditOptions: options }: LoadedSettings, stamp: string): void {
+  private startAudit(settings: FileSettings, stamp: string): void {
     const { inside } = this;
+    const { file, options } = auditRequest(this.path, settings);
     const key = JSON.stringify([options, stamp, inside, settings.pins, settings.dismissed]);
-    if (key === this.audit.key) return;
     this.audit.start(key, async (hooks) => {
-      const whole = await this.auditAllRows({ request: { file: this.path, options }, stamp }, settings, hooks);
+      const whole = await this.auditAllRows({ request: { file, options }, stamp }, settings, hooks);
       if (inside.length === 0) return whole;
-      const request = { file: this.path, options: { ...options, where: [...whole.audit.scope, ...inside] } };
+      const request = { file, options: { ...options, where: [...whole.audit.scope, ...inside] } };
       this.earlier.inside = await auditAgain(this.engine, { request, stamp }, this.earlier.inside, hooks);
-      return withDismissals(this.engine, this.earlier.inside, settings, hooks.signal);
+      return withDismissals(this.engine.api({ signal: hooks.signal }), this.earlier.inside, settings);
     });
   }
 
@@ -152,15 +155,15 @@ export class FileResults {
     settings: FileSettings,
     hooks: RunHooks<Audited>,
   ): Promise<Audited> {
-    const { engine } = this;
     const { signal } = hooks;
+    const api = this.engine.api({ signal });
     const preview = this.inside.length === 0 ? hooks.preview : (): void => undefined;
     try {
-      const audited = await auditAgain(engine, wanted, this.earlier.whole, { ...hooks, preview });
+      const audited = await auditAgain(this.engine, wanted, this.earlier.whole, { ...hooks, preview });
       signal.throwIfAborted();
       this.earlier.whole = audited;
-      const whole = await withDismissals(engine, audited, settings, signal);
-      const pinned = await measurePins(engine, audited, settings, signal);
+      const whole = await withDismissals(api, audited, settings);
+      const pinned = await measurePins(api, audited, settings);
       signal.throwIfAborted();
       this.pinned = pinned;
       this.columns = whole.audit.columns;
@@ -168,23 +171,22 @@ export class FileResults {
     } catch (error) {
       if (!signal.aborted) this.whole = undefined;
       if (error instanceof UserError && this.shown) {
-        this.columns = await engine.call('columns', [wanted.request], { signal }).catch(() => []);
+        this.columns = await api.columns(wanted.request).catch(() => []);
       }
       throw error;
     }
   }
 
-  private startRules({ rulesOptions: options }: LoadedSettings, stamp: string): void {
-    const request = { file: this.path, options };
+  private startRules(settings: FileSettings, stamp: string): void {
+    const request = rulesRequest(this.path, settings);
     const key = JSON.stringify([request, stamp]);
-    if (key === this.rules.key) return;
-    this.rules.start(key, async (hooks) => ({ request, rules: await this.engine.call('rules', [request], hooks) }));
+    this.rules.start(key, async (hooks) => ({ request, rules: await this.engine.api(hooks).rules(request) }));
   }
 
-  private runsOf<Result>(what: Work): NumberedRuns<Result> {
-    return new NumberedRuns({
-      onChange: () => this.changed.fire(),
-      onProgress: (progress) => this.progressed.fire({ what, progress }),
-    });
+  private runsOf<Result>(what: Work): Runs<Result> {
+    return new Runs(
+      () => this.changed.fire(),
+      (progress) => this.progressed.fire({ what, progress }),
+    );
   }
 }
