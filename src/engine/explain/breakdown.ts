@@ -33,15 +33,12 @@ function confusionOf(target: ClassTarget, truth: Codes, inside: RowSet): Confusi
   shown.forEach((index, place) => (placeOf[index] = place));
 
   const size = shown.length + Math.sign(others);
-  const counts = new Uint32Array(2 * size * size);
+  const emptyMatrix = (): number[][] => Array.from({ length: size }, () => new Array<number>(size).fill(0));
+  const [own, rest] = [emptyMatrix(), emptyMatrix()];
   const { predicted } = target.model;
   for (let row = 0; row < truth.length; row++)
-    counts[(+inside.has(row) * size + placeOf[truth[row]]) * size + placeOf[predicted[row]]]++;
-  const matrix = (side: number): number[][] =>
-    Array.from({ length: size }, (_, line) => [
-      ...counts.subarray((side * size + line) * size, (side * size + line + 1) * size),
-    ]);
-  return { kind: 'confusion', classes, others, inside: matrix(1), rest: matrix(0) };
+    (inside.has(row) ? own : rest)[placeOf[truth[row]]][placeOf[predicted[row]]]++;
+  return { kind: 'confusion', classes, others, inside: own, rest };
 }
 
 /** What the model does on some rows, against the other rows. */

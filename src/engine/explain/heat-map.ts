@@ -1,12 +1,64 @@
-import type { Condition } from '../../model/condition';
+import { featureOf, type Condition } from '../../model/condition';
 import type { HeatAxis, HeatMap } from '../../model/explanation';
 import { rowsOfClause, shortLabelOf, termOf } from '../features/clause';
-import { binnableColumn, type Partition } from '../features/partition';
+import type { LevelSource } from '../features/level-conditions';
+import { binnableColumn, levelPartition, rangePartition, type Partition } from '../features/partition';
 import type { Measure } from '../measures/measure';
-import type { Dataset } from '../roles/dataset';
+import type { Dataset, Feature } from '../roles/dataset';
+import { drawingSample, fewDistinct, roundCuts } from '../table/bins';
+import { datePartColumn } from '../table/date-parts';
 import { matchRows } from '../table/match-rows';
+import { compareLevels, countUpTo } from '../table/order';
 import type { RowSet } from '../table/row-set';
-import { heatBins } from './heat-bins';
+import { ascendingDistinct, countCodes, levelCounts, sortedValues, usedCodes } from '../table/statistics';
+import type { NumberColumn, Table } from '../table/table';
+import { boundsOn } from './stops';
+
+const rangeCount = 7;
+const mostCategories = 10;
+
+function rangeBins(column: NumberColumn, bounds: readonly number[]): Partition {
+  const sorted = sortedValues(column.values, drawingSample);
+  const everyValue = fewDistinct(sorted, mostCategories)?.slice(0, -1);
+  const leastRows = sorted.length / rangeCount / 2;
+  const isClearOfBounds = (cut: number): boolean =>
+    bounds.every((bound) => Math.abs(countUpTo(sorted, cut) - countUpTo(sorted, bound)) >= leastRows);
+  const cuts = everyValue ?? roundCuts(sorted, column.kind, rangeCount).filter(isClearOfBounds);
+  return rangePartition(column, ascendingDistinct([...cuts, ...bounds]));
+}
+
+/** The largest values singly, and the others as one bin. */
+function largestAndOthers(codes: readonly number[], room: number): number[][] {
+  const shown = codes.length <= room ? codes : codes.slice(0, room - 1);
+  return [...shown.map((code) => [code]), codes.slice(shown.length)];
+}
+
+/** The subgroup's own values come first, and share no bin with others. */
+function categoryBins(source: LevelSource, selected?: RowSet): Partition {
+  const { codes, levels } = source.feature;
+  const counts = levelCounts(source.feature);
+  const used = usedCodes(source.feature);
+  if (source.part) return levelPartition(source, largestAndOthers(used, Infinity));
+
+  const isSelected = countCodes(codes, levels.length, selected?.indices() ?? new Uint32Array());
+  used.sort((left, right) => counts[right] - counts[left] || compareLevels(levels[left], levels[right]));
+  const inside = used.filter((code) => isSelected[code]);
+  const outside = used.filter((code) => !isSelected[code]);
+  const insideRoom = Math.min(inside.length, mostCategories - Math.min(outside.length, mostCategories / 2));
+  return levelPartition(source, [
+    ...largestAndOthers(inside, insideRoom),
+    ...largestAndOthers(outside, mostCategories - insideRoom),
+  ]);
+}
+
+/** Readable bins of one feature, none of which straddles a border of the subgroup. */
+function heatBins(table: Table, feature: Feature, conditions: readonly Condition[]): Partition {
+  const own = conditions.filter((condition) => featureOf(condition) === feature.name);
+  if (feature.kind === 'category') return categoryBins({ feature }, own.length > 0 ? matchRows(table, own) : undefined);
+  const part = own.find((condition) => 'part' in condition)?.part;
+  if (part) return categoryBins({ feature: datePartColumn(feature, part), part });
+  return rangeBins(feature, boundsOn(feature.name, own));
+}
 
 export function heatMapOf(
   dataset: Dataset,

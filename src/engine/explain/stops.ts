@@ -23,12 +23,9 @@ export function boundStops({ table }: Dataset, conditions: Condition[]): Explana
     const column = columnNamed(table, name);
     if (!isNumeric(column)) return [];
     const sorted = sortedValues(column.values, drawingSample);
-    const spread = fewDistinct(sorted, mostStops) ?? [
-      sorted[0],
-      ...roundCuts(sorted, column.kind, mostStops),
-      sorted[sorted.length - 1],
-    ];
-    const values = ascendingDistinct([...spread, ...boundsOn(name, ranges)]).filter(Number.isFinite);
+    const spread = fewDistinct(sorted, mostStops) ?? roundCuts(sorted, column.kind, mostStops);
+    const ends = [sorted[0], sorted[sorted.length - 1]];
+    const values = ascendingDistinct([...ends, ...spread, ...boundsOn(name, ranges)]).filter(Number.isFinite);
     return [{ column: name, values }];
   });
 }

@@ -12,6 +12,8 @@ import { sortedValues, usedCodes } from '../table/statistics';
 import { addOutcome, emptyTally, type Tally } from '../table/tally';
 import { judgeGroups } from './verdicts';
 
+type Cell = { region: Region; tally: Tally };
+
 const mostColumns = 6;
 const mostGroups = 20_000;
 /** A numeric column with no more values than this is taken to hold codes. */
@@ -34,24 +36,21 @@ function groupsOf(column: Feature): Partition {
   );
 }
 
-/** Every non-empty choice of indices, shortest first. */
-function subsetsOf(count: number): number[][] {
-  const subsets: number[][] = [[]];
-  for (let index = 0; index < count; index++) subsets.push(...subsets.map((subset) => [...subset, index]));
+/** Every non-empty choice, shortest first. */
+function subsetsOf(partitions: readonly Partition[]): Partition[][] {
+  const subsets: Partition[][] = [[]];
+  for (const partition of partitions) subsets.push(...subsets.map((subset) => [...subset, partition]));
   return subsets.slice(1).sort((left, right) => left.length - right.length);
 }
 
 /** The combinations of bins that some row has, in the bins' order; nothing where there are too many. */
-function tallyCells(
-  partitions: readonly Partition[],
-  values: Float64Array,
-): { region: Region; tally: Tally }[] | undefined {
+function tallyCells(partitions: readonly Partition[], values: Float64Array): Cell[] | undefined {
   const columns = partitions.map((bins) => {
     const binOfCode = new Int32Array(codeCountOf(bins[0].axis));
     bins.forEach((clause, bin) => markCodes(clause, binOfCode, bin));
     return { bins, binOfCode, codes: codesOf(bins[0].axis) };
   });
-  const cells = new Map<number, { region: Region; tally: Tally }>();
+  const cells = new Map<number, Cell>();
   for (let row = 0; row < values.length; row++) {
     let key = 0;
     for (const { bins, binOfCode, codes } of columns) key = key * bins.length + binOfCode[codes[row]];
@@ -71,12 +70,9 @@ export function namedGroups(dataset: Dataset, measure: Measure, given: readonly 
   const names = [...new Set(given)];
   if (names.length > mostColumns) throw new UserError('tooManyProtected', [names.length, mostColumns], 'protected');
   const partitions = names.map((name) => groupsOf(binnableColumn(dataset, name)));
-  return subsetsOf(names.length).map((subset) => {
-    const columns = subset.map((index) => names[index]);
-    const cells = tallyCells(
-      subset.map((index) => partitions[index]),
-      measure.statistic.proxy,
-    );
+  return subsetsOf(partitions).map((subset) => {
+    const columns = subset.map(([{ axis }]) => axis.feature.name);
+    const cells = tallyCells(subset, measure.statistic.proxy);
     if (!cells) throw new UserError('tooManyGroups', [columns, mostGroups], 'protected');
     const groups = cells.map(({ region, tally }) => ({
       conditions: conditionsOf(region),
