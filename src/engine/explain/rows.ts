@@ -7,16 +7,21 @@ import { countCodes } from '../table/statistics';
 import { cellText, missingCode } from '../table/table';
 import { take } from '../table/take-rows';
 
-/** Worst outcome first and undefined ones last; ties keep the file's order. A counting sort of the harms' ranks. */
+/** Worst outcome first and undefined ones last; ties keep the file's order. */
 export function worstFirst(measure: Measure, set: RowSet): Uint32Array {
   const rows = set.indices();
   const harms = take(measure.statistic.proxy, rows).map((value) => measure.harm(value));
-  const { codes, highs } = rankValues(harms, true);
-  const ends = countCodes(codes, highs.length);
-  for (let code = ends.length - 1; code > missingCode; code--) ends[code - 1] += ends[code];
-  const ordered = new Uint32Array(rows.length);
-  for (let index = rows.length - 1; index >= 0; index--) ordered[--ends[codes[index]]] = rows[index];
-  return ordered;
+  // A counting sort by rough ranks leaves the comparator, which is slow on many rows, only short stretches.
+  const { codes, lows, highs } = rankValues(harms, false);
+  const starts = countCodes(codes, highs.length);
+  for (let code = starts.length - 1; code > missingCode; code--) starts[code - 1] += starts[code];
+  const order = new Uint32Array(rows.length);
+  for (let index = rows.length - 1; index >= 0; index--) order[--starts[codes[index]]] = index;
+  for (let code = missingCode + 1; code < starts.length; code++) {
+    if (lows[code] === highs[code]) continue;
+    order.subarray(starts[code], starts[code - 1]).sort((left, right) => harms[right] - harms[left]);
+  }
+  return take(rows, order);
 }
 
 export function rowPage(
