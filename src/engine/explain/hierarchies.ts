@@ -1,29 +1,27 @@
 import { nodesUnder, type Hierarchy, type HierarchyNode } from '../../model/hierarchy';
+import type { CategoryAxis } from '../features/axis';
 import { isRangeClause, rowsOfClause, shortLabelOf, termOf } from '../features/clause';
 import type { Measure } from '../measures/measure';
-import type { Tree, TreeNode } from '../search/trees/tree';
+import type { Branches, Tree, TreeNode } from '../search/trees/tree';
+import { groupBy } from '../table/group-by';
 import { compareText } from '../table/order';
 import { varianceOf, type Tally } from '../table/tally';
-
-type Content = Pick<TreeNode, 'children' | 'omitted'>;
 
 const leafCode = ({ clause, children }: TreeNode): number | undefined =>
   !isRangeClause(clause) && clause.codes.length === 1 && children.length === 0 ? clause.codes[0] : undefined;
 
 /** For columns that determine each other: hangs the values of each finer column under those of the coarser one. */
-function nestFamily(trees: readonly Tree[]): Content {
-  const parentOf = ({ axis }: Tree): string | undefined =>
-    axis.kind === 'category' ? axis.parent?.feature : undefined;
+function nestFamily(trees: readonly Tree[]): Branches {
+  const parentOf = ({ axis }: Tree): CategoryAxis['parent'] => (axis.kind === 'category' ? axis.parent : undefined);
   const nest = (tree: Tree, node: TreeNode): TreeNode => {
     const code = leafCode(node);
     if (code === undefined) return { ...node, children: node.children.map((child) => nest(tree, child)) };
     const children = trees
-      .filter((finer) => parentOf(finer) === tree.axis.feature.name)
+      .filter((finer) => parentOf(finer)?.feature === tree.axis.feature.name)
       .flatMap((finer) => {
-        const codeOf = finer.axis.kind === 'category' ? finer.axis.parent?.codeOf : undefined;
         // A group stays whole where all of its values lie under this one.
         const place = (child: TreeNode): TreeNode[] =>
-          !isRangeClause(child.clause) && child.clause.codes.every((own) => codeOf?.[own] === code)
+          !isRangeClause(child.clause) && child.clause.codes.every((own) => parentOf(finer)?.codeOf[own] === code)
             ? [nest(finer, child)]
             : child.children.flatMap(place);
         return finer.children.flatMap(place);
@@ -45,7 +43,7 @@ function explainedShare({ defined, sum }: Tally, all: Tally): number {
 
 export function hierarchiesOf(trees: readonly Tree[], measure: Measure): Hierarchy[] {
   const { tally: all, everyRow } = measure;
-  const contentOf = ({ children, omitted }: Content): Pick<HierarchyNode, 'children' | 'omitted'> => ({
+  const contentOf = ({ children, omitted }: Branches): Pick<HierarchyNode, 'children' | 'omitted'> => ({
     children: children.map((node) => ({
       label: shortLabelOf(node.clause),
       conditions: termOf(node.clause),
@@ -54,8 +52,7 @@ export function hierarchiesOf(trees: readonly Tree[], measure: Measure): Hierarc
     })),
     ...(omitted !== undefined && { omitted }),
   });
-  const families = new Map<string, Tree[]>();
-  for (const tree of trees) families.set(tree.axis.family, [...(families.get(tree.axis.family) ?? []), tree]);
+  const families = groupBy(trees, ({ axis }) => axis.family);
 
   const hierarchies = [...families].map(([name, members]): Hierarchy => {
     const nodes = members.flatMap((tree) => nodesUnder(tree));

@@ -50,14 +50,13 @@ function checkLongRules(space: SearchSpace, rules: MinedRule[], searchedUpTo: nu
 
 /** One walk to full length is cheapest where it fits. Only where it does not is the search deepened step by step. */
 function searchBin(space: SearchSpace, goal: RuleGoal, limits: WalkLimits): Exactness & { spent: number } {
-  const { maxLength, work, onProgress } = limits;
-  const isBudgeted = work < Infinity;
-  if (isBudgeted && maxLength <= mostFeaturesInOneWalk) {
+  const { maxLength, budget } = limits;
+  if (maxLength <= mostFeaturesInOneWalk) {
     const walk = new Walk(space, goal, limits);
-    if (walk.run()) return { exactUpTo: maxLength, budgetReached: false, spent: Math.min(work, walk.work) };
+    if (walk.run()) return { exactUpTo: maxLength, budgetReached: false, spent: Math.min(budget, walk.work) };
   }
-  const coverage = search(space, goal, { maxLength, budget: deepeningShare * work, headStart: false, onProgress });
-  return { ...coverage, spent: isBudgeted ? work : 0 };
+  const coverage = search(space, goal, { ...limits, budget: deepeningShare * budget, headStart: false });
+  return { ...coverage, spent: budget < Infinity ? budget : 0 };
 }
 
 /** The rules of one side of the target: a search for each bin, with "lies in the bin" as the outcome. */
@@ -85,7 +84,7 @@ export function mineBins(
     const budget = remaining / (bins.length - done);
     const { spent, ...coverage } = searchBin(space, goal, {
       maxLength: Math.min(limits.maxLength, trees.length),
-      work: budget,
+      budget,
       onProgress: (fraction) => onProgress((done + fraction) / bins.length),
     });
     remaining -= spent;

@@ -1,7 +1,7 @@
-import { rankValues } from '../table/rank-values';
+import { rankValues, type Ranks } from '../table/rank-values';
 import type { RowSet } from '../table/row-set';
 import { countCodes } from '../table/statistics';
-import { missingCode, type Codes } from '../table/table';
+import { missingCode } from '../table/table';
 import { valuesAt } from '../table/take-rows';
 
 /** Some rows of the table, each with its outcome. Higher is what the search wants, and NaN is undefined. */
@@ -27,26 +27,19 @@ export interface RowLayout {
   readonly isExact: boolean;
 }
 
-interface Classes {
-  /** Rising with the outcome; `missingCode` where it is undefined. */
-  readonly codes: Codes;
-  readonly lows: ArrayLike<number>;
-  readonly highs: ArrayLike<number>;
-}
-
 /** Yes/no outcomes in either direction, and their differences. */
-function unitClasses(values: Float64Array): Classes | undefined {
+function unitRanks(values: Float64Array): Ranks | undefined {
   const codes = new Uint8Array(values.length);
   for (let index = 0; index < values.length; index++) {
     const value = values[index];
     if (value * value * value === value && Math.abs(value) <= 1) codes[index] = value + 2;
     else if (!Number.isNaN(value)) return undefined;
   }
-  const levels = [NaN, -1, 0, 1];
+  const levels = Float64Array.of(NaN, -1, 0, 1);
   return { codes, lows: levels, highs: levels };
 }
 
-function quantileOf({ highs }: Classes, counts: Uint32Array, share: number): number {
+function quantileOf({ highs }: Ranks, counts: Uint32Array, share: number): number {
   let wanted = share * (counts.reduce((total, count) => total + count) - counts[missingCode]);
   let code = 1;
   while (code < counts.length - 1 && (wanted -= counts[code]) > 0) code++;
@@ -54,14 +47,14 @@ function quantileOf({ highs }: Classes, counts: Uint32Array, share: number): num
 }
 
 export function layOutRows({ values }: Sample): RowLayout {
-  const units = unitClasses(values);
-  const classes = units ?? rankValues(values, false);
-  const { codes, lows, highs } = classes;
+  const units = unitRanks(values);
+  const ranks = units ?? rankValues(values, false);
+  const { codes, lows, highs } = ranks;
   const counts = countCodes(codes, highs.length);
 
   // A word ends early at a wide gap, or an outlier would lift the ceiling of 63 ordinary rows.
-  const median = quantileOf(classes, counts, 0.5);
-  const spread = quantileOf(classes, counts, 0.9) - quantileOf(classes, counts, 0.1);
+  const median = quantileOf(ranks, counts, 0.5);
+  const spread = quantileOf(ranks, counts, 0.9) - quantileOf(ranks, counts, 0.1);
   const isWideGap = (ceiling: number, value: number): boolean =>
     units !== undefined || ceiling - value > 0.25 * Math.max(spread, Math.abs(value - median));
 

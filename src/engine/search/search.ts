@@ -4,9 +4,7 @@ import { isShareable, walkTogether, type Team } from './shared-walk';
 import type { SearchSpace } from './space';
 import { Walk, type WalkLimits } from './walk';
 
-export interface SearchLimits extends Pick<WalkLimits, 'maxLength' | 'onProgress'> {
-  /** In counted words; about two billion take a second. Infinity lifts it. */
-  readonly budget: number;
+export interface SearchLimits extends Omit<WalkLimits, 'claimBranch'> {
   /** For a goal whose bar rises as it fills: find good subgroups greedily first, so that the exact walk prunes more. */
   readonly headStart: boolean;
   /** Used only with no budget: work that is shared cannot be counted the same way twice. */
@@ -36,8 +34,8 @@ function extendGreedily(space: SearchSpace, goal: Goal, limits: WalkLimits, widt
   let work = 0;
   for (let length = 1; length <= limits.maxLength && frontier.length > 0; length++) {
     const beam = new Beam(goal, space.all, width);
-    const walk = new Walk(space, beam, limits);
-    for (const items of frontier) walk.extend(items);
+    const walk = new Walk(space, beam, { ...limits, maxLength: length });
+    for (const items of frontier) walk.run(items);
     frontier = beam.entries.map((entry) => entry.items);
     work += walk.work;
   }
@@ -46,7 +44,7 @@ function extendGreedily(space: SearchSpace, goal: Goal, limits: WalkLimits, widt
 
 /** Deepens while the next level is expected to fit, and returns the length that was completed. */
 function deepen(space: SearchSpace, goal: Goal, limits: WalkLimits, team?: Team): number {
-  let [exactUpTo, remaining, expected, mayLeap] = [0, limits.work, 0, true];
+  let [exactUpTo, remaining, expected, mayLeap] = [0, limits.budget, 0, true];
   while (exactUpTo < limits.maxLength && expected <= remaining) {
     if (team && exactUpTo >= 2 && remaining === Infinity && expected > leastSharedWork && isShareable(goal)) {
       walkTogether(team, space, goal, limits);
@@ -54,7 +52,7 @@ function deepen(space: SearchSpace, goal: Goal, limits: WalkLimits, team?: Team)
     }
     const leaps = mayLeap && exactUpTo >= 2 && expected * leapMargin < remaining && exactUpTo + 1 < limits.maxLength;
     const maxLength = leaps ? limits.maxLength : exactUpTo + 1;
-    const walk = new Walk(space, goal, { ...limits, maxLength, work: exactUpTo === 0 ? Infinity : remaining });
+    const walk = new Walk(space, goal, { ...limits, maxLength, budget: exactUpTo === 0 ? Infinity : remaining });
     if (walk.run()) {
       exactUpTo = walk.growth === 0 ? limits.maxLength : maxLength;
       remaining -= walk.work;
@@ -71,7 +69,7 @@ export function search(
   goal: Goal,
   { maxLength, budget, headStart, onProgress, team }: SearchLimits,
 ): Exactness {
-  const limits = { maxLength: Math.min(maxLength, space.familyCount, mostConditions), work: budget, onProgress };
+  const limits = { maxLength: Math.min(maxLength, space.familyCount, mostConditions), budget, onProgress };
   const complete = { exactUpTo: maxLength === Infinity ? limits.maxLength : maxLength, budgetReached: false };
   if (space.all.defined === 0 || limits.maxLength === 0) return complete;
   if (budget === Infinity && !headStart) {

@@ -42,7 +42,7 @@ function takePart(
 ): void {
   const walk = new Walk(space, goal, {
     maxLength,
-    work: Infinity,
+    budget: Infinity,
     claimBranch: () => Atomics.add(nextBranch, 0, 1),
     onProgress: (fraction) => {
       // A lost update is harmless: every bar that was ever written is valid.

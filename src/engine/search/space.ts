@@ -46,7 +46,7 @@ export interface SearchSpace extends Omit<RowLayout, 'slots'> {
   readonly itemsAddress: number;
   readonly ceilingsAddress: number;
   readonly valuesAddress: number;
-  /** One spare bitset, then one for each depth of a walk. */
+  /** After the bitset of all rows, one for each further depth of a walk. Depth 1 needs none, so the first is spare. */
   readonly scratchAddress: number;
   readonly familyCount: number;
   readonly byteLength: number;

@@ -6,8 +6,8 @@ import { momentsOfBoth, type SearchSpace } from './space';
 
 export interface WalkLimits {
   readonly maxLength: number;
-  /** In counted words, not in time, so that results repeat. */
-  readonly work: number;
+  /** In counted words, so that results repeat; about two billion take a second. Infinity lifts it. */
+  readonly budget: number;
   /** Called every millisecond or so with the share of the walk that is done. */
   readonly onProgress: (fraction: number) => void;
   /** Where threads share a walk: the next of its branches that nobody has taken. */
@@ -46,7 +46,7 @@ export class Walk implements KernelHost, Candidate {
     this.numbers = new Float64Array(memory, 0, Math.floor(end / 8));
     this.path = new Int32Array(memory, byteLength, depths);
     setHost(this);
-    kernel.setSpace(byteLength, items.count, depths, space.itemsAddress, space.stride, space.scratchAddress);
+    kernel.setSpace(byteLength, items.count, depths, space.itemsAddress, space.stride);
     for (let item = 0; item < items.count; item++) {
       kernel.linkItem(
         item,
@@ -62,7 +62,7 @@ export class Walk implements KernelHost, Candidate {
   }
 
   get work(): number {
-    return kernel.workDone() + this.ownWork;
+    return Number(kernel.work.value) + this.ownWork;
   }
 
   /** How many times the candidates examined so far a walk one condition deeper would add. */
@@ -70,17 +70,11 @@ export class Walk implements KernelHost, Candidate {
     return kernel.nextLevel.value / kernel.examined.value;
   }
 
-  /** Returns whether it finished within its work. */
-  run(): boolean {
-    kernel.enter(0, 0);
-    return kernel.walk(this.limits.maxLength, this.limits.claimBranch !== undefined) === 1;
-  }
-
-  /** Offers every subgroup that adds one item to these. */
-  extend(items: readonly number[]): void {
+  /** Walks the refinements of these items. Returns whether it finished within its budget. */
+  run(items: readonly number[] = []): boolean {
     kernel.enter(0, 0);
     items.forEach((item, index) => kernel.enter(index + 1, item));
-    kernel.walk(items.length + 1, false);
+    return kernel.walk(this.limits.maxLength, this.limits.claimBranch !== undefined) === 1;
   }
 
   fitBar(length: number, from: number, to: number, address: number): void {
@@ -101,11 +95,11 @@ export class Walk implements KernelHost, Candidate {
     return this.goal.offer(this);
   }
 
-  pause(work: number, fraction: number): boolean {
+  pause(fraction: number): boolean {
     if (this.offersSinceRenewal > 0) this.renew();
     // Early branches have the most items after them, so they are most of the work.
     this.limits.onProgress(1 - (1 - fraction) ** Math.min(4, this.limits.maxLength));
-    return work + this.ownWork <= this.limits.work;
+    return this.work <= this.limits.budget;
   }
 
   claimBranch(): number {
@@ -142,7 +136,6 @@ export class Walk implements KernelHost, Candidate {
   renew(): void {
     const { leastRows, leastDefined, wantsRedundant } = this.goal;
     kernel.setGoal(leastRows, leastDefined, wantsRedundant);
-    kernel.forgetBar();
     this.offersSinceRenewal = 0;
   }
 }

@@ -12,17 +12,16 @@ interface Kernel {
   clear(target: number, size: number): void;
 
   workspaceSize(items: number, depths: number): number;
-  setSpace(workspace: number, items: number, depths: number, itemBits: number, stride: number, scratch: number): void;
+  setSpace(workspace: number, items: number, depths: number, itemBits: number, stride: number): void;
   linkItem(item: number, parent: number, previousSibling: number, closesParent: number, familyEnd: number): void;
   setGoal(leastRows: number, leastDefined: number, wantsRedundant: boolean): void;
   setPivot(pivot: number, ceilings: number, defined: number, slack: number): void;
   addSegment(start: number, size: number, ceiling: number, isFlat: boolean): void;
-  forgetBar(): void;
   mayHoldWinner(excess: number, least: number, length: number): number;
   enter(depth: number, item: number): void;
   walk(maxLength: number, isShared: boolean): number;
   resetCounts(): void;
-  workDone(): number;
+  work: { value: bigint };
   examined: { value: number };
   nextLevel: { value: number };
 }
@@ -31,7 +30,7 @@ interface Kernel {
 export interface KernelHost {
   fitBar(length: number, from: number, to: number, address: number): void;
   offer(length: number, rows: number, defined: number, upperSum: number, left: number, right: number): boolean;
-  pause(work: number, fraction: number): boolean;
+  pause(fraction: number): boolean;
   claimBranch(): number;
 }
 
@@ -43,7 +42,7 @@ let current: KernelHost;
 const host = {
   fitBar: (length, from, to, address) => current.fitBar(length, from, to, address),
   offer: (length, rows, defined, upperSum, left, right) => current.offer(length, rows, defined, upperSum, left, right),
-  pause: (work, fraction) => current.pause(work, fraction),
+  pause: (fraction) => current.pause(fraction),
   claimBranch: () => current.claimBranch(),
 } satisfies KernelHost;
 

@@ -5,7 +5,7 @@ import type { LevelGroup } from '../../table/nest';
 import { compareText } from '../../table/order';
 import { missingCode } from '../../table/table';
 import { rowsAt, tallyOfCodes, type Histogram } from './histogram';
-import type { Tree, TreeNode, TreeSettings } from './tree';
+import type { Branches, Tree, TreeNode, TreeSettings } from './tree';
 
 /** So many values get a node even when they are too rare for a subgroup, so that a drawn tree shows them. */
 const listedValues = 60;
@@ -22,16 +22,13 @@ export function growCategoryTree(axis: CategoryAxis, histogram: Histogram, { min
   const isPlaced = new Uint8Array(codeCount);
   if (axis.published) isPlaced[missingCode] = 1;
 
-  const contentOf = (
-    groups: readonly LevelGroup[],
-    codes: Iterable<number>,
-  ): Pick<TreeNode, 'children' | 'omitted'> => {
+  const branchesOf = (groups: readonly LevelGroup[], codes: Iterable<number>): Branches => {
     const children: TreeNode[] = [];
     for (const { label, codes: members, children: subgroups, freedom } of groups) {
       const tally = tallyOfCodes(histogram, members);
       if (tally.rows < leastRows || !canName(axis, members)) continue;
       const clause: LevelsClause = { axis, codes: members, ...(freedom === undefined ? { label } : { freedom }) };
-      children.push({ clause, tally, ...contentOf(subgroups, members) });
+      children.push({ clause, tally, ...branchesOf(subgroups, members) });
     }
     let omitted = 0;
     for (const code of codes) {
@@ -49,5 +46,5 @@ export function growCategoryTree(axis: CategoryAxis, histogram: Histogram, { min
       );
     return omitted > 0 ? { children, omitted } : { children };
   };
-  return { axis, origin: axis.origin, ...contentOf(axis.groups, axis.feature.levels.keys()) };
+  return { axis, origin: axis.origin, ...branchesOf(axis.groups, axis.feature.levels.keys()) };
 }

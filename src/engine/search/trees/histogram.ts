@@ -2,6 +2,7 @@ import { codeCountOf, codesOf, type Axis } from '../../features/axis';
 import { RowSet } from '../../table/row-set';
 import { countCodes, perColumn } from '../../table/statistics';
 import type { Codes } from '../../table/table';
+import { valuesAt } from '../../table/take-rows';
 import { combineTallies, emptyTally, type Tally } from '../../table/tally';
 import { sampleOf, type Sample } from '../row-layout';
 
@@ -24,26 +25,17 @@ export interface SplitSample extends Sample {
 /** `outcomes` is by row of the table. */
 export function splitSample(set: RowSet, outcomes: Float64Array): SplitSample {
   const { rows, values } = sampleOf(set, outcomes);
-  let nonZeroCount = 0;
-  let undefinedCount = 0;
+  const nonZeroRows = new Uint32Array(rows.length);
+  const undefinedRows = new Uint32Array(rows.length);
+  let [nonZeroCount, undefinedCount] = [0, 0];
   for (let index = 0; index < values.length; index++) {
-    nonZeroCount += +(values[index] !== 0);
-    undefinedCount += +Number.isNaN(values[index]);
+    if (Number.isNaN(values[index])) undefinedRows[undefinedCount++] = rows[index];
+    else if (values[index] !== 0) nonZeroRows[nonZeroCount++] = rows[index];
   }
-  const nonZeroRows = new Uint32Array(nonZeroCount - undefinedCount);
-  const nonZeroValues = new Float64Array(nonZeroRows.length);
-  const undefinedRows = new Uint32Array(undefinedCount);
-  for (let index = 0, nextNonZero = 0, nextUndefined = 0; index < values.length; index++) {
-    const value = values[index];
-    if (value === 0) continue;
-    if (Number.isNaN(value)) undefinedRows[nextUndefined++] = rows[index];
-    else {
-      nonZeroRows[nextNonZero] = rows[index];
-      nonZeroValues[nextNonZero++] = value;
-    }
-  }
+  const kept = nonZeroRows.subarray(0, nonZeroCount);
+  const nonZero = { rows: kept, values: valuesAt(outcomes, kept) };
   const absentRows = rows.length > 0.6 * set.rowCount ? RowSet.all(set.rowCount).without(set).indices() : undefined;
-  return { rows, values, absentRows, nonZero: { rows: nonZeroRows, values: nonZeroValues }, undefinedRows };
+  return { rows, values, absentRows, nonZero, undefinedRows: undefinedRows.subarray(0, undefinedCount) };
 }
 
 const countEveryRow = perColumn((axis: Axis) => countCodes(codesOf(axis), codeCountOf(axis)));

@@ -7,20 +7,22 @@ import { growCategoryTree } from './category-tree';
 import type { Histogram } from './histogram';
 import { growNumberTree } from './number-tree';
 
-export interface TreeNode {
-  readonly clause: Clause;
-  readonly tally: Tally;
+/** What lies under a tree's root, or under one of its nodes. */
+export interface Branches {
   readonly children: readonly TreeNode[];
-  /** Values under this node that were too rare to get one of their own. */
+  /** Values that were too rare to get a node of their own. */
   readonly omitted?: number;
 }
 
+export interface TreeNode extends Branches {
+  readonly clause: Clause;
+  readonly tally: Tally;
+}
+
 /** The conditions on one axis, with their tallies over the sample that they were grown on. */
-export interface Tree {
+export interface Tree extends Branches {
   readonly axis: Axis;
   readonly origin: HierarchyOrigin;
-  readonly children: readonly TreeNode[];
-  readonly omitted?: number;
 }
 
 export interface TreeSettings {

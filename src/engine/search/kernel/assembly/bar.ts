@@ -1,30 +1,23 @@
 // The least sum of outcomes that the goal admits at each size, as straight pieces that are fitted when first needed.
 import { fitBar } from './host';
-import { definedRows, highest, Piece, pieceAt, piecesPerLength, pivot } from './plan';
-
-let version: u32 = 1;
-
-/** For when the goal's bar has risen. A stale bar is still right; it only prunes less. */
-export function forgetBar(): void {
-  version++;
-}
+import { barVersion, definedRows, highest, Piece, pieceAt, piecesPerLength, pivot } from './plan';
 
 function fit(piece: Piece, length: i32, from: i32, to: i32): void {
   fitBar(length, from, min(to, definedRows), changetype<usize>(piece));
-  piece.version = version;
+  piece.version = barVersion;
 }
 
 export function admits(defined: i32, sum: f64, length: i32): bool {
   const shift = max(0, 29 - clz(defined));
   const leadingBits = defined >> shift;
   const piece = pieceAt(length, 4 * shift + leadingBits);
-  if (piece.version !== version) fit(piece, length, leadingBits << shift, ((leadingBits + 1) << shift) - 1);
+  if (piece.version !== barVersion) fit(piece, length, leadingBits << shift, ((leadingBits + 1) << shift) - 1);
   return sum >= piece.slope * defined + piece.intercept;
 }
 
 export function admitsEveryRow(sum: f64, length: i32): bool {
   const piece = pieceAt(length, piecesPerLength - 1);
-  if (piece.version !== version) fit(piece, length, definedRows, definedRows);
+  if (piece.version !== barVersion) fit(piece, length, definedRows, definedRows);
   return sum >= piece.slope * definedRows + piece.intercept;
 }
 

@@ -7,7 +7,7 @@ export declare function fitBar(length: i32, from: i32, to: i32, address: usize):
 export declare function offer(length: i32, rows: i32, defined: i32, upperSum: f64, left: usize, right: usize): bool;
 
 /** Returns whether to go on. */
-export declare function pause(work: f64, fraction: f64): bool;
+export declare function pause(fraction: f64): bool;
 
 /** The next item whose branch this thread is to walk. */
 export declare function claimBranch(): i32;

@@ -1,6 +1,6 @@
 // This folder is AssemblyScript, which `esbuild.mjs` compiles to WebAssembly.
 export * from './bits';
 export * from './walk';
-export { forgetBar, mayHoldWinner } from './bar';
-export { enter } from './counter';
+export { mayHoldWinner } from './bar';
+export { enter, work } from './counter';
 export { addSegment, linkItem, setGoal, setPivot, setSpace, workspaceSize } from './plan';

@@ -64,6 +64,7 @@ export let itemCount: i32, definedRows: i32, definedSegments: i32;
 export let ceilingsAddress: usize, pathAddress: usize;
 export let highest: f64, pivot: f64, slack: f64;
 export let leastRows: i32, leastDefined: i32, wantsRedundant: bool;
+export let barVersion: u32 = 1;
 /** Stands for all rows, and is the parent of the outermost items. */
 export let everyRow = changetype<Item>(0);
 
@@ -96,14 +97,7 @@ export function workspaceSize(count: i32, depths: i32): usize {
 }
 
 /** The workspace starts with the path: the numbers of a candidate's items. */
-export function setSpace(
-  workspace: usize,
-  count: i32,
-  depths: i32,
-  itemBits: usize,
-  stride: usize,
-  scratchBits: usize,
-): void {
+export function setSpace(workspace: usize, count: i32, depths: i32, itemBits: usize, stride: usize): void {
   memory.fill(workspace, 0, tablesSize(count, depths));
   pathAddress = workspace;
   segments = workspace + depths * slot;
@@ -118,7 +112,7 @@ export function setSpace(
     itemAt(number).bits = itemBits + number * stride;
   }
   for (let depth = 0; depth < depths; depth++) {
-    levelAt(depth).bits = depth === 0 ? everyRow.bits : scratchBits + depth * stride;
+    levelAt(depth).bits = everyRow.bits + depth * stride;
     levelAt(depth).survivors = workspace + tablesSize(count, depths) + depth * count * 4;
   }
 }
@@ -131,10 +125,12 @@ export function linkItem(number: i32, parent: i32, previousSibling: i32, closesP
   item.familyEnd = familyEnd;
 }
 
+/** Also for when the goal's bar has risen. A stale bar is still right; it only prunes less. */
 export function setGoal(rows: i32, defined: i32, isRedundantWanted: bool): void {
   leastRows = rows;
   leastDefined = defined;
   wantsRedundant = isRedundantWanted;
+  barVersion++;
 }
 
 export function setPivot(value: f64, ceilings: usize, defined: i32, roundingSlack: f64): void {

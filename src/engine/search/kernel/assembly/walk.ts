@@ -40,10 +40,6 @@ export function resetCounts(): void {
   nextPause = workBetweenPauses;
 }
 
-export function workDone(): f64 {
-  return <f64>work;
-}
-
 /** Whether the item leaves the same rows as the subgroup alone, or as the wider item that was just examined. */
 function addsNothing(item: Item): bool {
   const wider = isKnown(item.parent, 0) ? item.parent : everyRow;
@@ -107,7 +103,7 @@ function descend(list: usize, end: usize, isShared: bool): bool {
   const survivorsEnd = sift(list, end);
   if (work > nextPause) {
     nextPause = work + workBetweenPauses;
-    if (!pause(<f64>work, fraction)) return false;
+    if (!pause(fraction)) return false;
   }
   let later = survivors;
   let claimed = -1;
