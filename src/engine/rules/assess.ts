@@ -1,6 +1,5 @@
 import type { ReportProgress } from '../../model/engine-api';
-import type { Settled } from '../../model/options/option';
-import type { miningOptions } from '../../model/options/table';
+import type { MiningOptions } from '../../model/options/table';
 import type { Rule, RuleFigures, Rules } from '../../model/rules';
 import { compareLists } from '../table/order';
 import type { RowSet } from '../table/row-set';
@@ -8,20 +7,11 @@ import { meanOf } from '../table/tally';
 import type { BinnedTarget } from './binned-target';
 import { classify, type Verdict } from './classify';
 import { coverOf } from './covering';
-import { ruleConditions, type RuleItems } from './items';
-import { countInBin, errorsIn, measureRules, rowsOfRule, type RuleSample, type RuleTallies } from './measure-rule';
+import { ruleConditions } from './items';
+import { countInBin, errorsIn, measureRules, rowsOfRule, type MeasuredRule, type RuleSample } from './measure-rule';
+import type { Thresholds } from './rule-goal';
 import type { MinedRule } from './rule-index';
 import { isMissed, isOverfit } from './verdicts';
-
-export interface Assessment {
-  readonly train: RuleSample & { items: RuleItems };
-  readonly testRows: RowSet;
-  readonly options: Settled<typeof miningOptions>;
-  /** By length, the evidence that a missed pattern needs. */
-  readonly chanceLevels: readonly number[];
-
-  readonly report: ReportProgress;
-}
 
 export const mostMissed = 200;
 
@@ -30,14 +20,17 @@ function widestFirst(left: MinedRule, right: MinedRule): number {
   return right.hits - left.hits || simpler || left.bin - right.bin || compareLists(left.items, right.items);
 }
 
-/** Those with the most rows that the model gets wrong come first. */
-function missedRules(ofTruth: readonly MinedRule[], { chanceLevels, train, options }: Assessment): MinedRule[] {
+/** The truth's rules that the model does not follow. Those with the most rows that it gets wrong come first. */
+export function missedRules(
+  ofTruth: readonly MinedRule[],
+  train: RuleSample,
+  { confidence, leastEvidence }: Required<Thresholds>,
+): MinedRule[] {
   return ofTruth
     .flatMap((rule) => {
       const counts = countInBin(rowsOfRule(train, rule), rule.bin, train.target);
       const baseRate = (train.target.truth?.counts[rule.bin] ?? 0) / train.rows.size;
-      const chanceLevel = chanceLevels[rule.items.length];
-      return isMissed(counts, options.confidence, baseRate, chanceLevel)
+      return isMissed(counts, confidence, baseRate, leastEvidence[rule.items.length])
         ? [{ rule, lost: counts.actual - counts.both }]
         : [];
     })
@@ -46,7 +39,7 @@ function missedRules(ofTruth: readonly MinedRule[], { chanceLevels, train, optio
     .map(({ rule }) => rule);
 }
 
-function ruleFigures({ counts, errors }: RuleTallies, allRows: number, { truth }: BinnedTarget): RuleFigures {
+function ruleFigures({ counts, errors }: MeasuredRule, allRows: number, { truth }: BinnedTarget): RuleFigures {
   const { rows, predicted, actual } = counts;
   const confidenceOf = (hits: number): number | null => (rows === 0 ? null : hits / rows);
   return {
@@ -58,20 +51,22 @@ function ruleFigures({ counts, errors }: RuleTallies, allRows: number, { truth }
   };
 }
 
-/** Measures and classifies the prediction's rules, and picks out the truth's rules that the model missed. */
+/** Measures the prediction's rules and the missed ones, and classifies the former. */
 export function assess(
   ofPrediction: readonly MinedRule[],
-  ofTruth: readonly MinedRule[],
-  assessment: Assessment,
+  missed: readonly MinedRule[],
+  train: RuleSample,
+  testRows: RowSet,
+  method: MiningOptions['classify'],
+  report: ReportProgress,
 ): Pick<Rules, 'rules' | 'missed' | 'coverage' | 'covering' | 'error' | 'target'> {
-  const { train, testRows, options, report } = assessment;
   const { items, target } = train;
   const { truth, predicted, histogram } = target;
   const learned = ofPrediction.toSorted(widestFirst);
-  const all = [...learned, ...missedRules(ofTruth, assessment)];
-  const measured = measureRules(train, all, report).map((tallies, index) => ({ ...all[index], ...tallies }));
-  const { coverage, covering, coveredRows } = coverOf(train, learned);
-  const verdicts = classify(measured.slice(0, learned.length), train, options.classify);
+  const all = [...learned, ...missed];
+  const measured = measureRules(train, all, report);
+  const { coveredRows, ...cover } = coverOf(train, learned);
+  const verdicts = classify(measured.slice(0, learned.length), train, method);
 
   const tests = testRows.size > 0 ? measureRules({ ...train, rows: testRows }, all, report) : undefined;
   const [trainErrors, testErrors] = [train.rows, testRows].map((rows) => errorsIn(rows, target));
@@ -98,8 +93,7 @@ export function assess(
     error: { train: meanOf(trainErrors), test: meanOf(testErrors) },
     target: { bins, ...(histogram && { histogram }) },
     rules: rules.slice(0, learned.length),
-    coverage,
-    covering,
+    ...cover,
     missed: rules.slice(learned.length),
   };
 }

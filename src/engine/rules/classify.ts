@@ -4,11 +4,9 @@ import type { Bounds } from '../table/range-conditions';
 import { countCodes } from '../table/statistics';
 import { varianceOf } from '../table/tally';
 import type { BinnedTarget } from './binned-target';
-import { countInBin, errorsIn, rowsOfRule, type RuleSample, type RuleTallies } from './measure-rule';
-import type { MinedRule } from './rule-index';
+import { countInBin, errorsIn, rowsOfRule, type MeasuredRule, type RuleSample } from './measure-rule';
 import { classRatio, fallsShort, isBestGuess, isIncorrect, isShifted, zScores } from './verdicts';
 
-export type MeasuredRule = MinedRule & RuleTallies;
 export type Verdict = Pick<Rule, 'pattern' | 'cause' | 'learned'>;
 
 type Truth = NonNullable<BinnedTarget['truth']>;
@@ -62,11 +60,11 @@ export function classify(
     incorrect = rules.map(({ errors }) => isIncorrect(errors, allErrors, spread));
   }
 
-  const causeOf = (rule: MinedRule): Rule['cause'] => {
+  const causeOf = (rule: MeasuredRule): Rule['cause'] => {
     if (!numbers) return 'shifted';
     const { gt = -Infinity, le = Infinity } = bins[rule.bin].consequent as Bounds;
     const values = rowsOfRule(train, rule).and(predicted.rowsIn(rule.bin)).tally(numbers);
-    return isShifted(values, { gt: gt - centre, le: le - centre }) ? 'shifted' : 'scatter';
+    return isShifted(values, gt - centre, le - centre) ? 'shifted' : 'scatter';
   };
   return rules.map((rule, index) => ({
     ...(unreal[index] ? { pattern: 'unreal', cause: causeOf(rule) } : { pattern: 'real' }),

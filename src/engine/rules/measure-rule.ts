@@ -1,9 +1,9 @@
 import type { ReportProgress } from '../../model/engine-api';
 import { regionOf, rowsIn } from '../search/region';
-import type { Items } from '../search/trees/tree';
 import type { RowSet } from '../table/row-set';
 import { emptyTally, type Tally } from '../table/tally';
 import type { BinnedTarget } from './binned-target';
+import type { RuleItems } from './items';
 import type { MinedRule } from './rule-index';
 
 /** A rule's rows, and how many of them lie in its bin by the prediction, by the truth and by both. */
@@ -14,7 +14,7 @@ export interface BinCounts {
   readonly both: number;
 }
 
-export interface RuleTallies {
+export interface MeasuredRule extends MinedRule {
   readonly counts: BinCounts;
   readonly errors: Tally;
 }
@@ -22,7 +22,7 @@ export interface RuleTallies {
 /** The training rows or the test rows, with what it takes to measure rules on them. */
 export interface RuleSample {
   readonly rows: RowSet;
-  readonly items: Items;
+  readonly items: RuleItems;
   readonly target: BinnedTarget;
 }
 
@@ -40,10 +40,11 @@ export function countInBin(rows: RowSet, bin: number, target: BinnedTarget): Bin
 export const errorsIn = (rows: RowSet, { truth }: BinnedTarget): Tally =>
   truth ? rows.tally(truth.errors) : emptyTally();
 
-export function measureRules(sample: RuleSample, rules: readonly MinedRule[], report: ReportProgress): RuleTallies[] {
+export function measureRules(sample: RuleSample, rules: readonly MinedRule[], report: ReportProgress): MeasuredRule[] {
   return rules.map((rule, index) => {
     if (index % 64 === 0) report({ stage: 'measuringRules', fraction: index / rules.length });
     const rows = rowsOfRule(sample, rule);
-    return { errors: errorsIn(rows, sample.target), counts: countInBin(rows, rule.bin, sample.target) };
+    // The spread comes last: adding fields after one is slow, and there can be very many rules.
+    return { errors: errorsIn(rows, sample.target), counts: countInBin(rows, rule.bin, sample.target), ...rule };
   });
 }

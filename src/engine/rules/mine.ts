@@ -7,7 +7,7 @@ import type { Rules } from '../../model/rules';
 import type { Dataset } from '../roles/dataset';
 import { RowSet } from '../table/row-set';
 import { rowsForShare } from '../table/statistics';
-import { assess, mostMissed } from './assess';
+import { assess, missedRules, mostMissed } from './assess';
 import { binTarget, type BinnedColumn } from './binned-target';
 import { buildItems, type RuleItems } from './items';
 import { mineBins, type Mined, type MiningLimits } from './mine-bins';
@@ -74,10 +74,11 @@ export function mineRules(dataset: Dataset, given: MiningOptions, report: Report
   const target = binTarget(dataset, trainRows, options.bins);
   const items = itemsFor(limits.leastRows);
   const learned = mine('miningPredictions', items, target.predicted);
-  const leastEvidence = chanceLevels(items.terms.length, items.trees.length);
-  const real = target.truth && mine('miningTruth', items, target.truth, { ...limits, leastEvidence });
-  const assessment = { train: { rows: train, items, target }, testRows, options, chanceLevels: leastEvidence, report };
-  const assessed = assess(learned.rules, real?.rules ?? [], assessment);
+  const truthLimits = { ...limits, leastEvidence: chanceLevels(items.terms.length, items.trees.length) };
+  const real = target.truth && mine('miningTruth', items, target.truth, truthLimits);
+  const sample = { rows: train, items, target };
+  const missed = missedRules(real?.rules ?? [], sample, truthLimits);
+  const assessed = assess(learned.rules, missed, sample, testRows, options.classify, report);
 
   const mineAt = (lowered: number): Mined => {
     const leastRows = rowsForShare(lowered, trainRows.length);
@@ -100,7 +101,7 @@ export function mineRules(dataset: Dataset, given: MiningOptions, report: Report
     limits.leastRows < fewRows && learned.rules.length > 0 && message('rulesOfFewRows', [limits.leastRows], 'support'),
     limitNotice('rules', learned),
     real !== undefined && !learned.budgetReached && limitNotice('missed', real),
-    assessed.missed.length === mostMissed && message('someMissedListed', [mostMissed]),
+    missed.length === mostMissed && message('someMissedListed', [mostMissed]),
   ];
   return {
     summary: summarise(),

@@ -8,11 +8,9 @@ export interface MinedRule {
   readonly hits: number;
 }
 
-type Counted = Omit<MinedRule, 'bin'>;
-
 interface Node {
   /** The rule that ends here. */
-  rule: Counted | undefined;
+  rule: MinedRule | undefined;
   /** The highest confidence at or under this node. */
   highest: number;
   children: Map<number, Node> | undefined;
@@ -20,7 +18,7 @@ interface Node {
 
 const emptyNode = (): Node => ({ rule: undefined, highest: 0, children: undefined });
 
-function subsetUnder(node: Node, items: readonly number[], from: number, confidence: number): Counted | undefined {
+function subsetUnder(node: Node, items: readonly number[], from: number, confidence: number): MinedRule | undefined {
   // Longer rules first: they are the likelier to miss the very same rows, which ends a branch of the search.
   for (let index = from; node.children && index < items.length; index++) {
     const child = node.children.get(items[index]);
@@ -36,7 +34,7 @@ export class RuleIndex {
   private readonly root = emptyNode();
 
   /** Returns whether the rule is new. */
-  add(rule: Counted): boolean {
+  add(rule: MinedRule): boolean {
     let node = this.root;
     for (const item of rule.items) {
       node.children ??= new Map();
@@ -51,7 +49,7 @@ export class RuleIndex {
   }
 
   /** A rule over a proper subset of its items that has at least its confidence. */
-  asGoodSubset({ items, hits, rows }: Counted): Counted | undefined {
+  asGoodSubset({ items, hits, rows }: MinedRule): MinedRule | undefined {
     return subsetUnder(this.root, items, 0, hits / rows);
   }
 }

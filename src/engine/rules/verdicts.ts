@@ -1,5 +1,4 @@
 import { hasSpread } from '../measures/likelihood';
-import type { Bounds } from '../table/range-conditions';
 import { combineTallies, tallyOf, varianceOf, type Tally } from '../table/tally';
 import type { BinCounts } from './measure-rule';
 
@@ -38,7 +37,7 @@ export function isBestGuess({ rows, actual }: BinCounts, rivalRows: number, chan
 }
 
 /** Whether the mean of these true values lies clearly outside the bin. */
-export function isShifted(truth: Tally, { gt = -Infinity, le = Infinity }: Bounds): boolean {
+export function isShifted(truth: Tally, gt: number, le: number): boolean {
   const mean = truth.sum / truth.defined;
   const standardError = Math.sqrt(varianceOf(truth) / Math.max(1, truth.defined - 1));
   return Math.max(gt - mean, mean - le) > clearly * standardError;
