@@ -1,4 +1,4 @@
-import { allRows, takeRows } from '../../src/engine/table/take-rows';
+import { allRows, takeRows } from '../../src/engine/table/table';
 import { categoryColumn, numberColumn } from '../../test/support/tables';
 import { Draws } from '../draws';
 

@@ -1,8 +1,8 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, relative, resolve } from 'node:path';
 import type { EngineApi } from '../model/engine-api';
+import { toFailure, UserError } from '../model/message';
 import { settingsFileName, type Check, type FileCheck } from '../model/project';
-import { toFailure, UserError } from '../model/user-error';
 import { describeCheck } from '../present/gate-blocks';
 import { say, sayFailure } from '../present/say';
 import { judgeAudit } from '../project/gate';
@@ -12,8 +12,7 @@ import type { SettingsDocument } from '../project/settings-document';
 import { entryOf, fileOfKey, findListing, keyOfFile, namedFiles, readDocument } from '../project/settings-file';
 import { checkFormats } from '../report/formats';
 import { renderCheck } from '../report/render';
-import { exitCodes, openDestination, sarifLocations, tellTime, type OutputFlags } from './output';
-import { tell } from './terminal';
+import { exitCodes, openDestination, sarifLocations, tell, tellTime, type OutputFlags } from './output';
 
 async function openProject(place = '.'): Promise<SettingsDocument> {
   const folder = basename(place) === settingsFileName ? dirname(resolve(place)) : resolve(place);

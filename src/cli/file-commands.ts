@@ -1,8 +1,8 @@
 import { basename, relative, resolve } from 'node:path';
 import type { Provenance } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
+import { UserError } from '../model/message';
 import { auditOptions, inputPaths, rulesOptions, type AuditOptions, type RulesOptions } from '../model/options/table';
-import { UserError } from '../model/user-error';
 import { formatRows } from '../present/numbers';
 import { say } from '../present/say';
 import { dismissedFindings } from '../project/dismissals';
@@ -13,8 +13,7 @@ import { entryOf, findListing, namedFiles } from '../project/settings-file';
 import type { ReportContent } from '../report/content';
 import { reportFormats, type ReportFormat } from '../report/formats';
 import { flagsOf, parseFlags, splitLists, type Flag, type GivenFlags } from './flags';
-import { exitCodes, openDestination, sarifLocations, tellTime, type OutputFlags } from './output';
-import { tell } from './terminal';
+import { exitCodes, openDestination, sarifLocations, tell, tellTime, type OutputFlags } from './output';
 
 export const auditFlags = flagsOf(auditOptions);
 export const rulesFlags = flagsOf(rulesOptions).filter(({ key }) => key !== 'baselineFile');

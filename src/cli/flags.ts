@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import type * as z from 'zod';
+import { UserError } from '../model/message';
 import type { OptionSpec, OptionTable } from '../model/options/option';
 import { schemaOf, type Values } from '../model/options/schemas';
-import { UserError } from '../model/user-error';
-import { flagName } from '../present/voices';
+import { flagName } from '../present/say';
 
 /** An option as the command line and the manual show it. */
 export interface Flag extends OptionSpec {

@@ -1,14 +1,13 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
-import { toFailure, UserError } from '../model/user-error';
+import { toFailure, UserError } from '../model/message';
 import { sayFailure } from '../present/say';
 import { checkFormats } from '../report/formats';
 import type { EngineClient } from '../worker/client';
 import { auditCommand, auditFlags, rulesCommand, rulesFlags, type FileFlags, type Runtime } from './file-commands';
 import type { Flag } from './flags';
 import { examples, helpGroupOf } from './help';
-import { exitCodes, type OutputFlags } from './output';
-import { ProgressBar, tell } from './terminal';
+import { exitCodes, ProgressBar, tell, type OutputFlags } from './output';
 
 const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 

@@ -1,8 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { unescape } from 'node:querystring';
-import { message } from '../model/message';
-import { UserError } from '../model/user-error';
+import { message, UserError } from '../model/message';
 
 /** A file, or one of the files in a folder that together hold a table. */
 export interface Part {

@@ -1,7 +1,7 @@
 import type { Input } from '../engine/table/input';
 import type { ReportProgress } from '../model/engine-api';
+import { UserError } from '../model/message';
 import type { ReadingOptions } from '../model/options/table';
-import { UserError } from '../model/user-error';
 import { withBaseline } from './join/baseline';
 import { withJoin } from './join/join';
 import { readTable } from './read-table';

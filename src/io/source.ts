@@ -1,7 +1,7 @@
 import type { Hash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { UserError } from '../model/user-error';
+import { UserError } from '../model/message';
 import type { Part } from './parts';
 
 /** The bytes of one part. A reader takes them once through `chunks` or `bytes`, which feeds the checksum. */

@@ -8,7 +8,7 @@ import type { Taxonomy } from '../engine/table/input';
 import { cellText, type Table } from '../engine/table/table';
 import type { ReportProgress } from '../model/engine-api';
 import type { InputFile } from '../model/input';
-import { UserError } from '../model/user-error';
+import { UserError } from '../model/message';
 import { explainFileError } from './parts';
 import { readTable } from './read-table';
 

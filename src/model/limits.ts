@@ -1,4 +1,4 @@
-import { UserError } from './user-error';
+import { UserError } from './message';
 
 const gigabyte = 1e9;
 

@@ -3,11 +3,11 @@ import type { Condition } from './condition';
 import type { Progress } from './engine-api';
 import type { Explanation, HeatMap, RowPage } from './explanation';
 import type { ColumnSummary } from './input';
+import type { Failure } from './message';
 import type { OptionKey } from './options/table';
 import type { FileSettings, PinResult } from './project';
 import type { Rules } from './rules';
 import type { Contrast, Finding } from './subgroup';
-import type { Failure } from './user-error';
 
 /** While it runs, `result` is the previous one or the ranked list that comes before the findings. */
 export interface Run<Result> {

@@ -4,8 +4,7 @@ import type { Roles } from '../model/roles';
 import { facts, heading, note, type Block } from './blocks';
 import { listOf } from './lists';
 import { counted, formatCount, formatRows } from './numbers';
-import { say } from './say';
-import { asFlag } from './voices';
+import { asFlag, say } from './say';
 
 const taskNames: Record<Roles['task'], string> = {
   binary: 'binary classification',

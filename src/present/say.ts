@@ -1,12 +1,29 @@
-import type { Message, MessageCode } from '../model/message';
-import type { OptionKey } from '../model/options/table';
-import type { Failure } from '../model/user-error';
+import type { Failure, Message, MessageCode } from '../model/message';
+import type { OptionSpec } from '../model/options/option';
+import { allOptions, type OptionKey } from '../model/options/table';
+import { settingsFileName } from '../model/project';
 import { quoteAll } from './lists';
 import { projectMessages } from './messages/project';
 import { readingMessages } from './messages/reading';
 import { resultMessages } from './messages/results';
 import { roleMessages } from './messages/roles';
-import { asControl, asFlag, type Voice } from './voices';
+
+/** How a reader sets an option. A `value` in capitals is a placeholder. */
+export type Voice = (option: OptionKey, value?: string | number) => string;
+
+export const flagName = (key: string): string => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+/** For the terminal and reports. */
+export const asFlag: Voice = (option, value) =>
+  value === undefined ? flagName(option) : `${flagName(option)} ${value}`;
+
+const labelOf = (option: OptionKey): string | undefined => (allOptions[option] as OptionSpec).label;
+
+/** For the editor. */
+export const asControl: Voice = (option, value) => {
+  const named = `“${labelOf(option) ?? option}${value === undefined || value === 'FILE' ? '' : `: ${value}`}”`;
+  return labelOf(option) ? named : `${named} in ${settingsFileName}`;
+};
 
 /** A doubt in two parts, so that the editor can ask it. `advice` replaces the usual list of answers where it cannot. */
 export interface Doubt {

@@ -1,7 +1,7 @@
+import type { Failure } from '../model/message';
 import { describeConditions } from '../model/notation';
 import { defaultPinRows, pinnedValue, type Pin, type PinResult, type PinVerdict } from '../model/project';
 import type { NamedGroup } from '../model/subgroup';
-import type { Failure } from '../model/user-error';
 import { formatApart, formatRows, formatValue } from './numbers';
 import { sayFailure } from './say';
 

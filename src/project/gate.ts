@@ -1,6 +1,6 @@
 import type { Audit } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
-import { message, type Message } from '../model/message';
+import { message, UserError, type Message } from '../model/message';
 import {
   defaultPinRows,
   pinPasses,
@@ -11,7 +11,6 @@ import {
   type Pin,
   type PinResult,
 } from '../model/project';
-import { UserError } from '../model/user-error';
 import { comparisonSentence, findingSentence } from '../present/findings';
 import { say } from '../present/say';
 import { pinFailureSentence, unjudgedPinSentence } from '../present/verdicts';

@@ -9,9 +9,8 @@ import {
   type ParseError,
 } from 'jsonc-parser';
 import type * as z from 'zod';
-import { message, type Message } from '../model/message';
+import { message, UserError, type Message } from '../model/message';
 import type { FileSettings } from '../model/project';
-import { UserError } from '../model/user-error';
 import { isRecord } from './json-edits';
 import { fileSettingsSchema, notePattern, projectSchema, settingsVersion } from './schema';
 

@@ -1,11 +1,10 @@
 import { access, constants, readFile, realpath } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { findNodeAtLocation } from 'jsonc-parser';
-import { message } from '../model/message';
+import { message, UserError } from '../model/message';
 import { pathOptions } from '../model/options/table';
 import type { SettingsPatch } from '../model/panel-api';
 import { settingsFileName, type FileSettings } from '../model/project';
-import { UserError } from '../model/user-error';
 import { editJson } from './json-edits';
 import { exists, foldersHolding, withForwardSlashes } from './paths';
 import { settingsVersion } from './schema';

@@ -1,8 +1,8 @@
 import { access, constants, realpath, stat, writeFile } from 'node:fs/promises';
 import type { BigIntStats } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
+import { UserError } from '../model/message';
 import { settingsFileName } from '../model/project';
-import { UserError } from '../model/user-error';
 
 const batchLength = 1 << 16;
 

@@ -2,7 +2,7 @@ import { Worker } from 'node:worker_threads';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import type { Audit } from '../model/audit';
 import type { EngineApi, Progress } from '../model/engine-api';
-import { Cancelled, fromFailure, UserError, type Failure } from '../model/user-error';
+import { Cancelled, fromFailure, UserError, type Failure } from '../model/message';
 
 interface CallHooks {
   signal?: AbortSignal;

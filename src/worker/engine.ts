@@ -21,9 +21,9 @@ import { readInput } from '../io/read-input';
 import { readTaxonomy } from '../io/taxonomy';
 import type { Condition } from '../model/condition';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
+import { UserError } from '../model/message';
 import { pickOptions } from '../model/options/option';
 import { inputPaths, optionsByStage, readingOptions } from '../model/options/table';
-import { UserError } from '../model/user-error';
 import { StageCache } from './stage-cache';
 
 function rowsIfTheyFit(table: Table, conditions: Condition[]): RowSet {

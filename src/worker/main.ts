@@ -2,7 +2,7 @@ import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { Audit } from '../model/audit';
 import type { Progress } from '../model/engine-api';
-import { Cancelled, toFailure } from '../model/user-error';
+import { Cancelled, toFailure } from '../model/message';
 import type { ClientEvents, WorkerFunctions } from './client';
 import { createEngine } from './engine';
 import { serveAsTeamMember, teamMemberMark, threadTeam } from './team';

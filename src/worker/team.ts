@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { MessageChannel, receiveMessageOnPort, Worker, type MessagePort } from 'node:worker_threads';
 import { joinWalk, type SharedWalk, type Team } from '../engine/search/shared-walk';
-import { Cancelled, fromFailure, toFailure, type Failure } from '../model/user-error';
+import { Cancelled, fromFailure, toFailure, type Failure } from '../model/message';
 
 interface Invitation {
   walk: SharedWalk;

@@ -1,7 +1,7 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { HostApi, PanelState, SettingsPatch } from '../../src/model/panel-api';
-import type { Voice } from '../../src/present/voices';
+import type { Voice } from '../../src/present/say';
 import type { Connection } from '../connection/connection';
 import type { ViewState } from './view-state';
 

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Audit } from '../../src/model/audit';
-import type { Failure } from '../../src/model/user-error';
+import type { Failure } from '../../src/model/message';
 
 export interface Remote<Value> {
   /** While loading, the answer to an earlier key. */

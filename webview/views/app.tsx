@@ -1,9 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect, useErrorBoundary, useLayoutEffect, useState } from 'preact/hooks';
+import type { Failure } from '../../src/model/message';
 import type { PanelState } from '../../src/model/panel-api';
-import type { Failure } from '../../src/model/user-error';
-import { sayFailure } from '../../src/present/say';
-import { asControl, asFlag } from '../../src/present/voices';
+import { asControl, asFlag, sayFailure } from '../../src/present/say';
 import type { Connection } from '../connection/connection';
 import { Button, IconButton } from '../controls/button';
 import { PanelContext, type Panel } from '../state/panel-context';

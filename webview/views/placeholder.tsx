@@ -1,6 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { sayFailure } from '../../src/present/say';
-import { asControl } from '../../src/present/voices';
+import { asControl, sayFailure } from '../../src/present/say';
 import type { Remote } from '../state/use-remote';
 
 interface Props {

@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
 import { allOptions } from '../../src/model/options/table';
 import { answerPatch, type Run } from '../../src/model/panel-api';
-import { questionOf, sayFailure, type Question } from '../../src/present/say';
-import { asControl } from '../../src/present/voices';
+import { asControl, questionOf, sayFailure, type Question } from '../../src/present/say';
 import { Button, LinkButton } from '../controls/button';
 import { Dropdown, namedChoices } from '../controls/dropdown';
 import { usePanel } from '../state/panel-context';

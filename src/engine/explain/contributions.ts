@@ -1,6 +1,6 @@
 import type { Contribution } from '../../model/audit';
 import type { ReportProgress } from '../../model/engine-api';
-import { UserError } from '../../model/user-error';
+import { UserError } from '../../model/message';
 import { termOf } from '../features/clause';
 import { itemsOf } from '../search/forest';
 import { EverySubgroup } from '../search/goals/every-subgroup';

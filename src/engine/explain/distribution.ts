@@ -2,7 +2,7 @@ import type { Distribution } from '../../model/explanation';
 import { countInBins, drawingSample } from '../table/bins';
 import type { RowSet } from '../table/row-set';
 import { sortedValues } from '../table/statistics';
-import { take } from '../table/take-rows';
+import { take } from '../table/table';
 
 const binTarget = 24;
 /** The share at either end that may fall beyond the edges, so that one outlier does not flatten the picture. */

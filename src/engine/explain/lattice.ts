@@ -1,6 +1,6 @@
 import type { Term } from '../../model/condition';
 import type { LatticeNode } from '../../model/explanation';
-import { UserError } from '../../model/user-error';
+import { UserError } from '../../model/message';
 import type { Study } from '../search/study';
 import { matchRows } from '../table/match-rows';
 import type { RowSet } from '../table/row-set';

@@ -2,8 +2,7 @@ import type { RowPage } from '../../model/explanation';
 import type { Measure } from '../measures/measure';
 import type { Dataset } from '../roles/dataset';
 import type { RowSet } from '../table/row-set';
-import { cellText } from '../table/table';
-import { allRows, take } from '../table/take-rows';
+import { allRows, cellText, take } from '../table/table';
 
 const digitCount = 2 ** 16;
 

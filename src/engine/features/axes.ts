@@ -1,7 +1,6 @@
 import type { ReportProgress } from '../../model/engine-api';
-import type { Message } from '../../model/message';
+import { UserError, type Message } from '../../model/message';
 import type { AuditOptions } from '../../model/options/table';
-import { UserError } from '../../model/user-error';
 import type { Dataset, Feature } from '../roles/dataset';
 import { asCategory } from '../table/as-category';
 import type { Taxonomy } from '../table/input';

@@ -3,8 +3,7 @@ import { binValues } from '../table/bins';
 import { rankValues, type Ranks } from '../table/rank-values';
 import { roundestBetween } from '../table/round-bounds';
 import { ascendingDistinct } from '../table/statistics';
-import type { Codes, NumberColumn } from '../table/table';
-import { take, takeColumn } from '../table/take-rows';
+import { take, takeColumn, type Codes, type NumberColumn } from '../table/table';
 import type { Levels } from '../table/value-structure';
 import type { LevelSource } from './level-conditions';
 

@@ -1,8 +1,7 @@
 import type { CategoryFeature } from '../roles/dataset';
 import { seededRandom, shuffleFront } from '../table/random';
 import { commonestCode, sampleRows } from '../table/statistics';
-import { missingCode } from '../table/table';
-import { take } from '../table/take-rows';
+import { missingCode, take } from '../table/table';
 
 /** A column on a sample of the rows, laid out so that a pair of columns is refuted in a few dozen steps. */
 export interface Probe {

@@ -1,4 +1,4 @@
-import { UserError } from '../../model/user-error';
+import { UserError } from '../../model/message';
 import type { Dataset, Feature } from '../roles/dataset';
 import { binValues, boundsOfBin } from '../table/bins';
 import { levelCounts } from '../table/statistics';

@@ -1,5 +1,4 @@
-import { message, type Message } from '../../model/message';
-import { UserError } from '../../model/user-error';
+import { message, UserError, type Message } from '../../model/message';
 import type { CategoryFeature, Feature } from '../roles/dataset';
 import { asCategory } from '../table/as-category';
 import type { Taxonomy } from '../table/input';

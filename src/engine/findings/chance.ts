@@ -3,7 +3,7 @@ import { TailTest } from '../measures/tail-test';
 import { bestRegion, type Scan } from '../search/scan';
 import { shuffleFront, type Random } from '../table/random';
 import { RowSet } from '../table/row-set';
-import { allRows, take } from '../table/take-rows';
+import { allRows, take } from '../table/table';
 
 /** Beating all of 29 shuffles happens by chance once in 30 times. */
 const shufflesPerTest = 29;

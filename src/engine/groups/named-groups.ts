@@ -1,5 +1,5 @@
+import { UserError } from '../../model/message';
 import type { NamedGroups } from '../../model/subgroup';
-import { UserError } from '../../model/user-error';
 import { codeCountOf, codesOf } from '../features/axis';
 import { markCodes } from '../features/clause';
 import { binnableColumn, levelPartition, rangePartition, type Partition } from '../features/partition';

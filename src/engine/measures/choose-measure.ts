@@ -1,9 +1,8 @@
-import { message, type Message } from '../../model/message';
+import { message, UserError, type Message } from '../../model/message';
 import type { Metric, MetricInfo } from '../../model/metric';
 import { withDefaults } from '../../model/options/option';
 import { optionsByStage, usualLimits, type AuditOptions } from '../../model/options/table';
 import type { Roles } from '../../model/roles';
-import { UserError } from '../../model/user-error';
 import type { Dataset, Target } from '../roles/dataset';
 import type { Purpose } from '../roles/resolve';
 import { namesOf } from '../table/table';

@@ -1,10 +1,9 @@
-import { message, type Message } from '../../model/message';
+import { message, UserError, type Message } from '../../model/message';
 import type { MetricInfo } from '../../model/metric';
-import { UserError } from '../../model/user-error';
 import type { Dataset } from '../roles/dataset';
 import { RowSet } from '../table/row-set';
 import { finiteRange, sampleRows, sortedValues } from '../table/statistics';
-import { valuesAt } from '../table/take-rows';
+import { valuesAt } from '../table/table';
 import { tallyOf, varianceOf } from '../table/tally';
 import type { Measure } from './measure';
 import type { Statistic } from './statistic';

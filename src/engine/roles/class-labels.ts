@@ -1,6 +1,6 @@
+import { UserError } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
 import type { Roles } from '../../model/roles';
-import { UserError } from '../../model/user-error';
 import { keyedAlike, labelKey, labelsIn, meansYes, namesAnEvent, yesOrNo, type Labels } from '../table/labels';
 import { compareText } from '../table/order';
 import { allocateCodes, type CategoryColumn, type Codes } from '../table/table';

@@ -1,7 +1,6 @@
 import { byName } from '../table/order';
 import { association, countCodes, isProbability, rangeOf, sampleRows } from '../table/statistics';
-import { isNumber, type Codes, type Column, type NumberColumn } from '../table/table';
-import { take, takeColumn } from '../table/take-rows';
+import { isNumber, take, takeColumn, type Codes, type Column, type NumberColumn } from '../table/table';
 import { classColumnsOf, classInName, vectorProbabilities, type ClassColumns } from './class-columns';
 import { hintsOf, modelTag, soundsLikeModelScore } from './column-names';
 import type { OutputColumns } from './model-columns';

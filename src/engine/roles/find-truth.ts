@@ -1,10 +1,8 @@
-import { message } from '../../model/message';
-import type { Answer } from '../../model/user-error';
+import { message, type Answer } from '../../model/message';
 import { labelsOf } from '../table/labels';
 import { byName } from '../table/order';
 import { cellsOf, isProbability, levelCounts, sampleRows } from '../table/statistics';
-import type { Column } from '../table/table';
-import { takeColumn } from '../table/take-rows';
+import { takeColumn, type Column } from '../table/table';
 import { fitOf, type Fit } from './agreement';
 import { classColumnsOf } from './class-columns';
 import { hasPlainName, hintsOf, isAbout, isNamedOutput } from './column-names';

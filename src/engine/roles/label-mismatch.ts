@@ -1,6 +1,5 @@
-import { message } from '../../model/message';
+import { message, UserError } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
-import { UserError } from '../../model/user-error';
 import { labelKey, labelsIn, levelsOf, rekey, type Labels, type UsedLevel } from '../table/labels';
 import { compareText } from '../table/order';
 

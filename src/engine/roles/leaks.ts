@@ -1,7 +1,6 @@
 import type { PlainCode } from '../../model/message';
 import { association, cellsOf, meanRanks, sampleRows } from '../table/statistics';
-import type { Codes } from '../table/table';
-import { take } from '../table/take-rows';
+import { take, type Codes } from '../table/table';
 import { hintsOf } from './column-names';
 import type { ClassModel, ClassTarget, Feature, Target } from './dataset';
 import { inOrder, isBandOf, isFunctionOf, movesWith, type Ordered, type Quantity } from './leak-tests';

@@ -1,6 +1,5 @@
-import { message } from '../../model/message';
+import { message, UserError } from '../../model/message';
 import type { AuditOptions, RoleOptions } from '../../model/options/table';
-import { UserError } from '../../model/user-error';
 import { groupBy } from '../table/group-by';
 import type { Input } from '../table/input';
 import { labelCount, labelsOf } from '../table/labels';

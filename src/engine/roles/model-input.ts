@@ -1,8 +1,7 @@
 import { labelCount } from '../table/labels';
 import { byName } from '../table/order';
 import { cellsOf, sampleRows } from '../table/statistics';
-import type { Column } from '../table/table';
-import { takeColumn } from '../table/take-rows';
+import { takeColumn, type Column } from '../table/table';
 import { decode } from './agreement';
 import { hintsOf, isNamedOutput } from './column-names';
 

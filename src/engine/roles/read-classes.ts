@@ -1,6 +1,5 @@
-import { message, type Message } from '../../model/message';
+import { message, UserError, type Message } from '../../model/message';
 import { defaultThreshold, type RoleOptions } from '../../model/options/table';
-import { UserError } from '../../model/user-error';
 import { anyAsCategory } from '../table/as-category';
 import { allocateCodes, type Codes, type Column } from '../table/table';
 import { reasonsOf, type Assignment } from './assignment';

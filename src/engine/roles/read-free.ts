@@ -1,6 +1,5 @@
-import { message, type PlainCode } from '../../model/message';
+import { message, UserError, type PlainCode } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
-import { UserError } from '../../model/user-error';
 import type { Input } from '../table/input';
 import { labelCount, labelsOf, levelsOf } from '../table/labels';
 import { isProbability } from '../table/statistics';

@@ -1,6 +1,5 @@
-import { message, type Message } from '../../model/message';
+import { message, UserError, type Message } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
-import { UserError } from '../../model/user-error';
 import type { Input } from '../table/input';
 import { labelCount, labelKey, labelsOf } from '../table/labels';
 import { cellsOf, hasAtMost, rangeOf, usedCodes } from '../table/statistics';

@@ -1,10 +1,8 @@
-import { hasCode, message } from '../../model/message';
+import { hasCode, message, UserError } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
-import { UserError } from '../../model/user-error';
 import type { Input } from '../table/input';
 import { RowSet } from '../table/row-set';
-import { columnNamed, type Codes, type Column } from '../table/table';
-import { take, takeColumn, takeRows } from '../table/take-rows';
+import { columnNamed, take, takeColumn, takeRows, type Codes, type Column } from '../table/table';
 import { parseWhere } from '../table/where';
 import type { Assignment } from './assignment';
 import { chooseFeatures } from './choose-features';

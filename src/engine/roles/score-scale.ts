@@ -1,6 +1,5 @@
-import { message } from '../../model/message';
+import { message, UserError } from '../../model/message';
 import { defaultThreshold } from '../../model/options/table';
-import { UserError } from '../../model/user-error';
 import { finiteRange, isWithinUnit, rangeOf, sortedValues } from '../table/statistics';
 import type { Codes, NumberColumn } from '../table/table';
 import { isLogit } from './class-columns';

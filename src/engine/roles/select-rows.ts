@@ -1,8 +1,7 @@
 import type { Condition } from '../../model/condition';
-import { message, type Message } from '../../model/message';
+import { message, UserError, type Message } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
 import type { PartSize, Roles } from '../../model/roles';
-import { UserError } from '../../model/user-error';
 import { anyAsCategory } from '../table/as-category';
 import type { Input } from '../table/input';
 import { matchRows, rowsMeeting } from '../table/match-rows';

@@ -1,6 +1,5 @@
 import type { Condition } from '../../model/condition';
-import { message, type Message } from '../../model/message';
-import { UserError } from '../../model/user-error';
+import { message, UserError, type Message } from '../../model/message';
 import { groupBy } from '../table/group-by';
 import { labelsOf, levelsOf, type Labels, type UsedLevel } from '../table/labels';
 import { byName } from '../table/order';

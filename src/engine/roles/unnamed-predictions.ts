@@ -1,4 +1,4 @@
-import { UserError } from '../../model/user-error';
+import { UserError } from '../../model/message';
 import type { Input } from '../table/input';
 import { labelsOf } from '../table/labels';
 import { byName } from '../table/order';

@@ -1,13 +1,12 @@
+import { UserError } from '../../model/message';
 import { describeRange } from '../../model/notation';
 import type { Consequent, RuleTarget } from '../../model/rules';
-import { UserError } from '../../model/user-error';
 import { agreementOutcomes, pairOutcomes } from '../measures/row-outcomes';
 import type { ClassTarget, Dataset } from '../roles/dataset';
 import { binValues, boundsOfBin, countInBins } from '../table/bins';
 import { RowSet } from '../table/row-set';
 import { countCodes, finiteRange } from '../table/statistics';
-import type { Codes } from '../table/table';
-import { valuesAt } from '../table/take-rows';
+import { valuesAt, type Codes } from '../table/table';
 import { shortEdges } from './items';
 import { kMeansEdges } from './k-means';
 

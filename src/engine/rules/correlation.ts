@@ -1,8 +1,7 @@
 import type { ReportProgress } from '../../model/engine-api';
 import type { Rules } from '../../model/rules';
 import { association, finiteRange, sampleRows } from '../table/statistics';
-import type { NumberColumn } from '../table/table';
-import { take, valuesAt } from '../table/take-rows';
+import { take, valuesAt, type NumberColumn } from '../table/table';
 import { meanOf, tallyOf } from '../table/tally';
 
 /** Pairs times rows. Past this, pairs are screened on a sample, and only those that could correlate are measured. */

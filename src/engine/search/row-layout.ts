@@ -1,8 +1,7 @@
 import { rankValues } from '../table/rank-values';
 import type { RowSet } from '../table/row-set';
 import { countCodes } from '../table/statistics';
-import { missingCode, type Codes } from '../table/table';
-import { valuesAt } from '../table/take-rows';
+import { missingCode, valuesAt, type Codes } from '../table/table';
 
 /** Some rows of the table, each with its outcome. Higher is what the search wants, and NaN is undefined. */
 export interface Sample {

@@ -1,5 +1,5 @@
 import { isRange, type Condition } from '../../model/condition';
-import { UserError } from '../../model/user-error';
+import { UserError } from '../../model/message';
 import { datePartColumn } from './date-parts';
 import { RowSet } from './row-set';
 import { cellText, columnNamed, isNumeric, missingCode, type Column, type Table } from './table';

@@ -1,6 +1,5 @@
 import { countUpTo } from './order';
-import { missingCode, type CategoryColumn, type Codes, type Column, type NumberColumn } from './table';
-import { take } from './take-rows';
+import { missingCode, take, type CategoryColumn, type Codes, type Column, type NumberColumn } from './table';
 
 interface ColumnFact<Key, Fact> {
   (column: Key): Fact;

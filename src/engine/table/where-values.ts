@@ -1,5 +1,5 @@
 import { datePartValues, type Condition, type DatePart } from '../../model/condition';
-import { UserError } from '../../model/user-error';
+import { UserError } from '../../model/message';
 import { anyAsCategory } from './as-category';
 import { dayLength } from './date-parts';
 import { labelKey, meansYes } from './labels';

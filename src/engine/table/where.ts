@@ -1,6 +1,5 @@
 import type { Condition, DatePart } from '../../model/condition';
-import { message, type Message } from '../../model/message';
-import { UserError } from '../../model/user-error';
+import { message, UserError, type Message } from '../../model/message';
 import { columnNamed, type Column, type Table } from './table';
 import { comparisonCondition, partCondition, presentCondition, valuesCondition, type Inequality } from './where-values';
 

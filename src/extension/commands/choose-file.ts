@@ -1,8 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { UserError } from '../../model/user-error';
 import { isPartName, isTableName, tableExtensions } from '../../code-scan/data-files';
+import { UserError } from '../../model/message';
 import { findTables } from '../marks/workspace-files';
 import { asLabel } from '../plain-text';
 

@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
 import type { Condition } from '../../model/condition';
+import { toFailure } from '../../model/message';
 import type { ViewName } from '../../model/panel-api';
-import { toFailure } from '../../model/user-error';
-import { sayFailure } from '../../present/say';
-import { asControl } from '../../present/voices';
+import { asControl, sayFailure } from '../../present/say';
 import type { Marks } from '../marks/marks';
 import type { OpenCode } from '../marks/open-code';
 import type { Panels } from '../panel/panels';

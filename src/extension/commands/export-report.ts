@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative } from 'node:path';
 import * as vscode from 'vscode';
+import { fromFailure, UserError } from '../../model/message';
 import { inputPaths } from '../../model/options/table';
-import { fromFailure, UserError } from '../../model/user-error';
 import { withForwardSlashes } from '../../project/paths';
 import { namedFiles, readDocument } from '../../project/settings-file';
 import type { ReportLocation } from '../../report/content';

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { frameCode, freeName, savingCell } from '../../code-scan/inserted-code';
 import type { PredictCall } from '../../code-scan/scan-block';
 import type { FileFormat } from '../../model/input';
-import { UserError } from '../../model/user-error';
+import { UserError } from '../../model/message';
 import { withForwardSlashes } from '../../project/paths';
 import { oneLine } from '../plain-text';
 import type { CodeSource, Site } from './code-source';

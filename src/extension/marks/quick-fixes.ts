@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { codeLanguageIds } from '../../code-scan/code-blocks';
 import type { PredictCall } from '../../code-scan/scan-block';
+import { UserError } from '../../model/message';
 import { describeConditions } from '../../model/notation';
-import { UserError } from '../../model/user-error';
 import { registerCommand, type Commands } from '../commands/commands';
 import { asLabel } from '../plain-text';
 import { dismiss } from '../results/choices';

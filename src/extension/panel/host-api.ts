@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import { toFailure, UserError } from '../../model/message';
 import type { HostApi, PanelState } from '../../model/panel-api';
-import { toFailure, UserError } from '../../model/user-error';
 import type { Commands } from '../commands/commands';
 import { showSite } from '../marks/notebook-edits';
 import type { OpenCode } from '../marks/open-code';

@@ -1,6 +1,6 @@
 import type { Progress } from '../../model/engine-api';
+import { toFailure } from '../../model/message';
 import type { Run } from '../../model/panel-api';
-import { toFailure } from '../../model/user-error';
 
 export interface RunHooks<Result> {
   signal: AbortSignal;

@@ -1,5 +1,4 @@
-import { message } from '../../model/message';
-import { UserError } from '../../model/user-error';
+import { message, UserError } from '../../model/message';
 import { plainNumbers, type Conventions, type Notation, type Parsing, type Texts } from './notation';
 
 /** What tells how 1,234 or 01/02/2024 is meant. */

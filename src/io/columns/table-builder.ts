@@ -1,8 +1,7 @@
 import type { Column, Table } from '../../engine/table/table';
 import type { InputFile } from '../../model/input';
 import { checkLimit, inputLimits, type Limit } from '../../model/limits';
-import type { Message } from '../../model/message';
-import { UserError } from '../../model/user-error';
+import { UserError, type Message } from '../../model/message';
 import type { Part } from '../parts';
 import { ColumnBuilder, type Room } from './column-builder';
 import { draftColumn, serialDateNotices } from './finish-column';

@@ -1,5 +1,4 @@
-import { message, type PlainCode } from '../../model/message';
-import { UserError } from '../../model/user-error';
+import { message, UserError, type PlainCode } from '../../model/message';
 import type { Source } from '../source';
 import type { Reader } from './reader';
 import { textReader } from './text';

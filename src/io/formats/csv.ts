@@ -1,6 +1,6 @@
 import type Papa from 'papaparse';
 import { checkLimit, inputLimits } from '../../model/limits';
-import { UserError } from '../../model/user-error';
+import { UserError } from '../../model/message';
 import type { TableBuilder } from '../columns/table-builder';
 import { guessDelimiter, parseRows } from './csv-dialect';
 import { Sheet } from './sheet';

@@ -1,6 +1,5 @@
 import { checkLimit } from '../../model/limits';
-import { message } from '../../model/message';
-import { UserError } from '../../model/user-error';
+import { message, UserError } from '../../model/message';
 import type { TableBuilder } from '../columns/table-builder';
 
 type JsonRecord = Record<string, unknown>;

@@ -1,4 +1,4 @@
-import { UserError } from '../../model/user-error';
+import { UserError } from '../../model/message';
 import { isMissingValue } from '../columns/missing';
 import { plainDates } from '../columns/notation';
 import { parseWritten } from '../columns/numbers';

@@ -1,6 +1,6 @@
 import type { FileFormat } from '../../model/input';
+import { Cancelled, UserError } from '../../model/message';
 import type { ReadingOptions } from '../../model/options/table';
-import { Cancelled, UserError } from '../../model/user-error';
 import type { TableBuilder } from '../columns/table-builder';
 import type { Source } from '../source';
 

@@ -1,5 +1,4 @@
-import { message, type PlainCode } from '../../model/message';
-import { UserError } from '../../model/user-error';
+import { message, UserError, type PlainCode } from '../../model/message';
 import { spellCell } from '../columns/cells';
 import type { ColumnBuilder } from '../columns/column-builder';
 import type { TableBuilder } from '../columns/table-builder';

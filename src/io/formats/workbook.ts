@@ -1,8 +1,7 @@
 import { Unzip, UnzipInflate } from 'fflate';
 import readXlsxFile, { type Sheet as Worksheet } from 'read-excel-file/node';
 import { checkLimit } from '../../model/limits';
-import { message } from '../../model/message';
-import { UserError } from '../../model/user-error';
+import { message, UserError } from '../../model/message';
 import type { Source } from '../source';
 import { decoding, type Reader } from './reader';
 import { Sheet } from './sheet';

@@ -1,11 +1,9 @@
 import type { Input } from '../../engine/table/input';
-import { namesOf, type Table } from '../../engine/table/table';
-import { allRows, takeRows } from '../../engine/table/take-rows';
+import { allRows, namesOf, takeRows, type Table } from '../../engine/table/table';
 import type { ReportProgress } from '../../model/engine-api';
-import { UserError } from '../../model/user-error';
-import { findKey, type NamedTable } from './find-key';
+import { UserError } from '../../model/message';
+import { checkSameOrder, findKey, type NamedTable } from './find-key';
 import { noRow, sameValues } from './match-keys';
-import { checkSameOrder } from './same-order';
 
 /** For each row of `left`, its row in `right`. */
 function pairRows(left: NamedTable, right: NamedTable, on: string | undefined, report: ReportProgress): Uint32Array {

@@ -1,13 +1,10 @@
 import type { Input } from '../../engine/table/input';
-import { namesOf, type Column } from '../../engine/table/table';
-import { takeColumn } from '../../engine/table/take-rows';
+import { namesOf, takeColumn, type Column } from '../../engine/table/table';
 import type { ReportProgress } from '../../model/engine-api';
 import { checkLimit } from '../../model/limits';
-import { message, type Message } from '../../model/message';
-import { UserError } from '../../model/user-error';
-import { findKey, isIndex, type NamedTable } from './find-key';
+import { message, UserError, type Message } from '../../model/message';
+import { checkSameOrder, findKey, isIndex, type NamedTable } from './find-key';
 import { compositeKey, noRow, sameValues, type Key } from './match-keys';
-import { checkSameOrder } from './same-order';
 
 /** A repeated key is harmless only where its rows say the same. */
 function checkRepeats({ repeats, pairs, names }: Key, right: NamedTable): void {

@@ -1,7 +1,7 @@
 import type { Message, Spelled } from '../../model/message';
 import { settingsFileName } from '../../model/project';
 import { formatCount, formatRows } from '../numbers';
-import type { Voice } from '../voices';
+import type { Voice } from '../say';
 
 const mayWrite = 'Check that you may write there and that the disk has room.';
 

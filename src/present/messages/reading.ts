@@ -1,12 +1,10 @@
 import type { Limit } from '../../model/limits';
-import type { Message, Spelled } from '../../model/message';
+import type { Answer, Message, Spelled } from '../../model/message';
 import { formatDate } from '../../model/notation';
 import type { OptionKey } from '../../model/options/table';
-import type { Answer } from '../../model/user-error';
 import { quote, quoteAll } from '../lists';
 import { counted, formatCount, formatRows } from '../numbers';
-import type { Doubt } from '../say';
-import type { Voice } from '../voices';
+import type { Doubt, Voice } from '../say';
 
 const saveAsTable = 'Save the predictions as CSV or Parquet.';
 const keepFewer = 'Save a sample of its rows, or fewer columns.';

@@ -6,8 +6,7 @@ import type { Rules } from '../../model/rules';
 import { firstOf, listOf } from '../lists';
 import { counted, formatCount, formatNumber, formatRows, formatShare, formatValue } from '../numbers';
 import { describeCorrelated } from '../rules';
-import type { Doubt } from '../say';
-import type { Voice } from '../voices';
+import type { Doubt, Voice } from '../say';
 
 const mostNamedColumns = 5;
 

@@ -4,8 +4,7 @@ import { describeConditions } from '../../model/notation';
 import type { PartSize } from '../../model/roles';
 import { firstOf, quote, quoteAll } from '../lists';
 import { formatCount, formatNumber, formatRows } from '../numbers';
-import type { Doubt } from '../say';
-import type { Voice } from '../voices';
+import type { Doubt, Voice } from '../say';
 
 const truthPrompt = 'Which column holds the true values?';
 const predictionPrompt = "Which column holds the model's predictions?";

@@ -3,7 +3,7 @@ import { Draws } from '../../../bench/draws';
 import { noiseCase, noiseKinds } from '../../../bench/quality/noise-tables';
 import { matchRows } from '../../../src/engine/table/match-rows';
 import { seededRandom, shuffleFront } from '../../../src/engine/table/random';
-import { allRows, takeRows } from '../../../src/engine/table/take-rows';
+import { allRows, takeRows } from '../../../src/engine/table/table';
 import { describeConditions } from '../../../src/model/notation';
 import { assertClose, bare } from '../../support/assertions';
 import { auditTable, tableOfFile } from '../../support/audit-table';

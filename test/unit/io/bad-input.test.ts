@@ -6,7 +6,7 @@ import { parquetWriteBuffer } from 'hyparquet-writer';
 import { TableBuilder } from '../../../src/io/columns/table-builder';
 import { versionsOf } from '../../../src/io/parts';
 import { readInput } from '../../../src/io/read-input';
-import { Cancelled } from '../../../src/model/user-error';
+import { Cancelled } from '../../../src/model/message';
 import { newFolder, read, readPath, refusal, save, times } from './files';
 
 const rows = (count) => times(count, (row) => `${row},x,${row % 2}\n`).join('');

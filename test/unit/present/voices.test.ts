@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
-import { message } from '../../../src/model/message';
-import { UserError } from '../../../src/model/user-error';
-import { questionOf, say, sayFailure } from '../../../src/present/say';
-import { asControl } from '../../../src/present/voices';
+import { message, UserError } from '../../../src/model/message';
+import { asControl, questionOf, say, sayFailure } from '../../../src/present/say';
 
 describe('a message', () => {
   // prettier-ignore

@@ -3,7 +3,7 @@ import { existsSync, lstatSync, readFileSync, symlinkSync, writeFileSync } from 
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
-import { UserError } from '../../../src/model/user-error';
+import { UserError } from '../../../src/model/message';
 import { editJson } from '../../../src/project/json-edits';
 import { auditRequest, rulesRequest } from '../../../src/project/requests';
 import { entryOf, findListing, readDocument, updateFileSettings } from '../../../src/project/settings-file';

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { syntheticFile } from '../../../bench/synthetic';
-import { Cancelled } from '../../../src/model/user-error';
+import { Cancelled } from '../../../src/model/message';
 import { EngineClient } from '../../../src/worker/client';
 import { createEngine } from '../../../src/worker/engine';
 import { threadTeam } from '../../../src/worker/team';

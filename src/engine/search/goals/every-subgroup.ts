@@ -1,4 +1,4 @@
-import { UserError } from '../../../model/user-error';
+import { UserError } from '../../../model/message';
 import type { Candidate, Goal } from '../goal';
 import { itemSetOf, type ItemSet } from './top-subgroups';
 

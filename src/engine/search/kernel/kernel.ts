@@ -1,4 +1,4 @@
-import { UserError } from '../../../model/user-error';
+import { UserError } from '../../../model/message';
 import { kernelBytes } from './compiled';
 
 /** See the files in `assembly`. A flag that comes back is 0 or 1. */
