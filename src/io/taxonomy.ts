@@ -9,6 +9,7 @@ import { cellText, type Table } from '../engine/table/table';
 import type { ReportProgress } from '../model/engine-api';
 import type { InputFile } from '../model/input';
 import { UserError } from '../model/message';
+import { labelOf } from './columns/label-column';
 import { explainFileError } from './parts';
 import { readTable } from './read-table';
 
@@ -43,12 +44,7 @@ function taxonomyOf(links: readonly Link[], fileName: string): Taxonomy {
   return taxonomy;
 }
 
-/** Spelled as a table's labels are. */
-function nameOf({ value }: Node): string {
-  return String(value ?? '')
-    .trim()
-    .normalize();
-}
+const nameOf = ({ value }: Node): string => labelOf(String(value ?? ''));
 
 /** From the syntax tree, because `JSON.parse` would silently keep only the last of a child's parents. */
 async function jsonLinks(text: string, fileName: string): Promise<Link[]> {

@@ -1,6 +1,6 @@
 import { keyedAlike, labelCount, labelsOf, type Labels } from '../table/labels';
 import { association, hasAtMost, isProbability, levelCounts, rangeOf } from '../table/statistics';
-import { missingCode, type Column, type NumberColumn } from '../table/table';
+import { decode, missingCode, type Column, type NumberColumn } from '../table/table';
 import { hintsOf } from './column-names';
 
 /** How a column would read as a model's output for a truth, and how well it follows it: 0 is chance, 1 is perfect. */
@@ -20,13 +20,6 @@ function fitAs(as: Fit['as'], measure: () => number): Fit {
   };
 }
 
-/** By row, `byCode` of its code. */
-export function decode(codes: ArrayLike<number>, byCode: ArrayLike<number>): Float64Array {
-  const values = new Float64Array(codes.length);
-  for (let row = 0; row < values.length; row++) values[row] = byCode[codes[row]];
-  return values;
-}
-
 /** By code, the number that stands for its key. */
 function numbersByCode({ column, used }: Labels, numberOf: (key: string) => number): Float64Array {
   const numbers = new Float64Array(column.levels.length).fill(NaN);
@@ -36,8 +29,9 @@ function numbersByCode({ column, used }: Labels, numberOf: (key: string) => numb
 
 /** By row: 1 where it has this label, 0 where it has another, NaN where it has none. */
 export function indicatorOf(labels: Labels, wanted: string): Float64Array {
+  const { codes } = labels.column;
   const byCode = numbersByCode(labels, (key) => +(key === wanted));
-  return decode(labels.column.codes, byCode);
+  return decode(codes, byCode, new Float64Array(codes.length));
 }
 
 function shareEqual(truth: Labels, output: Labels): number {

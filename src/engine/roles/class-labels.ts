@@ -3,7 +3,7 @@ import type { RoleOptions } from '../../model/options/table';
 import type { Roles } from '../../model/roles';
 import { keyedAlike, labelKey, labelsIn, meansYes, namesAnEvent, yesOrNo, type Labels } from '../table/labels';
 import { compareText } from '../table/order';
-import { allocateCodes, type CategoryColumn, type Codes } from '../table/table';
+import { allocateCodes, decode, type CategoryColumn, type Codes } from '../table/table';
 import { inTruthTerms, keyNamed } from './label-mismatch';
 
 const mostClasses = 50_000;
@@ -45,10 +45,7 @@ function spellingsByKey(sides: readonly Labels[]): Map<string, Set<string>> {
 function classCodes({ column, used }: Labels, indexOf: ReadonlyMap<string, number>): Codes {
   const classOf = new Uint32Array(column.levels.length).fill(indexOf.size);
   for (const { code, key } of used) classOf[code] = indexOf.get(key) ?? indexOf.size;
-  const own = column.codes;
-  const classes = allocateCodes(own.length, indexOf.size + 1);
-  for (let row = 0; row < own.length; row++) classes[row] = classOf[own[row]];
-  return classes;
+  return decode(column.codes, classOf, allocateCodes(column.codes.length, indexOf.size + 1));
 }
 
 function namedClass(positive: string, sides: readonly Labels[], { keys, classes, yes }: ClassLabels): number {

@@ -1,6 +1,6 @@
 import type { PlainCode } from '../../model/message';
 import { commonestCode, countDistinct, levelCounts, rangeOf, sampleRows, usedCodes } from '../table/statistics';
-import { missingCode, type CategoryColumn, type Column, type NumberColumn } from '../table/table';
+import { missingCode, take, type CategoryColumn, type Column, type NumberColumn } from '../table/table';
 import { holdsPostalNumbers, valueStructure } from '../table/value-structure';
 import { hintsOf } from './column-names';
 
@@ -20,9 +20,7 @@ export function hasIdName(column: Column): boolean {
 }
 
 function repeatsInSample({ values }: NumberColumn): number {
-  const sample = Array.from(sampleRows(values.length, 200), (row) => values[row]).filter(
-    (value) => !Number.isNaN(value),
-  );
+  const sample = take(values, sampleRows(values.length, 200)).filter((value) => !Number.isNaN(value));
   return sample.every(Number.isInteger) ? sample.length - new Set(sample).size : Infinity;
 }
 

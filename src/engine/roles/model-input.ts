@@ -1,8 +1,7 @@
 import { labelCount } from '../table/labels';
 import { byName } from '../table/order';
 import { cellsOf, sampleRows } from '../table/statistics';
-import { takeColumn, type Column } from '../table/table';
-import { decode } from './agreement';
+import { decode, takeColumn, type Column } from '../table/table';
 import { hintsOf, isNamedOutput } from './column-names';
 
 const sampleSize = 2000;
@@ -40,7 +39,7 @@ function asNumbers(column: Column, output?: Float64Array): Float64Array | undefi
   codes.forEach((code, row) => ((sums[code] += output[row]), counts[code]++));
   if (counts.filter(Boolean).length > Math.max(3, codes.length / 50)) return undefined;
   const means = sums.map((sum, code) => sum / counts[code]);
-  return standardised(decode(codes, means));
+  return standardised(decode(codes, means, new Float64Array(codes.length)));
 }
 
 /**

@@ -52,6 +52,16 @@ export function allocateCodes(length: number, codeCount: number): Codes {
   return codeCount <= 2 ** 16 ? new Uint16Array(length) : new Uint32Array(length);
 }
 
+/** Fills `values` with each row's entry of `byCode`. */
+export function decode<Values extends Codes | Float64Array>(
+  codes: Codes,
+  byCode: ArrayLike<number>,
+  values: Values,
+): Values {
+  for (let row = 0; row < values.length; row++) values[row] = byCode[codes[row]];
+  return values;
+}
+
 export function summariseColumn(column: Column): ColumnSummary {
   const stored = column.kind === 'category' ? column.stored : column.kind;
   const { name, kind, missingAs, written } = column;

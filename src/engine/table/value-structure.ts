@@ -1,6 +1,6 @@
 import type { HierarchyOrigin } from '../../model/hierarchy';
 import { nest, type LevelGroup } from './nest';
-import { sampleRows, usedCodes } from './statistics';
+import { rangeOf, sampleRows, usedCodes } from './statistics';
 import type { CategoryColumn, NumberColumn, TextColumn } from './table';
 import { hasPostalName, patternsFor, type ValuePattern } from './value-patterns';
 
@@ -50,8 +50,8 @@ export function holdsAddresses({ name, textAt }: TextColumn, rowCount: number): 
 }
 
 /** Numbers are postal codes only by the column's name, and only where all of them could be. */
-export function holdsPostalNumbers({ name, kind, values }: NumberColumn): boolean {
-  const couldBeCode = (value: number): boolean =>
-    Number.isNaN(value) || (Number.isInteger(value) && value >= 0 && value < 1e6);
-  return kind === 'number' && hasPostalName(name) && values.every(couldBeCode) && values.some((value) => value >= 100);
+export function holdsPostalNumbers(column: NumberColumn): boolean {
+  if (column.kind !== 'number' || !hasPostalName(column.name)) return false;
+  const { least, most, isWhole } = rangeOf(column);
+  return isWhole && least >= 0 && most >= 100 && most < 1e6;
 }

@@ -1,4 +1,5 @@
-import { spellCell, cellValues } from './cells';
+import { decode } from '../../engine/table/table';
+import { cellValues, spellCell } from './cells';
 import { Dictionary } from './dictionary';
 import { isMissingValue } from './missing';
 import { bestReadings, plainDates, plainNumbers } from './notation';
@@ -111,7 +112,7 @@ export class ColumnBuilder {
       const readings = bestReadings(dictionary.texts());
       if (readings.length === 1 && readings[0].strayRows === 0) {
         const values = new ParsedValues(readings[0].notation);
-        dictionary.expand(readings[0].values, values.extend(rowCount, capacity));
+        decode(codes, readings[0].values, values.extend(rowCount, capacity));
         for (const spelling of readings[0].missing) values.missing.add(spelling);
         values.hasPercent = spellings.some((spelling) => spelling.includes('%'));
         return values;

@@ -52,13 +52,6 @@ export class Dictionary {
     return { length: spellings.length, rowCount, textAt: (code) => spellings[code], rowsAt };
   }
 
-  /** Fills `values` with each row's entry of `valueOfCode`. */
-  expand<Values extends Codes | Float64Array>(valueOfCode: ArrayLike<number>, values: Values): Values {
-    const { codes, rowCount } = this;
-    for (let row = 0; row < rowCount; row++) values[row] = valueOfCode[codes[row]];
-    return values;
-  }
-
   private place(hash: number, entry: number): void {
     const { slots } = this;
     let slot = (hash << 1) & (slots.length - 1);

@@ -1,4 +1,5 @@
-import type { Column, NumberColumn } from '../../engine/table/table';
+import { rangeOf } from '../../engine/table/statistics';
+import { decode, type Column, type NumberColumn } from '../../engine/table/table';
 import type { Written } from '../../model/input';
 import { message, type Message } from '../../model/message';
 import { fewSpellings, type ColumnBuilder } from './column-builder';
@@ -47,7 +48,7 @@ function readColumn(builder: ColumnBuilder, store: Dictionary | PackedText, text
     name: builder.name,
     missingAs: [...missing, ...strays],
     ...(store instanceof Dictionary
-      ? { values: store.expand(values, new Float64Array(store.rowCount)), ...numberSpellings(store, reading) }
+      ? { values: decode(store.codes, values, new Float64Array(store.rowCount)), ...numberSpellings(store, reading) }
       : { values }),
   };
   return described(column, builder, writtenAs(builder, notation, hasPercent));
@@ -56,8 +57,8 @@ function readColumn(builder: ColumnBuilder, store: Dictionary | PackedText, text
 /** A spreadsheet that loses a date's format saves the number of days since 1900, here of the years 1970 to 2064. */
 export function serialDateNotices(column: Column): Message[] {
   if (column.kind !== 'number' || !/(^|[\s_.])(date|datetime|timestamp)($|[\s_.])|_at$/i.test(column.name)) return [];
-  if (column.values.every(Number.isNaN) || column.values.some((value) => value < 25_569 || value > 60_000)) return [];
-  return [message('serialDates', [column.name])];
+  const { present, least, most } = rangeOf(column);
+  return present > 0 && least >= 25_569 && most <= 60_000 ? [message('serialDates', [column.name])] : [];
 }
 
 export function draftColumn(builder: ColumnBuilder): Draft {

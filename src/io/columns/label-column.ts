@@ -1,4 +1,4 @@
-import { allocateCodes, missingCode, type CategoryColumn, type TextColumn } from '../../engine/table/table';
+import { allocateCodes, decode, missingCode, type CategoryColumn, type TextColumn } from '../../engine/table/table';
 import type { StoredType } from '../../model/input';
 import { fewLongTexts, type ColumnBuilder } from './column-builder';
 import { Dictionary } from './dictionary';
@@ -11,7 +11,7 @@ const nearlyUnique = 0.9;
 const boolean = /^(true|false)$/i;
 
 /** Spellings that look the same are one label. */
-function labelOf(spelling: string): string {
+export function labelOf(spelling: string): string {
   return /^[!-~]([ -~]*[!-~])?$/.test(spelling) ? spelling : spelling.replaceAll('\0', '').trim().normalize();
 }
 
@@ -81,7 +81,7 @@ export function labelColumn(builder: ColumnBuilder, store: Dictionary | PackedTe
   return {
     kind: 'category',
     name,
-    codes: store.expand(codeOfSpelling, allocateCodes(rowCount, levels.length)),
+    codes: decode(codes, codeOfSpelling, allocateCodes(rowCount, levels.length)),
     levels,
     stored: storedType(distinct, builder),
     missingAs,

@@ -1,4 +1,5 @@
-import type { Column, Table } from '../../engine/table/table';
+import { rangeOf } from '../../engine/table/statistics';
+import { isNumber, type Table } from '../../engine/table/table';
 import type { InputFile } from '../../model/input';
 import { checkLimit, inputLimits, type Limit } from '../../model/limits';
 import { UserError, type Message } from '../../model/message';
@@ -10,10 +11,6 @@ import type { Conventions } from './notation';
 const spellingBudget = 2 ** 21;
 
 const projection = { after: 0.005, leeway: 1.5 };
-
-function isEmpty(column: Column): boolean {
-  return column.kind === 'number' && column.values.every(Number.isNaN);
-}
 
 /** What every reader writes to: it appends cells to columns, then says how many rows that made. */
 export class TableBuilder implements Room {
@@ -125,7 +122,9 @@ export class TableBuilder implements Room {
     const clues = { options, shown: new Set(drafts.map((draft) => draft.shows)), hasSemicolons: this.hasSemicolons };
     const columns = drafts
       .map((draft) => (report(), draft.finish(clues, this.notices)))
-      .filter((column, index) => builders[index].header.trim() !== '' || !isEmpty(column));
+      .filter(
+        (column, index) => builders[index].header.trim() !== '' || !isNumber(column) || rangeOf(column).present > 0,
+      );
     this.notices.push(...columns.flatMap(serialDateNotices));
     return { rowCount: this.rowCount, columns };
   }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../engine/table/group-by';
 import { UserError } from '../../model/message';
 import { isMissingValue } from '../columns/missing';
 import { plainDates } from '../columns/notation';
@@ -23,9 +24,8 @@ const judgedRows = 15;
 export const isFilled = (cell: string | undefined): cell is string => cell !== undefined && cell.trim() !== '';
 
 export function commonestLength(rows: readonly (readonly unknown[])[]): number {
-  const counts = new Map<number, number>();
-  for (const { length } of rows) counts.set(length, (counts.get(length) ?? 0) + 1);
-  return [...counts].sort(([a, aCount], [b, bCount]) => bCount - aCount || b - a).at(0)?.[0] ?? 0;
+  const byLength = groupBy(rows, ({ length }) => length);
+  return [...byLength].sort(([a, aRows], [b, bRows]) => bRows.length - aRows.length || b - a).at(0)?.[0] ?? 0;
 }
 
 export function isValue(cell: string): boolean {
