@@ -66,6 +66,7 @@ export function versionOf(parts: readonly Part[]): string {
 }
 
 /** Changes whenever one of the files is written. A file that cannot be read has an empty version. */
-export function versionsOf(paths: readonly string[]): Promise<string[]> {
-  return Promise.all(paths.map((path) => listParts(path).then(versionOf, () => '')));
+export async function stampOf(paths: readonly string[]): Promise<string> {
+  const versions = await Promise.all(paths.map((path) => listParts(path).then(versionOf, () => '')));
+  return versions.join(';');
 }

@@ -7,7 +7,7 @@ import { Cancelled, message, UserError, type Message } from '../model/message';
 import type { ReadingOptions } from '../model/options/table';
 import { TableBuilder } from './columns/table-builder';
 import { chooseReader } from './formats/choose-reader';
-import { explainFileError, listParts, versionOf, versionsOf, type Part } from './parts';
+import { explainFileError, listParts, stampOf, versionOf, type Part } from './parts';
 import { Source } from './source';
 
 interface Listing {
@@ -49,10 +49,8 @@ async function readPass(
 }
 
 async function checkUnchanged(listings: readonly Listing[]): Promise<void> {
-  for (const { path, parts } of listings) {
-    const [version] = await versionsOf([path]);
-    if (version !== versionOf(parts)) throw new UserError('changedWhileRead', [basename(path)]);
-  }
+  for (const { path, parts } of listings)
+    if ((await stampOf([path])) !== versionOf(parts)) throw new UserError('changedWhileRead', [basename(path)]);
 }
 
 /** Names the columns that only the training file or only the test file has. */

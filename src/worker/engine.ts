@@ -16,7 +16,7 @@ import type { Input } from '../engine/table/input';
 import { matchRows } from '../engine/table/match-rows';
 import { RowSet } from '../engine/table/row-set';
 import { summariseColumn, type Table } from '../engine/table/table';
-import { versionsOf } from '../io/parts';
+import { stampOf } from '../io/parts';
 import { readInput } from '../io/read-input';
 import { readTaxonomy } from '../io/taxonomy';
 import type { Condition } from '../model/condition';
@@ -41,8 +41,8 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
   const cache = new StageCache();
 
   async function read({ file, options }: AuditRequest): Promise<Input> {
-    const versions = await versionsOf(inputPaths(file, pickOptions(readingOptions, options)));
-    return cache.get('reading', options, versions, () => readInput(file, options, report));
+    const stamp = await stampOf(inputPaths(file, pickOptions(readingOptions, options)));
+    return cache.get('reading', options, stamp, () => readInput(file, options, report));
   }
 
   async function prepare(request: AuditRequest): Promise<{ study: Study; about: Parameters<typeof runAudit>[0] }> {
@@ -55,15 +55,11 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
       return resolveDataset(input, options, purpose);
     });
     const { taxonomy } = options;
-    const { axes, notices, files } = await cache.get(
-      'features',
-      options,
-      taxonomy && (await versionsOf([taxonomy])),
-      async () => {
-        const given = taxonomy === undefined ? undefined : await readTaxonomy(taxonomy, report);
-        return { ...axesOf(dataset, options, given?.taxonomy, report), files: input.files.concat(given?.file ?? []) };
-      },
-    );
+    const stamp = taxonomy && (await stampOf([taxonomy]));
+    const { axes, notices, files } = await cache.get('features', options, stamp, async () => {
+      const given = taxonomy === undefined ? undefined : await readTaxonomy(taxonomy, report);
+      return { ...axesOf(dataset, options, given?.taxonomy, report), files: input.files.concat(given?.file ?? []) };
+    });
     const chosen = await cache.get('measure', options, null, () => chooseMeasure(dataset, options));
     const provenance = provenanceOf({ ...input, files }, dataset, options, [...notices, ...chosen.notices]);
     return {

@@ -56,12 +56,11 @@ function checkOneTarget(outputs: readonly Column[], pool: readonly Column[]): vo
 }
 
 function searchTruth(outputs: readonly Column[], pool: readonly Column[], input: Input): TruthSearch {
-  const joined = (input.joinedColumns ?? []).filter((name) => name !== input.joinKey);
   let first: TruthSearch | undefined;
   // A model that always says the same follows nothing, but its score may.
   const varied = outputs.slice(0, 3).filter((output) => labelCount(output) !== 1);
   for (const output of varied.length > 0 ? varied : outputs.slice(0, 1)) {
-    const search = findTruth(output, pool, joined);
+    const search = findTruth(output, pool, input.joinedColumns ?? []);
     if (search.truth || search.isInDoubt) return search;
     first ??= search;
     if (hasPlainName(output)) break;

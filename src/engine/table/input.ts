@@ -7,7 +7,7 @@ export interface Input {
   readonly table: Table;
   readonly files: readonly InputFile[];
   readonly notices: readonly Message[];
-  /** The columns that came from the joined file. */
+  /** The columns that came from the joined file, without its key. */
   readonly joinedColumns?: readonly string[];
   /** The key of a join, which is no feature. */
   readonly joinKey?: string;

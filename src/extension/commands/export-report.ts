@@ -72,7 +72,7 @@ export async function saveReport(results: FileResults, bundleFolder: string, sit
     {
       fileName: results.name,
       audit: audited?.audit,
-      rules: mined?.rules,
+      rules: mined,
       dismissed: audited && [...audited.dismissed.keys()],
       location: locationOf(results, site),
     },

@@ -125,7 +125,7 @@ export class Marks implements vscode.Disposable {
     if (!whole || !settings.get('enabled')) return [];
     const remarks = [
       ...(this.cleared.has(whole.audit) ? [] : findingRemarks(whole, settings.get('maxFindings', 0))),
-      ...(!mined || this.cleared.has(mined) ? [] : ruleRemarks(mined.rules)),
+      ...(!mined || this.cleared.has(mined) ? [] : ruleRemarks(mined)),
     ];
     const uri = site?.document.uri ?? vscode.Uri.file(path);
     const range = site?.range ?? (await this.headerOf(path, whole.audit));

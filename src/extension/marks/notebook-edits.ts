@@ -27,7 +27,7 @@ async function insertCellAfter({ notebook, index, document }: vscode.NotebookCel
 
 /** Adds a cell that selects a mark's rows. A script has no safe place for one, so there it goes to the clipboard. */
 export async function offerSelectingCode({ results, conditions, message, finding }: Mark, site: Site): Promise<void> {
-  const context = finding === undefined ? results.rules.state.result?.rules : results.whole?.audit;
+  const context = finding === undefined ? results.rules.state.result : results.whole?.audit;
   if (!context) return;
   const { filterCode } = await import('../../report/filter-code');
   const { source } = site;

@@ -26,7 +26,7 @@ export function hostApi(results: FileResults, code: OpenCode, commands: Commands
     contributions: () => engine.contributions(shown().request),
     async copyCode(conditions, dialect, from) {
       const { filterCode } = await import('../../report/filter-code');
-      const context = from === 'rules' ? required(results.rules.state.result).rules : shown().audit;
+      const context = from === 'rules' ? required(results.rules.state.result) : shown().audit;
       const filter = filterCode(conditions, dialect, context);
       await vscode.env.clipboard.writeText(filter);
       return filter;

@@ -74,7 +74,6 @@ export class ResultsPanel {
   private state(): PanelState {
     const { path, name, settings, inside, columns, pinned } = this.results;
     const audit = this.results.audit.state;
-    const rules = this.results.rules.state;
     this.sentHasCode = this.hasCode;
     return {
       file: { id: path, name },
@@ -87,7 +86,7 @@ export class ResultsPanel {
         status: audit.status === 'idle' ? 'running' : audit.status,
         result: audit.result?.audit,
       },
-      rules: { ...rules, result: rules.result?.rules },
+      rules: this.results.rules.state,
       changes: audit.result?.changes,
       dismissed: [...(audit.result?.dismissed.keys() ?? [])],
       pinned: (settings.pins ?? []).map((pin) => pinned.get(JSON.stringify(pin)) ?? null),

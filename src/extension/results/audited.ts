@@ -1,13 +1,15 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Audit } from '../../model/audit';
 import type { Condition } from '../../model/condition';
 import type { AuditRequest, EngineApi } from '../../model/engine-api';
+import type { InputFile } from '../../model/input';
 import { inputPaths } from '../../model/options/table';
 import type { FindingChanges, PinFigures } from '../../model/panel-api';
 import type { FileSettings, Pin } from '../../model/project';
 import { dismissedFindings, type DismissedFindings } from '../../project/dismissals';
 import type { EngineClient } from '../../worker/client';
-import { stillHold } from './file-stamp';
 import { findingChanges } from './finding-changes';
 import type { RunHooks } from './runs';
 
@@ -22,6 +24,18 @@ export interface Audited {
 
 /** By each pin's JSON. */
 export type MeasuredPins = ReadonlyMap<string, PinFigures | null>;
+
+async function sha256Of(path: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(path)) hash.update(chunk as Buffer);
+  return hash.digest('hex');
+}
+
+/** Whether the files still hold the bytes that a result was made from. A folder never does. */
+async function stillHold(paths: readonly string[], inputs: readonly InputFile[]): Promise<boolean> {
+  const hashes = await Promise.all(paths.map(sha256Of)).catch(() => []);
+  return hashes.join() === inputs.map(({ sha256 }) => sha256).join();
+}
 
 /** Reuses `earlier` where neither the options nor the files' content differ, and else says what has changed since. */
 export async function auditAgain(

@@ -1,18 +1,18 @@
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
+import { stampOf } from '../../io/parts';
 import type { Condition } from '../../model/condition';
-import type { Progress, Request } from '../../model/engine-api';
+import type { Progress } from '../../model/engine-api';
 import type { ColumnSummary } from '../../model/input';
 import { UserError } from '../../model/message';
-import { inputPaths, type RulesOptions } from '../../model/options/table';
+import { inputPaths } from '../../model/options/table';
 import type { SettingsPatch } from '../../model/panel-api';
 import type { FileSettings } from '../../model/project';
 import type { Rules } from '../../model/rules';
 import { auditRequest, rulesRequest } from '../../project/requests';
 import { EngineClient } from '../../worker/client';
 import { auditAgain, measurePins, withDismissals, type Audited, type MeasuredPins } from './audited';
-import { stampOf } from './file-stamp';
 import { Runs, type RunHooks } from './runs';
 import { SettingsEntry } from './settings-entry';
 
@@ -30,7 +30,7 @@ export class FileResults {
   readonly progressed = new vscode.EventEmitter<{ what: Work; progress: Progress }>();
   /** What the panel shows: `whole`, or the audit of the rows of `inside`. */
   readonly audit = this.runsOf<Audited>('audit');
-  readonly rules = this.runsOf<{ request: Request<RulesOptions>; rules: Rules }>('rules');
+  readonly rules = this.runsOf<Rules>('rules');
   settings: FileSettings = {};
   inside: Condition[] = [];
   columns: ColumnSummary[] = [];
@@ -180,7 +180,7 @@ export class FileResults {
   private startRules(settings: FileSettings, stamp: string): void {
     const request = rulesRequest(this.path, settings);
     const key = JSON.stringify([request, stamp]);
-    this.rules.start(key, async (hooks) => ({ request, rules: await this.engine.api(hooks).rules(request) }));
+    this.rules.start(key, (hooks) => this.engine.api(hooks).rules(request));
   }
 
   private runsOf<Result>(what: Work): Runs<Result> {

@@ -20,10 +20,6 @@ export class ResultsStore implements vscode.Disposable {
 
   constructor(private readonly workerPath: string) {}
 
-  find(path: string): FileResults | undefined {
-    return this.entries.get(path)?.results;
-  }
-
   hold(path: string): { results: FileResults } & vscode.Disposable {
     const entry = this.entries.get(path) ?? this.add(path);
     const { results } = entry;

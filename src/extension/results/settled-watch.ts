@@ -1,4 +1,4 @@
-import { stampOf } from './file-stamp';
+import { stampOf } from '../../io/parts';
 
 const pollMs = 500;
 

@@ -1,5 +1,4 @@
-import { rangeOf } from '../../engine/table/statistics';
-import { isNumber, type Table } from '../../engine/table/table';
+import type { Column, Table } from '../../engine/table/table';
 import type { InputFile } from '../../model/input';
 import { checkLimit, inputLimits, type Limit } from '../../model/limits';
 import { UserError, type Message } from '../../model/message';
@@ -11,6 +10,8 @@ import type { Conventions } from './notation';
 const spellingBudget = 2 ** 21;
 
 const projection = { after: 0.005, leeway: 1.5 };
+
+const isEmpty = (column: Column): boolean => column.kind === 'number' && column.values.every(Number.isNaN);
 
 /** What every reader writes to: it appends cells to columns, then says how many rows that made. */
 export class TableBuilder implements Room {
@@ -122,9 +123,7 @@ export class TableBuilder implements Room {
     const clues = { options, shown: new Set(drafts.map((draft) => draft.shows)), hasSemicolons: this.hasSemicolons };
     const columns = drafts
       .map((draft) => (report(), draft.finish(clues, this.notices)))
-      .filter(
-        (column, index) => builders[index].header.trim() !== '' || !isNumber(column) || rangeOf(column).present > 0,
-      );
+      .filter((column, index) => builders[index].header.trim() !== '' || !isEmpty(column));
     this.notices.push(...columns.flatMap(serialDateNotices));
     return { rowCount: this.rowCount, columns };
   }

@@ -77,7 +77,7 @@ function dateRewrites({ dateOrder = 'unambiguous' }: Written): Rewrite[] {
 export const rewritesFor = (written: Written = {}): Rewrite[] => [...numberRewrites(written), ...dateRewrites(written)];
 
 /** On one line where that is short, else one test a line. */
-export function layOut(open: string, tests: readonly string[], joint: string, close: string): string {
-  const line = open + tests.join(` ${joint} `) + close;
-  return line.length <= 88 ? line : `${open}\n    ${tests.join(`\n    ${joint} `)}\n${close}`;
+export function layOut(open: string, tests: readonly string[], close: string): string {
+  const line = open + tests.join(' & ') + close;
+  return line.length <= 88 ? line : `${open}\n    ${tests.join('\n    & ')}\n${close}`;
 }

@@ -56,6 +56,6 @@ export function pandas(frame = 'df'): Dialect {
     },
     not: (test) => `~${test}`,
     compare: (value, operator, literal) => `(${value} ${operator} ${literal})`,
-    select: (tests) => (tests.length === 0 ? frame : layOut(`${frame}[`, tests, '&', ']')),
+    select: (tests) => (tests.length === 0 ? frame : layOut(`${frame}[`, tests, ']')),
   };
 }

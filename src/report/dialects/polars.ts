@@ -57,6 +57,6 @@ export function polars(frame = 'df'): Dialect {
         : `(${raw(column)}.is_null() | ${isIn(text(column), literalsOf(column.missingAs))})`,
     not: (test) => `~${test}`,
     compare: (value, operator, literal) => `(${value} ${operator} ${literal})`,
-    select: (tests) => (tests.length === 0 ? frame : layOut(`${frame}.filter(`, tests, '&', ')')),
+    select: (tests) => (tests.length === 0 ? frame : layOut(`${frame}.filter(`, tests, ')')),
   };
 }

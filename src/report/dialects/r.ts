@@ -44,6 +44,6 @@ export function r(frame = 'df'): Dialect {
         : `(is.na(${raw(column)}) | ${isIn(raw(column), literalsOf(column.missingAs))})`,
     not: (test) => `!${test}`,
     compare: (value, operator, literal) => `${value} ${operator} ${literal}`,
-    select: (tests) => (tests.length === 0 ? frame : layOut(`${frame}[which(`, tests, '&', '), ]')),
+    select: (tests) => (tests.length === 0 ? frame : layOut(`${frame}[which(`, tests, '), ]')),
   };
 }

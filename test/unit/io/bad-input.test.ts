@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { strToU8, zipSync } from 'fflate';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { TableBuilder } from '../../../src/io/columns/table-builder';
-import { versionsOf } from '../../../src/io/parts';
+import { stampOf } from '../../../src/io/parts';
 import { readInput } from '../../../src/io/read-input';
 import { Cancelled } from '../../../src/model/message';
 import { newFolder, read, readPath, refusal, save, times } from './files';
@@ -93,10 +93,10 @@ describe('bad input', () => {
 
   it("changes a file's version when it is written, and only then", async () => {
     const path = save(table(2));
-    const versions = await versionsOf([path]);
-    assert.deepEqual(await versionsOf([path]), versions);
+    const versions = await stampOf([path]);
+    assert.deepEqual(await stampOf([path]), versions);
     appendFileSync(path, rows(1));
-    assert.notDeepEqual(await versionsOf([path]), versions);
+    assert.notDeepEqual(await stampOf([path]), versions);
   });
 });
 
