@@ -11,7 +11,7 @@ import { auditRequest, gateRequest, rulesRequest } from '../project/requests';
 import type { Entry } from '../project/settings-document';
 import { entryOf, findListing, namedFiles } from '../project/settings-file';
 import type { ReportContent } from '../report/content';
-import { reportFormats, type ReportFormat } from '../report/formats';
+import { allFormats } from '../report/formats';
 import { flagsOf, parseFlags, splitLists, type Flag, type GivenFlags } from './flags';
 import { exitCodes, openDestination, sarifLocations, tell, tellTime, type OutputFlags } from './output';
 
@@ -53,11 +53,7 @@ async function prepare<Options>(
     : { settings: {}, unknownKeys: [] };
   const reading = auditRequest(file, { ...settings, ...values });
   const inputs = [...inputPaths(file, reading.options), ...(listing ? namedFiles(listing.document) : [])];
-  const { format, terminal, write } = await openDestination(
-    flags,
-    Object.keys(reportFormats) as ReportFormat[],
-    inputs,
-  );
+  const { format, terminal, write } = await openDestination(flags, allFormats, inputs);
   if (withRows && format !== 'html') throw new UserError('rowsNeedHtml');
   const columnNames = async (): Promise<string[]> => (await engine.columns(reading)).map(({ name }) => name);
   const given = (await splitLists(values, columnNames)) as Options;

@@ -1,13 +1,10 @@
 import type { Contribution } from './audit';
 import type { Condition } from './condition';
-import type { Contrast } from './subgroup';
+import type { Contrast, Figures } from './subgroup';
 
-export interface LatticeNode {
+export interface LatticeNode extends Pick<Figures, 'rows' | 'value' | 'divergence'> {
   /** Indices into the subgroup's terms. */
   terms: number[];
-  rows: number;
-  value: number | null;
-  divergence: number | null;
 }
 
 export interface Corrective {

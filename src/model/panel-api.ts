@@ -95,6 +95,8 @@ export interface EmbeddedReport {
   fileName: string;
   audit?: Audit;
   rules?: Rules;
+  /** Indices of the audit's findings that are dismissed. */
+  dismissed?: number[];
   /** For the findings, then the comparison's improvements. `rows` is there only where the user asked for raw rows. */
   details: { conditions: Condition[]; explanation: Explanation; code: Record<CodeDialect, string>; rows?: RowPage }[];
 }

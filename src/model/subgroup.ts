@@ -11,10 +11,7 @@ export interface Estimate {
   interval: Interval | null;
 }
 
-export interface Figures {
-  rows: number;
-  defined: number;
-  value: number | null;
+export interface Figures extends Omit<Estimate, 'interval'> {
   /** The value less that of all rows. */
   divergence: number | null;
   t: number | null;

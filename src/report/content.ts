@@ -1,6 +1,5 @@
-import type { Audit } from '../model/audit';
+import type { EmbeddedReport } from '../model/panel-api';
 import type { FileCheck } from '../model/project';
-import type { Rules } from '../model/rules';
 
 /** A line of a file, counted from 1. The path is relative to the repository's root and has forward slashes. */
 export interface ReportLocation {
@@ -8,12 +7,7 @@ export interface ReportLocation {
   line: number;
 }
 
-export interface ReportContent {
-  fileName: string;
-  audit?: Audit;
-  rules?: Rules;
-  /** Indices of the audit's findings that are dismissed. */
-  dismissed?: number[];
+export interface ReportContent extends Omit<EmbeddedReport, 'details'> {
   /** Where the audit was put through the gate. */
   gate?: Pick<FileCheck, 'failures' | 'pins'>;
   /** The code that names the file. Default: the file's header line. */

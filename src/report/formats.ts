@@ -9,6 +9,7 @@ export const reportFormats = {
 
 export type ReportFormat = keyof typeof reportFormats;
 
+export const allFormats = Object.keys(reportFormats) as ReportFormat[];
 export const checkFormats = ['text', 'json', 'markdown', 'sarif'] as const satisfies ReportFormat[];
 export type CheckFormat = (typeof checkFormats)[number];
 
@@ -17,7 +18,7 @@ export function formatOfPath(path: string): ReportFormat | undefined {
     .toLowerCase()
     .replace(/\.sarif\.json$/, '.sarif')
     .replace(/\.htm$/, '.html');
-  return (Object.keys(reportFormats) as ReportFormat[]).find(
+  return allFormats.find(
     (format) => name.endsWith(`.${reportFormats[format].extension}`) || name.endsWith(`.${format}`),
   );
 }

@@ -27,7 +27,7 @@ const escapeHtml = (text: string): string => visible(text).replace(/[&<>"]/g, (m
 async function embeddedReport(
   { fileName, audit, rules, dismissed }: ReportContent,
   { engine, request, withRows }: PageSource,
-): Promise<EmbeddedReport & Pick<ReportContent, 'dismissed'>> {
+): Promise<EmbeddedReport> {
   const details: EmbeddedReport['details'] = [];
   if (!audit) return { fileName, rules, details };
   for (const { conditions } of [...audit.findings, ...(audit.comparison?.improvements ?? [])]) {

@@ -1,6 +1,5 @@
+import type { Provenance } from '../../model/audit';
 import type { Condition } from '../../model/condition';
-import type { Message } from '../../model/message';
-import type { Roles } from '../../model/roles';
 import type { RowSet } from '../table/row-set';
 import type { CategoryColumn, Codes, NumberColumn, Table } from '../table/table';
 
@@ -48,17 +47,13 @@ export interface FreeTarget {
 export type Target = ClassTarget | NumberTarget | FreeTarget;
 
 /** The rows to work on, with their roles settled. Every array has one entry for each row of `table`. */
-export interface Dataset {
+export interface Dataset extends Readonly<Pick<Provenance, 'skippedRows' | 'roles' | 'scope' | 'notices'>> {
   /** All of the file's columns, as they were read. Printed conditions are matched against this. */
   readonly table: Table;
   /** Where rows were left out: each kept row's index in the file. */
   readonly fileRows?: Uint32Array;
-  readonly skippedRows: number;
-  readonly roles: Roles;
   readonly features: readonly Feature[];
   readonly target: Target;
   /** For rules, where there is a split. */
   readonly testRows?: RowSet;
-  readonly scope: readonly Condition[];
-  readonly notices: readonly Message[];
 }

@@ -25,7 +25,7 @@ export function provenanceOf<Options extends object>(
     skippedRows: dataset.skippedRows,
     roles: dataset.roles,
     columns: dataset.table.columns.map(summariseColumn),
-    scope: [...dataset.scope],
+    scope: dataset.scope,
     notices: [...new Map(all.map((notice) => [JSON.stringify(notice), notice])).values()],
     options: Object.fromEntries(shown) as Options,
   };

@@ -74,7 +74,8 @@ export function resolveDataset(input: Input, options: RoleOptions, purpose: Purp
 
   const setAside = new Map([...unfit, ...(split ? [[split.column, 'theSplit'] as const] : []), ...assignment.reasons]);
   const choice = chooseFeatures(table, setAside, assignment.target, options);
-  const selection = selectRows(input, cohort, assignment.required, split, purpose === 'rules' ? 'both' : options.rows);
+  const wanted = purpose === 'rules' ? 'both' : options.rows;
+  const { rows, ...selection } = selectRows(input, cohort, assignment.required, split, wanted);
   const { truth, prediction, score, outcome } = assignment.roles;
   const excluded = choice.roles.excluded.filter(({ column }) => ![truth, prediction, score, outcome].includes(column));
   const [weights, leaks] = (['weight', 'leak'] as const).map((code) =>
@@ -82,12 +83,10 @@ export function resolveDataset(input: Input, options: RoleOptions, purpose: Purp
   );
   const dataset: Dataset = {
     table,
-    skippedRows: selection.skippedRows,
-    roles: { ...assignment.roles, ...choice.roles, excluded, ...(selection.split && { split: selection.split }) },
+    ...selection,
+    roles: { ...assignment.roles, ...choice.roles, excluded, ...selection.roles },
     features: choice.features,
     target: assignment.target,
-    testRows: selection.testRows,
-    scope: selection.scope,
     notices: [
       ...assignment.notices,
       ...selection.notices,
@@ -95,5 +94,5 @@ export function resolveDataset(input: Input, options: RoleOptions, purpose: Purp
       ...(leaks.length > 0 ? [message('leaksSetAside', [leaks], 'include')] : []),
     ],
   };
-  return selection.rows.size < table.rowCount ? narrow(dataset, selection.rows.indices()) : dataset;
+  return rows.size < table.rowCount ? narrow(dataset, rows.indices()) : dataset;
 }

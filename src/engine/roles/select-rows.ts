@@ -9,15 +9,12 @@ import { RowSet } from '../table/row-set';
 import { levelCounts, rangeOf } from '../table/statistics';
 import { isNumeric, missingCode, namesOf, type Column } from '../table/table';
 import { presentCondition } from '../table/where-values';
+import type { Dataset } from './dataset';
 import type { Split } from './split';
 
-export interface Selection {
+interface Selection extends Pick<Dataset, 'skippedRows' | 'scope' | 'testRows' | 'notices'> {
   readonly rows: RowSet;
-  readonly skippedRows: number;
-  readonly scope: readonly Condition[];
-  readonly testRows?: RowSet;
-  readonly split?: Roles['split'];
-  readonly notices: readonly Message[];
+  readonly roles: Pick<Roles, 'split'>;
 }
 
 /** Rules use both the training and the test rows. */
@@ -113,7 +110,7 @@ export function selectRows(
     skippedRows,
     scope: [...cohort, ...[part, ...present].flatMap((each) => each?.condition ?? [])],
     testRows: test?.rows,
-    split: split && input.firstTestRow === undefined ? { column: split.column.name, audited } : undefined,
+    roles: split && input.firstTestRow === undefined ? { split: { column: split.column.name, audited } } : {},
     notices: [split?.notice, notice, skipped].filter((each) => each !== undefined),
   };
 }

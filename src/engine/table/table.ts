@@ -1,16 +1,11 @@
-import type { ColumnSummary, StoredType, Written } from '../../model/input';
+import type { ColumnSummary, StoredType } from '../../model/input';
 import { UserError } from '../../model/message';
 import { formatDate } from '../../model/notation';
 
 /** The narrowest array that holds the codes. */
 export type Codes = Uint8Array | Uint16Array | Uint32Array;
 
-interface NamedColumn {
-  readonly name: string;
-  /** The spellings in the file that were read as missing. */
-  readonly missingAs?: readonly string[];
-  readonly written?: Written;
-}
+type NamedColumn = Readonly<Pick<ColumnSummary, 'name' | 'missingAs' | 'written'>>;
 
 /** NaN is missing. Dates are UTC milliseconds. */
 export interface NumberColumn extends NamedColumn {
@@ -65,7 +60,7 @@ export function decode<Values extends Codes | Float64Array>(
 export function summariseColumn(column: Column): ColumnSummary {
   const stored = column.kind === 'category' ? column.stored : column.kind;
   const { name, kind, missingAs, written } = column;
-  return { name, kind, stored, ...(missingAs && { missingAs: [...missingAs] }), ...(written && { written }) };
+  return { name, kind, stored, ...(missingAs && { missingAs }), ...(written && { written }) };
 }
 
 /** Null is missing. */

@@ -5,7 +5,7 @@ import { inputPaths } from '../../model/options/table';
 import { withForwardSlashes } from '../../project/paths';
 import { namedFiles, readDocument } from '../../project/settings-file';
 import type { ReportLocation } from '../../report/content';
-import { reportFormats, type ReportFormat } from '../../report/formats';
+import { allFormats, reportFormats, type ReportFormat } from '../../report/formats';
 import { exportReport } from '../../report/render';
 import { writeReport } from '../../report/write-report';
 import type { Site } from '../marks/code-source';
@@ -18,7 +18,7 @@ interface FormatChoice extends vscode.QuickPickItem {
 }
 
 function formatChoices(): FormatChoice[] {
-  return (Object.keys(reportFormats) as ReportFormat[]).flatMap((format): FormatChoice[] => {
+  return allFormats.flatMap((format): FormatChoice[] => {
     const { title: label, extension } = reportFormats[format];
     if (format !== 'html') return [{ label, description: `.${extension}`, format }];
     return [

@@ -6,19 +6,13 @@ import { bestReadings, plainDates, plainNumbers } from './notation';
 import { isIdentifier } from './numbers';
 import { longestKeptText, PackedText } from './packed-text';
 import { ParsedValues } from './parsed-values';
+import type { TableBuilder } from './table-builder';
 
 /** A column with more distinct spellings than this is tried as numbers or dates without waiting for its end. */
 export const fewSpellings = 255;
 /** A column with more distinct values than this is text if they are long. */
 export const fewLongTexts = 100;
 const batchLength = 4096;
-
-export interface Room {
-  /** How many rows to allocate when `rowCount` no longer fit. */
-  capacityFor(rowCount: number): number;
-  /** The share of the JavaScript heap that one column's spellings may take, as their number. */
-  mostSpellings(): number;
-}
 
 /**
  * Collects one column's cells, first as a dictionary. When its spellings grow many it goes on as parsed values, if they
@@ -38,7 +32,7 @@ export class ColumnBuilder {
   constructor(
     readonly name: string,
     readonly header: string,
-    private readonly room: Room,
+    private readonly room: Pick<TableBuilder, 'capacityFor' | 'mostSpellings'>,
     private keepsSpellings: boolean,
   ) {}
 

@@ -1,10 +1,7 @@
-import type { Written } from '../../model/input';
-import type { ReadingOptions } from '../../model/options/table';
+import type { DateOrder, DecimalMark, Written } from '../../model/input';
 import { dateParser } from './dates';
 import { isMissingValue } from './missing';
 import { isIdentifier, parsePlain, parseWhole, parseWritten } from './numbers';
-
-export type Conventions = Pick<ReadingOptions, 'decimal' | 'dateOrder'>;
 
 /** One way of writing numbers or dates. */
 export interface Notation {
@@ -12,7 +9,7 @@ export interface Notation {
   /** NaN where the text is not written this way. */
   readonly parse: (text: string) => number;
   /** The side that this notation takes, where the same text can be read in two ways. */
-  readonly convention?: Conventions['decimal' | 'dateOrder'];
+  readonly convention?: DecimalMark | DateOrder;
   readonly written?: Written;
 }
 

@@ -1,9 +1,10 @@
 import { message, UserError } from '../../model/message';
-import { plainNumbers, type Conventions, type Notation, type Parsing, type Texts } from './notation';
+import type { ReadingOptions } from '../../model/options/table';
+import { plainNumbers, type Notation, type Parsing, type Texts } from './notation';
 
 /** What tells how 1,234 or 01/02/2024 is meant. */
 export interface NotationClues {
-  readonly options: Conventions;
+  readonly options: ReadingOptions;
   /** The conventions that the file's other columns leave no doubt about. */
   readonly shown: ReadonlySet<Notation['convention']>;
   /** Spreadsheets separate fields by semicolons where the comma is the decimal mark. */

@@ -2,10 +2,10 @@ import type { Column, Table } from '../../engine/table/table';
 import type { InputFile } from '../../model/input';
 import { checkLimit, inputLimits, type Limit } from '../../model/limits';
 import { UserError, type Message } from '../../model/message';
+import type { ReadingOptions } from '../../model/options/table';
 import type { Part } from '../parts';
-import { ColumnBuilder, type Room } from './column-builder';
+import { ColumnBuilder } from './column-builder';
 import { draftColumn, serialDateNotices } from './finish-column';
-import type { Conventions } from './notation';
 
 const spellingBudget = 2 ** 21;
 
@@ -14,7 +14,7 @@ const projection = { after: 0.005, leeway: 1.5 };
 const isEmpty = (column: Column): boolean => column.kind === 'number' && column.values.every(Number.isNaN);
 
 /** What every reader writes to: it appends cells to columns, then says how many rows that made. */
-export class TableBuilder implements Room {
+export class TableBuilder {
   rowCount = 0;
   hasSemicolons = false;
   readonly notices: Message[] = [];
@@ -104,18 +104,20 @@ export class TableBuilder implements Room {
     checkLimit(limit, Math.max(amount, projected), this.part.name);
   }
 
-  // Steps of eight that end just above the projected size, so the last copy is small. Pages never written cost nothing.
+  /** How many rows to allocate when `rowCount` no longer fit. Pages never written cost nothing. */
   capacityFor(rowCount: number): number {
+    // Steps of eight that end just above the projected size, so the last copy is small.
     let capacity = Math.min(inputLimits.rows, (1.05 * rowCount) / this.fractionRead());
     while (capacity > rowCount * 16) capacity /= 8;
     return Math.ceil(Math.max(capacity, rowCount * 1.25));
   }
 
+  /** The share of the JavaScript heap that one column's spellings may take, as their number. */
   mostSpellings(): number {
     return Math.min(2 ** 15, Math.max(2 ** 9, spellingBudget / this.columns.size));
   }
 
-  finish(options: Conventions, report: () => void): Table {
+  finish(options: ReadingOptions, report: () => void): Table {
     const builders = [...this.columns.values()].map((column) =>
       column.store ? column : (this.earlier?.columns.get(column.name) ?? column),
     );
