@@ -6,9 +6,8 @@ import { counted, formatCount, formatRows, formatShare } from './numbers';
 import { budgetNote, roleFacts } from './provenance-blocks';
 import {
   broadest,
+  describeConsequent,
   describeCorrelated,
-  describeRule,
-  describeTruth,
   errorTitle,
   flawMeanings,
   flawsOf,
@@ -22,9 +21,10 @@ const listedRules = 10;
 const share = (value: number | null): string => (value === null ? '' : formatShare(value));
 
 function wordingOf(rule: Rule, rules: Rules): string {
-  if (rules.missed.includes(rule)) return `${describeConditions(rule.conditions)} → ${describeTruth(rule, rules)}`;
-  const flaws = flawsOf(rule);
-  return describeRule(rule, rules) + (flaws.length > 0 ? ` [${flaws.join(', ')}]` : '');
+  const isMissed = rules.missed.includes(rule);
+  const flaws = isMissed ? [] : flawsOf(rule);
+  const wording = `${describeConditions(rule.conditions)} → ${describeConsequent(rule, rules, isMissed)}`;
+  return flaws.length > 0 ? `${wording} [${flaws.join(', ')}]` : wording;
 }
 
 function ruleTable(listed: readonly Rule[], rules: Rules, first: TableColumn<Rule> | false = false): Block {

@@ -2,13 +2,11 @@ import { describeConditions } from '../model/notation';
 import type { Rule, Rules } from '../model/rules';
 import { formatNumber, formatRows, formatShare, formatValue } from './numbers';
 
-export function describePrediction({ consequent, bin }: Rule, { target, roles }: Rules): string {
-  const { label } = target.bins[bin];
-  return 'in' in consequent ? `${roles.prediction ?? 'prediction'} = ${label}` : label;
-}
-
-export function describeRule(rule: Rule, rules: Rules): string {
-  return `${describeConditions(rule.conditions)} → ${describePrediction(rule, rules)}`;
+/** A missed pattern is about the truth. */
+export function describeConsequent({ consequent, bin }: Rule, { target, roles }: Rules, isMissed: boolean): string {
+  const { label, trueLabel } = target.bins[bin];
+  const [column, text] = isMissed ? [roles.truth, trueLabel] : [roles.prediction ?? 'prediction', label];
+  return 'in' in consequent ? `${column} = ${text}` : text;
 }
 
 /** Empty for a real rule that was learned correctly. */
@@ -36,16 +34,6 @@ export function broadest(all: readonly Rule[], count: number): Rule[] {
 /** Where the model is really wrong. A rule that only scatters is no fault of the model. */
 export const isSuspect = ({ pattern, cause, learned }: Rule): boolean =>
   (pattern === 'unreal' && cause !== 'scatter') || learned === 'incorrectly';
-
-export function suspectRules({ rules }: Rules, count: number): Rule[] {
-  return broadest(rules.filter(isSuspect), count);
-}
-
-/** A missed pattern is about the truth. */
-export function describeTruth({ consequent, bin }: Rule, { target, roles }: Rules): string {
-  const { trueLabel } = target.bins[bin];
-  return 'in' in consequent ? `${roles.truth} = ${trueLabel}` : trueLabel;
-}
 
 export const errorTitle = ({ roles }: Rules): string =>
   roles.task === 'regression' ? 'Mean absolute error' : 'Error rate';

@@ -3,7 +3,7 @@ import type { Condition } from '../model/condition';
 import { describeConditions } from '../model/notation';
 import type { Rule, Rules } from '../model/rules';
 import type { Finding } from '../model/subgroup';
-import { describePrediction, describeTruth } from '../present/rules';
+import { describeConsequent } from '../present/rules';
 import type { ReportContent } from './content';
 import { visible } from './visible-text';
 
@@ -62,7 +62,7 @@ function* ruleLines(rules: Rules): Generator<Line> {
     ...rule,
     kind,
     rank: index + 1,
-    consequent: kind === 'missed' ? describeTruth(rule, rules) : describePrediction(rule, rules),
+    consequent: describeConsequent(rule, rules, kind === 'missed'),
     support: rule.train.support.prediction,
     confidence: rule.train.confidence.prediction,
     true_confidence: rule.train.confidence.truth,

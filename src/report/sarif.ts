@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { version } from '../../package.json';
 import type { Audit } from '../model/audit';
-import { featureOf, type Condition } from '../model/condition';
+import { featureOf } from '../model/condition';
+import type { GateFailure } from '../model/project';
 import { comparisonSentence, findingSentence } from '../present/findings';
-import { ruleSentence, suspectRules } from '../present/rules';
+import { broadest, isSuspect, ruleSentence } from '../present/rules';
 import type { ReportContent } from './content';
 import { visible } from './visible-text';
 
@@ -17,11 +18,9 @@ const checks = {
   rule: 'The model follows a rule that is unreal or incorrectly learned.',
 };
 
-interface Entry {
+interface Entry extends Omit<GateFailure, 'kind'> {
   kind: keyof typeof checks;
   level: 'error' | 'warning' | 'note';
-  message: string;
-  conditions?: Condition[];
   isDismissed?: boolean;
 }
 
@@ -49,7 +48,7 @@ function entriesOf({ audit, rules, dismissed = [], gate }: ReportContent): Entry
       conditions: [],
     });
   if (!rules) return findings;
-  const suspects = suspectRules(rules, mostRules);
+  const suspects = broadest(rules.rules.filter(isSuspect), mostRules);
   return findings.concat(
     suspects.map((rule) => ({
       kind: 'rule',

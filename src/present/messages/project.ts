@@ -3,8 +3,6 @@ import { settingsFileName } from '../../model/project';
 import { formatCount, formatRows } from '../numbers';
 import type { Voice } from '../say';
 
-const mayWrite = 'Check that you may write there and that the disk has room.';
-
 /** What the front ends have to say of settings, the gate, reports and their own use. */
 export const projectMessages = (spell: Voice, say: (inner: Message) => string) => ({
   cancelled: 'Cancelled.',
@@ -34,7 +32,7 @@ export const projectMessages = (spell: Voice, say: (inner: Message) => string) =
   cannotWrite: (path: string, code: string) =>
     code === 'ENOENT' || code === 'ENOTDIR'
       ? `Cannot write ${path}: its folder does not exist. Create it, or choose another place.`
-      : `Cannot write ${path} (${code}). ${mayWrite}`,
+      : `Cannot write ${path} (${code}). Check that you may write there and that the disk has room.`,
 
   limitNoShare: (limit: number) => `Its limit of ${limit} is not a share. Write ${limit / 100} for ${limit}%.`,
   rowsUnchecked: (unchecked: number, rows: number, option: Spelled) =>
