@@ -2,8 +2,7 @@ import type { Input } from '../engine/table/input';
 import type { ReportProgress } from '../model/engine-api';
 import { UserError } from '../model/message';
 import type { ReadingOptions } from '../model/options/table';
-import { withBaseline } from './join/baseline';
-import { withJoin } from './join/join';
+import { withBaseline, withJoin } from './join/second-file';
 import { readTable } from './read-table';
 
 /** Reads the predictions and every file that the options add to them. */
