@@ -1,8 +1,8 @@
 import { basename, relative, resolve } from 'node:path';
 import type { Provenance } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
+import { UserError } from '../model/message';
 import { auditOptions, inputPaths, rulesOptions, type AuditOptions, type RulesOptions } from '../model/options/table';
-import { UserError } from '../model/user-error';
 import { formatRows } from '../present/numbers';
 import { say } from '../present/say';
 import { dismissedFindings } from '../project/dismissals';
@@ -11,10 +11,9 @@ import { auditRequest, gateRequest, rulesRequest } from '../project/requests';
 import type { Entry } from '../project/settings-document';
 import { entryOf, findListing, namedFiles } from '../project/settings-file';
 import type { ReportContent } from '../report/content';
-import { reportFormats, type ReportFormat } from '../report/formats';
+import { allFormats } from '../report/formats';
 import { flagsOf, parseFlags, splitLists, type Flag, type GivenFlags } from './flags';
-import { exitCodes, openDestination, sarifLocations, tellTime, type OutputFlags } from './output';
-import { tell } from './terminal';
+import { exitCodes, openDestination, sarifLocations, tell, tellTime, type OutputFlags } from './output';
 
 export const auditFlags = flagsOf(auditOptions);
 export const rulesFlags = flagsOf(rulesOptions).filter(({ key }) => key !== 'baselineFile');
@@ -54,11 +53,7 @@ async function prepare<Options>(
     : { settings: {}, unknownKeys: [] };
   const reading = auditRequest(file, { ...settings, ...values });
   const inputs = [...inputPaths(file, reading.options), ...(listing ? namedFiles(listing.document) : [])];
-  const { format, terminal, write } = await openDestination(
-    flags,
-    Object.keys(reportFormats) as ReportFormat[],
-    inputs,
-  );
+  const { format, terminal, write } = await openDestination(flags, allFormats, inputs);
   if (withRows && format !== 'html') throw new UserError('rowsNeedHtml');
   const columnNames = async (): Promise<string[]> => (await engine.columns(reading)).map(({ name }) => name);
   const given = (await splitLists(values, columnNames)) as Options;

@@ -1,8 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { unescape } from 'node:querystring';
-import { message } from '../model/message';
-import { UserError } from '../model/user-error';
+import { message, UserError } from '../model/message';
 
 /** A file, or one of the files in a folder that together hold a table. */
 export interface Part {
@@ -67,6 +66,7 @@ export function versionOf(parts: readonly Part[]): string {
 }
 
 /** Changes whenever one of the files is written. A file that cannot be read has an empty version. */
-export function versionsOf(paths: readonly string[]): Promise<string[]> {
-  return Promise.all(paths.map((path) => listParts(path).then(versionOf, () => '')));
+export async function stampOf(paths: readonly string[]): Promise<string> {
+  const versions = await Promise.all(paths.map((path) => listParts(path).then(versionOf, () => '')));
+  return versions.join(';');
 }

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
+import { UserError } from '../model/message';
 import type { CodeDialect, EmbeddedReport } from '../model/panel-api';
-import { UserError } from '../model/user-error';
 import type { ReportContent } from './content';
 import { filterCode } from './filter-code';
 import { visible, visibleJson } from './visible-text';
@@ -27,7 +27,7 @@ const escapeHtml = (text: string): string => visible(text).replace(/[&<>"]/g, (m
 async function embeddedReport(
   { fileName, audit, rules, dismissed }: ReportContent,
   { engine, request, withRows }: PageSource,
-): Promise<EmbeddedReport & Pick<ReportContent, 'dismissed'>> {
+): Promise<EmbeddedReport> {
   const details: EmbeddedReport['details'] = [];
   if (!audit) return { fileName, rules, details };
   for (const { conditions } of [...audit.findings, ...(audit.comparison?.improvements ?? [])]) {

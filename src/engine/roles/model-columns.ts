@@ -1,6 +1,5 @@
-import { message } from '../../model/message';
+import { message, UserError } from '../../model/message';
 import type { AuditOptions, RoleOptions } from '../../model/options/table';
-import { UserError } from '../../model/user-error';
 import { groupBy } from '../table/group-by';
 import type { Input } from '../table/input';
 import { labelCount, labelsOf } from '../table/labels';
@@ -57,12 +56,11 @@ function checkOneTarget(outputs: readonly Column[], pool: readonly Column[]): vo
 }
 
 function searchTruth(outputs: readonly Column[], pool: readonly Column[], input: Input): TruthSearch {
-  const joined = (input.joinedColumns ?? []).filter((name) => name !== input.joinKey);
   let first: TruthSearch | undefined;
   // A model that always says the same follows nothing, but its score may.
   const varied = outputs.slice(0, 3).filter((output) => labelCount(output) !== 1);
   for (const output of varied.length > 0 ? varied : outputs.slice(0, 1)) {
-    const search = findTruth(output, pool, joined);
+    const search = findTruth(output, pool, input.joinedColumns ?? []);
     if (search.truth || search.isInDoubt) return search;
     first ??= search;
     if (hasPlainName(output)) break;

@@ -1,16 +1,11 @@
-import type { ColumnSummary, StoredType, Written } from '../../model/input';
+import type { ColumnSummary, StoredType } from '../../model/input';
+import { UserError } from '../../model/message';
 import { formatDate } from '../../model/notation';
-import { UserError } from '../../model/user-error';
 
 /** The narrowest array that holds the codes. */
 export type Codes = Uint8Array | Uint16Array | Uint32Array;
 
-interface NamedColumn {
-  readonly name: string;
-  /** The spellings in the file that were read as missing. */
-  readonly missingAs?: readonly string[];
-  readonly written?: Written;
-}
+type NamedColumn = Readonly<Pick<ColumnSummary, 'name' | 'missingAs' | 'written'>>;
 
 /** NaN is missing. Dates are UTC milliseconds. */
 export interface NumberColumn extends NamedColumn {
@@ -52,10 +47,20 @@ export function allocateCodes(length: number, codeCount: number): Codes {
   return codeCount <= 2 ** 16 ? new Uint16Array(length) : new Uint32Array(length);
 }
 
+/** Fills `values` with each row's entry of `byCode`. */
+export function decode<Values extends Codes | Float64Array>(
+  codes: Codes,
+  byCode: ArrayLike<number>,
+  values: Values,
+): Values {
+  for (let row = 0; row < values.length; row++) values[row] = byCode[codes[row]];
+  return values;
+}
+
 export function summariseColumn(column: Column): ColumnSummary {
   const stored = column.kind === 'category' ? column.stored : column.kind;
   const { name, kind, missingAs, written } = column;
-  return { name, kind, stored, ...(missingAs && { missingAs: [...missingAs] }), ...(written && { written }) };
+  return { name, kind, stored, ...(missingAs && { missingAs }), ...(written && { written }) };
 }
 
 /** Null is missing. */
@@ -81,3 +86,31 @@ export function isNumeric(column: Column): column is NumberColumn {
 
 /** Numeric, and no date. */
 export const isNumber = (column: Column): column is NumberColumn => column.kind === 'number';
+
+export function take<Values extends Codes | Float64Array>(values: Values, rows: Uint32Array): Values {
+  const taken = new (values.constructor as new (length: number) => Values)(rows.length);
+  for (let index = 0; index < rows.length; index++) taken[index] = values[rows[index]];
+  return taken;
+}
+
+export function takeColumn<Kind extends Column>(column: Kind, rows: Uint32Array): Kind {
+  if (column.kind === 'text') return { ...column, textAt: (row: number) => column.textAt(rows[row]) };
+  if (column.kind === 'category') return { ...column, codes: take(column.codes, rows) };
+  return { ...column, values: take(column.values, rows) };
+}
+
+/** Copies every column. */
+export function takeRows(table: Table, rows: Uint32Array): Table {
+  return { rowCount: rows.length, columns: table.columns.map((column) => takeColumn(column, rows)) };
+}
+
+export function allRows(rowCount: number): Uint32Array {
+  const rows = new Uint32Array(rowCount);
+  for (let row = 0; row < rowCount; row++) rows[row] = row;
+  return rows;
+}
+
+/** As `take`, with no copy where the ascending rows are all there are. */
+export function valuesAt(values: Float64Array, rows: Uint32Array): Float64Array {
+  return rows.length === values.length ? values : take(values, rows);
+}

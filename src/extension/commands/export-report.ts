@@ -1,11 +1,11 @@
 import { basename, dirname, join, relative } from 'node:path';
 import * as vscode from 'vscode';
+import { fromFailure, UserError } from '../../model/message';
 import { inputPaths } from '../../model/options/table';
-import { fromFailure, UserError } from '../../model/user-error';
 import { withForwardSlashes } from '../../project/paths';
 import { namedFiles, readDocument } from '../../project/settings-file';
 import type { ReportLocation } from '../../report/content';
-import { reportFormats, type ReportFormat } from '../../report/formats';
+import { allFormats, reportFormats, type ReportFormat } from '../../report/formats';
 import { exportReport } from '../../report/render';
 import { writeReport } from '../../report/write-report';
 import type { Site } from '../marks/code-source';
@@ -18,7 +18,7 @@ interface FormatChoice extends vscode.QuickPickItem {
 }
 
 function formatChoices(): FormatChoice[] {
-  return (Object.keys(reportFormats) as ReportFormat[]).flatMap((format): FormatChoice[] => {
+  return allFormats.flatMap((format): FormatChoice[] => {
     const { title: label, extension } = reportFormats[format];
     if (format !== 'html') return [{ label, description: `.${extension}`, format }];
     return [
@@ -72,7 +72,7 @@ export async function saveReport(results: FileResults, bundleFolder: string, sit
     {
       fileName: results.name,
       audit: audited?.audit,
-      rules: mined?.rules,
+      rules: mined,
       dismissed: audited && [...audited.dismissed.keys()],
       location: locationOf(results, site),
     },

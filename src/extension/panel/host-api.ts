@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import { toFailure, UserError } from '../../model/message';
 import type { HostApi, PanelState } from '../../model/panel-api';
-import { toFailure, UserError } from '../../model/user-error';
 import type { Commands } from '../commands/commands';
 import { showSite } from '../marks/notebook-edits';
 import type { OpenCode } from '../marks/open-code';
@@ -26,7 +26,7 @@ export function hostApi(results: FileResults, code: OpenCode, commands: Commands
     contributions: () => engine.contributions(shown().request),
     async copyCode(conditions, dialect, from) {
       const { filterCode } = await import('../../report/filter-code');
-      const context = from === 'rules' ? required(results.rules.state.result).rules : shown().audit;
+      const context = from === 'rules' ? required(results.rules.state.result) : shown().audit;
       const filter = filterCode(conditions, dialect, context);
       await vscode.env.clipboard.writeText(filter);
       return filter;

@@ -1,8 +1,7 @@
 import { codeCountOf, codesOf, type Axis } from '../../features/axis';
 import { RowSet } from '../../table/row-set';
 import { countCodes, perColumn } from '../../table/statistics';
-import type { Codes } from '../../table/table';
-import { valuesAt } from '../../table/take-rows';
+import { valuesAt, type Codes } from '../../table/table';
 import { combineTallies, emptyTally, type Tally } from '../../table/tally';
 import { sampleOf, type Sample } from '../row-layout';
 
