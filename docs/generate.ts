@@ -13,7 +13,7 @@ import * as z from 'zod';
 import { auditFlags, rulesFlags } from '../src/cli/file-commands';
 import type { Flag } from '../src/cli/flags';
 import { helpGroupOf } from '../src/cli/help';
-import { notePattern, projectSchema } from '../src/project/schema';
+import { notePattern, projectSchema } from '../src/model/options/settings-schema';
 
 const root = join(import.meta.dirname, '..');
 
@@ -99,10 +99,10 @@ function resultSchemas(): SchemaGenerator {
     additionalProperties: true,
   };
   const program = createProgram(config);
-  // The generator cannot follow a type that zod infers. The options have their schema in blindspot.schema.json.
+  // The generator cannot follow a type that zod infers. Options and pins have their schema in blindspot.schema.json.
   const parser = createParser(program, config, (parsers) =>
     parsers.addNodeParser({
-      supportsNode: (node) => node.pos >= 0 && /^(Audit|Rules)Options$/.test(node.getText()),
+      supportsNode: (node) => node.pos >= 0 && /^((Audit|Rules)Options|Pin)$/.test(node.getText()),
       createType: () => new ObjectType('options', [], [], true),
     }),
   );

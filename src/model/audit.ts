@@ -24,7 +24,14 @@ export interface Provenance {
   notices: Message[];
 }
 
-export interface FindingsSummary {
+export interface Exactness {
+  /** Conditions up to which the search was complete. */
+  exactUpTo: number;
+  /** Whether the work budget ended the exact search before the wanted length. */
+  budgetReached: boolean;
+}
+
+export interface FindingsSummary extends Pick<Exactness, 'exactUpTo'> {
   /** Why findings could not be looked for. */
   obstacle?: Message;
   /** The search stopped at its limit of findings, not for lack of evidence. */
@@ -35,8 +42,7 @@ export interface FindingsSummary {
   rowShare: number;
   lossShare: number | null;
   shuffles: number;
-  /** Conditions up to which the search for findings was complete. */
-  exactUpTo: number;
+
   /** The values at which subgroups of these sizes would probably have been found. */
   detectable: { rows: number; value: number }[];
 }
@@ -54,7 +60,8 @@ export interface Contribution {
   value: number;
 }
 
-export interface Audit extends Provenance {
+/** Its exactness is that of the ranked list. */
+export interface Audit extends Provenance, Exactness {
   /** Most important first. */
   findings: Finding[];
   /** Null where findings were not looked for, or not yet. */
@@ -65,10 +72,7 @@ export interface Audit extends Provenance {
   options: AuditOptions;
   /** The least rows of a subgroup. */
   minRows: number;
-  /** Conditions up to which the ranked search was complete. */
-  exactUpTo: number;
-  /** Whether the work budget ended the exact search before the wanted length. */
-  budgetReached: boolean;
+
   /** Ranked by divergence and not corrected for the search. */
   subgroups: Subgroup[];
   /** Most important first. */

@@ -1,33 +1,18 @@
+import type * as z from 'zod';
 import type { Audit } from './audit';
 import type { Condition } from './condition';
 import { harmOf, type MetricInfo } from './metric';
+import type { dismissalSchema, pinSchema } from './options/settings-schema';
 import type { AuditOptions, MiningOptions } from './options/table';
 import type { Contrast, Finding } from './subgroup';
 
 export const settingsFileName = 'blindspot.json';
 
 /** A subgroup that the user watches. */
-export interface Pin {
-  conditions: Condition[];
-  name?: string;
-  /** The metric that `limit` is about. Default: the audit's. */
-  metric?: string;
-  /** The gate fails where the value is worse than this. */
-  limit?: number;
-  /** The gate fails with fewer defined rows than this. */
-  minRows?: number;
-}
+export type Pin = z.infer<typeof pinSchema>;
 
 /** A finding that the user has accepted. It also covers findings with nearly the same rows. */
-export interface Dismissal {
-  conditions: Condition[];
-  metric: string;
-  /** The finding was a regression against a baseline. */
-  comparison?: boolean;
-  /** The finding's divergence when it was accepted. It comes back once that has doubled or changed sign. */
-  divergence?: number;
-  reason?: string;
-}
+export type Dismissal = z.infer<typeof dismissalSchema>;
 
 /** What `blindspot.json` keeps for one predictions file. */
 export interface FileSettings extends AuditOptions {

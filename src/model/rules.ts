@@ -1,4 +1,4 @@
-import type { Provenance } from './audit';
+import type { Exactness, Provenance } from './audit';
 import type { Condition } from './condition';
 import type { Message } from './message';
 import type { RulesOptions } from './options/table';
@@ -46,7 +46,7 @@ export interface RuleTarget {
   histogram?: { edges: number[]; prediction: number[]; truth: number[] | null };
 }
 
-export interface Rules extends Provenance {
+export interface Rules extends Provenance, Exactness {
   options: RulesOptions;
   /** What the rules cover or, with none, which setting would give some. */
   summary: Message;
@@ -65,6 +65,4 @@ export interface Rules extends Provenance {
   covering: { rule: number; addedShare: number }[];
   /** Rules of the truth that the predictions do not follow. */
   missed: Rule[];
-  exactUpTo: number;
-  budgetReached: boolean;
 }

@@ -10,9 +10,9 @@ import {
 } from 'jsonc-parser';
 import type * as z from 'zod';
 import { message, UserError, type Message } from '../model/message';
+import { fileSettingsSchema, notePattern, projectSchema, settingsVersion } from '../model/options/settings-schema';
 import type { FileSettings } from '../model/project';
 import { isRecord } from './json-edits';
-import { fileSettingsSchema, notePattern, projectSchema, settingsVersion } from './schema';
 
 /** A `blindspot.json` whose syntax and version are sound. Each file's entry is checked when it is asked for. */
 export interface SettingsDocument {

@@ -2,12 +2,12 @@ import { access, constants, readFile, realpath } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { findNodeAtLocation } from 'jsonc-parser';
 import { message, UserError } from '../model/message';
+import { settingsVersion } from '../model/options/settings-schema';
 import { pathOptions } from '../model/options/table';
 import type { SettingsPatch } from '../model/panel-api';
 import { settingsFileName, type FileSettings } from '../model/project';
 import { editJson } from './json-edits';
 import { exists, foldersHolding, withForwardSlashes } from './paths';
-import { settingsVersion } from './schema';
 import { errorIn, parseDocument, readEntry, type Entry, type SettingsDocument } from './settings-document';
 
 export interface Listing {

@@ -23,7 +23,7 @@ export function openReport(): Connection {
     rules,
     details,
     dismissed = [],
-  }: EmbeddedReport & { dismissed?: number[] } = JSON.parse(document.getElementById('report')?.textContent ?? '');
+  }: EmbeddedReport = JSON.parse(document.getElementById('report')?.textContent ?? '');
   const state: PanelState = {
     file: { id: fileName, name: fileName },
     settings: audit?.options ?? {},

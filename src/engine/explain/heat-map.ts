@@ -28,17 +28,15 @@ function rangeBins(column: NumberColumn, bounds: readonly number[]): Partition {
 }
 
 /** The largest values singly, and the others as one bin. */
-function largestAndOthers(codes: readonly number[], room: number): number[][] {
-  const shown = codes.length <= room ? codes : codes.slice(0, room - 1);
-  return [...shown.map((code) => [code]), codes.slice(shown.length)];
-}
+const largestAndOthers = (codes: readonly number[], room: number): readonly (number | number[])[] =>
+  codes.length <= room ? codes : [...codes.slice(0, room - 1), codes.slice(room - 1)];
 
 /** The subgroup's own values come first, and share no bin with others. */
 function categoryBins(source: LevelSource, selected?: RowSet): Partition {
   const { codes, levels } = source.feature;
   const counts = levelCounts(source.feature);
   const used = usedCodes(source.feature);
-  if (source.part) return levelPartition(source, largestAndOthers(used, Infinity));
+  if (source.part) return levelPartition(source, used);
 
   const isSelected = countCodes(codes, levels.length, selected?.indices() ?? new Uint32Array());
   used.sort((left, right) => counts[right] - counts[left] || compareLevels(levels[left], levels[right]));

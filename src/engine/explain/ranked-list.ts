@@ -1,3 +1,4 @@
+import type { Exactness } from '../../model/audit';
 import type { Term } from '../../model/condition';
 import type { ReportProgress } from '../../model/engine-api';
 import type { Figures, Subgroup } from '../../model/subgroup';
@@ -8,7 +9,7 @@ import { EverySubgroup } from '../search/goals/every-subgroup';
 import { compareItemSets, isRedundant, TopSubgroups, type ItemSet } from '../search/goals/top-subgroups';
 import { regionOf, rowsIn } from '../search/region';
 import { sampleOf } from '../search/row-layout';
-import { search, type Exactness } from '../search/search';
+import { search } from '../search/search';
 import { buildSpace } from '../search/space';
 import type { Study } from '../search/study';
 import type { Items, Tree } from '../search/trees/tree';

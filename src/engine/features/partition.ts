@@ -29,10 +29,11 @@ export function rangePartition(feature: NumberColumn, givenCuts: readonly number
   return ranks.codes.includes(missingCode) ? [...ranges, { axis, from: missingCode, to: missingCode }] : ranges;
 }
 
-/** One bin for each set of codes that a condition can name, then the missing rows. */
-export function levelPartition(source: LevelSource, sets: readonly (readonly number[])[]): LevelsClause[] {
+/** One bin for each code, or set of codes, that a condition can name, then the missing rows. */
+export function levelPartition(source: LevelSource, sets: readonly (readonly number[] | number)[]): LevelsClause[] {
   const axis: CategoryAxis = { ...source, kind: 'category', family: source.feature.name, origin: 'values', groups: [] };
-  return [...sets, levelCounts(source.feature)[missingCode] > 0 ? [missingCode] : []]
+  return [...sets, levelCounts(source.feature)[missingCode] > 0 ? missingCode : []]
+    .map((codes) => [codes].flat())
     .filter((codes) => codes.length > 0 && canName(source, codes))
     .map((codes) => ({ axis, codes }));
 }

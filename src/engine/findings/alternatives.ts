@@ -24,7 +24,8 @@ function alternativeRegions(axes: readonly Axis[], region: Region, rowCount: num
   const { size } = members;
   const overlapOf = ({ rows: count, sum: shared }: Pick<Tally, 'rows' | 'sum'>): number =>
     shared / (count + size - shared);
-  const objective = { score: overlapOf, price: 0.01, freedomPrice: 0.003 };
+  // Scaled so that a bound must add a hundredth of overlap, and a further value in a set about a third of that.
+  const objective = { score: (tally: Tally) => 300 * overlapOf(tally), price: 3 };
 
   const found = region.flatMap((clause, position) => {
     const kept = region.toSpliced(position, 1);

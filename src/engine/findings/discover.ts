@@ -1,3 +1,4 @@
+import type { FindingsSummary } from '../../model/audit';
 import { rowsIn, type Region } from '../search/region';
 import { bestRegion, objectiveOf, type Scan } from '../search/scan';
 import { RowSet } from '../table/row-set';
@@ -5,12 +6,9 @@ import type { PermutationTest } from './chance';
 import { causesOf } from './pockets';
 import { polish } from './polish';
 
-export interface Discovery {
+export interface Discovery extends Pick<FindingsSummary, 'exactUpTo' | 'isCutShort'> {
   /** Each beat chance, on rows that no earlier one holds. */
   readonly regions: readonly Region[];
-  readonly exactUpTo: number;
-  /** The search stopped at a limit, not for lack of evidence. */
-  readonly isCutShort: boolean;
 }
 
 const mostRegions = 8;

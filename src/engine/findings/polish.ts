@@ -8,8 +8,6 @@ import type { RowSet } from '../table/row-set';
 import { tallyOf, type Tally } from '../table/tally';
 import { readable } from './readable';
 
-/** On a large table every trifle is significant, so a bound must also add this share of the region's score. */
-const leastShareOfScore = 0.02;
 const mostChanges = 16;
 const mostAxesPlacedFinely = 3;
 /** A change must gain this much. */
@@ -22,12 +20,9 @@ interface Draft {
 }
 
 function polishingObjective(scan: Scan, all: Tally, own: Tally): Objective {
-  const objective = objectiveOf(scan, all, 'fit');
-  const fit = objective.score(own);
+  const { score: fit, price } = objectiveOf(scan, all, 'fit');
   // Where the fit exceeds the score, the region is noisy, and so is what a condition seems to gain.
-  const noisiness = Math.max(1, fit / objectiveOf(scan, all).score(own) || 1);
-  const price = Math.max(noisiness * objective.price, leastShareOfScore * fit);
-  return { ...objective, price, freedomPrice: Math.sqrt(price / objective.price) };
+  return { score: fit, price: price * Math.max(1, fit(own) / objectiveOf(scan, all).score(own) || 1) };
 }
 
 function priceOfRegion(region: Region, objective: Objective): number {

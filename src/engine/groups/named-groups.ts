@@ -30,10 +30,7 @@ function groupsOf(column: Feature): Partition {
   }
   const { levels } = column;
   const codes = usedCodes(column).sort((left, right) => compareLevels(levels[left], levels[right]));
-  return levelPartition(
-    { feature: column },
-    codes.map((code) => [code]),
-  );
+  return levelPartition({ feature: column }, codes);
 }
 
 /** Every non-empty choice, shortest first. */

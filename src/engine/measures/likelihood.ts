@@ -31,6 +31,10 @@ export interface FullScorer extends Scorer {
 
 const timesLog = (weight: number, value: number): number => (weight > 0 ? weight * Math.log(value) : 0);
 
+/** The log-likelihood of so many ones at a rate. At their own it is minus the count times the entropy. */
+export const binomialFit = (count: number, ones: number, rate = ones / count): number =>
+  timesLog(ones, rate) + timesLog(count - ones, 1 - rate);
+
 /** From the log-likelihood of a set of rows at its own mean. */
 function likelihoodRatio(all: Tally, fit: (defined: number, sum: number) => number): Scorer {
   const together = fit(all.defined, all.sum);
@@ -45,9 +49,7 @@ function likelihoodRatio(all: Tally, fit: (defined: number, sum: number) => numb
 
 function ratesScorer(all: Tally): Scorer {
   // Only a bound asks about a subgroup that would leave the other rows fewer than no ones.
-  return likelihoodRatio(all, (defined, ones) =>
-    ones < 0 ? Infinity : timesLog(ones, ones / defined) + timesLog(defined - ones, 1 - ones / defined),
-  );
+  return likelihoodRatio(all, (defined, ones) => (ones < 0 ? Infinity : binomialFit(defined, ones)));
 }
 
 /** Keeps rows with no loss at all from being infinitely unlikely. */

@@ -59,11 +59,7 @@ export function buildItems(
   const dropped = correlatedColumns(features.filter(isNumeric), rows, maxCorrelation, report);
   const edges: Rules['edges'] = [];
   const partitionOf = (feature: Feature): Partition => {
-    if (!isNumeric(feature))
-      return levelPartition(
-        { feature },
-        usedCodes(feature).map((code) => [code]),
-      );
+    if (!isNumeric(feature)) return levelPartition({ feature }, usedCodes(feature));
     if (dropped.some(({ column }) => column === feature.name)) return [];
     const own = kMeansEdges(valuesAt(feature.values, rows), bins);
     edges.push({ column: feature.name, edges: own });

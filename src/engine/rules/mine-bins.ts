@@ -1,4 +1,5 @@
-import { search, type Exactness } from '../search/search';
+import type { Exactness } from '../../model/audit';
+import { search } from '../search/search';
 import { buildSpace, tallyItems, type ItemTree, type SearchSpace } from '../search/space';
 import { Walk, type WalkLimits } from '../search/walk';
 import type { BinnedColumn } from './binned-target';

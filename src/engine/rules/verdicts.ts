@@ -1,4 +1,4 @@
-import { hasSpread } from '../measures/likelihood';
+import { binomialFit, hasSpread } from '../measures/likelihood';
 import { combineTallies, tallyOf, varianceOf, type Tally } from '../table/tally';
 import type { BinCounts } from './measure-rule';
 
@@ -69,8 +69,7 @@ export function isOverfit(train: Tally, test: Tally, isExpected = false): boolea
 export function isMissed(counts: BinCounts, confidence: number, baseRate: number, chanceLevel: number): boolean {
   const { rows, predicted, actual, both } = counts;
   if (predicted / rows >= confidence || !(shortfall(predicted, actual, both, followedRatio) > clearly)) return false;
-  const term = (count: number, rate: number): number => (count === 0 ? 0 : count * Math.log(count / rows / rate));
-  return term(actual, baseRate) + term(rows - actual, 1 - baseRate) > chanceLevel;
+  return binomialFit(rows, actual) - binomialFit(rows, actual, baseRate) > chanceLevel;
 }
 
 /** By length: the log of 20 times the number of possible rules, which leaves a chance of about 5% for a false one. */

@@ -1,3 +1,4 @@
+import type { Exactness } from '../../model/audit';
 import { nodesUnder } from '../../model/hierarchy';
 import { isRangeClause, type Clause } from '../features/clause';
 import { scorerOf } from '../measures/likelihood';
@@ -7,7 +8,7 @@ import { tallyOf, type Tally } from '../table/tally';
 import { designEffectOf } from './design-effect';
 import { MostLikely } from './goals/most-likely';
 import { regionOf, type Region } from './region';
-import { search, type Exactness, type SearchLimits } from './search';
+import { search, type SearchLimits } from './search';
 import { buildSpace } from './space';
 import { treeSettingsOf, type SearchSettings, type Study } from './study';
 import { bestClause, priceOf, type Objective } from './trees/best-clause';
@@ -60,7 +61,6 @@ export function objectiveOf(
     score: (tally) => (tally.rows >= minRows && tally.defined >= minDefined ? score(tally) : -Infinity),
     // Each column is another chance for noise.
     price: Math.max(6, 4 + Math.log(axes.length)),
-    freedomPrice: 1,
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Exactness } from '../../model/audit';
 import type { Goal } from './goal';
 import { Beam } from './goals/beam';
 import { isShareable, walkTogether, type Team } from './shared-walk';
@@ -9,12 +10,6 @@ export interface SearchLimits extends Omit<WalkLimits, 'claimBranch'> {
   readonly headStart: boolean;
   /** Used only with no budget: work that is shared cannot be counted the same way twice. */
   readonly team?: Team;
-}
-
-export interface Exactness {
-  /** Conditions up to which the search was complete. */
-  readonly exactUpTo: number;
-  readonly budgetReached: boolean;
 }
 
 /** A subgroup this long has too many subsets for any search to reach it. */

@@ -105,14 +105,9 @@ export function sampleRows(rowCount: number, size: number): Uint32Array {
 
 /** The least and the greatest finite value. */
 export function finiteRange(values: Float64Array): [number, number] {
-  let least = Infinity;
-  let greatest = -Infinity;
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    if (value < least && value > -Infinity) least = value;
-    if (value > greatest && value < Infinity) greatest = value;
-  }
-  return least <= greatest ? [least, greatest] : [0, 0];
+  const { least, most, present } = rangeOfValues(values);
+  if (present === 0) return [0, 0];
+  return least > -Infinity && most < Infinity ? [least, most] : finiteRange(values.filter(Number.isFinite));
 }
 
 /** At least this share of a count. The allowance keeps 0.07 * 100 from becoming 8. */

@@ -18,27 +18,19 @@ export function addOutcome(tally: Tally, value: number): void {
   tally.squares += value * value;
 }
 
-export function combineTallies(left: Tally, right: Tally, sign: 1 | -1 = 1): Tally {
+export function combineTallies(left: Tally, right: Tally): Tally {
   return {
-    rows: left.rows + sign * right.rows,
-    defined: left.defined + sign * right.defined,
-    sum: left.sum + sign * right.sum,
-    squares: left.squares + sign * right.squares,
+    rows: left.rows + right.rows,
+    defined: left.defined + right.defined,
+    sum: left.sum + right.sum,
+    squares: left.squares + right.squares,
   };
 }
 
 export function tallyOf(values: Float64Array): Tally {
-  let defined = 0;
-  let sum = 0;
-  let squares = 0;
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    if (Number.isNaN(value)) continue;
-    defined++;
-    sum += value;
-    squares += value * value;
-  }
-  return { rows: values.length, defined, sum, squares };
+  const tally = emptyTally();
+  for (let row = 0; row < values.length; row++) addOutcome(tally, values[row]);
+  return tally;
 }
 
 export function meanOf({ defined, sum }: Pick<Tally, 'defined' | 'sum'>): number | null {

@@ -41,7 +41,7 @@ function storedType(levels: readonly string[], { holdsStrings }: ColumnBuilder):
 }
 
 /** Each spelling's label, null where it is missing. `TRUE` and `true` share one. */
-function labelsOf(spellings: readonly string[]): (string | null)[] {
+function cleanLabels(spellings: readonly string[]): (string | null)[] {
   const labels = spellings.map(labelOf);
   const isMissing = missingLabelTest(labels);
   if (!labels.every((label) => boolean.test(label) || isMissing(label)))
@@ -65,7 +65,7 @@ export function labelColumn(builder: ColumnBuilder, store: Dictionary | PackedTe
   const { name } = builder;
   if (store instanceof PackedText) return textColumn(name, store.rowCount, (row) => store.textAt(row));
   const { spellings, codes, rowCount } = store;
-  const labels = labelsOf(spellings);
+  const labels = cleanLabels(spellings);
   const distinct = [...new Set(labels)].filter((label) => label !== null);
   if (isText(store, labels, distinct.length)) return textColumn(name, rowCount, (row) => spellings[codes[row]]);
 

@@ -3,7 +3,7 @@ import type { MetricInfo, Need } from '../../model/metric';
 import type { MiningOptions, OptionKey } from '../../model/options/table';
 import type { Task } from '../../model/roles';
 import type { Rules } from '../../model/rules';
-import { firstOf, listOf } from '../lists';
+import { listOf } from '../lists';
 import { counted, formatCount, formatNumber, formatRows, formatShare, formatValue } from '../numbers';
 import { describeCorrelated } from '../rules';
 import type { Doubt, Voice } from '../say';
@@ -53,7 +53,7 @@ export const resultMessages = (spell: Voice, say: (inner: Message) => string) =>
   taxonomyPartUnused: (misfit: Parameters<typeof describeMisfit>[0]) =>
     `A part of the taxonomy was not used: ${describeMisfit(misfit)}.`,
   taxonomyUnfit: (misfits: Parameters<typeof describeMisfit>[0][], features: string[]) =>
-    `The taxonomy does not fit this file: ${firstOf(misfits.map(describeMisfit), 10, '; ')}. Name a feature (${firstOf(features, 10)}) and spell its values as the file does.`,
+    `The taxonomy does not fit this file: ${listOf(misfits.map(describeMisfit), 10, '; ')}. Name a feature (${listOf(features, 10)}) and spell its values as the file does.`,
   noGroups: (column: string) =>
     `"${column}" holds ids or free text, so it has no groups. Name a column of categories or numbers.`,
   tooManyProtected: (count: number, most: number) =>
@@ -74,7 +74,7 @@ export const resultMessages = (spell: Voice, say: (inner: Message) => string) =>
   metricOfOneClass: (name: string, classes: readonly string[], fitting: string[], option: Spelled): Doubt => ({
     cause: `"${name}" sets one class against the rest.`,
     prompt: 'Which class is set against the rest?',
-    advice: `Name it with ${option} (${firstOf(classes, 20)}), or take another metric. ${offerMetrics(fitting, spell)}`,
+    advice: `Name it with ${option} (${listOf(classes, 20)}), or take another metric. ${offerMetrics(fitting, spell)}`,
   }),
   metricUnpaired: (name: string, cause: Message, fitting: string[]) =>
     `"${name}" cannot compare two models row by row: ${say(cause)}. ${offerMetrics(fitting, spell)}`,

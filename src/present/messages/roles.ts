@@ -2,7 +2,7 @@ import { datePartValues, type Condition, type DatePart } from '../../model/condi
 import type { Message, Spelled } from '../../model/message';
 import { describeConditions } from '../../model/notation';
 import type { PartSize } from '../../model/roles';
-import { firstOf, quote, quoteAll } from '../lists';
+import { listOf, quote, quoteAll } from '../lists';
 import { formatCount, formatNumber, formatRows } from '../numbers';
 import type { Doubt, Voice } from '../say';
 
@@ -27,7 +27,7 @@ const lacksTruth = (output: string): string =>
 export const roleMessages = (spell: Voice, say: (inner: Message) => string) => ({
   findingRoles: 'Working out the roles',
   noRows: 'The file has no rows. Choose a file with a row for each prediction.',
-  noColumn: (name: string, columns: string[]) => `There is no column "${name}". Use one of: ${firstOf(columns, 30)}.`,
+  noColumn: (name: string, columns: string[]) => `There is no column "${name}". Use one of: ${listOf(columns, 30)}.`,
   noRanges: (column: string) =>
     `"${column}" does not hold numbers or dates, so it has no ranges. Name its values instead.`,
   noDateParts: (column: string, part: string) =>
@@ -121,7 +121,7 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
   positiveTaken: (label: string, option: Spelled) =>
     `"${label}" was taken as the positive class; ${option} changes that.`,
   labelsMerged: (spellings: string[][]) =>
-    `These labels were read as the same: ${firstOf(
+    `These labels were read as the same: ${listOf(
       spellings.map((same) => same.map(quote).join(' = ')),
       4,
       '; ',

@@ -12,8 +12,7 @@ export interface Objective {
   readonly score: (tally: Tally) => number;
   /** What each bound, and each condition on categories, must earn. */
   readonly price: number;
-  /** What a unit of a learned set's freedom must earn. */
-  readonly freedomPrice: number;
+
   /** Places bounds only to about a two-hundredth of the rows, which is enough to compare axes and far quicker. */
   readonly isRough?: boolean;
 }
@@ -28,8 +27,8 @@ export interface Choice<Kind extends Clause = Clause> {
 /** Places tried at each zoom when a bound is moved. */
 const placesPerZoom = 40;
 
-export function priceOf(clause: Clause, { price, freedomPrice }: Pick<Objective, 'price' | 'freedomPrice'>): number {
-  if (!isRangeClause(clause)) return price + freedomPrice * (clause.freedom ?? 0);
+export function priceOf(clause: Clause, { price }: Objective): number {
+  if (!isRangeClause(clause)) return price + (clause.freedom ?? 0);
   // One value reads as one bound.
   return clause.from === clause.to ? price : price * Math.max(1, boundCount(clause));
 }
@@ -139,7 +138,7 @@ export function bestLevelSet(
       tally = combineTallies(tally, helpful[size - 1].tally);
       logWays += Math.log((levels.length - size + 1) / size);
       const freedom = logWays + valuePrice * Math.min(size - 1, levels.length - size);
-      const worth = objective.score(tally) - objective.freedomPrice * freedom;
+      const worth = objective.score(tally) - freedom;
       if (size > 1 && worth > best.worth) best = { size, freedom, tally, worth };
     }
     const codes = helpful

@@ -1,4 +1,5 @@
 import { codeCountOf, type NumberAxis } from '../../features/axis';
+import { binomialFit } from '../../measures/likelihood';
 import { missingCode } from '../../table/table';
 import { rowsAt, tallyBetween, type Histogram } from './histogram';
 import type { Tree, TreeNode, TreeSettings } from './tree';
@@ -6,13 +7,8 @@ import type { Tree, TreeNode, TreeSettings } from './tree';
 /** Gains closer than this, relatively, are a tie: they differ only by the order of additions. */
 const tieTolerance = 1e-10;
 
-/** The count times the entropy. Outcomes are 0 and 1, or 0 and -1. */
-function impurity(defined: number, sum: number): number {
-  const ones = Math.abs(sum);
-  return ones === 0 || ones === defined
-    ? 0
-    : -ones * Math.log(ones / defined) - (defined - ones) * Math.log(1 - ones / defined);
-}
+/** Outcomes are 0 and 1, or 0 and -1. */
+const impurity = (defined: number, sum: number): number => -binomialFit(defined, Math.abs(sum));
 
 /** The last code of the left side, or -1 where no allowed cut gains anything. */
 function bestCut(

@@ -1,13 +1,13 @@
 import * as z from 'zod';
-import { conditionSchema, shapeOf } from '../model/options/schemas';
-import { auditOptions, miningOptions } from '../model/options/table';
-import { defaultPinRows, type FileSettings } from '../model/project';
+import { defaultPinRows, type FileSettings } from '../project';
+import { conditionSchema, shapeOf } from './schemas';
+import { auditOptions, miningOptions } from './table';
 
 export const settingsVersion = 1;
 
 const conditions = z.array(conditionSchema).meta({ description: 'A row must meet all of these.' });
 
-const pinSchema = z.strictObject({
+export const pinSchema = z.strictObject({
   conditions,
   name: z.string().optional().meta({ description: 'Shown in place of the conditions.' }),
   metric: z.string().optional().meta({ description: "The metric that the limit is about. Default: the audit's." }),
@@ -19,7 +19,7 @@ const pinSchema = z.strictObject({
     .meta({ default: defaultPinRows, description: 'The gate fails where the metric is defined on fewer rows.' }),
 });
 
-const dismissalSchema = z.strictObject({
+export const dismissalSchema = z.strictObject({
   conditions,
   metric: z.string().meta({ description: 'The metric of the finding.' }),
   comparison: z.boolean().optional().meta({ description: 'The finding was a regression against a baseline.' }),
