@@ -6,6 +6,7 @@ import {
   createParser,
   createProgram,
   DEFAULT_CONFIG,
+  DefinitionType,
   ObjectType,
   SchemaGenerator,
 } from 'ts-json-schema-generator';
@@ -13,7 +14,7 @@ import * as z from 'zod';
 import { auditFlags, rulesFlags } from '../src/cli/file-commands';
 import type { Flag } from '../src/cli/flags';
 import { helpGroupOf } from '../src/cli/help';
-import { notePattern, projectSchema } from '../src/model/options/settings-schema';
+import { notePattern, pinSchema, projectSchema } from '../src/model/options/settings-schema';
 
 const root = join(import.meta.dirname, '..');
 
@@ -99,11 +100,14 @@ function resultSchemas(): SchemaGenerator {
     additionalProperties: true,
   };
   const program = createProgram(config);
-  // The generator cannot follow a type that zod infers. Options and pins have their schema in blindspot.schema.json.
+  // The generator cannot follow a type that zod infers. The options have their schema in blindspot.schema.json.
   const parser = createParser(program, config, (parsers) =>
     parsers.addNodeParser({
       supportsNode: (node) => node.pos >= 0 && /^((Audit|Rules)Options|Pin)$/.test(node.getText()),
-      createType: () => new ObjectType('options', [], [], true),
+      createType(node) {
+        const open = new ObjectType('options', [], [], true);
+        return node.getText() === 'Pin' ? new DefinitionType('Pin', open) : open;
+      },
     }),
   );
   return new SchemaGenerator(program, parser, createFormatter(config), config);
@@ -113,7 +117,11 @@ function resultSchemas(): SchemaGenerator {
 export function generatedFiles(): Record<string, string> {
   const json = (schema: object): string => `${JSON.stringify(schema, null, 2)}\n`;
   const generator = resultSchemas();
-  const resultSchema = (type: string): string => json(generator.createSchema(type));
+  const resultSchema = (type: string): string => {
+    const schema = generator.createSchema(type);
+    const pin = { ...z.toJSONSchema(pinSchema, { target: 'draft-7' }), $schema: undefined };
+    return json(schema.definitions?.Pin ? { ...schema, definitions: { ...schema.definitions, Pin: pin } } : schema);
+  };
   return {
     'docs/options.md': optionsPage(),
     'media/schemas/blindspot.schema.json': json(settingsSchema()),

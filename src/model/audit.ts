@@ -31,7 +31,7 @@ export interface Exactness {
   budgetReached: boolean;
 }
 
-export interface FindingsSummary extends Pick<Exactness, 'exactUpTo'> {
+export interface FindingsSummary {
   /** Why findings could not be looked for. */
   obstacle?: Message;
   /** The search stopped at its limit of findings, not for lack of evidence. */
@@ -42,6 +42,8 @@ export interface FindingsSummary extends Pick<Exactness, 'exactUpTo'> {
   rowShare: number;
   lossShare: number | null;
   shuffles: number;
+  /** Conditions up to which the search for findings was complete. */
+  exactUpTo: number;
 
   /** The values at which subgroups of these sizes would probably have been found. */
   detectable: { rows: number; value: number }[];

@@ -23,10 +23,6 @@ export interface Hierarchy {
 }
 
 /** In preorder. */
-export function nodesUnder<Node extends { children: readonly Node[] }>({
-  children,
-}: {
-  children: readonly Node[];
-}): Node[] {
-  return children.flatMap((child) => [child, ...nodesUnder(child)]);
+export function nodesUnder<Node extends { children: readonly Node[] }>(root: { children: readonly Node[] }): Node[] {
+  return root.children.flatMap((child) => [child, ...nodesUnder(child)]);
 }

@@ -2,10 +2,10 @@ import type { Confusion, Distribution } from '../../model/explanation';
 import type { Measure } from '../measures/measure';
 import { pairOutcomes } from '../measures/row-outcomes';
 import type { ClassTarget, Dataset } from '../roles/dataset';
+import { barEdges, countInBins } from '../table/bins';
 import { compareText } from '../table/order';
 import type { RowSet } from '../table/row-set';
-import type { Codes } from '../table/table';
-import { distributionOf } from './distribution';
+import { take, type Codes } from '../table/table';
 
 const mostClasses = 12;
 
@@ -56,4 +56,18 @@ export function breakdownOf(
     pairOutcomes(model, truth, (predicted, actual) => predicted - actual),
     inside,
   );
+}
+
+/** NaN is in no bin. */
+function distributionOf(of: string | null, values: Float64Array, rows: RowSet): Distribution {
+  const own = take(values, rows.indices());
+  const edges = barEdges([values, own]);
+  const inside = countInBins(own, edges);
+  return {
+    kind: 'distribution',
+    of,
+    edges,
+    inside,
+    rest: countInBins(values, edges).map((count, bin) => count - inside[bin]),
+  };
 }

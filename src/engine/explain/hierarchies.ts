@@ -1,9 +1,9 @@
+import { group as groupBy } from 'd3-array';
 import { nodesUnder, type Hierarchy, type HierarchyNode } from '../../model/hierarchy';
 import type { CategoryAxis } from '../features/axis';
 import { isRangeClause, rowsOfClause, shortLabelOf, termOf } from '../features/clause';
 import type { Measure } from '../measures/measure';
 import type { Branches, Tree, TreeNode } from '../search/trees/tree';
-import { groupBy } from '../table/group-by';
 import { compareText } from '../table/order';
 import { varianceOf, type Tally } from '../table/tally';
 

@@ -22,15 +22,9 @@ const cycles: Record<DatePart, Cycle> = {
   hour: { leastDays: 1, leastValues: 3, groupOf: (hour) => timesOfDay[Math.floor(hour / 6)] },
 };
 
-function distinctDays(values: Float64Array): number[] {
-  const days = new Set<number>();
-  for (let row = 0; row < values.length; row++) days.add(Math.floor(values[row] / dayLength));
-  return ascendingDistinct(days);
-}
-
 /** An axis for each of month, weekday and hour that says something of its own about this date column. */
 export function calendarAxes(column: NumberColumn): CategoryAxis[] {
-  const days = distinctDays(column.values);
+  const days = ascendingDistinct(column.values.map((time) => Math.floor(time / dayLength)));
   const span = days[days.length - 1] - days[0];
   // Monthly or yearly dates fall on any weekday, and that means nothing.
   const isDaily = days.some((day, index) => day - days[index - 1] < 7);

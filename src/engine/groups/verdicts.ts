@@ -1,3 +1,4 @@
+import { least } from 'd3-array';
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import type { Estimate, NamedGroup } from '../../model/subgroup';
 import type { Measure } from '../measures/measure';
@@ -38,12 +39,12 @@ export function judgeGroups(
     estimate.defined >= leastDefined ? harmWithReach(estimate, measure) : undefined,
   );
   const references = harms.filter((harm, index): harm is Harm => !!harm && estimates[index].defined >= enough);
-  if (references.length === 0) return estimates.map((group) => ({ ...group, ratio: null, verdict: 'too-few' }));
+  const [best, surest] = [
+    least(references, (harm) => harm.value),
+    least(references, (harm) => harm.value + harm.above),
+  ];
+  if (!best || !surest) return estimates.map((group) => ({ ...group, ratio: null, verdict: 'too-few' }));
 
-  const best = references.reduce((left, right) => (right.value < left.value ? right : left));
-  const surest = references.reduce((left, right) =>
-    right.value + right.above < left.value + left.above ? right : left,
-  );
   const { scale, margin } = measure.floor;
   // The best of many groups is partly lucky, so the test allows for every pair that could have been compared.
   const judged = harms.filter(Boolean).length;

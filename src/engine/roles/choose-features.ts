@@ -1,7 +1,7 @@
 import { message, type PlainCode } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
 import type { Roles } from '../../model/roles';
-import { anyAsCategory } from '../table/as-category';
+import { asCategory } from '../table/as-category';
 import { rangeOf } from '../table/statistics';
 import { columnNamed, namesOf, type Column, type Table } from '../table/table';
 import type { Feature, Target } from './dataset';
@@ -15,11 +15,11 @@ export interface FeatureChoice {
   readonly roles: Pick<Roles, 'features' | 'excluded' | 'regrouped' | 'equivalents'>;
 }
 
-function asFeature(column: Column, rowCount: number, { categorical, published, cuts = {} }: RoleOptions): Feature {
+function asFeature(column: Column, { categorical, published, cuts = {} }: RoleOptions): Feature {
   // No range of store numbers means anything.
   const isCode = column.kind === 'number' && hasIdName(column) && rangeOf(column).isWhole;
   const isCategory = categorical?.includes(column.name) || (isCode && !published && !Object.hasOwn(cuts, column.name));
-  return column.kind === 'text' || isCategory ? anyAsCategory(column, rowCount) : column;
+  return column.kind === 'text' || isCategory ? asCategory(column) : column;
 }
 
 function equivalentsAmong(
@@ -59,7 +59,7 @@ export function chooseFeatures(
   for (const name of wanted) reasons.delete(name);
   for (const name of ignore) reasons.set(name, message('ignored', [], 'ignore'));
   const isKept = ({ name }: Column): boolean => !reasons.has(name);
-  const single = columns.filter(isKept).map((column) => asFeature(column, rowCount, options));
+  const single = columns.filter(isKept).map((column) => asFeature(column, options));
 
   const unpinned = single.filter(({ name }) => !pinned.has(name));
   const groups = published ? [] : regroupOneHot(unpinned, rowCount, namesOf(columns));

@@ -1,4 +1,4 @@
-import { groupBy } from '../table/group-by';
+import { group as groupBy } from 'd3-array';
 import { byName } from '../table/order';
 import { cellsOf, sampleRows } from '../table/statistics';
 import type { Feature } from './dataset';

@@ -1,6 +1,6 @@
+import { group as groupBy } from 'd3-array';
 import { message, UserError } from '../../model/message';
 import type { AuditOptions, RoleOptions } from '../../model/options/table';
-import { groupBy } from '../table/group-by';
 import type { Input } from '../table/input';
 import { labelCount, labelsOf } from '../table/labels';
 import { byName } from '../table/order';

@@ -37,7 +37,7 @@ function textReason(column: Column, rowCount: number): PlainCode | undefined {
     column.kind === 'category' && texts.length <= 50 && texts.every((text) => text.split(',').length <= 2);
   if (texts.length > 0 && !areBins && texts.every(isVector)) return 'vectors';
   // Addresses fall into groups even where no two are equal.
-  if (column.kind === 'text' && !hasIdName(column) && holdsAddresses(column, rowCount)) return undefined;
+  if (column.kind === 'text' && !hasIdName(column) && holdsAddresses(column)) return undefined;
   if (column.kind === 'text')
     return hasIdName(column) || texts.every((text) => !text.includes(' ')) ? 'id' : 'freeText';
   const length = texts.reduce((sum, text) => sum + text.length, 0) / texts.length;

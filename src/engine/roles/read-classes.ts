@@ -1,6 +1,6 @@
 import { message, UserError, type Message } from '../../model/message';
 import { defaultThreshold, type RoleOptions } from '../../model/options/table';
-import { anyAsCategory } from '../table/as-category';
+import { asCategory } from '../table/as-category';
 import { allocateCodes, type Codes, type Column } from '../table/table';
 import { reasonsOf, type Assignment } from './assignment';
 import { matchLabels, type ClassLabels } from './class-labels';
@@ -131,7 +131,7 @@ export function readClasses(
   options: RoleOptions,
 ): Assignment {
   const columns = [truth, ...sides.map(({ prediction }) => prediction)].filter((column) => column !== undefined);
-  const categories = columns.map((column) => anyAsCategory(column, rowCount));
+  const categories = columns.map(asCategory);
   const labels = matchLabels(categories, truth !== undefined, options);
   const codesOf = (column?: Column): Codes | undefined => column && labels.codes[columns.indexOf(column)];
   const actual = codesOf(truth);

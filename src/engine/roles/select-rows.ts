@@ -2,7 +2,7 @@ import type { Condition } from '../../model/condition';
 import { message, UserError, type Message } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
 import type { PartSize, Roles } from '../../model/roles';
-import { anyAsCategory } from '../table/as-category';
+import { asCategory } from '../table/as-category';
 import type { Input } from '../table/input';
 import { matchRows, rowsMeeting } from '../table/match-rows';
 import { RowSet } from '../table/row-set';
@@ -27,15 +27,15 @@ interface PartRows {
 }
 
 /** The condition that a cell holds a usable value, where some do not. */
-function presenceOf(column: Column, rowCount: number): Condition | undefined {
+function presenceOf(column: Column): Condition | undefined {
   if (!isNumeric(column)) {
-    const category = anyAsCategory(column, rowCount);
-    return levelCounts(category)[missingCode] > 0 ? presentCondition(category, rowCount) : undefined;
+    const category = asCategory(column);
+    return levelCounts(category)[missingCode] > 0 ? presentCondition(category) : undefined;
   }
   const { present, least, most } = rangeOf(column);
   if (least === -Infinity || most === Infinity)
     return { column: column.name, gt: -Number.MAX_VALUE, le: Number.MAX_VALUE, label: `${column.name} is finite` };
-  return present < rowCount ? presentCondition(column, rowCount) : undefined;
+  return present < column.values.length ? presentCondition(column) : undefined;
 }
 
 function splitParts({ table, firstTestRow }: Input, split?: Split): { train?: PartRows; heldOut: PartRows[] } {
@@ -92,7 +92,7 @@ export function selectRows(
   const inCohort = matchRows(table, cohort);
   if (inCohort.size === 0) throw new UserError('emptyCohort', [cohort], 'where');
   const lacking = [...new Set(required)].flatMap((column) => {
-    const condition = presenceOf(column, table.rowCount);
+    const condition = presenceOf(column);
     return condition ? [{ name: column.name, column, condition }] : [];
   });
   const usable = lacking.reduce(

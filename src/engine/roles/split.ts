@@ -1,6 +1,6 @@
+import { group as groupBy } from 'd3-array';
 import type { Condition } from '../../model/condition';
 import { message, UserError, type Message } from '../../model/message';
-import { groupBy } from '../table/group-by';
 import { labelsOf, levelsOf, type Labels, type UsedLevel } from '../table/labels';
 import { byName } from '../table/order';
 import { spellingsOf } from '../table/statistics';

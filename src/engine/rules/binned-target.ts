@@ -3,9 +3,9 @@ import { describeRange } from '../../model/notation';
 import type { Consequent, RuleTarget } from '../../model/rules';
 import { agreementOutcomes, pairOutcomes } from '../measures/row-outcomes';
 import type { ClassTarget, Dataset } from '../roles/dataset';
-import { binValues, boundsOfBin, countInBins } from '../table/bins';
+import { barEdges, binValues, boundsOfBin, countInBins } from '../table/bins';
 import { RowSet } from '../table/row-set';
-import { countCodes, finiteRange } from '../table/statistics';
+import { countCodes } from '../table/statistics';
 import { valuesAt, type Codes } from '../table/table';
 import { shortEdges } from './items';
 import { kMeansEdges } from './k-means';
@@ -28,8 +28,6 @@ export interface BinnedTarget {
   readonly histogram?: RuleTarget['histogram'];
 }
 
-const histogramBars = 40;
-
 function binnedColumn(binOfRow: Codes, binCount: number, rows: Uint32Array): BinnedColumn {
   const known: RowSet[] = [];
   const rowsIn = (bin: number): RowSet =>
@@ -49,11 +47,7 @@ function binClasses({ classes, model, truth }: ClassTarget, rows: Uint32Array): 
 }
 
 function targetHistogram(columns: readonly Float64Array[]): RuleTarget['histogram'] {
-  const ends = columns.flatMap(finiteRange);
-  const [low, high] = [Math.min(...ends), Math.max(...ends)];
-  const width = (high - low) / histogramBars;
-  if (!(width > 0 && width < Infinity)) return undefined;
-  const edges = [...Array.from({ length: histogramBars }, (_, bar) => low + bar * width), high];
+  const edges = barEdges(columns);
   const [prediction, truth = null] = columns.map((values) => countInBins(values, edges));
   return { edges, prediction, truth };
 }

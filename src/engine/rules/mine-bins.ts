@@ -73,11 +73,12 @@ export function mineBins(
     .filter((bin) => counts[bin] >= limits.leastRows && counts[bin] < rows.length && trees.length > 0)
     .sort((left, right) => counts[left] - counts[right]);
   let remaining = limits.budget;
-  const values = new Float64Array(rows.length);
+
   let rules: MinedRule[] = [];
   let [exactUpTo, budgetReached, isFull, nearest] = [Math.min(limits.maxLength, trees.length), false, false, 0];
   bins.forEach((bin, done) => {
     onProgress(done / bins.length);
+    const values = new Float64Array(rows.length);
     for (let index = 0; index < rows.length; index++) values[index] = +(binOfRow[rows[index]] === bin);
     const space = buildSpace(trees, { rows, values });
     const capacity = Math.ceil((limits.capacity - rules.length) / (bins.length - done));

@@ -1,5 +1,4 @@
 import type { Exactness } from '../../model/audit';
-import { nodesUnder } from '../../model/hierarchy';
 import { isRangeClause, type Clause } from '../features/clause';
 import { scorerOf } from '../measures/likelihood';
 import { TailTest, type Tail } from '../measures/tail-test';
@@ -80,7 +79,7 @@ export function bestRegion(scan: Scan, rows: RowSet, bar: number): BestRegion {
     // A tree's nodes are too large to show a narrow weak spot, so each axis also offers its own best condition.
     const spot = bestClause(axis, histogram, objective);
     if (!spot || spot.worth < lengthPrice) continue;
-    if (nodesUnder(tree).some(({ tally }) => tally.rows === spot.tally.rows && tally.sum === spot.tally.sum)) continue;
+
     trees.push({ axis, children: [{ ...spot, children: [] }] });
     prices.set(spot.clause, priceOf(spot.clause, objective) - (isRangeClause(spot.clause) ? 0 : fittedBoundPrice));
   }

@@ -1,7 +1,8 @@
 import { formatDate } from '../../model/notation';
-import { ascendingDistinct, levelCounts, perColumn, rangeOfValues } from './statistics';
+import { ascendingDistinct, perColumn } from './statistics';
 import {
   allocateCodes,
+  decode,
   missingCode,
   type CategoryColumn,
   type Codes,
@@ -15,33 +16,20 @@ interface Coded {
   readonly codes: Codes;
 }
 
-/** Class labels are mostly 0, 1, 2 and so on, which are their own codes: one pass finds all there is to know. */
-const codeSmallNumbers = perColumn((column: NumberColumn): (Coded & { counts: Uint32Array }) | undefined => {
-  const { values } = column;
+/** Class labels are mostly 0, 1, 2 and so on, which are their own codes. */
+function codeSmallNumbers(values: Float64Array): Coded | undefined {
   const codes = new Uint8Array(values.length);
-  const counts = new Uint32Array(256);
+  const isUsed = new Uint8Array(256);
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
     const code = (value + 1) & 255;
     if (value === value && (code === missingCode || code - 1 !== value)) return undefined;
-    counts[(codes[row] = code)]++;
+    isUsed[(codes[row] = code)] = 1;
   }
-  const used = [...counts.keys()].filter((code) => code !== missingCode && counts[code] > 0);
-  const distinct = used.map((code) => code - 1);
-  rangeOfValues.remember(values, {
-    least: Math.min(...distinct),
-    most: Math.max(...distinct),
-    present: values.length - counts[missingCode],
-    isWhole: true,
-  });
-  if (used.length > 0 && used.at(-1) !== used.length) {
-    const dense = Uint8Array.from(counts, (_, code) => used.indexOf(code) + 1);
-    for (let row = 0; row < codes.length; row++) codes[row] = dense[codes[row]];
-  }
-  return { distinct, codes, counts: Uint32Array.from([missingCode, ...used], (code) => counts[code]) };
-});
-
-export const holdsSmallNumbers = (column: NumberColumn): boolean => codeSmallNumbers(column) !== undefined;
+  const used = [...isUsed.keys()].filter((code) => code !== missingCode && isUsed[code]);
+  const dense = isUsed.map((_, code) => used.indexOf(code) + 1);
+  return { distinct: used.map((code) => code - 1), codes: decode(codes, dense, codes) };
+}
 
 function codeByHash(values: Float64Array): Coded {
   const distinct = ascendingDistinct(values);
@@ -53,8 +41,8 @@ function codeByHash(values: Float64Array): Coded {
 
 function numbersAsCategory(column: NumberColumn): CategoryColumn {
   const { name, values, missingAs, kind } = column;
-  const small = codeSmallNumbers(column);
-  const { distinct, codes } = small ?? codeByHash(values);
+
+  const { distinct, codes } = codeSmallNumbers(values) ?? codeByHash(values);
   const spellings = new Map<number, readonly string[]>();
   const levels = distinct.map((value, index) => {
     const written = column.spellings?.get(value);
@@ -62,7 +50,7 @@ function numbersAsCategory(column: NumberColumn): CategoryColumn {
     if (written?.length === 1) return written[0].trim();
     return kind === 'date' ? formatDate(value) : String(value);
   });
-  const category: CategoryColumn = {
+  return {
     kind: 'category',
     name,
     codes,
@@ -71,11 +59,9 @@ function numbersAsCategory(column: NumberColumn): CategoryColumn {
     spellings,
     ...(missingAs && { missingAs }),
   };
-  if (small) levelCounts.remember(category, small.counts);
-  return category;
 }
 
-function textAsCategory({ name, textAt, missingAs }: TextColumn, rowCount: number): CategoryColumn {
+function textAsCategory({ name, rowCount, textAt, missingAs }: TextColumn): CategoryColumn {
   const codeOf = new Map<string, number>();
   const codes = allocateCodes(rowCount, rowCount + 1);
   for (let row = 0; row < rowCount; row++) {
@@ -95,10 +81,6 @@ function textAsCategory({ name, textAt, missingAs }: TextColumn, rowCount: numbe
 }
 
 /** Numbers become levels in rising order, with the file's own spellings. */
-export const asCategory = perColumn((column: NumberColumn | CategoryColumn): CategoryColumn =>
-  column.kind === 'category' ? column : numbersAsCategory(column),
+export const asCategory = perColumn((column: Column): CategoryColumn =>
+  column.kind === 'category' ? column : column.kind === 'text' ? textAsCategory(column) : numbersAsCategory(column),
 );
-
-export function anyAsCategory(column: Column, rowCount: number): CategoryColumn {
-  return column.kind === 'text' ? textAsCategory(column, rowCount) : asCategory(column);
-}

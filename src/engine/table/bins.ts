@@ -1,8 +1,9 @@
+import { extent, nice, ticks } from 'd3-array';
 import { countUpTo } from './order';
 import type { Bounds } from './range-conditions';
 import type { Ranks } from './rank-values';
 import { roundestBetween } from './round-bounds';
-import { countCodes } from './statistics';
+import { countCodes, sortedValues } from './statistics';
 import { allocateCodes, type NumberColumn } from './table';
 
 /** Rows enough to place the bins of a drawing. */
@@ -62,4 +63,24 @@ export function boundsOfBin(cuts: readonly number[], bin: number): Bounds {
 /** The bars of a histogram. The outer ones also hold what lies beyond the edges. */
 export function countInBins(values: Float64Array, edges: readonly number[]): number[] {
   return [...countCodes(binValues(values, edges.slice(1, -1)).codes, edges.length).subarray(1)];
+}
+
+const barTarget = 20;
+/** The share at either end that may fall beyond the edges, so that one outlier does not flatten the picture. */
+const clippedShare = 0.01;
+
+/** The edges of a histogram: even, round steps over the bulk of each series. Small whole numbers get a bar each. */
+export function barEdges(series: readonly Float64Array[]): number[] {
+  const samples = series.map((values) => sortedValues(values, drawingSample).filter(Number.isFinite));
+  const rangeWithout = (share: number): (number | undefined)[] =>
+    extent(
+      samples.flatMap((sorted) => [sorted[Math.floor(sorted.length * share)], sorted.at(-1 - sorted.length * share)]),
+      (end) => end,
+    );
+  const [low = 0.5, high = 0.5] =
+    new Set(rangeWithout(clippedShare)).size > 1 ? rangeWithout(clippedShare) : rangeWithout(0);
+  if (low === high || (high - low <= barTarget && samples.every((sorted) => sorted.every(Number.isInteger))))
+    return Array.from({ length: high - low + 2 }, (_, index) => low - 0.5 + index);
+  // Rounding noise is no spread: the edges must differ in the digits that are shown.
+  return ticks(...nice(low, Math.max(high, low + Math.abs(low) * barTarget * 1e-12), barTarget), barTarget);
 }

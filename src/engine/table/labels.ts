@@ -1,4 +1,4 @@
-import { asCategory, holdsSmallNumbers } from './as-category';
+import { asCategory } from './as-category';
 import { hasAtMost, levelCounts, perColumn, rangeOf, usedCodes } from './statistics';
 import type { CategoryColumn, Column } from './table';
 
@@ -89,7 +89,7 @@ export function labelsIn(column: CategoryColumn): Labels {
 export const labelsOf = perColumn((column: Column): Labels | undefined => {
   if (column.kind === 'category') return labelsIn(column);
   if (column.kind !== 'number' || !column.values.subarray(0, 50).every((value) => !(value % 1))) return undefined;
-  if (holdsSmallNumbers(column)) return labelsIn(asCategory(column));
+
   const { least, most, isWhole } = rangeOf(column);
   const areFew = isWhole && (most - least < mostNumberLabels || hasAtMost(column.values, mostNumberLabels));
   return areFew ? labelsIn(asCategory(column)) : undefined;

@@ -1,4 +1,4 @@
-import { groupBy } from './group-by';
+import { group as groupBy } from 'd3-array';
 import { compareText } from './order';
 
 /** An inner node over a column's values. Sibling groups share no code. */

@@ -1,20 +1,14 @@
+import { greatest } from 'd3-array';
 import { countUpTo } from './order';
 import { missingCode, take, type CategoryColumn, type Codes, type Column, type NumberColumn } from './table';
 
-interface ColumnFact<Key, Fact> {
-  (column: Key): Fact;
-  /** For a pass that found it out along the way. */
-  remember(column: Key, fact: Fact): void;
-}
-
 /** Columns never change, so what one pass found out about one is kept for as long as it lives. */
-export function perColumn<Key extends object, Fact>(compute: (column: Key) => Fact): ColumnFact<Key, Fact> {
+export function perColumn<Key extends object, Fact>(compute: (column: Key) => Fact): (column: Key) => Fact {
   const known = new WeakMap<Key, Fact>();
-  const factOf = (column: Key): Fact => {
+  return (column) => {
     if (!known.has(column)) known.set(column, compute(column));
     return known.get(column) as Fact;
   };
-  return Object.assign(factOf, { remember: known.set.bind(known) });
 }
 
 export interface NumberRange {
@@ -54,8 +48,7 @@ export const levelCounts = perColumn(({ codes, levels }: CategoryColumn) => coun
 
 /** Missing is no value, here and in `usedCodes`. */
 export function commonestCode(column: CategoryColumn): number {
-  const counts = levelCounts(column);
-  return usedCodes(column).reduce((best, code) => (best && counts[best] >= counts[code] ? best : code), missingCode);
+  return greatest(usedCodes(column), (code) => levelCounts(column)[code]) ?? missingCode;
 }
 
 export function usedCodes(column: CategoryColumn): number[] {

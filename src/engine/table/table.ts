@@ -28,6 +28,7 @@ export interface CategoryColumn extends NamedColumn {
 /** Too many distinct or too long strings to be categories: ids, free text, vectors. Never a feature. */
 export interface TextColumn extends NamedColumn {
   readonly kind: 'text';
+  readonly rowCount: number;
   /** Null is missing. A long cell may be cut short. */
   readonly textAt: (row: number) => string | null;
 }
@@ -94,7 +95,8 @@ export function take<Values extends Codes | Float64Array>(values: Values, rows: 
 }
 
 export function takeColumn<Kind extends Column>(column: Kind, rows: Uint32Array): Kind {
-  if (column.kind === 'text') return { ...column, textAt: (row: number) => column.textAt(rows[row]) };
+  if (column.kind === 'text')
+    return { ...column, rowCount: rows.length, textAt: (row: number) => column.textAt(rows[row]) };
   if (column.kind === 'category') return { ...column, codes: take(column.codes, rows) };
   return { ...column, values: take(column.values, rows) };
 }

@@ -38,7 +38,7 @@ export function valueStructure(column: CategoryColumn): Levels | undefined {
 }
 
 /** Whether a column too varied to be read as categories holds IP addresses, postal codes or paths, whose groups repeat. */
-export function holdsAddresses({ name, textAt }: TextColumn, rowCount: number): boolean {
+export function holdsAddresses({ name, rowCount, textAt }: TextColumn): boolean {
   if (rowCount > mostAddressRows) return false;
   const cells = Array.from(sampleRows(rowCount, addressSample), textAt);
   const values = cells.filter((cell) => cell !== null);

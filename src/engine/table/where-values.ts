@@ -1,6 +1,6 @@
 import { datePartValues, type Condition, type DatePart } from '../../model/condition';
 import { UserError } from '../../model/message';
-import { anyAsCategory } from './as-category';
+import { asCategory } from './as-category';
 import { dayLength } from './date-parts';
 import { labelKey, meansYes } from './labels';
 import { boundFormat, rangeCondition } from './range-conditions';
@@ -47,15 +47,10 @@ function equalCondition(column: NumberColumn, text: string): Condition {
   return rangeCondition(column, { gt: highestBelow(column, value), le }, value);
 }
 
-export function valuesCondition(
-  column: Column,
-  texts: readonly string[],
-  isNegated: boolean,
-  rowCount: number,
-): Condition {
+export function valuesCondition(column: Column, texts: readonly string[], isNegated: boolean): Condition {
   if (isNumeric(column) && texts.length === 1 && !isNegated) return equalCondition(column, texts[0]);
   if (column.kind === 'date') throw new UserError('filterListsDates', [column.name], 'where');
-  const category = anyAsCategory(column, rowCount);
+  const category = asCategory(column);
   const codes = usedCodes(category);
   const meaning = (text: string): string | boolean => meansYes(text) ?? labelKey(text);
   const codesFor = (text: string): number[] => {
@@ -78,8 +73,8 @@ export function valuesCondition(
   return { column: column.name, in: spellingsOf(category, selected), ...(except && { except }) };
 }
 
-export function presentCondition(column: Column, rowCount: number): Condition {
-  return isNumeric(column) ? { column: column.name } : valuesCondition(column, [], true, rowCount);
+export function presentCondition(column: Column): Condition {
+  return isNumeric(column) ? { column: column.name } : valuesCondition(column, [], true);
 }
 
 export function partCondition(column: Column, part: DatePart, texts: readonly string[], isNegated: boolean): Condition {

@@ -118,15 +118,13 @@ class WhereParser {
 
   private condition(column: Column, relation: string, part: DatePart | undefined): Condition {
     if (relation === 'is missing') return { column: column.name, missing: true };
-    if (relation === 'is not missing') return presentCondition(column, this.table.rowCount);
+    if (relation === 'is not missing') return presentCondition(column);
     const isOrder = /^[<>]/.test(relation);
     if (isOrder && part) throw new UserError('filterOrdersPart', [part], 'where');
     if (isOrder) return comparisonCondition(column, relation as Inequality, this.value(column));
     const values = relation.endsWith('in') ? this.list() : [this.value(column)];
     const isNegated = relation === '!=' || relation === 'not in';
-    return part
-      ? partCondition(column, part, values, isNegated)
-      : valuesCondition(column, values, isNegated, this.table.rowCount);
+    return part ? partCondition(column, part, values, isNegated) : valuesCondition(column, values, isNegated);
   }
 }
 

@@ -31,7 +31,7 @@ function textColumn(name: string, rowCount: number, spellingAt: (row: number) =>
     const label = row < rowCount ? labelOf(spellingAt(row)) : '';
     return isMissingLabel(label) ? null : label;
   };
-  return { kind: 'text', name, textAt };
+  return { kind: 'text', name, rowCount, textAt };
 }
 
 function storedType(levels: readonly string[], { holdsStrings }: ColumnBuilder): StoredType {

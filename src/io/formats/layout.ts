@@ -1,4 +1,4 @@
-import { groupBy } from '../../engine/table/group-by';
+import { group as groupBy } from 'd3-array';
 import { UserError } from '../../model/message';
 import { isMissingValue } from '../columns/missing';
 import { plainDates } from '../columns/notation';

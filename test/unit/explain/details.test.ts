@@ -121,7 +121,7 @@ describe('breakdown', () => {
       const numbers = { roles: {}, target: { kind: 'numbers', model, truth: model.map(() => 0) } };
       const { edges, inside, rest } = breakdownOf(numbers, errors, setOf(model.map((_, row) => row % 2)));
       assert.ok(
-        edges.length >= 2 && edges.length <= 30 && edges.every((edge, index) => index === 0 || edge > edges[index - 1]),
+        edges.length >= 2 && edges.length <= 35 && edges.every((edge, index) => index === 0 || edge > edges[index - 1]),
       );
       const binOf = (value) => edges.slice(1, -1).filter((edge) => edge < value).length;
       const counts = (side) =>

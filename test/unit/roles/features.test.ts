@@ -107,6 +107,7 @@ describe('columns that stay', () => {
     input.table.columns.push({
       kind: 'text',
       name: 'client',
+      rowCount: input.table.rowCount,
       textAt: (row) => `10.${row % 3}.${row >> 4}.${row % 16}`,
     });
     const { name, kind } = resolveDataset(input, {}, 'audit').features.at(-1);

@@ -54,7 +54,7 @@ describe('structure in values', () => {
   });
 
   it('tells addresses from ids and free text where no two values are equal', () => {
-    const holds = (textAt) => holdsAddresses({ name: 'x', textAt }, 250);
+    const holds = (textAt) => holdsAddresses({ name: 'x', textAt, rowCount: 250 });
     const addresses = [(row) => `10.0.0.${row}`, (row) => `/shop/${row}`, (row) => `94110-${1000 + row}`];
     const others = [(row) => `0${1000 + row}`, (row) => `user-${row}`, (row) => `good and/or bad ${row}`, () => null];
     assert.deepEqual([addresses.map(holds), others.map(holds)], [Array(3).fill(true), Array(4).fill(false)]);

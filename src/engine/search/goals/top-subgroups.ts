@@ -1,3 +1,4 @@
+import { bisector } from 'd3-array';
 import type { Tally } from '../../table/tally';
 import type { Candidate } from '../goal';
 import type { SharedGoal } from '../shared-walk';
@@ -103,12 +104,9 @@ export class TopSubgroups implements SharedGoal<Entry> {
   }
 
   private placeOf(entry: Entry): number {
-    let [low, high] = [0, this.entries.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (compareItemSets(this.space.items, this.entries[middle], entry) < 0) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return bisector((other: Entry, own: Entry) => compareItemSets(this.space.items, other, own)).left(
+      this.entries,
+      entry,
+    );
   }
 }

@@ -1,3 +1,4 @@
+import { greatest } from 'd3-array';
 import { codeCountOf, type Axis, type CategoryAxis, type NumberAxis } from '../../features/axis';
 import { boundCount, isRangeClause, type Clause, type LevelsClause } from '../../features/clause';
 import { canName } from '../../features/level-conditions';
@@ -38,9 +39,7 @@ function choose<Kind extends Clause>(clause: Kind, tally: Tally, objective: Obje
 }
 
 function bestOf<Kind extends Clause>(choices: readonly (Choice<Kind> | undefined)[]): Choice<Kind> | undefined {
-  let best: Choice<Kind> | undefined;
-  for (const choice of choices) if (choice && choice.worth > (best?.worth ?? -Infinity)) best = choice;
-  return best;
+  return greatest(choices, (choice) => (choice && choice.worth > -Infinity ? choice.worth : NaN));
 }
 
 /** The code from `low` to `high` with the best score: tried at even steps of rows, then ever closer around the best. */

@@ -1,3 +1,4 @@
+import { greatest, range } from 'd3-array';
 import { codeCountOf, type NumberAxis } from '../../features/axis';
 import { binomialFit } from '../../measures/likelihood';
 import { missingCode } from '../../table/table';
@@ -39,13 +40,6 @@ function bestCut(
   return best;
 }
 
-function commonestRank(histogram: Histogram, lastCode: number): number {
-  let commonest = 1;
-  for (let code = 2; code <= lastCode; code++)
-    if (rowsAt(histogram, code) > rowsAt(histogram, commonest)) commonest = code;
-  return commonest;
-}
-
 export function growNumberTree(axis: NumberAxis, histogram: Histogram, settings: TreeSettings): Tree {
   const lastCode = codeCountOf(axis) - 1;
   const nodeOf = (from: number, to: number, children: TreeNode[] = []): TreeNode => ({
@@ -62,7 +56,7 @@ export function growNumberTree(axis: NumberAxis, histogram: Histogram, settings:
   /** For a column that is mostly one value or mostly missing. That value becomes a condition of its own. */
   const splitFinely = (): TreeNode[] => {
     const { minRows, minNodeRows } = settings;
-    const common = commonestRank(histogram, lastCode);
+    const common = greatest(range(1, lastCode + 1), (code) => rowsAt(histogram, code)) ?? 1;
     if (lastCode < 2 || rowsAt(histogram, common) < minNodeRows) return split(1, lastCode, minRows);
     const parts = [grow(1, common - 1, minRows), nodeOf(common, common), grow(common + 1, lastCode, minRows)];
     const filled = parts.filter((part) => part.tally.rows > 0);
