@@ -1,8 +1,10 @@
 import type { Hash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { open } from 'node:fs/promises';
-import { UserError } from '../model/message';
+import { readFile } from 'node:fs/promises';
+import { arrayBuffer } from 'node:stream/consumers';
 import type { Part } from './parts';
+
+const largeChunk = 2 ** 20;
 
 /** The bytes of one part. A reader takes them once through `chunks` or `bytes`, which feeds the checksum. */
 export class Source {
@@ -33,31 +35,20 @@ export class Source {
   }
 
   async bytes(): Promise<Buffer> {
-    const bytes = Buffer.from(await this.slice(0, this.size));
+    const bytes = await readFile(this.part.path);
     this.checksum.update(bytes);
     return bytes;
   }
 
   /** For a reader that takes only slices. */
   async checksumWhole(): Promise<void> {
-    for await (const chunk of createReadStream(this.part.path, { highWaterMark: 2 ** 20 })) {
+    for await (const chunk of createReadStream(this.part.path, { highWaterMark: largeChunk })) {
       this.checksum.update(chunk);
       this.report();
     }
   }
 
-  async slice(start: number, end: number): Promise<ArrayBuffer> {
-    const bytes = new Uint8Array(Math.min(end, this.size) - start);
-    const file = await open(this.part.path);
-    try {
-      for (let filled = 0; filled < bytes.length;) {
-        const { bytesRead } = await file.read(bytes, filled, bytes.length - filled, start + filled);
-        if (bytesRead === 0) throw new UserError('endsEarly', [this.name]);
-        filled += bytesRead;
-      }
-    } finally {
-      await file.close();
-    }
-    return bytes.buffer;
+  slice(start: number, end: number): Promise<ArrayBuffer> {
+    return arrayBuffer(createReadStream(this.part.path, { start, end: end - 1, highWaterMark: largeChunk }));
   }
 }

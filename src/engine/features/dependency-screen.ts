@@ -1,5 +1,6 @@
+import { shuffler } from 'd3-array';
 import type { CategoryFeature } from '../roles/dataset';
-import { seededRandom, shuffleFront } from '../table/random';
+import { seededRandom } from '../table/random';
 import { commonestCode, sampleRows } from '../table/statistics';
 import { missingCode, take } from '../table/table';
 
@@ -23,9 +24,7 @@ const refutingScore = 30;
 /** Distinct rows in random order: enough for the finest column to repeat itself, and for the most uniform one to vary. */
 export function screeningRows(rowCount: number, mostValues: number, leastTellingShare: number): Uint32Array {
   const size = Math.max(leastSample, 30 * Math.sqrt(mostValues), leastTelling / leastTellingShare);
-  const rows = sampleRows(rowCount, Math.ceil(size));
-  shuffleFront(rows, rows.length, seededRandom(1));
-  return rows;
+  return shuffler(seededRandom(1))(sampleRows(rowCount, Math.ceil(size)));
 }
 
 export function probeOf(feature: CategoryFeature, rows: Uint32Array): Probe {

@@ -1,9 +1,10 @@
 import { takeAxis } from '../features/axis';
 import { TailTest } from '../measures/tail-test';
 import { bestRegion, type Scan } from '../search/scan';
-import { shuffleFront, type Random } from '../table/random';
+import type { Random } from '../table/random';
 import { RowSet } from '../table/row-set';
-import { allRows, take } from '../table/table';
+import { sampleRows } from '../table/statistics';
+import { take } from '../table/table';
 
 /** Beating all of 29 shuffles happens by chance once in 30 times. */
 const shufflesPerTest = 29;
@@ -20,7 +21,7 @@ const sampledLeastRows = 30;
 /** The budget shrinks less than the rows do, so that a shuffle is searched at least as far as the table. */
 const sampledBudgetMargin = 3;
 
-function sampledScan(scan: Scan, random: Random): Scan {
+function sampledScan(scan: Scan): Scan {
   const { test, minRows, minDefined, budget } = scan;
   const { rows: rowCount, defined } = test.tally;
   const wanted = Math.max(
@@ -31,9 +32,7 @@ function sampledScan(scan: Scan, random: Random): Scan {
   const size = Math.ceil(wanted * rowCount);
   const share = size / rowCount;
   if (share > 0.8) return scan;
-  const order = allRows(rowCount);
-  shuffleFront(order, size, random);
-  const rows = order.slice(0, size).sort();
+  const rows = sampleRows(rowCount, size);
   return {
     ...scan,
     axes: scan.axes.map((axis) => takeAxis(axis, rows)),
@@ -58,7 +57,7 @@ export class PermutationTest {
     tests: number,
     private readonly random: Random,
   ) {
-    this.scan = sampledScan(scan, random);
+    this.scan = sampledScan(scan);
     this.mostShuffles = (shufflesPerTest + 1) * tests - 1;
     while (this.shuffles < leastShuffles) this.shuffle();
   }

@@ -1,4 +1,5 @@
-import { shuffleFront, type Random } from '../table/random';
+import { shuffler } from 'd3-array';
+import type { Random } from '../table/random';
 import { tallyOf, varianceOf, type Tally } from '../table/tally';
 import type { Likelihood } from './likelihood';
 import type { Spread } from './outliers';
@@ -51,8 +52,7 @@ export class TailTest {
         values.map((value) => (random() < 0.5 ? value - centre : centre - value)),
       );
     }
-    const defined = values.filter((value) => !Number.isNaN(value));
-    shuffleFront(defined, defined.length, random);
+    const defined = shuffler(random)(values.filter((value) => !Number.isNaN(value)));
     let next = 0;
     return new TailTest(
       plain,

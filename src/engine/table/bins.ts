@@ -3,20 +3,15 @@ import { countUpTo } from './order';
 import type { Bounds } from './range-conditions';
 import type { Ranks } from './rank-values';
 import { roundestBetween } from './round-bounds';
-import { countCodes, sortedValues } from './statistics';
+import { ascendingDistinct, countCodes, hasAtMost, sortedValues } from './statistics';
 import { allocateCodes, type NumberColumn } from './table';
 
 /** Rows enough to place the bins of a drawing. */
 export const drawingSample = 50_000;
 
 /** Undefined where there are more than `most`. */
-export function fewDistinct(sorted: Float64Array, most: number): number[] | undefined {
-  const distinct: number[] = [];
-  for (let index = 0; index < sorted.length; index = countUpTo(sorted, sorted[index])) {
-    if (distinct.push(sorted[index]) > most) return undefined;
-  }
-  return distinct;
-}
+export const fewDistinct = (values: Float64Array, most: number): number[] | undefined =>
+  hasAtMost(values, most) ? ascendingDistinct(values) : undefined;
 
 /** Ascending bounds for `x <= cut` that give at most `binCount` bins of like size, as round as the data allow. */
 export function roundCuts(sorted: Float64Array, kind: NumberColumn['kind'], binCount: number): number[] {

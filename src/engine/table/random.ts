@@ -9,13 +9,3 @@ export function seededRandom(seed: number): Random {
   generator.jump();
   return () => (generator.next() >>> 0) / 2 ** 32;
 }
-
-/** Moves a uniform choice of `count` entries to the front, in random order. */
-export function shuffleFront(values: Uint32Array | Float64Array, count: number, random: Random): void {
-  for (let index = 0; index < count; index++) {
-    const other = index + Math.floor(random() * (values.length - index));
-    const value = values[other];
-    values[other] = values[index];
-    values[index] = value;
-  }
-}

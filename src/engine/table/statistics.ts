@@ -163,22 +163,9 @@ export function meanRanks(values: Float64Array, worthOf: (place: number, count: 
   return values.map((value) => worths[countUpTo(sorted, value) - 1] ?? NaN);
 }
 
-/** For a column of whole numbers. */
-export function countDistinct(column: NumberColumn): number {
-  const { values } = column;
-  const { least, most } = rangeOf(column);
+export function countDistinct({ values }: NumberColumn): number {
+  const sorted = sortedValues(values);
   let count = 0;
-  if (most - least > 16 * values.length) {
-    const sorted = sortedValues(values);
-    for (let at = 0; at < sorted.length; at++) count += +(sorted[at] !== sorted[at - 1]);
-    return count;
-  }
-  const seen = new Uint8Array(most - least + 1);
-  for (let row = 0; row < values.length; row++) {
-    if (values[row] !== values[row]) continue;
-    const offset = (values[row] - least) >>> 0;
-    count += 1 - seen[offset];
-    seen[offset] = 1;
-  }
+  for (let at = 0; at < sorted.length; at++) count += +(sorted[at] !== sorted[at - 1]);
   return count;
 }

@@ -42,7 +42,7 @@ export const readingMessages = (spell: Voice, say: (inner: Message) => string) =
     `${path} cannot be read (${code}). Check its permissions, and close programs that lock it.`,
   emptyFile: (file: string) => `${file} is empty. Save the predictions again.`,
   noDataRows: (file: string) => `${file} has no rows of data. Save the predictions again.`,
-  endsEarly: (file: string) => `${file} ends early. Save it again.`,
+
   changedWhileRead: (file: string) =>
     `${file} changed while it was being read. Wait until it is written, then try again.`,
   pastLimit: (limit: Limit, most: number, file: string, line: number | null) =>

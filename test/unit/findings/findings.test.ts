@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
+import { shuffler } from 'd3-array';
 import { Draws } from '../../../bench/draws';
 import { noiseCase, noiseKinds } from '../../../bench/quality/noise-tables';
 import { matchRows } from '../../../src/engine/table/match-rows';
-import { seededRandom, shuffleFront } from '../../../src/engine/table/random';
+import { seededRandom } from '../../../src/engine/table/random';
 import { allRows, takeRows } from '../../../src/engine/table/table';
 import { describeConditions } from '../../../src/model/notation';
 import { assertClose, bare } from '../../support/assertions';
@@ -281,8 +282,7 @@ describeWithReferenceData('findings on real files', () => {
   for (const name of ['compas', 'adult', 'synthetic-peak', 'housing-underfit']) {
     it(`do not depend on the order of rows or columns: ${name}`, async () => {
       const table = await tableOfFile(referencePath(`predictions/${name}.csv`));
-      const order = allRows(table.rowCount);
-      shuffleFront(order, order.length, seededRandom(9));
+      const order = shuffler(seededRandom(9))(allRows(table.rowCount));
       const reordered = takeRows({ ...table, columns: table.columns.toReversed() }, order);
       const [first, second] = [table, reordered].map((each) =>
         auditTable(each)
