@@ -1,10 +1,12 @@
+import { mean, sum } from 'd3-array';
+import { findingSentence } from '../src/present/findings';
 import { describeConditions } from '../src/model/notation';
 import { auditTable, tableOfFile } from '../test/support/audit-table';
 import { hasReferenceData, referencePath } from '../test/support/reference-data';
 import { maskOf } from '../test/support/tables';
 import { expect } from './measure';
 import { noiseCase, noiseKinds } from './quality/noise-tables';
-import { plantedCase, plantedTasks } from './quality/planted-tables';
+import { plantedCase, plantedSetCase, plantedTasks } from './quality/planted-tables';
 
 const kinds = Object.keys(noiseKinds);
 const noiseSuites = [kinds.slice(0, 4), ...kinds.slice(4).map((kind) => [kind])];
@@ -12,6 +14,7 @@ const tablesPerSuite = 300;
 const mostAlarms = 24;
 const plantedFiles = ['compas', 'adult', 'bank', 'intentions', 'housing-boosted'];
 const casesPerFile = 12;
+const firstSeed = Number(process.env.BENCH_SEED ?? 0);
 
 export function benchNoise() {
   console.log('Audits of noise that gave a finding');
@@ -19,11 +22,11 @@ export function benchNoise() {
     const alarms = Object.fromEntries(suite.map((kind) => [kind, 0]));
     for (let index = 0; index < tablesPerSuite; index++) {
       const kind = suite[index % suite.length];
-      const { table, options } = noiseCase(kind, 1000 * (suiteIndex + 1) + index);
+      const { table, options } = noiseCase(kind, firstSeed + 1000 * (suiteIndex + 1) + index);
       const audit = auditTable(table, { ...options, top: 1 });
       if (audit.findings.length + (audit.comparison?.improvements.length ?? 0) > 0) alarms[kind]++;
     }
-    const total = Object.values(alarms).reduce((sum, count) => sum + count);
+    const total = sum(Object.values(alarms));
     console.log(`  ${total} of ${tablesPerSuite}: ${suite.map((kind) => `${kind} ${alarms[kind]}`).join(', ')}`);
     expect(total <= mostAlarms, `at most ${mostAlarms}`);
   });
@@ -52,17 +55,37 @@ function scorePlanted({ table, planted, options }) {
         `    planted ${describeConditions(conditions)}; ${mask.filter(Boolean).length} rows; ${overlaps[index].toFixed(2)}`,
       ),
     );
-    for (const { sentence } of audit.findings) console.log(`      ${sentence}`);
+    for (const finding of audit.findings) console.log(`      ${findingSentence(finding, audit)}`);
   }
   return {
     overlaps,
     rankedOverlaps: bestOverlaps(ranked),
     findings: found.length,
+    bounds: audit.findings.flatMap(({ conditions }) =>
+      conditions.flatMap(({ gt, le }) => [gt, le].filter(Number.isFinite)),
+    ),
     falseFindings: found.filter(isFalse).length,
   };
 }
 
+const digitsOf = (bound) => bound.toExponential().replace(/e.*|\D/g, '').length;
+
+function reportPlanted(task, results, leastOverlap) {
+  const all = (key) => results.flatMap((result) => result[key]);
+  const [found, falseFindings, overlap] = [sum(all('findings')), sum(all('falseFindings')), mean(all('overlaps'))];
+  console.log(
+    `  ${task}: ${found} findings for ${all('overlaps').length} causes, ${falseFindings} false; ` +
+      `overlap ${overlap.toFixed(3)}, against ${mean(all('rankedOverlaps')).toFixed(3)} for the best of the ranked top ten; ` +
+      `${mean(all('bounds'), digitsOf)?.toFixed(2) ?? 'no'} digits a bound`,
+  );
+  expect(overlap >= leastOverlap, `an overlap of ${leastOverlap}`);
+  expect(falseFindings <= 0.05 * found, 'at most 5% false');
+}
+
 export async function benchPlanted() {
+  console.log('A planted set of values');
+  const sets = Array.from({ length: 60 }, (_, index) => scorePlanted(plantedSetCase(firstSeed + index)));
+  reportPlanted('error 0.3 against 0.1 on 12 of 1,500 values', sets, 0.6);
   if (!hasReferenceData)
     return console.log('Planted subgroups: skipped, as there is no reference data (set BLINDSPOT_DATA)');
   console.log(`Planted subgroups in the features of ${plantedFiles.join(', ')}`);
@@ -71,18 +94,9 @@ export async function benchPlanted() {
     for (const [fileIndex, name] of plantedFiles.entries()) {
       const table = await tableOfFile(referencePath(`predictions/${name}.csv`));
       const features = { ...table, columns: table.columns.filter((column) => !/^(y_|split$)/.test(column.name)) };
-      const firstSeed = Number(process.env.BENCH_SEED ?? 0) + 100 * fileIndex;
       for (let index = 0; index < casesPerFile; index++)
-        results.push(scorePlanted(plantedCase(features, task, firstSeed + index)));
+        results.push(scorePlanted(plantedCase(features, task, firstSeed + 100 * fileIndex + index)));
     }
-    const total = (key) => results.flatMap((result) => result[key]).reduce((sum, value) => sum + value);
-    const causes = 2 * results.length;
-    const overlap = total('overlaps') / causes;
-    console.log(
-      `  ${task}: ${total('findings')} findings for ${causes} causes, ${total('falseFindings')} false; ` +
-        `overlap ${overlap.toFixed(3)}, against ${(total('rankedOverlaps') / causes).toFixed(3)} for the best of the ranked top ten`,
-    );
-    expect(overlap >= 0.92, 'an overlap of 0.92');
-    expect(total('falseFindings') <= 0.05 * total('findings'), 'at most 5% false');
+    reportPlanted(task, results, 0.92);
   }
 }

@@ -64,6 +64,7 @@ export const noiseKinds = {
     return [regressor(draws, rows, (row) => residual() * (x[row] > 1 ? 5 : Math.exp(x[row] / 3))), { metric: 'bias' }];
   },
   'rows that are there three times': (draws, rows) => [classifier(draws, rows, () => 0.2), {}, 3],
+  '40 errors, however many rows': (draws, rows) => [classifier(draws, rows, () => 40 / rows), {}],
 };
 
 /** From 200 to 100,000 rows, evenly on a log scale. Every other table has columns of many values. */

@@ -1,4 +1,4 @@
-import { maskOf, numberColumn } from '../../test/support/tables';
+import { categoryColumn, maskOf, numberColumn } from '../../test/support/tables';
 import { Draws } from '../draws';
 
 const countOf = (mask) => mask.reduce((count, isInside) => count + isInside, 0);
@@ -70,4 +70,22 @@ export function plantedCase(features, task, seed) {
     columns: [...features.columns, numberColumn('truth', truth), numberColumn('prediction', prediction)],
   };
   return { table, planted, options: { truth: 'truth', prediction: 'prediction', metric } };
+}
+
+/** One cause that is twelve values of a column of 1,500, most of which have a handful of rows. */
+export function plantedSetCase(seed) {
+  const draws = new Draws(seed);
+  const cells = (draw) => Array.from({ length: 15_000 }, draw);
+  const values = Array.from({ length: 12 }, (_, index) => `v${4 + 9 * index}`);
+  const shop = cells(() => `v${Math.floor(1500 * draws.uniform() ** 3)}`);
+  const mask = Uint8Array.from(shop, (value) => Number(values.includes(value)));
+  const truth = cells(() => Number(draws.chance(0.5)));
+  const prediction = truth.map((label, row) => (draws.chance(mask[row] ? 0.3 : 0.1) ? 1 - label : label));
+  const numbers = { x: cells(() => draws.normal()), truth, prediction };
+  const columns = [categoryColumn('shop', shop), ...Object.entries(numbers).map((entry) => numberColumn(...entry))];
+  return {
+    table: { rowCount: shop.length, columns },
+    planted: [{ conditions: [{ column: 'shop', in: values }], mask }],
+    options: { truth: 'truth', prediction: 'prediction' },
+  };
 }

@@ -9,27 +9,19 @@ import { take } from '../table/table';
 /** Beating all of 29 shuffles happens by chance once in 30 times. */
 const shufflesPerTest = 29;
 const leastShuffles = 3;
-/** The best score of a shuffle has an exponential tail of about this scale, or this share of it where it is high. */
-const [leastTailScale, tailShare] = [1.3, 0.13];
+/** The best score of a shuffle has an exponential tail of about this scale. */
+const tailScale = 1.3;
 /** Shuffling stops once the remaining ones have less than this chance to overturn the verdict. */
 const overturnChance = 0.1;
 
 // The chance level hardly depends on the number of rows, so a large table is shuffled through a sample.
 const sampledRows = 6000;
 const sampledRareOutcomes = 600;
-const sampledLeastRows = 30;
-/** The budget shrinks less than the rows do, so that a shuffle is searched at least as far as the table. */
-const sampledBudgetMargin = 3;
 
 function sampledScan(scan: Scan): Scan {
   const { test, minRows, minDefined, budget } = scan;
   const { rows: rowCount, defined } = test.tally;
-  const wanted = Math.max(
-    sampledRows / defined,
-    sampledRareOutcomes / test.informativeRows,
-    sampledLeastRows / minDefined,
-  );
-  const size = Math.ceil(wanted * rowCount);
+  const size = Math.ceil(rowCount * Math.max(sampledRows / defined, sampledRareOutcomes / test.informativeRows));
   const share = size / rowCount;
   if (share > 0.8) return scan;
   const rows = sampleRows(rowCount, size);
@@ -39,7 +31,7 @@ function sampledScan(scan: Scan): Scan {
     test: new TailTest(test.likelihood, take(test.values, rows)),
     minRows: Math.ceil(minRows * share),
     minDefined: Math.ceil(minDefined * share),
-    budget: budget * Math.min(1, sampledBudgetMargin * share),
+    budget: budget * share,
   };
 }
 
@@ -62,19 +54,15 @@ export class PermutationTest {
     while (this.shuffles < leastShuffles) this.shuffle();
   }
 
-  private get tailScale(): number {
-    return Math.max(leastTailScale, tailShare * this.highest);
-  }
-
   /** An estimate of the score that a finding must beat. */
   get level(): number {
-    return this.highest + this.tailScale * Math.log(this.mostShuffles / this.shuffles);
+    return this.highest + tailScale * Math.log(this.mostShuffles / this.shuffles);
   }
 
   isBeatenBy(score: number): boolean {
     while (score > this.highest) {
       const remaining = this.mostShuffles - this.shuffles;
-      if ((remaining / this.shuffles) * Math.exp((this.highest - score) / this.tailScale) < overturnChance) return true;
+      if ((remaining / this.shuffles) * Math.exp((this.highest - score) / tailScale) < overturnChance) return true;
       this.shuffle();
     }
     return false;

@@ -5,8 +5,6 @@ import { meanOf } from '../table/tally';
 import { polish } from './polish';
 
 const mostPocketConditions = 2;
-/** A pocket is an aside, so it must be beyond doubt and costs no resamples. This is above most chance levels. */
-const leastPocketScore = 12;
 /** The rows between two causes are sound if they lie at most this share of the way from the outside to the causes. */
 const soundShare = 0.2;
 
@@ -15,7 +13,7 @@ export function pocketOf(scan: Scan, region: Region, among: RowSet, chanceLevel:
   const rows = rowsIn(among, region);
   if (rows.size < 2 * scan.minRows) return undefined;
   const brief = { ...scan, maxLength: Math.min(mostPocketConditions, scan.maxLength) };
-  const best = bestRegion(brief, rows, Math.max(leastPocketScore, chanceLevel));
+  const best = bestRegion(brief, rows, chanceLevel);
   return best.region.length > 0 ? narrowed(region, polish(brief, rows, best.region)) : undefined;
 }
 

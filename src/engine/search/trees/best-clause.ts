@@ -1,4 +1,4 @@
-import { greatest } from 'd3-array';
+import { greatest, max } from 'd3-array';
 import { codeCountOf, type Axis, type CategoryAxis, type NumberAxis } from '../../features/axis';
 import { boundCount, isRangeClause, type Clause, type LevelsClause } from '../../features/clause';
 import { canName } from '../../features/level-conditions';
@@ -92,10 +92,8 @@ function bestRange(axis: NumberAxis, histogram: Histogram, objective: Objective)
   return bestOf(choices);
 }
 
-/** Shares of the way from the overall mean to the best level's, at which a level starts to help a set. */
-const setThresholds = [0.15, 0.3, 0.5];
-/** Added to a set's freedom for each further value that a reader must take in. */
-const valuePrice = 1;
+/** The share of the way from the overall mean to the best level's, at which a level starts to help a set. */
+const setThreshold = 0.3;
 
 /** Among very many values, one with fewer rows than this could never earn its place in a set. */
 function leastLevelRows(axis: CategoryAxis): number {
@@ -118,37 +116,31 @@ export function bestLevelSet(
   if (levels.length < 3 || mean === null) return undefined;
   // Shrunk, or a level of one row would set the scale.
   const prior = Math.min(10, all.defined / levels.length);
-  const highest = levels.reduce(
-    (most, { tally }) => Math.max(most, (tally.sum - tally.defined * mean) / (tally.defined + prior)),
-    0,
+  const highest = max(levels, ({ tally }) => (tally.sum - tally.defined * mean) / (tally.defined + prior)) ?? 0;
+  const threshold = mean + setThreshold * highest;
+  const gainOf = ({ sum, defined }: Tally): number => sum - defined * threshold;
+  const helpful = levels.filter((level) => gainOf(level.tally) > 0);
+  helpful.sort(
+    (left, right) =>
+      gainOf(right.tally) - gainOf(left.tally) ||
+      compareText(axis.feature.levels[left.code], axis.feature.levels[right.code]),
   );
 
-  const choices = setThresholds.map((share) => {
-    const gainOf = ({ sum, defined }: Tally): number => sum - defined * (mean + share * highest);
-    const helpful = levels.filter((level) => gainOf(level.tally) > 0);
-    helpful.sort(
-      (left, right) =>
-        gainOf(right.tally) - gainOf(left.tally) ||
-        compareText(axis.feature.levels[left.code], axis.feature.levels[right.code]),
-    );
-    let best = { size: 0, freedom: 0, tally: all, worth: -Infinity };
-    let [tally, logWays] = [emptyTally(), -Math.log(levels.length)];
-    for (let size = 1; size <= helpful.length && size < levels.length; size++) {
-      tally = combineTallies(tally, helpful[size - 1].tally);
-      logWays += Math.log((levels.length - size + 1) / size);
-      const freedom = logWays + valuePrice * Math.min(size - 1, levels.length - size);
-      const worth = objective.score(tally) - freedom;
-      if (size > 1 && worth > best.worth) best = { size, freedom, tally, worth };
-    }
-    const codes = helpful
-      .slice(0, best.size)
-      .map((level) => level.code)
-      .sort((left, right) => left - right);
-    return best.size > 0 && canName(axis, codes)
-      ? choose({ axis, codes, freedom: best.freedom }, best.tally, objective)
-      : undefined;
-  });
-  return bestOf(choices);
+  let best = { size: 0, freedom: 0, tally: all, worth: -Infinity };
+  let [tally, freedom] = [emptyTally(), -Math.log(levels.length)];
+  for (let size = 1; size <= helpful.length && size < levels.length; size++) {
+    tally = combineTallies(tally, helpful[size - 1].tally);
+    freedom += Math.log((levels.length - size + 1) / size);
+    const worth = objective.score(tally) - freedom;
+    if (size > 1 && worth > best.worth) best = { size, freedom, tally, worth };
+  }
+  const codes = helpful
+    .slice(0, best.size)
+    .map((level) => level.code)
+    .sort((left, right) => left - right);
+  return best.size > 0 && canName(axis, codes)
+    ? choose({ axis, codes, freedom: best.freedom }, best.tally, objective)
+    : undefined;
 }
 
 function bestLevels(axis: CategoryAxis, histogram: Histogram, objective: Objective): Choice | undefined {
