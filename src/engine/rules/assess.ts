@@ -3,12 +3,12 @@ import type { MiningOptions } from '../../model/options/table';
 import type { Rule, RuleFigures, Rules } from '../../model/rules';
 import { compareLists } from '../table/order';
 import type { RowSet } from '../table/row-set';
-import { meanOf } from '../table/tally';
+import { emptyTally, meanOf } from '../table/tally';
 import type { BinnedTarget } from './binned-target';
 import { classify, type Verdict } from './classify';
 import { coverOf } from './covering';
 import { ruleConditions } from './items';
-import { countInBin, errorsIn, measureRules, rowsOfRule, type MeasuredRule, type RuleSample } from './measure-rule';
+import { countInBin, measureRules, ruleSample, type MeasuredRule, type RuleSample } from './measure-rule';
 import type { Thresholds } from './rule-goal';
 import type { MinedRule } from './rule-index';
 import { isMissed, isOverfit } from './verdicts';
@@ -28,7 +28,7 @@ export function missedRules(
 ): MinedRule[] {
   return ofTruth
     .flatMap((rule) => {
-      const counts = countInBin(rowsOfRule(train, rule), rule.bin, train.target);
+      const counts = countInBin(train, rule);
       const baseRate = (train.target.truth?.counts[rule.bin] ?? 0) / train.rows.size;
       return isMissed(counts, confidence, baseRate, leastEvidence[rule.items.length])
         ? [{ rule, lost: counts.actual - counts.both }]
@@ -68,8 +68,9 @@ export function assess(
   const { coveredRows, ...cover } = coverOf(train, learned);
   const verdicts = classify(measured.slice(0, learned.length), train, method);
 
-  const tests = testRows.size > 0 ? measureRules({ ...train, rows: testRows }, all, report) : undefined;
-  const [trainErrors, testErrors] = [train.rows, testRows].map((rows) => errorsIn(rows, target));
+  const test = testRows.size > 0 ? ruleSample(testRows, items, target, all) : undefined;
+  const tests = test && measureRules(test, all, report);
+  const [trainErrors, testErrors] = [train.space.all, test?.space.all ?? emptyTally()];
   const overfitsAsWhole = isOverfit(trainErrors, testErrors);
   const missedVerdict: Verdict = { pattern: 'real', learned: 'incorrectly' };
   const rules = measured.map((rule, index): Rule => ({

@@ -4,7 +4,6 @@ import type { Consequent, RuleTarget } from '../../model/rules';
 import { agreementOutcomes, pairOutcomes } from '../measures/row-outcomes';
 import type { ClassTarget, Dataset } from '../roles/dataset';
 import { barEdges, binValues, boundsOfBin, countInBins } from '../table/bins';
-import { RowSet } from '../table/row-set';
 import { countCodes } from '../table/statistics';
 import { valuesAt, type Codes } from '../table/table';
 import { shortEdges } from './items';
@@ -16,8 +15,6 @@ export interface BinnedColumn {
   readonly binOfRow: Codes;
   /** By bin, its training rows. */
   readonly counts: Uint32Array;
-  /** Of the whole table. */
-  rowsIn(bin: number): RowSet;
 }
 
 export interface BinnedTarget {
@@ -29,10 +26,7 @@ export interface BinnedTarget {
 }
 
 function binnedColumn(binOfRow: Codes, binCount: number, rows: Uint32Array): BinnedColumn {
-  const known: RowSet[] = [];
-  const rowsIn = (bin: number): RowSet =>
-    (known[bin] ??= RowSet.withCodes(binOfRow, new Uint8Array(binCount).fill(1, bin, bin + 1)));
-  return { binOfRow, counts: countCodes(binOfRow, binCount, rows), rowsIn };
+  return { binOfRow, counts: countCodes(binOfRow, binCount, rows) };
 }
 
 function binClasses({ classes, model, truth }: ClassTarget, rows: Uint32Array): BinnedTarget {

@@ -2,9 +2,10 @@ import type { MiningOptions } from '../../model/options/table';
 import type { Rule } from '../../model/rules';
 import type { Bounds } from '../table/range-conditions';
 import { countCodes } from '../table/statistics';
-import { varianceOf } from '../table/tally';
+import { take } from '../table/table';
+import { tallyOf, varianceOf } from '../table/tally';
 import type { BinnedTarget } from './binned-target';
-import { countInBin, errorsIn, rowsOfRule, type MeasuredRule, type RuleSample } from './measure-rule';
+import { countInBin, rowsOfRule, type MeasuredRule, type RuleSample } from './measure-rule';
 import { classRatio, fallsShort, isBestGuess, isIncorrect, isShifted, zScores } from './verdicts';
 
 export type Verdict = Pick<Rule, 'pattern' | 'cause' | 'learned'>;
@@ -25,7 +26,7 @@ function classSpread(truth: Truth, rowCount: number): number {
 function isUnrealClass(train: RuleSample, truth: Truth): (rule: MeasuredRule) => boolean {
   const chance = chanceOf(truth, train.rows.size);
   const ratioOf = (bin: number): number => {
-    const { rows, predicted, actual, both } = countInBin(train.rows, bin, train.target);
+    const { rows, predicted, actual, both } = countInBin(train, { items: [], bin });
     return classRatio(actual / rows, both / Math.max(1, predicted));
   };
   const ratios: number[] = [];
@@ -55,15 +56,18 @@ export function classify(
     incorrect = zScores(rules.map(({ errors }) => errors.sum / errors.defined)).map((z) => z > 1);
   } else {
     const spread = numbers ? Math.sqrt(varianceOf(train.rows.tally(numbers))) : classSpread(truth, train.rows.size);
-    const allErrors = errorsIn(train.rows, train.target);
+
     unreal = rules.map(numbers ? ({ counts }) => fallsShort(counts) : isUnrealClass(train, truth));
-    incorrect = rules.map(({ errors }) => isIncorrect(errors, allErrors, spread));
+    incorrect = rules.map(({ errors }) => isIncorrect(errors, train.space.all, spread));
   }
 
   const causeOf = (rule: MeasuredRule): Rule['cause'] => {
     if (!numbers) return 'shifted';
     const { gt = -Infinity, le = Infinity } = bins[rule.bin].consequent as Bounds;
-    const values = rowsOfRule(train, rule).and(predicted.rowsIn(rule.bin)).tally(numbers);
+    const inBin = rowsOfRule(train, rule)
+      .indices()
+      .filter((row) => predicted.binOfRow[row] === rule.bin);
+    const values = tallyOf(take(numbers, inBin));
     return isShifted(values, gt - centre, le - centre) ? 'shifted' : 'scatter';
   };
   return rules.map((rule, index) => ({

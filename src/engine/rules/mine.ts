@@ -10,6 +10,7 @@ import { rowsForShare } from '../table/statistics';
 import { assess, missedRules, mostMissed } from './assess';
 import { binTarget, type BinnedColumn } from './binned-target';
 import { buildItems, type RuleItems } from './items';
+import { ruleSample } from './measure-rule';
 import { mineBins, type Mined, type MiningLimits } from './mine-bins';
 import { chanceLevels } from './verdicts';
 
@@ -76,7 +77,7 @@ export function mineRules(dataset: Dataset, given: MiningOptions, report: Report
   const learned = mine('miningPredictions', items, target.predicted);
   const truthLimits = { ...limits, leastEvidence: chanceLevels(items.terms.length, items.trees.length) };
   const real = target.truth && mine('miningTruth', items, target.truth, truthLimits);
-  const sample = { rows: train, items, target };
+  const sample = ruleSample(train, items, target, learned.rules.concat(real?.rules ?? []));
   const missed = missedRules(real?.rules ?? [], sample, truthLimits);
   const assessed = assess(learned.rules, missed, sample, testRows, options.classify, report);
 

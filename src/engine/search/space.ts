@@ -155,19 +155,21 @@ export function momentsOfBoth(space: SearchSpace, left: number, right: number): 
   return [sum, 2 * ones - sum];
 }
 
-/** For single subgroups; a walk is far cheaper for many. */
-export function tallyItems(space: SearchSpace, items: readonly number[]): Tally {
+/** The address of the bitset of the rows that meet every item. With two items or more, the next call overwrites it. */
+export function bitsOf(space: SearchSpace, items: readonly number[]): number {
   const { itemsAddress, stride, scratchAddress } = space;
-  let bits = itemsAddress + space.items.count * stride;
-  for (const item of items) {
-    intersect(bits, itemsAddress + item * stride, stride, scratchAddress);
+  let bits = itemsAddress + (items[0] ?? space.items.count) * stride;
+  for (let index = 1; index < items.length; index++) {
+    intersect(bits, itemsAddress + items[index] * stride, stride, scratchAddress);
     bits = scratchAddress;
   }
+  return bits;
+}
+
+/** For single subgroups; a walk is far cheaper for many. */
+export function tallyItems(space: SearchSpace, items: readonly number[]): Tally {
+  const bits = bitsOf(space, items);
   const [sum, squares] = momentsOfBoth(space, bits, bits);
-  return {
-    rows: countBoth(bits, bits, stride),
-    defined: countBoth(bits, bits, space.ceilings.length * 8),
-    sum,
-    squares,
-  };
+  const [rows, defined] = [space.words, space.ceilings.length].map((words) => countBoth(bits, bits, 8 * words));
+  return { rows, defined, sum, squares };
 }
