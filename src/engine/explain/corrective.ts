@@ -7,7 +7,7 @@ import type { Study } from '../search/study';
 import { histogramOf, splitSample, tallyBetween, tallyOfCodes } from '../search/trees/histogram';
 import type { Items } from '../search/trees/tree';
 import type { RowSet } from '../table/row-set';
-import { perColumn } from '../table/statistics';
+import { memoised } from '../table/statistics';
 
 /** Each frequent condition on another column that brings the subgroup's divergence closer to zero, largest drop first. */
 export function correctiveConditions(
@@ -25,7 +25,7 @@ export function correctiveConditions(
   );
 
   const sample = splitSample(inside, measure.statistic.proxy);
-  const histograms = perColumn((axis: Axis) => histogramOf(axis, sample));
+  const histograms = memoised((axis: Axis) => histogramOf(axis, sample));
   return clauses
     .filter(({ axis }) => !usedFamilies.has(axis.family))
     .flatMap((clause) => {

@@ -1,7 +1,7 @@
 import type { Term } from '../../model/condition';
 import { rangeCondition, rangeLabel, type Bounds } from '../table/range-conditions';
 import { RowSet } from '../table/row-set';
-import { perColumn } from '../table/statistics';
+import { memoised } from '../table/statistics';
 import { missingCode } from '../table/table';
 import { codeCountOf, codesOf, cutAfter, type CategoryAxis, type NumberAxis } from './axis';
 import { levelTerm } from './level-conditions';
@@ -84,7 +84,7 @@ export function intersectClauses(left: Clause, right: Clause): Clause {
 }
 
 /** One pass over the table, the first time that a clause is asked for. */
-export const rowsOfClause = perColumn((clause: Clause): RowSet => {
+export const rowsOfClause = memoised((clause: Clause): RowSet => {
   const isWanted = new Uint8Array(codeCountOf(clause.axis));
   markCodes(clause, isWanted, 1);
   return RowSet.withCodes(codesOf(clause.axis), isWanted);

@@ -1,6 +1,6 @@
 import { labelKey } from '../table/labels';
 import { byName } from '../table/order';
-import { isProbability, isWithinUnit, perColumn, sampleRows } from '../table/statistics';
+import { isProbability, isWithinUnit, memoised, sampleRows } from '../table/statistics';
 import { cellText, isNumber, isNumeric, type Column, type NumberColumn } from '../table/table';
 import { hintsOf, wordsOf } from './column-names';
 
@@ -59,7 +59,7 @@ export function vectorProbabilities(column: Column, rowCount: number, size: numb
 const labelWordsOf = (text: string): string[] => wordsOf(text.replace(/[<>+]/g, (sign) => ` ${sign.charCodeAt(0)} `));
 
 /** By the words that a name may end or start with: its other words. */
-const waysToSplit = perColumn((column: Column): Map<string, string> => {
+const waysToSplit = memoised((column: Column): Map<string, string> => {
   const words = labelWordsOf(column.name.replace(/(\d)\.0$/, '$1'));
   const ways = new Map<string, string>();
   for (let at = words.length - 1; at > 0; at--) ways.set(words.slice(0, at).join(' '), words.slice(at).join(' '));

@@ -1,4 +1,4 @@
-import { perColumn } from '../table/statistics';
+import { memoised } from '../table/statistics';
 import type { Column } from '../table/table';
 
 const vocabulary = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
@@ -128,7 +128,7 @@ function readHints(name: string): NameHints {
   };
 }
 
-export const hintsOf = perColumn((column: { readonly name: string }) => readHints(column.name));
+export const hintsOf = memoised((column: { readonly name: string }) => readHints(column.name));
 
 export const hasPlainName = (column: Column): boolean => hintsOf(column).subject.length === 0;
 

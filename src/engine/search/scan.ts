@@ -1,8 +1,10 @@
 import type { Exactness } from '../../model/audit';
+import { nodesUnder } from '../../model/hierarchy';
 import { isRangeClause, type Clause } from '../features/clause';
 import { scorerOf } from '../measures/likelihood';
 import { TailTest, type Tail } from '../measures/tail-test';
 import type { RowSet } from '../table/row-set';
+import { memoised } from '../table/statistics';
 import { tallyOf, type Tally } from '../table/tally';
 import { designEffectOf } from './design-effect';
 import { MostLikely } from './goals/most-likely';
@@ -39,13 +41,17 @@ export function minDefinedOf({ measure: { overall }, settings }: Study): number 
   return Math.max(leastDefined, Math.ceil((settings.minRows * overall.defined) / overall.rows));
 }
 
+/** The learned groups and the findings ask for the same test, and it costs a pass over many columns. */
+const allowingForRepeats = memoised(({ axes, minRows }: SearchSettings) =>
+  memoised(
+    ({ likelihood, values }: TailTest) =>
+      new TailTest({ ...likelihood, designEffect: designEffectOf(axes, values, minRows) }, values),
+  ),
+);
+
 export function scanOf(study: Study, tail: Tail, onProgress: Scan['onProgress']): Scan {
   const { settings, measure } = study;
-  const { likelihood, values } = measure.test(tail);
-  const test = new TailTest(
-    { ...likelihood, designEffect: designEffectOf(settings.axes, values, settings.minRows) },
-    values,
-  );
+  const test = allowingForRepeats(settings)(measure.test(tail));
   return { ...settings, test, minDefined: minDefinedOf(study), budget: budgetShare * settings.budget, onProgress };
 }
 
@@ -79,6 +85,7 @@ export function bestRegion(scan: Scan, rows: RowSet, bar: number): BestRegion {
     // A tree's nodes are too large to show a narrow weak spot, so each axis also offers its own best condition.
     const spot = bestClause(axis, histogram, objective);
     if (!spot || spot.worth < lengthPrice) continue;
+    if (nodesUnder(tree).some(({ tally }) => tally.rows === spot.tally.rows && tally.sum === spot.tally.sum)) continue;
 
     trees.push({ axis, children: [{ ...spot, children: [] }] });
     prices.set(spot.clause, priceOf(spot.clause, objective) - (isRangeClause(spot.clause) ? 0 : fittedBoundPrice));

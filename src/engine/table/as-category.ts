@@ -1,6 +1,6 @@
 import { formatDate } from '../../model/notation';
 import { rankValues } from './rank-values';
-import { perColumn } from './statistics';
+import { memoised } from './statistics';
 import {
   allocateCodes,
   missingCode,
@@ -52,6 +52,6 @@ function textAsCategory({ name, rowCount, textAt, missingAs }: TextColumn): Cate
 }
 
 /** Numbers become levels in rising order, with the file's own spellings. */
-export const asCategory = perColumn((column: Column): CategoryColumn =>
+export const asCategory = memoised((column: Column): CategoryColumn =>
   column.kind === 'category' ? column : column.kind === 'text' ? textAsCategory(column) : numbersAsCategory(column),
 );

@@ -1,5 +1,5 @@
 import { asCategory } from './as-category';
-import { hasAtMost, levelCounts, perColumn, rangeOf, usedCodes } from './statistics';
+import { hasAtMost, levelCounts, memoised, rangeOf, usedCodes } from './statistics';
 import type { CategoryColumn, Column } from './table';
 
 const yes = /^(1|yes|y|true|t|positive|pos|ja|oui|si|sí|sim|да|是|wahr|vrai|verdadero)$/;
@@ -86,7 +86,7 @@ export function labelsIn(column: CategoryColumn): Labels {
 }
 
 /** Where the column can hold class labels: categories, or a limited set of whole numbers. */
-export const labelsOf = perColumn((column: Column): Labels | undefined => {
+export const labelsOf = memoised((column: Column): Labels | undefined => {
   if (column.kind === 'category') return labelsIn(column);
   if (column.kind !== 'number' || !column.values.subarray(0, 50).every((value) => !(value % 1))) return undefined;
 

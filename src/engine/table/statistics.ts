@@ -2,8 +2,8 @@ import { greatest } from 'd3-array';
 import { countUpTo } from './order';
 import { missingCode, take, type CategoryColumn, type Codes, type Column, type NumberColumn } from './table';
 
-/** Columns never change, so what one pass found out about one is kept for as long as it lives. */
-export function perColumn<Key extends object, Fact>(compute: (column: Key) => Fact): (column: Key) => Fact {
+/** For a key that never changes, such as a column: what one pass found out about it is kept for as long as it lives. */
+export function memoised<Key extends object, Fact>(compute: (column: Key) => Fact): (column: Key) => Fact {
   const known = new WeakMap<Key, Fact>();
   return (column) => {
     if (!known.has(column)) known.set(column, compute(column));
@@ -18,7 +18,7 @@ export interface NumberRange {
   readonly isWhole: boolean;
 }
 
-export const rangeOfValues = perColumn((values: Float64Array): NumberRange => {
+export const rangeOfValues = memoised((values: Float64Array): NumberRange => {
   let least = Infinity;
   let most = -Infinity;
   let present = 0;
@@ -44,7 +44,7 @@ export function countCodes(codes: Codes, codeCount: number, rows?: Uint32Array):
   return counts;
 }
 
-export const levelCounts = perColumn(({ codes, levels }: CategoryColumn) => countCodes(codes, levels.length));
+export const levelCounts = memoised(({ codes, levels }: CategoryColumn) => countCodes(codes, levels.length));
 
 /** Missing is no value, here and in `usedCodes`. */
 export function commonestCode(column: CategoryColumn): number {

@@ -1,7 +1,7 @@
 import { codeCountOf, codesOf, type Axis } from '../../features/axis';
 import { RowSet } from '../../table/row-set';
-import { countCodes, perColumn } from '../../table/statistics';
-import { valuesAt, type Codes } from '../../table/table';
+import { countCodes, memoised } from '../../table/statistics';
+import type { Codes } from '../../table/table';
 import { combineTallies, emptyTally, type Tally } from '../../table/tally';
 import { sampleOf, type Sample } from '../row-layout';
 
@@ -24,20 +24,23 @@ export interface SplitSample extends Sample {
 /** `outcomes` is by row of the table. */
 export function splitSample(set: RowSet, outcomes: Float64Array): SplitSample {
   const { rows, values } = sampleOf(set, outcomes);
-  const nonZeroRows = new Uint32Array(rows.length);
-  const undefinedRows = new Uint32Array(rows.length);
-  let [nonZeroCount, undefinedCount] = [0, 0];
+  const [nonZeroRows, undefinedRows] = [new Uint32Array(rows.length), new Uint32Array(rows.length)];
+  const nonZeroValues = new Float64Array(rows.length);
+  let nonZeroCount = 0;
+  let undefinedCount = 0;
+  // A branch on the outcome would be guessed wrong too often, so every row is written and only some are kept.
   for (let index = 0; index < values.length; index++) {
-    if (Number.isNaN(values[index])) undefinedRows[undefinedCount++] = rows[index];
-    else if (values[index] !== 0) nonZeroRows[nonZeroCount++] = rows[index];
+    const value = (nonZeroValues[nonZeroCount] = values[index]);
+    nonZeroRows[nonZeroCount] = undefinedRows[undefinedCount] = rows[index];
+    nonZeroCount += +(Math.abs(value) > 0);
+    undefinedCount += +(value !== value);
   }
-  const kept = nonZeroRows.subarray(0, nonZeroCount);
-  const nonZero = { rows: kept, values: valuesAt(outcomes, kept) };
+  const nonZero = { rows: nonZeroRows.subarray(0, nonZeroCount), values: nonZeroValues.subarray(0, nonZeroCount) };
   const absentRows = rows.length > 0.6 * set.rowCount ? RowSet.all(set.rowCount).without(set).indices() : undefined;
   return { rows, values, absentRows, nonZero, undefinedRows: undefinedRows.subarray(0, undefinedCount) };
 }
 
-const countEveryRow = perColumn((axis: Axis) => countCodes(codesOf(axis), codeCountOf(axis)));
+const countEveryRow = memoised((axis: Axis) => countCodes(codesOf(axis), codeCountOf(axis)));
 
 function addRows(counts: Float64Array, codes: Codes, rows: Uint32Array, step: number): void {
   for (let index = 0; index < rows.length; index++) counts[codes[rows[index]] + 1] += step;
