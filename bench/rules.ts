@@ -8,12 +8,13 @@ import { binTarget } from '../src/engine/rules/binned-target';
 import { buildItems } from '../src/engine/rules/items';
 import { mineBins } from '../src/engine/rules/mine-bins';
 import type { ItemTree } from '../src/engine/search/space';
-import { allRows, type Codes } from '../src/engine/table/table';
+import type { Codes } from '../src/engine/table/table';
 import { readInput } from '../src/io/read-input';
 import { withDefaults } from '../src/model/options/option';
 import { miningOptions } from '../src/model/options/table';
 import { peers } from '../test/support/conda';
 import { hasReferenceData, referencePath } from '../test/support/reference-data';
+import { allRows } from '../test/support/tables';
 import { cliPath, expect, median, secondsOf } from './measure';
 import { syntheticFile } from './synthetic';
 

@@ -1,5 +1,5 @@
-import { allRows, takeRows } from '../../src/engine/table/table';
-import { categoryColumn, numberColumn } from '../../test/support/tables';
+import { takeRows } from '../../src/engine/table/table';
+import { allRows, categoryColumn, numberColumn } from '../../test/support/tables';
 import { Draws } from '../draws';
 
 function featureColumns(draws, rows, hasManyValues) {

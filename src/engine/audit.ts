@@ -5,6 +5,7 @@ import { hierarchiesOf } from './explain/hierarchies';
 import { rankSubgroups } from './explain/ranked-list';
 import { findFindings } from './findings/findings';
 import { namedGroups } from './groups/named-groups';
+import { checkOptions } from './measures/choose-measure';
 import type { Study } from './search/study';
 import type { Tree } from './search/trees/tree';
 
@@ -22,6 +23,7 @@ export function runAudit(
   { report, onRanked }: AuditHooks,
 ): Audit {
   const { dataset, measure, options } = study;
+  checkOptions(measure, options);
   const comparison = measure.comparison?.();
   const ranked: Audit = {
     ...{ version: about.version, findings: [], summary: null },

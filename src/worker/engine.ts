@@ -105,10 +105,7 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
       return globalContributions(study, await grow(study, request), report);
     },
     async measure(request, conditions) {
-      // The trees' criterion may not fit the metric of a pin, and is not needed.
-      const { dataset, measure } = (
-        await prepare({ ...request, options: { ...request.options, criterion: undefined, redundancy: undefined } })
-      ).study;
+      const { dataset, measure } = (await prepare(request)).study;
       return {
         metric: measure.metric,
         measured: { conditions, ...measure.contrast(matchRows(dataset.table, conditions)) },

@@ -32,3 +32,5 @@ export function maskOf(table, conditions) {
 }
 
 export const setOf = (flags) => RowSet.where(flags.length, (row) => Boolean(flags[row]));
+
+export const allRows = (rowCount) => new Uint32Array(rowCount).map((_, row) => row);

@@ -5,6 +5,7 @@ import type { ClassTarget, Dataset } from '../roles/dataset';
 import { barEdges, countInBins } from '../table/bins';
 import { compareText } from '../table/order';
 import type { RowSet } from '../table/row-set';
+import { countCodes } from '../table/statistics';
 import { take, type Codes } from '../table/table';
 
 const mostClasses = 12;
@@ -13,14 +14,13 @@ const mostClasses = 12;
 function shownClasses({ classes, model }: ClassTarget, truth: Codes, inside: RowSet): number[] {
   const all = [...classes.keys()];
   if (classes.length <= mostClasses) return all;
-  const mistakes = new Uint32Array(classes.length);
-  for (const row of inside.indices()) {
-    if (truth[row] === model.predicted[row]) continue;
-    mistakes[truth[row]]++;
-    mistakes[model.predicted[row]]++;
-  }
+  const wrong = inside.indices().filter((row) => truth[row] !== model.predicted[row]);
+  const [missed, given] = [truth, model.predicted].map((codes) => countCodes(codes, classes.length, wrong));
   return all
-    .sort((left, right) => mistakes[right] - mistakes[left] || compareText(classes[left], classes[right]))
+    .sort(
+      (left, right) =>
+        missed[right] + given[right] - missed[left] - given[left] || compareText(classes[left], classes[right]),
+    )
     .slice(0, mostClasses - 1)
     .sort((left, right) => left - right);
 }

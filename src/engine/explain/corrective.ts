@@ -15,7 +15,7 @@ export function correctiveConditions(
   { clauses }: Items,
   conditions: readonly Condition[],
   inside: RowSet,
-): (Corrective & { family: string })[] {
+): (Corrective & { axis: Axis })[] {
   const size = Math.abs(measure.figures(inside).divergence ?? 0);
   const isAbout = (axis: Axis, condition: Condition): boolean =>
     axis.feature.name === featureOf(condition) &&
@@ -35,13 +35,7 @@ export function correctiveConditions(
         : tallyOfCodes(histogram, clause.codes);
       const { rows, divergence } = measure.figures({ tally, rows: () => rowsIn(inside, [clause]) });
       if (divergence === null || rows < minRows || rows === inside.size || Math.abs(divergence) >= size) return [];
-      return {
-        conditions: termOf(clause),
-        rows,
-        divergence,
-        drop: size - Math.abs(divergence),
-        family: clause.axis.family,
-      };
+      return { conditions: termOf(clause), rows, divergence, drop: size - Math.abs(divergence), axis: clause.axis };
     })
     .sort((left, right) => right.drop - left.drop);
 }

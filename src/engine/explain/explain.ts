@@ -36,10 +36,10 @@ export function explainSubgroup(study: Study, trees: readonly Tree[], given: rea
   const items = itemsOf(study, trees, options.search, measure.tails(options.direction)[0].sign);
   // Nested ranges of one column all say the same, so each column gives only its best.
   const corrective = correctiveConditions(study, items, conditions, inside)
-    .filter((entry, index, entries) => entries.findIndex((other) => other.family === entry.family) === index)
+    .filter((entry, index, entries) => entries.findIndex((other) => other.axis.family === entry.axis.family) === index)
     .filter(({ drop, divergence }) => drop >= leastDropShare * (drop + Math.abs(divergence)))
     .slice(0, mostCorrective)
-    .map(({ conditions: added, rows, divergence, drop }) => ({ conditions: added, rows, divergence, drop }));
+    .map(({ axis: _, ...entry }) => entry);
 
   const byWeight = shapley.toSorted((left, right) => Math.abs(right.value) - Math.abs(left.value));
   const named = [...byWeight, ...corrective]

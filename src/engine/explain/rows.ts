@@ -1,43 +1,24 @@
+import { cumsum } from 'd3-array';
 import type { RowPage } from '../../model/explanation';
 import type { Measure } from '../measures/measure';
 import type { Dataset } from '../roles/dataset';
+import { sampleOf } from '../search/row-layout';
+import { rankValues } from '../table/rank-values';
 import type { RowSet } from '../table/row-set';
-import { allRows, cellText, take } from '../table/table';
+import { countCodes } from '../table/statistics';
+import { cellText } from '../table/table';
 
-const digitCount = 2 ** 16;
-
-/** The indices of the keys, smallest key first and ties in order: a radix sort, which spoils `keys`. */
-function ascendingOrder(keys: Float64Array): Uint32Array {
-  const words = new Int32Array(keys.buffer);
-  for (let low = 0; low < words.length; low += 2) {
-    // Flipping these bits makes floats sort as unsigned integers do.
-    const sign = words[low + 1] >> 31;
-    words[low] ^= sign;
-    words[low + 1] ^= sign | 0x80000000;
-  }
-  const allDigits = new Uint16Array(keys.buffer);
-  // One place's digits are copied together, so that the scattered reads below stay in the cache.
-  const digits = new Uint16Array(keys.length);
-  let [order, spare]: Uint32Array[] = [allRows(keys.length), new Uint32Array(keys.length)];
-  for (let place = 0; place < 4; place++) {
-    const starts = new Uint32Array(digitCount + 1);
-    for (let index = 0; index < digits.length; index++) starts[(digits[index] = allDigits[4 * index + place]) + 1]++;
-    if (starts.includes(keys.length)) continue;
-    for (let digit = 1; digit < digitCount; digit++) starts[digit] += starts[digit - 1];
-    for (let index = 0; index < order.length; index++) spare[starts[digits[order[index]]]++] = order[index];
-    [order, spare] = [spare, order];
-  }
-  return order;
-}
-
-/** Worst outcome first and undefined ones last; ties keep the file's order. Linear in the rows. */
+/** Worst outcome first and undefined ones last; ties keep the file's order. */
 export function worstFirst(measure: Measure, set: RowSet): Uint32Array {
-  const rows = set.indices();
-  // Subtracting from zero turns -0 into 0.
-  const keys = take(measure.statistic.proxy, rows).map((value) =>
-    Number.isNaN(value) ? Infinity : 0 - measure.harm(value),
+  const { rows, values } = sampleOf(set, measure.statistic.proxy);
+  const { codes, highs } = rankValues(
+    values.map((value) => measure.harm(value)),
+    true,
   );
-  return take(rows, ascendingOrder(keys));
+  const ends = cumsum(countCodes(codes, highs.length));
+  const order = new Uint32Array(rows.length);
+  for (let index = 0; index < rows.length; index++) order[rows.length - ends[codes[index]]--] = rows[index];
+  return order;
 }
 
 export function rowPage(
@@ -46,11 +27,10 @@ export function rowPage(
   orderedRows: Uint32Array,
   range: { offset: number; limit: number },
 ): RowPage {
-  const byName = new Map(table.columns.map((column) => [column.name, column]));
   const leading = [roles.truth, roles.prediction, roles.score, roles.baseline, roles.outcome];
-  const columns = [...new Set([...leading, ...byName.keys()])].flatMap((name) =>
-    name ? (byName.get(name) ?? []) : [],
-  );
+  const columns = [
+    ...new Set([...leading.flatMap((role) => table.columns.filter(({ name }) => name === role)), ...table.columns]),
+  ];
   const offset = Math.max(0, Math.floor(range.offset));
   const rows = Array.from(orderedRows.subarray(offset, offset + Math.max(0, range.limit)), (row) => ({
     row: (fileRows?.[row] ?? row) + 1,

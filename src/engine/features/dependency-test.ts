@@ -1,3 +1,4 @@
+import { max, sum } from 'd3-array';
 import { usualLimits } from '../../model/options/table';
 import type { CategoryFeature } from '../roles/dataset';
 import { levelCounts } from '../table/statistics';
@@ -54,12 +55,11 @@ export function parentCodes(child: CategoryFeature, parent: CategoryFeature): Ui
     [codeOf[code], agreeing[code]] = [above, rows];
   }
 
-  const sum = (counts: Uint32Array): number => counts.reduce((total, count) => total + count, 0);
   const rows = sum(parentRows);
   const dirty = rows - sum(agreeing);
   // A value's first row cannot contradict anything, so a nearly unique child proves little.
   const testing = rows - agreeing.filter((count) => count > 0).length;
-  const byChance = testing * (1 - parentRows.reduce((most, count) => Math.max(most, count), 0) / rows);
+  const byChance = testing * (1 - (max(parentRows) ?? 0) / rows);
   const filledRows = codes.length - Math.min(levelCounts(child)[missingCode], levelCounts(parent)[missingCode]);
   const isProven = rows >= filledRows / 2 && testing >= rows / 4 && byChance >= leastContradictionsByChance;
   const isClean = dirty <= Math.min(mostDirtyShare * testing, mostDirtyOfChance * byChance);

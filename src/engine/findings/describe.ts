@@ -6,6 +6,8 @@ import type { Scan } from '../search/scan';
 import type { Study } from '../search/study';
 import { compareText } from '../table/order';
 import type { RowSet } from '../table/row-set';
+import { countPairs } from '../table/statistics';
+import { take } from '../table/table';
 import { alternativesOf } from './alternatives';
 import { apartOf, printed, rowsOutside, type Printed } from './judge';
 import { pocketOf } from './pockets';
@@ -15,18 +17,9 @@ export function mainConfusion({ target }: Dataset, measure: Measure, inside: Row
   if (target.kind !== 'classes' || !target.truth || target.classes.length <= 2) return undefined;
   const { classes, truth, model } = target;
 
-  const counts = new Map<number, number>();
-  for (const row of inside.indices()) {
-    if (truth[row] === model.predicted[row] || !measure.blames(row)) continue;
-    const pair = truth[row] * classes.length + model.predicted[row];
-    counts.set(pair, (counts.get(pair) ?? 0) + 1);
-  }
-  return [...counts]
-    .map(([pair, rows]) => ({
-      truth: classes[Math.floor(pair / classes.length)],
-      prediction: classes[pair % classes.length],
-      rows,
-    }))
+  const mistakes = inside.indices().filter((row) => truth[row] !== model.predicted[row] && measure.blames(row));
+  return countPairs(take(truth, mistakes), take(model.predicted, mistakes), classes.length)
+    .map(([actual, predicted, rows]) => ({ truth: classes[actual], prediction: classes[predicted], rows }))
     .sort((a, b) => b.rows - a.rows || compareText(a.truth, b.truth) || compareText(a.prediction, b.prediction))
     .at(0);
 }

@@ -67,8 +67,7 @@ export function findFindings(study: Study, report: ReportProgress): Findings {
   const obstacle = obstacleOf(study);
   if (obstacle) return { findings: [], improvements: [], summary: { ...nothingSearched, obstacle } };
   // A comparison always looks both ways, and its findings are the regressions.
-  const isComparison = measure.comparison !== undefined;
-  const tails = isComparison
+  const tails = measure.comparison
     ? [measure.tails('worse'), measure.tails('better')]
     : [measure.tails(options.direction), []];
   const [results, improved] = tails.map((some) =>

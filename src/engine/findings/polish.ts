@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import type { Axis } from '../features/axis';
 import type { Clause } from '../features/clause';
 import { rowsIn, type Region } from '../search/region';
@@ -8,16 +9,12 @@ import type { RowSet } from '../table/row-set';
 import { tallyOf, type Tally } from '../table/tally';
 import { readable } from './readable';
 
-const mostChanges = 16;
 const mostAxesPlacedFinely = 3;
 /** A change must gain this much. */
 const leastGain = 0.01;
 
-interface Draft {
-  readonly region: Region;
-  /** The score less the prices of the clauses. */
-  readonly worth: number;
-}
+/** Its worth is its score less the prices of its clauses. */
+type Draft = { region: Region; worth: number };
 
 function polishingObjective(scan: Scan, all: Tally, own: Tally): Objective {
   const { score: fit, price } = objectiveOf(scan, all, 'fit');
@@ -25,9 +22,7 @@ function polishingObjective(scan: Scan, all: Tally, own: Tally): Objective {
   return { score: fit, price: price * Math.max(1, fit(own) / objectiveOf(scan, all).score(own) || 1) };
 }
 
-function priceOfRegion(region: Region, objective: Objective): number {
-  return region.reduce((total, clause) => total + priceOf(clause, objective), 0);
-}
+const priceOfRegion = (region: Region, objective: Objective): number => sum(region, (own) => priceOf(own, objective));
 
 /** The best of `kept` alone and of `kept` with one clause from these axes. `sample` holds the rows of `kept`. */
 function bestExtension(kept: Region, sample: SplitSample, axes: readonly Axis[], objective: Objective): Draft {
@@ -77,11 +72,10 @@ export function polish(scan: Scan, rows: RowSet, start: Region): Region {
 
   // The cheapest step first, and again whenever one has helped.
   const steps = [moveBounds, addClause, swapClauses];
-  for (let step = 0, changes = 0; step < steps.length && changes < mostChanges;) {
+  for (let step = 0; step < steps.length;) {
     const before = draft;
     steps[step]();
-    if (draft === before) step++;
-    else [step, changes] = [0, changes + 1];
+    step = draft === before ? step + 1 : 0;
   }
   return readable(draft.region, sampleIn, objective);
 }

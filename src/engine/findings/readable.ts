@@ -8,9 +8,8 @@ import { roundestNear } from '../table/round-bounds';
 import { missingCode } from '../table/table';
 import { tallyOf } from '../table/tally';
 
-/** The score that a rounder bound may cost: what the data cannot tell apart, or a trifle of the whole. */
-const leastTolerance = 1.5;
-const toleratedShare = 0.007;
+/** The score that a rounder bound may cost: what the data cannot tell apart. */
+const tolerance = 1.5;
 
 /** The roundest bound whose cut `isAsGood` accepts, and that cut. */
 function roundCut(
@@ -29,8 +28,7 @@ function roundCut(
 }
 
 function roundRange(clause: RangeClause, histogram: Histogram, { score }: Objective): RangeClause {
-  const best = score(tallyBetween(histogram, clause.from, clause.to));
-  const least = best - Math.max(leastTolerance, toleratedShare * best);
+  const least = score(tallyBetween(histogram, clause.from, clause.to)) - tolerance;
   const bounds = boundsOf(clause);
   let { from, to } = clause;
   if (bounds.gt !== undefined) {

@@ -20,14 +20,13 @@ export interface Scorer {
   /** Convex, and never below `score`. */
   readonly bound: (defined: number, sum: number) => number;
   readonly score: (tally: Tally) => number;
-}
-
-export interface FullScorer extends Scorer {
   /** Whether `score` reads a tally's squares, which cost a pass over the rows. */
   readonly needsSquares: boolean;
   /** For placing a subgroup's border. A studentised score alone would shed rows merely for being noisy. */
   readonly fit: (tally: Tally) => number;
 }
+
+type Scores = Pick<Scorer, 'bound' | 'score'>;
 
 const timesLog = (weight: number, value: number): number => (weight > 0 ? weight * Math.log(value) : 0);
 
@@ -36,7 +35,7 @@ export const binomialFit = (count: number, ones: number, rate = ones / count): n
   timesLog(ones, rate) + timesLog(count - ones, 1 - rate);
 
 /** From the log-likelihood of a set of rows at its own mean. */
-function likelihoodRatio(all: Tally, fit: (defined: number, sum: number) => number): Scorer {
+function likelihoodRatio(all: Tally, fit: (defined: number, sum: number) => number): Scores {
   const together = fit(all.defined, all.sum);
   const bound = (defined: number, sum: number): number => {
     if (sum * all.defined <= defined * all.sum) return 0;
@@ -47,7 +46,7 @@ function likelihoodRatio(all: Tally, fit: (defined: number, sum: number) => numb
   return { bound, score: ({ defined, sum }) => (defined >= all.defined ? 0 : bound(defined, sum)) };
 }
 
-function ratesScorer(all: Tally): Scorer {
+function ratesScorer(all: Tally): Scores {
   // Only a bound asks about a subgroup that would leave the other rows fewer than no ones.
   return likelihoodRatio(all, (defined, ones) => (ones < 0 ? Infinity : binomialFit(defined, ones)));
 }
@@ -56,7 +55,7 @@ function ratesScorer(all: Tally): Scorer {
 const lossOffset = 0.05;
 
 /** Gamma losses, whose spread grows with their mean. A normal model would cut a bad region into its noisiest slivers. */
-function scalesScorer(all: Tally, sign: number): Scorer {
+function scalesScorer(all: Tally, sign: number): Scores {
   const offset = (lossOffset * sign * all.sum) / all.defined;
   const shape = ((sign * all.sum) / all.defined + offset) ** 2 / varianceOf(all);
   return likelihoodRatio(
@@ -66,7 +65,7 @@ function scalesScorer(all: Tally, sign: number): Scorer {
 }
 
 /** Half the square of a t whose variances are each side's own, but never less than the overall one. */
-function meansScorer(all: Tally, beyondZero: boolean, skew: number): Scorer {
+function meansScorer(all: Tally, beyondZero: boolean, skew: number): Scores {
   const isAgainstZero = beyondZero && all.sum < 0;
   const centre = isAgainstZero ? 0 : all.sum / all.defined;
   const squaresAbout = (defined: number, sum: number, squares: number): number =>
@@ -100,7 +99,7 @@ export function hasSpread(all: Tally): boolean {
   return varianceOf(all) > (1e-12 * all.squares) / all.defined;
 }
 
-export function scorerOf({ model, sign, beyondZero, skew, designEffect }: Likelihood, all: Tally): FullScorer {
+export function scorerOf({ model, sign, beyondZero, skew, designEffect }: Likelihood, all: Tally): Scorer {
   if (!hasSpread(all)) return { bound: () => 0, score: () => 0, fit: () => 0, needsSquares: false };
   const scorers = {
     rates: () => ratesScorer(all),

@@ -2,12 +2,11 @@ import type { PlainCode } from '../../model/message';
 import type { MetricInfo, Need } from '../../model/metric';
 import type { Task } from '../../model/roles';
 import type { Target } from '../roles/dataset';
-import { meanRanks, rangeOfValues } from '../table/statistics';
+import { isWithinUnit, meanRanks, rangeOfValues } from '../table/statistics';
 import { LossMeasure, SignedMeasure } from './families';
 import { Measure, type MeasureParts } from './measure';
 import {
   agreementOutcomes,
-  areProbabilities,
   confusionOutcomes,
   pairOutcomes,
   surprise,
@@ -69,7 +68,7 @@ function ofProbability(
           ofClasses &&
           (() => meanStatistic(Float64Array.from(truth, (actual, row) => ofClasses(probabilities, row, actual))))
         );
-      if (!score || !areProbabilities(score)) return undefined;
+      if (!score || !isWithinUnit({ values: score })) return undefined;
       return () =>
         meanStatistic(
           pairOutcomes(score, truth, (probability, actual) => ofPositive(probability, +(actual === positive))),

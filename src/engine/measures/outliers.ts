@@ -1,3 +1,4 @@
+import { greatest } from 'd3-array';
 import { message, UserError, type Message } from '../../model/message';
 import type { MetricInfo } from '../../model/metric';
 import type { Dataset } from '../roles/dataset';
@@ -63,11 +64,9 @@ export function outlierNotices({ spread, statistic, metric }: Measure, { fileRow
   const { outliers, centre, reach } = spread;
   if (outliers.size === 0) return [];
   const distanceOf = (row: number): number => Math.abs(statistic.proxy[row] - centre);
-  const farthest = outliers.indices().reduce((best, row) => (distanceOf(row) > distanceOf(best) ? row : best));
-  const [value, rowNumber] = [
-    statistic.outcomes[farthest] || statistic.proxy[farthest],
-    (fileRows?.[farthest] ?? farthest) + 1,
-  ];
+  const farthest = greatest(outliers.indices(), distanceOf) ?? 0;
+  const value = statistic.outcomes[farthest] || statistic.proxy[farthest];
+  const rowNumber = (fileRows?.[farthest] ?? farthest) + 1;
   if (distanceOf(farthest) > mostDistance * reach && reach > 1e-9)
     throw new UserError('outlierSwamps', [metric.title, value, rowNumber], 'where');
   return [message('outliers', [outliers.size, value, rowNumber])];

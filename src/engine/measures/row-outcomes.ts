@@ -1,4 +1,3 @@
-import { rangeOfValues } from '../table/statistics';
 import type { Codes } from '../table/table';
 
 /** A row's outcome as a true negative, a false positive, a false negative and a true positive. */
@@ -24,11 +23,6 @@ export function pairOutcomes(
 
 export function surprise(probability: number): number {
   return 0 - Math.log(Math.max(probability, leastProbability));
-}
-
-export function areProbabilities(scores: Float64Array): boolean {
-  const { least, most } = rangeOfValues(scores);
-  return least >= 0 && most <= 1;
 }
 
 /** For a model with a probability for every class. */

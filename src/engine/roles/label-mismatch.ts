@@ -2,6 +2,7 @@ import { message, UserError } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
 import { labelKey, labelsIn, levelsOf, rekey, type Labels, type UsedLevel } from '../table/labels';
 import { compareText } from '../table/order';
+import { countPairs } from '../table/statistics';
 
 interface Cell {
   readonly predicted: string;
@@ -25,15 +26,10 @@ export function keyNamed({ used }: Labels, text: string): string | undefined {
 }
 
 function confusionOf(truth: Labels, output: Labels): Cell[] {
-  const width = truth.column.levels.length;
-  const counts = new Map<number, number>();
-  output.column.codes.forEach((code, row) => {
-    const cell = code * width + truth.column.codes[row];
-    counts.set(cell, (counts.get(cell) ?? 0) + 1);
-  });
+  const counts = countPairs(output.column.codes, truth.column.codes, truth.column.levels.length);
   const [actualOf, predictedOf] = [truth, output].map(({ used }) => new Map(used.map(({ code, key }) => [code, key])));
-  const cells = [...counts].flatMap(([cell, rows]) => {
-    const [actual, predicted] = [actualOf.get(cell % width), predictedOf.get(Math.floor(cell / width))];
+  const cells = counts.flatMap(([outputCode, truthCode, rows]) => {
+    const [actual, predicted] = [actualOf.get(truthCode), predictedOf.get(outputCode)];
     return actual === undefined || predicted === undefined ? [] : [{ predicted, actual, rows }];
   });
   return cells.sort(

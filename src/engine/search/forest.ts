@@ -35,6 +35,7 @@ function withLearnedGroup(axis: Axis, sample: SplitSample, objective: Objective)
 /** Each axis's tree over all rows. */
 export function growForest(study: Study, report: ReportProgress): Tree[] {
   const { measure, settings, options } = study;
+
   const tails = settings.axes.some(canLearnGroup) ? measure.tails(options.direction) : [];
   const axes = tails.reduce((grouped, tail) => {
     const scan = scanOf(study, tail, () => undefined);

@@ -7,7 +7,8 @@ import { Walk, type WalkLimits } from './walk';
 
 /** A goal that threads can pursue apart, with a result that does not depend on who walked which branch. */
 export interface SharedGoal<Entry = unknown> extends Goal {
-  readonly recipe: { kind: 'top'; settings: TopSettings } | { kind: 'likely'; settings: LikelihoodSettings };
+  /** Enough for another thread to make the same goal. */
+  readonly settings: TopSettings | LikelihoodSettings;
   readonly entries: readonly Entry[];
   /** What a subgroup must reach. Another thread's bar may be put here if it is higher. */
   bar: number;
@@ -19,7 +20,7 @@ export interface SharedWalk {
   readonly space: SearchSpace;
   /** The first thread's kernel memory, to be copied. */
   readonly memory: ArrayBufferLike;
-  readonly recipe: SharedGoal['recipe'];
+  readonly settings: SharedGoal['settings'];
   readonly entries: readonly unknown[];
   readonly maxLength: number;
   /** On shared memory: the next branch that nobody has taken, and the highest bar of any thread. */
@@ -33,7 +34,7 @@ export interface Team {
   share(walk: SharedWalk, walkHere: () => void, onWait: () => void): unknown[];
 }
 
-export const isShareable = (goal: Goal): goal is SharedGoal => 'recipe' in goal;
+export const isShareable = (goal: Goal): goal is SharedGoal => 'bar' in goal;
 
 function takePart(
   { space, maxLength, nextBranch, bar }: SharedWalk,
@@ -63,7 +64,7 @@ export function walkTogether(
   { maxLength, onProgress }: WalkLimits,
 ): void {
   const walk = {
-    ...{ space, maxLength, memory: claimMemory(space.byteLength), recipe: goal.recipe, entries: goal.entries },
+    ...{ space, maxLength, memory: claimMemory(space.byteLength), settings: goal.settings, entries: goal.entries },
     nextBranch: new Int32Array(new SharedArrayBuffer(4)),
     bar: new Float64Array(new SharedArrayBuffer(8)).fill(goal.bar),
   };
@@ -77,10 +78,9 @@ export function walkTogether(
 
 /** Runs on a thread of the team. `checkIn` may throw to stop it. */
 export function joinWalk(walk: SharedWalk, checkIn: () => void): readonly unknown[] {
-  const { space, recipe } = walk;
+  const { space, settings } = walk;
   new Uint8Array(claimMemory(space.byteLength)).set(new Uint8Array(walk.memory, 0, space.scratchAddress));
-  const goal: SharedGoal =
-    recipe.kind === 'top' ? new TopSubgroups(space, recipe.settings) : new MostLikely(space, recipe.settings);
+  const goal: SharedGoal = 'count' in settings ? new TopSubgroups(space, settings) : new MostLikely(space, settings);
   for (const entry of walk.entries) goal.add(entry);
   takePart(walk, goal, checkIn);
   return goal.entries;

@@ -88,16 +88,13 @@ function setBits(
   }
 }
 
-function setEveryBit(memory: Int32Array, start: number, slots: Uint32Array): void {
-  for (let index = 0; index < slots.length; index++) memory[start + (slots[index] >>> 5)] |= 1 << slots[index];
-}
-
 function fillBitsets(space: SearchSpace, trees: readonly ItemTree[], rows: Uint32Array, slots: Uint32Array): void {
   const { items, stride, itemsAddress, scratchAddress } = space;
   const memory = new Int32Array(claimMemory(space.byteLength), 0, space.byteLength / 4);
   const addressOf = (item: number): number => itemsAddress + item * stride;
   clear(itemsAddress, (items.count + 1) * stride);
-  setEveryBit(memory, addressOf(items.count) / 4, slots);
+  const everyRow = memory.subarray(addressOf(items.count) / 4);
+  for (let index = 0; index < slots.length; index++) everyRow[slots[index] >>> 5] |= 1 << slots[index];
 
   let first = 0;
   for (const { codes, itemOfCode, parents } of trees) {

@@ -1,7 +1,6 @@
 import { withDefaults, type Settled } from '../../model/options/option';
 import { auditOptions, usualLimits, type AuditOptions } from '../../model/options/table';
 import type { Axis } from '../features/axis';
-import { checkOptions } from '../measures/choose-measure';
 import type { Measure } from '../measures/measure';
 import type { Dataset } from '../roles/dataset';
 import { rowsForShare } from '../table/statistics';
@@ -40,7 +39,7 @@ export function studyOf(
 ): Study {
   const options = withDefaults(auditOptions, given);
   const { criterion, treeSupport, support, maxConditions } = options;
-  checkOptions(measure, options);
+
   const { rowCount } = dataset.table;
   const minRows = Math.max(support ? 1 : usualLimits.minRows, rowsForShare(support ?? usualLimits.support, rowCount));
   const maxLength = maxConditions === 'all' ? Infinity : (maxConditions ?? usualLimits.maxConditions);

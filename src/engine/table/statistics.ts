@@ -11,6 +11,7 @@ export function memoised<Key extends object, Fact>(compute: (column: Key) => Fac
   };
 }
 
+type Numbers = Pick<NumberColumn, 'values'>;
 export interface NumberRange {
   readonly least: number;
   readonly most: number;
@@ -34,7 +35,7 @@ export const rangeOfValues = memoised((values: Float64Array): NumberRange => {
   return { least, most, present, isWhole };
 });
 
-export const rangeOf = ({ values }: NumberColumn): NumberRange => rangeOfValues(values);
+export const rangeOf = ({ values }: Numbers): NumberRange => rangeOfValues(values);
 
 /** Rows by code, over some rows or all. */
 export function countCodes(codes: Codes, codeCount: number, rows?: Uint32Array): Uint32Array {
@@ -69,7 +70,7 @@ export function hasAtMost(values: Float64Array, limit: number): boolean {
   return seen.size <= limit;
 }
 
-export const isWithinUnit = (column: NumberColumn): boolean => rangeOf(column).least >= 0 && rangeOf(column).most <= 1;
+export const isWithinUnit = (column: Numbers): boolean => rangeOf(column).least >= 0 && rangeOf(column).most <= 1;
 
 /** What numbers are stored as 32-bit floats may be off by. */
 const slack = 1e-6;
@@ -168,4 +169,11 @@ export function countDistinct({ values }: NumberColumn): number {
   let count = 0;
   for (let at = 0; at < sorted.length; at++) count += +(sorted[at] !== sorted[at - 1]);
   return count;
+}
+
+/** Rows by each pair of codes that occurs. Every code on the right is under `width`. */
+export function countPairs(left: Codes, right: Codes, width: number): [left: number, right: number, rows: number][] {
+  const counts = new Map<number, number>();
+  left.forEach((code, row) => counts.set(code * width + right[row], (counts.get(code * width + right[row]) ?? 0) + 1));
+  return [...counts].map(([pair, rows]) => [Math.floor(pair / width), pair % width, rows]);
 }

@@ -106,12 +106,6 @@ export function takeRows(table: Table, rows: Uint32Array): Table {
   return { rowCount: rows.length, columns: table.columns.map((column) => takeColumn(column, rows)) };
 }
 
-export function allRows(rowCount: number): Uint32Array {
-  const rows = new Uint32Array(rowCount);
-  for (let row = 0; row < rowCount; row++) rows[row] = row;
-  return rows;
-}
-
 /** As `take`, with no copy where the ascending rows are all there are. */
 export function valuesAt(values: Float64Array, rows: Uint32Array): Float64Array {
   return rows.length === values.length ? values : take(values, rows);

@@ -2,7 +2,7 @@ import type { Condition } from '../../model/condition';
 import type { ViewName } from '../../model/panel-api';
 import type { Rules } from '../../model/rules';
 import { findingSentence } from '../../present/findings';
-import { isSuspect, ruleSentence } from '../../present/rules';
+import { broadest, isSuspect, ruleSentence } from '../../present/rules';
 import type { Audited } from '../results/audited';
 
 /** One thing to say about a file, wherever it comes to be marked. */
@@ -32,17 +32,11 @@ export function findingRemarks({ audit, dismissed }: Audited, most: number): Rem
     }));
 }
 
-/** Rules of the covering set come first, because they overlap least. */
 export function ruleRemarks(mined: Rules): Remark[] {
-  const covering = new Set(mined.covering.map(({ rule }) => mined.rules[rule]));
-  return mined.rules
-    .filter(isSuspect)
-    .sort((a, b) => Number(covering.has(b)) - Number(covering.has(a)) || b.rows - a.rows)
-    .slice(0, mostRules)
-    .map((rule) => ({
-      message: ruleSentence(rule, mined),
-      isWarning: false,
-      view: 'rules',
-      conditions: rule.conditions,
-    }));
+  return broadest(mined.rules.filter(isSuspect), mostRules).map((rule) => ({
+    message: ruleSentence(rule, mined),
+    isWarning: false,
+    view: 'rules',
+    conditions: rule.conditions,
+  }));
 }

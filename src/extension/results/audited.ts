@@ -44,18 +44,19 @@ export async function auditAgain(
   earlier: Audited | undefined,
   { signal, onProgress, preview }: RunHooks<Audited>,
 ): Promise<Audited> {
-  if (!earlier || !isDeepStrictEqual(earlier.request, request)) {
-    const onRanked = (audit: Audit): void => preview({ request, stamp, audit, dismissed: new Map() });
-    const audit = await engine.api({ signal, onProgress, onRanked }).audit(request);
-    return { request, stamp, audit, dismissed: new Map() };
-  }
+  const isRepeat = earlier !== undefined && isDeepStrictEqual(earlier.request, request);
   const paths = inputPaths(request.file, request.options);
-  if (earlier.stamp === stamp || (await stillHold(paths, earlier.audit.inputs))) return { ...earlier, stamp };
-  const audit = await engine.api({ signal, onProgress }).audit(request);
+  if (isRepeat && (earlier.stamp === stamp || (await stillHold(paths, earlier.audit.inputs))))
+    return { ...earlier, stamp };
+
+  const fresh = (audit: Audit): Audited => ({ request, stamp, audit, dismissed: new Map() });
+  const onRanked = isRepeat ? undefined : (audit: Audit): void => preview(fresh(audit));
+  const audit = await engine.api({ signal, onProgress, onRanked }).audit(request);
+  if (!isRepeat) return fresh(audit);
+
   const wordings = ({ findings }: Audit): Condition[][] => findings.map(({ conditions }) => conditions);
   const overlaps = await engine.api({ signal }).overlaps(request, wordings(audit), wordings(earlier.audit));
-  const changes = findingChanges(audit.findings, earlier.audit.findings, overlaps, audit.metric);
-  return { request, stamp, audit, changes, dismissed: new Map() };
+  return { ...fresh(audit), changes: findingChanges(audit.findings, earlier.audit.findings, overlaps, audit.metric) };
 }
 
 export async function withDismissals(engine: EngineApi, audited: Audited, settings: FileSettings): Promise<Audited> {

@@ -1,5 +1,6 @@
 import type { Input } from '../../engine/table/input';
-import { allRows, namesOf, takeColumn, takeRows, type Column, type Table } from '../../engine/table/table';
+import { RowSet } from '../../engine/table/row-set';
+import { namesOf, takeColumn, takeRows, type Column, type Table } from '../../engine/table/table';
 import type { ReportProgress } from '../../model/engine-api';
 import { checkLimit } from '../../model/limits';
 import { message, UserError, type Message } from '../../model/message';
@@ -69,11 +70,11 @@ function pairRows(left: NamedTable, right: NamedTable, on: string | undefined, r
   if (key && !key.pairs.every(([first, second]) => sameValues(first, second, rowCount)))
     throw new UserError('unpairedByKey', [files, key.names, rowCount - key.usedRows], 'on');
   checkSameOrder(left, right);
-  return allRows(rowCount);
+  return RowSet.all(rowCount).indices();
 }
 
 function rowsFrom(table: Table, firstRow: number): Table {
-  return firstRow === 0 ? table : takeRows(table, allRows(table.rowCount).subarray(firstRow));
+  return firstRow === 0 ? table : takeRows(table, RowSet.all(table.rowCount).indices().subarray(firstRow));
 }
 
 /** Adds another model's file, row for row. Beside `--test` it may hold only the test rows. */

@@ -4,12 +4,12 @@ import { Draws } from '../../../bench/draws';
 import { noiseCase, noiseKinds } from '../../../bench/quality/noise-tables';
 import { matchRows } from '../../../src/engine/table/match-rows';
 import { seededRandom } from '../../../src/engine/table/random';
-import { allRows, takeRows } from '../../../src/engine/table/table';
+import { takeRows } from '../../../src/engine/table/table';
 import { describeConditions } from '../../../src/model/notation';
 import { assertClose, bare } from '../../support/assertions';
 import { auditTable, tableOfFile } from '../../support/audit-table';
 import { describeWithReferenceData, referencePath } from '../../support/reference-data';
-import { maskOf, tableOf } from '../../support/tables';
+import { allRows, maskOf, tableOf } from '../../support/tables';
 import { refusedWith } from '../../support/wording';
 
 /** `modelOf(row, draws)` gives each row's truth and predictions. */

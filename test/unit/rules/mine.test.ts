@@ -3,10 +3,9 @@ import { binTarget } from '../../../src/engine/rules/binned-target';
 import { correlatedColumns } from '../../../src/engine/rules/correlation';
 import { buildItems } from '../../../src/engine/rules/items';
 import { mineBins } from '../../../src/engine/rules/mine-bins';
-import { allRows } from '../../../src/engine/table/table';
 import { describeConditions } from '../../../src/model/notation';
 import { say } from '../../../src/present/say';
-import { numberColumn } from '../../support/tables';
+import { allRows, numberColumn } from '../../support/tables';
 import { said } from '../../support/wording';
 import { datasetOf, mine, simulate } from './datasets';
 

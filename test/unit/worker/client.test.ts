@@ -64,7 +64,7 @@ describe('the worker', () => {
           walkHere();
         };
         const entries = team.share(walk, walkOnceJoined, onWait);
-        if (entries.length > 0) helped.push(walk.recipe.kind);
+        if (entries.length > 0) helped.push('count' in walk.settings ? 'top' : 'likely');
         return entries;
       },
     };

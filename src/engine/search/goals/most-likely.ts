@@ -1,4 +1,4 @@
-import { scorerOf, type FullScorer, type Likelihood } from '../../measures/likelihood';
+import { scorerOf, type Scorer, type Likelihood } from '../../measures/likelihood';
 import { compareLists } from '../../table/order';
 import type { Candidate } from '../goal';
 import type { SharedGoal } from '../shared-walk';
@@ -31,21 +31,17 @@ export class MostLikely implements SharedGoal<Scored> {
   /** With no items until something beats the bar. */
   best: Scored;
   bar: number;
-  private readonly scorer: FullScorer;
+  private readonly scorer: Scorer;
 
   constructor(
     space: SearchSpace,
-    private readonly settings: LikelihoodSettings,
+    readonly settings: LikelihoodSettings,
   ) {
     this.leastRows = settings.minRows;
     this.leastDefined = settings.minDefined;
     this.bar = settings.bar;
     this.best = { items: [], score: settings.bar };
     this.scorer = scorerOf(settings.likelihood, space.all);
-  }
-
-  get recipe(): SharedGoal['recipe'] {
-    return { kind: 'likely', settings: this.settings };
   }
 
   get entries(): Scored[] {

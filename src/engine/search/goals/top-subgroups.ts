@@ -1,5 +1,5 @@
 import { bisector } from 'd3-array';
-import type { Tally } from '../../table/tally';
+import { meanOf, type Tally } from '../../table/tally';
 import type { Candidate } from '../goal';
 import type { SharedGoal } from '../shared-walk';
 import { tallyItems, type SearchSpace } from '../space';
@@ -17,8 +17,7 @@ export function itemSetOf(candidate: Candidate): ItemSet {
   return { items: candidate.items(), rows, defined, sum: candidate.sum(), squares: candidate.squares() };
 }
 
-const valueOf = ({ defined, sum }: Pick<Tally, 'defined' | 'sum'>): number =>
-  defined === 0 ? -Number.MAX_VALUE : sum / defined;
+const valueOf = (tally: Tally): number => meanOf(tally) ?? -Number.MAX_VALUE;
 
 /** Higher value, then more rows, then fewer conditions, then the families' order, then the wider items. */
 export function compareItemSets({ familyEnd }: SearchSpace['items'], left: ItemSet, right: ItemSet): number {
@@ -60,14 +59,10 @@ export class TopSubgroups implements SharedGoal<Entry> {
 
   constructor(
     private readonly space: SearchSpace,
-    private readonly settings: TopSettings,
+    readonly settings: TopSettings,
   ) {
     this.leastRows = settings.minRows;
     this.wantsRedundant = settings.redundancy !== undefined;
-  }
-
-  get recipe(): SharedGoal['recipe'] {
-    return { kind: 'top', settings: this.settings };
   }
 
   admits(defined: number, sum: number): boolean {
