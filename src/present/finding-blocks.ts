@@ -21,7 +21,7 @@ function scaledBars(finding: Finding, all: readonly Finding[], metric: MetricInf
   const values = all.flatMap((each) => opposedValues(each.apart ?? each)).map((value) => value ?? -1);
   const longest = Math.max(...values);
   if (Math.min(...values) < 0 || longest === 0) return [];
-  const labels = finding.sides ? ['model', 'baseline'] : ['here', 'elsewhere'];
+  const labels = finding.sides ? ['model', 'baseline'] : ['here', finding.apart ? 'outside all' : 'elsewhere'];
   return opposedValues(finding.apart ?? finding).map((value, side) => ({
     label: labels[side],
     length: (value ?? 0) / longest,
