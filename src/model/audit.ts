@@ -83,3 +83,7 @@ export interface Audit extends Provenance, Exactness {
   /** Global contributions, where the options ask for them. */
   contributions?: Contribution[];
 }
+
+/** A comparison looks both ways whatever the direction, and its findings are always the regressions. */
+export const findsStrengths = ({ options, comparison }: Audit): boolean =>
+  options.direction === 'better' && !comparison;

@@ -82,3 +82,9 @@ export function fromFailure(failure: Failure): Error {
     return Object.assign(new UserError('cancelled'), { message: failure.message.code, failure });
   return failure.kind === 'cancelled' ? new Cancelled() : new Error(String(failure.message.params[0]));
 }
+
+export function refuseWriting(path: string): (error: { code?: string }) => never {
+  return ({ code }) => {
+    throw new UserError('cannotWrite', [path, String(code)]);
+  };
+}

@@ -1,19 +1,22 @@
-import type { Audit } from '../model/audit';
+import { findsStrengths, type Audit } from '../model/audit';
 import type { MetricInfo } from '../model/metric';
 import { describeConditions } from '../model/notation';
 import type { Finding } from '../model/subgroup';
 import { heading, note, paragraph, type Block, type Item, type ItemBar, type Tone } from './blocks';
 import {
+  alternativeLead,
+  describeConfusion,
   describeEquivalents,
   describeExcess,
+  describePocket,
   findingSentence,
-  formatFigure,
   formatInterval,
   opposedValues,
+  pocketLead,
   selectionCaveat,
   summarySentence,
 } from './findings';
-import { formatRows, formatShare, formatValue } from './numbers';
+import { formatShare, formatValue } from './numbers';
 import { budgetNote } from './provenance-blocks';
 
 /** All findings share one scale. A bar cannot show a negative value, so then there are none. */
@@ -29,19 +32,14 @@ function scaledBars(finding: Finding, all: readonly Finding[], metric: MetricInf
   }));
 }
 
-function detailsOf(finding: Finding, audit: Audit, isWorse: boolean): string[] {
-  const { pocket, confusion, alternatives, interval, lossShare, rows } = finding;
+function detailsOf(finding: Finding, audit: Audit): string[] {
+  const { pocket, confusion, alternatives, lossShare, rows } = finding;
   const loss = lossShare === null ? '' : ` and ${formatShare(lossShare)} of the ${audit.metric.excessOf}`;
   return [
-    `95% interval ${formatInterval(interval, audit)}; ${describeExcess(finding, audit)}. Holds ${formatShare(rows / audit.rows)} of the rows${loss}.`,
-    confusion &&
-      `Main mistake: ${confusion.truth} predicted as ${confusion.prediction} (${formatRows(confusion.rows)}).`,
-    pocket &&
-      `${isWorse ? 'Worse' : 'Better'} still: ${formatFigure(pocket.value, audit)} where ${describeConditions(pocket.conditions)}, against ${formatFigure(pocket.rest.value, audit)} in the rest of it; ${formatRows(pocket.rows)}.`,
-    ...alternatives.map(
-      (other) =>
-        `${other.overlap === 1 ? 'The same rows' : 'Nearly the same rows'}: ${describeConditions(other.conditions)}${other.overlap === 1 ? '' : ` (${formatShare(other.overlap)} overlap)`}.`,
-    ),
+    `95% interval ${formatInterval((finding.apart ?? finding).interval, audit)}; ${describeExcess(finding, audit)}. Holds ${formatShare(rows / audit.rows)} of the rows${loss}.`,
+    confusion && `${describeConfusion(confusion)}.`,
+    pocket && `${pocketLead} ${describeConditions(pocket.conditions)}: ${describePocket(pocket, audit)}.`,
+    ...alternatives.map((other) => `${alternativeLead(other)}: ${describeConditions(other.conditions)}.`),
     ...describeEquivalents(finding, audit).map((text) => `${text}.`),
   ].filter((detail) => detail !== undefined);
 }
@@ -53,16 +51,16 @@ function findingItems(findings: readonly Finding[], audit: Audit, tone: Tone, di
     text: `${dismissed.includes(index) ? '(Dismissed) ' : ''}${findingSentence(finding, audit)}`,
     tone: dismissed.includes(index) ? 'muted' : tone,
     bars: scaledBars(finding, findings, audit.metric),
-    details: detailsOf(finding, audit, tone === 'bad'),
+    details: detailsOf(finding, audit),
   }));
 }
 
 export function findingBlocks(audit: Audit, dismissed: readonly number[]): Block[] {
-  const { findings, summary, comparison, options } = audit;
+  const { findings, summary, comparison } = audit;
   if (!summary) return [];
-  const isBetter = options.direction === 'better';
+  const isBetter = findsStrengths(audit);
   const improvements = comparison?.improvements ?? [];
-  const title = comparison ? `${isBetter ? 'Better' : 'Worse'} than the baseline` : 'Findings';
+  const title = comparison ? 'Worse than the baseline' : 'Findings';
   const blocks = [
     heading(title),
     paragraph(summarySentence(summary, audit)),

@@ -1,4 +1,4 @@
-import type { Audit, Comparison, FindingsSummary } from '../model/audit';
+import { findsStrengths, type Audit, type Comparison, type FindingsSummary } from '../model/audit';
 import { featureOf } from '../model/condition';
 import { harmOf, type MetricInfo } from '../model/metric';
 import { describeConditions } from '../model/notation';
@@ -44,7 +44,11 @@ export function findingPhrases(finding: Finding, { metric }: Audit): { before: s
   if (!apart || apart.rows === finding.rows)
     return { before: `${metric.title} is ${own} where `, mark: ',', after: ` ${against}` };
   const before = `${metric.title} is ${format(opposedValues(finding)[0])} where `;
-  return { before, mark: ';', after: ` apart from stronger findings it is ${own}, ${against}` };
+  return {
+    before,
+    mark: ';',
+    after: ` apart from stronger findings it is ${own} on ${formatRows(apart.rows)}, ${against}`,
+  };
 }
 
 /** Stands alone: "Error rate is 41% where age ≤ 25, against 12% elsewhere; 412 rows". */
@@ -53,13 +57,25 @@ export function findingSentence(finding: Finding, audit: Audit): string {
   return `${before}${describeConditions(finding.conditions)}${mark}${after}; ${formatRows(finding.rows)}`;
 }
 
-export function describeExcess(finding: Finding, { metric, options, comparison }: Audit): string {
+export function describeExcess(finding: Finding, audit: Audit): string {
+  const { metric, comparison } = audit;
   const amount = finding.excess >= 10 ? formatCount(finding.excess) : formatNumber(finding.excess, 2);
   // For a benefit, such as selections, the worse side is a shortfall.
   if (finding.lossShare === null && harmOf(-1, metric) > 0) return `a gap of ${amount} in ${metric.excessOf}`;
-  const isGain = options.direction === 'better' || comparison?.improvements.includes(finding);
+  const isGain = findsStrengths(audit) || comparison?.improvements.includes(finding);
   return isGain ? `${amount} ${metric.excessOf} saved` : `${amount} excess ${metric.excessOf}`;
 }
+
+export const pocketLead = 'More so where';
+
+export const describePocket = ({ value, rows, rest }: Gap, audit: Audit): string =>
+  `${formatFigure(value, audit)} on ${formatRows(rows)}, against ${formatFigure(rest.value, audit)} in the rest of it`;
+
+export const describeConfusion = ({ truth, prediction, rows }: NonNullable<Finding['confusion']>): string =>
+  `Main mistake: ${truth} predicted as ${prediction} (${formatRows(rows)})`;
+
+export const alternativeLead = ({ overlap }: Finding['alternatives'][number]): string =>
+  overlap === 1 ? 'The same rows' : `Nearly the same rows (${formatShare(overlap)} overlap)`;
 
 /** For each of the finding's features that other columns repeat. */
 export function describeEquivalents({ conditions }: Finding, { roles: { equivalents = [] } }: Audit): string[] {

@@ -43,7 +43,7 @@ export function formatError(error: number | null, { roles }: Rules): string {
 }
 
 export const describeCorrelated = ({ column, correlatedWith, correlation }: Rules['dropped'][number]): string =>
-  `${column} (${formatNumber(correlation, 2)} with ${correlatedWith})`;
+  `${column} (r = ${formatNumber(correlation, 2)} with ${correlatedWith})`;
 
 export const flawMeanings = {
   shifted: 'On average the truth lies outside what the rule predicts, so the model is wrong here.',

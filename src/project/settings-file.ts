@@ -1,7 +1,7 @@
 import { access, constants, readFile, realpath } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { findNodeAtLocation } from 'jsonc-parser';
-import { message, UserError } from '../model/message';
+import { message, refuseWriting, UserError } from '../model/message';
 import { settingsVersion } from '../model/options/settings-schema';
 import { pathOptions } from '../model/options/table';
 import type { SettingsPatch } from '../model/panel-api';
@@ -114,14 +114,9 @@ function editEntry(document: SettingsDocument, key: string, patch: SettingsPatch
 
 async function save(path: string, content: string): Promise<void> {
   const { default: writeAtomically } = await import('write-file-atomic');
-  try {
-    // Renaming over a file would ignore that it is read-only.
-    if (await exists(path)) await access(path, constants.W_OK);
-    await writeAtomically(path, content);
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw new UserError('cannotWrite', [path, String(code)]);
-  }
+  // Renaming over a file would ignore that it is read-only.
+  if (await exists(path)) await access(path, constants.W_OK).catch(refuseWriting(path));
+  await writeAtomically(path, content).catch(refuseWriting(path));
 }
 
 let lastUpdate: Promise<unknown> = Promise.resolve();

@@ -19,7 +19,7 @@ const ruleColumns = [
 type ColumnName =
   | (typeof auditColumns)[number]
   | (typeof ruleColumns)[number]
-  | ('kind' | 'rank' | 'conditions' | 'rows' | 'inputs' | 'settings');
+  | ('kind' | 'rank' | 'conditions' | 'rows' | 'inputs' | 'settings' | 'apart_value' | 'apart_elsewhere');
 /** A result's fields that are named like columns fill them, and its other fields are left out. */
 type Line = Partial<Record<ColumnName, string | number | boolean | null | Condition[]>>;
 
@@ -40,7 +40,18 @@ function* auditLines(audit: Audit, dismissed: readonly number[]): Generator<Line
   const { name: metric, overall, defined } = audit.metric;
   const finding = (kind: string, found: Finding, index: number): Line => {
     const [low, high] = found.interval;
-    return { kind, rank: index + 1, metric, low, high, elsewhere: found.rest.value, ...found, ...found.sides };
+    const apart = { apart_value: found.apart?.value, apart_elsewhere: found.apart?.rest.value };
+    return {
+      kind,
+      rank: index + 1,
+      metric,
+      low,
+      high,
+      elsewhere: found.rest.value,
+      ...found,
+      ...found.sides,
+      ...apart,
+    };
   };
   const { model, baseline, verdict, improvements = [] } = audit.comparison ?? {};
   yield { kind: 'overall', ...record(audit), metric, value: overall, defined, model, baseline, status: verdict };
@@ -79,6 +90,7 @@ function* ruleLines(rules: Rules): Generator<Line> {
 export function* csvOf({ audit, rules, dismissed = [] }: ReportContent): Generator<string> {
   const columns: ColumnName[] = ['kind', 'rank', 'conditions', 'rows'];
   columns.push(...(audit ? auditColumns : []), ...(rules ? ruleColumns : []), 'inputs', 'settings');
+  if (audit) columns.push('apart_value', 'apart_elsewhere');
   yield `${columns.join(',')}\n`;
   for (const lines of [audit ? auditLines(audit, dismissed) : [], rules ? ruleLines(rules) : []])
     for (const line of lines) yield `${columns.map((column) => cell(line[column])).join(',')}\n`;

@@ -59,8 +59,11 @@ export function renderCheck(
   if (format === 'text') return plainTextOf(checkBlocks(report), terminal);
   if (format === 'markdown') return markdownOf(checkBlocks(report));
   if (format === 'json') return jsonOf(checkReport(report));
-  const contents = report.files.map(({ file, audit, dismissed, ...gate }, index) => {
-    return { fileName: file, audit, dismissed, gate, location: locations[index] };
-  });
+  const contents = report.files.map((check, index) => ({
+    ...check,
+    fileName: check.file,
+    gate: check,
+    location: locations[index],
+  }));
   return jsonOf(sarifOf(contents));
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { version } from '../../package.json';
-import type { Audit } from '../model/audit';
+import { findsStrengths, type Audit } from '../model/audit';
 import { featureOf } from '../model/condition';
 import type { GateFailure } from '../model/project';
 import { comparisonSentence, findingSentence } from '../present/findings';
@@ -27,7 +27,7 @@ interface Entry extends Omit<GateFailure, 'kind'> {
 const mostRules = 20;
 
 function entriesOf({ audit, rules, dismissed = [], gate }: ReportContent): Entry[] {
-  const isBetter = audit?.options.direction === 'better';
+  const isBetter = audit && findsStrengths(audit);
   const findings = (audit?.findings ?? []).map((finding, index): Entry => ({
     kind: isBetter ? 'strength' : audit?.comparison ? 'regression' : 'finding',
     level: isBetter ? 'note' : 'warning',

@@ -1,7 +1,7 @@
 import { access, constants, realpath, stat, writeFile } from 'node:fs/promises';
 import type { BigIntStats } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { UserError } from '../model/message';
+import { refuseWriting, UserError } from '../model/message';
 import { settingsFileName } from '../model/project';
 
 const batchLength = 1 << 16;
@@ -26,12 +26,6 @@ async function isAmong(path: string, inputs: readonly (BigIntStats | undefined)[
   if (own && inputs.some((input) => input?.dev === own.dev && input.ino === own.ino)) return true;
   return dirname(path) !== path && isAmong(dirname(path), inputs);
 }
-
-const refuseWriting =
-  (path: string) =>
-  ({ code }: NodeJS.ErrnoException): never => {
-    throw new UserError('cannotWrite', [path, String(code)]);
-  };
 
 /** Cheap, so a caller can ask before a long audit. Files are compared by identity, which sees through any link. */
 export async function checkDestination(path: string, inputs: readonly string[]): Promise<void> {

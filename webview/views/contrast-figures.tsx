@@ -47,7 +47,7 @@ function barsOf({ contrast, audit }: Props): LabelledBar[] {
   });
   return [
     { label: 'Here', kind, ...figuresOf(judged) },
-    { label: judged === contrast ? 'Elsewhere' : 'Outside all findings', kind: 'neutral', ...figuresOf(rest) },
+    { label: judged === contrast ? 'Elsewhere' : 'Outside all', kind: 'neutral', ...figuresOf(rest) },
   ];
 }
 

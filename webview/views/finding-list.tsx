@@ -1,8 +1,14 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
 import type { Finding, Interval } from '../../src/model/subgroup';
-import { describeEquivalents, findingPhrases, formatFigure } from '../../src/present/findings';
-import { formatRows } from '../../src/present/numbers';
+import {
+  alternativeLead,
+  describeConfusion,
+  describeEquivalents,
+  describePocket,
+  findingPhrases,
+  pocketLead,
+} from '../../src/present/findings';
 import { moveAmongItems } from '../controls/arrow-keys';
 import { usePanel } from '../state/panel-context';
 import { isSameSubgroup } from '../state/terms';
@@ -30,21 +36,14 @@ export function FindingRemarks({ finding, audit }: { finding: Finding; audit: Au
     <>
       {pocket && added && (
         <p>
-          <span class="note">More so where </span>
+          <span class="note">{pocketLead} </span>
           <SubgroupLink conditions={pocket.conditions}>
             <Wording conditions={added} />
           </SubgroupLink>
-          <span class="note">
-            : {formatFigure(pocket.value, audit)} on {formatRows(pocket.rows)}
-          </span>
+          <span class="note">: {describePocket(pocket, audit)}</span>
         </p>
       )}
-      {confusion && (
-        <p class="note">
-          Main mistake: <b>{confusion.truth}</b> predicted as <b>{confusion.prediction}</b>, on{' '}
-          {formatRows(confusion.rows)}
-        </p>
-      )}
+      {confusion && <p class="note">{describeConfusion(confusion)}</p>}
       {describeEquivalents(finding, audit).map((text) => (
         <p class="note">{text}</p>
       ))}
@@ -86,7 +85,7 @@ export function FindingCard({ finding, number, audit, domain, children }: CardPr
         <FindingRemarks finding={finding} audit={audit} />
         {wordings > 0 && (
           <p class="note">
-            Nearly the same rows: <Wording conditions={finding.alternatives[0].conditions} />
+            {alternativeLead(finding.alternatives[0])}: <Wording conditions={finding.alternatives[0].conditions} />
             {wordings > 1 && ` (and ${wordings - 1} more)`}
           </p>
         )}

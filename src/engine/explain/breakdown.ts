@@ -5,7 +5,7 @@ import type { ClassTarget, Dataset } from '../roles/dataset';
 import { barEdges, countInBins } from '../table/bins';
 import { compareText } from '../table/order';
 import type { RowSet } from '../table/row-set';
-import { countCodes } from '../table/statistics';
+import { ascendingDistinct, countCodes } from '../table/statistics';
 import { take, type Codes } from '../table/table';
 
 const mostClasses = 12;
@@ -16,13 +16,8 @@ function shownClasses({ classes, model }: ClassTarget, truth: Codes, inside: Row
   if (classes.length <= mostClasses) return all;
   const wrong = inside.indices().filter((row) => truth[row] !== model.predicted[row]);
   const [missed, given] = [truth, model.predicted].map((codes) => countCodes(codes, classes.length, wrong));
-  return all
-    .sort(
-      (left, right) =>
-        missed[right] + given[right] - missed[left] - given[left] || compareText(classes[left], classes[right]),
-    )
-    .slice(0, mostClasses - 1)
-    .sort((left, right) => left - right);
+  all.sort((a, b) => missed[b] + given[b] - missed[a] - given[a] || compareText(classes[a], classes[b]));
+  return ascendingDistinct(all.slice(0, mostClasses - 1));
 }
 
 function confusionOf(target: ClassTarget, truth: Codes, inside: RowSet): Confusion {

@@ -39,7 +39,7 @@ export function explainSubgroup(study: Study, trees: readonly Tree[], given: rea
     .filter((entry, index, entries) => entries.findIndex((other) => other.axis.family === entry.axis.family) === index)
     .filter(({ drop, divergence }) => drop >= leastDropShare * (drop + Math.abs(divergence)))
     .slice(0, mostCorrective)
-    .map(({ axis: _, ...entry }) => entry);
+    .map(({ conditions: added, rows, divergence, drop }) => ({ conditions: added, rows, divergence, drop }));
 
   const byWeight = shapley.toSorted((left, right) => Math.abs(right.value) - Math.abs(left.value));
   const named = [...byWeight, ...corrective]

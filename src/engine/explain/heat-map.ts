@@ -5,7 +5,7 @@ import type { LevelSource } from '../features/level-conditions';
 import { binnableColumn, levelPartition, rangePartition, type Partition } from '../features/partition';
 import type { Measure } from '../measures/measure';
 import type { Dataset, Feature } from '../roles/dataset';
-import { drawingSample, fewDistinct, roundCuts } from '../table/bins';
+import { cutsOfEachValue, drawingSample, roundCuts } from '../table/bins';
 import { datePartColumn } from '../table/date-parts';
 import { matchRows } from '../table/match-rows';
 import { compareLevels, countUpTo } from '../table/order';
@@ -19,7 +19,7 @@ const mostCategories = 10;
 
 function rangeBins(column: NumberColumn, bounds: readonly number[]): Partition {
   const sorted = sortedValues(column.values, drawingSample);
-  const everyValue = fewDistinct(sorted, mostCategories)?.slice(0, -1);
+  const everyValue = cutsOfEachValue(sorted, mostCategories);
   const leastRows = sorted.length / rangeCount / 2;
   const isClearOfBounds = (cut: number): boolean =>
     bounds.every((bound) => Math.abs(countUpTo(sorted, cut) - countUpTo(sorted, bound)) >= leastRows);

@@ -59,8 +59,12 @@ function examineTail(study: Study, tail: Tail, tests: number, report: ReportProg
   };
 }
 
+/** An excess that a few wild rows make is no reason to come first. Their interval is too wide to show any gap. */
+const isSure = ({ interval: [low, high], rest, apart }: Finding): number =>
+  Number(apart !== undefined || Number(rest.value) < low || Number(rest.value) > high);
+
 const byExcess = (results: readonly TailResult[]): Finding[] =>
-  results.flatMap(({ findings }) => findings).sort((left, right) => right.excess - left.excess);
+  results.flatMap(({ findings }) => findings).sort((a, b) => isSure(b) - isSure(a) || b.excess - a.excess);
 
 export function findFindings(study: Study, report: ReportProgress): Findings {
   const { measure, options } = study;

@@ -3,6 +3,7 @@ import { scorerOf } from '../measures/likelihood';
 import type { Measure } from '../measures/measure';
 import { valueOfTotals } from '../measures/statistic';
 import { lengthPrice, type Scan } from '../search/scan';
+import { bisect } from '../table/order';
 import { finiteRange } from '../table/statistics';
 
 const sizeShares = [0.02, 0.1];
@@ -28,12 +29,8 @@ export function detectableEffects(
     const defined = (rows * all.defined) / all.rows;
     const isFound = (inside: number): boolean => bound(defined, defined * inside) >= wanted;
     if (rows > all.rows / 2 || !isFound(highest)) return [];
-    let [low, high] = [mean, highest];
-    for (let step = 0; step < 40; step++) {
-      if (isFound((low + high) / 2)) high = (low + high) / 2;
-      else low = (low + high) / 2;
-    }
-    const [value, floor] = [test.valueAt(high, overall), measure.floorBeside(overall, likelihood)];
+    const value = test.valueAt(bisect(mean, highest, 40, isFound), overall);
+    const floor = measure.floorBeside(overall, likelihood);
     return [{ rows, value: likelihood.sign * value > likelihood.sign * floor ? value : floor }];
   });
   return effects.filter(({ value }, index) => value !== effects[index - 1]?.value);

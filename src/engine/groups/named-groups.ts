@@ -6,7 +6,7 @@ import { binnableColumn, levelPartition, rangePartition, type Partition } from '
 import type { Measure } from '../measures/measure';
 import type { Dataset, Feature } from '../roles/dataset';
 import { conditionsOf, rowsIn, type Region } from '../search/region';
-import { fewDistinct, roundCuts } from '../table/bins';
+import { cutsOfEachValue, roundCuts } from '../table/bins';
 import { compareLevels } from '../table/order';
 import { sortedValues, usedCodes } from '../table/statistics';
 import { addOutcome, emptyTally, type Tally } from '../table/tally';
@@ -23,10 +23,7 @@ const rangeCount = 5;
 function groupsOf(column: Feature): Partition {
   if (column.kind !== 'category') {
     const sorted = sortedValues(column.values);
-    return rangePartition(
-      column,
-      fewDistinct(sorted, mostCodes)?.slice(0, -1) ?? roundCuts(sorted, column.kind, rangeCount),
-    );
+    return rangePartition(column, cutsOfEachValue(sorted, mostCodes) ?? roundCuts(sorted, column.kind, rangeCount));
   }
   const { levels } = column;
   const codes = usedCodes(column).sort((left, right) => compareLevels(levels[left], levels[right]));

@@ -10,7 +10,7 @@ interface Harm {
   readonly above: number;
 }
 
-const leastDefined = 30;
+const leastJudged = 30;
 
 function harmWithReach({ value, interval }: Estimate, measure: Measure): Harm | undefined {
   if (value === null || interval === null) return undefined;
@@ -34,9 +34,9 @@ export function judgeGroups(
   estimates: readonly Omit<NamedGroup, 'ratio' | 'verdict'>[],
   measure: Measure,
 ): NamedGroup[] {
-  const enough = Math.max(leastDefined, measure.leastForInterval);
+  const enough = Math.max(leastJudged, measure.leastForInterval);
   const harms = estimates.map((estimate) =>
-    estimate.defined >= leastDefined ? harmWithReach(estimate, measure) : undefined,
+    estimate.defined >= leastJudged ? harmWithReach(estimate, measure) : undefined,
   );
   const references = harms.filter((harm, index): harm is Harm => !!harm && estimates[index].defined >= enough);
   const [best, surest] = [

@@ -23,7 +23,7 @@ function statisticsOf(entry: MetricEntry, { target, roles }: Dataset, topK: numb
   const targets =
     target.kind !== 'outcome' && target.baseline ? [target, { ...target, model: target.baseline } as Target] : [target];
   if (targets.length > 1 && entry.unpaired) return undefined;
-  const fits = targets.map((each) => entry.fit(each, { task: roles.task, topK }));
+  const fits = targets.map((each) => entry.statisticOf(each, { task: roles.task, topK }));
   return fits.every((fit) => fit !== undefined) ? fits : undefined;
 }
 

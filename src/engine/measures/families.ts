@@ -35,8 +35,7 @@ export class LossMeasure extends Measure {
   }
 
   protected override get noise(): Noise {
-    const { isProportion, proxyAround } = this.statistic;
-    return isProportion || proxyAround || this.ideal > 0 ? super.noise : 'gamma';
+    return this.statistic.isProportion || this.ideal > 0 ? super.noise : { model: 'scales' };
   }
 }
 
@@ -95,7 +94,7 @@ export class PairedMeasure extends Measure {
 
   /** The differences of two equal models have no skew. */
   protected override get noise(): Noise {
-    return 'symmetric';
+    return { model: 'means' };
   }
 
   private sides(rows: RowSet): Sides {

@@ -11,7 +11,7 @@ export interface Likelihood extends Tail {
 
   /** For `means`: the skewness of outcomes whose long tail points the other way, or 0. */
   readonly skew: number;
-  /** How many times repeated rows overstate the evidence. Scores are divided by it. */
+  /** How many times repeated rows overstate the evidence. BoundedScore are divided by it. */
   readonly designEffect: number;
 }
 
@@ -26,7 +26,7 @@ export interface Scorer {
   readonly fit: (tally: Tally) => number;
 }
 
-type Scores = Pick<Scorer, 'bound' | 'score'>;
+type BoundedScore = Pick<Scorer, 'bound' | 'score'>;
 
 const timesLog = (weight: number, value: number): number => (weight > 0 ? weight * Math.log(value) : 0);
 
@@ -35,7 +35,7 @@ export const binomialFit = (count: number, ones: number, rate = ones / count): n
   timesLog(ones, rate) + timesLog(count - ones, 1 - rate);
 
 /** From the log-likelihood of a set of rows at its own mean. */
-function likelihoodRatio(all: Tally, fit: (defined: number, sum: number) => number): Scores {
+function likelihoodRatio(all: Tally, fit: (defined: number, sum: number) => number): BoundedScore {
   const together = fit(all.defined, all.sum);
   const bound = (defined: number, sum: number): number => {
     if (sum * all.defined <= defined * all.sum) return 0;
@@ -46,7 +46,7 @@ function likelihoodRatio(all: Tally, fit: (defined: number, sum: number) => numb
   return { bound, score: ({ defined, sum }) => (defined >= all.defined ? 0 : bound(defined, sum)) };
 }
 
-function ratesScorer(all: Tally): Scores {
+function ratesScorer(all: Tally): BoundedScore {
   // Only a bound asks about a subgroup that would leave the other rows fewer than no ones.
   return likelihoodRatio(all, (defined, ones) => (ones < 0 ? Infinity : binomialFit(defined, ones)));
 }
@@ -55,7 +55,7 @@ function ratesScorer(all: Tally): Scores {
 const lossOffset = 0.05;
 
 /** Gamma losses, whose spread grows with their mean. A normal model would cut a bad region into its noisiest slivers. */
-function scalesScorer(all: Tally, sign: number): Scores {
+function scalesScorer(all: Tally, sign: number): BoundedScore {
   const offset = (lossOffset * sign * all.sum) / all.defined;
   const shape = ((sign * all.sum) / all.defined + offset) ** 2 / varianceOf(all);
   return likelihoodRatio(
@@ -65,7 +65,7 @@ function scalesScorer(all: Tally, sign: number): Scores {
 }
 
 /** Half the square of a t whose variances are each side's own, but never less than the overall one. */
-function meansScorer(all: Tally, beyondZero: boolean, skew: number): Scores {
+function meansScorer(all: Tally, beyondZero: boolean, skew: number): BoundedScore {
   const isAgainstZero = beyondZero && all.sum < 0;
   const centre = isAgainstZero ? 0 : all.sum / all.defined;
   const squaresAbout = (defined: number, sum: number, squares: number): number =>

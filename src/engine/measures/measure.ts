@@ -3,8 +3,9 @@ import { harmOf, type MetricInfo } from '../../model/metric';
 import type { AuditOptions } from '../../model/options/table';
 import type { Estimate, Figures, Gap } from '../../model/subgroup';
 import { RowSet } from '../table/row-set';
+import { medianOf } from '../table/statistics';
 import { tallyOf, type Tally } from '../table/tally';
-import { medianOf, spreadOf, type Spread } from './outliers';
+import { spreadOf, type Spread } from './outliers';
 import {
   studentInterval,
   tValue,
@@ -128,13 +129,15 @@ export class Measure {
 
   /** Made once for each tail. */
   test(tail: Tail): TailTest {
-    const test = this.tests.get(tail.sign) ?? tailTest(this.statistic.proxy, this.spread, tail, this.noise);
+    const { proxy, boundedLoss } = this.statistic;
+    const spread = boundedLoss ? { ...this.spread, reach: 1 } : this.spread;
+    const test = this.tests.get(tail.sign) ?? tailTest(boundedLoss ?? proxy, spread, tail, this.noise);
     this.tests.set(tail.sign, test);
     return test;
   }
 
   protected get noise(): Noise {
-    return this.statistic.isProportion ? 'bernoulli' : 'skewed';
+    return this.statistic.isProportion ? { model: 'rates' } : { model: 'means', isSkewed: true };
   }
 
   protected reference(rest: number, { sign, beyondZero }: Tail): number {

@@ -2,7 +2,7 @@ import type { PlainCode } from '../../model/message';
 import type { MetricInfo, Need } from '../../model/metric';
 import type { Task } from '../../model/roles';
 import type { Target } from '../roles/dataset';
-import { isWithinUnit, meanRanks, rangeOfValues } from '../table/statistics';
+import { isWithinUnit, meanRanks, rangeOf } from '../table/statistics';
 import { LossMeasure, SignedMeasure } from './families';
 import { Measure, type MeasureParts } from './measure';
 import {
@@ -18,7 +18,7 @@ import { meanStatistic, ratioStatistic, type Statistic } from './statistic';
 
 interface Method {
   /** Gives the way to compute the statistic of the target's model, or nothing where the metric does not fit. */
-  readonly fit: (target: Target, context: { task: Task; topK: number }) => (() => Statistic) | undefined;
+  readonly statisticOf: (target: Target, context: { task: Task; topK: number }) => (() => Statistic) | undefined;
   readonly needs: Need;
 }
 
@@ -32,7 +32,7 @@ export interface MetricEntry extends MetricInfo, Method {
 const none = NaN;
 
 function freeStatistic(values: Float64Array): Statistic {
-  const { least, most, isWhole } = rangeOfValues(values);
+  const { least, most, isWhole } = rangeOf({ values });
   return meanStatistic(values, isWhole && least >= 0 && most <= 1);
 }
 
@@ -40,7 +40,7 @@ function freeStatistic(values: Float64Array): Statistic {
 function ofConfusion(cells: ConfusionCells, whenRight?: 0 | 1): Method {
   return {
     needs: whenRight === undefined ? 'positiveClass' : 'classes',
-    fit: (target) => {
+    statisticOf: (target) => {
       if (target.kind !== 'classes' || !target.truth) return undefined;
       const { truth, model, positive } = target;
       if (positive !== undefined)
@@ -58,7 +58,7 @@ function ofProbability(
 ): Method {
   return {
     needs: 'probabilities',
-    fit: (target) => {
+    statisticOf: (target) => {
       if (target.kind !== 'classes' || !target.truth) return undefined;
       const { truth, model, positive } = target;
       const { score, probabilities } = model;
@@ -82,7 +82,7 @@ function ofResidual(outcome: PairOutcome, denominator?: PairOutcome): Method & P
   return {
     needs: 'numbers',
     unpaired: denominator && 'unpairedRatio',
-    fit: (target, { task }) => {
+    statisticOf: (target, { task }) => {
       if (target.kind !== 'numbers' || !target.truth || task === 'ranking') return undefined;
       const { truth, model } = target;
       const valuesOf = (term: PairOutcome): Float64Array => pairOutcomes(model, truth, term);
@@ -96,7 +96,7 @@ function ofResidual(outcome: PairOutcome, denominator?: PairOutcome): Method & P
 function ofRank(worth: (rank: number, topK: number) => number): Method {
   return {
     needs: 'order',
-    fit: (target, { task, topK }) => {
+    statisticOf: (target, { task, topK }) => {
       const scores =
         target.kind === 'classes'
           ? target.model.score
@@ -108,7 +108,7 @@ function ofRank(worth: (rank: number, topK: number) => number): Method {
 
 const ofSelection: Method = {
   needs: 'selections',
-  fit: (target) => {
+  statisticOf: (target) => {
     if (target.kind !== 'classes' || target.positive === undefined) return undefined;
     const { model, positive } = target;
     return () => meanStatistic(confusionOutcomes(model.predicted, model.predicted, positive, [0, 1, 0, 1]), true);
@@ -117,15 +117,15 @@ const ofSelection: Method = {
 
 const ofColumn: Method = {
   needs: 'column',
-  fit: (target) => (target.kind === 'outcome' ? () => freeStatistic(target.values) : undefined),
+  statisticOf: (target) => (target.kind === 'outcome' ? () => freeStatistic(target.values) : undefined),
 };
 
 const ofGap = ofProbability((probability, isPositive) => probability - isPositive);
 
 const ofCalibration: Method = {
   needs: ofGap.needs,
-  fit: (target, context) => {
-    if (target.kind !== 'classes' || target.positive !== undefined) return ofGap.fit(target, context);
+  statisticOf: (target, context) => {
+    if (target.kind !== 'classes' || target.positive !== undefined) return ofGap.statisticOf(target, context);
     const { truth, model } = target;
     const { confidence, predicted } = model;
     if (!truth || !confidence) return undefined;

@@ -30,11 +30,6 @@ const [leastRelativeSpread, mostRounding] = [1e-5, 1e-14];
 /** Past this, or all under its inverse, the squares and cubes behind every test overflow or vanish. */
 const largestOutcome = 1e100;
 
-export function medianOf(values: Float64Array): number {
-  const sorted = sortedValues(values, mostSorted);
-  return sorted[sorted.length >> 1] ?? 0;
-}
-
 /** Refuses values that sums cannot resolve. */
 export function spreadOf({ proxy, isProportion }: Statistic, centre: number, metric: MetricInfo): Spread {
   const none = new RowSet(proxy.length);
@@ -65,8 +60,7 @@ export function outlierNotices({ spread, statistic, metric }: Measure, { fileRow
   if (outliers.size === 0) return [];
   const distanceOf = (row: number): number => Math.abs(statistic.proxy[row] - centre);
   const farthest = greatest(outliers.indices(), distanceOf) ?? 0;
-  const value = statistic.outcomes[farthest] || statistic.proxy[farthest];
-  const rowNumber = (fileRows?.[farthest] ?? farthest) + 1;
+  const [value, rowNumber] = [statistic.proxy[farthest], (fileRows?.[farthest] ?? farthest) + 1];
   if (distanceOf(farthest) > mostDistance * reach && reach > 1e-9)
     throw new UserError('outlierSwamps', [metric.title, value, rowNumber], 'where');
   return [message('outliers', [outliers.size, value, rowNumber])];

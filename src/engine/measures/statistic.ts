@@ -30,6 +30,8 @@ export interface Statistic {
   readonly proxy: Float64Array;
   /** Where the proxy's mean is not the value itself: a proxy whose mean passes `value` exactly where the value does. */
   readonly proxyAround?: (value: number) => Float64Array;
+  /** Where the proxy is unfit to be tested: a loss from 0 to 1 that rises with each row's own value. */
+  readonly boundedLoss?: Float64Array;
   /** Every outcome is 0 or 1. */
   readonly isProportion?: boolean;
   totals(rows: RowSet | Tallied): Totals;
@@ -57,11 +59,13 @@ export function ratioStatistic(numerators: Float64Array, denominators: Float64Ar
     outcomes: pairOutcomes(numerators, denominators, (numerator, denominator) => numerator / denominator),
     proxy: proxyAround(top.sum / bottom.sum),
     proxyAround,
+    // The proxy of a row with a small denominator is small however wrong it is.
+    boundedLoss: numerators.map((numerator, row) => numerator && numerator / (numerator + denominators[row])),
     totals(given) {
       const rows = given instanceof RowSet ? given : given.rows();
-      const [{ sum: numerator }, { sum: denominator, defined }] = [numerators, denominators].map((values) =>
-        rows.tally(values),
-      );
+      const [numerator, { sum, defined }] = [rows.tally(numerators).sum, rows.tally(denominators)];
+      // With no value, rows whose denominators are all zero would go unjudged. They get that of one average row.
+      const denominator = sum || (defined && bottom.sum / bottom.defined);
       const value = numerator / denominator;
       const squares = rows
         .indices()

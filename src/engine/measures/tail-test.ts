@@ -12,8 +12,8 @@ export interface Tail {
   readonly beyondZero: boolean;
 }
 
-/** What a proxy is like where there is nothing to find. The last two may spread more in some regions than in others. */
-export type Noise = 'bernoulli' | 'gamma' | 'skewed' | 'symmetric';
+/** What a proxy is like where there is nothing to find. */
+export type Noise = Pick<Likelihood, 'model'> & { readonly isSkewed?: boolean };
 
 /**
  * Losses are capped at their reach, so that a few huge ones cannot make a finding. A studentised score tames outliers
@@ -77,13 +77,17 @@ function skewAgainst(values: Float64Array): number {
   return Math.min(mostSkew, Math.max(0, -cubes / all.defined / varianceOf(all) ** 1.5 || 0));
 }
 
-export function tailTest(proxy: Float64Array, { centre, reach }: Spread, tail: Tail, noise: Noise): TailTest {
-  const model = noise === 'bernoulli' ? 'rates' : noise === 'gamma' ? 'scales' : 'means';
+export function tailTest(
+  proxy: Float64Array,
+  { centre, reach }: Spread,
+  tail: Tail,
+  { model, isSkewed }: Noise,
+): TailTest {
   const cap = reach * (model === 'means' ? meansCapFactor : 1);
   const { sign } = tail;
   const offset = model === 'rates' && sign < 0 ? 1 : 0;
   const values = new Float64Array(proxy.length);
   for (let row = 0; row < values.length; row++)
     values[row] = offset + sign * Math.max(-cap, Math.min(cap, proxy[row] - centre));
-  return new TailTest({ ...tail, model, skew: noise === 'skewed' ? skewAgainst(values) : 0, designEffect: 1 }, values);
+  return new TailTest({ ...tail, model, skew: isSkewed ? skewAgainst(values) : 0, designEffect: 1 }, values);
 }

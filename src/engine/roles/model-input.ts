@@ -2,6 +2,7 @@ import { labelCount } from '../table/labels';
 import { byName } from '../table/order';
 import { cellsOf, sampleRows } from '../table/statistics';
 import { decode, takeColumn, type Column } from '../table/table';
+import { meanOf, tallyOf } from '../table/tally';
 import { hintsOf, isNamedOutput } from './column-names';
 
 const sampleSize = 2000;
@@ -15,8 +16,7 @@ function dot(left: Float64Array, right: Float64Array): number {
 
 /** Of mean 0 and length 1, or all zeros. A missing value is the mean. */
 function standardised(values: Float64Array): Float64Array {
-  const known = values.filter(Number.isFinite);
-  const mean = known.reduce((sum, value) => sum + value, 0) / known.length;
+  const mean = meanOf(tallyOf(values.filter(Number.isFinite))) ?? 0;
   const centred = values.map((value) => (Number.isFinite(value) ? value - mean : 0));
   const length = Math.sqrt(dot(centred, centred)) || 1;
   return centred.map((value) => value / length);

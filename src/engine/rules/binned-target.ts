@@ -40,12 +40,6 @@ function binClasses({ classes, model, truth }: ClassTarget, rows: Uint32Array): 
   };
 }
 
-function targetHistogram(columns: readonly Float64Array[]): RuleTarget['histogram'] {
-  const edges = barEdges(columns);
-  const [prediction, truth = null] = columns.map((values) => countInBins(values, edges));
-  return { edges, prediction, truth };
-}
-
 function binNumbers(
   [name, truthName]: string[],
   columns: readonly Float64Array[],
@@ -55,6 +49,8 @@ function binNumbers(
   const trained = columns.map((values) => valuesAt(values, rows));
   const edges = kMeansEdges(trained[0], bins);
   const binned = columns.map((values) => binValues(values, edges));
+  const bars = barEdges(trained);
+  const counts = trained.map((values) => countInBins(values, bars));
   const short = shortEdges(edges, binned);
   const labelOf = (of: string, bin: number): string =>
     edges.length === 0 ? `any ${of}` : describeRange(of, boundsOfBin(short, bin));
@@ -74,7 +70,7 @@ function binNumbers(
       values: columns[1],
       errors: pairOutcomes(columns[0], columns[1], (a, b) => Math.abs(a - b)),
     },
-    histogram: targetHistogram(trained),
+    histogram: { edges: bars, prediction: counts[0], truth: counts[1] ?? null },
   };
 }
 

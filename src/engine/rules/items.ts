@@ -1,6 +1,8 @@
 import type { Condition, RangeCondition, Term } from '../../model/condition';
 import type { ReportProgress } from '../../model/engine-api';
 import { describeRange, describeTerm } from '../../model/notation';
+import type { Settled } from '../../model/options/option';
+import type { miningOptions } from '../../model/options/table';
 import type { Rules } from '../../model/rules';
 import { codeCountOf, codesOf } from '../features/axis';
 import { firstCodeOf, isRangeClause, termOf, type RangeClause } from '../features/clause';
@@ -24,12 +26,6 @@ export interface RuleItems extends Items, Pick<Rules, 'edges' | 'dropped'> {
   readonly terms: readonly { readonly term: Term; readonly place: number }[];
 }
 
-export interface ItemSettings {
-  readonly bins: number;
-  readonly maxCorrelation: number;
-  readonly leastRows: number;
-}
-
 /** The shortest numbers that split each of these columns where the edges that they were binned at do. */
 export function shortEdges(edges: readonly number[], columns: readonly Ranks[], kind?: NumberColumn['kind']): number[] {
   return edges.map((edge, bin) => {
@@ -50,7 +46,7 @@ function binTerm(clause: RangeClause, edges: readonly number[]): Term {
 export function buildItems(
   given: readonly Feature[],
   rows: Uint32Array,
-  { bins, maxCorrelation, leastRows }: ItemSettings,
+  { bins, maxCorrelation, leastRows }: Settled<typeof miningOptions> & { leastRows: number },
   report: ReportProgress,
 ): RuleItems {
   const features = given.map((feature) =>

@@ -1,3 +1,4 @@
+import { bisectLeft, cumsum } from 'd3-array';
 import { rankValues, type Ranks } from '../table/rank-values';
 import type { RowSet } from '../table/row-set';
 import { countCodes } from '../table/statistics';
@@ -38,24 +39,16 @@ function unitRanks(values: Float64Array): Ranks | undefined {
   return { codes, lows: levels, highs: levels };
 }
 
-function quantileOf({ highs }: Ranks, counts: Uint32Array, share: number): number {
-  let wanted = share * (counts.reduce((total, count) => total + count) - counts[missingCode]);
-  let code = 1;
-  while (code < counts.length - 1 && (wanted -= counts[code]) > 0) code++;
-  return highs[code];
-}
-
 export function layOutRows({ values }: Sample): RowLayout {
   const units = unitRanks(values);
-  const ranks = units ?? rankValues(values, false);
-  const { codes, lows, highs } = ranks;
+  const { codes, lows, highs } = units ?? rankValues(values, false);
   const counts = countCodes(codes, highs.length);
 
   // A word ends early at a wide gap, or an outlier would lift the ceiling of 63 ordinary rows.
-  const median = quantileOf(ranks, counts, 0.5);
-  const spread = quantileOf(ranks, counts, 0.9) - quantileOf(ranks, counts, 0.1);
+  const below = cumsum(counts.subarray(1));
+  const [low, median, high] = [0.1, 0.5, 0.9].map((share) => highs[1 + bisectLeft(below, share * (below.at(-1) ?? 0))]);
   const isWideGap = (ceiling: number, value: number): boolean =>
-    units !== undefined || ceiling - value > 0.25 * Math.max(spread, Math.abs(value - median));
+    units !== undefined || ceiling - value > 0.25 * Math.max(high - low, Math.abs(value - median));
 
   const nextSlot = new Uint32Array(counts.length);
   const ceilings: number[] = [];

@@ -1,3 +1,4 @@
+import { bisect } from '../table/order';
 import type { Goal } from './goal';
 import { kernel } from './kernel/kernel';
 import type { SearchSpace } from './space';
@@ -26,13 +27,7 @@ function survivingShare(goal: Goal, space: SearchSpace, headWords: number): numb
     all.defined,
     Math.max(1, goal.leastDefined, Math.round((goal.leastRows * all.defined) / all.rows)),
   );
-  let [low, high] = [0, 1];
-  for (let step = 0; step < 16; step++) {
-    const share = (low + high) / 2;
-    if (kernel.mayHoldWinner(share * totalExcess, least, 1)) high = share;
-    else low = share;
-  }
-  return low;
+  return bisect(0, 1, 16, (share) => kernel.mayHoldWinner(share * totalExcess, least, 1) === 1);
 }
 
 /** Any pivot gives a valid bound; this takes the one that prunes most for the goal as it stands. */

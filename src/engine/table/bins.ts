@@ -9,9 +9,9 @@ import { allocateCodes, type NumberColumn } from './table';
 /** Rows enough to place the bins of a drawing. */
 export const drawingSample = 50_000;
 
-/** Undefined where there are more than `most`. */
-export const fewDistinct = (values: Float64Array, most: number): number[] | undefined =>
-  hasAtMost(values, most) ? ascendingDistinct(values) : undefined;
+/** A bin for each value where there are at most `most`, or else undefined. */
+export const cutsOfEachValue = (values: Float64Array, most: number): number[] | undefined =>
+  hasAtMost(values, most) ? ascendingDistinct(values).slice(0, -1) : undefined;
 
 /** Ascending bounds for `x <= cut` that give at most `binCount` bins of like size, as round as the data allow. */
 export function roundCuts(sorted: Float64Array, kind: NumberColumn['kind'], binCount: number): number[] {

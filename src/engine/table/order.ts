@@ -29,3 +29,10 @@ export function countUpTo(sorted: ArrayLike<number>, bound: number): number {
   }
   return low;
 }
+
+/** Halves the range `steps` times around where `passes` turns true, and gives a number just under that place. */
+export function bisect(low: number, high: number, steps: number, passes: (value: number) => boolean): number {
+  const middle = (low + high) / 2;
+  if (steps === 0) return low;
+  return passes(middle) ? bisect(low, middle, steps - 1, passes) : bisect(middle, high, steps - 1, passes);
+}

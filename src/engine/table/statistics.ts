@@ -1,4 +1,4 @@
-import { greatest } from 'd3-array';
+import { greatest, median } from 'd3-array';
 import { countUpTo } from './order';
 import { missingCode, take, type CategoryColumn, type Codes, type Column, type NumberColumn } from './table';
 
@@ -11,7 +11,6 @@ export function memoised<Key extends object, Fact>(compute: (column: Key) => Fac
   };
 }
 
-type Numbers = Pick<NumberColumn, 'values'>;
 export interface NumberRange {
   readonly least: number;
   readonly most: number;
@@ -19,7 +18,7 @@ export interface NumberRange {
   readonly isWhole: boolean;
 }
 
-export const rangeOfValues = memoised((values: Float64Array): NumberRange => {
+const rangeOfValues = memoised((values: Float64Array): NumberRange => {
   let least = Infinity;
   let most = -Infinity;
   let present = 0;
@@ -35,7 +34,7 @@ export const rangeOfValues = memoised((values: Float64Array): NumberRange => {
   return { least, most, present, isWhole };
 });
 
-export const rangeOf = ({ values }: Numbers): NumberRange => rangeOfValues(values);
+export const rangeOf = ({ values }: Pick<NumberColumn, 'values'>): NumberRange => rangeOfValues(values);
 
 /** Rows by code, over some rows or all. */
 export function countCodes(codes: Codes, codeCount: number, rows?: Uint32Array): Uint32Array {
@@ -70,7 +69,8 @@ export function hasAtMost(values: Float64Array, limit: number): boolean {
   return seen.size <= limit;
 }
 
-export const isWithinUnit = (column: Numbers): boolean => rangeOf(column).least >= 0 && rangeOf(column).most <= 1;
+export const isWithinUnit = (column: Pick<NumberColumn, 'values'>): boolean =>
+  rangeOf(column).least >= 0 && rangeOf(column).most <= 1;
 
 /** What numbers are stored as 32-bit floats may be off by. */
 const slack = 1e-6;
@@ -177,3 +177,5 @@ export function countPairs(left: Codes, right: Codes, width: number): [left: num
   left.forEach((code, row) => counts.set(code * width + right[row], (counts.get(code * width + right[row]) ?? 0) + 1));
   return [...counts].map(([pair, rows]) => [Math.floor(pair / width), pair % width, rows]);
 }
+
+export const medianOf = (values: Float64Array): number => median(sortedValues(values, 100_000)) ?? 0;

@@ -1,3 +1,4 @@
+import { findsStrengths } from '../../model/audit';
 import type { Condition } from '../../model/condition';
 import type { ViewName } from '../../model/panel-api';
 import type { Rules } from '../../model/rules';
@@ -19,13 +20,13 @@ export interface Remark {
 const mostRules = 3;
 
 export function findingRemarks({ audit, dismissed }: Audited, most: number): Remark[] {
-  const { findings, options, comparison } = audit;
+  const { findings, comparison } = audit;
   return [...findings.keys()]
     .filter((finding) => !dismissed.has(finding))
     .slice(0, most)
     .map((finding) => ({
       message: findingSentence(findings[finding], audit),
-      isWarning: options.direction !== 'better',
+      isWarning: !findsStrengths(audit),
       view: comparison ? 'compare' : 'findings',
       conditions: findings[finding].conditions,
       finding,

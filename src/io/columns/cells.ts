@@ -40,10 +40,5 @@ export function cellValues(cells: ArrayLike<unknown>, values: Float64Array): 'nu
 }
 
 export function widenFloat32Cells(cells: ArrayLike<unknown>): unknown[] {
-  const widened = new Array<unknown>(cells.length);
-  for (let index = 0; index < cells.length; index++) {
-    const cell = cells[index];
-    widened[index] = typeof cell === 'number' ? widenFloat32(cell) : null;
-  }
-  return widened;
+  return Array.from(cells, (cell) => (typeof cell === 'number' ? widenFloat32(cell) : null));
 }

@@ -28,7 +28,7 @@ function decompressLz4Frame(frame: Uint8Array, unpacked: Uint8Array): void {
     filled = isStored ? filled + length : decompressBlock(frame, unpacked, at + 4, length, filled);
     at += 4 + length + checksumLength;
   }
-  if (filled !== unpacked.length) throw new Error('a buffer has the wrong length');
+  if (filled !== unpacked.length) throw new RangeError();
 }
 
 /** The library compares its output buffer with a number, which would spell out every byte as text. */
@@ -52,7 +52,7 @@ function decodeTable(source: Source, bytes: Buffer): Table {
   register(CompressionType.ZSTD, decompressZstdInto);
   // A stream ends with an empty message and a file with its signature. Without either, whole batches may be gone.
   const ending = bytes.subarray(-8).toString('latin1');
-  if (!ending.endsWith('ARROW1') && ending !== '\xff\xff\xff\xff\0\0\0\0') throw new Error('its ending is missing');
+  if (!ending.endsWith('ARROW1') && ending !== '\xff\xff\xff\xff\0\0\0\0') throw new RangeError();
   return tableFromIPC(ending.endsWith('ARROW1') ? withDictionariesFirst(bytes) : bytes, {
     useBigInt: true,
     useDate: true,

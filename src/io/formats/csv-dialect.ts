@@ -1,3 +1,4 @@
+import { greatest } from 'd3-array';
 import Papa from 'papaparse';
 import { commonestLength, isValue } from './layout';
 
@@ -30,11 +31,7 @@ export function guessDelimiter(text: string): string {
   const plain = ['\t', ';', ',', '|'].filter((delimiter) => text.includes(delimiter));
   const candidates = plain.flatMap((mark) => (text.includes(`${mark} "`) ? [`${mark} `, mark] : [mark]));
   const best = (delimiters: string[], leastFit: number): string | undefined =>
-    delimiters
-      .map((delimiter) => ({ delimiter, fit: fitOf(delimiter, text) }))
-      .filter(({ fit }) => fit > leastFit)
-      .sort((a, b) => b.fit - a.fit)
-      .at(0)?.delimiter;
+    greatest(delimiters, (delimiter) => Math.max(0, fitOf(delimiter, text) - leastFit) || NaN);
   const inHeader = plain.find((delimiter) => text.trimStart().split('\n', 1)[0].includes(delimiter));
   // Spaces are what R's write.table puts between fields. With no delimiter at all there is one column.
   return best(candidates, 0) ?? inHeader ?? best(/" |\d -?\d/.test(text) ? [' '] : [], 0.95) ?? '\t';

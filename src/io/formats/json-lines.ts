@@ -24,6 +24,9 @@ function parseRecord(line: string): JsonRecord | undefined {
 }
 
 function appendRecords(records: readonly JsonRecord[], table: TableBuilder, name: string): void {
+  const isDocument =
+    table.rowCount + records.length === 1 && Object.values(records[0]).every((cell) => typeof cell === 'object');
+  if (isDocument) throw new UserError('noTable', [name, message('jsonDocument')]);
   const cellsByKey = new Map<string, unknown[]>();
   records.forEach((record, row) => {
     for (const key in record) {
@@ -35,12 +38,6 @@ function appendRecords(records: readonly JsonRecord[], table: TableBuilder, name
       cells[row] = record[key];
     }
   });
-  if (
-    table.rowCount === 0 &&
-    records.length === 1 &&
-    [...cellsByKey.values()].every(([cell]) => typeof cell === 'object')
-  )
-    throw new UserError('noTable', [name, message('jsonDocument')]);
   for (const [key, cells] of cellsByKey) table.column(key, key).appendCells(cells);
   table.addRows(records.length);
 }

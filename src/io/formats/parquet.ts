@@ -55,8 +55,7 @@ export const readParquet: Reader = async (source, table) => {
           compressors,
           onChunk: ({ columnData }) => pages.push(columnData),
         });
-        if (pages.reduce((sum, page) => sum + page.length, 0) !== groupRows)
-          throw new Error(`column ${name} lacks rows`);
+        if (pages.reduce((sum, page) => sum + page.length, 0) !== groupRows) throw new RangeError(name);
       });
       for (const page of pages) {
         columns[index].appendCells(type === 'FLOAT' ? widenFloat32Cells(page) : page);

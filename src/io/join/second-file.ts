@@ -1,6 +1,6 @@
 import type { Input } from '../../engine/table/input';
 import { RowSet } from '../../engine/table/row-set';
-import { namesOf, takeColumn, takeRows, type Column, type Table } from '../../engine/table/table';
+import { namesOf, takeColumn, takeRows, type Column } from '../../engine/table/table';
 import type { ReportProgress } from '../../model/engine-api';
 import { checkLimit } from '../../model/limits';
 import { message, UserError, type Message } from '../../model/message';
@@ -73,15 +73,12 @@ function pairRows(left: NamedTable, right: NamedTable, on: string | undefined, r
   return RowSet.all(rowCount).indices();
 }
 
-function rowsFrom(table: Table, firstRow: number): Table {
-  return firstRow === 0 ? table : takeRows(table, RowSet.all(table.rowCount).indices().subarray(firstRow));
-}
-
 /** Adds another model's file, row for row. Beside `--test` it may hold only the test rows. */
 export function withBaseline(input: Input, baseline: Input, on: string | undefined, report: ReportProgress): Input {
   const { table, firstTestRow = 0 } = input;
   const firstRow = baseline.table.rowCount === table.rowCount - firstTestRow ? firstTestRow : 0;
-  const left = { name: input.files[firstRow === 0 ? 0 : 1].name, ...rowsFrom(table, firstRow) };
+  const paired = firstRow === 0 ? table : takeRows(table, RowSet.all(table.rowCount).indices().subarray(firstRow));
+  const left = { name: input.files[firstRow === 0 ? 0 : 1].name, ...paired };
   const right = { name: baseline.files[0].name, ...baseline.table };
   // The key may be meant for the join alone.
   const isForJoin = input.joinedColumns !== undefined && !right.columns.some(({ name }) => name === on);

@@ -49,7 +49,7 @@ const roleOptions = {
   where: option('filter', 'Use only a cohort, such as "age > 30 and region = EU".', { label: 'Only rows where' }),
 };
 
-/** The stages of an audit in order. An option invalidates the stage that it is listed in, and every later one. */
+/** The stages of an audit in order. An option invalidates its stage and every later one; see also `worker/engine.ts`. */
 export const optionsByStage = {
   reading: readingOptions,
   roles: {

@@ -48,7 +48,7 @@ export const readingMessages = (spell: Voice, say: (inner: Message) => string) =
   pastLimit: (limit: Limit, most: number, file: string, line: number | null) =>
     `${lineOf(file, line)} has more than ${formatCount(most)} ${limits[limit][0]}, which is the limit. ${limits[limit][1]}`,
   damaged: (file: string, format: keyof typeof formatNames, cause: string) =>
-    `${file} is not a whole ${formatNames[format]} (${cause}). It may be cut short or damaged: save it again.`,
+    `${file} is not a whole ${formatNames[format]}${cause && ` (${cause})`}. It may be cut short or damaged: save it again.`,
   damagedGzip: (file: string, cause: string) =>
     `${file} is a gzip file that is cut short or damaged (${cause}). Save it again.`,
   noTable: (file: string, what: Message) => `${file} is ${say(what)}`,

@@ -2,12 +2,14 @@ import assert from 'node:assert/strict';
 import { shuffler } from 'd3-array';
 import { Draws } from '../../../bench/draws';
 import { noiseCase, noiseKinds } from '../../../bench/quality/noise-tables';
+import { runAudit } from '../../../src/engine/audit';
 import { matchRows } from '../../../src/engine/table/match-rows';
 import { seededRandom } from '../../../src/engine/table/random';
 import { takeRows } from '../../../src/engine/table/table';
 import { describeConditions } from '../../../src/model/notation';
+import { findingBlocks } from '../../../src/present/finding-blocks';
 import { assertClose, bare } from '../../support/assertions';
-import { auditTable, tableOfFile } from '../../support/audit-table';
+import { auditTable, studyTable, tableOfFile } from '../../support/audit-table';
 import { describeWithReferenceData, referencePath } from '../../support/reference-data';
 import { allRows, maskOf, tableOf } from '../../support/tables';
 import { refusedWith } from '../../support/wording';
@@ -293,4 +295,28 @@ describeWithReferenceData('findings on real files', () => {
       assert.deepEqual(second, first);
     });
   }
+});
+
+describe('the order and the side of findings', () => {
+  it('does not put a finding first for one wild row', () => {
+    const spreadOf = ({ plan, age }) => (plan === 'b' ? 3 : age > 50 ? 1.5 : 1);
+    const table = generated(
+      8000,
+      regressor((row, draws) => draws.normal(0, spreadOf(row))),
+    );
+    const [age, , plan, , , prediction] = table.columns;
+    prediction.values[age.values.findIndex((value, row) => value > 70 && plan.levels[plan.codes[row]] === 'a')] = 1e7;
+    assert.deepEqual(wordings(auditTable(table).findings), ['plan = b', 'age > 50']);
+  });
+
+  it('calls a regression no gain, whatever direction is asked for', () => {
+    const table = generated(4000, (row, draws) => {
+      const model = classifier(({ plan }) => (plan === 'a' ? 0.4 : 0.1))(row, draws);
+      return { ...model, old: draws.chance(0.1) ? 1 - model.y_true : model.y_true };
+    });
+    const { study, trees, about } = studyTable(table, { baseline: 'old', direction: 'better' });
+    const text = JSON.stringify(findingBlocks(runAudit(about, study, trees, { report() {} }), []));
+    assert.match(text, /Worse than the baseline.*plan = a.*excess errors/);
+    assert.doesNotMatch(text, /saved/);
+  });
 });

@@ -10,12 +10,13 @@ import { refusedWith } from '../../support/wording';
 import { assertClose } from '../../support/assertions';
 
 /** Sales differ tenfold between sizes of shop, so a mean of the rows' own ratios is another figure. */
-function forecasts(rowCount, seed, spreadOf) {
+function forecasts(rowCount, seed, spreadOf, change = () => ({})) {
   const draws = new Draws(seed);
-  const rows = Array.from({ length: rowCount }, () => {
+  const rows = Array.from({ length: rowCount }, (_, index) => {
     const row = { area: draws.index(10), size: draws.pick(['s', 'm', 'l']), week: draws.index(8) };
     const y_true = { s: 10, m: 30, l: 100 }[row.size] * (0.5 + draws.uniform());
-    return { ...row, y_true, y_pred: y_true * (1 + spreadOf(row) * draws.normal()) };
+    const whole = { ...row, y_true, y_pred: y_true * (1 + spreadOf(row) * draws.normal()) };
+    return { ...whole, ...change(whole, index) };
   });
   return tableOf(Object.fromEntries(Object.keys(rows[0]).map((name) => [name, rows.map((row) => row[name])])));
 }
@@ -77,7 +78,7 @@ describe('a ratio metric', () => {
   });
 
   it('has intervals that cover the truth, and raises few false alarms', () => {
-    const audits = Array.from({ length: 60 }, (_, seed) =>
+    const audits = Array.from({ length: 150 }, (_, seed) =>
       auditTable(
         forecasts(900, seed, () => 0.1),
         { ...options, protected: ['size'], top: 1 },
@@ -86,7 +87,39 @@ describe('a ratio metric', () => {
     const intervals = audits.flatMap(({ groups }) => groups[0].groups.map(({ interval }) => interval));
     const truth = 0.1 * Math.sqrt(2 / Math.PI);
     assertClose(intervals.filter(([low, high]) => low < truth && truth < high).length / intervals.length, 0.95, 0.04);
-    assert.ok(audits.filter(({ findings }) => findings.length > 0).length <= 4);
+    assert.ok(audits.filter(({ findings }) => findings.length > 0).length <= 8);
+  });
+
+  const wordingsOf = ({ findings }) => findings.map(({ conditions }) => describeConditions(conditions));
+
+  it('finds and ranks a segment whose truths are all zero', () => {
+    const audit = auditTable(
+      forecasts(
+        3000,
+        2,
+        () => 0.1,
+        ({ area }) => area === 9 && { y_true: 0 },
+      ),
+      options,
+    );
+    assert.deepEqual(wordingsOf(audit), ['area = 9']);
+    assert.ok(audit.subgroups.every(({ value }) => value > 1));
+  });
+
+  it('finds a cause among rows a thousand times smaller than the others', () => {
+    const shrink = ({ area, y_true, y_pred }) => area < 2 && { y_true: y_true / 1000, y_pred: y_pred / 1000 };
+    const small = forecasts(3000, 3, ({ area }) => (area < 2 ? 0.5 : 0.1), shrink);
+    assert.deepEqual(wordingsOf(auditTable(small, options)), ['area ≤ 1']);
+  });
+
+  it('makes no finding of one wild prediction', () => {
+    const wild = forecasts(
+      3000,
+      4,
+      () => 0.1,
+      (_, index) => index === 100 && { y_pred: 1e7 },
+    );
+    assert.deepEqual(wordingsOf(auditTable(wild, options)), []);
   });
 
   it('refuses what needs a mean of its rows', () => {

@@ -96,7 +96,7 @@ describe('correlated features', () => {
       edges.map(({ column }) => column),
       ['first', 'free'],
     );
-    assert.match(said(notices), /second \(-1 with first\)/);
+    assert.match(said(notices), /second \(r = -1 with first\)/);
     assert.deepEqual(mine(data, { maxCorrelation: 1 }).dropped, []);
   });
 

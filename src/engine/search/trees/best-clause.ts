@@ -4,6 +4,7 @@ import { boundCount, isRangeClause, type Clause, type LevelsClause } from '../..
 import { canName } from '../../features/level-conditions';
 import type { LevelGroup } from '../../table/nest';
 import { compareText, countUpTo } from '../../table/order';
+import { ascendingDistinct } from '../../table/statistics';
 import { missingCode } from '../../table/table';
 import { combineTallies, emptyTally, meanOf, type Tally } from '../../table/tally';
 import { rowsAt, tallyBetween, tallyOfCodes, type Histogram } from './histogram';
@@ -134,10 +135,7 @@ export function bestLevelSet(
     const worth = objective.score(tally) - freedom;
     if (size > 1 && worth > best.worth) best = { size, freedom, tally, worth };
   }
-  const codes = helpful
-    .slice(0, best.size)
-    .map((level) => level.code)
-    .sort((left, right) => left - right);
+  const codes = ascendingDistinct(helpful.slice(0, best.size).map((level) => level.code));
   return best.size > 0 && canName(axis, codes)
     ? choose({ axis, codes, freedom: best.freedom }, best.tally, objective)
     : undefined;
