@@ -31,12 +31,12 @@ function alternativeRegions(axes: readonly Axis[], region: Region, rowCount: num
     const kept = region.toSpliced(position, 1);
     const sample = splitSample(rowsIn(rows, kept), membership);
     // The new condition must do most of the old one's work, not just ride on the others.
-    const least = Math.max(leastOverlap, 1 - (1 - overlapOf({ rows: sample.rows.length, sum: size })) / 3);
+    const least = Math.max(leastOverlap, 1 - (1 - overlapOf({ rows: sample.tally.rows, sum: size })) / 3);
     return axes
       .filter((axis) => axis !== clause.axis && kept.every((other) => other.axis.family !== axis.family))
       .flatMap((axis) => bestClause(axis, histogramOf(axis, sample), objective) ?? [])
       .filter((choice) => overlapOf(choice.tally) >= least)
-      .filter((choice) => choice.tally.rows < sample.rows.length)
+      .filter((choice) => choice.tally.rows < sample.tally.rows)
       .map((choice) => ({ worth: choice.worth, region: region.with(position, choice.clause) }));
   });
   return found.sort((left, right) => right.worth - left.worth).map((choice) => choice.region);

@@ -15,8 +15,8 @@ const tailScale = 1.3;
 const overturnChance = 0.1;
 
 // The chance level hardly depends on the number of rows, so a large table is shuffled through a sample.
-const sampledRows = 6000;
-const sampledRareOutcomes = 600;
+const sampledRows = 3000;
+const sampledRareOutcomes = 400;
 
 function sampledScan(scan: Scan): Scan {
   const { test, minRows, minDefined, budget } = scan;

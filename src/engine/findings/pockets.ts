@@ -8,10 +8,13 @@ const mostPocketConditions = 2;
 /** The rows between two causes are sound if they lie at most this share of the way from the outside to the causes. */
 const soundShare = 0.2;
 
+/** Regions that had no pocket when they were found, which spares searching them again. */
+const even = new WeakSet<Region>();
+
 /** The part of a region that stands out from the rest of it, judged on its rows among `among`. */
 export function pocketOf(scan: Scan, region: Region, among: RowSet, chanceLevel: number): Region | undefined {
   const rows = rowsIn(among, region);
-  if (rows.size < 2 * scan.minRows) return undefined;
+  if (even.has(region) || rows.size < 2 * scan.minRows) return undefined;
   const brief = { ...scan, maxLength: Math.min(mostPocketConditions, scan.maxLength) };
   const best = bestRegion(brief, rows, chanceLevel);
   return best.region.length > 0 ? narrowed(region, polish(brief, rows, best.region)) : undefined;
@@ -20,6 +23,7 @@ export function pocketOf(scan: Scan, region: Region, among: RowSet, chanceLevel:
 /** A region can cover two causes and the sound rows between them. Gives those two where it does, else the region. */
 export function causesOf(scan: Scan, region: Region, among: RowSet, chanceLevel: number): Region[] {
   const first = pocketOf(scan, region, among, chanceLevel);
+  if (!first) even.add(region);
   const second = first && pocketOf(scan, region, among.without(rowsIn(among, first)), chanceLevel);
   if (!first || !second || Math.max(first.length, second.length) > scan.maxLength) return [region];
   const [whole, both] = [rowsIn(among, region), rowsIn(among, first).or(rowsIn(among, second))];

@@ -6,7 +6,7 @@ import { objectiveOf, type Scan } from '../search/scan';
 import { bestClause, priceOf, type Objective } from '../search/trees/best-clause';
 import { histogramOf, splitSample, type SplitSample } from '../search/trees/histogram';
 import type { RowSet } from '../table/row-set';
-import { tallyOf, type Tally } from '../table/tally';
+import type { Tally } from '../table/tally';
 import { readable } from './readable';
 
 const mostAxesPlacedFinely = 3;
@@ -27,7 +27,7 @@ const priceOfRegion = (region: Region, objective: Objective): number => sum(regi
 /** The best of `kept` alone and of `kept` with one clause from these axes. `sample` holds the rows of `kept`. */
 function bestExtension(kept: Region, sample: SplitSample, axes: readonly Axis[], objective: Objective): Draft {
   const price = priceOfRegion(kept, objective);
-  let best = { region: kept, worth: kept.length > 0 ? objective.score(tallyOf(sample.values)) - price : -Infinity };
+  let best = { region: kept, worth: kept.length > 0 ? objective.score(sample.tally) - price : -Infinity };
   for (const axis of axes) {
     if (kept.some((clause) => clause.axis.family === axis.family)) continue;
     const choice = bestClause(axis, histogramOf(axis, sample), objective);

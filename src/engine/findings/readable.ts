@@ -6,7 +6,6 @@ import { histogramOf, tallyBetween, type Histogram, type SplitSample } from '../
 import { countUpTo } from '../table/order';
 import { roundestNear } from '../table/round-bounds';
 import { missingCode } from '../table/table';
-import { tallyOf } from '../table/tally';
 
 /** The score that a rounder bound may cost: what the data cannot tell apart. */
 const tolerance = 1.5;
@@ -54,7 +53,7 @@ export function readable(start: Region, sampleIn: (region: Region) => SplitSampl
     if (isRangeClause(clause) && clause.axis.bounds !== 'cuts' && clause.from !== missingCode) {
       region[position] = roundRange(clause, histogramOf(clause.axis, others), objective);
     }
-    return Math.max(0, objective.score(tallyOf(others.values)));
+    return Math.max(0, objective.score(others.tally));
   });
   return region.toSorted((left, right) => scoresWithout[region.indexOf(left)] - scoresWithout[region.indexOf(right)]);
 }

@@ -45,7 +45,7 @@ export function growForest(study: Study, report: ReportProgress): Tree[] {
   const sample = splitSample(measure.everyRow, measure.statistic.proxy);
   return axes.map((axis, index) => {
     report({ stage: 'growingTrees', fraction: index / axes.length });
-    return growTree(axis, histogramOf(axis, sample), treeSettingsOf(settings, sample));
+    return growTree(axis, histogramOf(axis, sample), treeSettingsOf(settings, sample.tally));
   });
 }
 

@@ -5,10 +5,11 @@ import { scorerOf } from '../measures/likelihood';
 import { TailTest, type Tail } from '../measures/tail-test';
 import type { RowSet } from '../table/row-set';
 import { memoised } from '../table/statistics';
-import { tallyOf, type Tally } from '../table/tally';
+import type { Tally } from '../table/tally';
 import { designEffectOf } from './design-effect';
 import { MostLikely } from './goals/most-likely';
 import { regionOf, type Region } from './region';
+import { sampleOf } from './row-layout';
 import { search, type SearchLimits } from './search';
 import { buildSpace } from './space';
 import { treeSettingsOf, type SearchSettings, type Study } from './study';
@@ -73,14 +74,14 @@ export function objectiveOf(
 export function bestRegion(scan: Scan, rows: RowSet, bar: number): BestRegion {
   const { minRows, minDefined, test } = scan;
   const sample = splitSample(rows, test.values);
-  const objective = { ...objectiveOf(scan, tallyOf(sample.values)), price: fittedBoundPrice, isRough: true };
+  const objective = { ...objectiveOf(scan, sample.tally), price: fittedBoundPrice, isRough: true };
 
   const trees: Pick<Tree, 'axis' | 'children'>[] = [];
   const prices = new Map<Clause, number>();
   for (const axis of scan.axes) {
     scan.onProgress(0);
     const histogram = histogramOf(axis, sample);
-    const tree = growTree(axis, histogram, treeSettingsOf(scan, sample));
+    const tree = growTree(axis, histogram, treeSettingsOf(scan, sample.tally));
     trees.push(tree);
     // A tree's nodes are too large to show a narrow weak spot, so each axis also offers its own best condition.
     const spot = bestClause(axis, histogram, objective);
@@ -92,7 +93,7 @@ export function bestRegion(scan: Scan, rows: RowSet, bar: number): BestRegion {
   }
 
   const items = selectItems(trees, ({ tally }: TreeNode) => tally.rows >= minRows && tally.defined >= minDefined);
-  const space = buildSpace(items.trees, sample);
+  const space = buildSpace(items.trees, sampleOf(rows, test.values));
   const itemPrices = items.clauses.map((clause) => prices.get(clause) ?? 0);
   const goal = new MostLikely(space, {
     likelihood: test.likelihood,

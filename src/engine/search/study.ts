@@ -4,7 +4,7 @@ import type { Axis } from '../features/axis';
 import type { Measure } from '../measures/measure';
 import type { Dataset } from '../roles/dataset';
 import { rowsForShare } from '../table/statistics';
-import type { Sample } from './row-layout';
+import type { Tally } from '../table/tally';
 import type { SearchLimits } from './search';
 import type { Team } from './shared-walk';
 import type { TreeSettings } from './trees/tree';
@@ -47,7 +47,6 @@ export function studyOf(
   return { dataset, measure, options, settings: { axes, criterion, treeSupport, minRows, maxLength, budget, team } };
 }
 
-/** Over the rows of the sample. */
-export function treeSettingsOf({ criterion, minRows, treeSupport }: SearchSettings, { rows }: Sample): TreeSettings {
-  return { criterion, minRows, minNodeRows: rowsForShare(treeSupport, rows.length) };
+export function treeSettingsOf({ criterion, minRows, treeSupport }: SearchSettings, { rows }: Tally): TreeSettings {
+  return { criterion, minRows, minNodeRows: rowsForShare(treeSupport, rows) };
 }

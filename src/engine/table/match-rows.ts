@@ -30,9 +30,9 @@ export function rowsMeeting(column: Column, condition: Condition, rowCount: numb
     );
   if (isRange(condition)) {
     if (!isNumeric(column)) throw new UserError('noRanges', [column.name]);
-    const { values } = column;
-    const { gt, le = Infinity } = condition;
-    return RowSet.where(rowCount, (row) => values[row] <= le && (gt === undefined || values[row] > gt));
+    const upTo = (bound: number): RowSet => RowSet.between(column.values, -Infinity, bound);
+    const rows = upTo(condition.le ?? Infinity);
+    return condition.gt === undefined ? rows : rows.without(upTo(condition.gt));
   }
   if (!('part' in condition)) return rowsWithValues(column, condition.in, rowCount);
   if (column.kind !== 'date') throw new UserError('noDateParts', [column.name, condition.part]);

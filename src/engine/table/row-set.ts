@@ -33,6 +33,15 @@ export class RowSet {
     return set;
   }
 
+  /** From `least` to `most`, both included. Several times as fast as `where`. */
+  static between(values: Float64Array, least: number, most: number): RowSet {
+    const set = new RowSet(values.length);
+    const { words } = set;
+    for (let row = 0; row < values.length; row++)
+      words[row >>> 5] |= (+(values[row] >= least) & +(values[row] <= most)) << row;
+    return set;
+  }
+
   /** `isWanted` is by code. Several times as fast as `where`. */
   static withCodes(codes: Codes, isWanted: Uint8Array): RowSet {
     const set = new RowSet(codes.length);

@@ -63,3 +63,19 @@ describe('the binner', () => {
     fc.assert(property, { seed: 1, numRuns: 300 });
   });
 });
+
+describe('the rows between two values', () => {
+  it('hold both ends and no missing value', () => {
+    const values = Float64Array.from({ length: 70 }, (_, row) => [NaN, -Infinity, -0, 1, 2, 3, Infinity][row % 7]);
+    for (const [least, most] of [
+      [0, 2],
+      [-Infinity, Infinity],
+      [0, 0],
+      [4, 5],
+    ])
+      assert.deepEqual(
+        [...RowSet.between(values, least, most).indices()],
+        [...values.keys()].filter((row) => values[row] >= least && values[row] <= most),
+      );
+  });
+});

@@ -2,7 +2,7 @@ import { codeCountOf, codesOf, type Axis } from '../../features/axis';
 import { RowSet } from '../../table/row-set';
 import { countCodes, memoised } from '../../table/statistics';
 import type { Codes } from '../../table/table';
-import { combineTallies, emptyTally, type Tally } from '../../table/tally';
+import { combineTallies, emptyTally, tallyOf, type Tally } from '../../table/tally';
 import { sampleOf, type Sample } from '../row-layout';
 
 /** A running tally over an axis's codes: entry `code + 1` covers the codes up to `code`. */
@@ -13,31 +13,28 @@ export interface Histogram {
   readonly squares: Float64Array;
 }
 
-/** A sample arranged so that a histogram touches few rows: an outcome of zero costs only a count, if that. */
-export interface SplitSample extends Sample {
-  /** The table's other rows, where those are far fewer. */
-  readonly absentRows?: Uint32Array;
+/** Some rows, arranged so that a histogram touches few: an outcome of zero costs only a count, if that. */
+export interface SplitSample {
+  readonly tally: Tally;
+  /** The table's other rows in their place, where those are far fewer. */
+  readonly counted: { readonly rows: Uint32Array; readonly areAbsent: boolean };
   readonly nonZero: Sample;
   readonly undefinedRows: Uint32Array;
 }
 
+const kindsOfRow = memoised((outcomes: Float64Array) => {
+  const defined = RowSet.between(outcomes, -Infinity, Infinity);
+  return { defined, nonZero: defined.without(RowSet.between(outcomes, 0, 0)) };
+});
+
 /** `outcomes` is by row of the table. */
 export function splitSample(set: RowSet, outcomes: Float64Array): SplitSample {
-  const { rows, values } = sampleOf(set, outcomes);
-  const [nonZeroRows, undefinedRows] = [new Uint32Array(rows.length), new Uint32Array(rows.length)];
-  const nonZeroValues = new Float64Array(rows.length);
-  let nonZeroCount = 0;
-  let undefinedCount = 0;
-  // A branch on the outcome would be guessed wrong too often, so every row is written and only some are kept.
-  for (let index = 0; index < values.length; index++) {
-    const value = (nonZeroValues[nonZeroCount] = values[index]);
-    nonZeroRows[nonZeroCount] = undefinedRows[undefinedCount] = rows[index];
-    nonZeroCount += +(Math.abs(value) > 0);
-    undefinedCount += +(value !== value);
-  }
-  const nonZero = { rows: nonZeroRows.subarray(0, nonZeroCount), values: nonZeroValues.subarray(0, nonZeroCount) };
-  const absentRows = rows.length > 0.6 * set.rowCount ? RowSet.all(set.rowCount).without(set).indices() : undefined;
-  return { rows, values, absentRows, nonZero, undefinedRows: undefinedRows.subarray(0, undefinedCount) };
+  const nonZero = sampleOf(set.and(kindsOfRow(outcomes).nonZero), outcomes);
+  const undefinedRows = set.without(kindsOfRow(outcomes).defined).indices();
+  const areAbsent = set.size > 0.6 * set.rowCount;
+  const counted = { rows: (areAbsent ? RowSet.all(set.rowCount).without(set) : set).indices(), areAbsent };
+  const tally = { ...tallyOf(nonZero.values), rows: set.size, defined: set.size - undefinedRows.length };
+  return { tally, counted, nonZero, undefinedRows };
 }
 
 const countEveryRow = memoised((axis: Axis) => countCodes(codesOf(axis), codeCountOf(axis)));
@@ -70,8 +67,8 @@ export function histogramOf(axis: Axis, sample: SplitSample): Histogram {
   const buffer = new Float64Array(4 * size);
   const [rows, defined, sum, squares] = [0, 1, 2, 3].map((part) => buffer.subarray(part * size, (part + 1) * size));
   const histogram = { rows, defined, sum, squares };
-  if (sample.absentRows) rows.set(countEveryRow(axis), 1);
-  addRows(rows, codes, sample.absentRows ?? sample.rows, sample.absentRows ? -1 : 1);
+  if (sample.counted.areAbsent) rows.set(countEveryRow(axis), 1);
+  addRows(rows, codes, sample.counted.rows, sample.counted.areAbsent ? -1 : 1);
   addRows(defined, codes, sample.undefinedRows, -1);
   addOutcomes(histogram, codes, sample.nonZero);
   accumulate(histogram);
