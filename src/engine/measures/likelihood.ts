@@ -11,7 +11,7 @@ export interface Likelihood extends Tail {
 
   /** For `means`: the skewness of outcomes whose long tail points the other way, or 0. */
   readonly skew: number;
-  /** How many times repeated rows overstate the evidence. BoundedScore are divided by it. */
+  /** How many times repeated rows overstate the evidence. Scores are divided by it. */
   readonly designEffect: number;
 }
 
