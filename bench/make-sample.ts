@@ -73,22 +73,20 @@ function drawLoan(draws: Draws, index: number) {
   };
 }
 
+const chanceOf = (logit: number) => 1 / (1 + Math.exp(-logit));
+
+/** The truth is drawn from the true risk, which the model knows but for its faults. Middling risks are hard for any model. */
 function drawResult(draws: Draws, loan: ReturnType<typeof drawLoan>) {
   const burden = loan.amount / (loan.income ?? 45_000);
-  const risk =
-    (625 - loan.credit_score) / 45 + 3.5 * (burden - 0.25) + (loan.term === 60 ? 0.5 : 0) + draws.normal(0, 0.35);
+  const risk = (620 - loan.credit_score) / 24 + 4 * (burden - 0.25) + (loan.term === 60 ? 0.5 : 0);
   const isRejected = loan.employment === 'freelance' && loan.amount > largeAmount;
   const isMisjudged = loan.purpose.startsWith('business/') || (loan.region === 'West' && loan.applied > lastCalmDay);
-  // The chance that the model is wrong, as the model itself reckons it.
-  const doubt = 0.01 + 0.45 * draws.uniform() ** 5;
-  const isRisky = !isRejected && risk > 0;
-  const defaults = isRisky !== draws.chance(isMisjudged ? 0.42 : isRejected ? 0.12 : doubt);
-  const isFlagged = isRisky || (isRejected && draws.chance(0.9));
+  const probability = chanceOf(isRejected ? 2 + 0.15 * risk : risk);
   return {
-    actual: Number(defaults),
-    predicted: Number(isFlagged),
-    probability: (isFlagged ? 1 - doubt : doubt).toFixed(2),
-    predicted_v1: Number(isRisky !== draws.chance(0.06)),
+    actual: Number(draws.chance(chanceOf(isRejected ? risk - 2 : isMisjudged ? risk + 2.6 : risk))),
+    predicted: Number(probability > 0.5),
+    probability: probability.toFixed(3),
+    predicted_v1: Number((isRejected ? risk - 2 : risk) + draws.normal(0, 0.6) > 0),
   };
 }
 

@@ -39,3 +39,6 @@ export function expect(holds, target) {
   console.log(`  MISSED: ${target}`);
   process.exitCode = 1;
 }
+
+/** Moves every generated case to other seeds. */
+export const firstSeed = Number(process.env.BENCH_SEED ?? 0);

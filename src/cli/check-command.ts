@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { basename, dirname, relative, resolve } from 'node:path';
 import type { EngineApi } from '../model/engine-api';
 import { toFailure, UserError } from '../model/message';
+import type { AuditOptions } from '../model/options/table';
 import { settingsFileName, type Check, type FileCheck } from '../model/project';
 import { describeCheck } from '../present/gate-blocks';
 import { say, sayFailure } from '../present/say';
@@ -22,7 +23,12 @@ async function openProject(place = '.'): Promise<SettingsDocument> {
   return readDocument(root);
 }
 
-async function checkFile(engine: EngineApi, document: SettingsDocument, key: string): Promise<FileCheck | undefined> {
+async function checkFile(
+  engine: EngineApi,
+  document: SettingsDocument,
+  key: string,
+  given: AuditOptions,
+): Promise<FileCheck | undefined> {
   const file = fileOfKey(document, key);
   try {
     await keyOfFile(document, file);
@@ -32,7 +38,7 @@ async function checkFile(engine: EngineApi, document: SettingsDocument, key: str
     const nearest = (await findListing(file, root))?.document ?? document;
     if (nearest.path !== document.path) throw new UserError('listedNearer', [relative(root, nearest.path)]);
     if (unknownKeys.length > 0) throw unknownKeys[0];
-    const request = gateRequest(file, settings);
+    const request = gateRequest(file, { ...settings, ...given });
     const audit = await engine.audit(request);
     for (const notice of audit.notices) tell(`Note on ${key}: ${say(notice)}`);
     return { file: key, ...(await judgeAudit(engine, request, audit, settings)) };
@@ -48,12 +54,17 @@ async function checkFile(engine: EngineApi, document: SettingsDocument, key: str
   }
 }
 
-export async function checkCommand(place: string | undefined, flags: OutputFlags, engine: EngineApi): Promise<number> {
+export async function checkCommand(
+  place: string | undefined,
+  flags: OutputFlags,
+  given: AuditOptions,
+  engine: EngineApi,
+): Promise<number> {
   const document = await openProject(place);
   const { format, terminal, write } = await openDestination(flags, checkFormats, namedFiles(document));
   const files: FileCheck[] = [];
   for (const key of document.keys) {
-    const check = await checkFile(engine, document, key);
+    const check = await checkFile(engine, document, key, given);
     if (check) files.push(check);
     else tell(`Skipped ${key}, which has "check": false.`);
   }

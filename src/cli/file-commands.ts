@@ -56,7 +56,7 @@ async function prepare<Options>(
   const { format, terminal, write } = await openDestination(flags, allFormats, inputs);
   if (withRows && format !== 'html') throw new UserError('rowsNeedHtml');
   const columnNames = async (): Promise<string[]> => (await engine.columns(reading)).map(({ name }) => name);
-  const given = (await splitLists(values, columnNames)) as Options;
+  const given = (await splitLists(known, values, columnNames)) as Options;
   // The report's code loads while the worker is busy.
   setImmediate(() => void import('../report/render'));
 
@@ -83,9 +83,10 @@ export async function auditCommand(path: string, flags: FileFlags, runtime: Runt
   const { engine } = runtime;
   const job = await prepare<AuditOptions>(path, flags, auditFlags, runtime);
   const { file, settings, given, deliver } = job;
-  const request = flags.failOnFindings ? gatedRequest(job) : auditRequest(file, { ...settings, ...given });
+  const isGated = flags.failOnFindings || given.failOn !== undefined;
+  const request = isGated ? gatedRequest(job) : auditRequest(file, { ...settings, ...given });
   const audit = await engine.audit(request);
-  const verdict = flags.failOnFindings ? await judgeAudit(engine, request, audit, settings) : undefined;
+  const verdict = isGated ? await judgeAudit(engine, request, audit, settings) : undefined;
   const dismissed = verdict?.dismissed ?? [...(await dismissedFindings(engine, request, audit, settings)).keys()];
   const gate = verdict && { failures: verdict.failures, pins: verdict.pins };
   await deliver(request, audit, { audit, dismissed, gate });

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type * as z from 'zod';
+import { findingKinds } from '../model/fault';
 import { UserError } from '../model/message';
 import type { OptionSpec, OptionTable } from '../model/options/option';
 import { schemaOf, type Values } from '../model/options/schemas';
@@ -19,6 +20,7 @@ const placeholders: Partial<Record<keyof Values, string>> = {
   path: 'FILE',
   column: 'COL',
   columns: 'A,B',
+  kinds: 'KINDS',
   share: 'SHARE',
   ratio: 'RATIO',
   countOrAll: 'N|all',
@@ -74,8 +76,9 @@ function parseCuts({ name, argument }: Flag, texts: readonly string[]): Record<s
   return Object.fromEntries(cuts);
 }
 
-function expectation({ schema, argument }: Flag): string {
+function expectation({ schema, argument, takes }: Flag): string {
   if (schema.type === 'enum') return `one of ${argument?.replaceAll('|', ', ')}`;
+  if (takes === 'kinds') return `some of ${findingKinds.join(', ')}, with commas between`;
   const rules = schema.toJSONSchema({ io: 'input' });
   const { type, minimum, exclusiveMinimum, maximum } = rules.anyOf?.[0] ?? rules;
   const bounds = [
@@ -91,7 +94,9 @@ function expectation({ schema, argument }: Flag): string {
 function parseSingle(flag: Flag, texts: readonly string[]): unknown {
   if (new Set(texts).size > 1) throw new UserError('flagTwice', [flag.name]);
   const [text] = texts;
-  const value = [text, toNumber(text)].find((reading) => flag.schema.safeParse(reading).success);
+  const value = [text, toNumber(text), text.split(',').map((word) => word.trim())].find(
+    (reading) => flag.schema.safeParse(reading).success,
+  );
   if (value === undefined) throw new UserError('badFlag', [flag.name, text, expectation(flag)]);
   return flag.takes === 'path' ? resolve(text) : value;
 }
@@ -113,10 +118,13 @@ export function parseFlags(flags: readonly Flag[], given: GivenFlags): Record<st
 
 /** `columnNames` reads the file, so it is called only where a list has a comma. */
 export async function splitLists(
+  flags: readonly Flag[],
   values: Record<string, unknown>,
   columnNames: () => Promise<string[]>,
 ): Promise<Record<string, unknown>> {
-  const lists = Object.entries(values).filter((entry): entry is [string, string[]] => Array.isArray(entry[1]));
+  const lists = flags.flatMap(({ key, takes }) =>
+    takes === 'columns' && key in values ? [[key, values[key] as string[]] as const] : [],
+  );
   const columns = lists.some(([, texts]) => texts.some((text) => text.includes(','))) ? await columnNames() : [];
   const split = lists.map(([key, texts]) => [key, texts.flatMap((text) => splitNames(text, columns))]);
   return { ...values, ...Object.fromEntries(split) };

@@ -2,6 +2,7 @@ import { optionsByStage } from '../model/options/table';
 
 export function helpGroupOf(key: string): string {
   if (key in optionsByStage.reading) return 'Reading:';
+  if (key in optionsByStage.gate) return 'Gate:';
   return key in optionsByStage.roles ? 'Columns and rows:' : 'Search:';
 }
 

@@ -1,13 +1,16 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { toFailure, UserError } from '../model/message';
+import { optionsByStage } from '../model/options/table';
 import { sayFailure } from '../present/say';
 import { checkFormats } from '../report/formats';
 import type { EngineClient } from '../worker/client';
 import { auditCommand, auditFlags, rulesCommand, rulesFlags, type FileFlags, type Runtime } from './file-commands';
-import type { Flag } from './flags';
+import { flagsOf, parseFlags, type Flag, type GivenFlags } from './flags';
 import { examples, helpGroupOf } from './help';
 import { exitCodes, ProgressBar, tell, type OutputFlags } from './output';
+
+const gateFlags = flagsOf(optionsByStage.gate);
 
 const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
@@ -65,23 +68,28 @@ function programOf(runtime: Runtime, finish: (code: number) => void): Command {
   fileCommand(program, 'audit', 'Find the subgroups where the model does worse.', auditFlags)
     .summary('findings, ranked subgroups and hierarchies')
     .option('--with-rows', "Put each finding's worst rows into an HTML report. Otherwise it holds no raw rows.")
-    .option('--fail-on-findings', 'Exit with 1 on a finding that is not dismissed, a regression or a failed pin.')
+    .option(
+      '--fail-on-findings',
+      'Exit with 1 on a fault or an unexplained finding that is not dismissed, a regression or a failed pin. Giving --fail-on implies it.',
+    )
     .addHelpText('after', examples.audit)
     .action(async (file: string, flags: FileFlags) => finish(await auditCommand(file, flags, runtime)));
   fileCommand(program, 'rules', 'Mine the rules that the model learned, and say which of them hold.', rulesFlags)
     .summary('learned rules and their classes')
     .addHelpText('after', examples.rules)
     .action(async (file: string, flags: FileFlags) => finish(await rulesCommand(file, flags, runtime)));
-  addOutputFlags(program.command('check'), checkFormats.join(', '))
+  const check = program.command('check');
+  for (const flag of gateFlags) addFlag(check, flag);
+  addOutputFlags(check, checkFormats.join(', '))
     .summary('the gate: every audit in blindspot.json')
     .description(
-      'Audit every file in blindspot.json. Fail on a finding that is not dismissed, a regression or a failed pin.',
+      'Audit every file in blindspot.json. Fail on a fault or an unexplained finding that is not dismissed, a regression or a failed pin.',
     )
     .argument('[FOLDER]', 'Where to start looking for blindspot.json. Default: the working folder.')
     .addHelpText('after', examples.check)
     .action(async (folder: string | undefined, flags: OutputFlags) => {
       const { checkCommand } = await import('./check-command');
-      finish(await checkCommand(folder, flags, runtime.engine));
+      finish(await checkCommand(folder, flags, parseFlags(gateFlags, flags as GivenFlags), runtime.engine));
     });
   return program;
 }

@@ -6,6 +6,7 @@ import { rankSubgroups } from './explain/ranked-list';
 import { findFindings } from './findings/findings';
 import { namedGroups } from './groups/named-groups';
 import { checkOptions } from './measures/choose-measure';
+import { overviewOf } from './measures/overview';
 import type { Study } from './search/study';
 import type { Tree } from './search/trees/tree';
 
@@ -29,6 +30,7 @@ export function runAudit(
     ...{ version: about.version, findings: [], summary: null },
     ...about,
     ...(comparison && { comparison: { ...comparison, improvements: [] } }),
+    ...overviewOf(dataset.target),
     minRows: study.settings.minRows,
     groups: namedGroups(dataset, measure, options.protected),
     ...rankSubgroups(study, trees, report),

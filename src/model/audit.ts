@@ -1,4 +1,5 @@
 import type { Condition } from './condition';
+import { failingKinds, type Miscalibration, type RareEvents } from './fault';
 import type { Hierarchy } from './hierarchy';
 import type { ColumnSummary, InputFile } from './input';
 import type { Message } from './message';
@@ -44,7 +45,18 @@ export interface FindingsSummary {
   shuffles: number;
   /** Conditions up to which the search for findings was complete. */
   exactUpTo: number;
-
+  /** Whether it was greedy beyond that, for lack of work budget. */
+  budgetReached: boolean;
+  /** Whether each pair of columns was examined, if only at their quartiles and commonest values. */
+  hasEveryPair: boolean;
+  /** Whether the truth was set against the model's own output, which tells faults from hard rows. */
+  hasExpectation: boolean;
+  /** How the model departs from the truth over all rows, where it also does outside its faults. */
+  offOverall?: Miscalibration;
+  /** The truth does not rise with the model's scores or numbers, so nothing is expected from them. */
+  lacksSignal?: boolean;
+  /** It departs by another amount at each level of prediction. */
+  isBent?: boolean;
   /** The values at which subgroups of these sizes would probably have been found. */
   detectable: { rows: number; value: number }[];
 }
@@ -64,12 +76,15 @@ export interface Contribution {
 
 /** Its exactness is that of the ranked list. */
 export interface Audit extends Provenance, Exactness {
-  /** Most important first. */
+  /** Faults, then unexplained findings, then hard ones; of each kind, the most important first. */
   findings: Finding[];
   /** Null where findings were not looked for, or not yet. */
   summary: FindingsSummary | null;
   metric: Metric;
   comparison?: Comparison;
+  rareEvents?: RareEvents;
+  /** What is predicted for every row, if there is only one. */
+  onlyPrediction?: string | number;
   /** The options as given, without file paths: `inputs` names the files. */
   options: AuditOptions;
   /** The least rows of a subgroup. */
@@ -87,3 +102,10 @@ export interface Audit extends Provenance, Exactness {
 /** A comparison looks both ways whatever the direction, and its findings are always the regressions. */
 export const findsStrengths = ({ options, comparison }: Audit): boolean =>
   options.direction === 'better' && !comparison;
+
+/** Unless it is dismissed. Every regression does. */
+export function failsGate({ kind }: Finding, audit: Audit): boolean {
+  return (
+    audit.comparison !== undefined || (!findsStrengths(audit) && (audit.options.failOn ?? failingKinds).includes(kind))
+  );
+}

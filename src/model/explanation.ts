@@ -1,5 +1,6 @@
 import type { Contribution } from './audit';
 import type { Condition } from './condition';
+import type { CalibrationCurves } from './fault';
 import type { Contrast, Figures } from './subgroup';
 
 export interface LatticeNode extends Pick<Figures, 'rows' | 'value' | 'divergence'> {
@@ -57,6 +58,8 @@ export interface Explanation {
   lattice: LatticeNode[];
   corrective: Corrective[];
   breakdown: Confusion | Distribution;
+  /** Where the model's output says what to expect. */
+  calibration?: CalibrationCurves;
   /** Over the two features that matter most to the subgroup. Null with fewer than two features. */
   heatMap: HeatMap | null;
   /** For each numeric or date column of the conditions: ascending values that a bound can be moved to. */

@@ -41,12 +41,15 @@ export function pinVerdict(pin: Pin, measured: Contrast, metric: MetricInfo): Pi
   return harmOf(value, metric) > harmOf(pin.limit, metric) ? 'past-limit' : 'within';
 }
 
-export function dismissalOf(audit: Audit, { conditions, divergence }: Finding): Dismissal {
+const rounded = (value: number): number => Number(value.toPrecision(3));
+
+export function dismissalOf(audit: Audit, { conditions, divergence, kind, fault }: Finding): Dismissal {
   return {
     conditions,
     metric: audit.metric.name,
-    ...(audit.comparison && { comparison: true }),
-    divergence: Number(divergence.toPrecision(3)),
+    ...(audit.comparison ? { comparison: true } : { kind }),
+    divergence: rounded(divergence),
+    ...(fault && { shape: fault.shape, saving: rounded(fault.saving / fault.rows) }),
   };
 }
 

@@ -1,5 +1,6 @@
 import type { Exactness, Provenance } from './audit';
 import type { Condition } from './condition';
+import type { FindingKind } from './fault';
 import type { Message } from './message';
 import type { RulesOptions } from './options/table';
 
@@ -25,7 +26,11 @@ export interface Rule {
   rows: number;
   pattern: 'real' | 'unreal' | null;
   cause?: 'shifted' | 'scatter';
+  /** The rows that show it to be unreal. Test rows are named only where the training rows do not. */
+  unrealOn?: 'train' | 'test';
   learned: 'correctly' | 'incorrectly' | null;
+  /** For a rule that is incorrectly learned: whether its large error is one that a correction would lessen. */
+  errorKind?: FindingKind;
   /** Its test error is well above its training error. */
   overfit: boolean;
   train: RuleFigures;
@@ -57,7 +62,7 @@ export interface Rules extends Provenance, Exactness {
   target: RuleTarget;
   edges: { column: string; edges: number[] }[];
   dropped: { column: string; correlatedWith: string; correlation: number }[];
-  /** Every rule of the prediction. */
+  /** Every rule of the prediction: the suspect ones, then the others, each with the widest first. */
   rules: Rule[];
   /** The share of training rows that match at least one rule. */
   coverage: number;
@@ -65,4 +70,9 @@ export interface Rules extends Provenance, Exactness {
   covering: { rule: number; addedShare: number }[];
   /** Rules of the truth that the predictions do not follow. */
   missed: Rule[];
+}
+
+/** Where the model is really wrong. A rule that only scatters, or whose rows are hard, is no fault of the model. */
+export function isSuspect({ cause, unrealOn, errorKind }: Pick<Rule, 'cause' | 'unrealOn' | 'errorKind'>): boolean {
+  return cause === 'shifted' || unrealOn === 'test' || (errorKind !== undefined && errorKind !== 'hard');
 }

@@ -1,7 +1,6 @@
 import type { Condition } from './condition';
-
-/** A 95% interval. */
-export type Interval = [low: number, high: number];
+import type { Fault, FindingKind } from './fault';
+import type { Interval } from './interval';
 
 export interface Estimate {
   rows: number;
@@ -38,6 +37,11 @@ export interface Gap extends Figures {
 export interface Contrast extends Subgroup, Gap {}
 
 export interface Finding extends Contrast {
+  kind: FindingKind;
+  /** For the kind `fault`. Its saving leaves out the rows of stronger findings, and so do its figures where those would hide it. */
+  fault?: Fault;
+  /** The metric on rows like those that it is shown by, if they did as all rows with such predictions do. */
+  expected?: number;
   value: number;
   divergence: number;
   t: number;

@@ -6,6 +6,7 @@ import { facts, figures, heading, note, paragraph, table, words, type Block } fr
 import { findingBlocks } from './finding-blocks';
 import { comparisonSentence, formatFigure, formatInterval } from './findings';
 import { counted, formatCount, formatGap, formatNumber, formatRows, formatValue } from './numbers';
+import { describeRarity, overallRemarks, rareFigures } from './overall';
 import { budgetNote, roleFacts } from './provenance-blocks';
 import { groupVerdicts, tooFewCaveat } from './verdicts';
 
@@ -25,9 +26,12 @@ export const hierarchyOrigins: Record<HierarchyOrigin, string> = {
   learned: 'groups learned from the outcome',
 };
 
-function describeOverall({ metric, rows }: Audit): string {
+export function describeOverall(audit: Audit): string {
+  const { metric, rows, rareEvents } = audit;
   const defined = metric.defined > 0 && metric.defined < rows ? ` (defined on ${formatRows(metric.defined)})` : '';
-  return `${metric.title} is ${formatValue(metric.overall, metric, 1)}${defined}`;
+  const figures = rareEvents && rareFigures(rareEvents).map((figure) => figure.join(' '));
+  const lead = rareEvents ? `${figures?.join(', ')} ${describeRarity(rareEvents, audit)}. ` : '';
+  return `${lead}${metric.title} is ${formatValue(metric.overall, metric, 1)}${defined}`;
 }
 
 const valueTitle = ({ comparison }: Audit): string => (comparison ? 'Change' : 'Value');
@@ -125,6 +129,7 @@ export function auditBlocks(fileName: string, audit: Audit, dismissed: readonly 
   return [
     { kind: 'title', text: `Audit of ${fileName}` },
     facts([...roleFacts(audit), ['Overall', !audit.comparison && describeOverall(audit)]]),
+    ...overallRemarks(audit).map((remark) => paragraph(remark)),
     ...comparisonBlocks(audit),
     ...findingBlocks(audit, dismissed),
     ...audit.groups.flatMap((groups) => groupBlocks(groups, audit)),

@@ -1,27 +1,43 @@
 import { findsStrengths, type Audit } from '../model/audit';
+import type { Fault } from '../model/fault';
 import type { MetricInfo } from '../model/metric';
 import { describeConditions } from '../model/notation';
 import type { Finding } from '../model/subgroup';
 import { heading, note, paragraph, type Block, type Item, type ItemBar, type Tone } from './blocks';
+import { adviceOn, describeSaving, hardMeaning, kindTitles, unitOfSubject } from './faults';
 import {
   alternativeLead,
   describeConfusion,
   describeEquivalents,
   describeExcess,
+  describeMetric,
   describePocket,
   findingSentence,
   formatInterval,
   opposedValues,
   pocketLead,
   selectionCaveat,
-  summarySentence,
 } from './findings';
 import { formatShare, formatValue } from './numbers';
-import { budgetNote } from './provenance-blocks';
+import { summarySentence } from './summary';
 
-/** All findings share one scale. A bar cannot show a negative value, so then there are none. */
+function faultBars(fault: Fault): ItemBar[] {
+  const longest = Math.max(fault.predicted, fault.observed);
+  if (fault.halves || Math.min(fault.predicted, fault.observed) < 0) return [];
+  return (['predicted', 'observed'] as const).map((label) => ({
+    label,
+    length: fault[label] / longest,
+    text: formatValue(fault[label], unitOfSubject(fault)),
+  }));
+}
+
+/** Findings on the metric share one scale. A bar cannot show a negative value, so then there are none. */
 function scaledBars(finding: Finding, all: readonly Finding[], metric: MetricInfo): ItemBar[] {
-  const values = all.flatMap((each) => opposedValues(each.apart ?? each)).map((value) => value ?? -1);
+  if (finding.fault) return faultBars(finding.fault);
+  const values = all
+    .filter(({ fault }) => !fault)
+    .flatMap((each) => opposedValues(each.apart ?? each))
+    .map((value) => value ?? -1);
   const longest = Math.max(...values);
   if (Math.min(...values) < 0 || longest === 0) return [];
   const labels = finding.sides ? ['model', 'baseline'] : ['here', finding.apart ? 'outside all' : 'elsewhere'];
@@ -33,26 +49,35 @@ function scaledBars(finding: Finding, all: readonly Finding[], metric: MetricInf
 }
 
 function detailsOf(finding: Finding, audit: Audit): string[] {
-  const { pocket, confusion, alternatives, lossShare, rows } = finding;
+  const { pocket, confusion, alternatives, lossShare, rows, fault } = finding;
   const loss = lossShare === null ? '' : ` and ${formatShare(lossShare)} of the ${audit.metric.excessOf}`;
   return [
-    `95% interval ${formatInterval((finding.apart ?? finding).interval, audit)}; ${describeExcess(finding, audit)}. Holds ${formatShare(rows / audit.rows)} of the rows${loss}.`,
+    fault && describeSaving(fault),
+    `${fault ? describeMetric(finding, audit) : `95% interval ${formatInterval((finding.apart ?? finding).interval, audit)}; ${describeExcess(finding, audit)}`}. Holds ${formatShare(rows / audit.rows)} of the rows${loss}.`,
     confusion && `${describeConfusion(confusion)}.`,
     pocket && `${pocketLead} ${describeConditions(pocket.conditions)}: ${describePocket(pocket, audit)}.`,
     ...alternatives.map((other) => `${alternativeLead(other)}: ${describeConditions(other.conditions)}.`),
     ...describeEquivalents(finding, audit).map((text) => `${text}.`),
+    adviceOn(finding, audit),
   ].filter((detail) => detail !== undefined);
 }
 
 function findingItems(findings: readonly Finding[], audit: Audit, tone: Tone, dismissed: readonly number[]): Item[] {
-  return findings.map((finding, index) => ({
-    kind: 'item',
-    marker: `${index + 1}.`,
-    text: `${dismissed.includes(index) ? '(Dismissed) ' : ''}${findingSentence(finding, audit)}`,
-    tone: dismissed.includes(index) ? 'muted' : tone,
-    bars: scaledBars(finding, findings, audit.metric),
-    details: detailsOf(finding, audit),
-  }));
+  return findings.map((finding, index) => {
+    const isQuiet = finding.kind === 'hard';
+    const marks = [
+      dismissed.includes(index) && '(Dismissed) ',
+      audit.summary?.hasExpectation && !isQuiet && `${kindTitles[finding.kind]}: `,
+    ];
+    return {
+      kind: 'item',
+      marker: `${index + 1}.`,
+      text: marks.filter(Boolean).join('') + findingSentence(finding, audit),
+      tone: dismissed.includes(index) || isQuiet ? 'muted' : tone,
+      bars: isQuiet ? [] : scaledBars(finding, findings, audit.metric),
+      details: isQuiet ? [] : detailsOf(finding, audit),
+    };
+  });
 }
 
 export function findingBlocks(audit: Audit, dismissed: readonly number[]): Block[] {
@@ -61,14 +86,17 @@ export function findingBlocks(audit: Audit, dismissed: readonly number[]): Block
   const isBetter = findsStrengths(audit);
   const improvements = comparison?.improvements ?? [];
   const title = comparison ? 'Worse than the baseline' : 'Findings';
+  const items = findingItems(findings, audit, isBetter ? 'good' : 'bad', dismissed);
+  const hard = items.filter((_, index) => findings[index].kind === 'hard');
   const blocks = [
     heading(title),
     paragraph(summarySentence(summary, audit)),
-    ...findingItems(findings, audit, isBetter ? 'good' : 'bad', dismissed),
+    ...items.slice(0, items.length - hard.length),
   ];
+  if (hard.length > 0) blocks.push(heading(kindTitles.hard), note(hardMeaning), ...hard);
   if (improvements.length > 0)
     blocks.push(heading('Better than the baseline'), ...findingItems(improvements, audit, 'good', []));
   if (findings.length + improvements.length > 0) blocks.push(note(selectionCaveat));
-  if (audit.budgetReached) blocks.push(budgetNote('The search for findings', summary.exactUpTo));
+
   return blocks;
 }

@@ -1,10 +1,11 @@
-import { findsStrengths, type Audit, type Comparison, type FindingsSummary } from '../model/audit';
+import { findsStrengths, type Audit, type Comparison } from '../model/audit';
 import { featureOf } from '../model/condition';
+import type { Interval } from '../model/interval';
 import { harmOf, type MetricInfo } from '../model/metric';
 import { describeConditions } from '../model/notation';
-import type { Finding, Gap, Interval } from '../model/subgroup';
+import type { Finding, Gap } from '../model/subgroup';
+import { describeOutturn, describeSaving, describeShape, kindTitles } from './faults';
 import { formatApart, formatCount, formatGap, formatNumber, formatRows, formatShare, formatValue } from './numbers';
-import { say } from './say';
 
 const mostExtraDigits = 9;
 
@@ -35,12 +36,17 @@ export function opposedValues({ value, rest, sides }: Gap): (number | null)[] {
 }
 
 /** A finding's sentence around its conditions, which the panel draws itself. `mark` follows those at once. */
-export function findingPhrases(finding: Finding, { metric }: Audit): { before: string; mark: string; after: string } {
-  const { apart, sides } = finding;
+export function findingPhrases(finding: Finding, audit: Audit): { before: string; mark: string; after: string } {
+  const [{ apart, sides, fault, expected }, { metric }] = [finding, audit];
+  if (fault) {
+    const part = fault.isApart ? ` on the ${formatRows(fault.rows)} that no stronger finding holds,` : '';
+    return { before: `${describeShape(fault, audit)} where `, mark: ':', after: `${part} ${describeOutturn(fault)}` };
+  }
   const format = (value: number | null, digits?: number): string => formatValue(value, metric, digits);
   const [own, other] = formatApart(opposedValues(apart ?? finding), format, [0, 1, 2, 3, 4]);
   const others = sides ? 'for the baseline' : apart ? 'outside all findings' : 'elsewhere';
-  const against = `against ${other} ${others}${metric.outliers > 0 && !sides ? ' (outliers aside)' : ''}`;
+  const foreseen = expected === undefined ? '' : ` and ${format(expected)} on all rows with such predictions`;
+  const against = `against ${other} ${others}${metric.outliers > 0 && !sides ? ' (outliers aside)' : ''}${foreseen}`;
   if (!apart || apart.rows === finding.rows)
     return { before: `${metric.title} is ${own} where `, mark: ',', after: ` ${against}` };
   const before = `${metric.title} is ${format(opposedValues(finding)[0])} where `;
@@ -57,6 +63,13 @@ export function findingSentence(finding: Finding, audit: Audit): string {
   return `${before}${describeConditions(finding.conditions)}${mark}${after}; ${formatRows(finding.rows)}`;
 }
 
+/** For a mark or an alert, which has no heading above it and no details below. */
+export function standaloneSentence(finding: Finding, audit: Audit): string {
+  const sentence = findingSentence(finding, audit);
+  if (finding.fault) return `${sentence}. ${describeSaving(finding.fault)}`;
+  return finding.kind === 'hard' ? `${kindTitles.hard}, no fault: ${sentence}` : sentence;
+}
+
 export function describeExcess(finding: Finding, audit: Audit): string {
   const { metric, comparison } = audit;
   const amount = finding.excess >= 10 ? formatCount(finding.excess) : formatNumber(finding.excess, 2);
@@ -65,6 +78,10 @@ export function describeExcess(finding: Finding, audit: Audit): string {
   const isGain = findsStrengths(audit) || comparison?.improvements.includes(finding);
   return isGain ? `${amount} ${metric.excessOf} saved` : `${amount} excess ${metric.excessOf}`;
 }
+
+/** For a fault, whose sentence is about the predictions. */
+export const describeMetric = ({ value, rest }: Finding, audit: Audit): string =>
+  `${audit.metric.title} is ${formatFigure(value, audit)} here and ${formatFigure(rest.value, audit)} elsewhere`;
 
 export const pocketLead = 'More so where';
 
@@ -85,33 +102,6 @@ export function describeEquivalents({ conditions }: Finding, { roles: { equivale
       ({ feature, columns }) =>
         `${feature} splits the rows exactly as ${columns.join(', ')} ${columns.length === 1 ? 'does' : 'do'}`,
     );
-}
-
-export const nothingFoundTitle = 'Nothing found';
-
-function describePower({ detectable }: FindingsSummary, { metric, comparison }: Audit): string {
-  if (detectable.length === 0) return 'With so few rows, even a large effect could have gone unseen.';
-  const sizes = detectable
-    .map(({ rows, value }) => `${formatValue(value, metric)} in ${formatRows(rows)}`)
-    .join(', or ');
-  return `${comparison ? 'A difference' : 'A value'} of ${sizes}, against ${formatValue(metric.ordinary, metric)} elsewhere, would probably have been found.`;
-}
-
-function describeCoverage({ rowShare, lossShare, isCutShort }: FindingsSummary, { metric, findings }: Audit): string {
-  const subject = findings.length === 1 ? '1 finding holds' : `${findings.length} findings hold`;
-  const loss = lossShare === null ? '' : ` and ${formatShare(lossShare)} of all ${metric.excessOf}`;
-  return `${subject} ${formatShare(rowShare)} of the rows${loss}.${isCutShort ? ' Weaker ones may remain.' : ''}`;
-}
-
-/** How much the findings cover, or why there are none and what could have been seen. */
-export function summarySentence(summary: FindingsSummary, audit: Audit, hasTitle = false): string {
-  const { obstacle, designEffect = 1 } = summary;
-  if (obstacle) return say(obstacle);
-  const nothing = `${hasTitle ? 'No' : `${nothingFoundTitle}: no`} subgroup both beats chance and clears the effect floor.`;
-  const repeats = ` Rows are repeated, so the chance test counted ${formatNumber(designEffect, 2)} of them as one; the intervals do not.`;
-  const verdict =
-    audit.findings.length > 0 ? describeCoverage(summary, audit) : `${nothing} ${describePower(summary, audit)}`;
-  return verdict + (designEffect === 1 ? '' : repeats);
 }
 
 export const selectionCaveat =

@@ -1,9 +1,12 @@
 import { describeConditions } from '../model/notation';
 import { pinnedValue, pinPasses, type Check, type FileCheck, type GateFailure, type PinResult } from '../model/project';
+import { describeOverall } from './audit-blocks';
 import { figures, heading, note, paragraph, table, words, type Block } from './blocks';
-import { comparisonSentence, summarySentence } from './findings';
+import { comparisonSentence } from './findings';
 import { counted, formatCount, formatRows, formatValue } from './numbers';
+import { overallRemarks } from './overall';
 import { recordFacts } from './provenance-blocks';
+import { summarySentence } from './summary';
 import { pinVerdicts } from './verdicts';
 
 function pinBlocks(pins: readonly PinResult[]): Block[] {
@@ -39,14 +42,11 @@ function fileBlocks({ file, failures, pins, dismissed, audit }: FileCheck): Bloc
   const { metric, comparison, findings, summary, rows } = audit;
   const overall = comparison
     ? comparisonSentence(comparison, metric)
-    : `${metric.title} is ${formatValue(metric.overall, metric, 1)} on ${formatRows(rows)}.`;
-  const found =
-    findings.length === 0
-      ? summary && summarySentence(summary, audit)
-      : `${counted(findings.length, 'finding')}, ${dismissed.length} dismissed.`;
+    : `${describeOverall(audit)} on ${formatRows(rows)}.`;
+  const found = [summary && summarySentence(summary, audit), findings.length > 0 && `${dismissed.length} dismissed.`];
   return [
     title,
-    paragraph(`${overall} ${found ?? ''}`.trim()),
+    paragraph([overall, ...overallRemarks(audit), ...found].filter(Boolean).join(' ')),
     ...failures.map(failureItem),
     ...pinBlocks(pins),
     recordFacts(audit),

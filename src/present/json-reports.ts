@@ -3,8 +3,11 @@ import type { Check, FileCheck } from '../model/project';
 import type { Roles } from '../model/roles';
 import type { Rules } from '../model/rules';
 import type { Finding, Sides } from '../model/subgroup';
-import { comparisonSentence, findingSentence, summarySentence } from './findings';
+import { adviceOn } from './faults';
+import { comparisonSentence, findingSentence } from './findings';
+import { overallRemarks } from './overall';
 import { say } from './say';
+import { summarySentence } from './summary';
 
 // The JSON reports are the results with every message worded. Their schemas in media/schemas come from these types.
 
@@ -17,6 +20,8 @@ interface WordedProvenance extends Omit<Provenance, 'notices' | 'roles'> {
 /** The sentence stands alone. */
 interface WordedFinding extends Finding {
   sentence: string;
+  /** What to check next. */
+  advice?: string;
 }
 
 /** The output of `blindspot rules --format json`. */
@@ -27,11 +32,13 @@ export interface RulesReport extends WordedProvenance, Omit<Rules, keyof Provena
 /** The output of `blindspot audit --format json`. */
 export interface AuditReport
   extends WordedProvenance, Omit<Audit, keyof Provenance | 'findings' | 'summary' | 'comparison'> {
-  /** Most important first. */
+  /** Faults, then unexplained findings, then hard ones; of each kind, the most important first. */
   findings: WordedFinding[];
   /** Null where findings were not looked for. */
   summary: (Omit<FindingsSummary, 'obstacle'> & { sentence: string }) | null;
   comparison?: Sides & Pick<Comparison, 'difference' | 'verdict'> & { sentence: string; improvements: WordedFinding[] };
+  /** On the model as a whole: that it is off overall, or always predicts one class. */
+  remarks: string[];
   /** Indices of the findings that are dismissed, where there are any. */
   dismissed?: number[];
   /** With `--fail-on-findings`. */
@@ -54,11 +61,16 @@ export const rulesReport = (rules: Rules): RulesReport => ({ ...rules, ...worded
 
 export function auditReport(audit: Audit): AuditReport {
   const { findings, summary, comparison, metric } = audit;
-  const said = (finding: Finding): WordedFinding => ({ sentence: findingSentence(finding, audit), ...finding });
+  const said = (finding: Finding): WordedFinding => ({
+    sentence: findingSentence(finding, audit),
+    ...finding,
+    advice: adviceOn(finding, audit),
+  });
   return {
     ...audit,
     ...worded(audit),
     findings: findings.map(said),
+    remarks: overallRemarks(audit),
     summary: summary && { sentence: summarySentence(summary, audit), ...summary, ...{ obstacle: undefined } },
     comparison: comparison && {
       ...comparison,

@@ -5,16 +5,19 @@ import { harmOf } from '../model/metric';
 import { describeConditions } from '../model/notation';
 import { figureTitle, formatFigure } from './findings';
 import { counted, formatRows, formatValue } from './numbers';
+import { rareFigures } from './overall';
+import { countKinds } from './summary';
 
 /** For a lens. */
-export function auditSummary(audit: Audit, dismissedCount: number): string {
-  const { metric, rows, findings, comparison, summary } = audit;
-  const open = findings.length - dismissedCount;
-  const count = open === 0 ? 'no findings' : counted(open, 'finding');
-  const dismissed = dismissedCount > 0 ? ` (${dismissedCount} dismissed)` : '';
+export function auditSummary(audit: Audit, dismissedFindings: readonly number[]): string {
+  const { metric, rows, findings, comparison, summary, rareEvents } = audit;
+  const open = findings.filter((_, index) => !dismissedFindings.includes(index));
+  const counts = summary?.hasExpectation ? countKinds(open).join(', ') : counted(open.length, 'finding');
+  const count = open.length === 0 ? 'no findings' : counts;
+  const dismissed = dismissedFindings.length > 0 ? ` (${dismissedFindings.length} dismissed)` : '';
   const value = formatFigure(metric.overall, audit) + (comparison ? ' against the baseline' : '');
 
-  const overall = `${metric.title} ${value} on ${formatRows(rows)}`;
+  const overall = `${rareEvents ? rareFigures(rareEvents)[0].join(' ') : `${metric.title} ${value}`} on ${formatRows(rows)}`;
   return summary ? `${count}${dismissed} · ${overall}` : overall;
 }
 

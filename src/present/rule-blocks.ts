@@ -1,6 +1,8 @@
+import { findingKinds } from '../model/fault';
 import { describeConditions } from '../model/notation';
-import type { Rule, Rules } from '../model/rules';
+import { isSuspect, type Rule, type Rules } from '../model/rules';
 import { facts, figures, heading, note, paragraph, table, words, type Block, type TableColumn } from './blocks';
+import { kindTitles } from './faults';
 import { listOf } from './lists';
 import { counted, formatCount, formatRows, formatShare } from './numbers';
 import { budgetNote, roleFacts } from './provenance-blocks';
@@ -8,11 +10,12 @@ import {
   broadest,
   describeConsequent,
   describeCorrelated,
+  errorKindMeanings,
   errorTitle,
+  figuresSource,
   flawMeanings,
   flawsOf,
   formatError,
-  isSuspect,
 } from './rules';
 import { say } from './say';
 
@@ -35,7 +38,8 @@ function ruleTable(listed: readonly Rule[], rules: Rules, first: TableColumn<Rul
     figures('Model', ({ train }) => share(train.confidence.prediction)),
     hasTruth && figures('Truth', ({ train }) => share(train.confidence.truth)),
     hasTruth && figures('Error', ({ train }) => formatError(train.error, rules)),
-    hasTruth && rules.testRows > 0 && figures('On test', ({ test }) => formatError(test?.error ?? null, rules)),
+    hasTruth && rules.testRows > 0 && figures('Test truth', ({ test }) => share(test?.confidence.truth ?? null)),
+    hasTruth && rules.testRows > 0 && figures('Test error', ({ test }) => formatError(test?.error ?? null, rules)),
     words('Rule', (rule) => wordingOf(rule, rules)),
   ]);
 }
@@ -53,10 +57,17 @@ function classBlocks({ rules }: Rules): Block[] {
     ]),
     facts([
       ['Real', 'The true values bear the rule out, at least in part.'],
-      ['Unreal', 'The true values follow the rule under half as often as the predictions do.'],
+      [
+        'Unreal',
+        'On training or test rows, the true values follow the rule under half as often as the predictions do, or lie outside its range on average.',
+      ],
       ['Shifted', rules.some(({ cause }) => cause === 'shifted') && flawMeanings.shifted],
       ['Scatter', rules.some(({ cause }) => cause === 'scatter') && flawMeanings.scatter],
       ['Incorrectly learned', "The model's error on the rule's rows is clearly above its usual error."],
+      ...findingKinds.map((kind): [string, string | false] => [
+        kindTitles[kind],
+        rules.some(({ errorKind }) => errorKind === kind) && errorKindMeanings[kind],
+      ]),
       ['Overfit', rules.some(({ overfit }) => overfit) && flawMeanings.overfit],
     ]),
   ];
@@ -67,9 +78,7 @@ function coveringBlocks(rules: Rules): Block[] {
   if (covering.length === 0) return [];
   return [
     heading('The main rules'),
-    note(
-      `A short set that covers most rows. Adds: the rows that a rule newly covers. Model: the share of its rows that are predicted as it says.${rules.roles.truth === null ? '' : ' Truth: the share that truly are.'}`,
-    ),
+    note('A short set that covers most rows. Adds: the rows that a rule newly covers.'),
     ruleTable(
       covering.map(({ rule }) => rules.rules[rule]),
       rules,
@@ -106,9 +115,16 @@ export function ruleBlocks(fileName: string, rules: Rules): Block[] {
       ['Overall', describeErrors(rules)],
     ]),
     paragraph(say(rules.summary)),
+    ...(rules.rules.length > 0
+      ? [
+          note(
+            `Model: the share of a rule's rows that are predicted as it says.${rules.roles.truth === null ? '' : ' Truth: the share that truly are.'} ${figuresSource(rules)}`,
+          ),
+        ]
+      : []),
+    ...shortList('Rules to distrust', flawMeanings.suspect, rules.rules.filter(isSuspect), rules),
     ...coveringBlocks(rules),
     ...classBlocks(rules),
-    ...shortList('Rules to distrust', 'Shifted or incorrectly learned.', rules.rules.filter(isSuspect), rules),
     ...shortList('Overfit rules', flawMeanings.overfit, overfit, rules),
     ...shortList('Missed patterns', flawMeanings.missed, rules.missed, rules),
     ...(rules.budgetReached ? [budgetNote('Mining', rules.exactUpTo)] : []),

@@ -1,6 +1,7 @@
+import type { FindingKind } from '../model/fault';
 import { describeConditions } from '../model/notation';
 import type { Rule, Rules } from '../model/rules';
-import { formatNumber, formatRows, formatShare, formatValue } from './numbers';
+import { counted, formatNumber, formatShare, formatValue } from './numbers';
 
 /** A missed pattern is about the truth. */
 export function describeConsequent({ consequent, bin }: Rule, { target, roles }: Rules, isMissed: boolean): string {
@@ -9,14 +10,33 @@ export function describeConsequent({ consequent, bin }: Rule, { target, roles }:
   return 'in' in consequent ? `${column} = ${text}` : text;
 }
 
+export const errorKinds: Record<FindingKind, string> = {
+  fault: 'a fault',
+  unexplained: 'unexplained',
+  hard: 'hard rows',
+};
+
+export const errorKindMeanings: Record<FindingKind, string> = {
+  fault: 'The large error is a fault: a correction of the predictions on these rows would lessen it.',
+  unexplained:
+    'The large error is unexplained: the predictions do not foresee it, or are only labels, and no correction is known to help.',
+  hard: 'The large error comes from hard rows: it is about as large wherever the predictions are alike.',
+};
+
 /** Empty for a real rule that was learned correctly. */
-export function flawsOf({ pattern, cause, learned, overfit }: Rule): string[] {
+export function flawsOf({ cause, unrealOn, errorKind, overfit }: Rule): string[] {
   return [
-    pattern === 'unreal' && (cause ? `unreal (${cause})` : 'unreal'),
-    learned === 'incorrectly' && 'incorrectly learned',
+    cause && `unreal${unrealOn === 'test' ? ' on test rows' : ''} (${cause})`,
+    errorKind && `incorrectly learned (${errorKinds[errorKind]})`,
     overfit && 'overfit',
-  ].filter((flaw) => flaw !== false);
+  ].filter((flaw) => typeof flaw === 'string');
 }
+
+/** Which rows a rule's own figures are from. */
+export const figuresSource = ({ testRows }: Rules): string =>
+  testRows > 0
+    ? 'Figures are from training rows, except where they say test.'
+    : 'Figures are from all rows: none were held out for a test.';
 
 /** Largest first, without the rules that only narrow an earlier one. It stops early, as there may be very many. */
 export function broadest(all: readonly Rule[], count: number): Rule[] {
@@ -30,10 +50,6 @@ export function broadest(all: readonly Rule[], count: number): Rule[] {
   }
   return kept;
 }
-
-/** Where the model is really wrong. A rule that only scatters is no fault of the model. */
-export const isSuspect = ({ pattern, cause, learned }: Rule): boolean =>
-  (pattern === 'unreal' && cause !== 'scatter') || learned === 'incorrectly';
 
 export const errorTitle = ({ roles }: Rules): string =>
   roles.task === 'regression' ? 'Mean absolute error' : 'Error rate';
@@ -49,15 +65,22 @@ export const flawMeanings = {
   shifted: 'On average the truth lies outside what the rule predicts, so the model is wrong here.',
   scatter: 'The rule is right on average, but the truth spreads wider than it says.',
   overfit: 'The error on test rows is well above that on training rows.',
+  suspect: 'Shifted, contradicted by test rows, or with a large error that hard rows do not explain.',
   missed: 'Rules of the truth that the predictions do not follow.',
 };
 
 /** Stands alone, in the Problems panel or a code scan. */
-export function ruleSentence(rule: Rule, { target }: Rules): string {
-  const [predicted, actual] = [rule.train.confidence.prediction, rule.train.confidence.truth].map((share) =>
-    formatShare(share ?? 0),
-  );
-  const verdict = rule.cause === 'shifted' ? 'Unreal pattern' : 'Incorrectly learned rule';
-  const claim = `where ${describeConditions(rule.conditions)}, the model predicts ${target.bins[rule.bin].label}`;
-  return `${verdict}: ${claim} for ${predicted} of ${formatRows(rule.rows)}; it is true for ${actual}`;
+export function ruleSentence(
+  { conditions, bin, cause, unrealOn, errorKind, train, test }: Rule,
+  { target }: Rules,
+): string {
+  const isOfTest = unrealOn === 'test' && test !== null;
+  const { rows, confidence } = isOfTest ? test : train;
+  const [predicted, actual] = [confidence.prediction, confidence.truth].map((share) => formatShare(share ?? 0));
+  const verdict =
+    cause === 'shifted' || isOfTest
+      ? 'Unreal pattern'
+      : `Incorrectly learned rule (${errorKinds[errorKind ?? 'unexplained']})`;
+  const claim = `where ${describeConditions(conditions)}, the model predicts ${target.bins[bin].label}`;
+  return `${verdict}: ${claim} for ${predicted} of ${counted(rows, isOfTest ? 'test row' : test ? 'training row' : 'row')}; it is true for ${actual}`;
 }

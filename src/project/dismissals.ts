@@ -1,5 +1,6 @@
 import type { Audit } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
+import { findingKinds } from '../model/fault';
 import type { Dismissal, FileSettings } from '../model/project';
 import type { Finding } from '../model/subgroup';
 
@@ -7,7 +8,11 @@ import type { Finding } from '../model/subgroup';
 const leastOverlap = 0.75;
 const mostGrowth = 2;
 
-function isAsAccepted(finding: Finding, { divergence }: Dismissal): boolean {
+function isAsAccepted(finding: Finding, { divergence, kind, shape, saving }: Dismissal): boolean {
+  if (kind && findingKinds.indexOf(finding.kind) < findingKinds.indexOf(kind)) return false;
+  if (shape && finding.fault && finding.fault.shape !== shape) return false;
+  // A loss grows with the square of a gap.
+  if (saving && finding.fault) return finding.fault.saving / finding.fault.rows < mostGrowth ** 2 * saving;
   if (!divergence) return true;
   const growth = finding.divergence / divergence;
   return growth > 0 && growth < mostGrowth;

@@ -1,4 +1,4 @@
-import type { Audit } from '../model/audit';
+import { failsGate, type Audit } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
 import { message, UserError, type Message } from '../model/message';
 import {
@@ -11,7 +11,7 @@ import {
   type Pin,
   type PinResult,
 } from '../model/project';
-import { comparisonSentence, findingSentence } from '../present/findings';
+import { comparisonSentence, standaloneSentence } from '../present/findings';
 import { say } from '../present/say';
 import { pinFailureSentence, unjudgedPinSentence } from '../present/verdicts';
 import { dismissedFindings } from './dismissals';
@@ -53,10 +53,10 @@ function unjudgedCause(
 function auditFailures(audit: Audit, dismissed: readonly number[], settings: FileSettings): GateFailure[] {
   const { comparison, findings, metric } = audit;
   const failures = findings
-    .filter((_, index) => !dismissed.includes(index))
+    .filter((finding, index) => failsGate(finding, audit) && !dismissed.includes(index))
     .map((finding): GateFailure => ({
       kind: comparison ? 'regression' : 'finding',
-      message: findingSentence(finding, audit),
+      message: standaloneSentence(finding, audit),
       conditions: finding.conditions,
     }));
   const isOverallAccepted = settings.dismissed?.some(

@@ -3,7 +3,10 @@ import type { Condition } from '../model/condition';
 import { describeConditions } from '../model/notation';
 import type { Rule, Rules } from '../model/rules';
 import type { Finding } from '../model/subgroup';
+import { standaloneSentence } from '../present/findings';
+import { overallRemarks } from '../present/overall';
 import { describeConsequent } from '../present/rules';
+import { describeExtent } from '../present/summary';
 import type { ReportContent } from './content';
 import { visible } from './visible-text';
 
@@ -16,10 +19,15 @@ const ruleColumns = [
   ...['pattern', 'cause', 'learned', 'overfit', 'added_share'],
 ] as const;
 
+/** Last, so that every column keeps its place from one release to the next. */
+const laterColumns = [
+  ...['apart_value', 'apart_elsewhere', 'finding_kind', 'expected'],
+  ...['predicted', 'observed', 'saving', 'saving_share', 'note'],
+] as const;
+
 type ColumnName =
-  | (typeof auditColumns)[number]
-  | (typeof ruleColumns)[number]
-  | ('kind' | 'rank' | 'conditions' | 'rows' | 'inputs' | 'settings' | 'apart_value' | 'apart_elsewhere');
+  | (typeof auditColumns | typeof ruleColumns | typeof laterColumns)[number]
+  | ('kind' | 'rank' | 'conditions' | 'rows' | 'inputs' | 'settings' | 'error_kind');
 /** A result's fields that are named like columns fill them, and its other fields are left out. */
 type Line = Partial<Record<ColumnName, string | number | boolean | null | Condition[]>>;
 
@@ -40,21 +48,22 @@ function* auditLines(audit: Audit, dismissed: readonly number[]): Generator<Line
   const { name: metric, overall, defined } = audit.metric;
   const finding = (kind: string, found: Finding, index: number): Line => {
     const [low, high] = found.interval;
-    const apart = { apart_value: found.apart?.value, apart_elsewhere: found.apart?.rest.value };
+    const { apart, fault, rest } = found;
     return {
-      kind,
-      rank: index + 1,
-      metric,
-      low,
-      high,
-      elsewhere: found.rest.value,
-      ...found,
-      ...found.sides,
-      ...apart,
+      ...{ ...found, ...found.sides, kind, rank: index + 1, metric, low, high, elsewhere: rest.value },
+      ...{ apart_value: apart?.value, apart_elsewhere: apart?.rest.value, finding_kind: found.kind },
+      ...{
+        predicted: fault?.predicted,
+        observed: fault?.observed,
+        saving: fault?.saving,
+        saving_share: fault?.savingShare,
+      },
+      note: fault && standaloneSentence(found, audit),
     };
   };
   const { model, baseline, verdict, improvements = [] } = audit.comparison ?? {};
-  yield { kind: 'overall', ...record(audit), metric, value: overall, defined, model, baseline, status: verdict };
+  const note = [...overallRemarks(audit), audit.summary && describeExtent(audit.summary)].filter(Boolean).join(' ');
+  yield { kind: 'overall', ...record(audit), metric, value: overall, defined, model, baseline, status: verdict, note };
   for (const [index, found] of audit.findings.entries())
     yield { ...finding('finding', found, index), status: dismissed.includes(index) ? 'dismissed' : 'open' };
   yield* improvements.map((found, index) => finding('improvement', found, index));
@@ -80,6 +89,7 @@ function* ruleLines(rules: Rules): Generator<Line> {
     error: rule.train.error,
     test_error: rule.test?.error,
     added_share: addedShares.get(rule),
+    error_kind: rule.errorKind,
   });
   yield { kind: 'overall', ...record(rules), error: rules.error.train, test_error: rules.error.test };
   for (const [index, rule] of rules.rules.entries()) yield line('rule', rule, index);
@@ -90,7 +100,7 @@ function* ruleLines(rules: Rules): Generator<Line> {
 export function* csvOf({ audit, rules, dismissed = [] }: ReportContent): Generator<string> {
   const columns: ColumnName[] = ['kind', 'rank', 'conditions', 'rows'];
   columns.push(...(audit ? auditColumns : []), ...(rules ? ruleColumns : []), 'inputs', 'settings');
-  if (audit) columns.push('apart_value', 'apart_elsewhere');
+  columns.push(...(audit ? laterColumns : []), ...(rules ? (['error_kind'] as const) : []));
   yield `${columns.join(',')}\n`;
   for (const lines of [audit ? auditLines(audit, dismissed) : [], rules ? ruleLines(rules) : []])
     for (const line of lines) yield `${columns.map((column) => cell(line[column])).join(',')}\n`;

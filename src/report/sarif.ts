@@ -1,10 +1,14 @@
 import { createHash } from 'node:crypto';
 import { version } from '../../package.json';
-import { findsStrengths, type Audit } from '../model/audit';
+import { failsGate, findsStrengths, type Audit } from '../model/audit';
 import { featureOf } from '../model/condition';
+import type { FindingKind } from '../model/fault';
 import type { GateFailure } from '../model/project';
-import { comparisonSentence, findingSentence } from '../present/findings';
-import { broadest, isSuspect, ruleSentence } from '../present/rules';
+import { isSuspect } from '../model/rules';
+import { comparisonSentence, standaloneSentence } from '../present/findings';
+import { overallRemarks } from '../present/overall';
+import { broadest, ruleSentence } from '../present/rules';
+import { describeExtent } from '../present/summary';
 import type { ReportContent } from './content';
 import { visible } from './visible-text';
 
@@ -22,6 +26,7 @@ interface Entry extends Omit<GateFailure, 'kind'> {
   kind: keyof typeof checks;
   level: 'error' | 'warning' | 'note';
   isDismissed?: boolean;
+  findingKind?: FindingKind;
 }
 
 const mostRules = 20;
@@ -30,15 +35,16 @@ function entriesOf({ audit, rules, dismissed = [], gate }: ReportContent): Entry
   const isBetter = audit && findsStrengths(audit);
   const findings = (audit?.findings ?? []).map((finding, index): Entry => ({
     kind: isBetter ? 'strength' : audit?.comparison ? 'regression' : 'finding',
-    level: isBetter ? 'note' : 'warning',
-    message: findingSentence(finding, audit as Audit),
+    level: failsGate(finding, audit as Audit) ? 'warning' : 'note',
+    findingKind: finding.kind,
+    message: standaloneSentence(finding, audit as Audit),
     conditions: finding.conditions,
     isDismissed: dismissed.includes(index),
   }));
   if (gate)
     return [
       ...gate.failures.map((failure): Entry => ({ ...failure, level: 'error' })),
-      ...findings.filter(({ isDismissed }) => isDismissed),
+      ...findings.filter(({ isDismissed, level }) => isDismissed || level === 'note'),
     ];
   if (audit?.comparison?.verdict === 'worse')
     findings.unshift({
@@ -61,6 +67,18 @@ function entriesOf({ audit, rules, dismissed = [], gate }: ReportContent): Entry
 
 const uriOf = (path: string): string => path.split('/').map(encodeURIComponent).join('/');
 
+/** In SARIF, brackets would make a link and single braces a placeholder. */
+const messageOf = (fileName: string, text: string): object => ({
+  text: visible(`${fileName}: ${text}`)
+    .replace(/[\\[\]]/g, '\\$&')
+    .replace(/[{}]/g, '$&$&'),
+});
+
+function notificationsOf({ fileName, audit }: ReportContent): object[] {
+  const texts = audit ? [...overallRemarks(audit), audit.summary ? describeExtent(audit.summary) : ''] : [];
+  return texts.filter(Boolean).map((text) => ({ level: 'note', message: messageOf(fileName, text) }));
+}
+
 /** Without the bounds, so that an alert stays the same one when they shift. */
 function identityOf(fileName: string, { kind, conditions = [] }: Entry): string {
   const shape = conditions.map((condition) => {
@@ -82,18 +100,13 @@ function resultsOf(content: ReportContent): object[] {
     return {
       ruleId: entry.kind,
       level: entry.level,
-      // In SARIF, brackets would make a link and single braces a placeholder.
-      message: {
-        text: visible(`${fileName}: ${entry.message}`)
-          .replace(/[\\[\]]/g, '\\$&')
-          .replace(/[{}]/g, '$&$&'),
-      },
+      message: messageOf(fileName, entry.message),
       locations: [
         { physicalLocation: { artifactLocation: { uri: uriOf(location.path) }, region: { startLine: location.line } } },
       ],
       partialFingerprints: { 'subgroup/v1': `${identity}:${seen.filter((other) => other === identity).length}` },
       suppressions: entry.isDismissed ? [{ kind: 'external', justification: 'Dismissed in blindspot.json' }] : [],
-      properties: { conditions: entry.conditions },
+      properties: { conditions: entry.conditions, kind: entry.findingKind },
     };
   });
 }
@@ -117,6 +130,7 @@ export function sarifOf(contents: readonly ReportContent[]): object {
           location: { uri: uriOf(name) },
           hashes: { 'sha-256': sha256 },
         })),
+        invocations: [{ executionSuccessful: true, toolExecutionNotifications: contents.flatMap(notificationsOf) }],
         results: contents.flatMap(resultsOf),
         properties: { sources },
       },

@@ -33,11 +33,15 @@ describe("the sample's notebook, in Restricted Mode and with no command run", ()
 
   it('shows the squiggle, the lens and the Problems entry', async () => {
     await page.locator('.squiggly-warning').first().waitFor();
-    assert.match(await lens().innerText(), /\d findings? · Error rate/);
+    assert.match(await lens().innerText(), /3 faults, \d hard groups? · Error rate/);
     await editor.palette('View: Toggle Problems');
     await page
       .locator('.markers-panel')
-      .getByText(/Error rate is \d+% where .* elsewhere/)
+      .getByText(/The model over-predicts actual = 1 where .* A correction here would save/)
+      .first()
+      .waitFor();
+    await page
+      .locator('.markers-panel .monaco-list-row:has(.codicon-info)', { hasText: 'Hard rows' })
       .first()
       .waitFor();
     await editor.screenshot('notebook');
@@ -55,7 +59,7 @@ describe("the sample's notebook, in Restricted Mode and with no command run", ()
 
   it('inserts a cell that selects the rows', async () => {
     await quickFix('Insert a cell that selects');
-    await page.locator('.view-line', { hasText: /#\sError\srate\sis/ }).waitFor();
+    await page.locator('.view-line', { hasText: /#\sThe\smodel\sover-predicts/ }).waitFor();
     await editor.screenshot('inserted-cell');
   });
 

@@ -40,7 +40,8 @@ try {
   await panel.openNotebook();
   await panel.audit('loans.csv');
   await toggleSideBar();
-  await page.setViewportSize({ width: 1360, height: 760 });
+  await page.setViewportSize({ width: 1360, height: 1120 });
+  await panel.find('[data-section=hard] h2 button').click();
   await panel.press('Show in code');
   await page.locator('.notebook-editor .codelens-decoration a').first().waitFor();
   await page.mouse.move(0, 0);

@@ -81,6 +81,28 @@ describe('the panel in the editor', function () {
       assert.equal(await panel.role('button', 'Export report').count(), 1);
     });
 
+    it('folds hard rows away, and draws a fault against what was predicted', async () => {
+      assert.equal(await panel.find('.finding .tag.kind', { hasText: 'Fault' }).count(), 3);
+      assert.equal(await panel.find('.finding').count(), 3);
+      await panel.find('[data-section=hard] h2 button').click();
+      await panel.shows('[data-section=hard] .finding', /credit_score[^]*Here[^]*Expected[^]*Elsewhere/);
+      await editor.screenshot('hard-rows');
+      await panel.find('[data-section=hard] h2 button').click();
+
+      const rows = await openFreelancers();
+      const [predicted, observed] = ['probability', 'actual'].map((name) =>
+        formatShare(sumOf(rows.map((loan) => Number(loan[name]))) / rows.length),
+      );
+      await panel.shows(
+        '.detail .figures',
+        new RegExp(`Predicted\\s+${predicted}\\s+Observed\\s+${observed}[^]*would save[^]*Check`),
+      );
+      const titles = await panel.find('[data-section=calibration] .point.warm title').allTextContents();
+      assert.equal(sumOf(titles.map((title) => numberIn(title.split(';')[1]))), rows.length);
+      await editor.screenshot('fault-detail');
+      await panel.press('Back');
+    });
+
     it('goes through the findings with the keyboard alone', async () => {
       const sentences = panel.find('.sentence button');
       await sentences.first().focus();

@@ -31,3 +31,8 @@ export function pythonTools() {
 export function peers() {
   return condaEnvironment('peers', ['r-arules', 'pysubgroup']);
 }
+
+/** The path of a Python that trains the models of the benchmarks. */
+export function learners() {
+  return join(condaEnvironment('learners', ['python=3.12', 'pandas', 'scikit-learn', 'lightgbm']), 'bin', 'python');
+}

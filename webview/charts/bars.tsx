@@ -1,6 +1,6 @@
 import { scaleLinear } from 'd3-scale';
 import type { VNode } from 'preact';
-import type { Interval } from '../../src/model/subgroup';
+import type { Interval } from '../../src/model/interval';
 
 /** From the least to the greatest of the values, and always including zero, where bars start. */
 export function domainOf(values: readonly (number | null | undefined)[]): Interval {

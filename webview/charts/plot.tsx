@@ -1,6 +1,6 @@
 import { scaleLinear, scaleLog, type ScaleContinuousNumeric } from 'd3-scale';
 import type { ComponentChildren, VNode } from 'preact';
-import type { Interval } from '../../src/model/subgroup';
+import type { Interval } from '../../src/model/interval';
 import { useWidth } from './use-width';
 
 export type Scale = ScaleContinuousNumeric<number, number>;

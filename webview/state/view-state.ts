@@ -8,7 +8,7 @@ export interface Sort<Key extends string> {
 
 export type SubgroupColumn = 'rank' | 'rows' | 'value' | 'divergence' | 't';
 export type RuleColumn = 'rank' | 'rows' | 'predicted' | 'true' | 'error';
-export type RuleSet = 'covering' | 'all' | 'overfit' | 'missed';
+export type RuleSet = 'suspect' | 'covering' | 'all' | 'overfit' | 'missed';
 export type RuleClass = `${'real' | 'unreal'}-${'correctly' | 'incorrectly'}`;
 
 /** Where the user is in the panel. It is plain JSON, saved so that it outlives a hidden or reloaded page. */
@@ -41,7 +41,7 @@ export const initialView: ViewState = {
   sections: {},
   subgroupSearch: '',
   subgroupSort: { by: 'rank', descending: false },
-  ruleSet: 'covering',
+  ruleSet: 'suspect',
   ruleSearch: '',
   ruleSort: { by: 'rank', descending: false },
 };

@@ -3,6 +3,7 @@ import type { Audit } from '../../src/model/audit';
 import type { Finding } from '../../src/model/subgroup';
 import { comparisonSentence } from '../../src/present/findings';
 import { formatValue } from '../../src/present/numbers';
+import { describeExtent } from '../../src/present/summary';
 import { BarRows, domainOf } from '../charts/bars';
 import { Button, LinkButton } from '../controls/button';
 import { Dropdown, namedChoices } from '../controls/dropdown';
@@ -100,6 +101,7 @@ export function CompareView({ audit }: { audit: Audit }): VNode {
       </p>
       {list('worse', findings, 1)}
       {list('better', improvements, findings.length + 1)}
+      {summary?.budgetReached && <p class="note">{describeExtent(summary)}</p>}
     </>
   );
 }

@@ -1,13 +1,16 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
-import type { Contrast, Estimate, Finding, Gap, Interval } from '../../src/model/subgroup';
-import { describeExcess, formatFigure, formatInterval } from '../../src/present/findings';
+import type { Fault } from '../../src/model/fault';
+import type { Interval } from '../../src/model/interval';
+import type { Contrast, Estimate, Finding, Gap } from '../../src/model/subgroup';
+import { unitOfSubject } from '../../src/present/faults';
+import { describeExcess, describeMetric, formatFigure, formatInterval } from '../../src/present/findings';
 import { formatCount, formatShare, formatValue } from '../../src/present/numbers';
 import { BarRows, domainOf, type LabelledBar } from '../charts/bars';
 import { toneOf } from '../charts/tone';
 import { formatSize } from '../state/figures';
 
-type Shown = Contrast & Pick<Finding, 'apart'>;
+type Shown = Contrast & Pick<Finding, 'apart' | 'fault'>;
 
 const judgedPart = (shown: Shown): Gap => shown.apart ?? shown;
 
@@ -15,6 +18,7 @@ const judgedPart = (shown: Shown): Gap => shown.apart ?? shown;
 export function contrastDomain(contrasts: readonly Shown[]): Interval {
   return domainOf(
     contrasts
+      .filter(({ fault }) => !fault)
       .map(judgedPart)
       .flatMap(({ value, interval, rest, sides }) =>
         sides ? [sides.model, sides.baseline] : [value, rest.value, ...(interval ?? []), ...(rest.interval ?? [])],
@@ -39,6 +43,7 @@ function barsOf({ contrast, audit }: Props): LabelledBar[] {
       { label: 'Baseline', value: sides.baseline, kind: 'neutral', text: formatValue(sides.baseline, audit.metric) },
     ];
   }
+  const expected = 'kind' in contrast ? contrast.expected : undefined;
   const figuresOf = (estimate: Estimate): Omit<LabelledBar, 'label' | 'kind'> => ({
     value: estimate.value,
     interval: estimate.interval,
@@ -47,6 +52,9 @@ function barsOf({ contrast, audit }: Props): LabelledBar[] {
   });
   return [
     { label: 'Here', kind, ...figuresOf(judged) },
+    ...(expected === undefined
+      ? []
+      : [{ label: 'Expected', kind: 'neutral', value: expected, text: formatFigure(expected, audit) }]),
     { label: judged === contrast ? 'Elsewhere' : 'Outside all', kind: 'neutral', ...figuresOf(rest) },
   ];
 }
@@ -58,15 +66,35 @@ function factsOf({ contrast, audit }: Props): string[] {
   if (sides)
     facts.push(`difference ${formatFigure(value, audit)}${interval ? ` (${formatInterval(interval, audit)})` : ''}`);
   if (!('excess' in contrast)) return facts;
-  facts.push(describeExcess(contrast, audit));
-  if (contrast.lossShare !== null) facts.push(`${formatShare(contrast.lossShare)} of all ${metric.excessOf}`);
+  facts.push(contrast.fault ? describeMetric(contrast, audit) : describeExcess(contrast, audit));
+  if (contrast.lossShare !== null && !contrast.fault)
+    facts.push(`${formatShare(contrast.lossShare)} of all ${metric.excessOf}`);
   return facts;
 }
 
+function faultBars(fault: Fault): LabelledBar[] {
+  const barOf = (label: string, value: number, kind: string, aside?: string): LabelledBar => ({
+    label,
+    value,
+    kind,
+    aside,
+    text: formatValue(value, unitOfSubject(fault)),
+  });
+  const parts = fault.halves ?? [fault];
+  return parts.flatMap(({ predicted, observed }, half) => {
+    const aside = fault.halves && ['lower half', 'upper half'][half];
+    return [barOf('Predicted', predicted, 'neutral', aside), barOf('Observed', observed, 'warm')];
+  });
+}
+
 export function ContrastFigures(props: Props): VNode {
+  const fault = 'kind' in props.contrast ? props.contrast.fault : undefined;
+  const bars = fault ? faultBars(fault) : barsOf(props);
+  const domain = fault ? domainOf(bars.map(({ value }) => value)) : (props.domain ?? contrastDomain([props.contrast]));
   return (
     <>
-      <BarRows bars={barsOf(props)} domain={props.domain ?? contrastDomain([props.contrast])} />
+      {' '}
+      <BarRows bars={bars} domain={domain} />
       <p class="note facts">{factsOf(props).join(' · ')}</p>
     </>
   );

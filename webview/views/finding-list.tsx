@@ -1,6 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
-import type { Finding, Interval } from '../../src/model/subgroup';
+import type { Interval } from '../../src/model/interval';
+import type { Finding } from '../../src/model/subgroup';
+import { adviceOn, describeSaving, kindTitles } from '../../src/present/faults';
 import {
   alternativeLead,
   describeConfusion,
@@ -51,6 +53,17 @@ export function FindingRemarks({ finding, audit }: { finding: Finding; audit: Au
   );
 }
 
+/** What fixing it would gain, and what to do next. */
+export function Advice({ finding, audit }: { finding: Finding; audit: Audit }): VNode {
+  const advice = adviceOn(finding, audit);
+  return (
+    <>
+      {finding.fault && <p>{describeSaving(finding.fault)}</p>}
+      {advice && <p class="note">{advice}</p>}
+    </>
+  );
+}
+
 interface CardProps {
   finding: Finding;
   number: number;
@@ -78,11 +91,15 @@ export function FindingCard({ finding, number, audit, domain, children }: CardPr
       <div class="stack tight">
         <p class="sentence">
           <SubgroupLink conditions={finding.conditions}>
+            {audit.summary?.hasExpectation && finding.kind !== 'hard' && (
+              <span class={`tag kind ${finding.fault ? 'attention' : ''}`}>{kindTitles[finding.kind]}</span>
+            )}
             <Sentence finding={finding} audit={audit} />
           </SubgroupLink>
         </p>
         <ContrastFigures contrast={finding} audit={audit} domain={domain} />
-        <FindingRemarks finding={finding} audit={audit} />
+        <Advice finding={finding} audit={audit} />
+        <FindingRemarks finding={finding} audit={audit} />{' '}
         {wordings > 0 && (
           <p class="note">
             {alternativeLead(finding.alternatives[0])}: <Wording conditions={finding.alternatives[0].conditions} />

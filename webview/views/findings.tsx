@@ -1,7 +1,10 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
-import { formatFigure, nothingFoundTitle, selectionCaveat, summarySentence } from '../../src/present/findings';
+import { hardMeaning, kindTitles } from '../../src/present/faults';
+import { formatFigure, selectionCaveat } from '../../src/present/findings';
 import { formatRows } from '../../src/present/numbers';
+import { overallRemarks } from '../../src/present/overall';
+import { nothingFoundTitle, summarySentence } from '../../src/present/summary';
 import { Button, LinkButton } from '../controls/button';
 import { Section } from '../controls/section';
 import { usePanel } from '../state/panel-context';
@@ -66,14 +69,29 @@ export function FindingsView({ audit }: { audit: Audit }): VNode {
       </FindingCard>
     );
   };
+  const open = [...findings.keys()].filter((index) => !dismissed.includes(index));
+  const [hard, pressing] = [true, false].map((isHard) =>
+    open.filter((index) => (findings[index].kind === 'hard') === isHard),
+  );
+
   return (
     <>
+      {' '}
+      {overallRemarks(audit).map((remark) => (
+        <p class="inset remark">{remark}</p>
+      ))}
       {findings.length === 0 ? (
         <WithoutFindings audit={audit} />
       ) : (
         <>
           <p>{summary && summarySentence(summary, audit, true)}</p>
-          <FindingList>{[...findings.keys()].filter((index) => !dismissed.includes(index)).map(cardOf)}</FindingList>
+          {pressing.length > 0 && <FindingList>{pressing.map(cardOf)}</FindingList>}
+          {hard.length > 0 && (
+            <Section id="hard" title={kindTitles.hard} aside={String(hard.length)} startsClosed>
+              <p class="note">{hardMeaning}</p>
+              <FindingList>{hard.map(cardOf)}</FindingList>
+            </Section>
+          )}
           <p class="note">{selectionCaveat}</p>
         </>
       )}

@@ -1,8 +1,10 @@
 import type { VNode } from 'preact';
 import type { Audit, Provenance } from '../../src/model/audit';
+import type { RareEvents } from '../../src/model/fault';
 import { describeConditions } from '../../src/model/notation';
 import { formatFigure } from '../../src/present/findings';
 import { formatCount, formatRows, formatValue } from '../../src/present/numbers';
+import { describeRarity, rareFigures } from '../../src/present/overall';
 import { Chip, IconButton, LinkButton } from '../controls/button';
 import { Dropdown } from '../controls/dropdown';
 import { isOutdated, usePanel } from '../state/panel-context';
@@ -35,6 +37,20 @@ function WhatWasAudited({ result }: { result: Provenance }): VNode {
       {skippedRows > 0 && ` (${formatCount(skippedRows)} skipped)`} ·{' '}
       <LinkButton onClick={() => changeView({ isSetupOpen: true })}>{counts.filter(Boolean).join(', ')}</LinkButton>
     </p>
+  );
+}
+
+function RareEventFigures({ rare, audit }: { rare: RareEvents; audit: Audit }): VNode {
+  const [[title, figure], ...others] = rareFigures(rare);
+  return (
+    <div class="overall rare-events">
+      <span>{title}</span>
+      <strong>{figure}</strong>
+      <span class="note">
+        {describeRarity(rare, audit)}
+        {others.map((other) => ` · ${other.join(' ')}`)}
+      </span>
+    </div>
   );
 }
 
@@ -90,6 +106,7 @@ export function Header(): VNode {
         />
       </div>
       {result && <WhatWasAudited result={result} />}
+      {audit?.rareEvents && <RareEventFigures rare={audit.rareEvents} audit={audit} />}
       {audit && <Overall audit={audit} />}
       {state.inside.length > 0 && (
         <div class="toolbar">

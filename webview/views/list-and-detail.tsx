@@ -22,7 +22,8 @@ export function ListAndDetail({ audit, children }: { audit: Audit; children: Com
   const findings = [...audit.findings, ...(view.view === 'compare' ? (audit.comparison?.improvements ?? []) : [])];
   const siblings = (isRanked ? audit.subgroups : findings).map(({ conditions }) => conditions);
   const opened = view.detailIn === view.view ? view.selected : undefined;
-  const fillsTheRoom = isWide && view.view === 'findings' && siblings.length > 0 && canOpen(siblings[0]);
+  const fillsTheRoom =
+    isWide && view.view === 'findings' && findings.some(({ kind }) => kind !== 'hard') && canOpen(siblings[0]);
   const shown = opened ?? (fillsTheRoom ? siblings[0] : undefined);
 
   const detailPane = useRef<HTMLElement>(null);

@@ -28,7 +28,9 @@ export function ViewTabs(): VNode {
     {
       name: 'findings',
       title: 'Findings',
-      count: audit?.summary ? String(audit.findings.length - state.dismissed.length) : undefined,
+      count: audit?.summary
+        ? String(audit.findings.filter(({ kind }, index) => kind !== 'hard' && !state.dismissed.includes(index)).length)
+        : undefined,
       isInReport: audit,
     },
     { name: 'subgroups', title: 'Subgroups', isInReport: audit },

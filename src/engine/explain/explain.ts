@@ -7,6 +7,7 @@ import { matchRows } from '../table/match-rows';
 import { rangeCondition } from '../table/range-conditions';
 import { columnNamed, isNumeric, take, type Table } from '../table/table';
 import { breakdownOf } from './breakdown';
+import { calibrationOf } from './calibration';
 import { correctiveConditions } from './corrective';
 import { heatMapOf } from './heat-map';
 import { latticeOf, shapleyValues } from './lattice';
@@ -52,6 +53,7 @@ export function explainSubgroup(study: Study, trees: readonly Tree[], given: rea
     lattice: lattice.toSorted((left, right) => left.terms.length - right.terms.length),
     corrective,
     breakdown: breakdownOf(dataset, measure, inside),
+    calibration: calibrationOf(measure, inside),
     heatMap: y === undefined ? null : heatMapOf(dataset, measure, conditions, [x, y]),
     stops: boundStops(dataset, conditions),
   };

@@ -1,13 +1,14 @@
 import { takeAxis } from '../features/axis';
 import { TailTest } from '../measures/tail-test';
-import { bestRegion, type Scan } from '../search/scan';
+import { bestRegion } from '../search/best-region';
+import type { Scan } from '../search/scan';
 import type { Random } from '../table/random';
 import { RowSet } from '../table/row-set';
 import { sampleRows } from '../table/statistics';
 import { take } from '../table/table';
 
 /** Beating all of 29 shuffles happens by chance once in 30 times. */
-const shufflesPerTest = 29;
+const mostShuffles = 29;
 const leastShuffles = 3;
 /** The best score of a shuffle has an exponential tail of about this scale. */
 const tailScale = 1.3;
@@ -18,8 +19,11 @@ const overturnChance = 0.1;
 const sampledRows = 3000;
 const sampledRareOutcomes = 400;
 
+/** For one shuffle. Noise scores highest in short subgroups, and the greedy steps find its few long ones. */
+const mostWork = 4e6;
+
 function sampledScan(scan: Scan): Scan {
-  const { test, minRows, minDefined, budget } = scan;
+  const { test, minRows, minDefined, minItemRows, budget } = scan;
   const { rows: rowCount, defined } = test.tally;
   const size = Math.ceil(rowCount * Math.max(sampledRows / defined, sampledRareOutcomes / test.informativeRows));
   const share = size / rowCount;
@@ -31,6 +35,7 @@ function sampledScan(scan: Scan): Scan {
     test: new TailTest(test.likelihood, take(test.values, rows)),
     minRows: Math.ceil(minRows * share),
     minDefined: Math.ceil(minDefined * share),
+    minItemRows: Math.ceil(minItemRows * share),
     budget: budget * share,
   };
 }
@@ -39,9 +44,10 @@ function sampledScan(scan: Scan): Scan {
 export class PermutationTest {
   shuffles = 0;
   /** Of the shuffles so far. */
-  highest = 0;
+  private highest = 0;
   private readonly scan: Scan;
-  private readonly mostShuffles: number;
+  /** Makes a score as much rarer in noise as there are tests. */
+  private readonly handicap: number;
 
   /** `tests` is how many scans share the false-alarm rate. */
   constructor(
@@ -49,20 +55,26 @@ export class PermutationTest {
     tests: number,
     private readonly random: Random,
   ) {
-    this.scan = sampledScan(scan);
-    this.mostShuffles = (shufflesPerTest + 1) * tests - 1;
+    const sampled = sampledScan(scan);
+    this.scan = sampled.budget < Infinity ? { ...sampled, budget: Math.min(mostWork, sampled.budget) } : sampled;
+    this.handicap = tailScale * Math.log(tests);
     while (this.shuffles < leastShuffles) this.shuffle();
+  }
+
+  /** A score up to this has failed already. */
+  get bar(): number {
+    return this.highest + this.handicap;
   }
 
   /** An estimate of the score that a finding must beat. */
   get level(): number {
-    return this.highest + tailScale * Math.log(this.mostShuffles / this.shuffles);
+    return this.bar + tailScale * Math.log(mostShuffles / this.shuffles);
   }
 
   isBeatenBy(score: number): boolean {
-    while (score > this.highest) {
-      const remaining = this.mostShuffles - this.shuffles;
-      if ((remaining / this.shuffles) * Math.exp((this.highest - score) / tailScale) < overturnChance) return true;
+    while (score > this.bar) {
+      const remaining = mostShuffles - this.shuffles;
+      if ((remaining / this.shuffles) * Math.exp((this.bar - score) / tailScale) < overturnChance) return true;
       this.shuffle();
     }
     return false;

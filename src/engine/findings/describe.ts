@@ -1,15 +1,17 @@
 import type { Finding } from '../../model/subgroup';
 import type { Measure } from '../measures/measure';
+import type { Tail } from '../measures/tail-test';
 import type { Dataset } from '../roles/dataset';
 import { conditionsOf } from '../search/region';
-import type { Scan } from '../search/scan';
 import type { Study } from '../search/study';
 import { compareText } from '../table/order';
 import type { RowSet } from '../table/row-set';
 import { countPairs } from '../table/statistics';
 import { take } from '../table/table';
 import { alternativesOf } from './alternatives';
-import { apartOf, printed, rowsOutside, type Printed } from './judge';
+import type { Departure } from './departures';
+import { apartOf, printed, rowsOutside } from './judge';
+import type { Diagnosis } from './kinds';
 import { pocketOf } from './pockets';
 
 /** With more than two classes: the most frequent mistake among those that the metric holds against the model. */
@@ -24,30 +26,39 @@ export function mainConfusion({ target }: Dataset, measure: Measure, inside: Row
     .at(0);
 }
 
+/** A region that stands, with what is wrong in it. */
+export interface Standing extends Departure {
+  /** The side of the metric that it is about. */
+  readonly tail: Tail;
+  readonly diagnosis: Diagnosis;
+}
+
 /** One of the regions that stand, with its figures, its pocket and its other wordings. */
-export function findingOf(
-  study: Study,
-  scan: Scan,
-  standing: readonly Printed[],
-  index: number,
-  chanceLevel: number,
-): Finding {
+export function findingOf(study: Study, standing: readonly Standing[], index: number, soundRows?: RowSet): Finding {
   const { dataset, measure } = study;
-  const [{ region, rows }, tail] = [standing[index], scan.test.likelihood];
+  const { region, rows, scan, chanceLevel, tail, diagnosis } = standing[index];
   const contrast = measure.contrast(rows);
-  const apart = measure.matters(contrast.value, contrast.rest.value, tail)
-    ? undefined
-    : apartOf(study, standing, index);
+  const wholeExpected = soundRows && measure.expected?.(rows, soundRows).value;
+  // Stronger findings can hide its gap, or add so much to it that it no longer looks hard.
+  const isShownWhole =
+    diagnosis.fault !== undefined ||
+    (measure.matters(contrast.value, contrast.rest.value, tail) &&
+      !(diagnosis.kind === 'hard' && measure.matters(contrast.value, wholeExpected ?? null, tail)));
+  const apart = isShownWhole || standing.length === 1 ? undefined : apartOf(study, standing, index);
+  const [shownRows, shown] = [apart?.rows ?? rows, apart?.contrast ?? contrast];
   // Among its own rows, or the pocket would merely be the overlap with another finding.
   const inner = pocketOf(scan, region, rowsOutside(study, standing.toSpliced(index, 1)), chanceLevel);
   const pocket = inner && { conditions: conditionsOf(inner), ...measure.contrast(printed(study, inner).rows, rows) };
   const confusion = mainConfusion(dataset, measure, rows);
+  const expected = apart && soundRows ? measure.expected?.(apart.rows, soundRows).value : wholeExpected;
   return {
+    ...diagnosis,
     conditions: conditionsOf(region),
-    // It cleared the floor, so it has every figure.
+    // It has defined outcomes, so it has every figure.
     ...(contrast as typeof contrast & Pick<Finding, 'value' | 'divergence' | 't' | 'interval'>),
+    ...(Number.isFinite(expected) && { expected }),
     ...(apart && { apart: apart.contrast }),
-    excess: measure.excess(apart?.rows ?? rows, (apart?.contrast ?? contrast).rest.value ?? 0, tail),
+    excess: measure.excess(shownRows, shown.rest.value ?? 0, tail),
     lossShare: measure.lossShare?.(rows) ?? null,
     alternatives: alternativesOf(study, region, rows),
     ...(pocket && pocket.rows >= scan.minRows && measure.matters(pocket.value, contrast.value, tail) && { pocket }),

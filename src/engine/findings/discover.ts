@@ -1,37 +1,47 @@
 import type { FindingsSummary } from '../../model/audit';
+import { bestRegion } from '../search/best-region';
 import { rowsIn, type Region } from '../search/region';
-import { bestRegion, objectiveOf, type Scan } from '../search/scan';
-import { RowSet } from '../table/row-set';
+import { objectiveOf, type Scan } from '../search/scan';
+import type { RowSet } from '../table/row-set';
 import type { PermutationTest } from './chance';
 import { causesOf } from './pockets';
 import { polish } from './polish';
 
-export interface Discovery extends Pick<FindingsSummary, 'exactUpTo' | 'isCutShort'> {
+/** How far some searches went. */
+export type Extent = Pick<FindingsSummary, 'exactUpTo' | 'budgetReached' | 'hasEveryPair' | 'isCutShort'>;
+
+export interface Discovery extends Extent {
   /** Each beat chance, on rows that no earlier one holds. */
   readonly regions: readonly Region[];
 }
 
-const mostRegions = 8;
+export const extentOf = (searches: readonly Extent[]): Extent => ({
+  exactUpTo: Math.min(...searches.map((each) => each.exactUpTo)),
+  budgetReached: searches.some((each) => each.budgetReached),
+  hasEveryPair: searches.every((each) => each.hasEveryPair),
+  isCutShort: searches.some((each) => each.isCutShort),
+});
+
+export const mostRegions = 8;
 
 /** Polishing keeps a last condition whatever it is worth, and of a region that beat chance by luck it leaves little. */
-function earnsItsPrice(scan: Scan, rows: RowSet, region: Region): boolean {
+export function earnsItsPrice(scan: Scan, rows: RowSet, region: Region): boolean {
   const { score, price } = objectiveOf(scan, rows.tally(scan.test.values));
   return score(rowsIn(rows, region).tally(scan.test.values)) >= price;
 }
 
 /** Searches for the best region, tests it against chance, polishes it, sets its rows aside, and looks again. */
-export function discover(scan: Scan, chance: PermutationTest): Discovery {
-  const regions: Region[] = [];
-  let [rest, exactUpTo] = [RowSet.all(scan.test.tally.rows), Infinity];
-  while (regions.length < mostRegions) {
-    const best = bestRegion(scan, rest, chance.highest);
-    exactUpTo = Math.min(exactUpTo, best.exactUpTo);
+export function discover(scan: Scan, chance: PermutationTest, among: RowSet, most = mostRegions): Discovery {
+  const [regions, searches]: [Region[], Extent[]] = [[], []];
+  for (let rest = among; regions.length < most;) {
+    const best = bestRegion(scan, rest, chance.bar);
+    searches.push(best);
     const polished = chance.isBeatenBy(best.score) && polish(scan, rest, best.region);
-    if (!polished || !earnsItsPrice(scan, rest, polished)) return { regions, exactUpTo, isCutShort: false };
+    if (!polished || !earnsItsPrice(scan, rest, polished)) return { regions, ...extentOf(searches) };
     for (const region of causesOf(scan, polished, rest, chance.level)) {
       regions.push(region);
       rest = rest.without(rowsIn(rest, region));
     }
   }
-  return { regions, exactUpTo, isCutShort: true };
+  return { regions, ...extentOf(searches), isCutShort: true };
 }

@@ -1,17 +1,23 @@
 import type { FindingsSummary } from '../../model/audit';
 import type { ReportProgress } from '../../model/engine-api';
+import { findingKinds } from '../../model/fault';
 import { message, type Message } from '../../model/message';
 import type { Finding } from '../../model/subgroup';
+import { miscalibrationOf } from '../measures/expectation/correction';
+import { asPredicted } from '../measures/expectation/expectation';
+import { lacksSignal } from '../measures/expectation/forecasts';
 import { hasSpread } from '../measures/likelihood';
 import { valueOfTotals } from '../measures/statistic';
 import type { Tail } from '../measures/tail-test';
-import { minDefinedOf, scanOf } from '../search/scan';
+import { minDefinedOf, ofAnySize, scanOf } from '../search/scan';
 import type { Study } from '../search/study';
 import { seededRandom } from '../table/random';
 import { PermutationTest } from './chance';
-import { findingOf } from './describe';
-import { discover, type Discovery } from './discover';
-import { judge, rowsOutside, type Printed } from './judge';
+import { findDepartures, type Departures } from './departures';
+import { findingOf, type Standing } from './describe';
+import { discover, extentOf, mostRegions, type Extent } from './discover';
+import { apartOf, judge, rowsOutside } from './judge';
+import { diagnoseDeparture, diagnoseGap, yardstickOf } from './kinds';
 import { detectableEffects } from './power';
 
 export interface Findings {
@@ -21,12 +27,18 @@ export interface Findings {
   readonly summary: FindingsSummary;
 }
 
-interface TailResult extends Discovery, Pick<FindingsSummary, 'shuffles' | 'detectable' | 'designEffect'> {
+interface TailResult extends Extent, Pick<FindingsSummary, 'shuffles' | 'detectable' | 'designEffect'> {
   readonly findings: Finding[];
-  readonly standing: Printed[];
+  readonly standing: Standing[];
 }
 
-const nothingSearched = { rowShare: 0, lossShare: null, shuffles: 0, exactUpTo: 0, detectable: [] };
+const nothingSearched = {
+  ...{ rowShare: 0, lossShare: null, shuffles: 0, detectable: [], hasExpectation: false },
+  ...{ exactUpTo: 0, budgetReached: false, hasEveryPair: false },
+};
+
+/** Hard rows need no action, so only the largest few are looked for. */
+const mostHardRegions = 3;
 
 /** Why findings cannot be looked for, if so. */
 function obstacleOf(study: Study): Message | undefined {
@@ -43,18 +55,57 @@ function obstacleOf(study: Study): Message | undefined {
     : message('tooFewDefined', [metric.title, overall.defined, minDefined]);
 }
 
+/** Each is judged again by the last fit, on its rows outside those that were found before it. */
+function standingDepartures(study: Study, { found, yardstick }: Departures): Standing[] {
+  const { measure } = study;
+  const [tail] = measure.tails('worse');
+  return found.flatMap((departure, index) => {
+    const ownRows = departure.rows.and(rowsOutside(study, found.slice(0, index)));
+    const diagnosis = diagnoseDeparture(study, yardstick, { ...departure, ownRows });
+    // Where the metric is undefined, the rows are no part of this audit.
+    if (!diagnosis || !measure.estimate(departure.rows).interval) return [];
+    return { ...departure, tail, diagnosis };
+  });
+}
+
 /** `tests` is how many tails share the false-alarm rate. */
-function examineTail(study: Study, tail: Tail, tests: number, report: ReportProgress): TailResult {
-  const scan = scanOf(study, tail, () => report({ stage: 'testingChance' }));
-  const chance = new PermutationTest(scan, tests, seededRandom(study.options.seed));
-  const discovery = discover(scan, chance);
-  const standing = judge(study, scan, discovery.regions, chance.level);
+function examineTail(
+  study: Study,
+  tail: Tail,
+  tests: number,
+  onProgress: () => void,
+  departures?: Departures,
+  yardstick = departures?.yardstick,
+): TailResult {
+  const { measure, options } = study;
+  const frequent = scanOf(study, measure.test(tail), onProgress);
+  const scan = ofAnySize(frequent, study);
+
+  const settled = departures ? standingDepartures(study, departures) : [];
+  const chance = new PermutationTest(scan, tests, seededRandom(options.seed));
+  const { regions, ...extent } = discover(
+    scan,
+    chance,
+    rowsOutside(study, settled),
+    departures ? mostHardRegions : mostRegions,
+  );
+  const judged = judge(study, scan, settled, regions, chance.level);
+
+  const level = departures?.chanceLevel ?? chance.level;
+  const gaps = judged.slice(settled.length).flatMap((each, index) => {
+    const own = apartOf(study, judged, settled.length + index);
+    const diagnosis = yardstick
+      ? diagnoseGap(study, yardstick, { ...each, ownRows: own.rows }, own.contrast, level)
+      : { kind: 'unexplained' as const };
+    return diagnosis ? { ...each, scan, chanceLevel: chance.level, tail, diagnosis } : [];
+  });
+  const standing = [...settled, ...gaps];
   return {
-    ...discovery,
+    ...(departures ? extentOf([departures, { ...extent, isCutShort: false }]) : extent),
     standing,
-    findings: standing.map((_, index) => findingOf(study, scan, standing, index, chance.level)),
-    shuffles: chance.shuffles,
-    detectable: detectableEffects(study.measure, scan, chance.level),
+    findings: standing.map((_, index) => findingOf(study, standing, index, departures?.yardstick.soundRows)),
+    shuffles: chance.shuffles + (departures?.shuffles ?? 0),
+    detectable: detectableEffects(measure, frequent, Math.max(level, chance.level)),
     designEffect: scan.test.likelihood.designEffect,
   };
 }
@@ -63,32 +114,55 @@ function examineTail(study: Study, tail: Tail, tests: number, report: ReportProg
 const isSure = ({ interval: [low, high], rest, apart }: Finding): number =>
   Number(apart !== undefined || Number(rest.value) < low || Number(rest.value) > high);
 
-const byExcess = (results: readonly TailResult[]): Finding[] =>
-  results.flatMap(({ findings }) => findings).sort((a, b) => isSure(b) - isSure(a) || b.excess - a.excess);
+const mostImportantFirst = (left: Finding, right: Finding): number =>
+  findingKinds.indexOf(left.kind) - findingKinds.indexOf(right.kind) ||
+  (right.fault?.saving ?? 0) - (left.fault?.saving ?? 0) ||
+  isSure(right) - isSure(left) ||
+  right.excess - left.excess;
+
+const inOrder = (results: readonly TailResult[]): Finding[] =>
+  results.flatMap(({ findings }) => findings).sort(mostImportantFirst);
 
 export function findFindings(study: Study, report: ReportProgress): Findings {
   const { measure, options } = study;
   const obstacle = obstacleOf(study);
   if (obstacle) return { findings: [], improvements: [], summary: { ...nothingSearched, obstacle } };
+  const onProgress = (): void => report({ stage: 'testingChance' });
+
+  const forecasts = options.direction === 'worse' ? measure.forecasts() : [];
+  // A metric that cannot be high for hard rows, such as bias, is itself a search for departures.
+  const departures = forecasts.length > 0 && measure.expected ? findDepartures(study, onProgress) : undefined;
+
+  const asItStands = { expectations: forecasts.map(asPredicted), soundRows: measure.everyRow };
+  const yardstick = departures?.yardstick ?? (forecasts.length > 0 ? asItStands : undefined);
+  const { overall } = departures?.yardstick ?? yardstickOf(study, asItStands.expectations, measure.everyRow);
+
   // A comparison always looks both ways, and its findings are the regressions.
   const tails = measure.comparison
     ? [measure.tails('worse'), measure.tails('better')]
     : [measure.tails(options.direction), []];
   const [results, improved] = tails.map((some) =>
-    some.map((tail) => examineTail(study, tail, tails.flat().length, report)),
+    some.map((tail) => examineTail(study, tail, tails.flat().length, onProgress, departures, yardstick)),
   );
 
-  const standing = results.flatMap((result) => result.standing);
-  const covered = measure.everyRow.without(rowsOutside(study, standing));
+  const covered = measure.everyRow.without(
+    rowsOutside(
+      study,
+      results.flatMap(({ standing }) => standing),
+    ),
+  );
   const [{ detectable, designEffect }] = results;
   const summary = {
     rowShare: covered.size / covered.rowCount,
     lossShare: measure.lossShare?.(covered) ?? null,
     shuffles: [...results, ...improved].reduce((total, result) => total + result.shuffles, 0),
-    exactUpTo: Math.min(...results.map((result) => result.exactUpTo)),
-    isCutShort: results.some((result) => result.isCutShort),
+    ...extentOf(results),
+    hasExpectation: yardstick !== undefined,
+    ...(overall && { offOverall: miscalibrationOf(overall) }),
+    ...(measure.lossShare && lacksSignal(study.dataset.target) && { lacksSignal: true }),
+    ...(departures?.isBent && { isBent: true }),
     detectable,
     designEffect,
   };
-  return { findings: byExcess(results), improvements: byExcess(improved), summary };
+  return { findings: inOrder(results), improvements: inOrder(improved), summary };
 }

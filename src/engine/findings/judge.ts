@@ -37,15 +37,24 @@ function stands(study: Study, scan: Scan, regions: readonly Printed[], index: nu
   return (
     rows.size >= scan.minRows &&
     region.length <= scan.maxLength &&
-    measure.matters(contrast.value, contrast.rest.value, tail)
+    measure.matters(measure.figures(measure.steady(ownRows)).value, contrast.rest.value, tail)
   );
 }
 
-/** The regions that clear the effect floor against the rows outside the others. Of one that does not, a pocket may. */
-export function judge(study: Study, scan: Scan, regions: readonly Region[], chanceLevel: number): Printed[] {
-  const standing = regions.map((region) => printed(study, region));
+/**
+ * The regions that clear the effect floor against the rows outside the others. Of one that does not, a pocket may.
+ * They follow those that are `settled`, which stand whatever happens.
+ */
+export function judge(
+  study: Study,
+  scan: Scan,
+  settled: readonly Printed[],
+  regions: readonly Region[],
+  chanceLevel: number,
+): Printed[] {
+  const standing = [...settled, ...regions.map((region) => printed(study, region))];
   // Dropping a region changes the rows that the others are judged on, so the weakest goes first and all are judged again.
-  for (let index = standing.length - 1; index >= 0; index--) {
+  for (let index = standing.length - 1; index >= settled.length; index--) {
     if (stands(study, scan, standing, index)) continue;
     const [{ region }] = standing.splice(index, 1);
     const pocket = regions.includes(region) && pocketOf(scan, region, rowsOutside(study, standing), chanceLevel);

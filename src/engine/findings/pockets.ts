@@ -1,5 +1,6 @@
+import { bestRegion } from '../search/best-region';
 import { narrowed, rowsIn, type Region } from '../search/region';
-import { bestRegion, type Scan } from '../search/scan';
+import type { Scan } from '../search/scan';
 import type { RowSet } from '../table/row-set';
 import { meanOf } from '../table/tally';
 import { polish } from './polish';

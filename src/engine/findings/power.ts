@@ -2,7 +2,8 @@ import type { FindingsSummary } from '../../model/audit';
 import { scorerOf } from '../measures/likelihood';
 import type { Measure } from '../measures/measure';
 import { valueOfTotals } from '../measures/statistic';
-import { lengthPrice, type Scan } from '../search/scan';
+import { lengthPrice } from '../search/best-region';
+import type { Scan } from '../search/scan';
 import { bisect } from '../table/order';
 import { finiteRange } from '../table/statistics';
 
@@ -10,6 +11,10 @@ const sizeShares = [0.02, 0.1];
 /** Standard errors above the bar at which an effect is found four times in five. */
 const powerMargin = 0.84;
 const typicalLength = 2;
+/** The nodes of trees fit a subgroup's borders only roughly, and so catch about this share of its score. */
+const caughtShare = 0.6;
+/** An effect just at the floor is measured under it half the time. */
+const floorMargin = 1.3;
 
 /** The least values at which subgroups of a few sizes would probably beat the chance level and the effect floor. */
 export function detectableEffects(
@@ -21,7 +26,7 @@ export function detectableEffects(
   const mean = all.sum / all.defined;
   const overall = valueOfTotals(measure.ordinary) ?? NaN;
   const { bound } = scorerOf(likelihood, all);
-  const wanted = (Math.sqrt(2 * (level + typicalLength * lengthPrice)) + powerMargin) ** 2 / 2;
+  const wanted = (Math.sqrt(2 * (level + typicalLength * lengthPrice)) + powerMargin) ** 2 / 2 / caughtShare;
   const [, highest] = finiteRange(test.values);
   const sizes = new Set(sizeShares.map((share) => Math.max(minRows, Math.round(share * all.rows))));
 
@@ -30,7 +35,7 @@ export function detectableEffects(
     const isFound = (inside: number): boolean => bound(defined, defined * inside) >= wanted;
     if (rows > all.rows / 2 || !isFound(highest)) return [];
     const value = test.valueAt(bisect(mean, highest, 40, isFound), overall);
-    const floor = measure.floorBeside(overall, likelihood);
+    const floor = overall + floorMargin * (measure.floorBeside(overall, likelihood) - overall);
     return [{ rows, value: likelihood.sign * value > likelihood.sign * floor ? value : floor }];
   });
   return effects.filter(({ value }, index) => value !== effects[index - 1]?.value);

@@ -92,7 +92,7 @@ export function chooseMeasure(dataset: Dataset, options: AuditOptions): ChosenMe
   const [statistic, baseline] = (entry && statisticsOf(entry, dataset, topK))?.map((compute) => compute()) ?? [];
   if (!entry || !statistic) throw refusal(name ?? 'error', dataset, namesOf(fitting));
 
-  const parts = { metric: infoOf(entry, dataset.roles, statistic), statistic, effectFloor };
+  const parts = { metric: infoOf(entry, dataset.roles, statistic), statistic, effectFloor, target: dataset.target };
   const measure = baseline ? new PairedMeasure(parts, baseline) : new entry.family(parts);
   const { rows, defined } = measure.overall;
   const metric = {

@@ -1,19 +1,36 @@
 import type { Comparison } from '../../model/audit';
 import { harmOf } from '../../model/metric';
 import type { Gap, Sides } from '../../model/subgroup';
+import type { Target } from '../roles/dataset';
 import type { RowSet } from '../table/row-set';
+import { surplusOverBands } from './expectation/bands';
+import { forecastsOf, type Forecast } from './expectation/forecasts';
 import { Measure, type MeasureParts, type Wanted } from './measure';
 import { pairOutcomes } from './row-outcomes';
 import { meanStatistic, valueOfTotals, type Statistic, type Totals } from './statistic';
 import type { Noise, Tail } from './tail-test';
 
+/** Sets one model's output against the truth. */
+class ModelMeasure extends Measure {
+  private readonly target: Target;
+
+  constructor(parts: MeasureParts) {
+    super(parts, 0);
+    this.target = parts.target;
+  }
+
+  override forecasts(): readonly Forecast[] {
+    return forecastsOf(this.target);
+  }
+}
+
 /** Never negative and lower is better; or a share of successes, which is judged as the share of failures. */
-export class LossMeasure extends Measure {
+export class LossMeasure extends ModelMeasure {
   /** The value that has no loss. */
   private readonly ideal = harmOf(1, this.metric) > 0 ? 0 : 1;
 
   constructor(parts: MeasureParts) {
-    super(parts, 0);
+    super(parts);
     this.floor = { scale: parts.effectFloor, margin: 0 };
   }
 
@@ -34,18 +51,27 @@ export class LossMeasure extends Measure {
     return Math.abs(lossOf(this.statistic.totals(rows)) / lossOf(this.overall));
   }
 
+  override expected(rows: RowSet, among: RowSet): { value: number; evidence: number } {
+    const { proxy } = this.statistic;
+    const own = rows.without(this.spread.outliers);
+    const { sum, squares } = surplusOverBands(
+      this.forecasts()[0].bands,
+      proxy,
+      among.without(this.spread.outliers),
+    )(own);
+    const { numerator, denominator } = this.statistic.totals(own);
+    const perRow = this.overall.denominator / this.overall.defined;
+    return { value: (numerator - sum * perRow) / denominator, evidence: sum ** 2 / (2 * squares) || 0 };
+  }
+
   protected override get noise(): Noise {
     return this.statistic.isProportion || this.ideal > 0 ? super.noise : { model: 'scales' };
   }
 }
 
 /** Zero is ideal, as for bias and calibration. */
-export class SignedMeasure extends Measure {
+export class SignedMeasure extends ModelMeasure {
   override readonly hasRatios = false;
-
-  constructor(parts: MeasureParts) {
-    super(parts, 0);
-  }
 
   override tails(wanted: Wanted): Tail[] {
     if (wanted === 'better') return [{ sign: this.overall.numerator > 0 ? -1 : 1, beyondZero: false }];

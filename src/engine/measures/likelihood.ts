@@ -1,3 +1,4 @@
+import { usualLimits } from '../../model/options/table';
 import { varianceOf, type Tally } from '../table/tally';
 import type { Tail } from './tail-test';
 
@@ -5,9 +6,10 @@ import type { Tail } from './tail-test';
 export interface Likelihood extends Tail {
   /**
    * What a subgroup is compared on: `rates` of a yes/no outcome, `scales` of a loss, or the `means` of an outcome
-   * whose spread may differ between regions although its mean does not.
+   * whose spread may differ between regions although its mean does not. `trials` and `counts` are the
+   * standardised residuals of yes/no events and of counts, whose spread the model's own output gives.
    */
-  readonly model: 'rates' | 'scales' | 'means';
+  readonly model: 'rates' | 'scales' | 'means' | 'trials' | 'counts';
 
   /** For `means`: the skewness of outcomes whose long tail points the other way, or 0. */
   readonly skew: number;
@@ -64,13 +66,17 @@ function scalesScorer(all: Tally, sign: number): BoundedScore {
   );
 }
 
-/** Half the square of a t whose variances are each side's own, but never less than the overall one. */
-function meansScorer(all: Tally, beyondZero: boolean, skew: number): BoundedScore {
+/**
+ * Half the square of a t. A side's variance is the overall one, plus the share `trust` of what its own exceeds that by.
+ * A third makes it the Poisson likelihood ratio to the second order, and holds for any skew (Delyon's inequality).
+ */
+function meansScorer(all: Tally, { beyondZero, skew }: Likelihood, trust: number): BoundedScore {
   const isAgainstZero = beyondZero && all.sum < 0;
   const centre = isAgainstZero ? 0 : all.sum / all.defined;
   const squaresAbout = (defined: number, sum: number, squares: number): number =>
     (squares - 2 * centre * sum) / defined + centre ** 2;
   const overall = squaresAbout(all.defined, all.sum, all.squares);
+  const trusted = (own: number): number => overall + trust * Math.max(0, own - overall);
   const scoreWith = (defined: number, sum: number, inside: number, outside: number): number => {
     const excess = sum - defined * centre;
     const share = isAgainstZero ? 0 : Math.min(1, defined / all.defined);
@@ -81,13 +87,11 @@ function meansScorer(all: Tally, beyondZero: boolean, skew: number): BoundedScor
     bound: (defined, sum) => scoreWith(defined, sum, overall, overall),
     score: ({ defined, sum, squares }) => {
       if (defined >= all.defined) return 0;
-      const outside = squaresAbout(all.defined - defined, all.sum - sum, all.squares - squares);
-      const score = scoreWith(
-        defined,
-        sum,
-        Math.max(overall, squaresAbout(defined, sum, squares)),
-        Math.max(overall, outside),
-      );
+      const [inside, outside] = [
+        squaresAbout(defined, sum, squares),
+        squaresAbout(all.defined - defined, all.sum - sum, all.squares - squares),
+      ];
+      const score = scoreWith(defined, sum, trusted(inside), trusted(outside));
       // A group that happens to lack the long tail has both a high mean and a low spread. This is the first term of that.
       return score / (1 + (2 / 3) * skew * Math.sqrt((2 * score) / defined));
     },
@@ -99,20 +103,25 @@ export function hasSpread(all: Tally): boolean {
   return varianceOf(all) > (1e-12 * all.squares) / all.defined;
 }
 
-export function scorerOf({ model, sign, beyondZero, skew, designEffect }: Likelihood, all: Tally): Scorer {
+export function scorerOf(likelihood: Likelihood, all: Tally): Scorer {
+  const { model, sign, designEffect } = likelihood;
   if (!hasSpread(all)) return { bound: () => 0, score: () => 0, fit: () => 0, needsSquares: false };
   const scorers = {
     rates: () => ratesScorer(all),
     scales: () => scalesScorer(all, sign),
-    means: () => meansScorer(all, beyondZero, skew),
+    means: () => meansScorer(all, likelihood, 1),
+    trials: () => meansScorer(all, likelihood, 1 / 3),
+    counts: () => meansScorer(all, likelihood, 1 / 3),
   };
   const { bound, score } = scorers[model]();
   const fit =
     model === 'means' ? (tally: Tally) => Math.sqrt(score(tally) * bound(tally.defined, tally.sum)) || 0 : score;
+  // There are as many more places for a small subgroup as it is smaller.
+  const priceOf = ({ rows }: Tally): number => Math.log(Math.max(1, (usualLimits.support * all.rows) / rows));
   return {
-    needsSquares: model === 'means',
+    needsSquares: model !== 'rates' && model !== 'scales',
     bound: (defined, sum) => bound(defined, sum) / designEffect,
-    score: (tally) => score(tally) / designEffect,
-    fit: (tally) => fit(tally) / designEffect,
+    score: (tally) => score(tally) / designEffect - priceOf(tally),
+    fit: (tally) => fit(tally) / designEffect - priceOf(tally),
   };
 }

@@ -2,10 +2,12 @@ import type { Comparison } from '../../model/audit';
 import { harmOf, type MetricInfo } from '../../model/metric';
 import type { AuditOptions } from '../../model/options/table';
 import type { Estimate, Figures, Gap } from '../../model/subgroup';
+import type { Target } from '../roles/dataset';
 import { RowSet } from '../table/row-set';
 import { medianOf } from '../table/statistics';
 import { tallyOf, type Tally } from '../table/tally';
-import { spreadOf, type Spread } from './outliers';
+import type { Forecast } from './expectation/forecasts';
+import { mostStrays, spreadOf, type Spread } from './outliers';
 import {
   studentInterval,
   tValue,
@@ -23,6 +25,7 @@ export interface MeasureParts {
   readonly metric: MetricInfo;
   readonly statistic: Statistic;
   readonly effectFloor: number;
+  readonly target: Target;
 }
 
 /**
@@ -106,6 +109,11 @@ export class Measure {
     return { ...this.figures(inside), interval: this.estimate(inside).interval, rest };
   }
 
+  /** Without its outliers, where those are too few to be what sets the rows apart. */
+  steady(rows: RowSet): RowSet {
+    return rows.countShared(this.spread.outliers) > mostStrays ? rows : rows.without(this.spread.outliers);
+  }
+
   /** The value that clears the effect floor beside rows of the value `rest`. */
   floorBeside(rest: number, tail: Tail): number {
     return this.reference(rest, tail) + tail.sign * this.floor.margin;
@@ -118,11 +126,22 @@ export class Measure {
   /** What the rows add up to beyond rows of the value `rest`, in units of `metric.excessOf`. */
   excess(rows: RowSet, rest: number, tail: Tail): number {
     const { numerator, denominator } = this.statistic.totals(rows);
-    return Math.abs(numerator - denominator * this.reference(rest, tail));
+    return Math.max(0, tail.sign * (numerator - denominator * this.reference(rest, tail)));
   }
 
   /** The share of the whole loss that lies in some rows, for a metric that is one. */
   lossShare?(rows: RowSet): number;
+
+  /** What the model's output says of the truth, for a metric that a correction of that output bears on. */
+  forecasts(): readonly Forecast[] {
+    return [];
+  }
+
+  /**
+   * The value of some rows if each did as the rows of `among` with such a prediction do, and the evidence that they do
+   * not, as a log-likelihood ratio. Only a loss can be high because its rows are hard.
+   */
+  expected?(rows: RowSet, among: RowSet): { value: number; evidence: number };
 
   /** The two models over all rows, for a metric that compares two. */
   comparison?(): Omit<Comparison, 'improvements'>;

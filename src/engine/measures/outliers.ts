@@ -4,7 +4,7 @@ import type { MetricInfo } from '../../model/metric';
 import type { Dataset } from '../roles/dataset';
 import { RowSet } from '../table/row-set';
 import { finiteRange, sampleRows, sortedValues } from '../table/statistics';
-import { valuesAt } from '../table/table';
+import { take, valuesAt } from '../table/table';
 import { tallyOf, varianceOf } from '../table/tally';
 import type { Measure } from './measure';
 import type { Statistic } from './statistic';
@@ -30,6 +30,12 @@ const [leastRelativeSpread, mostRounding] = [1e-5, 1e-14];
 /** Past this, or all under its inverse, the squares and cubes behind every test overflow or vanish. */
 const largestOutcome = 1e100;
 
+/** Of ascending distances: the one that few pass. */
+function reachOf(distances: Float64Array): number {
+  const { length } = distances;
+  return distances[Math.max(0, Math.min(Math.floor(reachQuantile * length), length - leastBeyond))] ?? Infinity;
+}
+
 /** Refuses values that sums cannot resolve. */
 export function spreadOf({ proxy, isProportion }: Statistic, centre: number, metric: MetricInfo): Spread {
   const none = new RowSet(proxy.length);
@@ -43,10 +49,9 @@ export function spreadOf({ proxy, isProportion }: Statistic, centre: number, met
     throw new UserError('outcomeTooFlat', [metric.excessOf, centre]);
 
   const distances = sortedValues(sampled.map((value) => Math.abs(value) || NaN));
-  const { length } = distances;
-  const reach = distances[Math.max(0, Math.min(Math.floor(reachQuantile * length), length - leastBeyond))] ?? Infinity;
+  const reach = reachOf(distances);
   // With a handful of values off the centre, the reach may be a rounding error and they are all there is to see.
-  if (length < 4 * leastBeyond) return { centre, reach, outliers: none };
+  if (distances.length < 4 * leastBeyond) return { centre, reach, outliers: none };
   return {
     centre,
     reach,
@@ -64,4 +69,21 @@ export function outlierNotices({ spread, statistic, metric }: Measure, { fileRow
   if (distanceOf(farthest) > mostDistance * reach && reach > 1e-9)
     throw new UserError('outlierSwamps', [metric.title, value, rowNumber], 'where');
   return [message('outliers', [outliers.size, value, rowNumber])];
+}
+
+/** The reach of some rows' distances that are not zero, from a sample of them. */
+export function sampledReach(rows: Uint32Array, distanceOf: (row: number) => number): number {
+  const sampled = Float64Array.from(take(rows, sampleRows(rows.length, mostSorted / 10)));
+  return reachOf(sortedValues(sampled.map((row) => Math.abs(distanceOf(row)) || NaN)));
+}
+
+/** So few outliers cannot be a finding of their own, and must not make one of the rows around them. */
+export const mostStrays = 9;
+
+/** The rows whose residual is an outlier, where they are so few. */
+export function strayRows(residuals: Float64Array): RowSet {
+  const all = RowSet.all(residuals.length);
+  const limit = outlierDistance * sampledReach(all.indices(), (row) => residuals[row]);
+  const strays = all.without(RowSet.between(residuals, -limit, limit));
+  return strays.size <= mostStrays ? strays : new RowSet(residuals.length);
 }

@@ -1,5 +1,5 @@
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
-import type { Interval } from '../../model/subgroup';
+import type { Interval } from '../../model/interval';
 import { RowSet } from '../table/row-set';
 import { tallyOf, varianceOf, type Tally } from '../table/tally';
 import { pairOutcomes } from './row-outcomes';

@@ -40,10 +40,21 @@ export class TailTest {
     return this.likelihood.model === 'rates' ? Math.min(nonZero, this.tally.defined - nonZero) : nonZero;
   }
 
+  withDesignEffect(designEffect: number): TailTest {
+    return designEffect === 1 ? this : new TailTest({ ...this.likelihood, designEffect }, this.values);
+  }
+
   /** The same rows with nothing to find. A permutation parts the copies of a row, and flipped signs leave no skew. */
   resample(random: Random): TailTest {
     const { likelihood, values, tally } = this;
     const plain = { ...likelihood, designEffect: 1, skew: 0 };
+    if (likelihood.model === 'trials') {
+      // A yes/no residual of variance 1 is either this value or its partner, and the value tells how likely each is.
+      return new TailTest(
+        plain,
+        values.map((value) => (random() * (1 + value ** 2) < 1 ? value : -1 / value)),
+      );
+    }
     if (likelihood.model === 'means') {
       // Unlike a permutation, this leaves each region its own spread.
       const centre = likelihood.beyondZero && tally.sum < 0 ? 0 : tally.sum / tally.defined;
@@ -73,17 +84,20 @@ function skewAgainst(values: Float64Array): number {
   const all = tallyOf(values);
   const mean = all.sum / all.defined;
   let cubes = 0;
-  for (let row = 0; row < values.length; row++) cubes += (values[row] - mean) ** 3 || 0;
+  for (let row = 0; row < values.length; row++) {
+    const gap = values[row] - mean;
+    cubes += gap * gap * gap || 0;
+  }
   return Math.min(mostSkew, Math.max(0, -cubes / all.defined / varianceOf(all) ** 1.5 || 0));
 }
 
 export function tailTest(
   proxy: Float64Array,
-  { centre, reach }: Spread,
+  { centre, reach }: Pick<Spread, 'centre' | 'reach'>,
   tail: Tail,
   { model, isSkewed }: Noise,
 ): TailTest {
-  const cap = reach * (model === 'means' ? meansCapFactor : 1);
+  const cap = model === 'trials' ? Infinity : reach * (model === 'scales' ? 1 : meansCapFactor);
   const { sign } = tail;
   const offset = model === 'rates' && sign < 0 ? 1 : 0;
   const values = new Float64Array(proxy.length);

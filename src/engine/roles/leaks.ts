@@ -1,6 +1,7 @@
 import type { PlainCode } from '../../model/message';
 import { association, cellsOf, meanRanks, sampleRows } from '../table/statistics';
 import { take, type Codes } from '../table/table';
+import { mayDecide, mayDrive } from './causes';
 import { hintsOf } from './column-names';
 import type { ClassModel, ClassTarget, Feature, Target } from './dataset';
 import { inOrder, isBandOf, isFunctionOf, movesWith, type Ordered, type Quantity } from './leak-tests';
@@ -60,8 +61,11 @@ function restatedClasses(feature: Feature, { truth, model, baseline, classes }: 
     };
     return known.length > 0 && isFunctionOf(cells, keyAt);
   };
-  if (follows(truth, model.predicted, baseline?.predicted))
-    return follows(truth) ? 'theTruth' : follows(model.predicted) ? 'thePrediction' : 'theError';
+  if (follows(truth, model.predicted, baseline?.predicted)) {
+    if (follows(truth)) return 'theTruth';
+    if (mayDecide(feature, classes)) return undefined;
+    return follows(model.predicted) ? 'thePrediction' : 'theError';
+  }
 
   const hints = hintsOf(feature);
   if (!truth || cells.length < 100 || !(hints.truth > 0 || hints.words.some((word) => finerTruth.test(word))))
@@ -94,6 +98,7 @@ export function findLeaks(features: readonly Feature[], target: Target, rowCount
         (movesWith(feature.values, quantity) ||
           (hintsOf(feature).isDerived && nearlyFollows(feature.values, quantity)))) ||
       isBandOf(feature, quantity);
+    if (quantities.some((quantity) => mayDrive(feature, quantity))) return undefined;
     if (amounts && isFunctionOf(cellsOf(feature), amounts.at, 12)) return amounts.name;
     return (target.kind === 'classes' ? restatedClasses(feature, target) : undefined) ?? quantities.find(follows)?.name;
   };
@@ -102,11 +107,5 @@ export function findLeaks(features: readonly Feature[], target: Target, rowCount
     const name = feature.kind === 'date' ? undefined : restated(feature);
     if (name !== undefined) leaks.set(feature, name);
   }
-  // A model must have had some input, and its output moves with its only one.
-  const inputs = [...leaks].filter(
-    ([feature, name]) =>
-      (name === 'thePrediction' || name === 'theScore') && !hintsOf(feature).isDerived && !hintsOf(feature).score,
-  );
-  if (leaks.size === features.length && inputs.length === 1) leaks.delete(inputs[0][0]);
   return leaks;
 }

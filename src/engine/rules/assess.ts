@@ -1,12 +1,14 @@
 import type { ReportProgress } from '../../model/engine-api';
 import type { MiningOptions } from '../../model/options/table';
-import type { Rule, RuleFigures, Rules } from '../../model/rules';
+import { isSuspect, type Rule, type RuleFigures, type Rules } from '../../model/rules';
+import type { Dataset } from '../roles/dataset';
 import { compareLists } from '../table/order';
 import type { RowSet } from '../table/row-set';
 import { emptyTally, meanOf } from '../table/tally';
 import type { BinnedTarget } from './binned-target';
-import { classify, type Verdict } from './classify';
+import { incorrectRules, unrealCauses, type Verdict } from './classify';
 import { coverOf } from './covering';
+import { errorKindsIn } from './error-kind';
 import { ruleConditions } from './items';
 import { countInBin, measureRules, ruleSample, type MeasuredRule, type RuleSample } from './measure-rule';
 import type { Thresholds } from './rule-goal';
@@ -53,6 +55,7 @@ function ruleFigures({ counts, errors }: MeasuredRule, allRows: number, { truth 
 
 /** Measures the prediction's rules and the missed ones, and classifies the former. */
 export function assess(
+  dataset: Dataset,
   ofPrediction: readonly MinedRule[],
   missed: readonly MinedRule[],
   train: RuleSample,
@@ -65,21 +68,40 @@ export function assess(
   const learned = ofPrediction.toSorted(widestFirst);
   const all = [...learned, ...missed];
   const measured = measureRules(train, all, report);
-  const { coveredRows, ...cover } = coverOf(train, learned);
-  const verdicts = classify(measured.slice(0, learned.length), train, method);
+  const { coveredRows, coverage, covering } = coverOf(train, learned);
+  const incorrect = incorrectRules(measured.slice(0, learned.length), train, method);
+  const trainCauses = unrealCauses(measured.slice(0, learned.length), train, method);
 
   const test = testRows.size > 0 ? ruleSample(testRows, items, target, all) : undefined;
   const tests = test && measureRules(test, all, report);
+  const testCauses =
+    test && tests && method !== 'zscore' ? unrealCauses(tests.slice(0, learned.length), test, method) : [];
+  const errorKindOf = incorrect.includes(true) ? errorKindsIn(dataset.target, train) : undefined;
+  const verdictOf = (rule: MinedRule, index: number): Verdict => {
+    if (!truth) return { pattern: null, learned: null };
+    if (index >= learned.length) return { pattern: 'real', learned: 'incorrectly' };
+    // Scatter that is no wider than on the training rows is no contradiction.
+    const cause =
+      trainCauses[index] ?? (testCauses[index] === 'shifted' || overfits[index] ? testCauses[index] : undefined);
+    return {
+      ...(cause ? { pattern: 'unreal', cause, unrealOn: trainCauses[index] ? 'train' : 'test' } : { pattern: 'real' }),
+      learned: incorrect[index] ? 'incorrectly' : 'correctly',
+      ...(incorrect[index] && { errorKind: cause === 'shifted' ? 'fault' : errorKindOf?.(rule) }),
+    };
+  };
   const [trainErrors, testErrors] = [train.space.all, test?.space.all ?? emptyTally()];
   const overfitsAsWhole = isOverfit(trainErrors, testErrors);
-  const missedVerdict: Verdict = { pattern: 'real', learned: 'incorrectly' };
+  const overfits = measured.map(
+    ({ errors }, index) => tests !== undefined && isOverfit(errors, tests[index].errors, overfitsAsWhole),
+  );
+
   const rules = measured.map((rule, index): Rule => ({
     conditions: ruleConditions(items, rule.items),
     consequent: target.bins[rule.bin].consequent,
     bin: rule.bin,
     rows: rule.rows,
-    ...(verdicts[index] ?? missedVerdict),
-    overfit: tests !== undefined && isOverfit(rule.errors, tests[index].errors, overfitsAsWhole),
+    ...verdictOf(rule, index),
+    overfit: overfits[index],
     train: ruleFigures(rule, train.rows.size, target),
     test: tests ? ruleFigures(tests[index], testRows.size, target) : null,
   }));
@@ -90,11 +112,14 @@ export function assess(
     coveredRows: coveredRows.get(bin) ?? 0,
   }));
 
+  const found = rules.slice(0, learned.length);
+  const ordered = found.toSorted((left, right) => +isSuspect(right) - +isSuspect(left));
   return {
     error: { train: meanOf(trainErrors), test: meanOf(testErrors) },
     target: { bins, ...(histogram && { histogram }) },
-    rules: rules.slice(0, learned.length),
-    ...cover,
+    rules: ordered,
+    coverage,
+    covering: covering.map(({ rule, addedShare }) => ({ rule: ordered.indexOf(found[rule]), addedShare })),
     missed: rules.slice(learned.length),
   };
 }

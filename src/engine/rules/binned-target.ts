@@ -15,13 +15,15 @@ export interface BinnedColumn {
   readonly binOfRow: Codes;
   /** By bin, its training rows. */
   readonly counts: Uint32Array;
+  /** For numbers. */
+  readonly values?: Float64Array;
 }
 
 export interface BinnedTarget {
   readonly bins: readonly { readonly consequent: Consequent; readonly label: string; readonly trueLabel: string }[];
   readonly predicted: BinnedColumn;
-  /** `errors` is by row the absolute error, or 1 for a wrong class. `values` is there for numbers. */
-  readonly truth?: BinnedColumn & { readonly errors: Float64Array; readonly values?: Float64Array };
+  /** `errors` is by row the absolute error, or 1 for a wrong class.  */
+  readonly truth?: BinnedColumn & { readonly errors: Float64Array };
   readonly histogram?: RuleTarget['histogram'];
 }
 
@@ -54,9 +56,9 @@ function binNumbers(
   const short = shortEdges(edges, binned);
   const labelOf = (of: string, bin: number): string =>
     edges.length === 0 ? `any ${of}` : describeRange(of, boundsOfBin(short, bin));
-  const [predicted, truth] = binned.map(({ codes }) => {
+  const [predicted, truth] = binned.map(({ codes }, side) => {
     for (let row = 0; row < codes.length; row++) codes[row]--;
-    return binnedColumn(codes, edges.length + 1, rows);
+    return { ...binnedColumn(codes, edges.length + 1, rows), values: columns[side] };
   });
   return {
     bins: Array.from(predicted.counts, (_, bin) => ({
@@ -67,7 +69,7 @@ function binNumbers(
     predicted,
     truth: truth && {
       ...truth,
-      values: columns[1],
+
       errors: pairOutcomes(columns[0], columns[1], (a, b) => Math.abs(a - b)),
     },
     histogram: { edges: bars, prediction: counts[0], truth: counts[1] ?? null },

@@ -1,14 +1,14 @@
 import type { MiningOptions } from '../../model/options/table';
 import type { Rule } from '../../model/rules';
+import { tallyItems } from '../search/space';
 import type { Bounds } from '../table/range-conditions';
-import { countCodes } from '../table/statistics';
-import { take } from '../table/table';
-import { tallyOf, varianceOf } from '../table/tally';
+import { countCodes, memoised } from '../table/statistics';
+import { meanOf, varianceOf } from '../table/tally';
 import type { BinnedTarget } from './binned-target';
-import { countInBin, rowsOfRule, type MeasuredRule, type RuleSample } from './measure-rule';
+import { countInBin, rowsOfRule, ruleSample, type MeasuredRule, type RuleSample } from './measure-rule';
 import { classRatio, fallsShort, isBestGuess, isIncorrect, isShifted, zScores } from './verdicts';
 
-export type Verdict = Pick<Rule, 'pattern' | 'cause' | 'learned'>;
+export type Verdict = Pick<Rule, 'pattern' | 'cause' | 'unrealOn' | 'learned' | 'errorKind'>;
 
 type Truth = NonNullable<BinnedTarget['truth']>;
 
@@ -38,40 +38,56 @@ function isUnrealClass(train: RuleSample, truth: Truth): (rule: MeasuredRule) =>
   };
 }
 
-export function classify(
+/** Less one of the values, so that a large common part does not cancel the digits of a variance. */
+const centred = memoised((values: Float64Array) => values.map((value) => value - values[0]));
+
+/** By rule: why the truth of this sample does not bear it out, if it does not. It spoils the sample's bitsets. */
+export function unrealCauses(
+  rules: readonly MeasuredRule[],
+  sample: RuleSample,
+  method: MiningOptions['classify'],
+): Rule['cause'][] {
+  const { rows, items, target } = sample;
+  const {
+    truth,
+    bins,
+    predicted: { values: predictions },
+  } = target;
+  if (!truth) return [];
+  const isLiteral = method === 'zscore';
+  const isShort = isLiteral
+    ? zScores(rules.map(({ counts }) => (counts.predicted - counts.actual) / counts.rows)).map((z) => z > 3)
+    : rules.map(truth.values ? ({ counts }) => fallsShort(counts) : isUnrealClass(sample, truth));
+  if (!truth.values || !predictions) return isShort.map((short) => (short ? 'shifted' : undefined));
+
+  const [centre] = truth.values;
+  const { space, itemsOfBin } = ruleSample(rows, items, target, rules, centred(truth.values));
+  return rules.map((rule, index) => {
+    if (isLiteral && !isShort[index]) return undefined;
+    const { gt = -Infinity, le = Infinity } = bins[rule.bin].consequent as Bounds;
+    const isOutside = (own: readonly number[]): boolean => isShifted(tallyItems(space, own), gt - centre, le - centre);
+    // Some of a rule's rows are predicted outside its range, and may rightly pull the truth's mean out of it.
+    const claimsAll = (): boolean => {
+      const mean = meanOf(rowsOfRule(sample, rule).tally(predictions)) ?? NaN;
+      return mean > gt && mean <= le;
+    };
+    if (isOutside([...rule.items, itemsOfBin(rule.bin)[0]]) || (!isLiteral && isOutside(rule.items) && claimsAll()))
+      return 'shifted';
+    return isShort[index] ? 'scatter' : undefined;
+  });
+}
+
+/** By rule, whether its error on the training rows is large. */
+export function incorrectRules(
   rules: readonly MeasuredRule[],
   train: RuleSample,
   method: MiningOptions['classify'],
-): Verdict[] {
-  const { truth, predicted, bins } = train.target;
-  if (!truth) return rules.map(() => ({ pattern: null, learned: null }));
-  // Less one of the values, so that a large common part does not cancel the digits of a variance.
-  const centre = truth.values?.[0] ?? 0;
-  const numbers = truth.values?.map((value) => value - centre);
-
-  let unreal: boolean[];
-  let incorrect: boolean[];
-  if (method === 'zscore') {
-    unreal = zScores(rules.map(({ counts }) => (counts.predicted - counts.actual) / counts.rows)).map((z) => z > 3);
-    incorrect = zScores(rules.map(({ errors }) => errors.sum / errors.defined)).map((z) => z > 1);
-  } else {
-    const spread = numbers ? Math.sqrt(varianceOf(train.rows.tally(numbers))) : classSpread(truth, train.rows.size);
-
-    unreal = rules.map(numbers ? ({ counts }) => fallsShort(counts) : isUnrealClass(train, truth));
-    incorrect = rules.map(({ errors }) => isIncorrect(errors, train.space.all, spread));
-  }
-
-  const causeOf = (rule: MeasuredRule): Rule['cause'] => {
-    if (!numbers) return 'shifted';
-    const { gt = -Infinity, le = Infinity } = bins[rule.bin].consequent as Bounds;
-    const inBin = rowsOfRule(train, rule)
-      .indices()
-      .filter((row) => predicted.binOfRow[row] === rule.bin);
-    const values = tallyOf(take(numbers, inBin));
-    return isShifted(values, gt - centre, le - centre) ? 'shifted' : 'scatter';
-  };
-  return rules.map((rule, index) => ({
-    ...(unreal[index] ? { pattern: 'unreal', cause: causeOf(rule) } : { pattern: 'real' }),
-    learned: incorrect[index] ? 'incorrectly' : 'correctly',
-  }));
+): boolean[] {
+  const { truth } = train.target;
+  if (!truth) return [];
+  if (method === 'zscore') return zScores(rules.map(({ errors }) => errors.sum / errors.defined)).map((z) => z > 1);
+  const spread = truth.values
+    ? Math.sqrt(varianceOf(train.rows.tally(centred(truth.values))))
+    : classSpread(truth, train.rows.size);
+  return rules.map(({ errors }) => isIncorrect(errors, train.space.all, spread));
 }

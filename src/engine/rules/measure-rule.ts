@@ -27,7 +27,7 @@ export interface RuleSample {
   readonly rows: RowSet;
   readonly items: RuleItems;
   readonly target: BinnedTarget;
-  /** There are thousands of rules, so they are counted in the search's bitsets. The outcome is the model's error. */
+  /** There are thousands of rules, so they are counted in the search's bitsets. The usual outcome is the model's error. */
   readonly space: SearchSpace;
   /** The items of "is predicted in this bin" and "truly lies in it". */
   itemsOfBin(bin: number): number[];
@@ -39,6 +39,7 @@ export function ruleSample(
   items: RuleItems,
   target: BinnedTarget,
   rules: readonly MinedRule[],
+  outcomes = target.truth?.errors,
 ): RuleSample {
   const { predicted, truth } = target;
   const bins = [...new Set(rules.map(({ bin }) => bin))];
@@ -51,7 +52,7 @@ export function ruleSample(
   }));
   const space = buildSpace(
     [...items.trees, ...binTrees],
-    sampleOf(rows, truth?.errors ?? new Float64Array(rows.rowCount).fill(NaN)),
+    sampleOf(rows, outcomes ?? new Float64Array(rows.rowCount).fill(NaN)),
   );
   const itemsOfBin = (bin: number): number[] =>
     [0, bins.length].map((first) => items.clauses.length + first + itemOfCode[bin]);

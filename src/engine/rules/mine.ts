@@ -79,7 +79,7 @@ export function mineRules(dataset: Dataset, given: MiningOptions, report: Report
   const real = target.truth && mine('miningTruth', items, target.truth, truthLimits);
   const sample = ruleSample(train, items, target, learned.rules.concat(real?.rules ?? []));
   const missed = missedRules(real?.rules ?? [], sample, truthLimits);
-  const assessed = assess(learned.rules, missed, sample, testRows, options.classify, report);
+  const assessed = assess(dataset, learned.rules, missed, sample, testRows, options.classify, report);
 
   const mineAt = (lowered: number): Mined => {
     const leastRows = rowsForShare(lowered, trainRows.length);

@@ -38,9 +38,12 @@ export function isBestGuess({ rows, actual }: BinCounts, rivalRows: number, chan
 
 /** Whether the mean of these true values lies clearly outside the bin. */
 export function isShifted(truth: Tally, gt: number, le: number): boolean {
+  if (truth.defined < leastTestRows) return false;
   const mean = truth.sum / truth.defined;
-  const standardError = Math.sqrt(varianceOf(truth) / Math.max(1, truth.defined - 1));
-  return Math.max(gt - mean, mean - le) > clearly * standardError;
+  const standardError = Math.sqrt(varianceOf(truth) / (truth.defined - 1));
+  // Student's t, to the first order: a few rows may happen to agree.
+  const reach = clearly * (1 + (clearly ** 2 + 1) / (4 * (truth.defined - 1)));
+  return Math.max(gt - mean, mean - le) > reach * standardError;
 }
 
 /** `spread` is the truth's standard deviation: about the error of a model that has learned nothing. */

@@ -1,4 +1,5 @@
 import { codeCountOf, codesOf, type Axis } from '../features/axis';
+import { memoised } from '../table/statistics';
 import { addOutcome, emptyTally, tallyOf, type Tally } from '../table/tally';
 
 /** Enough to tell rows apart; the axes with the most codes are taken. */
@@ -8,7 +9,8 @@ const mostRows = 5000;
 const leastAgreement = 0.5;
 const leastEffect = 1.1;
 
-function hashRows(axes: readonly Axis[], rowCount: number): Int32Array {
+const hashRows = memoised((axes: readonly Axis[]): Int32Array => {
+  const rowCount = codesOf(axes[0]).length;
   const hashes = new Int32Array(rowCount);
   for (const axis of axes.toSorted((left, right) => codeCountOf(right) - codeCountOf(left)).slice(0, mostAxes)) {
     const codes = codesOf(axis);
@@ -18,7 +20,7 @@ function hashRows(axes: readonly Axis[], rowCount: number): Int32Array {
     }
   }
   return hashes;
-}
+});
 
 /**
  * How many times repeated rows overstate the evidence (the design effect): 2 where each row is there twice, as after
@@ -26,7 +28,7 @@ function hashRows(axes: readonly Axis[], rowCount: number): Int32Array {
  * subgroup of their own are not repeats.
  */
 export function designEffectOf(axes: readonly Axis[], values: Float64Array, minRows: number): number {
-  const hashes = hashRows(axes, values.length);
+  const hashes = hashRows(axes);
   const { sum, defined } = tallyOf(values);
   // Sampling by hash keeps the copies of a row together.
   const highestHash = 2 ** 32 * Math.min(1, mostRows / values.length);

@@ -38,7 +38,7 @@ export function growForest(study: Study, report: ReportProgress): Tree[] {
 
   const tails = settings.axes.some(canLearnGroup) ? measure.tails(options.direction) : [];
   const axes = tails.reduce((grouped, tail) => {
-    const scan = scanOf(study, tail, () => undefined);
+    const scan = scanOf(study, measure.test(tail), () => undefined);
     const sample = splitSample(measure.everyRow, scan.test.values);
     return grouped.map((axis) => withLearnedGroup(axis, sample, objectiveOf(scan, scan.test.tally)));
   }, settings.axes);

@@ -1,9 +1,9 @@
-import { findsStrengths } from '../../model/audit';
+import { failsGate } from '../../model/audit';
 import type { Condition } from '../../model/condition';
 import type { ViewName } from '../../model/panel-api';
-import type { Rules } from '../../model/rules';
-import { findingSentence } from '../../present/findings';
-import { broadest, isSuspect, ruleSentence } from '../../present/rules';
+import { isSuspect, type Rules } from '../../model/rules';
+import { standaloneSentence } from '../../present/findings';
+import { broadest, ruleSentence } from '../../present/rules';
 import type { Audited } from '../results/audited';
 
 /** One thing to say about a file, wherever it comes to be marked. */
@@ -25,8 +25,8 @@ export function findingRemarks({ audit, dismissed }: Audited, most: number): Rem
     .filter((finding) => !dismissed.has(finding))
     .slice(0, most)
     .map((finding) => ({
-      message: findingSentence(findings[finding], audit),
-      isWarning: !findsStrengths(audit),
+      message: standaloneSentence(findings[finding], audit),
+      isWarning: failsGate(findings[finding], audit),
       view: comparison ? 'compare' : 'findings',
       conditions: findings[finding].conditions,
       finding,

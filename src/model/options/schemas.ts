@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Condition } from '../condition';
+import { findingKinds } from '../fault';
 import type { OptionSpec, OptionTable } from './option';
 
 const onColumn = { column: z.string(), of: z.string().optional() };
@@ -18,6 +19,7 @@ export const valueSchemas = {
   path: z.string(),
   column: z.string(),
   columns: z.array(z.string()),
+  kinds: z.array(z.enum(findingKinds)),
   switch: z.boolean(),
   number: z.number(),
   share: z.number().gt(0).max(1),

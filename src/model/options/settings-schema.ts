@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { faultShapes, findingKinds } from '../fault';
 import { defaultPinRows, type FileSettings } from '../project';
 import { conditionSchema, shapeOf } from './schemas';
 import { auditOptions, miningOptions } from './table';
@@ -27,6 +28,18 @@ export const dismissalSchema = z.strictObject({
     .number()
     .optional()
     .meta({ description: 'The accepted divergence. The finding comes back once that has doubled or changed sign.' }),
+  kind: z
+    .enum(findingKinds)
+    .optional()
+    .meta({ description: 'The kind of the finding. It covers none of a graver kind.' }),
+  shape: z
+    .enum(faultShapes)
+    .optional()
+    .meta({ description: 'How the predictions were wrong. A fault of another shape comes back.' }),
+  saving: z.number().optional().meta({
+    description:
+      "A fault's accepted saving on each row. It comes back at four times that, as when its gap has doubled.",
+  }),
   reason: z.string().optional().meta({ description: 'Why the finding is acceptable.' }),
 });
 

@@ -1,3 +1,4 @@
+import { failingKinds } from '../fault';
 import { option, type OptionsOf } from './option';
 
 /** Defaults that the table cannot hold, because giving the same value means something else. */
@@ -76,7 +77,7 @@ export const optionsByStage = {
     topK: option('count', 'The k of the top-k metric. Default: a tenth of the rows.'),
     effectFloor: option(
       'ratio',
-      "A finding's loss is at least this many times the other rows'. For a signed or free outcome, the part above 1 is a fraction of its standard deviation.",
+      "A finding's loss is at least this many times the other rows'. For a signed or free outcome, the part above 1 is a fraction of its standard deviation; for a fault, of what was expected or of the local spread.",
       { label: 'Effect floor', byDefault: 1.2 },
     ),
   },
@@ -87,7 +88,7 @@ export const optionsByStage = {
     }),
     support: option(
       'share',
-      `The least share of rows in a subgroup. Default: ${usualLimits.support}, but at least ${usualLimits.minRows} rows.`,
+      `The least share of rows in a subgroup. Default: ${usualLimits.support} and ${usualLimits.minRows} rows in the ranked list; for a finding, evidence decides.`,
       { label: 'Support' },
     ),
     treeSupport: option('share', "The least share of rows in a node of a numeric column's tree.", { byDefault: 0.1 }),
@@ -118,6 +119,12 @@ export const optionsByStage = {
     }),
     seed: option('seed', 'Seeds the shuffles.', { byDefault: 1 }),
   },
+  gate: {
+    failOn: option('kinds', 'Which kinds of finding fail the gate, of fault, unexplained and hard.', {
+      label: 'Fail on',
+      byDefault: failingKinds,
+    }),
+  },
 };
 
 /** In `blindspot.json` these go under `rules`. */
@@ -146,9 +153,9 @@ export const miningOptions = {
   }),
 };
 
-const { roles, features, measure, trees, search } = optionsByStage;
+const { roles, features, measure, trees, search, gate } = optionsByStage;
 export const inputOptions = { ...roleOptions, ...readingOptions };
-export const auditOptions = { ...inputOptions, ...roles, ...measure, ...features, ...trees, ...search };
+export const auditOptions = { ...inputOptions, ...roles, ...measure, ...features, ...trees, ...search, ...gate };
 export const rulesOptions = { ...inputOptions, ...miningOptions };
 export const allOptions = { ...miningOptions, ...auditOptions };
 

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, writeFileSync } from 'node:fs';
+import Papa from 'papaparse';
+import { Draws } from '../../../bench/draws';
 import { dismissalOf } from '../../../src/model/project';
 import { predictions, runCli, weakSpot } from './run-cli';
 import { scratchFolder } from './scratch-folder';
@@ -134,5 +136,84 @@ describe('the gate', () => {
     assert.equal(status, 2);
     assert.ok(!stdout.includes(folder.path()));
     assert.match(stdout, /Could not check: gone\.csv[^]*Could not check: bad\.csv[^]*Failed: p\.csv[^]*team = north/);
+  });
+});
+
+describe('the gate and the kinds of finding', () => {
+  const folder = scratchFolder();
+  const run = (...args) => runCli(folder.path(), args);
+  const save = (settings) =>
+    writeFileSync(folder.path('blindspot.json'), JSON.stringify({ version: 1, files: { 'p.csv': settings } }));
+  const auditNow = () => JSON.parse(run('audit', 'p.csv', '--format', 'json').stdout);
+
+  /** Risks are middling for the young. The model says `factor` times too little for one team. */
+  function predict(factor) {
+    const draws = new Draws(4);
+    const lines = Array.from({ length: 6000 }, () => {
+      const [age, team] = [18 + draws.index(50), draws.pick([...'abcdef'])];
+      const score = (age < 35 ? 0.25 : 0.03) * (0.5 + draws.uniform());
+      return `${age},${team},${+draws.chance(score * (team === 'a' ? factor : 1))},${score.toFixed(4)}`;
+    });
+    writeFileSync(folder.path('p.csv'), `age,team,y_true,y_score\n${lines.join('\n')}\n`);
+  }
+
+  it('passes hard rows unless it is asked not to, and fails on a fault', () => {
+    predict(1);
+    save({});
+    assert.deepEqual(
+      auditNow().findings.map(({ kind }) => kind),
+      ['hard'],
+    );
+    const statuses = () =>
+      [['check'], ['check', '--fail-on', 'fault, hard'], ['audit', 'p.csv', '--fail-on', 'hard']].map(
+        (args) => run(...args).status,
+      );
+    assert.deepEqual(statuses(), [0, 1, 1]);
+    save({ failOn: ['hard'] });
+    assert.equal(run('check').status, 1);
+    assert.match(
+      run('check', '--fail-on', 'faults').stderr,
+      /--fail-on cannot be "faults". Give some of fault, unexplained, hard/,
+    );
+    predict(2.5);
+    save({});
+    assert.equal(run('check').status, 1);
+    assert.equal(run('check', '--fail-on', 'unexplained').status, 0);
+  });
+
+  it('gives the kind in every format', () => {
+    predict(2.5);
+    const report = (format) => run('audit', 'p.csv', '--no-settings', '--format', format).stdout;
+    assert.deepEqual(
+      JSON.parse(report('sarif')).runs[0].results.map(({ level, properties }) => [level, properties.kind]),
+      [
+        ['warning', 'fault'],
+        ['note', 'hard'],
+      ],
+    );
+    const lines = Papa.parse(report('csv'), { header: true }).data.filter(({ kind }) => kind === 'finding');
+    assert.deepEqual(
+      lines.map(({ finding_kind, saving, expected }) => [finding_kind, saving > 0, expected > 0]),
+      [
+        ['fault', true, true],
+        ['hard', false, true],
+      ],
+    );
+    for (const format of ['text', 'markdown'])
+      assert.match(report(format), /Fault: The model under-predicts[^]*A correction here[^]*Hard rows/);
+  });
+
+  it('lets a dismissal cover a fault until it has grown, and never one that was dismissed as hard', () => {
+    predict(1.8);
+    const audit = auditNow();
+    const dismissal = dismissalOf(audit, audit.findings[0]);
+    save({ dismissed: [dismissal] });
+    assert.equal(run('check').status, 0);
+    save({ dismissed: [{ ...dismissal, shape: 'high' }] });
+    assert.equal(run('check').status, 1);
+    save({ dismissed: [{ ...dismissal, kind: 'hard' }] });
+    assert.equal(run('check').status, 1);
+    save({ dismissed: [{ ...dismissal, saving: dismissal.saving / 5 }] });
+    assert.equal(run('check').status, 1);
   });
 });

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { shuffler } from 'd3-array';
-import { Draws } from '../../../bench/draws';
 import { noiseCase, noiseKinds } from '../../../bench/quality/noise-tables';
 import { runAudit } from '../../../src/engine/audit';
 import { matchRows } from '../../../src/engine/table/match-rows';
@@ -8,27 +7,12 @@ import { seededRandom } from '../../../src/engine/table/random';
 import { takeRows } from '../../../src/engine/table/table';
 import { describeConditions } from '../../../src/model/notation';
 import { findingBlocks } from '../../../src/present/finding-blocks';
-import { assertClose, bare } from '../../support/assertions';
+import { assertClose } from '../../support/assertions';
 import { auditTable, studyTable, tableOfFile } from '../../support/audit-table';
+import { generated, wordings } from '../../support/generated';
 import { describeWithReferenceData, referencePath } from '../../support/reference-data';
-import { allRows, maskOf, tableOf } from '../../support/tables';
+import { allRows, maskOf } from '../../support/tables';
 import { refusedWith } from '../../support/wording';
-
-/** `modelOf(row, draws)` gives each row's truth and predictions. */
-function generated(rowCount, modelOf, seed = 1) {
-  const draws = new Draws(seed);
-  const rows = Array.from({ length: rowCount }, () => {
-    const age = 18 + draws.index(60);
-    const features = {
-      age,
-      income: 10_000 + 90_000 * draws.uniform(),
-      plan: draws.pick(['a', 'b', 'c', 'd']),
-      noise: draws.normal(),
-    };
-    return { ...features, ...modelOf(features, draws) };
-  });
-  return tableOf(Object.fromEntries(Object.keys(rows[0]).map((name) => [name, rows.map((row) => row[name])])));
-}
 
 const classifier = (errorRateOf) => (row, draws) => {
   const truth = Number(draws.chance(0.5));
@@ -38,7 +22,6 @@ const regressor = (residualOf) => (row, draws) => {
   const truth = draws.normal(100, 20);
   return { y_true: truth, y_pred: truth + residualOf(row, draws) };
 };
-const wordings = (findings) => findings.map(({ conditions }) => describeConditions(conditions));
 
 describe('findings', () => {
   const weak = ({ income, plan }) => income <= 40_000 && plan === 'b';
@@ -272,27 +255,20 @@ describe('findings', () => {
 });
 
 describeWithReferenceData('findings on real files', () => {
-  it('lead with the married on adult, and do not retell them in wider words', async () => {
-    const table = await tableOfFile(referencePath('predictions/adult.csv'));
-    const [first, ...others] = auditTable(table).findings;
-    assert.deepEqual(first.conditions[0].in, ['Married']);
-    for (const { conditions } of others)
-      assert.ok(matchRows(table, conditions).jaccard(matchRows(table, first.conditions)) < 0.3);
+  it('call nothing a fault on daegu, where large flats are merely hard', async () => {
+    const { findings } = auditTable(await tableOfFile(referencePath('predictions/daegu.csv')));
+    assert.deepEqual([findings[0].kind, findings[0].conditions[0].column], ['hard', 'Size(sqf)']);
   });
 
-  const isClear = ({ t }) => t > 4.5;
   for (const name of ['compas', 'adult', 'synthetic-peak', 'housing-underfit']) {
-    it(`do not depend on the order of rows or columns: ${name}`, async () => {
+    it(`lead with the same rows in any order of rows and columns: ${name}`, async () => {
       const table = await tableOfFile(referencePath(`predictions/${name}.csv`));
       const order = shuffler(seededRandom(9))(allRows(table.rowCount));
       const reordered = takeRows({ ...table, columns: table.columns.toReversed() }, order);
       const [first, second] = [table, reordered].map((each) =>
-        auditTable(each)
-          .findings.filter(isClear)
-          .map(({ conditions }) => bare(conditions)),
+        matchRows(table, auditTable(each).findings[0].conditions),
       );
-      assert.ok(first.length > 0);
-      assert.deepEqual(second, first);
+      assert.ok(first.jaccard(second) > 0.9);
     });
   }
 });

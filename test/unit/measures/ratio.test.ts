@@ -14,8 +14,8 @@ function forecasts(rowCount, seed, spreadOf, change = () => ({})) {
   const draws = new Draws(seed);
   const rows = Array.from({ length: rowCount }, (_, index) => {
     const row = { area: draws.index(10), size: draws.pick(['s', 'm', 'l']), week: draws.index(8) };
-    const y_true = { s: 10, m: 30, l: 100 }[row.size] * (0.5 + draws.uniform());
-    const whole = { ...row, y_true, y_pred: y_true * (1 + spreadOf(row) * draws.normal()) };
+    const y_pred = { s: 10, m: 30, l: 100 }[row.size] * (0.5 + draws.uniform());
+    const whole = { ...row, y_true: y_pred * (1 + spreadOf(row) * draws.normal()), y_pred };
     return { ...whole, ...change(whole, index) };
   });
   return tableOf(Object.fromEntries(Object.keys(rows[0]).map((name) => [name, rows.map((row) => row[name])])));

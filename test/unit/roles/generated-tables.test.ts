@@ -38,7 +38,10 @@ function tableFor({ seed, rows, make, truth, prediction, words, extras }) {
       isAmount ? Math.abs(value - model.predicted[row]) : +(value !== model.predicted[row]),
     ),
   };
-  const added = Object.fromEntries(extras.map((extra, at) => [`k${at}`, all[extra]]));
+  // Only its name can tell a flag of the errors from a feature that decides them.
+  const added = Object.fromEntries(
+    extras.map((extra, at) => [extra === 'mistake' && !isAmount ? extra : `k${at}`, all[extra]]),
+  );
   return {
     model,
     cells: { ...model.features, [truth]: spell(model.truth), [prediction]: spell(model.predicted), ...added },

@@ -213,3 +213,57 @@ describe('rules of a classifier', () => {
     assert.deepEqual(mine({ ...data, classes: 2 }).missed, []);
   });
 });
+
+describe('suspect rules', () => {
+  it('are unreal where the test rows contradict them, and come first', () => {
+    const { rules, covering } = mine({
+      classes: 2,
+      ...simulate(4000, (draw, row) => {
+        const [region, isTest] = [`r${draw.below(4)}`, row % 2 === 0];
+        const predicted = +(region < 'r2');
+        return {
+          region,
+          predicted,
+          isTest,
+          truth: predicted ^ +(draw.uniform() < (isTest && region === 'r0' ? 0.96 : 0.04)),
+        };
+      }),
+    });
+    assert.deepEqual(
+      rules.map((rule) => [inRegion(rule), rule.pattern, rule.unrealOn]),
+      [[true, 'unreal', 'test'], ...Array(3).fill([false, 'real', undefined])],
+    );
+    for (const { rule, addedShare } of covering) assert.equal(addedShare, rules[rule].rows / 2000);
+  });
+
+  it('are unreal where the truth lies outside their range on average, though often in it', () => {
+    const { rules } = mine(
+      simulate(6000, (draw) => {
+        const region = `r${draw.below(5)}`;
+        const predicted = 100 * region[1];
+        return { region, predicted, truth: predicted + (region === 'r0' && draw.uniform() < 0.3 ? 250 : 0) };
+      }),
+    );
+    assert.deepEqual(
+      rules.filter(isUnreal).map((rule) => [inRegion(rule), rule.cause, rule.train.confidence.truth > 0.6]),
+      [[true, 'shifted', true]],
+    );
+  });
+
+  it('say whether a large error is a fault or hard rows', () => {
+    const { rules } = mine(
+      simulate(12_000, (draw) => {
+        const level = draw.below(5);
+        const predicted = 100 * level + 10 * draw.uniform();
+        return { level, predicted, truth: predicted + (level === 2 ? 40 : 0) + (level === 4 ? 50 : 5) * draw.normal() };
+      }),
+    );
+    assert.deepEqual(
+      rules.filter(isIncorrect).map(({ bin, errorKind }) => [bin, errorKind]),
+      [
+        [2, 'fault'],
+        [4, 'hard'],
+      ],
+    );
+  });
+});

@@ -15,13 +15,11 @@ describe('the sample', () => {
   const engine = createEngine({ report() {} });
   const file = join(sampleFolder, 'loans.csv');
 
-  it('shows its three weak spots, and nothing else, with no options', async () => {
+  it('shows its three faults beside hard rows, and nothing else, with no options', async () => {
     const request = { file, options: {} };
-    const found = (await engine.audit(request)).findings.map(({ conditions }) => conditions);
-    assert.deepEqual(
-      found.map((conditions) => conditions.length),
-      [2, 1, 2],
-    );
+    const { findings } = await engine.audit(request);
+    assert.match(findings.map(({ kind }) => kind).join(), /^fault,fault,fault(,hard)+$/);
+    const found = findings.slice(0, 3).map(({ conditions }) => conditions);
     for (const overlaps of await engine.overlaps(request, weakSpots, found)) assert.ok(Math.max(...overlaps) > 0.95);
   });
 

@@ -68,7 +68,7 @@ describe('the search for the highest likelihood ratio', () => {
       [810, 787.5],
     ];
     assertClose(
-      score({ defined: 100, sum: 35 }),
+      score({ rows: 100, defined: 100, sum: 35 }),
       cells.reduce((total, [seen, expected]) => total + seen * Math.log(seen / expected), 0),
     );
     assert.equal(score({ defined: 100, sum: 5 }), 0);

@@ -2,8 +2,10 @@ import type { VNode } from 'preact';
 import type { Audit } from '../../../src/model/audit';
 import { termsOf, type Condition } from '../../../src/model/condition';
 import type { Explanation } from '../../../src/model/explanation';
+import { describeShape, subjectName } from '../../../src/present/faults';
 import { figureTitle } from '../../../src/present/findings';
 import { formatRows } from '../../../src/present/numbers';
+import { CalibrationPlot } from '../../charts/calibration';
 import { ConfusionMatrices } from '../../charts/confusion-matrix';
 import { Histogram } from '../../charts/histogram';
 import { Lattice } from '../../charts/lattice';
@@ -14,7 +16,7 @@ import { conditionsKey, isSameSubgroup } from '../../state/terms';
 import { auditKey, useRemote } from '../../state/use-remote';
 import { showDetail } from '../../state/view-state';
 import { ContrastFigures } from '../contrast-figures';
-import { FindingRemarks } from '../finding-list';
+import { Advice, FindingRemarks } from '../finding-list';
 import { Loaded } from '../placeholder';
 import { Wording } from '../subgroup-link';
 import { Actions } from './actions';
@@ -73,7 +75,7 @@ export function Detail({ audit, original, edited }: Props): VNode {
       </h2>
       <div class="stack tight figures" aria-live="polite">
         <p class="note">
-          {figureTitle(audit)}
+          {finding?.fault ? describeShape(finding.fault, audit) : figureTitle(audit)}
           {finding ? ' · beats chance after allowing for the search' : ' · not corrected for the search'}
           {edited && (
             <>
@@ -83,16 +85,27 @@ export function Detail({ audit, original, edited }: Props): VNode {
           )}
         </p>
         {contrast && <ContrastFigures contrast={contrast} audit={audit} />}
+        {finding && <Advice finding={finding} audit={audit} />}
       </div>
       <Actions conditions={conditions} finding={finding && audit.findings.indexOf(finding)} code={embedded?.code} />
       <Loaded remote={remote}>
         {(explanation) => {
-          const { subgroup, lattice, heatMap } = explanation;
+          const { subgroup, lattice, heatMap, calibration } = explanation;
+          const curves = calibration && calibration.inside.length > 0 && (
+            <Section id="calibration" title="Predicted against observed" aside="inside and outside">
+              <CalibrationPlot curves={calibration} name={subjectName(calibration, audit)} />
+            </Section>
+          );
           const terms = termsOf(subgroup.conditions);
           return (
             <>
+              {finding?.fault && curves}
               {conditions.length > 0 && (
-                <Section id="conditions" title="What each condition adds" aside="Shapley values">
+                <Section
+                  id="conditions"
+                  title="What each condition adds"
+                  aside={`Shapley values of the ${audit.metric.title.toLowerCase()}`}
+                >
                   <ConditionEditor conditions={conditions} explanation={explanation} audit={audit} onEdit={onEdit} />
                 </Section>
               )}
@@ -104,6 +117,7 @@ export function Detail({ audit, original, edited }: Props): VNode {
               )}
               <Correctives explanation={explanation} audit={audit} onEdit={onEdit} />
               {finding && finding.alternatives.length > 0 && <Alternatives finding={finding} />}
+              {!finding?.fault && curves}
               <Breakdown breakdown={explanation.breakdown} />
               {heatMap && <HeatMapSection suggested={heatMap} conditions={subgroup.conditions} audit={audit} />}
               {(isLive || embedded?.rows) && subgroup.rows > 0 && (

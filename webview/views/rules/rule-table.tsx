@@ -3,13 +3,13 @@ import { useState } from 'preact/hooks';
 import { describeConditions } from '../../../src/model/notation';
 import type { Rule, RuleFigures, Rules } from '../../../src/model/rules';
 import { formatCount, formatShare } from '../../../src/present/numbers';
-import { errorTitle, flawMeanings, formatError } from '../../../src/present/rules';
+import { errorKindMeanings, errorKinds, errorTitle, flawMeanings, formatError } from '../../../src/present/rules';
 import { Swatch } from '../../charts/plot';
 import { moveAmongItems } from '../../controls/arrow-keys';
 import { usePage } from '../../controls/pager';
 import { sortedBy, SortHeader } from '../../controls/sort-header';
 import { usePanel } from '../../state/panel-context';
-import type { RuleColumn } from '../../state/view-state';
+import type { RuleColumn, RuleSet } from '../../state/view-state';
 import { CopyCode } from '../copy-code';
 import { Wording } from '../subgroup-link';
 import { causes, classOf, ruleClasses } from './rule-classes';
@@ -44,6 +44,7 @@ function RuleDetail({ rule, rules, isMissed }: { rule: Rule; rules: Rules; isMis
           {ruleClasses[name].meaning} {rule.cause && flawMeanings[rule.cause]}
         </p>
       )}
+      {rule.errorKind && <p>{errorKindMeanings[rule.errorKind]}</p>}
       {rule.overfit && <p>Overfit. {flawMeanings.overfit}</p>}
       <table class="table compact">
         <thead>
@@ -83,7 +84,8 @@ const sortValues: Record<Exclude<RuleColumn, 'rank'>, (rule: Rule) => number | n
   error: ({ train }) => train.error,
 };
 
-export function RuleTable({ listed, rules, isMissed }: { listed: Rule[]; rules: Rules; isMissed: boolean }): VNode {
+export function RuleTable({ listed, rules, set }: { listed: Rule[]; rules: Rules; set: RuleSet }): VNode {
+  const isMissed = set === 'missed';
   const { view, changeView } = usePanel();
   const [opened, setOpened] = useState<string>();
   const sort = view.ruleSort;
@@ -101,7 +103,7 @@ export function RuleTable({ listed, rules, isMissed }: { listed: Rule[]; rules: 
   const line = (rule: Rule): VNode => {
     const key = searchTextOf(rule, rules);
     const name = isMissed ? undefined : classOf(rule);
-    const addedShare = view.ruleSet === 'covering' ? added.get(rule) : undefined;
+    const addedShare = set === 'covering' ? added.get(rule) : undefined;
     return (
       <Fragment key={key}>
         <tr class={opened === key ? 'selected' : ''}>
@@ -125,13 +127,20 @@ export function RuleTable({ listed, rules, isMissed }: { listed: Rule[]; rules: 
                 </span>
               )}
               {name && rule.cause && <span class="tag">{causes[rule.cause]}</span>}
+              {rule.unrealOn === 'test' && <span class="tag attention">contradicted by test rows</span>}
+              {rule.errorKind && <span class="tag">large error: {errorKinds[rule.errorKind]}</span>}
               {rule.overfit && <span class="tag attention">overfit</span>}
               {addedShare !== undefined && <span>adds {formatShare(addedShare)} of rows</span>}
             </div>
           </td>
           <td class="figure">{formatCount(rule.rows)}</td>
           <td class="figure">{shareOrUndefined(rule.train.confidence.prediction)}</td>
-          {hasTruth && <td class="figure">{shareOrUndefined(rule.train.confidence.truth)}</td>}
+          {hasTruth && (
+            <td class="figure">
+              {shareOrUndefined(rule.train.confidence.truth)}
+              {rule.test && <div class="note">test {shareOrUndefined(rule.test.confidence.truth)}</div>}
+            </td>
+          )}
           {hasTruth && <td class="figure optional">{formatError(rule.train.error, rules)}</td>}
         </tr>
         {opened === key && (

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import type { Rule, Rules } from '../../../src/model/rules';
+import { isSuspect, type Rule, type Rules } from '../../../src/model/rules';
 import { formatCount } from '../../../src/present/numbers';
-import { describeCorrelated, errorTitle, flawMeanings, formatError } from '../../../src/present/rules';
+import { describeCorrelated, errorTitle, figuresSource, flawMeanings, formatError } from '../../../src/present/rules';
 import { say } from '../../../src/present/say';
 import { Chip } from '../../controls/button';
 import { Dropdown } from '../../controls/dropdown';
@@ -17,6 +17,7 @@ import { ClassGrid, classOf, ruleClasses } from './rule-classes';
 import { RuleTable, searchTextOf } from './rule-table';
 
 const ruleSets: Record<RuleSet, { title: string; about: string; pick(rules: Rules): Rule[] }> = {
+  suspect: { title: 'Rules to distrust', about: flawMeanings.suspect, pick: ({ rules }) => rules.filter(isSuspect) },
   covering: {
     title: 'Covering set',
     about: 'A few rules, with little overlap, that cover nearly as many rows as all do.',
@@ -70,10 +71,11 @@ function RuleList({ rules }: { rules: Rules }): VNode {
       </div>
       <p class="note">
         {ruleSets[name].about} Model
-        {rules.roles.truth === null ? ' says how often it follows' : ' and Truth say how often each follows'} the rule.
+        {rules.roles.truth === null ? ' says how often it follows' : ' and Truth say how often each follows'} the rule.{' '}
+        {figuresSource(rules)}{' '}
       </p>
       {listed.length > 0 ? (
-        <RuleTable listed={listed} rules={rules} isMissed={name === 'missed'} />
+        <RuleTable listed={listed} rules={rules} set={name} />
       ) : (
         <p role="status">No rule matches.</p>
       )}
@@ -88,7 +90,8 @@ function factsOf(rules: Rules): string {
     testRows > 0
       ? `${formatCount(trainRows)} training and ${formatCount(testRows)} test rows`
       : `Mined on all ${formatCount(trainRows)} rows`,
-    errors.length > 0 && `${errorTitle(rules).toLowerCase()} ${errors.join(' and ')}`,
+    errors.length > 0 &&
+      `${errorTitle(rules).toLowerCase()} ${errors.map((text, part) => (testRows > 0 ? `${text} on ${['training', 'test'][part]} rows` : text)).join(', ')}`,
     rules.roles.truth === null && 'unclassified, as the file has no truth',
     budgetReached && `complete up to ${exactUpTo} conditions`,
   ]

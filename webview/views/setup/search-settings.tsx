@@ -1,10 +1,12 @@
 import type { VNode } from 'preact';
 
+import { failingKinds, findingKinds } from '../../../src/model/fault';
 import { describeConditions } from '../../../src/model/notation';
 import { auditOptions, usualLimits } from '../../../src/model/options/table';
+import { kindTitles } from '../../../src/present/faults';
 import { Chip } from '../../controls/button';
 import { Dropdown, namedChoices } from '../../controls/dropdown';
-import { FormRow, NumberField, TextField } from '../../controls/fields';
+import { Checkbox, FormRow, NumberField, TextField } from '../../controls/fields';
 import { Section } from '../../controls/section';
 import { usePanel } from '../../state/panel-context';
 
@@ -15,7 +17,7 @@ export const aShare = {
 
 export function SearchSettings(): VNode {
   const { state, changeSettings } = usePanel();
-  const { direction, support, maxConditions, effectFloor, where = '' } = state.settings;
+  const { direction, support, maxConditions, effectFloor, where = '', failOn = failingKinds } = state.settings;
   const lengths = [...new Set([1, 2, 3, 4, 5, 6, 'all' as const, maxConditions ?? 1])];
   return (
     <Section id="search" title="Search">
@@ -29,7 +31,7 @@ export function SearchSettings(): VNode {
       </FormRow>
       <FormRow
         label={auditOptions.support.label}
-        hint={`The least share of rows in a subgroup. By default at least ${usualLimits.minRows} rows.`}
+        hint="The least share of rows in a subgroup. Left empty, evidence decides how small a finding may be."
       >
         <NumberField
           {...aShare}
@@ -62,6 +64,22 @@ export function SearchSettings(): VNode {
           accepts={(value) => value >= 1}
           onChange={(value) => changeSettings({ effectFloor: value })}
         />
+      </FormRow>
+      <FormRow
+        label={auditOptions.failOn.label}
+        hint="These kinds of finding fail the gate, and are warnings in the code."
+      >
+        {findingKinds.map((kind) => (
+          <Checkbox
+            isChecked={failOn.includes(kind)}
+            onChange={(isOn) => {
+              const kinds = findingKinds.filter((other) => (other === kind ? isOn : failOn.includes(other)));
+              changeSettings({ failOn: kinds.join() === failingKinds.join() ? null : kinds });
+            }}
+          >
+            {kindTitles[kind]}
+          </Checkbox>
+        ))}
       </FormRow>
       <FormRow label={auditOptions.where.label}>
         {typeof where === 'string' ? (

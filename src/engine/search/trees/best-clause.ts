@@ -28,6 +28,7 @@ export interface Choice<Kind extends Clause = Clause> {
 
 /** Places tried at each zoom when a bound is moved. */
 const placesPerZoom = 40;
+const leastEndRows = 16;
 
 export function priceOf(clause: Clause, { price }: Objective): number {
   if (!isRangeClause(clause)) return price + (clause.freedom ?? 0);
@@ -43,7 +44,10 @@ function bestOf<Kind extends Clause>(choices: readonly (Choice<Kind> | undefined
   return greatest(choices, (choice) => (choice && choice.worth > -Infinity ? choice.worth : NaN));
 }
 
-/** The code from `low` to `high` with the best score: tried at even steps of rows, then ever closer around the best. */
+/**
+ * The code from `low` to `high` with the best score: tried at even steps of rows, then ever closer around the best.
+ * A small group at either end is lost in a whole step, so there the steps are halved.
+ */
 function bestPlace(
   histogram: Histogram,
   low: number,
@@ -51,16 +55,21 @@ function bestPlace(
   zooms: number,
   scoreAt: (code: number) => number,
 ): number {
-  let [best, bestScore] = [low, scoreAt(low)];
+  let [best, bestScore, previous] = [low, scoreAt(low), low];
   let [first, last] = [histogram.rows[low], histogram.rows[high + 1]];
+  const tryAt = (rows: number): void => {
+    const code = Math.max(low, Math.min(high, countUpTo(histogram.rows, rows) - 1));
+    const score = code === previous ? -Infinity : scoreAt(code);
+    if (score > bestScore) [best, bestScore] = [code, score];
+    previous = code;
+  };
+  for (let rows = (last - first) / placesPerZoom / 2; rows >= leastEndRows; rows /= 2) {
+    tryAt(first + rows);
+    tryAt(last - rows);
+  }
   for (let zoom = 1; ; zoom++) {
     const step = Math.max(1, (last - first) / placesPerZoom);
-    for (let rows = first, previous = -1; rows <= last; rows += step) {
-      const code = Math.max(low, Math.min(high, countUpTo(histogram.rows, rows) - 1));
-      const score = code === previous ? -Infinity : scoreAt(code);
-      if (score > bestScore) [best, bestScore] = [code, score];
-      previous = code;
-    }
+    for (let rows = first; rows <= last; rows += step) tryAt(rows);
     if (step === 1 || high - low < 3 || zoom === zooms) return best;
     const centre = Math.min(Math.max(first, histogram.rows[best]), last);
     [first, last] = [Math.max(first, centre - 3 * step), Math.min(last, centre + 3 * step)];

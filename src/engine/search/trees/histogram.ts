@@ -22,7 +22,7 @@ export interface SplitSample {
   readonly undefinedRows: Uint32Array;
 }
 
-const kindsOfRow = memoised((outcomes: Float64Array) => {
+export const kindsOfRow = memoised((outcomes: Float64Array) => {
   const defined = RowSet.between(outcomes, -Infinity, Infinity);
   return { defined, nonZero: defined.without(RowSet.between(outcomes, 0, 0)) };
 });

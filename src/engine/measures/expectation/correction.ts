@@ -1,0 +1,110 @@
+import { greatest } from 'd3-array';
+import { isShift, type Miscalibration, type Outturn } from '../../../model/fault';
+import type { RowSet } from '../../table/row-set';
+import { medianOf, memoised, rangeOf } from '../../table/statistics';
+import { take } from '../../table/table';
+import { meanOf, tallyOf } from '../../table/tally';
+import { pairOutcomes } from '../row-outcomes';
+import { asPredicted, judgedRows } from './expectation';
+import { fitLine, residualCap, type Expectation } from './fit-line';
+import type { Forecast } from './forecasts';
+
+/** What a shift and a slope of their own would do for some rows. */
+export interface Correction {
+  readonly expectation: Expectation;
+  readonly rows: Uint32Array;
+  /** The log-likelihood ratio at the expected spread, and at the spread that these rows have. */
+  readonly gain: number;
+  readonly evidence: number;
+  /** The mean change: for a rare event or a count as a share of what was expected, for a number of its spread. */
+  readonly size: number;
+  /** The loss that it saves on these rows, which flatter it. */
+  readonly saving: number;
+  readonly shape: Miscalibration['shape'];
+  /** The sum of the changes. */
+  readonly net: number;
+  linkOf(row: number): number;
+}
+
+/** Two parameters gain this by chance about once in a thousand times. */
+export const leastEvidence = 7;
+/** A correction is a shift where at least this share of it goes one way. */
+const oneWayShare = 0.6;
+
+export function correctionOf(expectation: Expectation, among: RowSet): Correction {
+  const { forecast, means, dispersions } = expectation;
+  const { observed, distribution, bands } = forecast;
+  const rows = among.and(judgedRows(forecast)).indices();
+  const [linkOf, cap] = [fitLine(expectation, rows), residualCap(expectation, rows)];
+
+  let gain = 0, saving = 0, squares = 0, variance = 0, net = 0, moved = 0, spread = 0, room = 0, tilt = 0, level = 0; // prettier-ignore
+  for (let index = 0; index < rows.length; index++) {
+    const row = rows[index];
+    const [mean, corrected, dispersion] = [means[row], distribution.mean(linkOf(row)), dispersions[bands.codes[row]]];
+    const divergence = distribution.divergence(corrected, mean);
+    saving += divergence;
+    gain += divergence / dispersion;
+    squares += Math.min(cap, Math.abs(observed[row] - corrected)) ** 2 / dispersion;
+    variance += distribution.variance(corrected);
+    net += corrected - mean;
+    moved += Math.abs(corrected - mean);
+    spread += Math.sqrt(dispersion * distribution.variance(mean));
+    room += distribution.room(mean);
+    tilt += (corrected - mean) * mean;
+    level += mean;
+  }
+  const noisiness = distribution.dispersion ? Math.max(1, squares / variance) : 1;
+  const isOneWay = Math.abs(net) >= oneWayShare * moved;
+  return {
+    expectation,
+    rows,
+    net,
+    linkOf,
+    gain,
+    evidence: gain / noisiness || 0,
+    size: moved / Math.min(room, spread * Math.sqrt(noisiness)) || 0,
+    saving: distribution.lossScale * saving,
+    shape: isOneWay ? (net > 0 ? 'low' : 'high') : tilt < (net * level) / rows.length ? 'extreme' : 'timid',
+  };
+}
+
+/** `margin` is the effect floor less 1. */
+export const isWorthMaking = ({ evidence, size }: Correction, margin: number): boolean =>
+  evidence >= leastEvidence && size >= margin;
+
+export function outturnOf({ predicted, observed }: Forecast, rows: Uint32Array): Outturn {
+  const [said, happened] = [predicted, observed].map((values) => meanOf(tallyOf(take(values, rows))) ?? 0);
+  return { rows: rows.length, predicted: said, observed: happened };
+}
+
+export function miscalibrationOf({ expectation: { forecast }, rows, shape }: Correction): Miscalibration {
+  const { subject, predicted, distribution } = forecast;
+  const miscalibration = { ...subject, shape, ...outturnOf(forecast, rows), loss: distribution.lossName };
+  if (isShift(shape)) return miscalibration;
+  const own = take(predicted, rows);
+  // Where most predictions are the highest one, no row lies above the median.
+  const middle = medianOf(own) < rangeOf({ values: own }).most ? medianOf(own) : (meanOf(tallyOf(own)) ?? 0);
+  const halfOf = (isUpper: boolean): Outturn =>
+    outturnOf(
+      forecast,
+      rows.filter((row) => predicted[row] > middle === isUpper),
+    );
+  return { ...miscalibration, halves: [halfOf(false), halfOf(true)] };
+}
+
+export function lossOn({ forecast, means }: Expectation, rows: RowSet): number {
+  const { observed, distribution } = forecast;
+  return distribution.lossScale * rows.tally(pairOutcomes(observed, means, distribution.divergence)).sum;
+}
+
+export const wholeLossOf = memoised(
+  (forecast: Forecast) => forecast.wholeLoss ?? lossOn(asPredicted(forecast), judgedRows(forecast)),
+);
+
+/** Of the forecast that gains most. */
+export function bestCorrection(expectations: readonly Expectation[], rows: RowSet): Correction {
+  const corrections = expectations
+    .filter(({ forecast }) => !forecast.isOfLabels)
+    .map((expectation) => correctionOf(expectation, rows));
+  return greatest(corrections, ({ evidence }) => evidence) ?? corrections[0];
+}

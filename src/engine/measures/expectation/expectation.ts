@@ -1,0 +1,75 @@
+import { RowSet } from '../../table/row-set';
+import { medianOf, memoised } from '../../table/statistics';
+import { pairOutcomes } from '../row-outcomes';
+import { fitLine, residualCap, type Expectation } from './fit-line';
+import type { Forecast } from './forecasts';
+
+/** What a row that is left out of a fit still counts for in the spread of its band, which may hold no other. */
+const leftOutWeight = 0.02;
+/** Of the middle band's. Rows that are predicted exactly would otherwise have no spread to be judged by. */
+const leastDispersionShare = 4e-4;
+
+/** The rows that have a truth and a forecast. */
+export const judgedRows = memoised(({ observed }: Forecast) => RowSet.between(observed, -Infinity, Infinity));
+
+function dispersionsOf(start: Omit<Expectation, 'dispersions'>, rows: RowSet): Float64Array {
+  const {
+    forecast: {
+      observed,
+      distribution,
+      bands: { codes, count },
+    },
+    means,
+  } = start;
+  const { dispersion } = distribution;
+  if (!dispersion) return new Float64Array(count).fill(1);
+  const cap = residualCap(start, rows.indices());
+  const sums = Array.from({ length: count }, () => ({ rows: 0, sizes: 0, squares: 0, variance: 0 }));
+  for (let row = 0; row < observed.length; row++) {
+    if (Number.isNaN(observed[row])) continue;
+    const band = sums[codes[row]];
+    const weight = rows.has(row) ? 1 : leftOutWeight;
+    const size = Math.min(cap, Math.abs(observed[row] - means[row]));
+    band.rows += weight;
+    band.sizes += weight * size;
+    band.squares += weight * size * size;
+    band.variance += weight * distribution.variance(means[row]);
+  }
+  const dispersions = Float64Array.from(sums, dispersion);
+  const least = leastDispersionShare * (medianOf(dispersions.filter((own) => own > 0)) || 1);
+  return dispersions.map((own) => Math.max(least, own));
+}
+
+export function withLinks(forecast: Forecast, linkOf: (row: number) => number, rows: RowSet): Expectation {
+  const [links, means] = [new Float64Array(rows.rowCount), new Float64Array(rows.rowCount)];
+  for (let row = 0; row < links.length; row++) means[row] = forecast.distribution.mean((links[row] = linkOf(row)));
+  return { forecast, links, means, dispersions: dispersionsOf({ forecast, links, means }, rows) };
+}
+
+/** The model's own output, taken at its word. */
+export const asPredicted = memoised((forecast: Forecast) =>
+  withLinks(forecast, (row) => forecast.links[row], judgedRows(forecast)),
+);
+
+/** After one shift and one slope, fitted to `among`. It is stiff, since a curve would absorb a fault in a model's main input. */
+export function recalibrated(start: Expectation, among: RowSet, hasSlope = true): Expectation {
+  const rows = among.and(judgedRows(start.forecast));
+  return withLinks(start.forecast, fitLine(start, rows.indices(), hasSlope), rows);
+}
+
+/** After a shift alone, fitted to every row. */
+export const levelled = memoised((forecast: Forecast): Expectation => {
+  const { startLinks } = forecast;
+  const start = startLinks
+    ? withLinks(forecast, (row) => startLinks[row], judgedRows(forecast))
+    : asPredicted(forecast);
+  return recalibrated(start, judgedRows(forecast), false);
+});
+
+/** After a shift and a slope, fitted to every row. */
+export const jointFit = memoised((forecast: Forecast) => recalibrated(levelled(forecast), judgedRows(forecast)));
+
+/** The loss between the model's own output and an expectation, on some rows. */
+export function distanceFromOutput({ forecast, means }: Expectation, among: RowSet): number {
+  return among.tally(pairOutcomes(means, asPredicted(forecast).means, forecast.distribution.divergence)).sum;
+}

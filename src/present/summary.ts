@@ -1,0 +1,54 @@
+import type { Audit, FindingsSummary } from '../model/audit';
+import { findingKinds } from '../model/fault';
+import type { Finding } from '../model/subgroup';
+import { counted, formatNumber, formatRows, formatShare, formatValue } from './numbers';
+import { say } from './say';
+
+export const nothingFoundTitle = 'Nothing found';
+
+function describePower({ detectable, exactUpTo }: FindingsSummary, { metric, comparison }: Audit): string {
+  if (detectable.length === 0) return 'With so few rows, even a large effect could have gone unseen.';
+  const sizes = detectable
+    .map(({ rows, value }) => `${formatValue(value, metric)} in ${formatRows(rows)}`)
+    .join(', or ');
+  const reach = exactUpTo >= 2 ? 'one or two conditions select' : 'one condition selects';
+  const figure = `${comparison ? 'A difference' : 'A value'} of ${sizes}, against ${formatValue(metric.ordinary, metric)} elsewhere`;
+  return `${figure}, would probably have been found where ${reach} them.`;
+}
+
+function describeCoverage({ rowShare, lossShare, isCutShort, hasExpectation }: FindingsSummary, audit: Audit): string {
+  const { metric, findings } = audit;
+  const counts = hasExpectation ? countKinds(findings) : [counted(findings.length, 'finding')];
+  const subject = `${[counts.slice(0, -1).join(', '), counts.at(-1)].filter(Boolean).join(' and ')} ${findings.length === 1 ? 'holds' : counts.length > 1 ? 'together hold' : 'hold'}`;
+  const loss = lossShare === null ? '' : ` and ${formatShare(lossShare)} of all ${metric.excessOf}`;
+  const verdict = hasExpectation && findings.every(({ kind }) => kind !== 'fault') ? 'No fault found. ' : '';
+  return `${verdict}${subject} ${formatShare(rowShare)} of the rows${loss}.${isCutShort ? ' Weaker ones may remain.' : ''}`;
+}
+
+/** Empty where the search for findings was complete. */
+export function describeExtent({ budgetReached, exactUpTo, hasEveryPair }: FindingsSummary): string {
+  if (!budgetReached) return '';
+  const pairs =
+    exactUpTo < 2 && hasEveryPair ? ', covered every pair of columns at their quartiles and commonest values,' : ',';
+  return `The search for findings was complete up to ${counted(exactUpTo, 'condition')}${pairs} and was greedy beyond that.`;
+}
+
+/** How much the findings cover, or why there are none and what could have been seen; then how far the search went. */
+export function summarySentence(summary: FindingsSummary, audit: Audit, hasTitle = false): string {
+  const { obstacle, designEffect = 1 } = summary;
+  if (obstacle) return say(obstacle);
+  const nothing = `${hasTitle ? 'No' : `${nothingFoundTitle}: no`} subgroup both beats chance and clears the effect floor.`;
+  const repeats = `Rows are repeated, so the chance test counted ${formatNumber(designEffect, 2)} of them as one; the intervals do not.`;
+  const verdict =
+    audit.findings.length > 0 ? describeCoverage(summary, audit) : `${nothing} ${describePower(summary, audit)}`;
+  return [verdict, designEffect !== 1 && repeats, describeExtent(summary)].filter(Boolean).join(' ');
+}
+
+/** "1 fault", "2 hard groups" */
+export function countKinds(findings: readonly Finding[]): string[] {
+  const nouns = { fault: 'fault', unexplained: 'unexplained finding', hard: 'hard group' };
+  return findingKinds.flatMap((kind) => {
+    const { length } = findings.filter((finding) => finding.kind === kind);
+    return length > 0 ? counted(length, nouns[kind]) : [];
+  });
+}
