@@ -10,6 +10,9 @@ const sections = {
   panel: async () => (await import('./panel')).benchPanel(),
   noise: async () => (await import('./quality')).benchNoise(),
   planted: async () => (await import('./quality')).benchPlanted(),
+  power: async () => (await import('./quality')).benchPower(),
+  faults: async () => (await import('./faults')).benchFaults(),
+  sound: async () => (await import('./faults')).benchSound(),
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);

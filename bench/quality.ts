@@ -4,7 +4,8 @@ import { describeConditions } from '../src/model/notation';
 import { auditTable, tableOfFile } from '../test/support/audit-table';
 import { hasReferenceData, referencePath } from '../test/support/reference-data';
 import { maskOf } from '../test/support/tables';
-import { expect } from './measure';
+import { expect, firstSeed } from './measure';
+import { powerCase, powerKinds } from './quality/power-tables';
 import { noiseCase, noiseKinds } from './quality/noise-tables';
 import { plantedCase, plantedSetCase, plantedTasks } from './quality/planted-tables';
 
@@ -14,7 +15,6 @@ const tablesPerSuite = 300;
 const mostAlarms = 24;
 const plantedFiles = ['compas', 'adult', 'bank', 'intentions', 'housing-boosted'];
 const casesPerFile = 12;
-const firstSeed = Number(process.env.BENCH_SEED ?? 0);
 
 export function benchNoise() {
   console.log('Audits of noise that gave a finding');
@@ -97,6 +97,25 @@ export async function benchPlanted() {
       for (let index = 0; index < casesPerFile; index++)
         results.push(scorePlanted(plantedCase(features, task, firstSeed + 100 * fileIndex + index)));
     }
-    reportPlanted(task, results, 0.92);
+    reportPlanted(task, results, 0.95);
+  }
+}
+
+/** Plants, in two conditions, each value that an audit of noise says it would have found. */
+export function benchPower() {
+  console.log('Effects that "Nothing found" says would probably have been found');
+  for (const [kind, model] of Object.entries(powerKinds)) {
+    const hits = [];
+    for (let index = 0; index < 30; index++) {
+      const tableWith = powerCase(model, firstSeed + index);
+      const noise = auditTable(tableWith().table, { top: 1 });
+      for (const { rows, value } of noise.findings.length === 0 ? noise.summary.detectable : []) {
+        const { table, mask } = tableWith(rows, value / noise.metric.overall);
+        const { findings } = auditTable(table, { top: 1 });
+        hits.push(findings.some(({ conditions }) => jaccard(mask, maskOf(table, conditions)) > 0.3));
+      }
+    }
+    console.log(`  ${kind}: ${sum(hits)} of ${hits.length}`);
+    expect(mean(hits) >= 0.7, 'at least 70%');
   }
 }
