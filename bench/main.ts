@@ -12,6 +12,9 @@ const sections = {
   planted: async () => (await import('./quality')).benchPlanted(),
   power: async () => (await import('./quality')).benchPower(),
   faults: async () => (await import('./faults')).benchFaults(),
+  dependent: async () => (await import('./dependent')).benchDependent(),
+  independent: async () => (await import('./dependent')).benchIndependent(),
+  metrics: async () => (await import('./dependent')).benchMetrics(),
   sound: async () => (await import('./faults')).benchSound(),
 };
 

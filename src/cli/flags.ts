@@ -22,6 +22,7 @@ const placeholders: Partial<Record<keyof Values, string>> = {
   columns: 'A,B',
   kinds: 'KINDS',
   share: 'SHARE',
+  level: 'SHARE',
   ratio: 'RATIO',
   countOrAll: 'N|all',
   cuts: 'COL=A,B',
@@ -80,10 +81,11 @@ function expectation({ schema, argument, takes }: Flag): string {
   if (schema.type === 'enum') return `one of ${argument?.replaceAll('|', ', ')}`;
   if (takes === 'kinds') return `some of ${findingKinds.join(', ')}, with commas between`;
   const rules = schema.toJSONSchema({ io: 'input' });
-  const { type, minimum, exclusiveMinimum, maximum } = rules.anyOf?.[0] ?? rules;
+  const { type, minimum, exclusiveMinimum, maximum, exclusiveMaximum } = rules.anyOf?.[0] ?? rules;
   const bounds = [
     minimum !== undefined && `at least ${minimum}`,
     exclusiveMinimum !== undefined && `above ${exclusiveMinimum}`,
+    exclusiveMaximum !== undefined && `under ${exclusiveMaximum}`,
     maximum !== undefined && maximum < Number.MAX_SAFE_INTEGER && `at most ${maximum}`,
   ].filter(Boolean);
   if (type !== 'integer' && type !== 'number') return String(argument);

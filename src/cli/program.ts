@@ -2,7 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { toFailure, UserError } from '../model/message';
 import { optionsByStage } from '../model/options/table';
-import { sayFailure } from '../present/say';
+import { opposites, sayFailure } from '../present/say';
 import { checkFormats } from '../report/formats';
 import type { EngineClient } from '../worker/client';
 import { auditCommand, auditFlags, rulesCommand, rulesFlags, type FileFlags, type Runtime } from './file-commands';
@@ -19,6 +19,8 @@ function addFlag(command: Command, { key, name, argument, description, byDefault
   if (argument === undefined) {
     // Both forms exist, so that either can override blindspot.json; help shows the one that changes the default.
     const isOn = byDefault === true;
+    const opposite = opposites[key];
+    if (opposite) add(new Option(opposite, `The opposite of ${name}.`).implies({ [key]: false }));
     add(new Option(name, description).hideHelp(isOn));
     add(
       new Option(name.replace('--', '--no-'), `Do not ${description[0].toLowerCase()}${description.slice(1)}`).hideHelp(

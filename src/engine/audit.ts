@@ -3,6 +3,7 @@ import type { ReportProgress } from '../model/engine-api';
 import { globalContributions } from './explain/contributions';
 import { hierarchiesOf } from './explain/hierarchies';
 import { rankSubgroups } from './explain/ranked-list';
+import { worstUnits } from './explain/worst-units';
 import { findFindings } from './findings/findings';
 import { namedGroups } from './groups/named-groups';
 import { checkOptions } from './measures/choose-measure';
@@ -30,9 +31,10 @@ export function runAudit(
     ...{ version: about.version, findings: [], summary: null },
     ...about,
     ...(comparison && { comparison: { ...comparison, improvements: [] } }),
-    ...overviewOf(dataset.target),
+    ...overviewOf(dataset),
+    ...(dataset.design.units.length > 0 && { worstUnits: worstUnits(dataset, measure) }),
     minRows: study.settings.minRows,
-    groups: namedGroups(dataset, measure, options.protected),
+    groups: namedGroups(dataset, measure, options),
     ...rankSubgroups(study, trees, report),
     hierarchies: hierarchiesOf(trees, measure),
     ...(options.contributions && { contributions: globalContributions(study, trees, report) }),

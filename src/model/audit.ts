@@ -6,7 +6,7 @@ import type { Message } from './message';
 import type { Metric } from './metric';
 import type { AuditOptions } from './options/table';
 import type { Roles } from './roles';
-import type { Estimate, Finding, NamedGroups, Sides, Subgroup } from './subgroup';
+import type { Estimate, Finding, NamedGroups, Sides, Subgroup, WorstUnit } from './subgroup';
 
 /** What every result says about its input. */
 export interface Provenance {
@@ -37,8 +37,7 @@ export interface FindingsSummary {
   obstacle?: Message;
   /** The search stopped at its limit of findings, not for lack of evidence. */
   isCutShort?: boolean;
-  /** How many repeated rows the chance test counted as one. */
-  designEffect?: number;
+
   /** Shares of all rows and, for a loss, of all errors that lie in at least one finding. */
   rowShare: number;
   lossShare: number | null;
@@ -57,14 +56,15 @@ export interface FindingsSummary {
   lacksSignal?: boolean;
   /** It departs by another amount at each level of prediction. */
   isBent?: boolean;
-  /** The values at which subgroups of these sizes would probably have been found. */
-  detectable: { rows: number; value: number }[];
+  /** The values at which subgroups of these sizes would probably have been found. Not given where that depends on more than their size: with weights, with units, and for a metric such as AUC. */
+  detectable?: { rows: number; value: number }[];
 }
 
 export interface Comparison extends Sides {
   /** The model's value less the baseline's, over all rows. */
   difference: Estimate;
-  verdict: 'worse' | 'better' | 'same';
+  /** `unknown` has no interval, as with one row or one unit. */
+  verdict: 'worse' | 'better' | 'same' | 'unknown';
   /** Where the model beats the baseline. `Audit.findings` holds where it is worse. */
   improvements: Finding[];
 }
@@ -83,6 +83,8 @@ export interface Audit extends Provenance, Exactness {
   metric: Metric;
   comparison?: Comparison;
   rareEvents?: RareEvents;
+  /** For each of `roles.units`, those that do worst. */
+  worstUnits?: WorstUnit[][];
   /** What is predicted for every row, if there is only one. */
   onlyPrediction?: string | number;
   /** The options as given, without file paths: `inputs` names the files. */

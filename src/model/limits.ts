@@ -23,3 +23,6 @@ export type Limit = keyof typeof inputLimits;
 export function checkLimit(limit: Limit, amount: number, file: string, line: number | null = null): void {
   if (amount > inputLimits[limit]) throw new UserError('pastLimit', [limit, inputLimits[limit], file, line]);
 }
+
+/** A finding and a verdict on a named group each rest on at least so many units, and so do the rows that a finding is set against. */
+export const leastUnits = 5;

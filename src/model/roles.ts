@@ -9,6 +9,16 @@ export interface ExcludedColumn {
   reason: Message;
 }
 
+/** A way in which rows belong together. */
+export interface UnitInfo {
+  /** They share an `id`, or the `values` of several columns, or a block of `time`. */
+  kind: 'id' | 'values' | 'time';
+  columns: string[];
+  count: number;
+  /** How many consecutive times a block holds. */
+  timesEach?: number;
+}
+
 export interface Roles {
   task: Task;
   truth: string | null;
@@ -18,6 +28,18 @@ export interface Roles {
   excluded: ExcludedColumn[];
   baseline?: string;
   outcome?: string;
+  /** The sample weights, which every value then applies. */
+  weight?: string;
+  /** The chance test and every interval allow for these. */
+  units?: UnitInfo[];
+  query?: string;
+  /** The ends of the prediction interval. */
+  lower?: string;
+  upper?: string;
+  /** The share that the interval is meant to cover, where its names say so. */
+  nominalCoverage?: number;
+  /** The levels of the predicted quantiles, where there is more than a median. */
+  quantiles?: number[];
   classes?: string[];
   positive?: string;
   /** Set where the prediction was made from the score. */

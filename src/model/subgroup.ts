@@ -1,6 +1,7 @@
 import type { Condition } from './condition';
 import type { Fault, FindingKind } from './fault';
 import type { Interval } from './interval';
+import { leastUnits } from './limits';
 
 export interface Estimate {
   rows: number;
@@ -8,9 +9,11 @@ export interface Estimate {
   defined: number;
   value: number | null;
   interval: Interval | null;
+  /** How many of each of `Roles.units` the defined rows come from. */
+  units?: number[];
 }
 
-export interface Figures extends Omit<Estimate, 'interval'> {
+export interface Figures extends Omit<Estimate, 'interval' | 'units'> {
   /** The value less that of all rows. */
   divergence: number | null;
   t: number | null;
@@ -27,8 +30,7 @@ export interface Sides {
 }
 
 /** Some rows set against others. */
-export interface Gap extends Figures {
-  interval: Interval | null;
+export interface Gap extends Figures, Pick<Estimate, 'interval' | 'units'> {
   rest: Estimate;
   sides?: Sides;
 }
@@ -65,10 +67,19 @@ export interface Finding extends Contrast {
 
 export interface NamedGroup extends Estimate {
   conditions: Condition[];
-  /** Its value over the best group's, where both exist and the ratio has a meaning. */
+  /** The others are set against it. A comparison has none, as each group is set against the baseline on its own rows. */
+  isReference?: true;
+  sides?: Sides;
+  /** Its value over the reference's or the baseline's, where both exist and the ratio has a meaning. */
   ratio: number | null;
-  /** `too-few` is no pass: the group has too few defined rows to judge. */
-  verdict: 'best' | 'similar' | 'worse' | 'too-few';
+  /** `too-few` is no pass: there are too few rows to judge. With no chosen reference, one that clearly trails a `better` one is `worse`. */
+  verdict: 'reference' | 'better' | 'similar' | 'worse' | 'too-few';
+}
+
+/** One of the units that do worst. */
+export interface WorstUnit extends Pick<Estimate, 'rows' | 'value'> {
+  /** Its id, the values that its rows share, or its first time. */
+  label: string;
 }
 
 /** Every group of one protected column, or of an intersection of several. */
@@ -76,3 +87,6 @@ export interface NamedGroups {
   columns: string[];
   groups: NamedGroup[];
 }
+
+export const hasEnoughUnits = ({ units = [] }: Pick<Estimate, 'units'>): boolean =>
+  units.every((count) => count >= leastUnits);

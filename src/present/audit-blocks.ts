@@ -1,14 +1,15 @@
 import type { Audit } from '../model/audit';
 import { nodesUnder, type Hierarchy, type HierarchyNode, type HierarchyOrigin } from '../model/hierarchy';
 import { describeConditions } from '../model/notation';
-import type { NamedGroups } from '../model/subgroup';
-import { facts, figures, heading, note, paragraph, table, words, type Block } from './blocks';
+import type { NamedGroup, NamedGroups, Sides } from '../model/subgroup';
+import { facts, figures, heading, note, paragraph, table, words, type Block, type TableColumn } from './blocks';
 import { findingBlocks } from './finding-blocks';
 import { comparisonSentence, formatFigure, formatInterval } from './findings';
 import { counted, formatCount, formatGap, formatNumber, formatRows, formatValue } from './numbers';
 import { describeRarity, overallRemarks, rareFigures } from './overall';
 import { budgetNote, roleFacts } from './provenance-blocks';
-import { groupVerdicts, tooFewCaveat } from './verdicts';
+import { countUnits } from './units';
+import { describeReference, groupVerdicts, tooFewCaveat } from './verdicts';
 
 const listedHierarchies = 8;
 
@@ -28,7 +29,8 @@ export const hierarchyOrigins: Record<HierarchyOrigin, string> = {
 
 export function describeOverall(audit: Audit): string {
   const { metric, rows, rareEvents } = audit;
-  const defined = metric.defined > 0 && metric.defined < rows ? ` (defined on ${formatRows(metric.defined)})` : '';
+  const count = metric.isPerQuery ? `over ${countUnits(metric, audit)}` : `defined on ${formatRows(metric.defined)}`;
+  const defined = metric.defined > 0 && metric.defined < rows ? ` (${count})` : '';
   const figures = rareEvents && rareFigures(rareEvents).map((figure) => figure.join(' '));
   const lead = rareEvents ? `${figures?.join(', ')} ${describeRarity(rareEvents, audit)}. ` : '';
   return `${lead}${metric.title} is ${formatValue(metric.overall, metric, 1)}${defined}`;
@@ -38,18 +40,28 @@ const valueTitle = ({ comparison }: Audit): string => (comparison ? 'Change' : '
 
 function comparisonBlocks({ comparison, metric }: Audit): Block[] {
   if (!comparison) return [];
-  const tones = { worse: 'bad', better: 'good', same: undefined } as const;
+  const tones = { worse: 'bad', better: 'good', same: undefined, unknown: undefined } as const;
   return [heading('Comparison'), paragraph(comparisonSentence(comparison, metric), tones[comparison.verdict])];
 }
 
-function groupBlocks({ columns, groups }: NamedGroups, audit: Audit): Block[] {
+function groupBlocks(named: NamedGroups, audit: Audit): Block[] {
+  const { columns, groups } = named;
+  const { metric, comparison, roles } = audit;
+  const isPartial = groups.some(({ rows, defined }) => defined < rows) && !metric.isPerQuery;
+  const sideOf = (title: string, side: keyof Sides): TableColumn<NamedGroup> =>
+    figures(title, ({ sides }) => formatValue(sides?.[side] ?? null, metric));
   return [
     heading(`Groups by ${columns.join(' and ')}`),
+    note(describeReference(named, audit)),
     table(groups, [
       figures('Rows', ({ rows }) => formatCount(rows)),
+      isPartial && figures('Defined on', ({ defined }) => formatCount(defined)),
+      Boolean(roles.units ?? metric.isPerQuery) && figures('From', (group) => countUnits(group, audit).join(', ')),
+      comparison !== undefined && sideOf('Model', 'model'),
+      comparison !== undefined && sideOf('Baseline', 'baseline'),
       figures(valueTitle(audit), ({ value }) => formatFigure(value, audit)),
       figures('95% interval', ({ interval }) => formatInterval(interval, audit)),
-      figures('To best', ({ ratio }) => (ratio === null ? '' : `${ratio.toFixed(2)}×`)),
+      figures('Ratio', ({ ratio }) => (ratio === null ? '' : `${ratio.toFixed(2)}×`)),
       words('Verdict', ({ verdict }) =>
         verdict === 'worse' ? groupVerdicts[verdict].toUpperCase() : groupVerdicts[verdict],
       ),
@@ -71,7 +83,7 @@ function rankedBlocks(audit: Audit): Block[] {
   return [
     title,
     note(
-      `By divergence from all rows, with at least ${formatRows(minRows)}. Not corrected for the search: pure noise gives such a list too.`,
+      `By divergence from all rows, with at least ${formatRows(minRows)}. Not corrected for the search: pure noise gives such a list too.${metric.isRough ? ' It was searched by a proxy, and may lack some.' : ''}`,
     ),
     table(subgroups, [
       figures('#', (_, index) => String(index + 1)),

@@ -88,7 +88,10 @@ export function adviceOn({ kind, fault, value, rest }: Finding, audit: Audit): s
   if (kind === 'hard' || !hasKinds(audit) || audit.summary?.lacksSignal) return undefined;
   if (value === 1 && rest.value === 0)
     return 'These are exactly the wrong rows. If the column was computed from the errors, ignore it.';
-  return audit.summary?.hasExpectation
-    ? 'No correction of the predictions explains it. Look for noisy labels, a missing feature, or missing or overruled scores.'
-    : "Labels alone cannot tell a fault from hard rows. Save the model's probabilities too, and audit again.";
+  if (audit.summary?.hasExpectation)
+    return 'No correction of the predictions explains it. Look for noisy labels, a missing feature, or missing or overruled scores.';
+  const hasOnlyLabels = audit.roles.classes !== undefined && !audit.metric.isPerQuery;
+  return hasOnlyLabels
+    ? "Labels alone cannot tell a fault from hard rows. Save the model's probabilities too, and audit again."
+    : undefined;
 }

@@ -13,6 +13,7 @@ import {
   describeMetric,
   describePocket,
   findingSentence,
+  formatFigure,
   formatInterval,
   opposedValues,
   pocketLead,
@@ -50,10 +51,12 @@ function scaledBars(finding: Finding, all: readonly Finding[], metric: MetricInf
 
 function detailsOf(finding: Finding, audit: Audit): string[] {
   const { pocket, confusion, alternatives, lossShare, rows, fault } = finding;
+  const { value, interval } = finding.apart ?? finding;
+  const change = audit.comparison ? `A change of ${formatFigure(value, audit)}, with a ` : '';
   const loss = lossShare === null ? '' : ` and ${formatShare(lossShare)} of the ${audit.metric.excessOf}`;
   return [
     fault && describeSaving(fault),
-    `${fault ? describeMetric(finding, audit) : `95% interval ${formatInterval((finding.apart ?? finding).interval, audit)}; ${describeExcess(finding, audit)}`}. Holds ${formatShare(rows / audit.rows)} of the rows${loss}.`,
+    `${fault ? describeMetric(finding, audit) : `${change}95% interval ${formatInterval(interval, audit)}; ${describeExcess(finding, audit)}`}. Holds ${formatShare(rows / audit.rows)} of the rows${loss}.`,
     confusion && `${describeConfusion(confusion)}.`,
     pocket && `${pocketLead} ${describeConditions(pocket.conditions)}: ${describePocket(pocket, audit)}.`,
     ...alternatives.map((other) => `${alternativeLead(other)}: ${describeConditions(other.conditions)}.`),

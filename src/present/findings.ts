@@ -1,11 +1,13 @@
 import { findsStrengths, type Audit, type Comparison } from '../model/audit';
 import { featureOf } from '../model/condition';
 import type { Interval } from '../model/interval';
-import { harmOf, type MetricInfo } from '../model/metric';
+import { harmOf, harmOfFigure, type MetricInfo } from '../model/metric';
 import { describeConditions } from '../model/notation';
 import type { Finding, Gap } from '../model/subgroup';
 import { describeOutturn, describeSaving, describeShape, kindTitles } from './faults';
 import { formatApart, formatCount, formatGap, formatNumber, formatRows, formatShare, formatValue } from './numbers';
+
+import { describeSize } from './units';
 
 const mostExtraDigits = 9;
 
@@ -27,8 +29,11 @@ export function formatInterval(interval: Interval | null, audit: Audit): string 
   return interval ? formatApart(interval, (end, digits) => formatFigure(end, audit, digits), [0, 1]).join(' to ') : '';
 }
 
+/** Two signed values are compared by how far each lies from zero. */
+const sizeNote = (metric: MetricInfo): string => (harmOf(-1, metric) === harmOf(1, metric) ? ' in size' : '');
+
 export const figureTitle = ({ metric, comparison }: Audit): string =>
-  comparison ? `${metric.title}, model less baseline` : metric.title;
+  comparison ? `${metric.title}${sizeNote(metric)}, model less baseline` : metric.title;
 
 /** The two values that a subgroup is shown by. */
 export function opposedValues({ value, rest, sides }: Gap): (number | null)[] {
@@ -60,7 +65,7 @@ export function findingPhrases(finding: Finding, audit: Audit): { before: string
 /** Stands alone: "Error rate is 41% where age ≤ 25, against 12% elsewhere; 412 rows". */
 export function findingSentence(finding: Finding, audit: Audit): string {
   const { before, mark, after } = findingPhrases(finding, audit);
-  return `${before}${describeConditions(finding.conditions)}${mark}${after}; ${formatRows(finding.rows)}`;
+  return `${before}${describeConditions(finding.conditions)}${mark}${after}; ${describeSize(finding, audit)}`;
 }
 
 /** For a mark or an alert, which has no heading above it and no details below. */
@@ -73,8 +78,11 @@ export function standaloneSentence(finding: Finding, audit: Audit): string {
 export function describeExcess(finding: Finding, audit: Audit): string {
   const { metric, comparison } = audit;
   const amount = finding.excess >= 10 ? formatCount(finding.excess) : formatNumber(finding.excess, 2);
+  const { value, rest } = finding.apart ?? finding;
+  if (metric.isRough) return `${formatGap(Number(value) - Number(rest.value), metric)} beside the other rows`;
   // For a benefit, such as selections, the worse side is a shortfall.
-  if (finding.lossShare === null && harmOf(-1, metric) > 0) return `a gap of ${amount} in ${metric.excessOf}`;
+  if (finding.lossShare === null && harmOfFigure(-1, audit) > 0)
+    return `a total gap of ${amount} in ${metric.excessOf}`;
   const isGain = findsStrengths(audit) || comparison?.improvements.includes(finding);
   return isGain ? `${amount} ${metric.excessOf} saved` : `${amount} excess ${metric.excessOf}`;
 }
@@ -111,6 +119,7 @@ const overallVerdicts = {
   worse: 'the model is worse overall',
   better: 'the model is better overall',
   same: 'overall, no difference beyond chance',
+  unknown: 'chance cannot be judged',
 };
 
 export function comparisonSentence({ model, baseline, difference, verdict }: Comparison, metric: MetricInfo): string {
@@ -118,5 +127,5 @@ export function comparisonSentence({ model, baseline, difference, verdict }: Com
   const interval = difference.interval
     ? `; 95% interval ${difference.interval.map((end) => formatGap(end, metric)).join(' to ')}`
     : '';
-  return `${metric.title} is ${values} (${formatGap(difference.value, metric)}${interval}): ${overallVerdicts[verdict]}.`;
+  return `${metric.title} is ${values} (${formatGap(difference.value, metric)}${sizeNote(metric)}${interval}): ${overallVerdicts[verdict]}.`;
 }

@@ -1,7 +1,7 @@
 import type { Audit } from '../model/audit';
 import { featureOf } from '../model/condition';
 import { nodesUnder, type HierarchyNode } from '../model/hierarchy';
-import { harmOf } from '../model/metric';
+import { harmOfFigure } from '../model/metric';
 import { describeConditions } from '../model/notation';
 import { figureTitle, formatFigure } from './findings';
 import { counted, formatRows, formatValue } from './numbers';
@@ -29,7 +29,7 @@ export function columnSummary(
   asMarkdown: (text: string) => string,
 ): string | undefined {
   const { metric, hierarchies, minRows } = audit;
-  const badness = ({ value }: HierarchyNode): number => harmOf(value ?? 0, metric);
+  const badness = ({ value }: HierarchyNode): number => harmOfFigure(value ?? 0, audit);
   const nodes = hierarchies
     .filter(({ features }) => features.includes(column))
     .flatMap(({ root }) => nodesUnder(root))

@@ -1,9 +1,11 @@
 import type { Audit } from '../model/audit';
 import type { RareEvents } from '../model/fault';
 import { describeOutturn, describeShape } from './faults';
+import { formatFigure } from './findings';
 import { formatNumber, formatShare } from './numbers';
+import { unitRemark } from './units';
 
-/** What is wrong with the model as a whole. It is said here, once, and fails no gate. */
+/** What concerns the model or the rows as a whole. It is said here, once, and fails no gate. */
 export function overallRemarks(audit: Audit): string[] {
   const { onlyPrediction, summary, roles } = audit;
   const { offOverall, isBent, lacksSignal } = summary ?? {};
@@ -17,6 +19,10 @@ export function overallRemarks(audit: Audit): string[] {
       `The truth does not rise with the model's ${roles.task === 'regression' ? 'predictions' : 'scores'} beyond chance, so faults cannot be told from hard rows. Check that they belong to these rows, and to this truth.`,
     isBent &&
       'At some levels of its predictions the model is off on all rows alike, which is no fault of a subgroup. A flexible recalibration, such as an isotonic one, would correct it.',
+    audit.metric.name === 'coverage' &&
+      roles.nominalCoverage !== undefined &&
+      `The interval is meant to cover ${formatShare(roles.nominalCoverage, 3)}.`,
+    unitRemark(audit, (value) => formatFigure(value, audit)),
   ].filter((remark) => typeof remark === 'string');
 }
 

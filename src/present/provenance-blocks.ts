@@ -5,6 +5,7 @@ import { facts, heading, note, type Block } from './blocks';
 import { listOf } from './lists';
 import { counted, formatCount, formatRows } from './numbers';
 import { asFlag, say } from './say';
+import { describeUnits } from './units';
 
 const taskNames: Record<Roles['task'], string> = {
   binary: 'binary classification',
@@ -15,8 +16,20 @@ const taskNames: Record<Roles['task'], string> = {
 };
 
 function describeRoles(roles: Roles): string {
-  const { truth, prediction, score, baseline, outcome, positive, threshold } = roles;
-  return Object.entries({ outcome, truth, prediction, score, threshold, baseline, 'positive class': positive })
+  const { truth, prediction, lower, upper, score, baseline, outcome, positive, threshold, weight, query } = roles;
+  const interval = lower && `${lower} to ${upper}`;
+  return Object.entries({
+    outcome,
+    truth,
+    prediction,
+    interval,
+    score,
+    threshold,
+    baseline,
+    'positive class': positive,
+    weight,
+    query,
+  })
     .flatMap(([role, value]) => (value === null || value === undefined ? [] : `${role}: ${value}`))
     .join('; ');
 }
@@ -29,6 +42,7 @@ export function roleFacts({ rows, skippedRows, scope, roles }: Provenance): [str
   return [
     ['Data', `${formatRows(rows)}${cohort}, ${taskNames[roles.task]}${skipped}`],
     ['Roles', describeRoles(roles)],
+    ['Units', describeUnits(roles)],
     ['Labels', roles.labelMapping?.map(({ spellings }) => spellings.join(' = ')).join('; ')],
     ['Features', listOf(roles.features, 12) || 'none'],
     [

@@ -9,19 +9,24 @@ import { resultMessages } from './messages/results';
 import { roleMessages } from './messages/roles';
 
 /** How a reader sets an option. A `value` in capitals is a placeholder. */
-export type Voice = (option: OptionKey, value?: string | number) => string;
+export type Voice = (option: OptionKey, value?: string | number | false) => string;
 
 export const flagName = (key: string): string => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
+/** Plainer names for a switch's `--no-` form. */
+export const opposites: Record<string, string | undefined> = { higherIsBetter: '--lower-is-better' };
+
 /** For the terminal and reports. */
-export const asFlag: Voice = (option, value) =>
-  value === undefined ? flagName(option) : `${flagName(option)} ${value}`;
+export const asFlag: Voice = (option, value) => {
+  if (value === false) return opposites[option] ?? flagName(option).replace('--', '--no-');
+  return value === undefined ? flagName(option) : `${flagName(option)} ${value}`;
+};
 
 const labelOf = (option: OptionKey): string | undefined => (allOptions[option] as OptionSpec).label;
 
 /** For the editor. */
 export const asControl: Voice = (option, value) => {
-  const named = `“${labelOf(option) ?? option}${value === undefined || value === 'FILE' ? '' : `: ${value}`}”`;
+  const named = `“${labelOf(option) ?? option}${value === undefined || value === false || value === 'FILE' ? '' : `: ${value}`}”`;
   return labelOf(option) ? named : `${named} in ${settingsFileName}`;
 };
 
@@ -42,7 +47,7 @@ function catalogueIn(voice: Voice) {
   return {
     ...readingMessages(...tools),
     ...roleMessages(...tools),
-    ...resultMessages(...tools),
+    ...resultMessages(voice),
     ...projectMessages(...tools),
   };
 }

@@ -1,12 +1,13 @@
 import type { Audit, FindingsSummary } from '../model/audit';
 import { findingKinds } from '../model/fault';
 import type { Finding } from '../model/subgroup';
-import { counted, formatNumber, formatRows, formatShare, formatValue } from './numbers';
+import { counted, formatRows, formatShare, formatValue } from './numbers';
 import { say } from './say';
 
 export const nothingFoundTitle = 'Nothing found';
 
 function describePower({ detectable, exactUpTo }: FindingsSummary, { metric, comparison }: Audit): string {
+  if (!detectable) return '';
   if (detectable.length === 0) return 'With so few rows, even a large effect could have gone unseen.';
   const sizes = detectable
     .map(({ rows, value }) => `${formatValue(value, metric)} in ${formatRows(rows)}`)
@@ -35,13 +36,13 @@ export function describeExtent({ budgetReached, exactUpTo, hasEveryPair }: Findi
 
 /** How much the findings cover, or why there are none and what could have been seen; then how far the search went. */
 export function summarySentence(summary: FindingsSummary, audit: Audit, hasTitle = false): string {
-  const { obstacle, designEffect = 1 } = summary;
+  const { obstacle } = summary;
   if (obstacle) return say(obstacle);
   const nothing = `${hasTitle ? 'No' : `${nothingFoundTitle}: no`} subgroup both beats chance and clears the effect floor.`;
-  const repeats = `Rows are repeated, so the chance test counted ${formatNumber(designEffect, 2)} of them as one; the intervals do not.`;
-  const verdict =
-    audit.findings.length > 0 ? describeCoverage(summary, audit) : `${nothing} ${describePower(summary, audit)}`;
-  return [verdict, designEffect !== 1 && repeats, describeExtent(summary)].filter(Boolean).join(' ');
+
+  const verdict = audit.findings.length > 0 ? describeCoverage(summary, audit) : nothing;
+  const power = audit.findings.length === 0 && describePower(summary, audit);
+  return [verdict, power, describeExtent(summary)].filter(Boolean).join(' ');
 }
 
 /** "1 fault", "2 hard groups" */

@@ -1,19 +1,31 @@
+import type { Audit } from '../model/audit';
+
 import type { Failure } from '../model/message';
 import { describeConditions } from '../model/notation';
 import { defaultPinRows, pinnedValue, type Pin, type PinResult, type PinVerdict } from '../model/project';
-import type { NamedGroup } from '../model/subgroup';
+import type { NamedGroup, NamedGroups } from '../model/subgroup';
 import { formatApart, formatRows, formatValue } from './numbers';
 import { sayFailure } from './say';
 
 export const groupVerdicts: Record<NamedGroup['verdict'], string> = {
-  best: 'best',
+  reference: 'reference',
+  better: 'better',
   similar: 'similar',
   worse: 'worse',
-  'too-few': 'too few rows to tell',
+  'too-few': 'too few to tell',
 };
 
 export const tooFewCaveat =
-  '“Too few rows to tell” is no pass: that group, or the best one, is too small to rule out a gap that matters.';
+  '“Too few to tell” is no pass: that group, or the one that it is set against, has too few rows or units with a value to rule out a gap that matters.';
+
+/** What the groups' verdicts and ratios are set against. */
+export function describeReference({ groups }: NamedGroups, { comparison }: Audit): string {
+  const reference = groups.find(({ isReference }) => isReference);
+  if (comparison || !reference) return 'Each group is set against the baseline on its own rows.';
+  const trailing =
+    reference.verdict === 'worse' ? ' It clearly trails a better group, so it and any like it count as worse.' : '';
+  return `Each group is set against ${describeConditions(reference.conditions)}.${trailing}`;
+}
 
 export const pinVerdicts: Record<PinVerdict, string> = {
   within: 'within',
@@ -30,6 +42,9 @@ export const unjudgedPinSentence = (pin: Pin, failure: Failure): string =>
 
 export function pinFailureSentence({ pin, metric, measured, verdict }: PinResult): string {
   if (verdict === 'no-rows') return `${pinTitle(pin)} matches no rows. Check its conditions against the file.`;
+
+  if (verdict === 'too-few' && pinnedValue(measured) === null)
+    return `${pinTitle(pin)} has ${pinVerdicts[verdict]}: ${metric.name} is undefined on its ${formatRows(measured.rows)}.`;
   if (verdict === 'too-few')
     return `${pinTitle(pin)} has ${pinVerdicts[verdict]}: ${metric.name} is defined on ${formatRows(measured.defined)}, and it needs ${pin.minRows ?? defaultPinRows}.`;
   const [value, limit] = formatApart(

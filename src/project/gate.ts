@@ -42,6 +42,7 @@ function unjudgedCause(
   pins: readonly Pin[],
 ): Message | null {
   if (metric.overall === null) return message('gateUndefined', [metric.title]);
+  if (comparison?.verdict === 'unknown') return message('gateOneUnit');
   if (pins.some(({ limit }) => limit !== undefined)) return null;
   if (metric.defined < defaultPinRows) return message('gateFewDefined', [metric.name, metric.defined, defaultPinRows]);
   if (comparison) return null;

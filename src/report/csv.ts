@@ -7,6 +7,7 @@ import { standaloneSentence } from '../present/findings';
 import { overallRemarks } from '../present/overall';
 import { describeConsequent } from '../present/rules';
 import { describeExtent } from '../present/summary';
+import { countUnits } from '../present/units';
 import type { ReportContent } from './content';
 import { visible } from './visible-text';
 
@@ -27,7 +28,7 @@ const laterColumns = [
 
 type ColumnName =
   | (typeof auditColumns | typeof ruleColumns | typeof laterColumns)[number]
-  | ('kind' | 'rank' | 'conditions' | 'rows' | 'inputs' | 'settings' | 'error_kind');
+  | ('kind' | 'rank' | 'conditions' | 'rows' | 'inputs' | 'settings' | 'error_kind' | 'units');
 /** A result's fields that are named like columns fill them, and its other fields are left out. */
 type Line = Partial<Record<ColumnName, string | number | boolean | null | Condition[]>>;
 
@@ -50,7 +51,17 @@ function* auditLines(audit: Audit, dismissed: readonly number[]): Generator<Line
     const [low, high] = found.interval;
     const { apart, fault, rest } = found;
     return {
-      ...{ ...found, ...found.sides, kind, rank: index + 1, metric, low, high, elsewhere: rest.value },
+      ...{
+        ...found,
+        ...found.sides,
+        units: countUnits(found, audit).join(', '),
+        kind,
+        rank: index + 1,
+        metric,
+        low,
+        high,
+        elsewhere: rest.value,
+      },
       ...{ apart_value: apart?.value, apart_elsewhere: apart?.rest.value, finding_kind: found.kind },
       ...{
         predicted: fault?.predicted,
@@ -69,7 +80,16 @@ function* auditLines(audit: Audit, dismissed: readonly number[]): Generator<Line
   yield* improvements.map((found, index) => finding('improvement', found, index));
   for (const group of audit.groups.flatMap(({ groups }) => groups)) {
     const [low, high] = group.interval ?? [];
-    yield { kind: 'group', metric, low, high, status: group.verdict, ...group };
+    yield {
+      kind: 'group',
+      metric,
+      low,
+      high,
+      status: group.verdict,
+      ...group,
+      ...group.sides,
+      units: countUnits(group, audit).join(', '),
+    };
   }
   for (const [index, ranked] of audit.subgroups.entries())
     yield { kind: 'subgroup', rank: index + 1, metric, ...ranked };
@@ -100,7 +120,11 @@ function* ruleLines(rules: Rules): Generator<Line> {
 export function* csvOf({ audit, rules, dismissed = [] }: ReportContent): Generator<string> {
   const columns: ColumnName[] = ['kind', 'rank', 'conditions', 'rows'];
   columns.push(...(audit ? auditColumns : []), ...(rules ? ruleColumns : []), 'inputs', 'settings');
-  columns.push(...(audit ? laterColumns : []), ...(rules ? (['error_kind'] as const) : []));
+  columns.push(
+    ...(audit ? laterColumns : []),
+    ...(rules ? (['error_kind'] as const) : []),
+    ...(audit ? (['units'] as const) : []),
+  );
   yield `${columns.join(',')}\n`;
   for (const lines of [audit ? auditLines(audit, dismissed) : [], rules ? ruleLines(rules) : []])
     for (const line of lines) yield `${columns.map((column) => cell(line[column])).join(',')}\n`;

@@ -6,6 +6,7 @@ import { rowPage, worstFirst } from '../engine/explain/rows';
 import { axesOf } from '../engine/features/axes';
 import { chooseMeasure, purposeOf } from '../engine/measures/choose-measure';
 import { provenanceOf } from '../engine/roles/provenance';
+import { checkWholeQueries } from '../engine/roles/queries';
 import { resolveDataset } from '../engine/roles/resolve';
 import { mineRules } from '../engine/rules/mine';
 import { growForest } from '../engine/search/forest';
@@ -106,6 +107,10 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
     },
     async measure(request, conditions) {
       const { dataset, measure } = (await prepare(request)).study;
+      checkWholeQueries(
+        dataset,
+        conditions.map(({ column }) => column),
+      );
       return {
         metric: measure.metric,
         measured: { conditions, ...measure.contrast(matchRows(dataset.table, conditions)) },

@@ -42,3 +42,22 @@ export const awkwardTable = tableOf(
     return [kind, place, ...others, truth, isWrong ? (truth === 'dog' ? 'cat' : 'dog') : truth];
   },
 );
+
+/** 200 patients with 15 visits each. They differ, and the forecast is too low on the night shift. */
+export const visitsTable = (() => {
+  let [visit, patient] = [0, { sex: '', effect: 0, weight: 1 }];
+  const header = ['patient_id', 'sex', 'shift', 'sample_weight', 'y_true', 'y_pred', 'least', 'most'];
+  return tableOf(header, 3000, (draws) => {
+    if (visit % 15 === 0)
+      patient = { sex: draws.pick([...'FMM']), effect: draws.normal(0, 5), weight: 1 + draws.index(3) };
+    const [shift, said] = [draws.pick(['day', 'day', 'late', 'night']), draws.normal(120, 15)];
+    const numbers = [said + patient.effect + draws.normal(shift === 'night' ? 8 : 0, 4), said, said - 9, said + 9];
+    return [
+      `P${Math.floor(visit++ / 15)}`,
+      patient.sex,
+      shift,
+      patient.weight,
+      ...numbers.map((number) => number.toFixed(1)),
+    ];
+  });
+})();

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { syntheticFile } from '../../bench/synthetic';
 import { formatCount, formatShare } from '../../src/present/numbers';
 import { drivePanel, eventually } from './panel-driver';
-import { awkwardTable, markupName, markupValue, sitesTable, twoModelsTable } from './panel-tables';
+import { awkwardTable, markupName, markupValue, sitesTable, twoModelsTable, visitsTable } from './panel-tables';
 import { openEditor } from './support/editor';
 import { sampleFolder } from './support/workspace';
 
@@ -38,6 +38,7 @@ describe('the panel in the editor', function () {
         'long.csv': { copy: await syntheticFile({ rows: 400_000, numeric: 1, categorical: 1, planted: 1 }) },
         'sites.csv': sitesTable({}),
         'two-models.csv': twoModelsTable,
+        'visits.csv': visitsTable,
       },
       settings: { 'workbench.reduceMotion': 'on' },
     });
@@ -310,6 +311,38 @@ describe('the panel in the editor', function () {
     rewrite({ D: 0.6 });
     await panel.shows('[data-section=gone]', /site = A/);
     await panel.shows('.finding', /site = D[^]*New/);
+  });
+
+  it('says which rows belong together, and sets the unit, the weights, the interval and the reference group', async () => {
+    await panel.audit('visits.csv');
+    await panel.shows('.audited', /weighted by sample_weight/);
+    await panel.shows('.list', /come from 200 patients \(patient_id\)/);
+    await panel.shows('.finding', /shift = night[^]*rows \(\d+%\), \d+ patients/);
+    await editor.screenshot('units');
+
+    await showList('Named groups');
+    await panel.choose('Add a protected column', 'sex');
+    await panel.shows('.groups', /sex = M\s+[\d,]+\s+\d+ patients[^]*reference/);
+    await panel.choose('Reference group', 'Against sex = F');
+    await panel.shows('[data-section="groups sex"]', /set against sex = F\./);
+    await editor.screenshot('reference group');
+
+    await panel.press('Columns and settings');
+    await panel.choose('Lower bound', 'least');
+    await panel.choose('Upper bound', 'most');
+    await panel.choose('Weight', 'none');
+    await panel.choose('Unit', 'none');
+    await eventually(() => {
+      const { lower, upper, weight, unit, referenceGroup } = JSON.parse(saved()).files['visits.csv'];
+      assert.deepEqual([lower, upper, weight, unit, referenceGroup], ['least', 'most', 'none', ['none'], 'sex=F']);
+    });
+    assert.deepEqual(await panel.violations(), []);
+    await editor.screenshot('unit settings');
+    await panel.press('Back to the results');
+    await panel.choose('Metric', 'Interval coverage');
+    await showList('Findings');
+    await panel.shows('.finding', /^\s*1\s+Interval coverage is \d+% where shift = night/);
+    assert.doesNotMatch(await panel.text('.list'), /patients/);
   });
 
   it('asks inside the view which column is the prediction', async () => {

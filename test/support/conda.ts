@@ -21,9 +21,9 @@ export function condaEnvironment(name, packages) {
   return prefix;
 }
 
-/** The path of a Python that has the real tools whose files we read and whose code we write. */
+/** The path of a Python that has the real tools whose files we read, whose code we write and whose metrics we match. */
 export function pythonTools() {
-  const packages = ['python=3.12', 'pandas', 'polars', 'pyarrow', 'openpyxl', 'python-duckdb'];
+  const packages = ['python=3.12', 'pandas', 'polars', 'pyarrow', 'openpyxl', 'python-duckdb', 'scikit-learn'];
   return join(condaEnvironment('python-tools', packages), 'bin', 'python');
 }
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
-import { harmOf } from '../../src/model/metric';
+import { harmOf, harmOfFigure } from '../../src/model/metric';
 import { formatGap } from '../../src/present/numbers';
 
 const steps = 4;
@@ -13,13 +13,9 @@ export function toneOf(divergence: number | null, reach: number, { metric }: Aud
 }
 
 export function ToneLegend({ reach, audit }: { reach: number; audit: Audit }): VNode {
-  const { metric, roles } = audit;
-  const isNeutral = harmOf(-1, metric) === harmOf(1, metric) || roles.task === 'outcome';
-  const [below, above] = isNeutral
-    ? ['lower', 'higher']
-    : harmOf(1, metric) > 0
-      ? ['better', 'worse']
-      : ['worse', 'better'];
+  const { metric } = audit;
+  const [down, up] = [-1, 1].map((value) => harmOfFigure(value, audit));
+  const [below, above] = down === up ? ['lower', 'higher'] : up > 0 ? ['better', 'worse'] : ['worse', 'better'];
   const gaps = Array.from({ length: 2 * steps + 1 }, (_, index) => ((index - steps) / steps) * reach);
   return (
     <span class="legend-item">

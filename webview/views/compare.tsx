@@ -80,7 +80,7 @@ export function CompareView({ audit }: { audit: Audit }): VNode {
           {
             label: 'Model',
             value: model,
-            kind: { worse: 'warm', better: 'cool', same: 'neutral' }[comparison.verdict],
+            kind: { worse: 'warm', better: 'cool', same: 'neutral', unknown: 'neutral' }[comparison.verdict],
             text: formatValue(model, metric, 1),
             aside: roles.prediction ?? undefined,
           },

@@ -6,6 +6,7 @@ import type { Contrast, Estimate, Finding, Gap } from '../../src/model/subgroup'
 import { unitOfSubject } from '../../src/present/faults';
 import { describeExcess, describeMetric, formatFigure, formatInterval } from '../../src/present/findings';
 import { formatCount, formatShare, formatValue } from '../../src/present/numbers';
+import { countUnits } from '../../src/present/units';
 import { BarRows, domainOf, type LabelledBar } from '../charts/bars';
 import { toneOf } from '../charts/tone';
 import { formatSize } from '../state/figures';
@@ -62,7 +63,8 @@ function barsOf({ contrast, audit }: Props): LabelledBar[] {
 function factsOf({ contrast, audit }: Props): string[] {
   const { rows, defined, value, interval, sides } = contrast;
   const { metric } = audit;
-  const facts = [formatSize(rows, audit.rows) + (defined < rows ? `, ${formatCount(defined)} of them defined` : '')];
+  const part = defined < rows && !metric.isPerQuery ? [`${formatCount(defined)} of them defined`] : [];
+  const facts = [[formatSize(rows, audit.rows), ...part, ...countUnits(contrast, audit)].join(', ')];
   if (sides)
     facts.push(`difference ${formatFigure(value, audit)}${interval ? ` (${formatInterval(interval, audit)})` : ''}`);
   if (!('excess' in contrast)) return facts;

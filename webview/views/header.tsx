@@ -5,6 +5,7 @@ import { describeConditions } from '../../src/model/notation';
 import { formatFigure } from '../../src/present/findings';
 import { formatCount, formatRows, formatValue } from '../../src/present/numbers';
 import { describeRarity, rareFigures } from '../../src/present/overall';
+import { countUnits } from '../../src/present/units';
 import { Chip, IconButton, LinkButton } from '../controls/button';
 import { Dropdown } from '../controls/dropdown';
 import { isOutdated, usePanel } from '../state/panel-context';
@@ -33,6 +34,11 @@ function WhatWasAudited({ result }: { result: Provenance }): VNode {
         </>
       )}{' '}
       on {split ? `${formatCount(rows)} ${split.audited} rows` : formatRows(rows)}
+      {roles.weight !== undefined && (
+        <>
+          , weighted by <code>{roles.weight}</code>
+        </>
+      )}
       {cohort.length > 0 && ` where ${describeConditions(cohort)}`}
       {skippedRows > 0 && ` (${formatCount(skippedRows)} skipped)`} ·{' '}
       <LinkButton onClick={() => changeView({ isSetupOpen: true })}>{counts.filter(Boolean).join(', ')}</LinkButton>
@@ -57,6 +63,7 @@ function RareEventFigures({ rare, audit }: { rare: RareEvents; audit: Audit }): 
 function Overall({ audit }: { audit: Audit }): VNode {
   const { isLive, changeSettings, state } = usePanel();
   const { metric, comparison, roles } = audit;
+  const isPartial = metric.defined < audit.rows && !metric.isPerQuery;
   const isRunning = state.audit.status === 'running';
   const wanted = metric.available.find(({ name }) => isRunning && name === state.settings.metric)?.name;
   return (
@@ -78,8 +85,9 @@ function Overall({ audit }: { audit: Audit }): VNode {
           : roles.split && roles.split.audited !== 'all'
             ? `over all ${roles.split.audited} rows`
             : 'overall'}
-        {metric.defined < audit.rows && `, on the ${formatRows(metric.defined)} where it is defined`}
-        {metric.defined < audit.rows && roles.positive !== undefined && ` (positive: ${roles.positive})`}
+        {metric.isPerQuery && `, on ${countUnits(metric, audit)}`}
+        {isPartial && `, on the ${formatRows(metric.defined)} where it is defined`}
+        {isPartial && roles.positive !== undefined && ` (positive: ${roles.positive})`}
       </span>
     </div>
   );

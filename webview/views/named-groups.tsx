@@ -1,9 +1,13 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
+import type { Condition } from '../../src/model/condition';
+import { describeConditions } from '../../src/model/notation';
+import { auditOptions } from '../../src/model/options/table';
 import type { NamedGroup } from '../../src/model/subgroup';
 import { figureTitle, formatFigure, formatInterval } from '../../src/present/findings';
-import { formatCount } from '../../src/present/numbers';
-import { groupVerdicts, tooFewCaveat } from '../../src/present/verdicts';
+import { countUnits } from '../../src/present/units';
+import { formatCount, formatValue } from '../../src/present/numbers';
+import { describeReference, groupVerdicts, tooFewCaveat } from '../../src/present/verdicts';
 import { Bar, domainOf } from '../charts/bars';
 import { moveAmongItems } from '../controls/arrow-keys';
 import { Chip } from '../controls/button';
@@ -14,12 +18,24 @@ import { usePanel } from '../state/panel-context';
 import { Placeholder } from './placeholder';
 import { SubgroupLink } from './subgroup-link';
 
+const mostReferences = 20;
+
 const verdicts: Record<NamedGroup['verdict'], { bar: string; tag: string }> = {
-  best: { bar: 'cool', tag: 'note' },
+  reference: { bar: 'neutral', tag: 'note' },
+  better: { bar: 'cool', tag: 'note' },
   similar: { bar: 'neutral', tag: 'note' },
   worse: { bar: 'warm', tag: 'tag attention' },
   'too-few': { bar: 'band', tag: 'tag unsure' },
 };
+
+/** A group is named by one of its values. */
+function referenceChoice(conditions: Condition[]): { value: string; label: string }[] {
+  const [condition] = conditions;
+  if (conditions.length > 1 || condition.of !== undefined || 'missing' in condition) return [];
+  const value =
+    'in' in condition ? condition.in[0] : (condition.le ?? Number(condition.gt) + Math.abs(Number(condition.gt)) + 1);
+  return [{ value: `${condition.column}=${value}`, label: describeConditions(conditions) }];
+}
 
 function GroupTable({ groups, audit }: { groups: NamedGroup[]; audit: Audit }): VNode {
   const { shown, pager } = usePage(groups, 30, 'groups');
@@ -42,17 +58,25 @@ function GroupTable({ groups, audit }: { groups: NamedGroup[]; audit: Audit }): 
               {figureTitle(audit)}
             </th>
             <th scope="col" class="figure">
-              Against the best
+              {audit.comparison ? 'Against the baseline' : 'Against the reference'}
             </th>
           </tr>
         </thead>
         <tbody>
-          {shown.map(({ conditions, rows, value, interval, ratio, verdict }) => (
+          {shown.map(({ conditions, rows, defined, units, value, interval, ratio, verdict, sides, isReference }) => (
             <tr>
               <td>
                 <SubgroupLink conditions={conditions} />
               </td>
-              <td class="figure">{formatCount(rows)}</td>
+              <td class="figure">
+                {formatCount(rows)}
+                {defined < rows && !audit.metric.isPerQuery && (
+                  <small class="note">defined on {formatCount(defined)}</small>
+                )}
+                {countUnits({ units, defined }, audit).map((count) => (
+                  <small class="note">{count}</small>
+                ))}
+              </td>
               <td class="bar-cell">
                 <Bar
                   value={value}
@@ -65,9 +89,14 @@ function GroupTable({ groups, audit }: { groups: NamedGroup[]; audit: Audit }): 
               <td class="figure">
                 <b>{formatFigure(value, audit)}</b>
                 <small class="note">{interval && formatInterval(interval, audit)}</small>
+                {sides && (
+                  <small class="note">
+                    {formatValue(sides.model, audit.metric)} against {formatValue(sides.baseline, audit.metric)}
+                  </small>
+                )}
               </td>
               <td class="figure verdict">
-                {ratio !== null && verdict !== 'best' && <div>{ratio.toFixed(2)}×</div>}
+                {ratio !== null && !isReference && <div>{ratio.toFixed(2)}×</div>}
                 <span class={verdicts[verdict].tag}>{groupVerdicts[verdict]}</span>
               </td>
             </tr>
@@ -83,7 +112,20 @@ export function NamedGroupsView({ audit }: { audit: Audit }): VNode {
   const { state, isLive, changeSettings } = usePanel();
   const { roles, groups } = audit;
   const chosen = state.settings.protected ?? [];
-  const choose = (columns: string[]): void => changeSettings({ protected: columns.length > 0 ? columns : null });
+  const { referenceGroup } = state.settings;
+  const choose = (columns: string[]): void =>
+    changeSettings({
+      protected: columns.length > 0 ? columns : null,
+      // It may name the column that has gone.
+      ...(columns.length < chosen.length && { referenceGroup: null }),
+    });
+  const references = groups
+    .filter(({ columns }) => columns.length === 1)
+    .flatMap(({ groups: members }) =>
+      members.toSorted((left, right) => right.rows - left.rows).slice(0, mostReferences),
+    )
+    .flatMap(({ conditions }) => referenceChoice(conditions));
+  const isOffered = referenceGroup === undefined || references.some(({ value }) => value === referenceGroup);
   const taken = [roles.truth, roles.prediction, roles.score, ...chosen];
   const offered = [...new Set([...roles.features, ...roles.excluded.map(({ column }) => column)])].filter(
     (name) => !taken.includes(name),
@@ -99,13 +141,27 @@ export function NamedGroupsView({ audit }: { audit: Audit }): VNode {
         choices={[{ value: undefined, label: 'Add a column…' }, ...namedChoices(offered)]}
         onChange={(name) => name !== undefined && choose([...chosen, name])}
       />
+      {references.length > 0 && !audit.comparison && (
+        <Dropdown<string | null>
+          label={auditOptions.referenceGroup.label}
+          value={referenceGroup ?? null}
+          choices={[
+            { value: null, label: 'Against the largest group' },
+            ...[...references, ...(isOffered ? [] : namedChoices([referenceGroup]))].map(({ value, label }) => ({
+              value,
+              label: `Against ${label}`,
+            })),
+          ]}
+          onChange={(value) => changeSettings({ referenceGroup: value })}
+        />
+      )}
     </div>
   );
   if (groups.length === 0) {
     return (
       <Placeholder
         title="Watch the groups that you must answer for"
-        text="Choose protected columns, such as sex or region. Every one of their groups and intersections is then shown with its interval and its ratio to the best group, whether or not it is a finding."
+        text="Choose protected columns, such as sex or region. Every one of their groups and intersections is then shown with its interval and its ratio to the largest group, whether or not it is a finding."
       >
         {picker}
       </Placeholder>
@@ -115,10 +171,12 @@ export function NamedGroupsView({ audit }: { audit: Audit }): VNode {
     <>
       {picker}
       <p class="note">Ranges are 95% intervals, and the dashed line is the value on all rows. {tooFewCaveat}</p>
-      {groups.map(({ columns, groups: members }) => {
+      {groups.map((named) => {
+        const { columns, groups: members } = named;
         const title = columns.join(' × ');
         return (
           <Section key={title} id={`groups ${title}`} title={title} aside={`${formatCount(members.length)} groups`}>
+            <p class="note">{describeReference(named, audit)}</p>
             <GroupTable groups={members} audit={audit} />
           </Section>
         );

@@ -5,7 +5,8 @@ import { binomial } from '../measures/expectation/distributions';
 import { jointFit, judgedRows } from '../measures/expectation/expectation';
 import type { Forecast } from '../measures/expectation/forecasts';
 import type { Measure } from '../measures/measure';
-import { meanStatistic, studentInterval, wilsonInterval } from '../measures/statistic';
+import { intervalOf } from '../measures/intervals';
+import { meanStatistic } from '../measures/statistic';
 import { binValues, drawingSample, roundCuts } from '../table/bins';
 import { RowSet } from '../table/row-set';
 import { sortedValues } from '../table/statistics';
@@ -16,7 +17,8 @@ const mostPoints = 8;
 const [leastPointRows, leastPointEvents] = [20, 10];
 
 function curveOf(forecast: Forecast, set: RowSet): CalibrationCurves['inside'] {
-  const { predicted, observed, distribution } = forecast;
+  const { predicted, observed, distribution, design } = forecast;
+  const statistic = meanStatistic(observed, design.weights, distribution === binomial);
   const rows = set.and(judgedRows(forecast)).indices();
   const own = take(predicted, rows);
   const events = rows.length * distribution.room(Math.abs(meanOf(tallyOf(take(observed, rows))) ?? 0));
@@ -25,9 +27,9 @@ function curveOf(forecast: Forecast, set: RowSet): CalibrationCurves['inside'] {
   const { codes } = binValues(own, cuts);
   return range(1, cuts.length + 2).flatMap((bin) => {
     const some = rows.filter((_, index) => codes[index] === bin);
-    const totals = meanStatistic(take(observed, some)).totals(RowSet.all(some.length));
-    const intervalOf = distribution === binomial ? wilsonInterval : studentInterval;
-    return some.length > 0 ? { ...outturnOf(forecast, some), interval: intervalOf(totals) } : [];
+    const set = RowSet.of(observed.length, some);
+    const interval = intervalOf(statistic, statistic.totals(set), () => set, design);
+    return some.length > 0 ? { ...outturnOf(forecast, some), interval } : [];
   });
 }
 

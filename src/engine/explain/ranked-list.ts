@@ -15,6 +15,9 @@ import type { Study } from '../search/study';
 import type { Items, Tree } from '../search/trees/tree';
 import type { RowSet } from '../table/row-set';
 
+/** A rough proxy offers this many subgroups for each place in the list, and their exact values choose. */
+const roughFactor = 10;
+
 export interface RankedList extends Exactness {
   readonly subgroups: Subgroup[];
 }
@@ -73,21 +76,31 @@ function merge(lists: readonly RankedList[], sizeOf: (divergence: number) => num
 /** A proxy that is exact only around one value is searched around the list's last, until that stays: Dinkelbach's method. */
 function rankTail(study: Study, trees: readonly Tree[], sign: number, report: ReportProgress): RankedList {
   const { top, search: kind } = study.options;
-  const { proxy, proxyAround } = study.measure.statistic;
+  const { proxy, proxyAround, isRough, link } = study.measure.statistic;
   const items = itemsOf(study, trees, kind, sign);
+  if (isRough) {
+    const listOf = (factor: number): RankedList => {
+      const wider = { ...study, options: { ...study.options, top: top === 'all' ? top : factor * top } };
+      const list = merge([rankByProxy(wider, items, proxy, sign, report)], (divergence) => sign * divergence, top);
+      return { ...list, subgroups: list.subgroups.filter(({ value }) => value !== null) };
+    };
+    const list = listOf(roughFactor);
+    return top !== 'all' && list.subgroups.length < top ? listOf(roughFactor ** 2) : list;
+  }
   const lists = [rankByProxy(study, items, proxy, sign, report)];
   if (!proxyAround) return lists[0];
   for (let tried = NaN; ;) {
     const list = merge(lists, (divergence) => sign * divergence, top);
     const last = top === 'all' ? undefined : list.subgroups[top - 1]?.value;
     if (typeof last !== 'number' || last === tried) return list;
-    lists.push(rankByProxy(study, items, proxyAround(last), sign, report));
+    lists.push(rankByProxy(study, items, proxyAround(link.mean(last)), sign, report));
     tried = last;
   }
 }
 
 /** The paper's list: subgroups by divergence, not corrected for the search. */
 export function rankSubgroups(study: Study, trees: readonly Tree[], report: ReportProgress): RankedList {
-  const lists = study.measure.tails(study.options.direction).map(({ sign }) => rankTail(study, trees, sign, report));
+  const signs = new Set(study.measure.tails(study.options.direction).map(({ sign }) => sign));
+  const lists = [...signs].map((sign) => rankTail(study, trees, sign, report));
   return lists.length === 1 ? lists[0] : merge(lists, Math.abs, study.options.top);
 }

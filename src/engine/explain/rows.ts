@@ -10,7 +10,7 @@ import { cellText } from '../table/table';
 
 /** Worst outcome first and undefined ones last; ties keep the file's order. */
 export function worstFirst(measure: Measure, set: RowSet): Uint32Array {
-  const { rows, values } = sampleOf(set, measure.statistic.proxy);
+  const { rows, values } = sampleOf(set, measure.statistic.linear);
   const { codes, highs } = rankValues(
     values.map((value) => measure.harm(value)),
     true,

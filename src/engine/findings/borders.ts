@@ -41,7 +41,9 @@ const signedShare = 0.3;
  */
 function pruned({ scan, region }: Placed, expectation: Expectation, soundRows: RowSet): Region {
   const { price } = objectiveOf(scan, scan.test.tally);
-  let [kept, { evidence }] = [region, correctionOf(expectation, rowsIn(soundRows, region))];
+  const { links, dispersions, forecast } = expectation;
+  const first = correctionOf(expectation, rowsIn(soundRows, region));
+  let [kept, evidence] = [region, first.evidence];
   if (evidence < leastEvidence || scan.test.likelihood.model === 'scales') return region;
   for (const clause of region.toReversed()) {
     const wider = kept.filter((other) => other !== clause);
@@ -49,10 +51,15 @@ function pruned({ scan, region }: Placed, expectation: Expectation, soundRows: R
     const [rows, widerRows] = [rowsIn(soundRows, kept), rowsIn(soundRows, wider)];
     const own = correctionOf(expectation, widerRows);
     const moveOf = (some: RowSet): number =>
-      mean(some.indices(), (row) => Math.abs(own.linkOf(row) - expectation.links[row])) ?? 0;
+      mean(
+        some.indices(),
+        (row) => Math.abs(own.linkOf(row) - links[row]) / Math.sqrt(dispersions[forecast.spreads.codes[row]]),
+      ) ?? 0;
     const isCovered = moveOf(widerRows.without(rows)) >= coveredShare * moveOf(rows);
     const needed = isCovered ? evidence - price : evidence + lengthPrice;
-    if (own.evidence >= Math.max(leastEvidence, needed)) [kept, evidence] = [wider, own.evidence];
+    // At one noisiness, or sound rows would add to the evidence merely by being quiet.
+    const gained = (own.gain * first.evidence) / first.gain;
+    if (gained >= Math.max(leastEvidence, needed)) [kept, evidence] = [wider, gained];
   }
   return kept;
 }
@@ -69,7 +76,7 @@ export function placed(
     const apart = fitTo(soundRows.without(rows));
     const draftOf = (own: Way): Placed => {
       const scan = scanOf(apart[forecast], own);
-      return { scan, apart, region: polish(scan, soundRows, region) };
+      return { scan, apart, region: polish(scan, soundRows, region, turn === 1 && region.length > 1) };
     };
     const correctionIn = (some: Region): Correction => correctionOf(apart[forecast], rowsIn(soundRows, some));
     let draft = draftOf(way);

@@ -1,11 +1,10 @@
 import { takeAxis } from '../features/axis';
-import { TailTest } from '../measures/tail-test';
-import { bestRegion } from '../search/best-region';
+
+import { bestRegion, lengthPrice, type BestRegion } from '../search/best-region';
+import { rowsIn } from '../search/region';
 import type { Scan } from '../search/scan';
 import type { Random } from '../table/random';
 import { RowSet } from '../table/row-set';
-import { sampleRows } from '../table/statistics';
-import { take } from '../table/table';
 
 /** Beating all of 29 shuffles happens by chance once in 30 times. */
 const mostShuffles = 29;
@@ -18,25 +17,39 @@ const overturnChance = 0.1;
 // The chance level hardly depends on the number of rows, so a large table is shuffled through a sample.
 const sampledRows = 3000;
 const sampledRareOutcomes = 400;
+const mostSampled = 0.8;
 
 /** For one shuffle. Noise scores highest in short subgroups, and the greedy steps find its few long ones. */
 const mostWork = 4e6;
 
-function sampledScan(scan: Scan): Scan {
+function sampledScan(scan: Scan, among?: RowSet): Scan {
   const { test, minRows, minDefined, minItemRows, budget } = scan;
   const { rows: rowCount, defined } = test.tally;
-  const size = Math.ceil(rowCount * Math.max(sampledRows / defined, sampledRareOutcomes / test.informativeRows));
-  const share = size / rowCount;
-  if (share > 0.8) return scan;
-  const rows = sampleRows(rowCount, size);
+  const wanted = Math.max(sampledRows / defined, sampledRareOutcomes / test.informativeRows);
+  if (wanted > mostSampled && !among) return scan;
+  const drawn = test.sampleOf(Math.min(1, wanted));
+  const rows = among ? drawn.filter((row) => among.has(row)) : drawn;
+  const share = rows.length / rowCount;
+  if (share > mostSampled && !among) return scan;
   return {
     ...scan,
     axes: scan.axes.map((axis) => takeAxis(axis, rows)),
-    test: new TailTest(test.likelihood, take(test.values, rows)),
+    test: test.take(rows),
     minRows: Math.ceil(minRows * share),
     minDefined: Math.ceil(minDefined * share),
     minItemRows: Math.ceil(minItemRows * share),
     budget: budget * share,
+  };
+}
+
+/** The best region of these rows, with a score that its own units bear out. */
+export function bestSureRegion(scan: Scan, among: RowSet, bar: number): BestRegion {
+  const best = bestRegion(scan, among, bar);
+  if (best.region.length === 0 || scan.test.units.length === 0) return best;
+  const price = lengthPrice * best.region.length;
+  return {
+    ...best,
+    score: (best.score + price) / scan.test.overstatement(rowsIn(among, best.region)) - price,
   };
 }
 
@@ -52,13 +65,19 @@ export class PermutationTest {
   /** `tests` is how many scans share the false-alarm rate. */
   constructor(
     scan: Scan,
-    tests: number,
+    private readonly tests: number,
     private readonly random: Random,
+    among?: RowSet,
   ) {
-    const sampled = sampledScan(scan);
+    const sampled = sampledScan(scan, among);
     this.scan = sampled.budget < Infinity ? { ...sampled, budget: Math.min(mostWork, sampled.budget) } : sampled;
     this.handicap = tailScale * Math.log(tests);
     while (this.shuffles < leastShuffles) this.shuffle();
+  }
+
+  /** For the rows that are left once a region is set aside. Whole units keep much of a cause through a shuffle, so they start anew. */
+  after(scanOf: () => Scan, rest: RowSet): PermutationTest {
+    return this.scan.test.units.length > 0 ? new PermutationTest(scanOf(), this.tests, this.random, rest) : this;
   }
 
   /** A score up to this has failed already. */
@@ -82,7 +101,8 @@ export class PermutationTest {
 
   private shuffle(): void {
     const test = this.scan.test.resample(this.random);
-    this.highest = bestRegion({ ...this.scan, test }, RowSet.all(test.tally.rows), this.highest).score;
+    const { score } = bestSureRegion({ ...this.scan, test }, RowSet.all(test.tally.rows), this.highest);
+    this.highest = Math.max(this.highest, score);
     this.shuffles++;
   }
 }

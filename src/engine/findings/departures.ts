@@ -5,19 +5,20 @@ import { distanceFromOutput, jointFit, levelled, recalibrated, withLinks } from 
 import type { Expectation } from '../measures/expectation/fit-line';
 import type { Way } from '../measures/expectation/forecasts';
 import { residualTest } from '../measures/expectation/residual-tests';
-import { bestRegion, lengthPrice } from '../search/best-region';
+import { lengthPrice } from '../search/best-region';
 import { rowsIn, type Region } from '../search/region';
-import { leastDefined, objectiveOf, ofAnySize, scanOf, type Scan } from '../search/scan';
+import { leastDefined, objectiveOf, ofAnySize, scanAmong, scanOf, type Scan } from '../search/scan';
 import type { Study } from '../search/study';
 import { seededRandom } from '../table/random';
-import type { RowSet } from '../table/row-set';
+import { RowSet } from '../table/row-set';
+import { sampleRows } from '../table/statistics';
 import { closelyWorded, placed, sameOverlap, type Placed } from './borders';
-import { PermutationTest } from './chance';
+import { bestSureRegion, PermutationTest } from './chance';
 import { earnsItsPrice, extentOf, mostRegions, type Extent } from './discover';
-import { printed, type Printed } from './judge';
+import { printed, rowsOutside, type Printed } from './judge';
 import { departureOfOutput, diagnoseDeparture, marginOf, yardstickOf, type Yardstick } from './kinds';
 import { causesOf } from './pockets';
-import { polish } from './polish';
+import { movedBounds, polish } from './polish';
 
 /** Rows whose truth departs from what the model's own output expects. */
 export interface Departure extends Printed {
@@ -39,7 +40,7 @@ export interface Departures extends Extent {
 interface Lead {
   readonly forecast: number;
   readonly way: Way;
-  readonly chance: PermutationTest;
+  chance: PermutationTest;
   margin: number;
 }
 
@@ -56,6 +57,9 @@ const budgetShare = 0.06;
 /** A fit on this share of the rows speaks for the table. */
 const bulkShare = 0.7;
 
+/** A round costs several passes over its rows, so in a tall table the first rounds take a sample that holds so many of evidence. */
+const sampledRows = 80_000;
+
 const needSlope = (shifted: readonly Expectation[], rows: RowSet): boolean =>
   bestCorrection(shifted, rows).evidence >= leastEvidence;
 
@@ -69,6 +73,10 @@ class DepartureSearch {
   isBent = false;
   /** A fault with predictions of its own hides in the slope, so a slope is believed only once no region explains it. */
   private doubtsSlope = false;
+  /** The rows that the rounds work on: a sample, or all. */
+  private examined: RowSet;
+  /** Those whose last region was too little noisier than the other rows, which a later departure may have made noisy. */
+  private waiting = new Set<Lead>();
   /** Those that may still find something. */
   private live: Lead[];
 
@@ -77,7 +85,8 @@ class DepartureSearch {
     private readonly onProgress: () => void,
   ) {
     const forecasts = study.measure.forecasts();
-    this.soundRows = study.measure.everyRow;
+    const { everyRow } = study.measure;
+    this.soundRows = this.examined = everyRow;
     this.expectations = forecasts.map(jointFit);
     const ways = forecasts.flatMap(({ ways }, forecast) => ways.map((way) => ({ forecast, way })));
     const random = seededRandom(study.options.seed);
@@ -85,7 +94,32 @@ class DepartureSearch {
       const chance = new PermutationTest(this.scanOf(this.expectations[forecast], way), ways.length, random);
       return { forecast, way, chance, margin: 0 };
     });
+    const share = sampledRows / residualTest(this.expectations[0], this.leads[0].way, 0).tally.defined;
+    if (share < 0.5)
+      this.soundRows = this.examined = RowSet.of(everyRow.size, sampleRows(everyRow.size, share * everyRow.size));
     this.doubtSlope();
+  }
+
+  /** Goes on from the sample to all rows, in which smaller departures show. Returns whether there was a sample. */
+  widen(): boolean {
+    const { everyRow } = this.study.measure;
+    if (this.examined === everyRow) return false;
+    [this.examined, this.soundRows, this.live, this.doubtsSlope] = [
+      everyRow,
+      rowsOutside(this.study, this.found),
+      this.leads,
+      false,
+    ];
+    this.expectations = this.expectations.map((expectation) =>
+      this.isBent ? bent(expectation, this.soundRows, true) : this.refitted(expectation, this.soundRows),
+    );
+    this.renewChance();
+    return true;
+  }
+
+  private renewChance(): void {
+    for (const lead of this.live)
+      lead.chance = lead.chance.after(() => this.scanOf(this.expectations[lead.forecast], lead.way), this.soundRows);
   }
 
   /** Returns whether there may be more. */
@@ -93,6 +127,9 @@ class DepartureSearch {
     const candidates = this.candidates();
     if (candidates.length > 0 && this.examine(...this.blamed(candidates))) {
       if (this.doubtsSlope) this.doubtSlope();
+      for (const lead of this.waiting) lead.margin = 0;
+      [this.live, this.waiting] = [[...new Set([...this.live, ...this.waiting])], new Set()];
+      this.renewChance();
       return true;
     }
     if (!this.doubtsSlope) return candidates.length > 0;
@@ -131,15 +168,16 @@ class DepartureSearch {
       return true;
     }
     if (doubtsSlope) return false;
-    if (isProven) this.pass(lead, rows);
+    if (isProven) this.pass(lead, region);
     else this.live = this.live.filter((other) => other !== lead);
     return false;
   }
 
   /** Gets past a departure that does not matter. Its rows are corrected and stay in the search, where that removes it. */
-  private pass(lead: Lead, rows: RowSet): void {
+  private pass(lead: Lead, region: Region): void {
     const current = this.expectations[lead.forecast];
-    const { evidence, linkOf } = correctionOf(current, rows);
+    const rows = rowsIn(rowsOutside(this.study, this.found), region);
+    const { evidence, linkOf } = correctionOf(current, rows.and(this.examined));
     if (evidence >= leastEvidence) {
       const corrected = withLinks(
         current.forecast,
@@ -147,13 +185,16 @@ class DepartureSearch {
         this.soundRows,
       );
       this.expectations = this.expectations.with(lead.forecast, corrected);
-    } else if (lead.margin > 0) this.live = this.live.filter((other) => other !== lead);
+    } else {
+      this.waiting.add(lead);
+      if (lead.margin > 0) this.live = this.live.filter((other) => other !== lead);
+    }
     // In a large table, departures too slight to matter would take every round.
     lead.margin = marginOf(this.study);
   }
 
   private isBulk(rows: RowSet): boolean {
-    return rows.size >= bulkShare * rows.rowCount;
+    return rows.size >= bulkShare * this.examined.size;
   }
 
   private fitTo(rows: RowSet): Expectation[] {
@@ -175,7 +216,10 @@ class DepartureSearch {
 
   private scanOf(expectation: Expectation, way: Way, margin = 0): Scan {
     const { study } = this;
-    const scan = ofAnySize(scanOf(study, residualTest(expectation, way, margin), this.onProgress), study);
+    const scan = ofAnySize(
+      scanOf(study, residualTest(expectation, way, margin), this.onProgress, this.soundRows),
+      study,
+    );
     return { ...scan, criterion: 'divergence', minDefined: leastDefined, budget: budgetShare * scan.budget };
   }
 
@@ -183,7 +227,7 @@ class DepartureSearch {
   private candidates(): Candidate[] {
     const searched = this.live.map((lead) => {
       const scan = this.scanOf(this.expectations[lead.forecast], lead.way, lead.margin);
-      const best = bestRegion(scan, this.soundRows, lead.chance.bar);
+      const best = bestSureRegion(scan, this.soundRows, lead.chance.bar);
       this.searches.push(best);
       return { ...best, lead, scan, rows: rowsIn(this.soundRows, best.region) };
     });
@@ -224,8 +268,14 @@ class DepartureSearch {
   /** Returns whether the region, or a cause in it, matters. */
   private keep(scan: Scan, { chance }: Lead, whole: Region, yardstick: Yardstick): boolean {
     const { study, soundRows } = this;
+    const allSound = rowsOutside(study, this.found);
+    const worded = (region: Region): Region => {
+      if (this.examined === study.measure.everyRow) return closelyWorded(scan, region, allSound);
+      const ofAll = scanAmong(scan, allSound);
+      return closelyWorded(ofAll, movedBounds(ofAll, allSound, region), allSound);
+    };
     const kept = causesOf(scan, whole, soundRows, chance.level)
-      .map((region) => ({ ...printed(study, closelyWorded(scan, region, soundRows)), scan, chanceLevel: chance.level }))
+      .map((region) => ({ ...printed(study, worded(region)), scan, chanceLevel: chance.level }))
       .filter((each) => diagnoseDeparture(study, yardstick, { ...each, ownRows: each.rows.and(soundRows) }));
     this.found.push(...kept);
     this.soundRows = kept.reduce((rows, departure) => rows.without(departure.rows), soundRows);
@@ -236,8 +286,12 @@ class DepartureSearch {
 /** Searches the residuals, tests, polishes, sets aside, fits the expectation again, and looks again. */
 export function findDepartures(study: Study, onProgress: () => void): Departures {
   const search = new DepartureSearch(study, onProgress);
-  let isCutShort = true;
-  for (let round = 0; isCutShort && round <= mostRegions; round++) isCutShort = search.round();
+  const runsOut = (): boolean => {
+    for (let round = 0; round <= mostRegions; round++) if (!search.round()) return false;
+    return true;
+  };
+  let isCutShort = runsOut();
+  if (search.widen() && !isCutShort) isCutShort = runsOut();
   const { found, expectations, soundRows, isBent, leads, searches } = search;
   return {
     ...{ found, yardstick: yardstickOf(study, expectations, soundRows), isBent, ...extentOf(searches), isCutShort },

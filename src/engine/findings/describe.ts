@@ -1,4 +1,4 @@
-import type { Finding } from '../../model/subgroup';
+import { hasEnoughUnits, type Finding } from '../../model/subgroup';
 import type { Measure } from '../measures/measure';
 import type { Tail } from '../measures/tail-test';
 import type { Dataset } from '../roles/dataset';
@@ -61,7 +61,10 @@ export function findingOf(study: Study, standing: readonly Standing[], index: nu
     excess: measure.excess(shownRows, shown.rest.value ?? 0, tail),
     lossShare: measure.lossShare?.(rows) ?? null,
     alternatives: alternativesOf(study, region, rows),
-    ...(pocket && pocket.rows >= scan.minRows && measure.matters(pocket.value, contrast.value, tail) && { pocket }),
+    ...(pocket &&
+      pocket.rows >= scan.minRows &&
+      hasEnoughUnits(pocket) &&
+      measure.matters(pocket.value, contrast.value, tail) && { pocket }),
     ...(confusion && { confusion }),
   };
 }

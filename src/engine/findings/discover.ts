@@ -1,9 +1,9 @@
 import type { FindingsSummary } from '../../model/audit';
-import { bestRegion } from '../search/best-region';
+
 import { rowsIn, type Region } from '../search/region';
-import { objectiveOf, type Scan } from '../search/scan';
+import { objectiveOf, scanAmong, type Scan } from '../search/scan';
 import type { RowSet } from '../table/row-set';
-import type { PermutationTest } from './chance';
+import { bestSureRegion, type PermutationTest } from './chance';
 import { causesOf } from './pockets';
 import { polish } from './polish';
 
@@ -31,10 +31,12 @@ export function earnsItsPrice(scan: Scan, rows: RowSet, region: Region): boolean
 }
 
 /** Searches for the best region, tests it against chance, polishes it, sets its rows aside, and looks again. */
-export function discover(scan: Scan, chance: PermutationTest, among: RowSet, most = mostRegions): Discovery {
+export function discover(first: Scan, firstChance: PermutationTest, among: RowSet, most = mostRegions): Discovery {
   const [regions, searches]: [Region[], Extent[]] = [[], []];
   for (let rest = among; regions.length < most;) {
-    const best = bestRegion(scan, rest, chance.bar);
+    const scan = rest.size < rest.rowCount ? scanAmong(first, rest) : first;
+    const chance = scan === first ? firstChance : firstChance.after(() => scan, rest);
+    const best = bestSureRegion(scan, rest, chance.bar);
     searches.push(best);
     const polished = chance.isBeatenBy(best.score) && polish(scan, rest, best.region);
     if (!polished || !earnsItsPrice(scan, rest, polished)) return { regions, ...extentOf(searches) };

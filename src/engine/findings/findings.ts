@@ -7,10 +7,11 @@ import { miscalibrationOf } from '../measures/expectation/correction';
 import { asPredicted } from '../measures/expectation/expectation';
 import { lacksSignal } from '../measures/expectation/forecasts';
 import { hasSpread } from '../measures/likelihood';
-import { valueOfTotals } from '../measures/statistic';
+
 import type { Tail } from '../measures/tail-test';
 import { minDefinedOf, ofAnySize, scanOf } from '../search/scan';
 import type { Study } from '../search/study';
+
 import { seededRandom } from '../table/random';
 import { PermutationTest } from './chance';
 import { findDepartures, type Departures } from './departures';
@@ -18,6 +19,7 @@ import { findingOf, type Standing } from './describe';
 import { discover, extentOf, mostRegions, type Extent } from './discover';
 import { apartOf, judge, rowsOutside } from './judge';
 import { diagnoseDeparture, diagnoseGap, yardstickOf } from './kinds';
+import { exactlyWorded } from './rough';
 import { detectableEffects } from './power';
 
 export interface Findings {
@@ -27,7 +29,7 @@ export interface Findings {
   readonly summary: FindingsSummary;
 }
 
-interface TailResult extends Extent, Pick<FindingsSummary, 'shuffles' | 'detectable' | 'designEffect'> {
+interface TailResult extends Extent, Pick<FindingsSummary, 'shuffles' | 'detectable'> {
   readonly findings: Finding[];
   readonly standing: Standing[];
 }
@@ -44,8 +46,8 @@ const mostHardRegions = 3;
 function obstacleOf(study: Study): Message | undefined {
   const { metric, overall, tally, comparison } = study.measure;
   const { axes, minRows } = study.settings;
-  const [value, minDefined] = [valueOfTotals(overall), minDefinedOf(study)];
-  if (value === null) return message('undefinedEverywhere', [metric.title]);
+  const [value, minDefined] = [study.measure.valueOf(overall), minDefinedOf(study)];
+  if (value === null) return message(overall.defined > 0 ? 'undefinedOverall' : 'undefinedEverywhere', [metric.title]);
   if (axes.length === 0) return message('noFeatures');
   if (!hasSpread(tally))
     return comparison && value === 0 ? message('modelsAgree') : message('constantValue', [metric, value]);
@@ -89,13 +91,19 @@ function examineTail(
     rowsOutside(study, settled),
     departures ? mostHardRegions : mostRegions,
   );
-  const judged = judge(study, scan, settled, regions, chance.level);
+  const trial = { scan, tail, chanceLevel: chance.level };
+  const judged = judge(
+    study,
+    trial,
+    settled,
+    regions.map((region) => exactlyWorded(study, trial, region)),
+  );
 
   const level = departures?.chanceLevel ?? chance.level;
   const gaps = judged.slice(settled.length).flatMap((each, index) => {
-    const own = apartOf(study, judged, settled.length + index);
+    const apart = apartOf(study, judged, settled.length + index);
     const diagnosis = yardstick
-      ? diagnoseGap(study, yardstick, { ...each, ownRows: own.rows }, own.contrast, level)
+      ? diagnoseGap(study, yardstick, { ...each, ownRows: apart.rows }, apart.contrast, level)
       : { kind: 'unexplained' as const };
     return diagnosis ? { ...each, scan, chanceLevel: chance.level, tail, diagnosis } : [];
   });
@@ -106,7 +114,6 @@ function examineTail(
     findings: standing.map((_, index) => findingOf(study, standing, index, departures?.yardstick.soundRows)),
     shuffles: chance.shuffles + (departures?.shuffles ?? 0),
     detectable: detectableEffects(measure, frequent, Math.max(level, chance.level)),
-    designEffect: scan.test.likelihood.designEffect,
   };
 }
 
@@ -151,7 +158,7 @@ export function findFindings(study: Study, report: ReportProgress): Findings {
       results.flatMap(({ standing }) => standing),
     ),
   );
-  const [{ detectable, designEffect }] = results;
+  const [{ detectable }] = results;
   const summary = {
     rowShare: covered.size / covered.rowCount,
     lossShare: measure.lossShare?.(covered) ?? null,
@@ -159,10 +166,9 @@ export function findFindings(study: Study, report: ReportProgress): Findings {
     ...extentOf(results),
     hasExpectation: yardstick !== undefined,
     ...(overall && { offOverall: miscalibrationOf(overall) }),
-    ...(measure.lossShare && lacksSignal(study.dataset.target) && { lacksSignal: true }),
+    ...(measure.expected && lacksSignal(study.dataset.target, measure.design) && { lacksSignal: true }),
     ...(departures?.isBent && { isBent: true }),
     detectable,
-    designEffect,
   };
   return { findings: inOrder(results), improvements: inOrder(improved), summary };
 }

@@ -1,4 +1,6 @@
-import type { Gap } from '../../model/subgroup';
+import { hasEnoughUnits, type Gap } from '../../model/subgroup';
+import type { Tail } from '../measures/tail-test';
+import { lengthPrice } from '../search/best-region';
 import { conditionsOf, type Region } from '../search/region';
 import type { Scan } from '../search/scan';
 import type { Study } from '../search/study';
@@ -26,9 +28,16 @@ export function apartOf(study: Study, regions: readonly Printed[], index: number
   return { rows, contrast: study.measure.contrast(rows, rowsOutside(study, regions)) };
 }
 
-function stands(study: Study, scan: Scan, regions: readonly Printed[], index: number): boolean {
+/** What a search of one side of the metric found its regions with. */
+export interface Trial {
+  readonly scan: Scan;
+  readonly tail: Tail;
+  readonly chanceLevel: number;
+}
+
+function stands(study: Study, { scan, tail, chanceLevel }: Trial, regions: readonly Printed[], index: number): boolean {
   const { measure } = study;
-  const [{ region, rows }, tail] = [regions[index], scan.test.likelihood];
+  const { region, rows } = regions[index];
   const { rows: ownRows, contrast } = apartOf(study, regions, index);
   const excessIn = (some: RowSet): number => measure.excess(some, contrast.rest.value ?? 0, tail);
   // The fringe of a finding is often worse than the rest too, and is then worded as a wider region around it.
@@ -37,7 +46,14 @@ function stands(study: Study, scan: Scan, regions: readonly Printed[], index: nu
   return (
     rows.size >= scan.minRows &&
     region.length <= scan.maxLength &&
-    measure.matters(measure.figures(measure.steady(ownRows)).value, contrast.rest.value, tail)
+    measure.matters(measure.figures(measure.steady(ownRows)).value, contrast.rest.value, tail) &&
+    [contrast, contrast.rest].every(hasEnoughUnits) &&
+    measure.bearsOut(
+      measure.steady(ownRows),
+      rowsOutside(study, regions),
+      tail,
+      chanceLevel + lengthPrice * region.length,
+    )
   );
 }
 
@@ -45,17 +61,12 @@ function stands(study: Study, scan: Scan, regions: readonly Printed[], index: nu
  * The regions that clear the effect floor against the rows outside the others. Of one that does not, a pocket may.
  * They follow those that are `settled`, which stand whatever happens.
  */
-export function judge(
-  study: Study,
-  scan: Scan,
-  settled: readonly Printed[],
-  regions: readonly Region[],
-  chanceLevel: number,
-): Printed[] {
+export function judge(study: Study, trial: Trial, settled: readonly Printed[], regions: readonly Region[]): Printed[] {
+  const { scan, chanceLevel } = trial;
   const standing = [...settled, ...regions.map((region) => printed(study, region))];
   // Dropping a region changes the rows that the others are judged on, so the weakest goes first and all are judged again.
   for (let index = standing.length - 1; index >= settled.length; index--) {
-    if (stands(study, scan, standing, index)) continue;
+    if (stands(study, trial, standing, index)) continue;
     const [{ region }] = standing.splice(index, 1);
     const pocket = regions.includes(region) && pocketOf(scan, region, rowsOutside(study, standing), chanceLevel);
     if (pocket) standing.splice(index, 0, printed(study, pocket));

@@ -1,12 +1,14 @@
 import { greatest } from 'd3-array';
 import { isShift, type Fault } from '../../model/fault';
-import type { Finding, Gap } from '../../model/subgroup';
+import { hasEnoughUnits, type Finding, type Gap } from '../../model/subgroup';
 import {
   bestCorrection,
   correctionOf,
   isWorthMaking,
+  leastEvidence,
   lossOn,
   miscalibrationOf,
+  overallEffectOf,
   wholeLossOf,
   type Correction,
 } from '../measures/expectation/correction';
@@ -16,10 +18,11 @@ import type { Forecast } from '../measures/expectation/forecasts';
 import { lengthPrice } from '../search/best-region';
 import type { Region } from '../search/region';
 import type { Study } from '../search/study';
+import { countUnits } from '../table/design';
 import type { RowSet } from '../table/row-set';
 import { memoised } from '../table/statistics';
-import { take } from '../table/table';
-import { meanOf, tallyOf } from '../table/tally';
+import { meanOf, weightedTally } from '../table/tally';
+
 /** What the model's own output leads one to expect, fitted to the rows outside the departures from it. */
 export interface Yardstick {
   /** One for each forecast. */
@@ -48,7 +51,8 @@ const onEveryRow = memoised((forecast: Forecast) => departureOfOutput(jointFit(f
 
 /** A model is off overall only where that holds both with its faults and without them. */
 export function yardstickOf(study: Study, expectations: readonly Expectation[], soundRows: RowSet): Yardstick {
-  const matters = (correction: Correction): boolean => isWorthMaking(correction, marginOf(study));
+  const matters = (own: Correction): boolean =>
+    isWorthMaking({ ...own, evidence: own.evidence / overallEffectOf(own.expectation.forecast) }, marginOf(study));
   const off = expectations.filter(
     (each) => matters(onEveryRow(each.forecast)) && matters(departureOfOutput(each, soundRows)),
   );
@@ -93,7 +97,9 @@ function faultOf(
   return {
     ...miscalibrationOf(shown),
     ...(!isShownWhole && { isApart: true as const }),
-    ...(overall && { recalibrated: meanOf(tallyOf(take(expectation.means, shown.rows))) ?? 0 }),
+    ...(overall && {
+      recalibrated: meanOf(weightedTally(expectation.means, shown.rows, study.measure.design.weights)) ?? 0,
+    }),
     saving,
     savingShare: Math.min(1, saving / wholeLossOf(expectation.forecast)),
   };
@@ -111,15 +117,24 @@ function grossFaultOf(study: Study, yardstick: Yardstick, suspect: Suspect): Fau
 
 /** For rows whose residuals beat chance. Nothing where that does not matter. */
 export function diagnoseDeparture(study: Study, yardstick: Yardstick, suspect: Suspect): Diagnosis | undefined {
-  const rows = study.measure.steady(suspect.ownRows);
+  const { measure } = study;
+  const rows = measure.steady(suspect.ownRows);
+  const sides = [rows, yardstick.soundRows.without(rows)];
+  if (
+    !sides.every((side) =>
+      hasEnoughUnits({ units: measure.design.units.map((unit) => countUnits(unit, side.indices())) }),
+    )
+  )
+    return undefined;
   const fault = faultOf(study, yardstick, suspect);
   if (fault) return { kind: 'fault', fault };
-  const { measure } = study;
   const [tail] = measure.tails('worse');
   const { value, rest } = measure.contrast(rows, yardstick.soundRows);
   const expected = measure.expected?.(rows, yardstick.soundRows.or(rows)).value ?? null;
   const isWorse = measure.matters(value, rest.value, tail) && measure.matters(value, expected, tail);
-  return isWorse ? { kind: 'unexplained' } : undefined;
+  return isWorse && measure.bearsOut(rows, yardstick.soundRows, tail, leastEvidence)
+    ? { kind: 'unexplained' }
+    : undefined;
 }
 
 /**

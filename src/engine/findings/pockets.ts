@@ -1,8 +1,8 @@
-import { bestRegion } from '../search/best-region';
 import { narrowed, rowsIn, type Region } from '../search/region';
-import type { Scan } from '../search/scan';
+import { scanAmong, type Scan } from '../search/scan';
 import type { RowSet } from '../table/row-set';
 import { meanOf } from '../table/tally';
+import { bestSureRegion } from './chance';
 import { polish } from './polish';
 
 const mostPocketConditions = 2;
@@ -16,9 +16,9 @@ const even = new WeakSet<Region>();
 export function pocketOf(scan: Scan, region: Region, among: RowSet, chanceLevel: number): Region | undefined {
   const rows = rowsIn(among, region);
   if (even.has(region) || rows.size < 2 * scan.minRows) return undefined;
-  const brief = { ...scan, maxLength: Math.min(mostPocketConditions, scan.maxLength) };
-  const best = bestRegion(brief, rows, chanceLevel);
-  return best.region.length > 0 ? narrowed(region, polish(brief, rows, best.region)) : undefined;
+  const brief = { ...scanAmong(scan, rows), maxLength: Math.min(mostPocketConditions, scan.maxLength) };
+  const best = bestSureRegion(brief, rows, chanceLevel);
+  return best.score > chanceLevel ? narrowed(region, polish(brief, rows, best.region)) : undefined;
 }
 
 /** A region can cover two causes and the sound rows between them. Gives those two where it does, else the region. */
@@ -32,7 +32,9 @@ export function causesOf(scan: Scan, region: Region, among: RowSet, chanceLevel:
     (rows) => meanOf(rows.tally(scan.test.values)) ?? NaN,
   );
   if (!(between - outside <= soundShare * (causes - outside))) return [region];
-  return [first, second].map((cause) =>
+  const polished = [first, second].map((cause) =>
     polish(scan, among.without(rowsIn(among, cause === first ? second : first)), cause),
   );
+  // Without the other's rows, a part of one cause can be polished into something else altogether.
+  return polished.every((cause) => 2 * rowsIn(whole, cause).size > rowsIn(among, cause).size) ? polished : [region];
 }

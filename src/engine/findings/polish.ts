@@ -16,10 +16,10 @@ const leastGain = 0.01;
 /** Its worth is its score less the prices of its clauses. */
 type Draft = { region: Region; worth: number };
 
-function polishingObjective(scan: Scan, all: Tally, own: Tally): Objective {
+function polishingObjective(scan: Scan, all: Tally, own: Tally, overstatement: number): Objective {
   const { score: fit, price } = objectiveOf(scan, all, 'fit');
   // Where the fit exceeds the score, the region is noisy, and so is what a condition seems to gain.
-  return { score: fit, price: price * Math.max(1, fit(own) / objectiveOf(scan, all).score(own) || 1) };
+  return { score: fit, price: price * overstatement * Math.max(1, fit(own) / objectiveOf(scan, all).score(own) || 1) };
 }
 
 const priceOfRegion = (region: Region, objective: Objective): number => sum(region, (own) => priceOf(own, objective));
@@ -39,14 +39,19 @@ function bestExtension(kept: Region, sample: SplitSample, axes: readonly Axis[],
 
 /**
  * Moves each bound to its best place given the other conditions, and drops, swaps and adds conditions, until each
- * earns its price and no other would. Then it rounds the bounds.
+ * earns its price and no other would. Then it rounds the bounds. With `mayRestart`, it starts from the best single
+ * condition where that alone is worth more.
  */
-export function polish(scan: Scan, rows: RowSet, start: Region): Region {
+export function polish(scan: Scan, rows: RowSet, start: Region, mayRestart = false): Region {
   const { values } = scan.test;
-  const own = rowsIn(rows, start).tally(values);
-  const objective = polishingObjective(scan, rows.tally(values), own);
+  const inside = rowsIn(rows, start);
+  const own = inside.tally(values);
+  const objective = polishingObjective(scan, rows.tally(values), own, scan.test.overstatement(inside));
   const sampleIn = (region: Region): SplitSample => splitSample(rowsIn(rows, region), values);
   let draft = { region: start, worth: objective.score(own) - priceOfRegion(start, objective) };
+
+  const single = mayRestart && bestExtension([], sampleIn([]), scan.axes, { ...objective, isRough: true });
+  if (single && single.worth > draft.worth) draft = single;
 
   /** Rewrites a clause, or with none adds one. */
   const revise = (clause: Clause | undefined, axes: readonly Axis[]): void => {
@@ -79,3 +84,11 @@ export function polish(scan: Scan, rows: RowSet, start: Region): Region {
   }
   return readable(draft.region, sampleIn, objective);
 }
+
+/** The same conditions, each with its best bounds on these rows. It looks at no other column. */
+export const movedBounds = (scan: Scan, rows: RowSet, region: Region): Region =>
+  polish(
+    { ...scan, axes: scan.axes.filter(({ family }) => region.some(({ axis }) => axis.family === family)) },
+    rows,
+    region,
+  );

@@ -1,9 +1,10 @@
 import type { FindingsSummary } from '../../model/audit';
 import { scorerOf } from '../measures/likelihood';
 import type { Measure } from '../measures/measure';
-import { valueOfTotals } from '../measures/statistic';
+import { meanOfTotals } from '../measures/statistic';
 import { lengthPrice } from '../search/best-region';
 import type { Scan } from '../search/scan';
+import { isSimple } from '../table/design';
 import { bisect } from '../table/order';
 import { finiteRange } from '../table/statistics';
 
@@ -22,9 +23,12 @@ export function detectableEffects(
   { test, minRows }: Scan,
   level: number,
 ): FindingsSummary['detectable'] {
+  if (!isSimple(measure.design) || measure.statistic.isRough) return undefined;
   const { tally: all, likelihood } = test;
   const mean = all.sum / all.defined;
-  const overall = valueOfTotals(measure.ordinary) ?? NaN;
+  const usual = meanOfTotals(measure.ordinary) ?? NaN;
+  const { link } = measure.statistic;
+  const overall = link.value(usual);
   const { bound } = scorerOf(likelihood, all);
   const wanted = (Math.sqrt(2 * (level + typicalLength * lengthPrice)) + powerMargin) ** 2 / 2 / caughtShare;
   const [, highest] = finiteRange(test.values);
@@ -34,7 +38,7 @@ export function detectableEffects(
     const defined = (rows * all.defined) / all.rows;
     const isFound = (inside: number): boolean => bound(defined, defined * inside) >= wanted;
     if (rows > all.rows / 2 || !isFound(highest)) return [];
-    const value = test.valueAt(bisect(mean, highest, 40, isFound), overall);
+    const value = link.value(test.valueAt(bisect(mean, highest, 40, isFound), usual));
     const floor = overall + floorMargin * (measure.floorBeside(overall, likelihood) - overall);
     return [{ rows, value: likelihood.sign * value > likelihood.sign * floor ? value : floor }];
   });

@@ -1,14 +1,19 @@
+import { maxIndex } from 'd3-array';
 import { UserError } from '../../model/message';
+import type { AuditOptions } from '../../model/options/table';
 import type { NamedGroups } from '../../model/subgroup';
 import { codeCountOf, codesOf } from '../features/axis';
-import { markCodes } from '../features/clause';
+import { isRangeClause, markCodes, rowsOfClause, type Clause } from '../features/clause';
 import { binnableColumn, levelPartition, rangePartition, type Partition } from '../features/partition';
 import type { Measure } from '../measures/measure';
 import type { Dataset, Feature } from '../roles/dataset';
+import { checkWholeQueries } from '../roles/queries';
+import { matchRows } from '../table/match-rows';
+import type { RowSet } from '../table/row-set';
 import { conditionsOf, rowsIn, type Region } from '../search/region';
 import { cutsOfEachValue, roundCuts } from '../table/bins';
 import { compareLevels } from '../table/order';
-import { sortedValues, usedCodes } from '../table/statistics';
+import { hasAtMost, sortedValues, usedCodes } from '../table/statistics';
 import { addOutcome, emptyTally, type Tally } from '../table/tally';
 import { judgeGroups } from './verdicts';
 
@@ -59,19 +64,68 @@ function tallyCells(partitions: readonly Partition[], values: Float64Array): Cel
   return [...cells].sort(([left], [right]) => left - right).map(([, cell]) => cell);
 }
 
+/** A number stands for the range that holds it. */
+function rowsNamed({ table }: Dataset, partition: Partition, value: string): RowSet {
+  const { feature } = partition[0].axis;
+  if (feature.kind === 'category' || hasAtMost(feature.values, mostCodes))
+    return matchRows(table, [{ column: feature.name, in: [value] }]);
+  const number = Number(value.trim() || NaN);
+  const holds = (clause: Clause): boolean => {
+    const bounds = isRangeClause(clause) && clause.bounds;
+    return !!bounds && number > (bounds.gt ?? -Infinity) && number <= (bounds.le ?? Infinity);
+  };
+  return partition.filter(holds).map(rowsOfClause).at(0) ?? matchRows(table, [{ column: feature.name, in: [value] }]);
+}
+
+/** By column, the rows that "sex=M" or "sex=M,race=White" names. */
+function referenceRows(dataset: Dataset, partitions: readonly Partition[], text: string): Map<string, RowSet> {
+  const names = partitions.map(([{ axis }]) => axis.feature.name);
+  const starts = (rest: string): string | undefined =>
+    names.find((name) => rest.startsWith(name) && /^\s*=/.test(rest.slice(name.length)));
+  const pairs: [name: string, value: string][] = [];
+  for (const piece of text.split(',')) {
+    const [name, last] = [starts(piece.trim()), pairs.at(-1)];
+    if (name !== undefined) pairs.push([name, piece.trim().slice(name.length).replace(/^\s*=/, '')]);
+    else if (last) last[1] += `,${piece}`;
+    else throw new UserError('badReference', [text, [...names]], 'referenceGroup');
+  }
+  return new Map(
+    pairs.map(([column, value]) => {
+      const rows = rowsNamed(dataset, partitions[names.indexOf(column)], value);
+      if (rows.size === 0) throw new UserError('noReference', [column, value.trim()], 'referenceGroup');
+      return [column, rows];
+    }),
+  );
+}
+
 /** Every group of each protected column, then of each intersection of them. It costs one pass over the rows for each. */
-export function namedGroups(dataset: Dataset, measure: Measure, given: readonly string[] = []): NamedGroups[] {
+export function namedGroups(
+  dataset: Dataset,
+  measure: Measure,
+  { protected: given = [], referenceGroup }: AuditOptions,
+): NamedGroups[] {
   const names = [...new Set(given)];
   if (names.length > mostColumns) throw new UserError('tooManyProtected', [names.length, mostColumns], 'protected');
+  if (names.length === 0 && referenceGroup) throw new UserError('referenceAlone', [], 'referenceGroup');
+  checkWholeQueries(dataset, names);
   const partitions = names.map((name) => groupsOf(binnableColumn(dataset, name)));
+  const wanted = referenceGroup ? referenceRows(dataset, partitions, referenceGroup) : undefined;
   return subsetsOf(partitions).map((subset) => {
     const columns = subset.map(([{ axis }]) => axis.feature.name);
     const cells = tallyCells(subset, measure.statistic.proxy);
     if (!cells) throw new UserError('tooManyGroups', [columns, mostGroups], 'protected');
-    const groups = cells.map(({ region, tally }) => ({
+    const rowsAt = (index: number): RowSet => rowsIn(measure.everyRow, cells[index].region);
+    const groups = cells.map(({ region, tally }, index) => ({
       conditions: conditionsOf(region),
-      ...measure.estimate({ tally, rows: () => rowsIn(measure.everyRow, region) }),
+      ...measure.estimate({ tally, rows: () => rowsAt(index) }),
+      ...(measure.sides && { sides: measure.sides(rowsAt(index)) }),
     }));
-    return { columns, groups: judgeGroups(groups, measure) };
+    const named = columns.flatMap((column) => wanted?.get(column) ?? []);
+    const rows = named.reduce((both, own) => both.and(own), measure.everyRow);
+    const chosen =
+      named.length > 0 && rows.size > 0
+        ? groups[maxIndex(groups, (_, index) => rowsAt(index).countShared(rows))]
+        : undefined;
+    return { columns, groups: judgeGroups(groups, measure, chosen) };
   });
 }

@@ -1,69 +1,76 @@
-import { least } from 'd3-array';
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
-import type { Estimate, NamedGroup } from '../../model/subgroup';
+import { greatest } from 'd3-array';
+import { hasEnoughUnits, type NamedGroup } from '../../model/subgroup';
 import type { Measure } from '../measures/measure';
+
+export type Group = Omit<NamedGroup, 'ratio' | 'verdict'>;
 
 /** A group's value turned so that higher is worse, and how far its interval reaches either way. */
 interface Harm {
   readonly value: number;
   readonly below: number;
   readonly above: number;
+  /** The harm from which another group's gap to it matters. */
+  readonly floor: number;
 }
 
 const leastJudged = 30;
 
-function harmWithReach({ value, interval }: Estimate, measure: Measure): Harm | undefined {
-  if (value === null || interval === null) return undefined;
+function harmOfValue(value: number, interval: readonly number[], measure: Measure): Harm {
   const own = measure.harm(value);
   // Where zero is ideal and lies inside the interval, the least harm is at neither end.
   const harms = [...interval, Math.max(interval[0], Math.min(0, interval[1]))].map((end) => measure.harm(end));
-  return { value: own, below: own - Math.min(...harms), above: Math.max(...harms) - own };
+  const floors = measure.tails('worse').map((tail) => measure.harm(measure.floorBeside(value, tail)));
+  return { value: own, below: own - Math.min(...harms), above: Math.max(...harms) - own, floor: Math.max(...floors) };
 }
 
-function ratioOf(value: number | null, best: number | null): number | null {
-  if (value === null || best === null) return null;
-  if (value === best) return 1;
-  return best > 0 && value >= 0 ? value / best : null;
+function ratioOf(value: number | null, base: number | null): number | null {
+  if (value === null || base === null) return null;
+  if (value === base) return 1;
+  return base > 0 && value >= 0 ? value / base : null;
 }
 
 /**
- * Judges groups that share no row against each other. A group is `worse` where it is past the effect floor and
- * beyond chance, and `similar` only where the intervals rule out such a gap. What is neither has too few rows to tell.
+ * Judges groups that share no row against one of them: the `chosen` one, or else the largest. In a comparison each is
+ * judged against the baseline on its own rows. A group is `worse` or `better` where it is past the effect floor and
+ * beyond chance, and `similar` only where the intervals rule out that it is worse. What is none has too few rows to tell.
  */
-export function judgeGroups(
-  estimates: readonly Omit<NamedGroup, 'ratio' | 'verdict'>[],
-  measure: Measure,
-): NamedGroup[] {
-  const enough = Math.max(leastJudged, measure.leastForInterval);
-  const harms = estimates.map((estimate) =>
-    estimate.defined >= leastJudged ? harmWithReach(estimate, measure) : undefined,
-  );
-  const references = harms.filter((harm, index): harm is Harm => !!harm && estimates[index].defined >= enough);
-  const [best, surest] = [
-    least(references, (harm) => harm.value),
-    least(references, (harm) => harm.value + harm.above),
-  ];
-  if (!best || !surest) return estimates.map((group) => ({ ...group, ratio: null, verdict: 'too-few' }));
+export function judgeGroups(groups: readonly Group[], measure: Measure, chosen?: Group): NamedGroup[] {
+  const harmOf = (group: Group | undefined): Harm | undefined =>
+    group?.interval && group.value !== null && group.defined >= leastJudged && hasEnoughUnits(group)
+      ? harmOfValue(group.value, group.interval, measure)
+      : undefined;
+  const largest =
+    greatest(groups.filter(harmOf), ({ defined }) => defined) ?? greatest(groups, ({ defined }) => defined);
+  const reference = measure.sides ? undefined : (chosen ?? largest);
+  const base = measure.sides ? harmOfValue(0, [0, 0], measure) : harmOf(reference);
+  const harms = groups.map(harmOf);
 
-  const { scale, margin } = measure.floor;
-  // The best of many groups is partly lucky, so the test allows for every pair that could have been compared.
-  const judged = harms.filter(Boolean).length;
-  const widening = normalQuantile(0.05 / Math.max(2, judged * (judged - 1)), 0, 1) / normalQuantile(0.025, 0, 1);
-
+  // One false "worse" in twenty tables, however many groups they have. The largest group can be that one too.
+  const tests = harms.filter((harm, index) => harm && groups[index] !== reference).length;
+  const widening = normalQuantile(0.025 / Math.max(1, tests), 0, 1) / normalQuantile(0.025, 0, 1);
   const isWorseThan = (harm: Harm, other: Harm): boolean =>
-    harm.value >= scale * other.value + margin &&
-    harm.value - other.value > widening * Math.hypot(harm.below, other.above);
-  const verdictOf = (harm: Harm | undefined, defined: number): NamedGroup['verdict'] => {
-    if (!harm) return 'too-few';
-    if (harm === best) return 'best';
-    if (isWorseThan(harm, best) || isWorseThan(harm, surest)) return 'worse';
-    const largestExcess = harm.value - scale * best.value + Math.hypot(harm.above, scale * best.below);
-    return defined >= enough && (largestExcess <= margin || measure.overall.variance === 0) ? 'similar' : 'too-few';
-  };
-  const bestValue = estimates[harms.indexOf(best)].value;
-  return estimates.map((group, index) => ({
+    harm.value >= other.floor && harm.value - other.value > widening * Math.hypot(harm.below, other.above);
+  const verdicts = harms.map((harm, index): NamedGroup['verdict'] => {
+    if (!harm || !base) return 'too-few';
+    if (groups[index] === reference) return 'reference';
+    if (isWorseThan(harm, base)) return 'worse';
+    if (isWorseThan(base, measure.sides ? { ...harm, floor: harm.value + base.floor } : harm)) return 'better';
+    const isRuledOut = harm.value + Math.hypot(harm.above, base.below) <= base.floor || measure.overall.variance === 0;
+    return isRuledOut && groups[index].defined >= measure.leastForInterval ? 'similar' : 'too-few';
+  });
+
+  // The largest group may be the one that is badly served, and then so is any that is like it.
+  const better = harms.filter((harm, index): harm is Harm => verdicts[index] === 'better' && !chosen && !measure.sides);
+  const trails = (harm: Harm | undefined): boolean =>
+    harm !== undefined && better.some((other) => isWorseThan(harm, other));
+  const { hasRatios } = measure;
+  return groups.map((group, index) => ({
     ...group,
-    ratio: measure.hasRatios ? ratioOf(group.value, bestValue) : null,
-    verdict: verdictOf(harms[index], group.defined),
+    ...(group === reference && { isReference: true }),
+    ratio: hasRatios
+      ? ratioOf(group.sides?.model ?? group.value, group.sides?.baseline ?? reference?.value ?? null)
+      : null,
+    verdict: verdicts[index] !== 'better' && trails(harms[index]) ? 'worse' : verdicts[index],
   }));
 }

@@ -2,29 +2,35 @@ import { message, UserError, type Message } from '../../model/message';
 import type { Metric, MetricInfo } from '../../model/metric';
 import { withDefaults } from '../../model/options/option';
 import { optionsByStage, usualLimits, type AuditOptions } from '../../model/options/table';
-import type { Roles } from '../../model/roles';
-import type { Dataset, Target } from '../roles/dataset';
+
+import type { Dataset } from '../roles/dataset';
 import type { Purpose } from '../roles/resolve';
 import { namesOf } from '../table/table';
-import { PairedMeasure } from './families';
-import type { Measure } from './measure';
+
+import { Measure } from './measure';
 import { metricNamed, metricTable, type MetricEntry } from './metric-table';
 import { outlierNotices } from './outliers';
-import { valueOfTotals, type Statistic } from './statistic';
+import { PairedMeasure } from './paired';
+import { identity, isPlainMean, type Statistic } from './statistic';
 
 /** What a metric asks of the roles: some need no truth, or make a ranking of a regression. */
 export function purposeOf(metric: string | undefined): Purpose {
-  const needs = metricNamed(metric ?? '')?.needs;
-  return needs === 'order' ? 'ranking' : needs === 'selections' ? 'selections' : 'audit';
+  if (metric === undefined) return 'any';
+  const needs = metricNamed(metric)?.needs;
+  return needs === 'order' ? 'ranking' : needs === 'selections' || needs === 'queries' ? needs : 'audit';
 }
 
 /** One way to compute the statistic for the model and, in a comparison, one for the baseline. */
-function statisticsOf(entry: MetricEntry, { target, roles }: Dataset, topK: number): (() => Statistic)[] | undefined {
-  const targets =
-    target.kind !== 'outcome' && target.baseline ? [target, { ...target, model: target.baseline } as Target] : [target];
-  if (targets.length > 1 && entry.unpaired) return undefined;
-  const fits = targets.map((each) => entry.statisticOf(each, { task: roles.task, topK }));
-  return fits.every((fit) => fit !== undefined) ? fits : undefined;
+function statisticsOf(entry: MetricEntry, dataset: Dataset, topK?: number): (() => Statistic)[] | undefined {
+  const { target, design } = dataset;
+  const baseline =
+    target.kind === 'numbers'
+      ? target.baseline && { ...target, model: target.baseline, range: target.baselineRange }
+      : target.kind === 'classes' && target.baseline && { ...target, model: target.baseline };
+  const fits = (baseline ? [target, baseline] : [target]).map((own) =>
+    entry.statisticOf({ ...dataset, target: own, topK }),
+  );
+  return fits.every((fit) => fit !== undefined) ? fits.map((fit) => () => fit(design.weights)) : undefined;
 }
 
 function refusal(name: string, dataset: Dataset, fitting: string[]): UserError {
@@ -32,10 +38,9 @@ function refusal(name: string, dataset: Dataset, fitting: string[]): UserError {
   const entry = metricNamed(name);
   if (!entry) return new UserError('noMetric', [name, fitting], 'metric');
   const isComparison = roles.baseline !== undefined;
-  if (isComparison && entry.unpaired)
-    return new UserError('metricUnpaired', [entry.name, message(entry.unpaired), fitting], 'metric');
+
   const lacksPositive = target.kind === 'classes' && target.positive === undefined;
-  if (lacksPositive && statisticsOf(entry, { ...dataset, target: { ...target, positive: 0 } }, 1))
+  if (lacksPositive && statisticsOf(entry, { ...dataset, target: { ...target, positive: 0 } }))
     return new UserError('metricOfOneClass', [entry.name, target.classes, fitting], 'positive').offering(
       target.classes,
     );
@@ -50,11 +55,17 @@ function refusal(name: string, dataset: Dataset, fitting: string[]): UserError {
   );
 }
 
+/** An outcome or a selection is good or bad as the user says, or else as its name does. */
 function infoOf(
-  { name, title, unit, worse, excessOf }: MetricEntry,
-  { outcome }: Roles,
+  entry: MetricEntry,
+  { roles: { outcome }, target }: Dataset,
   { isProportion }: Statistic,
+  { higherIsBetter, topK }: AuditOptions,
 ): MetricInfo {
+  const { name, unit, excessOf } = entry;
+  const title = entry.needs === 'queries' && topK ? `${entry.title}@${topK}` : entry.title;
+  const isBetter = higherIsBetter ?? (target.kind === 'outcome' ? target.isMerit : entry.worse === 'lower');
+  const worse = entry.family !== Measure ? entry.worse : isBetter ? 'lower' : 'higher';
   if (outcome === undefined) return { name, title, unit, worse, excessOf };
   return {
     name,
@@ -65,8 +76,24 @@ function infoOf(
   };
 }
 
-function noticesOn({ name }: MetricEntry, { roles, target }: Dataset, topK: number): Message[] {
-  if (name === 'top-k') return [message('topIs', [topK], 'topK')];
+function noticesOn(
+  { name, worse }: MetricInfo,
+  { roles, target, table, queries }: Dataset,
+  { topK, higherIsBetter }: AuditOptions,
+): Message[] {
+  if (name === 'top-k')
+    return [
+      message(
+        'topIs',
+        [topK ?? (queries ? null : Math.ceil(table.rowCount * usualLimits.topShare)), queries !== undefined],
+        'topK',
+      ),
+    ];
+  if (roles.outcome !== undefined)
+    return higherIsBetter === undefined
+      ? [message('directionTaken', [roles.outcome, worse === 'lower'], 'higherIsBetter')]
+      : [];
+  if (name === 'pinball') return [message('pinballAt', [roles.quantiles ?? [0.5]], 'quantile')];
   const zeros = name === 'mape' && target.kind === 'numbers' && target.truth?.filter((actual) => actual === 0).length;
   if (zeros) return [message('undefinedAtZero', [zeros])];
   return roles.task === 'multiclass' && roles.positive !== undefined
@@ -82,35 +109,50 @@ export interface ChosenMeasure {
 
 /** The named metric, or the first that fits; with a baseline, the model's outcomes less the baseline's. */
 export function chooseMeasure(dataset: Dataset, options: AuditOptions): ChosenMeasure {
-  const {
-    metric: name,
-    effectFloor,
-    topK = Math.ceil(dataset.table.rowCount * usualLimits.topShare),
-  } = withDefaults(optionsByStage.measure, options);
+  const { metric: given, effectFloor, topK, higherIsBetter } = withDefaults(optionsByStage.measure, options);
+  const name = given ?? (dataset.isPerQuery ? 'ndcg' : undefined);
   const fitting = metricTable.filter((entry) => statisticsOf(entry, dataset, topK));
   const entry = name === undefined ? fitting.at(0) : metricNamed(name);
   const [statistic, baseline] = (entry && statisticsOf(entry, dataset, topK))?.map((compute) => compute()) ?? [];
   if (!entry || !statistic) throw refusal(name ?? 'error', dataset, namesOf(fitting));
 
-  const parts = { metric: infoOf(entry, dataset.roles, statistic), statistic, effectFloor, target: dataset.target };
-  const measure = baseline ? new PairedMeasure(parts, baseline) : new entry.family(parts);
+  const { target, design } = dataset;
+  const parts = {
+    metric: infoOf(entry, dataset, statistic, { higherIsBetter, topK }),
+    statistic,
+    effectFloor,
+    target,
+    design,
+  };
+  const measure = baseline
+    ? new PairedMeasure(parts, { ...entry, models: [statistic, baseline] })
+    : new entry.family(parts);
   const { rows, defined } = measure.overall;
   const metric = {
     ...parts.metric,
-    overall: valueOfTotals(measure.overall),
+    overall: measure.valueOf(measure.overall),
     defined,
-    unscored: entry.needs === 'probabilities' || entry.needs === 'order' ? rows - defined : 0,
+    unscored: ['probabilities', 'scores', 'order'].includes(entry.needs)
+      ? rows - defined - (design.weights?.filter((weight) => weight === 0).length ?? 0)
+      : 0,
     outliers: measure.spread.outliers.size,
-    ordinary: valueOfTotals(measure.ordinary),
+    ordinary: measure.valueOf(measure.ordinary),
+    ...(measure.statistic.isRough && { isRough: true as const }),
+    ...(entry.family === Measure && { isNeutral: true as const }),
+    ...(entry.needs === 'queries' && { isPerQuery: true as const }),
     available: fitting.map((fit) => ({ name: fit.name, title: fit === entry ? parts.metric.title : fit.title })),
   };
-  return { measure, metric, notices: [...noticesOn(entry, dataset, topK), ...outlierNotices(measure, dataset)] };
+  return {
+    measure,
+    metric,
+    notices: [...noticesOn(parts.metric, dataset, options), ...outlierNotices(measure, dataset)],
+  };
 }
 
 /** Refuses the options that only some statistics can serve. */
 export function checkOptions({ statistic, metric }: Measure, { criterion, redundancy }: AuditOptions): void {
-  if (criterion === 'entropy' && !statistic.isProportion)
+  if (criterion === 'entropy' && !(statistic.isProportion && isPlainMean(statistic)))
     throw new UserError('entropyOfAmounts', [metric.name], 'criterion');
-  if (redundancy !== undefined && statistic.proxyAround)
+  if (redundancy !== undefined && !(isPlainMean(statistic) && statistic.link === identity))
     throw new UserError('redundancyOfRatio', [metric.name], 'redundancy');
 }

@@ -1,37 +1,22 @@
-import type { Comparison } from '../../model/audit';
 import { harmOf } from '../../model/metric';
-import type { Gap, Sides } from '../../model/subgroup';
 import type { Target } from '../roles/dataset';
+import { sandwichOf } from '../table/design';
 import type { RowSet } from '../table/row-set';
-import { surplusOverBands } from './expectation/bands';
+import { decode } from '../table/table';
+import { tallyOf, weightedTally } from '../table/tally';
+import { smoothedRate, surplusOverBands, tallyBands } from './expectation/bands';
 import { forecastsOf, type Forecast } from './expectation/forecasts';
 import { Measure, type MeasureParts, type Wanted } from './measure';
-import { pairOutcomes } from './row-outcomes';
-import { meanStatistic, valueOfTotals, type Statistic, type Totals } from './statistic';
+import { meanOfTotals, type Totals } from './statistic';
 import type { Noise, Tail } from './tail-test';
 
-/** Sets one model's output against the truth. */
-class ModelMeasure extends Measure {
-  private readonly target: Target;
+/** Never negative and lower is better; or a share of successes, which is judged as the share of failures. */
+export class PlainLossMeasure extends Measure {
+  /** The value that has no loss. */
+  protected readonly ideal = harmOf(1, this.metric) > 0 ? 0 : 1;
 
   constructor(parts: MeasureParts) {
     super(parts, 0);
-    this.target = parts.target;
-  }
-
-  override forecasts(): readonly Forecast[] {
-    return forecastsOf(this.target);
-  }
-}
-
-/** Never negative and lower is better; or a share of successes, which is judged as the share of failures. */
-export class LossMeasure extends ModelMeasure {
-  /** The value that has no loss. */
-  private readonly ideal = harmOf(1, this.metric) > 0 ? 0 : 1;
-
-  constructor(parts: MeasureParts) {
-    super(parts);
-    this.floor = { scale: parts.effectFloor, margin: 0 };
   }
 
   override harm(value: number): number {
@@ -43,25 +28,12 @@ export class LossMeasure extends ModelMeasure {
   }
 
   override floorBeside(rest: number, { sign }: Tail): number {
-    return this.ideal + (rest - this.ideal) * this.floor.scale ** super.harm(sign);
+    return this.ideal + (rest - this.ideal) * this.effectFloor ** super.harm(sign);
   }
 
-  override lossShare(rows: RowSet): number {
+  override lossShare(rows: RowSet): number | null {
     const lossOf = ({ numerator, denominator }: Totals): number => numerator - this.ideal * denominator;
-    return Math.abs(lossOf(this.statistic.totals(rows)) / lossOf(this.overall));
-  }
-
-  override expected(rows: RowSet, among: RowSet): { value: number; evidence: number } {
-    const { proxy } = this.statistic;
-    const own = rows.without(this.spread.outliers);
-    const { sum, squares } = surplusOverBands(
-      this.forecasts()[0].bands,
-      proxy,
-      among.without(this.spread.outliers),
-    )(own);
-    const { numerator, denominator } = this.statistic.totals(own);
-    const perRow = this.overall.denominator / this.overall.defined;
-    return { value: (numerator - sum * perRow) / denominator, evidence: sum ** 2 / (2 * squares) || 0 };
+    return this.statistic.isRough ? null : Math.abs(lossOf(this.statistic.totals(rows)) / lossOf(this.overall));
   }
 
   protected override get noise(): Noise {
@@ -69,9 +41,70 @@ export class LossMeasure extends ModelMeasure {
   }
 }
 
+/** A loss that is high where the model's own output says that the rows are hard. */
+export class LossMeasure extends PlainLossMeasure {
+  private readonly target: Target;
+
+  constructor(parts: MeasureParts) {
+    super(parts);
+    this.target = parts.target;
+  }
+
+  override forecasts(): readonly Forecast[] {
+    return forecastsOf(this.target, this.design);
+  }
+
+  override expected(rows: RowSet, among: RowSet): { value: number; evidence: number } {
+    const { statistic, design } = this;
+    const [own, others] = [rows, among].map((set) => set.without(this.spread.outliers));
+    const [{ spreads, observed }] = this.forecasts();
+    const totals = statistic.totals(own);
+    const mean = meanOfTotals(totals) ?? NaN;
+    if (statistic.expectedBy) {
+      const rates = tallyBands(spreads, observed, others, design.weights).map(smoothedRate);
+      const value = statistic.expectedBy(decode(spreads.codes, rates, observed.slice()), own.indices());
+      return { value, evidence: this.evidenceOf(mean - value, statistic.influences(own.indices()), own) };
+    }
+    const surplus = surplusOverBands(spreads, statistic.linear, others, design.weights);
+    const { sum } = weightedTally(surplus, own.indices(), design.weights);
+    const perRow =
+      this.overall.denominator / weightedTally(statistic.linear, this.everyRow.indices(), design.weights).defined;
+    const terms = Float64Array.from(own.indices()).map((row) => surplus[row] * (design.weights?.[row] ?? 1));
+    return {
+      value: statistic.link.value(mean - (sum * perRow) / totals.denominator),
+      evidence: this.evidenceOf(sum, terms, own),
+    };
+  }
+
+  /** Of a gap, from what each of these rows adds to it. */
+  private evidenceOf(gap: number, terms: Float64Array, rows: RowSet): number {
+    const { units } = this.design;
+    const { sum, squares, defined } = tallyOf(terms);
+    const clustered =
+      units.length > 0
+        ? sandwichOf(
+            terms.map((term) => term - sum / defined),
+            rows.indices(),
+            { units },
+          ).variance
+        : 0;
+    return gap ** 2 / (2 * Math.max(squares, clustered)) || 0;
+  }
+}
+
 /** Zero is ideal, as for bias and calibration. */
-export class SignedMeasure extends ModelMeasure {
+export class SignedMeasure extends Measure {
   override readonly hasRatios = false;
+  private readonly target: Target;
+
+  constructor(parts: MeasureParts) {
+    super(parts, 0);
+    this.target = parts.target;
+  }
+
+  override forecasts(): readonly Forecast[] {
+    return forecastsOf(this.target, this.design);
+  }
 
   override tails(wanted: Wanted): Tail[] {
     if (wanted === 'better') return [{ sign: this.overall.numerator > 0 ? -1 : 1, beyondZero: false }];
@@ -81,50 +114,5 @@ export class SignedMeasure extends ModelMeasure {
   /** Passing zero and going further out on the other side is not better. */
   override matters(value: number | null, rest: number | null, tail: Tail): boolean {
     return super.matters(value, rest, tail) && (tail.beyondZero || Math.abs(value ?? 0) < Math.abs(rest ?? 0));
-  }
-}
-
-/** On each row, the model's outcome less the baseline's. */
-export class PairedMeasure extends Measure {
-  override readonly hasRatios = false;
-  private readonly models: Statistic[];
-
-  constructor({ statistic: model, ...parts }: MeasureParts, baseline: Statistic) {
-    const differences = pairOutcomes(model.outcomes, baseline.outcomes, (own, other) => own - other);
-    super({ ...parts, statistic: meanStatistic(differences) }, 0);
-    // Both cover the same rows, so that their means differ by the mean of the differences.
-    this.models = [model, baseline].map(({ outcomes }) =>
-      meanStatistic(pairOutcomes(outcomes, differences, (own, difference) => (Number.isNaN(difference) ? NaN : own))),
-    );
-  }
-
-  override tails(wanted: Wanted): Tail[] {
-    return super.tails(wanted).map((tail) => ({ ...tail, beyondZero: true }));
-  }
-
-  override contrast(rows: RowSet, among?: RowSet): Gap {
-    return { ...super.contrast(rows, among), sides: this.sides(rows) };
-  }
-
-  /** What was lost against the baseline, however the other rows fared. */
-  override excess(rows: RowSet, _rest: number, tail: Tail): number {
-    return super.excess(rows, 0, tail);
-  }
-
-  override comparison(): Omit<Comparison, 'improvements'> {
-    const difference = this.estimate(this.everyRow);
-    const [low, high] = difference.interval ?? [0, 0];
-    const verdict = low <= 0 && high >= 0 ? 'same' : this.harm(low) > 0 ? 'worse' : 'better';
-    return { ...this.sides(this.everyRow), difference, verdict };
-  }
-
-  /** The differences of two equal models have no skew. */
-  protected override get noise(): Noise {
-    return { model: 'means' };
-  }
-
-  private sides(rows: RowSet): Sides {
-    const [model, baseline] = this.models.map((statistic) => valueOfTotals(statistic.totals(rows)));
-    return { model, baseline };
   }
 }

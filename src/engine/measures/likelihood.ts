@@ -13,7 +13,7 @@ export interface Likelihood extends Tail {
 
   /** For `means`: the skewness of outcomes whose long tail points the other way, or 0. */
   readonly skew: number;
-  /** How many times repeated rows overstate the evidence. Scores are divided by it. */
+  /** How many times copies of a row overstate the evidence after whitening. Scores are divided by it. */
   readonly designEffect: number;
 }
 

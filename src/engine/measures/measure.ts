@@ -1,22 +1,16 @@
 import type { Comparison } from '../../model/audit';
 import { harmOf, type MetricInfo } from '../../model/metric';
 import type { AuditOptions } from '../../model/options/table';
-import type { Estimate, Figures, Gap } from '../../model/subgroup';
+import type { Estimate, Figures, Gap, Sides } from '../../model/subgroup';
 import type { Target } from '../roles/dataset';
+import { countUnits, isSimple, sandwichOf, type Design } from '../table/design';
 import { RowSet } from '../table/row-set';
 import { medianOf } from '../table/statistics';
-import { tallyOf, type Tally } from '../table/tally';
+import { tallyOf, varianceOf, type Tally } from '../table/tally';
 import type { Forecast } from './expectation/forecasts';
 import { mostStrays, spreadOf, type Spread } from './outliers';
-import {
-  studentInterval,
-  tValue,
-  valueOfTotals,
-  wilsonInterval,
-  type Statistic,
-  type Tallied,
-  type Totals,
-} from './statistic';
+import { intervalOf, tValue } from './intervals';
+import { meanOfTotals, valueOf, type Statistic, type Tallied, type Totals } from './statistic';
 import { tailTest, type Noise, type Tail, type TailTest } from './tail-test';
 
 export type Wanted = NonNullable<AuditOptions['direction']>;
@@ -26,7 +20,11 @@ export interface MeasureParts {
   readonly statistic: Statistic;
   readonly effectFloor: number;
   readonly target: Target;
+  readonly design: Design;
 }
+
+/** Two standard errors, as a log-likelihood ratio. */
+const someEvidence = 2;
 
 /**
  * A metric on one table: its direction, its estimates, its effect floor and its null. As it stands it is that of an
@@ -35,6 +33,7 @@ export interface MeasureParts {
 export class Measure {
   readonly metric: MetricInfo;
   readonly statistic: Statistic;
+  readonly design: Design;
   readonly everyRow: RowSet;
   readonly overall: Totals;
   /** Of the proxy, over every row. */
@@ -42,32 +41,35 @@ export class Measure {
   readonly spread: Spread;
   /** Over the rows that are no outliers. */
   readonly ordinary: Totals;
-  /** Whether one value over another means anything. */
+  /** Whether one of the metric's own values over another means anything. */
   readonly hasRatios: boolean = true;
-  /** A harm matters beside another where it is at least `scale` times that, plus `margin`. */
-  floor: { readonly scale: number; readonly margin: number };
-  private readonly tests = new Map<number, TailTest>();
+  protected readonly effectFloor: number;
+  /** The gap that matters, where no ratio means anything. */
+  protected margin: number;
+  private readonly tests = new Map<string, TailTest>();
 
   constructor(
-    { metric, statistic, effectFloor }: MeasureParts,
-    centre = statistic.isProportion ? 0 : medianOf(statistic.proxy),
+    { metric, statistic, effectFloor, design }: MeasureParts,
+    centre = statistic.isProportion ? 0 : medianOf(statistic.linear),
   ) {
     this.metric = metric;
     this.statistic = statistic;
+    this.design = design;
+    this.effectFloor = effectFloor;
     this.everyRow = RowSet.all(statistic.proxy.length);
     this.tally = tallyOf(statistic.proxy);
     this.overall = statistic.totals({ tally: this.tally, rows: () => this.everyRow });
     this.spread = spreadOf(statistic, centre, metric);
     const { outliers } = this.spread;
     this.ordinary = outliers.size === 0 ? this.overall : statistic.totals(this.everyRow.without(outliers));
-    this.floor = { scale: 1, margin: (effectFloor - 1) * Math.sqrt(this.ordinary.variance) };
+    this.margin = (effectFloor - 1) * Math.sqrt(varianceOf(this.everyRow.without(outliers).tally(statistic.linear)));
   }
 
   /** A proportion's interval holds only on rows enough to expect five of its rarer answer. */
   get leastForInterval(): number {
-    const { numerator, defined } = this.overall;
-    const rarer = Math.min(numerator, defined - numerator);
-    return this.statistic.isProportion && rarer > 0 ? (5 * defined) / rarer : 0;
+    const mean = meanOfTotals(this.overall) ?? 0;
+    const rarer = Math.min(mean, 1 - mean);
+    return this.statistic.isProportion && rarer > 0 ? 5 / rarer : 0;
   }
 
   /** Where the values that are worse, or better, lie. */
@@ -85,20 +87,36 @@ export class Measure {
     return !Number.isNaN(this.statistic.proxy[row]);
   }
 
-  estimate(rows: RowSet | Tallied): Estimate {
-    const totals = this.statistic.totals(rows);
-    const value = valueOfTotals(totals);
-    const intervalOf = this.statistic.isProportion ? wilsonInterval : studentInterval;
-    return { rows: totals.rows, defined: totals.defined, value, interval: value === null ? null : intervalOf(totals) };
+  valueOf(totals: Totals): number | null {
+    return valueOf(this.statistic, totals);
+  }
+
+  estimate(given: RowSet | Tallied): Estimate {
+    const { statistic, design } = this;
+    const totals = statistic.totals(given);
+    const rows = (): RowSet => (given instanceof RowSet ? given : given.rows());
+    return {
+      ...{ rows: totals.rows, defined: totals.defined, value: this.valueOf(totals) },
+      interval: intervalOf(statistic, totals, rows, design),
+      ...(design.units.length > 0 && { units: this.unitsIn(rows()) }),
+    };
+  }
+
+  /** How many of each kind of unit the defined rows come from. */
+  unitsIn(rows: RowSet): number[] {
+    const { units } = this.design;
+    const defined =
+      units.length > 0 ? rows.indices().filter((row) => !Number.isNaN(this.statistic.proxy[row])) : new Uint32Array();
+    return units.map((unit) => countUnits(unit, defined));
   }
 
   /** Against all rows, as in the paper. Far cheaper than an estimate, which a list of millions needs. */
   figures(given: RowSet | Tallied): Figures {
     const totals = this.statistic.totals(given);
     const { rows, defined } = totals;
-    const value = valueOfTotals(totals);
+    const value = this.valueOf(totals);
     if (value === null) return { rows, defined, value, divergence: null, t: null };
-    const divergence = value - this.overall.numerator / this.overall.denominator;
+    const divergence = value - Number(this.valueOf(this.overall));
     return { rows, defined, value, divergence, t: tValue(totals, this.overall, this.statistic) };
   }
 
@@ -106,7 +124,7 @@ export class Measure {
   contrast(rows: RowSet, among = this.everyRow): Gap {
     const inside = { tally: rows.tally(this.statistic.proxy), rows: () => rows };
     const rest = this.estimate(among.without(rows).without(this.spread.outliers));
-    return { ...this.figures(inside), interval: this.estimate(inside).interval, rest };
+    return { ...this.figures(inside), ...this.estimate(inside), rest, ...(this.sides && { sides: this.sides(rows) }) };
   }
 
   /** Without its outliers, where those are too few to be what sets the rows apart. */
@@ -114,23 +132,59 @@ export class Measure {
     return rows.countShared(this.spread.outliers) > mostStrays ? rows : rows.without(this.spread.outliers);
   }
 
-  /** The value that clears the effect floor beside rows of the value `rest`. */
+  /** The value that clears the effect floor beside rows of the value `rest`. A rate, or its complement, does so by its ratio. */
   floorBeside(rest: number, tail: Tail): number {
-    return this.reference(rest, tail) + tail.sign * this.floor.margin;
+    const { sign } = tail;
+    if (!this.statistic.isProportion) return this.reference(rest, tail) + sign * this.margin;
+    const gaps = [rest * (this.effectFloor ** sign - 1), (1 - rest) * (this.effectFloor ** -sign - 1)];
+    return rest + sign * Math.min(...gaps.map(Math.abs));
   }
 
   matters(value: number | null, rest: number | null, tail: Tail): boolean {
     return value !== null && rest !== null && value !== rest && tail.sign * (value - this.floorBeside(rest, tail)) >= 0;
   }
 
+  /**
+   * Whether the exact values of some rows and of the `others` bear out what a search of their proxy found. A rough proxy
+   * proves nothing, so its rows must reach the `chanceLevel` on their own.
+   */
+  bearsOut(rows: RowSet, others: RowSet, tail: Tail, chanceLevel: number): boolean {
+    const { isRough } = this.statistic;
+    if (!isRough && isSimple(this.design)) return true;
+    return this.evidence(rows, others, tail) > (isRough ? chanceLevel : someEvidence);
+  }
+
+  /** Half the square of the exact gap's t, as a log-likelihood ratio; 0 where it lies on the other side or is undefined. */
+  evidence(rows: RowSet, others: RowSet, tail: Tail): number {
+    const { statistic, design } = this;
+    const rest = others.without(rows).without(this.spread.outliers);
+    const [mean, restMean] = [rows, rest].map((set) => meanOfTotals(statistic.totals(set)) ?? NaN);
+    const reference = this.reference(restMean, tail);
+    const parts = (reference === restMean ? [rows, rest] : [rows]).map((set) => set.indices());
+    const [indices, influences] = [
+      new Uint32Array(rows.size + rest.size),
+      new Float64Array(rows.size + rest.size).fill(NaN),
+    ];
+    parts.forEach((part, side) => {
+      indices.set(part, side * rows.size);
+      influences.set(
+        statistic.influences(part).map((influence) => (side ? -influence : influence)),
+        side * rows.size,
+      );
+    });
+    return (
+      Math.max(0, tail.sign * (mean - reference)) ** 2 / (2 * sandwichOf(influences, indices, design).variance) || 0
+    );
+  }
+
   /** What the rows add up to beyond rows of the value `rest`, in units of `metric.excessOf`. */
   excess(rows: RowSet, rest: number, tail: Tail): number {
     const { numerator, denominator } = this.statistic.totals(rows);
-    return Math.max(0, tail.sign * (numerator - denominator * this.reference(rest, tail)));
+    return Math.max(0, tail.sign * (numerator - denominator * this.statistic.link.mean(this.reference(rest, tail))));
   }
 
   /** The share of the whole loss that lies in some rows, for a metric that is one. */
-  lossShare?(rows: RowSet): number;
+  lossShare?(rows: RowSet): number | null;
 
   /** What the model's output says of the truth, for a metric that a correction of that output bears on. */
   forecasts(): readonly Forecast[] {
@@ -146,13 +200,20 @@ export class Measure {
   /** The two models over all rows, for a metric that compares two. */
   comparison?(): Omit<Comparison, 'improvements'>;
 
-  /** Made once for each tail. */
+  /** Each model's own value, in a comparison. */
+  sides?(rows: RowSet): Sides;
+
+  /** Made once for each tail. It has the weights, and knows nothing of the units. */
   test(tail: Tail): TailTest {
-    const { proxy, boundedLoss } = this.statistic;
-    const spread = boundedLoss ? { ...this.spread, reach: 1 } : this.spread;
-    const test = this.tests.get(tail.sign) ?? tailTest(boundedLoss ?? proxy, spread, tail, this.noise);
-    this.tests.set(tail.sign, test);
+    const key = [tail.sign, tail.lean].join();
+    const test = this.tests.get(key) ?? this.plainTest(tail).weighedBy(this.design.stabilised);
+    this.tests.set(key, test);
     return test;
+  }
+
+  protected plainTest(tail: Tail): TailTest {
+    const { linear, boundedLoss } = this.statistic;
+    return tailTest(boundedLoss ?? linear, boundedLoss ? { ...this.spread, reach: 1 } : this.spread, tail, this.noise);
   }
 
   protected get noise(): Noise {

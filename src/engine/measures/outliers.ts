@@ -2,9 +2,10 @@ import { greatest } from 'd3-array';
 import { message, UserError, type Message } from '../../model/message';
 import type { MetricInfo } from '../../model/metric';
 import type { Dataset } from '../roles/dataset';
+import { leastBeyond, reachOf, sampledReach } from '../table/reach';
 import { RowSet } from '../table/row-set';
 import { finiteRange, sampleRows, sortedValues } from '../table/statistics';
-import { take, valuesAt } from '../table/table';
+import { valuesAt } from '../table/table';
 import { tallyOf, varianceOf } from '../table/tally';
 import type { Measure } from './measure';
 import type { Statistic } from './statistic';
@@ -19,9 +20,6 @@ export interface Spread {
   readonly outliers: RowSet;
 }
 
-const reachQuantile = 0.99;
-/** At least so many values lie at the reach or beyond it. */
-const leastBeyond = 5;
 const mostSorted = 100_000;
 /** In reaches: where outliers begin, and where sums that hold one lose all the other rows to rounding. */
 const [outlierDistance, mostDistance] = [30, 1e13];
@@ -30,20 +28,16 @@ const [leastRelativeSpread, mostRounding] = [1e-5, 1e-14];
 /** Past this, or all under its inverse, the squares and cubes behind every test overflow or vanish. */
 const largestOutcome = 1e100;
 
-/** Of ascending distances: the one that few pass. */
-function reachOf(distances: Float64Array): number {
-  const { length } = distances;
-  return distances[Math.max(0, Math.min(Math.floor(reachQuantile * length), length - leastBeyond))] ?? Infinity;
-}
-
 /** Refuses values that sums cannot resolve. */
-export function spreadOf({ proxy, isProportion }: Statistic, centre: number, metric: MetricInfo): Spread {
-  const none = new RowSet(proxy.length);
+export function spreadOf({ linear, isProportion, isRough }: Statistic, centre: number, metric: MetricInfo): Spread {
+  const none = new RowSet(linear.length);
   if (isProportion) return { centre: 0, reach: 1, outliers: none };
-  const size = Math.max(...finiteRange(proxy).map(Math.abs));
+  const size = Math.max(...finiteRange(linear).map(Math.abs));
+  // A row of a rare class lies far out by right.
+  if (isRough) return { centre, reach: size, outliers: none };
   if (size > largestOutcome) throw new UserError('outcomeTooLarge', [metric.title, size], 'where');
   if (size > 0 && size < 1 / largestOutcome) throw new UserError('outcomeTooSmall', [metric.title, size]);
-  const sampled = valuesAt(proxy, sampleRows(proxy.length, mostSorted)).map((value) => value - centre);
+  const sampled = valuesAt(linear, sampleRows(linear.length, mostSorted)).map((value) => value - centre);
   const relativeSpread = Math.sqrt(varianceOf(tallyOf(sampled))) / Math.abs(centre);
   if (relativeSpread < leastRelativeSpread && relativeSpread > mostRounding)
     throw new UserError('outcomeTooFlat', [metric.excessOf, centre]);
@@ -55,7 +49,7 @@ export function spreadOf({ proxy, isProportion }: Statistic, centre: number, met
   return {
     centre,
     reach,
-    outliers: RowSet.where(proxy.length, (row) => Math.abs(proxy[row] - centre) > outlierDistance * reach),
+    outliers: RowSet.where(linear.length, (row) => Math.abs(linear[row] - centre) > outlierDistance * reach),
   };
 }
 
@@ -63,18 +57,12 @@ export function spreadOf({ proxy, isProportion }: Statistic, centre: number, met
 export function outlierNotices({ spread, statistic, metric }: Measure, { fileRows }: Dataset): Message[] {
   const { outliers, centre, reach } = spread;
   if (outliers.size === 0) return [];
-  const distanceOf = (row: number): number => Math.abs(statistic.proxy[row] - centre);
+  const distanceOf = (row: number): number => Math.abs(statistic.linear[row] - centre);
   const farthest = greatest(outliers.indices(), distanceOf) ?? 0;
-  const [value, rowNumber] = [statistic.proxy[farthest], (fileRows?.[farthest] ?? farthest) + 1];
+  const [value, rowNumber] = [statistic.linear[farthest], (fileRows?.[farthest] ?? farthest) + 1];
   if (distanceOf(farthest) > mostDistance * reach && reach > 1e-9)
     throw new UserError('outlierSwamps', [metric.title, value, rowNumber], 'where');
   return [message('outliers', [outliers.size, value, rowNumber])];
-}
-
-/** The reach of some rows' distances that are not zero, from a sample of them. */
-export function sampledReach(rows: Uint32Array, distanceOf: (row: number) => number): number {
-  const sampled = Float64Array.from(take(rows, sampleRows(rows.length, mostSorted / 10)));
-  return reachOf(sortedValues(sampled.map((row) => Math.abs(distanceOf(row)) || NaN)));
 }
 
 /** So few outliers cannot be a finding of their own, and must not make one of the rows around them. */

@@ -1,47 +1,108 @@
-import tQuantile from '@stdlib/stats-base-dists-t-quantile';
-import type { Interval } from '../../model/interval';
+import { meanInfluences } from '../table/design';
 import { RowSet } from '../table/row-set';
-import { tallyOf, varianceOf, type Tally } from '../table/tally';
+import { tallyOf, varianceOf, weightedTally, type Tally } from '../table/tally';
 import { pairOutcomes } from './row-outcomes';
 
-const z95 = 1.959963984540054;
-
-/** What a figure and its interval follow from. The value is `numerator / denominator`. */
+/** What a figure follows from. Its mean is `numerator / denominator`. */
 export interface Totals {
   readonly rows: number;
   readonly defined: number;
   readonly numerator: number;
   readonly denominator: number;
-  /** Of one row's influence on the value, times the defined rows squared: for a mean, of the outcomes. */
+  /** Of one row's influence on the mean, times the defined rows squared: for a plain mean, of the outcomes. */
   readonly variance: number;
 }
 
-/** Rows whose proxy has been tallied already. A mean needs no more, so the rows are worked out only on demand. */
+/** Rows whose proxy has been tallied already. A plain mean needs no more, so the rows are worked out only on demand. */
 export interface Tallied {
   readonly tally: Tally;
   readonly rows: () => RowSet;
 }
 
+/** A rising function from a mean to the metric's value, and back. */
+export interface Link {
+  value(mean: number): number;
+  mean(value: number): number;
+}
+
+export const identity: Link = { value: (mean) => mean, mean: (value) => value };
+
 /** How the rows of a metric add up to its value. Its arrays are by row, with NaN where the metric is undefined. */
 export interface Statistic {
   /** Each row's own value. */
   readonly outcomes: Float64Array;
-  /** What is searched. Its mean over some rows lies above its overall mean exactly where their value does. */
+  /** The overall mean, plus what each row adds to it for each unit of its weight. For a mean, the outcomes. */
+  readonly linear: Float64Array;
+  /** The same with the weights, which is searched. Its mean over some rows lies above the overall one where theirs does. */
   readonly proxy: Float64Array;
-  /** Where the proxy's mean is not the value itself: a proxy whose mean passes `value` exactly where the value does. */
-  readonly proxyAround?: (value: number) => Float64Array;
-  /** Where the proxy is unfit to be tested: a loss from 0 to 1 that rises with each row's own value. */
+  /** Where the proxy's mean is not the rows' own: a proxy whose mean passes `mean` exactly where theirs does. */
+  readonly proxyAround?: (mean: number) => Float64Array;
+  /** The value is no ratio of sums, so the proxy is only near it. */
+  readonly isRough?: boolean;
+  /** Where `linear` is unfit to be tested: a loss from 0 to 1 that rises with each row's own value. */
   readonly boundedLoss?: Float64Array;
   /** Every outcome is 0 or 1. */
   readonly isProportion?: boolean;
+  /** The mean lies from 0 to 1. */
+  readonly isShare?: boolean;
+  readonly link: Link;
+  /** Where a share rests on two classes: the rows of the rarer. */
+  rarerRows?(rows: Uint32Array): number;
+  /** The mean of some rows if each were positive with its chance, for a value that the spread of those bears on. */
+  expectedBy?(chances: Float64Array, rows: Uint32Array): number;
   totals(rows: RowSet | Tallied): Totals;
+  /** How far each of these rows moves their mean, to the first order. */
+  influences(rows: Uint32Array): Float64Array;
 }
 
-export function meanStatistic(outcomes: Float64Array, isProportion = false): Statistic {
+export const isPlainMean = ({ proxy, outcomes }: Statistic): boolean => proxy === outcomes;
+
+export const meanOfTotals = ({ numerator, denominator }: Totals): number | null =>
+  denominator > 0 ? numerator / denominator : null;
+
+export function valueOf({ link }: Statistic, totals: Totals): number | null {
+  const mean = meanOfTotals(totals);
+  return mean === null ? null : link.value(mean);
+}
+
+const rowsOf = (given: RowSet | Tallied): Uint32Array => (given instanceof RowSet ? given : given.rows()).indices();
+
+function totalsOf(numerator: number, denominator: number, influences: Float64Array): Totals {
+  const { rows, defined, squares } = tallyOf(influences);
+  return { rows, defined, numerator, denominator, variance: squares * defined };
+}
+
+/** Moves each value from `centre` by its weight over the mean weight. */
+export function weighed(values: Float64Array, centre: number, weights?: Float64Array): Float64Array {
+  if (!weights) return values;
+  const usual = tallyOf(pairOutcomes(values, weights, (value, weight) => weight + 0 * value));
+  return pairOutcomes(
+    values,
+    weights,
+    (value, weight) => centre + ((value - centre) * weight * usual.defined) / usual.sum,
+  );
+}
+
+/** A row of no weight is undefined. */
+const whereWeighed = (values: Float64Array, weights?: Float64Array): Float64Array =>
+  weights?.includes(0) ? values.map((value, row) => (weights[row] > 0 ? value : NaN)) : values;
+
+export function meanStatistic(values: Float64Array, weights?: Float64Array, isProportion = false): Statistic {
+  const outcomes = whereWeighed(values, weights);
+  const plain = { outcomes, linear: outcomes, isProportion, isShare: isProportion };
+  if (weights)
+    return {
+      ...ratioStatistic(
+        outcomes,
+        outcomes.map((outcome) => 1 + 0 * outcome),
+        weights,
+      ),
+      ...plain,
+      boundedLoss: undefined,
+    };
   return {
-    outcomes,
-    proxy: outcomes,
-    isProportion,
+    ...{ ...plain, proxy: outcomes, link: identity },
+    influences: (rows) => meanInfluences(outcomes, rows),
     totals(given) {
       const tally = given instanceof RowSet ? given.tally(outcomes) : given.tally;
       const { rows, defined, sum } = tally;
@@ -51,57 +112,60 @@ export function meanStatistic(outcomes: Float64Array, isProportion = false): Sta
 }
 
 /** A ratio of two sums, linearised by the delta method. Both are NaN on the same rows, and no denominator is negative. */
-export function ratioStatistic(numerators: Float64Array, denominators: Float64Array): Statistic {
-  const [top, bottom] = [numerators, denominators].map(tallyOf);
-  const proxyAround = (value: number): Float64Array =>
-    numerators.map((numerator, row) => value + ((numerator - value * denominators[row]) * bottom.defined) / bottom.sum);
+export function ratioStatistic(tops: Float64Array, bottoms: Float64Array, weights?: Float64Array): Statistic {
+  const [numerators, denominators] = [tops, bottoms].map((values) => whereWeighed(values, weights));
+  const everyRow = RowSet.all(numerators.length).indices();
+  const [top, bottom] = [numerators, denominators].map((values) => weightedTally(values, everyRow, weights));
+  const linearAround = (mean: number): Float64Array =>
+    pairOutcomes(numerators, denominators, (own, base) => mean + ((own - mean * base) * bottom.defined) / bottom.sum);
+  const proxyAround = (mean: number): Float64Array => weighed(linearAround(mean), mean, weights);
+  const solve = (rows: Uint32Array): Parameters<typeof totalsOf> => {
+    const [{ sum: numerator }, base] = [numerators, denominators].map((values) => weightedTally(values, rows, weights));
+    // With no value, rows whose denominators are all zero would go unjudged. They get that of one average row.
+    const denominator = base.sum || (base.defined && ((bottom.sum / bottom.defined) * base.defined) / base.rows);
+    const influences = new Float64Array(rows.length);
+    for (let index = 0; index < rows.length; index++) {
+      const row = rows[index];
+      const gap = numerators[row] - (numerator / denominator || 0) * denominators[row];
+      influences[index] = (gap * (weights ? weights[row] : 1)) / (denominator || 1);
+    }
+    return [numerator, denominator, influences];
+  };
+  const overall = top.sum / bottom.sum || 0;
   return {
     outcomes: pairOutcomes(numerators, denominators, (numerator, denominator) => numerator / denominator),
-    proxy: proxyAround(top.sum / bottom.sum),
-    proxyAround,
+    ...{ linear: linearAround(overall), proxy: proxyAround(overall), proxyAround, link: identity },
     // The proxy of a row with a small denominator is small however wrong it is.
     boundedLoss: numerators.map((numerator, row) => numerator && numerator / (numerator + denominators[row])),
-    totals(given) {
-      const rows = given instanceof RowSet ? given : given.rows();
-      const [numerator, { sum, defined }] = [rows.tally(numerators).sum, rows.tally(denominators)];
-      // With no value, rows whose denominators are all zero would go unjudged. They get that of one average row.
-      const denominator = sum || (defined && bottom.sum / bottom.defined);
-      const value = numerator / denominator;
-      const squares = rows
-        .indices()
-        .reduce((sum, row) => sum + ((numerators[row] - value * denominators[row]) ** 2 || 0), 0);
-      return { rows: rows.size, defined, numerator, denominator, variance: (squares * defined) / denominator ** 2 };
-    },
+    totals: (given) => totalsOf(...solve(rowsOf(given))),
+    influences: (rows) => solve(rows)[2],
   };
 }
 
-export const valueOfTotals = ({ numerator, denominator }: Totals): number | null =>
-  denominator > 0 ? numerator / denominator : null;
+/** The value of some rows, and by index what each adds to it for each unit of its weight. NaN is undefined. */
+export type Solver = (rows: Uint32Array) => { value: number; slopes: Float64Array };
 
-export function wilsonInterval({ defined, numerator: ones }: Totals): Interval {
-  const centre = (ones + z95 ** 2 / 2) / (defined + z95 ** 2);
-  const reach = (z95 * Math.sqrt((ones * (defined - ones)) / defined + z95 ** 2 / 4)) / (defined + z95 ** 2);
-  return [ones === 0 ? 0 : centre - reach, ones === defined ? 1 : centre + reach];
-}
-
-export function studentInterval({ defined, numerator, denominator, variance }: Totals): Interval | null {
-  if (defined < 2) return null;
-  const reach = tQuantile(0.975, defined - 1) * Math.sqrt(variance / (defined - 1));
-  return [numerator / denominator - reach, numerator / denominator + reach];
-}
-
-function valueWithVariance(
-  { defined, numerator, denominator, variance }: Totals,
-  isProportion?: boolean,
-): [number, number] {
-  if (!isProportion) return [numerator / denominator, variance / defined];
-  const betaMean = (numerator + 1) / (defined + 2);
-  return [betaMean, (betaMean * (1 - betaMean)) / (defined + 3)];
-}
-
-/** The paper's t of a subgroup against all rows. It is not corrected for the search. */
-export function tValue(subgroup: Totals, all: Totals, { isProportion }: Statistic): number {
-  const [value, variance] = valueWithVariance(subgroup, isProportion);
-  const [overall, overallVariance] = valueWithVariance(all, isProportion);
-  return variance + overallVariance === 0 ? 0 : Math.abs(value - overall) / Math.sqrt(variance + overallVariance);
+/** For a value that is worked out from all its rows at once. `guide` gives the slopes that are searched, if they are others. */
+export function roughStatistic(solve: Solver, rowCount: number, weights?: Float64Array, guide = solve): Statistic {
+  const weightOf = (row: number): number => (weights ? weights[row] : 1);
+  const solved = (rows: Uint32Array): Parameters<typeof totalsOf> => {
+    const { value, slopes } = solve(rows);
+    const mass = slopes.reduce((total, slope, index) => total + (Number.isNaN(slope) ? 0 : weightOf(rows[index])), 0);
+    const influences = weights ? slopes.map((slope, index) => slope * (weights[rows[index]] || NaN)) : slopes;
+    return Number.isNaN(value) ? [0, 0, influences] : [value * mass, mass, influences];
+  };
+  const everyRow = RowSet.all(rowCount).indices();
+  const [numerator, mass] = solved(everyRow);
+  const linear = whereWeighed(guide(everyRow).slopes, weights).map((slope) => numerator / mass + slope * mass);
+  return {
+    ...{
+      outcomes: linear,
+      linear,
+      proxy: weighed(linear, numerator / mass, weights).slice(),
+      link: identity,
+      isRough: true,
+    },
+    totals: (given) => totalsOf(...solved(rowsOf(given))),
+    influences: (rows) => solved(rows)[2],
+  };
 }

@@ -1,8 +1,13 @@
 import { shuffler } from 'd3-array';
 import type { Random } from '../table/random';
-import { tallyOf, varianceOf, type Tally } from '../table/tally';
+import { sandwichOf, takeUnit, type Unit } from '../table/design';
+import { RowSet } from '../table/row-set';
+import { sampleRows } from '../table/statistics';
+import { take } from '../table/table';
+import { meanOf, tallyOf, varianceOf, weightedTally, type Tally } from '../table/tally';
 import type { Likelihood } from './likelihood';
 import type { Spread } from './outliers';
+import { weighed } from './statistic';
 
 /** One side of a test. */
 export interface Tail {
@@ -10,6 +15,8 @@ export interface Tail {
   readonly sign: 1 | -1;
   /** A subgroup must also lie beyond zero: being less improved than the rest is no regression. */
   readonly beyondZero: boolean;
+  /** In a comparison of biases: the side of zero on which the worse model's residuals lie. */
+  readonly lean?: 1 | -1;
 }
 
 /** What a proxy is like where there is nothing to find. */
@@ -30,6 +37,7 @@ export class TailTest {
     readonly likelihood: Likelihood,
     /** By row. */
     readonly values: Float64Array,
+    readonly units: readonly Unit[] = [],
   ) {
     this.tally = tallyOf(values);
   }
@@ -40,35 +48,65 @@ export class TailTest {
     return this.likelihood.model === 'rates' ? Math.min(nonZero, this.tally.defined - nonZero) : nonZero;
   }
 
-  withDesignEffect(designEffect: number): TailTest {
-    return designEffect === 1 ? this : new TailTest({ ...this.likelihood, designEffect }, this.values);
+  /** The test for a search of only these rows. */
+  among(rows: RowSet): TailTest;
+  among(): TailTest {
+    return this;
   }
 
-  /** The same rows with nothing to find. A permutation parts the copies of a row, and flipped signs leave no skew. */
+  /** At least this share of the rows, on which chance reaches as high as on all. */
+  sampleOf(share: number): Uint32Array {
+    return sampleRows(this.values.length, Math.ceil(share * this.values.length));
+  }
+
+  take(rows: Uint32Array): TailTest {
+    return new TailTest(
+      this.likelihood,
+      take(this.values, rows),
+      this.units.map((unit) => takeUnit(unit, rows)),
+    );
+  }
+
+  /** How many times the units of these rows overstate their score, as where each unit has a slope of its own. */
+  overstatement(set: RowSet): number {
+    const { values, units, likelihood } = this;
+    if (units.length === 0) return 1;
+    const rows = set.indices();
+    const tally = weightedTally(values, rows);
+    const residuals = take(values, rows).map((value) => value - tally.sum / tally.defined);
+    const { variance, freedom } = sandwichOf(residuals, rows, { units });
+    const ratio = variance / (tally.defined * varianceOf(tally) * likelihood.designEffect);
+    // Up to two standard errors of that are its own noise.
+    return Math.max(1, ratio - 2 * Math.sqrt(2 / freedom) || 1);
+  }
+
+  /** Each row counts by its weight. That leaves no yes/no outcome, and a spread that only a permutation keeps. */
+  weighedBy(weights?: Float64Array): TailTest {
+    if (!weights) return this;
+    const { likelihood, values } = this;
+    const centre = meanOf(weightedTally(values, RowSet.all(values.length).indices(), weights)) ?? 0;
+    const model = likelihood.model === 'means' ? 'means' : 'counts';
+    return new TailTest({ ...likelihood, model }, weighed(values, centre, weights));
+  }
+
+  /** The same rows with nothing to find. Flipped signs leave no skew. */
   resample(random: Random): TailTest {
+    return new TailTest({ ...this.likelihood, skew: 0 }, this.nullValues(random), this.units);
+  }
+
+  protected nullValues(random: Random): Float64Array {
     const { likelihood, values, tally } = this;
-    const plain = { ...likelihood, designEffect: 1, skew: 0 };
-    if (likelihood.model === 'trials') {
-      // A yes/no residual of variance 1 is either this value or its partner, and the value tells how likely each is.
-      return new TailTest(
-        plain,
-        values.map((value) => (random() * (1 + value ** 2) < 1 ? value : -1 / value)),
-      );
-    }
+    // A yes/no residual of variance 1 is either this value or its partner, and the value tells how likely each is.
+    if (likelihood.model === 'trials')
+      return values.map((value) => (random() * (1 + value ** 2) < 1 ? value : -1 / value));
     if (likelihood.model === 'means') {
       // Unlike a permutation, this leaves each region its own spread.
       const centre = likelihood.beyondZero && tally.sum < 0 ? 0 : tally.sum / tally.defined;
-      return new TailTest(
-        plain,
-        values.map((value) => (random() < 0.5 ? value - centre : centre - value)),
-      );
+      return values.map((value) => (random() < 0.5 ? value - centre : centre - value));
     }
     const defined = shuffler(random)(values.filter((value) => !Number.isNaN(value)));
     let next = 0;
-    return new TailTest(
-      plain,
-      values.map((value) => (Number.isNaN(value) ? value : defined[next++])),
-    );
+    return values.map((value) => (Number.isNaN(value) ? value : defined[next++]));
   }
 
   /** The metric's value on rows whose mean here is `mean`, where it is `overall` on all rows. */
@@ -103,5 +141,8 @@ export function tailTest(
   const values = new Float64Array(proxy.length);
   for (let row = 0; row < values.length; row++)
     values[row] = offset + sign * Math.max(-cap, Math.min(cap, proxy[row] - centre));
-  return new TailTest({ ...tail, model, skew: isSkewed ? skewAgainst(values) : 0, designEffect: 1 }, values);
+  return new TailTest(
+    { sign, beyondZero: tail.beyondZero, model, skew: isSkewed ? skewAgainst(values) : 0, designEffect: 1 },
+    values,
+  );
 }

@@ -1,4 +1,4 @@
-import type { Message, PlainCode } from '../../model/message';
+import { UserError, type Message, type PlainCode } from '../../model/message';
 import type { Roles } from '../../model/roles';
 import type { Column } from '../table/table';
 import type { Target } from './dataset';
@@ -18,4 +18,14 @@ export interface Assignment {
 /** Later entries win. */
 export function reasonsOf(entries: readonly (readonly [Column | undefined, PlainCode])[]): Map<Column, PlainCode> {
   return new Map(entries.filter((entry): entry is [Column, PlainCode] => entry[0] !== undefined));
+}
+
+/** Nothing where the file cannot be read so. */
+export function attempt<Reading>(read: () => Reading): Reading | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
 }

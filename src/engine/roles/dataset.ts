@@ -1,7 +1,10 @@
 import type { Provenance } from '../../model/audit';
 import type { Condition } from '../../model/condition';
+import type { Message } from '../../model/message';
+import type { Design } from '../table/design';
+import type { Queries } from '../table/ranking';
 import type { RowSet } from '../table/row-set';
-import type { CategoryColumn, Codes, NumberColumn, Table } from '../table/table';
+import { namesOf, type CategoryColumn, type Codes, type NumberColumn, type Table } from '../table/table';
 
 export interface CategoryFeature extends CategoryColumn {
   /** For a regrouped one-hot column: by code, the conditions on the source columns that hold and fail on that level. */
@@ -30,18 +33,29 @@ export interface ClassTarget {
   readonly baseline?: ClassModel;
 }
 
+/** What a regression says of the spread of its truth. */
+export interface Range {
+  readonly interval?: { readonly lower: Float64Array; readonly upper: Float64Array };
+  /** Lowest first. The prediction is among them. */
+  readonly quantiles: readonly { readonly level: number; readonly values: Float64Array }[];
+}
+
 /** Regression, or with task `ranking` a score that orders the rows. */
 export interface NumberTarget {
   readonly kind: 'numbers';
   readonly truth?: Float64Array;
   readonly model: Float64Array;
   readonly baseline?: Float64Array;
+  readonly range?: Range;
+  readonly baselineRange?: Range;
 }
 
 /** A column audited with no model. Yes is 1 and no is 0. */
 export interface FreeTarget {
   readonly kind: 'outcome';
   readonly values: Float64Array;
+  /** Its name says that higher is better. */
+  readonly isMerit: boolean;
 }
 
 export type Target = ClassTarget | NumberTarget | FreeTarget;
@@ -56,4 +70,23 @@ export interface Dataset extends Readonly<Pick<Provenance, 'skippedRows' | 'role
   readonly target: Target;
   /** For rules, where there is a split. */
   readonly testRows?: RowSet;
+  readonly design: Design;
+  readonly queries?: Queries;
+  /** The metric has one outcome for each query. */
+  readonly isPerQuery?: boolean;
+}
+
+/** The scores that order the rows, and their true relevance, where the target has both. */
+export function rankingOf(target: Target): [scores: Float64Array, relevances: Float64Array] | undefined {
+  if (target.kind === 'outcome' || !target.truth) return undefined;
+  if (target.kind === 'numbers') return [target.model, target.truth];
+  const { model, truth, positive } = target;
+  return model.score && [model.score, new Float64Array(truth.length).map((_, row) => +(truth[row] === positive))];
+}
+
+export function withoutFeatures(dataset: Dataset, dropped: readonly Feature[], reason: Message): Dataset {
+  const { roles } = dataset;
+  const features = dataset.features.filter((feature) => !dropped.includes(feature));
+  const excluded = [...roles.excluded, ...dropped.map(({ name }) => ({ column: name, reason }))];
+  return { ...dataset, features, roles: { ...roles, features: namesOf(features), excluded } };
 }

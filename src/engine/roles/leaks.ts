@@ -1,6 +1,9 @@
 import type { PlainCode } from '../../model/message';
 import { association, cellsOf, meanRanks, sampleRows } from '../table/statistics';
 import { take, type Codes } from '../table/table';
+import { labelsOf } from '../table/labels';
+import { indicatorOf } from './agreement';
+import { namesVerdict } from './outcome-names';
 import { mayDecide, mayDrive } from './causes';
 import { hintsOf } from './column-names';
 import type { ClassModel, ClassTarget, Feature, Target } from './dataset';
@@ -86,6 +89,18 @@ function nearlyFollows(values: Float64Array, { rows }: Ordered): boolean {
   return stride > 0 && likeness(rows.filter((_, at) => at % stride === 0)) > 0.6 && likeness(rows) > 0.95;
 }
 
+/** Another verdict on the same rows, such as a second metric, restates an outcome from this correlation on. */
+const [verdictLikeness, copyLikeness] = [0.5, 0.98];
+
+function restatesOutcome(feature: Feature, outcomes: Float64Array, sample: Uint32Array): boolean {
+  const labels = feature.kind === 'category' ? labelsOf(feature) : undefined;
+  const values = feature.kind === 'number' ? feature.values : labels?.isYesNo && indicatorOf(labels, '1');
+  if (!values) return false;
+  const [own, other] = [values, outcomes].map((each) => meanRanks(take(each, sample), (place) => place));
+  const { correlation, rows } = association(own, other);
+  return rows >= 30 && Math.abs(correlation) >= (namesVerdict(feature.name) ? verdictLikeness : copyLikeness);
+}
+
 /** The features that restate the truth, the prediction, a score or the error, each with what it restates. */
 export function findLeaks(features: readonly Feature[], target: Target, rowCount: number): Map<Feature, PlainCode> {
   const sample = sampleRows(rowCount, sampleSize);
@@ -99,6 +114,7 @@ export function findLeaks(features: readonly Feature[], target: Target, rowCount
           (hintsOf(feature).isDerived && nearlyFollows(feature.values, quantity)))) ||
       isBandOf(feature, quantity);
     if (quantities.some((quantity) => mayDrive(feature, quantity))) return undefined;
+    if (target.kind === 'outcome' && restatesOutcome(feature, target.values, sample)) return 'theOutcome';
     if (amounts && isFunctionOf(cellsOf(feature), amounts.at, 12)) return amounts.name;
     return (target.kind === 'classes' ? restatedClasses(feature, target) : undefined) ?? quantities.find(follows)?.name;
   };

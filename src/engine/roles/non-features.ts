@@ -1,14 +1,13 @@
 import type { PlainCode } from '../../model/message';
-import { cellsOf, isProbability, isWithinUnit, rangeOf, sampleRows } from '../table/statistics';
+import { cellsOf, isWithinUnit, rangeOf, sampleRows } from '../table/statistics';
 import { cellText, isNumeric, type Column, type Table } from '../table/table';
-import { tallyOf } from '../table/tally';
+
 import { holdsAddresses } from '../table/value-structure';
 import { isVector } from './class-columns';
 import { hintsOf, isFitDiagnostic } from './column-names';
 import { hasIdName, idReason } from './identifiers';
+import { namesWeights } from './weights';
 
-const weightName =
-  /^((sample|sampling|instance|case|class|row|obs|observation|example|survey|importance) (weights?|wts?|w)|sampleweights?|weights|ipw)$/;
 const foldName =
   /^((cv|k|kfold|outer|inner|test|val|validation) )?(k?fold|resample)( (id|idx|index|no|num|number))?$|^cv( split)?$/;
 const pointerWord = /^(top|feature|factor|reason|driver)$/;
@@ -42,16 +41,6 @@ function textReason(column: Column, rowCount: number): PlainCode | undefined {
     return hasIdName(column) || texts.every((text) => !text.includes(' ')) ? 'id' : 'freeText';
   const length = texts.reduce((sum, text) => sum + text.length, 0) / texts.length;
   return length > 60 && texts.length > Math.max(50, rowCount / 10) ? 'freeText' : undefined;
-}
-
-/** A car's `weight` is a feature; sample weights are named as such, or average 1, or sum to it. */
-function isWeight(column: Column): boolean {
-  if (column.kind !== 'number') return false;
-  const name = phraseOf(column);
-  if (weightName.test(name)) return true;
-  if (!/^(weight|w)$/.test(name) || rangeOf(column).least < 0) return false;
-  const { sum, defined } = tallyOf(column.values);
-  return Math.abs(sum / defined - 1) < 0.02 || (Math.abs(sum - 1) < 1e-3 && isProbability(column));
 }
 
 /** Whether its values are the names of other columns, as in "the feature that mattered most". */
@@ -95,7 +84,7 @@ export function nonFeatures(table: Table, joinKey: string | undefined): Map<Colu
   for (const column of table.columns) {
     const reason =
       (column.name === joinKey ? 'joinKey' : undefined) ??
-      (isWeight(column) ? 'weight' : undefined) ??
+      (namesWeights(column) ? 'weight' : undefined) ??
       (isFitDiagnostic(column.name) ? 'fitDiagnostic' : undefined) ??
       constantReason(column) ??
       textReason(column, table.rowCount) ??

@@ -1,7 +1,7 @@
 import { message, UserError, type PlainCode } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
 import type { Input } from '../table/input';
-import { labelCount, labelsOf, levelsOf } from '../table/labels';
+import { labelCount, labelsOf, levelsOf, meansYes } from '../table/labels';
 import { isProbability } from '../table/statistics';
 import { isNumber, namesOf, type Column, type Table } from '../table/table';
 import { indicatorOf } from './agreement';
@@ -10,6 +10,8 @@ import { hasPlainName, hintsOf, isNamedOutput } from './column-names';
 import { namedOutputs } from './find-outputs';
 import { keyNamed } from './label-mismatch';
 import { optionalColumn } from './model-columns';
+import { namesMerit } from './outcome-names';
+import { relevanceColumn, relevancesOf } from './queries';
 
 const noModel = { truth: null, prediction: null, score: null };
 
@@ -40,8 +42,9 @@ function outcomeValues(column: Column, positive: string | undefined): Float64Arr
 export function readOutcome(table: Table, pool: readonly Column[], outcome: Column, options: RoleOptions): Assignment {
   if (options.baseline !== undefined) throw new UserError('outcomeWithBaseline', [], 'baseline');
   const { positive } = options;
+  const isMerit = namesMerit(positive === undefined || meansYes(positive) ? outcome.name : positive);
   return {
-    target: { kind: 'outcome', values: outcomeValues(outcome, positive) },
+    target: { kind: 'outcome', values: outcomeValues(outcome, positive), isMerit },
     roles: { task: 'outcome', ...noModel, outcome: outcome.name, ...(positive !== undefined && { positive }) },
     reasons: reasonsOf([...modelReasons(table, pool, options), [outcome, 'theOutcome']]),
     required: [outcome],
@@ -71,17 +74,36 @@ export function readRanking(
   { table, baselineTable }: Input,
   pool: readonly Column[],
   options: RoleOptions,
+  hasQueries: boolean,
 ): Assignment {
-  const score = optionalColumn(table, options.score ?? options.prediction) ?? rankingScore(pool);
+  const given = optionalColumn(table, options.score ?? options.prediction);
+  const graded = pool.filter((column) => column !== given && column.name !== options.baseline);
+  const truth =
+    hasQueries && options.truth !== 'none'
+      ? (optionalColumn(table, options.truth) ?? relevanceColumn(graded))
+      : undefined;
+  const score = given ?? rankingScore(graded.filter((column) => column !== truth));
   const baseline = baselineTable
     ? optionalColumn(baselineTable, options.baseline ?? score.name)
     : optionalColumn(table, options.baseline);
   const model = orderOf(score);
   return {
-    target: { kind: 'numbers', model, baseline: baseline && orderOf(baseline) },
-    roles: { task: 'ranking', ...noModel, score: score.name, ...(baseline && { baseline: baseline.name }) },
-    reasons: reasonsOf([...modelReasons(table, pool, options), [baseline, 'baselineOutput'], [score, 'ownScore']]),
-    required: baseline ? [score, baseline] : [score],
+    target: { kind: 'numbers', model, truth: truth && relevancesOf(truth), baseline: baseline && orderOf(baseline) },
+    roles: {
+      task: 'ranking',
+      ...noModel,
+      truth: truth?.name ?? null,
+      score: score.name,
+      ...(baseline && { baseline: baseline.name }),
+    },
+    reasons: reasonsOf([
+      ...modelReasons(table, pool, options),
+      ...(hasQueries ? pool.filter(isRank) : []).map((place) => [place, 'ownOutput'] as const),
+      [truth, 'theTruth'],
+      [baseline, 'baselineOutput'],
+      [score, 'ownScore'],
+    ]),
+    required: [truth, score, baseline].filter((column) => column !== undefined),
     notices: score.kind === 'number' && model === score.values ? [] : [message('readAsPlace', [score.name])],
   };
 }

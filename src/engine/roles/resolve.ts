@@ -2,37 +2,59 @@ import { hasCode, message, UserError } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
 import type { Input } from '../table/input';
 import { RowSet } from '../table/row-set';
-import { columnNamed, take, takeColumn, takeRows, type Codes, type Column } from '../table/table';
+import { independentRows } from '../table/design';
+import { columnNamed, namesOf, take, takeColumn, takeRows, type Codes, type Column } from '../table/table';
 import { parseWhere } from '../table/where';
-import type { Assignment } from './assignment';
+import { attempt, type Assignment } from './assignment';
 import { chooseFeatures } from './choose-features';
 import { hasPlainName, hintsOf, isNamedOutput } from './column-names';
-import type { Dataset, Target } from './dataset';
+import { rankingOf, type Dataset, type Target } from './dataset';
+import { holdsGrades, queryColumn, withQueries } from './queries';
+import { readBounded } from './read-bounded';
+import { withDesign } from './sampling';
+import { weightColumn } from './weights';
 import { nonFeatures } from './non-features';
 import { readOutcome, readRanking } from './read-free';
 import { readModel } from './read-model';
 import { selectRows } from './select-rows';
 import { findSplit } from './split';
 
-/** Only an `audit` needs a truth: `selections` are audited without one, and so is a `ranking`, by any score. */
-export type Purpose = 'audit' | 'selections' | 'ranking' | 'rules';
+/**
+ * An `audit` needs a truth: `selections` are audited without one, and so is a `ranking`, by any score. `queries` are
+ * each judged by their order. With `any`, no metric was named, and the file decides between the first and the last.
+ */
+export type Purpose = 'any' | 'audit' | 'selections' | 'ranking' | 'queries' | 'rules';
 
-function readTarget(input: Input, pool: readonly Column[], options: RoleOptions, purpose: Purpose): Assignment {
+function readTarget(
+  input: Input,
+  pool: readonly Column[],
+  options: RoleOptions,
+  purpose: Purpose,
+  hasQueries: boolean,
+): Assignment {
   const { table } = input;
+  const asRanking = (given = options): Assignment => readRanking(input, pool, given, hasQueries);
+  const asModel = (): Assignment => readBounded(input, pool, options, purpose === 'audit' || purpose === 'any');
   if (options.outcome !== undefined) return readOutcome(table, pool, columnNamed(table, options.outcome), options);
-  if (options.task === 'ranking') return readRanking(input, pool, options);
-  if (purpose !== 'ranking') return readModel(input, pool, options, purpose === 'audit');
-  // A classifier's score can rank, and then its other metrics stay at hand; but any score will do.
-  try {
-    const assignment = readModel(input, pool, options, false);
-    if (assignment.target.kind === 'classes' && assignment.target.model.score) return assignment;
-    const { truth, prediction } = assignment.roles;
-    if (assignment.target.kind === 'numbers')
-      return readRanking(input, pool, { ...options, truth: truth ?? undefined, prediction: prediction ?? undefined });
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
+  if (options.task === 'ranking') return asRanking();
+  const wantsOrder =
+    purpose === 'ranking' || purpose === 'queries' || (purpose === 'any' && hasQueries && options.query !== undefined);
+  if (!wantsOrder) {
+    if (purpose !== 'any' || !hasQueries || options.task) return asModel();
+    const model = attempt(asModel);
+    const isGraded = model?.target.kind === 'numbers' && holdsGrades(columnNamed(table, String(model.roles.truth)));
+    const ranking = model && !isGraded ? undefined : attempt(asRanking);
+    return ranking?.roles.truth ? ranking : (model ?? asModel());
   }
-  return readRanking(input, pool, options);
+  // A classifier's score can rank, and then its other metrics stay at hand; but any score will do.
+  const model = attempt(() => readModel(input, pool, options, false));
+  if (model?.target.kind === 'classes' && model.target.model.score && (model.target.truth || !hasQueries)) return model;
+  if (model?.target.kind !== 'numbers') return asRanking();
+  return asRanking({
+    ...options,
+    truth: model.roles.truth ?? undefined,
+    prediction: model.roles.prediction ?? undefined,
+  });
 }
 
 /** Every typed array in a target, however deep, has an entry for each row. */
@@ -64,13 +86,17 @@ export function resolveDataset(input: Input, options: RoleOptions, purpose: Purp
   const ignored = new Set(options.ignore);
   const open = table.columns.filter(({ name }) => !given.includes(name) && !ignored.has(name));
   const split = findSplit(table, open, options.split);
+  const weight = weightColumn(table, open, options);
+  const query = options.outcome === undefined ? queryColumn(table, options) : undefined;
+  if (weight) unfit.set(weight, 'weight');
   // A constant or unrepeated column can still be the model's, if its name says so.
   const mayHaveRole = (column: Column): boolean => {
     const isNamed = hintsOf(column).truth >= 2 || isNamedOutput(column);
-    if (column === split?.column || column.name === input.joinKey) return false;
+    if (column === split?.column || column === weight || column === query || column.name === input.joinKey)
+      return false;
     return ignored.has(column.name) ? isNamed && hasPlainName(column) : isNamed || !unfit.has(column);
   };
-  const assignment = readTarget(input, table.columns.filter(mayHaveRole), options, purpose);
+  const assignment = readTarget(input, table.columns.filter(mayHaveRole), options, purpose, query !== undefined);
 
   const setAside = new Map([...unfit, ...(split ? [[split.column, 'theSplit'] as const] : []), ...assignment.reasons]);
   const choice = chooseFeatures(table, setAside, assignment.target, options);
@@ -81,8 +107,9 @@ export function resolveDataset(input: Input, options: RoleOptions, purpose: Purp
   const [weights, leaks] = (['weight', 'leak'] as const).map((code) =>
     excluded.filter(({ reason }) => hasCode(reason, code)).map(({ column }) => column),
   );
-  const dataset: Dataset = {
+  const whole: Dataset = {
     table,
+    design: independentRows,
     ...selection,
     roles: { ...assignment.roles, ...choice.roles, excluded, ...selection.roles },
     features: choice.features,
@@ -90,9 +117,20 @@ export function resolveDataset(input: Input, options: RoleOptions, purpose: Purp
     notices: [
       ...assignment.notices,
       ...selection.notices,
-      ...(weights.length > 0 ? [message('weightsUnused', [weights])] : []),
+      ...(weights.length > 0 && !weight && options.weight === undefined
+        ? [message('weightsUnused', [weights], 'weight')]
+        : []),
       ...(leaks.length > 0 ? [message('leaksSetAside', [leaks], 'include')] : []),
     ],
   };
-  return rows.size < table.rowCount ? narrow(dataset, rows.indices()) : dataset;
+  const used = rows.size < table.rowCount ? narrow(whole, rows.indices()) : whole;
+  const isRanked = assignment.roles.task === 'ranking' || options.query !== undefined;
+  const isPerQuery = rankingOf(used.target) !== undefined && (purpose === 'queries' || (purpose === 'any' && isRanked));
+  const dataset = query ? withQueries(used, query, isPerQuery) : used;
+  const modelColumns = new Set([...namesOf([...assignment.reasons.keys()]), ...leaks, ...weights]);
+  return withDesign(
+    dataset,
+    { weight, modelColumns, isOfOutput: purpose === 'selections' || purpose === 'ranking' },
+    options,
+  );
 }

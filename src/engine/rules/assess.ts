@@ -10,7 +10,7 @@ import { incorrectRules, unrealCauses, type Verdict } from './classify';
 import { coverOf } from './covering';
 import { errorKindsIn } from './error-kind';
 import { ruleConditions } from './items';
-import { countInBin, measureRules, ruleSample, type MeasuredRule, type RuleSample } from './measure-rule';
+import { allErrorsOf, countInBin, measureRules, ruleSample, type MeasuredRule, type RuleSample } from './measure-rule';
 import type { Thresholds } from './rule-goal';
 import type { MinedRule } from './rule-index';
 import { isMissed, isOverfit } from './verdicts';
@@ -41,12 +41,13 @@ export function missedRules(
     .map(({ rule }) => rule);
 }
 
-function ruleFigures({ counts, errors }: MeasuredRule, allRows: number, { truth }: BinnedTarget): RuleFigures {
+function ruleFigures({ counts, errors, matched }: MeasuredRule, allRows: number, { truth }: BinnedTarget): RuleFigures {
   const { rows, predicted, actual } = counts;
   const confidenceOf = (hits: number): number | null => (rows === 0 ? null : hits / rows);
+  const supportOf = (hits: number): number => (hits * (matched / rows || 0)) / allRows;
   return {
-    rows,
-    support: { prediction: predicted / allRows, truth: truth ? actual / allRows : null },
+    rows: matched,
+    support: { prediction: supportOf(predicted), truth: truth ? supportOf(actual) : null },
     confidence: { prediction: confidenceOf(predicted), truth: truth ? confidenceOf(actual) : null },
     error: meanOf(errors),
     rmse: truth?.values && errors.defined > 0 ? Math.sqrt(errors.squares / errors.defined) : null,
@@ -72,7 +73,7 @@ export function assess(
   const incorrect = incorrectRules(measured.slice(0, learned.length), train, method);
   const trainCauses = unrealCauses(measured.slice(0, learned.length), train, method);
 
-  const test = testRows.size > 0 ? ruleSample(testRows, items, target, all) : undefined;
+  const test = testRows.size > 0 ? ruleSample({ ...train, rows: testRows }, all) : undefined;
   const tests = test && measureRules(test, all, report);
   const testCauses =
     test && tests && method !== 'zscore' ? unrealCauses(tests.slice(0, learned.length), test, method) : [];
@@ -89,7 +90,7 @@ export function assess(
       ...(incorrect[index] && { errorKind: cause === 'shifted' ? 'fault' : errorKindOf?.(rule) }),
     };
   };
-  const [trainErrors, testErrors] = [train.space.all, test?.space.all ?? emptyTally()];
+  const [trainErrors, testErrors] = [train, test].map((sample) => (sample ? allErrorsOf(sample) : emptyTally()));
   const overfitsAsWhole = isOverfit(trainErrors, testErrors);
   const overfits = measured.map(
     ({ errors }, index) => tests !== undefined && isOverfit(errors, tests[index].errors, overfitsAsWhole),

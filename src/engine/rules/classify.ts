@@ -1,11 +1,20 @@
+import { max, sum } from 'd3-array';
 import type { MiningOptions } from '../../model/options/table';
 import type { Rule } from '../../model/rules';
-import { tallyItems } from '../search/space';
+
 import type { Bounds } from '../table/range-conditions';
-import { countCodes, memoised } from '../table/statistics';
+import { memoised } from '../table/statistics';
 import { meanOf, varianceOf } from '../table/tally';
 import type { BinnedTarget } from './binned-target';
-import { countInBin, rowsOfRule, ruleSample, type MeasuredRule, type RuleSample } from './measure-rule';
+import {
+  allErrorsOf,
+  countInBin,
+  rowsOfRule,
+  ruleSample,
+  tallyOfItems,
+  type MeasuredRule,
+  type RuleSample,
+} from './measure-rule';
 import { classRatio, fallsShort, isBestGuess, isIncorrect, isShifted, zScores } from './verdicts';
 
 export type Verdict = Pick<Rule, 'pattern' | 'cause' | 'unrealOn' | 'learned' | 'errorKind'>;
@@ -32,9 +41,11 @@ function isUnrealClass(train: RuleSample, truth: Truth): (rule: MeasuredRule) =>
   const ratios: number[] = [];
   return (rule) => {
     if (!fallsShort(rule.counts, (ratios[rule.bin] ??= ratioOf(rule.bin)))) return false;
-    const byClass = countCodes(truth.binOfRow, truth.counts.length, rowsOfRule(train, rule).indices());
-    const rivalRows = byClass.reduce((most, rows, rival) => (rival === rule.bin ? most : Math.max(most, rows)), 0);
-    return !isBestGuess(rule.counts, rivalRows, chance);
+    const byClass = new Float64Array(truth.counts.length);
+    for (const row of rowsOfRule(train, rule).indices())
+      byClass[truth.binOfRow[row]] += train.design.weights?.[row] ?? 1;
+    const rivalShare = (max(byClass, (rows, rival) => (rival === rule.bin ? 0 : rows)) ?? 0) / sum(byClass);
+    return !isBestGuess(rule.counts, rivalShare * rule.counts.rows, chance);
   };
 }
 
@@ -47,7 +58,7 @@ export function unrealCauses(
   sample: RuleSample,
   method: MiningOptions['classify'],
 ): Rule['cause'][] {
-  const { rows, items, target } = sample;
+  const { target } = sample;
   const {
     truth,
     bins,
@@ -61,17 +72,22 @@ export function unrealCauses(
   if (!truth.values || !predictions) return isShort.map((short) => (short ? 'shifted' : undefined));
 
   const [centre] = truth.values;
-  const { space, itemsOfBin } = ruleSample(rows, items, target, rules, centred(truth.values));
+  const truths = centred(truth.values);
+  const ofTruth = ruleSample(sample, rules, truths);
   return rules.map((rule, index) => {
     if (isLiteral && !isShort[index]) return undefined;
     const { gt = -Infinity, le = Infinity } = bins[rule.bin].consequent as Bounds;
-    const isOutside = (own: readonly number[]): boolean => isShifted(tallyItems(space, own), gt - centre, le - centre);
+    const isOutside = (own: readonly number[]): boolean =>
+      isShifted(tallyOfItems(ofTruth, own, truths), gt - centre, le - centre);
     // Some of a rule's rows are predicted outside its range, and may rightly pull the truth's mean out of it.
     const claimsAll = (): boolean => {
       const mean = meanOf(rowsOfRule(sample, rule).tally(predictions)) ?? NaN;
       return mean > gt && mean <= le;
     };
-    if (isOutside([...rule.items, itemsOfBin(rule.bin)[0]]) || (!isLiteral && isOutside(rule.items) && claimsAll()))
+    if (
+      isOutside([...rule.items, ofTruth.itemsOfBin(rule.bin)[0]]) ||
+      (!isLiteral && isOutside(rule.items) && claimsAll())
+    )
       return 'shifted';
     return isShort[index] ? 'scatter' : undefined;
   });
@@ -89,5 +105,6 @@ export function incorrectRules(
   const spread = truth.values
     ? Math.sqrt(varianceOf(train.rows.tally(centred(truth.values))))
     : classSpread(truth, train.rows.size);
-  return rules.map(({ errors }) => isIncorrect(errors, train.space.all, spread));
+  const allErrors = allErrorsOf(train);
+  return rules.map(({ errors }) => isIncorrect(errors, allErrors, spread));
 }

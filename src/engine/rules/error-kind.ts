@@ -9,7 +9,8 @@ import { regionOf, rowsIn } from '../search/region';
 import { RowSet } from '../table/row-set';
 import { sampleRows } from '../table/statistics';
 import { take } from '../table/table';
-import { meanOf } from '../table/tally';
+import { designEffectOf, effectiveTally } from '../table/design';
+import { meanOf, weightedTally } from '../table/tally';
 import type { RuleSample } from './measure-rule';
 import type { MinedRule } from './rule-index';
 
@@ -20,21 +21,35 @@ const mostRows = 20_000;
  * searched for, so it needs no chance test. */
 export function errorKindsIn(
   target: Target,
-  { rows: all, items, target: { truth } }: RuleSample,
+  { rows: all, design, items, target: { truth } }: RuleSample,
 ): (rule: MinedRule) => FindingKind {
-  const forecasts = forecastsOf(target);
+  const forecasts = forecastsOf(target, design);
   if (forecasts.length === 0 || !truth) return () => 'unexplained';
   const drawn = new Set(take(all.indices(), sampleRows(all.size, mostRows)));
   const among = all.size > mostRows ? RowSet.where(all.rowCount, (row) => drawn.has(row)) : all;
   const expectations = forecasts.map((forecast) => recalibrated(jointFit(forecast), among));
-  const surplusOf = surplusOverBands(forecasts[0].bands, truth.errors, among);
-  const usual = meanOf(among.tally(truth.errors)) ?? 0;
+  const surpluses = surplusOverBands(forecasts[0].spreads, truth.errors, among, design.weights);
+  const usual = meanOf(weightedTally(truth.errors, among.indices(), design.weights)) ?? 0;
   return (rule) => {
     const rows = rowsIn(among, regionOf(items, rule.items));
-    if (isWorthMaking(bestCorrection(expectations, rows), auditOptions.effectFloor.byDefault - 1)) return 'fault';
-    const { sum, defined } = rows.tally(truth.errors);
-    const surplus = surplusOf(rows);
+    const correction = bestCorrection(expectations, rows);
+    const { forecast, means } = correction.expectation;
+    const { units } = design;
+    const effect =
+      units.length > 0
+        ? designEffectOf(
+            means.map((mean, row) => forecast.observed[row] - mean),
+            correction.rows,
+            { units },
+          )
+        : 1;
+    if (
+      isWorthMaking({ ...correction, evidence: correction.evidence / effect }, auditOptions.effectFloor.byDefault - 1)
+    )
+      return 'fault';
+    const { sum, defined } = effectiveTally(truth.errors, rows.indices(), design);
+    const surplus = effectiveTally(surpluses, rows.indices(), design);
     const isClear = surplus.sum ** 2 / (2 * surplus.squares) > leastEvidence;
-    return isClear && surplus.sum > (sum - defined * usual) / 2 ? 'unexplained' : 'hard';
+    return isClear && surplus.sum / surplus.defined > (sum / defined - usual) / 2 ? 'unexplained' : 'hard';
   };
 }

@@ -77,7 +77,10 @@ export function mineRules(dataset: Dataset, given: MiningOptions, report: Report
   const learned = mine('miningPredictions', items, target.predicted);
   const truthLimits = { ...limits, leastEvidence: chanceLevels(items.terms.length, items.trees.length) };
   const real = target.truth && mine('miningTruth', items, target.truth, truthLimits);
-  const sample = ruleSample(train, items, target, learned.rules.concat(real?.rules ?? []));
+  const sample = ruleSample(
+    { rows: train, items, target, design: dataset.design },
+    learned.rules.concat(real?.rules ?? []),
+  );
   const missed = missedRules(real?.rules ?? [], sample, truthLimits);
   const assessed = assess(dataset, learned.rules, missed, sample, testRows, options.classify, report);
 
@@ -96,6 +99,7 @@ export function mineRules(dataset: Dataset, given: MiningOptions, report: Report
   };
 
   const notices = [
+    dataset.design.weights !== undefined && message('rulesMinedByRows'),
     testRows.size === 0 && message('rulesUntested', [], 'split'),
     !target.truth && message('rulesUnclassified', [dataset.roles.task === 'ranking']),
     items.dropped.length > 0 && message('correlatedLeftOut', [items.dropped], 'maxCorrelation'),

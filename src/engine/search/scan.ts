@@ -1,8 +1,10 @@
+import { ClusteredTest } from '../measures/clustered-test';
 import { scorerOf } from '../measures/likelihood';
 import type { TailTest } from '../measures/tail-test';
-import { memoised } from '../table/statistics';
+import type { RowSet } from '../table/row-set';
+
 import type { Tally } from '../table/tally';
-import { designEffectOf } from './design-effect';
+
 import type { SearchLimits } from './search';
 import type { SearchSettings, Study } from './study';
 import type { Objective } from './trees/best-clause';
@@ -10,6 +12,7 @@ import type { Objective } from './trees/best-clause';
 /** A search for the region that one test scores highest. A resample is the same scan with another test. */
 export interface Scan extends SearchSettings, Pick<SearchLimits, 'onProgress'> {
   readonly test: TailTest;
+
   readonly minDefined: number;
   /** The least rows of a tree's node. A smaller region comes from several nodes, or from a column's best condition. */
   readonly minItemRows: number;
@@ -24,21 +27,24 @@ export function minDefinedOf({ measure: { overall }, settings }: Study): number 
   return Math.max(leastDefined, Math.ceil((settings.minRows * overall.defined) / overall.rows));
 }
 
-/** The learned groups and the findings ask for the same test, and it costs a pass over the rows. */
-const allowingForRepeats = memoised(({ axes, minRows }: SearchSettings) =>
-  memoised((test: TailTest) => test.withDesignEffect(designEffectOf(axes, test.values, minRows))),
-);
-
-/** For regions that have the ranked list's support. */
-export function scanOf(study: Study, test: TailTest, onProgress: Scan['onProgress']): Scan {
+/** For regions of `among` that have the ranked list's support. */
+export function scanOf(
+  study: Study,
+  test: TailTest,
+  onProgress: Scan['onProgress'],
+  among = study.measure.everyRow,
+): Scan {
   const { settings } = study;
+  const { units } = study.measure.design;
   const limits = {
     minDefined: minDefinedOf(study),
     minItemRows: settings.minRows,
     budget: budgetShare * settings.budget,
   };
-  return { ...settings, ...limits, test: allowingForRepeats(settings)(test), onProgress };
+  return { ...settings, ...limits, test: ClusteredTest.of(test, units, among), onProgress };
 }
+
+export const scanAmong = (scan: Scan, rows: RowSet): Scan => ({ ...scan, test: scan.test.among(rows) });
 
 /** Unless the user has given a support, evidence alone decides how small a region may be. */
 export function ofAnySize(scan: Scan, { options }: Study): Scan {

@@ -33,6 +33,12 @@ export class RowSet {
     return set;
   }
 
+  static of(rowCount: number, rows: Uint32Array): RowSet {
+    const set = new RowSet(rowCount);
+    for (let index = 0; index < rows.length; index++) set.words[rows[index] >>> 5] |= 1 << rows[index];
+    return set;
+  }
+
   /** From `least` to `most`, both included. Several times as fast as `where`. */
   static between(values: Float64Array, least: number, most: number): RowSet {
     const set = new RowSet(values.length);

@@ -10,12 +10,12 @@ export function emptyTally(): Tally {
   return { rows: 0, defined: 0, sum: 0, squares: 0 };
 }
 
-export function addOutcome(tally: Tally, value: number): void {
+export function addOutcome(tally: Tally, value: number, weight = 1): void {
   tally.rows++;
   if (Number.isNaN(value)) return;
-  tally.defined++;
-  tally.sum += value;
-  tally.squares += value * value;
+  tally.defined += weight;
+  tally.sum += weight * value;
+  tally.squares += weight * value * value;
 }
 
 export function combineTallies(left: Tally, right: Tally): Tally {
@@ -40,4 +40,11 @@ export function meanOf({ defined, sum }: Pick<Tally, 'defined' | 'sum'>): number
 /** Divided by the count, not by one less. */
 export function varianceOf({ defined, sum, squares }: Tally): number {
   return Math.max(0, squares / defined - (sum / defined) ** 2);
+}
+
+/** Of some rows of `values`. Each counts as often as its weight says, so `defined` is their whole weight. */
+export function weightedTally(values: Float64Array, rows: Uint32Array, weights?: Float64Array): Tally {
+  const tally = emptyTally();
+  for (let index = 0; index < rows.length; index++) addOutcome(tally, values[rows[index]], weights?.[rows[index]]);
+  return tally;
 }

@@ -23,6 +23,7 @@ export const valueSchemas = {
   switch: z.boolean(),
   number: z.number(),
   share: z.number().gt(0).max(1),
+  level: z.number().gt(0).lt(1),
   size: z.number().min(0),
   ratio: z.number().min(1),
   seed: z.int().min(0),

@@ -47,6 +47,16 @@ const roleOptions = {
   ignore: option('columns', 'Columns to leave out of the features.', { label: 'Features' }),
   categorical: option('columns', 'Numeric columns whose values are categories.'),
   split: option('column', 'The column that tells training rows from test rows.', { label: 'Split' }),
+  unit: option(
+    'columns',
+    'The columns whose rows belong together, such as a patient and a day; or none. Default: found in the table.',
+    { label: 'Unit', argument: 'A,B|none' },
+  ),
+  weight: option(
+    'column',
+    'The column of sample weights, or none. Default: one that is named so, such as sample_weight.',
+    { label: 'Weight', argument: 'COL|none' },
+  ),
   where: option('filter', 'Use only a cohort, such as "age > 30 and region = EU".', { label: 'Only rows where' }),
 };
 
@@ -61,6 +71,22 @@ export const optionsByStage = {
       label: 'Rows to audit',
       byDefault: 'test',
     }),
+    query: option(
+      'column',
+      'The column whose rows are ranked together, or none. Default: one that is named so, such as query_id.',
+      { label: 'Query', argument: 'COL|none' },
+    ),
+    lower: option(
+      'column',
+      'The lower end of the prediction interval. Default: one that is named so, such as yhat_lower or q10.',
+      { label: 'Lower bound' },
+    ),
+    upper: option('column', 'The upper end of the prediction interval.', { label: 'Upper bound' }),
+    quantile: option(
+      'level',
+      'The quantile that the prediction aims at, for the pinball loss. Default: by its name, else 0.5.',
+      { label: 'Quantile' },
+    ),
     protected: option('columns', 'Columns whose groups and intersections are always shown.'),
   },
   features: {
@@ -73,11 +99,22 @@ export const optionsByStage = {
     published: option('switch', "Use only the paper's conditions: numeric trees, plain values and your taxonomies."),
   },
   measure: {
-    metric: option('text', 'What to measure. Default: error for classes, mae for numbers.', { label: 'Metric' }),
-    topK: option('count', 'The k of the top-k metric. Default: a tenth of the rows.'),
+    metric: option('text', 'What to measure. Default: error for classes, mae for numbers, ndcg for queries.', {
+      label: 'Metric',
+    }),
+    topK: option(
+      'count',
+      'The k of the top-k metric, by default a tenth of a ranking; or the ranks that count in ndcg and mrr.',
+      { label: 'Top k' },
+    ),
+    higherIsBetter: option(
+      'switch',
+      'Take a higher outcome, or being selected, as better. Default: for selections, and for names such as score, accuracy or passed.',
+      { label: 'Better is' },
+    ),
     effectFloor: option(
       'ratio',
-      "A finding's loss is at least this many times the other rows'. For a signed or free outcome, the part above 1 is a fraction of its standard deviation; for a fault, of what was expected or of the local spread.",
+      "A finding's loss is at least this many times the other rows'. For a signed outcome or a free number, the part above 1 is a fraction of its standard deviation; for a fault, of what was expected or of the local spread.",
       { label: 'Effect floor', byDefault: 1.2 },
     ),
   },
@@ -116,6 +153,10 @@ export const optionsByStage = {
     contributions: option('switch', "Add each leaf condition's global contribution."),
     findings: option('switch', 'Look for findings: subgroups that beat chance and the effect floor.', {
       byDefault: true,
+    }),
+    referenceGroup: option('text', 'The group that named groups are set against. Default: the largest.', {
+      argument: 'COL=VALUE',
+      label: 'Reference group',
     }),
     seed: option('seed', 'Seeds the shuffles.', { byDefault: 1 }),
   },

@@ -40,6 +40,7 @@ export const projectMessages = (spell: Voice, say: (inner: Message) => string) =
   gateUndefined: (title: string) => `${title} is undefined on every row. Choose another metric.`,
   gateFewDefined: (metric: string, rows: number, least: number) =>
     `Nothing is checked: ${metric} is defined on ${formatRows(rows)}, and it needs ${least}.`,
+  gateOneUnit: 'The two models cannot be compared: all that counts is one row, or the rows of one unit.',
   gateNoFindings: 'Nothing is checked: findings are turned off and no pin has a limit.',
   gateNoFeatures: 'Nothing is checked: the file has no features and no pin has a limit.',
   gateFewRows: (rows: number) => `Nothing is checked: ${formatRows(rows)} are too few to hold a subgroup.`,

@@ -1,4 +1,4 @@
-import type { Message, Spelled } from '../../model/message';
+import type { Spelled } from '../../model/message';
 import type { MetricInfo, Need } from '../../model/metric';
 import type { MiningOptions, OptionKey } from '../../model/options/table';
 import type { Task } from '../../model/roles';
@@ -22,6 +22,9 @@ function describeNeed(need: Need, spell: Voice): string {
     numbers: 'true and predicted numbers',
     order: `a score that orders the rows (${spell('score')})`,
     column: `a column to audit (${spell('outcome')})`,
+    scores: `true classes, and a score for the positive one (${spell('score')})`,
+    interval: `true numbers and a prediction interval (${spell('lower')} and ${spell('upper')})`,
+    queries: `a query (${spell('query')}), a score and each row's true relevance`,
   }[need];
 }
 
@@ -31,7 +34,7 @@ const offerMetrics = (fitting: string[], spell: Voice): string =>
     : `Other metrics need a truth: add it with ${spell('truth')} or ${spell('join')}.`;
 
 /** What the engine has to say of features, metrics, findings and rules. */
-export const resultMessages = (spell: Voice, say: (inner: Message) => string) => ({
+export const resultMessages = (spell: Voice) => ({
   preparingColumns: 'Preparing the columns',
   growingTrees: 'Growing the hierarchies',
   ranking: 'Ranking subgroups',
@@ -76,17 +79,25 @@ export const resultMessages = (spell: Voice, say: (inner: Message) => string) =>
     prompt: 'Which class is set against the rest?',
     advice: `Name it with ${option} (${listOf(classes, 20)}), or take another metric. ${offerMetrics(fitting, spell)}`,
   }),
-  metricUnpaired: (name: string, cause: Message, fitting: string[]) =>
-    `"${name}" cannot compare two models row by row: ${say(cause)}. ${offerMetrics(fitting, spell)}`,
-  unpairedRows: 'each model has it on other rows, those that it gave the class',
-  unpairedSign: 'a shift up or down is neither better nor worse',
-  unpairedRatio: 'it is a ratio of two sums',
+
   entropyOfAmounts: (name: string) =>
-    `The entropy criterion needs a yes/no outcome, and "${name}" is not one. Use ${spell('criterion', 'divergence')}.`,
+    `The entropy criterion needs a yes/no outcome with no weights, and "${name}" is not one here. Use ${spell('criterion', 'divergence')}.`,
   redundancyOfRatio: (name: string, option: Spelled) =>
-    `${option} needs a metric that is a mean of its rows, and "${name}" is a ratio of two sums. Leave it out.`,
-  topIs: (rows: number, option: Spelled) =>
-    `The top is the ${formatRows(rows)} with the highest score; ${option} changes that.`,
+    `${option} needs a metric that is a plain mean of its rows, with no weights, and "${name}" is not one here. Leave it out.`,
+  topIs: (rows: number | null, isByQuery: boolean, option: Spelled) =>
+    `The top is the ${rows === null ? 'tenth' : formatRows(rows)} ${isByQuery ? 'of each query ' : ''}with the highest score; ${option} changes that.`,
+  directionTaken: (outcome: string, isBetter: boolean, option: Spelled) =>
+    `A higher "${outcome}" was taken as ${isBetter ? 'better' : 'worse'}; ${isBetter ? spell('higherIsBetter', false) : option} changes that.`,
+  pinballAt: (levels: number[], option: Spelled) =>
+    levels.length > 1
+      ? `The pinball loss is the mean over the quantiles ${levels.join(', ')}.`
+      : `The prediction is taken as the quantile ${levels[0]}; ${option} changes that.`,
+  badReference: (text: string, columns: string[], option: Spelled) =>
+    `"${text}" in ${option} is not COL=VALUE with a protected column: ${listOf(columns, 6)}.`,
+  referenceAlone: (option: Spelled) =>
+    `${option} names a group of a protected column. Name that column with ${spell('protected')}.`,
+  noReference: (column: string, value: string, option: Spelled) =>
+    `No row has "${value}" in "${column}". Give ${option} a value as the file spells it.`,
   undefinedAtZero: (rows: number) => `The percentage error is undefined on the ${formatRows(rows)} whose truth is 0.`,
   oneAgainstRest: (label: string) => `The class "${label}" is set against the rest.`,
   outcomeTooLarge: (title: string, size: number, option: Spelled) =>
@@ -101,6 +112,8 @@ export const resultMessages = (spell: Voice, say: (inner: Message) => string) =>
     `Outliers: ${formatRows(rows)}, the farthest with ${formatNumber(value)} in row ${formatCount(row)}. They count in the overall value and in their own subgroups, but not in the other rows that a subgroup is set against.`,
 
   undefinedEverywhere: (title: string) => `${title} is undefined on every row, so there is nothing to compare.`,
+  undefinedOverall: (title: string) =>
+    `${title} is undefined here, as the rows are all of one class, or a model predicts none of it.`,
   noFeatures: 'There are no feature columns, so there are no subgroups to look at.',
   modelsAgree: 'The two models do equally well on every row, so no subgroup differs.',
   constantValue: (metric: MetricInfo, value: number) =>
@@ -129,6 +142,7 @@ export const resultMessages = (spell: Voice, say: (inner: Message) => string) =>
       .map(([key, value]) => spell(key as OptionKey, value))
       .join(' ')}.`;
   },
+  rulesMinedByRows: 'Rules are mined by counting rows. Their confidences, errors and verdicts apply the weights.',
   rulesUntested: (option: Spelled) =>
     `No rows are set apart as training and test rows, so the rules come from all rows. Give ${option} or ${spell('test')} to see which rules overfit.`,
   rulesUnclassified: (isRanking: boolean) =>

@@ -172,8 +172,26 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
     `Every row lacks a value in ${quoteAll(columns)}. Check ${spell('truth')}, ${spell('prediction')} and ${spell('where')}.`,
   rowsSkipped: (skipped: number, kept: number, columns: string[]) =>
     `${formatCount(skipped)} of ${formatRows(kept + skipped)} ${skipped === 1 ? 'was' : 'were'} skipped for lack of a value in ${quoteAll(columns)}.`,
-  weightsUnused: (columns: string[]) =>
-    `The sample weights in ${quoteAll(columns)} are not applied: every row counts once.`,
+  weightsUnused: (columns: string[], option: Spelled) =>
+    `The weights in ${quoteAll(columns)} are not applied, as they may be no sample weights. ${option} applies them.`,
+  weightsApplied: (column: string) =>
+    `Every value is weighted by "${column}"; ${spell('weight', 'none')} counts each row once.`,
+  whichWeight: (): Doubt => ({ cause: 'Several columns look like sample weights.', prompt: 'Which is to be applied?' }),
+  badWeight: (column: string, cell: string | null, row: number) =>
+    `"${column}" ${cell === null ? 'is empty' : `holds "${cell}"`} in row ${formatCount(row)}, and a weight must be a number from 0 upwards. Correct it, or count every row once with ${spell('weight', 'none')}.`,
+  zeroWeights: (column: string) =>
+    `Every weight in "${column}" is 0, so no row would count. Correct them, or count every row once with ${spell('weight', 'none')}.`,
+  tooFewUnits: (columns: string[], count: number, least: number, option: Spelled) =>
+    `The rows have only ${formatCount(count)} of ${quoteAll(columns)}, and chance cannot be judged from under ${least} units. Name another column with ${option}.`,
+  halfAnInterval: () => `An interval needs both ${spell('lower')} and ${spell('upper')}.`,
+  noBound: (column: string, option: Spelled) =>
+    `"${column}" does not hold numbers, so it bounds nothing. Name another column with ${option}.`,
+  boundsCross: (lower: string, upper: string) =>
+    `"${lower}" does not lie under "${upper}". Check ${spell('lower')} and ${spell('upper')}.`,
+  noRelevance: (column: string, option: Spelled) =>
+    `"${column}" holds neither grades from 0 upwards nor yes and no, so it is no relevance. Name another column with ${option}.`,
+  splitsQueries: (column: string) =>
+    `"${column}" differs between the rows of a query, and this metric has one value for each query. Use a column that a query's rows share.`,
   leaksSetAside: (columns: string[], option: Spelled) =>
     `Set aside for restating the truth or the model's output: ${quoteAll(columns)}. ${option} puts a column back.`,
 
@@ -192,6 +210,10 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
   explanation: "an explanation of the model's output",
   fitDiagnostic: 'a diagnostic of the fit',
   theSplit: 'the split',
+  theUnit: 'it names the units whose rows belong together',
+  theQuery: 'the query',
+  variesInQuery: 'it differs between the rows of a query',
+  ownBound: "a bound of the model's prediction",
   fold: 'a cross-validation fold',
   joinKey: 'the key of the join',
   weight: 'a sample weight',

@@ -217,3 +217,45 @@ describe('the gate and the kinds of finding', () => {
     assert.equal(run('check').status, 1);
   });
 });
+
+describe('the gate and the direction of a metric', () => {
+  const folder = scratchFolder();
+  const run = (...args) => runCli(folder.path(), args);
+  const failuresWith = (settings) => {
+    writeFileSync(folder.path('blindspot.json'), JSON.stringify({ version: 1, files: { 'p.csv': settings } }));
+    return JSON.parse(run('check', '--format', 'json').stdout).files[0].failures.map(({ message }) => message);
+  };
+
+  beforeEach(() => {
+    const draws = new Draws(3);
+    const lines = Array.from({ length: 4000 }, () => {
+      const [team, chance] = [draws.pick([...'abcd']), draws.uniform()];
+      const truth = +draws.chance(team === 'a' ? 0.5 : chance);
+      return `${team},${draws.normal(team === 'a' ? 0.6 : 0.8, 0.1).toFixed(3)},${truth},${chance.toFixed(3)}`;
+    });
+    writeFileSync(folder.path('p.csv'), `team,quality,y_true,y_score\n${lines.join('\n')}\n`);
+  });
+
+  it('fails where a good outcome is low, unless it is told that low is good', () => {
+    assert.match(failuresWith({ outcome: 'quality' })[0], /where team = a,/);
+    assert.match(failuresWith({ outcome: 'quality', higherIsBetter: false })[0], /where team ≠ a,/);
+    for (const flag of ['--lower-is-better', '--no-higher-is-better'])
+      assert.match(
+        run('audit', 'p.csv', '--no-settings', '--outcome', 'quality', flag).stdout,
+        /1\. Mean quality .* where team ≠ a,/,
+      );
+  });
+
+  it('holds a pin to a floor on its AUC, and passes none that is undefined', () => {
+    const pinOn = (condition) => ({ conditions: [condition], metric: 'auc', limit: 0.7 });
+    const pins = [
+      { column: 'team', in: ['a'] },
+      { column: 'team', in: ['b'] },
+      { column: 'y_true', gt: 0 },
+    ].map(pinOn);
+    const failures = failuresWith({ pins, findings: false });
+    assert.equal(failures.length, 2);
+    assert.match(failures[0], /"team = a" is past its limit: AUC is 0\.[45]/);
+    assert.match(failures[1], /auc is undefined on its/);
+  });
+});

@@ -186,14 +186,14 @@ describe('findings', () => {
       500,
       classifier(() => 0.2),
     );
-    const { findings, summary } = auditTable(
+    const { findings, roles } = auditTable(
       takeRows(
         once,
         allRows(2500).map((row) => row % 500),
       ),
     );
     assert.deepEqual(findings, []);
-    assert.match(summary.sentence, /counted 5 of them as one/);
+    assert.equal(roles.units[0].count, 500);
   });
 
   it('says what it could have seen, and would indeed mostly have seen that', () => {
@@ -257,7 +257,8 @@ describe('findings', () => {
 describeWithReferenceData('findings on real files', () => {
   it('call nothing a fault on daegu, where large flats are merely hard', async () => {
     const { findings } = auditTable(await tableOfFile(referencePath('predictions/daegu.csv')));
-    assert.deepEqual([findings[0].kind, findings[0].conditions[0].column], ['hard', 'Size(sqf)']);
+    assert.ok(findings.every(({ kind }) => kind !== 'fault'));
+    assert.equal(findings.find(({ kind }) => kind === 'hard').conditions[0].column, 'Size(sqf)');
   });
 
   for (const name of ['compas', 'adult', 'synthetic-peak', 'housing-underfit']) {

@@ -308,6 +308,18 @@ describe('nothing large hides:', () => {
     }
   });
 
+  it('a tall table shows a large fault in its sample, and a small one on all its rows', () => {
+    const isSmall = ({ income }) => income > 99_950;
+    const table = generated(200_000, (row, draws) => {
+      const own = scorer({ real: shifted(1.3) })(row, draws);
+      return isSmall(row) && !isPlanted(row) ? { ...own, y_true: +draws.chance(0.75) } : own;
+    });
+    assert.deepEqual(
+      failing(auditTable(table, { top: 1 })).map((said) => said.replace(/99,9\d\d/, '99,950')),
+      [`fault: ${planted}`, 'fault: income > 99,950'],
+    );
+  });
+
   it('a small group whose labels overrule their scores is found beside hard rows', () => {
     const overruled = (row, draws) => {
       const own = scorer()({ noise: 0.7 * row.noise + (row.age - 48) / 25 + (row.plan === 'a') }, draws);

@@ -1,15 +1,19 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { namedGroups } from '../../../src/engine/groups/named-groups';
-import { PairedMeasure, SignedMeasure } from '../../../src/engine/measures/families';
+import { SignedMeasure } from '../../../src/engine/measures/families';
 import { Measure } from '../../../src/engine/measures/measure';
+import { PairedMeasure } from '../../../src/engine/measures/paired';
 import { describeConditions } from '../../../src/model/notation';
 import { measureOf } from '../../support/measures';
 import { maskOf, tableOf } from '../../support/tables';
 import { refusedWith } from '../../support/wording';
 
-function groupsOf(cells, values, { columns = Object.keys(cells), ...settings } = {}) {
-  return namedGroups({ table: tableOf(cells), features: [] }, measureOf(values, settings), columns);
+function groupsOf(cells, values, { columns = Object.keys(cells), referenceGroup, ...settings } = {}) {
+  return namedGroups({ table: tableOf(cells), features: [] }, measureOf(values, settings), {
+    protected: columns,
+    referenceGroup,
+  });
 }
 
 /** From `{ group: outcomes }` to `{ group: its result }`. */
@@ -75,11 +79,11 @@ describe('named groups', () => {
     fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
-  it('sets each group against the best one that has enough rows', () => {
+  it('sets each group against the largest', () => {
     const { a, b, c, d } = judge({ a: ones(1000, 10_000), b: ones(1020, 10_000), c: ones(60, 200), d: ones(0, 12) });
     assert.deepEqual(
       [a, b, c, d].map(({ verdict }) => verdict),
-      ['best', 'similar', 'worse', 'too-few'],
+      ['reference', 'similar', 'worse', 'too-few'],
     );
     assert.deepEqual(
       [a, b, c, d].map(({ ratio }) => +ratio.toFixed(6)),
@@ -93,22 +97,59 @@ describe('named groups', () => {
 
   it('never passes a group whose interval leaves room for a gap', () => {
     assert.deepEqual(verdicts({ a: ones(1000, 10_000), b: ones(11, 100), c: ones(10, 10) }), [
-      'best',
+      'reference',
       'too-few',
       'too-few',
     ]);
   });
 
   it('does not call a sure but small gap worse', () => {
-    assert.deepEqual(verdicts({ a: ones(5000, 50_000), b: ones(5500, 50_000) }), ['best', 'similar']);
+    assert.deepEqual(verdicts({ a: ones(5000, 50_000), b: ones(5500, 50_000) }), ['reference', 'similar']);
   });
 
-  it('still sees a gap between large groups where a small lucky one is best', () => {
-    assert.deepEqual(verdicts({ a: ones(5, 60), b: ones(1000, 10_000), c: ones(1500, 10_000) }), [
-      'best',
+  it('is not blinded by a small lucky group', () => {
+    assert.deepEqual(verdicts({ a: ones(1, 31), b: ones(1000, 10_000), c: ones(1350, 9000) }), [
       'too-few',
+      'reference',
       'worse',
     ]);
+  });
+
+  it('calls the largest group worse where another is clearly better, unless the user chose it', () => {
+    const outcomes = { a: ones(1340, 3175), b: ones(460, 2103), c: ones(2, 31) };
+    assert.deepEqual(verdicts({ ...outcomes, d: ones(1260, 3000) }), ['worse', 'better', 'better', 'worse']);
+    assert.deepEqual(verdicts(outcomes, { referenceGroup: 'group=a' }), ['reference', 'better', 'better']);
+    assert.deepEqual(verdicts(outcomes, { referenceGroup: 'group = b' }), ['worse', 'reference', 'similar']);
+  });
+
+  it('takes a reference for each column, and a number for its range', () => {
+    const rows = [...Array(600).keys()];
+    const cells = {
+      place: rows.map((row) => ['Paris, FR', 'Rome', 'Rome'][row % 3]),
+      age: rows.map((row) => 18 + ((row * 7) % 61)),
+    };
+    const sets = groupsOf(cells, ones(60, 600), { referenceGroup: 'place=Paris, FR,age=45' });
+    assert.deepEqual(
+      sets.map(({ groups }) =>
+        describeConditions(groups.find(({ isReference }) => isReference).conditions).replaceAll('"', ''),
+      ),
+      ['place = Paris, FR', '40 < age ≤ 50', 'place = Paris, FR and 40 < age ≤ 50'],
+    );
+    assert.throws(
+      () => groupsOf(cells, ones(60, 600), { referenceGroup: 'place=Oslo' }),
+      refusedWith(/No row has "Oslo"/),
+    );
+    assert.throws(() => groupsOf(cells, ones(60, 600), { referenceGroup: 'sex=F' }), refusedWith(/not COL=VALUE/));
+  });
+
+  it('judges a rate by its ratio, in the direction that is bad', () => {
+    const hired = { f: ones(620, 20_000), m: ones(1241, 20_010) };
+    assert.deepEqual(verdicts(hired, { family: Measure, worse: 'lower' }), ['worse', 'reference']);
+    assert.deepEqual(verdicts(hired, { family: Measure, worse: 'higher' }), ['better', 'worse']);
+    assert.deepEqual(
+      verdicts({ a: ones(19_800, 20_000), b: ones(9700, 10_000) }, { family: Measure, worse: 'lower' }),
+      ['reference', 'worse'],
+    );
   });
 
   it('shows an undefined value as undefined', () => {
@@ -118,22 +159,22 @@ describe('named groups', () => {
 
   it('judges accuracy as error', () => {
     const { a, b } = judge({ a: ones(4750, 5000), b: ones(4500, 5000) }, { worse: 'lower' });
-    assert.deepEqual([a.verdict, b.verdict, b.ratio], ['best', 'worse', 0.9 / 0.95]);
+    assert.deepEqual([a.verdict, b.verdict, b.ratio], ['reference', 'worse', 0.9 / 0.95]);
   });
 
   it('follows the direction of free, signed and paired outcomes', () => {
     assert.deepEqual(verdicts({ a: ones(300, 1000), b: ones(500, 1000) }, { family: Measure, worse: 'lower' }), [
       'worse',
-      'best',
+      'better',
     ]);
-    const shifted = { a: around(-2, 500), b: around(0.01, 500), c: around(0.02, 500), d: around(2, 500) };
+    const shifted = { a: around(-2, 500), b: around(0.01, 600), c: around(0.02, 500), d: around(2, 500) };
     assert.deepEqual(verdicts(shifted, { family: SignedMeasure, worse: 'away' }), [
       'worse',
-      'best',
+      'reference',
       'similar',
       'worse',
     ]);
-    assert.deepEqual(verdicts(shifted, { family: PairedMeasure }), ['best', 'worse', 'worse', 'worse']);
+    assert.deepEqual(verdicts(shifted, { family: PairedMeasure }), ['better', 'similar', 'similar', 'worse']);
     assert.equal(judge(shifted, { family: SignedMeasure, worse: 'away' }).d.ratio, null);
   });
 

@@ -6,6 +6,7 @@ import { bandsOf, risingRates } from '../../../src/engine/measures/expectation/b
 import { binomial, poisson } from '../../../src/engine/measures/expectation/distributions';
 import { jointFit } from '../../../src/engine/measures/expectation/expectation';
 import { forecastsOf } from '../../../src/engine/measures/expectation/forecasts';
+import { independentRows } from '../../../src/engine/table/design';
 import { RowSet } from '../../../src/engine/table/row-set';
 import { meanOf, tallyOf } from '../../../src/engine/table/tally';
 import { assertClose } from '../roles/fixtures';
@@ -18,7 +19,7 @@ function binaryForecast(seed, shift, slope, width) {
   const logits = Float64Array.from({ length: 2000 }, () => draws.normal(0, width));
   const truth = Uint8Array.from(logits, (logit) => +draws.chance(chanceOf(shift + (slope * logit) / width)));
   const model = { predicted: truth, score: logits.map(chanceOf) };
-  return forecastsOf({ kind: 'classes', classes: ['0', '1'], positive: 1, truth, model })[0];
+  return forecastsOf({ kind: 'classes', classes: ['0', '1'], positive: 1, truth, model }, independentRows)[0];
 }
 
 describe('an expectation', () => {

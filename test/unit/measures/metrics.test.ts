@@ -21,6 +21,7 @@ const classes = {
   prob_c: [0.1, 0.1, 0.1, 0.4],
 };
 const numbers = { y_true: [10, 20, 0, -4], y_pred: [12, 15, 1.5, -5] };
+const searches = { query_id: [...'aaaabbbb'], relevance: [0, 2, 0, 0, 3, 1, 0, 0], score: [9, 5, 2, 1, 4, 3, 2, 1.5] };
 const outcomesOf = (dataset, options = {}) => [...chooseMeasure(dataset, options).measure.statistic.outcomes];
 const valuesOf = (cells, options) => outcomesOf(resolve(cells, options), options);
 
@@ -30,12 +31,19 @@ const expected = [
     error: 3 / 10, accuracy: 7 / 10, fpr: 1 / 5, fnr: 2 / 5, recall: 3 / 5, specificity: 4 / 5, precision: 3 / 4,
     fdr: 1 / 4, for: 2 / 6, 'selection-rate': 4 / 10, brier: 1.97 / 10, calibration: -0.5 / 10,
     'log-loss': -Math.log(0.9 * 0.8 * 0.6 * 0.4 * 0.2 * 0.3 * 0.6 * 0.7 * 0.9 * 0.9) / 10, 'top-k': 0.1, exposure: 0.4543559338,
+    f1: 6 / 9, 'balanced-accuracy': 0.7, auc: 19.5 / 25, 'pr-auc': (1 + 1 + 3 / 4 + 4 / 6 + 5 / 8) / 5,
   }],
   ['many classes', classes, {}, {
     error: 2 / 4, accuracy: 2 / 4, 'log-loss': -Math.log(0.7 * 0.3 * 0.8 * 0.4) / 4, brier: (0.14 + 0.86 + 0.06 + 0.62) / 4,
-    calibration: (2.6 - 2) / 4,
+    calibration: (2.6 - 2) / 4, f1: (1 / 2 + 2 / 3 + 0) / 3, 'balanced-accuracy': (1 / 2 + 1 + 0) / 3,
   }],
-  ['numbers', numbers, {}, { mae: 9.5 / 4, mse: 32.25 / 4, bias: -2.5 / 4, mape: (0.2 + 0.25 + 0.25) / 3, wape: 9.5 / 34 }],
+  ['numbers', { ...numbers, q10: [9, 14, 1, -6], q90: [13, 19, 2, -3] }, {}, {
+    mae: 9.5 / 4, mse: 32.25 / 4, rmse: Math.sqrt(32.25 / 4), bias: -2.5 / 4, mape: (0.2 + 0.25 + 0.25) / 3, wape: 9.5 / 34,
+    coverage: 2 / 4, pinball: (0.1 + 0.6 + 0.9 + 0.2 + 9.5 / 2 + 0.3 + 0.9 + 0.2 + 0.1) / 12,
+  }],
+  ['queries', searches, {}, {
+    ndcg: (1 / Math.log2(3) + 1) / 2, mrr: (1 / 2 + 1) / 2, 'top-k': 1 / 4, exposure: (1 + 1 / Math.log2(3) + 1 / 2 + 1 / Math.log2(5)) / 4,
+  }],
   ['a column', { late: ['yes', 'no', 'no', null] }, { outcome: 'late' }, { outcome: 1 / 3 }],
 ];
 
@@ -97,9 +105,9 @@ describe('metrics', () => {
   it('refuses a metric that does not fit, with those that do', () => {
     assert.match(
       refusalOf(() => valuesOf(numbers, { metric: 'fpr' })).message,
-      /"fpr" does not fit.*mae, mse, bias, mape, wape\.$/,
+      /"fpr" does not fit.*mae, mse, rmse, bias, mape, wape, pinball\.$/,
     );
-    assert.match(refusalOf(() => valuesOf(binary, { metric: 'auc' })).message, /no metric "auc".*error, accuracy/);
+    assert.match(refusalOf(() => valuesOf(binary, { metric: 'gini' })).message, /no metric "gini".*error, accuracy/);
     const tenths = { ...binary, y_score: binary.y_score.map((score) => score * 10) };
     assert.match(refusalOf(() => valuesOf(tenths, { metric: 'brier' })).message, /between 0 and 1/);
   });
@@ -169,15 +177,14 @@ describe('a comparison', () => {
     assert.deepEqual([dataset.skippedRows, values[0], baselineOn(0), baselineOn(1)], [1, NaN, null, 0.25]);
     assertClose(values[1], 0.16 - 0.25);
   });
-  it('refuses metrics that have no paired form', () => {
-    for (const metric of ['precision', 'fdr', 'for', 'calibration'])
-      assert.match(
-        refusalOf(() => valuesOf({ ...binary, old }, { baseline: 'old', metric })).message,
-        /cannot compare two models.*fpr/,
-      );
-    assert.match(
-      refusalOf(() => valuesOf({ ...numbers, old: [9, 9, 9, 8] }, { baseline: 'old', metric: 'bias' })).message,
-      /mae, mse, mape/,
-    );
+  it('takes each model on its own rows, and a signed metric by its size', () => {
+    const comparisonOn = (cells, metric) => {
+      const { model, baseline, difference } = chooseMeasure(resolve(cells, { baseline: 'old' }), {
+        metric,
+      }).measure.comparison();
+      return [model, baseline, difference.value];
+    };
+    assert.deepEqual(comparisonOn({ ...binary, old: old.with(8, 0) }, 'precision'), [3 / 4, 1, -1 / 4]);
+    assert.deepEqual(comparisonOn({ ...numbers, old: [12, 21, 1, -3] }, 'bias'), [-2.5 / 4, 5 / 4, -2.5 / 4]);
   });
 });

@@ -125,11 +125,7 @@ describe('a ratio metric', () => {
   it('refuses what needs a mean of its rows', () => {
     assert.throws(
       () => auditTable(table, { ...options, redundancy: 0.01 }),
-      refusedWith(/--redundancy needs a metric that is a mean/),
-    );
-    assert.throws(
-      () => auditTable(table, { ...options, baseline: 'week' }),
-      refusedWith(/cannot compare two models.*ratio of two sums/),
+      refusedWith(/--redundancy needs a metric that is a plain mean/),
     );
   });
 });

@@ -7,7 +7,7 @@ describe('a message', () => {
   const cases = [
     [message('onlyPartAudited', [{ rows: 5 }, 'test'], 'rows'), '; --rows all takes', '; “Rows to audit: all” takes'],
     [message('noTruthOrFeatures', ['p'], 'join'), 'with --join FILE.', 'with “Second file”.'],
-    [message('topIs', [3], 'topK'), '; --top-k changes', '; “topK” in blindspot.json changes'],
+    [message('noRelevance', ['grade'], 'labels'), 'with --labels.', 'with “labels” in blindspot.json.'],
     [message('noRuleReaches', [0.9, 5, { support: 0.001, confidence: 0.6 }]), 'with --support 0.001 --confidence 0.6.', 'with “Support: 0.001” “Confidence: 0.6”.'],
     [message('noScore', ['ls --all'], 'score'), '"ls --all" does not hold a score. Name a column of numbers with --score.', '"ls --all" does not hold a score. Name a column of numbers with “Score”.'],
   ];

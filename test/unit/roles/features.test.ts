@@ -60,10 +60,11 @@ describe('columns that are set aside', () => {
       assert.ok(resolve({ ...file, [name]: values }, { include: [name] }).roles.features.includes(name));
     });
 
-  it('says that weights are not applied', () => {
+  it('applies sample weights, and says that class weights are not', () => {
+    assert.equal(resolve({ ...classifier, sample_weight: cells(uniform) }).roles.weight, 'sample_weight');
     assert.match(
-      said(resolve({ ...classifier, sample_weight: cells(uniform) }).notices),
-      /"sample_weight" are not applied/,
+      said(resolve({ ...classifier, class_weight: cells(uniform) }).notices),
+      /"class_weight" are not applied/,
     );
   });
   it('finds a band of a score in tenths', () => {

@@ -1,4 +1,5 @@
 import { mineRules } from '../../../src/engine/rules/mine';
+import { independentRows } from '../../../src/engine/table/design';
 import { seededRandom } from '../../../src/engine/table/random';
 import { setOf, tableOf } from '../../support/tables';
 
@@ -18,6 +19,7 @@ export function datasetOf({ features, predicted, truth, isTest, classes, task })
     features: columns.slice(0, -1),
     target,
     roles: { task: task ?? (classes ? 'multiclass' : 'regression'), prediction: 'predicted' },
+    design: independentRows,
     testRows: isTest && setOf(isTest),
   };
 }

@@ -71,6 +71,6 @@ describe('the search for the highest likelihood ratio', () => {
       score({ rows: 100, defined: 100, sum: 35 }),
       cells.reduce((total, [seen, expected]) => total + seen * Math.log(seen / expected), 0),
     );
-    assert.equal(score({ defined: 100, sum: 5 }), 0);
+    assert.equal(score({ rows: 100, defined: 100, sum: 5 }), 0);
   });
 });

@@ -5,8 +5,11 @@ import { Dropdown, namedChoices } from '../../controls/dropdown';
 import { FormRow, NumberField } from '../../controls/fields';
 import { Section } from '../../controls/section';
 import { usePanel } from '../../state/panel-context';
+import { IntervalSettings } from './interval-settings';
+import { UnitSettings } from './unit-settings';
 
-type ChoiceOption = 'truth' | 'prediction' | 'score' | 'positive' | 'task' | 'split' | 'rows' | 'outcome';
+type ChoiceOption =
+  'truth' | 'prediction' | 'score' | 'positive' | 'task' | 'split' | 'rows' | 'outcome' | 'weight' | 'query';
 
 export function RoleSettings({ roles }: { roles?: Roles }): VNode {
   const { state, isLive, changeSettings } = usePanel();
@@ -59,6 +62,10 @@ export function RoleSettings({ roles }: { roles?: Roles }): VNode {
       )}
       {row('split', roles?.split?.column, columns)}
       {roles?.split && row('rows', roles.split.audited, ['test', 'train', 'all'])}
+      {roles?.task === 'regression' && <IntervalSettings roles={roles} />}
+      {row('weight', roles?.weight, ['none', ...columns], 'Every value applies these sample weights.')}
+      <UnitSettings roles={roles} />
+      {row('query', roles?.query, ['none', ...columns], 'The rows of each query are ranked together.')}
       {row('outcome', roles?.outcome, columns, 'Audits a numeric or yes/no column itself, with no model.')}
       {roles?.labelMapping?.map(({ label, spellings }) => (
         <FormRow label={`Class ${label}`}>is spelled {spellings.join(', ')}</FormRow>

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 
 import { failingKinds, findingKinds } from '../../../src/model/fault';
+import { harmOf } from '../../../src/model/metric';
 import { describeConditions } from '../../../src/model/notation';
 import { auditOptions, usualLimits } from '../../../src/model/options/table';
 import { kindTitles } from '../../../src/present/faults';
@@ -18,6 +19,8 @@ export const aShare = {
 export function SearchSettings(): VNode {
   const { state, changeSettings } = usePanel();
   const { direction, support, maxConditions, effectFloor, where = '', failOn = failingKinds } = state.settings;
+  const { higherIsBetter, topK } = state.settings;
+  const metric = state.audit.result?.metric;
   const lengths = [...new Set([1, 2, 3, 4, 5, 6, 'all' as const, maxConditions ?? 1])];
   return (
     <Section id="search" title="Search">
@@ -29,6 +32,41 @@ export function SearchSettings(): VNode {
           onChange={(value) => changeSettings({ direction: value === 'better' ? value : null })}
         />
       </FormRow>
+      {metric?.isNeutral && (
+        <FormRow
+          label={auditOptions.higherIsBetter.label}
+          hint={`Whether more of ${metric.excessOf} is good. Findings, verdicts and limits follow it.`}
+        >
+          <Dropdown<boolean | null>
+            label={auditOptions.higherIsBetter.label}
+            value={higherIsBetter ?? null}
+            choices={[
+              {
+                value: null,
+                label:
+                  higherIsBetter === undefined
+                    ? `${harmOf(1, metric) > 0 ? 'lower' : 'higher'} (automatic)`
+                    : 'Automatic',
+              },
+              { value: true, label: 'higher' },
+              { value: false, label: 'lower' },
+            ]}
+            onChange={(value) => changeSettings({ higherIsBetter: value })}
+          />
+        </FormRow>
+      )}
+      {(metric?.isPerQuery || metric?.name === 'top-k') && (
+        <FormRow label={auditOptions.topK.label} hint="How many of the first places count.">
+          <NumberField
+            label={auditOptions.topK.label}
+            value={topK}
+            placeholder={metric.isPerQuery ? 'all' : 'a tenth'}
+            expects="a whole number from 1"
+            accepts={(value) => Number.isInteger(value) && value >= 1}
+            onChange={(value) => changeSettings({ topK: value })}
+          />
+        </FormRow>
+      )}
       <FormRow
         label={auditOptions.support.label}
         hint="The least share of rows in a subgroup. Left empty, evidence decides how small a finding may be."

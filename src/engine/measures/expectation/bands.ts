@@ -3,7 +3,9 @@ import { countUpTo } from '../../table/order';
 import { RowSet } from '../../table/row-set';
 import { sortedValues } from '../../table/statistics';
 import { missingCode, type Codes } from '../../table/table';
-import { addOutcome, combineTallies, emptyTally, meanOf, tallyOf, type Tally } from '../../table/tally';
+import { addOutcome, combineTallies, emptyTally, meanOf, type Tally } from '../../table/tally';
+
+import { pairOutcomes } from '../row-outcomes';
 
 /** Rows whose predictions are alike. Band 0 holds those with none. */
 export interface Bands {
@@ -33,11 +35,16 @@ export function bandsOf(predictions: Float64Array): Bands {
 }
 
 /** By band. `values` is by row of the table. */
-export function tallyBands({ codes, count }: Bands, values: Float64Array, rows: RowSet): Tally[] {
+export function tallyBands(
+  { codes, count }: Bands,
+  values: Float64Array,
+  rows: RowSet,
+  weights?: Float64Array,
+): Tally[] {
   const tallies = Array.from({ length: count }, emptyTally);
   const indices = rows.indices();
   for (let index = 0; index < indices.length; index++)
-    addOutcome(tallies[codes[indices[index]]], values[indices[index]]);
+    addOutcome(tallies[codes[indices[index]]], values[indices[index]], weights?.[indices[index]]);
   return tallies;
 }
 
@@ -45,9 +52,9 @@ export function tallyBands({ codes, count }: Bands, values: Float64Array, rows: 
 export const smoothedRate = ({ sum, defined }: Tally): number => (sum + 0.5) / (defined + 1);
 
 /** By band, the rate of ones, with neighbours pooled until it never falls: an isotonic regression. */
-export function risingRates(bands: Bands, observed: Float64Array): number[] {
+export function risingRates(bands: Bands, observed: Float64Array, weights?: Float64Array): number[] {
   const pools: { tally: Tally; size: number }[] = [];
-  for (const tally of tallyBands(bands, observed, RowSet.all(observed.length)).slice(1)) {
+  for (const tally of tallyBands(bands, observed, RowSet.all(observed.length), weights).slice(1)) {
     let pool = { tally, size: 1 };
     for (let last; (last = pools.at(-1)) && smoothedRate(last.tally) > smoothedRate(pool.tally); pools.pop())
       pool = { tally: combineTallies(last.tally, pool.tally), size: last.size + pool.size };
@@ -56,10 +63,15 @@ export function risingRates(bands: Bands, observed: Float64Array): number[] {
   return [NaN, ...pools.flatMap(({ tally, size }) => new Array<number>(size).fill(smoothedRate(tally)))];
 }
 
-/** Gives the tally, over some rows, of each value less the mean that its band has in `among`, or else all of those have. */
-export function surplusOverBands(bands: Bands, values: Float64Array, among: RowSet): (rows: RowSet) => Tally {
-  const tallies = tallyBands(bands, values, among);
+/** By row, its value less the mean that its band has in `among`, or else all of those have. */
+export function surplusOverBands(
+  bands: Bands,
+  values: Float64Array,
+  among: RowSet,
+  weights?: Float64Array,
+): Float64Array {
+  const tallies = tallyBands(bands, values, among, weights);
   const overall = meanOf(tallies.reduce(combineTallies)) ?? 0;
   const means = tallies.map((tally, band) => (band === missingCode ? null : meanOf(tally)) ?? overall);
-  return (rows) => tallyOf(Float64Array.from(rows.indices()).map((row) => values[row] - means[bands.codes[row]]));
+  return pairOutcomes(values, bands.codes, (value, band) => value - means[band]);
 }

@@ -1,9 +1,10 @@
 import { range } from 'd3-array';
 import type { RowSet } from '../../table/row-set';
 import { missingCode } from '../../table/table';
+import { tallyOf, weightedTally } from '../../table/tally';
 import { pairOutcomes } from '../row-outcomes';
 import { tallyBands } from './bands';
-import { correctionOf, leastEvidence } from './correction';
+import { correctionOf, leastEvidence, overallEffectOf } from './correction';
 import { judgedRows, withLinks } from './expectation';
 import { residualCap, type Expectation } from './fit-line';
 
@@ -16,11 +17,11 @@ const bendPrior = 3;
  */
 export function bent(stiff: Expectation, among: RowSet, isCarriedOut: boolean): Expectation {
   const { forecast, links, means } = stiff;
-  const { distribution, bands, observed } = forecast;
+  const { distribution, bands, observed, design } = forecast;
   const rows = among.and(judgedRows(forecast));
   const cap = residualCap(stiff, rows.indices());
   const residuals = pairOutcomes(observed, means, (truth, mean) => Math.max(-cap, Math.min(cap, truth - mean)));
-  const [gaps, levels] = [residuals, means].map((values) => tallyBands(bands, values, rows));
+  const [gaps, levels] = [residuals, means].map((values) => tallyBands(bands, values, rows, design.weights));
   const moves = new Float64Array(bands.count);
   const middle = bands.count >> 1;
   for (const band of [...range(middle, bands.count), ...range(middle - 1, missingCode, -1)]) {
@@ -40,12 +41,21 @@ const ownShare = 0.5;
 
 /** The log-likelihood that a bend gains on these rows, less what its bands would gain by chance. */
 function gainOfBend(stiff: Expectation, among: RowSet): number {
-  const { distribution, bands } = stiff.forecast;
+  const {
+    distribution,
+    bands,
+    spreads,
+    design: { weights },
+  } = stiff.forecast;
   const { means } = bent(stiff, among, true);
   const gains = means.map(
-    (mean, row) => distribution.divergence(mean, stiff.means[row]) / stiff.dispersions[bands.codes[row]],
+    (mean, row) => distribution.divergence(mean, stiff.means[row]) / stiff.dispersions[spreads.codes[row]],
   );
-  return among.tally(gains).sum - bands.count / 2;
+  const usualWeight = weights ? tallyOf(weights).squares / weights.length : 1;
+  return (
+    weightedTally(gains, among.indices(), weights).sum / usualWeight -
+    (overallEffectOf(stiff.forecast) * bands.count) / 2
+  );
 }
 
 /**

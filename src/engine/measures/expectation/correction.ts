@@ -1,11 +1,12 @@
 import { greatest } from 'd3-array';
 import { isShift, type Miscalibration, type Outturn } from '../../../model/fault';
+import { designEffectOf } from '../../table/design';
 import type { RowSet } from '../../table/row-set';
 import { medianOf, memoised, rangeOf } from '../../table/statistics';
 import { take } from '../../table/table';
-import { meanOf, tallyOf } from '../../table/tally';
+import { meanOf, tallyOf, weightedTally } from '../../table/tally';
 import { pairOutcomes } from '../row-outcomes';
-import { asPredicted, judgedRows } from './expectation';
+import { asPredicted, jointFit, judgedRows } from './expectation';
 import { fitLine, residualCap, type Expectation } from './fit-line';
 import type { Forecast } from './forecasts';
 
@@ -33,26 +34,39 @@ const oneWayShare = 0.6;
 
 export function correctionOf(expectation: Expectation, among: RowSet): Correction {
   const { forecast, means, dispersions } = expectation;
-  const { observed, distribution, bands } = forecast;
+  const {
+    observed,
+    distribution,
+    spreads,
+    design: { weights },
+  } = forecast;
   const rows = among.and(judgedRows(forecast)).indices();
   const [linkOf, cap] = [fitLine(expectation, rows), residualCap(expectation, rows)];
 
   let gain = 0, saving = 0, squares = 0, variance = 0, net = 0, moved = 0, spread = 0, room = 0, tilt = 0, level = 0; // prettier-ignore
+  let mass = 0, misfit = 0, weighedMisfit = 0; // prettier-ignore
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index];
-    const [mean, corrected, dispersion] = [means[row], distribution.mean(linkOf(row)), dispersions[bands.codes[row]]];
-    const divergence = distribution.divergence(corrected, mean);
+    const [mean, corrected, dispersion] = [means[row], distribution.mean(linkOf(row)), dispersions[spreads.codes[row]]];
+    const weight = weights ? weights[row] : 1;
+    const divergence = weight * distribution.divergence(corrected, mean);
     saving += divergence;
     gain += divergence / dispersion;
-    squares += Math.min(cap, Math.abs(observed[row] - corrected)) ** 2 / dispersion;
-    variance += distribution.variance(corrected);
-    net += corrected - mean;
-    moved += Math.abs(corrected - mean);
-    spread += Math.sqrt(dispersion * distribution.variance(mean));
-    room += distribution.room(mean);
-    tilt += (corrected - mean) * mean;
-    level += mean;
+    squares += (weight * Math.min(cap, Math.abs(observed[row] - corrected)) ** 2) / dispersion;
+    variance += weight * distribution.variance(corrected);
+    net += weight * (corrected - mean);
+    moved += weight * Math.abs(corrected - mean);
+    spread += weight * Math.sqrt(dispersion * distribution.variance(mean));
+    room += weight * distribution.room(mean);
+    tilt += weight * (corrected - mean) * mean;
+    level += weight * mean;
+    mass += weight;
+    const own = (weight * Math.min(cap, Math.abs(observed[row] - mean)) ** 2) / dispersion;
+    misfit += own;
+    weighedMisfit += weight * own;
   }
+  // A weight is no evidence, so the gain is over the weight that the residuals have.
+  gain /= weighedMisfit / misfit || 1;
   const noisiness = distribution.dispersion ? Math.max(1, squares / variance) : 1;
   const isOneWay = Math.abs(net) >= oneWayShare * moved;
   return {
@@ -64,7 +78,7 @@ export function correctionOf(expectation: Expectation, among: RowSet): Correctio
     evidence: gain / noisiness || 0,
     size: moved / Math.min(room, spread * Math.sqrt(noisiness)) || 0,
     saving: distribution.lossScale * saving,
-    shape: isOneWay ? (net > 0 ? 'low' : 'high') : tilt < (net * level) / rows.length ? 'extreme' : 'timid',
+    shape: isOneWay ? (net > 0 ? 'low' : 'high') : tilt < (net * level) / mass ? 'extreme' : 'timid',
   };
 }
 
@@ -72,8 +86,10 @@ export function correctionOf(expectation: Expectation, among: RowSet): Correctio
 export const isWorthMaking = ({ evidence, size }: Correction, margin: number): boolean =>
   evidence >= leastEvidence && size >= margin;
 
-export function outturnOf({ predicted, observed }: Forecast, rows: Uint32Array): Outturn {
-  const [said, happened] = [predicted, observed].map((values) => meanOf(tallyOf(take(values, rows))) ?? 0);
+export function outturnOf({ predicted, observed, design }: Forecast, rows: Uint32Array): Outturn {
+  const [said, happened] = [predicted, observed].map(
+    (values) => meanOf(weightedTally(values, rows, design.weights)) ?? 0,
+  );
   return { rows: rows.length, predicted: said, observed: happened };
 }
 
@@ -93,8 +109,9 @@ export function miscalibrationOf({ expectation: { forecast }, rows, shape }: Cor
 }
 
 export function lossOn({ forecast, means }: Expectation, rows: RowSet): number {
-  const { observed, distribution } = forecast;
-  return distribution.lossScale * rows.tally(pairOutcomes(observed, means, distribution.divergence)).sum;
+  const { observed, distribution, design } = forecast;
+  const losses = pairOutcomes(observed, means, distribution.divergence);
+  return distribution.lossScale * weightedTally(losses, rows.indices(), design.weights).sum;
 }
 
 export const wholeLossOf = memoised(
@@ -108,3 +125,14 @@ export function bestCorrection(expectations: readonly Expectation[], rows: RowSe
     .map((expectation) => correctionOf(expectation, rows));
   return greatest(corrections, ({ evidence }) => evidence) ?? corrections[0];
 }
+
+/** How many times the units overstate evidence that concerns all rows. */
+export const overallEffectOf = memoised((forecast: Forecast): number => {
+  const {
+    observed,
+    design: { units },
+  } = forecast;
+  if (units.length === 0) return 1;
+  const residuals = pairOutcomes(observed, jointFit(forecast).means, (truth, mean) => truth - mean);
+  return designEffectOf(residuals, judgedRows(forecast).indices(), { units });
+});

@@ -17,7 +17,8 @@ function dispersionsOf(start: Omit<Expectation, 'dispersions'>, rows: RowSet): F
     forecast: {
       observed,
       distribution,
-      bands: { codes, count },
+      spreads: { codes, count },
+      design: { weights },
     },
     means,
   } = start;
@@ -28,7 +29,7 @@ function dispersionsOf(start: Omit<Expectation, 'dispersions'>, rows: RowSet): F
   for (let row = 0; row < observed.length; row++) {
     if (Number.isNaN(observed[row])) continue;
     const band = sums[codes[row]];
-    const weight = rows.has(row) ? 1 : leftOutWeight;
+    const weight = (rows.has(row) ? 1 : leftOutWeight) * (weights ? weights[row] : 1);
     const size = Math.min(cap, Math.abs(observed[row] - means[row]));
     band.rows += weight;
     band.sizes += weight * size;
@@ -37,7 +38,7 @@ function dispersionsOf(start: Omit<Expectation, 'dispersions'>, rows: RowSet): F
   }
   const dispersions = Float64Array.from(sums, dispersion);
   const least = leastDispersionShare * (medianOf(dispersions.filter((own) => own > 0)) || 1);
-  return dispersions.map((own) => Math.max(least, own));
+  return dispersions.map((own) => Math.max(least, own || 0));
 }
 
 export function withLinks(forecast: Forecast, linkOf: (row: number) => number, rows: RowSet): Expectation {

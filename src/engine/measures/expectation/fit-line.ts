@@ -1,5 +1,5 @@
 import { meanOf, tallyOf, varianceOf } from '../../table/tally';
-import { sampledReach } from '../outliers';
+import { sampledReach } from '../../table/reach';
 import { normal } from './distributions';
 import type { Forecast } from './forecasts';
 
@@ -8,7 +8,7 @@ export interface Expectation {
   readonly forecast: Forecast;
   readonly links: Float64Array;
   readonly means: Float64Array;
-  /** By band: what the distribution's variance is multiplied by. */
+  /** By band of spread: what the distribution's variance is multiplied by. */
   readonly dispersions: Float64Array;
 }
 
@@ -44,7 +44,8 @@ export function fitLine(start: Expectation, rows: Uint32Array, hasSlope = true):
   const {
     observed,
     distribution,
-    bands: { codes },
+    spreads: { codes },
+    design: { weights },
   } = forecast;
   const [cap, lever] = [residualCap(start, rows), leverOf(forecast)];
   const levers = Float64Array.from(rows);
@@ -59,8 +60,9 @@ export function fitLine(start: Expectation, rows: Uint32Array, hasSlope = true):
       const row = rows[index];
       const x = levers[index];
       const mean = distribution.mean(links[row] + shift + slope * x);
-      const own = distribution.variance(mean) / dispersions[codes[row]];
-      const residual = Math.max(-cap, Math.min(cap, observed[row] - mean)) / dispersions[codes[row]];
+      const share = (weights ? weights[row] : 1) / dispersions[codes[row]];
+      const own = distribution.variance(mean) * share;
+      const residual = Math.max(-cap, Math.min(cap, observed[row] - mean)) * share;
       weight += own;
       weightX += own * x;
       weightXX += own * x * x;

@@ -1,5 +1,7 @@
+import { sum } from 'd3-array';
 import type { ForecastSubject } from '../../../model/fault';
-import type { ClassTarget, Target } from '../../roles/dataset';
+import type { ClassTarget, NumberTarget, Range, Target } from '../../roles/dataset';
+import type { Design } from '../../table/design';
 import { RowSet } from '../../table/row-set';
 import {
   association,
@@ -14,7 +16,7 @@ import { decode, missingCode, take, type Codes } from '../../table/table';
 import { meanOf, tallyOf, varianceOf } from '../../table/tally';
 import { strayRows } from '../outliers';
 import { agreementOutcomes, pairOutcomes, surprise } from '../row-outcomes';
-import { bandsOf, risingRates, smoothedRate, tallyBands, type Bands } from './bands';
+import { bandsOf, risingRates, smoothedRate, surplusOverBands, tallyBands, type Bands } from './bands';
 import { binomial, normal, poisson, type Distribution } from './distributions';
 
 /** The ways in which a truth can leave what is expected: upwards, downwards, or by following the predictions less. */
@@ -31,6 +33,9 @@ export interface Forecast {
   /** Where a recalibration starts, if that is not at `links`. */
   readonly startLinks?: Float64Array;
   readonly bands: Bands;
+  /** Rows whose truth should scatter alike: the same bands, or those of a prediction interval's width. */
+  readonly spreads: Bands;
+  readonly design: Design;
   readonly ways: readonly Way[];
   /** With many classes, the model's log loss over them all. */
   readonly wholeLoss?: number;
@@ -61,15 +66,30 @@ function eventForecast(
   happened: Float64Array,
   scores: Float64Array,
   ways: readonly Way[],
+  design: Design,
 ): Forecast[] {
   // Two values say no more than a label does.
   if (hasAtMost(scores, 2) && rangeOf({ values: scores }).isWhole) return [];
   const observed = pairOutcomes(happened, scores, (event, score) => event + 0 * score);
   const bands = bandsOf(scores);
   const isProbability = isWithinUnit({ values: scores });
-  const predicted = isProbability ? scores : decode(bands.codes, risingRates(bands, observed), scores.slice());
+  const predicted = isProbability
+    ? scores
+    : decode(bands.codes, risingRates(bands, observed, design.weights), scores.slice());
   const told = isProbability ? subject : { ...subject, isImplied: true as const };
-  return [{ subject: told, distribution: binomial, observed, predicted, links: chanceLinks(predicted), bands, ways }];
+  return [
+    {
+      subject: told,
+      distribution: binomial,
+      observed,
+      predicted,
+      links: chanceLinks(predicted),
+      bands,
+      spreads: bands,
+      ways,
+      design,
+    },
+  ];
 }
 
 const reweightings = 12;
@@ -79,7 +99,11 @@ const mostReweightedRows = 20_000;
  * With a weight for each class that makes it as common as it truly is. That undoes class weights, which among many
  * classes no shift of one class's log-odds does.
  */
-function reweighted(probabilities: readonly Float64Array[], truth: Codes): Float64Array[] {
+function reweighted(
+  probabilities: readonly Float64Array[],
+  truth: Codes,
+  { weights: rowWeights }: Design,
+): Float64Array[] {
   const weigh = (columns: readonly Float64Array[], weights: readonly number[]): Float64Array[] => {
     const totals = new Float64Array(columns[0].length);
     columns.forEach((column, code) => column.forEach((chance, row) => (totals[row] += weights[code] * chance)));
@@ -88,29 +112,37 @@ function reweighted(probabilities: readonly Float64Array[], truth: Codes): Float
     );
   };
   const rows = sampleRows(truth.length, mostReweightedRows);
-  const [sampled, counts] = [
-    probabilities.map((column) => take(column, rows)),
-    countCodes(truth, probabilities.length, rows),
-  ];
+  const sampled = probabilities.map((column) => take(column, rows));
+  const totalOf = (termAt: (row: number, index: number) => number): number =>
+    sum(rows, (row, index) => termAt(row, index) * (rowWeights?.[row] ?? 1));
+  const counts = probabilities.map((_, code) => totalOf((row) => +(truth[row] === code)));
   let weights = probabilities.map(() => 1);
   for (let round = 0; round < reweightings; round++)
     weights = weigh(sampled, weights).map(
-      (column, code) => (weights[code] * (counts[code] + 1)) / (tallyOf(column).sum + 1),
+      (column, code) => (weights[code] * (counts[code] + 1)) / (totalOf((_, index) => column[index]) + 1),
     );
   return weigh(probabilities, weights);
 }
 
 /** Labels that are not simply cut from the scores can be wrong where those are right. Each band says how often they are right. */
-function labelForecast(bands: Bands, predicted: Codes, positive: number, isRight: Float64Array): Forecast[] {
+function labelForecast(
+  { bands, design }: Forecast,
+  predicted: Codes,
+  positive: number,
+  isRight: Float64Array,
+): Forecast[] {
   const everyRow = RowSet.all(isRight.length);
   const labels = pairOutcomes(predicted, predicted, (code) => +(code === positive));
   if (tallyBands(bands, labels, everyRow).filter((band) => varianceOf(band) > 0).length <= 1) return [];
-  const rates = tallyBands(bands, isRight, everyRow).map(smoothedRate);
+  const rates = tallyBands(bands, isRight, everyRow, design.weights).map(smoothedRate);
   const chances = decode(bands.codes, rates.with(missingCode, NaN), isRight.slice());
-  return eventForecast({ of: 'being right' }, isRight, chances, ['below']).map((own) => ({ ...own, isOfLabels: true }));
+  return eventForecast({ of: 'being right' }, isRight, chances, ['below'], design).map((own) => ({
+    ...own,
+    isOfLabels: true,
+  }));
 }
 
-function classForecasts({ classes, positive, model }: ClassTarget, truth: Codes): Forecast[] {
+function classForecasts({ classes, positive, model }: ClassTarget, truth: Codes, design: Design): Forecast[] {
   const { predicted, score, confidence, probabilities } = model;
   const ofClass = (code: number, scores: Float64Array, ways: readonly Way[]): Forecast[] =>
     eventForecast(
@@ -118,24 +150,27 @@ function classForecasts({ classes, positive, model }: ClassTarget, truth: Codes)
       pairOutcomes(truth, truth, (own) => +(own === code)),
       scores,
       ways,
+      design,
     );
   const isRight = agreementOutcomes(truth, predicted, 1);
   if (positive !== undefined)
     return (score ? ofClass(positive, score, everyWay) : []).flatMap((own) => [
       own,
-      ...labelForecast(own.bands, predicted, positive, isRight),
+      ...labelForecast(own, predicted, positive, isRight),
     ]);
   if (!confidence) return [];
 
   const missed = countCodes(truth, classes.length, RowSet.between(isRight, 0, 0).indices());
   const mainClasses = [...classes.keys()].sort((left, right) => missed[right] - missed[left]).slice(0, mostClasses);
-  const balanced = probabilities && reweighted(probabilities, truth);
-  const wholeLoss = probabilities && tallyOf(confidence.map((_, row) => surprise(probabilities[truth[row]][row]))).sum;
+  const balanced = probabilities && reweighted(probabilities, truth, design);
+  const wholeLoss =
+    probabilities &&
+    tallyOf(confidence.map((_, row) => surprise(probabilities[truth[row]][row]) * (design.weights?.[row] ?? 1))).sum;
   const startingAt = (forecasts: Forecast[], chances?: Float64Array): Forecast[] =>
     forecasts.map((forecast) => ({ ...forecast, wholeLoss, startLinks: chances && chanceLinks(chances) }));
   return [
     ...startingAt(
-      eventForecast({ of: 'being right' }, isRight, confidence, ['below']),
+      eventForecast({ of: 'being right' }, isRight, confidence, ['below'], design),
       balanced && confidence.map((_, row) => balanced[predicted[row]][row]),
     ),
     // Where one class is rarer than predicted, another is commoner.
@@ -145,12 +180,27 @@ function classForecasts({ classes, positive, model }: ClassTarget, truth: Codes)
   ];
 }
 
-function numberForecast(model: Float64Array, truth: Float64Array): Forecast {
+/** The bands of the interval's width, where those tell the size of a residual better than the prediction's do. */
+function spreadsOf(bands: Bands, sizes: Float64Array, interval: Range['interval']): Bands {
+  if (!interval) return bands;
+  const ofWidth = bandsOf(pairOutcomes(interval.upper, interval.lower, (upper, lower) => upper - lower));
+  const everyRow = RowSet.all(sizes.length);
+  const [byLevel, byWidth] = [bands, ofWidth].map((own) => tallyOf(surplusOverBands(own, sizes, everyRow)).squares);
+  return byWidth < byLevel ? ofWidth : bands;
+}
+
+function numberForecast({ model, range }: NumberTarget, truth: Float64Array, design: Design): Forecast {
   const strays = strayRows(pairOutcomes(truth, model, (actual, said) => actual - said));
   const [predicted, observed] = [model, truth].map((values) =>
     strays.size === 0 ? values : values.map((value, row) => (strays.has(row) ? NaN : value)),
   );
-  const forecast = { observed, predicted, bands: bandsOf(predicted), ways: everyWay };
+  const bands = bandsOf(predicted);
+  const spreads = spreadsOf(
+    bands,
+    pairOutcomes(observed, predicted, (actual, said) => Math.abs(actual - said)),
+    range?.interval,
+  );
+  const forecast = { observed, predicted, bands, spreads, design, ways: everyWay };
   const { least, isWhole } = rangeOf({ values: observed });
   const mean = meanOf(tallyOf(observed)) ?? 0;
   if (!(isWhole && least === 0 && mean > 0 && mean < mostMeanCount))
@@ -169,17 +219,21 @@ function hasSignal({ bands, observed }: Forecast): boolean {
   return !(correlation * Math.sqrt(rows) < leastSignal);
 }
 
-const givenForecasts = memoised((target: Target): Forecast[] => {
-  if (target.kind === 'outcome' || !target.truth) return [];
-  return target.kind === 'classes'
-    ? classForecasts(target, target.truth)
-    : [numberForecast(target.model, target.truth)];
-});
-
-/** Whether the model gives scores or numbers that vary, and the truth does not rise with them. */
-export const lacksSignal = memoised(
-  (target: Target) => givenForecasts(target).length > 0 && !givenForecasts(target).some(hasSignal),
+const forecastsByDesign = memoised((target: Target) =>
+  memoised((design: Design): Forecast[] => {
+    if (target.kind === 'outcome' || !target.truth) return [];
+    if (target.kind === 'classes') return classForecasts(target, target.truth, design);
+    // An outer quantile says nothing of the mean.
+    const isCentral = target.range?.quantiles.some(({ level }) => level === 0.5) ?? true;
+    return isCentral ? [numberForecast(target, target.truth, design)] : [];
+  }),
 );
 
+const haveNoSignal = memoised((forecasts: Forecast[]) => forecasts.length > 0 && !forecasts.some(hasSignal));
+
+/** Whether the model gives scores or numbers that vary, and the truth does not rise with them. */
+export const lacksSignal = (target: Target, design: Design): boolean => haveNoSignal(forecastsByDesign(target)(design));
+
 /** None for a model that gives only labels, or no signal. The first is the one that says how hard a row is. */
-export const forecastsOf = (target: Target): Forecast[] => (lacksSignal(target) ? [] : givenForecasts(target));
+export const forecastsOf = (target: Target, design: Design): Forecast[] =>
+  lacksSignal(target, design) ? [] : forecastsByDesign(target)(design);

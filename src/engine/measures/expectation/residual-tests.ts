@@ -1,7 +1,7 @@
 import { seededRandom } from '../../table/random';
 import { medianOf, memoised } from '../../table/statistics';
 import { meanOf } from '../../table/tally';
-import { sampledReach } from '../outliers';
+import { sampledReach } from '../../table/reach';
 import { pairOutcomes } from '../row-outcomes';
 import { TailTest, tailTest } from '../tail-test';
 import { leastExpected, normal } from './distributions';
@@ -14,11 +14,15 @@ const drawsOf = memoised(({ observed }: Forecast) => observed.map(seededRandom(0
 
 /** Mean 0 and variance 1 on every row that is not thinned out, where the expectation holds. */
 function standardResiduals({ forecast, means, dispersions }: Expectation): Float64Array {
-  const { observed, distribution, bands } = forecast;
+  const {
+    observed,
+    distribution,
+    spreads: { codes },
+  } = forecast;
   const [draws, spreads] = [drawsOf(forecast), dispersions.map(Math.sqrt)];
   const residuals = new Float64Array(observed.length);
   for (let row = 0; row < residuals.length; row++)
-    residuals[row] = distribution.standardise(observed[row], means[row], draws[row]) / spreads[bands.codes[row]];
+    residuals[row] = distribution.standardise(observed[row], means[row], draws[row]) / spreads[codes[row]];
   return residuals;
 }
 
@@ -45,14 +49,16 @@ const residualsOf = memoised((expectation: Expectation) => {
 
 /** With a `margin`, it asks whether rows depart by more than that share, and no longer whether they depart at all. */
 export function residualTest(expectation: Expectation, way: Way, margin: number): TailTest {
-  const { distribution } = expectation.forecast;
+  const { distribution, design } = expectation.forecast;
   const { residuals, reach, tests } = residualsOf(expectation);
   const isSpread = way === 'loose' && distribution === normal;
   const proxy = (): Float64Array => (way === 'loose' ? looseness(expectation, residuals) : residuals);
   const tail = { sign: way === 'below' ? -1 : 1, beyondZero: !isSpread } as const;
   const test =
     tests.get(way) ??
-    tailTest(proxy(), { centre: 0, reach }, tail, isSpread ? { model: 'scales' } : distribution.noise);
+    tailTest(proxy(), { centre: 0, reach }, tail, isSpread ? { model: 'scales' } : distribution.noise).weighedBy(
+      design.stabilised,
+    );
   tests.set(way, test);
   if (margin === 0) return test;
   const usual = meanOf(test.tally) ?? 0;

@@ -1,0 +1,108 @@
+import { greatest } from 'd3-array';
+import { leastUnits } from '../../../model/limits';
+import { UserError } from '../../../model/message';
+import type { Unit } from '../../table/design';
+import { columnNamed, type Column, type Table } from '../../table/table';
+import { varianceLevels, whitened } from '../../table/variance-levels';
+import { idCandidate, namedIds, namesTime, timeLine, timeLines, type Candidate } from './candidates';
+import { dependenceIn, dependenceInTime, type Signal } from './dependence';
+import { sharedValues } from './shared-values';
+
+/** Standard errors of dependence that make a unit. A name that says "id" is evidence in itself. */
+const leastExcess = { id: 2, values: 2.5, time: 2.5 };
+/** Crossed, and one more that lies within either. */
+const [mostCrossed, mostUnits] = [2, 3];
+
+const leastShared = 20;
+
+/** Whether all rows of each of `inner`'s units lie in one of `outer`'s. */
+export function isWithin(inner: Unit, outer: Pick<Unit, 'cells' | 'depth'>): boolean {
+  const outerOf = new Int32Array(inner.cellCount).fill(-1);
+  return inner.cells.every((cell, row) => {
+    const [group, own] = [cell >> inner.depth, outer.cells[row] >> outer.depth];
+    if (outerOf[group] < 0) outerOf[group] = own;
+    return outerOf[group] === own;
+  });
+}
+
+/** With its blocks as long as any signal needs, and its strongest dependence as a share of what it takes. */
+function tried(candidate: Candidate, signals: readonly Signal[]): Candidate & { strength: number } {
+  const { unit, kind } = candidate;
+  const results = signals.map((signal) =>
+    unit.isTime
+      ? dependenceInTime(signal, unit)
+      : { excess: dependenceIn(signal, unit, kind === 'id'), depth: 0, reach: 0 },
+  );
+  const strength = Math.max(...results.map(({ excess }) => excess)) / leastExcess[kind];
+  const telling = results.filter(({ excess }) => excess > leastExcess.id);
+  const [depth, reach] = (['depth', 'reach'] as const).map((key) => Math.max(0, ...telling.map((each) => each[key])));
+  return { ...candidate, unit: { ...unit, depth, reach }, strength };
+}
+
+const without = (signals: readonly Signal[], { unit }: Candidate): Signal[] =>
+  signals.map(({ values, rows }) => ({ rows, values: whitened(values, unit, varianceLevels(values, rows, unit)) }));
+
+/** One or two columns are each a unit. More, or ones with few values, make one together. */
+function givenUnits(columns: readonly Column[], signals: readonly Signal[]): Candidate[] {
+  const each = columns.map((column) => (namesTime(column) ? timeLine(column) : idCandidate([column])));
+  const areApart = each.length <= mostCrossed && each.every(({ unit }) => unit.cellCount >= leastUnits);
+  const units = areApart ? each : [idCandidate(columns)];
+  if (units[0].unit.cellCount < leastUnits)
+    throw new UserError('tooFewUnits', [units[0].columns, units[0].unit.cellCount, leastUnits], 'unit');
+  const ids = units.filter(({ unit }) => !unit.isTime);
+  return units.map((own) => (own.unit.isTime ? tried(own, ids.reduce(without, signals)) : own));
+}
+
+/** Each is tried on what the earlier ones leave, and the finest come first. */
+function foundUnits(columns: readonly Column[], rowCount: number, signalsOf: () => Signal[]): Candidate[] {
+  const found: Candidate[] = [];
+  let signals: Signal[] | undefined;
+  const keepBest = (candidates: readonly Candidate[]): void => {
+    const best = greatest(
+      candidates.map((each) => tried(each, (signals ??= signalsOf()))),
+      ({ strength }) => strength,
+    );
+    if (!signals || !best || best.strength <= 1 || found.length === mostUnits) return;
+    found.push(best);
+    signals = without(signals, best);
+  };
+  const ids = namedIds(columns, rowCount).sort((left, right) => right.unit.cellCount - left.unit.cellCount);
+  for (const id of ids) keepBest([id]);
+  const lines = timeLines(columns);
+  const shared =
+    found.length === 0 &&
+    sharedValues(
+      columns.filter((column) => !namesTime(column)),
+      rowCount,
+    );
+  // What all rows of one day share, such as its weather, is no unit besides the day.
+  if (shared && shared.unit.cellCount >= leastShared && !lines.some(({ unit }) => isWithin(shared.unit, unit)))
+    keepBest([{ kind: 'values', columns: shared.columns.map(({ name }) => name), unit: shared.unit }]);
+  keepBest(lines);
+  return found;
+}
+
+/** The units whose rows belong together. `pool` holds the columns that are not the model's. */
+export function findUnits(
+  table: Table,
+  pool: readonly Column[],
+  given: readonly string[] | undefined,
+  signalsOf: () => Signal[],
+): Candidate[] {
+  if (given?.length === 0 || (given?.join() === 'none' && !table.columns.some(({ name }) => name === 'none')))
+    return [];
+  const units = given
+    ? givenUnits(
+        [...new Set(given)].map((name) => columnNamed(table, name)),
+        signalsOf(),
+      )
+    : foundUnits(pool, table.rowCount, signalsOf);
+  const nested = units.map((own, index) => {
+    const isInner = units.some(
+      (other, at) => at !== index && isWithin(own.unit, other.unit) && (at > index || !isWithin(other.unit, own.unit)),
+    );
+    return { kind: own.kind, columns: own.columns, unit: { ...own.unit, isInner } };
+  });
+  const outer = nested.filter(({ unit }) => !unit.isInner).slice(-mostCrossed);
+  return nested.filter((own) => own.unit.isInner || outer.includes(own));
+}

@@ -1,0 +1,76 @@
+import type { Audit } from '../model/audit';
+import type { Roles, UnitInfo } from '../model/roles';
+import type { Estimate } from '../model/subgroup';
+import { listOf } from './lists';
+import { counted, formatCount, formatRows } from './numbers';
+
+const idEnd = /[\s_.-]*(id|ids|key|uuid|guid|no|nr|num|number|code|name)$|^id[\s_.-]+/;
+const irregularPlurals = new Map([
+  ['person', 'people'],
+  ['series', 'series'],
+]);
+const timeNoun = /^(day|hour|week|month|minute|period|step|date)$/;
+
+/** "patient" for `patient_id`. */
+function nounOf({ kind, columns: [column], timesEach }: UnitInfo): string {
+  const name = column.toLowerCase();
+  if (kind === 'time')
+    return timesEach !== 1 ? 'time block' : timeNoun.test(name) ? name : name === 'ds' ? 'date' : 'time';
+  const stem = name.replace(idEnd, '');
+  if (stem === 'unique') return 'series';
+  return kind === 'id' && /^[a-z]{3,}$/.test(stem) && /[aeiou]/.test(stem) && !stem.endsWith('s') ? stem : 'unit';
+}
+
+function countedAs(count: number, noun: string): string {
+  const plural = irregularPlurals.get(noun) ?? noun.replace(/([^aeiou])y$/, '$1ie').replace(/(ch|sh|x)$/, '$1e') + 's';
+  return count === 1 ? counted(1, noun) : `${formatCount(count)} ${plural}`;
+}
+
+/** "23 patients", or with a metric of queries "41 queries". */
+export function countUnits(
+  { units = [], defined }: Pick<Estimate, 'units' | 'defined'>,
+  { roles, metric }: Audit,
+): string[] {
+  const counts = (roles.units ?? []).flatMap((unit, index) =>
+    index < units.length ? countedAs(units[index], nounOf(unit)) : [],
+  );
+  return metric.isPerQuery ? [countedAs(defined, 'query'), ...counts] : counts;
+}
+
+/** "412 rows, 23 patients" */
+export const describeSize = (estimate: Pick<Estimate, 'rows' | 'units' | 'defined'>, audit: Audit): string =>
+  [formatRows(estimate.rows), ...countUnits(estimate, audit)].join(', ');
+
+function describeUnit(unit: UnitInfo): string {
+  const { kind, columns, count, timesEach = 1 } = unit;
+  const source =
+    kind === 'values'
+      ? `rows that share ${listOf(columns, 6)}`
+      : timesEach > 1
+        ? `${formatCount(timesEach)} values of ${columns[0]} each`
+        : columns[0];
+  return `${countedAs(count, nounOf(unit))} (${source})`;
+}
+
+export const describeUnits = ({ units = [] }: Roles): string => units.map(describeUnit).join(' and ');
+
+/** That the units differ is no finding, so it is said once. */
+export function unitRemark(
+  { roles, worstUnits = [], metric, comparison }: Audit,
+  format: (value: number | null) => string,
+): string | undefined {
+  const worst = roles.units?.flatMap((unit, index) => {
+    const nameOf = (label: string): string => {
+      if (unit.kind === 'values') return `(${label})`;
+      if (Number(unit.timesEach) > 1) return `the block from ${label}`;
+      return /^\d+$/.test(label) ? `${unit.columns[0]} ${label}` : label;
+    };
+    const listed = worstUnits.at(index)?.map(({ label, value }) => `${nameOf(label)} (${format(value)})`) ?? [];
+    return listed.length > 0 ? listed.join(', ') : [];
+  });
+  if (!worst) return undefined;
+  const lead = `The rows come from ${describeUnits(roles)}, which the chance test and every interval allow for.`;
+  return worst.length === 0
+    ? lead
+    : `${lead} That these differ is no finding. ${comparison ? 'The change' : metric.title} is worst for ${worst.join('; and for ')}.`;
+}

@@ -1,0 +1,248 @@
+import assert from 'node:assert/strict';
+import { range } from 'd3-array';
+import { Draws } from '../../../bench/draws';
+import { dependentCase, dependentKinds, inside } from '../../../bench/quality/dependent-tables';
+import { mineRules } from '../../../src/engine/rules/mine';
+import { auditTable, studyTable } from '../../support/audit-table';
+import { generated, wordings } from '../../support/generated';
+import { tableOf } from '../../support/tables';
+import { refusedWith } from '../../support/wording';
+
+const unitsOf = (table, options) =>
+  studyTable(table, options).study.dataset.roles.units?.map(({ columns }) => columns.join('+'));
+const fromRows = (rows) =>
+  tableOf(Object.fromEntries(Object.keys(rows[0]).map((name) => [name, rows.map((row) => row[name])])));
+const labelled = (draws, errorRate) => {
+  const y_true = +draws.chance(0.5);
+  return { y_true, y_pred: draws.chance(errorRate) ? 1 - y_true : y_true };
+};
+
+describe('rows that belong together', () => {
+  const wanted = [['patient_id'], ['age+bmi+sex+ethnicity+site'], ['timestamp'], ['shop_id', 'date']];
+
+  Object.keys(dependentKinds).forEach((kind, index) => {
+    it(`raise no alarm with ${kind}, where independent rows would`, () => {
+      const tables = range(3).map((seed) => dependentCase(kind, seed));
+      assert.deepEqual(
+        tables.map((table) => unitsOf(table)),
+        [wanted[index], wanted[index], wanted[index]],
+      );
+      assert.deepEqual(
+        tables.flatMap((table) => auditTable(table, { top: 1 }).findings),
+        [],
+      );
+      assert.ok(auditTable(tables[0], { top: 1, unit: ['none'] }).findings.length > 0);
+    });
+
+    it(`show a cause between units and one inside them, with ${kind}`, () => {
+      for (const cause of [
+        { ...dependentKinds[kind].between, size: 2.5 },
+        { ...inside, size: 0.6 },
+      ])
+        assert.equal(
+          wordings(auditTable(dependentCase(kind, 3, cause), { top: 1 }).findings)[0],
+          `${cause.column} = ${cause.in}`,
+        );
+    });
+  });
+
+  it('are counted in a finding, said once, and never listed as a condition', () => {
+    const table = dependentCase('a repeating id', 3, { column: 'site', in: ['w'], size: 2.5 });
+    const { findings, remarks, roles, groups } = auditTable(table, { protected: ['sex'] });
+    const [ids, sites] = ['patient_id', 'site'].map((name) => table.columns.find((column) => column.name === name));
+    const patients = new Set(ids.codes.filter((_, row) => sites.levels[sites.codes[row]] === 'w')).size;
+    assert.match(findings[0].sentence, new RegExp(`rows, ${patients} patients$`));
+    assert.equal(remarks.filter((remark) => /patients \(patient_id\).* is worst for P\d+/.test(remark)).length, 1);
+    assert.ok(!roles.features.includes('patient_id'));
+    assert.equal(groups[0].groups[0].units[0] + groups[0].groups[1].units[0], roles.units[0].count);
+  });
+
+  it('make no finding and no worse group of a few units', () => {
+    const draws = new Draws(1);
+    const rows = range(60).flatMap((user_id) => {
+      const errorRate = user_id < 3 ? 0.9 : 0.03 + 0.25 * draws.uniform();
+      return range(100).map(() => ({
+        user_id,
+        plan: user_id < 3 ? 'rare' : 'ab'[user_id % 2],
+        ...labelled(draws, errorRate),
+      }));
+    });
+    const { findings, groups, worstUnits } = auditTable(fromRows(rows), { protected: ['plan'] });
+    assert.deepEqual([findings, groups[0].groups.at(-1).verdict], [[], 'too-few']);
+    assert.deepEqual(worstUnits[0].map(({ label }) => label).sort(), ['0', '1', '2']);
+  });
+
+  it('are not seen in a strong cause: one broken shop, a lasting change, or few columns of few values', () => {
+    const draws = new Draws(2);
+    const rowsWith = (rateOf) =>
+      fromRows(
+        range(6000).map((index) => {
+          const cells = {
+            shop_id: draws.index(40),
+            day: index >> 5,
+            a: draws.pick([...'abcdefg']),
+            b: draws.pick([...'hijklmn']),
+          };
+          return { ...cells, ...labelled(draws, rateOf(cells)) };
+        }),
+      );
+    const results = [
+      ({ shop_id }) => (shop_id === 7 ? 0.7 : 0.1),
+      ({ day }) => (day > 150 ? 0.6 : 0.1),
+      ({ a, b }) => (a === 'a' ? 0.95 : b === 'i' ? 0.12 : 0.01),
+    ]
+      .map((rateOf) => auditTable(rowsWith(rateOf)))
+      .map(({ roles, findings }) => [roles.units, wordings(findings)]);
+    assert.deepEqual(results, [
+      [undefined, ['shop_id = 7']],
+      [undefined, ['day > 150']],
+      [undefined, ['a = a', 'b = i']],
+    ]);
+  });
+
+  it('hide neither a regression in a few of a dozen shops, nor a break in a series', () => {
+    const draws = new Draws(8);
+    const shops = range(3000).map((index) => {
+      const own = labelled(draws, index % 12 < 4 ? 0.46 : 0.12);
+      return {
+        shop_id: index % 12,
+        size: draws.uniform(),
+        ...own,
+        old: draws.chance(0.12) ? 1 - own.y_true : own.y_true,
+      };
+    });
+    const { findings, comparison } = auditTable(fromRows(shops), { baseline: 'old' });
+    assert.deepEqual([wordings(findings), comparison.verdict], [['shop_id in {0, 1, 2, 3}'], 'worse']);
+    let level = 0;
+    const days = range(900).map((day) => {
+      const y_pred = draws.normal(200, 30);
+      return {
+        day,
+        temp: draws.normal(),
+        y_true: y_pred + (level = 0.85 * level + draws.normal(0, 3)) + (day > 750 ? 40 : 0),
+        y_pred,
+      };
+    });
+    const audit = auditTable(fromRows(days));
+    assert.deepEqual([wordings(audit.findings), audit.roles.units.length], [['day > 750'], 1]);
+  });
+
+  it('are found by age, sex and group alone, in any order of the rows', () => {
+    const draws = new Draws(9);
+    const rows = range(250).flatMap(() => {
+      const traits = { age: 20 + draws.index(60), sex: draws.pick([...'FM']), group: draws.pick([...'aaabbcd']) };
+      const errorRate = 0.5 * draws.uniform() ** 2;
+      return range(5 + draws.index(30)).map(() => ({ ...traits, lab: draws.normal(), ...labelled(draws, errorRate) }));
+    });
+    assert.deepEqual(unitsOf(fromRows(rows.toSorted((left, right) => left.lab - right.lab))), ['age+sex+group']);
+  });
+
+  it('can be named, as two units or as one made of several columns', () => {
+    const table = dependentCase('the id left out', 0);
+    assert.deepEqual(unitsOf(table, { unit: ['age', 'bmi'] }), ['age', 'bmi']);
+    assert.deepEqual(unitsOf(table, { unit: ['age', 'sex'] }), ['age+sex']);
+    assert.throws(() => unitsOf(table, { unit: ['sex'] }), refusedWith(/only 2 of "sex"/));
+    assert.throws(() => unitsOf(table, { unit: ['ward'] }), refusedWith(/no column "ward"/));
+  });
+
+  it('make no regression of two equal models, and no rule unreal', () => {
+    const draws = new Draws(3);
+    const table = fromRows(
+      range(80).flatMap((patient_id) => {
+        const [age, height, own, other] = [
+          20 + draws.index(60),
+          draws.normal(),
+          draws.normal(0, 12),
+          draws.normal(0, 12),
+        ];
+        return range(50).map(() => {
+          const y_pred = 100 + age / 2 + draws.normal(0, 0.5);
+          return { patient_id, age, height, y_true: y_pred + own + draws.normal(), y_pred, old: y_pred + own - other };
+        });
+      }),
+    );
+    const counts = [undefined, ['none']].map((unit) => {
+      const { findings, comparison } = auditTable(table, { baseline: 'old', unit, ignore: ['patient_id'] });
+      const { rules } = mineRules(
+        studyTable(table, { unit, ignore: ['patient_id', 'old'] }).study.dataset,
+        {},
+        () => {},
+      );
+      return [
+        findings.length + comparison.improvements.length,
+        rules.filter(({ cause }) => cause === 'shifted').length,
+      ];
+    });
+    assert.deepEqual(counts[0], [0, 0]);
+    assert.ok(counts[1][0] > 0);
+  });
+});
+
+describe('weights', () => {
+  const withWeights = (weightOf, rateOf = () => 0.1) =>
+    generated(12_000, (row, draws) => {
+      const own = labelled(draws, rateOf(row));
+      return { ...own, sample_weight: weightOf(row, own.y_true !== own.y_pred, draws) };
+    });
+
+  it('change nothing when all are multiplied', () => {
+    const [once, thousandfold] = [1, 1000].map((factor) => {
+      const table = withWeights(
+        (row, _, draws) => factor * (1 + draws.index(8)),
+        ({ plan }) => (plan === 'a' ? 0.2 : 0.1),
+      );
+      return auditTable(table).findings.map(({ sentence, interval }) => [
+        sentence,
+        interval.map((end) => end.toFixed(9)),
+      ]);
+    });
+    assert.deepEqual(once, thousandfold);
+    assert.match(once[0][0], /where plan = a,/);
+  });
+
+  it('undo a sample that favoured errors, and let a lightly weighted stratum be found', () => {
+    const favoured = withWeights(
+      ({ plan }, isWrong) => (plan === 'a' && isWrong ? 0.25 : 1),
+      ({ plan }) => (plan === 'a' ? 0.4 / 1.3 : 0.1),
+    );
+    assert.ok(!wordings(auditTable(favoured).findings).join().includes('plan'));
+    assert.deepEqual(wordings(auditTable(favoured, { weight: 'none' }).findings), ['plan = a']);
+    const light = withWeights(
+      ({ plan }) => (plan === 'a' ? 1 : 200),
+      ({ plan }) => (plan === 'a' ? 0.2 : 0.1),
+    );
+    assert.deepEqual(wordings(auditTable(light).findings), ['plan = a']);
+  });
+
+  it("give a fault's figures for the population, where most negatives were left out", () => {
+    const draws = new Draws(6);
+    const rows = range(150_000).flatMap(() => {
+      const [plan, y_score] = [draws.pick([...'abcdef']), 1 / (1 + Math.exp(-draws.normal(-4, 1)))];
+      const y_true = +draws.chance(y_score * (plan === 'c' ? 2 : 1));
+      return y_true || draws.chance(0.05)
+        ? { plan, age: draws.index(60), y_true, y_score, sample_weight: y_true ? 1 : 20 }
+        : [];
+    });
+    const { findings, remarks } = auditTable(fromRows(rows));
+    assert.deepEqual([wordings(findings.filter(({ kind }) => kind !== 'hard')), remarks], [['plan = c'], []]);
+    assert.match(findings[0].sentence, /predicts (2\.\d|3)% and [56](\.\d)?% occur/);
+  });
+
+  it('leave a row of no weight undefined', () => {
+    const { groups } = auditTable(
+      withWeights(({ plan, age }) => (plan === 'a' ? 0 : 1 + (age % 3))),
+      { protected: ['plan'], findings: false },
+    );
+    const [{ defined, value, isReference }] = groups[0].groups;
+    assert.deepEqual([defined, value, isReference], [0, null, undefined]);
+  });
+
+  it('are refused where they are negative, missing, text or all zero', () => {
+    const auditWith = (sample_weight) => () =>
+      auditTable(tableOf({ x: [1, 2, 3], y_true: [0, 1, 1], y_pred: [0, 1, 0], sample_weight }));
+    assert.throws(auditWith([1, -2, 1]), refusedWith(/"sample_weight" holds "-2" in row 2.*--weight none/));
+    assert.throws(auditWith([1, 2, null]), refusedWith(/"sample_weight" is empty in row 3/));
+    assert.throws(auditWith(['1', 'high', '2']), refusedWith(/holds "high" in row 2/));
+    assert.throws(auditWith([0, 0, 0]), refusedWith(/Every weight in "sample_weight" is 0/));
+  });
+});
