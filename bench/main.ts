@@ -15,6 +15,7 @@ const sections = {
   dependent: async () => (await import('./dependent')).benchDependent(),
   independent: async () => (await import('./dependent')).benchIndependent(),
   metrics: async () => (await import('./dependent')).benchMetrics(),
+  dismissals: async () => (await import('./dismissals')).benchDismissals(),
   sound: async () => (await import('./faults')).benchSound(),
 };
 

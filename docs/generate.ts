@@ -14,7 +14,7 @@ import * as z from 'zod';
 import { auditFlags, rulesFlags } from '../src/cli/file-commands';
 import type { Flag } from '../src/cli/flags';
 import { helpGroupOf } from '../src/cli/help';
-import { notePattern, pinSchema, projectSchema } from '../src/model/options/settings-schema';
+import { dismissalSchema, notePattern, pinSchema, projectSchema } from '../src/model/options/settings-schema';
 
 const root = join(import.meta.dirname, '..');
 
@@ -103,10 +103,10 @@ function resultSchemas(): SchemaGenerator {
   // The generator cannot follow a type that zod infers. The options have their schema in blindspot.schema.json.
   const parser = createParser(program, config, (parsers) =>
     parsers.addNodeParser({
-      supportsNode: (node) => node.pos >= 0 && /^((Audit|Rules)Options|Pin)$/.test(node.getText()),
+      supportsNode: (node) => node.pos >= 0 && /^((Audit|Rules)Options|Pin|Dismissal)$/.test(node.getText()),
       createType(node) {
         const open = new ObjectType('options', [], [], true);
-        return node.getText() === 'Pin' ? new DefinitionType('Pin', open) : open;
+        return node.getText().endsWith('Options') ? open : new DefinitionType(node.getText(), open);
       },
     }),
   );
@@ -119,8 +119,10 @@ export function generatedFiles(): Record<string, string> {
   const generator = resultSchemas();
   const resultSchema = (type: string): string => {
     const schema = generator.createSchema(type);
-    const pin = { ...z.toJSONSchema(pinSchema, { target: 'draft-7' }), $schema: undefined };
-    return json(schema.definitions?.Pin ? { ...schema, definitions: { ...schema.definitions, Pin: pin } } : schema);
+    const saved = Object.entries({ Pin: pinSchema, Dismissal: dismissalSchema })
+      .filter(([name]) => schema.definitions?.[name])
+      .map(([name, own]) => [name, { ...z.toJSONSchema(own, { target: 'draft-7' }), $schema: undefined }]);
+    return json({ ...schema, definitions: { ...schema.definitions, ...Object.fromEntries(saved) } });
   };
   return {
     'docs/options.md': optionsPage(),

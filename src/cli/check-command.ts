@@ -1,18 +1,21 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, relative, resolve } from 'node:path';
+import type { Audit } from '../model/audit';
 import type { EngineApi } from '../model/engine-api';
 import { toFailure, UserError } from '../model/message';
 import type { AuditOptions } from '../model/options/table';
 import { settingsFileName, type Check, type FileCheck } from '../model/project';
 import { describeCheck } from '../present/gate-blocks';
 import { say, sayFailure } from '../present/say';
-import { judgeAudit } from '../project/gate';
+import { gateFailures } from '../project/gate';
 import { foldersHolding } from '../project/paths';
 import { gateRequest } from '../project/requests';
+import { review } from '../project/review';
 import type { SettingsDocument } from '../project/settings-document';
 import { entryOf, fileOfKey, findListing, keyOfFile, namedFiles, readDocument } from '../project/settings-file';
 import { checkFormats } from '../report/formats';
 import { renderCheck } from '../report/render';
+import { withheldAudit, withheldFailure } from '../report/withhold';
 import { exitCodes, openDestination, sarifLocations, tell, tellTime, type OutputFlags } from './output';
 
 async function openProject(place = '.'): Promise<SettingsDocument> {
@@ -28,7 +31,9 @@ async function checkFile(
   document: SettingsDocument,
   key: string,
   given: AuditOptions,
+  { withValues }: OutputFlags,
 ): Promise<FileCheck | undefined> {
+  const shown = withValues ? (whole: Audit): Audit => whole : withheldAudit;
   const file = fileOfKey(document, key);
   try {
     await keyOfFile(document, file);
@@ -39,18 +44,18 @@ async function checkFile(
     if (nearest.path !== document.path) throw new UserError('listedNearer', [relative(root, nearest.path)]);
     if (unknownKeys.length > 0) throw unknownKeys[0];
     const request = gateRequest(file, { ...settings, ...given });
-    const audit = await engine.audit(request);
+    const audit = await review(engine, request, await engine.audit(request), settings);
     for (const notice of audit.notices) tell(`Note on ${key}: ${say(notice)}`);
-    return { file: key, ...(await judgeAudit(engine, request, audit, settings)) };
+    return { file: key, failures: await gateFailures(engine, request, audit, settings, shown), audit: shown(audit) };
   } catch (error) {
-    const failure = toFailure(error);
-    tell(`blindspot: ${key}: ${sayFailure(failure)}`);
+    tell(`blindspot: ${key}: ${sayFailure(toFailure(error))}`);
+    const failure = withValues ? toFailure(error) : withheldFailure(toFailure(error));
     // A report may be shared, and should be the same on every machine.
     const params = failure.message.params.map((param) =>
       typeof param === 'string' ? param.replace(document.path, settingsFileName).replace(file, key) : param,
     );
     const message = sayFailure({ ...failure, message: { ...failure.message, params } });
-    return { file: key, failures: [{ kind: 'error', message }], pins: [], dismissed: [] };
+    return { file: key, failures: [{ kind: 'error', message }] };
   }
 }
 
@@ -64,7 +69,7 @@ export async function checkCommand(
   const { format, terminal, write } = await openDestination(flags, checkFormats, namedFiles(document));
   const files: FileCheck[] = [];
   for (const key of document.keys) {
-    const check = await checkFile(engine, document, key, given);
+    const check = await checkFile(engine, document, key, given, flags);
     if (check) files.push(check);
     else tell(`Skipped ${key}, which has "check": false.`);
   }

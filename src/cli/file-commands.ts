@@ -1,17 +1,18 @@
 import { basename, relative, resolve } from 'node:path';
-import type { Provenance } from '../model/audit';
+import type { Audit, Provenance } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
 import { UserError } from '../model/message';
 import { auditOptions, inputPaths, rulesOptions, type AuditOptions, type RulesOptions } from '../model/options/table';
 import { formatRows } from '../present/numbers';
 import { say } from '../present/say';
-import { dismissedFindings } from '../project/dismissals';
-import { judgeAudit } from '../project/gate';
+import { gateFailures } from '../project/gate';
 import { auditRequest, gateRequest, rulesRequest } from '../project/requests';
+import { review } from '../project/review';
 import type { Entry } from '../project/settings-document';
 import { entryOf, findListing, namedFiles } from '../project/settings-file';
 import type { ReportContent } from '../report/content';
 import { allFormats } from '../report/formats';
+import { withheldAudit } from '../report/withhold';
 import { flagsOf, parseFlags, splitLists, type Flag, type GivenFlags } from './flags';
 import { exitCodes, openDestination, sarifLocations, tell, tellTime, type OutputFlags } from './output';
 
@@ -45,7 +46,7 @@ async function prepare<Options>(
   { engine, bundleFolder }: Runtime,
 ): Promise<Job<Options>> {
   const file = resolve(path);
-  const { withRows } = flags;
+  const { withRows, withValues } = flags;
   const values = parseFlags(known, flags as GivenFlags);
   const listing = flags.settings === false ? undefined : await findListing(file, process.cwd());
   const { settings, unknownKeys } = listing
@@ -64,7 +65,14 @@ async function prepare<Options>(
     const { exportReport } = await import('../report/render');
     const [location] = await sarifLocations(format, [file]);
     const report = { ...content, fileName: basename(file), location };
-    const pieces = await exportReport(format, report, { engine, bundleFolder, request, withRows, terminal });
+    const pieces = await exportReport(format, report, {
+      engine,
+      bundleFolder,
+      request,
+      withRows,
+      withValues,
+      terminal,
+    });
     if (listing) tell(`Using the settings in ${relative('', listing.document.path)}.`);
     for (const notice of [...unknownKeys.map(({ failure }) => failure.message), ...result.notices])
       tell(`Note: ${say(notice)}`);
@@ -85,15 +93,14 @@ export async function auditCommand(path: string, flags: FileFlags, runtime: Runt
   const { file, settings, given, deliver } = job;
   const isGated = flags.failOnFindings || given.failOn !== undefined;
   const request = isGated ? gatedRequest(job) : auditRequest(file, { ...settings, ...given });
-  const audit = await engine.audit(request);
-  const verdict = isGated ? await judgeAudit(engine, request, audit, settings) : undefined;
-  const dismissed = verdict?.dismissed ?? [...(await dismissedFindings(engine, request, audit, settings)).keys()];
-  const gate = verdict && { failures: verdict.failures, pins: verdict.pins };
-  await deliver(request, audit, { audit, dismissed, gate });
+  const audit = await review(engine, request, await engine.audit(request), settings);
+  const shown = flags.withValues || flags.withRows ? (whole: Audit): Audit => whole : withheldAudit;
+  const failures = isGated ? await gateFailures(engine, request, audit, settings, shown) : undefined;
+  await deliver(request, audit, { audit, failures });
   tellTime(`Audited ${formatRows(audit.rows)}`);
-  if (!gate?.failures.length) return exitCodes.done;
-  const more = gate.failures.length > 1 ? ` (and ${gate.failures.length - 1} more)` : '';
-  tell(`The gate failed: ${gate.failures[0].message}${more}`);
+  if (!failures?.length) return exitCodes.done;
+  const more = failures.length > 1 ? ` (and ${failures.length - 1} more)` : '';
+  tell(`The gate failed: ${failures[0].message}${more}`);
   return exitCodes.gateFailed;
 }
 

@@ -73,6 +73,7 @@ export class ProgressBar {
 export interface OutputFlags {
   format?: string;
   out?: string;
+  withValues?: boolean;
 }
 
 interface Destination<Format> {

@@ -38,7 +38,11 @@ function addOutputFlags(command: Command, formats: string): Command {
   return command
     .optionsGroup('Destination:')
     .option('--format <NAME>', `One of ${formats}. Default: by the extension of --out, else text.`)
-    .option('--out <FILE>', 'Write the report to this file, and not to standard output.');
+    .option(
+      '--out <FILE>',
+      'Write the report to this file, and not to standard output. It replaces only another report.',
+    )
+    .option('--with-values', 'Also report the values of identifying columns, and figures on under ten rows.');
 }
 
 function fileCommand(program: Command, name: string, description: string, flags: readonly Flag[]): Command {
@@ -69,10 +73,13 @@ function programOf(runtime: Runtime, finish: (code: number) => void): Command {
     .addHelpText('after', examples.program);
   fileCommand(program, 'audit', 'Find the subgroups where the model does worse.', auditFlags)
     .summary('findings, ranked subgroups and hierarchies')
-    .option('--with-rows', "Put each finding's worst rows into an HTML report. Otherwise it holds no raw rows.")
+    .option(
+      '--with-rows',
+      "Put each finding's worst rows into an HTML report. Otherwise it holds no raw rows. Implies --with-values.",
+    )
     .option(
       '--fail-on-findings',
-      'Exit with 1 on a fault or an unexplained finding that is not dismissed, a regression or a failed pin. Giving --fail-on implies it.',
+      'Exit with 1 on a fault or an unexplained finding that is not dismissed, a regression, a protected group that is worse, or a failed pin. Giving --fail-on implies it.',
     )
     .addHelpText('after', examples.audit)
     .action(async (file: string, flags: FileFlags) => finish(await auditCommand(file, flags, runtime)));
@@ -85,7 +92,7 @@ function programOf(runtime: Runtime, finish: (code: number) => void): Command {
   addOutputFlags(check, checkFormats.join(', '))
     .summary('the gate: every audit in blindspot.json')
     .description(
-      'Audit every file in blindspot.json. Fail on a fault or an unexplained finding that is not dismissed, a regression or a failed pin.',
+      'Audit every file in blindspot.json. Fail on a fault or an unexplained finding that is not dismissed, a regression, a protected group that is worse, or a failed pin.',
     )
     .argument('[FOLDER]', 'Where to start looking for blindspot.json. Default: the working folder.')
     .addHelpText('after', examples.check)

@@ -1,5 +1,8 @@
-import type { Audit, Provenance } from '../model/audit';
+import { findsStrengths, type Audit, type Provenance } from '../model/audit';
 import type { ReportProgress } from '../model/engine-api';
+import { isRange } from '../model/condition';
+import type { Metric } from '../model/metric';
+import type { Finding } from '../model/subgroup';
 import { globalContributions } from './explain/contributions';
 import { hierarchiesOf } from './explain/hierarchies';
 import { rankSubgroups } from './explain/ranked-list';
@@ -8,6 +11,9 @@ import { findFindings } from './findings/findings';
 import { namedGroups } from './groups/named-groups';
 import { checkOptions } from './measures/choose-measure';
 import { overviewOf } from './measures/overview';
+import { wildPredictions, wildRows } from './roles/wild-rows';
+import { namesOf } from './table/table';
+import { rowsInAny } from './table/match-rows';
 import type { Study } from './search/study';
 import type { Tree } from './search/trees/tree';
 
@@ -31,6 +37,11 @@ export function runAudit(
     ...{ version: about.version, findings: [], summary: null },
     ...about,
     ...(comparison && { comparison: { ...comparison, improvements: [] } }),
+    ...(wildRows(dataset).size > 0 && {
+      wildRows: wildRows(dataset).size,
+      wildPredictions: wildPredictions(dataset).size,
+    }),
+    ...(dataset.isPairingDoubtful && { isPairingDoubtful: true }),
     ...overviewOf(dataset),
     ...(dataset.design.units.length > 0 && { worstUnits: worstUnits(dataset, measure) }),
     minRows: study.settings.minRows,
@@ -43,4 +54,45 @@ export function runAudit(
   onRanked?.(ranked);
   const { findings, improvements, summary } = findFindings(study, report);
   return { ...ranked, findings, summary, ...(comparison && { comparison: { ...comparison, improvements } }) };
+}
+
+/** Adds what the `missing` view of the same table shows. Its findings follow the faults. */
+export function withMissing(audit: Audit, study: Study, metric: Metric, report: ReportProgress): Audit {
+  const {
+    dataset: { table, scope },
+    measure,
+  } = study;
+  const { sum: lacking } = measure.tally;
+  if (lacking === 0) return audit;
+  const found = findsStrengths(audit) ? undefined : findFindings(study, report);
+  // A forecast from earlier rows has none for the first.
+  const times = [
+    ...namesOf(table.columns.filter(({ kind }) => kind === 'date')),
+    ...(audit.roles.units ?? []).flatMap(({ kind, columns }) => (kind === 'time' ? columns : [])),
+  ];
+  const isWarmUp = ({ conditions: [first, ...others] }: Finding): boolean =>
+    others.length === 0 && times.includes(first.column) && isRange(first) && first.gt === undefined;
+  const gaps = (found?.findings ?? [])
+    .filter((finding) => !isWarmUp(finding))
+    .map((finding): Finding => ({ ...finding, kind: 'fault', isMissing: true }));
+  const outside = measure.everyRow.without(
+    rowsInAny(
+      table,
+      gaps.map(({ conditions }) => conditions),
+    ),
+  );
+  const scattered = outside.tally(measure.statistic.proxy).sum;
+  return {
+    ...audit,
+    findings: audit.findings.toSpliced(audit.findings.filter(({ fault }) => fault).length, 0, ...gaps),
+    missing: {
+      rows: table.rowCount,
+      scope,
+      lacking,
+      scattered,
+      metric,
+      chanceLevel: found?.summary.chanceLevel ?? 0,
+      ...(found?.findings.some(isWarmUp) && { hasWarmUp: true }),
+    },
+  };
 }

@@ -5,8 +5,15 @@ import type { ColumnSummary, InputFile } from './input';
 import type { Message } from './message';
 import type { Metric } from './metric';
 import type { AuditOptions } from './options/table';
+import type { Review } from './project';
 import type { Roles } from './roles';
 import type { Estimate, Finding, NamedGroups, Sides, Subgroup, WorstUnit } from './subgroup';
+
+export interface IdentifyingColumn {
+  column: string;
+  /** Where only their variety suggests it: the values that so many rows share that they name nobody. */
+  common?: string[];
+}
 
 /** What every result says about its input. */
 export interface Provenance {
@@ -21,6 +28,8 @@ export interface Provenance {
   columns: ColumnSummary[];
   /** Conditions that every used row meets (the cohort, the split). Generated code adds them to a subgroup's own. */
   scope: Condition[];
+  /** Columns whose values may name a person, which a report withholds. */
+  identifying: IdentifyingColumn[];
   /** On choices that were made for the user. */
   notices: Message[];
 }
@@ -32,15 +41,22 @@ export interface Exactness {
   budgetReached: boolean;
 }
 
-export interface FindingsSummary {
-  /** Why findings could not be looked for. */
-  obstacle?: Message;
-  /** The search stopped at its limit of findings, not for lack of evidence. */
-  isCutShort?: boolean;
-
-  /** Shares of all rows and, for a loss, of all errors that lie in at least one finding. */
+/** Of all rows and, for a loss, of all errors. */
+export interface Shares {
   rowShare: number;
   lossShare: number | null;
+}
+
+/** Its shares lie in at least one finding on the audit's metric that is not dismissed. */
+export interface FindingsSummary extends Shares {
+  /** Why findings could not be looked for. */
+  obstacle?: Message;
+  /** The log-likelihood ratio that a finding had to pass. */
+  chanceLevel: number;
+  /** Where there are findings: a few numbers that stay nearly the same only while the model's errors do. */
+  sketch?: number[];
+  /** The search stopped at its limit of findings, not for lack of evidence. */
+  isCutShort?: boolean;
   shuffles: number;
   /** Conditions up to which the search for findings was complete. */
   exactUpTo: number;
@@ -65,6 +81,8 @@ export interface Comparison extends Sides {
   difference: Estimate;
   /** `unknown` has no interval, as with one row or one unit. */
   verdict: 'worse' | 'better' | 'same' | 'unknown';
+  /** The two models without the outliers, where the verdict rests on that. */
+  ordinary?: Sides & { difference: Estimate };
   /** Where the model beats the baseline. `Audit.findings` holds where it is worse. */
   improvements: Finding[];
 }
@@ -74,14 +92,33 @@ export interface Contribution {
   value: number;
 }
 
+/** The rows that should have a prediction, some of which have none that can be used. */
+export interface MissingPredictions extends Pick<Provenance, 'rows' | 'scope'> {
+  /** How many have none, and how many of those lie in no finding. */
+  lacking: number;
+  scattered: number;
+  /** Being without one, as a metric. */
+  metric: Metric;
+  chanceLevel: number;
+  /** They cluster in the earliest rows, which is no finding. */
+  hasWarmUp?: true;
+}
+
 /** Its exactness is that of the ranked list. */
-export interface Audit extends Provenance, Exactness {
+export interface Audit extends Provenance, Exactness, Partial<Review> {
   /** Faults, then unexplained findings, then hard ones; of each kind, the most important first. */
   findings: Finding[];
   /** Null where findings were not looked for, or not yet. */
   summary: FindingsSummary | null;
   metric: Metric;
   comparison?: Comparison;
+  missing?: MissingPredictions;
+  /** Rows with a value far from all others, which the gate also judges the model without. */
+  wildRows?: number;
+  /** Those of them whose prediction lies beyond every truth. */
+  wildPredictions?: number;
+  /** The second file was paired by the order of its rows, and nothing in the two files bears that out. */
+  isPairingDoubtful?: true;
   rareEvents?: RareEvents;
   /** For each of `roles.units`, those that do worst. */
   worstUnits?: WorstUnit[][];
@@ -111,3 +148,16 @@ export function failsGate({ kind }: Finding, audit: Audit): boolean {
     audit.comparison !== undefined || (!findsStrengths(audit) && (audit.options.failOn ?? failingKinds).includes(kind))
   );
 }
+
+/** The audit that a finding's figures belong to. For missing predictions that is one of its own. */
+export function auditOf({ isMissing }: Pick<Finding, 'isMissing'>, audit: Audit): Audit {
+  if (!isMissing || !audit.missing) return audit;
+  const { rows, scope, metric } = audit.missing;
+  const roles = { ...audit.roles, units: undefined };
+  return { ...audit, rows, scope, metric, roles, comparison: undefined, summary: null, options: {} };
+}
+
+export const isDismissed = ({ dismissed = [] }: Audit, finding: number): boolean => dismissed.includes(finding);
+
+export const openFindings = (audit: Audit): Finding[] =>
+  audit.findings.filter((_, index) => !isDismissed(audit, index));

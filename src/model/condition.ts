@@ -2,6 +2,8 @@ interface OnColumn {
   column: string;
   /** The column that this one-hot source column was regrouped into. `label` is then the whole wording. */
   of?: string;
+  /** In a report: its values identify people and were left out, so it selects nothing. */
+  withheld?: true;
 }
 
 /** `gt < x <= le`. Dates are UTC milliseconds. `label` is the whole wording, for a date or a single value. */

@@ -1,10 +1,11 @@
-import type { Audit, Contribution } from './audit';
+import type { Audit, Contribution, Shares } from './audit';
 import type { Condition } from './condition';
 import type { Explanation, HeatMap, RowPage } from './explanation';
 import type { ColumnSummary } from './input';
 import type { PlainCode } from './message';
 import type { MetricInfo } from './metric';
 import type { AuditOptions, RulesOptions } from './options/table';
+import type { Dismissal, Weakness } from './project';
 import type { Rules } from './rules';
 import type { Contrast } from './subgroup';
 
@@ -23,7 +24,15 @@ export interface Request<Options> {
   options: Options;
 }
 
-export type AuditRequest = Request<AuditOptions>;
+/**
+ * The same files seen otherwise. `missing`: having no usable prediction is the outcome. `tamed`: rows with a wild value
+ * are left out. `filled`: they are too, but a wild or missing prediction is a wrong class, or the mean.
+ */
+export type View = 'missing' | 'tamed' | 'filled';
+
+export interface AuditRequest extends Request<AuditOptions> {
+  view?: View;
+}
 
 /**
  * Every call carries its whole request, so a worker can be released at any time. The worker keeps the last table and
@@ -42,4 +51,13 @@ export interface EngineApi {
   measure(request: AuditRequest, conditions: Condition[]): Promise<{ metric: MetricInfo; measured: Contrast }>;
   /** `result[i][j]` is the Jaccard index of the rows of `left[i]` and `right[j]`; 0 where a column is gone. */
   overlaps(request: AuditRequest, left: Condition[][], right: Condition[][]): Promise<number[][]>;
+  /** For each weakness, the index of the dismissal that covers it. All must be of the request's metric. */
+  cover(
+    request: AuditRequest,
+    weaknesses: Weakness[],
+    dismissals: Dismissal[],
+    chanceLevel: number,
+  ): Promise<(number | null)[]>;
+  /** Of the rows that lie in any of the subgroups. */
+  shares(request: AuditRequest, subgroups: Condition[][]): Promise<Shares>;
 }

@@ -26,3 +26,6 @@ export function checkLimit(limit: Limit, amount: number, file: string, line: num
 
 /** A finding and a verdict on a named group each rest on at least so many units, and so do the rows that a finding is set against. */
 export const leastUnits = 5;
+
+/** A report holds no figure that rests on fewer rows. */
+export const leastReportedRows = 10;

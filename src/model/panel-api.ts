@@ -5,9 +5,9 @@ import type { Explanation, HeatMap, RowPage } from './explanation';
 import type { ColumnSummary } from './input';
 import type { Failure } from './message';
 import type { OptionKey } from './options/table';
-import type { FileSettings, PinResult } from './project';
+import type { Dismissal, FileSettings, Pin, Weakness } from './project';
 import type { Rules } from './rules';
-import type { Contrast, Finding } from './subgroup';
+import type { Finding } from './subgroup';
 
 /** While it runs, `result` is the previous one or the ranked list that comes before the findings. */
 export interface Run<Result> {
@@ -27,11 +27,6 @@ export interface FindingChanges {
   gone: Finding[];
 }
 
-/** On the audit's metric. `judged` is the gate's verdict, on the pin's own. */
-export interface PinFigures extends Contrast {
-  judged?: PinResult;
-}
-
 export interface PanelState {
   /** `id` is what the page saves, so that the host can restore the panel after a window reload. */
   file: { id: string; name: string };
@@ -43,10 +38,7 @@ export interface PanelState {
   audit: Run<Audit>;
   rules: Run<Rules>;
   changes?: FindingChanges;
-  /** Indices of the audit's findings that are dismissed. */
-  dismissed: number[];
-  /** One entry for each of `settings.pins`; null where it cannot be measured. */
-  pinned: (PinFigures | null)[];
+
   /** Whether some open code names the file. */
   hasCode: boolean;
   /** What the host wants shown. The page follows it once for each new `serial`. */
@@ -75,9 +67,14 @@ export interface HostApi {
   rows(conditions: Condition[], range: { offset: number; limit: number }): Promise<RowPage>;
   contributions(): Promise<Contribution[]>;
   /** Puts the filter on the clipboard and returns it. */
-  copyCode(conditions: Condition[], dialect: CodeDialect, from: 'audit' | 'rules'): Promise<string>;
-  setPinned(conditions: Condition[], pinned: boolean): Promise<void>;
-  setDismissed(finding: number, dismissed: boolean): Promise<void>;
+  copyCode(conditions: Condition[], dialect: CodeDialect, from: 'audit' | 'missing' | 'rules'): Promise<string>;
+  /** Pins the subgroup on the audit's metric. */
+  pin(conditions: Condition[]): Promise<void>;
+  /** Null removes the limit. */
+  limitPin(pin: Pin, limit: number | null): Promise<void>;
+  unpin(pin: Pin): Promise<void>;
+  dismiss(weakness: Weakness): Promise<void>;
+  restore(dismissal: Dismissal): Promise<void>;
   showInCode(): Promise<void>;
   compareModels(): Promise<void>;
   exportReport(): Promise<void>;
@@ -95,8 +92,7 @@ export interface EmbeddedReport {
   fileName: string;
   audit?: Audit;
   rules?: Rules;
-  /** Indices of the audit's findings that are dismissed. */
-  dismissed?: number[];
+
   /** For the findings, then the comparison's improvements. `rows` is there only where the user asked for raw rows. */
-  details: { conditions: Condition[]; explanation: Explanation; code: Record<CodeDialect, string>; rows?: RowPage }[];
+  details: { conditions: Condition[]; explanation: Explanation; code?: Record<CodeDialect, string>; rows?: RowPage }[];
 }

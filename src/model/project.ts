@@ -1,10 +1,11 @@
 import type * as z from 'zod';
-import type { Audit } from './audit';
+import { auditOf, type Audit } from './audit';
 import type { Condition } from './condition';
+import type { Failure } from './message';
 import { harmOf, type MetricInfo } from './metric';
 import type { dismissalSchema, pinSchema } from './options/settings-schema';
 import type { AuditOptions, MiningOptions } from './options/table';
-import type { Contrast, Finding } from './subgroup';
+import type { Contrast, Finding, NamedGroup } from './subgroup';
 
 export const settingsFileName = 'blindspot.json';
 
@@ -43,28 +44,74 @@ export function pinVerdict(pin: Pin, measured: Contrast, metric: MetricInfo): Pi
 
 const rounded = (value: number): number => Number(value.toPrecision(3));
 
-export function dismissalOf(audit: Audit, { conditions, divergence, kind, fault }: Finding): Dismissal {
+/** What can be dismissed: a finding, or a named group that is worse. */
+export type Weakness = Pick<Finding, 'conditions' | 'divergence'> &
+  Partial<Pick<Finding, 'kind' | 'fault' | 'pocket' | 'isMissing'>>;
+
+export function dismissalOf(whole: Audit, weakness: Weakness): Dismissal {
+  const { conditions, divergence, kind, fault, pocket } = weakness;
+  const { metric, comparison, summary } = auditOf(weakness, whole);
+  const { length } = whole.findings.filter((finding) => finding.kind !== 'hard' && !finding.isMissing);
   return {
     conditions,
-    metric: audit.metric.name,
-    ...(audit.comparison ? { comparison: true } : { kind }),
+    metric: metric.name,
+    ...(comparison ? { comparison: true } : kind && { kind }),
     divergence: rounded(divergence),
     ...(fault && { shape: fault.shape, saving: rounded(fault.saving / fault.rows) }),
+    ...(pocket?.divergence && { pocket: rounded(pocket.divergence) }),
+    ...(kind && kind !== 'hard' && summary?.sketch && { audit: { findings: length, sketch: summary.sketch } }),
   };
 }
 
-export interface PinResult {
+/** The named groups that fail the gate unless they are dismissed. */
+export function worseGroups({ groups, metric }: Audit): (NamedGroup & Weakness)[] {
+  return groups
+    .flatMap((named) => named.groups.filter(({ verdict, isImplied }) => verdict === 'worse' && !isImplied))
+    .map((group) => ({ ...group, divergence: Number(group.value) - Number(metric.overall) }));
+}
+
+export interface JudgedPin {
   pin: Pin;
   metric: MetricInfo;
   measured: Contrast;
+  /** Its value without wild rows and with missing predictions filled in, where only that is past the limit. */
+  filled?: { value: number; gaps: number };
   verdict: PinVerdict;
 }
 
+export interface UnjudgedPin {
+  pin: Pin;
+  verdict: 'unjudged';
+  cause: Failure;
+}
+
+export type PinResult = JudgedPin | UnjudgedPin;
+
 export const pinPasses = ({ verdict }: PinResult): boolean => verdict === 'within' || verdict === 'watched';
+
+export interface DismissalResult {
+  dismissal: Dismissal;
+  /** Indices of what it covers, among the audit's findings and its `worseGroups`. */
+  findings: number[];
+  groups: number[];
+}
+
+/** How an audit stands with the pins and dismissals of its file. */
+export interface Review {
+  /** Indices of the findings that are dismissed. */
+  dismissed: number[];
+  /** In the order in which they are saved. */
+  dismissals: DismissalResult[];
+  pins: PinResult[];
+}
+
+/** The `worseGroups` that are not dismissed. */
+export const openGroups = (audit: Audit): (NamedGroup & Weakness)[] =>
+  worseGroups(audit).filter((_, index) => !audit.dismissals?.some(({ groups }) => groups.includes(index)));
 
 export interface GateFailure {
   /** `unjudged`: there was nothing to measure. `error`: the file or its settings could not be used. */
-  kind: 'finding' | 'regression' | 'pin' | 'unjudged' | 'error';
+  kind: 'finding' | 'regression' | 'group' | 'pin' | 'unjudged' | 'error';
   message: string;
   conditions?: Condition[];
 }
@@ -74,9 +121,7 @@ export interface FileCheck {
   /** As `blindspot.json` names it. */
   file: string;
   failures: GateFailure[];
-  pins: PinResult[];
-  /** Indices of the audit's findings that are dismissed. */
-  dismissed: number[];
+
   /** Missing where the file could not be audited. */
   audit?: Audit;
 }
@@ -86,4 +131,22 @@ export interface Check {
   version: 1;
   passed: boolean;
   files: FileCheck[];
+}
+
+export const isAbout = ({ metric, comparison = false }: Dismissal, audit: Audit): boolean =>
+  metric === audit.metric.name && comparison === (audit.comparison !== undefined);
+
+/** A dismissal lapses once the gap that it accepted has grown so many times. */
+export const mostGrowth = 2;
+
+/** Whether a comparison's overall difference is dismissed. */
+export function acceptsOverall(
+  audit: Audit,
+  difference = audit.comparison?.ordinary?.difference.value ?? audit.metric.overall,
+): boolean {
+  const accepts = (dismissal: Dismissal): boolean =>
+    isAbout(dismissal, audit) &&
+    dismissal.conditions.length === 0 &&
+    (!dismissal.divergence || Math.abs(Number(difference) / dismissal.divergence) < mostGrowth);
+  return audit.dismissals?.some(({ dismissal }) => accepts(dismissal)) ?? false;
 }

@@ -1,7 +1,7 @@
 import type { Condition } from './condition';
 import type { Fault, FindingKind } from './fault';
 import type { Interval } from './interval';
-import { leastUnits } from './limits';
+import { leastReportedRows, leastUnits } from './limits';
 
 export interface Estimate {
   rows: number;
@@ -40,6 +40,8 @@ export interface Contrast extends Subgroup, Gap {}
 
 export interface Finding extends Contrast {
   kind: FindingKind;
+  /** It is about missing predictions, so its figures are of `Audit.missing`'s metric and rows. */
+  isMissing?: true;
   /** For the kind `fault`. Its saving leaves out the rows of stronger findings, and so do its figures where those would hide it. */
   fault?: Fault;
   /** The metric on rows like those that it is shown by, if they did as all rows with such predictions do. */
@@ -69,6 +71,8 @@ export interface NamedGroup extends Estimate {
   conditions: Condition[];
   /** The others are set against it. A comparison has none, as each group is set against the baseline on its own rows. */
   isReference?: true;
+  /** It is `worse`, and lies inside a group of fewer columns that is too. */
+  isImplied?: true;
   sides?: Sides;
   /** Its value over the reference's or the baseline's, where both exist and the ratio has a meaning. */
   ratio: number | null;
@@ -90,3 +94,7 @@ export interface NamedGroups {
 
 export const hasEnoughUnits = ({ units = [] }: Pick<Estimate, 'units'>): boolean =>
   units.every((count) => count >= leastUnits);
+
+/** In a report: it has a value, which rests on too few rows to be shared. */
+export const isWithheld = ({ defined, value }: Pick<Estimate, 'defined' | 'value'>): boolean =>
+  value === null && defined > 0 && defined < leastReportedRows;

@@ -1,13 +1,14 @@
 import type { Audit } from '../model/audit';
 import { nodesUnder, type Hierarchy, type HierarchyNode, type HierarchyOrigin } from '../model/hierarchy';
 import { describeConditions } from '../model/notation';
-import type { NamedGroup, NamedGroups, Sides } from '../model/subgroup';
+import { isWithheld, type NamedGroup, type NamedGroups, type Sides } from '../model/subgroup';
 import { facts, figures, heading, note, paragraph, table, words, type Block, type TableColumn } from './blocks';
 import { findingBlocks } from './finding-blocks';
 import { comparisonSentence, formatFigure, formatInterval } from './findings';
 import { counted, formatCount, formatGap, formatNumber, formatRows, formatValue } from './numbers';
 import { describeRarity, overallRemarks, rareFigures } from './overall';
 import { budgetNote, roleFacts } from './provenance-blocks';
+import { reviewBlocks } from './review-blocks';
 import { countUnits } from './units';
 import { describeReference, groupVerdicts, tooFewCaveat } from './verdicts';
 
@@ -59,7 +60,7 @@ function groupBlocks(named: NamedGroups, audit: Audit): Block[] {
       Boolean(roles.units ?? metric.isPerQuery) && figures('From', (group) => countUnits(group, audit).join(', ')),
       comparison !== undefined && sideOf('Model', 'model'),
       comparison !== undefined && sideOf('Baseline', 'baseline'),
-      figures(valueTitle(audit), ({ value }) => formatFigure(value, audit)),
+      figures(valueTitle(audit), (group) => (isWithheld(group) ? 'withheld' : formatFigure(group.value, audit))),
       figures('95% interval', ({ interval }) => formatInterval(interval, audit)),
       figures('Ratio', ({ ratio }) => (ratio === null ? '' : `${ratio.toFixed(2)}×`)),
       words('Verdict', ({ verdict }) =>
@@ -137,17 +138,18 @@ function contributionBlocks({ contributions }: Audit): Block[] {
   ];
 }
 
-export function auditBlocks(fileName: string, audit: Audit, dismissed: readonly number[]): Block[] {
+export function auditBlocks(fileName: string, audit: Audit): Block[] {
   return [
     { kind: 'title', text: `Audit of ${fileName}` },
     facts([...roleFacts(audit), ['Overall', !audit.comparison && describeOverall(audit)]]),
     ...overallRemarks(audit).map((remark) => paragraph(remark)),
     ...comparisonBlocks(audit),
-    ...findingBlocks(audit, dismissed),
+    ...findingBlocks(audit),
     ...audit.groups.flatMap((groups) => groupBlocks(groups, audit)),
     ...(audit.groups.some(({ groups }) => groups.some(({ verdict }) => verdict === 'too-few'))
       ? [note(tooFewCaveat)]
       : []),
+    ...reviewBlocks(audit),
     ...rankedBlocks(audit),
     ...hierarchyBlocks(audit),
     ...contributionBlocks(audit),

@@ -83,7 +83,9 @@ export const hasKinds = (audit: Audit): boolean =>
   !audit.comparison && !findsStrengths(audit) && (audit.summary?.hasExpectation || audit.summary?.lossShare !== null);
 
 /** What to do next. Hard rows need nothing. */
-export function adviceOn({ kind, fault, value, rest }: Finding, audit: Audit): string | undefined {
+export function adviceOn({ kind, fault, value, rest, isMissing }: Finding, audit: Audit): string | undefined {
+  if (isMissing)
+    return 'No other figure covers these rows. Check what fails on them, such as an unseen category or a missing input.';
   if (fault) return faultAdvice[fault.shape];
   if (kind === 'hard' || !hasKinds(audit) || audit.summary?.lacksSignal) return undefined;
   if (value === 1 && rest.value === 0)

@@ -1,4 +1,4 @@
-import { findsStrengths, type Audit } from '../model/audit';
+import { auditOf, findsStrengths, isDismissed, type Audit } from '../model/audit';
 import type { Fault } from '../model/fault';
 import type { MetricInfo } from '../model/metric';
 import { describeConditions } from '../model/notation';
@@ -65,40 +65,42 @@ function detailsOf(finding: Finding, audit: Audit): string[] {
   ].filter((detail) => detail !== undefined);
 }
 
-function findingItems(findings: readonly Finding[], audit: Audit, tone: Tone, dismissed: readonly number[]): Item[] {
+function findingItems(findings: readonly Finding[], audit: Audit, tone: Tone): Item[] {
   return findings.map((finding, index) => {
     const isQuiet = finding.kind === 'hard';
+    const [own, isAccepted] = [auditOf(finding, audit), findings === audit.findings && isDismissed(audit, index)];
+    const alike = findings.filter(({ isMissing }) => isMissing === finding.isMissing);
     const marks = [
-      dismissed.includes(index) && '(Dismissed) ',
+      isAccepted && '(Dismissed) ',
       audit.summary?.hasExpectation && !isQuiet && `${kindTitles[finding.kind]}: `,
     ];
     return {
       kind: 'item',
       marker: `${index + 1}.`,
       text: marks.filter(Boolean).join('') + findingSentence(finding, audit),
-      tone: dismissed.includes(index) || isQuiet ? 'muted' : tone,
-      bars: isQuiet ? [] : scaledBars(finding, findings, audit.metric),
-      details: isQuiet ? [] : detailsOf(finding, audit),
+      tone: isAccepted || isQuiet ? 'muted' : tone,
+      bars: isQuiet ? [] : scaledBars(finding, alike, own.metric),
+      details: isQuiet ? [] : detailsOf(finding, own),
     };
   });
 }
 
-export function findingBlocks(audit: Audit, dismissed: readonly number[]): Block[] {
+export function findingBlocks(audit: Audit): Block[] {
   const { findings, summary, comparison } = audit;
-  if (!summary) return [];
+  if (!summary && findings.length === 0) return [];
   const isBetter = findsStrengths(audit);
   const improvements = comparison?.improvements ?? [];
   const title = comparison ? 'Worse than the baseline' : 'Findings';
-  const items = findingItems(findings, audit, isBetter ? 'good' : 'bad', dismissed);
+  const items = findingItems(findings, audit, isBetter ? 'good' : 'bad');
   const hard = items.filter((_, index) => findings[index].kind === 'hard');
   const blocks = [
     heading(title),
-    paragraph(summarySentence(summary, audit)),
+    ...(summary ? [paragraph(summarySentence(summary, audit))] : []),
     ...items.slice(0, items.length - hard.length),
   ];
   if (hard.length > 0) blocks.push(heading(kindTitles.hard), note(hardMeaning), ...hard);
   if (improvements.length > 0)
-    blocks.push(heading('Better than the baseline'), ...findingItems(improvements, audit, 'good', []));
+    blocks.push(heading('Better than the baseline'), ...findingItems(improvements, audit, 'good'));
   if (findings.length + improvements.length > 0) blocks.push(note(selectionCaveat));
 
   return blocks;

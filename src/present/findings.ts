@@ -1,4 +1,4 @@
-import { findsStrengths, type Audit, type Comparison } from '../model/audit';
+import { auditOf, findsStrengths, type Audit, type Comparison } from '../model/audit';
 import { featureOf } from '../model/condition';
 import type { Interval } from '../model/interval';
 import { harmOf, harmOfFigure, type MetricInfo } from '../model/metric';
@@ -42,7 +42,7 @@ export function opposedValues({ value, rest, sides }: Gap): (number | null)[] {
 
 /** A finding's sentence around its conditions, which the panel draws itself. `mark` follows those at once. */
 export function findingPhrases(finding: Finding, audit: Audit): { before: string; mark: string; after: string } {
-  const [{ apart, sides, fault, expected }, { metric }] = [finding, audit];
+  const [{ apart, sides, fault, expected }, { metric }] = [finding, auditOf(finding, audit)];
   if (fault) {
     const part = fault.isApart ? ` on the ${formatRows(fault.rows)} that no stronger finding holds,` : '';
     return { before: `${describeShape(fault, audit)} where `, mark: ':', after: `${part} ${describeOutturn(fault)}` };
@@ -65,7 +65,7 @@ export function findingPhrases(finding: Finding, audit: Audit): { before: string
 /** Stands alone: "Error rate is 41% where age ≤ 25, against 12% elsewhere; 412 rows". */
 export function findingSentence(finding: Finding, audit: Audit): string {
   const { before, mark, after } = findingPhrases(finding, audit);
-  return `${before}${describeConditions(finding.conditions)}${mark}${after}; ${describeSize(finding, audit)}`;
+  return `${before}${describeConditions(finding.conditions)}${mark}${after}; ${describeSize(finding, auditOf(finding, audit))}`;
 }
 
 /** For a mark or an alert, which has no heading above it and no details below. */
@@ -96,6 +96,14 @@ export const pocketLead = 'More so where';
 export const describePocket = ({ value, rows, rest }: Gap, audit: Audit): string =>
   `${formatFigure(value, audit)} on ${formatRows(rows)}, against ${formatFigure(rest.value, audit)} in the rest of it`;
 
+/** To follow a finding's standalone sentence; empty where it has no pocket. */
+export function pocketSentence(finding: Finding, audit: Audit): string {
+  const { pocket, fault } = finding;
+  return pocket
+    ? `${fault ? '' : '.'} ${pocketLead} ${describeConditions(pocket.conditions)}: ${describePocket(pocket, auditOf(finding, audit))}.`
+    : '';
+}
+
 export const describeConfusion = ({ truth, prediction, rows }: NonNullable<Finding['confusion']>): string =>
   `Main mistake: ${truth} predicted as ${prediction} (${formatRows(rows)})`;
 
@@ -122,10 +130,19 @@ const overallVerdicts = {
   unknown: 'chance cannot be judged',
 };
 
-export function comparisonSentence({ model, baseline, difference, verdict }: Comparison, metric: MetricInfo): string {
+export function describeDifference(
+  { model, baseline, difference }: NonNullable<Comparison['ordinary']>,
+  metric: MetricInfo,
+): string {
   const values = `${formatValue(model, metric, 1)} against the baseline's ${formatValue(baseline, metric, 1)}`;
   const interval = difference.interval
     ? `; 95% interval ${difference.interval.map((end) => formatGap(end, metric)).join(' to ')}`
     : '';
-  return `${metric.title} is ${values} (${formatGap(difference.value, metric)}${sizeNote(metric)}${interval}): ${overallVerdicts[verdict]}.`;
+  return `${values} (${formatGap(difference.value, metric)}${sizeNote(metric)}${interval})`;
+}
+
+export function comparisonSentence(comparison: Comparison, metric: MetricInfo): string {
+  const { ordinary, verdict } = comparison;
+  const steady = ordinary ? `, and without the outliers ${describeDifference(ordinary, metric)}` : '';
+  return `${metric.title} is ${describeDifference(comparison, metric)}${steady}: ${overallVerdicts[verdict]}.`;
 }

@@ -1,54 +1,42 @@
-import { describeConditions } from '../model/notation';
-import { pinnedValue, pinPasses, type Check, type FileCheck, type GateFailure, type PinResult } from '../model/project';
+import type { Check, FileCheck, GateFailure } from '../model/project';
 import { describeOverall } from './audit-blocks';
-import { figures, heading, note, paragraph, table, words, type Block } from './blocks';
+import { heading, note, paragraph, type Block } from './blocks';
 import { comparisonSentence } from './findings';
-import { counted, formatCount, formatRows, formatValue } from './numbers';
+import { counted, formatRows } from './numbers';
 import { overallRemarks } from './overall';
-import { recordFacts } from './provenance-blocks';
+import { describeWithheld, describePairing, describeSkipped, recordFacts } from './provenance-blocks';
+import { reviewBlocks } from './review-blocks';
 import { summarySentence } from './summary';
-import { pinVerdicts } from './verdicts';
-
-function pinBlocks(pins: readonly PinResult[]): Block[] {
-  if (pins.length === 0) return [];
-  return [
-    table(pins, [
-      figures('Rows', ({ measured }) => formatCount(measured.rows)),
-      words('Metric', ({ metric }) => metric.name),
-      figures('Value', ({ measured, metric }) => formatValue(pinnedValue(measured), metric, 1)),
-      figures('Limit', ({ pin, metric }) => (pin.limit === undefined ? '' : formatValue(pin.limit, metric, 1))),
-      words('Verdict', (result) =>
-        pinPasses(result) ? pinVerdicts[result.verdict] : pinVerdicts[result.verdict].toUpperCase(),
-      ),
-      words('Pinned subgroup', ({ pin }) => pin.name || describeConditions(pin.conditions)),
-    ]),
-  ];
-}
 
 function failureItem({ message }: GateFailure): Block {
   return { kind: 'item', marker: '-', text: message, tone: 'bad', details: [] };
 }
 
 /** For the end of an audit, which has listed its findings already. */
-export function gateBlocks({ failures, pins }: Pick<FileCheck, 'failures' | 'pins'>): Block[] {
+export function gateBlocks(failures: readonly GateFailure[]): Block[] {
   const title = failures.length === 0 ? heading('Gate: passed', 'good') : heading('Gate: failed', 'bad');
-  return [title, ...failures.map(failureItem), ...pinBlocks(pins)];
+  return [title, ...failures.map(failureItem)];
 }
 
-function fileBlocks({ file, failures, pins, dismissed, audit }: FileCheck): Block[] {
+function fileBlocks({ file, failures, audit }: FileCheck): Block[] {
   const verdict = failures.length === 0 ? 'Passed' : audit ? 'Failed' : 'Could not check';
   const title = heading(`${verdict}: ${file}`, failures.length === 0 ? 'good' : 'bad');
   if (!audit) return [title, ...failures.map(failureItem)];
-  const { metric, comparison, findings, summary, rows } = audit;
+  const { metric, comparison, summary, rows } = audit;
   const overall = comparison
     ? comparisonSentence(comparison, metric)
     : `${describeOverall(audit)} on ${formatRows(rows)}.`;
-  const found = [summary && summarySentence(summary, audit), findings.length > 0 && `${dismissed.length} dismissed.`];
+  const found = [
+    summary && summarySentence(summary, audit),
+    describeSkipped(audit),
+    describePairing(audit),
+    describeWithheld(audit),
+  ];
   return [
     title,
     paragraph([overall, ...overallRemarks(audit), ...found].filter(Boolean).join(' ')),
     ...failures.map(failureItem),
-    ...pinBlocks(pins),
+    ...reviewBlocks(audit, false),
     recordFacts(audit),
   ];
 }
@@ -61,7 +49,9 @@ export function describeCheck({ files, passed }: Check): string {
 }
 
 export function checkBlocks(report: Check): Block[] {
-  const hasFindings = report.files.some(({ failures }) => failures.some(({ kind }) => /finding|regression/.test(kind)));
+  const hasFindings = report.files.some(({ failures }) =>
+    failures.some(({ kind }) => /finding|regression|group/.test(kind)),
+  );
   return [
     { kind: 'title', text: describeCheck(report), tone: report.passed ? 'good' : 'bad' },
     ...report.files.flatMap(fileBlocks),

@@ -1,12 +1,12 @@
 import type { Audit, Comparison, FindingsSummary, Provenance } from '../model/audit';
-import type { Check, FileCheck } from '../model/project';
+import type { Check, FileCheck, JudgedPin, PinResult, Review, UnjudgedPin } from '../model/project';
 import type { Roles } from '../model/roles';
 import type { Rules } from '../model/rules';
 import type { Finding, Sides } from '../model/subgroup';
 import { adviceOn } from './faults';
 import { comparisonSentence, findingSentence } from './findings';
 import { overallRemarks } from './overall';
-import { say } from './say';
+import { say, sayFailure } from './say';
 import { summarySentence } from './summary';
 
 // The JSON reports are the results with every message worded. Their schemas in media/schemas come from these types.
@@ -24,6 +24,12 @@ interface WordedFinding extends Finding {
   advice?: string;
 }
 
+interface WordedPins {
+  pins: JudgedPin[];
+  /** Those that could not be measured, which fail the gate. */
+  unjudgedPins: (Omit<UnjudgedPin, 'cause'> & { cause: string })[];
+}
+
 /** The output of `blindspot rules --format json`. */
 export interface RulesReport extends WordedProvenance, Omit<Rules, keyof Provenance | 'summary'> {
   summary: string;
@@ -31,31 +37,41 @@ export interface RulesReport extends WordedProvenance, Omit<Rules, keyof Provena
 
 /** The output of `blindspot audit --format json`. */
 export interface AuditReport
-  extends WordedProvenance, Omit<Audit, keyof Provenance | 'findings' | 'summary' | 'comparison'> {
+  extends
+    WordedProvenance,
+    Omit<Audit, keyof Provenance | 'findings' | 'summary' | 'comparison' | 'pins'>,
+    Partial<WordedPins> {
   /** Faults, then unexplained findings, then hard ones; of each kind, the most important first. */
   findings: WordedFinding[];
   /** Null where findings were not looked for. */
   summary: (Omit<FindingsSummary, 'obstacle'> & { sentence: string }) | null;
-  comparison?: Sides & Pick<Comparison, 'difference' | 'verdict'> & { sentence: string; improvements: WordedFinding[] };
+  comparison?: Sides &
+    Pick<Comparison, 'difference' | 'verdict' | 'ordinary'> & { sentence: string; improvements: WordedFinding[] };
   /** On the model as a whole: that it is off overall, or always predicts one class. */
   remarks: string[];
-  /** Indices of the findings that are dismissed, where there are any. */
-  dismissed?: number[];
+
   /** With `--fail-on-findings`. */
-  gate?: Pick<FileCheck, 'failures' | 'pins'>;
+  gate?: Pick<FileCheck, 'failures'> & Pick<WordedPins, 'pins'>;
   /** In a report from the editor, once rules were mined. */
   rules?: RulesReport;
 }
 
 /** The output of `blindspot check --format json`. */
 export interface CheckReport extends Omit<Check, 'files'> {
-  files: (Omit<FileCheck, 'audit'> & { audit?: AuditReport })[];
+  files: (Omit<FileCheck, 'audit'> & WordedPins & Pick<Review, 'dismissed'> & { audit?: AuditReport })[];
 }
 
 function worded({ roles, notices }: Provenance): Pick<WordedProvenance, 'roles' | 'notices'> {
   const excluded = roles.excluded.map(({ column, reason }) => ({ column, reason: say(reason) }));
   return { roles: { ...roles, excluded }, notices: notices.map((notice) => say(notice)) };
 }
+
+export const wordedPins = (results: readonly PinResult[] = []): WordedPins => ({
+  pins: results.filter((result) => result.verdict !== 'unjudged'),
+  unjudgedPins: results.flatMap((result) =>
+    result.verdict === 'unjudged' ? { ...result, cause: sayFailure(result.cause) } : [],
+  ),
+});
 
 export const rulesReport = (rules: Rules): RulesReport => ({ ...rules, ...worded(rules), summary: say(rules.summary) });
 
@@ -69,6 +85,8 @@ export function auditReport(audit: Audit): AuditReport {
   return {
     ...audit,
     ...worded(audit),
+    ...wordedPins(audit.pins),
+    dismissed: audit.dismissed?.length ? audit.dismissed : undefined,
     findings: findings.map(said),
     remarks: overallRemarks(audit),
     summary: summary && { sentence: summarySentence(summary, audit), ...summary, ...{ obstacle: undefined } },
@@ -81,5 +99,11 @@ export function auditReport(audit: Audit): AuditReport {
 }
 
 export function checkReport(check: Check): CheckReport {
-  return { ...check, files: check.files.map((file) => ({ ...file, audit: file.audit && auditReport(file.audit) })) };
+  const files = check.files.map(({ audit, ...file }) => ({
+    ...file,
+    ...wordedPins(audit?.pins),
+    dismissed: audit?.dismissed ?? [],
+    audit: audit && auditReport(audit),
+  }));
+  return { ...check, files };
 }

@@ -1,4 +1,4 @@
-import type { Audit } from '../model/audit';
+import { openFindings, type Audit } from '../model/audit';
 import { featureOf } from '../model/condition';
 import { nodesUnder, type HierarchyNode } from '../model/hierarchy';
 import { harmOfFigure } from '../model/metric';
@@ -9,9 +9,9 @@ import { rareFigures } from './overall';
 import { countKinds } from './summary';
 
 /** For a lens. */
-export function auditSummary(audit: Audit, dismissedFindings: readonly number[]): string {
-  const { metric, rows, findings, comparison, summary, rareEvents } = audit;
-  const open = findings.filter((_, index) => !dismissedFindings.includes(index));
+export function auditSummary(audit: Audit): string {
+  const { metric, rows, comparison, summary, rareEvents, dismissed: dismissedFindings = [] } = audit;
+  const open = openFindings(audit);
   const counts = summary?.hasExpectation ? countKinds(open).join(', ') : counted(open.length, 'finding');
   const count = open.length === 0 ? 'no findings' : counts;
   const dismissed = dismissedFindings.length > 0 ? ` (${dismissedFindings.length} dismissed)` : '';

@@ -1,9 +1,10 @@
-import type { Provenance } from '../model/audit';
+import type { Audit, Provenance } from '../model/audit';
+import { hasCode } from '../model/message';
 import { describeConditions } from '../model/notation';
 import type { Roles } from '../model/roles';
 import { facts, heading, note, type Block } from './blocks';
 import { listOf } from './lists';
-import { counted, formatCount, formatRows } from './numbers';
+import { counted, formatCount, formatRows, formatValue } from './numbers';
 import { asFlag, say } from './say';
 import { describeUnits } from './units';
 
@@ -34,13 +35,42 @@ function describeRoles(roles: Roles): string {
     .join('; ');
 }
 
+/** These are among the facts of every report, wherever its notices go. */
+const factCodes = ['paired', 'withheldValues'] as const;
+
+const noticesOf = ({ notices }: Provenance, code: (typeof factCodes)[number]): string =>
+  notices
+    .filter((notice) => hasCode(notice, code))
+    .map((notice) => say(notice))
+    .join(' ');
+
+/** How the rows of each second file were paired; empty with one file. */
+export const describePairing = (result: Provenance): string => noticesOf(result, 'paired');
+
+export const describeWithheld = (result: Provenance): string => noticesOf(result, 'withheldValues');
+
+/** What an audit did not judge; empty where it judged every row. */
+export function describeSkipped({ skippedRows, missing }: Provenance & Pick<Audit, 'missing'>): string {
+  return [
+    skippedRows > 0 && `${formatRows(skippedRows)} skipped for a missing truth or prediction.`,
+    missing &&
+      `${missing.metric.title} is ${formatValue(missing.metric.overall, missing.metric)}: ${formatCount(missing.lacking)} of ${formatRows(missing.rows)}.`,
+    missing?.hasWarmUp && 'The earliest rows have none, as in a warm-up.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
 /** What was read, and every choice that was made about its columns. */
-export function roleFacts({ rows, skippedRows, scope, roles }: Provenance): [string, string | undefined][] {
+export function roleFacts(result: Provenance): [string, string | undefined][] {
+  const { rows, skippedRows, scope, roles } = result;
   const cohort = scope.length > 0 ? ` where ${describeConditions(scope)}` : '';
   const skipped = skippedRows > 0 ? `; ${formatCount(skippedRows)} more skipped for a missing truth or prediction` : '';
   const setAside = roles.excluded.map(({ column, reason }) => `${column} (${say(reason)})`);
   return [
     ['Data', `${formatRows(rows)}${cohort}, ${taskNames[roles.task]}${skipped}`],
+    ['Missing', describeSkipped({ ...result, skippedRows: 0 })],
+    ['Paired', describePairing(result)],
     ['Roles', describeRoles(roles)],
     ['Units', describeUnits(roles)],
     ['Labels', roles.labelMapping?.map(({ spellings }) => spellings.join(' = ')).join('; ')],
@@ -51,6 +81,7 @@ export function roleFacts({ rows, skippedRows, scope, roles }: Provenance): [str
     ],
     ['Equivalent', roles.equivalents?.map(({ feature, columns }) => [feature, ...columns].join(' = ')).join('; ')],
     ['Set aside', listOf(setAside, 12)],
+    ['Withheld', describeWithheld(result)],
   ];
 }
 
@@ -69,7 +100,9 @@ export function recordBlocks(result: Provenance & { options: object }, withNotic
   return [
     heading('Record'),
     recordFacts(result),
-    ...(withNotices ? result.notices.map((notice) => note(say(notice))) : []),
+    ...(withNotices
+      ? result.notices.flatMap((notice) => (factCodes.some((code) => hasCode(notice, code)) ? [] : note(say(notice))))
+      : []),
   ];
 }
 

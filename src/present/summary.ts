@@ -1,4 +1,4 @@
-import type { Audit, FindingsSummary } from '../model/audit';
+import { openFindings, type Audit, type FindingsSummary } from '../model/audit';
 import { findingKinds } from '../model/fault';
 import type { Finding } from '../model/subgroup';
 import { counted, formatRows, formatShare, formatValue } from './numbers';
@@ -17,12 +17,16 @@ function describePower({ detectable, exactUpTo }: FindingsSummary, { metric, com
   return `${figure}, would probably have been found where ${reach} them.`;
 }
 
-function describeCoverage({ rowShare, lossShare, isCutShort, hasExpectation }: FindingsSummary, audit: Audit): string {
-  const { metric, findings } = audit;
+function describeCoverage(
+  { rowShare, lossShare, isCutShort, hasExpectation }: FindingsSummary,
+  findings: readonly Finding[],
+  audit: Audit,
+): string {
+  const { metric } = audit;
   const counts = hasExpectation ? countKinds(findings) : [counted(findings.length, 'finding')];
   const subject = `${[counts.slice(0, -1).join(', '), counts.at(-1)].filter(Boolean).join(' and ')} ${findings.length === 1 ? 'holds' : counts.length > 1 ? 'together hold' : 'hold'}`;
   const loss = lossShare === null ? '' : ` and ${formatShare(lossShare)} of all ${metric.excessOf}`;
-  const verdict = hasExpectation && findings.every(({ kind }) => kind !== 'fault') ? 'No fault found. ' : '';
+  const verdict = hasExpectation && audit.findings.every(({ kind }) => kind !== 'fault') ? 'No fault found. ' : '';
   return `${verdict}${subject} ${formatShare(rowShare)} of the rows${loss}.${isCutShort ? ' Weaker ones may remain.' : ''}`;
 }
 
@@ -34,15 +38,25 @@ export function describeExtent({ budgetReached, exactUpTo, hasEveryPair }: Findi
   return `The search for findings was complete up to ${counted(exactUpTo, 'condition')}${pairs} and was greedy beyond that.`;
 }
 
-/** How much the findings cover, or why there are none and what could have been seen; then how far the search went. */
+/** How much the open findings cover, or why there are none and what could have been seen; then how far the search went. */
 export function summarySentence(summary: FindingsSummary, audit: Audit, hasTitle = false): string {
-  const { obstacle } = summary;
-  if (obstacle) return say(obstacle);
+  const { findings, dismissed = [] } = audit;
+  const open = openFindings(audit).filter(({ isMissing }) => !isMissing);
+  const gaps = openFindings(audit).length - open.length;
   const nothing = `${hasTitle ? 'No' : `${nothingFoundTitle}: no`} subgroup both beats chance and clears the effect floor.`;
-
-  const verdict = audit.findings.length > 0 ? describeCoverage(summary, audit) : nothing;
-  const power = audit.findings.length === 0 && describePower(summary, audit);
-  return [verdict, power, describeExtent(summary)].filter(Boolean).join(' ');
+  return [
+    open.length > 0 && describeCoverage(summary, open, audit),
+    gaps > 0 &&
+      `${counted(gaps, open.length > 0 ? 'more finding' : 'finding')} ${gaps === 1 ? 'is' : 'are'} about missing predictions.`,
+    findings.length > 0 && findings.length === dismissed.length && 'No finding is open.',
+    dismissed.length > 0 && `${dismissed.length} dismissed.`,
+    summary.obstacle
+      ? say(summary.obstacle)
+      : findings.length === 0 && `${nothing} ${describePower(summary, audit)}`.trim(),
+    describeExtent(summary),
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** "1 fault", "2 hard groups" */

@@ -1,11 +1,11 @@
 import type { Audit } from '../model/audit';
 
-import type { Failure } from '../model/message';
 import { describeConditions } from '../model/notation';
-import { defaultPinRows, pinnedValue, type Pin, type PinResult, type PinVerdict } from '../model/project';
-import type { NamedGroup, NamedGroups } from '../model/subgroup';
-import { formatApart, formatRows, formatValue } from './numbers';
-import { sayFailure } from './say';
+import { defaultPinRows, pinnedValue, type Pin, type PinResult } from '../model/project';
+import type { Contrast, NamedGroup, NamedGroups } from '../model/subgroup';
+import { describeDifference } from './findings';
+import { counted, formatApart, formatRows, formatValue } from './numbers';
+import { asFlag, sayFailure, type Voice } from './say';
 
 export const groupVerdicts: Record<NamedGroup['verdict'], string> = {
   reference: 'reference',
@@ -27,7 +27,8 @@ export function describeReference({ groups }: NamedGroups, { comparison }: Audit
   return `Each group is set against ${describeConditions(reference.conditions)}.${trailing}`;
 }
 
-export const pinVerdicts: Record<PinVerdict, string> = {
+export const pinVerdicts: Record<PinResult['verdict'], string> = {
+  unjudged: 'cannot be judged',
   within: 'within',
   watched: 'no limit',
   'past-limit': 'past its limit',
@@ -37,20 +38,57 @@ export const pinVerdicts: Record<PinVerdict, string> = {
 
 const pinTitle = (pin: Pin): string => `Pinned subgroup "${pin.name || describeConditions(pin.conditions)}"`;
 
-export const unjudgedPinSentence = (pin: Pin, failure: Failure): string =>
-  `${pinTitle(pin)} cannot be judged. ${sayFailure(failure)}`;
-
-export function pinFailureSentence({ pin, metric, measured, verdict }: PinResult): string {
-  if (verdict === 'no-rows') return `${pinTitle(pin)} matches no rows. Check its conditions against the file.`;
-
-  if (verdict === 'too-few' && pinnedValue(measured) === null)
-    return `${pinTitle(pin)} has ${pinVerdicts[verdict]}: ${metric.name} is undefined on its ${formatRows(measured.rows)}.`;
+/** Why a pin does not pass, without its name. */
+export function pinTrouble(result: PinResult, voice: Voice = asFlag): string {
+  if (result.verdict === 'unjudged') return sayFailure(result.cause, voice);
+  const { pin, metric, measured, verdict, filled } = result;
+  const value = filled?.value ?? pinnedValue(measured);
+  if (verdict === 'no-rows') return 'Check its conditions against the file.';
+  if (verdict === 'too-few' && value === null && measured.defined >= (pin.minRows ?? defaultPinRows))
+    return `${metric.name} is undefined on its ${formatRows(measured.rows)}.`;
   if (verdict === 'too-few')
-    return `${pinTitle(pin)} has ${pinVerdicts[verdict]}: ${metric.name} is defined on ${formatRows(measured.defined)}, and it needs ${pin.minRows ?? defaultPinRows}.`;
-  const [value, limit] = formatApart(
-    [pinnedValue(measured), pin.limit ?? null],
+    return `${metric.name} is defined on ${formatRows(measured.defined)}, and it needs ${pin.minRows ?? defaultPinRows}.`;
+  const [shown, limit] = formatApart(
+    [value, pin.limit ?? null],
     (figure, digits) => formatValue(figure, metric, digits),
     [1, 2, 4, 8],
   );
-  return `${pinTitle(pin)} is ${pinVerdicts[verdict]}: ${metric.title} is ${value}, against a limit of ${limit}; ${formatRows(measured.rows)}.`;
+  const how = filled === undefined ? '' : ` ${filledIn(filled.gaps)}`;
+  return `${metric.title} is ${value === null ? 'withheld' : shown}${how}, against a limit of ${limit}; ${formatRows(measured.rows)}.`;
 }
+
+const filledIn = (gaps: number): string =>
+  gaps > 0
+    ? `with ${counted(gaps, 'missing prediction')} counted as a wrong class or the mean`
+    : 'once wild values are set aside';
+
+export function pinFailureSentence(result: PinResult, voice?: Voice): string {
+  const leads: Partial<Record<PinResult['verdict'], string>> = {
+    unjudged: 'cannot be judged.',
+    'no-rows': 'matches no rows.',
+    'too-few': 'has too few rows to judge:',
+  };
+  return `${pinTitle(result.pin)} ${leads[result.verdict] ?? 'is past its limit:'} ${pinTrouble(result, voice)}`;
+}
+
+export function groupFailureSentence(
+  { conditions, value, sides, rows }: NamedGroup,
+  { groups, metric }: Audit,
+): string {
+  const peers = groups.find((named) => named.groups.some((group) => group.conditions === conditions))?.groups ?? [];
+  const reference =
+    peers.find(({ verdict }) => verdict === 'reference') ?? peers.find(({ verdict }) => verdict === 'better');
+  const [own, other] = formatApart(
+    sides ? [sides.model, sides.baseline] : [value, reference?.value ?? null],
+    (figure, digits) => formatValue(figure, metric, digits),
+    [0, 1, 2, 4],
+  );
+  const against = reference ? `where ${describeConditions(reference.conditions)}` : 'for the baseline';
+  return `The protected group ${describeConditions(conditions)} is worse: ${metric.title} is ${own}, against ${other} ${against}; ${formatRows(rows)}.`;
+}
+
+export const filledSentence = ({ sides, ...difference }: Contrast, { metric, missing }: Audit): string =>
+  `${metric.title} is ${describeDifference({ model: null, baseline: null, ...sides, difference }, metric)} ${filledIn(missing?.lacking ?? 0)}: the model is worse overall.`;
+
+export const tamedSentence = (sentence: string, { wildRows = 0 }: Audit): string =>
+  `Without ${formatRows(wildRows)} with a wild value: ${sentence}`;

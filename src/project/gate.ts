@@ -1,95 +1,119 @@
-import { failsGate, type Audit } from '../model/audit';
+import { failsGate, openFindings, type Audit } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
-import { message, UserError, type Message } from '../model/message';
+import { message, type Message } from '../model/message';
+import { harmOfFigure } from '../model/metric';
 import {
+  acceptsOverall,
   defaultPinRows,
+  openGroups,
   pinPasses,
-  pinVerdict,
-  type FileCheck,
   type FileSettings,
   type GateFailure,
-  type Pin,
-  type PinResult,
 } from '../model/project';
-import { comparisonSentence, standaloneSentence } from '../present/findings';
+import { pocketSentence, comparisonSentence, standaloneSentence } from '../present/findings';
 import { say } from '../present/say';
-import { pinFailureSentence, unjudgedPinSentence } from '../present/verdicts';
-import { dismissedFindings } from './dismissals';
+import { filledSentence, groupFailureSentence, pinFailureSentence, tamedSentence } from '../present/verdicts';
+import { withDismissals } from './review';
 
-const mostSkipped = 0.05;
+const mostUnchecked = 0.05;
 
-export async function judgePin(engine: EngineApi, { file, options }: AuditRequest, pin: Pin): Promise<PinResult> {
-  const { metric, measured } = await engine.measure(
-    { file, options: { ...options, metric: pin.metric } },
-    pin.conditions,
-  );
-  if (metric.unit === 'share' && Math.abs(pin.limit ?? 0) > 1) throw new UserError('limitNoShare', [Number(pin.limit)]);
-  return { pin, metric, measured, verdict: pinVerdict(pin, measured, metric) };
-}
-
-/** A model must not pass by giving no answer where it is weak. Rows that only wait for their truth are no fault of it. */
-function skippedCause({ rows, skippedRows, roles, scope, metric }: Audit): Message | null {
-  const { unscored } = metric;
-  const output = unscored > 0 ? (roles.score ?? roles.prediction) : (roles.prediction ?? roles.score);
-  const unchecked = unscored + (scope.some(({ column }) => column === output) ? skippedRows : 0);
-  if (unchecked <= mostSkipped * (rows + skippedRows)) return null;
-  return message('rowsUnchecked', [unchecked, rows + skippedRows], 'where');
+/** A model must not pass by giving no answer. Rows that only wait for their truth are no fault of it. */
+function uncheckedCause(audit: Audit): Message | null {
+  const { missing, metric, findings, wildPredictions = 0 } = audit;
+  if (wildPredictions > mostUnchecked * audit.rows) return message('gateWild', [wildPredictions, audit.rows]);
+  const areAccepted =
+    findings.some(({ isMissing }) => isMissing) && !openFindings(audit).some(({ isMissing }) => isMissing);
+  const [unchecked, rows] = missing
+    ? [areAccepted ? missing.scattered : missing.lacking, missing.rows]
+    : [metric.unscored, audit.rows];
+  const isSaid = openFindings(audit).some((finding) => finding.isMissing && failsGate(finding, audit));
+  return unchecked > mostUnchecked * rows && !isSaid ? message('rowsUnchecked', [unchecked, rows], 'where') : null;
 }
 
 /** An audit that could not have found anything is no pass. */
-function unjudgedCause(
-  { metric, summary, roles, comparison, rows, minRows }: Audit,
-  pins: readonly Pin[],
-): Message | null {
+function unjudgedCause({
+  metric,
+  summary,
+  roles,
+  comparison,
+  rows,
+  minRows,
+  pins = [],
+  groups,
+}: Audit): Message | null {
   if (metric.overall === null) return message('gateUndefined', [metric.title]);
   if (comparison?.verdict === 'unknown') return message('gateOneUnit');
-  if (pins.some(({ limit }) => limit !== undefined)) return null;
+  if (pins.some(({ pin }) => pin.limit !== undefined)) return null;
   if (metric.defined < defaultPinRows) return message('gateFewDefined', [metric.name, metric.defined, defaultPinRows]);
-  if (comparison) return null;
+  if (comparison || groups.length > 0) return null;
   if (!summary) return message('gateNoFindings');
   if (roles.features.length === 0) return message('gateNoFeatures');
   return rows <= minRows ? message('gateFewRows', [rows]) : null;
 }
 
-function auditFailures(audit: Audit, dismissed: readonly number[], settings: FileSettings): GateFailure[] {
-  const { comparison, findings, metric } = audit;
-  const failures = findings
-    .filter((finding, index) => failsGate(finding, audit) && !dismissed.includes(index))
+function weaknessFailures(audit: Audit): GateFailure[] {
+  const { comparison, metric } = audit;
+  const failures = openFindings(audit)
+    .filter((finding) => failsGate(finding, audit))
     .map((finding): GateFailure => ({
-      kind: comparison ? 'regression' : 'finding',
-      message: standaloneSentence(finding, audit),
+      kind: comparison && !finding.isMissing ? 'regression' : 'finding',
+      message: standaloneSentence(finding, audit) + pocketSentence(finding, audit),
       conditions: finding.conditions,
     }));
-  const isOverallAccepted = settings.dismissed?.some(
-    (dismissal) => dismissal.comparison && dismissal.metric === metric.name && dismissal.conditions.length === 0,
-  );
-  if (comparison?.verdict === 'worse' && !isOverallAccepted)
+  if (comparison?.verdict === 'worse' && !acceptsOverall(audit))
     failures.unshift({ kind: 'regression', message: comparisonSentence(comparison, metric), conditions: [] });
-  const cause = unjudgedCause(audit, settings.pins ?? []) ?? skippedCause(audit);
-  return cause === null ? failures : [...failures, { kind: 'unjudged', message: say(cause) }];
+  const groups = openGroups(audit).map((group): GateFailure => ({
+    kind: 'group',
+    message: groupFailureSentence(group, audit),
+    conditions: group.conditions,
+  }));
+  return [...failures, ...groups];
 }
 
-/** The gate's verdict on an audit that was made from `request`, given the file's saved pins and dismissals. */
-export async function judgeAudit(
+function plainFailures(audit: Audit): GateFailure[] {
+  const causes = [
+    unjudgedCause(audit) ?? uncheckedCause(audit),
+    audit.isPairingDoubtful ? message('gateUnpaired', [], 'on') : null,
+  ];
+  return [
+    ...weaknessFailures(audit),
+    ...causes.flatMap((cause): GateFailure[] => (cause ? [{ kind: 'unjudged', message: say(cause) }] : [])),
+    ...(audit.pins ?? [])
+      .filter((result) => !pinPasses(result))
+      .map((result): GateFailure => ({
+        kind: 'pin',
+        message: pinFailureSentence(result),
+        conditions: result.pin.conditions,
+      })),
+  ];
+}
+
+/** An overall regression that shows once the missing predictions count. */
+async function filledFailures(engine: EngineApi, request: AuditRequest, audit: Audit): Promise<GateFailure[]> {
+  if (!audit.comparison || !(audit.missing ?? audit.wildPredictions)) return [];
+  const { measured } = await engine.measure({ ...request, view: 'filled' }, []);
+  const isWorse = measured.interval?.every((end) => harmOfFigure(end, audit) > 0);
+  return isWorse && !acceptsOverall(audit, measured.value)
+    ? [{ kind: 'regression', message: filledSentence(measured, audit), conditions: [] }]
+    : [];
+}
+
+/**
+ * Why a reviewed audit fails the gate. One that would pass must also pass with its missing predictions filled in, and
+ * without its wild rows. The failures are worded from what `shown` leaves of an audit.
+ */
+export async function gateFailures(
   engine: EngineApi,
   request: AuditRequest,
   audit: Audit,
   settings: FileSettings,
-): Promise<Omit<FileCheck, 'file'>> {
-  const dismissed = [...(await dismissedFindings(engine, request, audit, settings)).keys()];
-  const failures = auditFailures(audit, dismissed, settings);
-  const pins: PinResult[] = [];
-  for (const pin of settings.pins ?? []) {
-    try {
-      const result = await judgePin(engine, request, { ...pin, metric: pin.metric ?? settings.metric });
-      pins.push(result);
-      if (!pinPasses(result))
-        failures.push({ kind: 'pin', message: pinFailureSentence(result), conditions: pin.conditions });
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-
-      failures.push({ kind: 'pin', message: unjudgedPinSentence(pin, error.failure), conditions: pin.conditions });
-    }
-  }
-  return { failures, pins, dismissed, audit };
+  shown: (audit: Audit) => Audit,
+): Promise<GateFailure[]> {
+  const plain = plainFailures(shown(audit));
+  if (plain.length > 0) return plain;
+  const filled = await filledFailures(engine, request, audit);
+  if (filled.length > 0 || !audit.wildRows) return filled;
+  const tamed: AuditRequest = { ...request, view: 'tamed' };
+  const hidden = weaknessFailures(shown(await withDismissals(engine, tamed, await engine.audit(tamed), settings)));
+  return hidden.map((failure) => ({ ...failure, message: tamedSentence(failure.message, audit) }));
 }

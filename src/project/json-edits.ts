@@ -96,8 +96,14 @@ const identityOf = (item: unknown): unknown => (isRecord(item) && item.condition
 
 function editList(text: string, path: JSONPath, before: unknown[], after: unknown[]): string {
   const kept: unknown[] = [];
-  for (const item of before) {
-    const stays = kept.length < after.length && isDeepStrictEqual(identityOf(item), identityOf(after[kept.length]));
+  for (const [index, item] of before.entries()) {
+    const next = after[kept.length];
+    // Of two pins on one subgroup, the one that is unchanged is the one that stays.
+    const isLater =
+      !isDeepStrictEqual(item, next) &&
+      after.length < before.length &&
+      before.slice(index + 1).some((later) => isDeepStrictEqual(later, next));
+    const stays = kept.length < after.length && !isLater && isDeepStrictEqual(identityOf(item), identityOf(next));
     if (stays) kept.push(item);
     else text = remove(text, [...path, kept.length]);
   }

@@ -1,10 +1,13 @@
-import type { Audit, Provenance } from '../model/audit';
+import { auditOf, isDismissed, type Audit, type Provenance } from '../model/audit';
 import type { Condition } from '../model/condition';
 import { describeConditions } from '../model/notation';
+import { pinnedValue, type GateFailure } from '../model/project';
 import type { Rule, Rules } from '../model/rules';
 import type { Finding } from '../model/subgroup';
 import { standaloneSentence } from '../present/findings';
 import { overallRemarks } from '../present/overall';
+import { describePairing, describeSkipped } from '../present/provenance-blocks';
+import { dismissalSentence, pinSentence } from '../present/review-blocks';
 import { describeConsequent } from '../present/rules';
 import { describeExtent } from '../present/summary';
 import { countUnits } from '../present/units';
@@ -28,7 +31,19 @@ const laterColumns = [
 
 type ColumnName =
   | (typeof auditColumns | typeof ruleColumns | typeof laterColumns)[number]
-  | ('kind' | 'rank' | 'conditions' | 'rows' | 'inputs' | 'settings' | 'error_kind' | 'units');
+  | (
+      | 'kind'
+      | 'rank'
+      | 'conditions'
+      | 'rows'
+      | 'inputs'
+      | 'settings'
+      | 'error_kind'
+      | 'units'
+      | 'limit'
+      | 'reason'
+      | 'skipped'
+    );
 /** A result's fields that are named like columns fill them, and its other fields are left out. */
 type Line = Partial<Record<ColumnName, string | number | boolean | null | Condition[]>>;
 
@@ -40,12 +55,46 @@ function cell(value: Line[ColumnName]): string {
   return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-function record({ inputs, options, rows }: Provenance & { options: object }): Line {
+function record({ inputs, options, rows, skippedRows }: Provenance & { options: object }): Line {
   const hashes = inputs.map(({ name, sha256 }) => `${name} sha256:${sha256}`);
-  return { conditions: 'all rows', rows, inputs: hashes.join(', '), settings: JSON.stringify(options) };
+  return {
+    conditions: 'all rows',
+    rows,
+    skipped: skippedRows,
+    inputs: hashes.join(', '),
+    settings: JSON.stringify(options),
+  };
 }
 
-function* auditLines(audit: Audit, dismissed: readonly number[]): Generator<Line> {
+function* reviewLines(audit: Audit): Generator<Line> {
+  for (const result of audit.pins ?? []) {
+    const { pin, verdict } = result;
+    const figures =
+      verdict === 'unjudged'
+        ? {}
+        : {
+            ...result.measured,
+            metric: result.metric.name,
+            value: result.filled?.value ?? pinnedValue(result.measured),
+          };
+    yield {
+      kind: 'pin',
+      metric: pin.metric,
+      ...figures,
+      units: undefined,
+      conditions: pin.conditions,
+      limit: pin.limit,
+      status: verdict,
+      note: pinSentence(result),
+    };
+  }
+  for (const result of audit.dismissals ?? []) {
+    const { conditions, metric, reason } = result.dismissal;
+    yield { kind: 'dismissal', conditions, metric, reason, note: dismissalSentence(result, audit) };
+  }
+}
+
+function* auditLines(audit: Audit, failures: readonly GateFailure[]): Generator<Line> {
   const { name: metric, overall, defined } = audit.metric;
   const finding = (kind: string, found: Finding, index: number): Line => {
     const [low, high] = found.interval;
@@ -54,10 +103,10 @@ function* auditLines(audit: Audit, dismissed: readonly number[]): Generator<Line
       ...{
         ...found,
         ...found.sides,
-        units: countUnits(found, audit).join(', '),
+        units: countUnits(found, auditOf(found, audit)).join(', '),
         kind,
         rank: index + 1,
-        metric,
+        metric: auditOf(found, audit).metric.name,
         low,
         high,
         elsewhere: rest.value,
@@ -69,14 +118,26 @@ function* auditLines(audit: Audit, dismissed: readonly number[]): Generator<Line
         saving: fault?.saving,
         saving_share: fault?.savingShare,
       },
-      note: fault && standaloneSentence(found, audit),
+      note: (fault ?? found.isMissing) && standaloneSentence(found, audit),
     };
   };
   const { model, baseline, verdict, improvements = [] } = audit.comparison ?? {};
-  const note = [...overallRemarks(audit), audit.summary && describeExtent(audit.summary)].filter(Boolean).join(' ');
+  const note = [
+    ...overallRemarks(audit),
+    audit.summary && describeExtent(audit.summary),
+    describeSkipped(audit),
+    describePairing(audit),
+  ]
+    .filter(Boolean)
+    .join(' ');
   yield { kind: 'overall', ...record(audit), metric, value: overall, defined, model, baseline, status: verdict, note };
-  for (const [index, found] of audit.findings.entries())
-    yield { ...finding('finding', found, index), status: dismissed.includes(index) ? 'dismissed' : 'open' };
+  for (const [index, found] of audit.findings.entries()) {
+    const reason = audit.dismissals?.find(({ findings }) => findings.includes(index))?.dismissal.reason;
+    yield { ...finding('finding', found, index), status: isDismissed(audit, index) ? 'dismissed' : 'open', reason };
+  }
+  yield* reviewLines(audit);
+  for (const { kind, conditions, message } of failures)
+    yield { kind: 'failure', conditions, status: kind, note: message };
   yield* improvements.map((found, index) => finding('improvement', found, index));
   for (const group of audit.groups.flatMap(({ groups }) => groups)) {
     const [low, high] = group.interval ?? [];
@@ -117,15 +178,16 @@ function* ruleLines(rules: Rules): Generator<Line> {
 }
 
 /** One table, in which `kind` says what a line is. The `overall` line records the inputs and the settings. */
-export function* csvOf({ audit, rules, dismissed = [] }: ReportContent): Generator<string> {
+export function* csvOf({ audit, rules, failures = [] }: ReportContent): Generator<string> {
   const columns: ColumnName[] = ['kind', 'rank', 'conditions', 'rows'];
   columns.push(...(audit ? auditColumns : []), ...(rules ? ruleColumns : []), 'inputs', 'settings');
   columns.push(
     ...(audit ? laterColumns : []),
     ...(rules ? (['error_kind'] as const) : []),
-    ...(audit ? (['units'] as const) : []),
+    ...(audit ? (['units', 'limit', 'reason'] as const) : []),
+    'skipped',
   );
   yield `${columns.join(',')}\n`;
-  for (const lines of [audit ? auditLines(audit, dismissed) : [], rules ? ruleLines(rules) : []])
+  for (const lines of [audit ? auditLines(audit, failures) : [], rules ? ruleLines(rules) : []])
     for (const line of lines) yield `${columns.map((column) => cell(line[column])).join(',')}\n`;
 }

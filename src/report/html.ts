@@ -1,12 +1,14 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Audit } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
 import { UserError } from '../model/message';
 import type { CodeDialect, EmbeddedReport } from '../model/panel-api';
 import type { ReportContent } from './content';
 import { filterCode } from './filter-code';
 import { visible, visibleJson } from './visible-text';
+import { hasWithheld, withheldExplanation } from './withhold';
 
 export interface PageSource {
   engine: Pick<EngineApi, 'explain' | 'rows'>;
@@ -14,6 +16,8 @@ export interface PageSource {
   request: AuditRequest;
   /** Adds each finding's worst rows. */
   withRows?: boolean;
+  /** Withholds nothing. Rows imply it. */
+  withValues?: boolean;
   /** Holds `webview.js` and `webview.css`. */
   bundleFolder: string;
 }
@@ -24,28 +28,38 @@ const mostEntries = 100_000;
 
 const escapeHtml = (text: string): string => visible(text).replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
+/** The details are asked for by the conditions of `whole`, from which nothing is withheld. */
 async function embeddedReport(
-  { fileName, audit, rules, dismissed }: ReportContent,
+  { fileName, audit, rules }: ReportContent,
+  whole: Audit | undefined,
   { engine, request, withRows }: PageSource,
 ): Promise<EmbeddedReport> {
   const details: EmbeddedReport['details'] = [];
-  if (!audit) return { fileName, rules, details };
-  for (const { conditions } of [...audit.findings, ...(audit.comparison?.improvements ?? [])]) {
+  if (!audit || !whole) return { fileName, rules, details };
+  const [shown, exact] = [audit, whole].map(({ findings, comparison }) => [
+    ...findings,
+    ...(comparison?.improvements ?? []),
+  ]);
+  for (const [index, { conditions, isMissing }] of shown.entries()) {
+    if (isMissing) continue;
     const code = (dialect: CodeDialect): string => filterCode(conditions, dialect, audit);
+    // The stops are values from the file, and serve only a control that a report does not have.
+    const explanation = { ...(await engine.explain(request, exact[index].conditions)), stops: [] };
     details.push({
       conditions,
-      // The stops are values from the file, and serve only a control that a report does not have.
-      explanation: { ...(await engine.explain(request, conditions)), stops: [] },
-      code: { pandas: code('pandas'), polars: code('polars'), sql: code('sql'), r: code('r') },
+      explanation: audit === whole ? explanation : withheldExplanation(explanation, whole),
+      ...(!hasWithheld([...audit.scope, ...conditions]) && {
+        code: { pandas: code('pandas'), polars: code('polars'), sql: code('sql'), r: code('r') },
+      }),
       rows: withRows ? await engine.rows(request, conditions, { offset: 0, limit: embeddedRowCount }) : undefined,
     });
   }
-  return { fileName, audit, rules, dismissed, details };
+  return { fileName, audit, rules, details };
 }
 
 /** The panel's own bundle with the results inside. */
-export async function htmlOf(content: ReportContent, source: PageSource): Promise<string> {
-  const report = await embeddedReport(content, source);
+export async function htmlOf(content: ReportContent, whole: Audit | undefined, source: PageSource): Promise<string> {
+  const report = await embeddedReport(content, whole, source);
   if ((report.audit?.subgroups.length ?? 0) + (report.rules?.rules.length ?? 0) > mostEntries)
     throw new UserError('pageTooLarge');
   const [bundle, styles] = await Promise.all(

@@ -1,68 +1,81 @@
 import { createHash } from 'node:crypto';
 import { version } from '../../package.json';
-import { failsGate, findsStrengths, type Audit } from '../model/audit';
+import { failsGate, findsStrengths, openFindings, type Audit } from '../model/audit';
 import { featureOf } from '../model/condition';
 import type { FindingKind } from '../model/fault';
-import type { GateFailure } from '../model/project';
+import { acceptsOverall, openGroups, pinPasses, type GateFailure } from '../model/project';
 import { isSuspect } from '../model/rules';
 import { comparisonSentence, standaloneSentence } from '../present/findings';
 import { overallRemarks } from '../present/overall';
+import { describePairing, describeSkipped } from '../present/provenance-blocks';
+import { dismissalSentence, pinSentence } from '../present/review-blocks';
 import { broadest, ruleSentence } from '../present/rules';
 import { describeExtent } from '../present/summary';
+import { groupFailureSentence } from '../present/verdicts';
 import type { ReportContent } from './content';
+import { sarifRules, type RuleId } from './sarif-rules';
 import { visible } from './visible-text';
 
-const checks = {
-  finding: 'The model does worse on a subgroup than on the other rows.',
-  regression: 'The model does worse than its baseline.',
-  strength: 'The model does better on a subgroup.',
-  pin: 'A pinned subgroup is past its limit, or cannot be judged.',
-  unjudged: 'The gate had nothing to measure.',
-  error: 'A predictions file or its settings could not be used.',
-  rule: 'The model follows a rule that is unreal or incorrectly learned.',
-};
-
 interface Entry extends Omit<GateFailure, 'kind'> {
-  kind: keyof typeof checks;
+  kind: RuleId;
   level: 'error' | 'warning' | 'note';
-  isDismissed?: boolean;
+
   findingKind?: FindingKind;
 }
 
 const mostRules = 20;
 
-function entriesOf({ audit, rules, dismissed = [], gate }: ReportContent): Entry[] {
-  const isBetter = audit && findsStrengths(audit);
-  const findings = (audit?.findings ?? []).map((finding, index): Entry => ({
-    kind: isBetter ? 'strength' : audit?.comparison ? 'regression' : 'finding',
-    level: failsGate(finding, audit as Audit) ? 'warning' : 'note',
+/** What is dismissed gives none, since code scanning ignores a result's suppressions. */
+function findingEntries(audit: Audit): Entry[] {
+  return openFindings(audit).map((finding) => ({
+    kind: findsStrengths(audit) ? 'strength' : audit.comparison && !finding.isMissing ? 'regression' : 'finding',
+    level: failsGate(finding, audit) ? 'warning' : 'note',
     findingKind: finding.kind,
-    message: standaloneSentence(finding, audit as Audit),
+    message: standaloneSentence(finding, audit),
     conditions: finding.conditions,
-    isDismissed: dismissed.includes(index),
   }));
-  if (gate)
-    return [
-      ...gate.failures.map((failure): Entry => ({ ...failure, level: 'error' })),
-      ...findings.filter(({ isDismissed, level }) => isDismissed || level === 'note'),
-    ];
-  if (audit?.comparison?.verdict === 'worse')
-    findings.unshift({
-      kind: 'regression',
+}
+
+/** With no gate, what would fail one is a warning. */
+function warningEntries(audit: Audit): Entry[] {
+  const { comparison, metric, pins = [] } = audit;
+  const overall =
+    comparison?.verdict === 'worse' && !acceptsOverall(audit) ? [comparisonSentence(comparison, metric)] : [];
+  return [
+    ...overall.map((message): Entry => ({ kind: 'regression', level: 'warning', message, conditions: [] })),
+    ...findingEntries(audit),
+    ...openGroups(audit).map((group): Entry => ({
+      kind: 'group',
       level: 'warning',
-      message: comparisonSentence(audit.comparison, audit.metric),
-      conditions: [],
-    });
-  if (!rules) return findings;
-  const suspects = broadest(rules.rules.filter(isSuspect), mostRules);
-  return findings.concat(
-    suspects.map((rule) => ({
-      kind: 'rule',
-      level: 'note',
-      message: ruleSentence(rule, rules),
-      conditions: rule.conditions,
+      message: groupFailureSentence(group, audit),
+      conditions: group.conditions,
     })),
-  );
+    ...pins
+      .filter((result) => !pinPasses(result))
+      .map((result): Entry => ({
+        kind: 'pin',
+        level: 'warning',
+        message: pinSentence(result),
+        conditions: result.pin.conditions,
+      })),
+  ];
+}
+
+function entriesOf({ audit, rules, failures }: ReportContent): Entry[] {
+  if (failures)
+    return [
+      ...failures.map((failure): Entry => ({ ...failure, level: 'error' })),
+      ...(audit ? findingEntries(audit).filter(({ level }) => level === 'note') : []),
+    ];
+  const suspects = rules
+    ? broadest(rules.rules.filter(isSuspect), mostRules).map((rule): Entry => ({
+        kind: 'rule',
+        level: 'note',
+        message: ruleSentence(rule, rules),
+        conditions: rule.conditions,
+      }))
+    : [];
+  return [...(audit ? warningEntries(audit) : []), ...suspects];
 }
 
 const uriOf = (path: string): string => path.split('/').map(encodeURIComponent).join('/');
@@ -74,8 +87,19 @@ const messageOf = (fileName: string, text: string): object => ({
     .replace(/[{}]/g, '$&$&'),
 });
 
-function notificationsOf({ fileName, audit }: ReportContent): object[] {
-  const texts = audit ? [...overallRemarks(audit), audit.summary ? describeExtent(audit.summary) : ''] : [];
+const remarksOn = (audit: Audit): string[] => [
+  ...overallRemarks(audit),
+  audit.summary ? describeExtent(audit.summary) : '',
+  ...(audit.pins ?? []).map(pinSentence),
+  ...(audit.dismissals ?? []).map((result) => dismissalSentence(result, audit)),
+];
+
+function notificationsOf({ fileName, audit, rules }: ReportContent): object[] {
+  const result = audit ?? rules;
+  const texts = [
+    ...(audit ? remarksOn(audit) : []),
+    ...(result ? [describeSkipped(result), describePairing(result)] : []),
+  ];
   return texts.filter(Boolean).map((text) => ({ level: 'note', message: messageOf(fileName, text) }));
 }
 
@@ -97,6 +121,7 @@ function resultsOf(content: ReportContent): object[] {
   return entriesOf(content).map((entry) => {
     const identity = identityOf(fileName, entry);
     seen.push(identity);
+    const fingerprint = `${identity}:${seen.filter((other) => other === identity).length}`;
     return {
       ruleId: entry.kind,
       level: entry.level,
@@ -104,8 +129,9 @@ function resultsOf(content: ReportContent): object[] {
       locations: [
         { physicalLocation: { artifactLocation: { uri: uriOf(location.path) }, region: { startLine: location.line } } },
       ],
-      partialFingerprints: { 'subgroup/v1': `${identity}:${seen.filter((other) => other === identity).length}` },
-      suppressions: entry.isDismissed ? [{ kind: 'external', justification: 'Dismissed in blindspot.json' }] : [],
+      // Code scanning reads only the first, and would else hash the line, which all of a file's results share.
+      partialFingerprints: { primaryLocationLineHash: fingerprint, 'subgroup/v1': fingerprint },
+
       properties: { conditions: entry.conditions, kind: entry.findingKind },
     };
   });
@@ -115,17 +141,19 @@ function resultsOf(content: ReportContent): object[] {
 export function sarifOf(contents: readonly ReportContent[]): object {
   const sources = contents.flatMap(({ fileName, audit, rules }) =>
     [audit, rules].flatMap((result) =>
-      result ? { file: fileName, inputs: result.inputs, settings: result.options } : [],
+      result
+        ? { file: fileName, inputs: result.inputs, settings: result.options, skippedRows: result.skippedRows }
+        : [],
     ),
   );
   const inputs = new Map(sources.flatMap((source) => source.inputs).map((input) => [input.name + input.sha256, input]));
-  const rules = Object.entries(checks).map(([id, text]) => ({ id, shortDescription: { text } }));
+
   return {
     $schema: 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json',
     version: '2.1.0',
     runs: [
       {
-        tool: { driver: { name: 'Blindspot', version, rules } },
+        tool: { driver: { name: 'Blindspot', version, rules: sarifRules } },
         artifacts: [...inputs.values()].map(({ name, sha256 }) => ({
           location: { uri: uriOf(name) },
           hashes: { 'sha-256': sha256 },

@@ -3,6 +3,7 @@ import type { BigIntStats } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { refuseWriting, UserError } from '../model/message';
 import { settingsFileName } from '../model/project';
+import { isReplaceable } from './recognise';
 
 const batchLength = 1 << 16;
 
@@ -28,7 +29,7 @@ async function isAmong(path: string, inputs: readonly (BigIntStats | undefined)[
 }
 
 /** Cheap, so a caller can ask before a long audit. Files are compared by identity, which sees through any link. */
-export async function checkDestination(path: string, inputs: readonly string[]): Promise<void> {
+export async function checkDestination(path: string, inputs: readonly string[], isConfirmed = false): Promise<void> {
   const target = await realpath(path).catch(() => undefined);
   const folder = await realpath(dirname(path)).catch(refuseWriting(path));
   const real = target ?? resolve(folder, basename(path));
@@ -38,11 +39,19 @@ export async function checkDestination(path: string, inputs: readonly string[]):
   const existing = await statOf(path);
   if (existing?.isDirectory()) throw new UserError('reportIsFolder', [path]);
   await access(existing ? path : folder, constants.W_OK).catch(refuseWriting(path));
+  if (existing?.isFile() && !isConfirmed && !(await isReplaceable(path).catch(refuseWriting(path))))
+    throw new UserError('notOurReport', [path]);
 }
 
-/** Whole or not at all, and never over one of `inputs` or a `blindspot.json`. */
-export async function writeReport(path: string, pieces: Iterable<string>, inputs: readonly string[]): Promise<void> {
-  await checkDestination(path, inputs);
+/** Whole or not at all, and never over one of `inputs` or a `blindspot.json`. Any other file that is no report is replaced only where the user
+ * has confirmed that. */
+export async function writeReport(
+  path: string,
+  pieces: Iterable<string>,
+  inputs: readonly string[],
+  isConfirmed = false,
+): Promise<void> {
+  await checkDestination(path, inputs, isConfirmed);
   const bytes = Buffer.concat(Array.from(inBatches(pieces), (batch) => Buffer.from(batch)));
   const { default: writeAtomically } = await import('write-file-atomic');
   // A device or a pipe must be written to, not replaced.

@@ -1,81 +1,91 @@
-import { runAudit, type AuditHooks } from '../engine/audit';
+import { runAudit, withMissing, type AuditHooks } from '../engine/audit';
 import { globalContributions } from '../engine/explain/contributions';
 import { explainSubgroup } from '../engine/explain/explain';
 import { heatMapOf } from '../engine/explain/heat-map';
 import { rowPage, worstFirst } from '../engine/explain/rows';
 import { axesOf } from '../engine/features/axes';
+import { coveringDismissals } from '../engine/findings/cover';
+import { sharesOf } from '../engine/findings/findings';
 import { chooseMeasure, purposeOf } from '../engine/measures/choose-measure';
 import { provenanceOf } from '../engine/roles/provenance';
 import { checkWholeQueries } from '../engine/roles/queries';
 import { resolveDataset } from '../engine/roles/resolve';
+import { mayLackOutputs, resolveView } from '../engine/roles/views';
 import { mineRules } from '../engine/rules/mine';
 import { growForest } from '../engine/search/forest';
 import type { Team } from '../engine/search/shared-walk';
 import { studyOf, type Study } from '../engine/search/study';
 import type { Tree } from '../engine/search/trees/tree';
 import type { Input } from '../engine/table/input';
-import { matchRows } from '../engine/table/match-rows';
-import { RowSet } from '../engine/table/row-set';
-import { summariseColumn, type Table } from '../engine/table/table';
+import { matchRows, rowsIfTheyFit, rowsInAny } from '../engine/table/match-rows';
+import { summariseColumn } from '../engine/table/table';
 import { stampOf } from '../io/parts';
 import { readInput } from '../io/read-input';
 import { readTaxonomy } from '../io/taxonomy';
-import type { Condition } from '../model/condition';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
-import { UserError } from '../model/message';
 import { pickOptions } from '../model/options/option';
 import { inputPaths, optionsByStage, readingOptions } from '../model/options/table';
 import { StageCache } from './stage-cache';
 
-function rowsIfTheyFit(table: Table, conditions: Condition[]): RowSet {
-  try {
-    return matchRows(table, conditions);
-  } catch (error) {
-    if (error instanceof UserError) return new RowSet(table.rowCount);
-    throw error;
-  }
-}
+/** The options of a metric, which say nothing of missing predictions. */
+const ofMissing = { metric: undefined, higherIsBetter: undefined, direction: undefined, criterion: undefined };
 
 /** Answers requests, keeping each stage's last result. Calls must not overlap. */
 export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
   const { report } = hooks;
   const cache = new StageCache();
+  /** For the last view, so that it displaces nothing of the plain audit. */
+  let viewCache = new StageCache();
 
   async function read({ file, options }: AuditRequest): Promise<Input> {
     const stamp = await stampOf(inputPaths(file, pickOptions(readingOptions, options)));
-    return cache.get('reading', options, stamp, () => readInput(file, options, report));
+    return cache.get('reading', options, stamp, () => {
+      viewCache = new StageCache();
+      return readInput(file, options, report);
+    });
   }
 
+  const cacheOf = ({ view }: AuditRequest): StageCache => (view ? viewCache : cache);
+
   async function prepare(request: AuditRequest): Promise<{ study: Study; about: Parameters<typeof runAudit>[0] }> {
-    const { options } = request;
+    const { options, view } = request;
     const input = await read(request);
     const purpose = purposeOf(options.metric);
     // Which columns are features also rests on the options of the next stage.
-    const dataset = await cache.get('roles', options, [purpose, pickOptions(optionsByStage.features, options)], () => {
+    const more = [purpose, pickOptions(optionsByStage.features, options)];
+    const plain = await cache.get('roles', options, more, () => {
       report({ stage: 'findingRoles' });
       return resolveDataset(input, options, purpose);
     });
+    const stages = cacheOf(request);
+    const dataset = view
+      ? await stages.get('roles', options, [more, view], () => resolveView(input, options, purpose, plain, view))
+      : plain;
     const { taxonomy } = options;
     const stamp = taxonomy && (await stampOf([taxonomy]));
-    const { axes, notices, files } = await cache.get('features', options, stamp, async () => {
+    const { axes, notices, files } = await stages.get('features', options, stamp, async () => {
       const given = taxonomy === undefined ? undefined : await readTaxonomy(taxonomy, report);
       return { ...axesOf(dataset, options, given?.taxonomy, report), files: input.files.concat(given?.file ?? []) };
     });
-    const chosen = await cache.get('measure', options, null, () => chooseMeasure(dataset, options));
+    const own = view === 'missing' ? { ...options, ...ofMissing } : options;
+    const chosen = await stages.get('measure', options, null, () => chooseMeasure(dataset, own));
     const provenance = provenanceOf({ ...input, files }, dataset, options, [...notices, ...chosen.notices]);
     return {
-      study: studyOf(dataset, axes, chosen.measure, options, team),
+      study: studyOf(dataset, axes, chosen.measure, own, team),
       about: { metric: chosen.metric, ...provenance },
     };
   }
 
-  const grow = (study: Study, { options }: AuditRequest): Promise<Tree[]> =>
-    cache.get('trees', options, null, () => growForest(study, report));
+  const grow = (study: Study, request: AuditRequest): Promise<Tree[]> =>
+    cacheOf(request).get('trees', request.options, null, () => growForest(study, report));
 
   return {
     async audit(request) {
       const { study, about } = await prepare(request);
-      return runAudit(about, study, await grow(study, request), hooks);
+      const audit = runAudit(about, study, await grow(study, request), hooks);
+      if (request.view || !mayLackOutputs(await read(request), study.dataset)) return audit;
+      const missing = await prepare({ ...request, view: 'missing' });
+      return withMissing(audit, missing.study, missing.about.metric, report);
     },
     async rules(request) {
       const input = await read(request);
@@ -120,6 +130,13 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
       const { table } = (await prepare(request)).study.dataset;
       const [lefts, rights] = [left, right].map((side) => side.map((conditions) => rowsIfTheyFit(table, conditions)));
       return lefts.map((rows) => rights.map((other) => rows.jaccard(other)));
+    },
+    async cover(request, weaknesses, dismissals, chanceLevel) {
+      return coveringDismissals((await prepare(request)).study, weaknesses, dismissals, chanceLevel);
+    },
+    async shares(request, subgroups) {
+      const { study } = await prepare(request);
+      return sharesOf(study, rowsInAny(study.dataset.table, subgroups));
     },
   };
 }

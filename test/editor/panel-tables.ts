@@ -61,3 +61,10 @@ export const visitsTable = (() => {
     ];
   });
 })();
+
+/** Site A is weak, and the model gives no prediction for half of site H. */
+export const gapsTable = tableOf(['site', 'shift', 'y_true', 'y_pred'], 3000, (draws) => {
+  const [site, shift] = [draws.pick([...'ABCDEFGH']), draws.pick(['day', 'night'])];
+  const [truth, predicted] = labels(draws, site === 'A' ? 0.45 : 0.1);
+  return [site, shift, truth, site === 'H' && shift === 'night' ? '' : predicted];
+});

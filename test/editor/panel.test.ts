@@ -4,7 +4,15 @@ import { join } from 'node:path';
 import { syntheticFile } from '../../bench/synthetic';
 import { formatCount, formatShare } from '../../src/present/numbers';
 import { drivePanel, eventually } from './panel-driver';
-import { awkwardTable, markupName, markupValue, sitesTable, twoModelsTable, visitsTable } from './panel-tables';
+import {
+  awkwardTable,
+  gapsTable,
+  markupName,
+  markupValue,
+  sitesTable,
+  twoModelsTable,
+  visitsTable,
+} from './panel-tables';
 import { openEditor } from './support/editor';
 import { sampleFolder } from './support/workspace';
 
@@ -35,6 +43,7 @@ describe('the panel in the editor', function () {
       files: {
         'awkward.csv': awkwardTable,
         'empty.csv': '',
+        'gaps.csv': gapsTable,
         'long.csv': { copy: await syntheticFile({ rows: 400_000, numeric: 1, categorical: 1, planted: 1 }) },
         'sites.csv': sitesTable({}),
         'two-models.csv': twoModelsTable,
@@ -157,7 +166,7 @@ describe('the panel in the editor', function () {
       await panel.press('Dismiss');
       await panel.shows('.detail', /Unpin[^]*Restore/);
       await panel.press('Back');
-      await panel.shows('[data-section=pins]', new RegExp(`freelance[^]*${formatShare(errorRate(rows))}`));
+      await panel.shows('[data-section=pins]', new RegExp(`freelance[^]*${formatShare(errorRate(rows), 3)}`));
       assert.doesNotMatch(await panel.text('.findings'), /freelance/);
       await panel.find('[data-section=dismissed] h2 button').click();
       await panel.press('Restore');
@@ -343,6 +352,47 @@ describe('the panel in the editor', function () {
     await showList('Findings');
     await panel.shows('.finding', /^\s*1\s+Interval coverage is \d+% where shift = night/);
     assert.doesNotMatch(await panel.text('.list'), /patients/);
+  });
+
+  it('shows where predictions are missing, and holds each pin to its own limit and metric', async () => {
+    await panel.audit('gaps.csv');
+    await panel.shows(
+      '.finding',
+      /no usable y_pred is 100% where (shift = night and site = H|site = H and shift = night)/,
+    );
+    await panel.find('.sentence button').first().click();
+    await panel.press('pandas');
+    await panel.shows('.detail pre', /^(?![^]*y_pred)[^]*"H"/);
+    await editor.screenshot('missing predictions');
+    await panel.press('Back');
+    const pinSiteA = async () => {
+      await panel.find('.sentence button', { hasText: 'site = A' }).click();
+      await panel.press('Pin');
+      await panel.shows('.detail', /Unpin/);
+      await panel.press('Back');
+    };
+    await panel.choose('Metric', 'False-positive rate');
+    await panel.shows('.findings', /False-positive rate is/);
+    await pinSiteA();
+    await panel.type('Limit of site = A', '10');
+    const broken = /"site = A" is past its limit: False-positive rate is 4\d\.\d%, against a limit of 10%/;
+    await panel.shows('.banner.gate', broken);
+    await panel.choose('Metric', 'Recall');
+    await panel.shows('.findings', /Recall is/);
+    await panel.shows('.banner.gate', broken);
+    await pinSiteA();
+    await panel.shows('[data-section=pins]', /False-positive rate[^]*past its limit[^]*Recall[^]*at least/);
+    assert.deepEqual([await panel.violations(), await panel.overflowing()], [[], []]);
+    await editor.screenshot('pins');
+    await panel.find('[data-section=pins] vscode-button').first().click();
+    await panel.find('.banner.gate').waitFor({ state: 'detached' });
+    await panel.shows('[data-section=pins]', /^(?![^]*False-positive)[^]*Recall/);
+
+    const path = join(editor.workspace, 'blindspot.json');
+    const saved = JSON.parse(readFileSync(path, 'utf8'));
+    saved.files['gaps.csv'].pins.push({ conditions: [{ column: 'gone', le: 1 }], limit: 0.2 });
+    writeFileSync(path, JSON.stringify(saved));
+    await panel.shows('[data-section=pins]', /cannot be judged\s+There is no column "gone"/);
   });
 
   it('asks inside the view which column is the prediction', async () => {

@@ -17,13 +17,9 @@ function runOf<Result>(result?: Result): Run<Result> {
 
 export function openReport(): Connection {
   followSystemTheme();
-  const {
-    fileName,
-    audit,
-    rules,
-    details,
-    dismissed = [],
-  }: EmbeddedReport = JSON.parse(document.getElementById('report')?.textContent ?? '');
+  const { fileName, audit, rules, details }: EmbeddedReport = JSON.parse(
+    document.getElementById('report')?.textContent ?? '',
+  );
   const state: PanelState = {
     file: { id: fileName, name: fileName },
     settings: audit?.options ?? {},
@@ -31,8 +27,7 @@ export function openReport(): Connection {
     columns: (audit ?? rules)?.columns ?? [],
     audit: runOf(audit),
     rules: runOf(rules),
-    dismissed,
-    pinned: [],
+
     hasCode: false,
   };
   return {

@@ -39,22 +39,29 @@ export function TextField({ label, value, placeholder = '', onChange }: FieldPro
 interface NumberProps extends Omit<FieldProps<number | undefined>, 'onChange'> {
   /** Completes "Enter …". */
   expects: string;
+  /** It shows a share as a percentage. A typed number with no sign is one too, unless it lies between 0 and 1. */
+  isPercent?: boolean;
   accepts(value: number): boolean;
   /** Null for an emptied field, which means the default. */
   onChange(value: number | null): void;
 }
 
-export function NumberField({ value, expects, accepts, onChange, ...field }: NumberProps): VNode {
+export function NumberField({ value, expects, accepts, onChange, isPercent, ...field }: NumberProps): VNode {
   const [isRefused, setRefused] = useState(false);
   const commit = (text: string): void => {
-    const number = text.endsWith('%') ? Number(`${text.slice(0, -1).trim()}e-2`) : Number(text);
+    const isScaled = text.endsWith('%') || (isPercent && Number(text) >= 1);
+    const number = isScaled ? Number(`${text.replace(/\s*%$/, '')}e-2`) : Number(text);
     const isValid = text === '' || (Number.isFinite(number) && accepts(number));
     setRefused(!isValid);
     if (isValid) onChange(text === '' ? null : number);
   };
   return (
     <span class="number-field">
-      <TextField {...field} value={value === undefined ? '' : String(value)} onChange={commit} />
+      <TextField
+        {...field}
+        value={value === undefined ? '' : isPercent ? `${Number((value * 100).toPrecision(12))}%` : String(value)}
+        onChange={commit}
+      />
       {isRefused && <span role="alert">Enter {expects}.</span>}
     </span>
   );

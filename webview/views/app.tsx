@@ -7,6 +7,7 @@ import type { Connection } from '../connection/connection';
 import { Button, IconButton } from '../controls/button';
 import { PanelContext, type Panel } from '../state/panel-context';
 import { initialView, showDetail, type ViewState } from '../state/view-state';
+import { GateAlerts } from './gate-alerts';
 import { Header } from './header';
 import { Placeholder } from './placeholder';
 import { Setup } from './setup/setup';
@@ -66,6 +67,7 @@ export function App({ connection }: { connection: Connection }): VNode | null {
   return (
     <PanelContext.Provider value={panel}>
       <Header />
+      {state.audit.status !== 'failed' && state.audit.result && <GateAlerts audit={state.audit.result} />}
       {refusal && (
         <div class="banner problem" role="alert">
           <span>{refusal}</span>

@@ -10,6 +10,7 @@ import { Dropdown, namedChoices } from '../controls/dropdown';
 import { Section } from '../controls/section';
 import { usePanel } from '../state/panel-context';
 import { contrastDomain } from './contrast-figures';
+import { DismissedTag } from './dismissals';
 import { FindingCard, FindingList } from './finding-list';
 import { Placeholder } from './placeholder';
 
@@ -60,11 +61,7 @@ export function CompareView({ audit }: { audit: Audit }): VNode {
         <FindingList>
           {found.map((finding, index) => (
             <FindingCard finding={finding} number={firstNumber + index} audit={audit} domain={domain}>
-              {found === findings && state.dismissed.includes(index) && (
-                <p>
-                  <span class="tag">Dismissed</span>
-                </p>
-              )}
+              {found === findings && <DismissedTag audit={audit} finding={index} />}
             </FindingCard>
           ))}
         </FindingList>

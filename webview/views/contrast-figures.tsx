@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Audit } from '../../src/model/audit';
+import { auditOf, type Audit } from '../../src/model/audit';
 import type { Fault } from '../../src/model/fault';
 import type { Interval } from '../../src/model/interval';
 import type { Contrast, Estimate, Finding, Gap } from '../../src/model/subgroup';
@@ -11,7 +11,7 @@ import { BarRows, domainOf, type LabelledBar } from '../charts/bars';
 import { toneOf } from '../charts/tone';
 import { formatSize } from '../state/figures';
 
-type Shown = Contrast & Pick<Finding, 'apart' | 'fault'>;
+type Shown = Contrast & Pick<Finding, 'apart' | 'fault' | 'isMissing'>;
 
 const judgedPart = (shown: Shown): Gap => shown.apart ?? shown;
 
@@ -19,7 +19,7 @@ const judgedPart = (shown: Shown): Gap => shown.apart ?? shown;
 export function contrastDomain(contrasts: readonly Shown[]): Interval {
   return domainOf(
     contrasts
-      .filter(({ fault }) => !fault)
+      .filter(({ fault, isMissing }) => !fault && (!isMissing || contrasts.length === 1))
       .map(judgedPart)
       .flatMap(({ value, interval, rest, sides }) =>
         sides ? [sides.model, sides.baseline] : [value, rest.value, ...(interval ?? []), ...(rest.interval ?? [])],
@@ -89,7 +89,9 @@ function faultBars(fault: Fault): LabelledBar[] {
   });
 }
 
-export function ContrastFigures(props: Props): VNode {
+export function ContrastFigures(given: Props): VNode {
+  const isMissing = 'kind' in given.contrast ? given.contrast.isMissing : undefined;
+  const props = isMissing ? { contrast: given.contrast, audit: auditOf({ isMissing }, given.audit) } : given;
   const fault = 'kind' in props.contrast ? props.contrast.fault : undefined;
   const bars = fault ? faultBars(fault) : barsOf(props);
   const domain = fault ? domainOf(bars.map(({ value }) => value)) : (props.domain ?? contrastDomain([props.contrast]));

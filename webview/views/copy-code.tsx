@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Condition } from '../../src/model/condition';
-import type { CodeDialect } from '../../src/model/panel-api';
+import type { CodeDialect, HostApi } from '../../src/model/panel-api';
 import { LinkButton } from '../controls/button';
 import { usePanel } from '../state/panel-context';
 
@@ -14,7 +14,7 @@ const dialects: [CodeDialect, string][] = [
 
 interface Props {
   conditions: Condition[];
-  from: 'audit' | 'rules';
+  from: Parameters<HostApi['copyCode']>[2];
   /** The filters that a report holds. */
   embedded?: Record<CodeDialect, string>;
   /** Other actions for the same line. */

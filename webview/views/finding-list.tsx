@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Audit } from '../../src/model/audit';
+import { auditOf, type Audit } from '../../src/model/audit';
 import type { Interval } from '../../src/model/interval';
 import type { Finding } from '../../src/model/subgroup';
 import { adviceOn, describeSaving, kindTitles } from '../../src/present/faults';
@@ -42,7 +42,7 @@ export function FindingRemarks({ finding, audit }: { finding: Finding; audit: Au
           <SubgroupLink conditions={pocket.conditions}>
             <Wording conditions={added} />
           </SubgroupLink>
-          <span class="note">: {describePocket(pocket, audit)}</span>
+          <span class="note">: {describePocket(pocket, auditOf(finding, audit))}</span>
         </p>
       )}
       {confusion && <p class="note">{describeConfusion(confusion)}</p>}
@@ -92,7 +92,7 @@ export function FindingCard({ finding, number, audit, domain, children }: CardPr
         <p class="sentence">
           <SubgroupLink conditions={finding.conditions}>
             {audit.summary?.hasExpectation && finding.kind !== 'hard' && (
-              <span class={`tag kind ${finding.fault ? 'attention' : ''}`}>{kindTitles[finding.kind]}</span>
+              <span class={`tag kind ${finding.kind === 'fault' ? 'attention' : ''}`}>{kindTitles[finding.kind]}</span>
             )}
             <Sentence finding={finding} audit={audit} />
           </SubgroupLink>

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Audit } from '../../src/model/audit';
+import { auditOf, type Audit } from '../../src/model/audit';
 import { hardMeaning, kindTitles } from '../../src/present/faults';
 import { formatFigure, selectionCaveat } from '../../src/present/findings';
 import { formatRows } from '../../src/present/numbers';
@@ -9,6 +9,7 @@ import { Button, LinkButton } from '../controls/button';
 import { Section } from '../controls/section';
 import { usePanel } from '../state/panel-context';
 import { contrastDomain } from './contrast-figures';
+import { Dismissals, DismissedTag } from './dismissals';
 import { FindingCard, FindingList, Sentence } from './finding-list';
 import { Pins } from './pins';
 import { Placeholder } from './placeholder';
@@ -43,29 +44,25 @@ function WithoutFindings({ audit }: { audit: Audit }): VNode {
 }
 
 export function FindingsView({ audit }: { audit: Audit }): VNode {
-  const { state, isLive, act } = usePanel();
-  const { findings, summary } = audit;
-  const { changes, dismissed } = state;
+  const { changes } = usePanel().state;
+  const { findings, summary, dismissed = [] } = audit;
   const domain = contrastDomain(findings);
   const cardOf = (index: number): VNode => {
     const { status = 'same', before } = changes?.current[index] ?? {};
-    const isDismissed = dismissed.includes(index);
+
     return (
       <FindingCard finding={findings[index]} number={index + 1} audit={audit} domain={domain}>
-        {(status !== 'same' || isDismissed) && (
+        {status !== 'same' && (
           <p class="toolbar">
-            {status !== 'same' && <span class="tag attention">{status === 'new' ? 'New' : 'Changed'}</span>}
+            <span class="tag attention">{status === 'new' ? 'New' : 'Changed'}</span>
             {status === 'changed' && before && (
               <span class="note">
-                was {formatFigure(before.value, audit)} on {formatRows(before.rows)}
+                was {formatFigure(before.value, auditOf(before, audit))} on {formatRows(before.rows)}
               </span>
-            )}
-            {isDismissed && <span class="tag">Dismissed</span>}
-            {isDismissed && isLive && (
-              <LinkButton onClick={() => act((host) => host.setDismissed(index, false))}>Restore</LinkButton>
             )}
           </p>
         )}
+        <DismissedTag audit={audit} finding={index} />
       </FindingCard>
     );
   };
@@ -105,11 +102,7 @@ export function FindingsView({ audit }: { audit: Audit }): VNode {
         </Section>
       )}
       <Pins audit={audit} />
-      {dismissed.length > 0 && (
-        <Section id="dismissed" title="Dismissed" aside={String(dismissed.length)} startsClosed>
-          <FindingList>{dismissed.filter((index) => index < findings.length).map(cardOf)}</FindingList>
-        </Section>
-      )}
+      <Dismissals audit={audit}>{dismissed.map(cardOf)}</Dismissals>
     </>
   );
 }

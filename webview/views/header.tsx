@@ -5,6 +5,7 @@ import { describeConditions } from '../../src/model/notation';
 import { formatFigure } from '../../src/present/findings';
 import { formatCount, formatRows, formatValue } from '../../src/present/numbers';
 import { describeRarity, rareFigures } from '../../src/present/overall';
+import { describePairing } from '../../src/present/provenance-blocks';
 import { countUnits } from '../../src/present/units';
 import { Chip, IconButton, LinkButton } from '../controls/button';
 import { Dropdown } from '../controls/dropdown';
@@ -114,6 +115,7 @@ export function Header(): VNode {
         />
       </div>
       {result && <WhatWasAudited result={result} />}
+      {result && describePairing(result) && <p class="note">{describePairing(result)}</p>}
       {audit?.rareEvents && <RareEventFigures rare={audit.rareEvents} audit={audit} />}
       {audit && <Overall audit={audit} />}
       {state.inside.length > 0 && (

@@ -8,6 +8,7 @@ import { isOutdated, usePanel } from '../state/panel-context';
 import { conditionsKey, isSameSubgroup } from '../state/terms';
 import { showDetail } from '../state/view-state';
 import { Detail } from './detail/detail';
+import { MissingDetail } from './detail/missing-detail';
 import { useCanOpen } from './subgroup-link';
 
 const leastWidthForBoth = 1040;
@@ -73,7 +74,11 @@ export function ListAndDetail({ audit, children }: { audit: Audit; children: Com
             {position >= 0 && step('down', 'Next', siblings[position + 1])}
             {isWide && !fillsTheRoom && <IconButton icon="close" label="Close" onClick={close} />}
           </div>
-          <Detail key={conditionsKey(shown)} audit={audit} original={shown} edited={opened && view.edited} />
+          {!isRanked && findings[position]?.isMissing ? (
+            <MissingDetail audit={audit} finding={position} />
+          ) : (
+            <Detail key={conditionsKey(shown)} audit={audit} original={shown} edited={opened && view.edited} />
+          )}
         </section>
       )}
     </div>

@@ -3,7 +3,7 @@ import type { Audit } from '../../src/model/audit';
 import type { Condition } from '../../src/model/condition';
 import { describeConditions } from '../../src/model/notation';
 import { auditOptions } from '../../src/model/options/table';
-import type { NamedGroup } from '../../src/model/subgroup';
+import { isWithheld, type NamedGroup } from '../../src/model/subgroup';
 import { figureTitle, formatFigure, formatInterval } from '../../src/present/findings';
 import { countUnits } from '../../src/present/units';
 import { formatCount, formatValue } from '../../src/present/numbers';
@@ -87,7 +87,7 @@ function GroupTable({ groups, audit }: { groups: NamedGroup[]; audit: Audit }): 
                 />
               </td>
               <td class="figure">
-                <b>{formatFigure(value, audit)}</b>
+                <b>{isWithheld({ defined, value }) ? 'withheld' : formatFigure(value, audit)}</b>
                 <small class="note">{interval && formatInterval(interval, audit)}</small>
                 {sides && (
                   <small class="note">

@@ -1,19 +1,71 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
-import { describeConditions } from '../../src/model/notation';
-import { pinnedValue, pinPasses } from '../../src/model/project';
-import { formatFigure } from '../../src/present/findings';
-import { formatRows, formatValue } from '../../src/present/numbers';
-import { pinVerdicts } from '../../src/present/verdicts';
+import { harmOf } from '../../src/model/metric';
+import { pinPasses, type PinResult } from '../../src/model/project';
+import { formatRows } from '../../src/present/numbers';
+import { formatLimit, formatPinned, pinName } from '../../src/present/review-blocks';
+import { pinTrouble, pinVerdicts } from '../../src/present/verdicts';
 import { moveAmongItems } from '../controls/arrow-keys';
 import { IconButton } from '../controls/button';
+import { NumberField } from '../controls/fields';
 import { Section } from '../controls/section';
 import { usePanel } from '../state/panel-context';
-import { SubgroupLink } from './subgroup-link';
+import { SubgroupLink, Wording } from './subgroup-link';
 
-export function Pins({ audit }: { audit: Audit }): VNode | null {
-  const { state, act } = usePanel();
-  const { pins = [] } = state.settings;
+function Limit({ result }: { result: PinResult }): VNode {
+  const { isLive, act } = usePanel();
+  if (!isLive) return <>{formatLimit(result)}</>;
+  const metric = result.verdict === 'unjudged' ? undefined : result.metric;
+  const isShare = metric?.unit === 'share';
+  return (
+    <>
+      <NumberField
+        label={`Limit of ${pinName(result)}`}
+        value={result.pin.limit}
+        placeholder="none"
+        isPercent={isShare}
+        expects={isShare ? 'a share, such as 15%' : 'a number'}
+        accepts={(limit) => !isShare || (limit >= 0 && limit <= 1)}
+        onChange={(limit) => act((host) => host.limitPin(result.pin, limit))}
+      />
+      {metric && <small class="note">{harmOf(1, metric) > 0 ? 'at most' : 'at least'}</small>}
+    </>
+  );
+}
+
+function PinRow({ result }: { result: PinResult }): VNode {
+  const { isLive, act, voice } = usePanel();
+  const { pin, verdict } = result;
+  const judged = result.verdict === 'unjudged' ? undefined : result;
+  const remarks = [pin.name, judged?.metric.title ?? pin.metric, judged && formatRows(judged.measured.rows)];
+  return (
+    <tr>
+      <td>
+        {judged ? <SubgroupLink conditions={pin.conditions} /> : <Wording conditions={pin.conditions} />}
+        <div class="note">
+          {remarks.filter(Boolean).join(' · ')}{' '}
+          {verdict !== 'watched' && (
+            <span class={`tag ${pinPasses(result) ? '' : 'attention'}`}>{pinVerdicts[verdict]}</span>
+          )}
+        </div>
+        {!pinPasses(result) && (verdict !== 'past-limit' || judged?.filled !== undefined) && (
+          <div class="note">{pinTrouble(result, voice)}</div>
+        )}
+      </td>
+      <td class="figure">{judged && <b>{formatPinned(judged)}</b>}</td>
+      <td class="figure limit">
+        <Limit result={result} />
+      </td>
+      <td class="figure">
+        {isLive && (
+          <IconButton icon="close" label={`Unpin ${pinName(result)}`} onClick={() => act((host) => host.unpin(pin))} />
+        )}
+      </td>
+    </tr>
+  );
+}
+
+export function Pins({ audit: { pins = [] } }: { audit: Audit }): VNode | null {
   if (pins.length === 0) return null;
   return (
     <Section id="pins" title="Pinned" aside={String(pins.length)}>
@@ -22,51 +74,18 @@ export function Pins({ audit }: { audit: Audit }): VNode | null {
           <tr>
             <th scope="col">Subgroup</th>
             <th scope="col" class="figure">
-              Here
+              Value
             </th>
             <th scope="col" class="figure">
-              Elsewhere
+              Limit
             </th>
             <td />
           </tr>
         </thead>
         <tbody>
-          {pins.map((pin, index) => {
-            const { conditions, name, limit } = pin;
-            const measured = state.pinned[index];
-            const judged = measured?.judged;
-            const isMeasuring = state.audit.status === 'running';
-            const failing = judged
-              ? !pinPasses(judged) && pinVerdicts[judged.verdict]
-              : !isMeasuring && 'cannot be judged';
-            const remarks = [
-              name,
-              measured && formatRows(measured.rows),
-              judged &&
-                judged.metric.name !== audit.metric.name &&
-                `${judged.metric.title} ${formatValue(pinnedValue(judged.measured), judged.metric, 1)}`,
-              limit !== undefined && `limit ${judged ? formatValue(limit, judged.metric, 1) : limit}`,
-            ];
-            return (
-              <tr>
-                <td>
-                  <SubgroupLink conditions={conditions} />
-                  <div class="note">
-                    {remarks.filter(Boolean).join(' · ')} {failing && <span class="tag attention">{failing}</span>}
-                  </div>
-                </td>
-                <td class="figure">{measured && <b>{formatFigure(measured.value, audit)}</b>}</td>
-                <td class="figure">{measured && formatFigure(measured.rest.value, audit)}</td>
-                <td class="figure">
-                  <IconButton
-                    icon="close"
-                    label={`Unpin ${describeConditions(conditions)}`}
-                    onClick={() => act((host) => host.setPinned(conditions, false))}
-                  />
-                </td>
-              </tr>
-            );
-          })}
+          {pins.map((result, index) => (
+            <PinRow key={`${index} of ${pins.length}`} result={result} />
+          ))}
         </tbody>
       </table>
     </Section>

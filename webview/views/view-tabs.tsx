@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import type { Audit } from '../../src/model/audit';
+import { openFindings, type Audit } from '../../src/model/audit';
 import type { ViewName } from '../../src/model/panel-api';
 import { Tabs } from '../controls/tabs';
 import { usePanel } from '../state/panel-context';
@@ -28,9 +28,7 @@ export function ViewTabs(): VNode {
     {
       name: 'findings',
       title: 'Findings',
-      count: audit?.summary
-        ? String(audit.findings.filter(({ kind }, index) => kind !== 'hard' && !state.dismissed.includes(index)).length)
-        : undefined,
+      count: audit?.summary ? String(openFindings(audit).filter(({ kind }) => kind !== 'hard').length) : undefined,
       isInReport: audit,
     },
     { name: 'subgroups', title: 'Subgroups', isInReport: audit },

@@ -1,4 +1,4 @@
-import type { FindingsSummary } from '../../model/audit';
+import type { FindingsSummary, Shares } from '../../model/audit';
 import type { ReportProgress } from '../../model/engine-api';
 import { findingKinds } from '../../model/fault';
 import { message, type Message } from '../../model/message';
@@ -13,6 +13,7 @@ import { minDefinedOf, ofAnySize, scanOf } from '../search/scan';
 import type { Study } from '../search/study';
 
 import { seededRandom } from '../table/random';
+import type { RowSet } from '../table/row-set';
 import { PermutationTest } from './chance';
 import { findDepartures, type Departures } from './departures';
 import { findingOf, type Standing } from './describe';
@@ -21,6 +22,7 @@ import { apartOf, judge, rowsOutside } from './judge';
 import { diagnoseDeparture, diagnoseGap, yardstickOf } from './kinds';
 import { exactlyWorded } from './rough';
 import { detectableEffects } from './power';
+import { sketchOf } from './sketch';
 
 export interface Findings {
   readonly findings: Finding[];
@@ -29,13 +31,13 @@ export interface Findings {
   readonly summary: FindingsSummary;
 }
 
-interface TailResult extends Extent, Pick<FindingsSummary, 'shuffles' | 'detectable'> {
+interface TailResult extends Extent, Pick<FindingsSummary, 'shuffles' | 'detectable' | 'chanceLevel'> {
   readonly findings: Finding[];
   readonly standing: Standing[];
 }
 
 const nothingSearched = {
-  ...{ rowShare: 0, lossShare: null, shuffles: 0, detectable: [], hasExpectation: false },
+  ...{ rowShare: 0, lossShare: null, shuffles: 0, chanceLevel: 0, detectable: [], hasExpectation: false },
   ...{ exactUpTo: 0, budgetReached: false, hasEveryPair: false },
 };
 
@@ -113,6 +115,7 @@ function examineTail(
     standing,
     findings: standing.map((_, index) => findingOf(study, standing, index, departures?.yardstick.soundRows)),
     shuffles: chance.shuffles + (departures?.shuffles ?? 0),
+    chanceLevel: Math.max(level, chance.level),
     detectable: detectableEffects(measure, frequent, Math.max(level, chance.level)),
   };
 }
@@ -129,6 +132,11 @@ const mostImportantFirst = (left: Finding, right: Finding): number =>
 
 const inOrder = (results: readonly TailResult[]): Finding[] =>
   results.flatMap(({ findings }) => findings).sort(mostImportantFirst);
+
+export const sharesOf = ({ measure }: Study, rows: RowSet): Shares => ({
+  rowShare: rows.size / rows.rowCount,
+  lossShare: measure.lossShare?.(rows) ?? null,
+});
 
 export function findFindings(study: Study, report: ReportProgress): Findings {
   const { measure, options } = study;
@@ -158,10 +166,11 @@ export function findFindings(study: Study, report: ReportProgress): Findings {
       results.flatMap(({ standing }) => standing),
     ),
   );
-  const [{ detectable }] = results;
+  const [{ detectable, chanceLevel }] = results;
   const summary = {
-    rowShare: covered.size / covered.rowCount,
-    lossShare: measure.lossShare?.(covered) ?? null,
+    ...sharesOf(study, covered),
+    chanceLevel,
+    ...(covered.size > 0 && { sketch: sketchOf(study) }),
     shuffles: [...results, ...improved].reduce((total, result) => total + result.shuffles, 0),
     ...extentOf(results),
     hasExpectation: yardstick !== undefined,

@@ -1,7 +1,7 @@
 import { maxIndex } from 'd3-array';
 import { UserError } from '../../model/message';
 import type { AuditOptions } from '../../model/options/table';
-import type { NamedGroups } from '../../model/subgroup';
+import type { NamedGroup, NamedGroups } from '../../model/subgroup';
 import { codeCountOf, codesOf } from '../features/axis';
 import { isRangeClause, markCodes, rowsOfClause, type Clause } from '../features/clause';
 import { binnableColumn, levelPartition, rangePartition, type Partition } from '../features/partition';
@@ -110,6 +110,7 @@ export function namedGroups(
   checkWholeQueries(dataset, names);
   const partitions = names.map((name) => groupsOf(binnableColumn(dataset, name)));
   const wanted = referenceGroup ? referenceRows(dataset, partitions, referenceGroup) : undefined;
+  const worse: Region[] = [];
   return subsetsOf(partitions).map((subset) => {
     const columns = subset.map(([{ axis }]) => axis.feature.name);
     const cells = tallyCells(subset, measure.statistic.proxy);
@@ -126,6 +127,13 @@ export function namedGroups(
       named.length > 0 && rows.size > 0
         ? groups[maxIndex(groups, (_, index) => rowsAt(index).countShared(rows))]
         : undefined;
-    return { columns, groups: judgeGroups(groups, measure, chosen) };
+    const judged = judgeGroups(groups, measure, chosen).map((group, index): NamedGroup => {
+      const { region } = cells[index];
+      if (group.verdict !== 'worse') return group;
+      if (worse.some((outer) => outer.every((clause) => region.includes(clause)))) return { ...group, isImplied: true };
+      worse.push(region);
+      return group;
+    });
+    return { columns, groups: judged };
   });
 }

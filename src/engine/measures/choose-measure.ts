@@ -58,10 +58,18 @@ function refusal(name: string, dataset: Dataset, fitting: string[]): UserError {
 /** An outcome or a selection is good or bad as the user says, or else as its name does. */
 function infoOf(
   entry: MetricEntry,
-  { roles: { outcome }, target }: Dataset,
+  { roles: { outcome }, target, lacking }: Dataset,
   { isProportion }: Statistic,
   { higherIsBetter, topK }: AuditOptions,
 ): MetricInfo {
+  if (outcome === undefined && target.kind === 'outcome')
+    return {
+      name: 'missing',
+      title: `The share with no usable ${lacking?.join(' or ')}`,
+      unit: 'share',
+      worse: 'higher',
+      excessOf: 'missing predictions',
+    };
   const { name, unit, excessOf } = entry;
   const title = entry.needs === 'queries' && topK ? `${entry.title}@${topK}` : entry.title;
   const isBetter = higherIsBetter ?? (target.kind === 'outcome' ? target.isMerit : entry.worse === 'lower');

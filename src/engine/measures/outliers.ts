@@ -62,7 +62,7 @@ export function outlierNotices({ spread, statistic, metric }: Measure, { fileRow
   const [value, rowNumber] = [statistic.linear[farthest], (fileRows?.[farthest] ?? farthest) + 1];
   if (distanceOf(farthest) > mostDistance * reach && reach > 1e-9)
     throw new UserError('outlierSwamps', [metric.title, value, rowNumber], 'where');
-  return [message('outliers', [outliers.size, value, rowNumber])];
+  return [message('outliers', [outliers.size]), message('farthestOutlier', [value, rowNumber])];
 }
 
 /** So few outliers cannot be a finding of their own, and must not make one of the rows around them. */

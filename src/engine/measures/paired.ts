@@ -109,8 +109,17 @@ export class PairedMeasure extends Measure {
     return super.excess(rows, 0, tail);
   }
 
+  /** One outlier can widen an interval to any size, so a model that is worse on all other rows is worse. */
   override comparison(): Omit<Comparison, 'improvements'> {
-    const difference = this.estimate(this.everyRow);
+    const { outliers } = this.spread;
+    const whole = this.comparisonOn(this.everyRow);
+    if (whole.verdict === 'worse' || outliers.size === 0) return whole;
+    const { verdict, ...ordinary } = this.comparisonOn(this.everyRow.without(outliers));
+    return verdict === 'worse' ? { ...whole, verdict, ordinary } : whole;
+  }
+
+  private comparisonOn(rows: RowSet): Omit<Comparison, 'improvements' | 'ordinary'> {
+    const difference = this.estimate(rows);
     const [low, high] = difference.interval ?? [NaN, NaN];
     const verdict = !difference.interval
       ? 'unknown'
@@ -119,7 +128,7 @@ export class PairedMeasure extends Measure {
         : this.harm(low) > 0
           ? 'worse'
           : 'better';
-    return { ...this.sides(this.everyRow), difference, verdict };
+    return { ...this.sides(rows), difference, verdict };
   }
 
   override sides(rows: RowSet): Sides {

@@ -70,6 +70,9 @@ export interface Dataset extends Readonly<Pick<Provenance, 'skippedRows' | 'role
   readonly target: Target;
   /** For rules, where there is a split. */
   readonly testRows?: RowSet;
+  /** The model's or the baseline's outputs that some row lacks. */
+  readonly lacking?: readonly string[];
+  readonly isPairingDoubtful?: true;
   readonly design: Design;
   readonly queries?: Queries;
   /** The metric has one outcome for each query. */

@@ -5,6 +5,7 @@ import type { Input } from '../table/input';
 import { compareText } from '../table/order';
 import { summariseColumn } from '../table/table';
 import type { Dataset } from './dataset';
+import { identifyingColumns } from './identifying';
 
 /** `notices` are those of the later stages. */
 export function provenanceOf<Options extends object>(
@@ -26,6 +27,7 @@ export function provenanceOf<Options extends object>(
     roles: dataset.roles,
     columns: dataset.table.columns.map(summariseColumn),
     scope: dataset.scope,
+    identifying: identifyingColumns(dataset),
     notices: [...new Map(all.map((notice) => [JSON.stringify(notice), notice])).values()],
     options: Object.fromEntries(shown) as Options,
   };

@@ -76,8 +76,8 @@ function baselineColumn(baselineTable: Table, columns: ModelColumns, options: Ro
 }
 
 /** Rows that were paired wrongly would make any two models differ. */
-function checkSameTruth(truth: Column | undefined, baselineTable: Table): void {
-  const { columns } = baselineTable;
+function checkSameTruth(truth: Column | undefined, { columns }: Table, { pairings }: Input): void {
+  if (pairings?.at(-1)?.shared.some(({ name, differing }) => name === truth?.name && differing === 0)) return;
   const theirs =
     columns.find(({ name }) => name === truth?.name) ??
     columns.find((column) => hintsOf(column).truth === 3 && truth && fitOf(truth, column));
@@ -114,7 +114,7 @@ export function readModel(
   }
 
   const sides: ModelSource[] = [{ prediction: columns.prediction, score: columns.score, pool: ownPool }];
-  if (baselineTable) checkSameTruth(truth, baselineTable);
+  if (baselineTable) checkSameTruth(truth, baselineTable, input);
   const baseline = baselineTable ? baselineColumn(baselineTable, columns, options) : inFile;
   if (baseline) sides.push({ ...asOutput(baseline, truth, options), pool: baselineTable?.columns ?? ownPool });
   const assignment = isRegression(truth, sides[0], options)

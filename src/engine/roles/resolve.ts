@@ -16,7 +16,9 @@ import { weightColumn } from './weights';
 import { nonFeatures } from './non-features';
 import { readOutcome, readRanking } from './read-free';
 import { readModel } from './read-model';
-import { selectRows } from './select-rows';
+import { filledTarget, lackingOutputs, missingTarget } from './missing-outputs';
+import { checkPairings, isPairingDoubtful } from './pairing';
+import { rowsWithValue, selectRows } from './select-rows';
 import { findSplit } from './split';
 
 /**
@@ -65,7 +67,9 @@ function takeArrays(part: unknown, rows: Uint32Array): unknown {
   return Object.fromEntries(Object.entries(part).map(([key, each]) => [key, takeArrays(each, rows)]));
 }
 
-function narrow(dataset: Dataset, fileRows: Uint32Array): Dataset {
+function narrow(dataset: Dataset, rows: RowSet): Dataset {
+  if (rows.size === rows.rowCount) return dataset;
+  const fileRows = rows.indices();
   const table = takeRows(dataset.table, fileRows);
   const copyOf = new Map<Column, Column>(dataset.table.columns.map((column, at) => [column, table.columns[at]]));
   const features = dataset.features.map(
@@ -77,7 +81,12 @@ function narrow(dataset: Dataset, fileRows: Uint32Array): Dataset {
 }
 
 /** Works out each column's role on the whole file, and then keeps the rows that are to be used. */
-export function resolveDataset(input: Input, options: RoleOptions, purpose: Purpose): Dataset {
+export function resolveDataset(
+  input: Input,
+  options: RoleOptions,
+  purpose: Purpose,
+  view?: 'missing' | 'filled',
+): Dataset {
   const { table } = input;
   if (table.rowCount === 0) throw new UserError('noRows');
   const cohort = typeof options.where === 'string' ? parseWhere(options.where, table) : (options.where ?? []);
@@ -101,20 +110,26 @@ export function resolveDataset(input: Input, options: RoleOptions, purpose: Purp
   const setAside = new Map([...unfit, ...(split ? [[split.column, 'theSplit'] as const] : []), ...assignment.reasons]);
   const choice = chooseFeatures(table, setAside, assignment.target, options);
   const wanted = purpose === 'rules' ? 'both' : options.rows;
-  const { rows, ...selection } = selectRows(input, cohort, assignment.required, split, wanted);
+  const { rows: usable, due, ...selection } = selectRows(input, cohort, assignment.required, split, wanted);
+  const lacking = lackingOutputs(table, assignment, due.rows);
   const { truth, prediction, score, outcome } = assignment.roles;
   const excluded = choice.roles.excluded.filter(({ column }) => ![truth, prediction, score, outcome].includes(column));
   const [weights, leaks] = (['weight', 'leak'] as const).map((code) =>
     excluded.filter(({ reason }) => hasCode(reason, code)).map(({ column }) => column),
   );
+  const roles = { ...assignment.roles, ...choice.roles, excluded, ...selection.roles };
+  const baselineOutputs = namesOf(assignment.required.filter((column) => !table.columns.includes(column)));
   const whole: Dataset = {
     table,
     design: independentRows,
     ...selection,
-    roles: { ...assignment.roles, ...choice.roles, excluded, ...selection.roles },
+    roles,
     features: choice.features,
-    target: assignment.target,
+    target: view === 'filled' ? filledTarget(assignment) : assignment.target,
+    ...(lacking.length > 0 && { lacking: [...new Set(namesOf(lacking))] }),
+    ...(isPairingDoubtful(input, roles, assignment.required) && { isPairingDoubtful: true }),
     notices: [
+      ...(view ? [] : checkPairings(input, roles, baselineOutputs)),
       ...assignment.notices,
       ...selection.notices,
       ...(weights.length > 0 && !weight && options.weight === undefined
@@ -123,11 +138,25 @@ export function resolveDataset(input: Input, options: RoleOptions, purpose: Purp
       ...(leaks.length > 0 ? [message('leaksSetAside', [leaks], 'include')] : []),
     ],
   };
-  const used = rows.size < table.rowCount ? narrow(whole, rows.indices()) : whole;
+  const modelColumns = new Set([...namesOf([...assignment.reasons.keys()]), ...leaks, ...weights]);
+  if (view === 'missing') {
+    const target = missingTarget(lacking, table.rowCount);
+    return withDesign(
+      narrow({ ...whole, target, scope: due.scope }, due.rows),
+      { modelColumns, isOfOutput: false },
+      options,
+    );
+  }
+  const rows =
+    view === 'filled'
+      ? assignment.required
+          .filter((column) => table.columns.includes(column) && [truth, outcome].includes(column.name))
+          .reduce((some, column) => some.and(rowsWithValue(column, table.rowCount)), due.rows)
+      : usable;
+  const used = narrow(whole, rows);
   const isRanked = assignment.roles.task === 'ranking' || options.query !== undefined;
   const isPerQuery = rankingOf(used.target) !== undefined && (purpose === 'queries' || (purpose === 'any' && isRanked));
   const dataset = query ? withQueries(used, query, isPerQuery) : used;
-  const modelColumns = new Set([...namesOf([...assignment.reasons.keys()]), ...leaks, ...weights]);
   return withDesign(
     dataset,
     { weight, modelColumns, isOfOutput: purpose === 'selections' || purpose === 'ranking' },

@@ -15,6 +15,8 @@ import type { Split } from './split';
 interface Selection extends Pick<Dataset, 'skippedRows' | 'scope' | 'testRows' | 'notices'> {
   readonly rows: RowSet;
   readonly roles: Pick<Roles, 'split'>;
+  /** Before any was skipped. */
+  readonly due: { readonly rows: RowSet; readonly scope: Condition[] };
 }
 
 /** Rules use both the training and the test rows. */
@@ -38,13 +40,22 @@ function presenceOf(column: Column): Condition | undefined {
   return present < column.values.length ? presentCondition(column) : undefined;
 }
 
-function splitParts({ table, firstTestRow }: Input, split?: Split): { train?: PartRows; heldOut: PartRows[] } {
+/** A row may meet a condition on a value that is unknown. */
+function rowsThatMayMeet({ table, unknown }: Input, conditions: readonly Condition[]): RowSet {
+  const rows = matchRows(table, conditions);
+  if (!unknown) return rows;
+  const known = conditions.filter(({ column }) => !unknown.columns.includes(column));
+  return rows.or(matchRows(table, known).and(RowSet.where(table.rowCount, (row) => row >= unknown.firstRow)));
+}
+
+function splitParts(input: Input, split?: Split): { train?: PartRows; heldOut: PartRows[] } {
+  const { table, firstTestRow } = input;
   if (firstTestRow !== undefined) {
     const test = RowSet.where(table.rowCount, (row) => row >= firstTestRow);
     return { train: { rows: RowSet.all(table.rowCount).without(test) }, heldOut: [{ rows: test }] };
   }
   const partOf = (condition?: Condition): PartRows | undefined =>
-    condition && { condition, rows: matchRows(table, [condition]) };
+    condition && { condition, rows: rowsThatMayMeet(input, [condition]) };
   return {
     train: partOf(split?.select('train')),
     heldOut: [split?.select('test'), split?.select('validation')].flatMap((condition) => partOf(condition) ?? []),
@@ -80,6 +91,11 @@ function chooseParts(
   return { audited: 'all', notice: message('onlyTrainingRows') };
 }
 
+export function rowsWithValue(column: Column, rowCount: number): RowSet {
+  const condition = presenceOf(column);
+  return condition ? rowsMeeting(column, condition, rowCount) : RowSet.all(rowCount);
+}
+
 /** The cohort, the part of the split, and of those the rows that have a truth and a prediction. */
 export function selectRows(
   input: Input,
@@ -89,7 +105,7 @@ export function selectRows(
   wanted: WantedRows,
 ): Selection {
   const { table } = input;
-  const inCohort = matchRows(table, cohort);
+  const inCohort = rowsThatMayMeet(input, cohort);
   if (inCohort.size === 0) throw new UserError('emptyCohort', [cohort], 'where');
   const lacking = [...new Set(required)].flatMap((column) => {
     const condition = presenceOf(column);
@@ -102,13 +118,18 @@ export function selectRows(
   const { part, test, audited, notice } = chooseParts(input, split, wanted, usable);
   const rows = usable.and(part?.rows ?? usable);
   if (rows.size === 0) throw new UserError('everyRowLacks', [namesOf(lacking)]);
-  const skippedRows = inCohort.countShared(part?.rows ?? inCohort) - rows.size;
+  const due = {
+    rows: inCohort.and(part?.rows ?? inCohort),
+    scope: [...cohort, ...(part?.condition ? [part.condition] : [])],
+  };
+  const skippedRows = due.rows.size - rows.size;
   const present = lacking.filter(({ column }) => skippedRows > 0 && table.columns.includes(column));
   const skipped = skippedRows > 0 ? message('rowsSkipped', [skippedRows, rows.size, namesOf(lacking)]) : undefined;
   return {
     rows,
     skippedRows,
-    scope: [...cohort, ...[part, ...present].flatMap((each) => each?.condition ?? [])],
+    due,
+    scope: [...due.scope, ...present.map(({ condition }) => condition)],
     testRows: test?.rows,
     roles: split && input.firstTestRow === undefined ? { split: { column: split.column.name, audited } } : {},
     notices: [split?.notice, notice, skipped].filter((each) => each !== undefined),

@@ -46,3 +46,16 @@ export function matchRows(table: Table, conditions: readonly Condition[]): RowSe
     RowSet.all(table.rowCount),
   );
 }
+
+/** No rows, where a condition does not fit the table's columns. */
+export function rowsIfTheyFit(table: Table, conditions: readonly Condition[]): RowSet {
+  try {
+    return matchRows(table, conditions);
+  } catch (error) {
+    if (error instanceof UserError) return new RowSet(table.rowCount);
+    throw error;
+  }
+}
+
+export const rowsInAny = (table: Table, subgroups: readonly Condition[][]): RowSet =>
+  subgroups.reduce((rows, conditions) => rows.or(matchRows(table, conditions)), new RowSet(table.rowCount));

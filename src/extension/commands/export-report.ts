@@ -22,8 +22,13 @@ function formatChoices(): FormatChoice[] {
     const { title: label, extension } = reportFormats[format];
     if (format !== 'html') return [{ label, description: `.${extension}`, format }];
     return [
-      { label, description: 'one file that works offline, with no raw rows', format },
-      { label: `${label} with rows`, description: "also holds each finding's worst rows", format, withRows: true },
+      { label, description: 'one file that works offline, with no raw rows or identifying values', format },
+      {
+        label: `${label} with rows`,
+        description: "also holds those, and each finding's worst rows",
+        format,
+        withRows: true,
+      },
     ];
   });
 }
@@ -73,7 +78,7 @@ export async function saveReport(results: FileResults, bundleFolder: string, sit
       fileName: results.name,
       audit: audited?.audit,
       rules: mined,
-      dismissed: audited && [...audited.dismissed.keys()],
+
       location: locationOf(results, site),
     },
     {
@@ -84,6 +89,7 @@ export async function saveReport(results: FileResults, bundleFolder: string, sit
     },
   );
   const listed = await readDocument(dirname(results.saved.path)).then(namedFiles);
-  await writeReport(target.fsPath, pieces, [...inputPaths(results.path, results.settings), ...listed]);
+  // The dialog has asked before replacing a file.
+  await writeReport(target.fsPath, pieces, [...inputPaths(results.path, results.settings), ...listed], true);
   void offerToOpen(target, format);
 }

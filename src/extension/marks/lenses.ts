@@ -48,7 +48,7 @@ export class Lenses implements vscode.CodeLensProvider {
   }
 
   private textOf(results: FileResults): string | undefined {
-    if (results.whole) return auditSummary(results.whole.audit, [...results.whole.dismissed.keys()]);
+    if (results.whole) return auditSummary(results.whole.audit);
     const bytes = this.marks.background.tooLarge.get(results);
     return bytes === undefined ? undefined : `audit ${results.name} (${formatNumber(bytes / 1e6, 2)} MB)`;
   }

@@ -5,6 +5,7 @@ import { frameCode, freeName, savingCell } from '../../code-scan/inserted-code';
 import type { PredictCall } from '../../code-scan/scan-block';
 import type { FileFormat } from '../../model/input';
 import { UserError } from '../../model/message';
+import { auditOf } from '../../model/audit';
 import { withForwardSlashes } from '../../project/paths';
 import { oneLine } from '../plain-text';
 import type { CodeSource, Site } from './code-source';
@@ -27,7 +28,8 @@ async function insertCellAfter({ notebook, index, document }: vscode.NotebookCel
 
 /** Adds a cell that selects a mark's rows. A script has no safe place for one, so there it goes to the clipboard. */
 export async function offerSelectingCode({ results, conditions, message, finding }: Mark, site: Site): Promise<void> {
-  const context = finding === undefined ? results.rules.state.result : results.whole?.audit;
+  const audit = results.whole?.audit;
+  const context = finding === undefined ? results.rules.state.result : audit && auditOf(audit.findings[finding], audit);
   if (!context) return;
   const { filterCode } = await import('../../report/filter-code');
   const { source } = site;

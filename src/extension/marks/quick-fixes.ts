@@ -31,7 +31,8 @@ function fixesFor(mark: Mark, commands: Commands): Map<string, () => Promise<voi
     fixes.set(site.source.notebook ? 'Insert a cell that selects' : 'Copy code that selects', () =>
       offerSelectingCode(mark, site),
     );
-  if (whole && finding !== undefined) fixes.set('Dismiss', () => dismiss(results, whole.audit, finding, conditions));
+  if (whole && finding !== undefined)
+    fixes.set('Dismiss', () => dismiss(results, whole.audit, whole.audit.findings[finding]));
   return fixes;
 }
 

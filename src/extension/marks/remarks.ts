@@ -1,4 +1,4 @@
-import { failsGate } from '../../model/audit';
+import { failsGate, isDismissed } from '../../model/audit';
 import type { Condition } from '../../model/condition';
 import type { ViewName } from '../../model/panel-api';
 import { isSuspect, type Rules } from '../../model/rules';
@@ -19,10 +19,10 @@ export interface Remark {
 
 const mostRules = 3;
 
-export function findingRemarks({ audit, dismissed }: Audited, most: number): Remark[] {
+export function findingRemarks({ audit }: Audited, most: number): Remark[] {
   const { findings, comparison } = audit;
   return [...findings.keys()]
-    .filter((finding) => !dismissed.has(finding))
+    .filter((finding) => !isDismissed(audit, finding))
     .slice(0, most)
     .map((finding) => ({
       message: standaloneSentence(findings[finding], audit),

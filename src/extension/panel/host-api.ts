@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
+import { auditOf } from '../../model/audit';
 import { toFailure, UserError } from '../../model/message';
 import type { HostApi, PanelState } from '../../model/panel-api';
 import type { Commands } from '../commands/commands';
 import { showSite } from '../marks/notebook-edits';
 import type { OpenCode } from '../marks/open-code';
 import type { Audited } from '../results/audited';
-import { dismiss, restore, setPinned, withInside } from '../results/choices';
+import { dismiss, pin, replacePin, restore, withInside } from '../results/choices';
 import type { FileResults } from '../results/file-results';
 
 export function hostApi(results: FileResults, code: OpenCode, commands: Commands, state: () => PanelState): HostApi {
@@ -26,17 +27,20 @@ export function hostApi(results: FileResults, code: OpenCode, commands: Commands
     contributions: () => engine.contributions(shown().request),
     async copyCode(conditions, dialect, from) {
       const { filterCode } = await import('../../report/filter-code');
-      const context = from === 'rules' ? required(results.rules.state.result) : shown().audit;
+      const context =
+        from === 'rules'
+          ? required(results.rules.state.result)
+          : auditOf({ isMissing: from === 'missing' || undefined }, shown().audit);
       const filter = filterCode(conditions, dialect, context);
       await vscode.env.clipboard.writeText(filter);
       return filter;
     },
-    setPinned: (conditions, pinned) => setPinned(results, conditions, pinned),
-    setDismissed(finding, dismissed) {
-      if (!dismissed) return restore(results, shown(), finding);
-      const { audit } = shown();
-      return dismiss(results, audit, finding, withInside(results, required(audit.findings[finding]).conditions));
-    },
+    pin: (conditions) => pin(results, shown().audit, conditions),
+    limitPin: (old, limit) => replacePin(results, old, { ...old, limit: limit ?? undefined }),
+    unpin: (old) => replacePin(results, old),
+    dismiss: (weakness) =>
+      dismiss(results, shown().audit, { ...weakness, conditions: withInside(results, weakness.conditions) }),
+    restore: (dismissal) => restore(results, dismissal),
     async showInCode() {
       const site = code.siteOf(results.path);
       if (site) await showSite(site);

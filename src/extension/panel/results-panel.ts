@@ -72,7 +72,7 @@ export class ResultsPanel {
   }
 
   private state(): PanelState {
-    const { path, name, settings, inside, columns, pinned } = this.results;
+    const { path, name, settings, inside, columns } = this.results;
     const audit = this.results.audit.state;
     this.sentHasCode = this.hasCode;
     return {
@@ -88,8 +88,7 @@ export class ResultsPanel {
       },
       rules: this.results.rules.state,
       changes: audit.result?.changes,
-      dismissed: [...(audit.result?.dismissed.keys() ?? [])],
-      pinned: (settings.pins ?? []).map((pin) => pinned.get(JSON.stringify(pin)) ?? null),
+
       hasCode: this.sentHasCode,
       reveal: this.reveal,
     };

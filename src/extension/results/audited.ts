@@ -3,12 +3,10 @@ import { createReadStream } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Audit } from '../../model/audit';
 import type { Condition } from '../../model/condition';
-import type { AuditRequest, EngineApi } from '../../model/engine-api';
+import type { AuditRequest } from '../../model/engine-api';
 import type { InputFile } from '../../model/input';
 import { inputPaths } from '../../model/options/table';
-import type { FindingChanges, PinFigures } from '../../model/panel-api';
-import type { FileSettings, Pin } from '../../model/project';
-import { dismissedFindings, type DismissedFindings } from '../../project/dismissals';
+import type { FindingChanges } from '../../model/panel-api';
 import type { EngineClient } from '../../worker/client';
 import { findingChanges } from './finding-changes';
 import type { RunHooks } from './runs';
@@ -19,11 +17,7 @@ export interface Audited {
   stamp: string;
   audit: Audit;
   changes?: FindingChanges;
-  dismissed: DismissedFindings;
 }
-
-/** By each pin's JSON. */
-export type MeasuredPins = ReadonlyMap<string, PinFigures | null>;
 
 async function sha256Of(path: string): Promise<string> {
   const hash = createHash('sha256');
@@ -49,7 +43,7 @@ export async function auditAgain(
   if (isRepeat && (earlier.stamp === stamp || (await stillHold(paths, earlier.audit.inputs))))
     return { ...earlier, stamp };
 
-  const fresh = (audit: Audit): Audited => ({ request, stamp, audit, dismissed: new Map() });
+  const fresh = (audit: Audit): Audited => ({ request, stamp, audit });
   const onRanked = isRepeat ? undefined : (audit: Audit): void => preview(fresh(audit));
   const audit = await engine.api({ signal, onProgress, onRanked }).audit(request);
   if (!isRepeat) return fresh(audit);
@@ -57,24 +51,4 @@ export async function auditAgain(
   const wordings = ({ findings }: Audit): Condition[][] => findings.map(({ conditions }) => conditions);
   const overlaps = await engine.api({ signal }).overlaps(request, wordings(audit), wordings(earlier.audit));
   return { ...fresh(audit), changes: findingChanges(audit.findings, earlier.audit.findings, overlaps, audit.metric) };
-}
-
-export async function withDismissals(engine: EngineApi, audited: Audited, settings: FileSettings): Promise<Audited> {
-  return { ...audited, dismissed: await dismissedFindings(engine, audited.request, audited.audit, settings) };
-}
-
-/** A pin whose column is gone has no figures; that is no reason to fail the audit. */
-export async function measurePins(
-  engine: EngineApi,
-  { request }: Audited,
-  { pins = [], metric }: FileSettings,
-): Promise<MeasuredPins> {
-  if (pins.length === 0) return new Map();
-  const { judgePin } = await import('../../project/gate');
-  const measure = async (pin: Pin): Promise<PinFigures> => ({
-    ...(await engine.measure(request, pin.conditions)).measured,
-    judged: await judgePin(engine, request, { metric, ...pin }).catch(() => undefined),
-  });
-  const entries = pins.map(async (pin) => [JSON.stringify(pin), await measure(pin).catch(() => null)] as const);
-  return new Map(await Promise.all(entries));
 }

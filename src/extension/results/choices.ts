@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Audit } from '../../model/audit';
 import type { Condition } from '../../model/condition';
-import { dismissalOf } from '../../model/project';
-import type { Audited } from './audited';
+import { dismissalOf, type Dismissal, type Pin, type Weakness } from '../../model/project';
 import type { FileResults } from './file-results';
 
 const orRemove = <Item>(items: Item[]): Item[] | null => (items.length > 0 ? items : null);
@@ -12,27 +11,30 @@ export function withInside({ inside }: FileResults, conditions: readonly Conditi
   return [...inside, ...conditions.filter((added) => !inside.some((held) => isDeepStrictEqual(held, added)))];
 }
 
-export function setPinned(results: FileResults, conditions: Condition[], pinned: boolean): Promise<void> {
-  const complete = withInside(results, conditions);
-  const isMeant = (pin: { conditions: Condition[] }): boolean =>
-    isDeepStrictEqual(pin.conditions, complete) || (!pinned && isDeepStrictEqual(pin.conditions, conditions));
-  return results.changeSettings(({ pins = [] }) => {
-    if (!pinned) return { pins: orRemove(pins.filter((pin) => !isMeant(pin))) };
-    return pins.some(isMeant) ? {} : { pins: [...pins, { conditions: complete }] };
-  });
+/** Replaces the first item that equals `old`, if it is still there. */
+function replaced<Item>(items: readonly Item[] = [], old: Item, ...others: Item[]): Item[] | null {
+  const index = items.findIndex((item) => isDeepStrictEqual(item, old));
+  return orRemove(index < 0 ? [...items] : items.toSpliced(index, 1, ...others));
 }
 
-/** `conditions` word the finding on the whole file. */
-export function dismiss(results: FileResults, audit: Audit, finding: number, conditions: Condition[]): Promise<void> {
-  const dismissal = { ...dismissalOf(audit, audit.findings[finding]), conditions };
+export function pin(results: FileResults, { metric }: Audit, conditions: Condition[]): Promise<void> {
+  const added = { conditions: withInside(results, conditions), metric: metric.name };
+  return results.changeSettings(({ pins = [] }) =>
+    pins.some((saved) => isDeepStrictEqual(saved, added)) ? {} : { pins: [...pins, added] },
+  );
+}
+
+/** With no pin to put in its place, removes it. */
+export const replacePin = (results: FileResults, old: Pin, ...others: Pin[]): Promise<void> =>
+  results.changeSettings(({ pins }) => ({ pins: replaced(pins, old, ...others) }));
+
+/** The weakness's conditions must word it on the whole file. */
+export function dismiss(results: FileResults, audit: Audit, weakness: Weakness): Promise<void> {
+  const dismissal = dismissalOf(audit, weakness);
   return results.changeSettings(({ dismissed = [] }) =>
     dismissed.some((saved) => isDeepStrictEqual(saved, dismissal)) ? {} : { dismissed: [...dismissed, dismissal] },
   );
 }
 
-/** Removes the dismissal that covers a finding. */
-export function restore(results: FileResults, audited: Audited, finding: number): Promise<void> {
-  return results.changeSettings(({ dismissed = [] }) => ({
-    dismissed: orRemove(dismissed.filter((saved) => !isDeepStrictEqual(saved, audited.dismissed.get(finding)))),
-  }));
-}
+export const restore = (results: FileResults, dismissal: Dismissal): Promise<void> =>
+  results.changeSettings(({ dismissed }) => ({ dismissed: replaced(dismissed, dismissal) }));

@@ -10,9 +10,11 @@ import { inputPaths } from '../../model/options/table';
 import type { SettingsPatch } from '../../model/panel-api';
 import type { FileSettings } from '../../model/project';
 import type { Rules } from '../../model/rules';
+import { keepingPins } from '../../project/pins';
+import { review, withDismissals } from '../../project/review';
 import { auditRequest, rulesRequest } from '../../project/requests';
 import { EngineClient } from '../../worker/client';
-import { auditAgain, measurePins, withDismissals, type Audited, type MeasuredPins } from './audited';
+import { auditAgain, type Audited } from './audited';
 import { Runs, type RunHooks } from './runs';
 import { SettingsEntry } from './settings-entry';
 
@@ -34,7 +36,7 @@ export class FileResults {
   settings: FileSettings = {};
   inside: Condition[] = [];
   columns: ColumnSummary[] = [];
-  pinned: MeasuredPins = new Map();
+
   /** The audit of all rows, unless the last attempt failed. */
   whole?: Audited;
   /** Outlives a failure, so that a file that was deleted and written again is compared with what it held before. */
@@ -87,7 +89,7 @@ export class FileResults {
   }
 
   async changeSettings(patchOf: (settings: FileSettings) => SettingsPatch): Promise<void> {
-    await this.saved.update(patchOf);
+    await this.saved.update((settings) => keepingPins(settings, patchOf(settings)));
     await this.refresh();
   }
 
@@ -146,7 +148,14 @@ export class FileResults {
       if (inside.length === 0) return whole;
       const request = { file, options: { ...options, where: [...whole.audit.scope, ...inside] } };
       this.earlier.inside = await auditAgain(this.engine, { request, stamp }, this.earlier.inside, hooks);
-      return withDismissals(this.engine.api({ signal: hooks.signal }), this.earlier.inside, settings);
+      const audit = await withDismissals(
+        this.engine.api({ signal: hooks.signal }),
+        request,
+        this.earlier.inside.audit,
+        settings,
+      );
+      // A pin's limit is about the whole file.
+      return { ...this.earlier.inside, audit: { ...audit, pins: whole.audit.pins } };
     });
   }
 
@@ -162,10 +171,9 @@ export class FileResults {
       const audited = await auditAgain(this.engine, wanted, this.earlier.whole, { ...hooks, preview });
       signal.throwIfAborted();
       this.earlier.whole = audited;
-      const whole = await withDismissals(api, audited, settings);
-      const pinned = await measurePins(api, audited, settings);
+      const whole = { ...audited, audit: await review(api, audited.request, audited.audit, settings) };
       signal.throwIfAborted();
-      this.pinned = pinned;
+
       this.columns = whole.audit.columns;
       return (this.whole = whole);
     } catch (error) {

@@ -1,7 +1,6 @@
-import { cellText, namesOf, type Column, type Table } from '../../engine/table/table';
+import { namesOf, type Column, type Table } from '../../engine/table/table';
 import type { ReportProgress } from '../../model/engine-api';
 import { UserError } from '../../model/message';
-import { hashOf } from '../columns/dictionary';
 import { matchKeys, sameValues, type Key, type Pair } from './match-keys';
 
 export type NamedTable = Table & { readonly name: string };
@@ -13,7 +12,7 @@ export const isIndex = ({ name }: Column): boolean => indexName.test(name);
 const isId = ({ name }: Column): boolean => idName.test(name);
 const sameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 
-function sharedColumns(left: Table, right: Table): Pair[] {
+export function sharedColumns(left: Table, right: Table): Pair[] {
   const byName = new Map(right.columns.map((column) => [column.name.toLowerCase(), column]));
   return left.columns.flatMap((column): Pair[] => {
     const other = byName.get(column.name.toLowerCase());
@@ -93,25 +92,4 @@ export function findKey(
   if (key || left.rowCount === right.rowCount) return key;
   const shared = sharedColumns(left, right).map(([{ name }]) => name);
   throw new UserError('whichKey', [files, [left.rowCount, right.rowCount]], 'on').offering(shared);
-}
-
-/** The same for any order of the same values. */
-function contentHash(column: Column, rowCount: number): number {
-  let sum = 0;
-  for (let row = 0; row < rowCount; row++) sum = (sum + hashOf(cellText(column, row) ?? '')) >>> 0;
-  return sum;
-}
-
-/** Two files may differ in their predictions, but rows paired by position must agree in something that they share. */
-export function checkSameOrder(left: NamedTable, right: NamedTable): void {
-  const { rowCount } = left;
-  const shared = sharedColumns(left, right).filter(([column]) => !isIndex(column));
-  const differing = shared.filter(([first, second]) => !sameValues(first, second, rowCount));
-  const reordered = differing.filter(
-    ([first, second]) => contentHash(first, rowCount) === contentHash(second, rowCount),
-  );
-  const nothingAgrees = differing.length === shared.length && shared.length > (reordered.length > 0 ? 1 : 2);
-  if (!nothingAgrees && reordered.length < 2) return;
-  const names = (reordered.length > 0 ? reordered : differing).map(([{ name }]) => name);
-  throw new UserError('otherOrder', [namesOf([left, right]), names], 'on');
 }

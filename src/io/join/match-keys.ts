@@ -1,32 +1,25 @@
+import { noRow } from '../../engine/table/input';
 import { cellText, type Column, type Table } from '../../engine/table/table';
 import type { ReportProgress } from '../../model/engine-api';
 import { hashOf } from '../columns/dictionary';
 
-/** Past the end of any table, so a column taken at this row gives a missing value. */
-export const noRow = 0xffffffff;
-
 export type Pair = readonly [left: Column, right: Column];
 
 /** Gives a row's key as text, null where it has none. */
-export function compositeKey(columns: readonly Column[]): (row: number) => string | null {
+export function compositeKey(columns: readonly Column[], mayHaveGaps = false): (row: number) => string | null {
   if (columns.length === 1) return (row) => cellText(columns[0], row);
   return (row) => {
     const parts = columns.map((column) => cellText(column, row));
-    return parts.includes(null) ? null : JSON.stringify(parts);
+    return parts.includes(null) && !mayHaveGaps ? null : JSON.stringify(parts);
   };
 }
 
-export function sameValues(
-  left: Column,
-  right: Column,
-  rowCount: number,
-  isCompared?: (row: number) => boolean,
-): boolean {
+export function sameValues(left: Column, right: Column, rowCount: number): boolean {
   const isSame =
     'values' in left && 'values' in right
       ? (row: number) => Object.is(left.values[row], right.values[row])
       : (row: number) => cellText(left, row) === cellText(right, row);
-  for (let row = 0; row < rowCount; row++) if (!isSame(row) && (isCompared?.(row) ?? true)) return false;
+  for (let row = 0; row < rowCount; row++) if (!isSame(row)) return false;
   return true;
 }
 
@@ -43,8 +36,19 @@ export interface Key {
 }
 
 /** A hash table of row numbers: a `Map` of the keys would take ten times the memory, and holds at most 16 million. */
-export function matchKeys(pairs: readonly Pair[], left: Table, right: Table, report: ReportProgress): Key {
-  const [leftKeyAt, rightKeyAt] = [0, 1].map((side) => compositeKey(pairs.map((pair) => pair[side])));
+export function matchKeys(
+  pairs: readonly Pair[],
+  left: Table,
+  right: Table,
+  report: ReportProgress,
+  mayHaveGaps = false,
+): Key {
+  const [leftKeyAt, rightKeyAt] = [0, 1].map((side) =>
+    compositeKey(
+      pairs.map((pair) => pair[side]),
+      mayHaveGaps,
+    ),
+  );
   const slots = new Uint32Array(2 ** Math.ceil(Math.log2(2 * right.rowCount + 1))).fill(noRow);
   const hashes = new Int32Array(right.rowCount);
   const slotOf = (key: string, hash: number): number => {

@@ -1,29 +1,46 @@
-import type { Input } from '../../engine/table/input';
+import { noRow, type Input, type Unmatched } from '../../engine/table/input';
 import { RowSet } from '../../engine/table/row-set';
-import { namesOf, takeColumn, takeRows, type Column } from '../../engine/table/table';
+import { takeColumn, takeRows, type Column } from '../../engine/table/table';
 import type { ReportProgress } from '../../model/engine-api';
 import { checkLimit } from '../../model/limits';
 import { message, UserError, type Message } from '../../model/message';
-import { checkSameOrder, findKey, isIndex, type NamedTable } from './find-key';
-import { compositeKey, noRow, sameValues, type Key } from './match-keys';
+import type { NamedTable } from './find-key';
+import { compositeKey, sameValues, type Key } from './match-keys';
+import { conflictIn, pairRows, type PairedRows } from './pair-rows';
 
-/** A repeated key is harmless only where its rows say the same. */
-function checkRepeats({ repeats, pairs, names }: Key, right: NamedTable): void {
-  const { rows, firstRows } = repeats;
-  for (const column of right.columns.filter((other) => !isIndex(other))) {
-    const [later, first] = [rows, firstRows].map((taken) => compositeKey([takeColumn(column, taken)]));
-    const conflict = rows.find((_, index) => later(index) !== first(index));
-    if (conflict === undefined) continue;
-    const value = compositeKey(pairs.map((pair) => pair[1]))(conflict) ?? '';
-    throw new UserError('repeatedKey', [right.name, names, rows.length, value, column.name], 'on');
-  }
+function checkRepeats(key: Key, right: NamedTable): void {
+  const conflict = conflictIn(key, right);
+  if (!conflict) return;
+  const value = compositeKey(key.pairs.map((pair) => pair[1]))(conflict.row) ?? '';
+  throw new UserError('repeatedKey', [right.name, key.names, key.repeats.rows.length, value, conflict.column], 'on');
 }
 
-function keyNotice({ names, matchedRows, usedRows, repeats }: Key, left: NamedTable, right: NamedTable): Message {
+function pairingNotice({ files, key, by, shared }: PairedRows, left: NamedTable, right: NamedTable): Message {
+  const agreeing = shared.filter(({ differing }) => differing === 0).map(({ name }) => name);
+  if (!key || by === 'values') return message('paired', [files, by, [], agreeing, null]);
+  const { names, matchedRows, usedRows, repeats } = key;
   const repeated = repeats.rows.length;
   const [unmatched, unused] = [left.rowCount - matchedRows, right.rowCount - usedRows - repeated];
-  const sharing = matchedRows - usedRows;
-  return message('joinedOnKey', [namesOf([left, right]), names, { unmatched, unused, sharing, repeated }]);
+  return message('paired', [
+    files,
+    by,
+    names,
+    agreeing,
+    { unmatched, unused, sharing: matchedRows - usedRows, repeated },
+  ]);
+}
+
+function unmatchedOf({ rows, repeats }: Key, { rowCount }: NamedTable, columns: Column[]): Unmatched | undefined {
+  const used = RowSet.of(
+    rowCount,
+    rows.filter((row) => row !== noRow),
+  );
+  const further = RowSet.all(rowCount).without(used).without(RowSet.of(rowCount, repeats.rows)).indices();
+  if (further.length === 0) return undefined;
+  const all = new Uint32Array(rows.length + further.length);
+  all.set(rows);
+  all.set(further, rows.length);
+  return { columns, rows: all };
 }
 
 /** Adds a second file's columns. Every row of the first is kept, in its order. */
@@ -32,62 +49,77 @@ export function withJoin(input: Input, joined: Input, on: string | undefined, re
   const right = { name: joined.files[0].name, ...joined.table };
   const { rowCount, columns } = input.table;
   checkLimit('cells', rowCount * (columns.length + right.columns.length), `${left.name} + ${right.name}`);
-  const key = findKey(left, right, on, report);
-  if (key) checkRepeats(key, right);
-  else checkSameOrder(left, right);
-  const notices = [key ? keyNotice(key, left, right) : message('joinedByPosition', [right.name])];
+  const paired = pairRows(left, right, on, report);
+  const { key, by, files } = paired;
+  if (key && by !== 'values') checkRepeats(key, right);
 
-  const added: Column[] = [];
-  for (const source of right.columns) {
-    const namesake = columns.find(({ name }) => name === source.name);
-    if (key?.pairs.some((pair) => pair[1] === source) || (namesake && isIndex(source))) continue;
-    const column = key ? takeColumn(source, key.rows) : source;
-    if (!namesake) added.push(column);
-    else if (!sameValues(namesake, column, rowCount, (row) => key?.rows[row] !== noRow)) {
-      const name = `${source.name} (${right.name})`;
-      added.push({ ...column, name });
-      notices.push(message('joinedRenamed', [source.name, name]));
-    }
-  }
+  const isLeftOwn = (name: string): boolean => columns.some((column) => column.name === name);
+  const differing = paired.shared.filter((column) => column.differing > 0).map(({ name }) => name);
+  const twinOf = (name: string): string => (differing.includes(name) ? `${name} (${right.name})` : name);
+  const sources = right.columns.map((source) => ({ ...source, name: twinOf(source.name) }));
+  const added = sources
+    .filter(
+      ({ name }, index) => !isLeftOwn(name) && !key?.pairs.some((pair) => pair[1].name === right.columns[index].name),
+    )
+    .map((source) => (key ? takeColumn(source, key.rows) : source));
+  const renamed = differing.filter((name) => added.some((column) => column.name === twinOf(name)));
   return {
     ...input,
     table: { rowCount, columns: [...columns, ...added] },
     files: [...input.files, ...joined.files],
-    notices: [...input.notices, ...joined.notices, ...notices],
+    notices: [
+      ...input.notices,
+      ...joined.notices,
+      pairingNotice(paired, left, right),
+      ...renamed.map((name) => message('joinedRenamed', [name, twinOf(name)])),
+    ],
     joinedColumns: added.map(({ name }) => name),
     ...(key?.pairs.length === 1 && { joinKey: key.names[0] }),
+    pairings: [
+      { role: 'join', files, by, shared: paired.shared.map((column) => ({ ...column, twin: twinOf(column.name) })) },
+    ],
+    unmatched: key && unmatchedOf(key, right, sources),
   };
 }
 
-/** For each row of `left`, its row in `right`. */
-function pairRows(left: NamedTable, right: NamedTable, on: string | undefined, report: ReportProgress): Uint32Array {
+/** Every row of `left` needs a row of its own in `right`. */
+function pairEveryRow(left: NamedTable, right: NamedTable, on: string | undefined, report: ReportProgress): PairedRows {
   const { rowCount } = left;
-  const files = namesOf([left, right]);
   if (rowCount !== right.rowCount)
-    throw new UserError('otherRowCount', [files, [rowCount, right.rowCount]], 'baselineFile');
-  const key = findKey(left, right, on, report);
-  if (key?.usedRows === rowCount) return key.rows;
-  if (key && !key.pairs.every(([first, second]) => sameValues(first, second, rowCount)))
-    throw new UserError('unpairedByKey', [files, key.names, rowCount - key.usedRows], 'on');
-  checkSameOrder(left, right);
-  return RowSet.all(rowCount).indices();
+    throw new UserError(
+      'otherRowCount',
+      [
+        [left.name, right.name],
+        [rowCount, right.rowCount],
+      ],
+      'baselineFile',
+    );
+  const paired = pairRows(left, right, on, report);
+  const { key, files, by } = paired;
+  if (!key || key.usedRows === rowCount || by === 'values') return paired;
+  if (key.pairs.every(([first, second]) => sameValues(first, second, rowCount)))
+    return pairRows(left, right, null, report);
+  throw new UserError('unpairedByKey', [files, key.names, rowCount - key.usedRows], 'on');
 }
 
 /** Adds another model's file, row for row. Beside `--test` it may hold only the test rows. */
 export function withBaseline(input: Input, baseline: Input, on: string | undefined, report: ReportProgress): Input {
   const { table, firstTestRow = 0 } = input;
   const firstRow = baseline.table.rowCount === table.rowCount - firstTestRow ? firstTestRow : 0;
-  const paired = firstRow === 0 ? table : takeRows(table, RowSet.all(table.rowCount).indices().subarray(firstRow));
-  const left = { name: input.files[firstRow === 0 ? 0 : 1].name, ...paired };
+  const compared = firstRow === 0 ? table : takeRows(table, RowSet.all(table.rowCount).indices().subarray(firstRow));
+  const left = { name: input.files[firstRow === 0 ? 0 : 1].name, ...compared };
   const right = { name: baseline.files[0].name, ...baseline.table };
   // The key may be meant for the join alone.
   const isForJoin = input.joinedColumns !== undefined && !right.columns.some(({ name }) => name === on);
+  const paired = pairEveryRow(left, right, isForJoin ? undefined : on, report);
   const rows = new Uint32Array(table.rowCount).fill(noRow);
-  rows.set(pairRows(left, right, isForJoin ? undefined : on, report), firstRow);
+  rows.set(paired.rows, firstRow);
+  const { files, by, shared } = paired;
   return {
     ...input,
     files: [...input.files, ...baseline.files],
-    notices: [...input.notices, ...baseline.notices],
+    notices: [...input.notices, ...baseline.notices, pairingNotice(paired, left, right)],
     baselineTable: rows.every((match, row) => match === row) ? baseline.table : takeRows(baseline.table, rows),
+    pairings: [...(input.pairings ?? []), { role: 'baseline', files, by, shared }],
   };
 }

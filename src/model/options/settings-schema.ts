@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { faultShapes, findingKinds } from '../fault';
 import { defaultPinRows, type FileSettings } from '../project';
 import { conditionSchema, shapeOf } from './schemas';
-import { auditOptions, miningOptions } from './table';
+import { auditOptions, meaningOptions, miningOptions } from './table';
 
 export const settingsVersion = 1;
 
@@ -12,6 +12,10 @@ export const pinSchema = z.strictObject({
   conditions,
   name: z.string().optional().meta({ description: 'Shown in place of the conditions.' }),
   metric: z.string().optional().meta({ description: "The metric that the limit is about. Default: the audit's." }),
+  options: z
+    .strictObject(shapeOf(meaningOptions))
+    .optional()
+    .meta({ description: "What the metric is measured with, in place of the entry's own." }),
   limit: z.number().optional().meta({ description: 'The gate fails where the value is worse than this: 0.2 is 20%.' }),
   minRows: z
     .int()
@@ -31,15 +35,26 @@ export const dismissalSchema = z.strictObject({
   kind: z
     .enum(findingKinds)
     .optional()
-    .meta({ description: 'The kind of the finding. It covers none of a graver kind.' }),
+    .meta({ description: 'The kind of the finding. One of hard rows covers no other kind.' }),
   shape: z
     .enum(faultShapes)
     .optional()
-    .meta({ description: 'How the predictions were wrong. A fault of another shape comes back.' }),
+    .meta({ description: 'How the predictions were wrong. A fault of the opposite shape comes back.' }),
   saving: z.number().optional().meta({
     description:
       "A fault's accepted saving on each row. It comes back at four times that, as when its gap has doubled.",
   }),
+  pocket: z
+    .number()
+    .optional()
+    .meta({ description: 'The divergence of a part that was worse still, and was accepted with it.' }),
+  audit: z
+    .strictObject({ findings: z.int().min(0), sketch: z.array(z.number()) })
+    .optional()
+    .meta({
+      description:
+        'The audit that it was dismissed in: its findings that were not hard rows, and a sketch of its errors.',
+    }),
   reason: z.string().optional().meta({ description: 'Why the finding is acceptable.' }),
 });
 

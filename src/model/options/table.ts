@@ -198,6 +198,14 @@ const { roles, features, measure, trees, search, gate } = optionsByStage;
 export const inputOptions = { ...roleOptions, ...readingOptions };
 export const auditOptions = { ...inputOptions, ...roles, ...measure, ...features, ...trees, ...search, ...gate };
 export const rulesOptions = { ...inputOptions, ...miningOptions };
+/** Beside its name, these decide what a metric means. */
+export const meaningOptions = {
+  positive: roles.positive,
+  outcome: roles.outcome,
+  quantile: roles.quantile,
+  topK: measure.topK,
+  higherIsBetter: measure.higherIsBetter,
+};
 export const allOptions = { ...miningOptions, ...auditOptions };
 
 export type ReadingOptions = OptionsOf<typeof readingOptions>;

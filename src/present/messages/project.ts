@@ -1,5 +1,6 @@
 import type { Message, Spelled } from '../../model/message';
 import { settingsFileName } from '../../model/project';
+import { quoteAll } from '../lists';
 import { formatCount, formatRows } from '../numbers';
 import type { Voice } from '../say';
 
@@ -36,7 +37,11 @@ export const projectMessages = (spell: Voice, say: (inner: Message) => string) =
 
   limitNoShare: (limit: number) => `Its limit of ${limit} is not a share. Write ${limit / 100} for ${limit}%.`,
   rowsUnchecked: (unchecked: number, rows: number, option: Spelled) =>
-    `${formatCount(unchecked)} of ${formatRows(rows)} are not checked, for a missing truth or prediction. Fill in the gaps, or leave those rows out with ${option}.`,
+    `${formatCount(unchecked)} of ${formatRows(rows)} are not checked, for a missing prediction or score. Fill in the gaps, or leave those rows out with ${option}.`,
+  gateWild: (wild: number, rows: number) =>
+    `On ${formatCount(wild)} of ${formatRows(rows)} the prediction lies far beyond every true value. Check for a placeholder such as -9999, or a wrong unit.`,
+  gateUnpaired: (option: Spelled) =>
+    `The two files were paired by the order of their rows, and look unrelated in that order. Save both with an id column, and name it with ${option} if it is not found.`,
   gateUndefined: (title: string) => `${title} is undefined on every row. Choose another metric.`,
   gateFewDefined: (metric: string, rows: number, least: number) =>
     `Nothing is checked: ${metric} is defined on ${formatRows(rows)}, and it needs ${least}.`,
@@ -58,6 +63,11 @@ export const projectMessages = (spell: Voice, say: (inner: Message) => string) =
   rowsNeedHtml: '--with-rows is for HTML. Add --format html.',
   pageTooLarge: 'There are too many subgroups or rules for one page. List fewer, or use CSV or JSON.',
   overwritesInput: (path: string) => `A report at ${path} would overwrite an input. Choose another name for it.`,
+  notOurReport: (path: string) =>
+    `${path} exists and is not a Blindspot report. Choose another name, or delete it first.`,
+  withheld: 'The details quote the file, and are left out of reports. The command prints them on standard error.',
+  withheldValues: (columns: string[]) =>
+    `Values of ${quoteAll(columns, 6)} are withheld, as they may identify people; --with-values shows them.`,
   reportIsFolder: (path: string) => `${path} is a folder. Give the report a file name.`,
   reportElsewhere: 'A report is saved on the machine that holds the predictions. Choose a folder there.',
   nothingToExport: 'The audit was cancelled. Run it, then export.',

@@ -110,7 +110,7 @@ export const readingMessages = (spell: Voice, say: (inner: Message) => string) =
   repeatedHeader: 'that repeated the header',
   comments: 'of comments',
   strayText: (column: string, kind: string, rows: number, examples: string[]) =>
-    `Column ${quote(column)} holds ${kind}s, but other text in ${formatRows(rows)} (${quoteAll(examples, 3)}), which is read as missing.`,
+    `Column ${quote(column)} holds ${kind}s, but other text in ${formatRows(rows)}${examples.length > 0 ? ` (${quoteAll(examples, 3)})` : ''}, which is read as missing.`,
   serialDates: (column: string) =>
     `Column ${quote(column)} is read as numbers. If those are a spreadsheet's dates, format them as dates and save again.`,
 
@@ -131,28 +131,33 @@ export const readingMessages = (spell: Voice, say: (inner: Message) => string) =
   }),
   repeatedKey: (file: string, key: string[], rows: number, value: string, column: string, option: Spelled) =>
     `The key ${quoteAll(key)} is repeated in ${formatRows(rows)} of ${file}, and the rows for ${quote(value)} differ in ${quote(column)}. Keep one row for each key, or name another key with ${option}.`,
-  otherOrder: (files: string[], columns: string[], option: Spelled) =>
-    `${files.join(' and ')} do not hold the same rows in the same order: they differ in ${quoteAll(columns, 3)}. Save both with an id column, or name a key with ${option}.`,
+  otherOrder: (files: string[], columns: string[], rows: number, isKeyed: boolean, option: Spelled) =>
+    `${files.join(' and ')} do not hold the same rows${isKeyed ? ' under the same key' : ' in the same order'}: they differ in ${quoteAll(columns, 3)} on ${columns.length > 1 ? 'up to ' : ''}${formatRows(rows)}. If a column is meant to differ, as a model's own output is, leave it out with ${spell('ignore')}. ${isKeyed ? `If the key is right, confirm it with ${option}` : 'Otherwise save both files with an id column'}.`,
   otherRowCount: (files: string[], rows: number[]) =>
     `${files[0]} has ${formatRows(rows[0])} and ${files[1]} has ${formatRows(rows[1])}. ${sameRows}`,
   unpairedByKey: (files: string[], key: string[], rows: number) =>
     `By ${quoteAll(key)}, ${formatRows(rows)} of ${files[0]} cannot be paired with one of ${files[1]}. ${sameRows}`,
-  joinedOnKey: (
+  paired: (
     [left, right]: string[],
+    by: string,
     key: string[],
-    rows: Record<'unmatched' | 'unused' | 'sharing' | 'repeated', number>,
+    agreeing: string[],
+    rows: Record<'unmatched' | 'unused' | 'sharing' | 'repeated', number> | null,
   ) =>
     [
-      `Joined ${right} on ${quoteAll(key)}.`,
-      rows.unmatched &&
+      by === 'values'
+        ? `The rows of ${right} are in another order, and were paired with those of ${left} by their values in ${quoteAll(agreeing, 6)}.`
+        : `The rows of ${right} were paired with those of ${left} by ${key.length === 0 ? 'position' : by === 'order' ? 'their row index' : quoteAll(key)}${agreeing.length > 0 ? `; they agree in ${quoteAll(agreeing, 6)}` : by === 'order' ? '; no shared column confirms it' : ''}.`,
+      rows?.unmatched &&
         `${formatRows(rows.unmatched)} of ${left} had no match there, so the joined columns are missing.`,
-      rows.unused && `${formatRows(rows.unused)} of ${right} had no match and went unused.`,
-      rows.sharing && `${formatRows(rows.sharing)} of ${left} repeated an earlier key.`,
-      rows.repeated && `${formatRows(rows.repeated)} of ${right} repeated an earlier row and went unused.`,
+      rows?.unused && `${formatRows(rows.unused)} of ${right} had no match and went unused.`,
+      rows?.sharing && `${formatRows(rows.sharing)} of ${left} repeated an earlier key.`,
+      rows?.repeated && `${formatRows(rows.repeated)} of ${right} repeated an earlier row and went unused.`,
     ]
       .filter(Boolean)
       .join(' '),
-  joinedByPosition: (file: string) => `Joined ${file} by position: the files share no key, and have as many rows.`,
+  pairedDespite: (file: string, columns: string[]) =>
+    `${file} differs in ${quoteAll(columns, 3)}, and the key that you named was trusted.`,
   joinedRenamed: (column: string, name: string) =>
     `The files differ in ${quote(column)}, so the joined column is named ${JSON.stringify(name)}.`,
 

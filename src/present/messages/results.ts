@@ -108,8 +108,10 @@ export const resultMessages = (spell: Voice) => ({
     `"${name}" varies too little beside its size to be compared reliably. Subtract ${formatCount(centre)} from it first.`,
   outlierSwamps: (title: string, value: number, row: number, option: Spelled) =>
     `${title} is ${formatNumber(value)} in row ${formatCount(row)}, so large that the other rows are lost beside it. If it stands for a missing value, empty that cell, or leave such rows out with ${option}.`,
-  outliers: (rows: number, value: number, row: number) =>
-    `Outliers: ${formatRows(rows)}, the farthest with ${formatNumber(value)} in row ${formatCount(row)}. They count in the overall value and in their own subgroups, but not in the other rows that a subgroup is set against.`,
+  farthestOutlier: (value: number, row: number) =>
+    `The farthest outlier is ${formatNumber(value)}, in row ${formatCount(row)}.`,
+  outliers: (rows: number) =>
+    `Outliers: ${formatRows(rows)}. They count in the overall value and in their own subgroups, but not in the other rows that a subgroup is set against.`,
 
   undefinedEverywhere: (title: string) => `${title} is undefined on every row, so there is nothing to compare.`,
   undefinedOverall: (title: string) =>

@@ -31,20 +31,21 @@ describe('the gate', () => {
   it('does not pass a model that gives no prediction where it is weak', () => {
     const blank = (pattern) => writeFileSync(folder.path('p.csv'), predictions().replace(pattern, '$1,$2'));
     blank(/("north",\d),\d(,\d)$/gm);
-    assert.deepEqual(check({}), [1, 'unjudged']);
+    assert.deepEqual(check({}), [1, 'finding']);
     assert.deepEqual(check({ where: 'y_pred is not missing' }), [0]);
     blank(/("north"),\d(,\d,\d)$/gm);
     assert.deepEqual(check({}), [0]);
   });
 
-  it('does not pass a model that gives no score, where the metric is of scores', () => {
+  it('does not pass a model that gives no score, by which its faults would show', () => {
     const lines = Array.from({ length: 200 }, (_, row) => {
       const truth = row % 2;
       return `${'abc'[row % 3]},${truth},${truth},${row % 3 === 0 ? '' : [0.2, 0.8][truth]}`;
     });
     writeFileSync(folder.path('p.csv'), `team,y_true,y_pred,y_score\n${lines.join('\n')}\n`);
-    assert.deepEqual(check({ metric: 'brier' }), [1, 'unjudged']);
-    assert.deepEqual(check({}), [0]);
+    assert.deepEqual(check({ metric: 'brier' }), [1, 'finding']);
+    assert.deepEqual(check({}), [1, 'finding']);
+    assert.deepEqual(check({ where: 'y_score is not missing' }), [0]);
   });
 
   it('does not pass on a handful of defined rows, in a comparison too', () => {
@@ -206,7 +207,7 @@ describe('the gate and the kinds of finding', () => {
   it('lets a dismissal cover a fault until it has grown, and never one that was dismissed as hard', () => {
     predict(1.8);
     const audit = auditNow();
-    const dismissal = dismissalOf(audit, audit.findings[0]);
+    const dismissal = { ...dismissalOf(audit, audit.findings[0]), audit: undefined };
     save({ dismissed: [dismissal] });
     assert.equal(run('check').status, 0);
     save({ dismissed: [{ ...dismissal, shape: 'high' }] });

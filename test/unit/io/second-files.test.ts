@@ -83,6 +83,13 @@ describe('--baseline-file', () => {
     assert.deepEqual(predictionsOf(await compare('t,p,s\n1,0,.1\n1,0,.2\n', 't,p,s\n1,5,.3\n1,6,.4\n')), [5, 6]);
   });
 
+  it('aligns by the shared columns, where those are in another order', async () => {
+    assert.deepEqual(
+      predictionsOf(await compare('x,t,p\n.5,1,0\n.5,0,0\n.7,0,0\n', 'x,t,p\n.7,0,7\n.5,0,6\n.5,1,5\n')),
+      [5, 6, 7],
+    );
+  });
+
   it('may hold only the test rows', async () => {
     const options = { test: save('t,p\n1,0\n1,1\n'), baselineFile: save('t,p\n1,5\n1,6\n') };
     assert.deepEqual(predictionsOf(await read('t,p\n0,0\n', options)), [null, 5, 6]);
@@ -91,10 +98,6 @@ describe('--baseline-file', () => {
   it('refuses different rows', async () => {
     await refusal(compare('t,p\n1,0\n', 't,p\n1,0\n0,0\n'), /1 row and b.csv has 2 rows/);
     await refusal(compare('id,p\n1,0\n2,0\n', 'id,p\n1,0\n3,0\n'), /By "id", 1 row of p.csv cannot be paired/);
-    await refusal(
-      compare('x,t,p\n.5,1,0\n.5,0,0\n.7,0,0\n', 'x,t,p\n.7,0,0\n.5,0,0\n.5,1,0\n'),
-      /same order.*"x", "t"/,
-    );
   });
 });
 

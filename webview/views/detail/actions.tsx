@@ -1,45 +1,63 @@
 import type { VNode } from 'preact';
+import type { Audit } from '../../../src/model/audit';
 import type { Condition } from '../../../src/model/condition';
 import type { CodeDialect } from '../../../src/model/panel-api';
 import { Button } from '../../controls/button';
 import { usePanel } from '../../state/panel-context';
 import { conditionsKey, isSameSubgroup } from '../../state/terms';
 import { CopyCode } from '../copy-code';
+import { dismissalCovering } from '../dismissals';
 
 interface Props {
+  audit: Audit;
   conditions: Condition[];
   /** Its index among the audit's findings, where it is one. */
   finding?: number;
   code?: Record<CodeDialect, string>;
 }
 
-export function Actions({ conditions, finding = -1, code }: Props): VNode {
-  const { state, isLive, act, changeView } = usePanel();
-  const pin = state.settings.pins?.find((each) => isSameSubgroup(each.conditions, conditions));
-  const isDismissed = state.dismissed.includes(finding);
+export function Actions({ audit, conditions, finding = -1, code }: Props): VNode {
+  const { isLive, act, changeView } = usePanel();
+  const isMissing = audit.findings[finding]?.isMissing;
+  const pin = audit.pins?.find(
+    (result) =>
+      result.verdict !== 'unjudged' &&
+      result.metric.name === audit.metric.name &&
+      isSameSubgroup(result.pin.conditions, conditions),
+  )?.pin;
+  const dismissal = dismissalCovering(audit, finding)?.dismissal;
   const auditInside = (): void => {
     act((host) => host.auditInside(conditions));
     changeView({ view: 'findings', selected: undefined, detailIn: undefined, edited: undefined });
   };
   return (
-    <CopyCode key={conditionsKey(conditions)} conditions={conditions} from="audit" embedded={code}>
+    <CopyCode
+      key={conditionsKey(conditions)}
+      conditions={conditions}
+      from={isMissing ? 'missing' : 'audit'}
+      embedded={code}
+    >
       {isLive && conditions.length > 0 && (
         <span class="toolbar">
           <Button
             title="Watch this subgroup in later audits"
-            onClick={() => act((host) => host.setPinned(pin?.conditions ?? conditions, !pin))}
+            onClick={() => act((host) => (pin ? host.unpin(pin) : host.pin(conditions)))}
           >
             {pin ? 'Unpin' : 'Pin'}
           </Button>
-          <Button title="Audit only these rows" onClick={auditInside}>
-            Audit inside
-          </Button>
+          {!isMissing && (
+            <Button title="Audit only these rows" onClick={auditInside}>
+              Audit inside
+            </Button>
+          )}
           {finding >= 0 && (
             <Button
               title="A dismissed finding raises no warning and fails no check"
-              onClick={() => act((host) => host.setDismissed(finding, !isDismissed))}
+              onClick={() =>
+                act((host) => (dismissal ? host.restore(dismissal) : host.dismiss(audit.findings[finding])))
+              }
             >
-              {isDismissed ? 'Restore' : 'Dismiss'}
+              {dismissal ? 'Restore' : 'Dismiss'}
             </Button>
           )}
         </span>

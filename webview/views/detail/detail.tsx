@@ -87,7 +87,12 @@ export function Detail({ audit, original, edited }: Props): VNode {
         {contrast && <ContrastFigures contrast={contrast} audit={audit} />}
         {finding && <Advice finding={finding} audit={audit} />}
       </div>
-      <Actions conditions={conditions} finding={finding && audit.findings.indexOf(finding)} code={embedded?.code} />
+      <Actions
+        audit={audit}
+        conditions={conditions}
+        finding={finding && audit.findings.indexOf(finding)}
+        code={embedded?.code}
+      />
       <Loaded remote={remote}>
         {(explanation) => {
           const { subgroup, lattice, heatMap, calibration } = explanation;

@@ -1,0 +1,58 @@
+import { mean } from 'd3-array';
+import { pairOutcomes } from '../measures/row-outcomes';
+import type { Feature } from '../roles/dataset';
+import type { Study } from '../search/study';
+import { meanOf, tallyOf, varianceOf } from '../table/tally';
+
+// A sketch is some sums of the rows' errors, each with signs that the rows' features decide. Order does not change it, and
+// the square of its distance from another measures the share of the errors that differ.
+
+const sketchLength = 8;
+/** In standard deviations, so that no one row decides. */
+const mostDistance = 3;
+/** Leaving out one row in a hundred makes 0.01. */
+const mostChange = 0.04;
+
+const mixed = (hash: number, part: number): number => {
+  const spread = Math.imul(hash ^ part, 0x9e3779b1);
+  return spread ^ (spread >>> 15);
+};
+
+function mixInto(hashes: Int32Array, feature: Feature): void {
+  if (feature.kind === 'category') {
+    const parts = Int32Array.from(feature.levels, (level) =>
+      [...level].reduce((hash, letter) => mixed(hash, letter.charCodeAt(0)), 1),
+    );
+    for (let row = 0; row < hashes.length; row++) hashes[row] = mixed(hashes[row], parts[feature.codes[row]]);
+    return;
+  }
+  const parts = new Int32Array(Float32Array.from(feature.values).buffer);
+  for (let row = 0; row < hashes.length; row++) hashes[row] = mixed(hashes[row], parts[row]);
+}
+
+export function sketchOf({ dataset, measure, settings }: Study): number[] {
+  const hashes = new Int32Array(dataset.table.rowCount);
+  for (const { feature } of settings.axes) mixInto(hashes, feature);
+  const residuals = measure
+    .forecasts()
+    .slice(0, 1)
+    .map(({ observed, predicted }) => pairOutcomes(observed, predicted, (truth, said) => truth - said));
+  const sums = new Float64Array(sketchLength);
+  [measure.statistic.proxy, ...residuals].forEach((errors, kind, all) => {
+    const tally = tallyOf(errors);
+    const [centre, spread] = [meanOf(tally) ?? 0, Math.sqrt(varianceOf(tally))];
+    const share = 1 / (hashes.length * Math.sqrt(all.length));
+    for (let row = 0; row < hashes.length; row++) {
+      const error = share * Math.max(-mostDistance, Math.min(mostDistance, (errors[row] - centre) / spread || 0));
+      const signs = mixed(hashes[row], kind + 1) >>> 8;
+      for (let at = 0; at < sketchLength; at++) sums[at] += (((signs >>> at) & 1) * 2 - 1) * error;
+    }
+  });
+  return Array.from(sums, (sum) => Number(sum.toPrecision(5)));
+}
+
+/** Whether the errors are those that were sketched, but for a few rows. */
+export function isUnchanged(study: Study, before: readonly number[]): boolean {
+  const change = mean(sketchOf(study), (now, at) => (now - before[at]) ** 2) ?? Infinity;
+  return change * study.dataset.table.rowCount <= mostChange;
+}

@@ -1,0 +1,69 @@
+import type { Audit } from '../model/audit';
+import type { AuditRequest, EngineApi } from '../model/engine-api';
+import { UserError } from '../model/message';
+import { pickOptions } from '../model/options/option';
+import { meaningOptions, type AuditOptions } from '../model/options/table';
+import type { SettingsPatch } from '../model/panel-api';
+import { pinnedValue, pinVerdict, type FileSettings, type JudgedPin, type Pin, type PinResult } from '../model/project';
+
+const unset = Object.fromEntries(Object.keys(meaningOptions).map((key) => [key, undefined]));
+
+/** A pin with options of its own takes nothing of its metric from the entry. */
+function optionsOf(pin: Pin, options: AuditOptions, settings: FileSettings): AuditOptions {
+  return pin.options
+    ? { ...options, ...unset, ...pin.options, metric: pin.metric }
+    : { ...options, metric: pin.metric ?? settings.metric };
+}
+
+async function measurePin(engine: EngineApi, request: AuditRequest, audit: Audit, pin: Pin): Promise<JudgedPin> {
+  const { metric, measured } = await engine.measure(request, pin.conditions);
+  if (metric.unit === 'share' && Math.abs(pin.limit ?? 0) > 1) throw new UserError('limitNoShare', [Number(pin.limit)]);
+  const result = { pin, metric, measured, verdict: pinVerdict(pin, measured, metric) };
+  if (result.verdict !== 'within' || !(audit.missing ?? audit.wildRows)) return result;
+  const filled = (await engine.measure({ ...request, view: 'filled' }, pin.conditions)).measured;
+  const isPast = pinVerdict(pin, filled, metric) === 'past-limit';
+  return isPast
+    ? {
+        ...result,
+        filled: { value: Number(pinnedValue(filled)), gaps: Math.max(0, filled.rows - measured.rows) },
+        verdict: 'past-limit',
+      }
+    : result;
+}
+
+export async function judgePins(
+  engine: EngineApi,
+  { file, options }: AuditRequest,
+  audit: Audit,
+  settings: FileSettings,
+): Promise<PinResult[]> {
+  const judge = (pin: Pin): Promise<PinResult> =>
+    measurePin(engine, { file, options: optionsOf(pin, options, settings) }, audit, pin).catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      return { pin, verdict: 'unjudged', cause: error.failure };
+    });
+  const results: PinResult[] = [];
+  for (const pin of settings.pins ?? []) results.push(await judge(pin));
+  return results;
+}
+
+/** Adds to a change of the metric what keeps each pin on the metric that it has now. */
+export function keepingPins(settings: FileSettings, patch: SettingsPatch): SettingsPatch {
+  const changes = (key: string): boolean => {
+    const value = patch[key as keyof AuditOptions];
+    return value !== undefined && (value ?? undefined) !== settings[key as keyof AuditOptions];
+  };
+  const changesMeaning = Object.keys(meaningOptions).some(changes);
+  if (!settings.pins || patch.pins !== undefined || !(changesMeaning || changes('metric'))) return patch;
+  const pins = settings.pins.map((pin): Pin => {
+    if (pin.options) return pin;
+    const metric = pin.metric ?? settings.metric;
+    // The default metric has no name until an audit has run, and empty options keep a pin on it.
+    return {
+      ...pin,
+      metric,
+      ...((changesMeaning || metric === undefined) && { options: pickOptions(meaningOptions, settings) }),
+    };
+  });
+  return { ...patch, pins };
+}

@@ -1,0 +1,169 @@
+import type { Audit, Provenance } from '../model/audit';
+import type { Condition } from '../model/condition';
+import type { Explanation } from '../model/explanation';
+import type { HierarchyNode } from '../model/hierarchy';
+import { leastReportedRows } from '../model/limits';
+import { message, type Failure, type Message, type MessageCode } from '../model/message';
+import type { PinResult } from '../model/project';
+import type { Rules } from '../model/rules';
+import { counted } from '../present/numbers';
+
+// A report is shared, so it holds no value of an identifying column and no figure on a handful of rows.
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+type Identifying = Pick<Provenance, 'identifying'>;
+
+/** Whatever holds these beside a count of rows has them blanked, so that a new result type is covered unasked. */
+const figureKeys = new Set([
+  'value',
+  'divergence',
+  't',
+  'interval',
+  'ratio',
+  'sides',
+  'error',
+  'rmse',
+  'support',
+  'confidence',
+]);
+
+/** These quote cells of the file. */
+// prettier-ignore
+const quotingCodes = new Set<string>([
+  'twoReadings', 'brokenRecord', 'noHeader', 'fieldCount', 'repeatedKey', 'taxonomyCycle', 'taxonomyTooDeep',
+  'taxonomyTwoParents', 'taxonomyParentList', 'filterSyntax', 'filterValue', 'filterLevel', 'noSplit', 'emptyCohort',
+  'badWeight', 'badReference', 'noReference', 'outlierSwamps', 'farthestOutlier',
+] satisfies MessageCode[]);
+
+const isHandful = ({ rows, defined = rows }: { rows?: unknown; defined?: unknown }): boolean =>
+  typeof defined === 'number' && defined < leastReportedRows;
+
+const blank = (figure: unknown): unknown =>
+  isRecord(figure) ? Object.fromEntries(Object.keys(figure).map((key) => [key, null])) : null;
+
+function withheldCondition(condition: Condition, { identifying }: Identifying): Condition {
+  const { column } = condition;
+  const known = identifying.find((own) => own.column === column);
+  if (!known || 'missing' in condition || 'part' in condition) return condition;
+  if (!('in' in condition))
+    return (condition.gt ?? condition.le) === undefined
+      ? condition
+      : { column, in: [], label: '{a withheld range}', withheld: true };
+  if (condition.in.every((value) => known.common?.includes(value))) return condition;
+  // The name of a group of values is none of them. In a personal column only a large subnet or postal area is that safe.
+  const { label: name = '', in: values } = condition;
+  const isSafe = known.common ? values.length > 1 : values.length >= leastReportedRows && !/\p{L}{3}/u.test(name);
+  const label = (isSafe && !values.includes(name) && name) || `{${counted(condition.in.length, 'withheld value')}}`;
+  return { column, in: [], label, withheld: true };
+}
+
+const isCondition = (part: Record<string, unknown>): part is Record<string, unknown> & Condition =>
+  typeof part.column === 'string' && ['in', 'gt', 'le'].some((key) => key in part);
+
+/** A copy in which every condition and every figure, however deep, is fit to share. */
+function withheldParts<Part>(part: Part, result: Identifying): Part {
+  if (Array.isArray(part)) return part.map((each: unknown) => withheldParts(each, result)) as Part;
+  if (!isRecord(part)) return part;
+  if (isCondition(part)) return withheldCondition(part, result) as Part;
+  const copy: Record<string, unknown> = { ...part };
+  const isBlanked = isHandful(part);
+  for (const key in copy)
+    copy[key] = isBlanked && figureKeys.has(key) ? blank(copy[key]) : withheldParts(copy[key], result);
+  return copy as Part;
+}
+
+export const hasWithheld = (conditions: readonly Condition[]): boolean => conditions.some(({ withheld }) => withheld);
+
+export const withheldFailure = (failure: Failure): Failure =>
+  quotingCodes.has(failure.message.code) ? { kind: failure.kind, message: message('withheld') } : failure;
+
+function withheldProvenance<Result extends Provenance & { options: object }>(result: Result): Result {
+  const { identifying, notices, options, roles } = result;
+  const names = identifying.map(({ column }) => column);
+  const quotesOne = (key: string, value: unknown): boolean =>
+    ['where', 'referenceGroup'].includes(key) &&
+    typeof value === 'string' &&
+    names.some((name) => value.toLowerCase().includes(name.toLowerCase()));
+  const used = names.filter(
+    (name) =>
+      roles.features.includes(name) ||
+      ('protected' in options && String(options.protected).includes(name)) ||
+      roles.units?.some(({ columns }) => columns.includes(name)),
+  );
+  const kept = notices.flatMap((notice): Message[] => {
+    if (notice.code === 'strayText') return [{ ...notice, params: notice.params.with(-1, []) }];
+    return quotingCodes.has(notice.code) ? [] : [notice];
+  });
+  return {
+    ...withheldParts(result, result),
+    notices: [...withheldParts(kept, result), ...(used.length > 0 ? [message('withheldValues', [used])] : [])],
+    options: Object.fromEntries(
+      Object.entries(withheldParts(options, result)).map(([key, value]) => [
+        key,
+        quotesOne(key, value) ? 'withheld' : value,
+      ]),
+    ),
+  };
+}
+
+function withheldNode(node: HierarchyNode, result: Identifying): HierarchyNode {
+  const isShown = (child: HierarchyNode): boolean =>
+    !isHandful({ rows: child.rows }) &&
+    child.conditions.every((condition) => {
+      const shown = withheldCondition(condition, result);
+      return shown === condition || ('label' in shown && shown.label === child.label);
+    });
+  const children = node.children.filter(isShown).map((child) => withheldNode(child, result));
+  const omitted = (node.omitted ?? 0) + node.children.length - children.length;
+  return { ...node, children, ...(omitted > 0 && { omitted }) };
+}
+
+function withheldPin(result: PinResult): PinResult {
+  if (result.verdict === 'unjudged') return { ...result, cause: withheldFailure(result.cause) };
+  return isHandful(result.measured) ? { ...result, filled: undefined } : result;
+}
+
+export function withheldAudit(audit: Audit): Audit {
+  const { findings, hierarchies, subgroups, worstUnits, roles, pins, identifying } = audit;
+  const isNamed = (index: number): boolean => {
+    const unit = roles.units?.[index];
+    return (
+      unit?.kind === 'time' || (unit?.kind === 'id' && identifying.every(({ column }) => column !== unit.columns[0]))
+    );
+  };
+  return withheldProvenance({
+    ...audit,
+    findings: findings.map(({ confusion, fault, ...finding }) => ({
+      ...finding,
+      ...(confusion && !isHandful(confusion) && { confusion }),
+      ...(fault && { fault: fault.halves?.some(isHandful) ? { ...fault, halves: undefined } : fault }),
+    })),
+    subgroups: subgroups.filter((subgroup) => !isHandful(subgroup)),
+    hierarchies: hierarchies.map((hierarchy) => ({ ...hierarchy, root: withheldNode(hierarchy.root, audit) })),
+    worstUnits: worstUnits?.map((units, index) => units.filter((unit) => isNamed(index) && !isHandful(unit))),
+    pins: pins?.map(withheldPin),
+  });
+}
+
+export function withheldRules(rules: Rules): Rules {
+  const edges = rules.edges.filter((own) => rules.identifying.every(({ column }) => column !== own.column));
+  return withheldProvenance({ ...rules, edges });
+}
+
+export function withheldExplanation({ heatMap, calibration, ...rest }: Explanation, audit: Audit): Explanation {
+  const isShown = [heatMap?.x, heatMap?.y].every((axis) =>
+    audit.identifying.every(({ column }) => column !== axis?.feature),
+  );
+  const points = (side: 'inside' | 'rest'): NonNullable<typeof calibration>['inside'] =>
+    calibration?.[side].filter((point) => !isHandful(point)) ?? [];
+  return withheldParts(
+    {
+      ...rest,
+      heatMap: isShown ? heatMap : null,
+      calibration: calibration && { ...calibration, inside: points('inside'), rest: points('rest') },
+    },
+    audit,
+  );
+}

@@ -1,0 +1,287 @@
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { Draws } from '../../../bench/draws';
+import { dismissalOf, worseGroups } from '../../../src/model/project';
+import { describePairing } from '../../../src/present/provenance-blocks';
+import { summarySentence } from '../../../src/present/summary';
+import { editJson } from '../../../src/project/json-edits';
+import { keepingPins } from '../../../src/project/pins';
+import { withPatch } from '../../../src/project/settings-file';
+import { csvOf, drawnRows, labelled, only, shuffled } from '../../support/csv';
+import { inProcessGate } from '../../support/gate';
+import { wordings } from '../../support/generated';
+import { refusedWith } from '../../support/wording';
+import { scratchFolder } from '../cli/scratch-folder';
+
+const north = [{ column: 'region', in: ['N'] }];
+const withRates = (rateOf, seed?) => drawnRows(5000, (row, draws) => labelled(draws, rateOf(row)), seed);
+const kindsOf = (failures) => failures.map(({ kind }) => kind);
+
+function gateIn(folder) {
+  let saved = 0;
+  const save = (rows) => {
+    const path = folder.path(`${saved++}.csv`);
+    writeFileSync(path, csvOf(rows));
+    return path;
+  };
+  return { save, gate: (rows, settings?) => inProcessGate(save(rows), { prediction: 'y_pred', ...settings }) };
+}
+
+describe('missing predictions', () => {
+  const { save, gate } = gateIn(scratchFolder());
+  const sound = withRates(() => 0.1);
+  const blanked = (isBlank, cell = '') => sound.map((row) => (isBlank(row) ? { ...row, y_pred: cell } : row));
+
+  it('are a finding where they cluster, with the rows that its conditions select', async () => {
+    const rows = blanked(({ region, age }) => region === 'N' && age > 70);
+    const { audit, failuresWith } = await gate(rows);
+    const lacking = rows.filter(({ y_pred }) => y_pred === '').length;
+    assert.deepEqual(
+      audit.findings.map(({ isMissing, kind, rows, value }) => [isMissing, kind, rows, value]),
+      [[true, 'fault', lacking, 1]],
+    );
+    assert.deepEqual([audit.missing.lacking, audit.missing.rows, audit.missing.scope], [lacking, 5000, []]);
+    assert.deepEqual(kindsOf(await failuresWith()), ['finding']);
+    const dismissal = dismissalOf(audit, audit.findings[0]);
+    assert.deepEqual(await failuresWith({ dismissed: [dismissal] }), []);
+    assert.deepEqual(kindsOf(await failuresWith({ dismissed: [{ ...dismissal, metric: 'error' }] })), ['finding']);
+  });
+
+  it('are one in a protected group whose column is no feature', async () => {
+    const { audit } = await gate(
+      blanked(({ region, id }) => region === 'N' && id % 10 === 0),
+      { protected: ['region'], ignore: ['region'] },
+    );
+    assert.deepEqual(wordings(audit.findings), ['region = N']);
+  });
+
+  it('are one where the file of truths has rows that the predictions omit, but not a file of features', async () => {
+    const kept = sound.filter(({ age }) => age > 20);
+    const omitted = await gate(only(kept, 'id', 'income', 'y_pred'), {
+      join: save(only(sound, 'id', 'age', 'y_true')),
+    });
+    assert.deepEqual(
+      [wordings(omitted.audit.findings), omitted.audit.missing.lacking],
+      [['age ≤ 20'], sound.length - kept.length],
+    );
+    const repeated = await gate(only(kept, 'id', 'y_true', 'y_pred'), {
+      join: save(only(sound, 'id', 'age', 'y_true')),
+    });
+    assert.deepEqual(wordings(repeated.audit.findings), ['age ≤ 20']);
+    const lookup = await gate(only(kept, 'id', 'y_true', 'y_pred'), { join: save(only(sound, 'id', 'age')) });
+    assert.deepEqual([lookup.audit.missing, await lookup.failuresWith()], [undefined, []]);
+  });
+
+  it('are missed by no split of the predictions alone, nor with findings turned off', async () => {
+    const kept = sound.filter(({ age }) => age > 20).map((row) => ({ ...row, split: row.id % 2 ? 'train' : 'test' }));
+    const { audit } = await gate(only(kept, 'id', 'split', 'y_pred'), {
+      join: save(only(sound, 'id', 'age', 'y_true')),
+      findings: false,
+    });
+    assert.deepEqual(wordings(audit.findings), ['age ≤ 20']);
+  });
+
+  it('are no finding in the warm-up of a series', async () => {
+    const dayOf = (id) => new Date(Date.UTC(2010, 0, 1 + id)).toISOString().slice(0, 10);
+    const { audit, failuresWith } = await gate(
+      blanked(({ id }) => id < 28).map(({ id, ...row }) => ({ day: dayOf(id), ...row })),
+    );
+    assert.deepEqual([audit.missing.hasWarmUp, await failuresWith()], [true, []]);
+  });
+
+  it('count as wrong in a pin, and fail the gate past one row in twenty', async () => {
+    const rows = blanked(({ y_true, y_pred, id }) => y_true !== y_pred && id % 3 === 0);
+    const rate = sound.filter(({ y_true, y_pred }) => y_true !== y_pred).length / sound.length;
+    const { pins } = await (await gate(rows)).reviewWith({ pins: [{ conditions: [], limit: 0.08 }] });
+    assert.deepEqual([pins[0].verdict, pins[0].filled.value], ['past-limit', rate]);
+    assert.deepEqual(kindsOf(await (await gate(blanked(({ id }) => id % 15 === 0))).failuresWith()), ['unjudged']);
+  });
+});
+
+describe('the rows of two files', () => {
+  const { save, gate } = gateIn(scratchFolder());
+  const rows = withRates(({ region }) => (region === 'N' ? 0.4 : 0.1));
+  const indexed = (some) => some.map((row, at) => ({ '': at, ...row }));
+  const features = ['age', 'income', 'region'];
+  const model = indexed(only(rows, ...features, 'y_true', 'y_pred'));
+  const baseline = only(rows, ...features).map((row, at) => ({ ...row, y_pred: rows[at].old }));
+  const compare = (other, settings?, own = model) => gate(own, { baselineFile: save(other), ...settings });
+  const baselineRate = rows.filter(({ y_true, old }) => y_true !== old).length / rows.length;
+
+  it('are paired by their values where a new index hides another order', async () => {
+    const { audit } = await compare(
+      indexed(shuffled(baseline, new Draws(3)).map((row) => ({ ...row, income: row.income * (1 + 1e-15) }))),
+    );
+    assert.deepEqual([audit.comparison.baseline, wordings(audit.findings)], [baselineRate, ['region = N']]);
+    assert.match(describePairing(audit), /another order.*by their values in "age", "income"/);
+  });
+
+  it('agree through rounding and spelling', async () => {
+    const { audit } = await compare(
+      baseline.map((row) => ({ ...row, income: row.income.toFixed(1), region: row.region.toLowerCase() })),
+    );
+    assert.match(describePairing(audit), /by position; they agree in "age", "income"/);
+  });
+
+  it('are refused where a feature or the truth disagrees, unless a named key vouches for a feature', async () => {
+    const withIds = (some) => some.map((row, id) => ({ id, ...row }));
+    const rescaled = withIds(baseline.map((row) => ({ ...row, income: row.income * 1000 })));
+    const own = withIds(only(rows, ...features, 'y_true', 'y_pred'));
+    await assert.rejects(compare(rescaled, {}, own), refusedWith(/under the same key: they differ in "income"/));
+    assert.equal((await compare(rescaled, { on: 'id' }, own)).audit.comparison.baseline, baselineRate);
+    const others = only(
+      withRates(() => 0.1, 9),
+      'id',
+      'y_true',
+      'y_pred',
+    );
+    await assert.rejects(compare(others, { on: 'id' }, own), refusedWith(/"y_true" differs between the two files/));
+    await assert.rejects(
+      compare(only(shuffled(baseline, new Draws(3)), 'region', 'y_pred')),
+      refusedWith(/same order.*"region"/),
+    );
+  });
+
+  it('fail the gate where nothing bears their order out', async () => {
+    const same = only(rows, 'y_pred');
+    assert.deepEqual(await (await compare(same)).failuresWith(), []);
+    assert.deepEqual(kindsOf(await (await compare(shuffled(same, new Draws(3)))).failuresWith()), ['unjudged']);
+  });
+});
+
+describe('a dismissal', () => {
+  const { gate } = gateIn(scratchFolder());
+  const rateWith =
+    (base, pocket) =>
+    ({ region, age }) =>
+      region !== 'N' ? 0.1 : age < 30 ? pocket : base;
+  const dismissAll = ({ audit }) => audit.findings.map((finding) => dismissalOf(audit, finding));
+
+  it('does not cover a pocket that appears in it, also where the rest has improved', async () => {
+    const dismissed = dismissAll(await gate(withRates(rateWith(0.4, 0.4))));
+    assert.deepEqual(await (await gate(withRates(rateWith(0.4, 0.4), 2))).failuresWith({ dismissed }), []);
+    for (const [base, pocket] of [
+      [0.4, 0.7],
+      [0.3, 0.8],
+    ])
+      assert.notDeepEqual(await (await gate(withRates(rateWith(base, pocket), 2))).failuresWith({ dismissed }), []);
+  });
+
+  it('with no figure covers no pocket, and an overall one lapses', async () => {
+    const { failuresWith } = await gate(withRates(rateWith(0.3, 0.95)));
+    assert.notDeepEqual(await failuresWith({ dismissed: [{ conditions: north, metric: 'error' }] }), []);
+    const worse = await gate(
+      withRates(() => 0.2),
+      { baseline: 'old' },
+    );
+    const accepting = (divergence) =>
+      worse.failuresWith({ dismissed: [{ conditions: [], metric: 'error', comparison: true, divergence }] });
+    assert.deepEqual([kindsOf(await accepting(0.09)), kindsOf(await accepting(0.01))], [[], ['regression']]);
+  });
+
+  it('covers a pocket that was there, and a rewording', async () => {
+    const dismissed = dismissAll(await gate(withRates(rateWith(0.4, 0.7))));
+    assert.deepEqual(await (await gate(withRates(rateWith(0.4, 0.7), 2))).failuresWith({ dismissed }), []);
+    const even = await gate(withRates(rateWith(0.4, 0.4)));
+    const halves = [{ le: 45 }, { gt: 45 }].map((bounds) => ({
+      conditions: [...north, { column: 'age', ...bounds }],
+      metric: 'error',
+      divergence: 0.22,
+    }));
+    assert.deepEqual(await even.failuresWith({ dismissed: halves }), []);
+    assert.deepEqual(kindsOf(await even.failuresWith({ dismissed: halves.slice(1) })), ['finding']);
+  });
+
+  it('of everything covers a slight further finding only while the errors stay the same', async () => {
+    const rateOf = (row) => (row.age > 70 && row.region === 'S' ? 0.55 : rateWith(0.4, 0.4)(row));
+    const rows = withRates(rateOf);
+    const [first] = dismissAll(await gate(rows));
+    const dismissed = [{ ...first, audit: { ...first.audit, findings: 1 } }];
+    const fewer = await gate(shuffled(rows, new Draws(1)).slice(50));
+    assert.deepEqual(
+      [await fewer.failuresWith({ dismissed }), kindsOf(await fewer.failuresWith({ dismissed: [first] }))],
+      [[], ['finding']],
+    );
+    const even = withRates(rateWith(0.4, 0.4));
+    const offset = withRates((row) => (rateOf(row) === 0.1 ? 0.08 : rateOf(row)));
+    assert.deepEqual(kindsOf(await (await gate(offset)).failuresWith({ dismissed: dismissAll(await gate(even)) })), [
+      'finding',
+    ]);
+  });
+
+  it('leaves a second finding open, and counts only that', async () => {
+    const rows = withRates(({ region, age }) => (region === 'N' ? 0.5 : age > 70 ? 0.35 : 0.1));
+    const both = await gate(rows);
+    const audit = await both.reviewWith({ dismissed: dismissAll(both).slice(0, 1) });
+    assert.deepEqual([audit.dismissed, audit.summary.rowShare], [[0], audit.findings[1].rows / rows.length]);
+    assert.match(summarySentence(audit.summary, audit), /^1 finding holds .* 1 dismissed/);
+  });
+
+  it('accepts a protected group, until that is twice as far behind', async () => {
+    const settings = { protected: ['region'], ignore: ['region'] };
+    const { audit, failuresWith } = await gate(withRates(rateWith(0.2, 0.2)), settings);
+    assert.deepEqual(kindsOf(await failuresWith()), ['group']);
+    const dismissed = [dismissalOf(audit, worseGroups(audit)[0])];
+    assert.deepEqual(await failuresWith({ dismissed }), []);
+    assert.deepEqual(kindsOf(await (await gate(withRates(rateWith(0.4, 0.4)), settings)).failuresWith({ dismissed })), [
+      'group',
+    ]);
+  });
+});
+
+describe('protected groups', () => {
+  const { gate } = gateIn(scratchFolder());
+
+  it('fail the gate once each, also where their names are withheld', async () => {
+    const rows = withRates(({ region }) => ('NE'.includes(region) ? 0.4 : 0.1)).map(({ region, ...row }) => ({
+      ...row,
+      doctor_name: region,
+      shift: row.id % 2,
+    }));
+    const { failuresWith } = await gate(rows, {
+      protected: ['doctor_name', 'shift'],
+      ignore: ['doctor_name'],
+      referenceGroup: 'doctor_name=S',
+    });
+    const failures = await failuresWith();
+    assert.deepEqual(kindsOf(failures), ['group', 'group']);
+    assert.match(failures[0].message, /doctor_name in \{1 withheld value\} is worse/);
+  });
+});
+
+describe('a pin', () => {
+  const { gate } = gateIn(scratchFolder());
+  const rows = withRates(() => 0.2).map((row) => ({ ...row, y_pred: row.y_true || row.y_pred }));
+
+  it('keeps its metric and its verdict, whatever the entry is changed to', async () => {
+    const patches = [{ metric: 'recall' }, { metric: null }, { positive: '0' }, { outcome: 'income', metric: null }];
+    for (const metric of ['fpr', undefined]) {
+      const before = { metric, pins: [{ conditions: north, limit: 0.05 }] };
+      const judged = async (settings) => {
+        const [{ metric: own, measured, verdict }] = (
+          await (await gate(rows, { ...settings, findings: false })).reviewWith()
+        ).pins;
+        return [own.name, measured.value, verdict];
+      };
+      const expected = await judged(before);
+      assert.equal(expected[2], 'past-limit');
+      for (const patch of patches)
+        assert.deepEqual(await judged(withPatch(before, keepingPins(before, patch))), expected, JSON.stringify(patch));
+    }
+  });
+
+  it('takes only its own notes with it, where two are on one subgroup', () => {
+    const [first, second] = [0.1, 0.2].map((limit) => ({ conditions: north, limit }));
+    const text = JSON.stringify(
+      {
+        pins: [
+          { ...first, _why: 'a' },
+          { ...second, _why: 'b' },
+        ],
+      },
+      null,
+      2,
+    );
+    assert.deepEqual(JSON.parse(editJson(text, ['pins'], [first, second], [second])).pins, [{ ...second, _why: 'b' }]);
+  });
+});

@@ -1,0 +1,195 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import Papa from 'papaparse';
+import { allFormats, checkFormats } from '../../../src/report/formats';
+import { csvOf, drawnRows, labelled, only } from '../../support/csv';
+import { predictions, runCli, weakSpot } from '../cli/run-cli';
+import { scratchFolder } from '../cli/scratch-folder';
+
+const embedded = (html) => /id="report">(.*?)<\/script>/.exec(html)[1];
+
+describe('a report that is shared', function () {
+  this.timeout(120_000);
+  const folder = scratchFolder();
+  const run = (...args) => runCli(folder.path(), args);
+  const save = (settings) =>
+    writeFileSync(folder.path('blindspot.json'), JSON.stringify({ version: 1, files: { 'p.csv': settings } }));
+  const report = (format, ...args) => {
+    const { stdout } = run(...args, '--format', format);
+    return format === 'html' ? embedded(stdout) : stdout;
+  };
+  const everyReport = (...flags) => [
+    ...allFormats.map((format) => [`audit ${format}`, report(format, 'audit', 'p.csv', ...flags)]),
+    ...checkFormats.map((format) => [`check ${format}`, report(format, 'check', ...flags)]),
+  ];
+
+  const marker = /zqx[\w ]|10\.77\.\d+\.\d|7731\d{3}/i;
+  /** The model fails on the young and on one customer. Patients differ, and three rows are of a rare kind. */
+  const people = drawnRows(3000, ({ id, age }, draws) => {
+    const [person, patient] = [id % 15 === 0 ? 0 : draws.index(600), draws.index(120)];
+    return {
+      customer_name: `Zqx Person${person}`,
+      kunde: `zqx${draws.index(500).toString(36)}`,
+      contact: `zqx${draws.index(40)}@example.com`,
+      origin: `10.77.${draws.index(4)}.${draws.index(250)}`,
+      patient_id: 7731000 + patient,
+      kind: id < 3 ? 'rare' : 'usual',
+      ...only(
+        [labelled(draws, person === 0 ? 0.9 : age < 28 ? 0.5 : patient % 4 === 0 ? 0.3 : 0.03)],
+        'y_true',
+        'y_pred',
+      )[0],
+    };
+  });
+
+  it('holds no value of an identifying column, in any format, unless that is asked for', () => {
+    writeFileSync(folder.path('p.csv'), csvOf(people));
+    const conditions = [{ column: 'customer_name', in: ['Zqx Person0'] }];
+    save({
+      protected: ['contact'],
+      where: 'kunde != zqx1',
+      pins: [{ conditions, limit: 0.1 }],
+      dismissed: [{ conditions: [{ column: 'patient_id', in: ['7731004'] }], metric: 'error' }],
+    });
+    for (const [name, text] of everyReport()) {
+      assert.ok(!marker.test(text), `${name}: ${text.slice(text.search(marker) - 100).slice(0, 200)}`);
+      assert.match(text, /1 withheld value/, name);
+    }
+    for (const format of allFormats)
+      assert.equal(marker.exec(report(format, 'rules', 'p.csv', '--confidence', '0.5'))?.[0], undefined, format);
+    assert.match(report('text', 'audit', 'p.csv', '--with-values'), /customer_name = Zqx Person0/);
+    assert.match(report('json', 'check', '--with-values'), /10\.77\.\d+\.\d/);
+    save({ where: 'customer_name = nobody' });
+    assert.doesNotMatch(report('markdown', 'check'), marker);
+  });
+
+  it('knows a person by the form of a value, and a place by its name', () => {
+    const forms = (index) => ({
+      paid: `4111-1111-1111-10${index + 10}`,
+      who: `ana.silva${index}`,
+      ship_to: `${index + 1} Baker Street`,
+      city: `Town ${'ABCDEFG'[index % 7]}${index}`,
+    });
+    const rows = drawnRows(2000, (_, draws) => ({
+      ...forms(draws.index(30)),
+      city: forms(draws.index(200)).city,
+      ...only([labelled(draws, 0.1)], 'y_true', 'y_pred')[0],
+    }));
+    writeFileSync(folder.path('p.csv'), csvOf(only(rows, 'age', 'paid', 'who', 'ship_to', 'city', 'y_true', 'y_pred')));
+    assert.deepEqual(
+      JSON.parse(report('json', 'audit', 'p.csv')).identifying,
+      ['paid', 'who', 'ship_to'].map((column) => ({ column })),
+    );
+    assert.match(report('text', 'audit', 'p.csv'), /Withheld +Values of "who".*--with-values/);
+  });
+
+  it('holds no figure on a handful of rows', () => {
+    writeFileSync(folder.path('p.csv'), csvOf(people));
+    save({ protected: ['kind', 'region'], support: 0.001, pins: [{ conditions: [{ column: 'kind', in: ['rare'] }] }] });
+    const smallFigures = (text) => {
+      const found = [];
+      JSON.parse(
+        text,
+        (_, part) => (
+          part?.rows < 10 && (part.value ?? part.observed ?? part.interval ?? null) !== null && found.push(part),
+          part
+        ),
+      );
+      return found;
+    };
+    assert.ok(smallFigures(report('json', 'audit', 'p.csv', '--with-values')).length > 5);
+    for (const format of ['json', 'html']) assert.deepEqual(smallFigures(report(format, 'audit', 'p.csv')), []);
+    const lines = Papa.parse(report('csv', 'audit', 'p.csv'), { header: true }).data.filter(
+      ({ rows }) => rows && rows < 10,
+    );
+    assert.deepEqual([...new Set(lines.map(({ value }) => value))], ['']);
+  });
+
+  it('shows pins, dismissals with their reasons, skipped rows and the pairing, in every format', () => {
+    const rows = Papa.parse(predictions().trim(), { header: true }).data.map((row, id) => ({
+      id,
+      ...row,
+      y_true: id < 17 ? '' : row.y_true,
+    }));
+    writeFileSync(folder.path('p.csv'), csvOf(only(rows, 'id', 'y_pred')));
+    writeFileSync(folder.path('t.csv'), csvOf(only(rows, 'id', 'age', 'team', 'y_true')));
+    save({
+      join: 't.csv',
+      pins: [
+        { name: 'Kept pin', conditions: [], limit: 0.5 },
+        { name: 'Broken pin', conditions: weakSpot, limit: 0.2 },
+        { name: 'Lost pin', conditions: [{ column: 'gone', le: 1 }] },
+      ],
+      dismissed: [{ conditions: weakSpot, metric: 'error', reason: 'Reviewed downstream' }],
+    });
+    const wanted = [
+      /Kept pin/,
+      /within/,
+      /Broken pin/,
+      /past.its.limit|past-limit/i,
+      /Lost pin/,
+      /gone/,
+      /Reviewed downstream/,
+      /17 (more|rows) skipped|"skippedRows": ?17/,
+      /were paired|"code":"paired"/,
+    ];
+    for (const [name, text] of everyReport()) for (const pattern of wanted) assert.match(text, pattern, name);
+    assert.match(report('text', 'check'), /No finding is open\. 1 dismissed/);
+  });
+
+  it('raises one alert for each open finding on GitHub, and none for a dismissed one', () => {
+    const rows = drawnRows(
+      4000,
+      ({ region, age }, draws) =>
+        only([labelled(draws, region === 'N' ? 0.5 : age > 68 ? 0.4 : 0.1)], 'y_true', 'y_pred')[0],
+    );
+    writeFileSync(folder.path('p.csv'), csvOf(rows));
+    const runsOf = () => [['check'], ['audit', 'p.csv']].map((args) => JSON.parse(report('sarif', ...args)).runs[0]);
+    save({});
+    for (const { results, tool } of runsOf()) {
+      assert.equal(
+        new Set(results.map(({ partialFingerprints }) => partialFingerprints.primaryLocationLineHash)).size,
+        2,
+      );
+      for (const { ruleId } of results) {
+        const { fullDescription, help } = tool.driver.rules.find(({ id }) => id === ruleId);
+        assert.ok(fullDescription.text && help.text);
+      }
+    }
+    save({ dismissed: [{ conditions: [{ column: 'region', in: ['N'] }], metric: 'error' }] });
+    for (const { results } of runsOf())
+      assert.deepEqual(
+        results.map(({ properties }) => properties.conditions[0].column),
+        ['age'],
+      );
+  });
+
+  it('replaces a report of any format, and no other file', () => {
+    writeFileSync(folder.path('p.csv'), predictions());
+    save({ findings: false, top: 1 });
+    const outs = [
+      ...allFormats.flatMap((format) =>
+        [
+          ['audit', 'p.csv'],
+          ['rules', 'p.csv'],
+        ].map((args) => [...args, '--format', format]),
+      ),
+      ...checkFormats.map((format) => ['check', '--format', format]),
+    ];
+    writeFileSync(folder.path('out'), '');
+    for (const args of [...outs, outs[0]])
+      assert.match(run(...args, '--out', 'out').stderr, /Wrote out/, args.join(' '));
+    const others = {
+      'train.csv': predictions(),
+      'README.md': '# Audit of our process\n\nNotes.\n',
+      'package.json': '{\n  "version": 1,\n  "inputs": []\n}\n',
+      'index.html': '<!doctype html>\n',
+    };
+    for (const [name, content] of Object.entries(others)) {
+      writeFileSync(folder.path(name), content);
+      const { status, stderr } = run('audit', 'p.csv', '--out', name);
+      assert.deepEqual([status, readFileSync(folder.path(name), 'utf8')], [2, content]);
+      assert.match(stderr, /is not a Blindspot report/);
+    }
+  });
+});
