@@ -23,7 +23,7 @@ const engineLayers = [
   ['measures'],
   ['search'],
   ['findings'],
-  ['explain', 'groups', 'rules'],
+  ['explain', 'groups', 'periods', 'rules'],
 ];
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });

@@ -16,6 +16,8 @@ const sections = {
   independent: async () => (await import('./dependent')).benchIndependent(),
   metrics: async () => (await import('./dependent')).benchMetrics(),
   dismissals: async () => (await import('./dismissals')).benchDismissals(),
+  periods: async () => (await import('./periods')).benchPeriods(),
+  'period-speed': async () => (await import('./periods')).benchPeriodSpeed(),
   sound: async () => (await import('./faults')).benchSound(),
 };
 

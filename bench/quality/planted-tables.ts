@@ -14,7 +14,7 @@ function randomCondition(draws, column, rowCount) {
 }
 
 /** By default 2% to 10% of the rows, with every condition removing at least a fifth of what the others leave. */
-function plant(draws, table, taken, [least, most] = [0.02, 0.1]) {
+export function plant(draws, table, taken, [least, most] = [0.02, 0.1]) {
   for (let length = 1 + Math.floor(3 * draws.uniform()); ;) {
     const columns = Array.from({ length }, () => table.columns[Math.floor(table.columns.length * draws.uniform())]);
     if (new Set(columns).size < length) continue;

@@ -17,7 +17,7 @@ import { flagsOf, parseFlags, splitLists, type Flag, type GivenFlags } from './f
 import { exitCodes, openDestination, sarifLocations, tell, tellTime, type OutputFlags } from './output';
 
 export const auditFlags = flagsOf(auditOptions);
-export const rulesFlags = flagsOf(rulesOptions).filter(({ key }) => key !== 'baselineFile');
+export const rulesFlags = flagsOf(rulesOptions).filter(({ key }) => key !== 'baselineFile' && key !== 'reference');
 
 export interface FileFlags extends OutputFlags {
   settings?: boolean;

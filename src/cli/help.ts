@@ -24,6 +24,7 @@ Examples:
   blindspot audit predictions.csv --truth churned --score risk --metric fnr
   blindspot audit predictions.csv --protected sex,race --out report.html
   blindspot audit predictions.csv --baseline old_model --fail-on-findings
+  blindspot audit december.csv --reference november.csv
   blindspot audit predictions.csv --cuts age=25,45 --cuts income=40000
   blindspot audit requests.parquet --outcome latency --where "region = EU"
 

@@ -11,9 +11,10 @@ import { findFindings } from './findings/findings';
 import { namedGroups } from './groups/named-groups';
 import { checkOptions } from './measures/choose-measure';
 import { overviewOf } from './measures/overview';
+import { earlierRows, onsetOf } from './periods/timeline';
 import { wildPredictions, wildRows } from './roles/wild-rows';
 import { namesOf } from './table/table';
-import { rowsInAny } from './table/match-rows';
+import { matchRows, rowsInAny } from './table/match-rows';
 import type { Study } from './search/study';
 import type { Tree } from './search/trees/tree';
 
@@ -23,7 +24,7 @@ export interface AuditHooks {
   readonly onRanked?: (audit: Audit) => void;
 }
 
-/** `about` is what the earlier stages have to say of the input and the metric. */
+/** `about` is what the earlier stages have to say of the input and the metric. With a reference, it has no findings yet. */
 export function runAudit(
   about: Provenance & Pick<Audit, 'metric' | 'options'>,
   study: Study,
@@ -42,6 +43,7 @@ export function runAudit(
       wildPredictions: wildPredictions(dataset).size,
     }),
     ...(dataset.isPairingDoubtful && { isPairingDoubtful: true }),
+    ...(!dataset.reference && !comparison && { earlierRows: earlierRows(dataset) }),
     ...overviewOf(dataset),
     ...(dataset.design.units.length > 0 && { worstUnits: worstUnits(dataset, measure) }),
     minRows: study.settings.minRows,
@@ -50,7 +52,7 @@ export function runAudit(
     hierarchies: hierarchiesOf(trees, measure),
     ...(options.contributions && { contributions: globalContributions(study, trees, report) }),
   };
-  if (!options.findings) return ranked;
+  if (!options.findings || dataset.reference) return ranked;
   onRanked?.(ranked);
   const { findings, improvements, summary } = findFindings(study, report);
   return { ...ranked, findings, summary, ...(comparison && { comparison: { ...comparison, improvements } }) };
@@ -95,4 +97,15 @@ export function withMissing(audit: Audit, study: Study, metric: Metric, report: 
       ...(found?.findings.some(isWarmUp) && { hasWarmUp: true }),
     },
   };
+}
+
+/** Gives each finding its onset, where the study's rows have dates. */
+export function withOnsets(audit: Audit, { dataset, measure }: Study): Audit {
+  if (!dataset.table.columns.some(({ kind }) => kind === 'date')) return audit;
+  const findings = audit.findings.map((finding) => {
+    const onset =
+      finding.kind === 'hard' ? undefined : onsetOf(dataset, measure, matchRows(dataset.table, finding.conditions));
+    return onset ? { ...finding, onset } : finding;
+  });
+  return { ...audit, findings };
 }

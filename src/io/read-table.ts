@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import type { Input } from '../engine/table/input';
+import { sampleRows } from '../engine/table/statistics';
+import { cellText, isNumeric, type Column, type Table } from '../engine/table/table';
 import type { ReportProgress } from '../model/engine-api';
 import type { InputFile } from '../model/input';
 import { Cancelled, message, UserError, type Message } from '../model/message';
@@ -53,17 +55,32 @@ async function checkUnchanged(listings: readonly Listing[]): Promise<void> {
     if ((await stampOf([path])) !== versionOf(parts)) throw new UserError('changedWhileRead', [basename(path)]);
 }
 
-/** Names the columns that only the training file or only the test file has. */
-function compareColumns(files: TableBuilder['files']): Message[] {
+/** Names the columns that only one of two files has. */
+function compareColumns(files: TableBuilder['files'], option: 'test' | 'reference'): Message[] {
   return files.flatMap(({ file, columns }, index) => {
     const other = files[1 - index];
     const own = [...columns].filter((name) => !other.columns.has(name));
-    if (own.length === columns.size) throw new UserError('noSharedColumn', [file.name, other.file.name], 'test');
+    if (own.length === columns.size) throw new UserError('noSharedColumn', [file.name, other.file.name], option);
     return own.length > 0 ? [message('ownColumns', [file.name, own])] : [];
   });
 }
 
-/** One file, or one folder of parts. A test file's rows follow the predictions, so that both decide a column's type. */
+/** A column has one reading, so with a decimal comma in one file and a point in the other it would be read as text. */
+function checkDecimalMarks({ columns, rowCount }: Table, [first, second]: TableBuilder['files']): void {
+  const markOf = (column: Column, from: number, to: number): string | undefined => {
+    const marks = Array.from(sampleRows(to - from, 50), (row) =>
+      /^-?\d+(?:([.,])\d+)?$|^$/.exec(cellText(column, from + row) ?? ''),
+    );
+    return marks.every(Boolean) ? marks.find((mark) => mark?.[1])?.[1] : undefined;
+  };
+  for (const column of columns.filter((own) => !isNumeric(own))) {
+    const [own, other] = [markOf(column, 0, first.endRow), markOf(column, first.endRow, rowCount)];
+    if (own && other && own !== other)
+      throw new UserError('otherDecimalMark', [first.file.name, second.file.name, column.name]);
+  }
+}
+
+/** One file, or one folder of parts. A test or reference file's rows follow the predictions, so that both decide a column's type. */
 export async function readTable(
   path: string,
   options: ReadingOptions,
@@ -71,8 +88,9 @@ export async function readTable(
   role: InputFile['role'] = 'predictions',
 ): Promise<Input> {
   const listings: Listing[] = [{ role, path, parts: await listParts(path) }];
-  if (role === 'predictions' && options.test !== undefined)
-    listings.push({ role: 'test', path: options.test, parts: await listParts(options.test) });
+  const second = options.test === undefined ? 'reference' : 'test';
+  const secondPath = role === 'predictions' ? options[second] : undefined;
+  if (secondPath !== undefined) listings.push({ role: second, path: secondPath, parts: await listParts(secondPath) });
   let builder: TableBuilder;
   try {
     builder = await readPass(listings, options, report);
@@ -87,5 +105,10 @@ export async function readTable(
   const { files, notices } = builder;
   const input = { table, files: files.map(({ file }) => file), notices };
   if (files.length === 1) return input;
-  return { ...input, notices: [...notices, ...compareColumns(files)], firstTestRow: files[0].endRow };
+  checkDecimalMarks(table, files);
+  return {
+    ...input,
+    notices: [...notices, ...compareColumns(files, second)],
+    [second === 'test' ? 'firstTestRow' : 'firstReferenceRow']: files[0].endRow,
+  };
 }

@@ -1,3 +1,4 @@
+import type { Change } from './change';
 import type { Condition } from './condition';
 import { failingKinds, type Miscalibration, type RareEvents } from './fault';
 import type { Hierarchy } from './hierarchy';
@@ -62,6 +63,8 @@ export interface FindingsSummary extends Shares {
   exactUpTo: number;
   /** Whether it was greedy beyond that, for lack of work budget. */
   budgetReached: boolean;
+  /** In a tall table: the rows of the sample on which the truth was searched for departures from the model's output. */
+  searchedRows?: number;
   /** Whether each pair of columns was examined, if only at their quartiles and commonest values. */
   hasEveryPair: boolean;
   /** Whether the truth was set against the model's own output, which tells faults from hard rows. */
@@ -112,6 +115,9 @@ export interface Audit extends Provenance, Exactness, Partial<Review> {
   summary: FindingsSummary | null;
   metric: Metric;
   comparison?: Comparison;
+  change?: Change;
+  /** Where the table has a date and no reference: the rows before its latest period, which could be one. */
+  earlierRows?: Condition[];
   missing?: MissingPredictions;
   /** Rows with a value far from all others, which the gate also judges the model without. */
   wildRows?: number;
@@ -138,15 +144,22 @@ export interface Audit extends Provenance, Exactness, Partial<Review> {
   contributions?: Contribution[];
 }
 
+/** With a baseline or with a reference. */
+export const isComparison = ({ comparison, change }: Audit): boolean => (comparison ?? change) !== undefined;
+
+/** The findings, and then every other subgroup that beat chance. */
+export const allFindings = ({ findings, comparison, change }: Audit): Finding[] => [
+  ...findings,
+  ...((comparison ?? change)?.improvements ?? []),
+  ...(change?.shifts ?? []),
+];
+
 /** A comparison looks both ways whatever the direction, and its findings are always the regressions. */
-export const findsStrengths = ({ options, comparison }: Audit): boolean =>
-  options.direction === 'better' && !comparison;
+export const findsStrengths = (audit: Audit): boolean => audit.options.direction === 'better' && !isComparison(audit);
 
 /** Unless it is dismissed. Every regression does. */
 export function failsGate({ kind }: Finding, audit: Audit): boolean {
-  return (
-    audit.comparison !== undefined || (!findsStrengths(audit) && (audit.options.failOn ?? failingKinds).includes(kind))
-  );
+  return isComparison(audit) || (!findsStrengths(audit) && (audit.options.failOn ?? failingKinds).includes(kind));
 }
 
 /** The audit that a finding's figures belong to. For missing predictions that is one of its own. */
@@ -154,7 +167,7 @@ export function auditOf({ isMissing }: Pick<Finding, 'isMissing'>, audit: Audit)
   if (!isMissing || !audit.missing) return audit;
   const { rows, scope, metric } = audit.missing;
   const roles = { ...audit.roles, units: undefined };
-  return { ...audit, rows, scope, metric, roles, comparison: undefined, summary: null, options: {} };
+  return { ...audit, rows, scope, metric, roles, comparison: undefined, change: undefined, summary: null, options: {} };
 }
 
 export const isDismissed = ({ dismissed = [] }: Audit, finding: number): boolean => dismissed.includes(finding);

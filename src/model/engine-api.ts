@@ -27,8 +27,9 @@ export interface Request<Options> {
 /**
  * The same files seen otherwise. `missing`: having no usable prediction is the outcome. `tamed`: rows with a wild value
  * are left out. `filled`: they are too, but a wild or missing prediction is a wrong class, or the mean.
+ * `periods`: the reference rows are there too.
  */
-export type View = 'missing' | 'tamed' | 'filled';
+export type View = 'missing' | 'tamed' | 'filled' | 'periods';
 
 export interface AuditRequest extends Request<AuditOptions> {
   view?: View;

@@ -1,4 +1,5 @@
 import type { Contribution } from './audit';
+import type { Timeline } from './change';
 import type { Condition } from './condition';
 import type { CalibrationCurves } from './fault';
 import type { Contrast, Figures } from './subgroup';
@@ -60,6 +61,8 @@ export interface Explanation {
   breakdown: Confusion | Distribution;
   /** Where the model's output says what to expect. */
   calibration?: CalibrationCurves;
+  /** Where the table has a date. With a reference, it spans those rows too. */
+  timeline?: Timeline;
   /** Over the two features that matter most to the subgroup. Null with fewer than two features. */
   heatMap: HeatMap | null;
   /** For each numeric or date column of the conditions: ascending values that a bound can be moved to. */

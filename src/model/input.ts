@@ -2,7 +2,7 @@ export type FileFormat = 'csv' | 'parquet' | 'arrow' | 'jsonl' | 'xlsx';
 
 /** A file that was read, recorded so that a result can be repeated. */
 export interface InputFile {
-  role: 'predictions' | 'join' | 'test' | 'baseline' | 'taxonomy';
+  role: 'predictions' | 'join' | 'test' | 'baseline' | 'reference' | 'taxonomy';
   /** The base name, so that a shared report does not show the author's folders. */
   name: string;
   format: FileFormat | 'json';

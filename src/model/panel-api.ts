@@ -48,6 +48,8 @@ export interface PanelState {
 /** A key set to null is removed. */
 export type SettingsPatch = { [Key in keyof FileSettings]?: FileSettings[Key] | null };
 
+export const noComparison = { baseline: null, baselineFile: null, reference: null, referenceWhere: null };
+
 /** Answers are text, and the threshold is the one option asked about that is not. */
 export function answerPatch(option: OptionKey, answer: string): SettingsPatch {
   return { [option]: option === 'threshold' ? Number(answer) : answer };
@@ -77,6 +79,7 @@ export interface HostApi {
   restore(dismissal: Dismissal): Promise<void>;
   showInCode(): Promise<void>;
   compareModels(): Promise<void>;
+  chooseReference(): Promise<void>;
   exportReport(): Promise<void>;
 }
 

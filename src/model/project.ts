@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { auditOf, type Audit } from './audit';
+import { auditOf, isComparison, type Audit } from './audit';
 import type { Condition } from './condition';
 import type { Failure } from './message';
 import { harmOf, type MetricInfo } from './metric';
@@ -46,17 +46,22 @@ const rounded = (value: number): number => Number(value.toPrecision(3));
 
 /** What can be dismissed: a finding, or a named group that is worse. */
 export type Weakness = Pick<Finding, 'conditions' | 'divergence'> &
-  Partial<Pick<Finding, 'kind' | 'fault' | 'pocket' | 'isMissing'>>;
+  Partial<Pick<Finding, 'kind' | 'fault' | 'pocket' | 'isMissing' | 'value' | 'was'>>;
+
+/** What a dismissal accepts: the gap to all rows, or the change since the reference. */
+export const gapOf = ({ divergence, value, was }: Weakness): number =>
+  was ? Number(value) - Number(was.value) : divergence;
 
 export function dismissalOf(whole: Audit, weakness: Weakness): Dismissal {
-  const { conditions, divergence, kind, fault, pocket } = weakness;
-  const { metric, comparison, summary } = auditOf(weakness, whole);
+  const { conditions, kind, fault, pocket } = weakness;
+  const audit = auditOf(weakness, whole);
+  const { metric, summary } = audit;
   const { length } = whole.findings.filter((finding) => finding.kind !== 'hard' && !finding.isMissing);
   return {
     conditions,
     metric: metric.name,
-    ...(comparison ? { comparison: true } : kind && { kind }),
-    divergence: rounded(divergence),
+    ...(isComparison(audit) ? { comparison: true } : kind && { kind }),
+    divergence: rounded(gapOf(weakness)),
     ...(fault && { shape: fault.shape, saving: rounded(fault.saving / fault.rows) }),
     ...(pocket?.divergence && { pocket: rounded(pocket.divergence) }),
     ...(kind && kind !== 'hard' && summary?.sketch && { audit: { findings: length, sketch: summary.sketch } }),
@@ -64,10 +69,14 @@ export function dismissalOf(whole: Audit, weakness: Weakness): Dismissal {
 }
 
 /** The named groups that fail the gate unless they are dismissed. */
-export function worseGroups({ groups, metric }: Audit): (NamedGroup & Weakness)[] {
-  return groups
+export function worseGroups({ groups, metric, change }: Audit): (NamedGroup & Weakness)[] {
+  return (change?.awaitsTruth ? [] : groups)
     .flatMap((named) => named.groups.filter(({ verdict, isImplied }) => verdict === 'worse' && !isImplied))
-    .map((group) => ({ ...group, divergence: Number(group.value) - Number(metric.overall) }));
+    .map((group) => ({
+      ...group,
+      value: Number(group.value),
+      divergence: Number(group.value) - Number(metric.overall),
+    }));
 }
 
 export interface JudgedPin {
@@ -134,7 +143,7 @@ export interface Check {
 }
 
 export const isAbout = ({ metric, comparison = false }: Dismissal, audit: Audit): boolean =>
-  metric === audit.metric.name && comparison === (audit.comparison !== undefined);
+  metric === audit.metric.name && comparison === isComparison(audit);
 
 /** A dismissal lapses once the gap that it accepted has grown so many times. */
 export const mostGrowth = 2;
@@ -142,7 +151,7 @@ export const mostGrowth = 2;
 /** Whether a comparison's overall difference is dismissed. */
 export function acceptsOverall(
   audit: Audit,
-  difference = audit.comparison?.ordinary?.difference.value ?? audit.metric.overall,
+  difference = audit.change?.performance ?? audit.comparison?.ordinary?.difference.value ?? audit.metric.overall,
 ): boolean {
   const accepts = (dismissal: Dismissal): boolean =>
     isAbout(dismissal, audit) &&

@@ -1,3 +1,4 @@
+import type { Onset } from './change';
 import type { Condition } from './condition';
 import type { Fault, FindingKind } from './fault';
 import type { Interval } from './interval';
@@ -42,6 +43,9 @@ export interface Finding extends Contrast {
   kind: FindingKind;
   /** It is about missing predictions, so its figures are of `Audit.missing`'s metric and rows. */
   isMissing?: true;
+  /** Against a reference: the metric on the same subgroup's rows there, which is what it was judged by. */
+  was?: Estimate;
+  onset?: Onset;
   /** For the kind `fault`. Its saving leaves out the rows of stronger findings, and so do its figures where those would hide it. */
   fault?: Fault;
   /** The metric on rows like those that it is shown by, if they did as all rows with such predictions do. */

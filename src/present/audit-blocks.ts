@@ -3,6 +3,7 @@ import { nodesUnder, type Hierarchy, type HierarchyNode, type HierarchyOrigin } 
 import { describeConditions } from '../model/notation';
 import { isWithheld, type NamedGroup, type NamedGroups, type Sides } from '../model/subgroup';
 import { facts, figures, heading, note, paragraph, table, words, type Block, type TableColumn } from './blocks';
+import { changeSentence, changeTitles, inputRemarks, mixHeld } from './change';
 import { findingBlocks } from './finding-blocks';
 import { comparisonSentence, formatFigure, formatInterval } from './findings';
 import { counted, formatCount, formatGap, formatNumber, formatRows, formatValue } from './numbers';
@@ -39,9 +40,26 @@ export function describeOverall(audit: Audit): string {
 
 const valueTitle = ({ comparison }: Audit): string => (comparison ? 'Change' : 'Value');
 
+const tones = { worse: 'bad', better: 'good', same: undefined, unknown: undefined } as const;
+
+function changeBlocks(audit: Audit): Block[] {
+  const { change } = audit;
+  return change ? [heading('Change'), paragraph(changeSentence(change, audit), tones[change.verdict])] : [];
+}
+
+function mixBlocks(audit: Audit): Block[] {
+  if (!audit.change) return [];
+  const items = inputRemarks(audit.change, audit).map((text): Block => ({
+    kind: 'item',
+    marker: '-',
+    text,
+    details: [],
+  }));
+  return [heading(changeTitles.moved), ...(items.length > 0 ? items : [paragraph(mixHeld)])];
+}
+
 function comparisonBlocks({ comparison, metric }: Audit): Block[] {
   if (!comparison) return [];
-  const tones = { worse: 'bad', better: 'good', same: undefined, unknown: undefined } as const;
   return [heading('Comparison'), paragraph(comparisonSentence(comparison, metric), tones[comparison.verdict])];
 }
 
@@ -144,7 +162,9 @@ export function auditBlocks(fileName: string, audit: Audit): Block[] {
     facts([...roleFacts(audit), ['Overall', !audit.comparison && describeOverall(audit)]]),
     ...overallRemarks(audit).map((remark) => paragraph(remark)),
     ...comparisonBlocks(audit),
+    ...changeBlocks(audit),
     ...findingBlocks(audit),
+    ...mixBlocks(audit),
     ...audit.groups.flatMap((groups) => groupBlocks(groups, audit)),
     ...(audit.groups.some(({ groups }) => groups.some(({ verdict }) => verdict === 'too-few'))
       ? [note(tooFewCaveat)]

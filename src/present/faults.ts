@@ -1,4 +1,4 @@
-import { findsStrengths, type Audit } from '../model/audit';
+import { findsStrengths, isComparison, type Audit } from '../model/audit';
 import { isShift, type Fault, type FindingKind, type ForecastSubject, type Miscalibration } from '../model/fault';
 import type { MetricInfo } from '../model/metric';
 import type { Finding } from '../model/subgroup';
@@ -80,7 +80,9 @@ const faultAdvice: Record<Fault['shape'], string> = {
 
 /** Whether the findings are about where one model is wrong, so that their kinds mean something. */
 export const hasKinds = (audit: Audit): boolean =>
-  !audit.comparison && !findsStrengths(audit) && (audit.summary?.hasExpectation || audit.summary?.lossShare !== null);
+  !isComparison(audit) &&
+  !findsStrengths(audit) &&
+  (audit.summary?.hasExpectation || audit.summary?.lossShare !== null);
 
 /** What to do next. Hard rows need nothing. */
 export function adviceOn({ kind, fault, value, rest, isMissing }: Finding, audit: Audit): string | undefined {

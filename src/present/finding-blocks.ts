@@ -1,9 +1,10 @@
-import { auditOf, findsStrengths, isDismissed, type Audit } from '../model/audit';
+import { allFindings, auditOf, findsStrengths, isDismissed, type Audit } from '../model/audit';
 import type { Fault } from '../model/fault';
 import type { MetricInfo } from '../model/metric';
 import { describeConditions } from '../model/notation';
 import type { Finding } from '../model/subgroup';
 import { heading, note, paragraph, type Block, type Item, type ItemBar, type Tone } from './blocks';
+import { changeTitles, onsetSentence } from './change';
 import { adviceOn, describeSaving, hardMeaning, kindTitles, unitOfSubject } from './faults';
 import {
   alternativeLead,
@@ -41,7 +42,11 @@ function scaledBars(finding: Finding, all: readonly Finding[], metric: MetricInf
     .map((value) => value ?? -1);
   const longest = Math.max(...values);
   if (Math.min(...values) < 0 || longest === 0) return [];
-  const labels = finding.sides ? ['model', 'baseline'] : ['here', finding.apart ? 'outside all' : 'elsewhere'];
+  const labels = finding.sides
+    ? ['model', 'baseline']
+    : finding.was
+      ? ['now', 'before']
+      : ['here', finding.apart ? 'outside all' : 'elsewhere'];
   return opposedValues(finding.apart ?? finding).map((value, side) => ({
     label: labels[side],
     length: (value ?? 0) / longest,
@@ -57,6 +62,7 @@ function detailsOf(finding: Finding, audit: Audit): string[] {
   return [
     fault && describeSaving(fault),
     `${fault ? describeMetric(finding, audit) : `${change}95% interval ${formatInterval(interval, audit)}; ${describeExcess(finding, audit)}`}. Holds ${formatShare(rows / audit.rows)} of the rows${loss}.`,
+    finding.onset && onsetSentence(finding.onset, audit),
     confusion && `${describeConfusion(confusion)}.`,
     pocket && `${pocketLead} ${describeConditions(pocket.conditions)}: ${describePocket(pocket, audit)}.`,
     ...alternatives.map((other) => `${alternativeLead(other)}: ${describeConditions(other.conditions)}.`),
@@ -65,7 +71,7 @@ function detailsOf(finding: Finding, audit: Audit): string[] {
   ].filter((detail) => detail !== undefined);
 }
 
-function findingItems(findings: readonly Finding[], audit: Audit, tone: Tone): Item[] {
+function findingItems(findings: readonly Finding[], audit: Audit, tone: Tone | undefined): Item[] {
   return findings.map((finding, index) => {
     const isQuiet = finding.kind === 'hard';
     const [own, isAccepted] = [auditOf(finding, audit), findings === audit.findings && isDismissed(audit, index)];
@@ -86,11 +92,11 @@ function findingItems(findings: readonly Finding[], audit: Audit, tone: Tone): I
 }
 
 export function findingBlocks(audit: Audit): Block[] {
-  const { findings, summary, comparison } = audit;
+  const { findings, summary, comparison, change } = audit;
   if (!summary && findings.length === 0) return [];
   const isBetter = findsStrengths(audit);
-  const improvements = comparison?.improvements ?? [];
-  const title = comparison ? 'Worse than the baseline' : 'Findings';
+  const { improvements = [] } = comparison ?? change ?? {};
+  const title = comparison ? 'Worse than the baseline' : change ? changeTitles.worse : 'Findings';
   const items = findingItems(findings, audit, isBetter ? 'good' : 'bad');
   const hard = items.filter((_, index) => findings[index].kind === 'hard');
   const blocks = [
@@ -100,8 +106,13 @@ export function findingBlocks(audit: Audit): Block[] {
   ];
   if (hard.length > 0) blocks.push(heading(kindTitles.hard), note(hardMeaning), ...hard);
   if (improvements.length > 0)
-    blocks.push(heading('Better than the baseline'), ...findingItems(improvements, audit, 'good'));
-  if (findings.length + improvements.length > 0) blocks.push(note(selectionCaveat));
+    blocks.push(
+      heading(change ? changeTitles.better : 'Better than the baseline'),
+      ...findingItems(improvements, audit, 'good'),
+    );
+  if (change?.shifts.length)
+    blocks.push(heading(changeTitles.shifts), ...findingItems(change.shifts, audit, undefined));
+  if (allFindings(audit).length > 0) blocks.push(note(selectionCaveat));
 
   return blocks;
 }

@@ -36,8 +36,8 @@ export const figureTitle = ({ metric, comparison }: Audit): string =>
   comparison ? `${metric.title}${sizeNote(metric)}, model less baseline` : metric.title;
 
 /** The two values that a subgroup is shown by. */
-export function opposedValues({ value, rest, sides }: Gap): (number | null)[] {
-  return sides ? [sides.model, sides.baseline] : [value, rest.value];
+export function opposedValues({ value, rest, sides, was }: Gap & Pick<Finding, 'was'>): (number | null)[] {
+  return sides ? [sides.model, sides.baseline] : [value, (was ?? rest).value];
 }
 
 /** A finding's sentence around its conditions, which the panel draws itself. `mark` follows those at once. */
@@ -48,7 +48,15 @@ export function findingPhrases(finding: Finding, audit: Audit): { before: string
     return { before: `${describeShape(fault, audit)} where `, mark: ':', after: `${part} ${describeOutturn(fault)}` };
   }
   const format = (value: number | null, digits?: number): string => formatValue(value, metric, digits);
-  const [own, other] = formatApart(opposedValues(apart ?? finding), format, [0, 1, 2, 3, 4]);
+  const [own, other] = formatApart(
+    opposedValues(apart ?? finding),
+    format,
+    finding.was ? [1, 2, 3, 4] : [0, 1, 2, 3, 4],
+  );
+  if (finding.was) {
+    const verb = finding.value > Number(finding.was.value) ? 'rose' : 'fell';
+    return { before: `${metric.title} ${verb} from ${other} to ${own} where `, mark: '', after: '' };
+  }
   const others = sides ? 'for the baseline' : apart ? 'outside all findings' : 'elsewhere';
   const foreseen = expected === undefined ? '' : ` and ${format(expected)} on all rows with such predictions`;
   const against = `against ${other} ${others}${metric.outliers > 0 && !sides ? ' (outliers aside)' : ''}${foreseen}`;
@@ -65,7 +73,7 @@ export function findingPhrases(finding: Finding, audit: Audit): { before: string
 /** Stands alone: "Error rate is 41% where age ≤ 25, against 12% elsewhere; 412 rows". */
 export function findingSentence(finding: Finding, audit: Audit): string {
   const { before, mark, after } = findingPhrases(finding, audit);
-  return `${before}${describeConditions(finding.conditions)}${mark}${after}; ${describeSize(finding, auditOf(finding, audit))}`;
+  return `${before}${describeConditions(finding.conditions)}${mark}${after}; ${describeSize(finding, auditOf(finding, audit))}${finding.was ? `, and ${formatCount(finding.was.rows)} in the reference` : ''}`;
 }
 
 /** For a mark or an alert, which has no heading above it and no details below. */
@@ -76,14 +84,16 @@ export function standaloneSentence(finding: Finding, audit: Audit): string {
 }
 
 export function describeExcess(finding: Finding, audit: Audit): string {
-  const { metric, comparison } = audit;
+  const { metric, comparison, change } = audit;
   const amount = finding.excess >= 10 ? formatCount(finding.excess) : formatNumber(finding.excess, 2);
   const { value, rest } = finding.apart ?? finding;
+  if (finding.was && (metric.isRough || finding.lossShare === null))
+    return `a change of ${formatGap(finding.value - Number(finding.was.value), metric)}`;
   if (metric.isRough) return `${formatGap(Number(value) - Number(rest.value), metric)} beside the other rows`;
   // For a benefit, such as selections, the worse side is a shortfall.
   if (finding.lossShare === null && harmOfFigure(-1, audit) > 0)
     return `a total gap of ${amount} in ${metric.excessOf}`;
-  const isGain = findsStrengths(audit) || comparison?.improvements.includes(finding);
+  const isGain = findsStrengths(audit) || (comparison ?? change)?.improvements.includes(finding);
   return isGain ? `${amount} ${metric.excessOf} saved` : `${amount} excess ${metric.excessOf}`;
 }
 

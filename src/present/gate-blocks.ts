@@ -1,6 +1,7 @@
 import type { Check, FileCheck, GateFailure } from '../model/project';
 import { describeOverall } from './audit-blocks';
 import { heading, note, paragraph, type Block } from './blocks';
+import { changeSentence, inputRemarks } from './change';
 import { comparisonSentence } from './findings';
 import { counted, formatRows } from './numbers';
 import { overallRemarks } from './overall';
@@ -22,10 +23,12 @@ function fileBlocks({ file, failures, audit }: FileCheck): Block[] {
   const verdict = failures.length === 0 ? 'Passed' : audit ? 'Failed' : 'Could not check';
   const title = heading(`${verdict}: ${file}`, failures.length === 0 ? 'good' : 'bad');
   if (!audit) return [title, ...failures.map(failureItem)];
-  const { metric, comparison, summary, rows } = audit;
+  const { metric, comparison, change, summary, rows } = audit;
   const overall = comparison
     ? comparisonSentence(comparison, metric)
-    : `${describeOverall(audit)} on ${formatRows(rows)}.`;
+    : change
+      ? changeSentence(change, audit)
+      : `${describeOverall(audit)} on ${formatRows(rows)}.`;
   const found = [
     summary && summarySentence(summary, audit),
     describeSkipped(audit),
@@ -36,6 +39,7 @@ function fileBlocks({ file, failures, audit }: FileCheck): Block[] {
     title,
     paragraph([overall, ...overallRemarks(audit), ...found].filter(Boolean).join(' ')),
     ...failures.map(failureItem),
+    ...(change ? inputRemarks(change, audit).map(note) : []),
     ...reviewBlocks(audit, false),
     recordFacts(audit),
   ];

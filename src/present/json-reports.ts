@@ -1,8 +1,10 @@
 import type { Audit, Comparison, FindingsSummary, Provenance } from '../model/audit';
+import type { Change } from '../model/change';
 import type { Check, FileCheck, JudgedPin, PinResult, Review, UnjudgedPin } from '../model/project';
 import type { Roles } from '../model/roles';
 import type { Rules } from '../model/rules';
 import type { Finding, Sides } from '../model/subgroup';
+import { changeSentence } from './change';
 import { adviceOn } from './faults';
 import { comparisonSentence, findingSentence } from './findings';
 import { overallRemarks } from './overall';
@@ -39,7 +41,7 @@ export interface RulesReport extends WordedProvenance, Omit<Rules, keyof Provena
 export interface AuditReport
   extends
     WordedProvenance,
-    Omit<Audit, keyof Provenance | 'findings' | 'summary' | 'comparison' | 'pins'>,
+    Omit<Audit, keyof Provenance | 'findings' | 'summary' | 'comparison' | 'change' | 'pins'>,
     Partial<WordedPins> {
   /** Faults, then unexplained findings, then hard ones; of each kind, the most important first. */
   findings: WordedFinding[];
@@ -47,6 +49,11 @@ export interface AuditReport
   summary: (Omit<FindingsSummary, 'obstacle'> & { sentence: string }) | null;
   comparison?: Sides &
     Pick<Comparison, 'difference' | 'verdict' | 'ordinary'> & { sentence: string; improvements: WordedFinding[] };
+  change?: Omit<Change, 'improvements' | 'shifts'> & {
+    sentence: string;
+    improvements: WordedFinding[];
+    shifts: WordedFinding[];
+  };
   /** On the model as a whole: that it is off overall, or always predicts one class. */
   remarks: string[];
 
@@ -76,7 +83,7 @@ export const wordedPins = (results: readonly PinResult[] = []): WordedPins => ({
 export const rulesReport = (rules: Rules): RulesReport => ({ ...rules, ...worded(rules), summary: say(rules.summary) });
 
 export function auditReport(audit: Audit): AuditReport {
-  const { findings, summary, comparison, metric } = audit;
+  const { findings, summary, comparison, change, metric } = audit;
   const said = (finding: Finding): WordedFinding => ({
     sentence: findingSentence(finding, audit),
     ...finding,
@@ -90,6 +97,12 @@ export function auditReport(audit: Audit): AuditReport {
     findings: findings.map(said),
     remarks: overallRemarks(audit),
     summary: summary && { sentence: summarySentence(summary, audit), ...summary, ...{ obstacle: undefined } },
+    change: change && {
+      sentence: changeSentence(change, audit),
+      ...change,
+      improvements: change.improvements.map(said),
+      shifts: change.shifts.map(said),
+    },
     comparison: comparison && {
       ...comparison,
       sentence: comparisonSentence(comparison, metric),

@@ -34,7 +34,7 @@ export function pinSentence(result: PinResult): string {
 
 export function describeCovered({ dismissal, findings, groups }: DismissalResult, audit: Audit): string {
   const isOverall =
-    audit.comparison?.verdict === 'worse' &&
+    (audit.comparison ?? audit.change)?.verdict === 'worse' &&
     acceptsOverall({ ...audit, dismissals: [{ dismissal, findings, groups }] });
   const covered = [
     ...findings.map((index) => `finding ${index + 1}`),

@@ -31,11 +31,16 @@ function describeCoverage(
 }
 
 /** Empty where the search for findings was complete. */
-export function describeExtent({ budgetReached, exactUpTo, hasEveryPair }: FindingsSummary): string {
-  if (!budgetReached) return '';
+export function describeExtent({ budgetReached, exactUpTo, hasEveryPair, searchedRows }: FindingsSummary): string {
   const pairs =
     exactUpTo < 2 && hasEveryPair ? ', covered every pair of columns at their quartiles and commonest values,' : ',';
-  return `The search for findings was complete up to ${counted(exactUpTo, 'condition')}${pairs} and was greedy beyond that.`;
+  return [
+    budgetReached &&
+      `The search for findings was complete up to ${counted(exactUpTo, 'condition')}${pairs} and was greedy beyond that.`,
+    searchedRows && `Faults that do not show in the metric were looked for in a sample of ${formatRows(searchedRows)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** How much the open findings cover, or why there are none and what could have been seen; then how far the search went. */
@@ -43,7 +48,7 @@ export function summarySentence(summary: FindingsSummary, audit: Audit, hasTitle
   const { findings, dismissed = [] } = audit;
   const open = openFindings(audit).filter(({ isMissing }) => !isMissing);
   const gaps = openFindings(audit).length - open.length;
-  const nothing = `${hasTitle ? 'No' : `${nothingFoundTitle}: no`} subgroup both beats chance and clears the effect floor.`;
+  const nothing = `${hasTitle ? 'No' : `${nothingFoundTitle}: no`} subgroup ${audit.change ? 'got worse beyond chance and' : 'both beats chance and clears'} the effect floor.`;
   return [
     open.length > 0 && describeCoverage(summary, open, audit),
     gaps > 0 &&

@@ -1,9 +1,10 @@
 import type { Audit } from '../model/audit';
 
 import { describeConditions } from '../model/notation';
-import { defaultPinRows, pinnedValue, type Pin, type PinResult } from '../model/project';
+import { acceptsOverall, defaultPinRows, pinnedValue, type Pin, type PinResult } from '../model/project';
 import type { Contrast, NamedGroup, NamedGroups } from '../model/subgroup';
-import { describeDifference } from './findings';
+import { changeSentence } from './change';
+import { comparisonSentence, describeDifference } from './findings';
 import { counted, formatApart, formatRows, formatValue } from './numbers';
 import { asFlag, sayFailure, type Voice } from './say';
 
@@ -92,3 +93,10 @@ export const filledSentence = ({ sides, ...difference }: Contrast, { metric, mis
 
 export const tamedSentence = (sentence: string, { wildRows = 0 }: Audit): string =>
   `Without ${formatRows(wildRows)} with a wild value: ${sentence}`;
+
+/** Where the model is worse overall than its baseline or than in its reference, and that is not dismissed. */
+export function overallRegression(audit: Audit): string | undefined {
+  const { comparison, change, metric } = audit;
+  if ((comparison ?? change)?.verdict !== 'worse' || acceptsOverall(audit)) return undefined;
+  return comparison ? comparisonSentence(comparison, metric) : change && changeSentence(change, audit);
+}

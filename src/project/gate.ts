@@ -1,4 +1,4 @@
-import { failsGate, openFindings, type Audit } from '../model/audit';
+import { failsGate, isComparison, openFindings, type Audit } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
 import { message, type Message } from '../model/message';
 import { harmOfFigure } from '../model/metric';
@@ -10,9 +10,15 @@ import {
   type FileSettings,
   type GateFailure,
 } from '../model/project';
-import { pocketSentence, comparisonSentence, standaloneSentence } from '../present/findings';
+import { pocketSentence, standaloneSentence } from '../present/findings';
 import { say } from '../present/say';
-import { filledSentence, groupFailureSentence, pinFailureSentence, tamedSentence } from '../present/verdicts';
+import {
+  filledSentence,
+  groupFailureSentence,
+  overallRegression,
+  pinFailureSentence,
+  tamedSentence,
+} from '../present/verdicts';
 import { withDismissals } from './review';
 
 const mostUnchecked = 0.05;
@@ -40,28 +46,31 @@ function unjudgedCause({
   minRows,
   pins = [],
   groups,
+  change,
 }: Audit): Message | null {
+  if (change?.awaitsTruth) return message('noTruthYet');
   if (metric.overall === null) return message('gateUndefined', [metric.title]);
+  if (change?.verdict === 'unknown' || (change && change.was.defined < defaultPinRows))
+    return message('gateFewReference', [change.was.defined, defaultPinRows]);
   if (comparison?.verdict === 'unknown') return message('gateOneUnit');
   if (pins.some(({ pin }) => pin.limit !== undefined)) return null;
   if (metric.defined < defaultPinRows) return message('gateFewDefined', [metric.name, metric.defined, defaultPinRows]);
-  if (comparison || groups.length > 0) return null;
+  if (comparison || change || groups.length > 0) return null;
   if (!summary) return message('gateNoFindings');
   if (roles.features.length === 0) return message('gateNoFeatures');
   return rows <= minRows ? message('gateFewRows', [rows]) : null;
 }
 
 function weaknessFailures(audit: Audit): GateFailure[] {
-  const { comparison, metric } = audit;
   const failures = openFindings(audit)
     .filter((finding) => failsGate(finding, audit))
     .map((finding): GateFailure => ({
-      kind: comparison && !finding.isMissing ? 'regression' : 'finding',
+      kind: isComparison(audit) && !finding.isMissing ? 'regression' : 'finding',
       message: standaloneSentence(finding, audit) + pocketSentence(finding, audit),
       conditions: finding.conditions,
     }));
-  if (comparison?.verdict === 'worse' && !acceptsOverall(audit))
-    failures.unshift({ kind: 'regression', message: comparisonSentence(comparison, metric), conditions: [] });
+  const overall = overallRegression(audit);
+  if (overall) failures.unshift({ kind: 'regression', message: overall, conditions: [] });
   const groups = openGroups(audit).map((group): GateFailure => ({
     kind: 'group',
     message: groupFailureSentence(group, audit),

@@ -16,6 +16,9 @@ export function gateRequest(file: string, settings: FileSettings): AuditRequest 
 export function rulesRequest(file: string, settings: FileSettings): Request<RulesOptions> {
   return {
     file,
-    options: { ...pickOptions(inputOptions, settings), ...pickOptions(miningOptions, settings.rules ?? {}) },
+    options: {
+      ...pickOptions(inputOptions, { ...settings, reference: undefined }),
+      ...pickOptions(miningOptions, settings.rules ?? {}),
+    },
   };
 }

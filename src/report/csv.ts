@@ -1,9 +1,10 @@
 import { auditOf, isDismissed, type Audit, type Provenance } from '../model/audit';
 import type { Condition } from '../model/condition';
-import { describeConditions } from '../model/notation';
+import { describeConditions, formatDate } from '../model/notation';
 import { pinnedValue, type GateFailure } from '../model/project';
 import type { Rule, Rules } from '../model/rules';
 import type { Finding } from '../model/subgroup';
+import { changeSentence, columnRemarks } from '../present/change';
 import { standaloneSentence } from '../present/findings';
 import { overallRemarks } from '../present/overall';
 import { describePairing, describeSkipped } from '../present/provenance-blocks';
@@ -29,6 +30,8 @@ const laterColumns = [
   ...['predicted', 'observed', 'saving', 'saving_share', 'note'],
 ] as const;
 
+const changeColumns = ['was', 'reference_rows', 'mix', 'performance', 'share', 'was_share', 'onset'] as const;
+
 type ColumnName =
   | (typeof auditColumns | typeof ruleColumns | typeof laterColumns)[number]
   | (
@@ -43,6 +46,7 @@ type ColumnName =
       | 'limit'
       | 'reason'
       | 'skipped'
+      | (typeof changeColumns)[number]
     );
 /** A result's fields that are named like columns fill them, and its other fields are left out. */
 type Line = Partial<Record<ColumnName, string | number | boolean | null | Condition[]>>;
@@ -103,6 +107,9 @@ function* auditLines(audit: Audit, failures: readonly GateFailure[]): Generator<
       ...{
         ...found,
         ...found.sides,
+        was: found.was?.value,
+        reference_rows: found.was?.rows,
+        onset: found.onset && formatDate(found.onset.time),
         units: countUnits(found, auditOf(found, audit)).join(', '),
         kind,
         rank: index + 1,
@@ -121,8 +128,11 @@ function* auditLines(audit: Audit, failures: readonly GateFailure[]): Generator<
       note: (fault ?? found.isMissing) && standaloneSentence(found, audit),
     };
   };
-  const { model, baseline, verdict, improvements = [] } = audit.comparison ?? {};
+  const { change } = audit;
+  const { model, baseline } = audit.comparison ?? {};
+  const { verdict, improvements = [] } = audit.comparison ?? change ?? {};
   const note = [
+    ...(change ? [changeSentence(change, audit), ...columnRemarks(change)] : []),
     ...overallRemarks(audit),
     audit.summary && describeExtent(audit.summary),
     describeSkipped(audit),
@@ -130,7 +140,21 @@ function* auditLines(audit: Audit, failures: readonly GateFailure[]): Generator<
   ]
     .filter(Boolean)
     .join(' ');
-  yield { kind: 'overall', ...record(audit), metric, value: overall, defined, model, baseline, status: verdict, note };
+  yield {
+    kind: 'overall',
+    ...record(audit),
+    metric,
+    value: overall,
+    defined,
+    model,
+    baseline,
+    status: verdict,
+    note,
+    was: change?.was.value,
+    reference_rows: change?.was.rows,
+    mix: change?.mix,
+    performance: change?.performance,
+  };
   for (const [index, found] of audit.findings.entries()) {
     const reason = audit.dismissals?.find(({ findings }) => findings.includes(index))?.dismissal.reason;
     yield { ...finding('finding', found, index), status: isDismissed(audit, index) ? 'dismissed' : 'open', reason };
@@ -139,6 +163,13 @@ function* auditLines(audit: Audit, failures: readonly GateFailure[]): Generator<
   for (const { kind, conditions, message } of failures)
     yield { kind: 'failure', conditions, status: kind, note: message };
   yield* improvements.map((found, index) => finding('improvement', found, index));
+  yield* change?.shifts.map((found, index) => finding('shift', found, index)) ?? [];
+  for (const [kind, shifts] of [
+    ['moved', change?.moved],
+    ['new', change?.newValues],
+  ] as const)
+    for (const { was, ...shift } of shifts ?? [])
+      yield { kind, metric, ...shift, was: was.value, reference_rows: was.rows, was_share: was.share };
   for (const group of audit.groups.flatMap(({ groups }) => groups)) {
     const [low, high] = group.interval ?? [];
     yield {
@@ -186,6 +217,7 @@ export function* csvOf({ audit, rules, failures = [] }: ReportContent): Generato
     ...(rules ? (['error_kind'] as const) : []),
     ...(audit ? (['units', 'limit', 'reason'] as const) : []),
     'skipped',
+    ...(audit ? changeColumns : []),
   );
   yield `${columns.join(',')}\n`;
   for (const lines of [audit ? auditLines(audit, failures) : [], rules ? ruleLines(rules) : []])

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Audit } from '../model/audit';
+import { allFindings, type Audit } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
 import { UserError } from '../model/message';
 import type { CodeDialect, EmbeddedReport } from '../model/panel-api';
@@ -36,10 +36,7 @@ async function embeddedReport(
 ): Promise<EmbeddedReport> {
   const details: EmbeddedReport['details'] = [];
   if (!audit || !whole) return { fileName, rules, details };
-  const [shown, exact] = [audit, whole].map(({ findings, comparison }) => [
-    ...findings,
-    ...(comparison?.improvements ?? []),
-  ]);
+  const [shown, exact] = [audit, whole].map(allFindings);
   for (const [index, { conditions, isMissing }] of shown.entries()) {
     if (isMissing) continue;
     const code = (dialect: CodeDialect): string => filterCode(conditions, dialect, audit);

@@ -8,9 +8,9 @@ const texts = {
     `Check the inputs and the training labels of these rows, then retrain. ${accept}`,
   ],
   regression: [
-    'The model does worse than its baseline.',
-    'On the same rows, overall or in a subgroup, the model does worse than the baseline by more than chance explains.',
-    `Look at what changed between the two models on these rows. ${accept}`,
+    'The model does worse than its baseline, or than it did in the reference rows.',
+    'Overall or in a subgroup, the model does worse than the baseline, or than in the reference, by more than chance explains.',
+    `Look at what changed on these rows, in the model or in its inputs. ${accept}`,
   ],
   group: [
     'The model does worse on a protected group.',

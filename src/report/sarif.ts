@@ -1,17 +1,18 @@
 import { createHash } from 'node:crypto';
 import { version } from '../../package.json';
-import { failsGate, findsStrengths, openFindings, type Audit } from '../model/audit';
+import { allFindings, failsGate, findsStrengths, isComparison, openFindings, type Audit } from '../model/audit';
 import { featureOf } from '../model/condition';
 import type { FindingKind } from '../model/fault';
-import { acceptsOverall, openGroups, pinPasses, type GateFailure } from '../model/project';
+import { openGroups, pinPasses, type GateFailure } from '../model/project';
 import { isSuspect } from '../model/rules';
-import { comparisonSentence, standaloneSentence } from '../present/findings';
+import { changeSentence, inputRemarks } from '../present/change';
+import { standaloneSentence } from '../present/findings';
 import { overallRemarks } from '../present/overall';
 import { describePairing, describeSkipped } from '../present/provenance-blocks';
 import { dismissalSentence, pinSentence } from '../present/review-blocks';
 import { broadest, ruleSentence } from '../present/rules';
 import { describeExtent } from '../present/summary';
-import { groupFailureSentence } from '../present/verdicts';
+import { groupFailureSentence, overallRegression } from '../present/verdicts';
 import type { ReportContent } from './content';
 import { sarifRules, type RuleId } from './sarif-rules';
 import { visible } from './visible-text';
@@ -28,7 +29,7 @@ const mostRules = 20;
 /** What is dismissed gives none, since code scanning ignores a result's suppressions. */
 function findingEntries(audit: Audit): Entry[] {
   return openFindings(audit).map((finding) => ({
-    kind: findsStrengths(audit) ? 'strength' : audit.comparison && !finding.isMissing ? 'regression' : 'finding',
+    kind: findsStrengths(audit) ? 'strength' : isComparison(audit) && !finding.isMissing ? 'regression' : 'finding',
     level: failsGate(finding, audit) ? 'warning' : 'note',
     findingKind: finding.kind,
     message: standaloneSentence(finding, audit),
@@ -38,9 +39,8 @@ function findingEntries(audit: Audit): Entry[] {
 
 /** With no gate, what would fail one is a warning. */
 function warningEntries(audit: Audit): Entry[] {
-  const { comparison, metric, pins = [] } = audit;
-  const overall =
-    comparison?.verdict === 'worse' && !acceptsOverall(audit) ? [comparisonSentence(comparison, metric)] : [];
+  const { pins = [] } = audit;
+  const overall = [overallRegression(audit) ?? []].flat();
   return [
     ...overall.map((message): Entry => ({ kind: 'regression', level: 'warning', message, conditions: [] })),
     ...findingEntries(audit),
@@ -89,6 +89,10 @@ const messageOf = (fileName: string, text: string): object => ({
 
 const remarksOn = (audit: Audit): string[] => [
   ...overallRemarks(audit),
+  ...(audit.change ? [changeSentence(audit.change, audit), ...inputRemarks(audit.change, audit)] : []),
+  ...allFindings(audit)
+    .slice(audit.findings.length)
+    .map((finding) => standaloneSentence(finding, audit)),
   audit.summary ? describeExtent(audit.summary) : '',
   ...(audit.pins ?? []).map(pinSentence),
   ...(audit.dismissals ?? []).map((result) => dismissalSentence(result, audit)),

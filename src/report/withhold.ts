@@ -83,7 +83,7 @@ function withheldProvenance<Result extends Provenance & { options: object }>(res
   const { identifying, notices, options, roles } = result;
   const names = identifying.map(({ column }) => column);
   const quotesOne = (key: string, value: unknown): boolean =>
-    ['where', 'referenceGroup'].includes(key) &&
+    ['where', 'referenceWhere', 'referenceGroup'].includes(key) &&
     typeof value === 'string' &&
     names.some((name) => value.toLowerCase().includes(name.toLowerCase()));
   const used = names.filter(
@@ -152,7 +152,10 @@ export function withheldRules(rules: Rules): Rules {
   return withheldProvenance({ ...rules, edges });
 }
 
-export function withheldExplanation({ heatMap, calibration, ...rest }: Explanation, audit: Audit): Explanation {
+export function withheldExplanation(
+  { heatMap, calibration, timeline, ...rest }: Explanation,
+  audit: Audit,
+): Explanation {
   const isShown = [heatMap?.x, heatMap?.y].every((axis) =>
     audit.identifying.every(({ column }) => column !== axis?.feature),
   );
@@ -162,6 +165,11 @@ export function withheldExplanation({ heatMap, calibration, ...rest }: Explanati
     {
       ...rest,
       heatMap: isShown ? heatMap : null,
+      timeline: timeline && {
+        ...timeline,
+        inside: timeline.inside.filter((point) => !isHandful(point)),
+        rest: timeline.rest.filter((point) => !isHandful(point)),
+      },
       calibration: calibration && { ...calibration, inside: points('inside'), rest: points('rest') },
     },
     audit,

@@ -1,4 +1,4 @@
-import { runAudit, withMissing, type AuditHooks } from '../engine/audit';
+import { runAudit, withMissing, withOnsets, type AuditHooks } from '../engine/audit';
 import { globalContributions } from '../engine/explain/contributions';
 import { explainSubgroup } from '../engine/explain/explain';
 import { heatMapOf } from '../engine/explain/heat-map';
@@ -7,6 +7,9 @@ import { axesOf } from '../engine/features/axes';
 import { coveringDismissals } from '../engine/findings/cover';
 import { sharesOf } from '../engine/findings/findings';
 import { chooseMeasure, purposeOf } from '../engine/measures/choose-measure';
+import { withChange } from '../engine/periods/compare-periods';
+import { timelineOf } from '../engine/periods/timeline';
+import { awaitsTruth } from '../engine/roles/dataset';
 import { provenanceOf } from '../engine/roles/provenance';
 import { checkWholeQueries } from '../engine/roles/queries';
 import { resolveDataset } from '../engine/roles/resolve';
@@ -23,6 +26,7 @@ import { stampOf } from '../io/parts';
 import { readInput } from '../io/read-input';
 import { readTaxonomy } from '../io/taxonomy';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
+import { UserError } from '../model/message';
 import { pickOptions } from '../model/options/option';
 import { inputPaths, optionsByStage, readingOptions } from '../model/options/table';
 import { StageCache } from './stage-cache';
@@ -76,13 +80,21 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
     };
   }
 
+  /** With the reference rows, where there are any. */
+  async function withAllRows(request: AuditRequest): Promise<Study> {
+    const { study } = await prepare(request);
+    return study.dataset.reference ? (await prepare({ ...request, view: 'periods' })).study : study;
+  }
+
   const grow = (study: Study, request: AuditRequest): Promise<Tree[]> =>
     cacheOf(request).get('trees', request.options, null, () => growForest(study, report));
 
   return {
     async audit(request) {
       const { study, about } = await prepare(request);
-      const audit = runAudit(about, study, await grow(study, request), hooks);
+      const alone = runAudit(about, study, await grow(study, request), hooks);
+      const widest = await withAllRows(request);
+      const audit = withOnsets(study.dataset.reference ? withChange(alone, study, widest, report) : alone, widest);
       if (request.view || !mayLackOutputs(await read(request), study.dataset)) return audit;
       const missing = await prepare({ ...request, view: 'missing' });
       return withMissing(audit, missing.study, missing.about.metric, report);
@@ -98,7 +110,10 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
     },
     async explain(request, conditions) {
       const { study } = await prepare(request);
-      return explainSubgroup(study, await grow(study, request), conditions);
+      const explanation = explainSubgroup(study, await grow(study, request), conditions);
+      if (!study.dataset.table.columns.some(({ kind }) => kind === 'date')) return explanation;
+      const { dataset, measure } = await withAllRows(request);
+      return { ...explanation, timeline: timelineOf(dataset, measure, matchRows(dataset.table, conditions)) };
     },
     async heatMap(request, conditions, features) {
       const { dataset, measure } = (await prepare(request)).study;
@@ -117,6 +132,7 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
     },
     async measure(request, conditions) {
       const { dataset, measure } = (await prepare(request)).study;
+      if (awaitsTruth(dataset)) throw new UserError('noTruthYet');
       checkWholeQueries(
         dataset,
         conditions.map(({ column }) => column),

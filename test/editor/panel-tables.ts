@@ -68,3 +68,16 @@ export const gapsTable = tableOf(['site', 'shift', 'y_true', 'y_pred'], 3000, (d
   const [truth, predicted] = labels(draws, site === 'A' ? 0.45 : 0.1);
   return [site, shift, truth, site === 'H' && shift === 'night' ? '' : predicted];
 });
+
+/** Site A fails from the 12th of December, when the night shift, which is always weak, has grown. */
+export const monthsTable = tableOf(['date', 'site', 'shift', 'y_true', 'y_pred'], 12_000, (draws) => {
+  const day = draws.index(61);
+  const [site, shift] = [draws.pick([...'ABCDEF']), draws.chance(day < 30 ? 0.15 : 0.35) ? 'night' : 'day'];
+  const date = new Date(Date.UTC(2024, 10, 1 + day)).toISOString().slice(0, 10);
+  return [
+    date,
+    site,
+    shift,
+    ...labels(draws, (shift === 'night' ? 0.3 : 0.08) + (site === 'A' && day >= 41 ? 0.4 : 0)),
+  ];
+});

@@ -9,6 +9,7 @@ import {
   gapsTable,
   markupName,
   markupValue,
+  monthsTable,
   sitesTable,
   twoModelsTable,
   visitsTable,
@@ -44,6 +45,7 @@ describe('the panel in the editor', function () {
         'awkward.csv': awkwardTable,
         'empty.csv': '',
         'gaps.csv': gapsTable,
+        'months.csv': monthsTable,
         'long.csv': { copy: await syntheticFile({ rows: 400_000, numeric: 1, categorical: 1, planted: 1 }) },
         'sites.csv': sitesTable({}),
         'two-models.csv': twoModelsTable,
@@ -393,6 +395,30 @@ describe('the panel in the editor', function () {
     saved.files['gaps.csv'].pins.push({ conditions: [{ column: 'gone', le: 1 }], limit: 0.2 });
     writeFileSync(path, JSON.stringify(saved));
     await panel.shows('[data-section=pins]', /cannot be judged\s+There is no column "gone"/);
+  });
+
+  it('offers the earlier month of a date column, and shows what changed and when', async () => {
+    await panel.audit('months.csv');
+    await panel.open('Compare');
+    await editor.screenshot('choose a comparison');
+    await panel.press('date ≤ 2024-11-30');
+    await panel.shows(
+      '.list',
+      /from a change of mix[^]*the model got worse[^]*rose from [^]* where site = A[^]*shift = night: from 1\d% to 3\d%/,
+    );
+    await panel.shows('.steps', /Reference[^]*Mix\s+\+[^]*Performance\s+\+[^]*Now/);
+    assert.deepEqual([await panel.violations(), await panel.overflowing()], [[], []]);
+    await editor.screenshot('change');
+    await panel.find('.sentence button').first().click();
+    await panel.shows('[data-section=timeline]', /changed around 2024-12-12/);
+    assert.deepEqual([await panel.violations(), await panel.overflowing()], [[], []]);
+    await editor.screenshot('timeline');
+    await panel.press('Back');
+    await panel.press('Stop comparing');
+    await panel.type('Reference rows', 'site = Z');
+    await panel.shows('[role=alert]', /no value "Z"/);
+    await panel.press('Stop comparing');
+    await panel.shows('.list', /Compare with other rows/);
   });
 
   it('asks inside the view which column is the prediction', async () => {

@@ -84,7 +84,7 @@ describe('the packaged extension, by mouse and keyboard', () => {
 
   it('judges a pin on its own metric, as the gate does', async () => {
     await editor.rightClick('pinned.csv');
-    await shows(/Recall 2\d.* limit 90%.*past its limit/);
+    await shows(/past its limit: Recall is 2\d.*against a limit of 90%/);
   });
 
   it('says in one message what is wrong with an empty file', async () => {
@@ -118,6 +118,19 @@ describe('the packaged extension, by mouse and keyboard', () => {
     const { audit } = JSON.parse(/id="report">(.*?)<\/script>/s.exec(html)[1]);
     assert.ok(audit.comparison);
     assert.equal(describeConditions(audit.findings[0].conditions), 'region = south');
+  });
+
+  it('offers a file of other rows as a reference', async () => {
+    const lines = readFileSync(join(editor.workspace, 'old.csv'), 'utf8').split('\n');
+    writeFileSync(join(editor.workspace, 'old.csv'), lines.slice(0, -100).join('\n'));
+    await editor.explorerItem('old.csv').click();
+    await editor.page.locator('.view-line', { hasText: 'y_pred' }).waitFor();
+    await editor.explorerItem('new.csv').click({ modifiers: ['ControlOrMeta'] });
+    await editor.rightClick('new.csv', 'Compare Models');
+    await editor.pick('new.csv');
+    await editor.page.getByRole('button', { name: 'Use as Reference' }).click();
+    await shows(/rose from [^]* where region = south/);
+    assert.deepEqual([saved('new.csv').reference, saved('new.csv').baselineFile], ['old.csv', undefined]);
   });
 
   it('opens the sample from the palette, with its marks in view', async () => {

@@ -10,6 +10,8 @@ export interface Axis {
   domain: Interval;
   format(value: number): string;
   isLog?: boolean;
+  /** The only values that can be ticks. Their labels are wide. */
+  stops?: readonly number[];
 }
 
 interface Props {
@@ -24,7 +26,11 @@ interface Props {
 const margin = { top: 24, right: 24, bottom: 34 };
 const digitWidth = 6.5;
 
-function ticksOf(scale: Scale, { isLog }: Axis, count: number): number[] {
+function ticksOf(scale: Scale, { isLog, stops }: Axis, count: number): number[] {
+  if (stops)
+    return stops.filter(
+      (_, index) => index % Math.ceil(stops.length / Math.max(1, count - 1)) === 0 && index < 0.95 * stops.length,
+    );
   const ticks = scale.ticks(count);
   if (!isLog || ticks.length <= count) return ticks;
   const round = ticks.filter((tick) => /^[125]e/.test(tick.toExponential()));

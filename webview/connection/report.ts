@@ -1,3 +1,4 @@
+import { isComparison } from '../../src/model/audit';
 import type { EmbeddedReport, PanelState, Run } from '../../src/model/panel-api';
 import type { Connection } from './connection';
 
@@ -37,7 +38,7 @@ export function openReport(): Connection {
       return () => {};
     },
     onProgress: () => () => {},
-    savedView: { view: audit ? (audit.comparison ? 'compare' : 'findings') : 'rules' },
+    savedView: { view: audit ? (isComparison(audit) ? 'compare' : 'findings') : 'rules' },
     saveView() {},
   };
 }

@@ -1,73 +1,57 @@
 import type { VNode } from 'preact';
-import type { Audit } from '../../src/model/audit';
+import { allFindings, type Audit, type Comparison } from '../../src/model/audit';
+import type { Change } from '../../src/model/change';
+import { noComparison } from '../../src/model/panel-api';
 import type { Finding } from '../../src/model/subgroup';
+import { changeSentence, changeTitles, columnRemarks, describeShift, mixHeld } from '../../src/present/change';
 import { comparisonSentence } from '../../src/present/findings';
 import { formatValue } from '../../src/present/numbers';
 import { describeExtent } from '../../src/present/summary';
 import { BarRows, domainOf } from '../charts/bars';
-import { Button, LinkButton } from '../controls/button';
-import { Dropdown, namedChoices } from '../controls/dropdown';
+import { ChangeSteps } from '../charts/change-steps';
+import { LinkButton } from '../controls/button';
 import { Section } from '../controls/section';
 import { usePanel } from '../state/panel-context';
+import { ChooseComparison } from './choose-comparison';
 import { contrastDomain } from './contrast-figures';
 import { DismissedTag } from './dismissals';
 import { FindingCard, FindingList } from './finding-list';
-import { Placeholder } from './placeholder';
+import { SubgroupLink } from './subgroup-link';
 
-function ChooseBaseline({ audit: { roles, columns } }: { audit: Audit }): VNode {
-  const { changeSettings, act } = usePanel();
-  const { otherModels = [], truth, prediction } = roles;
-  const likely = otherModels.slice(0, 6);
-  const others = columns.map(({ name }) => name).filter((name) => ![truth, prediction, ...likely].includes(name));
+function Side({ side, title, found, audit }: { side: string; title: string; found: Finding[]; audit: Audit }): VNode {
+  const { status } = usePanel().state.audit;
+  const all = allFindings(audit);
+  const pending = status === 'running' ? 'Testing subgroups against chance…' : 'Findings were not looked for.';
   return (
-    <Placeholder
-      title="Compare with another model"
-      text="See where this model is worse than a baseline, and where it is better, row by row. A weakness that both share does not count. Choose the baseline's predictions:"
-    >
-      <div class="toolbar">
-        {likely.map((baseline, rank) => (
-          <Button isPrimary={rank === 0} onClick={() => changeSettings({ baseline })}>
-            {baseline}
-          </Button>
-        ))}
-        <Dropdown<string | undefined>
-          label="Baseline column"
-          value={undefined}
-          choices={[
-            { value: undefined, label: likely.length > 0 ? 'Another column…' : 'A column…' },
-            ...namedChoices(others),
-          ]}
-          onChange={(baseline) => changeSettings({ baseline })}
-        />
-        <Button onClick={() => act((host) => host.compareModels())}>Another file…</Button>
-      </div>
-    </Placeholder>
-  );
-}
-
-export function CompareView({ audit }: { audit: Audit }): VNode {
-  const { isLive, changeSettings, state } = usePanel();
-  const { comparison, metric, roles, findings, summary } = audit;
-  if (!comparison) return <ChooseBaseline audit={audit} />;
-  const { model, baseline, improvements } = comparison;
-  const domain = contrastDomain([...findings, ...improvements]);
-  const pending =
-    state.audit.status === 'running' ? 'Testing subgroups against chance…' : 'Findings were not looked for.';
-  const list = (side: string, found: Finding[], firstNumber: number): VNode => (
-    <Section id={side} title={`Where the model is ${side}`} aside={summary ? String(found.length) : undefined}>
+    <Section id={side} title={title} aside={audit.summary ? String(found.length) : undefined}>
       {found.length === 0 ? (
-        <p class="note">{summary ? `No subgroup is ${side} beyond chance.` : pending}</p>
+        <p class="note">{audit.summary ? `No subgroup is ${side} beyond chance.` : pending}</p>
       ) : (
         <FindingList>
-          {found.map((finding, index) => (
-            <FindingCard finding={finding} number={firstNumber + index} audit={audit} domain={domain}>
-              {found === findings && <DismissedTag audit={audit} finding={index} />}
+          {found.map((finding) => (
+            <FindingCard finding={finding} number={all.indexOf(finding) + 1} audit={audit} domain={contrastDomain(all)}>
+              <DismissedTag audit={audit} finding={all.indexOf(finding)} />
             </FindingCard>
           ))}
         </FindingList>
       )}
     </Section>
   );
+}
+
+function OtherViews({ show }: { show: string }): VNode {
+  const { isLive, changeSettings } = usePanel();
+  return (
+    <p class="note">
+      The other views show {show}.{' '}
+      {isLive && <LinkButton onClick={() => changeSettings(noComparison)}>Stop comparing</LinkButton>}
+    </p>
+  );
+}
+
+function AgainstBaseline({ comparison, audit }: { comparison: Comparison; audit: Audit }): VNode {
+  const { metric, roles, findings } = audit;
+  const { model, baseline, improvements } = comparison;
   return (
     <>
       <p>{comparisonSentence(comparison, metric)}</p>
@@ -90,14 +74,51 @@ export function CompareView({ audit }: { audit: Audit }): VNode {
           },
         ]}
       />
-      <p class="note">
-        The other views now show the difference between the two.{' '}
-        {isLive && (
-          <LinkButton onClick={() => changeSettings({ baseline: null, baselineFile: null })}>Stop comparing</LinkButton>
-        )}
-      </p>
-      {list('worse', findings, 1)}
-      {list('better', improvements, findings.length + 1)}
+      <OtherViews show="the difference between the two" />
+      <Side side="worse" title="Where the model is worse" found={findings} audit={audit} />
+      <Side side="better" title="Where the model is better" found={improvements} audit={audit} />
+    </>
+  );
+}
+
+function AgainstReference({ change, audit }: { change: Change; audit: Audit }): VNode {
+  const [shifts, remarks] = [[...change.moved, ...change.newValues], columnRemarks(change)];
+  return (
+    <>
+      <p>{changeSentence(change, audit)}</p>
+      <ChangeSteps change={change} audit={audit} />
+      <OtherViews show="the audited rows alone" />
+      {change.awaitsTruth ? (
+        <Side side="different" title={changeTitles.shifts} found={change.shifts} audit={audit} />
+      ) : (
+        <>
+          <Side side="worse" title={changeTitles.worse} found={audit.findings} audit={audit} />
+          <Side side="better" title={changeTitles.better} found={change.improvements} audit={audit} />
+        </>
+      )}
+      <Section id="mix" title={changeTitles.moved} aside={String(shifts.length + remarks.length)}>
+        {shifts.length === 0 && <p class="note">{mixHeld}</p>}
+        {shifts.map((shift) => (
+          <p>
+            <SubgroupLink conditions={shift.conditions} />
+            <span class="note">: {describeShift(shift, audit)}</span>
+          </p>
+        ))}
+        {remarks.map((remark) => (
+          <p>{remark}</p>
+        ))}
+      </Section>
+    </>
+  );
+}
+
+export function CompareView({ audit }: { audit: Audit }): VNode {
+  const { comparison, change, summary } = audit;
+  if (!comparison && !change) return <ChooseComparison audit={audit} />;
+  return (
+    <>
+      {comparison && <AgainstBaseline comparison={comparison} audit={audit} />}
+      {change && <AgainstReference change={change} audit={audit} />}
       {summary?.budgetReached && <p class="note">{describeExtent(summary)}</p>}
     </>
   );

@@ -11,9 +11,10 @@ import { BarRows, domainOf, type LabelledBar } from '../charts/bars';
 import { toneOf } from '../charts/tone';
 import { formatSize } from '../state/figures';
 
-type Shown = Contrast & Pick<Finding, 'apart' | 'fault' | 'isMissing'>;
+type Shown = Contrast & Pick<Finding, 'apart' | 'fault' | 'isMissing' | 'was'>;
 
-const judgedPart = (shown: Shown): Gap => shown.apart ?? shown;
+/** A change is set against the reference's rows, and not against the other rows. */
+const judgedPart = (shown: Shown): Gap => (shown.was ? { ...shown, rest: shown.was } : (shown.apart ?? shown));
 
 /** One scale for several subgroups, so that their bars can be compared. */
 export function contrastDomain(contrasts: readonly Shown[]): Interval {
@@ -51,6 +52,11 @@ function barsOf({ contrast, audit }: Props): LabelledBar[] {
     text: formatFigure(estimate.value, audit),
     aside: estimate.interval ? formatInterval(estimate.interval, audit) : undefined,
   });
+  if ('was' in contrast && contrast.was)
+    return [
+      { label: 'Now', kind: audit.change?.awaitsTruth ? 'neutral' : kind, ...figuresOf(judged) },
+      { label: 'Reference', kind: 'neutral', ...figuresOf(rest) },
+    ];
   return [
     { label: 'Here', kind, ...figuresOf(judged) },
     ...(expected === undefined
@@ -68,6 +74,7 @@ function factsOf({ contrast, audit }: Props): string[] {
   if (sides)
     facts.push(`difference ${formatFigure(value, audit)}${interval ? ` (${formatInterval(interval, audit)})` : ''}`);
   if (!('excess' in contrast)) return facts;
+  if (contrast.was) facts.push(`${formatCount(contrast.was.rows)} in the reference`);
   facts.push(contrast.fault ? describeMetric(contrast, audit) : describeExcess(contrast, audit));
   if (contrast.lossShare !== null && !contrast.fault)
     facts.push(`${formatShare(contrast.lossShare)} of all ${metric.excessOf}`);

@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { auditOf, type Audit } from '../../src/model/audit';
 import type { Interval } from '../../src/model/interval';
 import type { Finding } from '../../src/model/subgroup';
+import { onsetSentence } from '../../src/present/change';
 import { adviceOn, describeSaving, kindTitles } from '../../src/present/faults';
 import {
   alternativeLead,
@@ -99,6 +100,7 @@ export function FindingCard({ finding, number, audit, domain, children }: CardPr
         </p>
         <ContrastFigures contrast={finding} audit={audit} domain={domain} />
         <Advice finding={finding} audit={audit} />
+        {finding.onset && <p>{onsetSentence(finding.onset, audit)}</p>}
         <FindingRemarks finding={finding} audit={audit} />{' '}
         {wordings > 0 && (
           <p class="note">

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { Audit, Provenance } from '../../src/model/audit';
 import type { RareEvents } from '../../src/model/fault';
 import { describeConditions } from '../../src/model/notation';
+import { referenceName } from '../../src/present/change';
 import { formatFigure } from '../../src/present/findings';
 import { formatCount, formatRows, formatValue } from '../../src/present/numbers';
 import { describeRarity, rareFigures } from '../../src/present/overall';
@@ -86,6 +87,8 @@ function Overall({ audit }: { audit: Audit }): VNode {
           : roles.split && roles.split.audited !== 'all'
             ? `over all ${roles.split.audited} rows`
             : 'overall'}
+        {audit.change &&
+          `, against ${formatValue(audit.change.was.value, metric, 1)} in ${referenceName(audit.change)}`}
         {metric.isPerQuery && `, on ${countUnits(metric, audit)}`}
         {isPartial && `, on the ${formatRows(metric.defined)} where it is defined`}
         {isPartial && roles.positive !== undefined && ` (positive: ${roles.positive})`}

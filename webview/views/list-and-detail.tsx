@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Audit } from '../../src/model/audit';
+import { allFindings, type Audit } from '../../src/model/audit';
 import type { Condition } from '../../src/model/condition';
 import { useWidth } from '../charts/use-width';
 import { IconButton } from '../controls/button';
@@ -20,7 +20,7 @@ export function ListAndDetail({ audit, children }: { audit: Audit; children: Com
   const [element, width] = useWidth();
   const isWide = width >= leastWidthForBoth;
   const isRanked = view.view === 'subgroups';
-  const findings = [...audit.findings, ...(view.view === 'compare' ? (audit.comparison?.improvements ?? []) : [])];
+  const findings = view.view === 'compare' ? allFindings(audit) : audit.findings;
   const siblings = (isRanked ? audit.subgroups : findings).map(({ conditions }) => conditions);
   const opened = view.detailIn === view.view ? view.selected : undefined;
   const fillsTheRoom =

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { allOptions } from '../../src/model/options/table';
-import { answerPatch, type Run } from '../../src/model/panel-api';
+import { answerPatch, noComparison, type Run } from '../../src/model/panel-api';
 import { asControl, questionOf, sayFailure, type Question } from '../../src/present/say';
 import { Button, LinkButton } from '../controls/button';
 import { Dropdown, namedChoices } from '../controls/dropdown';
@@ -55,7 +55,7 @@ interface Props<Result> {
 
 /** Shows a run's result, or why there is none and what to do about it. */
 export function RunState<Result>({ what, run, children }: Props<Result>): VNode {
-  const { act, changeView, state } = usePanel();
+  const { act, changeView, changeSettings, state } = usePanel();
   const start = (): void => act((host) => host.run(what));
   const name = what === 'audit' ? 'The audit' : 'Mining the rules';
   const { status, result, failure } = run;
@@ -95,6 +95,9 @@ export function RunState<Result>({ what, run, children }: Props<Result>): VNode 
             {status === 'idle' ? 'Run' : 'Run again'}
           </Button>
           <Button onClick={() => changeView({ isSetupOpen: true })}>Change the settings</Button>
+          {status === 'failed' && Object.keys(noComparison).some((key) => key in state.settings) && (
+            <Button onClick={() => changeSettings(noComparison)}>Stop comparing</Button>
+          )}
         </div>
       </Placeholder>
     );

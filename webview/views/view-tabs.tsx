@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { openFindings, type Audit } from '../../src/model/audit';
+import { isComparison, openFindings, type Audit } from '../../src/model/audit';
 import type { ViewName } from '../../src/model/panel-api';
 import { Tabs } from '../controls/tabs';
 import { usePanel } from '../state/panel-context';
@@ -34,7 +34,7 @@ export function ViewTabs(): VNode {
     { name: 'subgroups', title: 'Subgroups', isInReport: audit },
     { name: 'hierarchies', title: 'Hierarchies', isInReport: audit },
     { name: 'rules', title: 'Rules', isInReport: state.rules.result },
-    { name: 'compare', title: 'Compare', isInReport: audit?.comparison },
+    { name: 'compare', title: 'Compare', isInReport: audit && isComparison(audit) },
     { name: 'groups', title: 'Named groups', isInReport: audit?.groups.length },
   ];
 

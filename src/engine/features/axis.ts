@@ -64,10 +64,10 @@ export function numberAxis(
 }
 
 /** The axis of a table that has only these rows. */
-export function takeAxis(axis: Axis, rows: Uint32Array): Axis {
+export function takeAxis(axis: Axis, rows: Uint32Array, keepsCodes = false): Axis {
   if (axis.kind === 'category') return { ...axis, feature: takeColumn(axis.feature, rows) };
   const feature = takeColumn(axis.feature, rows);
-  const hasFewCodes = codeCountOf(axis) <= rows.length / 4 || axis.bounds === 'cuts';
+  const hasFewCodes = keepsCodes || codeCountOf(axis) <= rows.length / 4 || axis.bounds === 'cuts';
   return {
     ...axis,
     feature,

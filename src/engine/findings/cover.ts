@@ -1,6 +1,6 @@
 import { greatest, groups } from 'd3-array';
 import type { Fault } from '../../model/fault';
-import { mostGrowth, type Dismissal, type Weakness } from '../../model/project';
+import { gapOf, mostGrowth, type Dismissal, type Weakness } from '../../model/project';
 import { bestCorrection, type Correction } from '../measures/expectation/correction';
 import { jointFit, recalibrated } from '../measures/expectation/expectation';
 import { lengthPrice } from '../search/best-region';
@@ -116,6 +116,11 @@ export function coveringDismissals(
   const coverOf = (weakness: Weakness): Accepted | undefined => {
     const { conditions, pocket, fault, kind } = weakness;
     const rows = rowsIfTheyFit(table, conditions);
+    if (weakness.was)
+      return all.find(
+        ({ divergence, rows: own }) =>
+          own.jaccard(rows) >= leastOverlap && (!divergence || gapOf(weakness) / divergence < mostGrowth),
+      );
     const alike = standing.filter(
       (accepted) => isOfSameSort(weakness, accepted) && !accepted.rows.isDisjointFrom(rows),
     );

@@ -9,7 +9,7 @@ import type { RowSet } from '../table/row-set';
 import { countPairs } from '../table/statistics';
 import { take } from '../table/table';
 import { alternativesOf } from './alternatives';
-import type { Departure } from './departures';
+import type { Departure } from './departure-search';
 import { apartOf, printed, rowsOutside } from './judge';
 import type { Diagnosis } from './kinds';
 import { pocketOf } from './pockets';

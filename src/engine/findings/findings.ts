@@ -36,7 +36,7 @@ interface TailResult extends Extent, Pick<FindingsSummary, 'shuffles' | 'detecta
   readonly standing: Standing[];
 }
 
-const nothingSearched = {
+export const nothingSearched = {
   ...{ rowShare: 0, lossShare: null, shuffles: 0, chanceLevel: 0, detectable: [], hasExpectation: false },
   ...{ exactUpTo: 0, budgetReached: false, hasEveryPair: false },
 };
@@ -45,7 +45,7 @@ const nothingSearched = {
 const mostHardRegions = 3;
 
 /** Why findings cannot be looked for, if so. */
-function obstacleOf(study: Study): Message | undefined {
+export function obstacleOf(study: Study): Message | undefined {
   const { metric, overall, tally, comparison } = study.measure;
   const { axes, minRows } = study.settings;
   const [value, minDefined] = [study.measure.valueOf(overall), minDefinedOf(study)];
@@ -177,6 +177,7 @@ export function findFindings(study: Study, report: ReportProgress): Findings {
     ...(overall && { offOverall: miscalibrationOf(overall) }),
     ...(measure.expected && lacksSignal(study.dataset.target, measure.design) && { lacksSignal: true }),
     ...(departures?.isBent && { isBent: true }),
+    ...(departures?.searchedRows && { searchedRows: departures.searchedRows }),
     detectable,
   };
   return { findings: inOrder(results), improvements: inOrder(improved), summary };

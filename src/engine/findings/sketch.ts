@@ -26,7 +26,7 @@ function mixInto(hashes: Int32Array, feature: Feature): void {
     for (let row = 0; row < hashes.length; row++) hashes[row] = mixed(hashes[row], parts[feature.codes[row]]);
     return;
   }
-  const parts = new Int32Array(Float32Array.from(feature.values).buffer);
+  const parts = new Int32Array(new Float32Array(feature.values).buffer);
   for (let row = 0; row < hashes.length; row++) hashes[row] = mixed(hashes[row], parts[row]);
 }
 

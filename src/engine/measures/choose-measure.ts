@@ -3,7 +3,7 @@ import type { Metric, MetricInfo } from '../../model/metric';
 import { withDefaults } from '../../model/options/option';
 import { optionsByStage, usualLimits, type AuditOptions } from '../../model/options/table';
 
-import type { Dataset } from '../roles/dataset';
+import { awaitsTruth, type Dataset } from '../roles/dataset';
 import type { Purpose } from '../roles/resolve';
 import { namesOf } from '../table/table';
 
@@ -62,7 +62,7 @@ function infoOf(
   { isProportion }: Statistic,
   { higherIsBetter, topK }: AuditOptions,
 ): MetricInfo {
-  if (outcome === undefined && target.kind === 'outcome')
+  if (target.kind === 'outcome' && !target.awaitsTruth && (outcome === undefined || lacking))
     return {
       name: 'missing',
       title: `The share with no usable ${lacking?.join(' or ')}`,
@@ -77,7 +77,7 @@ function infoOf(
   if (outcome === undefined) return { name, title, unit, worse, excessOf };
   return {
     name,
-    title: `${isProportion ? 'Rate of' : 'Mean'} ${outcome}`,
+    title: `${isProportion ? 'Rate of' : 'Mean'} ${outcome}${target.kind === 'outcome' && target.awaitsTruth?.label ? ` = ${target.awaitsTruth.label}` : ''}`,
     unit: isProportion ? 'share' : unit,
     worse,
     excessOf: outcome,
@@ -98,7 +98,7 @@ function noticesOn(
       ),
     ];
   if (roles.outcome !== undefined)
-    return higherIsBetter === undefined
+    return higherIsBetter === undefined && !(target.kind === 'outcome' && target.awaitsTruth)
       ? [message('directionTaken', [roles.outcome, worse === 'lower'], 'higherIsBetter')]
       : [];
   if (name === 'pinball') return [message('pinballAt', [roles.quantiles ?? [0.5]], 'quantile')];
@@ -118,7 +118,7 @@ export interface ChosenMeasure {
 /** The named metric, or the first that fits; with a baseline, the model's outcomes less the baseline's. */
 export function chooseMeasure(dataset: Dataset, options: AuditOptions): ChosenMeasure {
   const { metric: given, effectFloor, topK, higherIsBetter } = withDefaults(optionsByStage.measure, options);
-  const name = given ?? (dataset.isPerQuery ? 'ndcg' : undefined);
+  const name = awaitsTruth(dataset) ? undefined : (given ?? (dataset.isPerQuery ? 'ndcg' : undefined));
   const fitting = metricTable.filter((entry) => statisticsOf(entry, dataset, topK));
   const entry = name === undefined ? fitting.at(0) : metricNamed(name);
   const [statistic, baseline] = (entry && statisticsOf(entry, dataset, topK))?.map((compute) => compute()) ?? [];

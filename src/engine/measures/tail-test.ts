@@ -118,7 +118,7 @@ export class TailTest {
 }
 
 /** The skewness of the values where their long tail points away from the wanted direction; else 0. */
-function skewAgainst(values: Float64Array): number {
+export function skewAgainst(values: Float64Array): number {
   const all = tallyOf(values);
   const mean = all.sum / all.defined;
   let cubes = 0;

@@ -56,6 +56,8 @@ export interface FreeTarget {
   readonly values: Float64Array;
   /** Its name says that higher is better. */
   readonly isMerit: boolean;
+  /** It is the model's own output, since the truth has not come yet. With labels, `label` is the one that is counted. */
+  readonly awaitsTruth?: { readonly label?: string };
 }
 
 export type Target = ClassTarget | NumberTarget | FreeTarget;
@@ -73,6 +75,8 @@ export interface Dataset extends Readonly<Pick<Provenance, 'skippedRows' | 'role
   /** The model's or the baseline's outputs that some row lacks. */
   readonly lacking?: readonly string[];
   readonly isPairingDoubtful?: true;
+  /** Where the audit has a reference. Only the `periods` view holds its rows. */
+  readonly reference?: { readonly conditions?: Condition[]; readonly rows?: RowSet };
   readonly design: Design;
   readonly queries?: Queries;
   /** The metric has one outcome for each query. */
@@ -93,3 +97,6 @@ export function withoutFeatures(dataset: Dataset, dropped: readonly Feature[], r
   const excluded = [...roles.excluded, ...dropped.map(({ name }) => ({ column: name, reason }))];
   return { ...dataset, features, roles: { ...roles, features: namesOf(features), excluded } };
 }
+
+export const awaitsTruth = ({ target }: Dataset): boolean =>
+  target.kind === 'outcome' && target.awaitsTruth !== undefined;

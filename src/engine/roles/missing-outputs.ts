@@ -14,7 +14,7 @@ export interface Output {
 
 /** The outputs that some of the `due` rows lack. A score that is not needed counts too, since faults are found by it. */
 export function lackingOutputs(table: Table, { target, roles, required }: Assignment, due: RowSet): Output[] {
-  if (target.kind === 'outcome') return [];
+  if (target.kind === 'outcome' && !target.awaitsTruth) return [];
   const needed = required
     .filter((column) => column.name !== roles.truth || !table.columns.includes(column))
     .map((column) => ({

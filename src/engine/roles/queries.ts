@@ -65,7 +65,14 @@ const isConstantIn = (queries: Queries, feature: Feature): boolean => {
 /** With `isPerQuery`, each query has one outcome, so only what its rows share can be a feature. */
 export function withQueries(dataset: Dataset, { name }: Column, isPerQuery: boolean): Dataset {
   const { cells, cellCount } = unitOfColumns([columnNamed(dataset.table, name)]);
-  const queries = queriesOf(cells, cellCount);
+  // A query that was also asked in the reference is another list there.
+  const earlier = dataset.reference?.rows;
+  const queries = earlier
+    ? queriesOf(
+        Uint32Array.from(cells, (cell, row) => 2 * cell + +earlier.has(row)),
+        2 * cellCount,
+      )
+    : queriesOf(cells, cellCount);
   const known = { ...dataset, queries, isPerQuery, roles: { ...dataset.roles, query: name } };
   if (!isPerQuery) return known;
   const varying = dataset.features.filter((feature) => !isConstantIn(queries, feature));

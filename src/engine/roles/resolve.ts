@@ -1,25 +1,30 @@
+import type { View } from '../../model/engine-api';
 import { hasCode, message, UserError } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
-import type { Input } from '../table/input';
-import { RowSet } from '../table/row-set';
 import { independentRows } from '../table/design';
-import { columnNamed, namesOf, take, takeColumn, takeRows, type Codes, type Column } from '../table/table';
+import type { Input } from '../table/input';
+import { matchRows } from '../table/match-rows';
+import type { RowSet } from '../table/row-set';
+import { columnNamed, namesOf, type Column } from '../table/table';
 import { parseWhere } from '../table/where';
 import { attempt, type Assignment } from './assignment';
+import { unlessTruthIsDue } from './awaiting-truth';
 import { chooseFeatures } from './choose-features';
 import { hasPlainName, hintsOf, isNamedOutput } from './column-names';
-import { rankingOf, type Dataset, type Target } from './dataset';
+import { rankingOf, type Dataset } from './dataset';
+import { filledTarget, lackingOutputs, missingTarget } from './missing-outputs';
+import { narrow } from './narrow';
+import { nonFeatures } from './non-features';
+import { checkPairings, isPairingDoubtful } from './pairing';
 import { holdsGrades, queryColumn, withQueries } from './queries';
 import { readBounded } from './read-bounded';
-import { withDesign } from './sampling';
-import { weightColumn } from './weights';
-import { nonFeatures } from './non-features';
 import { readOutcome, readRanking } from './read-free';
 import { readModel } from './read-model';
-import { filledTarget, lackingOutputs, missingTarget } from './missing-outputs';
-import { checkPairings, isPairingDoubtful } from './pairing';
+import { referenceOf } from './reference-rows';
+import { withDesign } from './sampling';
 import { rowsWithValue, selectRows } from './select-rows';
 import { findSplit } from './split';
+import { weightColumn } from './weights';
 
 /**
  * An `audit` needs a truth: `selections` are audited without one, and so is a `ranking`, by any score. `queries` are
@@ -59,33 +64,12 @@ function readTarget(
   });
 }
 
-/** Every typed array in a target, however deep, has an entry for each row. */
-function takeArrays(part: unknown, rows: Uint32Array): unknown {
-  if (ArrayBuffer.isView(part)) return take(part as Codes | Float64Array, rows);
-  if (Array.isArray(part)) return part.map((each) => takeArrays(each, rows));
-  if (!part || typeof part !== 'object') return part;
-  return Object.fromEntries(Object.entries(part).map(([key, each]) => [key, takeArrays(each, rows)]));
-}
-
-function narrow(dataset: Dataset, rows: RowSet): Dataset {
-  if (rows.size === rows.rowCount) return dataset;
-  const fileRows = rows.indices();
-  const table = takeRows(dataset.table, fileRows);
-  const copyOf = new Map<Column, Column>(dataset.table.columns.map((column, at) => [column, table.columns[at]]));
-  const features = dataset.features.map(
-    (feature) => (copyOf.get(feature) as typeof feature | undefined) ?? takeColumn(feature, fileRows),
-  );
-  const wereTest = dataset.testRows;
-  const testRows = wereTest && RowSet.where(fileRows.length, (row) => wereTest.has(fileRows[row]));
-  return { ...dataset, table, fileRows, features, target: takeArrays(dataset.target, fileRows) as Target, testRows };
-}
-
 /** Works out each column's role on the whole file, and then keeps the rows that are to be used. */
 export function resolveDataset(
   input: Input,
   options: RoleOptions,
   purpose: Purpose,
-  view?: 'missing' | 'filled',
+  view?: Exclude<View, 'tamed'>,
 ): Dataset {
   const { table } = input;
   if (table.rowCount === 0) throw new UserError('noRows');
@@ -105,12 +89,21 @@ export function resolveDataset(
       return false;
     return ignored.has(column.name) ? isNamed && hasPlainName(column) : isNamed || !unfit.has(column);
   };
-  const assignment = readTarget(input, table.columns.filter(mayHaveRole), options, purpose, query !== undefined);
+  const asRead = readTarget(input, table.columns.filter(mayHaveRole), options, purpose, query !== undefined);
+  const reference = referenceOf(input, options, cohort);
+  const assignment = reference
+    ? unlessTruthIsDue(table, asRead, reference.others.and(matchRows(table, cohort)), open)
+    : asRead;
 
   const setAside = new Map([...unfit, ...(split ? [[split.column, 'theSplit'] as const] : []), ...assignment.reasons]);
-  const choice = chooseFeatures(table, setAside, assignment.target, options);
+  const choice = chooseFeatures(table, setAside, asRead.target, options);
   const wanted = purpose === 'rules' ? 'both' : options.rows;
-  const { rows: usable, due, ...selection } = selectRows(input, cohort, assignment.required, split, wanted);
+  const {
+    rows: usable,
+    due,
+    referenceRows,
+    ...selection
+  } = selectRows(input, cohort, assignment.required, split, wanted, reference);
   const lacking = lackingOutputs(table, assignment, due.rows);
   const { truth, prediction, score, outcome } = assignment.roles;
   const excluded = choice.roles.excluded.filter(({ column }) => ![truth, prediction, score, outcome].includes(column));
@@ -126,6 +119,9 @@ export function resolveDataset(
     roles,
     features: choice.features,
     target: view === 'filled' ? filledTarget(assignment) : assignment.target,
+    ...(reference && {
+      reference: { conditions: reference.conditions, ...(view === 'periods' && { rows: referenceRows?.() }) },
+    }),
     ...(lacking.length > 0 && { lacking: [...new Set(namesOf(lacking))] }),
     ...(isPairingDoubtful(input, roles, assignment.required) && { isPairingDoubtful: true }),
     notices: [
@@ -147,12 +143,11 @@ export function resolveDataset(
       options,
     );
   }
-  const rows =
-    view === 'filled'
-      ? assignment.required
-          .filter((column) => table.columns.includes(column) && [truth, outcome].includes(column.name))
-          .reduce((some, column) => some.and(rowsWithValue(column, table.rowCount)), due.rows)
-      : usable;
+  const withTruth = (): RowSet =>
+    assignment.required
+      .filter((column) => table.columns.includes(column) && [truth, outcome].includes(column.name))
+      .reduce((some, column) => some.and(rowsWithValue(column, table.rowCount)), due.rows);
+  const rows = view === 'filled' ? withTruth() : usable.or(whole.reference?.rows ?? usable);
   const used = narrow(whole, rows);
   const isRanked = assignment.roles.task === 'ranking' || options.query !== undefined;
   const isPerQuery = rankingOf(used.target) !== undefined && (purpose === 'queries' || (purpose === 'any' && isRanked));

@@ -10,11 +10,13 @@ import { levelCounts, rangeOf } from '../table/statistics';
 import { isNumeric, missingCode, namesOf, type Column } from '../table/table';
 import { presentCondition } from '../table/where-values';
 import type { Dataset } from './dataset';
+import type { Reference } from './reference-rows';
 import type { Split } from './split';
 
 interface Selection extends Pick<Dataset, 'skippedRows' | 'scope' | 'testRows' | 'notices'> {
   readonly rows: RowSet;
   readonly roles: Pick<Roles, 'split'>;
+  readonly referenceRows?: () => RowSet;
   /** Before any was skipped. */
   readonly due: { readonly rows: RowSet; readonly scope: Condition[] };
 }
@@ -96,6 +98,22 @@ export function rowsWithValue(column: Column, rowCount: number): RowSet {
   return condition ? rowsMeeting(column, condition, rowCount) : RowSet.all(rowCount);
 }
 
+/** Of the audited part of a split, where the reference has any rows of that. */
+function usableReference({ rows, option }: Reference, required: readonly Column[], part?: RowSet): RowSet {
+  const usable = required.reduce((some, column) => some.and(rowsWithValue(column, rows.rowCount)), rows);
+  if (usable.size === 0)
+    throw new UserError(
+      'noReferenceRows',
+      [
+        rows.size > 0
+          ? namesOf(required.filter((column) => rowsWithValue(column, rows.rowCount).isDisjointFrom(rows)))
+          : [],
+      ],
+      option,
+    );
+  return part && !part.isDisjointFrom(usable) ? usable.and(part) : usable;
+}
+
 /** The cohort, the part of the split, and of those the rows that have a truth and a prediction. */
 export function selectRows(
   input: Input,
@@ -103,9 +121,10 @@ export function selectRows(
   required: readonly Column[],
   split: Split | undefined,
   wanted: WantedRows,
+  reference?: Reference,
 ): Selection {
   const { table } = input;
-  const inCohort = rowsThatMayMeet(input, cohort);
+  const inCohort = rowsThatMayMeet(input, cohort).and(reference?.others ?? RowSet.all(table.rowCount));
   if (inCohort.size === 0) throw new UserError('emptyCohort', [cohort], 'where');
   const lacking = [...new Set(required)].flatMap((column) => {
     const condition = presenceOf(column);
@@ -120,7 +139,7 @@ export function selectRows(
   if (rows.size === 0) throw new UserError('everyRowLacks', [namesOf(lacking)]);
   const due = {
     rows: inCohort.and(part?.rows ?? inCohort),
-    scope: [...cohort, ...(part?.condition ? [part.condition] : [])],
+    scope: [...cohort, ...(reference?.scope ?? []), ...(part?.condition ? [part.condition] : [])],
   };
   const skippedRows = due.rows.size - rows.size;
   const present = lacking.filter(({ column }) => skippedRows > 0 && table.columns.includes(column));
@@ -131,7 +150,8 @@ export function selectRows(
     due,
     scope: [...due.scope, ...present.map(({ condition }) => condition)],
     testRows: test?.rows,
+    referenceRows: reference && (() => usableReference(reference, required, part?.rows)),
     roles: split && input.firstTestRow === undefined ? { split: { column: split.column.name, audited } } : {},
-    notices: [split?.notice, notice, skipped].filter((each) => each !== undefined),
+    notices: [split?.notice, notice, skipped, ...(reference?.notices ?? [])].filter((each) => each !== undefined),
   };
 }

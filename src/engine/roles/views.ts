@@ -40,6 +40,7 @@ export function resolveView(input: Input, given: RoleOptions, purpose: Purpose, 
   const { truth, prediction, score, features } = plain.roles;
   // Other rows must not lead to another guess.
   const options = { ...given, truth: truth ?? given.truth, prediction: prediction ?? given.prediction };
+  if (view === 'periods') return resolveDataset(input, given, purpose, view);
   if (view === 'tamed')
     return resolveDataset(withoutRows(input, inFile(input, plain, wildRows(plain))), options, purpose);
   const unmatched = omitsRows(input, plain) ? input.unmatched : undefined;

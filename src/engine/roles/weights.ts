@@ -2,11 +2,12 @@ import { UserError } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
 import { binValues, roundCuts } from '../table/bins';
 import type { Design } from '../table/design';
+import { RowSet } from '../table/row-set';
 import { isProbability, rangeOf, sortedValues } from '../table/statistics';
 import { cellText, columnNamed, namesOf, type Column, type Table } from '../table/table';
-import { tallyOf } from '../table/tally';
+import { meanOf, tallyOf } from '../table/tally';
 import { hintsOf } from './column-names';
-import type { Feature } from './dataset';
+import type { Dataset, Feature } from './dataset';
 
 const sampleWeightName =
   /^((sample|sampling|instance|row|obs|observation|example|survey|importance) (weights?|wts?|wgt|w)|case (weights|wts)|sampleweights?|ipw)$/;
@@ -80,8 +81,15 @@ function stabilise(weights: Float64Array, features: readonly Feature[]): Float64
 
 export function weightsOf(
   column: Column,
-  { table, features, fileRows }: { table: Table; features: readonly Feature[]; fileRows?: Uint32Array },
+  { table, features, fileRows, reference }: Pick<Dataset, 'table' | 'features' | 'fileRows' | 'reference'>,
 ): Pick<Design, 'weights' | 'stabilised'> {
   const weights = weightsIn(columnNamed(table, column.name), table.rowCount, fileRows);
-  return weights ? { weights, stabilised: stabilise(weights, features) } : {};
+  if (!weights) return {};
+  // Two periods may have been sampled at different rates.
+  const sides = reference?.rows ? [reference.rows, RowSet.all(table.rowCount).without(reference.rows)] : [];
+  for (const side of sides) {
+    const mean = meanOf(side.tally(weights)) || 1;
+    for (const row of side.indices()) weights[row] /= mean;
+  }
+  return { weights, stabilised: stabilise(weights, features) };
 }

@@ -13,6 +13,8 @@ export interface Input {
   readonly joinKey?: string;
   /** The rows from this index on came from the test file. */
   readonly firstTestRow?: number;
+  /** Likewise from the reference file, up to any that are `unknown`. */
+  readonly firstReferenceRow?: number;
   /** The columns of the baseline's file, row for row with `table`. */
   readonly baselineTable?: Table;
   readonly pairings?: readonly Pairing[];
@@ -44,13 +46,14 @@ export const noRow = 0xffffffff;
 
 /** The rows must ascend. */
 export function takeInput(input: Input, rows: Uint32Array): Input {
-  const { table, baselineTable, firstTestRow, unknown } = input;
+  const { table, baselineTable, firstTestRow, firstReferenceRow, unknown } = input;
   const placeOf = (first: number): number => rows.filter((row) => row < first).length;
   return {
     ...input,
     table: takeRows(table, rows),
     baselineTable: baselineTable && takeRows(baselineTable, rows),
     firstTestRow: firstTestRow && placeOf(firstTestRow),
+    firstReferenceRow: firstReferenceRow && placeOf(firstReferenceRow),
     unknown: unknown && { ...unknown, firstRow: placeOf(unknown.firstRow) },
     unmatched: undefined,
   };

@@ -10,7 +10,7 @@ import { asNotification } from '../plain-text';
 import type { Work } from '../results/file-results';
 import { askQuestions } from './ask-questions';
 import { focusedTable, pickTable, tablePathOf } from './choose-file';
-import { chooseBaseline, orderModels, setBaselineFile } from './compare-models';
+import { chooseBaseline, offerReference, orderModels, setBaselineFile } from './compare-models';
 import { openSample } from './open-sample';
 
 /** Where a command was invoked: menus pass a URI and the whole selection, the palette passes nothing. */
@@ -107,5 +107,6 @@ export class Commands {
     this.marks.keep(results);
     await results.complete(what);
     askQuestions(results, what).catch(showFailure);
+    if (view === 'compare') offerReference(results).catch(showFailure);
   }
 }

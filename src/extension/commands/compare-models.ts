@@ -1,13 +1,16 @@
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { SettingsPatch } from '../../model/panel-api';
-import { asLabel } from '../plain-text';
+import { hasCode } from '../../model/message';
+import { noComparison, type SettingsPatch } from '../../model/panel-api';
+import { asLabel, asNotification } from '../plain-text';
 import type { FileResults } from '../results/file-results';
 import { askQuestions } from './ask-questions';
 import { pickTable, tableItem } from './choose-file';
 
-type Choice = vscode.QuickPickItem & { patch?: SettingsPatch };
+type Choice = vscode.QuickPickItem & { patch?: SettingsPatch; isReference?: true };
 
-const noBaseline = { baseline: null, baselineFile: null };
+/** The failures of a baseline's file whose rows are other rows. */
+const otherRowCodes = ['otherRowCount', 'unpairedByKey', 'otherOrder', 'otherTruth', 'noSharedKey'] as const;
 
 /** Asks for the baseline, a column or another file, and saves it. False where the user backs out. */
 export async function chooseBaseline(results: FileResults): Promise<boolean> {
@@ -16,17 +19,38 @@ export async function chooseBaseline(results: FileResults): Promise<boolean> {
   const choice = await vscode.window.showQuickPick(choicesOf(results), { ...options, ignoreFocusOut: true });
   if (!choice) return false;
   const { patch } = choice;
+  if (choice.isReference) return chooseReference(results);
   if (patch) {
     await results.changeSettings(() => patch);
-    return patch !== noBaseline;
+    return patch !== noComparison;
   }
   const baselineFile = await pickTable("The baseline model's predictions for the same rows", results.path);
   if (baselineFile !== undefined) await setBaselineFile(results, baselineFile);
   return baselineFile !== undefined;
 }
 
+/** False where the user backs out. */
+export async function chooseReference(results: FileResults): Promise<boolean> {
+  const reference = await pickTable('The rows to compare with, such as an earlier period', results.path);
+  if (reference !== undefined) await results.changeSettings(() => ({ ...noComparison, reference }));
+  return reference !== undefined;
+}
+
 export function setBaselineFile(results: FileResults, baselineFile: string): Promise<void> {
-  return results.changeSettings(() => ({ ...noBaseline, baselineFile }));
+  return results.changeSettings(() => ({ ...noComparison, baselineFile }));
+}
+
+/** Where the baseline's file turned out to hold other rows, offers to take it as a reference. */
+export async function offerReference(results: FileResults): Promise<void> {
+  const [{ baselineFile, join }, { failure }] = [results.settings, results.audit.state];
+  if (baselineFile === undefined || !otherRowCodes.some((code) => hasCode(failure?.message, code))) return;
+  const text = `${basename(baselineFile)} holds other rows. Look for what has changed since those?`;
+  if (await vscode.window.showInformationMessage(asNotification(text), 'Use as Reference'))
+    await results.changeSettings(() => ({
+      ...noComparison,
+      reference: baselineFile,
+      ...(join === undefined && { on: null }),
+    }));
 }
 
 /** Of two selected files, the new model's and then the baseline's. */
@@ -41,14 +65,15 @@ function choicesOf({ whole, columns, settings }: FileResults): Choice[] {
   const models = roles?.otherModels ?? [];
   const taken = [roles?.truth, roles?.prediction, roles?.score, ...models];
   const others = columns.filter(({ name, kind }) => !taken.includes(name) && kind !== 'date' && kind !== 'text');
-  const column = (name: string): Choice => ({ label: asLabel(name), patch: { ...noBaseline, baseline: name } });
+  const column = (name: string): Choice => ({ label: asLabel(name), patch: { ...noComparison, baseline: name } });
   const heading = (label: string): Choice => ({ label, kind: vscode.QuickPickItemKind.Separator });
-  const isComparing = settings.baseline !== undefined || settings.baselineFile !== undefined;
+  const isComparing = Object.keys(noComparison).some((key) => key in settings);
   return [
     heading('other models'),
     ...models.map(column),
     { label: '$(file) Another file…', description: 'with the same rows' },
-    ...(isComparing ? [{ label: '$(close) Stop comparing', patch: noBaseline }] : []),
+    { label: '$(history) Other rows…', description: 'such as an earlier period or another site', isReference: true },
+    ...(isComparing ? [{ label: '$(close) Stop comparing', patch: noComparison }] : []),
     heading('other columns'),
     ...others.map(({ name }) => column(name)),
   ];

@@ -1,4 +1,4 @@
-import { failsGate, isDismissed } from '../../model/audit';
+import { failsGate, isComparison, isDismissed } from '../../model/audit';
 import type { Condition } from '../../model/condition';
 import type { ViewName } from '../../model/panel-api';
 import { isSuspect, type Rules } from '../../model/rules';
@@ -20,14 +20,14 @@ export interface Remark {
 const mostRules = 3;
 
 export function findingRemarks({ audit }: Audited, most: number): Remark[] {
-  const { findings, comparison } = audit;
+  const { findings } = audit;
   return [...findings.keys()]
     .filter((finding) => !isDismissed(audit, finding))
     .slice(0, most)
     .map((finding) => ({
       message: standaloneSentence(findings[finding], audit),
       isWarning: failsGate(findings[finding], audit),
-      view: comparison ? 'compare' : 'findings',
+      view: isComparison(audit) ? 'compare' : 'findings',
       conditions: findings[finding].conditions,
       finding,
     }));

@@ -3,6 +3,7 @@ import { auditOf } from '../../model/audit';
 import { toFailure, UserError } from '../../model/message';
 import type { HostApi, PanelState } from '../../model/panel-api';
 import type { Commands } from '../commands/commands';
+import { chooseReference } from '../commands/compare-models';
 import { showSite } from '../marks/notebook-edits';
 import type { OpenCode } from '../marks/open-code';
 import type { Audited } from '../results/audited';
@@ -46,6 +47,7 @@ export function hostApi(results: FileResults, code: OpenCode, commands: Commands
       if (site) await showSite(site);
     },
     compareModels: () => commands.compareModels(results.path),
+    chooseReference: async () => void (await chooseReference(results)),
     exportReport: () => commands.exportReport(results.path),
   };
 }

@@ -19,6 +19,9 @@ export const readingOptions = {
   baselineFile: option('path', 'Compare with the model whose predictions for the same rows are in this file.', {
     label: 'Compare',
   }),
+  reference: option('path', "Compare with the other rows in this file, such as last month's.", {
+    label: 'Reference file',
+  }),
 };
 
 const roleOptions = {
@@ -67,6 +70,9 @@ export const optionsByStage = {
     ...roleOptions,
     outcome: option('column', 'Audit this numeric or yes/no column, with no model.', { label: 'Outcome' }),
     baseline: option('column', 'Compare with the model whose predictions are in this column.', { label: 'Compare' }),
+    referenceWhere: option('filter', 'Compare the other rows with these, such as "date < 2024-12-01".', {
+      label: 'Reference rows',
+    }),
     rows: option(['test', 'train', 'all'], 'Which rows of a split to audit.', {
       label: 'Rows to audit',
       byDefault: 'test',

@@ -38,6 +38,8 @@ export const projectMessages = (spell: Voice, say: (inner: Message) => string) =
   limitNoShare: (limit: number) => `Its limit of ${limit} is not a share. Write ${limit / 100} for ${limit}%.`,
   rowsUnchecked: (unchecked: number, rows: number, option: Spelled) =>
     `${formatCount(unchecked)} of ${formatRows(rows)} are not checked, for a missing prediction or score. Fill in the gaps, or leave those rows out with ${option}.`,
+  gateFewReference: (rows: number, least: number) =>
+    `The two sets of rows cannot be compared: the metric is defined on ${formatRows(rows)} of the reference, and each set needs ${least}, from more than one unit.`,
   gateWild: (wild: number, rows: number) =>
     `On ${formatCount(wild)} of ${formatRows(rows)} the prediction lies far beyond every true value. Check for a placeholder such as -9999, or a wrong unit.`,
   gateUnpaired: (option: Spelled) =>

@@ -8,7 +8,8 @@ import type { Doubt, Voice } from '../say';
 
 const saveAsTable = 'Save the predictions as CSV or Parquet.';
 const keepFewer = 'Save a sample of its rows, or fewer columns.';
-const sameRows = 'Two models can be compared only on the same rows: save both predictions for one test set.';
+const sameRows = (spell: Voice): string =>
+  `A baseline needs the same rows. For other rows, such as an earlier period, use ${spell('reference')}.`;
 const jsonLinesForm =
   'JSON Lines has one object on each line, as pandas writes with to_json(orient="records", lines=True).';
 const taxonomyForm = 'Write it as {"column": {"child": "parent"}}.';
@@ -114,6 +115,10 @@ export const readingMessages = (spell: Voice, say: (inner: Message) => string) =
   serialDates: (column: string) =>
     `Column ${quote(column)} is read as numbers. If those are a spreadsheet's dates, format them as dates and save again.`,
 
+  otherDecimalMark: (first: string, second: string, column: string) =>
+    `${first} and ${second} write ${quote(column)} with different decimal marks, a comma and a point. Save both in one way.`,
+  referenceBeside: (other: OptionKey, option: Spelled) =>
+    `${option} compares with other rows, and cannot be combined with ${spell(other)}. Leave one out.`,
   keyWithoutFile: (option: Spelled) =>
     `${option} names the key of a second file. Give that file with ${spell('join')} or ${spell('baselineFile')}.`,
   noSharedColumn: (first: string, second: string, option: Spelled) =>
@@ -134,9 +139,9 @@ export const readingMessages = (spell: Voice, say: (inner: Message) => string) =
   otherOrder: (files: string[], columns: string[], rows: number, isKeyed: boolean, option: Spelled) =>
     `${files.join(' and ')} do not hold the same rows${isKeyed ? ' under the same key' : ' in the same order'}: they differ in ${quoteAll(columns, 3)} on ${columns.length > 1 ? 'up to ' : ''}${formatRows(rows)}. If a column is meant to differ, as a model's own output is, leave it out with ${spell('ignore')}. ${isKeyed ? `If the key is right, confirm it with ${option}` : 'Otherwise save both files with an id column'}.`,
   otherRowCount: (files: string[], rows: number[]) =>
-    `${files[0]} has ${formatRows(rows[0])} and ${files[1]} has ${formatRows(rows[1])}. ${sameRows}`,
+    `${files[0]} has ${formatRows(rows[0])} and ${files[1]} has ${formatRows(rows[1])}. ${sameRows(spell)}`,
   unpairedByKey: (files: string[], key: string[], rows: number) =>
-    `By ${quoteAll(key)}, ${formatRows(rows)} of ${files[0]} cannot be paired with one of ${files[1]}. ${sameRows}`,
+    `By ${quoteAll(key)}, ${formatRows(rows)} of ${files[0]} cannot be paired with one of ${files[1]}. ${sameRows(spell)}`,
   paired: (
     [left, right]: string[],
     by: string,

@@ -155,6 +155,17 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
     `A row is predicted "${label}" where "${score}" is at least ${threshold}; ${option} changes that.`,
 
   whichSplit: (): Doubt => ({ cause: 'Several columns name training and test rows.', prompt: 'Which is the split?' }),
+  noReferenceRows: (lacking: string[], option: Spelled) =>
+    lacking.length > 0
+      ? `${option} gives no row with a value in ${quoteAll(lacking)}. If the reference has it under another name, rename it.`
+      : `${option} gives no row. Check it, and any ${spell('where')}.`,
+  renamedTruth: (truth: string, other: string) =>
+    `The reference has its truth in "${truth}", and the audited rows seem to have theirs in "${other}". Give both one name, or leave "${other}" out with ${spell('ignore')}.`,
+  onlyReferenceRows: (option: Spelled) => `${option} takes every row, and leaves none to compare with them.`,
+  referenceInCode: (option: Spelled) =>
+    `No conditions name the rows outside ${option}, so copied code selects the reference rows too.`,
+  noTruthYet: 'The audited rows have no truth yet, so performance is unknown.',
+
   noSplit: (column: string, levels: string[], option: Spelled) =>
     `"${column}" does not tell training rows from test rows${levels.length > 0 ? ` (it holds ${quoteAll(levels)})` : ''}. Name a column of "train" and "test" with ${option}, or select rows with ${spell('where')}.`,
   fewerAreTest: (column: string, level: string) =>

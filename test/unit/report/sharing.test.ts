@@ -23,7 +23,8 @@ describe('a report that is shared', function () {
     ...checkFormats.map((format) => [`check ${format}`, report(format, 'check', ...flags)]),
   ];
 
-  const marker = /zqx[\w ]|10\.77\.\d+\.\d|7731\d{3}/i;
+  // A whole value. The name of a large group of values, such as a prefix or a subnet, may be shown.
+  const marker = /zqx\w|zqx person|10\.77\.\d+\.\d|7731\d{3}/i;
   /** The model fails on the young and on one customer. Patients differ, and three rows are of a rare kind. */
   const people = drawnRows(3000, ({ id, age }, draws) => {
     const [person, patient] = [id % 15 === 0 ? 0 : draws.index(600), draws.index(120)];

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
-import type { Audit } from '../../../src/model/audit';
+import { allFindings, type Audit } from '../../../src/model/audit';
 import { termsOf, type Condition } from '../../../src/model/condition';
 import type { Explanation } from '../../../src/model/explanation';
+import { onsetSentence } from '../../../src/present/change';
 import { describeShape, subjectName } from '../../../src/present/faults';
 import { figureTitle } from '../../../src/present/findings';
 import { formatRows } from '../../../src/present/numbers';
@@ -9,6 +10,7 @@ import { CalibrationPlot } from '../../charts/calibration';
 import { ConfusionMatrices } from '../../charts/confusion-matrix';
 import { Histogram } from '../../charts/histogram';
 import { Lattice } from '../../charts/lattice';
+import { TimelinePlot } from '../../charts/timeline';
 import { LinkButton } from '../../controls/button';
 import { Section } from '../../controls/section';
 import { usePanel } from '../../state/panel-context';
@@ -60,9 +62,7 @@ export function Detail({ audit, original, edited }: Props): VNode {
     auditKey(audit) + conditionsKey(conditions),
     async () => embedded?.explanation ?? connection.host?.explain(conditions),
   );
-  const finding = [...audit.findings, ...(audit.comparison?.improvements ?? [])].find((each) =>
-    isSameSubgroup(each.conditions, conditions),
-  );
+  const finding = allFindings(audit).find((each) => isSameSubgroup(each.conditions, conditions));
   const contrast = finding ?? remote.value?.subgroup;
   const edit = (changed: Condition[]): void =>
     changeView({ ...showDetail(view.view, original), edited: isSameSubgroup(changed, original) ? undefined : changed });
@@ -95,7 +95,7 @@ export function Detail({ audit, original, edited }: Props): VNode {
       />
       <Loaded remote={remote}>
         {(explanation) => {
-          const { subgroup, lattice, heatMap, calibration } = explanation;
+          const { subgroup, lattice, heatMap, calibration, timeline } = explanation;
           const curves = calibration && calibration.inside.length > 0 && (
             <Section id="calibration" title="Predicted against observed" aside="inside and outside">
               <CalibrationPlot curves={calibration} name={subjectName(calibration, audit)} />
@@ -105,6 +105,12 @@ export function Detail({ audit, original, edited }: Props): VNode {
           return (
             <>
               {finding?.fault && curves}
+              {timeline && timeline.inside.length > 1 && (
+                <Section id="timeline" title="Over time" aside="against the other rows">
+                  {timeline.onset && <p>{onsetSentence(timeline.onset, audit)}</p>}
+                  <TimelinePlot timeline={timeline} audit={audit} />
+                </Section>
+              )}
               {conditions.length > 0 && (
                 <Section
                   id="conditions"

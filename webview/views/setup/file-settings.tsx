@@ -8,6 +8,7 @@ const fields = [
   { option: 'join', hint: 'Holds the truth or the features of the same rows.' },
   { option: 'on', hint: 'Pairs the rows of two files. By default a shared id, else position.' },
   { option: 'test', hint: 'Holds the test rows; this file then holds the training rows.' },
+  { option: 'reference', hint: 'Holds other rows to compare with, such as an earlier period.' },
   { option: 'taxonomy', hint: 'Your own hierarchies of categories, as JSON or CSV.' },
 ] as const;
 

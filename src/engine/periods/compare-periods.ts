@@ -1,0 +1,115 @@
+import type { Audit, FindingsSummary } from '../../model/audit';
+import type { Change } from '../../model/change';
+import type { ReportProgress } from '../../model/engine-api';
+import { message } from '../../model/message';
+import type { Finding } from '../../model/subgroup';
+import { alternativesOf } from '../findings/alternatives';
+import { mainConfusion } from '../findings/describe';
+import { nothingSearched, obstacleOf, sharesOf } from '../findings/findings';
+import type { Measure } from '../measures/measure';
+import { awaitsTruth } from '../roles/dataset';
+import { wildRows } from '../roles/wild-rows';
+import { conditionsOf, type Region } from '../search/region';
+import { leastDefined } from '../search/scan';
+import type { Study } from '../search/study';
+import { matchRows, rowsInAny } from '../table/match-rows';
+import type { RowSet } from '../table/row-set';
+import { changedRegions } from './changed-regions';
+import { comparableAxes, periodsAmong, type Periods } from './comparable';
+import { changedInputs } from './inputs';
+import { changeOfMix, mixOf, type Mix } from './mix';
+
+/** Strata leave a little of a smooth change of mix in performance, which enough rows would prove. So it must reach this share of the effect floor. */
+const floorShare = 0.25;
+
+type Overall = Pick<Change, 'was' | 'mix' | 'performance' | 'interval' | 'verdict'>;
+
+function overallOn(measure: Measure, periods: Periods, shares: Mix): Overall {
+  const [now, was] = [periods.now, periods.before].map((rows) => measure.estimate(rows));
+  if (now.value === null || was.value === null || Math.min(now.defined, was.defined) < leastDefined)
+    return { was, mix: null, performance: null, interval: null, verdict: 'unknown' };
+  const { mix, widening } = changeOfMix(measure, periods, shares);
+  const performance = now.value - was.value - mix;
+  if (!now.interval || !was.interval) return { was, mix, performance, interval: null, verdict: 'unknown' };
+  const low = performance - Math.hypot(now.value - now.interval[0], widening * (was.interval[1] - was.value));
+  const high = performance + Math.hypot(now.interval[1] - now.value, widening * (was.value - was.interval[0]));
+  const floor = measure.floorBeside(was.value, { sign: performance > 0 ? 1 : -1, beyondZero: false }) - was.value;
+  const isSame = (low <= 0 && high >= 0) || Math.abs(performance) < floorShare * Math.abs(floor);
+  const isWorse = measure.harm(was.value + performance) > measure.harm(was.value);
+  return { was, mix, performance, interval: [low, high], verdict: isSame ? 'same' : isWorse ? 'worse' : 'better' };
+}
+
+/** A wild value can widen the interval to any size, so rows that got worse without such values got worse. */
+function overallOf(measure: Measure, periods: Periods, mix: Mix, strays: RowSet): Overall {
+  const whole = overallOn(measure, periods, mix);
+  if (whole.verdict === 'worse' || strays.size === 0) return whole;
+  const { verdict } = overallOn(measure, periodsAmong(periods, measure.everyRow.without(strays)), mix);
+  return verdict === 'worse' ? { ...whole, verdict } : whole;
+}
+
+function findingOf(audited: Study, both: Study, { before }: Periods, region: Region): Finding {
+  const { dataset, measure } = audited;
+  const conditions = conditionsOf(region);
+  const [rows, all] = [dataset, both.dataset].map(({ table }) => matchRows(table, conditions));
+  const contrast = measure.contrast(rows);
+  const was = both.measure.estimate(all.and(before));
+  const confusion = mainConfusion(dataset, measure, rows);
+  const sign = Number(contrast.value) > Number(was.value) ? 1 : -1;
+  return {
+    ...{ kind: 'unexplained', conditions, was },
+    // It has defined outcomes, so it has every figure.
+    ...(contrast as typeof contrast & Pick<Finding, 'value' | 'divergence' | 't' | 'interval'>),
+    excess: measure.excess(rows, Number(was.value), { sign, beyondZero: false }),
+    lossShare: measure.lossShare?.(rows) ?? null,
+    alternatives: alternativesOf(both, region, all).map((other) => ({
+      ...other,
+      rows: matchRows(dataset.table, other.conditions).size,
+    })),
+    ...(confusion && { confusion }),
+  };
+}
+
+/** Adds to an audit without findings how its rows differ from the reference's. `stacked` is the study of both. */
+export function withChange(audit: Audit, audited: Study, stacked: Study, report: ReportProgress): Audit {
+  const { dataset, measure, settings, options } = stacked;
+  const onProgress = (): void => report({ stage: 'testingChance' });
+  const reference = dataset.reference?.rows ?? measure.everyRow;
+  const strays = measure.spread.outliers.or(wildRows(dataset));
+  const periods = { now: measure.everyRow.without(reference), before: reference };
+  const both = { ...stacked, settings: { ...settings, axes: comparableAxes(settings.axes, periods) } };
+  const obstacle = obstacleOf(both);
+  const mix = mixOf(both, periods, onProgress);
+  const { found = [], ...search } =
+    options.findings && !obstacle ? changedRegions(both, periods, mix, strays, onProgress) : {};
+
+  const findingsOf = (isWanted: (isWorse: boolean) => boolean): Finding[] =>
+    found
+      .filter(({ isWorse }) => isWanted(isWorse))
+      .map(({ region }) => findingOf(audited, both, periods, region))
+      .sort((left, right) => right.excess - left.excess);
+  const isDue = awaitsTruth(dataset);
+  const findings = findingsOf((isWorse) => isWorse && !isDue);
+  const covered = rowsInAny(
+    audited.dataset.table,
+    findings.map(({ conditions }) => conditions),
+  );
+  const summary: FindingsSummary = {
+    ...{ ...nothingSearched, detectable: undefined, ...search, ...sharesOf(audited, covered) },
+    obstacle: isDue ? message('noTruthYet') : obstacle,
+  };
+  return {
+    ...audit,
+    findings,
+    summary: options.findings ? summary : null,
+
+    change: {
+      file: audit.inputs.find(({ role }) => role === 'reference')?.name,
+      conditions: dataset.reference?.conditions,
+      ...overallOf(measure, periods, mix, strays),
+      ...(isDue && { verdict: 'unknown', awaitsTruth: true }),
+      improvements: findingsOf((isWorse) => !isWorse && !isDue),
+      shifts: findingsOf(() => isDue),
+      ...changedInputs(both, periods, mix),
+    },
+  };
+}

@@ -1,0 +1,82 @@
+import type { Audit } from '../model/audit';
+import type { Change, MixShift, Onset } from '../model/change';
+import { describeConditions, formatDate } from '../model/notation';
+import { isWithheld } from '../model/subgroup';
+import { quoteAll } from './lists';
+import { formatApart, formatGap, formatRows, formatShare, formatValue } from './numbers';
+
+export const referenceName = ({ file, conditions = [] }: Change): string =>
+  file ?? `the rows where ${describeConditions(conditions)}`;
+
+export const changeTitles = {
+  worse: 'Worse than in the reference',
+  better: 'Better than in the reference',
+  shifts: 'Where the predictions moved',
+  moved: 'Change of mix',
+};
+
+const verdicts = {
+  worse: 'the model got worse',
+  better: 'the model got better',
+  same: 'no change of performance overall that is clear and matters',
+  unknown: 'chance cannot be judged',
+};
+
+/** The overall change, split into mix and performance. */
+export function changeSentence(change: Change, { metric }: Audit): string {
+  const { was, mix, performance, interval, verdict, awaitsTruth } = change;
+  const [now, before] = formatApart(
+    [metric.overall, was.value],
+    (value, digits) => formatValue(value, metric, digits),
+    [1, 2, 3],
+  );
+  const lead = `${metric.title} is ${now}, against ${isWithheld(was) ? 'a withheld value' : before} in ${referenceName(change)} (${formatRows(was.rows)})`;
+  const range = interval ? ` (95% interval ${interval.map((end) => formatGap(end, metric)).join(' to ')})` : '';
+  const split =
+    mix === null
+      ? ''
+      : `: ${formatGap(mix, metric)} from a change of mix and ${formatGap(performance, metric)} ${awaitsTruth ? 'on like rows' : 'from performance'}${range}`;
+  return awaitsTruth
+    ? `${lead}${split}. These rows have no truth yet, so performance is unknown.`
+    : `${lead}${split}; ${verdicts[verdict]}.`;
+}
+
+/** Follows a shift's conditions. */
+export function describeShift(shift: MixShift, { metric }: Audit): string {
+  const { share, was } = shift;
+  const [now, before] = [shift, was].map((side) => (isWithheld(side) ? 'withheld' : formatValue(side.value, metric)));
+  const values = shift.rows === 0 ? `was ${before}` : was.rows === 0 ? `is ${now}` : `is ${now}, and was ${before}`;
+  const shares =
+    was.rows === 0
+      ? `new, with ${formatShare(share)} of the rows`
+      : `from ${formatShare(was.share)} to ${formatShare(share)} of the rows`;
+  return `${shares}. ${metric.title} there ${values}.`;
+}
+
+export const shiftSentence = (shift: MixShift, audit: Audit): string =>
+  `${describeConditions(shift.conditions)}: ${describeShift(shift, audit)}`;
+
+export const columnRemarks = ({ lostColumns, addedColumns, unlikeColumns }: Change): string[] => [
+  ...(lostColumns.length > 0 ? [`Only the reference has values in ${quoteAll(lostColumns, 10)}.`] : []),
+  ...(addedColumns.length > 0 ? [`Only the audited rows have values in ${quoteAll(addedColumns, 10)}.`] : []),
+  ...(unlikeColumns.length > 0
+    ? [`The two sides hardly share a value of ${quoteAll(unlikeColumns, 10)}. Check for another unit or spelling.`]
+    : []),
+];
+
+/** Each stands alone. */
+export const inputRemarks = (change: Change, audit: Audit): string[] => [
+  ...[...change.moved, ...change.newValues].map((shift) => shiftSentence(shift, audit)),
+  ...columnRemarks(change),
+];
+
+export const mixHeld = "No subgroup's share of the rows has clearly moved.";
+
+export function onsetSentence({ column, time, before, after }: Onset, { metric }: Audit): string {
+  const [earlier, later] = formatApart(
+    [before, after],
+    (value, digits) => formatValue(value, metric, digits),
+    [0, 1, 2],
+  );
+  return `It changed around ${formatDate(time).slice(0, 16)} (${column}): ${metric.title} was ${earlier} before, and is ${later} since.`;
+}

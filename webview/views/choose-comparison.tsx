@@ -1,0 +1,74 @@
+import type { VNode } from 'preact';
+import type { Audit } from '../../src/model/audit';
+import { describeConditions } from '../../src/model/notation';
+import { auditOptions } from '../../src/model/options/table';
+import { Button } from '../controls/button';
+import { Dropdown, namedChoices } from '../controls/dropdown';
+import { TextField } from '../controls/fields';
+import { usePanel } from '../state/panel-context';
+import { Placeholder } from './placeholder';
+
+function ChooseBaseline({ audit: { roles, columns } }: { audit: Audit }): VNode {
+  const { changeSettings, act } = usePanel();
+  const { otherModels = [], truth, prediction } = roles;
+  const likely = otherModels.slice(0, 6);
+  const others = columns.map(({ name }) => name).filter((name) => ![truth, prediction, ...likely].includes(name));
+  return (
+    <Placeholder
+      title="Compare with another model"
+      text="See where this model is worse than a baseline, and where it is better, row by row. A weakness that both share does not count. Choose the baseline's predictions:"
+    >
+      <div class="toolbar">
+        {likely.map((baseline, rank) => (
+          <Button isPrimary={rank === 0} onClick={() => changeSettings({ baseline })}>
+            {baseline}
+          </Button>
+        ))}
+        <Dropdown<string | undefined>
+          label="Baseline column"
+          value={undefined}
+          choices={[
+            { value: undefined, label: likely.length > 0 ? 'Another column…' : 'A column…' },
+            ...namedChoices(others),
+          ]}
+          onChange={(baseline) => changeSettings({ baseline })}
+        />
+        <Button onClick={() => act((host) => host.compareModels())}>Another file…</Button>
+      </div>
+    </Placeholder>
+  );
+}
+
+function ChooseReference({ audit: { earlierRows } }: { audit: Audit }): VNode {
+  const { changeSettings, act } = usePanel();
+  return (
+    <Placeholder
+      title="Compare with other rows"
+      text="See which subgroups got worse since an earlier period, and whether the model changed or the traffic did. Choose the rows to compare with:"
+    >
+      <div class="toolbar">
+        {earlierRows && (
+          <Button onClick={() => changeSettings({ referenceWhere: earlierRows })}>
+            {describeConditions(earlierRows)}
+          </Button>
+        )}
+        <TextField
+          label={auditOptions.referenceWhere.label}
+          value=""
+          placeholder="A filter, such as site = A"
+          onChange={(text) => text && changeSettings({ referenceWhere: text })}
+        />
+        <Button onClick={() => act((host) => host.chooseReference())}>A file…</Button>
+      </div>
+    </Placeholder>
+  );
+}
+
+export function ChooseComparison({ audit }: { audit: Audit }): VNode {
+  return (
+    <>
+      <ChooseBaseline audit={audit} />
+      <ChooseReference audit={audit} />
+    </>
+  );
+}
