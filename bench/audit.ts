@@ -93,7 +93,7 @@ export async function benchFeatures() {
     '--metric auc',
     '--metric f1',
     '--weight num1',
-    '--unit cat9',
+    '--unit num0',
     '--outcome num1',
     '--direction better',
     '--protected cat0,cat1',

@@ -7,7 +7,7 @@ import { jointFit } from '../measures/expectation/expectation';
 import { residualTest } from '../measures/expectation/residual-tests';
 import type { Measure } from '../measures/measure';
 import { mostStrays } from '../measures/outliers';
-import { lengthPrice } from '../search/best-region';
+import { lengthPrice, type BestRegion } from '../search/best-region';
 import { rowsIn, type Region } from '../search/region';
 import { leastDefined, ofAnySize, scanAmong, scanOf, type Scan } from '../search/scan';
 import type { Study } from '../search/study';
@@ -117,21 +117,28 @@ export function changedRegions(
   const { everyRow, statistic } = study.measure;
   const leads = leadsOf(study, periods, mix, onProgress);
   const [found, searches]: [Changed[], Extent[]] = [[], []];
-  let [live, rest] = [leads, everyRow];
-  for (let round = 0; round < 2 * mostRegions && live.length > 0; round++) {
-    const searched = live.map((lead) => {
-      const scan = scanAmong(lead.scan, rest);
-      return { lead, scan, ...bestSureRegion(scan, rest, lead.chance.bar) };
-    });
-    searches.push(...searched);
-    const candidates = searched.filter(({ lead, score }) => score > lead.chance.bar);
-    const best = greatest(candidates, ({ score }) => score);
-    live = candidates.map(({ lead }) => lead);
+  let rest = everyRow;
+  const searchBy = (lead: Lead): BestRegion & { lead: Lead; scan: Scan; among: RowSet } => {
+    const scan = scanAmong(lead.scan, rest);
+    const best = bestSureRegion(scan, rest, lead.chance.bar);
+    searches.push(best);
+    return { ...best, lead, scan, among: rest };
+  };
+  let live = leads.map(searchBy);
+  for (let rounds = 0; rounds < 2 * mostRegions;) {
+    live = live.filter(({ lead, score }) => score > lead.chance.bar);
+    const best = greatest(live, ({ score }) => score);
     if (!best) break;
     const { lead, scan } = best;
+    // Setting rows aside seldom raises a score, so a search is repeated only once its last score is the highest.
+    if (best.among !== rest) {
+      live = live.with(live.indexOf(best), searchBy(lead));
+      continue;
+    }
+    rounds++;
     const polished = lead.chance.isBeatenBy(best.score) && polish(scan, rest, best.region);
     if (!polished || !earnsItsPrice(scan, rest, polished)) {
-      live = live.filter((other) => other !== lead);
+      live = live.filter((other) => other !== best);
       continue;
     }
     const isNew = !isKnown(rowsIn(rest, polished), periods);
@@ -143,7 +150,7 @@ export function changedRegions(
     if (isWorse !== undefined) found.push({ region, isWorse });
     // Rows whose residuals alone have moved may still hold a change of the metric.
     if (isWorse !== undefined || lead.isOfMetric) rest = rest.without(rows);
-    else live = live.filter((other) => other !== lead);
+    else live = live.filter((other) => other !== best);
   }
   return {
     ...{ found, ...extentOf(searches), isCutShort: live.length > 0 },
