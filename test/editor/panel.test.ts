@@ -97,7 +97,7 @@ describe('the panel in the editor', function () {
       assert.equal(await panel.find('.finding .tag.kind', { hasText: 'Fault' }).count(), 3);
       assert.equal(await panel.find('.finding').count(), 3);
       await panel.find('[data-section=hard] h2 button').click();
-      await panel.shows('[data-section=hard] .finding', /credit_score[^]*Here[^]*Expected[^]*Elsewhere/);
+      await panel.shows('[data-section=hard] .finding', /credit_score[^]*Here[^]*Expected[^]*Outside all/);
       await editor.screenshot('hard-rows');
       await panel.find('[data-section=hard] h2 button').click();
 

@@ -8,8 +8,8 @@ import { idCandidate, namedIds, namesTime, timeLine, timeLines, type Candidate }
 import { dependenceIn, dependenceInTime, type Signal } from './dependence';
 import { sharedValues } from './shared-values';
 
-/** Standard errors of dependence that make a unit. A name that says "id" is evidence in itself. */
-const leastExcess = { id: 2, values: 2.5, time: 2.5 };
+/** Standard errors of dependence that make a unit. A name that says "id" is evidence in itself, and time is tried at many lengths. */
+const leastExcess = { id: 2, values: 2.5, time: 3 };
 /** Crossed, and one more that lies within either. */
 const [mostCrossed, mostUnits] = [2, 3];
 
