@@ -27,6 +27,11 @@ export function pythonTools() {
   return join(condaEnvironment('python-tools', packages), 'bin', 'python');
 }
 
+/** The path of an Rscript that has the packages whose readers our R code follows. */
+export function rTools() {
+  return join(condaEnvironment('r-tools', ['r-base', 'r-arrow', 'r-jsonlite', 'r-readxl']), 'bin', 'Rscript');
+}
+
 /** The prefix of the peers that the benchmarks measure against. */
 export function peers() {
   return condaEnvironment('peers', ['r-arules', 'pysubgroup']);

@@ -68,6 +68,14 @@ export function rekey(labels: Omit<Labels, 'keys'>, keyOf: (level: UsedLevel) =>
   return { ...labels, used, keys: [...new Set(used.map(({ key }) => key))] };
 }
 
+const codeKey = (level: string): string => (decimal.test(level) ? level.replace(/\.0$/, '') : labelKey(level));
+
+/** Whether two levels are one number, as the diagnoses 250.1 and 250.10 are. `1.0` is only how a float prints `1`. */
+const holdsCodes = memoised((column: CategoryColumn): boolean => {
+  const numbers = column.levels.filter((level) => decimal.test(level));
+  return new Set(numbers.map(Number)).size < new Set(numbers.map(codeKey)).size;
+});
+
 export function labelsIn(column: CategoryColumn): Labels {
   const { levels } = column;
   const [codes, rows] = [usedCodes(column), levelCounts(column)];
@@ -76,7 +84,7 @@ export function labelsIn(column: CategoryColumn): Labels {
   const used = codes.map((code) => ({
     code,
     level: levels[code],
-    key: labelKey(levels[code], areLetters),
+    key: holdsCodes(column) ? codeKey(levels[code]) : labelKey(levels[code], areLetters),
     rows: rows[code],
   }));
   const meaning = yesOrNo(used.map(({ key }) => key));
@@ -103,6 +111,8 @@ export const levelsOf = ({ used }: Labels): string[] => used.map(({ level }) => 
 /** Keyed so that they compare: "yes" is 1 only where all columns say yes or no. */
 export function keyedAlike(sides: readonly Labels[]): readonly Labels[] {
   if (sides.every((side) => side.isYesNo)) return sides;
+  if (sides.some(({ column }) => holdsCodes(column)))
+    return sides.map((side) => rekey(side, ({ level }) => codeKey(level)));
   return sides.map((side) => (side.isYesNo ? rekey(side, ({ level }) => labelKey(level)) : side));
 }
 

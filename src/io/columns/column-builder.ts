@@ -28,6 +28,8 @@ export class ColumnBuilder {
   holdsEmptyText = false;
   /** Whether every value came as a number or a date, not as text. */
   isTyped = false;
+  /** Whether a cell came as anything but a string whose type the file declares. */
+  private isLoose = false;
 
   constructor(
     readonly name: string,
@@ -36,13 +38,24 @@ export class ColumnBuilder {
     private keepsSpellings: boolean,
   ) {}
 
+  /** Whether the file says that every value is a string, so that `NA` is a value and `007` no number. */
+  get isStrings(): boolean {
+    return this.holdsStrings && !this.isLoose && !this.isTyped;
+  }
+
   /** Cells of a text file. */
   appendText(cells: readonly string[]): void {
-    this.holdsEmptyText = true;
+    this.holdsEmptyText = this.isLoose = true;
     this.appendSpellings(cells);
   }
 
-  /** Cells of a typed file. */
+  /** Cells of a spreadsheet, where a number or a gap may have been typed in as text. */
+  appendLooseCells(cells: ArrayLike<unknown>): void {
+    this.isLoose = true;
+    this.appendCells(cells);
+  }
+
+  /** Cells of a typed file. A column of nothing but strings and nulls stays strings. */
   appendCells(cells: ArrayLike<unknown>): void {
     const scratch = new Float64Array(Math.min(batchLength, cells.length));
     for (let start = 0; start < cells.length; start += batchLength) {
@@ -58,6 +71,7 @@ export class ColumnBuilder {
 
   /** Repeats a cell until the column has `rowCount` rows. */
   fill(cell: string | null, rowCount: number): void {
+    if (cell !== null) this.isLoose = true;
     while (this.rowCount < rowCount)
       this.appendCells(new Array(Math.min(batchLength, rowCount - this.rowCount)).fill(cell));
   }
@@ -68,6 +82,7 @@ export class ColumnBuilder {
       const cell = cells[index];
       if (cell === '') this.holdsEmptyText = true;
       if (typeof cell === 'string') this.holdsStrings = true;
+      else if (cell !== null && cell !== undefined && !Number.isNaN(cell)) this.isLoose = true;
       texts[index] = typeof cell === 'string' ? cell : spellCell(cell);
     }
     return texts;
@@ -103,7 +118,7 @@ export class ColumnBuilder {
   private successorOf(dictionary: Dictionary, capacity: number): Dictionary | ParsedValues | PackedText {
     const { spellings, codes, rowCount, longest } = dictionary;
     if (spellings.length > fewSpellings && !this.keepsSpellings) {
-      const readings = bestReadings(dictionary.texts());
+      const readings = bestReadings(dictionary.texts(), this.isStrings);
       if (readings.length === 1 && readings[0].strayRows === 0) {
         const values = new ParsedValues(readings[0].notation);
         decode(codes, readings[0].values, values.extend(rowCount, capacity));

@@ -5,10 +5,11 @@ import { message, type Message } from '../../model/message';
 import { fewSpellings, type ColumnBuilder } from './column-builder';
 import { Dictionary } from './dictionary';
 import { dictionaryOf, labelColumn } from './label-column';
-import { bestReadings, type Notation, type Parsing, type Texts } from './notation';
+import { bestReadings, plainNumbers, type Notation, type Parsing, type Texts } from './notation';
 import { PackedText } from './packed-text';
 import { ParsedValues } from './parsed-values';
 import { settleDoubt, type NotationClues } from './settle-doubt';
+import { versionPair } from './versions';
 
 /** A column whose cells are all in. It is finished once the file's other columns have shown their conventions. */
 export interface Draft {
@@ -73,8 +74,15 @@ export function draftColumn(builder: ColumnBuilder): Draft {
   if (collected instanceof PackedText) collected.seal();
   const store = (builder.store = collected instanceof PackedText ? (dictionaryOf(collected) ?? collected) : collected);
   const texts = store instanceof Dictionary ? store.texts() : store;
-  const readings = bestReadings(texts);
-  if (readings.length === 0) return { finish: () => described(labelColumn(builder, store), builder) };
+  const readings = bestReadings(texts, builder.isStrings);
+  const pair = readings[0]?.notation === plainNumbers && store instanceof Dictionary && versionPair(store.spellings);
+  if (readings.length === 0 || pair)
+    return {
+      finish(_, notices) {
+        if (pair) notices.push(message('readAsCodes', [name, ...pair]));
+        return described(labelColumn(builder, store), builder);
+      },
+    };
   return {
     shows: readings.length === 1 ? readings[0].notation.convention : undefined,
     finish(clues, notices) {

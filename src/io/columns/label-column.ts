@@ -26,10 +26,14 @@ export function dictionaryOf(packed: PackedText): Dictionary | undefined {
   return dictionary;
 }
 
-function textColumn(name: string, rowCount: number, spellingAt: (row: number) => string): TextColumn {
+function textColumn(
+  { name, isStrings }: ColumnBuilder,
+  rowCount: number,
+  spellingAt: (row: number) => string,
+): TextColumn {
   const textAt = (row: number): string | null => {
     const label = row < rowCount ? labelOf(spellingAt(row)) : '';
-    return isMissingLabel(label) ? null : label;
+    return (isStrings ? label === '' : isMissingLabel(label)) ? null : label;
   };
   return { kind: 'text', name, rowCount, textAt };
 }
@@ -63,11 +67,11 @@ function isText(dictionary: Dictionary, labels: readonly (string | null)[], leve
 /** A column of words. Its levels are sorted, so that they do not depend on the order of rows. */
 export function labelColumn(builder: ColumnBuilder, store: Dictionary | PackedText): CategoryColumn | TextColumn {
   const { name } = builder;
-  if (store instanceof PackedText) return textColumn(name, store.rowCount, (row) => store.textAt(row));
+  if (store instanceof PackedText) return textColumn(builder, store.rowCount, (row) => store.textAt(row));
   const { spellings, codes, rowCount } = store;
-  const labels = cleanLabels(spellings);
+  const labels = builder.isStrings ? spellings.map((spelling) => labelOf(spelling) || null) : cleanLabels(spellings);
   const distinct = [...new Set(labels)].filter((label) => label !== null);
-  if (isText(store, labels, distinct.length)) return textColumn(name, rowCount, (row) => spellings[codes[row]]);
+  if (isText(store, labels, distinct.length)) return textColumn(builder, rowCount, (row) => spellings[codes[row]]);
 
   const levels = ['', ...distinct.sort()];
   const codeOfLevel = new Map(levels.map((level, code) => [level, code]));

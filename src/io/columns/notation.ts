@@ -49,6 +49,7 @@ export interface Parsing {
 
 /** A column with up to this many distinct values and a word among them is a scale such as 1, 2, 3+. */
 const mostScaleSteps = 20;
+const mostCodedStrings = 255;
 const fewStrays = 5;
 const mostStrays = 1000;
 const strayShare = 0.005;
@@ -91,8 +92,22 @@ function holdsCodes(reading: Parsing, texts: Texts): boolean {
   return !someValue(reading, texts, (text, time) => /\d{4}|[/:]/.test(text) || new Date(time).getUTCDate() > 24);
 }
 
-/** The notation that fits best, and its rival if that fits as well. None: the texts are not numbers or dates. */
-export function bestReadings(texts: Texts): Parsing[] {
+/** Strings are numbers only where they are plainly measured, as in a table whose every column was saved as text. */
+function holdsMeasurements(reading: Parsing, texts: Texts): boolean {
+  const areMany = texts.length > Math.min(mostCodedStrings, Math.max(mostScaleSteps, texts.rowCount / 2));
+  return (
+    areMany &&
+    reading.strayRows === 0 &&
+    someValue(reading, texts, (_, value) => !Number.isInteger(value)) &&
+    !someValue(reading, texts, (text) => /^0\d/.test(text))
+  );
+}
+
+/**
+ * The notation that fits best, and its rival if that fits as well. None: the texts are not numbers or dates.
+ * `areStrings`: the file declares them so.
+ */
+export function bestReadings(texts: Texts, areStrings = false): Parsing[] {
   let best: Parsing[] = [];
   for (const notation of notations) {
     const leader = best.at(0);
@@ -102,5 +117,6 @@ export function bestReadings(texts: Texts): Parsing[] {
     const reading = mostStrayRows < 0 ? undefined : readAs(notation, texts, mostStrayRows);
     if (reading) best = reading.strayRows === leader?.strayRows ? [leader, reading] : [reading];
   }
-  return best.length > 0 && holdsCodes(best[0], texts) ? [] : best;
+  if (best.length === 0 || holdsCodes(best[0], texts)) return [];
+  return areStrings && best[0].notation.kind === 'number' && !holdsMeasurements(best[0], texts) ? [] : best;
 }

@@ -86,7 +86,7 @@ export class Sheet {
     this.columns.forEach((column, field) => {
       if (column.store) for (let index = 0; index < rows.length; index++) cells[index] = rows[index][field] ?? blank;
       if (this.cells === 'text') column.appendText(cells as string[]);
-      else column.appendCells(cells);
+      else column.appendLooseCells(cells);
     });
     this.table.addRows(rows.length);
   }

@@ -112,6 +112,8 @@ export const readingMessages = (spell: Voice, say: (inner: Message) => string) =
   comments: 'of comments',
   strayText: (column: string, kind: string, rows: number, examples: string[]) =>
     `Column ${quote(column)} holds ${kind}s, but other text in ${formatRows(rows)}${examples.length > 0 ? ` (${quoteAll(examples, 3)})` : ''}, which is read as missing.`,
+  readAsCodes: (column: string, short: string, long: string) =>
+    `Column ${quote(column)} is read as codes, since it has both ${quote(short)} and ${quote(long)}. If those are numbers, save them with the same number of decimals.`,
   serialDates: (column: string) =>
     `Column ${quote(column)} is read as numbers. If those are a spreadsheet's dates, format them as dates and save again.`,
 

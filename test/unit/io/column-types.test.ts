@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { parsePlain, widenFloat32 } from '../../../src/io/columns/numbers';
+import { auditTable } from '../../support/audit-table';
 import { maskOf } from '../../support/tables';
 import { said } from '../../support/wording';
 import { contentOf, read, readColumn, refusal, times } from './files';
@@ -77,7 +78,46 @@ describe('column types', () => {
       percent: true,
     });
     assert.deepEqual((await readColumn(['31/01/2024'])).written, { dateOrder: 'day-first' });
-    assert.deepEqual((await read('{"x":"1.5"}\n{"x":"2"}')).table.columns[0].written, { decimal: 'point' });
+  });
+
+  const jsonColumn = (cells) => read(cells.map((x) => `${JSON.stringify({ x, y: 1 })}\n`).join(''));
+
+  it('keeps declared strings as strings, unless they are dates or plainly measured', async () => {
+    const kept = [['250.1', '250.10', '7'], ['NA', 'null', 'x', null], ['NA'], times(9000, (row) => `${row % 900}`)];
+    for (const cells of kept) assert.deepEqual(contentOf(await jsonColumn(cells)).x, cells);
+    assert.equal((await jsonColumn([day, 'NaT'])).table.columns[0].kind, 'date');
+    const measured = times(9000, (row) => row / 8);
+    assert.deepEqual(contentOf(await jsonColumn(measured.map(String))).x, measured);
+    assert.deepEqual(contentOf(await jsonColumn(['2', 1, 'NA'])).x, [2, 1, null]);
+  });
+
+  it('reads numbers whose spellings would merge as codes, and says so', async () => {
+    const column = await readColumn(['3.1', '3.9', '3.10']);
+    assert.deepEqual(column.cells, ['3.1', '3.9', '3.10']);
+    assert.match(said(column.notices), /"x" is read as codes, since it has both "3.1" and "3.10"/);
+    assert.equal((await readColumn(['3.9', '3.10', '3.11'])).kind, 'category');
+    const twoWriters = times(100, (step) => [String(step / 100), (step / 100).toFixed(2)]).flat();
+    for (const cells of [twoWriters, ['0.50', '0.25', '10.00'], ['1', '1.0', '2.5']])
+      assert.equal((await readColumn(cells)).kind, 'number');
+  });
+
+  it('tells labels apart that are one number, and matches a string with its number', async () => {
+    const errorOf = async (pairs) => {
+      const lines = times(200, (row) => ({ x: row % 7, y_true: pairs[row % 4][0], y_pred: pairs[row % 4][1] }));
+      const { table } = await read(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+      return auditTable(table).metric.overall;
+    };
+    const codes = ['250.1', '250.10', '401.9', '250.1'].map((truth) => [truth, truth.replace(/\.1$/, '.10')]);
+    assert.equal(await errorOf(codes), 0.5);
+    assert.equal(
+      await errorOf([
+        ['1', 1],
+        ['0', 0],
+        ['2', 2],
+        ['2', 1],
+      ]),
+      0.25,
+    );
   });
 
   it('asks about dates and numbers that can be read in two ways, and takes the answer', async () => {

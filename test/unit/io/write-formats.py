@@ -31,7 +31,7 @@ frame = pd.DataFrame(
         "city": with_gaps(random.choice(["Zürich", "東京", "a name of more than twelve bytes"], count)),
         "grade": pd.Categorical(random.integers(1, 4, count)),
         "zip": random.choice(["02134", "10001"], count),
-        "digits": random.integers(0, 900, count).astype(str),
+        "digits": (random.integers(0, 900, count) / 8).astype(str),
         "day": seconds.date,
         "seen": with_gaps(seconds),
         "zoned": seconds.tz_localize("UTC").tz_convert("America/New_York"),
