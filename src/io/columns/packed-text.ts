@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Texts } from './notation';
 
 export const longestKeptText = 256;
@@ -8,6 +9,15 @@ interface Block {
   readonly encoding: 'latin1' | 'utf16le';
   /** Where each cell starts in `bytes`, and where the last one ends. */
   readonly offsets: Uint32Array;
+}
+
+/** A long text is cut, and ends in a digest of the whole, so that two keys stay apart. Cutting it again changes nothing. */
+export function shortened(text: string): string {
+  if (text.length <= longestKeptText) return text;
+  const whole = text.trim().normalize();
+  if (whole.length <= longestKeptText) return whole;
+  const digest = createHash('sha256').update(whole).digest('base64url').slice(0, 15);
+  return `${whole.slice(0, longestKeptText - digest.length - 1)}…${digest}`;
 }
 
 function pack(cells: readonly string[]): Block {
@@ -33,7 +43,7 @@ export class PackedText implements Texts {
   append(cells: readonly string[]): void {
     for (const cell of cells) {
       if (cell.length > this.longest) this.longest = cell.length;
-      this.unpacked.push(cell.length > longestKeptText ? `${cell.slice(0, longestKeptText)}…` : cell);
+      this.unpacked.push(shortened(cell));
       if (this.unpacked.length === blockLength) this.seal();
     }
     this.rowCount += cells.length;

@@ -2,8 +2,9 @@ import { range } from 'd3-array';
 import { noRow } from '../../engine/table/input';
 import { labelKey, meansYes } from '../../engine/table/labels';
 import { sampleRows } from '../../engine/table/statistics';
-import { cellText, type Column, type NumberColumn } from '../../engine/table/table';
+import type { Column, NumberColumn } from '../../engine/table/table';
 import { hashOf } from '../columns/dictionary';
+import { keyText } from './match-keys';
 
 /** A number that went through 32 bits keeps about seven digits. */
 const [relativeRounding, mostDecimals] = [1e-6, 7];
@@ -18,7 +19,7 @@ function roundingOf({ values }: NumberColumn): number {
 const meaningOf = (text: string | null): string | boolean | null => text && (meansYes(text) ?? labelKey(text));
 
 function meaningsOf(column: Column): (row: number) => ReturnType<typeof meaningOf> {
-  if (column.kind !== 'category') return (row) => meaningOf(cellText(column, row));
+  if (column.kind !== 'category') return (row) => meaningOf(keyText(column, row));
   const meanings = column.levels.map((level, code) => (code === 0 ? null : meaningOf(level)));
   return (row) => meanings[column.codes[row]];
 }
@@ -35,7 +36,7 @@ function alike(left: Column, right: Column): (leftRow: number, rightRow: number)
   }
   const [first, second] = [left, right].map(meaningsOf);
   return (leftRow, rightRow) =>
-    cellText(left, leftRow) === cellText(right, rightRow) || first(leftRow) === second(rightRow);
+    keyText(left, leftRow) === keyText(right, rightRow) || first(leftRow) === second(rightRow);
 }
 
 /** `matches` has the right row of each left row. */
@@ -49,7 +50,7 @@ export function countDiffering(left: Column, right: Column, matches: Uint32Array
 /** The same for any order of the same values. */
 export function contentHash(column: Column, rowCount: number): number {
   let sum = 0;
-  for (let row = 0; row < rowCount; row++) sum = (sum + hashOf(cellText(column, row) ?? '')) >>> 0;
+  for (let row = 0; row < rowCount; row++) sum = (sum + hashOf(keyText(column, row) ?? '')) >>> 0;
   return sum;
 }
 

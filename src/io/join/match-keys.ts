@@ -2,14 +2,21 @@ import { noRow } from '../../engine/table/input';
 import { cellText, type Column, type Table } from '../../engine/table/table';
 import type { ReportProgress } from '../../model/engine-api';
 import { hashOf } from '../columns/dictionary';
+import { shortened } from '../columns/packed-text';
 
 export type Pair = readonly [left: Column, right: Column];
 
+/** One file may hold a long cell whole where the other has it shortened. */
+export function keyText(column: Column, row: number): string | null {
+  const text = cellText(column, row);
+  return text && shortened(text);
+}
+
 /** Gives a row's key as text, null where it has none. */
 export function compositeKey(columns: readonly Column[], mayHaveGaps = false): (row: number) => string | null {
-  if (columns.length === 1) return (row) => cellText(columns[0], row);
+  if (columns.length === 1) return (row) => keyText(columns[0], row);
   return (row) => {
-    const parts = columns.map((column) => cellText(column, row));
+    const parts = columns.map((column) => keyText(column, row));
     return parts.includes(null) && !mayHaveGaps ? null : JSON.stringify(parts);
   };
 }
@@ -18,7 +25,7 @@ export function sameValues(left: Column, right: Column, rowCount: number): boole
   const isSame =
     'values' in left && 'values' in right
       ? (row: number) => Object.is(left.values[row], right.values[row])
-      : (row: number) => cellText(left, row) === cellText(right, row);
+      : (row: number) => keyText(left, row) === keyText(right, row);
   for (let row = 0; row < rowCount; row++) if (!isSame(row)) return false;
   return true;
 }

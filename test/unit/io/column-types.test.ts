@@ -167,7 +167,7 @@ describe('column types', () => {
     const idColumn = await readColumn(ids);
     assert.deepEqual([idColumn.kind, idColumn.cells], ['text', ids]);
     const long = await readColumn(times(400, (row) => `${row % 200} ${'word '.repeat(100)}`));
-    assert.deepEqual([long.kind, long.cells[0].length], ['text', 257]);
+    assert.deepEqual([long.kind, long.cells[0].length], ['text', 256]);
   }).timeout(20_000);
 
   it("points out dates that were saved as a spreadsheet's day numbers", async () => {
