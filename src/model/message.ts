@@ -71,8 +71,13 @@ export class UserError<Code extends MessageCode = MessageCode> extends Error {
 
 export class Cancelled extends Error {}
 
+/** V8 has no code for these. */
+export const isOutOfMemory = (error: unknown): boolean =>
+  error instanceof RangeError && /allocation failed|allocate|Unable to grow/.test(error.message);
+
 export function toFailure(error: unknown): Failure {
   if (error instanceof UserError) return error.failure;
+  if (isOutOfMemory(error)) return { kind: 'input', message: message('outOfMemory') };
   if (error instanceof Cancelled) return { kind: 'cancelled', message: message('cancelled') };
   return { kind: 'fault', message: message('fault', [error instanceof Error ? error.message : String(error)]) };
 }

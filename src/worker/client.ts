@@ -132,7 +132,8 @@ export class EngineClient {
     worker.on('error', (error: NodeJS.ErrnoException) => {
       if (this.connection?.worker !== worker) return;
       const isOutOfMemory = error.code === 'ERR_WORKER_OUT_OF_MEMORY';
-      this.release(isOutOfMemory ? new UserError('outOfMemory') : error);
+      if (error.message.startsWith('WebAssembly.Memory()')) this.release(new UserError('fewAddresses'));
+      else this.release(isOutOfMemory ? new UserError('outOfMemory') : error);
     });
     worker.unref();
     return (this.connection = { worker, rpc, cancelFlag });

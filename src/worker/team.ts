@@ -24,7 +24,10 @@ export const teamMemberMark = 'team member';
 /** Threads that are started from `workerPath` when a search is first long enough to need them. */
 export function threadTeam(workerPath: string, cores = availableParallelism()): Team | undefined {
   const size = Math.min(mostThreads, cores) - 1;
-  if (size === 0) return undefined;
+  // eslint-disable-next-line no-restricted-syntax -- a flag of Node's, which is given where addresses are scarce
+  const isCramped = `${process.execArgv} ${process.env.NODE_OPTIONS}`.includes('--disable-wasm-trap-handler');
+  // V8 ends the process where a new thread finds no addresses.
+  if (size === 0 || isCramped) return undefined;
   let members: Worker[] | undefined;
 
   function startMember(): Worker {

@@ -8,6 +8,8 @@ import type { Voice } from '../say';
 export const projectMessages = (spell: Voice, say: (inner: Message) => string) => ({
   cancelled: 'Cancelled.',
   fault: (cause: string) => `Internal error: ${cause}`,
+  fewAddresses:
+    'The limit on virtual memory (ulimit -v) leaves no room for the search. Lift it, or start the program with NODE_OPTIONS=--disable-wasm-trap-handler, on Node 20.15 or later.',
   outOfMemory: 'This needs more memory than there is. Audit a random sample of the rows, or fewer columns.',
 
   inSettings: (path: string, line: number, cause: Message) => `${path}, line ${line}: ${say(cause)}`,

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { linkSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
@@ -21,6 +21,14 @@ describe('the command line', () => {
     );
     assert.match(stderr, /Audited 3,000 rows \([\d.]+ s\)/);
     assert.equal(run('audit', 'p.csv').stdout, stdout);
+  });
+
+  it('gives the same report and exit code under a limit on virtual memory', function () {
+    if (process.platform !== 'linux') this.skip();
+    const args = ['audit', 'p.csv', '--fail-on-findings'];
+    const limited = ['-c', 'ulimit -v 4000000 && exec "$@"', 'sh', process.execPath, cliPath, ...args];
+    const { status, stdout } = spawnSync('sh', limited, { cwd: folder.path(), encoding: 'utf8' });
+    assert.deepEqual([status, stdout], [1, run(...args).stdout]);
   });
 
   it('colours only when asked to or on a terminal, and never under NO_COLOR', () => {

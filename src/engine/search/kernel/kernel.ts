@@ -47,7 +47,7 @@ const host = {
 } satisfies KernelHost;
 
 // Shared, so that growing it leaves existing views attached and other threads can copy the bitsets.
-const memory = new WebAssembly.Memory({ initial: 1, maximum: 65_536, shared: true });
+const memory = new WebAssembly.Memory({ initial: 1, maximum: Math.ceil(mostBytes / pageSize), shared: true });
 const instance = new WebAssembly.Instance(new WebAssembly.Module(kernelBytes), { env: { memory }, host });
 
 export const kernel = instance.exports as unknown as Kernel;
