@@ -10,8 +10,17 @@ export interface FrameCode {
   setUp: string[];
 }
 
-// `%` stands for the path.
-const readers: Record<'pandas' | 'polars' | 'r', Record<FileFormat | 'tsv', string>> = {
+type Readers = Record<FileFormat | 'tsv', string>;
+
+const jsonLayouts = (read: (orient: string) => string): Pick<Readers, `json-${string}` & FileFormat> => ({
+  'json-columns': read('columns'),
+  'json-index': read('index'),
+  'json-split': read('split'),
+  'json-table': read('table'),
+});
+
+// `%` stands for the path. What polars cannot read, pandas does.
+const readers: { pandas: Readers; polars: Partial<Readers>; r: Readers } = {
   pandas: {
     csv: 'pd.read_csv(%)',
     tsv: 'pd.read_csv(%, sep="\\t")',
@@ -19,6 +28,9 @@ const readers: Record<'pandas' | 'polars' | 'r', Record<FileFormat | 'tsv', stri
     arrow: 'pd.read_feather(%)',
     jsonl: 'pd.read_json(%, lines=True)',
     xlsx: 'pd.read_excel(%)',
+    arff: 'pd.DataFrame(loadarff(%)[0]).map(lambda cell: cell.decode() if isinstance(cell, bytes) else cell).replace("?", None)',
+    json: 'pd.read_json(%)',
+    ...jsonLayouts((orient) => `pd.read_json(%, orient="${orient}")`),
   },
   polars: {
     csv: 'pl.read_csv(%)',
@@ -27,6 +39,7 @@ const readers: Record<'pandas' | 'polars' | 'r', Record<FileFormat | 'tsv', stri
     arrow: 'pl.read_ipc(%)',
     jsonl: 'pl.read_ndjson(%)',
     xlsx: 'pl.read_excel(%)',
+    json: 'pl.read_json(%)',
   },
   r: {
     csv: 'read.csv(%, check.names = FALSE)',
@@ -35,6 +48,9 @@ const readers: Record<'pandas' | 'polars' | 'r', Record<FileFormat | 'tsv', stri
     arrow: 'arrow::read_feather(%)',
     jsonl: 'jsonlite::stream_in(file(%))',
     xlsx: 'readxl::read_excel(%)',
+    arff: 'foreign::read.arff(%)',
+    json: 'jsonlite::fromJSON(%)',
+    ...jsonLayouts((orient) => `reticulate::import("pandas")$read_json(%, orient = "${orient}")`),
   },
 };
 const imports = { pandas: ['import pandas as pd', ''], polars: ['import polars as pl', ''], r: [] };
@@ -68,9 +84,12 @@ export function frameCode(
   const variables = variablesOf(scans);
   const frame = freeName('predictions', (name) => variables.has(name));
   if (own !== undefined) return { dialect, frame, setUp: [`${frame} = ${own}.toPandas()`] };
-  const format = /\.tsv(\.gz)?$/i.test(file.path) ? 'tsv' : file.format;
-  const reading = readers[dialect][format].replace('%', () => JSON.stringify(file.path));
-  return { dialect, frame, setUp: [...imports[dialect], `${frame} ${dialect === 'r' ? '<-' : '='} ${reading}`] };
+  const format = /\.tsv(\.(gz|zip|zst))?$/i.test(file.path) ? 'tsv' : file.format;
+  const reader = readers[dialect][format] ? dialect : 'pandas';
+  const reading = (readers[reader][format] ?? '').replace('%', () => JSON.stringify(file.path));
+  const more = reading.includes('loadarff(') ? ['from scipy.io.arff import loadarff'] : [];
+  const setUp = [...more, ...imports[reader], `${frame} ${reader === 'r' ? '<-' : '='} ${reading}`];
+  return { dialect: reader, frame, setUp };
 }
 
 /** The variable that is named like the input: `y_test` for `X_test_scaled`, `test_y` for `test_x`. */

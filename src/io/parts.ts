@@ -1,6 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
+import { checkLimit } from '../model/limits';
 import { message, UserError } from '../model/message';
 
 /** A file, or one of the files in a folder that together hold a table. */
@@ -17,6 +18,9 @@ export interface Part {
 
 const nullPartition = '__HIVE_DEFAULT_PARTITION__';
 const bookkeepingFile = /^[._]/;
+const partitionFolder = /^([^=]+)=(.*)$/;
+/** As Spark, Dask, pyarrow, DuckDB, polars and Hive name their parts. */
+const partName = /^(part[-.]\d|[\da-f]{32}(-\d+)?\.|(data_)?\d+(_\d+)?(\.|$)|_SUCCESS$)/;
 const transactionLogs = ['_delta_log', '.hoodie'];
 
 /** Turns a failure of the file system into a message, and leaves any other error as it is. */
@@ -29,19 +33,22 @@ export function explainFileError(error: unknown, path: string): unknown {
 
 async function partsInFolder(path: string, name: string, partition: Part['partition']): Promise<Part[]> {
   const entries = await readdir(path, { withFileTypes: true });
-  if (entries.some((entry) => transactionLogs.includes(entry.name)))
+  const folders = entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
+  const isIceberg = folders.includes('data') && folders.includes('metadata');
+  if (isIceberg || folders.some((folder) => transactionLogs.includes(folder)))
     throw new UserError('noTable', [name, message('versionedTable')]);
   // Padded, so that part.10 follows part.9.
   const sortKey = (entryName: string): string => entryName.replace(/\d+/g, (digits) => digits.padStart(12, '0'));
-  const parts: Part[][] = [];
+  const parts: Part[] = [];
   for (const entry of entries.sort((a, b) => (sortKey(a.name) < sortKey(b.name) ? -1 : 1))) {
-    const [, key, value] = (entry.isDirectory() && /^([^=]+)=(.*)$/.exec(entry.name)) || [];
-    if (key === undefined && (entry.isDirectory() || bookkeepingFile.test(entry.name))) continue;
+    const [, key, value] = (entry.isDirectory() && partitionFolder.exec(entry.name)) || [];
+    if (key === undefined && bookkeepingFile.test(entry.name)) continue;
     const inner = new Map(partition);
     if (key !== undefined) inner.set(unescape(key), value === nullPartition ? null : unescape(value));
-    parts.push(await partsAt(join(path, entry.name), `${name}/${entry.name}`, inner));
+    for (const part of await partsAt(join(path, entry.name), `${name}/${entry.name}`, inner)) parts.push(part);
+    checkLimit('files', parts.length, name);
   }
-  return parts.flat();
+  return parts;
 }
 
 async function partsAt(path: string, name: string, partition: Part['partition']): Promise<Part[]> {
@@ -59,6 +66,17 @@ export async function listParts(path: string): Promise<Part[]> {
   });
   if (parts.length === 0) throw new UserError('emptyFile', [basename(path)]);
   return parts;
+}
+
+/** For a part below folders such as `region=EU`, the folder of its whole table. Any other path is its own table. */
+export async function partitionedTableOf(path: string): Promise<string> {
+  let folder = dirname(resolve(path));
+  if (!partName.test(basename(path)) || !partitionFolder.test(basename(folder))) return path;
+  if (!(await stat(path).catch(() => undefined))?.isFile()) return path;
+  while (partitionFolder.test(basename(folder))) folder = dirname(folder);
+  // Folders such as `lr=0.1` may also stand among a project's other files.
+  const names = await readdir(folder).catch(() => ['']);
+  return names.every((name) => bookkeepingFile.test(name) || partitionFolder.test(name)) ? folder : path;
 }
 
 export function versionOf(parts: readonly Part[]): string {

@@ -1,10 +1,21 @@
+import { basename } from 'node:path';
 import type { Input } from '../engine/table/input';
 import type { ReportProgress } from '../model/engine-api';
-import { UserError } from '../model/message';
+import { message, UserError } from '../model/message';
 import type { ReadingOptions } from '../model/options/table';
 import { withJoinBesideReference } from './join/beside-reference';
 import { withBaseline } from './join/second-file';
+import { partitionedTableOf } from './parts';
 import { readTable } from './read-table';
+
+/** A part stands for its partitioned table, unless it is set against another file, which may be another partition. */
+async function readPredictions(file: string, options: ReadingOptions, report: ReportProgress): Promise<Input> {
+  const isAlone = !(options.test ?? options.reference ?? options.baselineFile ?? options.join);
+  const path = isAlone ? await partitionedTableOf(file) : file;
+  const input = await readTable(path, options, report);
+  if (path === file) return input;
+  return { ...input, notices: [message('wholeTable', [basename(file), basename(path)]), ...input.notices] };
+}
 
 /** Reads the predictions and every file that the options add to them. */
 export async function readInput(file: string, options: ReadingOptions, report: ReportProgress): Promise<Input> {
@@ -13,7 +24,7 @@ export async function readInput(file: string, options: ReadingOptions, report: R
     throw new UserError('keyWithoutFile', [], 'on');
   const rival = (['test', 'baselineFile'] as const).find((option) => options[option] !== undefined);
   if (options.reference !== undefined && rival) throw new UserError('referenceBeside', [rival], 'reference');
-  let input = await readTable(file, options, report);
+  let input = await readPredictions(file, options, report);
   if (join !== undefined)
     input = withJoinBesideReference(input, await readTable(join, options, report, 'join'), on, report);
   if (baselineFile !== undefined)

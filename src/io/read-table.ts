@@ -8,7 +8,7 @@ import type { InputFile } from '../model/input';
 import { Cancelled, message, UserError, type Message } from '../model/message';
 import type { ReadingOptions } from '../model/options/table';
 import { TableBuilder } from './columns/table-builder';
-import { chooseReader } from './formats/choose-reader';
+import { readPart } from './formats/read-part';
 import { explainFileError, listParts, stampOf, versionOf, type Part } from './parts';
 import { Source } from './source';
 
@@ -39,14 +39,18 @@ async function readPass(
       if (part.partition.size > 0) checksum.update(JSON.stringify([...part.partition]));
       source = new Source(part, checksum, () => report({ stage, fraction: fractionRead() }));
       builder.part = part;
-      try {
-        format = await (await chooseReader(source))(source, builder, options);
-      } catch (error) {
+      const own = await readPart(source, builder, options).catch((error: unknown) => {
         throw explainFileError(error, part.path);
-      }
+      });
+      if (part !== parts[0] && own !== format) throw new UserError('unlikeFormats', [parts[0].name, part.name]);
+      format = own;
     }
+    // Such folders may as well hold different tables with the same columns.
+    if (parts.some(({ name, partition }) => name.split('/').length > partition.size + 2))
+      builder.notices.push(message('foldersRead', [basename(path), parts.length, parts[0].name]));
     builder.endFile({ role, name: basename(path), format, sha256: checksum.digest('hex') });
   }
+  builder.endInput();
   return builder;
 }
 

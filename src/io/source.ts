@@ -1,8 +1,8 @@
 import type { Hash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { Readable } from 'node:stream';
 import { arrayBuffer } from 'node:stream/consumers';
-import type { Part } from './parts';
 
 const largeChunk = 2 ** 20;
 
@@ -14,8 +14,9 @@ export class Source {
   fraction = 0;
 
   constructor(
-    private readonly part: Part,
-    private readonly checksum: Hash,
+    /** A file on disk, or one that has been unpacked into memory. */
+    private readonly part: { name: string; size: number } & ({ path: string } | { bytes: Buffer }),
+    private readonly checksum: Hash | undefined,
     /** Shows progress, and throws once the run is cancelled. */
     readonly report: () => void,
   ) {
@@ -25,8 +26,8 @@ export class Source {
 
   async *chunks(chunkSize: number): AsyncGenerator<Buffer> {
     let position = 0;
-    for await (const chunk of createReadStream(this.part.path, { highWaterMark: chunkSize })) {
-      this.checksum.update(chunk);
+    for await (const chunk of this.stream(0, Infinity, chunkSize)) {
+      this.checksum?.update(chunk);
       position += chunk.length;
       this.fraction = Math.min(1, position / this.size);
       this.report();
@@ -35,20 +36,29 @@ export class Source {
   }
 
   async bytes(): Promise<Buffer> {
-    const bytes = await readFile(this.part.path);
-    this.checksum.update(bytes);
+    const bytes = 'bytes' in this.part ? this.part.bytes : await readFile(this.part.path);
+    this.checksum?.update(bytes);
     return bytes;
   }
 
   /** For a reader that takes only slices. */
   async checksumWhole(): Promise<void> {
-    for await (const chunk of createReadStream(this.part.path, { highWaterMark: largeChunk })) {
-      this.checksum.update(chunk);
+    for await (const chunk of this.stream(0, Infinity)) {
+      this.checksum?.update(chunk);
       this.report();
     }
   }
 
   slice(start: number, end: number): Promise<ArrayBuffer> {
-    return arrayBuffer(createReadStream(this.part.path, { start, end: end - 1, highWaterMark: largeChunk }));
+    return arrayBuffer(this.stream(start, end));
   }
+
+  stream(start: number, end: number, chunkSize = largeChunk): Readable {
+    if ('path' in this.part) return createReadStream(this.part.path, { start, end: end - 1, highWaterMark: chunkSize });
+    return Readable.from(piecesOf(this.part.bytes.subarray(start, end), chunkSize), { objectMode: false });
+  }
+}
+
+function* piecesOf(bytes: Buffer, length: number): Generator<Buffer> {
+  for (let start = 0; start < bytes.length; start += length) yield bytes.subarray(start, start + length);
 }

@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
-import { text as wholeText } from 'node:stream/consumers';
-import AutoDetectDecoderStream from 'autodetect-decoder-stream';
+import iconv from 'iconv-lite';
 import type { Node } from 'jsonc-parser';
 import type { Taxonomy } from '../engine/table/input';
 import { cellText, type Table } from '../engine/table/table';
@@ -10,6 +9,7 @@ import type { ReportProgress } from '../model/engine-api';
 import type { InputFile } from '../model/input';
 import { UserError } from '../model/message';
 import { labelOf } from './columns/label-column';
+import { detectEncoding } from './formats/encoding';
 import { explainFileError } from './parts';
 import { readTable } from './read-table';
 
@@ -102,7 +102,7 @@ export async function readTaxonomy(
   const bytes = await readFile(path).catch((error: unknown) => {
     throw explainFileError(error, path);
   });
-  const text = await wholeText(new AutoDetectDecoderStream({ consumeSize: bytes.length }).end(bytes));
+  const text = iconv.decode(bytes, await detectEncoding(bytes, name));
   const taxonomy = taxonomyOf(await jsonLinks(text, name), name);
   const sha256 = createHash('sha256').update(bytes).digest('hex');
   return { taxonomy, file: { role: 'taxonomy', name, format: 'json', sha256 } };

@@ -1,11 +1,23 @@
-export type FileFormat = 'csv' | 'parquet' | 'arrow' | 'jsonl' | 'xlsx';
+/** `json` is a list of rows, and the names after `json-` are pandas' for its other layouts. */
+export type FileFormat =
+  | 'csv'
+  | 'parquet'
+  | 'arrow'
+  | 'jsonl'
+  | 'xlsx'
+  | 'arff'
+  | 'json'
+  | 'json-columns'
+  | 'json-index'
+  | 'json-split'
+  | 'json-table';
 
 /** A file that was read, recorded so that a result can be repeated. */
 export interface InputFile {
   role: 'predictions' | 'join' | 'test' | 'baseline' | 'reference' | 'taxonomy';
   /** The base name, so that a shared report does not show the author's folders. */
   name: string;
-  format: FileFormat | 'json';
+  format: FileFormat;
   sha256: string;
 }
 

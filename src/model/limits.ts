@@ -10,12 +10,15 @@ export const inputLimits = {
   cells: 600_000_000,
   cellLength: 1_000_000,
   lineLength: 16_000_000,
+  files: 100_000,
   unpackedBytes: 16 * gigabyte,
   // The libraries for these formats hold a whole file, or a whole column of a row group, in memory.
   arrowBytes: 2 * gigabyte,
   rowGroupBytes: gigabyte,
   workbookBytes: 0.5 * gigabyte,
   workbookCells: 30_000_000,
+  jsonLength: 200_000_000,
+  heldBytes: gigabyte,
 };
 
 export type Limit = keyof typeof inputLimits;

@@ -34,7 +34,7 @@ const figureKeys = new Set([
 const quotingCodes = new Set<string>([
   'twoReadings', 'brokenRecord', 'noHeader', 'fieldCount', 'repeatedKey', 'taxonomyCycle', 'taxonomyTooDeep',
   'taxonomyTwoParents', 'taxonomyParentList', 'filterSyntax', 'filterValue', 'filterLevel', 'noSplit', 'emptyCohort',
-  'badWeight', 'badReference', 'noReference', 'outlierSwamps', 'farthestOutlier',
+  'badWeight', 'badReference', 'noReference', 'outlierSwamps', 'farthestOutlier', 'brokenJson', 'brokenArff',
 ] satisfies MessageCode[]);
 
 const isHandful = ({ rows, defined = rows }: { rows?: unknown; defined?: unknown }): boolean =>
@@ -94,6 +94,7 @@ function withheldProvenance<Result extends Provenance & { options: object }>(res
   );
   const kept = notices.flatMap((notice): Message[] => {
     if (notice.code === 'strayText') return [{ ...notice, params: notice.params.with(-1, []) }];
+    if (notice.code === 'encodingGuessed') return [{ ...notice, params: notice.params.with(-1, '') }];
     return quotingCodes.has(notice.code) ? [] : [notice];
   });
   return {

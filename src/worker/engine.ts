@@ -26,13 +26,25 @@ import { stampOf } from '../io/parts';
 import { readInput } from '../io/read-input';
 import { readTaxonomy } from '../io/taxonomy';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
-import { UserError } from '../model/message';
+import { hasCode, UserError } from '../model/message';
 import { pickOptions } from '../model/options/option';
 import { inputPaths, optionsByStage, readingOptions } from '../model/options/table';
 import { StageCache } from './stage-cache';
 
 /** The options of a metric, which say nothing of missing predictions. */
 const ofMissing = { metric: undefined, higherIsBetter: undefined, direction: undefined, criterion: undefined };
+
+/** A column that is refused as empty may be so because its formulas were never calculated. */
+const datasetOf: typeof resolveDataset = (input, ...rest) => {
+  try {
+    return resolveDataset(input, ...rest);
+  } catch (error) {
+    const cause = input.notices.find((notice) => hasCode(notice, 'uncalculated'));
+    if (error instanceof UserError && cause && [cause.params[1]].flat().includes(error.failure.message.params[0]))
+      error.failure = { kind: 'input', message: cause };
+    throw error;
+  }
+};
 
 /** Answers requests, keeping each stage's last result. Calls must not overlap. */
 export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
@@ -59,7 +71,7 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
     const more = [purpose, pickOptions(optionsByStage.features, options)];
     const plain = await cache.get('roles', options, more, () => {
       report({ stage: 'findingRoles' });
-      return resolveDataset(input, options, purpose);
+      return datasetOf(input, options, purpose);
     });
     const stages = cacheOf(request);
     const dataset = view
@@ -101,7 +113,7 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
     },
     async rules(request) {
       const input = await read(request);
-      const dataset = resolveDataset(input, request.options, 'rules');
+      const dataset = datasetOf(input, request.options, 'rules');
       const { notices, ...rules } = mineRules(dataset, request.options, report);
       return { ...provenanceOf(input, dataset, request.options, notices), ...rules };
     },

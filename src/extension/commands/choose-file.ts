@@ -2,6 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { isPartName, isTableName, tableExtensions } from '../../code-scan/data-files';
+import { partitionedTableOf } from '../../io/parts';
 import { UserError } from '../../model/message';
 import { findTables } from '../marks/workspace-files';
 import { asLabel } from '../plain-text';
@@ -14,7 +15,8 @@ export async function tablePathOf(uri: vscode.Uri): Promise<string> {
   if (uri.scheme !== 'file') {
     throw new UserError('notOnDisk', [basename(uri.path)]);
   }
-  if (!isPartName(basename(uri.fsPath))) return uri.fsPath;
+  const table = await partitionedTableOf(uri.fsPath);
+  if (table !== uri.fsPath || !isPartName(basename(uri.fsPath))) return table;
   const folder = dirname(uri.fsPath);
   const neighbours = (await readdir(folder).catch(() => [])).filter((name) => !/^[._]/.test(name));
   return neighbours.length > 0 && neighbours.every(isPartName) ? folder : uri.fsPath;

@@ -7,7 +7,7 @@ const topLeft = new vscode.Range(0, 0, 0, 0);
 
 /** The line of a text file that names the columns, which a title may stand above. Other files are marked at their start. */
 export async function headerRange(path: string, { roles, inputs }: Audit): Promise<vscode.Range> {
-  if (!['csv', 'jsonl'].includes(inputs[0].format) || /\.gz$/i.test(path)) return topLeft;
+  if (!['csv', 'jsonl'].includes(inputs[0].format) || /\.(gz|zip|zst)$/i.test(path)) return topLeft;
   try {
     const file = await open(path);
     const { buffer, bytesRead } = await file.read(Buffer.alloc(sniffedBytes)).finally(() => file.close());

@@ -1,10 +1,10 @@
 import { readdir, stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
-import { tableExtensions } from '../../code-scan/data-files';
+import { tableNameGlobs } from '../../code-scan/data-files';
 import type { Files } from '../../code-scan/locate-file';
 import { withForwardSlashes } from '../../project/paths';
 
-export const tablesGlob = `**/*.{${tableExtensions.join(',')}}`;
+export const tablesGlob = `**/{${tableNameGlobs.join(',')}}`;
 const mostSearchedTables = 20_000;
 const mostAwaited = 100;
 const pollMs = 2000;

@@ -1,15 +1,19 @@
 import type { Column, Table } from '../../engine/table/table';
-import type { InputFile } from '../../model/input';
+import type { DecimalMark, InputFile } from '../../model/input';
 import { checkLimit, inputLimits, type Limit } from '../../model/limits';
-import { UserError, type Message } from '../../model/message';
+import { message, UserError, type Message } from '../../model/message';
 import type { ReadingOptions } from '../../model/options/table';
 import type { Part } from '../parts';
 import { ColumnBuilder } from './column-builder';
 import { draftColumn, serialDateNotices } from './finish-column';
+import { scatterInto, type Scattered } from './scattered';
 
 const spellingBudget = 2 ** 21;
 
 const projection = { after: 0.005, leeway: 1.5 };
+
+/** A column takes memory in every row, so the keys that under `share` of the rows have get only so many cells together. */
+const rareKeys = { share: 0.01, heldRows: 100, leastKept: 50, cells: 10_000_000 };
 
 const isEmpty = (column: Column): boolean => column.kind === 'number' && column.values.every(Number.isNaN);
 
@@ -17,12 +21,16 @@ const isEmpty = (column: Column): boolean => column.kind === 'number' && column.
 export class TableBuilder {
   rowCount = 0;
   hasSemicolons = false;
+  /** By column, as the first part to show one writes it. */
+  readonly decimalMarks = new Map<string, DecimalMark>();
   readonly notices: Message[] = [];
   /** The files or folders that have been read to their end. */
   readonly files: { file: InputFile; endRow: number; columns: ReadonlySet<string> }[] = [];
   /** The part now being read. */
   part: Pick<Part, 'name' | 'partition'> = { name: '', partition: new Map() };
   private readonly columns = new Map<string, ColumnBuilder>();
+  /** The columns that few rows have had so far, whose cells wait here. */
+  private readonly waiting = new Map<ColumnBuilder, Scattered>();
   /** The columns that the file or folder now being read has. */
   private namesInFile = new Set<string>();
   /** The header of the first part of the file or folder that is being read. */
@@ -48,14 +56,48 @@ export class TableBuilder {
 
   /** The column with this header, which has no values in the rows so far if it is new. */
   column(header: string, name = header.trim()): ColumnBuilder {
+    const column = this.declare(header, name);
+    const held = this.waiting.get(column);
+    if (!held) return column;
+    this.waiting.delete(column);
+    this.checkSize(this.rowCount);
+    if (held.rows.length > 0) scatterInto(column, held);
+    column.fill(null, this.rowCount);
+    return column;
+  }
+
+  /** For a format in which each row names its columns. */
+  appendScattered(key: string, found: Scattered, isLoose: boolean): void {
+    const column = this.declare(key, key);
+    if (isLoose) column.appendLooseCells([]);
+    const held = this.waiting.get(column);
+    if (!held) return scatterInto(column, found);
+    for (const row of found.rows) held.rows.push(row);
+    for (const cell of found.cells) held.cells.push(cell);
+    if (held.rows.length >= Math.max(rareKeys.heldRows, this.rowCount * rareKeys.share)) this.column(key, key);
+  }
+
+  /** Call after the last file. Of the rare keys, the commonest become columns. */
+  endInput(): void {
+    for (const [{ name }, { rows }] of this.waiting)
+      if (rows.length >= this.rowCount * rareKeys.share) this.column(name, name);
+    const rare = [...this.waiting].sort(([, a], [, b]) => b.rows.length - a.rows.length).map(([{ name }]) => name);
+    const dropped = rare.splice(Math.max(rareKeys.leastKept, rareKeys.cells / this.rowCount));
+    for (const name of rare) this.column(name, name);
+    for (const name of dropped) this.columns.delete(name);
+    this.waiting.clear();
+    if (dropped.length > 0) this.notices.push(message('rareKeys', [dropped.length, rareKeys.share]));
+  }
+
+  private declare(header: string, name: string): ColumnBuilder {
     this.namesInFile.add(name);
     let column = this.columns.get(name);
     if (column) return column;
-    this.checkSize(this.rowCount, this.columns.size + 1);
+    this.checkSize(0, this.columns.size + 1);
     column = new ColumnBuilder(name, header, this, this.earlier !== undefined);
     if (this.earlier?.columns.get(name)?.store) column.store = undefined;
-    column.fill(null, this.rowCount);
     this.columns.set(name, column);
+    this.waiting.set(column, { rows: [], cells: [] });
     return column;
   }
 
@@ -84,14 +126,14 @@ export class TableBuilder {
     const rowCount = this.rowCount + count;
     this.checkSize(rowCount);
     this.checkGrowing('rows', rowCount);
-    this.checkGrowing('cells', rowCount * this.columns.size);
+    this.checkGrowing('cells', rowCount * (this.columns.size - this.waiting.size));
     for (const [name, value] of this.part.partition) this.column(name).fill(value, rowCount);
-    for (const column of this.columns.values()) column.fill(null, rowCount);
+    for (const column of this.columns.values()) if (!this.waiting.has(column)) column.fill(null, rowCount);
     this.rowCount = rowCount;
   }
 
   /** A reader that knows the size beforehand calls this first. */
-  checkSize(rowCount: number, columnCount = this.columns.size): void {
+  checkSize(rowCount: number, columnCount = this.columns.size - this.waiting.size): void {
     checkLimit('rows', rowCount, this.part.name);
     checkLimit('columns', columnCount, this.part.name);
     checkLimit('cells', rowCount * columnCount, this.part.name);

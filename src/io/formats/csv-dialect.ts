@@ -9,6 +9,21 @@ export function parseRows(text: string, config: Papa.ParseConfig, hasMore: boole
   return new Papa.Parser({ ...config, newline: '\n' }).parse(text, 0, hasMore);
 }
 
+/** A character that Unicode keeps out of text. */
+const filler = '\uFFFF';
+
+/** papaparse knows no escaped backslash, so quoted cells are first respelled, at the same length. */
+export const parseBackslashedRows: typeof parseRows = (text, config, hasMore) => {
+  const delimiter = String(config.delimiter).replace(/\W/g, '\\$&');
+  const quotedCell = new RegExp(`(?<=^|\\n|${delimiter})"[^"\\\\]*(?:\\\\[^][^"\\\\]*)*"?`, 'g');
+  const respelled = text.replace(quotedCell, (cell) =>
+    cell.replace(/\\["\\]/g, (pair) => (pair === '\\"' ? '""' : `\\${filler}`)),
+  );
+  const parsed = parseRows(respelled, config, hasMore);
+  if (!respelled.includes(filler)) return parsed;
+  return { ...parsed, data: parsed.data.map((row) => row.map((cell) => cell.replaceAll(filler, ''))) };
+};
+
 /** The share of rows that the delimiter splits alike, with a little more for cells that come out as numbers. */
 function fitOf(delimiter: string, text: string): number {
   const { data } = parseRows(text, { delimiter, preview: sampledRows }, false);

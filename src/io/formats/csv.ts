@@ -1,8 +1,10 @@
 import type Papa from 'papaparse';
+import type { FileFormat } from '../../model/input';
 import { checkLimit, inputLimits } from '../../model/limits';
 import { UserError } from '../../model/message';
 import type { TableBuilder } from '../columns/table-builder';
-import { guessDelimiter, parseRows } from './csv-dialect';
+import { guessDelimiter, parseBackslashedRows, parseRows } from './csv-dialect';
+import type { TextParser } from './reader';
 import { Sheet } from './sheet';
 
 /** The delimiter is guessed from this many lines, or this much text. */
@@ -14,11 +16,10 @@ function countLineEnds(text: string, end = text.length): number {
   return count;
 }
 
-export class CsvParser {
-  readonly format = 'csv';
+export class CsvParser implements TextParser {
   private delimiter: string | undefined;
-  /** What stands before a quote inside a quoted cell. Spark writes a backslash. */
-  private escapeChar: '"' | '\\' = '"';
+  /** Whether a backslash escapes a quote, and itself, inside a quoted cell, as Spark writes them. */
+  private hasBackslashes = false;
   private unparsed = '';
   /** The line on which `unparsed` starts. */
   private line = 1;
@@ -40,9 +41,10 @@ export class CsvParser {
     if (length >= this.retryAt) this.parse(true);
   }
 
-  end(): void {
+  end(): FileFormat {
     this.parse(false);
     this.sheet.end();
+    return 'csv';
   }
 
   private parse(hasMore: boolean): void {
@@ -63,18 +65,22 @@ export class CsvParser {
     checkLimit('lineLength', this.unparsed.length, this.name, this.line);
   }
 
-  private rowsOf(text: string, hasMore: boolean): Papa.ParseResult<string[]> {
+  private rowsOf(text: string, hasMore: boolean, earlierError = 0): Papa.ParseResult<string[]> {
     const delimiter = (this.delimiter ??= guessDelimiter(text));
     this.table.hasSemicolons ||= delimiter.startsWith(';');
-    const parsed = parseRows(text, { delimiter, escapeChar: this.escapeChar }, hasMore);
+    const parsed = (this.hasBackslashes ? parseBackslashedRows : parseRows)(text, { delimiter }, hasMore);
     // An error in the unfinished last row may only mean that the chunk ends there.
     const error = parsed.errors.find(({ row = 0 }) => row < parsed.data.length);
     if (!error) return parsed;
-    if (this.escapeChar === '"' && text.includes('\\"')) {
-      this.escapeChar = '\\';
-      return this.rowsOf(text, hasMore);
+    if (!this.hasBackslashes && text.includes('\\"')) {
+      this.hasBackslashes = true;
+      return this.rowsOf(text, hasMore, error.index);
     }
-    throw new UserError('openQuote', [this.name, this.line + countLineEnds(text, error.index)]);
+    // The dialect that gets further is the file's.
+    throw new UserError('openQuote', [
+      this.name,
+      this.line + countLineEnds(text, Math.max(earlierError, error.index ?? text.length)),
+    ]);
   }
 
   private checkCells(rows: readonly string[][], lineOf: (index: number) => number): void {

@@ -45,7 +45,9 @@ const isDashes = (row: Row): boolean =>
 /** An index column has no name, so an empty first cell counts too. */
 const namesIn = (row: Row): string[] => row.filter((cell, index) => index === 0 || isFilled(cell));
 
-function checkIsHeader(name: string, headers: Row, cells: Row, body: readonly Row[]): void {
+function checkIsHeader(name: string, headers: Row, valueCells: Row, body: readonly Row[]): void {
+  // A gap says nothing, except in the first field, where it names an index.
+  const cells = isFilled(headers[0]) ? valueCells.filter((cell) => !isMissingValue(cell)) : valueCells;
   if (cells.length < 2 || !cells.every(isValue)) return;
   // Columns may be numbered, or named for years or classes; those rise, and no name is a value of its own column.
   const rises = cells.every(

@@ -1,7 +1,9 @@
+import type { DecimalMark } from '../../model/input';
 import { message, UserError, type PlainCode } from '../../model/message';
 import { spellCell } from '../columns/cells';
 import type { ColumnBuilder } from '../columns/column-builder';
 import type { TableBuilder } from '../columns/table-builder';
+import { decimalMarksOf, withOtherMark } from './decimal-marks';
 import { findLayout, isFilled, isFooter, type Layout } from './layout';
 
 type Row = readonly unknown[];
@@ -26,11 +28,14 @@ function isOneColumn(rows: readonly Row[]): boolean | undefined {
 
 /** Takes the rows of a text file or a worksheet, tells the table from what people put around it, and counts the rest. */
 export class Sheet {
+  /** One for each field, once the header is found. */
+  columns: ColumnBuilder[] = [];
   private layout: Layout | undefined;
   private isOneColumn: boolean | undefined;
-  private columns: ColumnBuilder[] = [];
   /** Before the layout is known, every row; after that the last few, which may be a footer. */
   private held: Held[] = [];
+  /** A column has one reading, so these are respelled: an earlier file has the other decimal mark there. */
+  private readonly otherMarks = new Map<ColumnBuilder, DecimalMark>();
   private readonly skipped = new Map<PlainCode, { count: number; line: number }>();
 
   constructor(
@@ -73,7 +78,18 @@ export class Sheet {
       if (index !== layout.headerRow) this.skip(index < layout.headerRow ? 'aboveHeader' : 'units', line);
     });
     this.columns = this.table.columnsOf(layout.headers);
+    if (this.cells === 'text') this.compareMarks(sample.slice(layout.firstDataRow).map(textsOf));
     return layout;
+  }
+
+  private compareMarks(rows: readonly string[][]): void {
+    const { decimalMarks } = this.table;
+    decimalMarksOf(rows, this.columns.length).forEach((mark, field) => {
+      const column = this.columns[field];
+      const earlier = column.isTyped ? 'point' : decimalMarks.get(column.name);
+      if (mark && !earlier) decimalMarks.set(column.name, mark);
+      else if (mark && mark !== earlier) this.otherMarks.set(column, mark);
+    });
   }
 
   /** Appends all but the last `keep` of the rows that wait. */
@@ -85,7 +101,9 @@ export class Sheet {
     const blank = this.cells === 'text' ? '' : null;
     this.columns.forEach((column, field) => {
       if (column.store) for (let index = 0; index < rows.length; index++) cells[index] = rows[index][field] ?? blank;
-      if (this.cells === 'text') column.appendText(cells as string[]);
+      const mark = this.otherMarks.get(column);
+      if (mark) column.appendText(cells.map((cell) => withOtherMark(cell as string, mark)));
+      else if (this.cells === 'text') column.appendText(cells as string[]);
       else column.appendLooseCells(cells);
     });
     this.table.addRows(rows.length);

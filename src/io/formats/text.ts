@@ -1,79 +1,72 @@
-import { pipeline, type Duplex } from 'node:stream';
-import { createGunzip } from 'node:zlib';
-import AutoDetectDecoderStream from 'autodetect-decoder-stream';
 import iconv from 'iconv-lite';
-import { message, UserError } from '../../model/message';
+import type { FileFormat } from '../../model/input';
+import { hasCode, message, UserError } from '../../model/message';
+import type { ReadingOptions } from '../../model/options/table';
 import type { TableBuilder } from '../columns/table-builder';
 import type { Source } from '../source';
 import { CsvParser } from './csv';
-import { JsonLinesParser } from './json-lines';
-import type { Reader } from './reader';
-
-type Packing = 'none' | 'gzip';
+import { detectEncoding, namedEncoding, unknownEncoding } from './encoding';
+import { withoutRemarks } from './json-values';
+import type { TextParser } from './reader';
 
 /** A chunk's cells then die young, before the garbage collector would copy them. */
-const chunkSize = 2 ** 16;
-const commonEncodings = [
-  'windows-1252',
-  'utf-8',
-  'utf-16le',
-  'windows-1250',
-  'windows-1251',
-  'shift_jis',
-  'gbk',
-  'euc-kr',
-];
+export const chunkSize = 2 ** 16;
 // eslint-disable-next-line no-control-regex
 const controlCharacters = /[\0-\x08\x0e-\x1a]/g;
+const jsonStart = /^\s*(\{\s*["}]|\[\s*([[\]{]|("[^"\n]*"|-?[\d.]+)\s*,))/;
+const firstArffLine = /^[ \t]*[^%\s].*/m;
+const wordWithAccent = /[\w.-]{0,12}[\x80-\uffff][\w.\x80-\uffff-]{0,12}/;
 
-function decoderFor(encoding: string | undefined): Duplex {
-  if (encoding === undefined) return new AutoDetectDecoderStream({ consumeSize: chunkSize });
-  if (iconv.encodingExists(encoding)) return iconv.decodeStream(encoding) as unknown as Duplex;
-  throw new UserError('noEncoding', [encoding, commonEncodings], 'encoding');
-}
-
-function unknownEncoding(file: string): UserError {
-  return new UserError('unknownEncoding', [file], 'encoding').offering(commonEncodings);
-}
-
-function parserFor(start: string, name: string, table: TableBuilder): CsvParser | JsonLinesParser {
+async function parserFor(start: string, name: string, table: TableBuilder, sheet?: string): Promise<TextParser> {
   if ((start.match(controlCharacters)?.length ?? 0) >= Math.max(2, start.length / 20))
     throw new UserError('noTable', [name, message('binary')], 'encoding');
-  return /^\s*(\{\s*["}]|\[\s*[[\]{])/.test(start) ? new JsonLinesParser(name, table) : new CsvParser(name, table);
+  if (jsonStart.test(withoutRemarks(start))) return new (await import('./json')).JsonParser(name, table, sheet);
+  if (/^\s*@relation\s/i.test(firstArffLine.exec(start)?.[0] ?? ''))
+    return new (await import('./arff')).ArffParser(name, table);
+  return new CsvParser(name, table);
 }
 
-/** The part's text, in which every kind of line end is "\n". */
-async function* textOf(source: Source, packing: Packing, encoding: string | undefined): AsyncGenerator<string> {
-  const decoder = decoderFor(encoding);
-  // A failure at any step ends the loop below with that error.
-  if (packing === 'gzip') pipeline(source.chunks(chunkSize / 4), createGunzip({ chunkSize }), decoder, () => {});
-  else pipeline(source.chunks(chunkSize), decoder, () => {});
-  let endsInReturn = false;
-  try {
-    for await (const chunk of decoder as AsyncIterable<string>) {
-      const text: string = endsInReturn && chunk.startsWith('\n') ? chunk.slice(1) : chunk;
-      endsInReturn = text.endsWith('\r');
-      yield text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
-    }
-  } catch (error) {
-    const { code, message: cause } = error as NodeJS.ErrnoException;
-    if (code?.startsWith('Z_')) throw new UserError('damagedGzip', [source.name, cause]);
-    throw cause.startsWith('Encoding not recognized') ? unknownEncoding(source.name) : error;
+/** Each chunk's text, in which every kind of line end is "\n", and whether all of its bytes fit the encoding. */
+async function* textOf(chunks: AsyncIterable<Buffer>, encoding: iconv.Encoding): AsyncGenerator<[string, boolean]> {
+  const decoder = iconv.getDecoder(encoding);
+  let [endsInReturn, previous]: [boolean, Buffer] = [false, Buffer.alloc(0)];
+  for await (const chunk of chunks) {
+    const decoded = decoder.write(chunk);
+    // The decoder's mark for a stray byte may also be the file's own.
+    const fits =
+      !decoded.includes('\uFFFD') ||
+      Buffer.concat([previous, chunk]).includes(iconv.encode(decoded, encoding, { addBOM: false }));
+    const text: string = endsInReturn && decoded.startsWith('\n') ? decoded.slice(1) : decoded;
+    [endsInReturn, previous] = [text.endsWith('\r'), chunk];
+    yield [text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text, fits];
   }
+  const rest = decoder.end();
+  if (rest) yield [rest.replace(/\r\n?/g, '\n'), !rest.includes('\uFFFD')];
 }
 
-export function textReader(packing: Packing): Reader {
-  return async (source, table, { encoding }) => {
-    let parser: CsvParser | JsonLinesParser | undefined;
-    let length = 0;
-    for await (const text of textOf(source, packing, encoding)) {
-      parser ??= parserFor(text, source.name, table);
-      if (encoding === undefined && text.includes('\uFFFD')) throw unknownEncoding(source.name);
-      table.checkGrowing('unpackedBytes', (length += text.length));
-      source.report();
-      parser.write(text);
-    }
-    parser?.end();
-    return parser?.format ?? 'csv';
-  };
+/** `start` is the first of `chunks`. */
+export async function readText(
+  start: Buffer,
+  chunks: AsyncIterable<Buffer>,
+  { name, report }: Source,
+  table: TableBuilder,
+  { encoding: given, sheet }: ReadingOptions,
+): Promise<FileFormat> {
+  const encoding = given === undefined ? await detectEncoding(start, name) : namedEncoding(given);
+  let parser: TextParser | undefined;
+  let length = 0;
+  for await (const [text, fits] of textOf(chunks, encoding)) {
+    // A few words can fit several code pages, so the user is shown one.
+    const isGuess = !parser && given === undefined && !/^utf/i.test(encoding);
+    if (isGuess && !table.notices.some((notice) => hasCode(notice, 'encodingGuessed') && notice.params[1] === encoding))
+      table.notices.push(
+        message('encodingGuessed', [name, encoding, wordWithAccent.exec(text)?.[0] ?? ''], 'encoding'),
+      );
+    parser ??= await parserFor(text, name, table, sheet);
+    if (given === undefined && !fits) throw unknownEncoding(name);
+    table.checkGrowing('unpackedBytes', (length += text.length));
+    report();
+    parser.write(text);
+  }
+  return parser?.end() ?? 'csv';
 }

@@ -1,84 +1,74 @@
-import { Unzip, UnzipInflate } from 'fflate';
-import readXlsxFile, { type Sheet as Worksheet } from 'read-excel-file/node';
+import { sum } from 'd3-array';
+import { readSheet } from 'read-excel-file/node';
+import type { FileFormat } from '../../model/input';
 import { checkLimit } from '../../model/limits';
 import { message, UserError } from '../../model/message';
+import type { ReadingOptions } from '../../model/options/table';
+import type { TableBuilder } from '../columns/table-builder';
 import type { Source } from '../source';
-import { decoding, type Reader } from './reader';
+import { chooseTable } from './choose-table';
+import { decoding } from './reader';
 import { Sheet } from './sheet';
+import { outlineOf, type SheetOutline } from './workbook-outline';
+import type { Archive } from './zip';
 
-const sliceLength = 2 ** 14;
 const batchLength = 1024;
-/** A sheet with this many times the cells of any other is the table, and the rest are notes. */
-const clearLead = 10;
-const cellAddress = / r="([A-Z]*)(\d+)"/g;
+const day = 86_400_000;
+/** The library does not take a format such as yyyymmdd for a date, but can be told of one. */
+const runTogetherDate = /^[^"[]*(ym|md|dm|my|d\\?T)/i;
 
-const columnNumber = (letters: string): number =>
-  [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
-
-/** The library unpacks everything and fills each sheet's whole range, so both are measured first, keeping nothing. */
-function checkArchive(source: Source, bytes: Buffer): void {
-  let unpackedBytes = 0;
-  let hasWorkbook = false;
-  const archive = new Unzip((entry) => {
-    hasWorkbook ||= entry.name.endsWith('workbook.xml');
-    let [lastRow, lastColumn] = [1, 1];
-    entry.ondata = (error, data) => {
-      if (error) throw error;
-      checkLimit('workbookBytes', (unpackedBytes += data.length), source.name);
-      if (!entry.name.includes('worksheets/')) return;
-      for (const [, column, row] of Buffer.from(data).toString('latin1').matchAll(cellAddress)) {
-        lastRow = Math.max(lastRow, Number(row));
-        lastColumn = Math.max(lastColumn, columnNumber(column));
-      }
-      checkLimit('workbookCells', lastRow * lastColumn, source.name);
-    };
-    if (/\.(xml|rels)$/.test(entry.name)) entry.start();
-  });
-  archive.register(UnzipInflate);
-  for (let start = 0; start < bytes.length; start += sliceLength) {
-    archive.push(bytes.subarray(start, start + sliceLength), start + sliceLength >= bytes.length);
-    source.report();
-  }
-  if (!hasWorkbook) throw new UserError('noTable', [source.name, message('zipArchive')]);
+/** A date in the first year of the workbook's calendar is a time of day or a duration. */
+function mendTime(cell: unknown, dayZero: number): unknown {
+  if (!(cell instanceof Date)) return cell;
+  // The library rounds a fraction of a day down, which turns 12:00:20 into 12:00:19.999.
+  const time = cell.getTime() + Number(cell.getUTCMilliseconds() === 999);
+  const elapsed = time - dayZero;
+  if (elapsed < 0 || elapsed >= 365 * day) return new Date(time);
+  const clock = new Date(elapsed).toISOString().slice(11, -1).replace('.000', '');
+  return elapsed < day ? clock : `${Math.floor(elapsed / day)} days ${clock}`;
 }
 
-/** The library rounds a fraction of a day down, which turns 12:00:20 into 12:00:19.999. */
-function mendTime(cell: unknown): unknown {
-  return cell instanceof Date && cell.getUTCMilliseconds() === 999 ? new Date(cell.getTime() + 1) : cell;
+/** A value that is merged down stands for each of its rows. One that is merged across is a title, and stays one cell. */
+function fillMerged(data: unknown[][], { merges }: SheetOutline): void {
+  for (const [{ row: top, column }, last] of merges)
+    for (let row = top + 1; row <= last.row && row < data.length && column < data[row].length; row++)
+      data[row][column] = data[top][column];
 }
 
-function chooseSheet(name: string, sheets: readonly Worksheet[], wanted: string | undefined): Worksheet {
-  const cellsIn = (sheet?: Worksheet): number => (sheet?.data.length ?? 0) * (sheet?.data[0]?.length ?? 0);
-  const bySize = sheets.toSorted((a, b) => cellsIn(b) - cellsIn(a));
-  const named = sheets.find(({ sheet }) => sheet === wanted);
-  if (named) return named;
-  // The option may be meant for the other workbook of a join.
-  if (sheets.length === 1 || (wanted === undefined && cellsIn(bySize[0]) >= clearLead * cellsIn(bySize[1])))
-    return bySize[0];
-  const answers = bySize.map(({ sheet, data }) => ({ value: sheet, detail: message('rowCount', [data.length]) }));
-  throw new UserError('whichSheet', [name, wanted ?? null, bySize.map(({ sheet }) => sheet)], 'sheet').offering(
-    answers,
-  );
-}
-
-export const readWorkbook: Reader = async (source, table, options) => {
-  checkLimit('workbookBytes', source.size, source.name);
+export async function readWorkbook(
+  archive: Archive,
+  source: Source,
+  table: TableBuilder,
+  options: ReadingOptions,
+): Promise<FileFormat> {
+  // The library unpacks everything and fills the sheet's whole range, so both are measured first.
+  const unpackedBytes = sum(archive, ([path, { size }]) => (/\.(xml|rels)$/.test(path) ? size : 0));
+  checkLimit('workbookBytes', Math.max(source.size, unpackedBytes), source.name);
+  const { sheets, is1904, numberFormats } = await decoding(source, 'xlsx', () => outlineOf(archive, source.report));
+  if (sheets.length === 0) throw new UserError('noDataRows', [source.name]);
+  const outline = chooseTable(sheets, options.sheet, table);
+  checkLimit('workbookCells', outline.rows * outline.columns, source.name);
   const bytes = await source.bytes();
-  const sheets = await decoding(source, 'xlsx', () => {
-    checkArchive(source, bytes);
-    return readXlsxFile(bytes, { trim: false });
-  });
-  const { sheet: sheetName, data } = chooseSheet(source.name, sheets, options.sheet);
-  if (sheets.length > 1) table.notices.push(message('sheetRead', [source.name, sheetName]));
+  const dateFormat = numberFormats.find((format) => runTogetherDate.test(format));
+  const data: unknown[][] = await decoding(source, 'xlsx', () =>
+    readSheet(bytes, outline.name, { trim: false, dateFormat }),
+  );
+  for (const { row, column } of outline.uncalculated) if (column < data[row]?.length) data[row][column] = null;
+  fillMerged(data, outline);
+
+  const dayZero = is1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
   const sheet = new Sheet(source.name, table, 'typed');
   for (let start = 0; start < data.length; start += batchLength) {
     source.fraction = Math.min(1, (start + batchLength) / data.length);
     sheet.addRows(
-      data.slice(start, start + batchLength).map((row) => row.map(mendTime)),
+      data.slice(start, start + batchLength).map((row) => row.map((cell) => mendTime(cell, dayZero))),
       (index) => start + index + 1,
     );
     source.report();
   }
   sheet.end();
+  const fields = new Set(outline.uncalculated.map(({ column }) => column));
+  const names = [...fields].flatMap((field) => sheet.columns[field]?.name ?? []);
+  if (names.length > 0) table.notices.push(message('uncalculated', [source.name, names, outline.uncalculated.length]));
   return 'xlsx';
-};
+}

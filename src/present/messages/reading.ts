@@ -21,14 +21,24 @@ const limits: Record<Limit, [unit: string, remedy: string]> = {
   cells: ['cells', keepFewer],
   cellLength: ['characters in one cell', 'Leave that column out.'],
   lineLength: ['characters in one row', 'Save it with one row on each line.'],
+  files: ['files', 'Choose the one that holds the predictions, or save fewer parts.'],
   unpackedBytes: ['bytes when unpacked', keepFewer],
   arrowBytes: ['bytes when unpacked', 'Save it as Parquet.'],
   rowGroupBytes: ['bytes in one column of a row group', 'Save smaller row groups.'],
   workbookBytes: ['bytes when unpacked', 'Save the sheet as CSV.'],
   workbookCells: ['cells in its used range', 'Save the sheet as CSV.'],
+  jsonLength: ['characters in one JSON document', 'Save it as JSON Lines or Parquet.'],
+  heldBytes: ['bytes when unpacked', 'Unpack it first.'],
 };
 
-const formatNames = { parquet: 'Parquet file', arrow: 'Arrow file', xlsx: 'xlsx workbook' };
+const formatNames = {
+  parquet: 'Parquet file',
+  arrow: 'Arrow file',
+  xlsx: 'xlsx workbook',
+  zip: 'zip archive or xlsx workbook',
+  gzip: 'gzip file',
+  zstd: 'Zstandard file',
+};
 
 const lineOf = (file: string, line: number | null): string => (line ? `Line ${line} of ${file}` : file);
 const taxonomyIn = (file: string, column: string): string => `The taxonomy of "${column}" in ${file}`;
@@ -50,20 +60,22 @@ export const readingMessages = (spell: Voice, say: (inner: Message) => string) =
     `${lineOf(file, line)} has more than ${formatCount(most)} ${limits[limit][0]}, which is the limit. ${limits[limit][1]}`,
   damaged: (file: string, format: keyof typeof formatNames, cause: string) =>
     `${file} is not a whole ${formatNames[format]}${cause && ` (${cause})`}. It may be cut short or damaged: save it again.`,
-  damagedGzip: (file: string, cause: string) =>
-    `${file} is a gzip file that is cut short or damaged (${cause}). Save it again.`,
   noTable: (file: string, what: Message) => `${file} is ${say(what)}`,
   versionedTable: 'a versioned table, which also holds deleted rows. Save it as plain Parquet.',
   pipe: 'a pipe or a device. Save the predictions to a file first.',
-  otherCompression: 'compressed in a way other than gzip. Unpack it first.',
+  otherCompression: 'packed in a way other than gzip, zip or Zstandard. Unpack it first.',
+  lockedZip: 'a zip archive with a password, or with a compression other than Deflate. Unpack it first.',
+  nestedArchives: 'packed several times over. Unpack it first.',
+  otherSpreadsheet: 'a spreadsheet, but no xlsx workbook. Save it as xlsx or CSV.',
+  rData: `in R's own format. ${saveAsTable}`,
+  otherStore: `an SQLite, HDF5, ORC or Avro file. ${saveAsTable}`,
   oldWorkbook: 'an old or password-protected Excel workbook. Save it as xlsx or CSV, with no password.',
   oldFeather: 'in version 1 of Feather. Save it again with a current pandas, polars or arrow.',
   pickle: `a Python pickle. ${saveAsTable}`,
   numpyArray: `a NumPy array. ${saveAsTable}`,
   lfsPointer: 'a Git LFS pointer. Run "git lfs pull" to fetch the file itself.',
   markup: `a web page or XML. ${saveAsTable}`,
-  zipArchive: 'a zip archive, but no xlsx workbook. Unpack it, or save it as xlsx or CSV.',
-  jsonDocument: `one JSON document. ${jsonLinesForm}`,
+  jsonDocument: "JSON, but holds no table. Save a list with one object for each row, or use pandas' to_json.",
   binary: `a binary file, not a table. Save it as CSV, Parquet, Arrow, JSON Lines or xlsx; if it is UTF-16 text, use ${spell('encoding', 'utf-16le')}.`,
 
   noEncoding: (name: string, known: string[]) => `There is no encoding "${name}". Use one such as ${known.join(', ')}.`,
@@ -72,12 +84,22 @@ export const readingMessages = (spell: Voice, say: (inner: Message) => string) =
     prompt: 'Which was it saved in?',
     advice: `Name it, as in ${spell('encoding', 'windows-1252')}.`,
   }),
+  encodingGuessed: (file: string, encoding: string, example: string) =>
+    `${file} is not in UTF-8, and was read as ${encoding}${example && `, which gives ${quote(example)}`}. If letters look wrong, name the encoding, as in ${spell('encoding', 'windows-1252')}.`,
   whichSheet: (file: string, wanted: string | null, sheets: string[], option: Spelled): Doubt => ({
-    cause: wanted === null ? `${file} has several tables.` : `${file} has no sheet ${quote(wanted)}.`,
-    prompt: `Which sheet of ${file} holds the predictions?`,
+    cause:
+      wanted === null
+        ? `${file} has ${sheets.length > 1 ? 'several tables' : 'only a hidden table'}.`
+        : `${file} has no table ${quote(wanted)}.`,
+    prompt: `Which table of ${file} holds the predictions?`,
     advice: `Use ${option} with one of ${quoteAll(sheets, 10)}.`,
   }),
-  sheetRead: (file: string, sheet: string) => `Read the sheet ${quote(sheet)} of ${file}.`,
+  tableRead: (file: string, table: string, option: Spelled) =>
+    `Read the table ${quote(table)} of ${file}; ${option} chooses another.`,
+  uncalculated: (file: string, columns: string[], cells: number) =>
+    `${file} stores no value for ${counted(cells, 'formula')} in ${quoteAll(columns, 5)}, so those cells are missing. Open it in a spreadsheet program and save it again.`,
+  rareKeys: (count: number, share: number) =>
+    `Left out the rarest ${counted(count, 'key')}, each in under ${100 * share}% of the rows, to save memory. To search them, save them as columns of a Parquet file.`,
   rowCount: formatRows,
   readAs: (value: number, isDate: boolean) => (isDate ? formatDate(value) : String(value)),
   twoReadings: (column: string, cell: string, option: OptionKey, answers: Required<Answer>[]): Doubt => ({
@@ -89,6 +111,19 @@ export const readingMessages = (spell: Voice, say: (inner: Message) => string) =
     `${lineOf(file, line)} opens a quote that is not closed properly. Close it at the end of its cell, and write a quote inside a cell as "".`,
   brokenRecord: (file: string, line: number, text: string) =>
     `${lineOf(file, line)} is not a whole JSON object: ${quote(text)}. ${jsonLinesForm}`,
+  brokenJson: (file: string, line: number, text: string) =>
+    `${lineOf(file, line)} is not valid JSON${text && ` near ${quote(text)}`}. Correct it, or save the file again if it was cut short.`,
+  rowLength: (file: string, row: number, values: number, columns: number) =>
+    `Row ${formatCount(row)} of ${file} has ${counted(values, 'value')} for ${counted(columns, 'column')}. Save the file again.`,
+  brokenArff: (file: string, line: number, text: string, what: Message) =>
+    `${lineOf(file, line)}, ${quote(text)}, ${say(what)}`,
+  arffQuote: 'opens a quote that is not closed. Close it.',
+  arffDeclaration:
+    'declares no numeric, nominal, string or date attribute. Correct or remove it, and put quotes around a name with spaces.',
+  arffValues:
+    'does not have one value for each attribute. Write ? for a missing value, and put quotes around one with spaces.',
+  arffNumber: 'has text in a numeric attribute. Write ? for a missing value.',
+  arffWeight: 'has a weight in braces. Save the weights as an attribute.',
   noHeader: (file: string, cells: readonly string[]) =>
     `${file} has no header: its first row holds values (${quoteAll(cells, 3)}). Add a row of column names.`,
   fieldCount: (file: string, line: number, fields: number, expected: number, text: string) => {
@@ -102,6 +137,12 @@ export const readingMessages = (spell: Voice, say: (inner: Message) => string) =
     `Columns ${first} and ${second} of ${file} are both named ${quote(name)}. Rename or remove one.`,
   unlikeParts: (first: string, second: string, columns: string[]) =>
     `${first} and ${second} are not parts of one table: only one has ${quoteAll(columns, 3)}. Choose one file, or save every part with the same header.`,
+  wholeTable: (part: string, folder: string) =>
+    `${part} is a part of the table ${folder}, which was read whole. For one partition, choose its folder.`,
+  foldersRead: (folder: string, files: number, example: string) =>
+    `Read ${counted(files, 'file')} in the folders of ${folder} as one table, such as ${example}.`,
+  unlikeFormats: (first: string, second: string) =>
+    `${first} and ${second} are not parts of one table: their formats differ. Choose one file, or a folder that holds only the parts.`,
   linesSkipped: (file: string, line: number, count: number, what: Message) =>
     `Skipped ${formatRows(count)} ${say(what)} (${count > 1 ? 'first at ' : ''}line ${line} of ${file}).`,
   emptyCells: 'with only empty cells',

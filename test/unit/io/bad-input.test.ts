@@ -20,7 +20,11 @@ const bomb = (start, text, megabytes) => {
   return Buffer.concat([gzipSync(start), ...times(megabytes, () => megabyte)]);
 };
 const workbook = (sheet) =>
-  zipSync({ 'xl/workbook.xml': strToU8('<workbook/>'), 'xl/worksheets/sheet1.xml': strToU8(sheet) });
+  zipSync({
+    'xl/workbook.xml': strToU8('<workbook><sheet name="A" r:id="1"/></workbook>'),
+    'xl/_rels/workbook.xml.rels': strToU8('<Relationship Id="1" Type="/worksheet" Target="worksheets/sheet1.xml"/>'),
+    'xl/worksheets/sheet1.xml': strToU8(sheet),
+  });
 
 describe('bad input', () => {
   const cases = {
@@ -28,6 +32,7 @@ describe('bad input', () => {
     'blank lines': ['\n \n', /no rows of data/],
     'a header alone': ['a,b\n', /no rows of data/],
     'no header': ['39,x,7.5\n41,y,2.5\n50,x,1.5\n', /has no header/],
+    'no header, with a gap in the first row': ['39,,7.5\n41,1,2.5\n50,2,1.5\n', /has no header/],
     'a long row': [`${table(3)}1,x,y,0\n${rows(3)}`, /^Line 5 of p.csv has 4 fields, but the header has 3/],
     'a long row whose last cell is empty': [`${table(3)}1,x,y,\n${rows(3)}`, /^Line 5 .* 4 fields/],
     'a long first row': [`a,b,c\n1,x,y,0\n${rows(3)}`, /^Line 2 .* 4 fields/],
@@ -40,18 +45,15 @@ describe('bad input', () => {
     'a quote that never closes': [`${table(2)}1,"x,0\n${rows(30_000)}`, /^Line 4 .* opens a quote/],
     'a quote that closes at the next one': [`${table(2)}1,"x,0\n${rows(9)}1,"y",0\n`, /^Line 4 .* opens a quote/],
     'a repeated column name': ['a,b,a\n1,2,3\n', /Columns 1 and 3 of p.csv are both named "a"/],
-    'a gzip file that is cut short': [gzipSync(table(30_000)).subarray(0, -200), /gzip file that is cut short/],
+    'a gzip file that is cut short': [gzipSync(table(30_000)).subarray(0, -200), /not a whole gzip file/],
     'a Parquet file that is cut short': [parquet.subarray(0, -20), /not a whole Parquet file/],
     'a damaged Parquet file': [Buffer.from(parquet).fill(255, 5, 60), /not a whole Parquet file/],
     'a workbook that is cut short': [workbook('<row/>').subarray(0, 150), /xlsx workbook/],
-    'a zip archive': [zipSync({ 'p.csv': strToU8(table(3)) }), /zip archive.*Unpack it/],
     'a binary file': [Buffer.from(times(5000, (index) => (index * index * 31 + index) % 251)), /binary file/],
     'a file of zeros': [Buffer.alloc(5000), /binary file/],
     'a pickle': [Buffer.from([0x80, 4, 0x95, 0]), /Python pickle/],
     'a Git LFS pointer': ['version https://git-lfs.github.com/spec/v1\n', /git lfs pull/],
     'a broken JSON line': ['{"a":1}\n{"a":\n', /^Line 2 of p.csv is not a whole JSON object/],
-    'a JSON array': ['[{"a":1},{"a":2}]', /lines=True/],
-    "pandas' default JSON": ['{"a":{"0":1},"b":{"0":2}}', /one JSON document/],
   };
   for (const [name, [content, message]] of Object.entries(cases))
     it(`refuses ${name}`, () => refusal(read(content), message));
@@ -116,7 +118,9 @@ describe('limits', function () {
     'a huge cell': [() => `${table(2)}1,${'x'.repeat(1_100_000)},0\n`, /^Line 4 .* 1,000,000 characters in one cell/],
     'an endless line': [() => bomb('a,b\n', 'x', 4000), /^Line 2 .* 16,000,000 characters in one row/],
     'an endless line of delimiters': [() => bomb('a,b\n', ',', 4000), /^Line 2 .* 16,000,000 characters in one row/],
-    'an endless JSON line': [() => bomb('{"a":"', 'x', 4000), /^Line 1 .* characters in one row/],
+    'an endless JSON line': [() => bomb('{"a":1}\n{"a":"', 'x', 4000), /^Line 2 .* characters in one row/],
+    'an endless JSON document': [() => bomb('[', '{} ,', 4000), /characters in one JSON document/],
+    'an endless Parquet file in gzip': [() => bomb('PAR1\0', 'x', 4000), /1,000,000,000 bytes when unpacked/],
     'endless blank lines': [() => bomb('a,b\n', '\n', 4000), /100,000,000 lines/],
     'a gzip file that unpacks too far': [
       () => bomb('a,b\n', `1,${'x'.repeat(1021)}\n`, 30_000),
@@ -124,7 +128,7 @@ describe('limits', function () {
     ],
     'an open quote that swallows the file': [() => bomb('a,b\n1,"', '1,0\n', 4000), /^Line 2 .* opens a quote/],
     'a sheet with a cell in its far corner': [
-      () => workbook('<row r="1048576"><c r="XFD1048576"/></row>'),
+      () => workbook('<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'),
       /cells in its used range/,
     ],
   };

@@ -35,7 +35,7 @@ for (const rowCount of [4, 9000])
       'with mixed line ends and none at the end': [text().replace('\n', '\r\n').trimEnd()],
       'with a byte-order mark': [`\uFEFF${text()}`],
       'as UTF-16': [iconv.encode(text(), 'utf-16le', { addBOM: true })],
-      'as Windows-1252': [iconv.encode(text(), 'windows-1252')],
+      'as Windows-1252': [iconv.encode(text(), 'windows-1252'), /read as Windows-1252, which gives "Zürich"/],
       'with accents as separate characters': [text().normalize('NFD')],
       'with gzip': [gzipSync(text())],
       'with a delimiter after every line': [text().replaceAll('\n', ',\n')],

@@ -72,12 +72,7 @@ describe('files written by pandas, pyarrow and polars', function () {
   it('finds the table in a workbook', async () => {
     const input = await open('book.xlsx');
     assert.deepEqual(contentOf(input), contentOf(await open('sheet.csv')));
-    assert.match(said(input.notices), /sheet "Data".*\n.*1 row above the header/);
-  });
-
-  it('asks which of two like sheets to read', async () => {
-    const { question } = await refusal(open('two.xlsx'), /--sheet with one of "Test", "Train"/);
-    assert.equal((await open('two.xlsx', { sheet: question.answers[1].value })).table.rowCount, 10);
+    assert.match(said(input.notices), /table "Data".*\n.*1 row above the header/);
   });
 
   for (const name of ['pandas-lz4.feather', 'polars.arrows', 'book.xlsx'])

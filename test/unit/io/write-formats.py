@@ -76,6 +76,3 @@ with pd.ExcelWriter("book.xlsx") as book:
     pd.DataFrame({"note": ["made today"]}).to_excel(book, sheet_name="Notes")
     sheet.to_excel(book, sheet_name="Data", index=False, startrow=2, startcol=1)
     book.sheets["Data"]["A1"] = "Predictions"
-with pd.ExcelWriter("two.xlsx") as book:
-    sheet[:10].to_excel(book, sheet_name="Train", index=False)
-    sheet[:20].to_excel(book, sheet_name="Test", index=False)

@@ -236,10 +236,6 @@ describe('two periods', function () {
         { reference: save(november.map(({ y_true, ...row }) => ({ ...row, label: y_true }))), truth: 'label' },
         /seem to have theirs in "y_true"/,
       ],
-      [
-        { reference: save(november.map((row) => ({ ...row, income: String(row.income).replace('.', ',') }))) },
-        /different decimal marks/,
-      ],
       [{ reference: file, test: file }, /cannot be combined with --test/],
     ];
     for (const [settings, cause] of refusals) await assert.rejects(inProcessGate(file, settings), refusedWith(cause));
