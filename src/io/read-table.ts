@@ -69,15 +69,19 @@ function compareColumns(files: TableBuilder['files'], option: 'test' | 'referenc
   });
 }
 
-/** A column has one reading, so with a decimal comma in one file and a point in the other it would be read as text. */
-function checkDecimalMarks({ columns, rowCount }: Table, [first, second]: TableBuilder['files']): void {
+/** A typed file's numbers are not respelled, so after decimal commas a column would be read as text, or in part as missing. */
+function checkDecimalMarks({ columns, rowCount }: Table, { files: [first, second], markClues }: TableBuilder): void {
   const markOf = (column: Column, from: number, to: number): string | undefined => {
     const marks = Array.from(sampleRows(to - from, 50), (row) =>
       /^-?\d+(?:([.,])\d+)?$|^$/.exec(cellText(column, from + row) ?? ''),
     );
     return marks.every(Boolean) ? marks.find((mark) => mark?.[1])?.[1] : undefined;
   };
-  for (const column of columns.filter((own) => !isNumeric(own))) {
+  for (const column of columns) {
+    const lostNumbers = column.missingAs?.some((spelling) => /^-?\d+[.,]\d+$/.test(spelling));
+    if (lostNumbers && markClues.get(column.name)?.shown === 'comma' && second.file.format !== 'csv')
+      throw new UserError('otherDecimalMark', [first.file.name, second.file.name, column.name]);
+    if (isNumeric(column)) continue;
     const [own, other] = [markOf(column, 0, first.endRow), markOf(column, first.endRow, rowCount)];
     if (own && other && own !== other)
       throw new UserError('otherDecimalMark', [first.file.name, second.file.name, column.name]);
@@ -109,7 +113,7 @@ export async function readTable(
   const { files, notices } = builder;
   const input = { table, files: files.map(({ file }) => file), notices };
   if (files.length === 1) return input;
-  checkDecimalMarks(table, files);
+  checkDecimalMarks(table, builder);
   return {
     ...input,
     notices: [...notices, ...compareColumns(files, second)],

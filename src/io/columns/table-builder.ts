@@ -1,8 +1,9 @@
 import type { Column, Table } from '../../engine/table/table';
-import type { DecimalMark, InputFile } from '../../model/input';
+import type { InputFile } from '../../model/input';
 import { checkLimit, inputLimits, type Limit } from '../../model/limits';
 import { message, UserError, type Message } from '../../model/message';
 import type { ReadingOptions } from '../../model/options/table';
+import type { MarkClues } from '../formats/decimal-marks';
 import type { Part } from '../parts';
 import { ColumnBuilder } from './column-builder';
 import { draftColumn, serialDateNotices } from './finish-column';
@@ -21,8 +22,8 @@ const isEmpty = (column: Column): boolean => column.kind === 'number' && column.
 export class TableBuilder {
   rowCount = 0;
   hasSemicolons = false;
-  /** By column, as the first part to show one writes it. */
-  readonly decimalMarks = new Map<string, DecimalMark>();
+  /** By column, from the first part that has it. */
+  readonly markClues = new Map<string, MarkClues>();
   readonly notices: Message[] = [];
   /** The files or folders that have been read to their end. */
   readonly files: { file: InputFile; endRow: number; columns: ReadonlySet<string> }[] = [];
@@ -48,7 +49,8 @@ export class TableBuilder {
   }
 
   endFile(file: InputFile): void {
-    if (this.rowCount === (this.files.at(-1)?.endRow ?? 0)) throw new UserError('noDataRows', [file.name]);
+    if (this.rowCount === (this.files.at(-1)?.endRow ?? 0) || this.namesInFile.size === 0)
+      throw new UserError('noDataRows', [file.name]);
     this.files.push({ file, endRow: this.rowCount, columns: this.namesInFile });
     this.first = undefined;
     this.namesInFile = new Set();

@@ -67,7 +67,7 @@ export class CsvParser implements TextParser {
 
   private rowsOf(text: string, hasMore: boolean, earlierError = 0): Papa.ParseResult<string[]> {
     const delimiter = (this.delimiter ??= guessDelimiter(text));
-    this.table.hasSemicolons ||= delimiter.startsWith(';');
+    if (delimiter.startsWith(';')) [this.table.hasSemicolons, this.sheet.usualMark] = [true, 'comma'];
     const parsed = (this.hasBackslashes ? parseBackslashedRows : parseRows)(text, { delimiter }, hasMore);
     // An error in the unfinished last row may only mean that the chunk ends there.
     const error = parsed.errors.find(({ row = 0 }) => row < parsed.data.length);

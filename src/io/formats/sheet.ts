@@ -3,7 +3,7 @@ import { message, UserError, type PlainCode } from '../../model/message';
 import { spellCell } from '../columns/cells';
 import type { ColumnBuilder } from '../columns/column-builder';
 import type { TableBuilder } from '../columns/table-builder';
-import { decimalMarksOf, withOtherMark } from './decimal-marks';
+import { differingMark, markCluesOf, withOtherMark } from './decimal-marks';
 import { findLayout, isFilled, isFooter, type Layout } from './layout';
 
 type Row = readonly unknown[];
@@ -30,6 +30,8 @@ function isOneColumn(rows: readonly Row[]): boolean | undefined {
 export class Sheet {
   /** One for each field, once the header is found. */
   columns: ColumnBuilder[] = [];
+  /** The decimal mark that goes with the delimiter. */
+  usualMark: DecimalMark = 'point';
   private layout: Layout | undefined;
   private isOneColumn: boolean | undefined;
   /** Before the layout is known, every row; after that the last few, which may be a footer. */
@@ -83,12 +85,13 @@ export class Sheet {
   }
 
   private compareMarks(rows: readonly string[][]): void {
-    const { decimalMarks } = this.table;
-    decimalMarksOf(rows, this.columns.length).forEach((mark, field) => {
+    const { markClues } = this.table;
+    markCluesOf(rows, this.columns.length, this.usualMark).forEach((clues, field) => {
       const column = this.columns[field];
-      const earlier = column.isTyped ? 'point' : decimalMarks.get(column.name);
-      if (mark && !earlier) decimalMarks.set(column.name, mark);
-      else if (mark && mark !== earlier) this.otherMarks.set(column, mark);
+      const earlier = column.isTyped ? ({ shown: 'point', usual: 'point' } as const) : markClues.get(column.name);
+      const mark = clues && earlier && differingMark(earlier, clues);
+      if (mark) this.otherMarks.set(column, mark);
+      else if (clues && !earlier) markClues.set(column.name, clues);
     });
   }
 

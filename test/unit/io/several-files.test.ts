@@ -57,6 +57,25 @@ describe('two files with different decimal marks', () => {
   const point = (count) => `x,z,kind\n${times(count, (row) => `${row}.5,1.125,v1.2\n`).join('')}`;
   const comma = (count) => `x;z;kind\n${times(count, (row) => `${row},5;1,125;v1.2\n`).join('')}`;
   const lines = (count) => times(count, (row) => `{"x":${row}.5,"z":1.125,"kind":"v1.2"}\n`).join('');
+
+  it('goes by the delimiters where the digits leave doubt', async () => {
+    const [plain, european] = [(x) => `x,y\n${x},1\n`, (x) => `x;y\n${x};1\n`];
+    const both = async (first, second) => contentOf(await read(first, { test: save(second, 'old.csv') })).x;
+    assert.deepEqual(await both(european('1,5'), plain('2.125')), [1.5, 2.125]);
+    assert.deepEqual(await both(plain('1.5'), european('2,125')), [1.5, 2.125]);
+    assert.deepEqual(await both(european('1,200.5'), european('2,125')), [1200.5, 2125]);
+  });
+
+  for (const counts of [
+    [4, 3000],
+    [30, 30],
+  ])
+    it(`names the cause where ${counts[1]} rows of JSON follow ${counts[0]} with commas`, () =>
+      refusal(
+        read(comma(counts[0]).replaceAll('1,125', '1'), { reference: save(lines(counts[1]), 'old.jsonl') }),
+        /different decimal marks/,
+      ));
+
   const pairs = { 'point, comma': [point, comma], 'comma, point': [comma, point], 'JSON, comma': [lines, comma] };
   for (const [name, [first, second]] of Object.entries(pairs))
     for (const count of [4, 3000])

@@ -73,6 +73,7 @@ describe('JSON', () => {
 
   const refused = {
     'a list that is cut short': ['[\n{"a":1},\n{"a":', /^Line 3 of p.csv is not valid JSON near/],
+    'an empty object': ['{}', /no rows of data/],
     'a list of numbers': ['[0, 1, 1]', /JSON, but holds no table/],
     settings: ['{"rate": 0.1, "layers": [1, 2]}', /JSON, but holds no table/],
     'a short row': ['{"columns":["a","b"],"data":[[1,2],[3]]}', /^Row 2 .* 1 value for 2 columns/],
