@@ -40,4 +40,19 @@ describe('inserted cells, run by the real libraries', () => {
     assert.equal(frame, 'predictions_2');
     assert.equal(run(...setUp, `print(list(${frame}.columns))`).trim(), "['a', 'b']");
   });
+
+  const files = {
+    json: '[{"a":"x"},{"a":"y"}]',
+    'json-split': '{"columns":["a"],"data":[["x"],["y"]]}',
+    arff: '@relation r\n@attribute a {x,y}\n@data\nx\ny\n',
+  };
+  for (const [format, content] of Object.entries(files))
+    it(`read ${format} in a polars script, with pandas where polars cannot`, () => {
+      const path = `p.${format.slice(0, 4)}`;
+      writeFileSync(join(cwd, path), content);
+      const scanned = scan(`import polars as pl\nupload("${path}")`);
+      const { dialect, frame, setUp } = frameCode(pathMentions([scanned])[0], [scanned], { path, format });
+      assert.equal(dialect, format === 'json' ? 'polars' : 'pandas');
+      assert.equal(run(...setUp, `print(list(${frame}["a"]))`).trim(), "['x', 'y']");
+    });
 });

@@ -70,11 +70,10 @@ describe('two files with different decimal marks', () => {
     [4, 3000],
     [30, 30],
   ])
-    it(`names the cause where ${counts[1]} rows of JSON follow ${counts[0]} with commas`, () =>
-      refusal(
-        read(comma(counts[0]).replaceAll('1,125', '1'), { reference: save(lines(counts[1]), 'old.jsonl') }),
-        /different decimal marks/,
-      ));
+    it(`names the cause where ${counts[1]} rows of JSON follow ${counts[0]} with commas`, () => {
+      const [first, second] = [comma(counts[0]), lines(counts[1])].map((text) => text.replace(/1[.,]125/g, '1'));
+      return refusal(read(first, { reference: save(second, 'old.jsonl') }), /different decimal marks/);
+    });
 
   const pairs = { 'point, comma': [point, comma], 'comma, point': [comma, point], 'JSON, comma': [lines, comma] };
   for (const [name, [first, second]] of Object.entries(pairs))
