@@ -4,6 +4,7 @@ const sections = {
   shapes: async () => (await import('./audit')).benchShapes(),
   features: async () => (await import('./audit')).benchFeatures(),
   cores: async () => (await import('./audit')).benchCores(),
+  roles: async () => (await import('./roles')).benchRoles(),
   rules: async () => (await import('./rules')).benchRules(),
   editor: async () => (await import('./editor')).benchEditor(),
   formats: async () => (await import('./formats')).benchFormats(),

@@ -1,3 +1,4 @@
+import type { Condition } from '../../model/condition';
 import { UserError, type Message, type PlainCode } from '../../model/message';
 import type { Roles } from '../../model/roles';
 import type { Column } from '../table/table';
@@ -12,6 +13,8 @@ export interface Assignment {
   readonly reasons: ReadonlyMap<Column, PlainCode>;
   /** A row that is empty in one of these is skipped. */
   readonly required: readonly Column[];
+  /** Only the rows that meet these have a truth. */
+  readonly scope?: readonly Condition[];
   readonly notices: readonly Message[];
 }
 

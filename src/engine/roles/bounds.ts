@@ -4,7 +4,8 @@ import type { RoleOptions } from '../../model/options/table';
 import { association, sampleRows } from '../table/statistics';
 import { columnNamed, isNumber, type Column, type NumberColumn, type Table } from '../table/table';
 import { meanOf, tallyOf } from '../table/tally';
-import { hintsOf, wordsOf } from './column-names';
+import { hintsOf, phraseOf, wordsOf } from './column-names';
+import { isDenied } from './given';
 
 /** A quantile of the model's forecast. An end of an interval may not say which. */
 export interface Bound {
@@ -17,7 +18,6 @@ export interface BoundFamily {
   /** What their names share. */
   readonly stem: string;
   readonly bounds: readonly Bound[];
-  readonly isGiven?: boolean;
 }
 
 const quantileName =
@@ -58,22 +58,26 @@ function isUnder(low: Float64Array, high: Float64Array): boolean {
   return rows.filter((row) => low[row] <= high[row]).length > orderedShare * rows.length;
 }
 
-const endsOf = ({ bounds }: BoundFamily): Float64Array[] =>
-  [bounds[0], bounds[bounds.length - 1]].map(({ column }) => column.values);
+export const endsOf = ({ bounds }: BoundFamily): [Float64Array, Float64Array] => [
+  bounds[0].column.values,
+  bounds[bounds.length - 1].column.values,
+];
 
-/** By their names, and only where their values are in order. */
-export function boundFamilies(columns: readonly Column[]): BoundFamily[] {
+/** By their names alone. */
+export function namedFamilies(columns: readonly Column[]): BoundFamily[] {
   return [...groupBy(columns.filter(isNumber).flatMap(readBound), ({ key }) => key).values()].flatMap((found) => {
     const bounds = found.toSorted((left, right) => left.side - right.side);
-    const family = { stem: bounds[0].stem, bounds };
-    const [low, high] = endsOf(family);
-    return bounds[0].side < 0 && bounds[bounds.length - 1].side > 0 && isUnder(low, high) ? family : [];
+    return bounds[0].side < 0 && bounds[bounds.length - 1].side > 0 ? { stem: bounds[0].stem, bounds } : [];
   });
 }
 
+/** Those whose values are in order. */
+export const boundFamilies = (columns: readonly Column[]): BoundFamily[] =>
+  namedFamilies(columns).filter((family) => isUnder(...endsOf(family)));
+
 /** The columns that a family stands around: its median, or the one that it is named after. */
 export function centresOf({ stem, bounds }: BoundFamily, columns: readonly Column[]): Column[] {
-  const namesakes = columns.filter((column) => hintsOf(column).words.join(' ') === stem && hintsOf(column).truth === 0);
+  const namesakes = columns.filter((column) => phraseOf(column) === stem && hintsOf(column).truth === 0);
   const median = bounds.find(({ level }) => level === 0.5);
   return median ? [median.column] : namesakes;
 }
@@ -103,7 +107,7 @@ export function familiesOf(
     return isNamedSo && isUnder(low, prediction.values) && isUnder(prediction.values, high) && likeness > leastLikeness;
   };
   const isOwn = ({ stem, bounds }: BoundFamily): boolean =>
-    stem === hintsOf(prediction).words.join(' ') || bounds.some(({ column }) => column === prediction);
+    stem === phraseOf(prediction) || bounds.some(({ column }) => column === prediction);
   const widthOf = (family: BoundFamily): number => {
     const [low, high] = endsOf(family);
     return meanOf(tallyOf(high.map((value, row) => value - low[row]))) ?? 0;
@@ -117,7 +121,8 @@ export function familiesOf(
 }
 
 export function givenFamily(table: Table, { lower, upper }: RoleOptions): BoundFamily | undefined {
-  if (lower === undefined && upper === undefined) return undefined;
+  if ((lower === undefined && upper === undefined) || [lower, upper].some((end) => isDenied(table, end)))
+    return undefined;
   if (lower === undefined || upper === undefined)
     throw new UserError('halfAnInterval', [], lower === undefined ? 'lower' : 'upper');
   const [low, high] = (['lower', 'upper'] as const).map((option) => {
@@ -127,5 +132,5 @@ export function givenFamily(table: Table, { lower, upper }: RoleOptions): BoundF
   });
   if (lower === upper || !isUnder(low.column.values, high.column.values))
     throw new UserError('boundsCross', [lower, upper], 'lower');
-  return { stem: '', bounds: [low, high], isGiven: true };
+  return { stem: '', bounds: [low, high] };
 }

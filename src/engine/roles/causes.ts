@@ -1,22 +1,16 @@
 import { labelsOf, levelsOf } from '../table/labels';
 import { association, medianOf } from '../table/statistics';
-import { hintsOf } from './column-names';
+import { hintsOf, means } from './column-names';
 import type { Feature } from './dataset';
 import { movesWith, type Ordered } from './leak-tests';
 
 // A column that decides a model's output or its errors follows them exactly, as one that was made from them does.
 // Dropping a cause hides the finding that matters most, so a column stays unless something else gives it away.
 
-const verdictWord =
-  /^(ok|right|hit|miss|match|matches|agree|agrees|success|pass|passed|fail|failed|mistake|accurate|acc|accuracy|tp|fp|fn|tn|action|decision|verdict|alert|flagged|recommendation|thousands|millions|rounded)$/;
-
-function soundsDerived(named: { readonly name: string }): boolean {
-  const { isDerived, prediction, score, truth, subject } = hintsOf(named);
-  return (
-    isDerived ||
-    prediction + score + truth > 0 ||
-    (subject.length > 0 && subject.every((word) => verdictWord.test(word)))
-  );
+export function soundsDerived(named: { readonly name: string }): boolean {
+  const { has, prediction, score, truth, subject } = hintsOf(named);
+  const isVerdict = subject.length > 0 && subject.every((word) => means(word, 'verdict'));
+  return has('derived') || prediction + score + truth > 0 || isVerdict;
 }
 
 /** For a column that follows from the true and the predicted class. Its name or its values may give it away. */

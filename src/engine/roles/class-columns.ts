@@ -1,5 +1,6 @@
-import { labelKey } from '../table/labels';
-import { byName } from '../table/order';
+import { group as groupBy } from 'd3-array';
+import { labelKey, labelsOf } from '../table/labels';
+import { byName, compareLevels } from '../table/order';
 import { isProbability, isWithinUnit, memoised, sampleRows } from '../table/statistics';
 import { cellText, isNumber, isNumeric, type Column, type NumberColumn } from '../table/table';
 import { hintsOf, wordsOf } from './column-names';
@@ -85,39 +86,79 @@ export function classInName(column: Column, keys: readonly string[]): number | u
   return longest > 0 && index === lengths.lastIndexOf(longest) ? index : undefined;
 }
 
-function familiesOf(columns: readonly NumberColumn[], keys: readonly string[], isNamed: boolean): ClassColumns[] {
+function setOf(name: string, sources: readonly NumberColumn[], isNamed: boolean): ClassColumns[] {
+  const values = sources.map((column) => column.values);
+  const probabilities = sources.every(isLogit) ? softmax(values) : values;
+  const isValid = sumToOne(probabilities) || (isNamed && sources.length > 2 && hintsOf({ name }).score === 2);
+  return isValid ? [{ sources, probabilities, isNamed, name }] : [];
+}
+
+/** By what their names share: the columns, each with its own words. */
+function byStem(columns: readonly NumberColumn[]): Map<string, { column: NumberColumn; words: string }[]> {
+  const splits = columns.flatMap((column) =>
+    [...waysToSplit(column)].map(([words, stem]) => ({ column, words, stem })),
+  );
+  return groupBy(splits, ({ stem }) => stem);
+}
+
+function shareColumns(columns: readonly Column[]): NumberColumn[] {
+  return columns
+    .filter(isNumber)
+    .filter(
+      (column) => isLogit(column) || isProbability(column) || (hintsOf(column).score === 2 && isWithinUnit(column)),
+    );
+}
+
+const isScoreStem = (name: string): boolean => {
+  const { score, prediction } = hintsOf({ name });
+  return score > 0 || prediction === 2 || name === 'class';
+};
+
+/** Sets whose names hold these classes, such as `.pred_cat`, or are these classes. */
+function namedSets(shares: readonly NumberColumn[], keys: readonly string[]): ClassColumns[] {
+  if (keys.length < 2 || keys.length > shares.length) return [];
   const indexOf = new Map(keys.flatMap((key, index) => spellingsInNames(key).map((words) => [words, index] as const)));
-  const members = new Map<string, Map<number, NumberColumn>>();
-  for (const column of columns)
-    for (const [words, rest] of waysToSplit(column)) {
-      const index = indexOf.get(words);
-      if (index !== undefined) members.set(rest, (members.get(rest) ?? new Map()).set(index, column));
-    }
-  return [...members].flatMap(([name, byClass]) => {
-    if (new Set(byClass.values()).size < keys.length) return [];
-    const sources = [...byClass].sort(([left], [right]) => left - right).map(([, column]) => column);
-    const values = sources.map((column) => column.values);
-    const probabilities = sources.every(isLogit) ? softmax(values) : values;
-    const isValid = sumToOne(probabilities) || (isNamed && keys.length > 2 && hintsOf({ name }).score === 2);
-    return isValid ? [{ sources, probabilities, isNamed, name }] : [];
+  return [...byStem(shares)].flatMap(([name, members]) => {
+    const byClass = new Map(members.map(({ column, words }) => [indexOf.get(words), column]));
+    const sources = keys.flatMap((_, index) => byClass.get(index) ?? []);
+    const isWhole =
+      new Set(sources).size === keys.length &&
+      (name === '' || isScoreStem(name) || keys.some((key) => Number.isNaN(Number(key))));
+    return isWhole ? setOf(name, sources, true) : [];
   });
 }
 
-/** Every set of columns that gives each class a probability, by its label (`.pred_cat`) or its number (`p0`). */
+/** Sets that sum to one, whatever their classes are called: `p0` and `p1`, or `prob_NEG` and `prob_POS`. */
+function unnamedSets(shares: readonly NumberColumn[]): ClassColumns[] {
+  return [...byStem(shares)].flatMap(([name, members]) => {
+    const own = isScoreStem(name) ? members : name === '' ? members.filter(({ words }) => /^\d+$/.test(words)) : [];
+    const sources = own.toSorted((a, b) => compareLevels(a.words, b.words)).map(({ column }) => column);
+    return sources.length > 1 ? setOf(name, sources, false) : [];
+  });
+}
+
+/** Every set of columns that gives each of these classes a probability. */
 export function classColumnsOf(columns: readonly Column[], keys: readonly string[]): ClassColumns[] {
-  if (keys.length < 2 || keys.length > columns.length) return [];
-  const labelWords = new Set(keys.flatMap((key, index) => [...spellingsInNames(key), String(index)]));
-  const isHinted = (column: Column): boolean => {
-    const { score, prediction, words } = hintsOf(column);
-    return score > 0 || prediction === 2 || words[0] === 'class' || labelWords.has(labelWordsOf(column.name).join(' '));
-  };
-  const holdsShares = (column: NumberColumn): boolean =>
-    isProbability(column) || (hintsOf(column).score === 2 && isWithinUnit(column));
-  const usable = columns
-    .filter(isNumber)
-    .filter((column) => isHinted(column) && (isLogit(column) || holdsShares(column)));
-  const named = familiesOf(usable, keys, true);
-  const numberings = [0, 1].map((first) => keys.map((_, index) => String(first + index)));
-  const found = named.length > 0 ? named : numberings.flatMap((numbers) => familiesOf(usable, numbers, false));
-  return found.sort((a, b) => +isLogit(a) - +isLogit(b) || byName(a, b));
+  const shares = shareColumns(columns);
+  const named = namedSets(shares, keys);
+  const isNew = ({ sources }: ClassColumns): boolean =>
+    sources.length === keys.length && !named.some((set) => set.sources.includes(sources[0]));
+  return [...named, ...unnamedSets(shares).filter(isNew)].sort((a, b) => +isLogit(a) - +isLogit(b) || byName(a, b));
+}
+
+/** The sets for the classes of any column, and then those that need none. */
+export function classSetsIn(columns: readonly Column[], labelled: () => readonly Column[]): ClassColumns[] {
+  const shares = shareColumns(columns);
+  if (shares.length < 2) return [];
+  const classes = groupBy(
+    labelled().map((column) => labelsOf(column)?.keys.toSorted() ?? []),
+    String,
+  );
+  return [...[...classes.values()].flatMap(([keys]) => namedSets(shares, keys)), ...unnamedSets(shares)];
+}
+
+/** Whether the names hold this column's labels, which yes and no or a few numbers would by accident. */
+export function namesClassesOf({ sources }: ClassColumns, column: Column): boolean {
+  const labels = column.kind === 'category' ? labelsOf(column) : undefined;
+  return labels !== undefined && !labels.isYesNo && namedSets(sources.filter(isNumber), labels.keys).length > 0;
 }

@@ -1,10 +1,13 @@
-import { UserError } from '../../model/message';
+import type { Condition } from '../../model/condition';
+import { message, UserError } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
 import type { Roles } from '../../model/roles';
 import { keyedAlike, labelKey, labelsIn, meansYes, namesAnEvent, yesOrNo, type Labels } from '../table/labels';
 import { compareText } from '../table/order';
-import { allocateCodes, decode, type CategoryColumn, type Codes } from '../table/table';
-import { inTruthTerms, keyNamed } from './label-mismatch';
+import { spellingsOf, usedCodes } from '../table/statistics';
+import { allocateCodes, decode, missingCode, type CategoryColumn, type Codes } from '../table/table';
+import { none } from './given';
+import { inTruthTerms, keyNamed, unlabelledIn } from './label-mismatch';
 
 const mostClasses = 50_000;
 
@@ -21,6 +24,8 @@ export interface ClassLabels {
   readonly yes?: number;
   /** Of two classes, the one most likely to be the event of interest. */
   readonly event?: number;
+  /** Selects the rows whose truth is a class, where one of its values is none. */
+  readonly labelled?: Condition;
 }
 
 const areNumbers = (keys: readonly string[]): boolean => keys.every((key) => Number.isFinite(Number(key)));
@@ -65,9 +70,28 @@ function likelyEvent({ used }: Labels, keys: readonly string[], classes: readonl
   return first < second ? 0 : 1;
 }
 
+/** A mark such as -1 that no model ever predicts may be a class that they all miss, or mean that there is no label. */
+function withoutUnlabelled([truth, ...outputs]: readonly Labels[], given: string | undefined): Labels {
+  const mark = unlabelledIn(truth);
+  if (given === undefined && mark && !outputs.some(({ keys }) => keys.includes(mark.key)))
+    throw new UserError('mayBeUnlabelled', [truth.column.name, mark.key], 'unlabelled').offering([
+      { value: mark.key, detail: message('skipsUnlabelled') },
+      { value: none, detail: message('keepsAsClass') },
+    ]);
+  const key = given === undefined ? undefined : keyNamed(truth, given);
+  if (key === undefined) return truth;
+  const dropped = new Set(truth.used.filter((used) => used.key === key).map(({ code }) => code));
+  return labelsIn({
+    ...truth.column,
+    codes: truth.column.codes.map((code) => (dropped.has(code) ? missingCode : code)) as Codes,
+  });
+}
+
 /** The first column is the truth where `hasTruth`; the others are predictions. */
 export function matchLabels(columns: readonly CategoryColumn[], hasTruth: boolean, options: RoleOptions): ClassLabels {
-  const read = keyedAlike(columns.map(labelsIn));
+  const all = columns.map(labelsIn);
+  const first = hasTruth ? withoutUnlabelled(all, options.unlabelled) : all[0];
+  const read = keyedAlike(hasTruth ? all.with(0, first) : all);
   const sides = read.map((side, at) => (hasTruth && at > 0 ? inTruthTerms(read[0], side, options) : side));
   const isYesNo = read.every((labels) => labels.isYesNo);
   const keys = isYesNo ? ['0', '1'] : sortedKeys(sides);
@@ -89,6 +113,10 @@ export function matchLabels(columns: readonly CategoryColumn[], hasTruth: boolea
     codes: sides.map((side) => classCodes(side, indexOf)),
     mapping: mapping.length > 0 ? mapping : undefined,
     yes,
+    labelled:
+      first === all[0]
+        ? undefined
+        : { column: first.column.name, in: spellingsOf(first.column, usedCodes(first.column)) },
     event: isPair ? (yes ?? likelyEvent(sides[0], keys, classes)) : undefined,
   };
   return options.positive === undefined ? labels : { ...labels, named: namedClass(options.positive, sides, labels) };

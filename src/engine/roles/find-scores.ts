@@ -1,9 +1,11 @@
+import { sort } from 'd3-array';
 import { byName } from '../table/order';
 import { association, countCodes, isProbability, rangeOf, sampleRows } from '../table/statistics';
-import { isNumber, take, takeColumn, type Codes, type Column, type NumberColumn } from '../table/table';
+import { isNumber, type Codes, type Column, type NumberColumn } from '../table/table';
 import { classColumnsOf, classInName, vectorProbabilities, type ClassColumns } from './class-columns';
 import { hintsOf, modelTag, soundsLikeModelScore } from './column-names';
 import type { OutputColumns } from './model-columns';
+import { cutOf } from './score-scale';
 
 export type Scores =
   | (ClassColumns & { readonly form: 'classes' })
@@ -29,19 +31,6 @@ interface ScoreSearch extends ModelSource {
 function isOwn(named: { readonly name: string }, { prediction, truth, hasRivals }: ScoreSearch): boolean {
   const tag = modelTag(named, truth);
   return prediction !== undefined && (tag === modelTag(prediction, truth) || (tag === '' && !hasRivals));
-}
-
-/** Where one threshold on the column gives the two classes: the class above it, and the gap that it lies in. */
-function cutOf({ values }: NumberColumn, classes: Codes): { above: number; gap: number[] } | undefined {
-  // The third place takes the rows with no class.
-  const [least, most] = [new Float64Array(3).fill(Infinity), new Float64Array(3).fill(-Infinity)];
-  for (let row = 0; row < values.length; row++) {
-    if (values[row] < least[classes[row]]) least[classes[row]] = values[row];
-    if (values[row] > most[classes[row]]) most[classes[row]] = values[row];
-  }
-  const above = [1, 0].find((code) => least[code] >= most[1 - code] && most[code] > least[1 - code]);
-  if (above === undefined || ![least[0], least[1], most[0], most[1]].every(Number.isFinite)) return undefined;
-  return { above, gap: [most[1 - above], least[above]] };
 }
 
 /** The one of two classes whose rows have the higher values, where that is beyond chance. */
@@ -89,7 +78,20 @@ function isConfidence(column: NumberColumn, predicted: Codes, classCount: number
   const { least, most } = rangeOf(column);
   const isPercent = most > 1 && most <= 100 && least >= 100 / classCount;
   if (!isPercent && !(most <= 1 + 1e-6 && least >= 1 / classCount - 0.005)) return false;
-  return classCount > 2 || !cutOf(column, predicted);
+  return classCount > 2 || !cutOf(column.values, predicted);
+}
+
+/** A score may have been overruled here and there. An input that the model merely leans on is so far more often. */
+function nearlyDecides({ values }: NumberColumn, predicted: Codes): boolean {
+  const rows = sort(
+    sampleRows(values.length, 2000).filter((row) => predicted[row] < 2 && values[row] >= 0),
+    (row) => values[row],
+  );
+  const ones = rows.filter((row) => predicted[row] === 1).length;
+  const strays = [rows.slice(0, rows.length - ones), rows.slice(ones)].map(
+    (side) => side.filter((row) => predicted[row] === 1).length,
+  );
+  return Math.min(...strays) < 0.05 * Math.min(ones, rows.length - ones);
 }
 
 function bestSingle(search: ScoreSearch, predicted: Codes): NumberColumn | undefined {
@@ -101,13 +103,13 @@ function bestSingle(search: ScoreSearch, predicted: Codes): NumberColumn | undef
     const isNamed = hints.score === 2 || (hints.prediction === 2 && isProbability(column));
     if (!isNamed && hints.score === 0) return 0;
     if (isNamed && isOwn(column, search)) return 3;
-    if (classCount === 2 && cutOf(column, predicted) && (!rangeOf(column).isWhole || rangeOf(column).most > 1))
+    if (classCount === 2 && cutOf(column.values, predicted) && (!rangeOf(column).isWhole || rangeOf(column).most > 1))
       return 2;
-    if (!isOwn(column, search) && (hasRivals || !soundsLikeModelScore(column, truth) || isNamed)) return 0;
-    const follows =
+    if (!isOwn(column, search) && (hasRivals || !soundsLikeModelScore(column, truth))) return 0;
+    return +(
       isProbability(column) &&
-      (isConfidence(column, predicted, classCount) || favouredClass(column.values, predicted) !== undefined);
-    return follows ? 1 : 0;
+      (isConfidence(column, predicted, classCount) || nearlyDecides(column, predicted))
+    );
   };
   const [best] = numbers
     .map((column) => ({ column, merit: merit(column) }))
@@ -118,7 +120,7 @@ function bestSingle(search: ScoreSearch, predicted: Codes): NumberColumn | undef
   if (best || classCount > 2) return best?.column;
   // Under any name: the file's only probability, where 0.5 on it gives the prediction.
   const [only, other] = numbers.filter(isProbability);
-  const gap = only && !other ? cutOf(only, predicted)?.gap : undefined;
+  const gap = only && !other ? cutOf(only.values, predicted)?.gap : undefined;
   return gap && gap[0] <= 0.5 && gap[1] >= 0.5 ? only : undefined;
 }
 
@@ -134,10 +136,7 @@ export function findScores(search: ScoreSearch, predicted?: Codes, actual?: Code
   const isNamed = inName !== undefined;
   if (predicted && !isNamed && isConfidence(column, predicted, keys.length)) return { form: 'confidence', column };
   if (keys.length > 2) return { form: 'single', column, ofClass: inName, isNamed };
-  // Which way a score runs shows in any sample that has both classes.
-  const rows = sampleRows(search.rowCount, 1000);
-  const byLabels =
-    predicted && (cutOf(takeColumn(column, rows), take(predicted, rows)) ?? cutOf(column, predicted))?.above;
+  const byLabels = predicted && cutOf(column.values, predicted)?.above;
   const ofClass = byLabels ?? inName ?? (guide && favouredClass(column.values, guide));
   return { form: 'single', column, ofClass, isNamed };
 }

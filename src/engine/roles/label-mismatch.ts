@@ -19,34 +19,42 @@ const labelled = (side: Labels): { column: string; labels: string[] } => ({
 const yesOf = (side: Labels): UsedLevel | undefined =>
   side.used[labelsIn(side.column).used.findIndex(({ key }) => key === '1')];
 
+/** The one negative number beside classes that count from 0, which often marks the rows that nobody labelled. */
+export function unlabelledIn({ used, keys }: Labels): UsedLevel | undefined {
+  const [mark, ...classes] = keys.map(Number).sort((a, b) => a - b);
+  const isMark = mark < 0 && classes.length >= 2 && classes.every((label, at) => label === at);
+  return isMark ? used.find(({ key }) => Number(key) === mark) : undefined;
+}
+
 /** The key of the label that the user wrote as `text`. */
 export function keyNamed({ used }: Labels, text: string): string | undefined {
   const exact = used.find(({ level }) => level === text.trim());
   return (exact ?? used.find(({ level }) => labelKey(level) === labelKey(text)))?.key;
 }
 
-function confusionOf(truth: Labels, output: Labels): Cell[] {
+export function confusionOf(truth: Labels, output: Labels): Cell[] {
   const counts = countPairs(output.column.codes, truth.column.codes, truth.column.levels.length);
   const [actualOf, predictedOf] = [truth, output].map(({ used }) => new Map(used.map(({ code, key }) => [code, key])));
   const cells = counts.flatMap(([outputCode, truthCode, rows]) => {
     const [actual, predicted] = [actualOf.get(truthCode), predictedOf.get(outputCode)];
     return actual === undefined || predicted === undefined ? [] : [{ predicted, actual, rows }];
   });
-  return cells.sort(
-    (a, b) => b.rows - a.rows || compareText(`${a.predicted}=${a.actual}`, `${b.predicted}=${b.actual}`),
-  );
+  return cells;
 }
 
-function shareOf(cells: readonly Cell[], counts: (cell: Cell) => boolean): number {
+export function shareOf(cells: readonly Cell[], counts: (cell: Cell) => boolean): number {
   const rowsIn = (some: readonly Cell[]): number => some.reduce((sum, cell) => sum + cell.rows, 0);
   return rowsIn(cells.filter(counts)) / rowsIn(cells);
 }
 
 /** The pairing of predicted with true labels that makes most rows right, chosen greedily. */
-function likeliestPairing(cells: readonly Cell[], truth: Labels, output: Labels): Map<string, string> {
+export function likeliestPairing(cells: readonly Cell[], truth: Labels, output: Labels): Map<string, string> {
   const pairing = new Map<string, string>();
   const free = new Set(truth.keys);
-  for (const { predicted, actual } of cells)
+  const commonestFirst = cells.toSorted(
+    (a, b) => b.rows - a.rows || compareText(`${a.predicted}=${a.actual}`, `${b.predicted}=${b.actual}`),
+  );
+  for (const { predicted, actual } of commonestFirst)
     if (!pairing.has(predicted) && free.delete(actual)) pairing.set(predicted, actual);
   const left = [...free].sort();
   for (const key of output.keys.toSorted())

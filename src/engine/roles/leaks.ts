@@ -3,10 +3,10 @@ import { association, cellsOf, meanRanks, sampleRows } from '../table/statistics
 import { take, type Codes } from '../table/table';
 import { labelsOf } from '../table/labels';
 import { indicatorOf } from './agreement';
-import { namesVerdict } from './outcome-names';
 import { mayDecide, mayDrive } from './causes';
-import { hintsOf } from './column-names';
+import { hintsOf, namesMerit } from './column-names';
 import type { ClassModel, ClassTarget, Feature, Target } from './dataset';
+import { isMadeWithFeature, nearlyRestated } from './near-leaks';
 import { inOrder, isBandOf, isFunctionOf, movesWith, type Ordered, type Quantity } from './leak-tests';
 
 const sampleSize = 600;
@@ -49,9 +49,6 @@ function quantitiesOf(target: Target): Quantity[] {
   ];
 }
 
-/** Words for a truth as it was before it was cut into classes. */
-const finerTruth = /^(quality|grade|stars|score|status|category|cat|type|stage|severity|reason|original|raw)$/;
-
 /** What a column restates by following from the classes, or by giving away a truth that the model gets wrong. */
 function restatedClasses(feature: Feature, { truth, model, baseline, classes }: ClassTarget): PlainCode | undefined {
   const cells = cellsOf(feature);
@@ -71,8 +68,7 @@ function restatedClasses(feature: Feature, { truth, model, baseline, classes }: 
   }
 
   const hints = hintsOf(feature);
-  if (!truth || cells.length < 100 || !(hints.truth > 0 || hints.words.some((word) => finerTruth.test(word))))
-    return undefined;
+  if (!truth || cells.length < 100 || !(hints.truth > 0 || hints.has('finerTruth'))) return undefined;
   const cellAt = (row: number): number => (truth[row] < classes.length ? cells[row] : NaN);
   return isFunctionOf(truth, cellAt, Math.max(12, 2 * classes.length)) && !isFunctionOf(model.predicted, cellAt)
     ? 'theTruth'
@@ -98,7 +94,11 @@ function restatesOutcome(feature: Feature, outcomes: Float64Array, sample: Uint3
   if (!values) return false;
   const [own, other] = [values, outcomes].map((each) => meanRanks(take(each, sample), (place) => place));
   const { correlation, rows } = association(own, other);
-  return rows >= 30 && Math.abs(correlation) >= (namesVerdict(feature.name) ? verdictLikeness : copyLikeness);
+  return (
+    rows >= 30 &&
+    Math.abs(correlation) >=
+      (namesMerit(feature.name) || hintsOf(feature).has('failure') ? verdictLikeness : copyLikeness)
+  );
 }
 
 /** The features that restate the truth, the prediction, a score or the error, each with what it restates. */
@@ -111,12 +111,15 @@ export function findLeaks(features: readonly Feature[], target: Target, rowCount
     const follows = (quantity: Ordered): boolean =>
       (feature.kind === 'number' &&
         (movesWith(feature.values, quantity) ||
-          (hintsOf(feature).isDerived && nearlyFollows(feature.values, quantity)))) ||
+          (hintsOf(feature).has('derived') && nearlyFollows(feature.values, quantity)))) ||
       isBandOf(feature, quantity);
     if (quantities.some((quantity) => mayDrive(feature, quantity))) return undefined;
     if (target.kind === 'outcome' && restatesOutcome(feature, target.values, sample)) return 'theOutcome';
     if (amounts && isFunctionOf(cellsOf(feature), amounts.at, 12)) return amounts.name;
-    return (target.kind === 'classes' ? restatedClasses(feature, target) : undefined) ?? quantities.find(follows)?.name;
+    if (target.kind === 'classes')
+      return restatedClasses(feature, target) ?? quantities.find(follows)?.name ?? nearlyRestated(feature, target);
+    const isMade = target.kind === 'numbers' && isMadeWithFeature(feature, features, target, sample);
+    return quantities.find(follows)?.name ?? (isMade ? 'theTruth' : undefined);
   };
   const leaks = new Map<Feature, PlainCode>();
   for (const feature of features) {

@@ -1,16 +1,18 @@
-import { group as groupBy } from 'd3-array';
-import { message, UserError } from '../../model/message';
-import type { AuditOptions, RoleOptions } from '../../model/options/table';
+import { sort } from 'd3-array';
+import { message, UserError, type Answer } from '../../model/message';
+import type { AuditOptions } from '../../model/options/table';
 import type { Input } from '../table/input';
-import { labelCount, labelsOf } from '../table/labels';
-import { byName } from '../table/order';
+import { labelCount } from '../table/labels';
 import { isProbability } from '../table/statistics';
-import { columnNamed, namesOf, type Column, type Table } from '../table/table';
-import { fitOf, isScoreFor } from './agreement';
-import { hasPlainName, hintsOf, isNamedOutput, modelTag } from './column-names';
-import { areRivals, isSurelyOutput, namedOutputs, outputsFor, type Output } from './find-outputs';
-import { findTruth, type TruthSearch } from './find-truth';
-import { joinedNamesakes, labelAsPrediction, mirrorAsPrediction, noPrediction } from './unnamed-predictions';
+import { isNumber, namesOf, type Column } from '../table/table';
+import { isScoreFor } from './agreement';
+import { hintsOf } from './column-names';
+import { gatherEvidence, outputPoints, ruledOut, truthPoints, type Evidence } from './evidence';
+import { familyOf, type Relative } from './family';
+import { givenColumn, isDenied, none } from './given';
+import { areOneModel, leadAmong, outputOf, type Output } from './outputs';
+import { clearLead, readingOf, readingsOf, type Reading } from './readings';
+import type { ToolRole } from './tool-roles';
 
 /** One model's columns; it has at least one of the two. */
 export interface OutputColumns {
@@ -18,133 +20,98 @@ export interface OutputColumns {
   readonly score?: Column;
 }
 
-export interface ModelColumns extends OutputColumns, TruthSearch {
-  /** Other models' outputs, and this one's in other forms. */
-  readonly others: readonly (Output & { readonly isRival: boolean })[];
-}
-
-/** As the truth, where no column has this name. */
-export const noTruth = 'none';
-
-export function optionalColumn(table: Table, name: string | undefined): Column | undefined {
-  return name === undefined ? undefined : columnNamed(table, name);
+export interface ModelColumns extends OutputColumns {
+  readonly truth?: Column;
+  readonly isByValues: boolean;
+  /** For a question about the truth. */
+  readonly candidates: () => Answer[];
+  readonly family: readonly Relative[];
 }
 
 /** A column given as the prediction may hold probabilities, and is then the score. */
 export function asOutput(column: Column, truth: Column | undefined, options: AuditOptions): OutputColumns {
-  if (options.task === 'regression' || column.kind !== 'number') return { prediction: column };
-  const isScore = truth
-    ? isScoreFor(truth, column) ||
-      (hintsOf(column).score > 0 && isProbability(column) && !isProbability(truth) && labelsOf(truth) !== undefined)
-    : isProbability(column) &&
-      (hintsOf(column).score > 0 ||
-        options.task === 'classification' ||
-        (options.threshold ?? options.metric) !== undefined);
-  return isScore ? { score: column } : { prediction: column };
+  const { score, prediction } = hintsOf(column);
+  const wantsClasses =
+    score > 0 || options.task === 'classification' || (options.threshold ?? options.metric) !== undefined;
+  const isScore = !isNumber(column)
+    ? score > prediction + 1
+    : truth
+      ? isScoreFor(truth, column)
+      : isProbability(column) && wantsClasses;
+  return isScore && options.task !== 'regression' ? { score: column } : { prediction: column };
 }
 
-/** `predicted_width` and `predicted_height`, each with its own truth, are two audits. */
-function checkOneTarget(outputs: readonly Column[], pool: readonly Column[]): void {
-  const subjectOf = (column: Column): string => hintsOf(column).subject.join(' ');
-  const truths = pool.filter((column) => !isNamedOutput(column) && !hintsOf(column).isDerived);
-  const subjects = new Set(truths.map(subjectOf));
-  const paired = outputs.filter((column) => isNamedOutput(column) && subjects.has(subjectOf(column)));
-  const firstOfEach = [...groupBy(paired, subjectOf).values()].map(([first]) => first).sort(byName);
-  const hasRoleName = (column: Column): boolean => isNamedOutput(column) || hintsOf(column).truth >= 2;
-  if (firstOfEach.length < 2 || pool.filter(hasPlainName).some(hasRoleName)) return;
-  throw new UserError('severalTargets', [], 'prediction').offering(namesOf(firstOfEach));
+const asAnswer = ({ truth, output, fit }: Reading): Answer => ({
+  value: truth.column.name,
+  detail: fit && fit.agreement >= 0.1 ? message('followsOutput', [output.column.name, fit.agreement]) : undefined,
+});
+
+/** People add their predictions last, which settles what the values leave open: they seldom tell which follows which. */
+function noPrediction(outputs: readonly Output[], pool: readonly Column[]): UserError {
+  const promise = ({ column, asOutput: points, reading }: Output): number =>
+    points + (reading?.points ?? 0) + (clearLead * pool.indexOf(column)) / pool.length;
+  const likeliest = sort(outputs, (output) => -promise(output)).map(({ column }) => column);
+  return new UserError('noPrediction', [], 'prediction').offering(namesOf([...new Set([...likeliest, ...pool])]));
 }
 
-function searchTruth(outputs: readonly Column[], pool: readonly Column[], input: Input): TruthSearch {
-  let first: TruthSearch | undefined;
-  // A model that always says the same follows nothing, but its score may.
-  const varied = outputs.slice(0, 3).filter((output) => labelCount(output) !== 1);
-  for (const output of varied.length > 0 ? varied : outputs.slice(0, 1)) {
-    const search = findTruth(output, pool, input.joinedColumns ?? []);
-    if (search.truth || search.isInDoubt) return search;
-    first ??= search;
-    if (hasPlainName(output)) break;
-  }
-  const sure = pool.filter((column) => hintsOf(column).truth === 3);
-  return first ?? { truth: sure.length === 1 ? sure[0] : undefined, candidates: [] };
-}
-
-function pickOutput(outputs: readonly Output[], truth: Column, pool: readonly Column[], isByValues = false): Column {
-  if (outputs.length === 0) return mirrorAsPrediction(truth, pool);
-  const [best] = outputs;
-  if (!isSurelyOutput(best)) throw noPrediction(pool, truth);
-  const isChance = best.isScore ? hintsOf(truth).truth === 0 : labelsOf(truth)?.isYesNo;
-  if (!isNamedOutput(best.column) && isByValues && isChance) throw noPrediction(pool);
-  const rivals = outputs.filter((other) => other === best || (other.rank === best.rank && areRivals(best, other)));
-  if (rivals.length === 1) return best.column;
-  throw new UserError('severalModels', [], 'prediction').offering(rivals.map(({ column }) => column.name));
-}
-
-function pickWithoutTruth(named: readonly Column[], pool: readonly Column[]): Column {
-  const sure = named.filter(isNamedOutput);
-  if (sure.length === 0) throw noPrediction(pool);
-  const [best] = sure;
-  const isLike = (column: Column): boolean =>
-    hintsOf(column).score === hintsOf(best).score && isProbability(column) === isProbability(best);
-  const rivals = hasPlainName(best) ? [best] : sure.filter(isLike);
-  if (rivals.length === 1) return best;
-  throw new UserError('severalPredictions', [], 'prediction').offering(namesOf(rivals));
-}
-
-function outputsWithoutTruth(own: Column, pool: readonly Column[]): Output[] {
-  return namedOutputs(pool)
-    .filter((column) => isNamedOutput(column) && (column === own || (fitOf(own, column)?.agreement ?? 0) >= 0.2))
-    .map((column) => ({ column, isScore: hintsOf(column).score === 2, rank: Infinity, tag: modelTag(column) }));
-}
-
-/** Flags first; then names suggest, and values confirm or refuse. `pool` holds the columns that may have a role. */
+/** Options first; otherwise the clear winner among the readings, or one question. `pool` may have a role. */
 export function findModelColumns(
   input: Input,
   pool: readonly Column[],
-  options: RoleOptions,
+  options: AuditOptions,
   needsTruth: boolean,
 ): ModelColumns {
   const { table } = input;
-  const isTruthDenied = options.truth === noTruth && !table.columns.some(({ name }) => name === noTruth);
-  const namesakes = (options.prediction ?? options.score) === undefined ? joinedNamesakes(input, pool) : undefined;
-  const givenTruth = isTruthDenied ? undefined : (optionalColumn(table, options.truth) ?? namesakes?.truth);
-  const givenScore = optionalColumn(table, options.score);
-  const free = pool.filter((column) => column !== givenTruth);
-  const given =
-    optionalColumn(table, options.prediction) ??
-    (givenScore ? undefined : (namesakes?.prediction ?? labelAsPrediction(free)));
-  if (givenTruth && (givenTruth === given || givenTruth === givenScore))
-    throw new UserError('truthIsOutput', [givenTruth.name], 'truth');
+  const roles = ['truth', 'prediction', 'score'] as const;
+  const [truth, prediction, score] = roles.map((role) => givenColumn(table, options[role]));
+  if (truth && [prediction, score].includes(truth)) throw new UserError('truthIsOutput', [truth.name], 'truth');
+  const given = [truth, prediction, score].flatMap((column, at): [Column, ToolRole][] =>
+    column ? [[column, roles[at]]] : [],
+  );
+  const all = gatherEvidence(input, pool, new Map(given));
+  const fixed = all.find(({ column }) => column === truth);
+  const truthsOf = (output: Output | Evidence, reach?: number): Reading[] =>
+    isDenied(table, options.truth)
+      ? []
+      : readingsOf(all.find(({ column }) => column === output.column) ?? output, all, reach);
+  const read = (evidence: Evidence): Output => {
+    const best = truthsOf(evidence).find(({ points }) => points > 0);
+    return outputOf(evidence, fixed && !best?.isLinked ? readingOf(evidence, fixed, all) : best);
+  };
+  const isOpen = ({ isBelieved, reading, isScore }: Output): boolean =>
+    isBelieved && (!fixed || reading?.truth === fixed) && !(isScore && isDenied(table, options.score));
 
-  const named = given ? [given] : [...(givenScore ? [givenScore] : []), ...namedOutputs(free)];
-  if (!given && !givenScore && !givenTruth) checkOneTarget(named, free);
-  const truthPool = free.filter((column) => column !== given && column !== givenScore);
-  const search: TruthSearch =
-    givenTruth || isTruthDenied ? { truth: givenTruth, candidates: [] } : searchTruth(named, truthPool, input);
-  const { truth, candidates } = search;
-  if (search.isInDoubt) {
-    if (!given && !givenScore && !named.some(isNamedOutput)) throw noPrediction(pool);
-    const orNone = needsTruth ? [] : [{ value: noTruth, detail: message('withoutTruth') }];
-    const listed = [...candidates.slice(0, 4), ...orNone, ...candidates.slice(4)];
-    throw new UserError('truthInDoubt', [], 'truth').offering(listed);
-  }
-
-  let outputs = truth ? outputsFor(truth, free) : [];
-  let own = given;
-  if (!own && givenScore) {
-    const tags = ['', modelTag(givenScore, truth)];
-    const labels = outputs.filter(
-      (output) => !output.isScore && isNamedOutput(output.column) && output.column !== givenScore,
+  const named = all.filter((evidence) => evidence.asOutput >= outputPoints.vague).map(read);
+  const chosen = named.find(({ column }) => column === (prediction ?? score)) ?? leadAmong(named.filter(isOpen));
+  const unnamed = chosen
+    ? []
+    : all.filter((own) => own.asOutput > ruledOut && own.asOutput < outputPoints.vague).map(read);
+  const lead = chosen ?? leadAmong(unnamed.filter(isOpen));
+  if (!lead)
+    throw noPrediction(
+      [...named, ...unnamed],
+      pool.filter((column) => column !== truth),
     );
-    own = (labels.find(({ tag }) => tag === tags[1]) ?? labels.find(({ tag }) => tag === tags[0]))?.column;
-  } else own ??= truth ? pickOutput(outputs, truth, free, search.isByValues) : pickWithoutTruth(named, free);
-  if (!truth) outputs = outputsWithoutTruth(own ?? named[0], free);
 
-  const chosen = outputs.find(({ column }) => column === (own ?? givenScore));
-  const columns =
-    own && (chosen?.isScore && options.task !== 'regression' ? { score: own } : asOutput(own, truth, options));
-  const others = outputs
-    .filter((output) => output !== chosen && output.column !== givenScore && isSurelyOutput(output))
-    .map((output) => ({ ...output, isRival: !chosen || areRivals(chosen, output) }));
-  return { ...search, ...columns, ...(givenScore && { score: givenScore }), others };
+  // A model that always says the same follows nothing, but its score may.
+  const guide =
+    (labelCount(lead.sample()) === 1 && named.find((other) => other.isScore && areOneModel(lead, other))) || lead;
+  const candidates = (): Answer[] => truthsOf(guide, Infinity).map(asAnswer);
+  const [best, next] = fixed ? [] : truthsOf(guide).filter(({ points }) => points > 0);
+  if (best && best.points - (next?.points ?? 0) < clearLead) {
+    const orNone = needsTruth ? [] : [{ value: none, detail: message('withoutTruth') }];
+    throw new UserError('truthInDoubt', [], 'truth').offering(candidates().toSpliced(4, 0, ...orNone));
+  }
+  const actual = fixed ?? best?.truth;
+  const family = familyOf(lead, actual, named, all);
+  const isScore = lead.column === score || (lead.set && !prediction);
+  return {
+    prediction: family.find(({ isLabels }) => isLabels)?.column,
+    ...(isScore ? { score: lead.column } : asOutput(lead.column, actual?.column, options)),
+    ...(score && { score }),
+    truth: actual?.column,
+    isByValues: best !== undefined && !best.isLinked && best.truth.asTruth < truthPoints.usual,
+    candidates,
+    family,
+  };
 }

@@ -4,7 +4,7 @@ import { cellText, isNumeric, type Column, type Table } from '../table/table';
 
 import { holdsAddresses } from '../table/value-structure';
 import { isVector } from './class-columns';
-import { hintsOf, isFitDiagnostic } from './column-names';
+import { hintsOf } from './column-names';
 import { hasIdName, idReason } from './identifiers';
 import { namesWeights } from './weights';
 
@@ -85,7 +85,6 @@ export function nonFeatures(table: Table, joinKey: string | undefined): Map<Colu
     const reason =
       (column.name === joinKey ? 'joinKey' : undefined) ??
       (namesWeights(column) ? 'weight' : undefined) ??
-      (isFitDiagnostic(column.name) ? 'fitDiagnostic' : undefined) ??
       constantReason(column) ??
       textReason(column, table.rowCount) ??
       foldReason(column) ??

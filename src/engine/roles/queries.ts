@@ -4,10 +4,11 @@ import { asCategory } from '../table/as-category';
 import { labelsOf } from '../table/labels';
 import { queriesOf, type Queries } from '../table/ranking';
 import { cellsOf, rangeOf } from '../table/statistics';
-import { columnNamed, namesOf, type Column, type Table } from '../table/table';
+import { columnNamed, type Column, type Table } from '../table/table';
 import { indicatorOf } from './agreement';
-import { hintsOf } from './column-names';
+import { hintsOf, phraseOf } from './column-names';
 import { withoutFeatures, type Dataset, type Feature } from './dataset';
+import { givenColumn } from './given';
 import { mayRepeat } from './units/candidates';
 import { unitOfColumns } from './units/shared-values';
 
@@ -15,15 +16,12 @@ const queryName = /^(qid|query|(query|search|srch|slate) ?(id|no|num|number|key|
 const relevanceWord = /^(relevance|relevancy|relevant|rel|qrel|gain|grade|judgment|judgement|click|clicked|clicks)$/;
 
 export function queryColumn(table: Table, { query, ignore }: RoleOptions): Column | undefined {
-  if (query === 'none' && !namesOf(table.columns).includes(query)) return undefined;
-  if (query !== undefined) return columnNamed(table, query);
+  if (query !== undefined) return givenColumn(table, query);
   const isQuery = (column: Column): boolean =>
-    queryName.test(hintsOf(column).words.join(' ')) &&
-    !ignore?.includes(column.name) &&
-    mayRepeat(column, table.rowCount);
+    queryName.test(phraseOf(column)) && !ignore?.includes(column.name) && mayRepeat(column, table.rowCount);
   const named = table.columns.filter(isQuery);
   // An id is surer than a text that two searches may share.
-  return named.find((column) => !/^query( text)?$/.test(hintsOf(column).words.join(' '))) ?? named.at(0);
+  return named.find((column) => !/^query( text)?$/.test(phraseOf(column))) ?? named.at(0);
 }
 
 const namesRelevance = (column: Column): boolean =>

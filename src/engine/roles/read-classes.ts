@@ -1,11 +1,13 @@
 import { message, UserError, type Message } from '../../model/message';
 import { defaultThreshold, type RoleOptions } from '../../model/options/table';
 import { asCategory } from '../table/as-category';
-import { allocateCodes, type Codes, type Column } from '../table/table';
+import { allocateCodes, type Codes, type Column, type Table } from '../table/table';
 import { reasonsOf, type Assignment } from './assignment';
 import { matchLabels, type ClassLabels } from './class-labels';
+import { tools } from './conventions';
 import type { ClassModel } from './dataset';
 import { findScores, type ModelSource, type Scores } from './find-scores';
+import { isDenied } from './given';
 import type { ModelColumns } from './model-columns';
 import { scaleOf, thresholdDoubt } from './score-scale';
 
@@ -106,6 +108,14 @@ function settleDirection(found: ScoredModel, labels: ClassLabels, options: RoleO
   throw error.offering([classes[1 - yes], classes[yes]]);
 }
 
+function eventByTool(scores: Scores | undefined, { columns }: Table): number | undefined {
+  const sources = sourcesOf(scores);
+  const first = columns.find(
+    (column) => sources.includes(column) && tools.some((tool) => tool.firstIsEvent?.test(column.name)),
+  );
+  return first && sources.length === 2 ? sources.indexOf(first) : undefined;
+}
+
 function noticesOn(labels: ClassLabels, scores?: Scores, positive?: number, threshold?: number): Message[] {
   const { classes, named, yes, mapping = [] } = labels;
 
@@ -125,9 +135,9 @@ function noticesOn(labels: ClassLabels, scores?: Scores, positive?: number, thre
 
 /** `sides` holds the model and, in a comparison, the baseline. */
 export function readClasses(
-  { truth, others }: ModelColumns,
+  { truth, family }: ModelColumns,
   sides: readonly ModelSource[],
-  rowCount: number,
+  table: Table,
   options: RoleOptions,
 ): Assignment {
   const columns = [truth, ...sides.map(({ prediction }) => prediction)].filter((column) => column !== undefined);
@@ -135,20 +145,21 @@ export function readClasses(
   const labels = matchLabels(categories, truth !== undefined, options);
   const codesOf = (column?: Column): Codes | undefined => column && labels.codes[columns.indexOf(column)];
   const actual = codesOf(truth);
-  const hasRivals = sides[1]?.pool === sides[0].pool || others.some(({ isRival, isScore }) => isRival && !isScore);
+  const hasRivals = sides[1]?.pool === sides[0].pool || family.some(({ rival }) => rival && !rival.isScore);
 
   const found: ScoredModel[] = [];
   for (const side of sides) {
     const taken = sourcesOf(found[0]?.scores);
     const pool = side.pool.filter((column) => !taken.includes(column));
     const labelled = codesOf(side.prediction);
-    const scores = findScores({ ...side, pool, rowCount, keys: labels.keys, truth, hasRivals }, labelled, actual);
+    const search = { ...side, pool, rowCount: table.rowCount, keys: labels.keys, truth, hasRivals };
+    const scores = isDenied(table, options.score) ? undefined : findScores(search, labelled, actual);
     found.push(settleDirection({ side, labelled, scores }, labels, options));
   }
   const [own] = found;
   if (own.side.score && !own.scores) throw new UserError('noScore', [own.side.score.name], 'score');
   const scored = own.scores?.form === 'single' && labels.classes.length === 2 ? own.scores.ofClass : undefined;
-  const positive = labels.named ?? labels.yes ?? scored ?? labels.event;
+  const positive = labels.named ?? labels.yes ?? scored ?? eventByTool(own.scores, table) ?? labels.event;
   const given = options.prediction === undefined || !own.labelled ? options.threshold : undefined;
   const predictions = found.map((each) => predictionOf(each, labels, positive, actual, given));
   const [model, baseline] = found.map(({ scores }, at) =>
@@ -176,6 +187,7 @@ export function readClasses(
       ...sourcesOf(found[1]?.scores).map((column) => [column, 'baselineOutput'] as const),
       ...sources.map((column) => [column, 'ownScore'] as const),
     ]),
+    scope: labels.labelled && [labels.labelled],
     required: truth ? [truth, ...needed] : needed,
     notices: noticesOn(labels, own.scores, positive, threshold),
   };

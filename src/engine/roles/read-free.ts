@@ -6,11 +6,9 @@ import { isProbability } from '../table/statistics';
 import { isNumber, namesOf, type Column, type Table } from '../table/table';
 import { indicatorOf } from './agreement';
 import { reasonsOf, type Assignment } from './assignment';
-import { hasPlainName, hintsOf, isNamedOutput } from './column-names';
-import { namedOutputs } from './find-outputs';
+import { hasPlainName, hintsOf, isNamedOutput, namesMerit } from './column-names';
+import { givenColumn, isDenied } from './given';
 import { keyNamed } from './label-mismatch';
-import { optionalColumn } from './model-columns';
-import { namesMerit } from './outcome-names';
 import { relevanceColumn, relevancesOf } from './queries';
 
 const noModel = { truth: null, prediction: null, score: null };
@@ -22,9 +20,9 @@ function modelReasons(table: Table, pool: readonly Column[], options: RoleOption
   return [
     ...outputs.map((column): [Column, PlainCode] => [column, 'someOutput']),
     ...truths.map((column): [Column, PlainCode] => [column, 'theTruth']),
-    [optionalColumn(table, options.truth), 'theTruth'],
-    [optionalColumn(table, options.prediction), 'thePrediction'],
-    [optionalColumn(table, options.score), 'ownScore'],
+    [givenColumn(table, options.truth), 'theTruth'],
+    [givenColumn(table, options.prediction), 'thePrediction'],
+    [givenColumn(table, options.score), 'ownScore'],
   ];
 }
 
@@ -56,7 +54,9 @@ const isRank = (column: Column): boolean => /^(rank|ranking|position)$/.test(hin
 
 function rankingScore(pool: readonly Column[]): Column {
   const numbers = pool.filter(isNumber);
-  const named = namedOutputs(numbers).filter((column) => labelCount(column) > 2);
+  const named = numbers.filter(
+    (column) => hintsOf(column).prediction + hintsOf(column).score > 0 && labelCount(column) > 2,
+  );
   const plain = named.filter(hasPlainName);
   const [only, other] =
     [plain.filter(isProbability), plain, numbers.filter(isRank), named].find((found) => found.length > 0) ?? [];
@@ -76,16 +76,16 @@ export function readRanking(
   options: RoleOptions,
   hasQueries: boolean,
 ): Assignment {
-  const given = optionalColumn(table, options.score ?? options.prediction);
+  const given = givenColumn(table, options.score) ?? givenColumn(table, options.prediction);
   const graded = pool.filter((column) => column !== given && column.name !== options.baseline);
   const truth =
-    hasQueries && options.truth !== 'none'
-      ? (optionalColumn(table, options.truth) ?? relevanceColumn(graded))
+    hasQueries && !isDenied(table, options.truth)
+      ? (givenColumn(table, options.truth) ?? relevanceColumn(graded))
       : undefined;
   const score = given ?? rankingScore(graded.filter((column) => column !== truth));
   const baseline = baselineTable
-    ? optionalColumn(baselineTable, options.baseline ?? score.name)
-    : optionalColumn(table, options.baseline);
+    ? givenColumn(baselineTable, options.baseline ?? score.name)
+    : givenColumn(table, options.baseline);
   const model = orderOf(score);
   return {
     target: { kind: 'numbers', model, truth: truth && relevancesOf(truth), baseline: baseline && orderOf(baseline) },

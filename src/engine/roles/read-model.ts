@@ -1,27 +1,21 @@
-import { message, UserError, type Message } from '../../model/message';
+import { message, UserError } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
 import type { Input } from '../table/input';
-import { labelCount, labelKey, labelsOf } from '../table/labels';
-import { cellsOf, hasAtMost, rangeOf, usedCodes } from '../table/statistics';
-import type { Column, Table } from '../table/table';
+import { labelCount, labelsOf } from '../table/labels';
+import { cellsOf, hasAtMost } from '../table/statistics';
+import { namesOf, type Column, type Table } from '../table/table';
 import { areClassNumbers, fitOf } from './agreement';
 import { reasonsOf, type Assignment } from './assignment';
 import { hintsOf, isNamedOutput } from './column-names';
 import type { ModelSource } from './find-scores';
+import { givenColumn } from './given';
 import { idReason } from './identifiers';
-import { asOutput, findModelColumns, optionalColumn, type ModelColumns } from './model-columns';
+import { asOutput, findModelColumns, type ModelColumns } from './model-columns';
 import { constantReason } from './non-features';
 import { readClasses } from './read-classes';
+import { readNumbers, strayText } from './read-numbers';
 
 const isEmpty = (column: Column): boolean => constantReason(column) === 'empty';
-
-/** The first word in a column that is otherwise of numbers, which a reader has then had to keep as text. */
-function strayText(column: Column): string | undefined {
-  if (column.kind !== 'category') return undefined;
-  const levels = usedCodes(column).map((code) => column.levels[code]);
-  const stray = levels.filter((level) => Number.isNaN(Number(labelKey(level))));
-  return levels.length > 20 && stray.length < levels.length / 4 ? stray.sort()[0] : undefined;
-}
 
 function isRegression(truth: Column | undefined, { prediction, score }: ModelSource, options: RoleOptions): boolean {
   if (options.task !== undefined) return options.task === 'regression';
@@ -33,33 +27,8 @@ function isRegression(truth: Column | undefined, { prediction, score }: ModelSou
   return truth.kind === 'number' && prediction?.kind === 'number' && !areClassNumbers(truth, prediction);
 }
 
-function numbersOf(column: Column): Float64Array {
-  if (column.kind === 'number') return column.values;
-
-  throw new UserError('noRegression', [column.name, strayText(column) ?? null]);
-}
-
-function scaleNotice(truth: Column, output: Column): Message | undefined {
-  if (truth.kind !== 'number' || output.kind !== 'number') return undefined;
-  const [actual, predicted] = [rangeOf(truth), rangeOf(output)];
-  if (predicted.most >= actual.least && predicted.least <= actual.most) return undefined;
-  return message('otherScale', [output.name, truth.name]);
-}
-
-function readNumbers(truth: Column | undefined, sides: readonly ModelSource[]): Assignment {
-  const outputs = sides.flatMap(({ prediction, score }) => prediction ?? score ?? []);
-  const [model, baseline] = outputs.map(numbersOf);
-  return {
-    target: { kind: 'numbers', truth: truth && numbersOf(truth), model, baseline },
-    roles: { task: 'regression', truth: truth?.name ?? null, prediction: outputs[0].name, score: null },
-    reasons: new Map(),
-    required: truth ? [truth, ...outputs] : outputs,
-    notices: truth ? outputs.flatMap((output) => scaleNotice(truth, output) ?? []) : [],
-  };
-}
-
 function baselineColumn(baselineTable: Table, columns: ModelColumns, options: RoleOptions): Column {
-  const given = optionalColumn(baselineTable, options.baseline);
+  const given = givenColumn(baselineTable, options.baseline);
   const namesake = (own?: Column): Column | undefined => baselineTable.columns.find(({ name }) => name === own?.name);
   const same = given ?? namesake(columns.prediction) ?? namesake(columns.score);
   if (same) return same;
@@ -82,7 +51,8 @@ function checkSameTruth(truth: Column | undefined, { columns }: Table, { pairing
     columns.find(({ name }) => name === truth?.name) ??
     columns.find((column) => hintsOf(column).truth === 3 && truth && fitOf(truth, column));
   if (!truth || !theirs || truth.kind === 'text' || theirs.kind === 'text') return;
-  if (!hasAtMost(Float64Array.from(cellsOf(theirs)), 1) && (fitOf(truth, theirs)?.agreement ?? 0) < 1 - 1e-4)
+  const fit = fitOf(truth, theirs);
+  if (!hasAtMost(Float64Array.from(cellsOf(theirs)), 1) && !(fit && fit.agreement >= 1 - 1e-4))
     throw new UserError('otherTruth', [truth.name], 'on');
 }
 
@@ -94,10 +64,10 @@ export function readModel(
   needsTruth: boolean,
 ): Assignment {
   const { table, baselineTable } = input;
-  const inFile = baselineTable ? undefined : optionalColumn(table, options.baseline);
+  const inFile = baselineTable ? undefined : givenColumn(table, options.baseline);
   if (inFile && [options.truth, options.prediction, options.score].includes(inFile.name))
     throw new UserError('baselineHasRole', [inFile.name], 'baseline');
-  const ownPool = pool.filter((column) => column !== inFile);
+  const ownPool = pool.filter((column) => column !== inFile && ![options.lower, options.upper].includes(column.name));
   let columns = findModelColumns(input, ownPool, options, needsTruth);
   const output = (columns.prediction ?? columns.score) as Column;
   if (isEmpty(output)) throw new UserError('emptyOutput', [output.name], 'prediction');
@@ -105,12 +75,12 @@ export function readModel(
     if (needsTruth) throw new UserError('emptyTruth', [columns.truth.name], 'join');
     columns = { ...columns, truth: undefined };
   }
-  const { truth, others } = columns;
+  const { truth, family } = columns;
   if (!truth && needsTruth) {
     const isLeft = (column: Column): boolean =>
       column !== output && column.kind !== 'text' && !isNamedOutput(column) && !idReason(column, table.rowCount);
     if (!ownPool.some(isLeft)) throw new UserError('noTruthOrFeatures', [output.name], 'join');
-    throw new UserError('noTruth', [output.name], 'truth').offering(columns.candidates);
+    throw new UserError('noTruth', [output.name], 'truth').offering(columns.candidates());
   }
 
   const sides: ModelSource[] = [{ prediction: columns.prediction, score: columns.score, pool: ownPool }];
@@ -118,14 +88,20 @@ export function readModel(
   const baseline = baselineTable ? baselineColumn(baselineTable, columns, options) : inFile;
   if (baseline) sides.push({ ...asOutput(baseline, truth, options), pool: baselineTable?.columns ?? ownPool });
   const assignment = isRegression(truth, sides[0], options)
-    ? readNumbers(truth, sides)
-    : readClasses(columns, sides, table.rowCount, options);
+    ? readNumbers(
+        input,
+        truth,
+        sides.flatMap(({ prediction, score }) => prediction ?? score ?? []),
+        family.flatMap(({ column, rival }) => (rival ? column : [])),
+        options,
+      )
+    : readClasses(columns, sides, table, options);
 
-  const rivals = others.filter(({ column, isRival }) => isRival && !assignment.reasons.has(column));
+  const rivals = family.flatMap(({ column, rival }) =>
+    rival && !assignment.reasons.has(column) ? { ...rival, name: column.name } : [],
+  );
   const labelTags = new Set(rivals.filter(({ isScore }) => !isScore).map(({ tag }) => tag));
-  const otherModels = rivals
-    .filter(({ isScore, tag }) => !isScore || !labelTags.has(tag))
-    .map(({ column }) => column.name);
+  const otherModels = namesOf(rivals.filter(({ isScore, tag }) => !isScore || !labelTags.has(tag)));
   const baselineName = baselineTable && input.files.find(({ role }) => role === 'baseline')?.name;
   const notices = [...assignment.notices];
   if (truth && columns.isByValues) notices.unshift(message('truthByValues', [truth.name], 'truth'));
@@ -138,7 +114,7 @@ export function readModel(
       ...(otherModels.length > 0 && { otherModels }),
     },
     reasons: reasonsOf([
-      ...others.map(({ column, isRival }) => [column, isRival ? 'rivalOutput' : 'ownOutput'] as const),
+      ...family.map(({ column, reason }) => [column, reason] as const),
       [columns.score, 'ownScore'],
       ...assignment.reasons,
       [baseline, 'baselineOutput'],

@@ -17,7 +17,6 @@ import { narrow } from './narrow';
 import { nonFeatures } from './non-features';
 import { checkPairings, isPairingDoubtful } from './pairing';
 import { holdsGrades, queryColumn, withQueries } from './queries';
-import { readBounded } from './read-bounded';
 import { readOutcome, readRanking } from './read-free';
 import { readModel } from './read-model';
 import { referenceOf } from './reference-rows';
@@ -41,7 +40,7 @@ function readTarget(
 ): Assignment {
   const { table } = input;
   const asRanking = (given = options): Assignment => readRanking(input, pool, given, hasQueries);
-  const asModel = (): Assignment => readBounded(input, pool, options, purpose === 'audit' || purpose === 'any');
+  const asModel = (): Assignment => readModel(input, pool, options, purpose === 'audit' || purpose === 'any');
   if (options.outcome !== undefined) return readOutcome(table, pool, columnNamed(table, options.outcome), options);
   if (options.task === 'ranking') return asRanking();
   const wantsOrder =
@@ -103,7 +102,7 @@ export function resolveDataset(
     due,
     referenceRows,
     ...selection
-  } = selectRows(input, cohort, assignment.required, split, wanted, reference);
+  } = selectRows(input, [...cohort, ...(assignment.scope ?? [])], assignment.required, split, wanted, reference);
   const lacking = lackingOutputs(table, assignment, due.rows);
   const { truth, prediction, score, outcome } = assignment.roles;
   const excluded = choice.roles.excluded.filter(({ column }) => ![truth, prediction, score, outcome].includes(column));

@@ -6,6 +6,7 @@ import { byName } from '../table/order';
 import { spellingsOf } from '../table/statistics';
 import { columnNamed, namesOf, type Column, type Table } from '../table/table';
 import { hintsOf, wordsOf } from './column-names';
+import { isDenied } from './given';
 
 type SplitPart = 'train' | 'validation' | 'test';
 /** Levels that name no part are under `undefined`. */
@@ -67,6 +68,7 @@ function readParts(labels: Labels): { parts: Parts; notice?: Message } {
 }
 
 export function findSplit(table: Table, pool: readonly Column[], given: string | undefined): Split | undefined {
+  if (isDenied(table, given)) return undefined;
   const found = given === undefined ? pool.filter(isSplit).sort(byName) : [columnNamed(table, given)];
   const named = found.filter((column) => column.kind === 'category' && !labelsOf(column)?.isYesNo);
   if (named.length > 1) throw new UserError('whichSplit', [], 'split').offering(namesOf(named));

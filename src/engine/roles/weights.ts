@@ -6,15 +6,14 @@ import { RowSet } from '../table/row-set';
 import { isProbability, rangeOf, sortedValues } from '../table/statistics';
 import { cellText, columnNamed, namesOf, type Column, type Table } from '../table/table';
 import { meanOf, tallyOf } from '../table/tally';
-import { hintsOf } from './column-names';
+import { phraseOf } from './column-names';
 import type { Dataset, Feature } from './dataset';
+import { givenColumn, none } from './given';
 
 const sampleWeightName =
   /^((sample|sampling|instance|row|obs|observation|example|survey|importance) (weights?|wts?|wgt|w)|case (weights|wts)|sampleweights?|ipw)$/;
 /** These may be for training, or kilograms. */
 const doubtfulName = /^((class|case) (weights?|wts?|w)|weights)$/;
-
-const phraseOf = (column: Column): string => hintsOf(column).words.join(' ');
 
 /** A car's `weight` is a feature; sample weights are named as such, or average 1, or sum to it. */
 function holdsSampleWeights(column: Column): boolean {
@@ -34,10 +33,9 @@ export function weightColumn(
   open: readonly Column[],
   { weight, include = [], columns = [] }: RoleOptions,
 ): Column | undefined {
-  if (weight === 'none' && !namesOf(table.columns).includes(weight)) return undefined;
-  if (weight !== undefined) return columnNamed(table, weight);
+  if (weight !== undefined) return givenColumn(table, weight);
   const named = open.filter((column) => holdsSampleWeights(column) && ![...include, ...columns].includes(column.name));
-  if (named.length > 1) throw new UserError('whichWeight', [], 'weight').offering([...namesOf(named), 'none']);
+  if (named.length > 1) throw new UserError('whichWeight', [], 'weight').offering([...namesOf(named), none]);
   return named.at(0);
 }
 

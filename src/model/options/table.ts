@@ -27,7 +27,10 @@ export const readingOptions = {
 const roleOptions = {
   truth: option('column', 'The column of true values; none, to mine rules without one.', { label: 'Truth' }),
   prediction: option('column', "The column of the model's predictions.", { label: 'Prediction' }),
-  score: option('column', "The column of the model's score for the positive class.", { label: 'Score' }),
+  score: option('column', "The column of the model's score for the positive class, or none.", {
+    label: 'Score',
+    argument: 'COL|none',
+  }),
   positive: option('text', 'The positive class; with many classes, the one set against the rest.', {
     argument: 'LABEL',
     label: 'Positive class',
@@ -37,6 +40,10 @@ const roleOptions = {
     'Which true label each predicted label stands for, where they are spelled differently: 0=cat,1=dog.',
     { argument: 'A=B,C=D' },
   ),
+  unlabelled: option('text', 'The value of the truth that marks a row with no label, such as -1; or none.', {
+    label: 'No label',
+    argument: 'VALUE|none',
+  }),
   task: option(['classification', 'regression', 'ranking'], 'The kind of model, where the values leave doubt.', {
     label: 'Task',
   }),
@@ -49,7 +56,10 @@ const roleOptions = {
   include: option('columns', 'Columns to put back among the features.', { label: 'Features' }),
   ignore: option('columns', 'Columns to leave out of the features.', { label: 'Features' }),
   categorical: option('columns', 'Numeric columns whose values are categories.'),
-  split: option('column', 'The column that tells training rows from test rows.', { label: 'Split' }),
+  split: option('column', 'The column that tells training rows from test rows, or none.', {
+    label: 'Split',
+    argument: 'COL|none',
+  }),
   unit: option(
     'columns',
     'The columns whose rows belong together, such as a patient and a day; or none. Default: found in the table.',
@@ -84,7 +94,7 @@ export const optionsByStage = {
     ),
     lower: option(
       'column',
-      'The lower end of the prediction interval. Default: one that is named so, such as yhat_lower or q10.',
+      'The lower end of the prediction interval, or none. Default: one that is named so, such as yhat_lower or q10.',
       { label: 'Lower bound' },
     ),
     upper: option('column', 'The upper end of the prediction interval.', { label: 'Upper bound' }),

@@ -73,7 +73,7 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
     cause: `No column looks like a prediction or a score. (To audit a column with no model, use ${spell('outcome')}.)`,
     prompt: predictionPrompt,
   }),
-  severalPredictions: (): Doubt => ({ cause: 'Several columns look like predictions.', prompt: predictionPrompt }),
+
   severalTargets: (): Doubt => ({
     cause: 'The file holds predictions of several things.',
     prompt: 'Which are to be examined?',
@@ -118,6 +118,12 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
     cause: `There is no class "${label}".`,
     prompt: 'Which class is the positive one?',
   }),
+  mayBeUnlabelled: (truth: string, mark: string): Doubt => ({
+    cause: `"${truth}" holds ${mark}, which the model never predicts. It may be a class, or mark rows with no label.`,
+    prompt: 'Which value means that a row has no label?',
+  }),
+  skipsUnlabelled: 'those rows are left out',
+  keepsAsClass: 'every value is a class',
   positiveTaken: (label: string, option: Spelled) =>
     `"${label}" was taken as the positive class; ${option} changes that.`,
   labelsMerged: (spellings: string[][]) =>
@@ -219,7 +225,9 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
   rivalOutput: "another model's output",
   someOutput: "a model's output",
   explanation: "an explanation of the model's output",
-  fitDiagnostic: 'a diagnostic of the fit',
+  madeFromOutput: "a part, spread or error of a model's output",
+  otherTarget: 'the truth of another prediction',
+  otherTargetOutput: 'a prediction of something else',
   theSplit: 'the split',
   theUnit: 'it names the units whose rows belong together',
   theQuery: 'the query',

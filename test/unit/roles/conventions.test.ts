@@ -43,7 +43,7 @@ const conventions = {
   'pandas, proba_CLASS': [many, { kind: actualFlowers, predicted: predictedFlowers, ...perClass((name) => `proba_${name}`) }, 'kind', 'predicted', 'proba_virginica'],
   'probabilities by number': [many, { kind: actualFlowers, y_pred: predictedFlowers, ...perClass((_, code) => `prob_${(code + 1) % 3}`) }, 'kind', 'y_pred', 'prob_2'],
   'columns named as the classes': [many, { actual: actualFlowers, predicted: predictedFlowers, ...perClass((name) => name) }, 'actual', 'predicted', 'virginica'],
-  'tidymodels, classes': [binary, { '.row': counter, animal: spelled(t, pets), '.pred_class': spelled(p, pets), '.pred_cat': rest, '.pred_dog': s }, 'animal', '.pred_class', '.pred_dog'],
+  'tidymodels, classes': [binary, { '.row': counter, animal: spelled(t, pets), '.pred_class': spelled(p, pets), '.pred_cat': rest, '.pred_dog': s }, 'animal', '.pred_class', '.pred_cat'],
   'tidymodels, probabilities alone': [many, { kind: actualFlowers, ...perClass((name) => `.pred_${name}`) }, 'kind', null, '.pred_virginica'],
   'tidymodels, numbers': [amounts, { mpg: amounts.truth, '.pred': amounts.predicted, '.resid': residual }, 'mpg', '.pred', null],
   'R, fit and its interval': [amounts, { mpg: amounts.truth, fit: amounts.predicted, lwr: amounts.predicted.map((v) => v - 30), upr: amounts.predicted.map((v) => v + 30) }, 'mpg', 'fit', null],

@@ -19,6 +19,7 @@ export function IntervalSettings({ roles }: { roles: Roles }): VNode | null {
   const numbers = state.columns.filter(({ kind }) => kind === 'number').map(({ name }) => name);
   const choose = (end: End, name: string | null): void => {
     const [lower, upper] = ends.map((own) => (own === end ? name : (waiting[own] ?? roles[own])));
+    if (name === 'none') return changeSettings({ lower: name, upper: name });
     const isHalf = name !== null && !(lower && upper);
     setWaiting(isHalf ? { [end]: name } : {});
     if (!isHalf) changeSettings(name === null ? { lower: null, upper: null } : { lower, upper });
@@ -32,7 +33,7 @@ export function IntervalSettings({ roles }: { roles: Roles }): VNode | null {
             value={waiting[end] ?? settings[end] ?? null}
             choices={[
               { value: null, label: settings[end] ? 'Automatic' : `${roles[end] ?? 'none'} (automatic)` },
-              ...namedChoices(numbers),
+              ...namedChoices(['none', ...numbers]),
             ]}
             onChange={(name) => choose(end, name)}
           />

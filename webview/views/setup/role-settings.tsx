@@ -9,7 +9,17 @@ import { IntervalSettings } from './interval-settings';
 import { UnitSettings } from './unit-settings';
 
 type ChoiceOption =
-  'truth' | 'prediction' | 'score' | 'positive' | 'task' | 'split' | 'rows' | 'outcome' | 'weight' | 'query';
+  | 'unlabelled'
+  | 'truth'
+  | 'prediction'
+  | 'score'
+  | 'positive'
+  | 'task'
+  | 'split'
+  | 'rows'
+  | 'outcome'
+  | 'weight'
+  | 'query';
 
 export function RoleSettings({ roles }: { roles?: Roles }): VNode {
   const { state, isLive, changeSettings } = usePanel();
@@ -41,9 +51,11 @@ export function RoleSettings({ roles }: { roles?: Roles }): VNode {
     <Section id="roles" title="Roles">
       {row('truth', roles?.truth, columns)}
       {row('prediction', roles?.prediction, columns)}
-      {row('score', roles?.score, columns)}
+      {row('score', roles?.score, ['none', ...columns])}
       {row('task', roles?.task, ['classification', 'regression', 'ranking'])}
       {roles?.classes && row('positive', roles.positive, roles.classes)}
+      {roles?.classes &&
+        row('unlabelled', settings.unlabelled, ['none', ...roles.classes], 'Rows with this truth are left out.')}
       {roles?.threshold !== undefined && (
         <FormRow label={auditOptions.threshold.label} hint="The score from which a row counts as predicted positive.">
           {isLive ? (
@@ -60,7 +72,7 @@ export function RoleSettings({ roles }: { roles?: Roles }): VNode {
           )}
         </FormRow>
       )}
-      {row('split', roles?.split?.column, columns)}
+      {row('split', roles?.split?.column, ['none', ...columns])}
       {roles?.split && row('rows', roles.split.audited, ['test', 'train', 'all'])}
       {roles?.task === 'regression' && <IntervalSettings roles={roles} />}
       {row('weight', roles?.weight, ['none', ...columns], 'Every value applies these sample weights.')}

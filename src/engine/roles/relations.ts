@@ -1,9 +1,14 @@
-import { labelCount } from '../table/labels';
+import { variance } from 'd3-array';
+import { labelCount, labelsOf } from '../table/labels';
 import { byName } from '../table/order';
-import { cellsOf, sampleRows } from '../table/statistics';
-import { decode, takeColumn, type Column } from '../table/table';
+import { association, cellsOf, sampleRows } from '../table/statistics';
+import { cellText, decode, isNumber, takeColumn, type Column } from '../table/table';
 import { meanOf, tallyOf } from '../table/tally';
-import { hintsOf, isNamedOutput } from './column-names';
+import { indicatorOf, type Fit } from './agreement';
+import { hintsOf } from './column-names';
+import { cutOf } from './score-scale';
+
+// What tells a truth from other columns that agree with a model's output.
 
 const sampleSize = 2000;
 const mostExplainers = 12;
@@ -53,9 +58,7 @@ export function actsAsInput(candidate: Column, output: Column, pool: readonly Co
   const own = whole && asNumbers(takeColumn(candidate, rows), whole);
   if (!whole || !own) return false;
   const explainers = pool
-    .filter(
-      (column) => column !== candidate && column !== output && !hintsOf(column).isDerived && !isNamedOutput(column),
-    )
+    .filter((column) => column !== candidate && column !== output && !hintsOf(column).has('derived'))
     .sort(byName)
     .map((column) => asNumbers(takeColumn(column, rows), whole))
     .filter((values) => values !== undefined)
@@ -72,3 +75,40 @@ export function actsAsInput(candidate: Column, output: Column, pool: readonly Co
   const mayKeep = hintsOf(candidate).truth === 0 && labelCount(candidate) === 2 ? 0.8 : 1;
   return likenessLeft > mayKeep * likeness && dot(unexplained, unexplained) < 0.9 * (1 - likeness);
 }
+
+const witnessRows = 200;
+const residualForms = [(gap: number) => gap, (gap: number) => -gap, Math.abs, (gap: number) => gap ** 2];
+
+/** Whether one of the `others` is the pair's residual, its size or its square, or says which rows are right. */
+export function hasWitness(truth: Column, output: Column, fit: Fit, others: readonly Column[]): boolean {
+  if (truth.kind === 'text' || fit.as === 'score' || fit.isTurned) return false;
+  const rows = sampleRows(cellsOf(truth).length, witnessRows);
+  const errors =
+    fit.as === 'numbers' && isNumber(truth) && isNumber(output)
+      ? residualForms.map((form) => Float64Array.from(rows, (row) => form(truth.values[row] - output.values[row])))
+      : [Float64Array.from(rows, (row) => +(cellText(truth, row) === cellText(output, row)))];
+  return others.some((other) => {
+    if (other === truth || other === output || other.kind === 'text') return false;
+    const cells = Float64Array.from(rows, (row) => cellsOf(other)[row]);
+    return errors
+      .map((error) => association(error, cells))
+      .some(({ concordance, correlation }) =>
+        fit.as === 'numbers' ? concordance > 0.999 : Math.abs(correlation) > 0.9,
+      );
+  });
+}
+
+/** Whether the other column is the output itself, or its two classes a cut of it. */
+export function givesExactly(output: Column, other: Column, fit: Fit): boolean {
+  if (fit.as !== 'score') return fit.agreement > 1 - 1e-9;
+  const labels = labelsOf(other);
+  return (
+    isNumber(output) &&
+    labels?.keys.length === 2 &&
+    cutOf(output.values, indicatorOf(labels, labels.keys[0])) !== undefined
+  );
+}
+
+/** A prediction varies less than its truth, which has noise besides. */
+export const isRougher = (output: Column, truth: Column): boolean =>
+  isNumber(output) && isNumber(truth) && Number(variance(output.values)) > 1.03 * Number(variance(truth.values));

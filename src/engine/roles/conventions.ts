@@ -1,0 +1,99 @@
+/** What people mean by a word in a column's name. Words are in lower case, without accents. */
+export const wordsBySense = {
+  sureTruth: `true truth truths actual actuals gt groundtruth observed wahr tatsachlich istwert vrai vraie reel reelle
+    verite observe verdadero verdadeiro observado vero reale osservato werkelijk rzeczywista gercek aktual sebenarnya
+    факт истина 真实 真實 实际 實際 正解 実測 実績 실제`,
+  usualTruth: `label labels target targets y expected gold obs real reference measured ist ziel zielwert cible etiquette
+    etiqueta objetivo rotulo alvo метка 标签 ラベル`,
+  possibleTruth: `class outcome response result correct answer clase classe klasse churn churned exited attrition
+    survived default defaulted fraud fraudulent spam diagnosis disease stroke diabetes readmitted died death mortality
+    converted purchased clicked approved recid sentiment species price sales demand rating`,
+  surePrediction: `pred preds predict predicted prediction predictions hat oof fitted forecast forecasted forecasts
+    inferred vorhersage vorhergesagt prognose predit predite prevu prevision prediccion predicho predicha pronostico
+    previsto prevista previsao predicao predito predizione predetto previsione voorspelling voorspeld predykcja tahmin
+    prediksi прогноз предсказание 预测 預測 予測 예측`,
+  modelName: `xgb xgboost lgb lgbm lightgbm catboost randomforest gbm gbdt svm svc svr knn mlp logreg logistic regression
+    regressor classifier lasso elasticnet adaboost boosting bayes lstm bert resnet arima prophet ensemble glm ols automl`,
+  possiblePrediction: `model modell modele modelo fit estimate estimated est output guess decision rf lr nn dt gb nb cnn
+    net tree forest ridge linear baseline champion challenger candidate gpt llm`,
+  sureScore: `prob probs proba probas probability probabilities logit logits logodds softmax sigmoid propensity
+    wahrscheinlichkeit probabilite probabilidad probabilidade probabilita kans вероятность 概率 機率 確率 확률`,
+  possibleScore: 'score scores p confidence conf certainty likelihood risk chance decile',
+  /** Beside "score", these leave it a model's, as "credit" does not. */
+  ofModel: 'risk anomaly outlier model decision raw calibrated decile function pos positive',
+  residual: 'residual residuals resid residuo residuos residu residuum',
+  derived: `error errors err residual residuals resid diff difference delta deviation loss logloss mae mse ape mape wrong
+    correct incorrect misclassified entropy margin uncertainty lower upper lwr upr lo hi std stddev stdev sd se sigma var
+    variance interval rank percentile band bucket bin abs absolute squared pearson deviance fehler erreur residuo`,
+  bookkeeping: 'date time timestamp ts version uuid horizon latency',
+  /** Among the last two senses, what a model may well predict. */
+  predictable: 'loss time rank latency delta diff difference margin band bucket bin percentile',
+  filler: `y label labels class target value values val valid test final the of is has ground clf idx index name flag wert
+    valor valeur clase classe klasse 值 値`,
+  /** These say how a thing is measured, and not what it is. */
+  quantity: 'count amount num number n total',
+  earlier: 'old baseline base prev previous champion prod production legacy naive before benchmark',
+  /** These follow a prediction closely, and yet are seldom its truth or another model. */
+  decoy: 'sex gender male female lag lagged prev previous prior last rolling lower upper lwr upr',
+  /** These say how a prediction went, or what was done about it. */
+  verdict: `ok right hit hits miss match matches matched agree agrees equal same success pass passed fail failed mistake
+    accurate acc accuracy correctness point points pts credit reward tp fp fn tn action decision verdict alert flagged
+    recommendation recommended suggested thousands millions rounded richtig korrekt treffer acierto acerto correcto correto juste goed benar`,
+  /** A truth as it was before it was cut into classes. */
+  finerTruth: 'quality grade stars score status category cat type stage severity reason original raw',
+  merit: `score scores accuracy acc accurate pass passed passes success successful succeeded correct correctness match em
+    ndcg mrr auc precision recall f1 bleu chrf rouge rougel meteor comet bertscore iou dice ssim psnr reward rating quality
+    faithfulness relevance relevancy groundedness helpfulness similarity satisfaction win won solved resolved`,
+  failure: 'error errors err loss fail failed wrong wer cer',
+  harm: `not non no risk failure toxicity toxic anomaly outlier fraud churn default spam hallucination harm harmful bias
+    drift severity pain brier cost latency time ms seconds perplexity distance penalty mae mse rmse`,
+};
+
+export type Sense = keyof typeof wordsBySense;
+
+/** How a tool names its columns. */
+export interface Tool {
+  readonly name: string;
+  readonly truth?: RegExp;
+  readonly prediction?: RegExp;
+  /** Probabilities; where they are none, another tool wrote the file. */
+  readonly score?: RegExp;
+  /** Outputs that are neither. */
+  readonly part?: RegExp;
+  /** Predictions if the values say so: for a `suspect`, they must say it clearly. */
+  readonly likely?: RegExp;
+  readonly suspect?: RegExp;
+  /** The tool wrote the file if each of these fits some column's name. Without any, its names mean the same anywhere. */
+  readonly signs?: readonly RegExp[];
+  /** Its names hold only where no other is plainly a prediction's. */
+  readonly isFallback?: true;
+  /** A column that bounds are named after is a model's, however badly it does. */
+  readonly boundsModels?: true;
+  /** It writes the truth, where it has one, just before this column. */
+  readonly afterTruth?: RegExp;
+  /** A score that leaves the range of a probability is on the scale of the link. */
+  readonly logit?: RegExp;
+  /** Where neither class means yes, the event is that of the first of these columns. */
+  readonly firstIsEvent?: RegExp;
+}
+
+// prettier-ignore
+/** Where two tools claim a column, the earlier has it. */
+export const tools: readonly Tool[] = [
+  { name: 'PyCaret 3', afterTruth: /^prediction_label$/ },
+  { name: 'PyCaret 2', signs: [/^Label$/, /^Score(_.+)?$/], isFallback: true, prediction: /^Label$/, score: /^Score(_.+)?$/ },
+  { name: 'PyCaret 2, numbers', isFallback: true, likely: /^Label$/ },
+  { name: 'statsmodels', signs: [/^mean_(se|ci_lower)$/], prediction: /^(predicted_)?mean$/, part: /^mean_se$/ },
+  { name: 'R, predict', signs: [/^lwr$/, /^upr$/], prediction: /^fit$/, part: /^se\.fit$/ },
+  { name: 'broom', part: /^\.(hat|sigma|cooksd|se\.fit|resid|std\.resid|innov)$/, logit: /^\.fitted$/ },
+  { name: 'tidymodels', firstIsEvent: /^\.pred_(?!class$)/ },
+  { name: 'fable', signs: [/^\.model$/], prediction: /^\.mean$/ },
+  { name: 'mlr', signs: [/^truth$/, /^response$/], isFallback: true, prediction: /^response$/, part: /^se$/ },
+  { name: 'Prophet', signs: [/^yhat\d*$/, /^trend$/], part: /^(trend|daily|weekly|yearly|holidays|season_\w+|(additive|multiplicative)_terms|extra_regressors_\w+)(_lower|_upper)?$/ },
+  { name: 'SAS', signs: [/^P_/, /^I_/], prediction: /^I_/, score: /^P_/, part: /^[FURVQ]_|^_WARN_$/ },
+  { name: 'SAS, numbers', likely: /^P_/ },
+  { name: 'SPSS Modeler', prediction: /^\$(X[FR]|[A-Z]|KNN)\d*-/, score: /^\$\w*P\d*-/, part: /^\$\w+-/ },
+  { name: 'JMP', prediction: /^Most Likely /, part: /^Lin\[/ },
+  { name: 'Nixtla', signs: [/^unique_id$/, /^ds$/, /^y$/], truth: /^y$/, boundsModels: true, part: /-median$/, suspect: /./ },
+  { name: 'scikit-learn', signs: [/^(y[ _.]?(true|test)|gt|ground[ _]?truth)$/i], suspect: /./ },
+];

@@ -1,0 +1,82 @@
+import type { PlainCode } from '../../model/message';
+import { labelsOf } from '../table/labels';
+import type { Column } from '../table/table';
+import { areTwins, fitOf } from './agreement';
+import { hintsOf, means, modelTag } from './column-names';
+import { outputPoints, type Evidence } from './evidence';
+import { areOneModel, type Output } from './outputs';
+import { believedFrom } from './readings';
+import { givesExactly } from './relations';
+
+/** A column that comes with a model's output, and so is no feature. */
+export interface Relative {
+  readonly column: Column;
+  readonly reason: PlainCode;
+  /** Another model's, with the words that tell it from this one. */
+  readonly rival?: Pick<Output, 'tag' | 'isScore'>;
+  /** It holds the classes that the model's score gives. */
+  readonly isLabels?: boolean;
+}
+
+/** `label` beside `probability`, where another column is the truth. A feature can split the scores too, so a name must help. */
+function isCutFrom(score: Output, { sample, asTruth, asOutput }: Evidence, truth: Evidence): boolean {
+  const isNamed = asTruth > 0 || asOutput >= outputPoints.vague || labelsOf(sample())?.isYesNo === false;
+  const fit = isNamed ? fitOf(truth.sample(), sample()) : undefined;
+  return fit?.as === 'labels' && !fit.isTurned && givesExactly(score.sample(), sample(), { as: 'score', agreement: 1 });
+}
+
+/** `pred_std` or `rf_error`, and a bare `residual`; but not `residual sugar`. */
+function isMadeFrom(column: Column, outputs: readonly Output[]): boolean {
+  const { words, has } = hintsOf(column);
+  if (!has('derived', 'residual') || words.includes('lag')) return false;
+  const holds = (own: readonly string[]): boolean => own.length > 0 && own.every((word) => words.includes(word));
+  return (
+    has('surePrediction', 'sureScore') ||
+    (has('residual') && words.every((word) => means(word, 'derived', 'residual'))) ||
+    outputs.some((output) => holds(hintsOf(output.column).words) || holds(output.tag.split(' ')))
+  );
+}
+
+function relativesBy(other: Output, lead: Output, truth?: Evidence): Relative[] {
+  const { column, reading, isScore, set, asOutput } = other;
+  const isSure = asOutput >= outputPoints.tagged;
+  const target = reading?.isLinked && other.isBelieved ? reading.truth : truth;
+  if (target && target !== truth && !(truth && areTwins(target.sample(), truth.sample())))
+    return [
+      { column, reason: 'otherTargetOutput' },
+      { column: target.column, reason: 'otherTarget' },
+    ];
+  const tag = modelTag(set ?? column, truth?.column);
+  const isOwn = tag === '' || tag === lead.tag;
+  // A vague `score` is the model's only if the prediction follows it, which is seen when the scores are read.
+  if (!isSure && (!other.isBelieved || (isScore && isOwn))) return [];
+  if (areOneModel(lead, other) || (isOwn && (isScore || lead.isScore)))
+    return [{ column, reason: 'ownOutput', isLabels: lead.isScore && !isScore }];
+  const followsLead = (fitOf(lead.sample(), other.sample(), isScore ? Infinity : 2)?.agreement ?? 0) >= 0.2;
+  const isModel = truth
+    ? reading?.truth === truth && (reading.belief >= believedFrom || (asOutput === outputPoints.plain && reading.fit))
+    : followsLead;
+  if (isModel) return [{ column, reason: 'rivalOutput', rival: { tag, isScore } }];
+  return set || isOwn || followsLead ? [{ column, reason: 'someOutput' }] : [];
+}
+
+/** The model's outputs in other forms, their spreads and residuals, other models, and other targets with theirs. */
+export function familyOf(
+  lead: Output,
+  truth: Evidence | undefined,
+  named: readonly Output[],
+  all: readonly Evidence[],
+): Relative[] {
+  const isOther = ({ column }: Evidence): boolean => column !== lead.column && column !== truth?.column;
+  const believed = named.filter(({ isBelieved }) => isBelieved);
+  return [
+    ...all.filter(isOther).flatMap((other): Relative[] => {
+      const { column, isPart, set } = other;
+      if (isPart || isMadeFrom(column, believed)) return [{ column, reason: set ? 'someOutput' : 'madeFromOutput' }];
+      return lead.isScore && truth && isCutFrom(lead, other, truth)
+        ? [{ column, reason: 'ownOutput', isLabels: true }]
+        : [];
+    }),
+    ...named.filter(isOther).flatMap((other) => relativesBy(other, lead, truth)),
+  ];
+}
