@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type * as z from 'zod';
 import { findingKinds } from '../model/fault';
 import { UserError } from '../model/message';
+import { valueNotations } from '../model/notation';
 import type { OptionSpec, OptionTable } from '../model/options/option';
 import { schemaOf, type Values } from '../model/options/schemas';
 import { flagName } from '../present/say';
@@ -65,11 +66,17 @@ function splitNames(text: string, columns: readonly string[]): string[] {
   return names.filter((name) => name !== '');
 }
 
+/** A number, or a date, a time or a duration. No text is two of them with different values. */
+const toCut = (text: string): number =>
+  Object.values(valueNotations)
+    .map(({ parse }) => parse(text.trim()))
+    .find(Number.isFinite) ?? NaN;
+
 function parseCuts({ name, argument }: Flag, texts: readonly string[]): Record<string, number[]> {
   const cuts = new Map<string, number[]>();
   for (const text of texts) {
     const [, column, list = ''] = /^(.+)=([^=]*)$/s.exec(text) ?? [];
-    const numbers = list.split(',').map(toNumber);
+    const numbers = list.split(',').map(toCut);
     if (!numbers.every(Number.isFinite))
       throw new UserError('badFlag', [name, text, `${argument} with numbers, such as age=25,45`]);
     cuts.set(column, [...(cuts.get(column) ?? []), ...numbers]);

@@ -1,4 +1,3 @@
-import type { FileFormat } from '../model/input';
 import type { CodeDialect } from '../model/panel-api';
 import type { PathMention } from './path-mentions';
 import type { BlockScan, PredictCall } from './scan-block';
@@ -6,54 +5,11 @@ import type { BlockScan, PredictCall } from './scan-block';
 export interface FrameCode {
   dialect: CodeDialect;
   frame: string;
-  /** Lines that must run before `frame` holds the file's table. */
-  setUp: string[];
+  /** Lines that must run before `frame` holds the file's table. Undefined where the file must be read into it. */
+  setUp?: string[];
 }
 
-type Readers = Record<FileFormat | 'tsv', string>;
-
-const jsonLayouts = (read: (orient: string) => string): Pick<Readers, `json-${string}` & FileFormat> => ({
-  'json-columns': read('columns'),
-  'json-index': read('index'),
-  'json-split': read('split'),
-  'json-table': read('table'),
-});
-
-// `%` stands for the path. What polars cannot read, pandas does.
-const readers: { pandas: Readers; polars: Partial<Readers>; r: Readers } = {
-  pandas: {
-    csv: 'pd.read_csv(%)',
-    tsv: 'pd.read_csv(%, sep="\\t")',
-    parquet: 'pd.read_parquet(%)',
-    arrow: 'pd.read_feather(%)',
-    jsonl: 'pd.read_json(%, lines=True)',
-    xlsx: 'pd.read_excel(%)',
-    arff: 'pd.DataFrame(loadarff(%)[0]).map(lambda cell: cell.decode() if isinstance(cell, bytes) else cell).replace("?", None)',
-    json: 'pd.read_json(%)',
-    ...jsonLayouts((orient) => `pd.read_json(%, orient="${orient}")`),
-  },
-  polars: {
-    csv: 'pl.read_csv(%)',
-    tsv: 'pl.read_csv(%, separator="\\t")',
-    parquet: 'pl.read_parquet(%)',
-    arrow: 'pl.read_ipc(%)',
-    jsonl: 'pl.read_ndjson(%)',
-    xlsx: 'pl.read_excel(%)',
-    json: 'pl.read_json(%)',
-  },
-  r: {
-    csv: 'read.csv(%, check.names = FALSE)',
-    tsv: 'read.delim(%, check.names = FALSE)',
-    parquet: 'arrow::read_parquet(%)',
-    arrow: 'arrow::read_feather(%)',
-    jsonl: 'jsonlite::stream_in(file(%))',
-    xlsx: 'readxl::read_excel(%)',
-    arff: 'foreign::read.arff(%)',
-    json: 'jsonlite::fromJSON(%)',
-    ...jsonLayouts((orient) => `reticulate::import("pandas")$read_json(%, orient = "${orient}")`),
-  },
-};
-const imports = { pandas: ['import pandas as pd', ''], polars: ['import polars as pl', ''], r: [] };
+const imports = { pandas: ['import pandas as pd', ''], polars: ['import polars as pl', ''] };
 
 /** `wanted`, or that with a number, whichever is free. */
 export function freeName(wanted: string, isTaken: (name: string) => boolean): string {
@@ -71,25 +27,19 @@ function usualLibrary(scans: readonly BlockScan[]): 'pandas' | 'polars' {
   return modules.includes('polars') && !modules.includes('pandas') ? 'polars' : 'pandas';
 }
 
-/** How new code gets at a mentioned table: through the code's own variable where there is one, else by reading it. */
+/** How new code gets at a mentioned table: through the code's own variable where there is one that will do. */
 export function frameCode(
   mention: PathMention,
   scans: readonly BlockScan[],
-  file: { path: string; format: FileFormat },
+  needsOwnReading: (dialect: CodeDialect) => boolean,
 ): FrameCode {
   const library = mention.library ?? (scans[mention.block].language === 'r' ? 'r' : usualLibrary(scans));
   const dialect = library === 'spark' ? 'pandas' : library;
-  const own = mention.isLocal ? undefined : mention.frame;
+  const own = mention.isLocal || needsOwnReading(dialect) ? undefined : mention.frame;
   if (own !== undefined && library !== 'spark') return { dialect, frame: own, setUp: [] };
   const variables = variablesOf(scans);
   const frame = freeName('predictions', (name) => variables.has(name));
-  if (own !== undefined) return { dialect, frame, setUp: [`${frame} = ${own}.toPandas()`] };
-  const format = /\.tsv(\.(gz|zip|zst))?$/i.test(file.path) ? 'tsv' : file.format;
-  const reader = readers[dialect][format] ? dialect : 'pandas';
-  const reading = (readers[reader][format] ?? '').replace('%', () => JSON.stringify(file.path));
-  const more = reading.includes('loadarff(') ? ['from scipy.io.arff import loadarff'] : [];
-  const setUp = [...more, ...imports[reader], `${frame} ${reader === 'r' ? '<-' : '='} ${reading}`];
-  return { dialect: reader, frame, setUp };
+  return { dialect, frame, setUp: own === undefined ? undefined : [`${frame} = ${own}.toPandas()`] };
 }
 
 /** The variable that is named like the input: `y_test` for `X_test_scaled`, `test_y` for `test_x`. */

@@ -6,7 +6,10 @@ interface OnColumn {
   withheld?: true;
 }
 
-/** `gt < x <= le`. Dates are UTC milliseconds. `label` is the whole wording, for a date or a single value. */
+/**
+ * `gt < x <= le`. Dates are milliseconds since 1970 on the file's own clock; times of day and durations are seconds.
+ * `label` is the whole wording, for those or a single value.
+ */
 export interface RangeCondition extends OnColumn {
   gt?: number;
   le?: number;
@@ -23,7 +26,7 @@ export interface ValuesCondition extends OnColumn {
 
 export type DatePart = 'month' | 'weekday' | 'hour';
 
-/** `in` holds entries of `datePartValues`, taken in UTC. */
+/** `in` holds entries of `datePartValues`, on the file's own clock. */
 export interface PartCondition extends OnColumn {
   part: DatePart;
   in: string[];

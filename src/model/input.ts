@@ -12,6 +12,18 @@ export type FileFormat =
   | 'json-split'
   | 'json-table';
 
+/** Where the table lies in a file, and how it is written, as far as that is not the usual way. */
+export interface FileLayout {
+  delimiter?: string;
+  encoding?: string;
+  /** The lines above the header. */
+  linesAbove?: number;
+  /** The file inside a zip archive. */
+  member?: string;
+  /** The sheet of a workbook, or the key of a list in a JSON document. */
+  table?: string;
+}
+
 /** A file that was read, recorded so that a result can be repeated. */
 export interface InputFile {
   role: 'predictions' | 'join' | 'test' | 'baseline' | 'reference' | 'taxonomy';
@@ -19,6 +31,7 @@ export interface InputFile {
   name: string;
   format: FileFormat;
   sha256: string;
+  layout?: FileLayout;
 }
 
 /** What the file holds, which decides how generated code must spell a value. */
@@ -27,22 +40,54 @@ export type StoredType = 'number' | 'boolean' | 'date' | 'text';
 export type DecimalMark = 'point' | 'comma';
 export type DateOrder = 'day-first' | 'month-first';
 
+/** A time of day or a duration is a number of seconds. A month, a quarter or a year is the date on which it starts. */
+export type ShownAs = 'time' | 'duration' | 'month' | 'quarter' | 'year';
+
+/** A time as a number: `number × times + plus` is so many of `unit`, since 1970 for a date. */
+export interface Count {
+  unit: 'month' | 's' | 'ms' | 'us' | 'ns';
+  times?: number;
+  plus?: number;
+}
+
 /** How the file writes a column, where code that reads the file will not get its name or values without help. */
 export interface Written {
-  /** The header cell, where the column's name is a trimmed form of it. */
+  /** The header cell, where the column's name is not just that. */
   header?: string;
+  /** Its place, from 0, where the header cell is empty. */
+  position?: number;
+  /** pandas makes it the index, or this level of several. */
+  index?: true | number;
+  /** The type that the file declares, where a tool does not give plain numbers, strings or timestamps for it. */
+  type?: 'float32' | 'decimal' | 'time' | 'duration' | 'period' | 'interval';
+  /** The digits after the point of a `decimal`. */
+  scale?: number;
+  /** Codes that look like numbers, or like R's `T` and `F`. A tool that reads them so can still tell `whole` ones apart. */
+  codes?: 'whole' | 'other';
+  /** Values, such as `NA`, that a tool may take for gaps. */
+  likeGaps?: string[];
   /** Numbers as text: any other mark groups thousands, a currency sign may stand by, and `(1)` and `1-` are negative. */
   decimal?: DecimalMark;
+  /** Those numbers have nothing but digits, a minus and the decimal mark. */
+  bare?: boolean;
   /** `12%` was read as 0.12. */
   percent?: boolean;
   /** Dates as text. `unambiguous`: the year comes first or the month is named. */
   dateOrder?: DateOrder | 'unambiguous';
+  /** For `strptime`: a time of day as text, or a date with a month's name, AM or PM. */
+  format?: string;
+  /** Durations as text: `1 days 02:00:00` or `P1DT2H`. */
+  duration?: 'clock' | 'iso';
+  /** The zone whose clock the times are taken on: its name, an offset such as `+09:00`, or `mixed` for each cell's own. */
+  zone?: string;
+  count?: Count;
 }
 
 export interface ColumnSummary {
   name: string;
   kind: 'number' | 'date' | 'category' | 'text';
   stored: StoredType;
+  shownAs?: ShownAs;
   /** The spellings in the file that were read as missing, such as "" or "?". */
   missingAs?: string[];
   written?: Written;

@@ -1,4 +1,6 @@
 import { isRange, termsOf, type Condition, type RangeCondition, type Term } from './condition';
+import type { ColumnSummary, ShownAs } from './input';
+import { formatClock, formatDuration, parseDuration, parseMonth, parseQuarter, parseTimeOfDay } from './times';
 
 // The notation of conditions. It is data as much as wording: labels store it, and the filter parser reads it back.
 
@@ -14,13 +16,45 @@ export function formatExact(value: number): string {
   return Math.abs(value) >= 10_000 ? groupThousands(String(value)) : String(value);
 }
 
-/** UTC, and only as much of the time as is set. */
+/** Only as much of the time as is set. */
 export function formatDate(milliseconds: number): string {
   return new Date(milliseconds)
     .toISOString()
     .replace('T', ' ')
     .replace(/( 00:00)?:00\.000Z$|(\.000)?Z$/, '');
 }
+
+const isoDate = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?))?(Z|[+-]\d\d:\d\d)?$/;
+const groupedNumber = /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
+
+function parseDate(text: string): number {
+  const [, day, time = '00:00', zone = 'Z'] = isoDate.exec(text) ?? [];
+  const isDay = day !== undefined && new Date(day).getUTCDate() === Number(day.slice(-2));
+  return isDay ? Date.parse(`${day}T${time}${zone}`) : NaN;
+}
+
+const parseNumber = (text: string): number =>
+  text === '' ? NaN : Number(groupedNumber.test(text) ? text.replaceAll(',', '') : text);
+
+/** What the numbers of a column stand for. */
+export type ValueType = 'number' | 'date' | ShownAs;
+
+export const valueTypeOf = ({ kind, shownAs }: Pick<ColumnSummary, 'kind' | 'shownAs'>): ValueType =>
+  shownAs ?? (kind === 'date' ? 'date' : 'number');
+
+/** How each is shown and typed. `parse` gives NaN for any other text. */
+export const valueNotations: Record<ValueType, { format(value: number): string; parse(text: string): number }> = {
+  number: { format: formatExact, parse: parseNumber },
+  date: { format: formatDate, parse: parseDate },
+  time: { format: (seconds) => formatClock(seconds).replace(/:00$/, ''), parse: parseTimeOfDay },
+  duration: { format: formatDuration, parse: parseDuration },
+  month: { format: (time) => formatDate(time).slice(0, 7), parse: parseMonth },
+  quarter: {
+    format: (time) => `${formatDate(time).slice(0, 4)}Q${Math.floor(new Date(time).getUTCMonth() / 3) + 1}`,
+    parse: parseQuarter,
+  },
+  year: { format: (time) => formatDate(time).slice(0, 4), parse: (text) => parseDate(`${text}-01-01`) },
+};
 
 export function describeRange(
   name: string,

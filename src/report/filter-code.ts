@@ -1,28 +1,44 @@
 import type { Provenance } from '../model/audit';
 import { datePartValues, isRange, type Condition, type RangeCondition } from '../model/condition';
 import type { InputFile } from '../model/input';
+import { valueNotations, valueTypeOf } from '../model/notation';
 import type { CodeDialect } from '../model/panel-api';
-import { rewritesFor, type CodeColumn, type Dialect } from './dialects/dialect';
+import type { CodeColumn, Dialect, Interval, Operator } from './dialects/dialect';
 import { pandas } from './dialects/pandas';
 import { polars } from './dialects/polars';
 import { r } from './dialects/r';
+import { rewritesFor } from './dialects/rewrites';
 import { sql } from './dialects/sql';
+import { importsFor, readingCode } from './reading-code';
 
 /** An audit or a set of rules serves as this. `frame` is the variable or table to select from, written as it is. */
 export type CodeContext = Pick<Provenance, 'columns' | 'scope'> & { inputs?: readonly InputFile[]; frame?: string };
 
 const dialects: Record<CodeDialect, (frame?: string) => Dialect> = { pandas, polars, sql, r };
 
-function columnOf({ columns, inputs }: CodeContext, name: string): CodeColumn {
-  const column = columns.find((candidate) => candidate.name === name);
-  const isGuessed = inputs?.some(({ role, format }) => role !== 'taxonomy' && /csv|xlsx/.test(format)) ?? true;
-  const { missingAs = [], written } = column ?? {};
-  return { name, kind: 'category', stored: 'text', ...column, missingAs, isGuessed, rewrites: rewritesFor(written) };
+function columnOf({ columns, inputs = [] }: CodeContext, name: string): CodeColumn {
+  const column = columns.find((candidate) => candidate.name === name) ?? { name, kind: 'category', stored: 'text' };
+  const format = inputs.at(0)?.format ?? 'csv';
+  const isGuessed = [format, ...inputs.filter(({ role }) => role === 'join').map((file) => file.format)].some((each) =>
+    /csv|xlsx/.test(each),
+  );
+  return { missingAs: [], written: {}, ...column, format, isGuessed, isKept: false, rewrites: rewritesFor(column) };
 }
 
+/** Undefined for a column of text. */
 function typedValue(dialect: Dialect, column: CodeColumn): string | undefined {
-  if (column.stored === 'number') return dialect.number(column);
-  return column.stored === 'date' ? dialect.time(column) : undefined;
+  const { shownAs, kind, written } = column;
+  if (shownAs === 'time' || shownAs === 'duration') return dialect[shownAs](column);
+  if (written.type === 'interval') return dialect.leftEnd(column);
+  return kind === 'number' || kind === 'date' ? dialect[kind](column) : undefined;
+}
+
+function literalOf(dialect: Dialect, column: CodeColumn, value: number): string {
+  if (column.kind === 'date') return dialect.dateLiteral(column, value);
+  if (column.shownAs === 'time') return dialect.timeLiteral(value);
+  if (column.shownAs !== 'duration') return dialect.numberLiteral?.(column, value) ?? String(value);
+  const unit = [86_400, 3600, 60].find((seconds) => value % seconds === 0 && Math.abs(value) > seconds);
+  return unit ? `${value / unit} * ${unit}` : String(value);
 }
 
 function isPresent(dialect: Dialect, column: CodeColumn): string {
@@ -30,21 +46,53 @@ function isPresent(dialect: Dialect, column: CodeColumn): string {
   return value === undefined ? dialect.not(dialect.isMissing(column)) : dialect.isNotNull(value);
 }
 
+/** No time of day is below zero, and a date's digits past the millisecond were cut off. */
+function exactBound(column: CodeColumn, operator: '>' | '<=', bound: number): [Operator, number] {
+  const strict = operator === '>' ? '>=' : '<';
+  if (column.shownAs === 'time' && bound < 0) return [strict, 0];
+  return column.kind === 'date' && bound % 1000 !== 0 ? [strict, Math.floor(bound) + 1] : [operator, bound];
+}
+
 function rangeTests(dialect: Dialect, column: CodeColumn, { gt, le }: RangeCondition): string[] {
   if (gt === undefined && le === undefined) return [isPresent(dialect, column)];
-  const isDate = column.kind === 'date';
-  const value = isDate ? dialect.time(column) : dialect.number(column);
-  const literal = (limit: number): string =>
-    isDate ? dialect.timeLiteral(limit) : (dialect.numberLiteral?.(column, limit) ?? String(limit));
-  const bound = (operator: '>' | '<=', limit?: number): string[] =>
-    limit === undefined ? [] : [dialect.compare(value, operator, literal(limit))];
-  return [...bound('>', gt), ...bound('<=', le)];
+  const value = typedValue(dialect, column) ?? dialect.number(column);
+  const test = (side: '>' | '<=', limit?: number): string[] => {
+    if (limit === undefined) return [];
+    const [operator, bound] = exactBound(column, side, limit);
+    return [dialect.compare(value, operator, literalOf(dialect, column, bound))];
+  };
+  return [...test('>', gt), ...test('<=', le)];
+}
+
+function intervalOf(spelling: string): Interval {
+  const [left, right] = spelling
+    .slice(1, -1)
+    .split(',')
+    .map((end) => Number(end.replace('inf', 'Infinity')));
+  const closed = (['neither', 'left', 'right', 'both'] as const)[
+    +spelling.startsWith('[') + 2 * +spelling.endsWith(']')
+  ];
+  return { left, right, closed };
 }
 
 function valuesTest(dialect: Dialect, column: CodeColumn, spellings: readonly string[]): string {
-  const numbers = [...new Set(spellings.map(Number))];
-  if (column.kind === 'number' && numbers.every(Number.isFinite))
-    return dialect.isIn(dialect.number(column), numbers.map(String));
+  const any = (tests: string[]): string => (tests.length === 1 ? tests[0] : `(${tests.join(` ${dialect.or} `)})`);
+  if (column.written.type === 'interval')
+    return any(spellings.map((spelling) => dialect.isInterval(column, intervalOf(spelling))));
+  const value = typedValue(dialect, column);
+  const { parse } = valueNotations[valueTypeOf(column)];
+  const values = [...new Set(spellings.map((spelling) => parse(spelling.trim())))];
+  if (value !== undefined && values.every(Number.isFinite)) {
+    // A list of literals is taken as doubles, where a single one takes the column's type.
+    const isPlain =
+      valueTypeOf(column) === 'number' && (column.written.type !== 'float32' || values.every(Number.isInteger));
+    if (!isPlain && values.length > 0)
+      return any(values.map((each) => dialect.compare(value, '==', literalOf(dialect, column, each))));
+    return dialect.isIn(
+      value,
+      values.map((each) => literalOf(dialect, column, each)),
+    );
+  }
   const words = [...new Set(spellings.map((spelling) => spelling.trim().toLowerCase()))];
   if (column.stored === 'boolean' && words.every((word) => word === 'true' || word === 'false'))
     return words.length === 1 ? dialect.isBoolean(column, words[0] === 'true') : isPresent(dialect, column);
@@ -60,14 +108,53 @@ function testsOf(dialect: Dialect, column: CodeColumn, condition: Condition): st
   if (!('part' in condition)) return [valuesTest(dialect, column, condition.in)];
   const first = condition.part === 'hour' ? 0 : 1;
   const numbers = condition.in.map((value) => String(datePartValues[condition.part].indexOf(value) + first));
-  return [dialect.isIn(dialect.part(dialect.time(column), condition.part), numbers)];
+  return [dialect.isIn(dialect.part(dialect.date(column), condition.part), numbers)];
 }
 
-/** One expression, or one query, that selects exactly the rows that were counted. The scope says which were skipped. */
-export function filterCode(conditions: readonly Condition[], language: CodeDialect, context: CodeContext): string {
+/** The columns that the language's plain reader would spoil for these conditions. */
+export function columnsToKeep(conditions: readonly Condition[], language: CodeDialect, context: CodeContext): string[] {
+  const spoilt = [...conditions, ...context.scope].filter((condition) =>
+    dialects[language]().loses(columnOf(context, condition.column), 'in' in condition ? condition.in : undefined),
+  );
+  return [...new Set(spoilt.map(({ column }) => column))];
+}
+
+/** The filter alone, for a frame that was read with its `columnsToKeep`. */
+function selectingCode(conditions: readonly Condition[], language: CodeDialect, context: CodeContext): string {
   const dialect = dialects[language](context.frame);
+  const kept = columnsToKeep(conditions, language, context);
   const tests = [...conditions, ...context.scope].flatMap((condition) =>
-    testsOf(dialect, columnOf(context, condition.column), condition),
+    testsOf(dialect, { ...columnOf(context, condition.column), isKept: kept.includes(condition.column) }, condition),
   );
   return dialect.select([...new Set(tests)]);
+}
+
+/**
+ * One expression, or one query, that selects exactly the rows that were counted. The scope says which were skipped.
+ * Where the plain reader will not do, a comment first says how to read the file.
+ */
+export function filterCode(conditions: readonly Condition[], language: CodeDialect, context: CodeContext): string {
+  const [kept, file] = [columnsToKeep(conditions, language, context), context.inputs?.at(0)];
+  const code = selectingCode(conditions, language, context);
+  const reading =
+    kept.length > 0 && file && readingCode(language, { file, path: file.name, frame: context.frame, kept });
+  return reading ? `${language === 'sql' ? '--' : '#'} Read it with: ${reading}\n${code}` : code;
+}
+
+/** The filter after what it needs: the lines that make its frame, or else the reading of the file at this path. */
+export function filterCell(
+  conditions: readonly Condition[],
+  language: CodeDialect,
+  context: CodeContext,
+  source: readonly string[] | string,
+): string {
+  const code = selectingCode(conditions, language, context);
+  if (typeof source !== 'string') return [...source, code].join('\n');
+  const [kept, file = { format: 'csv' } as const] = [
+    columnsToKeep(conditions, language, context),
+    context.inputs?.at(0),
+  ];
+  const reading = readingCode(language, { file, path: source, frame: context.frame, kept }) ?? '';
+  const imports = language === 'r' ? [] : [...importsFor(reading), ''];
+  return [...imports, reading, code].join('\n');
 }

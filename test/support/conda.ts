@@ -29,7 +29,11 @@ export function pythonTools() {
 
 /** The path of an Rscript that has the packages whose readers our R code follows. */
 export function rTools() {
-  return join(condaEnvironment('r-tools', ['r-base', 'r-arrow', 'r-jsonlite', 'r-readxl']), 'bin', 'Rscript');
+  return join(
+    condaEnvironment('r-tools', ['r-base', 'r-arrow', 'r-foreign', 'r-jsonlite', 'r-readxl']),
+    'bin',
+    'Rscript',
+  );
 }
 
 /** The prefix of the peers that the benchmarks measure against. */

@@ -1,5 +1,6 @@
 import { featureOf, type Condition } from '../../model/condition';
 import type { HeatAxis, HeatMap } from '../../model/explanation';
+import { valueTypeOf } from '../../model/notation';
 import { rowsOfClause, shortLabelOf, termOf } from '../features/clause';
 import type { LevelSource } from '../features/level-conditions';
 import { binnableColumn, levelPartition, rangePartition, type Partition } from '../features/partition';
@@ -23,7 +24,7 @@ function rangeBins(column: NumberColumn, bounds: readonly number[]): Partition {
   const leastRows = sorted.length / rangeCount / 2;
   const isClearOfBounds = (cut: number): boolean =>
     bounds.every((bound) => Math.abs(countUpTo(sorted, cut) - countUpTo(sorted, bound)) >= leastRows);
-  const cuts = everyValue ?? roundCuts(sorted, column.kind, rangeCount).filter(isClearOfBounds);
+  const cuts = everyValue ?? roundCuts(sorted, valueTypeOf(column), rangeCount).filter(isClearOfBounds);
   return rangePartition(column, ascendingDistinct([...cuts, ...bounds]));
 }
 

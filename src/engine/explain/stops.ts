@@ -1,5 +1,6 @@
 import { isRange, type Condition } from '../../model/condition';
 import type { Explanation } from '../../model/explanation';
+import { valueTypeOf } from '../../model/notation';
 import type { Dataset } from '../roles/dataset';
 import { cutsOfEachValue, drawingSample, roundCuts } from '../table/bins';
 import { ascendingDistinct, sortedValues } from '../table/statistics';
@@ -23,7 +24,7 @@ export function boundStops({ table }: Dataset, conditions: Condition[]): Explana
     const column = columnNamed(table, name);
     if (!isNumeric(column)) return [];
     const sorted = sortedValues(column.values, drawingSample);
-    const spread = cutsOfEachValue(sorted, mostStops) ?? roundCuts(sorted, column.kind, mostStops);
+    const spread = cutsOfEachValue(sorted, mostStops) ?? roundCuts(sorted, valueTypeOf(column), mostStops);
     const ends = [sorted[0], sorted[sorted.length - 1]];
     const values = ascendingDistinct([...ends, ...spread, ...boundsOn(name, ranges)]).filter(Number.isFinite);
     return [{ column: name, values }];

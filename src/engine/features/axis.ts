@@ -1,3 +1,4 @@
+import { valueTypeOf } from '../../model/notation';
 import type { AuditOptions } from '../../model/options/table';
 import { binValues } from '../table/bins';
 import { rankValues, type Ranks } from '../table/rank-values';
@@ -42,7 +43,7 @@ export const codeCountOf = (axis: Axis): number =>
 /** The bound between a code and the next. */
 export function cutAfter({ ranks, bounds, feature }: NumberAxis, code: number): number {
   const isAsGiven = bounds !== 'round' && Number.isFinite(ranks.highs[code]);
-  return isAsGiven ? ranks.highs[code] : roundestBetween(ranks.highs[code], ranks.lows[code + 1], feature.kind);
+  return isAsGiven ? ranks.highs[code] : roundestBetween(ranks.highs[code], ranks.lows[code + 1], valueTypeOf(feature));
 }
 
 function ranksOfCuts(values: Float64Array, given: readonly number[]): Ranks {

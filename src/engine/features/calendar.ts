@@ -8,7 +8,7 @@ import type { CategoryAxis } from './axis';
 interface Cycle {
   /** Over a shorter span the part only restates the date's ranges. */
   readonly leastDays: number;
-  /** Midnight in local time is two hours of the day in UTC. */
+  /** Local midnights that were saved in UTC fall on two hours of the day. */
   readonly leastValues: number;
   /** By the index of a value in `datePartValues`. */
   readonly groupOf: (index: number) => string;
@@ -24,6 +24,7 @@ const cycles: Record<DatePart, Cycle> = {
 
 /** An axis for each of month, weekday and hour that says something of its own about this date column. */
 export function calendarAxes(column: NumberColumn): CategoryAxis[] {
+  if (column.shownAs === 'quarter' || column.shownAs === 'year') return [];
   const days = ascendingDistinct(column.values.map((time) => Math.floor(time / dayLength)));
   const span = days[days.length - 1] - days[0];
   // Monthly or yearly dates fall on any weekday, and that means nothing.

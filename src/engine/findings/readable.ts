@@ -1,4 +1,5 @@
 import { greatest, range } from 'd3-array';
+import { valueTypeOf } from '../../model/notation';
 import { codeCountOf, cutAfter } from '../features/axis';
 import { boundsOf, isRangeClause, type RangeClause } from '../features/clause';
 import type { Region } from '../search/region';
@@ -24,7 +25,7 @@ function roundCut(
   const cutAt = (bound: number): number => Math.min(countUpTo(lows, bound), lows.length - 1);
   const passes = (bound: number): boolean =>
     bound >= lows[0] && bound < highs[highs.length - 1] && isAsGood(cutAt(bound));
-  const bound = roundestNear(highs[best], axis.feature.kind, passes) ?? cutAfter(axis, best);
+  const bound = roundestNear(highs[best], valueTypeOf(axis.feature), passes) ?? cutAfter(axis, best);
   return { bound, cut: cutAt(bound) };
 }
 

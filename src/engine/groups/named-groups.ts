@@ -1,5 +1,6 @@
 import { maxIndex } from 'd3-array';
 import { UserError } from '../../model/message';
+import { valueTypeOf } from '../../model/notation';
 import type { AuditOptions } from '../../model/options/table';
 import type { NamedGroup, NamedGroups } from '../../model/subgroup';
 import { codeCountOf, codesOf } from '../features/axis';
@@ -28,7 +29,10 @@ const rangeCount = 5;
 function groupsOf(column: Feature): Partition {
   if (column.kind !== 'category') {
     const sorted = sortedValues(column.values);
-    return rangePartition(column, cutsOfEachValue(sorted, mostCodes) ?? roundCuts(sorted, column.kind, rangeCount));
+    return rangePartition(
+      column,
+      cutsOfEachValue(sorted, mostCodes) ?? roundCuts(sorted, valueTypeOf(column), rangeCount),
+    );
   }
   const { levels } = column;
   const codes = usedCodes(column).sort((left, right) => compareLevels(levels[left], levels[right]));

@@ -1,6 +1,6 @@
 import type { Condition, RangeCondition, Term } from '../../model/condition';
 import type { ReportProgress } from '../../model/engine-api';
-import { describeRange, describeTerm } from '../../model/notation';
+import { describeRange, describeTerm, valueTypeOf, type ValueType } from '../../model/notation';
 import type { Settled } from '../../model/options/option';
 import type { miningOptions } from '../../model/options/table';
 import type { Rules } from '../../model/rules';
@@ -15,7 +15,7 @@ import { compareText } from '../table/order';
 import type { Ranks } from '../table/rank-values';
 import { roundestBetween } from '../table/round-bounds';
 import { countCodes, usedCodes } from '../table/statistics';
-import { isNumeric, missingCode, valuesAt, type NumberColumn } from '../table/table';
+import { isNumeric, missingCode, valuesAt } from '../table/table';
 import { holdsPostalNumbers } from '../table/value-structure';
 import { correlatedColumns } from './correlation';
 import { kMeansEdges } from './k-means';
@@ -27,7 +27,7 @@ export interface RuleItems extends Items, Pick<Rules, 'edges' | 'dropped'> {
 }
 
 /** The shortest numbers that split each of these columns where the edges that they were binned at do. */
-export function shortEdges(edges: readonly number[], columns: readonly Ranks[], kind?: NumberColumn['kind']): number[] {
+export function shortEdges(edges: readonly number[], columns: readonly Ranks[], kind?: ValueType): number[] {
   return edges.map((edge, bin) => {
     const below = Math.max(...columns.map(({ highs }) => highs[bin + 1]));
     const above = Math.min(...columns.map(({ lows }) => lows[bin + 2]));
@@ -38,7 +38,7 @@ export function shortEdges(edges: readonly number[], columns: readonly Ranks[], 
 /** A bin has its exact bounds, and a label with the shortest bounds that select the same rows. */
 function binTerm(clause: RangeClause, edges: readonly number[]): Term {
   const { feature, ranks } = clause.axis;
-  const bounds = boundsOfBin(shortEdges(edges, [ranks], feature.kind), clause.from - 1);
+  const bounds = boundsOfBin(shortEdges(edges, [ranks], valueTypeOf(feature)), clause.from - 1);
   const [{ label = describeRange(feature.name, bounds) }] = termOf({ ...clause, bounds }) as RangeCondition[];
   return [{ column: feature.name, ...clause.bounds, label }];
 }

@@ -1,9 +1,9 @@
-import { formatDate } from '../../model/notation';
 import { rankValues } from './rank-values';
 import { memoised } from './statistics';
 import {
   allocateCodes,
   missingCode,
+  valueText,
   type CategoryColumn,
   type Column,
   type NumberColumn,
@@ -19,7 +19,7 @@ function numbersAsCategory(column: NumberColumn): CategoryColumn {
     const written = column.spellings?.get(value);
     if (written) spellings.set(index + 1, written);
     if (written?.length === 1) return written[0].trim();
-    return kind === 'date' ? formatDate(value) : String(value);
+    return valueText(column, value);
   });
   return {
     kind: 'category',

@@ -1,10 +1,11 @@
 import { extent, nice, ticks } from 'd3-array';
+import type { ValueType } from '../../model/notation';
 import { countUpTo } from './order';
 import type { Bounds } from './range-conditions';
 import type { Ranks } from './rank-values';
 import { roundestBetween } from './round-bounds';
 import { ascendingDistinct, countCodes, hasAtMost, sortedValues } from './statistics';
-import { allocateCodes, type NumberColumn } from './table';
+import { allocateCodes } from './table';
 
 /** Rows enough to place the bins of a drawing. */
 export const drawingSample = 50_000;
@@ -14,7 +15,7 @@ export const cutsOfEachValue = (values: Float64Array, most: number): number[] | 
   hasAtMost(values, most) ? ascendingDistinct(values).slice(0, -1) : undefined;
 
 /** Ascending bounds for `x <= cut` that give at most `binCount` bins of like size, as round as the data allow. */
-export function roundCuts(sorted: Float64Array, kind: NumberColumn['kind'], binCount: number): number[] {
+export function roundCuts(sorted: Float64Array, kind: ValueType, binCount: number): number[] {
   const cuts: number[] = [];
   const largest = sorted[sorted.length - 1];
   let start = 0;

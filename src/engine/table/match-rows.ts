@@ -1,5 +1,6 @@
 import { isRange, type Condition } from '../../model/condition';
 import { UserError } from '../../model/message';
+import { valueNotations, valueTypeOf } from '../../model/notation';
 import { datePartColumn } from './date-parts';
 import { RowSet } from './row-set';
 import { cellText, columnNamed, isNumeric, missingCode, type Column, type Table } from './table';
@@ -17,7 +18,9 @@ function rowsWithValues(column: Column, spellings: readonly string[], rowCount: 
     isWanted[missingCode] = 0;
     return RowSet.withCodes(column.codes, isWanted);
   }
-  const numbers = new Set([...wanted].map(Number).filter((value) => !Number.isNaN(value)));
+  const numbers = new Set(
+    [...wanted].map(valueNotations[valueTypeOf(column)].parse).filter((value) => !Number.isNaN(value)),
+  );
   for (const [value, written] of column.spellings ?? []) if (hasWanted(written)) numbers.add(value);
   return RowSet.where(rowCount, (row) => numbers.has(column.values[row]));
 }

@@ -1,10 +1,11 @@
 import type { RangeCondition } from '../../model/condition';
-import { describeRange, formatDate, formatExact } from '../../model/notation';
+import { describeRange, valueNotations, valueTypeOf } from '../../model/notation';
 import type { NumberColumn } from './table';
 
 export type Bounds = Pick<RangeCondition, 'gt' | 'le'>;
 
-export const boundFormat = ({ kind }: NumberColumn): typeof formatExact => (kind === 'date' ? formatDate : formatExact);
+export const boundFormat = (column: NumberColumn): ((bound: number) => string) =>
+  valueNotations[valueTypeOf(column)].format;
 
 /** `onlyValue` is given where the column has just that value within the bounds. */
 export function rangeCondition(column: NumberColumn, { gt, le }: Bounds, onlyValue?: number): RangeCondition {
@@ -13,7 +14,7 @@ export function rangeCondition(column: NumberColumn, { gt, le }: Bounds, onlyVal
   if (le !== undefined) condition.le = le;
   const format = boundFormat(column);
   if (onlyValue !== undefined) condition.label = `${column.name} = ${format(onlyValue)}`;
-  else if (column.kind === 'date') condition.label = describeRange(column.name, condition, format);
+  else if (valueTypeOf(column) !== 'number') condition.label = describeRange(column.name, condition, format);
   return condition;
 }
 

@@ -1,16 +1,19 @@
-import type { ColumnSummary, StoredType } from '../../model/input';
+import type { ColumnSummary, ShownAs, StoredType } from '../../model/input';
 import { UserError } from '../../model/message';
-import { formatDate } from '../../model/notation';
+import { valueNotations, valueTypeOf } from '../../model/notation';
 
 /** The narrowest array that holds the codes. */
 export type Codes = Uint8Array | Uint16Array | Uint32Array;
 
 type NamedColumn = Readonly<Pick<ColumnSummary, 'name' | 'missingAs' | 'written'>>;
 
-/** NaN is missing. Dates are UTC milliseconds. */
+/** NaN is missing. Dates are milliseconds since 1970 on the file's own clock, so `Date`'s UTC fields read them. */
 export interface NumberColumn extends NamedColumn {
   readonly kind: 'number' | 'date';
   readonly values: Float64Array;
+  readonly shownAs?: ShownAs;
+  /** By row, the minutes that the file's clock is ahead of UTC, unless it never is. */
+  readonly offsets?: Int16Array;
   /** How the file spells a value, where the column has few values and that is not `String(value)`: "1.0". */
   readonly spellings?: ReadonlyMap<number, readonly string[]>;
 }
@@ -61,7 +64,20 @@ export function decode<Values extends Codes | Float64Array>(
 export function summariseColumn(column: Column): ColumnSummary {
   const stored = column.kind === 'category' ? column.stored : column.kind;
   const { name, kind, missingAs, written } = column;
-  return { name, kind, stored, ...(missingAs && { missingAs }), ...(written && { written }) };
+  const shownAs = isNumeric(column) && column.shownAs;
+  return {
+    name,
+    kind,
+    stored,
+    ...(shownAs && { shownAs }),
+    ...(missingAs && { missingAs }),
+    ...(written && { written }),
+  };
+}
+
+export function valueText(column: NumberColumn, value: number): string {
+  const type = valueTypeOf(column);
+  return type === 'number' ? String(value) : valueNotations[type].format(value);
 }
 
 /** Null is missing. */
@@ -69,8 +85,14 @@ export function cellText(column: Column, row: number): string | null {
   if (column.kind === 'text') return column.textAt(row);
   if (column.kind === 'category') return column.codes[row] === missingCode ? null : column.levels[column.codes[row]];
   const value = column.values[row];
-  if (Number.isNaN(value)) return null;
-  return column.kind === 'date' ? formatDate(value) : String(value);
+  return Number.isNaN(value) ? null : valueText(column, value);
+}
+
+/** Two files may keep one moment on different clocks, and one clock shows an hour twice in autumn. */
+export function inUtc(column: Column): Column {
+  if (!isNumeric(column) || !column.offsets) return column;
+  const { values, offsets, ...rest } = column;
+  return { ...rest, values: values.map((time, row) => time - offsets[row] * 60_000) };
 }
 
 export function columnNamed({ columns }: Table, name: string): Column {
@@ -88,7 +110,7 @@ export function isNumeric(column: Column): column is NumberColumn {
 /** Numeric, and no date. */
 export const isNumber = (column: Column): column is NumberColumn => column.kind === 'number';
 
-export function take<Values extends Codes | Float64Array>(values: Values, rows: Uint32Array): Values {
+export function take<Values extends Codes | Float64Array | Int16Array>(values: Values, rows: Uint32Array): Values {
   const taken = new (values.constructor as new (length: number) => Values)(rows.length);
   for (let index = 0; index < rows.length; index++) taken[index] = values[rows[index]];
   return taken;
@@ -98,7 +120,11 @@ export function takeColumn<Kind extends Column>(column: Kind, rows: Uint32Array)
   if (column.kind === 'text')
     return { ...column, rowCount: rows.length, textAt: (row: number) => column.textAt(rows[row]) };
   if (column.kind === 'category') return { ...column, codes: take(column.codes, rows) };
-  return { ...column, values: take(column.values, rows) };
+  return {
+    ...column,
+    values: take(column.values, rows),
+    ...(column.offsets && { offsets: take(column.offsets, rows) }),
+  };
 }
 
 /** Copies every column. */

@@ -1,32 +1,35 @@
+import { minIndex } from 'd3-array';
 import { datePartValues, type Condition, type DatePart } from '../../model/condition';
 import { UserError } from '../../model/message';
+import { valueNotations, valueTypeOf } from '../../model/notation';
 import { asCategory } from './as-category';
 import { dayLength } from './date-parts';
 import { labelKey, meansYes } from './labels';
 import { boundFormat, rangeCondition } from './range-conditions';
 import { spellingsOf, usedCodes } from './statistics';
-import { isNumeric, type Column, type NumberColumn } from './table';
+import { isNumeric, valueText, type Column, type NumberColumn } from './table';
 
 export type Inequality = '<' | '<=' | '>' | '>=';
 
-const isoDate = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?))?(Z|[+-]\d\d:\d\d)?$/;
-const groupedNumber = /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
+/** The moment on the file's clock, as the row nearest in time has that. */
+function onOwnClock({ values, offsets }: NumberColumn, moment: number): number {
+  if (!offsets) return moment;
+  const nearest = minIndex(values, (time, row) => Math.abs(time - offsets[row] * 60_000 - moment));
+  return moment + offsets[nearest] * 60_000;
+}
 
 function valueOf(column: NumberColumn, text: string): number {
-  const [, day, time = '00:00', zone = 'Z'] = isoDate.exec(text) ?? [];
-  const isDay = day !== undefined && new Date(day).getUTCDate() === Number(day.slice(-2));
-  const number = text === '' ? NaN : Number(groupedNumber.test(text) ? text.replaceAll(',', '') : text);
-  const value = column.kind === 'date' ? (isDay ? Date.parse(`${day}T${time}${zone}`) : NaN) : number;
-  if (Number.isFinite(value)) return value;
-
-  throw new UserError('filterValue', [text, column.name, column.kind === 'date'], 'where');
+  const type = valueTypeOf(column);
+  const value = valueNotations[type].parse(text);
+  if (!Number.isFinite(value)) throw new UserError('filterValue', [text, column.name, type], 'where');
+  return type === 'date' && /(Z|[+-]\d\d:\d\d)$/.test(text) ? onOwnClock(column, value) : value;
 }
 
 /** Conditions only have > and ≤, so "x < v" is said with the highest value that the column has below v. */
 function highestBelow({ values }: NumberColumn, limit: number): number {
   let highest = -Infinity;
   for (let row = 0; row < values.length; row++) if (values[row] < limit && values[row] > highest) highest = values[row];
-  return highest === -Infinity ? limit - Math.max(1, Math.abs(limit) * 1e-9) : highest;
+  return highest === -Infinity ? Math.floor(limit - Math.max(1, Math.abs(limit) * 1e-9)) : highest;
 }
 
 export function comparisonCondition(column: Column, comparison: Inequality, text: string): Condition {
@@ -49,12 +52,12 @@ function equalCondition(column: NumberColumn, text: string): Condition {
 
 export function valuesCondition(column: Column, texts: readonly string[], isNegated: boolean): Condition {
   if (isNumeric(column) && texts.length === 1 && !isNegated) return equalCondition(column, texts[0]);
-  if (column.kind === 'date') throw new UserError('filterListsDates', [column.name], 'where');
+  if (valueTypeOf(column) === 'date') throw new UserError('filterListsDates', [column.name], 'where');
   const category = asCategory(column);
   const codes = usedCodes(category);
   const meaning = (text: string): string | boolean => meansYes(text) ?? labelKey(text);
   const codesFor = (text: string): number[] => {
-    const written = column.kind === 'number' ? String(valueOf(column, text)) : text.trim();
+    const written = isNumeric(column) ? valueText(column, valueOf(column, text)) : text.trim();
     const tests = [
       (level: string) => level === written,
       (level: string) => labelKey(level) === labelKey(written),
@@ -64,7 +67,7 @@ export function valuesCondition(column: Column, texts: readonly string[], isNega
       const found = codes.filter((code) => test(category.levels[code]));
       if (found.length > 0) return found;
     }
-    if (column.kind === 'number') return [];
+    if (isNumeric(column)) return [];
     throw new UserError('filterLevel', [text, column.name, codes.map((code) => category.levels[code]).sort()], 'where');
   };
   const named = new Set(texts.flatMap(codesFor));

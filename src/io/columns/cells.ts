@@ -1,5 +1,4 @@
 import { formatDate } from '../../model/notation';
-import { widenFloat32 } from './numbers';
 
 /** A vector's later entries would be cut off with the rest of a long cell. */
 const mostListedEntries = 64;
@@ -37,8 +36,4 @@ export function cellValues(cells: ArrayLike<unknown>, values: Float64Array): 'nu
   }
   if (numbers > 0) return dates > 0 ? undefined : 'number';
   return dates > 0 ? 'date' : 'null';
-}
-
-export function widenFloat32Cells(cells: ArrayLike<unknown>): unknown[] {
-  return Array.from(cells, (cell) => (typeof cell === 'number' ? widenFloat32(cell) : null));
 }

@@ -1,4 +1,5 @@
-import { decode } from '../../engine/table/table';
+import type { ShownAs, Written } from '../../model/input';
+import type { Message } from '../../model/message';
 import { cellValues, spellCell } from './cells';
 import { Dictionary } from './dictionary';
 import { isMissingValue } from './missing';
@@ -28,6 +29,10 @@ export class ColumnBuilder {
   holdsEmptyText = false;
   /** Whether every value came as a number or a date, not as text. */
   isTyped = false;
+  /** What the file's schema or header says of the column. */
+  declared: { written?: Written; shownAs?: ShownAs } = {};
+  /** The notice that says why the column is left out of the table. */
+  unread: Message | undefined;
   /** Whether a cell came as anything but a string whose type the file declares. */
   private isLoose = false;
 
@@ -47,6 +52,12 @@ export class ColumnBuilder {
   appendText(cells: readonly string[]): void {
     this.holdsEmptyText = this.isLoose = true;
     this.appendSpellings(cells);
+  }
+
+  /** Cells of a type that only text can carry here, such as a duration. Null is missing. */
+  appendSpelled(cells: readonly (string | null)[]): void {
+    this.isLoose = true;
+    this.appendSpellings(cells.map((cell) => cell ?? ''));
   }
 
   /** Cells of a spreadsheet, where a number or a gap may have been typed in as text. */
@@ -118,14 +129,10 @@ export class ColumnBuilder {
   private successorOf(dictionary: Dictionary, capacity: number): Dictionary | ParsedValues | PackedText {
     const { spellings, codes, rowCount, longest } = dictionary;
     if (spellings.length > fewSpellings && !this.keepsSpellings) {
-      const readings = bestReadings(dictionary.texts(), this.isStrings);
-      if (readings.length === 1 && readings[0].strayRows === 0) {
-        const values = new ParsedValues(readings[0].notation);
-        decode(codes, readings[0].values, values.extend(rowCount, capacity));
-        for (const spelling of readings[0].missing) values.missing.add(spelling);
-        values.hasPercent = spellings.some((spelling) => spelling.includes('%'));
-        return values;
-      }
+      const texts = dictionary.texts();
+      const readings = bestReadings(texts, this.isStrings);
+      if (readings.length === 1 && readings[0].strayRows === 0)
+        return new ParsedValues(readings[0].notation).start(readings[0], texts, codes, capacity);
       this.keepsSpellings = true;
     }
     if (spellings.length <= (longest > longestKeptText ? fewLongTexts : this.room.mostSpellings())) return dictionary;

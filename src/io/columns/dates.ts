@@ -7,7 +7,7 @@ const yearLast = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
 const dayThenMonth = /^(?:[a-z]{3,9},? )?(\d\d?)(?:st|nd|rd|th|\.)?[- /]?([a-z]{3,9})\.?,?[- /]?(\d{4}|\d\d)$/i;
 const monthThenDay = /^(?:[a-z]{3,9},? )?([a-z]{3,9})\.?[- /](\d\d?)(?:st|nd|rd|th)?,?[- /](\d{4})$/i;
 const timeOfDay =
-  /^(?:T|,?\s)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,3})\d*)?)?\s?([ap]m)?\s?(?:Z|UTC|GMT)?(?:([-+])(\d\d):?(\d\d)?)?$/i;
+  /^(?:T|,?\s)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,3})\d*)?)?\s?([ap]m)?\s?(?:Z|UTC|GMT)?(?:[-+]\d\d:?(?:\d\d)?)?$/i;
 const longestDate = 64;
 const monthNames = datePartValues.month.map((month) => month.toLowerCase());
 
@@ -35,19 +35,46 @@ function parseDay(text: string, order: DateOrder | undefined): number {
   return separator === '.' ? NaN : midnight(year, Number(first), Number(second));
 }
 
-/** Milliseconds from midnight UTC. A time with no zone is taken as it is, whatever this computer's zone. */
+/** Milliseconds from midnight, as written: neither the text's zone nor this computer's moves it. */
 function parseTime(text: string): number {
   const match = timeOfDay.exec(text);
   if (!match) return NaN;
-  const [, hours, minutes, seconds = '0', fraction, half, sign, zoneHours, zoneMinutes = '0'] = match;
+  const [, hours, minutes, seconds = '0', fraction, half] = match;
   const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
   const time = hour * hourLength + (Number(minutes) * 60 + Number(seconds)) * 1000;
   if (time > dayLength || Number(minutes) > 59) return NaN;
-  const offset = sign ? (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes)) * 60_000 : 0;
-  return time + (fraction ? Number(fraction.padEnd(3, '0')) : 0) - offset;
+  return time + (fraction ? Number(fraction.padEnd(3, '0')) : 0);
 }
 
-const isoTimestamp = /^\d{4}-\d\d-\d\d[T ]([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{3,9})?(Z|\+00:00)?$/;
+const zoneSuffix = /(?:Z|UTC|GMT|([-+])(\d\d):?(\d\d)?)\s*$/i;
+
+/** The minutes by which a date's text says that its clock is ahead of UTC; NaN where it does not say. */
+export function offsetOf(text: string): number {
+  if (text.length === 19 ? text[16] === ':' && text[4] === '-' : !text.includes(':')) return NaN;
+  const [suffix, sign = '+', hours = '0', minutes = '0'] = zoneSuffix.exec(text.slice(-7)) ?? [];
+  return suffix === undefined ? NaN : Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) + 0;
+}
+
+/** The pattern for `strptime` that reads this date or time of day, without its zone. */
+export function formatOf(text: string, order?: DateOrder | 'unambiguous'): string {
+  const hasName = monthNames.some((month) => text.toLowerCase().includes(month.slice(0, 3)));
+  const isDayFirst = order === 'day-first' && !/^\d{4}/.test(text.trim());
+  const numbers = hasName ? ['%d', '%y'] : isDayFirst ? ['%d', '%m', '%y'] : ['%m', '%d', '%y'];
+  const clock = /\d ?[ap]m/i.test(text) ? '%I:%M' : '%H:%M';
+  const withoutOffset = text.includes(':')
+    ? text.trim().replace(/ ?(Z|UTC|GMT)?([-+]\d\d:?(\d\d)?)?$/, '')
+    : text.trim();
+  return withoutOffset.replace(/\d+:\d+(:\d+)?(\.\d+)?|\d+|[a-z]+/gi, (token, seconds?: string, fraction?: string) => {
+    if (token.includes(':')) return `${clock}${seconds ? ':%S' : ''}${fraction ? '.%f' : ''}`;
+    if (/^\d/.test(token)) return token.length === 4 ? '%Y' : (numbers.shift() ?? token);
+    if (/^[ap]m$/i.test(token)) return '%p';
+    if (token.length < 3) return token;
+    const letter = monthNamed(token) > 0 ? 'b' : 'a';
+    return `%${token.length > 3 ? letter.toUpperCase() : letter}`;
+  });
+}
+
+const isoTimestamp = /^\d{4}-\d\d-\d\d[T ]([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{3,9})?(Z|[-+]\d\d:\d\d)?$/;
 const mostRemembered = 100_000;
 
 function digitsAt(text: string, start: number, count: number): number {
@@ -65,7 +92,7 @@ function remembered<Key>(days: Map<Key, number>, key: Key, parse: () => number):
   return day;
 }
 
-/** Reads dates whose year comes first or whose month is named, and with an `order` also 01/02/2024. UTC milliseconds. */
+/** Reads dates whose year comes first or whose month is named, and with an `order` also 01/02/2024. */
 export function dateParser(order?: DateOrder): (text: string) => number {
   const days = new Map<string | number, number>();
   const dayOf = (text: string): number => remembered(days, text, () => parseDay(text, order));

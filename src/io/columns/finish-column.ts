@@ -1,11 +1,10 @@
-import { rangeOf } from '../../engine/table/statistics';
-import { decode, type Column, type NumberColumn } from '../../engine/table/table';
+import type { Column, NumberColumn } from '../../engine/table/table';
 import type { Written } from '../../model/input';
 import { message, type Message } from '../../model/message';
 import { fewSpellings, type ColumnBuilder } from './column-builder';
 import { Dictionary } from './dictionary';
 import { dictionaryOf, labelColumn } from './label-column';
-import { bestReadings, plainNumbers, type Notation, type Parsing, type Texts } from './notation';
+import { bestReadings, plainNumbers, type Notation, type Parsing } from './notation';
 import { PackedText } from './packed-text';
 import { ParsedValues } from './parsed-values';
 import { settleDoubt, type NotationClues } from './settle-doubt';
@@ -17,22 +16,26 @@ export interface Draft {
   finish(clues: NotationClues, notices: Message[]): Column;
 }
 
-function writtenAs(builder: ColumnBuilder, notation: Notation, hasPercent: boolean): Written | undefined {
-  if (builder.isTyped && !builder.holdsStrings) return undefined;
-  const written = notation.written ?? (builder.holdsStrings ? { decimal: 'point' } : undefined);
-  return hasPercent ? { ...written, percent: true } : written;
+function writtenAs({ isTyped, holdsStrings, declared }: ColumnBuilder, { notation, habits }: ParsedValues): Written {
+  const { type, zone } = declared.written ?? {};
+  if ((isTyped && !holdsStrings) || type || zone) return {};
+  return holdsStrings && !notation.written ? { decimal: 'point', bare: true } : habits.written;
 }
 
 /** Adds what generated code needs to know, and leaves out what would say nothing. */
-function described({ missingAs = [], ...column }: Column, builder: ColumnBuilder, notation?: Written): Column {
+function described({ missingAs = [], written: own, ...column }: Column, builder: ColumnBuilder): Column {
   const spelled = missingAs.filter((spelling) => spelling !== '' || builder.holdsEmptyText).sort();
   const isTrimmed = builder.header !== builder.name && builder.header.trim() === builder.name;
-  const written = isTrimmed ? { ...notation, header: builder.header } : notation;
-  return { ...column, ...(spelled.length > 0 && { missingAs: spelled }), ...(written && { written }) };
+  const written = { ...own, ...(isTrimmed && { header: builder.header }), ...builder.declared.written };
+  return {
+    ...column,
+    ...(spelled.length > 0 && { missingAs: spelled }),
+    ...(Object.keys(written).length > 0 && { written }),
+  };
 }
 
 function numberSpellings({ spellings }: Dictionary, { values, notation }: Parsing): Pick<NumberColumn, 'spellings'> {
-  if (spellings.length > fewSpellings || notation.kind === 'date') return {};
+  if (spellings.length > fewSpellings || notation.kind === 'date' || notation.shownAs) return {};
   const byValue = new Map<number, string[]>();
   values.forEach((value, code) => byValue.set(value, [...(byValue.get(value) ?? []), spellings[code]].sort()));
   const special = [...byValue].filter(
@@ -41,36 +44,30 @@ function numberSpellings({ spellings }: Dictionary, { values, notation }: Parsin
   return special.length > 0 ? { spellings: new Map(special.sort(([a], [b]) => a - b)) } : {};
 }
 
-function readColumn(builder: ColumnBuilder, store: Dictionary | PackedText, texts: Texts, reading: Parsing): Column {
-  const { notation, values, missing, strays } = reading;
-  const hasPercent = !!notation.written?.decimal && values.some((_, index) => texts.textAt(index).includes('%'));
+function numberColumn(builder: ColumnBuilder, parsed: ParsedValues, more?: Pick<NumberColumn, 'spellings'>): Column {
+  const { notation, values, offsets, missing } = parsed;
+  const shownAs = notation.shownAs ?? builder.declared.shownAs;
   const column: NumberColumn = {
     kind: notation.kind,
     name: builder.name,
-    missingAs: [...missing, ...strays],
-    ...(store instanceof Dictionary
-      ? { values: decode(store.codes, values, new Float64Array(store.rowCount)), ...numberSpellings(store, reading) }
-      : { values }),
+    values,
+    missingAs: [...missing],
+    written: writtenAs(builder, parsed),
+    ...(shownAs && { shownAs }),
+    ...(offsets && { offsets }),
+    ...more,
   };
-  return described(column, builder, writtenAs(builder, notation, hasPercent));
-}
-
-/** A spreadsheet that loses a date's format saves the number of days since 1900, here of the years 1970 to 2064. */
-export function serialDateNotices(column: Column): Message[] {
-  if (column.kind !== 'number' || !/(^|[\s_.])(date|datetime|timestamp)($|[\s_.])|_at$/i.test(column.name)) return [];
-  const { present, least, most } = rangeOf(column);
-  return present > 0 && least >= 25_569 && most <= 60_000 ? [message('serialDates', [column.name])] : [];
+  return described(column, builder);
 }
 
 export function draftColumn(builder: ColumnBuilder): Draft {
   const { name, store: collected } = builder;
   if (collected === undefined) throw new Error(`Column ${name} must be read again before it is finished.`);
-  if (collected instanceof ParsedValues) {
-    const { notation, values, missing, hasPercent } = collected;
-    const column: NumberColumn = { kind: notation.kind, name, values, missingAs: [...missing] };
-    const finish = (): Column => described(column, builder, writtenAs(builder, notation, hasPercent));
-    return { shows: builder.isTyped ? undefined : notation.convention, finish };
-  }
+  if (collected instanceof ParsedValues)
+    return {
+      shows: builder.isTyped ? undefined : collected.notation.convention,
+      finish: () => numberColumn(builder, collected),
+    };
   if (collected instanceof PackedText) collected.seal();
   const store = (builder.store = collected instanceof PackedText ? (dictionaryOf(collected) ?? collected) : collected);
   const texts = store instanceof Dictionary ? store.texts() : store;
@@ -89,8 +86,12 @@ export function draftColumn(builder: ColumnBuilder): Draft {
       const reading = readings.length === 1 ? readings[0] : settleDoubt(name, texts, readings, clues);
       const { notation, strayRows, strays } = reading;
       if (strayRows > 0)
-        notices.push(message('strayText', [name, notation.kind, strayRows, [...strays].sort().slice(0, 4)]));
-      return readColumn(builder, store, texts, reading);
+        notices.push(
+          message('strayText', [name, notation.shownAs ?? notation.kind, strayRows, [...strays].sort().slice(0, 4)]),
+        );
+      const dictionary = store instanceof Dictionary ? store : undefined;
+      const parsed = new ParsedValues(notation).start(reading, texts, dictionary?.codes, texts.rowCount);
+      return numberColumn(builder, parsed, dictionary && numberSpellings(dictionary, reading));
     },
   };
 }

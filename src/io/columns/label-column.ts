@@ -1,8 +1,9 @@
 import { allocateCodes, decode, missingCode, type CategoryColumn, type TextColumn } from '../../engine/table/table';
-import type { StoredType } from '../../model/input';
+import type { StoredType, Written } from '../../model/input';
 import { fewLongTexts, type ColumnBuilder } from './column-builder';
 import { Dictionary } from './dictionary';
-import { isMissingLabel, missingLabelTest } from './missing';
+import { isMissingLabel, isMissingValue, missingLabelTest } from './missing';
+import { parsePlain } from './numbers';
 import { longestKeptText, PackedText } from './packed-text';
 
 const mostCategories = 2 ** 18;
@@ -42,6 +43,18 @@ function storedType(levels: readonly string[], { holdsStrings }: ColumnBuilder):
   if (holdsStrings) return 'text';
   if (levels.every((level) => boolean.test(level))) return 'boolean';
   return levels.every((level) => /^-?\d+$/.test(level)) ? 'number' : 'text';
+}
+
+/** What a tool that guesses types would make of the levels. */
+function lookalikes(levels: readonly string[]): Written {
+  const likeGaps = levels.filter(isMissingValue);
+  const others = levels.filter((level) => !likeGaps.includes(level));
+  const areCodes =
+    others.length > 0 &&
+    (others.every((level) => !Number.isNaN(parsePlain(level))) || /^(F|T|F,T)$/.test(others.slice(0, 3).join()));
+  const areWhole = (): boolean =>
+    others.every((level) => /^\d{1,15}$/.test(level)) && new Set(others.map(Number)).size === others.length;
+  return { ...(likeGaps.length > 0 && { likeGaps }), ...(areCodes && { codes: areWhole() ? 'whole' : 'other' }) };
 }
 
 /** Each spelling's label, null where it is missing. `TRUE` and `true` share one. */
@@ -89,6 +102,7 @@ export function labelColumn(builder: ColumnBuilder, store: Dictionary | PackedTe
     levels,
     stored: storedType(distinct, builder),
     missingAs,
+    written: lookalikes(distinct),
     ...(special.size > 0 && { spellings: special }),
   };
 }

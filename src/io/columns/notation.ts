@@ -1,4 +1,5 @@
-import type { DateOrder, DecimalMark, Written } from '../../model/input';
+import type { DateOrder, DecimalMark, ShownAs, Written } from '../../model/input';
+import { parseClockDuration, parseIsoDuration, parseMonth, parseQuarter, parseTimeOfDay } from '../../model/times';
 import { dateParser } from './dates';
 import { isMissingValue } from './missing';
 import { isIdentifier, parsePlain, parseWhole, parseWritten } from './numbers';
@@ -6,6 +7,7 @@ import { isIdentifier, parsePlain, parseWhole, parseWritten } from './numbers';
 /** One way of writing numbers or dates. */
 export interface Notation {
   readonly kind: 'number' | 'date';
+  readonly shownAs?: ShownAs;
   /** NaN where the text is not written this way. */
   readonly parse: (text: string) => number;
   /** The side that this notation takes, where the same text can be read in two ways. */
@@ -27,6 +29,11 @@ const notations: readonly Notation[] = [
   ...(['day-first', 'month-first'] as const).map((dateOrder): Notation => {
     return { kind: 'date', parse: dateParser(dateOrder), convention: dateOrder, written: { dateOrder } };
   }),
+  { kind: 'number', shownAs: 'time', parse: parseTimeOfDay, written: {} },
+  { kind: 'number', shownAs: 'duration', parse: parseClockDuration, written: { duration: 'clock' } },
+  { kind: 'number', shownAs: 'duration', parse: parseIsoDuration, written: { duration: 'iso' } },
+  { kind: 'date', shownAs: 'month', parse: parseMonth, written: { dateOrder: 'unambiguous' } },
+  { kind: 'date', shownAs: 'quarter', parse: parseQuarter, written: { dateOrder: 'unambiguous' } },
 ];
 
 /** The texts of a column: its distinct spellings, or every cell where those are too many. */
@@ -85,7 +92,10 @@ function someValue({ values }: Parsing, texts: Texts, test: (text: string, value
 
 /** 00501 and 01.02.03 can be read as a number and a date, but are codes unless their column shows otherwise. */
 function holdsCodes(reading: Parsing, texts: Texts): boolean {
-  const { kind, convention } = reading.notation;
+  const { kind, shownAs, convention } = reading.notation;
+  // "30 days" and "60 days" name terms.
+  if (shownAs === 'duration')
+    return texts.length <= mostScaleSteps && !someValue(reading, texts, (text) => /[:T]/.test(text));
   if (convention === undefined) return false;
   if (kind === 'number')
     return !someValue(reading, texts, (text) => /[.,]/.test(text)) && someValue(reading, texts, isIdentifier);
@@ -112,11 +122,16 @@ export function bestReadings(texts: Texts, areStrings = false): Parsing[] {
   for (const notation of notations) {
     const leader = best.at(0);
     const isRival = leader?.notation.convention !== undefined && leader.notation.convention !== notation.convention;
-    const mayTie = isRival && leader.notation.kind === notation.kind && best.length === 1;
+    const mayTie = isRival && !notation.shownAs && leader.notation.kind === notation.kind && best.length === 1;
     const mostStrayRows = leader === undefined ? Infinity : leader.strayRows - (mayTie ? 0 : 1);
     const reading = mostStrayRows < 0 ? undefined : readAs(notation, texts, mostStrayRows);
     if (reading) best = reading.strayRows === leader?.strayRows ? [leader, reading] : [reading];
   }
   if (best.length === 0 || holdsCodes(best[0], texts)) return [];
-  return areStrings && best[0].notation.kind === 'number' && !holdsMeasurements(best[0], texts) ? [] : best;
+  return areStrings &&
+    best[0].notation.kind === 'number' &&
+    !best[0].notation.shownAs &&
+    !holdsMeasurements(best[0], texts)
+    ? []
+    : best;
 }

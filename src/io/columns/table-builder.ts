@@ -1,12 +1,13 @@
 import type { Column, Table } from '../../engine/table/table';
-import type { InputFile } from '../../model/input';
+import type { FileLayout, InputFile } from '../../model/input';
 import { checkLimit, inputLimits, type Limit } from '../../model/limits';
 import { message, UserError, type Message } from '../../model/message';
 import type { ReadingOptions } from '../../model/options/table';
 import type { MarkClues } from '../formats/decimal-marks';
 import type { Part } from '../parts';
 import { ColumnBuilder } from './column-builder';
-import { draftColumn, serialDateNotices } from './finish-column';
+import { withCountedDates } from './counted-dates';
+import { draftColumn } from './finish-column';
 import { scatterInto, type Scattered } from './scattered';
 
 const spellingBudget = 2 ** 21;
@@ -24,6 +25,8 @@ export class TableBuilder {
   hasSemicolons = false;
   /** By column, from the first part that has it. */
   readonly markClues = new Map<string, MarkClues>();
+  /** Of the file or folder now being read. */
+  layout: FileLayout = {};
   readonly notices: Message[] = [];
   /** The files or folders that have been read to their end. */
   readonly files: { file: InputFile; endRow: number; columns: ReadonlySet<string> }[] = [];
@@ -51,7 +54,9 @@ export class TableBuilder {
   endFile(file: InputFile): void {
     if (this.rowCount === (this.files.at(-1)?.endRow ?? 0) || this.namesInFile.size === 0)
       throw new UserError('noDataRows', [file.name]);
-    this.files.push({ file, endRow: this.rowCount, columns: this.namesInFile });
+    const layout = Object.keys(this.layout).length > 0 && { layout: this.layout };
+    this.files.push({ file: { ...file, ...layout }, endRow: this.rowCount, columns: this.namesInFile });
+    this.layout = {};
     this.first = undefined;
     this.namesInFile = new Set();
   }
@@ -121,7 +126,11 @@ export class TableBuilder {
       ...[...expected].filter((name) => !positions.has(name)),
     ];
     if (unshared.length > 0) throw new UserError('unlikeParts', [this.first.part, part, unshared]);
-    return headers.map((header, index) => this.column(header, names[index]));
+    return headers.map((header, position) => {
+      const column = this.column(header, names[position]);
+      if (header.trim() === '') column.declared = { written: { position } };
+      return column;
+    });
   }
 
   addRows(count: number): void {
@@ -162,15 +171,17 @@ export class TableBuilder {
   }
 
   finish(options: ReadingOptions, report: () => void): Table {
-    const builders = [...this.columns.values()].map((column) =>
-      column.store ? column : (this.earlier?.columns.get(column.name) ?? column),
-    );
+    const all = [...this.columns.values()];
+    this.notices.push(...all.flatMap(({ unread }) => unread ?? []));
+    const builders = all
+      .filter(({ unread }) => !unread)
+      .map((column) => (column.store ? column : (this.earlier?.columns.get(column.name) ?? column)));
     const drafts = builders.map((builder) => (report(), draftColumn(builder)));
     const clues = { options, shown: new Set(drafts.map((draft) => draft.shows)), hasSemicolons: this.hasSemicolons };
     const columns = drafts
       .map((draft) => (report(), draft.finish(clues, this.notices)))
-      .filter((column, index) => builders[index].header.trim() !== '' || !isEmpty(column));
-    this.notices.push(...columns.flatMap(serialDateNotices));
+      .filter((column, index) => builders[index].header.trim() !== '' || !isEmpty(column))
+      .map((column) => withCountedDates(column, this.notices));
     return { rowCount: this.rowCount, columns };
   }
 }

@@ -68,6 +68,7 @@ export class CsvParser implements TextParser {
   private rowsOf(text: string, hasMore: boolean, earlierError = 0): Papa.ParseResult<string[]> {
     const delimiter = (this.delimiter ??= guessDelimiter(text));
     if (delimiter.startsWith(';')) [this.table.hasSemicolons, this.sheet.usualMark] = [true, 'comma'];
+    if (delimiter !== ',') this.table.layout.delimiter = delimiter;
     const parsed = (this.hasBackslashes ? parseBackslashedRows : parseRows)(text, { delimiter }, hasMore);
     // An error in the unfinished last row may only mean that the chunk ends there.
     const error = parsed.errors.find(({ row = 0 }) => row < parsed.data.length);

@@ -127,7 +127,9 @@ export function readDocument(text: string, table: TableBuilder, wanted: string |
     return 'json-columns';
   }
   if (lists.length > 0) {
-    appendList(chooseTable(lists, wanted, table).records, table);
+    const chosen = chooseTable(lists, wanted, table);
+    table.layout.table = chosen.name;
+    appendList(chosen.records, table);
     return isRecord(schema) ? 'json-table' : 'json';
   }
   if (values.length > 0 && values.every(isRecord))

@@ -34,8 +34,3 @@ export async function decoding<Result>(
     throw asDamage(error, source, format);
   }
 }
-
-/** pandas stores an unnamed index under a name of its own, where its CSV has an empty header. */
-export function withoutIndexName(name: string): string {
-  return name.replace(/^__index_level_(\d+)__$/, 'Unnamed: $1');
-}

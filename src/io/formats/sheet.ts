@@ -78,6 +78,7 @@ export class Sheet {
     const layout = (this.layout = findLayout(this.name, sample.map(textsOf)));
     this.held.splice(0, layout.firstDataRow).forEach(({ line }, index) => {
       if (index !== layout.headerRow) this.skip(index < layout.headerRow ? 'aboveHeader' : 'units', line);
+      else if (line() > 1) this.table.layout.linesAbove = line() - 1;
     });
     this.columns = this.table.columnsOf(layout.headers);
     if (this.cells === 'text') this.compareMarks(sample.slice(layout.firstDataRow).map(textsOf));

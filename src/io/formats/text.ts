@@ -53,6 +53,7 @@ export async function readText(
   { encoding: given, sheet }: ReadingOptions,
 ): Promise<FileFormat> {
   const encoding = given === undefined ? await detectEncoding(start, name) : namedEncoding(given);
+  if (!/^utf-?8$/i.test(encoding)) table.layout.encoding = encoding;
   let parser: TextParser | undefined;
   let length = 0;
   for await (const [text, fits] of textOf(chunks, encoding)) {

@@ -47,6 +47,7 @@ export async function readWorkbook(
   const { sheets, is1904, numberFormats } = await decoding(source, 'xlsx', () => outlineOf(archive, source.report));
   if (sheets.length === 0) throw new UserError('noDataRows', [source.name]);
   const outline = chooseTable(sheets, options.sheet, table);
+  if (sheets.length > 1) table.layout.table = outline.name;
   checkLimit('workbookCells', outline.rows * outline.columns, source.name);
   const bytes = await source.bytes();
   const dateFormat = numberFormats.find((format) => runTogetherDate.test(format));

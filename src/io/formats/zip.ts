@@ -75,7 +75,8 @@ export async function* tableInZip(
     throw new UserError('noTable', [source.name, message('otherSpreadsheet')]);
   if (files.every(({ name }) => name.endsWith('.npy')))
     throw new UserError('noTable', [source.name, message('numpyArray')]);
-  const { size, chunks } = chooseTable(files, wanted, table);
+  const { name, size, chunks } = chooseTable(files, wanted, table);
+  table.layout.member = name;
   checkLimit('unpackedBytes', size, source.name);
   await source.checksumWhole();
   let position = 0;

@@ -2,7 +2,7 @@ import { range } from 'd3-array';
 import { noRow } from '../../engine/table/input';
 import { labelKey, meansYes } from '../../engine/table/labels';
 import { sampleRows } from '../../engine/table/statistics';
-import type { Column, NumberColumn } from '../../engine/table/table';
+import { inUtc, type Column, type NumberColumn } from '../../engine/table/table';
 import { hashOf } from '../columns/dictionary';
 import { keyText } from './match-keys';
 
@@ -41,7 +41,7 @@ function alike(left: Column, right: Column): (leftRow: number, rightRow: number)
 
 /** `matches` has the right row of each left row. */
 export function countDiffering(left: Column, right: Column, matches: Uint32Array): number {
-  const isAlike = alike(left, right);
+  const isAlike = alike(inUtc(left), inUtc(right));
   let count = 0;
   for (let row = 0; row < matches.length; row++) count += +(matches[row] !== noRow && !isAlike(row, matches[row]));
   return count;

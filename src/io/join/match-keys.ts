@@ -1,5 +1,5 @@
 import { noRow } from '../../engine/table/input';
-import { cellText, type Column, type Table } from '../../engine/table/table';
+import { cellText, inUtc, type Column, type Table } from '../../engine/table/table';
 import type { ReportProgress } from '../../model/engine-api';
 import { hashOf } from '../columns/dictionary';
 import { shortened } from '../columns/packed-text';
@@ -13,7 +13,8 @@ export function keyText(column: Column, row: number): string | null {
 }
 
 /** Gives a row's key as text, null where it has none. */
-export function compositeKey(columns: readonly Column[], mayHaveGaps = false): (row: number) => string | null {
+export function compositeKey(given: readonly Column[], mayHaveGaps = false): (row: number) => string | null {
+  const columns = given.map(inUtc);
   if (columns.length === 1) return (row) => keyText(columns[0], row);
   return (row) => {
     const parts = columns.map((column) => keyText(column, row));

@@ -155,8 +155,15 @@ export const readingMessages = (spell: Voice, say: (inner: Message) => string) =
     `Column ${quote(column)} holds ${kind}s, but other text in ${formatRows(rows)}${examples.length > 0 ? ` (${quoteAll(examples, 3)})` : ''}, which is read as missing.`,
   readAsCodes: (column: string, short: string, long: string) =>
     `Column ${quote(column)} is read as codes, since it has both ${quote(short)} and ${quote(long)}. If those are numbers, save them with the same number of decimals.`,
-  serialDates: (column: string) =>
-    `Column ${quote(column)} is read as numbers. If those are a spreadsheet's dates, format them as dates and save again.`,
+  countedDates: (column: string, unit: string) =>
+    `Column ${quote(column)} is read as dates, counted in ${unit === 'days' ? "a spreadsheet's days" : `${unit} since 1970`}.`,
+  columnUnread: (file: string, column: string, cause: Message) =>
+    `Column ${quote(column)} of ${file} is left out: ${say(cause)}. To use it, save it as numbers, dates or text.`,
+  calendarInterval: 'it holds intervals of months and days, which have no fixed length',
+  otherPeriod: (frequency: string) => `it holds periods of the frequency ${quote(frequency)}`,
+  otherZone: (zone: string) => `its time zone ${quote(zone)} is unknown`,
+  otherEncoding: (detail: string) => `its type or encoding is not supported (${detail})`,
+  bigEndian: 'an Arrow file in big-endian byte order. Save it as Parquet.',
 
   otherDecimalMark: (first: string, second: string, column: string) =>
     `${first} and ${second} write ${quote(column)} with different decimal marks, a comma and a point. Save both in one way.`,

@@ -1,5 +1,6 @@
 import { datePartValues, type Condition, type DatePart } from '../../model/condition';
 import type { Message, Spelled } from '../../model/message';
+import type { ValueType } from '../../model/notation';
 import { describeConditions } from '../../model/notation';
 import type { PartSize } from '../../model/roles';
 import { listOf, quote, quoteAll } from '../lists';
@@ -22,6 +23,16 @@ const describePart = ({ rows, condition }: PartSize, part: string): string =>
 
 const lacksTruth = (output: string): string =>
   `The file has predictions ("${output}") but no truth to check them against`;
+
+const valueExamples: Record<ValueType, string> = {
+  number: '2.5',
+  date: '2024-03-31 or 2024-03-31 14:30',
+  time: '14:30',
+  duration: '2 days or 1 h 30 min',
+  month: '2024-03',
+  quarter: '2024Q1',
+  year: '2024',
+};
 
 /** What the engine has to say of columns, their roles and the rows that it uses. */
 export const roleMessages = (spell: Voice, say: (inner: Message) => string) => ({
@@ -47,8 +58,8 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
     `"${column}" does not hold numbers or dates, so ${sign} in ${option} cannot apply. Use =, != or in {A, B}.`,
   filterListsDates: (column: string, option: Spelled) =>
     `"${column}" holds dates, which ${option} compares with =, <, <=, > and >=. Use one of those.`,
-  filterValue: (text: string, column: string, isDate: boolean, option: Spelled) =>
-    `"${text}" in ${option} is not ${isDate ? 'a date such as 2024-03-31 or 2024-03-31 14:30' : 'a number such as 2.5'}, which "${column}" holds.`,
+  filterValue: (text: string, column: string, type: ValueType, option: Spelled) =>
+    `"${text}" in ${option} is not a ${type} such as ${valueExamples[type]}, which "${column}" holds.`,
   filterLevel: (text: string, column: string, levels: string[], option: Spelled) =>
     `"${column}" has no value "${text}". In ${option}, use one of: ${quoteAll(levels)}.`,
   filterPart: (text: string, part: DatePart, option: Spelled) =>

@@ -1,34 +1,58 @@
 import type { DatePart } from '../../model/condition';
-import type { ColumnSummary, Written } from '../../model/input';
+import type { ColumnSummary, Count, FileFormat, Written } from '../../model/input';
 import { visibleJson } from '../visible-text';
+import type { Rewrite } from './rewrites';
 
 export interface CodeColumn extends ColumnSummary {
   missingAs: string[];
-  /** It came from a text file, so each tool guesses its type and its missing values anew. */
+  written: Written;
+  format: FileFormat;
+  /** It came from a file with no types, so each tool guesses its type and its missing values anew. */
   isGuessed: boolean;
+  /** The filter says how to read the file so that this column stays as it is written. */
+  isKept: boolean;
   /** From the way the file writes its numbers or dates to one that every tool reads. */
   rewrites: Rewrite[];
 }
 
+/** A range between two numbers, as `pd.cut` makes it. */
+export interface Interval {
+  left: number;
+  right: number;
+  closed: 'left' | 'right' | 'both' | 'neither';
+}
+
+export type Operator = '>' | '<=' | '>=' | '<';
+
 /** How one language says each part of a filter. A test never holds on a missing value unless it asks for one. */
 export interface Dialect {
-  /** The column as numbers or as UTC times, with every spelling of a missing value as null. */
+  /** Whether the language's plain reader loses what it takes to tell these values, or else the gaps, from the rest. */
+  loses(column: CodeColumn, spellings: readonly string[] | undefined): boolean;
+  /** The column's values, with every spelling of a missing one as null. Dates are on the file's own clock. */
   number(column: CodeColumn): string;
+  date(column: CodeColumn): string;
   time(column: CodeColumn): string;
+  /** In seconds. */
+  duration(column: CodeColumn): string;
   /** For a language whose reader does not give every number its nearest double. */
   numberLiteral?(column: CodeColumn, bound: number): string;
-  timeLiteral(milliseconds: number): string;
+  dateLiteral(column: CodeColumn, milliseconds: number): string;
+  timeLiteral(seconds: number): string;
   /** Months count from 1, weekdays from 1 on Monday and hours from 0. */
-  part(time: string, part: DatePart): string;
+  part(date: string, part: DatePart): string;
   isIn(value: string, literals: readonly string[]): string;
   isText(column: CodeColumn, spellings: readonly string[]): string;
   isBoolean(column: CodeColumn, value: boolean): string;
+  /** For a column of intervals. `leftEnd` is null where the interval is. */
+  isInterval(column: CodeColumn, interval: Interval): string;
+  leftEnd(column: CodeColumn): string;
   isNull(value: string): string;
   isNotNull(value: string): string;
   /** For a column of text or booleans. */
   isMissing(column: CodeColumn): string;
   not(test: string): string;
-  compare(value: string, operator: '>' | '<=', literal: string): string;
+  readonly or: string;
+  compare(value: string, operator: Operator | '==', literal: string): string;
   select(tests: readonly string[]): string;
 }
 
@@ -41,40 +65,29 @@ export function isClean({ missingAs }: CodeColumn, known: readonly string[] = ['
 export const literalsOf = (spellings: readonly string[]): string[] =>
   [...new Set(spellings)].map((spelling) => visibleJson(spelling));
 
-/** A tool may have read a column of codes such as "02134" as numbers, and so dropped the zeros. */
-export function numbersBehind({ stored }: CodeColumn, spellings: readonly string[]): string[] {
-  const codes = stored === 'number' ? spellings.filter((spelling) => /^\s*\d+\s*$/.test(spelling)) : [];
-  return codes.map((code) => String(BigInt(code)));
+export const pythonNumber = (value: number): string => (Number.isFinite(value) ? String(value) : `float("${value}")`);
+
+/** The numbers that a tool holds for codes such as "02134": where it `guesses`, or where the file has numbers. */
+export function numbersBehind(column: CodeColumn, spellings: readonly string[], guesses = column.isGuessed): string[] {
+  const areNumbers = !column.isKept && (column.stored === 'number' || (guesses && column.written.codes === 'whole'));
+  return spellings.filter((code) => areNumbers && /^\s*-?\d+\s*$/.test(code)).map((code) => String(BigInt(code)));
 }
 
-/** A replacement that all four languages understand, once `\1` is put in their own way. */
-export type Rewrite = [pattern: string, replacement: string];
-
-/** From numbers such as "(1.234,5)" or "12%" to plain ones. An exponent, unlike a division, keeps the bounds exact. */
-function numberRewrites({ decimal, percent }: Written): Rewrite[] {
-  if (!decimal && !percent) return [];
-  const rewrites: Rewrite[] = [
-    [`[A-Za-z]{2,}|[^0-9eE${decimal === 'comma' ? ',' : '.'}(%−-]`, ''],
-    ['^[(−](.*)|^(.*)-$', '-\\1\\2'],
-  ];
-  if (decimal === 'comma') rewrites.push([',', '.']);
-  if (percent) rewrites.push(['%', 'e-2']);
-  return rewrites;
+/** So many of the count's unit. `round` is for a spreadsheet's days, whose fractions fall a little off the second. */
+export function counted(column: CodeColumn, number: string, round: (value: string) => string): string {
+  const { times = 1, plus = 0 } = column.written.count ?? {};
+  const sum = `${number}${times === 1 ? '' : ` * ${times}`}${plus === 0 ? '' : ` ${plus < 0 ? '-' : '+'} ${Math.abs(plus)}`}`;
+  if (sum === number) return number;
+  return column.written.type === 'period' ? `(${sum})` : round(sum);
 }
 
-/** From dates such as 31/12/2024 to ISO order. */
-function dateRewrites({ dateOrder = 'unambiguous' }: Written): Rewrite[] {
-  if (dateOrder === 'unambiguous') return [];
-  const order = dateOrder === 'day-first' ? '\\2-\\1' : '\\1-\\2';
-  const start = '^ *([0-9]{1,2})[./-]([0-9]{1,2})[./-]';
-  return [
-    [`${start}([0-9]{4})`, `\\3-${order}`],
-    [`${start}(69|[7-9][0-9])`, `19\\3-${order}`],
-    [`${start}([0-9]{2})`, `20\\3-${order}`],
-  ];
-}
+export const perSecond: Record<Count['unit'], string> = { month: '', s: '1', ms: '1e3', us: '1e6', ns: '1e9' };
 
-export const rewritesFor = (written: Written = {}): Rewrite[] => [...numberRewrites(written), ...dateRewrites(written)];
+/** The minutes of a zone such as +09:00, and otherwise 0. */
+export function fixedOffset({ written: { zone = '' } }: CodeColumn): number {
+  const [, sign, hours, minutes] = /^([-+])(\d\d):?(\d\d)?$/.exec(zone) ?? [];
+  return sign ? Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes ?? 0)) : 0;
+}
 
 /** On one line where that is short, else one test a line. */
 export function layOut(open: string, tests: readonly string[], close: string): string {

@@ -1,6 +1,17 @@
-import { formatDate } from '../../model/notation';
+import { formatDate, valueNotations } from '../../model/notation';
 import { visibleJson as quote } from '../visible-text';
-import { isClean, layOut, literalsOf, numbersBehind, type CodeColumn, type Dialect } from './dialect';
+import {
+  counted,
+  fixedOffset,
+  isClean,
+  layOut,
+  literalsOf,
+  numbersBehind,
+  pythonNumber,
+  type CodeColumn,
+  type Dialect,
+} from './dialect';
+import { dropsZone, zoneRewrite, type Rewrite } from './rewrites';
 
 /** What `read_csv` takes as missing by default. */
 const readAsMissing = [
@@ -10,51 +21,107 @@ const readAsMissing = [
 
 const exactDigits = 15;
 
+const isJson = ({ format }: CodeColumn): boolean => format.startsWith('json');
+
+/** Whether pandas has made gaps of all that the column spells as missing. */
+const hasOnlyGaps = (column: CodeColumn): boolean =>
+  isClean(column, column.format === 'csv' && !column.isKept ? readAsMissing : column.isGuessed ? [''] : []);
+
+/** The values that pandas has turned into gaps. */
+const lostValues = ({ isGuessed, isKept, written: { likeGaps = [] } }: CodeColumn): string[] =>
+  likeGaps.filter((value) => isGuessed && !isKept && readAsMissing.includes(value));
+
+const rewritten = (text: string, rewrites: readonly Rewrite[]): string =>
+  text + rewrites.map(([from, to]) => `.replace(${quote(from)}, ${quote(to)}, regex=True)`).join('');
+
+function loses(column: CodeColumn, spellings: readonly string[] | undefined): boolean {
+  const { kind, written, missingAs, isGuessed } = column;
+  // read_json is not exact in the last digit, and makes dates of some columns by their names.
+  if (kind === 'number') return isJson(column) && !!spellings?.some((spelling) => Number(spelling) % 1);
+  if (kind === 'date') return isJson(column) && dropsZone(written);
+  if (written.codes === 'other' && (isGuessed || isJson(column))) return true;
+  const lost = lostValues(column);
+  if (!spellings) return lost.length > 0;
+  const isAsked = (value: string): boolean => spellings.includes(value);
+  // They are just the gaps, unless there are other gaps too.
+  const mayHaveGaps = column.format !== 'csv' || missingAs.some((spelling) => readAsMissing.includes(spelling));
+  return lost.some(isAsked) && (mayHaveGaps || !lost.every(isAsked));
+}
+
 export function pandas(frame = 'df'): Dialect {
-  const raw = ({ name, written }: CodeColumn): string => `${frame}[${quote(written?.header ?? name)}]`;
+  const raw = ({ name, written: { header, index } }: CodeColumn): string => {
+    if (index === undefined) return `${frame}[${quote(header ?? name)}]`;
+    return index === true ? `${frame}.index.to_series()` : `${frame}.index.to_frame().iloc[:, ${index}]`;
+  };
   const isIn = (value: string, literals: readonly string[]): string =>
     literals.length === 1 ? `(${value} == ${literals[0]})` : `${value}.isin([${literals.join(', ')}])`;
+  const coercing = (column: CodeColumn): string => (hasOnlyGaps(column) ? '' : ', errors="coerce"');
+  const number = (column: CodeColumn): string => {
+    if (column.written.type === 'decimal') return `${raw(column)}.astype(float)`;
+    const isNumber =
+      !column.written.decimal && (hasOnlyGaps(column) || (!column.isGuessed && isClean(column, ['NaN'])));
+    return isNumber ? raw(column) : `pd.to_numeric(${rewritten(raw(column), column.rewrites)}, errors="coerce")`;
+  };
   return {
+    loses,
     isIn,
-    number(column) {
-      const steps = column.rewrites.map(([from, to]) => `.replace(${quote(from)}, ${quote(to)}, regex=True)`);
-      return isClean(column, readAsMissing) && steps.length === 0
+    number,
+    date(column) {
+      const { type, count, zone, dateOrder } = column.written;
+      if (type === 'period') return `${raw(column)}.dt.start_time`;
+      if (count) {
+        // read_json may have made dates of the numbers already.
+        const numbers = isJson(column) && !count.times ? raw(column) : number(column);
+        return `pd.to_datetime(${counted(column, numbers, (sum) => `(${sum}).round()`)}, unit="${count.unit}"${numbers === raw(column) ? coercing(column) : ''})`;
+      }
+      if (!dateOrder)
+        return zone ? `${raw(column)}.dt.tz_localize(None)` : `pd.to_datetime(${raw(column)}${coercing(column)})`;
+      const options = `format="mixed"${dateOrder === 'day-first' ? ', dayfirst=True' : ''}${coercing(column)}`;
+      if (dropsZone(column.written))
+        return `pd.to_datetime(${rewritten(`${raw(column)}.astype("string")`, [zoneRewrite])}, ${options})`;
+      if (!zone) return `pd.to_datetime(${raw(column)}, ${options})`;
+      return `pd.to_datetime(${raw(column)}, ${options}, utc=True)${fixedOffset(column) ? `.dt.tz_convert(${quote(zone)})` : ''}`;
+    },
+    time: (column) =>
+      column.written.type && hasOnlyGaps(column)
         ? raw(column)
-        : `pd.to_numeric(${raw(column)}${steps.join('')}, errors="coerce")`;
-    },
-    time(column) {
-      const order = column.written?.dateOrder === 'day-first' ? ', dayfirst=True' : '';
-      return `pd.to_datetime(${raw(column)}, format="mixed"${order}, utc=True, errors="coerce")`;
-    },
-    numberLiteral({ isGuessed }, bound) {
+        : `pd.to_datetime(${raw(column)}.astype(str), format="mixed", errors="coerce").dt.time`,
+    duration: (column) =>
+      `${column.written.type ? raw(column) : `pd.to_timedelta(${raw(column)}${coercing(column)})`}.dt.total_seconds()`,
+    numberLiteral(column, bound) {
+      if (Number.isInteger(bound)) return String(bound);
+      // read_json takes 0.3 as 0.30000000000000004.
+      if (isJson(column) && !column.isKept)
+        return `${bound} + 1e${Math.ceil(Math.log10(Math.abs(bound))) - exactDigits}`;
       // read_csv may read a long number a little too high, and so does to_numeric. A frame from elsewhere has it exactly.
-      const isLong = !Number.isInteger(bound) && String(bound).replace(/e.*|\D/g, '').length > exactDigits;
-      return isGuessed && isLong ? `max(${bound}, pd.to_numeric("${bound}"))` : String(bound);
+      const isLong = String(bound).replace(/e.*|\D/g, '').length > exactDigits;
+      return column.isGuessed && isLong ? `max(${bound}, pd.to_numeric("${bound}"))` : String(bound);
     },
-    timeLiteral: (milliseconds) => quote(formatDate(milliseconds)),
-    part: (time, part) => (part === 'weekday' ? `(${time}.dt.weekday + 1)` : `${time}.dt.${part}`),
+    dateLiteral: (_, milliseconds) => quote(formatDate(milliseconds)),
+    timeLiteral: (seconds) => `pd.Timestamp("${valueNotations.time.format(seconds)}").time()`,
+    part: (date, part) => (part === 'weekday' ? `(${date}.dt.weekday + 1)` : `${date}.dt.${part}`),
     isText(column, spellings) {
-      const test = isIn(raw(column), [...literalsOf(spellings), ...numbersBehind(column, spellings)]);
-      if (!column.isGuessed || !spellings.some((spelling) => readAsMissing.includes(spelling))) return test;
-      // pandas has turned a value such as "NA" into a gap. That can be undone only where there are no true gaps.
-      const hasGaps = column.missingAs.some((spelling) => readAsMissing.includes(spelling));
-      return hasGaps
-        ? `${test}  # Read the file with keep_default_na=False, na_values=[""].\n`
-        : `(${test} | ${raw(column)}.isna())`;
+      const numbers = numbersBehind(column, spellings, column.isGuessed || isJson(column));
+      const test = isIn(raw(column), [...literalsOf(spellings), ...numbers]);
+      return lostValues(column).some((value) => spellings.includes(value)) ? `(${test} | ${raw(column)}.isna())` : test;
     },
     isBoolean: (column, value) =>
-      isClean(column, readAsMissing)
+      hasOnlyGaps(column)
         ? isIn(raw(column), [value ? 'True' : 'False'])
         : isIn(`${raw(column)}.astype(str).str.strip().str.lower()`, [`"${value}"`]),
+    isInterval: (column, { left, right, closed }) =>
+      `(${raw(column)} == pd.Interval(${pythonNumber(left)}, ${pythonNumber(right)}${closed === 'right' ? '' : `, "${closed}"`}))`,
+    leftEnd: raw,
     isNull: (value) => `${value}.isna()`,
     isNotNull: (value) => `${value}.notna()`,
     isMissing(column) {
-      const isPlain = column.missingAs.every((spelling) => spelling === '' && column.isGuessed);
+      const isPlain = column.missingAs.every((spelling) => spelling === '' && column.isGuessed && !column.isKept);
       return isPlain
         ? `${raw(column)}.isna()`
         : `(${raw(column)}.isna() | ${isIn(raw(column), literalsOf(column.missingAs))})`;
     },
     not: (test) => `~${test}`,
+    or: '|',
     compare: (value, operator, literal) => `(${value} ${operator} ${literal})`,
     select: (tests) => (tests.length === 0 ? frame : layOut(`${frame}[`, tests, ']')),
   };

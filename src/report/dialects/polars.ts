@@ -1,5 +1,24 @@
+import { durationFields, durationPatterns, formatClock } from '../../model/times';
 import { visibleJson as quote } from '../visible-text';
-import { isClean, layOut, literalsOf, numbersBehind, type CodeColumn, type Dialect, type Rewrite } from './dialect';
+import {
+  counted,
+  fixedOffset,
+  isClean,
+  layOut,
+  literalsOf,
+  numbersBehind,
+  pythonNumber,
+  type CodeColumn,
+  type Dialect,
+} from './dialect';
+import { dropsZone, type Rewrite } from './rewrites';
+
+/** Text with a zone is parsed to UTC, and then compares only with a time in UTC. */
+const isInUtc = ({ written }: CodeColumn): boolean => !!written.dateOrder && !!written.zone && !dropsZone(written);
+
+const formatOf = ({ written: { format } }: CodeColumn): string => (format ? quote(format.replace('.%f', '%.f')) : '');
+
+const withoutLastZeros = (fields: readonly number[]): string => fields.join(', ').replace(/(, 0)+$/, '');
 
 function rewritten(text: string, rewrites: readonly Rewrite[]): string {
   const step = ([pattern, replacement]: Rewrite): string =>
@@ -9,7 +28,8 @@ function rewritten(text: string, rewrites: readonly Rewrite[]): string {
 
 export function polars(frame = 'df'): Dialect {
   const raw = (column: CodeColumn): string => {
-    const name = column.written?.header ?? column.name;
+    const { header: name = column.name, position } = column.written;
+    if (position !== undefined) return `pl.nth(${position})`;
     // polars leaves the doubled quotes in a CSV header as they are, so a pattern allows for both spellings.
     if (column.isGuessed && name.includes('"'))
       return `pl.col(${quote(`^${name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('"', '""?')}$`)})`;
@@ -24,23 +44,54 @@ export function polars(frame = 'df'): Dialect {
     const decimals = literals.map((literal) => literal.replace(/^-?\d+$/, '$&.0'));
     return `${value}.cast(pl.Float64).is_in([${decimals.join(', ')}])`;
   };
+  const cleaned = (column: CodeColumn): string =>
+    isClean(column, column.isGuessed ? [''] : [])
+      ? text(column)
+      : `${text(column)}.replace([${literalsOf(column.missingAs).join(', ')}], None)`;
+  const number = (column: CodeColumn): string => {
+    const { rewrites, written } = column;
+    if (written.type === 'decimal') return `${raw(column)}.cast(pl.Float64)`;
+    if (isClean(column) && !written.decimal) return raw(column);
+    const numbers = `${rewrites.length === 0 ? raw(column) : rewritten(text(column), rewrites)}.cast(pl.Float64, strict=False)`;
+    return isClean(column) ? numbers : `${numbers}.fill_nan(None)`;
+  };
+  const end = (column: CodeColumn, side: string): string => `${raw(column)}.struct["${side}"]`;
   return {
+    loses: ({ written, isGuessed }) => isGuessed && written.codes === 'other',
     isIn,
-    number(column) {
-      const { rewrites } = column;
-      if (isClean(column) && rewrites.length === 0) return raw(column);
-      return `${rewrites.length === 0 ? raw(column) : rewritten(text(column), rewrites)}.cast(pl.Float64, strict=False).fill_nan(None)`;
+    number,
+    date(column) {
+      const { count, zone, dateOrder } = column.written;
+      const steps = counted(column, number(column), (sum) => `(${sum}).round()`);
+      if (count?.unit === 'month') return `pl.date(1970 + ${steps} // 12, ${steps} % 12 + 1, 1)`;
+      if (count) return `pl.from_epoch(${steps}, "${count.unit}")`;
+      if (!dateOrder && isClean(column)) return zone ? `${raw(column)}.dt.replace_time_zone(None)` : raw(column);
+      const parsed = `${rewritten(cleaned(column), column.rewrites)}.str.to_datetime`;
+      if (!isInUtc(column)) return `${parsed}(${formatOf(column)})`;
+      const offset = fixedOffset(column);
+      return `${parsed}(time_zone="UTC")${offset ? `.dt.offset_by("${offset % 60 ? `${offset}m` : `${offset / 60}h`}")` : ''}`;
     },
     time(column) {
-      const cleaned = isClean(column) ? '' : `.replace([${literalsOf(column.missingAs).join(', ')}], None)`;
-      return `${rewritten(text(column) + cleaned, column.rewrites)}.str.to_datetime(time_zone="UTC")`;
+      if (column.format === 'xlsx') return `${raw(column)}.dt.time()`;
+      return column.written.type ? raw(column) : `${cleaned(column)}.str.to_time(${formatOf(column)})`;
     },
-    timeLiteral(milliseconds) {
+    duration(column) {
+      const { duration } = column.written;
+      if (!duration || column.format === 'xlsx') return `(${raw(column)} / pl.duration(seconds=1))`;
+      const field = `${raw(column)}.str.extract(${quote(durationPatterns[duration])}, group).cast(float) * seconds`;
+      const fields = `for group, seconds in enumerate([${durationFields.join(', ')}], 1)`;
+      return `pl.when(${cleaned(column)}.is_not_null()).then(pl.sum_horizontal(${field} ${fields}))`;
+    },
+    dateLiteral(column, milliseconds) {
       const fields = new Date(milliseconds).toISOString().split(/\D/, 7).map(Number);
       fields[6] *= 1000;
-      return `pl.datetime(${fields.join(', ').replace(/(, 0)+$/, '')}, time_zone="UTC")`;
+      return `pl.datetime(${withoutLastZeros(fields)}${isInUtc(column) ? ', time_zone="UTC"' : ''})`;
     },
-    part: (time, part) => `${time}.dt.${part}()`,
+    timeLiteral(seconds) {
+      const [clock, fraction = ''] = formatClock(seconds).split('.');
+      return `pl.time(${withoutLastZeros([...clock.split(':'), fraction.padEnd(6, '0').slice(0, 6)].map(Number))})`;
+    },
+    part: (date, part) => `${date}.dt.${part}()`,
     isText(column, spellings) {
       const numbers = numbersBehind(column, spellings);
       return isIn(numbers.length > 0 ? text(column) : raw(column), literalsOf([...spellings, ...numbers]));
@@ -49,6 +100,9 @@ export function polars(frame = 'df'): Dialect {
       isClean(column)
         ? isIn(raw(column), [value ? 'True' : 'False'])
         : isIn(`${text(column)}.str.strip_chars().str.to_lowercase()`, [`"${value}"`]),
+    isInterval: (column, { left, right }) =>
+      `((${end(column, 'left')} == ${pythonNumber(left)}) & (${end(column, 'right')} == ${pythonNumber(right)}))`,
+    leftEnd: (column) => end(column, 'left'),
     isNull: (value) => `${value}.is_null()`,
     isNotNull: (value) => `${value}.is_not_null()`,
     isMissing: (column) =>
@@ -56,6 +110,7 @@ export function polars(frame = 'df'): Dialect {
         ? `${raw(column)}.is_null()`
         : `(${raw(column)}.is_null() | ${isIn(text(column), literalsOf(column.missingAs))})`,
     not: (test) => `~${test}`,
+    or: '|',
     compare: (value, operator, literal) => `(${value} ${operator} ${literal})`,
     select: (tests) => (tests.length === 0 ? frame : layOut(`${frame}.filter(`, tests, ')')),
   };

@@ -1,6 +1,18 @@
 import { formatDate } from '../../model/notation';
+import { durationFields, durationPatterns } from '../../model/times';
 import { visibleJson as quote } from '../visible-text';
-import { isClean, layOut, literalsOf, numbersBehind, type CodeColumn, type Dialect, type Rewrite } from './dialect';
+import {
+  counted,
+  fixedOffset,
+  isClean,
+  layOut,
+  literalsOf,
+  numbersBehind,
+  perSecond,
+  type CodeColumn,
+  type Dialect,
+} from './dialect';
+import type { Rewrite } from './rewrites';
 
 const partFormats = { month: '%m', weekday: '%u', hour: '%H' };
 
@@ -10,38 +22,89 @@ const rewritten = (text: string, rewrites: readonly Rewrite[]): string =>
     text,
   );
 
+const formatOf = ({ written: { format = '' } }: CodeColumn): string => quote(format.replace('%S.%f', '%OS'));
+
+const numberText = (value: number): string => String(value).replace('Infinity', 'Inf');
+
+/** `read.csv` has turned the value "NA" into a gap, but it keeps an empty text as it is. */
+const hasLostNa = ({ format, written }: CodeColumn): boolean => format === 'csv' && !!written.likeGaps?.includes('NA');
+
 export function r(frame = 'df'): Dialect {
-  const raw = ({ name, written, isGuessed }: CodeColumn): string =>
-    `${frame}[[${quote((!isGuessed && written?.header) || name)}]]`;
+  const raw = ({ name, written: { header, position }, isGuessed }: CodeColumn): string =>
+    `${frame}[[${position === undefined ? quote((!isGuessed && header) || name) : position + 1}]]`;
   const isIn = (value: string, literals: readonly string[]): string =>
     literals.length === 1 ? `${value} == ${literals[0]}` : `${value} %in% c(${literals.join(', ')})`;
+  const number = (column: CodeColumn): string => {
+    const { type, scale, decimal } = column.written;
+    // arrow multiplies by a power of ten, which is not exact.
+    if (type === 'decimal') return `round(${raw(column)}, ${scale})`;
+    const parsed = `suppressWarnings(as.numeric(${rewritten(raw(column), column.rewrites)}))`;
+    if (decimal === 'comma' && !column.written.bare)
+      return `(if (is.numeric(${raw(column)})) ${raw(column)} else ${parsed})`;
+    return !decimal && isClean(column, column.format === 'xlsx' ? [''] : ['', 'NA', 'NaN']) ? raw(column) : parsed;
+  };
+  const cleaned = (column: CodeColumn): string =>
+    column.missingAs.length === 0
+      ? raw(column)
+      : `replace(${raw(column)}, ${raw(column)} %in% c(${literalsOf(column.missingAs).join(', ')}), NA)`;
+  // readxl gives a time or a duration as a date.
+  const sinceDayZero = (column: CodeColumn): string =>
+    `as.numeric(${raw(column)} - ISOdate(1899, 12, 31, 0), units = "secs")`;
   return {
+    loses: ({ written, format }) => format === 'csv' && written.codes === 'other',
     isIn,
-    number(column) {
-      const parsed = `suppressWarnings(as.numeric(${rewritten(raw(column), column.rewrites)}))`;
-      if (column.rewrites.length > 0) return `(if (is.numeric(${raw(column)})) ${raw(column)} else ${parsed})`;
-      return isClean(column, ['', 'NA', 'NaN']) ? raw(column) : parsed;
+    number,
+    date(column) {
+      const { count, zone = 'UTC', dateOrder, format } = column.written;
+      const steps = counted(column, `as.numeric(${number(column)})`, (sum) => `round(${sum})`);
+      if (count?.unit === 'month') return `ISOdate(1970 + ${steps} %/% 12, ${steps} %% 12 + 1, 1, 0)`;
+      if (count) return `.POSIXct(${steps}${count.unit === 's' ? '' : ` / ${perSecond[count.unit]}`}, "UTC")`;
+      if (dateOrder) {
+        const text = rewritten(cleaned(column), column.rewrites);
+        // Base R stops reading a time at the "T" of ISO 8601, and also at an offset, which leaves the file's clock.
+        return `as.POSIXct(${format ? `${text}, format = ${formatOf(column)}` : `sub("T", " ", ${text})`}, tz = "UTC")`;
+      }
+      const moment = `as.POSIXct(${raw(column)}, tz = "UTC")`;
+      if (fixedOffset(column)) return `(${moment} + ${fixedOffset(column)} * 60)`;
+      return zone === 'UTC' ? moment : `as.POSIXct(format(${raw(column)}, "%F %H:%M:%OS6"), tz = "UTC")`;
     },
     time(column) {
-      const gaps = isIn(raw(column), literalsOf(column.missingAs));
-      const cleaned = column.missingAs.length === 0 ? raw(column) : `replace(${raw(column)}, which(${gaps}), NA)`;
-      // Base R stops reading a time at the "T" of ISO 8601.
-      return `as.POSIXct(sub("T", " ", ${rewritten(cleaned, column.rewrites)}), tz = "UTC")`;
+      if (column.format === 'xlsx') return sinceDayZero(column);
+      if (column.written.type) return `as.numeric(${raw(column)})`;
+      return `as.numeric(as.difftime(${raw(column)}, ${formatOf(column)}, units = "secs"))`;
     },
-    timeLiteral: (milliseconds) => `as.POSIXct(${quote(formatDate(milliseconds))}, tz = "UTC")`,
-    part: (time, part) => `as.integer(format(${time}, "${partFormats[part]}"))`,
+    duration(column) {
+      const { duration } = column.written;
+      if (column.format === 'xlsx') return sinceDayZero(column);
+      if (!duration) return `as.numeric(${raw(column)}, units = "secs")`;
+      const fields = `strcapture(${quote(durationPatterns[duration])}, ${raw(column)}, data.frame(0, 0, 0, 0), perl = TRUE)`;
+      return `ifelse(is.na(${cleaned(column)}), NA, colSums(t(${fields}) * c(${durationFields.join(', ')}), na.rm = TRUE))`;
+    },
+    // R has no 32-bit floats, so 0.1 is a little more than 0.1 there.
+    numberLiteral: ({ written }, bound) =>
+      String(written.type === 'float32' && Number.isFinite(Math.fround(bound)) ? Math.fround(bound) : bound),
+    dateLiteral: (_, milliseconds) => `as.POSIXct(${quote(formatDate(milliseconds))}, tz = "UTC")`,
+    timeLiteral: (seconds) => (seconds % 900 === 0 ? `${seconds / 3600} * 3600` : String(seconds)),
+    part: (date, part) => `as.integer(format(${date}, "${partFormats[part]}", tz = "UTC"))`,
     isText(column, spellings) {
-      const test = isIn(raw(column), literalsOf([...spellings, ...numbersBehind(column, spellings)]));
-      // `read.csv` has turned the value "NA" into a gap, but it keeps an empty text as it is.
-      return column.isGuessed && spellings.includes('NA') ? `(${test} | is.na(${raw(column)}))` : test;
+      const numbers = column.isGuessed ? numbersBehind(column, spellings) : [];
+      // As text, 100000 is "1e+05".
+      if (numbers.length > 0 && !column.written.likeGaps && isClean(column))
+        return isIn(`as.numeric(${raw(column)})`, numbers);
+      const literals = literalsOf([...spellings, ...numbers]);
+      return isIn(raw(column), hasLostNa(column) && spellings.includes('NA') ? [...literals, 'NA'] : literals);
     },
+    isInterval: (column, { left, right }) =>
+      `${raw(column)}$left == ${numberText(left)} & ${raw(column)}$right == ${numberText(right)}`,
+    leftEnd: (column) => `${raw(column)}$left`,
     isBoolean: (column, value) => `as.logical(trimws(${raw(column)})) == ${value ? 'TRUE' : 'FALSE'}`,
     isNull: (value) => `is.na(${value})`,
     isNotNull: (value) => `!is.na(${value})`,
-    isMissing: (column) =>
-      column.missingAs.length === 0
-        ? `is.na(${raw(column)})`
-        : `(is.na(${raw(column)}) | ${isIn(raw(column), literalsOf(column.missingAs))})`,
+    isMissing(column) {
+      const gaps = [...literalsOf(column.missingAs), ...(hasLostNa(column) ? [] : ['NA'])];
+      return gaps.join() === 'NA' ? `is.na(${raw(column)})` : `${raw(column)} %in% c(${gaps.join(', ')})`;
+    },
+    or: '|',
     not: (test) => `!${test}`,
     compare: (value, operator, literal) => `${value} ${operator} ${literal}`,
     select: (tests) => (tests.length === 0 ? frame : layOut(`${frame}[which(`, tests, '), ]')),

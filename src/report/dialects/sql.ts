@@ -1,10 +1,12 @@
 import { formatDate } from '../../model/notation';
-import { isClean, type CodeColumn, type Dialect } from './dialect';
+import { formatClock } from '../../model/times';
+import { counted, fixedOffset, isClean, perSecond, type CodeColumn, type Dialect } from './dialect';
+import { dropsZone, type Rewrite } from './rewrites';
 
 const quote = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 // A CSV reader trims the header's cells.
-const raw = ({ name, written, isGuessed }: CodeColumn): string =>
-  `"${((!isGuessed && written?.header) || name).replaceAll('"', '""')}"`;
+const raw = ({ name, written: { header, position }, isGuessed }: CodeColumn): string =>
+  position === undefined ? `"${((!isGuessed && header) || name).replaceAll('"', '""')}"` : `#${position + 1}`;
 const text = (column: CodeColumn): string => `CAST(${raw(column)} AS VARCHAR)`;
 
 function isIn(value: string, literals: readonly string[]): string {
@@ -12,12 +14,20 @@ function isIn(value: string, literals: readonly string[]): string {
   return literals.length === 1 ? `${value} = ${literals[0]}` : `${value} IN (${literals.join(', ')})`;
 }
 
-function cleaned(column: CodeColumn): string {
-  const value = column.rewrites.reduce(
+const durationRewrites: Record<'clock' | 'iso', Rewrite[]> = {
+  clock: [['[,+]', '']],
+  iso: [
+    ['[PT]', ''],
+    ['([0-9])([DHMS])', '\\1 \\2 '],
+  ],
+};
+
+function cleaned(column: CodeColumn, rewrites = column.rewrites): string {
+  const value = rewrites.reduce(
     (inner, rewrite) => `REGEXP_REPLACE(${inner}, ${rewrite.map(quote).join(', ')}, 'g')`,
-    column.rewrites.length === 0 ? raw(column) : text(column),
+    rewrites.length === 0 ? raw(column) : text(column),
   );
-  if (isClean(column)) return value;
+  if (isClean(column, column.isGuessed ? [''] : [])) return value;
   const spellings = new Set(column.missingAs.map((spelling) => quote(spelling.trim().toLowerCase())));
   return `CASE WHEN LOWER(TRIM(${text(column)})) NOT IN (${[...spellings].join(', ')}) THEN ${value} END`;
 }
@@ -31,17 +41,56 @@ function exactLiteral(literal: string): string {
   return literal.includes('e-') && Number(plain) === value ? plain : literal;
 }
 
-/** Keeps to what DuckDB and PostgreSQL share. */
+function number(column: CodeColumn): string {
+  const value = cleaned(column);
+  return value === raw(column) && !column.written.decimal ? value : `CAST(${value} AS DOUBLE PRECISION)`;
+}
+
+/** DuckDB reads a few such formats by itself. */
+function parsed(column: CodeColumn, type: 'TIME' | 'TIMESTAMP'): string {
+  const [value, { format = '' }] = [cleaned(column), column.written];
+  if (!/%[aAbBp]/.test(format)) return `CAST(${value} AS ${type})`;
+  return `COALESCE(CAST(TRY_STRPTIME(CAST(${value} AS VARCHAR), ${quote(format)}) AS ${type}), TRY_CAST(${value} AS ${type}))`;
+}
+
+function date(column: CodeColumn): string {
+  const { count, zone, dateOrder } = column.written;
+  const steps = counted(column, number(column), (sum) => `ROUND(${sum})`);
+  if (count?.unit === 'month') return `(DATE '1970-01-01' + ${steps} * INTERVAL '1 month')`;
+  if (count)
+    return `(TO_TIMESTAMP(${steps}${count.unit === 's' ? '' : ` / ${perSecond[count.unit]}`}) AT TIME ZONE 'UTC')`;
+  if (!zone || dropsZone(column.written))
+    return dateOrder || !isClean(column) ? parsed(column, 'TIMESTAMP') : raw(column);
+  const moment = dateOrder ? `CAST(${cleaned(column)} AS TIMESTAMPTZ)` : raw(column);
+  if (!/^[-+]/.test(zone)) return `(${moment} AT TIME ZONE ${quote(zone)})`;
+  return `(${moment} AT TIME ZONE 'UTC'${fixedOffset(column) ? ` + INTERVAL '${fixedOffset(column)} minutes'` : ''})`;
+}
+
+function duration(column: CodeColumn): string {
+  const { duration: form, count } = column.written;
+  // DuckDB does not look at the Arrow schema in a Parquet file.
+  if (count && column.format === 'parquet') return `${raw(column)} / ${perSecond[count.unit]}`;
+  return `EXTRACT(EPOCH FROM ${form ? `CAST(${cleaned(column, durationRewrites[form])} AS INTERVAL)` : raw(column)})`;
+}
+
+const end = (value: number): string => (Number.isFinite(value) ? exactLiteral(String(value)) : quote(String(value)));
+
+/** For DuckDB. On a table with types it keeps to what PostgreSQL shares. */
 export function sql(table = 'predictions'): Dialect {
   return {
+    loses: ({ written, isGuessed, format }) =>
+      (isGuessed && written.codes === 'other') || ((isGuessed || format.startsWith('json')) && dropsZone(written)),
     isIn,
-    number(column) {
-      const value = cleaned(column);
-      return value === raw(column) ? value : `CAST(${value} AS DOUBLE PRECISION)`;
-    },
-    time: (column) => `CAST(${cleaned(column)} AS TIMESTAMP)`,
-    timeLiteral: (milliseconds) => `TIMESTAMP ${quote(formatDate(milliseconds))}`,
-    part: (time, part) => `EXTRACT(${part === 'weekday' ? 'ISODOW' : part.toUpperCase()} FROM ${time})`,
+    number,
+    date,
+    duration,
+    time: (column) => (column.written.type ? raw(column) : parsed(column, 'TIME')),
+    dateLiteral: (_, milliseconds) => `TIMESTAMP ${quote(formatDate(milliseconds))}`,
+    timeLiteral: (seconds) => `TIME ${quote(formatClock(seconds))}`,
+    part: (value, part) => `EXTRACT(${part === 'weekday' ? 'ISODOW' : part.toUpperCase()} FROM ${value})`,
+    isInterval: (column, { left, right }) =>
+      `(${raw(column)})."left" = ${end(left)} AND (${raw(column)})."right" = ${end(right)}`,
+    leftEnd: (column) => `(${raw(column)})."left"`,
     isText: (column, spellings) => isIn(raw(column), spellings.map(quote)),
     isBoolean: (column, value) =>
       isClean(column)
@@ -54,7 +103,8 @@ export function sql(table = 'predictions'): Dialect {
         ? `${raw(column)} IS NULL`
         : `(${raw(column)} IS NULL OR ${isIn(text(column), column.missingAs.map(quote))})`,
     not: (test) => `NOT ${test}`,
-    compare: (value, operator, literal) => `${value} ${operator} ${exactLiteral(literal)}`,
+    or: 'OR',
+    compare: (value, operator, literal) => `${value} ${operator === '==' ? '=' : operator} ${exactLiteral(literal)}`,
     select: (tests) => `SELECT * FROM ${table}${tests.length === 0 ? '' : `\nWHERE ${tests.join('\n  AND ')}`}`,
   };
 }

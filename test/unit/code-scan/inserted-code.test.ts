@@ -6,6 +6,8 @@ import { join } from 'node:path';
 import { frameCode, savingCell } from '../../../src/code-scan/inserted-code';
 import { pathMentions } from '../../../src/code-scan/path-mentions';
 import { scanBlock } from '../../../src/code-scan/scan-block';
+import { readTable } from '../../../src/io/read-table';
+import { filterCell } from '../../../src/report/filter-code';
 import { pythonTools } from '../../support/conda';
 
 describe('inserted cells, run by the real libraries', () => {
@@ -32,27 +34,14 @@ describe('inserted cells, run by the real libraries', () => {
     });
   }
 
-  it("read the file where the frame is a function's own, whatever the file is called", () => {
+  it("read the file where the frame is a function's own, whatever the file is called", async () => {
     const path = `it's "$&" é.tsv`;
     writeFileSync(join(cwd, path), 'a\tb\n1\t2\n');
     const scanned = scan('def save(df):\n    df.to_csv("p.tsv")\npredictions = 1');
-    const { frame, setUp } = frameCode(pathMentions([scanned])[0], [scanned], { path, format: 'csv' });
+    const { dialect, frame, setUp } = frameCode(pathMentions([scanned])[0], [scanned], () => false);
+    const { files } = await readTable(join(cwd, path), {}, () => {});
+    const cell = filterCell([], dialect, { columns: [], scope: [], inputs: files, frame }, setUp ?? path);
     assert.equal(frame, 'predictions_2');
-    assert.equal(run(...setUp, `print(list(${frame}.columns))`).trim(), "['a', 'b']");
+    assert.equal(run(cell, `print(list(${frame}.columns))`).trim(), "['a', 'b']");
   });
-
-  const files = {
-    json: '[{"a":"x"},{"a":"y"}]',
-    'json-split': '{"columns":["a"],"data":[["x"],["y"]]}',
-    arff: '@relation r\n@attribute a {x,y}\n@data\nx\ny\n',
-  };
-  for (const [format, content] of Object.entries(files))
-    it(`read ${format} in a polars script, with pandas where polars cannot`, () => {
-      const path = `p.${format.slice(0, 4)}`;
-      writeFileSync(join(cwd, path), content);
-      const scanned = scan(`import polars as pl\nupload("${path}")`);
-      const { dialect, frame, setUp } = frameCode(pathMentions([scanned])[0], [scanned], { path, format });
-      assert.equal(dialect, format === 'json' ? 'polars' : 'pandas');
-      assert.equal(run(...setUp, `print(list(${frame}["a"]))`).trim(), "['x', 'y']");
-    });
 });

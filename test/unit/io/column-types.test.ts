@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { matchRows } from '../../../src/engine/table/match-rows';
+import { parseWhere } from '../../../src/engine/table/where';
 import { parsePlain, widenFloat32 } from '../../../src/io/columns/numbers';
+import { describeConditions, valueNotations } from '../../../src/model/notation';
 import { auditTable } from '../../support/audit-table';
 import { maskOf } from '../../support/tables';
 import { said } from '../../support/wording';
-import { contentOf, read, readColumn, refusal, times } from './files';
+import { contentOf, read, readColumn, refusal, save, times } from './files';
 
 describe('column types', () => {
   const day = '2024-01-31';
@@ -52,8 +55,19 @@ describe('column types', () => {
     zones: [
       [`${day}T10:00:00.123456Z`, `${day} 10:00:00+05:30`, `${day} 23:00:00.5 -0100`],
       'date',
-      [`${day} 10:00:00.123`, `${day} 04:30`, '2024-02-01 00:00:00.500'],
+      [`${day} 10:00:00.123`, `${day} 10:00`, `${day} 23:00:00.500`],
     ],
+    'times of day': [['9:05', '22:55:27.5', '12:00 AM', ''], 'number', [32_700, 82_527.5, 0, null]],
+    durations: [
+      ['-1 days +23:00:00', '1 day, 0:00:01', '25:00:00', '2 days', 'NaT'],
+      'number',
+      [-3600, 86_401, 90_000, 172_800, null],
+    ],
+    'ISO durations': [['P1DT2H', 'PT1.5S'], 'number', [93_600, 1.5]],
+    terms: [['30 days', '60 days'], 'category', ['30 days', '60 days']],
+    months: [['2023-06', '2024-12'], 'date', ['2023-06', '2024-12']],
+    seasons: [['2011-12', '2012-13'], 'category', ['2011-12', '2012-13']],
+    quarters: [['2023Q2', '2024-Q4'], 'date', ['2023Q2', '2024Q4']],
     versions: [['1.2.10', '01.02.03'], 'category', ['1.2.10', '01.02.03']],
     'dotted codes': [['01.02.03', '02.01.11'], 'category', ['01.02.03', '02.01.11']],
     'days that do not exist': [['2023-02-30', '2023-13-01'], 'category', ['2023-02-30', '2023-13-01']],
@@ -170,8 +184,55 @@ describe('column types', () => {
     assert.deepEqual([long.kind, long.cells[0].length], ['text', 256]);
   }).timeout(20_000);
 
-  it("points out dates that were saved as a spreadsheet's day numbers", async () => {
-    assert.match(said((await read('order_date,y\n45000,1\n45010.5,0\n')).notices), /"order_date" is read as numbers/);
+  it('reads counts of days or seconds as dates where the name or the values show it, and says so', async () => {
+    const input = await read(
+      'order_date,createdAt,when,time,days_to_date_sum,cost\n45000.5,1709856000,1709856000001,1709856001,45000,45000\n',
+    );
+    const expected = ['2023-03-15 12:00', '2024-03-08', '2024-03-08 00:00:00.001', 1_709_856_001, 45_000, 45_000];
+    assert.deepEqual(Object.values(contentOf(input)).flat(), expected);
+    assert.match(said(input.notices), /"order_date" is read as dates, counted in a spreadsheet's days/);
+    assert.equal((await readColumn(times(30, (step) => 1_709_856_000 + step * 3600))).cells[1], '2024-03-08 01:00');
+  });
+
+  it('pairs moments across zones, and keeps the two hours apart that a clock repeats', async () => {
+    const join = save('at,y\n2024-11-03T06:30:00Z,2\n2024-11-03T05:30:00Z,1\n');
+    const input = await read('at,x\n2024-11-03 01:30:00-04:00,1\n2024-11-03 01:30:00-05:00,2\n', { join, on: 'at' });
+    assert.deepEqual(contentOf(input), { at: times(2, () => '2024-11-03 01:30'), x: [1, 2], y: [1, 2] });
+  });
+
+  it("finds weak spots in times, durations, months and the file's own hours, and words them so", async () => {
+    const clock = (seconds) => new Date(seconds * 1000).toISOString().slice(11, 19);
+    const columns = {
+      'x > 18:00': (share) => clock(Math.floor(share * 86_400)),
+      'x > 1 h 30 min': (share) => `0 days ${clock(Math.floor(share * 7200))}`,
+      'x > 2024-09': (share) => `2024-${String(1 + Math.floor(share * 12)).padStart(2, '0')}`,
+      'hour of x in evening (18–23)': (share, row) =>
+        `2024-03-${10 + (row % 19)}T${clock(Math.floor(share * 86_400))}+09:00`,
+    };
+    for (const [expected, write] of Object.entries(columns)) {
+      const rows = times(2000, (row) => [((row * 733) % 500) / 500 + 1e-3, row]).map(
+        ([share, row]) => `${write(share, row)},${row % 2},${share > 0.75 ? 1 - (row % 2) : row % 2}\n`,
+      );
+      const { table } = await read(`x,y_true,y_pred\n${rows.join('')}`);
+      const [{ conditions, rows: found }] = auditTable(table, { unit: ['none'] }).findings;
+      assert.deepEqual([describeConditions(conditions), found], [expected, 500]);
+      if (expected.startsWith('x')) assert.equal(matchRows(table, parseWhere(expected, table)).size, 500);
+    }
+  });
+
+  it("takes a filter's offset to the file's clock, and a pin's values as they were written", async () => {
+    const { table } = await read('at,slot\n2024-03-01 08:00+09:00,09:00:00\n2024-03-01 10:00+09:00,10:00:00\n');
+    assert.deepEqual([...matchRows(table, parseWhere('at > 2024-03-01 00:00Z', table)).indices()], [1]);
+    assert.deepEqual([...matchRows(table, [{ column: 'slot', in: ['09:00:00'] }]).indices()], [0]);
+  });
+
+  it('reads back any duration that it words', () => {
+    const { format, parse } = valueNotations.duration;
+    const seconds = fc.integer({ min: -1e12, max: 1e12 }).map((milliseconds) => milliseconds / 1000);
+    fc.assert(
+      fc.property(seconds, (value) => parse(format(value)) === value),
+      { seed: 1, numRuns: 3000 },
+    );
   });
 
   it('parses any double exactly, and gives a float32 its shortest decimal', () => {

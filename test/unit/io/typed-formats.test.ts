@@ -40,6 +40,8 @@ describe('files written by pandas, pyarrow and polars', function () {
       const [actual, expected] = [input, csv].map(contentOf);
       // polars writes booleans to CSV in lower case.
       if (name === 'polars.csv') expected.flag = expected.flag.map((cell) => cell?.toLowerCase() ?? null);
+      // Spark's timestamps have no zone.
+      if (name === 'spark-parquet') delete expected.zoned;
       assert.deepEqual(kindsOf(input), kindsOf(csv));
       for (const column in expected) assert.deepEqual(actual[column], expected[column], column);
       assert.deepEqual(input.notices, []);
@@ -48,7 +50,10 @@ describe('files written by pandas, pyarrow and polars', function () {
   it('says what a typed file stores as strings, and that its nulls have no spelling', async () => {
     const { columns } = (await open('pandas-snappy.parquet')).table;
     const { digits, zip, flag, seen, count } = Object.fromEntries(columns.map((column) => [column.name, column]));
-    assert.deepEqual([digits.written, seen.written, count.written], [{ decimal: 'point' }, undefined, undefined]);
+    assert.deepEqual(
+      [digits.written, seen.written, count.written],
+      [{ decimal: 'point', bare: true }, undefined, undefined],
+    );
     assert.deepEqual([zip.stored, flag.stored, flag.missingAs], ['text', 'boolean', undefined]);
   });
 

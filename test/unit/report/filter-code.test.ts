@@ -1,14 +1,13 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import Papa from 'papaparse';
 import { matchRows } from '../../../src/engine/table/match-rows';
-import { summariseColumn } from '../../../src/engine/table/table';
 import { readTable } from '../../../src/io/read-table';
 import { filterCode } from '../../../src/report/filter-code';
-import { peers, pythonTools } from '../../support/conda';
+import { pythonTools } from '../../support/conda';
 import { scratchFolder } from '../cli/scratch-folder';
+import { assertSelected, jobsFor, languages } from './run-filters';
 
 const awkwardName = `it's "x"\\ \`y\`; --`;
 const awkwardValue = `O'Neil "Jr"\\n, 東京`;
@@ -73,7 +72,7 @@ const cases = [
   [{ column: 'opened', part: 'hour', in: ['0', '23'] }],
   [{ column: 'opened', missing: true }],
   [{ column: 'seen', le: Date.UTC(2024, 2, 3, 17, 30) }],
-  [{ column: 'seen', part: 'hour', in: ['8'] }],
+  [{ column: 'seen', part: 'hour', in: ['8', '9'] }],
   [{ column: 'due', gt: Date.UTC(2024, 0, 2), le: Date.UTC(2024, 0, 31) }],
   [{ column: 'price', gt: 15 }],
   [{ column: 'price', le: 0 }],
@@ -90,90 +89,38 @@ const cases = [
   [],
 ];
 
-const pythonRunner = `
-import json, sys, duckdb, pandas as pd, polars as pl
-path, jobs = sys.argv[1], json.load(sys.stdin)
-duckdb.sql("SET TimeZone = 'UTC'")
-if path.endswith(".csv"):
-    predictions = duckdb.read_csv(path)
-    frames = {"pandas": pd.read_csv(path), "polars": pl.read_csv(path)}
-else:
-    predictions = duckdb.read_parquet(path)
-    frames = {"pandas": pd.read_parquet(path), "polars": pl.read_parquet(path)}
-def ids(dialect, code):
-    try:
-        if dialect == "sql": return [row[0] for row in duckdb.sql(code).select("id").fetchall()]
-        return eval(code, {"df": frames[dialect], "pd": pd, "pl": pl})["id"].to_list()
-    except Exception as error:
-        return str(error)
-print(json.dumps([ids(dialect, code) for dialect, code in jobs]))`;
-
 const parquetWriter = `
 import pandas as pd
 df = pd.read_csv("p.csv", keep_default_na=False, na_values=[""], dtype={"zip": str}, float_precision="round_trip")
 df = df.astype({"member": "boolean", "branch": "Int64", "job": "category", "age": "float32"})
 df["opened"] = pd.to_datetime(df["opened"])
+df["score"] = df["score"].astype(float)
+df["hours"] = pd.to_numeric(df["hours"], errors="coerce")
+numbers = {"price": [1200.5, 15, -30.25, None], "rate": [0.123, 0.05, 0.124], "weight": [1234.5, 0.3, 12.75]}
+for name in ["price", "rate", "weight"]: df[name] = pd.Series(numbers[name]).reindex(df.index % len(numbers[name])).to_numpy()
 df["seen"] = pd.to_datetime(df["seen"], errors="coerce", utc=True).dt.tz_convert("Asia/Tokyo")
 df.to_parquet("p.parquet")`;
 
 describe('generated filters', () => {
   const folder = scratchFolder();
 
-  /** Each case alone, and again inside a scope with the rows that have no truth skipped. */
-  async function jobsFor(dialects, name = 'p.csv') {
-    writeFileSync(
-      folder.path('p.csv'),
-      Papa.unparse({ fields: ['id', ...Object.keys(cycles)], data: rows }, { newline: '\n' }),
-    );
-    if (name === 'p.parquet') execFileSync(pythonTools(), ['-c', parquetWriter], { cwd: folder.path() });
-    const { table, files } = await readTable(folder.path(name), {}, () => {});
-    const common = { columns: table.columns.map(summariseColumn), inputs: files, roles: { truth: 'truth' } };
-    const scope = [{ column: 'split', in: ['test'] }, { column: 'truth' }];
-    return cases.flatMap((conditions) =>
-      dialects.flatMap((dialect) =>
-        [
-          [{ scope: [] }, conditions],
-          [{ scope }, [...conditions, ...scope]],
-        ].map(([context, counted]) => {
-          assert.ok(matchRows(table, conditions).size > 0, `${JSON.stringify(conditions)} must match some row`);
-          const expected = [...matchRows(table, counted).indices()];
-          return { dialect, code: filterCode(conditions, dialect, { ...common, ...context }), expected };
-        }),
-      ),
-    );
-  }
-
-  function assertSelected(jobs, selected) {
-    const wrong = jobs.flatMap(({ code, expected }, index) =>
-      String(selected[index]) === String(expected) ? [] : `${code} gave ${String(selected[index]).slice(0, 200)}`,
-    );
-    assert.deepEqual(wrong, []);
-  }
-
-  for (const name of ['p.csv', 'p.parquet']) {
-    it(`select the counted rows of ${name} in pandas, polars and DuckDB`, async function () {
+  for (const name of ['p.csv', 'p.parquet'])
+    it(`select the counted rows of ${name} in pandas, polars, DuckDB and R`, async function () {
       this.timeout(900_000);
-      const jobs = await jobsFor(['pandas', 'polars', 'sql'], name);
-      const input = JSON.stringify(jobs.map(({ dialect, code }) => [dialect, code]));
-      assertSelected(jobs, JSON.parse(execFileSync(pythonTools(), ['-c', pythonRunner, folder.path(name)], { input })));
-    });
-  }
-
-  (process.env.BLINDSPOT_TEST_R ? it : it.skip)(
-    'select the counted rows in R (set BLINDSPOT_TEST_R=1 to install R and run this)',
-    async function () {
-      this.timeout(900_000);
-      const jobs = await jobsFor(['r']);
-      const lines = jobs.map(({ code }) => `cat((${code})$id, "\\n", sep = ",")`);
-      writeFileSync(folder.path('run.R'), ['df <- read.csv("p.csv", check.names = FALSE)', ...lines].join('\n'));
-      const options = { cwd: folder.path(), encoding: 'utf8', env: { ...process.env, LC_ALL: 'C.UTF-8' } };
-      const output = execFileSync(join(peers(), 'bin', 'Rscript'), ['run.R'], options);
-      assertSelected(
-        jobs,
-        output.split('\n').map((line) => line.replace(/,$/, '')),
+      writeFileSync(
+        folder.path('p.csv'),
+        Papa.unparse({ fields: ['id', ...Object.keys(cycles)], data: rows }, { newline: '\n' }),
       );
-    },
-  );
+      if (name === 'p.parquet') execFileSync(pythonTools(), ['-c', parquetWriter], { cwd: folder.path() });
+      const input = await readTable(folder.path(name), {}, () => {});
+      // Each case alone, and again inside a scope with the rows that have no truth skipped.
+      const scope = [{ column: 'split', in: ['test'] }, { column: 'truth' }];
+      const jobs = cases.flatMap((conditions) => {
+        assert.ok(matchRows(input.table, conditions).size > 0, `${JSON.stringify(conditions)} must match some row`);
+        return [...jobsFor(input, conditions), ...jobsFor(input, conditions, languages, scope)];
+      });
+      assertSelected(jobs, folder.path());
+    });
 
   it('are as plain as a person would write them on a clean file', () => {
     const columns = [

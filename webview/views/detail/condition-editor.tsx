@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { Audit } from '../../../src/model/audit';
 import { featureOf, isRange, termsOf, type Condition, type RangeCondition } from '../../../src/model/condition';
 import type { Explanation } from '../../../src/model/explanation';
-import { describeRange, describeTerm, formatDate, formatExact } from '../../../src/model/notation';
+import { describeRange, describeTerm, valueNotations, valueTypeOf, type ValueType } from '../../../src/model/notation';
 import { formatGap } from '../../../src/present/numbers';
 import { Bar, domainOf } from '../../charts/bars';
 import { termLetter } from '../../charts/lattice';
@@ -15,14 +15,14 @@ import { Wording } from '../subgroup-link';
 interface BoundsProps {
   range: RangeCondition;
   stops: number[];
-  isDate: boolean;
+  type: ValueType;
   onMove(range: RangeCondition): void;
 }
 
-function Bounds({ range: { column, gt, le }, stops, isDate, onMove }: BoundsProps): VNode {
-  const format = isDate ? formatDate : formatExact;
+function Bounds({ range: { column, gt, le }, stops, type, onMove }: BoundsProps): VNode {
+  const { format } = valueNotations[type];
   const move = (bounds: Pick<RangeCondition, 'gt' | 'le'>): void =>
-    onMove({ column, ...bounds, label: isDate ? describeRange(column, bounds, formatDate) : undefined });
+    onMove({ column, ...bounds, label: type === 'number' ? undefined : describeRange(column, bounds, format) });
   return (
     <div class="bounds">
       {gt !== undefined && (
@@ -69,7 +69,7 @@ export function ConditionEditor({ conditions, explanation: { shapley, stops }, a
             shapley.find((each) => featureOf(each.conditions[0]) === featureOf(first));
           const value = share?.value ?? null;
           const columnStops = stops.find(({ column }) => column === first.column)?.values;
-          const isDate = audit.columns.some(({ name, kind }) => name === first.column && kind === 'date');
+          const column = audit.columns.find(({ name }) => name === first.column);
           return (
             <tr>
               <td class="figure">
@@ -81,7 +81,7 @@ export function ConditionEditor({ conditions, explanation: { shapley, stops }, a
                   <Bounds
                     range={first}
                     stops={columnStops}
-                    isDate={isDate}
+                    type={column ? valueTypeOf(column) : 'number'}
                     onMove={(moved) => replace(index, [moved])}
                   />
                 )}

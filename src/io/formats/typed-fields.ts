@@ -1,0 +1,128 @@
+import { Precision, Type, type Field } from '@uwdata/flechette';
+import type { Count, ShownAs, Written } from '../../model/input';
+import { message, type Message } from '../../model/message';
+import { formatClock } from '../../model/times';
+import type { ColumnBuilder } from '../columns/column-builder';
+import { widenFloat32 } from '../columns/numbers';
+import type { TableBuilder } from '../columns/table-builder';
+import { indexLevels, intervalReading, periodReading } from './pandas-types';
+import { zoneClock } from './zone-clock';
+
+/** What a declared type means for the cells that a library gives. With none of this, they are taken as they come. */
+export interface FieldReading {
+  readonly written?: Written;
+  readonly shownAs?: ShownAs;
+  /** To a number or a date. */
+  readonly convert?: (cell: never) => unknown;
+  /** To the text that a CSV would hold. */
+  readonly spell?: (cell: never) => string | null;
+  /** Why the column is left out. */
+  readonly unread?: Message;
+}
+
+/** In the order of Arrow's `TimeUnit`. */
+const tickUnits = ['s', 'ms', 'us', 'ns'] as const;
+type TickUnit = Count['unit'] & (typeof tickUnits)[number];
+
+/** Whole days, rounded down, and the clock's time for the rest. */
+function daysAndClock(ticks: number | bigint, unit: TickUnit): [days: bigint, clock: string] {
+  const perSecond = 1000 ** tickUnits.indexOf(unit);
+  const perDay = BigInt(perSecond * 86_400);
+  const rest = ((BigInt(ticks) % perDay) + perDay) % perDay;
+  return [(BigInt(ticks) - rest) / perDay, formatClock(Number(rest) / perSecond)];
+}
+
+export const float32Reading: FieldReading = { written: { type: 'float32' }, convert: widenFloat32 };
+
+export const timeReading = (unit: TickUnit): FieldReading => ({
+  written: { type: 'time' },
+  spell: (ticks: number | bigint) => daysAndClock(ticks, unit)[1],
+});
+
+/** Big-endian two's complement. */
+export function integerOf(bytes: Uint8Array): bigint {
+  return BigInt.asIntN(8 * bytes.length, BigInt(`0x0${Buffer.from(bytes).toString('hex')}`));
+}
+
+/** A whole value keeps every digit, since it may be a key. */
+export function decimalOf(unscaled: bigint, scale: number): bigint | number {
+  const one = 10n ** BigInt(scale);
+  return unscaled % one === 0n ? unscaled / one : Number(`${unscaled}e-${scale}`);
+}
+
+const uuidOf = (bytes: Uint8Array): string =>
+  Buffer.from(bytes)
+    .toString('hex')
+    .replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+
+function zonedReading(zone: string): FieldReading {
+  if (/^((Etc\/)?(UTC|GMT)|Z|\+00:00)$/i.test(zone)) return { written: { zone: 'UTC' } };
+  try {
+    return { written: { zone }, spell: zoneClock(zone) };
+  } catch {
+    return { unread: message('otherZone', [zone]) };
+  }
+}
+
+/** For the types that Parquet also leaves to the Arrow schema in its metadata. */
+export function arrowReading({ type: declared, metadata }: Field): FieldReading {
+  const type = declared.typeId === Type.Dictionary ? declared.dictionary : declared;
+  const extension = metadata?.get('ARROW:extension:name');
+  const details = (): Record<string, string> => JSON.parse(metadata?.get('ARROW:extension:metadata') ?? '{}');
+  if (extension === 'pandas.period') return periodReading(details().freq);
+  if (extension === 'pandas.interval' && /^(u?int|float|double)/.test(details().subtype))
+    return intervalReading(details().closed);
+  switch (type.typeId) {
+    case Type.Float:
+      return type.precision === Precision.SINGLE ? float32Reading : {};
+    case Type.Timestamp:
+      return type.timezone ? zonedReading(type.timezone) : {};
+    case Type.Time:
+      return timeReading(tickUnits[type.unit]);
+    case Type.Duration: {
+      const unit = tickUnits[type.unit];
+      const spell = (ticks: bigint): string => daysAndClock(ticks, unit).join(' days ');
+      return { written: { type: 'duration', count: { unit } }, spell };
+    }
+    case Type.FixedSizeBinary:
+      if (extension === 'arrow.uuid') return { convert: uuidOf };
+      // The form in which an integer of 128 bits arrives.
+      return type.stride === 16 ? { convert: (bytes: Uint8Array) => integerOf(bytes.toReversed()) } : {};
+    case Type.Interval:
+      return { unread: message('calendarInterval') };
+    default:
+      return {};
+  }
+}
+
+/** pandas stores an unnamed index under a name of its own, where its CSV has an empty header. */
+const withoutIndexName = (name: string): string => name.replace(/^__index_level_(\d+)__$/, 'Unnamed: $1');
+
+export interface TypedField {
+  readonly name: string;
+  readonly reading: FieldReading;
+}
+
+/** Gives each field that can be read a column, and names the others. */
+export function typedColumns<Own extends TypedField>(
+  table: TableBuilder,
+  fields: readonly Own[],
+  pandasMetadata: string | undefined,
+): (Own & { column: ColumnBuilder })[] {
+  const indexOf = indexLevels(pandasMetadata);
+  const columns = table.columnsOf(fields.map(({ name }) => withoutIndexName(name)));
+  return fields.flatMap((field, position) => {
+    const [{ name, reading }, column] = [field, columns[position]];
+    const written = { ...reading.written, ...indexOf(name), ...(name !== withoutIndexName(name) && { header: name }) };
+    column.declared = { written, shownAs: reading.shownAs };
+    if (reading.unread) column.unread ??= message('columnUnread', [table.part.name, name, reading.unread]);
+    return column.unread ? [] : [{ ...field, column }];
+  });
+}
+
+export function appendTyped(column: ColumnBuilder, { convert, spell }: FieldReading, cells: ArrayLike<unknown>): void {
+  const each = <Value>(read: (cell: never) => Value): (Value | null)[] =>
+    Array.from(cells, (cell) => (cell === null || cell === undefined ? null : read(cell as never)));
+  if (spell) column.appendSpelled(each(spell));
+  else column.appendCells(convert ? each(convert) : cells);
+}

@@ -1,0 +1,183 @@
+import type { FileFormat, FileLayout, InputFile } from '../model/input';
+import type { CodeDialect } from '../model/panel-api';
+import { visibleJson as quote } from './visible-text';
+
+export interface Reading {
+  file: Pick<InputFile, 'format' | 'layout'>;
+  path: string;
+  /** The variable or table to make. */
+  frame?: string;
+  /** The columns that must stay as the file writes them. */
+  kept?: readonly string[];
+}
+
+type Reader = (path: string, format: FileFormat, layout: FileLayout, kept: readonly string[]) => string | undefined;
+
+const call = (name: string, ...given: (string | number | false | undefined)[]): string =>
+  `${name}(${given.filter(Boolean).join(', ')})`;
+
+const each = (kept: readonly string[], entry: (name: string) => string): string => kept.map(entry).join(', ');
+
+const pythonSource = (path: string, { member }: FileLayout): string =>
+  member === undefined ? quote(path) : `ZipFile(${quote(path)}).open(${quote(member)})`;
+
+function pandasReader(
+  path: string,
+  format: FileFormat,
+  layout: FileLayout,
+  kept: readonly string[],
+  isExact = kept.length > 0,
+): string {
+  const { delimiter, encoding, linesAbove, table } = layout;
+  const source = pythonSource(path, layout);
+  const strings = `{${each(kept, (name) => `${quote(name)}: str`)}}`;
+  const [decoding, skipping] = [encoding && `encoding=${quote(encoding)}`, linesAbove && `skiprows=${linesAbove}`];
+  switch (format) {
+    case 'csv':
+      return call(
+        'pd.read_csv',
+        source,
+        delimiter && `sep=${quote(delimiter)}`,
+        decoding,
+        skipping,
+        kept.length > 0 && `converters=${strings}`,
+      );
+    case 'xlsx':
+      return call(
+        'pd.read_excel',
+        source,
+        table && quote(table),
+        skipping,
+        kept.length > 0 && `dtype=${strings}, keep_default_na=False, na_values=[""]`,
+      );
+    case 'parquet':
+      return call('pd.read_parquet', source);
+    case 'arrow':
+      return call('pd.read_feather', source);
+    case 'arff':
+      return `pd.DataFrame(loadarff(${quote(path)})[0]).map(lambda cell: cell.decode() if isinstance(cell, bytes) else cell).replace("?", None)`;
+    default: {
+      const exact = isExact && 'dtype=False, convert_dates=False, precise_float=True';
+      if (format === 'json' && table !== undefined)
+        return `pd.DataFrame(${call('pd.read_json', source, 'typ="series"', decoding, exact)}[${quote(table)}])`;
+      const form = format === 'jsonl' ? 'lines=True' : format !== 'json' && `orient="${format.slice('json-'.length)}"`;
+      return call(
+        'pd.read_json',
+        source,
+        form,
+        decoding,
+        format === 'json-table' ? isExact && 'precise_float=True' : exact,
+      );
+    }
+  }
+}
+
+const polarsReader: Reader = (path, format, layout, kept) => {
+  const { delimiter, encoding, linesAbove, table } = layout;
+  const source = pythonSource(path, layout);
+  const strings = kept.length > 0 && `schema_overrides={${each(kept, (name) => `${quote(name)}: pl.String`)}}`;
+  // By default, the first hundred rows decide each type.
+  const inferring = 'infer_schema_length=None';
+  if (format === 'csv') {
+    const options = [
+      delimiter && `separator=${quote(delimiter)}`,
+      encoding && `encoding=${quote(encoding)}`,
+      linesAbove && `skip_lines=${linesAbove}`,
+    ];
+    return call('pl.read_csv', source, ...options, strings, inferring);
+  }
+  if (format === 'xlsx')
+    return call(
+      'pl.read_excel',
+      source,
+      table && `sheet_name=${quote(table)}`,
+      linesAbove && `read_options={"header_row": ${linesAbove}}`,
+      strings,
+    );
+  if (format === 'parquet' || format === 'arrow')
+    return call(format === 'arrow' ? 'pl.read_ipc' : 'pl.read_parquet', source);
+  if (format === 'jsonl') return call('pl.read_ndjson', source, inferring);
+  if (format === 'json' && table === undefined) return call('pl.read_json', source, inferring);
+  return `pl.from_pandas(${pandasReader(path, format, layout, kept, true)})`;
+};
+
+const rReader: Reader = (path, format, { delimiter, encoding, linesAbove, table, member }, kept) => {
+  const source = member === undefined ? quote(path) : `unz(${quote(path)}, ${quote(member)})`;
+  const skipping = linesAbove && `skip = ${linesAbove}`;
+  const fromColumns = (columns: string): string =>
+    `list2DF(lapply(${columns}, sapply, \\(cell) c(cell, NA)[1], USE.NAMES = FALSE))`;
+  const fromRows = (rows: string, names: string): string =>
+    fromColumns(`setNames(do.call(Map, c(list, unname(${rows}))), ${names})`);
+  const document = `jsonlite::read_json(${source})`;
+  const strings = kept.length > 0 && `colClasses = c(${each(kept, (name) => `${quote(name)} = "character"`)})`;
+  const readers: Record<FileFormat, string> = {
+    csv: call(
+      'read.csv',
+      source,
+      delimiter && `sep = ${quote(delimiter)}`,
+      encoding && `fileEncoding = ${quote(encoding)}`,
+      skipping,
+      strings,
+      'check.names = FALSE',
+    ),
+    xlsx: call('readxl::read_excel', source, table && quote(table), skipping),
+    parquet: `arrow::read_parquet(${source})`,
+    arrow: `arrow::read_feather(${source})`,
+    arff: `foreign::read.arff(${source})`,
+    jsonl: `jsonlite::stream_in(${member === undefined ? `file(${source})` : source})`,
+    json: `jsonlite::fromJSON(${source})${table === undefined ? '' : `[[${quote(table)}]]`}`,
+    'json-table': `jsonlite::fromJSON(${source})$data`,
+    'json-columns': fromColumns(document),
+    'json-index': `${document} |> (\\(rows) ${fromRows('rows', 'names(rows[[1]])')})()`,
+    'json-split': `with(${document}, ${fromRows('data', 'columns')})`,
+  };
+  return readers[format];
+};
+
+const duckReader: Reader = (path, format, { delimiter, linesAbove, table, member }, kept) => {
+  const text = (value: string): string => `'${value.replaceAll("'", "''")}'`;
+  if (member !== undefined || table !== undefined) return undefined;
+  if (format === 'parquet') return `read_parquet(${text(path)})`;
+  // With a format that fits nothing, times stay text.
+  if (format === 'json' || format === 'jsonl')
+    return call('read_json', text(path), kept.length > 0 && `timestampformat = '%%'`);
+  const strings = kept.length > 0 && `types = {${each(kept, (name) => `${text(name)}: 'VARCHAR'`)}}`;
+  return format === 'csv'
+    ? call(
+        'read_csv',
+        text(path),
+        delimiter && `delim = ${text(delimiter)}`,
+        linesAbove && `skip = ${linesAbove}`,
+        strings,
+      )
+    : undefined;
+};
+
+const readers: Record<CodeDialect, Reader> = {
+  pandas: pandasReader,
+  polars: polarsReader,
+  r: rReader,
+  sql: duckReader,
+};
+
+/** The statement that reads the file as its filters expect, where the language has a reader for it. */
+export function readingCode(language: CodeDialect, { file, path, frame, kept = [] }: Reading): string | undefined {
+  const reading = readers[language](path, file.format, file.layout ?? {}, kept);
+  if (reading === undefined) return undefined;
+  return language === 'sql'
+    ? `CREATE TABLE ${frame ?? 'predictions'} AS FROM ${reading}`
+    : `${frame ?? 'df'} ${language === 'r' ? '<-' : '='} ${reading}`;
+}
+
+const pythonImports = [
+  ['ZipFile(', 'from zipfile import ZipFile'],
+  ['loadarff(', 'from scipy.io.arff import loadarff'],
+  ['pd.', 'import pandas as pd'],
+  ['pl.', 'import polars as pl'],
+];
+
+/** The imports that some Python code needs. */
+export function importsFor(code: string): string[] {
+  const withoutStrings = code.replace(/"(?:[^"\\]|\\.)*"/g, '');
+  return pythonImports.filter(([use]) => withoutStrings.includes(use)).map(([, line]) => line);
+}
