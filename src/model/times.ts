@@ -1,3 +1,5 @@
+import type { ColumnSummary, Count } from './input';
+
 // Times of day and durations, in seconds, and periods, as their first millisecond.
 
 const secondsIn = { day: 86_400, h: 3600, min: 60, s: 1 };
@@ -75,4 +77,17 @@ export function formatDuration(seconds: number): string {
 export function formatClock(seconds: number): string {
   const fields = fieldsOf(seconds).slice(1);
   return `${seconds < 0 ? '-' : ''}${fields.map((field) => field.replace(/^\d(?!\d)/, '0$&')).join(':')}`;
+}
+
+/** The date that a number stands for. A spreadsheet's fractions of a day fall a little off the second. */
+export function countedTime({ unit, times, plus = 0 }: Count, value: number): number {
+  if (times !== undefined) return (Math.round(value * times) + plus) * 1000;
+  return Math.floor(unit === 's' ? value * 1000 : unit === 'us' ? value / 1000 : value);
+}
+
+/** Where a file counts its dates, a bound may be in that count: as milliseconds it would be early in 1970, or far ahead. */
+export function ownBound({ kind, written }: Pick<ColumnSummary, 'kind' | 'written'>, bound: number): number {
+  if (kind !== 'date' || !written?.count || written.type) return bound;
+  const isCount = (bound > 0 && bound < (written.count.times ? 1e5 : 1e10)) || (bound > 1e14 && bound < 1e16);
+  return isCount ? countedTime(written.count, bound) : bound;
 }

@@ -3,6 +3,7 @@ import { datePartValues, isRange, type Condition, type RangeCondition } from '..
 import type { InputFile } from '../model/input';
 import { valueNotations, valueTypeOf } from '../model/notation';
 import type { CodeDialect } from '../model/panel-api';
+import { ownBound } from '../model/times';
 import type { CodeColumn, Dialect, Interval, Operator } from './dialects/dialect';
 import { pandas } from './dialects/pandas';
 import { polars } from './dialects/polars';
@@ -58,7 +59,7 @@ function rangeTests(dialect: Dialect, column: CodeColumn, { gt, le }: RangeCondi
   const value = typedValue(dialect, column) ?? dialect.number(column);
   const test = (side: '>' | '<=', limit?: number): string[] => {
     if (limit === undefined) return [];
-    const [operator, bound] = exactBound(column, side, limit);
+    const [operator, bound] = exactBound(column, side, ownBound(column, limit));
     return [dialect.compare(value, operator, literalOf(dialect, column, bound))];
   };
   return [...test('>', gt), ...test('<=', le)];

@@ -1,5 +1,6 @@
 import { valueTypeOf } from '../../model/notation';
 import type { AuditOptions } from '../../model/options/table';
+import { ownBound } from '../../model/times';
 import { binValues } from '../table/bins';
 import { rankValues, type Ranks } from '../table/rank-values';
 import { roundestBetween } from '../table/round-bounds';
@@ -59,7 +60,15 @@ export function numberAxis(
 ): NumberAxis {
   const { name, values } = feature;
   const axis = { kind: 'number', feature, family: name } as const;
-  if (Object.hasOwn(cuts, name)) return { ...axis, ranks: ranksOfCuts(values, cuts[name]), bounds: 'cuts' };
+  if (Object.hasOwn(cuts, name))
+    return {
+      ...axis,
+      ranks: ranksOfCuts(
+        values,
+        cuts[name].map((cut) => ownBound(feature, cut)),
+      ),
+      bounds: 'cuts',
+    };
   const ranks = rankValues(values, published || values.length * featureCount <= mostCellsRankedExactly, true);
   return { ...axis, ranks, bounds: published ? 'observed' : 'round' };
 }

@@ -1,6 +1,7 @@
 import { isRange, type Condition } from '../../model/condition';
 import { UserError } from '../../model/message';
 import { valueNotations, valueTypeOf } from '../../model/notation';
+import { ownBound } from '../../model/times';
 import { datePartColumn } from './date-parts';
 import { RowSet } from './row-set';
 import { cellText, columnNamed, isNumeric, missingCode, type Column, type Table } from './table';
@@ -33,7 +34,7 @@ export function rowsMeeting(column: Column, condition: Condition, rowCount: numb
     );
   if (isRange(condition)) {
     if (!isNumeric(column)) throw new UserError('noRanges', [column.name]);
-    const upTo = (bound: number): RowSet => RowSet.between(column.values, -Infinity, bound);
+    const upTo = (bound: number): RowSet => RowSet.between(column.values, -Infinity, ownBound(column, bound));
     const rows = upTo(condition.le ?? Infinity);
     return condition.gt === undefined ? rows : rows.without(upTo(condition.gt));
   }

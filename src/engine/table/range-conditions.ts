@@ -1,5 +1,6 @@
 import type { RangeCondition } from '../../model/condition';
 import { describeRange, valueNotations, valueTypeOf } from '../../model/notation';
+import { ownBound } from '../../model/times';
 import type { NumberColumn } from './table';
 
 export type Bounds = Pick<RangeCondition, 'gt' | 'le'>;
@@ -10,8 +11,8 @@ export const boundFormat = (column: NumberColumn): ((bound: number) => string) =
 /** `onlyValue` is given where the column has just that value within the bounds. */
 export function rangeCondition(column: NumberColumn, { gt, le }: Bounds, onlyValue?: number): RangeCondition {
   const condition: RangeCondition = { column: column.name };
-  if (gt !== undefined) condition.gt = gt;
-  if (le !== undefined) condition.le = le;
+  if (gt !== undefined) condition.gt = ownBound(column, gt);
+  if (le !== undefined) condition.le = ownBound(column, le);
   const format = boundFormat(column);
   if (onlyValue !== undefined) condition.label = `${column.name} = ${format(onlyValue)}`;
   else if (valueTypeOf(column) !== 'number') condition.label = describeRange(column.name, condition, format);

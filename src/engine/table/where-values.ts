@@ -2,6 +2,7 @@ import { minIndex } from 'd3-array';
 import { datePartValues, type Condition, type DatePart } from '../../model/condition';
 import { UserError } from '../../model/message';
 import { valueNotations, valueTypeOf } from '../../model/notation';
+import { ownBound } from '../../model/times';
 import { asCategory } from './as-category';
 import { dayLength } from './date-parts';
 import { labelKey, meansYes } from './labels';
@@ -20,7 +21,8 @@ function onOwnClock({ values, offsets }: NumberColumn, moment: number): number {
 
 function valueOf(column: NumberColumn, text: string): number {
   const type = valueTypeOf(column);
-  const value = valueNotations[type].parse(text);
+  const isCount = type === 'date' && !!column.written?.count && /^[\d.]+(e\d+)?$/.test(text);
+  const value = isCount ? ownBound(column, Number(text)) : valueNotations[type].parse(text);
   if (!Number.isFinite(value)) throw new UserError('filterValue', [text, column.name, type], 'where');
   return type === 'date' && /(Z|[+-]\d\d:\d\d)$/.test(text) ? onOwnClock(column, value) : value;
 }
@@ -46,7 +48,9 @@ export function comparisonCondition(column: Column, comparison: Inequality, text
 function equalCondition(column: NumberColumn, text: string): Condition {
   const value = valueOf(column, text);
   const le =
-    column.kind === 'date' && text.length === 10 ? Math.max(value, highestBelow(column, value + dayLength)) : value;
+    column.kind === 'date' && /^\d{4}-\d\d-\d\d$/.test(text)
+      ? Math.max(value, highestBelow(column, value + dayLength))
+      : value;
   return rangeCondition(column, { gt: highestBelow(column, value), le }, value);
 }
 

@@ -1,4 +1,6 @@
-import { formatDate } from '../../model/notation';
+import type { ShownAs } from '../../model/input';
+import { formatDate, valueNotations } from '../../model/notation';
+import { formatClock } from '../../model/times';
 
 /** A vector's later entries would be cut off with the rest of a long cell. */
 const mostListedEntries = 64;
@@ -18,6 +20,15 @@ export function spellCell(cell: unknown): string {
   if (typeof cell === 'boolean') return cell ? 'True' : 'False';
   if (cell instanceof Date) return Number.isNaN(cell.getTime()) ? '' : formatDate(cell.getTime());
   return typeof cell === 'object' ? JSON.stringify(cell, plainForm) : String(cell);
+}
+
+/** Likewise where the number or date stands for a declared type, as it must read beside a CSV's cells. */
+export function spellTyped(cell: unknown, shownAs: ShownAs | undefined): string {
+  if (cell instanceof Date && (shownAs === 'month' || shownAs === 'quarter'))
+    return valueNotations[shownAs].format(cell.getTime());
+  if (typeof cell !== 'number' || !shownAs) return spellCell(cell);
+  const days = Math.floor(cell / 86_400);
+  return `${shownAs === 'duration' ? `${days} days ` : ''}${formatClock(cell - days * 86_400)}`;
 }
 
 /** Writes the cells into `values` and tells their kind, if all are numbers, all are dates, or all are null. */

@@ -1,6 +1,6 @@
 import type { ShownAs, Written } from '../../model/input';
 import type { Message } from '../../model/message';
-import { cellValues, spellCell } from './cells';
+import { cellValues, spellTyped } from './cells';
 import { Dictionary } from './dictionary';
 import { isMissingValue } from './missing';
 import { bestReadings, plainDates, plainNumbers } from './notation';
@@ -54,7 +54,7 @@ export class ColumnBuilder {
     this.appendSpellings(cells);
   }
 
-  /** Cells of a type that only text can carry here, such as a duration. Null is missing. */
+  /** Cells of a type that only text can carry here, such as a time with its offset. Null is missing. */
   appendSpelled(cells: readonly (string | null)[]): void {
     this.isLoose = true;
     this.appendSpellings(cells.map((cell) => cell ?? ''));
@@ -94,7 +94,7 @@ export class ColumnBuilder {
       if (cell === '') this.holdsEmptyText = true;
       if (typeof cell === 'string') this.holdsStrings = true;
       else if (cell !== null && cell !== undefined && !Number.isNaN(cell)) this.isLoose = true;
-      texts[index] = typeof cell === 'string' ? cell : spellCell(cell);
+      texts[index] = typeof cell === 'string' ? cell : spellTyped(cell, this.declared.shownAs);
     }
     return texts;
   }

@@ -46,13 +46,23 @@ function parseTime(text: string): number {
   return time + (fraction ? Number(fraction.padEnd(3, '0')) : 0);
 }
 
-const zoneSuffix = /(?:Z|UTC|GMT|([-+])(\d\d):?(\d\d)?)\s*$/i;
+const [plus, minus, nine] = [...'+-9'].map((character) => character.charCodeAt(0));
+/** How far from the end the sign of +09:00, +0900 and +09 stands. */
+const signPlaces = [6, 5, 3];
 
 /** The minutes by which a date's text says that its clock is ahead of UTC; NaN where it does not say. */
-export function offsetOf(text: string): number {
-  if (text.length === 19 ? text[16] === ':' && text[4] === '-' : !text.includes(':')) return NaN;
-  const [suffix, sign = '+', hours = '0', minutes = '0'] = zoneSuffix.exec(text.slice(-7)) ?? [];
-  return suffix === undefined ? NaN : Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) + 0;
+export function offsetOf(cell: string): number {
+  const text = cell.charCodeAt(cell.length - 1) > 32 ? cell : cell.trimEnd();
+  const { length } = text;
+  if (text.charCodeAt(length - 1) > nine) return /(Z|UTC|GMT)$/i.test(text.slice(-3)) ? 0 : NaN;
+  for (const place of signPlaces) {
+    const sign = text.charCodeAt(length - place);
+    if (sign !== plus && sign !== minus) continue;
+    if (length <= 10 || text.lastIndexOf(':', length - place) < 0) return NaN;
+    const minutes = digitsAt(text, length - place + 1, 2) * 60 + (place > 3 ? digitsAt(text, length - 2, 2) : 0);
+    return sign === plus ? minutes : 0 - minutes;
+  }
+  return NaN;
 }
 
 /** The pattern for `strptime` that reads this date or time of day, without its zone. */
@@ -74,7 +84,7 @@ export function formatOf(text: string, order?: DateOrder | 'unambiguous'): strin
   });
 }
 
-const isoTimestamp = /^\d{4}-\d\d-\d\d[T ]([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{3,9})?(Z|[-+]\d\d:\d\d)?$/;
+const isoTimestamp = /^\d{4}-\d\d-\d\d(?:[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3,9})?(?:Z|[-+]\d\d:\d\d)?)?$/;
 const mostRemembered = 100_000;
 
 function digitsAt(text: string, start: number, count: number): number {
@@ -102,6 +112,7 @@ export function dateParser(order?: DateOrder): (text: string) => number {
     if (isoTimestamp.test(cell)) {
       const key = digitsAt(cell, 0, 4) * 10_000 + digitsAt(cell, 5, 2) * 100 + digitsAt(cell, 8, 2);
       const day = days.get(key) ?? remembered(days, key, () => parseDay(cell.slice(0, 10), order));
+      if (cell.length === 10) return day;
       const seconds = digitsAt(cell, 11, 2) * 3600 + digitsAt(cell, 14, 2) * 60 + digitsAt(cell, 17, 2);
       return day + seconds * 1000 + (cell[19] === '.' ? digitsAt(cell, 20, 3) : 0);
     }

@@ -10,7 +10,8 @@ export class Habits {
   private hasPercent = false;
   private isBare = true;
   private noted = 0;
-  private readonly offsets = new Set<number>();
+  private first: { length: number; offset: number; suffix: string } | undefined;
+  private hasOffsets = false;
   private readonly formats = new Set<string>();
 
   constructor(private readonly notation: Notation) {}
@@ -28,8 +29,18 @@ export class Habits {
       (shownAs === 'time' || (kind === 'date' && /(?!utc|gmt)\b[a-z]{2}|\d(?!utc|gmt)[a-z]{2}/i.test(text)))
     )
       this.formats.add(formatOf(text, written?.dateOrder));
-    const offset = kind === 'date' ? offsetOf(text) : NaN;
-    if (kind === 'date') this.offsets.add(offset);
+    if (kind !== 'date') return 0;
+    const { first } = this;
+    // Nearly every date ends as the first does.
+    if (text.length === first?.length && text.endsWith(first.suffix)) return first.offset || 0;
+    const offset = offsetOf(text);
+    if (first) this.hasOffsets ||= !Object.is(offset, first.offset);
+    else
+      this.first = {
+        length: text.length,
+        offset,
+        suffix: Number.isNaN(offset) ? '' : text.slice(text.endsWith('Z') ? -1 : -6),
+      };
     return offset || 0;
   }
 
@@ -37,7 +48,8 @@ export class Habits {
     const { written } = this.notation;
     // "May" is short and long at once, and %B sorts first.
     const format = [...this.formats].sort((a, b) => b.length - a.length || (a < b ? -1 : 1)).at(0);
-    const zone = this.zone();
+    const offset = this.first?.offset ?? NaN;
+    const zone = this.hasOffsets ? 'mixed' : !Number.isNaN(offset) && formatOffset(offset);
     return {
       ...written,
       ...(this.hasPercent && { percent: true }),
@@ -45,12 +57,6 @@ export class Habits {
       ...(format && { format }),
       ...(zone && { zone }),
     };
-  }
-
-  private zone(): string | undefined {
-    const [offset = NaN] = this.offsets;
-    if (this.offsets.size > 1) return 'mixed';
-    return Number.isNaN(offset) ? undefined : formatOffset(offset);
   }
 }
 

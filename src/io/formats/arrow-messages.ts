@@ -4,7 +4,7 @@
 class FlatTable {
   constructor(
     readonly bytes: Buffer,
-    private readonly start: number,
+    readonly start: number,
   ) {}
 
   /** The table that the offset at this position points to. */
@@ -65,6 +65,7 @@ function wideIntegersAsBytes(owner: FlatTable, slot: number): void {
 }
 
 function messageAt(file: Buffer, start: number): ArrowMessage | undefined {
+  if (start + 4 > file.length) throw new RangeError();
   const head = start + (file.readInt32LE(start) === -1 ? 8 : 4);
   const body = head + file.readUInt32LE(head - 4);
   if (body === head) return undefined;
@@ -96,12 +97,18 @@ function streamMessages(stream: Buffer): ArrowMessage[] {
   return messages;
 }
 
-/** A schema's message, with the prefix that polars leaves out in a file. */
-function schemaMessage(bytes: Buffer): ArrowMessage[] {
-  const length = Buffer.alloc(4);
-  length.writeInt32LE(bytes.length);
-  const message = messageAt(bytes.readInt32LE(0) === -1 ? bytes : Buffer.concat([length, bytes]), 0);
-  return message ? [message] : [];
+/** Only the footer is sure to hold a file's schema. This puts the fields of a message before it, which point there. */
+function schemaMessage(file: Buffer, footerStart: number): Buffer {
+  const footer = FlatTable.at(file, footerStart);
+  // The root's offset; the places of version, kind and header; and then those fields.
+  const head = Buffer.from(
+    ['ffffffff00000000', '10000000', '0a000c0008000a0004000000', '0c0000000000000000000100'].join(''),
+    'hex',
+  );
+  head.writeInt32LE(head.length - 8 + file.length - footerStart, 4);
+  head.writeInt32LE(8 + footer.table(1).start - footerStart, 28);
+  head.writeInt16LE(footer.byte(0), 32);
+  return Buffer.concat([head, file.subarray(footerStart)]);
 }
 
 /** A file's messages, or a stream's, in the order of a stream: polars writes a file's dictionaries after its rows. */
@@ -109,17 +116,11 @@ export function arrowMessages(file: Buffer): ArrowMessage[] {
   if (file.toString('latin1', 0, 6) !== 'ARROW1') return streamMessages(file);
   if (file.toString('latin1', file.length - 6) !== 'ARROW1') throw new RangeError();
   const footerStart = file.length - 10 - file.readInt32LE(file.length - 10);
-  const footer = FlatTable.at(file, footerStart);
-  const starts = [2, 3].flatMap((slot) => footer.entries(slot, 24)).map((block) => longAt(file, block));
-  // Some writers pad the signature to 64 bytes.
-  const schemaStart = 8 + file.subarray(8).findIndex((byte) => byte !== 0);
-  const schemaEnd = starts.reduce((first, start) => Math.min(first, start), footerStart);
-  return [
-    ...schemaMessage(file.subarray(schemaStart, schemaEnd)),
-    ...starts.flatMap((start) => messageAt(file, start) ?? []),
-  ];
+  const blocks = [2, 3].flatMap((slot) => FlatTable.at(file, footerStart).entries(slot, 24));
+  const messages = blocks.map((block) => messageAt(file, longAt(file, block)));
+  return [messageAt(schemaMessage(file, footerStart), 0), ...messages].filter((message) => message !== undefined);
 }
 
 /** The schema that Parquet files carry from Arrow, as one message. */
-export const embeddedSchema = (base64: string): Buffer[] =>
-  schemaMessage(Buffer.from(base64, 'base64')).map(({ bytes }) => bytes);
+export const embeddedSchema = (base64: string): Buffer | undefined =>
+  messageAt(Buffer.from(base64, 'base64'), 0)?.bytes;

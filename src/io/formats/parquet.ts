@@ -72,10 +72,14 @@ function readingOf(element: SchemaElement, field: Field | undefined): Reading {
   return logical?.type === 'TIMESTAMP' && logical.isAdjustedToUTC ? { written: { zone: 'UTC' }, ...reading } : reading;
 }
 
-function fieldsOf(metadata: FileMetaData): { name: string; element: SchemaElement; reading: Reading }[] {
+function arrowFieldsOf(metadata: FileMetaData): Field[] {
   const embedded = valueOf(metadata, 'ARROW:schema');
-  const arrowFields = embedded === undefined ? [] : tableFromIPC(embeddedSchema(embedded)).schema.fields;
-  const byName = new Map(arrowFields.map((field) => [field.name, field]));
+  const schema = embedded && embeddedSchema(embedded);
+  return schema ? tableFromIPC(schema).schema.fields : [];
+}
+
+function fieldsOf(metadata: FileMetaData): { name: string; element: SchemaElement; reading: Reading }[] {
+  const byName = new Map(arrowFieldsOf(metadata).map((field) => [field.name, field]));
   return parquetSchema(metadata).children.map(({ element }) => {
     const { name } = element;
     return { name, element, reading: readingOf(element, byName.get(name)) };

@@ -1,7 +1,6 @@
 import { Precision, Type, type Field } from '@uwdata/flechette';
 import type { Count, ShownAs, Written } from '../../model/input';
 import { message, type Message } from '../../model/message';
-import { formatClock } from '../../model/times';
 import type { ColumnBuilder } from '../columns/column-builder';
 import { widenFloat32 } from '../columns/numbers';
 import type { TableBuilder } from '../columns/table-builder';
@@ -24,19 +23,21 @@ export interface FieldReading {
 const tickUnits = ['s', 'ms', 'us', 'ns'] as const;
 type TickUnit = Count['unit'] & (typeof tickUnits)[number];
 
-/** Whole days, rounded down, and the clock's time for the rest. */
-function daysAndClock(ticks: number | bigint, unit: TickUnit): [days: bigint, clock: string] {
+function secondsOf(unit: TickUnit): (ticks: number | bigint) => number {
   const perSecond = 1000 ** tickUnits.indexOf(unit);
-  const perDay = BigInt(perSecond * 86_400);
-  const rest = ((BigInt(ticks) % perDay) + perDay) % perDay;
-  return [(BigInt(ticks) - rest) / perDay, formatClock(Number(rest) / perSecond)];
+  // Past 2⁵³ ticks, only whole microseconds are sure to divide to a round number.
+  return (ticks) =>
+    unit === 'ns' && !Number.isSafeInteger(Number(ticks))
+      ? Number(BigInt(ticks) / 1000n) / 1e6
+      : Number(ticks) / perSecond;
 }
 
 export const float32Reading: FieldReading = { written: { type: 'float32' }, convert: widenFloat32 };
 
 export const timeReading = (unit: TickUnit): FieldReading => ({
   written: { type: 'time' },
-  spell: (ticks: number | bigint) => daysAndClock(ticks, unit)[1],
+  shownAs: 'time',
+  convert: secondsOf(unit),
 });
 
 /** Big-endian two's complement. */
@@ -81,8 +82,7 @@ export function arrowReading({ type: declared, metadata }: Field): FieldReading 
       return timeReading(tickUnits[type.unit]);
     case Type.Duration: {
       const unit = tickUnits[type.unit];
-      const spell = (ticks: bigint): string => daysAndClock(ticks, unit).join(' days ');
-      return { written: { type: 'duration', count: { unit } }, spell };
+      return { written: { type: 'duration', count: { unit } }, shownAs: 'duration', convert: secondsOf(unit) };
     }
     case Type.FixedSizeBinary:
       if (extension === 'arrow.uuid') return { convert: uuidOf };
@@ -120,9 +120,14 @@ export function typedColumns<Own extends TypedField>(
   });
 }
 
+function each<Value>(cells: ArrayLike<unknown>, read: (cell: never) => Value): (Value | null)[] {
+  const values = new Array<Value | null>(cells.length);
+  for (let row = 0; row < cells.length; row++)
+    values[row] = (cells[row] ?? null) === null ? null : read(cells[row] as never);
+  return values;
+}
+
 export function appendTyped(column: ColumnBuilder, { convert, spell }: FieldReading, cells: ArrayLike<unknown>): void {
-  const each = <Value>(read: (cell: never) => Value): (Value | null)[] =>
-    Array.from(cells, (cell) => (cell === null || cell === undefined ? null : read(cell as never)));
-  if (spell) column.appendSpelled(each(spell));
-  else column.appendCells(convert ? each(convert) : cells);
+  if (spell) column.appendSpelled(each(cells, spell));
+  else column.appendCells(convert ? each(cells, convert) : cells);
 }

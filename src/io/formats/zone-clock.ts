@@ -2,13 +2,18 @@ import { dayLength } from '../../engine/table/date-parts';
 import { offsetOf } from '../columns/dates';
 import { formatOffset } from '../columns/habits';
 
+/** `Intl` and `toISOString` cost several times what reading a cell does. */
+function remembered<Value>(make: (key: number) => Value): (key: number) => Value {
+  const known = new Map<number, Value>();
+  return (key) => known.get(key) ?? (known.set(key, make(key)).get(key) as Value);
+}
+
 function offsetsIn(zone: string): (time: number) => number {
-  if (/^[-+]/.test(zone)) return () => offsetOf(`00:00${zone}`);
+  if (/^[-+]/.test(zone)) return () => offsetOf(`00:00:00${zone}`);
   const clock = new Intl.DateTimeFormat('en', { timeZone: zone, timeZoneName: 'longOffset' });
   // An offset from before standard time has seconds too.
-  const exact = (time: number): number => offsetOf(`00:00${/GMT([-+]\d\d:\d\d)?/.exec(clock.format(time))?.[0]}`);
-  const byDay = new Map<number, number>();
-  const atStartOf = (day: number): number => byDay.get(day) ?? byDay.set(day, exact(day * dayLength)).get(day) ?? 0;
+  const exact = (time: number): number => offsetOf(`00:00:00${/GMT([-+]\d\d:\d\d)?/.exec(clock.format(time))?.[0]}`);
+  const atStartOf = remembered((day) => exact(day * dayLength));
   return (time) => {
     const day = Math.floor(time / dayLength);
     return atStartOf(day) === atStartOf(day + 1) ? atStartOf(day) : exact(time);
@@ -18,12 +23,15 @@ function offsetsIn(zone: string): (time: number) => number {
 /** Spells moments as a clock in the zone shows them, with its offset. Throws a `RangeError` for an unknown zone. */
 export function zoneClock(zone: string): (moment: Date) => string | null {
   const offsetAt = offsetsIn(zone);
-  const suffixes = new Map<number, string>();
+  const suffixOf = remembered(formatOffset);
+  const dayOf = remembered((day) => new Date(day * dayLength).toISOString().slice(0, -13));
+  const minuteOf = remembered((minute) => new Date(minute * 60_000).toISOString().slice(11, 17));
+  const secondOf = remembered((milliseconds) => new Date(milliseconds).toISOString().slice(17, -1));
   return (moment) => {
-    const time = moment.getTime();
-    if (Number.isNaN(time)) return null;
-    const offset = offsetAt(time);
-    if (!suffixes.has(offset)) suffixes.set(offset, formatOffset(offset));
-    return `${new Date(time + offset * 60_000).toISOString().slice(0, -1)}${suffixes.get(offset)}`;
+    if (Number.isNaN(moment.getTime())) return null;
+    const offset = offsetAt(moment.getTime());
+    const time = moment.getTime() + offset * 60_000;
+    const [day, minute] = [Math.floor(time / dayLength), Math.floor(time / 60_000)];
+    return [dayOf(day), minuteOf(minute - day * 1440), secondOf(time - minute * 60_000), suffixOf(offset)].join('');
   };
 }

@@ -226,6 +226,18 @@ describe('column types', () => {
     assert.deepEqual([...matchRows(table, [{ column: 'slot', in: ['09:00:00'] }]).indices()], [0]);
   });
 
+  it("takes a bound on counted dates as a date, or in the file's own count", async () => {
+    const { table } = await read('timestamp,order_date\n1709856000,45000\n1709856001,45001\n');
+    const pins = [
+      { column: 'timestamp', gt: 1_709_856_000 },
+      { column: 'order_date', gt: 45_000 },
+    ].map((pin) => [pin]);
+    const filters = ['timestamp > 2024-03-08', 'timestamp = 1709856001', 'order_date >= 45001'].map((text) =>
+      parseWhere(text, table),
+    );
+    for (const conditions of [...pins, ...filters]) assert.deepEqual([...matchRows(table, conditions).indices()], [1]);
+  });
+
   it('reads back any duration that it words', () => {
     const { format, parse } = valueNotations.duration;
     const seconds = fc.integer({ min: -1e12, max: 1e12 }).map((milliseconds) => milliseconds / 1000);

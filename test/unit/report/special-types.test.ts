@@ -111,6 +111,21 @@ describe('times, periods, intervals, decimals and codes', function () {
     assert.equal(contentOf(await open('cut.arrow')).band[599], '(300, 700]');
   });
 
+  it('are one column where a typed file and a CSV both have them', async () => {
+    const csv = contentOf(await open('types.csv'));
+    for (const [first, second] of [
+      ['types.parquet', 'types.csv'],
+      ['types.csv', 'types.parquet'],
+    ]) {
+      const both = contentOf(await open(first, { test: join(folder, second) }));
+      for (const column in secondRow) assert.deepEqual(both[column], [...csv[column], ...csv[column]], column);
+    }
+  });
+
+  it('are read from an Arrow file in the form before version 0.15', async () => {
+    assert.deepEqual(contentOf(await open('legacy.arrow')), { wait: [1.5, null] });
+  });
+
   it('join on keys of 19 digits', async () => {
     const { y_true, y_pred } = contentOf(await open('keys.parquet', { join: join(folder, 'keys.arrow'), on: 'id' }));
     assert.deepEqual(y_true, y_pred);

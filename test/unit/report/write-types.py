@@ -22,8 +22,8 @@ def cycle(*values):
     return [values[step % len(values)] for step in steps]
 
 
-def write_arrow(table, path, compression=None):
-    with pa.ipc.new_file(path, table.schema, options=pa.ipc.IpcWriteOptions(compression=compression)) as file:
+def write_arrow(table, path, **options):
+    with pa.ipc.new_file(path, table.schema, options=pa.ipc.IpcWriteOptions(**options)) as file:
         file.write(table)
 
 
@@ -122,3 +122,4 @@ wide = pl.DataFrame({"id": [1, 2], "sum": pl.Series([-5, None], dtype=pl.Int128)
 wide.write_ipc("int128.arrow")
 wide.write_parquet("int128.parquet")
 write_arrow(pa.table({"x": np.zeros(300_000)}), "zeros.arrow", compression="zstd")
+write_arrow(pa.table({"wait": pa.array([1500, None], pa.duration("ms"))}), "legacy.arrow", use_legacy_format=True)

@@ -58,7 +58,7 @@ export function ColumnList({ result: { roles, columns } }: { result: Provenance 
     if (reason !== undefined) return `set aside: ${say(reason, voice)}`;
     if (sourcesOf(name)[0] !== name) return `read from ${sourcesOf(name).length} one-hot columns`;
     const isCategorical = settings.categorical?.includes(name) ?? false;
-    const kind = isCategorical ? 'category' : (summaries.get(name)?.kind ?? '');
+    const kind = isCategorical ? 'category' : (summaries.get(name)?.shownAs ?? summaries.get(name)?.kind ?? '');
     if (!isLive || (kind !== 'number' && !isCategorical)) return kind;
     const toggle = (): void =>
       changeSettings({ categorical: withMembers(settings.categorical, [name], !isCategorical) });
