@@ -11,6 +11,7 @@ import { r } from './dialects/r';
 import { rewritesFor } from './dialects/rewrites';
 import { sql } from './dialects/sql';
 import { importsFor, readingCode } from './reading-code';
+import { visible } from './visible-text';
 
 /** An audit or a set of rules serves as this. `frame` is the variable or table to select from, written as it is. */
 export type CodeContext = Pick<Provenance, 'columns' | 'scope'> & { inputs?: readonly InputFile[]; frame?: string };
@@ -109,7 +110,7 @@ function testsOf(dialect: Dialect, column: CodeColumn, condition: Condition): st
   if (!('part' in condition)) return [valuesTest(dialect, column, condition.in)];
   const first = condition.part === 'hour' ? 0 : 1;
   const numbers = condition.in.map((value) => String(datePartValues[condition.part].indexOf(value) + first));
-  return [dialect.isIn(dialect.part(dialect.date(column), condition.part), numbers)];
+  return [dialect.isIn(dialect.part(dialect.date(column), condition.part), numbers, true)];
 }
 
 /** The columns that the language's plain reader would spoil for these conditions. */
@@ -139,7 +140,7 @@ export function filterCode(conditions: readonly Condition[], language: CodeDiale
   const code = selectingCode(conditions, language, context);
   const reading =
     kept.length > 0 && file && readingCode(language, { file, path: file.name, frame: context.frame, kept });
-  return reading ? `${language === 'sql' ? '--' : '#'} Read it with: ${reading}\n${code}` : code;
+  return reading ? `${language === 'sql' ? '--' : '#'} Read it with: ${visible(reading)}\n${code}` : code;
 }
 
 /** The filter after what it needs: the lines that make its frame, or else the reading of the file at this path. */

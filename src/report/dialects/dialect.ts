@@ -40,7 +40,8 @@ export interface Dialect {
   timeLiteral(seconds: number): string;
   /** Months count from 1, weekdays from 1 on Monday and hours from 0. */
   part(date: string, part: DatePart): string;
-  isIn(value: string, literals: readonly string[]): string;
+  /** `isWhole`: the value is known to be an integer. */
+  isIn(value: string, literals: readonly string[], isWhole?: boolean): string;
   isText(column: CodeColumn, spellings: readonly string[]): string;
   isBoolean(column: CodeColumn, value: boolean): string;
   /** For a column of intervals. `leftEnd` is null where the interval is. */
@@ -89,8 +90,19 @@ export function fixedOffset({ written: { zone = '' } }: CodeColumn): number {
   return sign ? Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes ?? 0)) : 0;
 }
 
+/** A test needs its outer brackets only beside another. */
+function unbracketed(test: string): string {
+  let depth = 0;
+  const characters = [...test.replace(/"(?:[^"\\]|\\.)*"/g, '')];
+  const closing = characters.findIndex(
+    (character) => (depth += Number(character === '(') - Number(character === ')')) === 0,
+  );
+  return test.startsWith('(') && closing === characters.length - 1 ? test.slice(1, -1) : test;
+}
+
 /** On one line where that is short, else one test a line. */
-export function layOut(open: string, tests: readonly string[], close: string): string {
+export function layOut(open: string, given: readonly string[], close: string): string {
+  const tests = given.length === 1 ? given.map(unbracketed) : given;
   const line = open + tests.join(' & ') + close;
   return line.length <= 88 ? line : `${open}\n    ${tests.join('\n    & ')}\n${close}`;
 }

@@ -38,9 +38,10 @@ export function polars(frame = 'df'): Dialect {
   };
   const text = (column: CodeColumn): string => `${raw(column)}.cast(pl.String)`;
   // `is_in` refuses to compare whole numbers with decimals; `==` does not.
-  const isIn = (value: string, literals: readonly string[]): string => {
+  const isIn = (value: string, literals: readonly string[], isWhole = false): string => {
     if (literals.length === 1) return `(${value} == ${literals[0]})`;
-    if (literals.every((literal) => literal.startsWith('"'))) return `${value}.is_in([${literals.join(', ')}])`;
+    if (isWhole || literals.every((literal) => literal.startsWith('"')))
+      return `${value}.is_in([${literals.join(', ')}])`;
     const decimals = literals.map((literal) => literal.replace(/^-?\d+$/, '$&.0'));
     return `${value}.cast(pl.Float64).is_in([${decimals.join(', ')}])`;
   };
@@ -80,7 +81,7 @@ export function polars(frame = 'df'): Dialect {
       if (!duration || column.format === 'xlsx') return `(${raw(column)} / pl.duration(seconds=1))`;
       const field = `${raw(column)}.str.extract(${quote(durationPatterns[duration])}, group).cast(float) * seconds`;
       const fields = `for group, seconds in enumerate([${durationFields.join(', ')}], 1)`;
-      return `pl.when(${cleaned(column)}.is_not_null()).then(pl.sum_horizontal(${field} ${fields}))`;
+      return `pl.when(${isClean(column) ? raw(column) : cleaned(column)}.is_not_null()).then(pl.sum_horizontal(${field} ${fields}))`;
     },
     dateLiteral(column, milliseconds) {
       const fields = new Date(milliseconds).toISOString().split(/\D/, 7).map(Number);

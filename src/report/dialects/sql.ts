@@ -63,7 +63,8 @@ function date(column: CodeColumn): string {
     return dateOrder || !isClean(column) ? parsed(column, 'TIMESTAMP') : raw(column);
   const moment = dateOrder ? `CAST(${cleaned(column)} AS TIMESTAMPTZ)` : raw(column);
   if (!/^[-+]/.test(zone)) return `(${moment} AT TIME ZONE ${quote(zone)})`;
-  return `(${moment} AT TIME ZONE 'UTC'${fixedOffset(column) ? ` + INTERVAL '${fixedOffset(column)} minutes'` : ''})`;
+  const hours = fixedOffset(column) / 60;
+  return `(${moment} AT TIME ZONE 'UTC'${hours ? ` + INTERVAL '${hours} hours'` : ''})`;
 }
 
 function duration(column: CodeColumn): string {

@@ -46,7 +46,7 @@ describe('the command line', () => {
   it('passes each kind of flag to the engine, with commas and = in a column name', () => {
     writeFileSync(folder.path('p.csv'), predictions().replace('age,hours', '"a=ge, years",hours'));
     const flags =
-      '--cuts hours=10 --top 3 --max-conditions all --no-findings --published --support 0.05 --search leaves';
+      '--cuts hours=10,1min --top 3 --max-conditions all --no-findings --published --support 0.05 --search leaves';
     const audit = json(
       'audit',
       'p.csv',
@@ -58,7 +58,7 @@ describe('the command line', () => {
     );
     assert.deepEqual(audit.options, {
       columns: ['a=ge, years', 'hours'],
-      cuts: { 'a=ge, years': [25, 45], hours: [10] },
+      cuts: { 'a=ge, years': [25, 45], hours: [10, 60] },
       ...{ top: 3, maxConditions: 'all', findings: false, published: true, support: 0.05, search: 'leaves' },
     });
     assert.deepEqual([audit.subgroups.length, audit.findings.length], [3, 0]);

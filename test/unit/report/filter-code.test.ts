@@ -122,6 +122,17 @@ describe('generated filters', () => {
       assertSelected(jobs, folder.path());
     });
 
+  it('keep a name with a line break inside the comment that says how to read the file', () => {
+    const name = 'a\nb';
+    const columns = [{ name, kind: 'category', stored: 'text', written: { codes: 'other' } }];
+    const context = { columns, scope: [], inputs: [{ name: 'p\n.csv', format: 'csv' }] };
+    for (const language of languages) {
+      const [comment, next] = filterCode([{ column: name, in: ['3.10'] }], language, context).split('\n');
+      assert.match(comment, /^(#|--) Read it with: .*p\\n\.csv.*a\\nb/);
+      assert.match(next, /^(df|SELECT)/);
+    }
+  });
+
   it('are as plain as a person would write them on a clean file', () => {
     const columns = [
       { name: 'age', kind: 'number', stored: 'number' },
@@ -134,6 +145,7 @@ describe('generated filters', () => {
     const code = (dialect) => filterCode(conditions, dialect, { columns, scope: [], roles: {}, frame: 'out' });
     assert.equal(code('pandas'), 'out[(out["age"] <= 25) & out["job"].isin(["a", "b"])]');
     assert.equal(code('polars'), 'out.filter((pl.col("age") <= 25) & pl.col("job").is_in(["a", "b"]))');
+    assert.equal(filterCode(conditions.slice(0, 1), 'pandas', { columns, scope: [] }), 'df[df["age"] <= 25]');
     assert.equal(code('sql'), `SELECT * FROM out\nWHERE "age" <= 25\n  AND "job" IN ('a', 'b')`);
     assert.equal(code('r'), 'out[which(out[["age"]] <= 25 & out[["job"]] %in% c("a", "b")), ]');
   });

@@ -46,6 +46,7 @@ const filters = [
   ...['wait', 'python', 'iso'].flatMap(lasting),
   ...[
     'long > 200 days',
+    'digits > 9.5',
     'month <= 2024-06',
     'month in {2024-02, 2024-05}',
     'month of month = March',

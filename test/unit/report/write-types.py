@@ -53,7 +53,7 @@ periods = {
     for name, frequency in {"month": "M", "quarter": "Q", "fiscal": "Q-MAR", "year": "Y", "week": "W-WED", "daily": "D"}.items()
 }
 bands = pd.arrays.IntervalArray.from_tuples(cycle((0, 0.5), (0.5, np.inf), None, (0, 2)), closed="left")
-typed = common.assign(**periods, band=bands)
+typed = common.assign(**periods, band=bands, digits=(steps / 8).astype(str), minutes=moments.dt.strftime("%H:%M"))
 typed.to_parquet("types.parquet")
 typed.to_feather("types.arrow")
 
