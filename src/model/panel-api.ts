@@ -6,6 +6,7 @@ import type { ColumnSummary } from './input';
 import type { Failure } from './message';
 import type { OptionKey } from './options/table';
 import type { Dismissal, FileSettings, Pin, Weakness } from './project';
+import type { Roles } from './roles';
 import type { Rules } from './rules';
 import type { Finding } from './subgroup';
 
@@ -49,6 +50,12 @@ export interface PanelState {
 export type SettingsPatch = { [Key in keyof FileSettings]?: FileSettings[Key] | null };
 
 export const noComparison = { baseline: null, baselineFile: null, reference: null, referenceWhere: null };
+
+/** Two models are compared unasked, until one is named. */
+export const endComparison = (roles?: Roles): SettingsPatch => ({
+  ...noComparison,
+  ...(roles?.model !== undefined && { model: roles.model }),
+});
 
 /** Answers are text, and the threshold is the one option asked about that is not. */
 export function answerPatch(option: OptionKey, answer: string): SettingsPatch {

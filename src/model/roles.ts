@@ -1,8 +1,8 @@
 import type { Condition } from './condition';
 import type { Message } from './message';
 
-/** `outcome` is an audit of a column with no model. */
-export type Task = 'binary' | 'multiclass' | 'regression' | 'ranking' | 'outcome';
+/** `answers` are free-form, and judged by exact match. `outcome` is an audit of a column with no prediction. */
+export type Task = 'binary' | 'multiclass' | 'multilabel' | 'answers' | 'regression' | 'ranking' | 'outcome';
 
 export interface ExcludedColumn {
   column: string;
@@ -26,6 +26,10 @@ export interface Roles {
   score: string | null;
   features: string[];
   excluded: ExcludedColumn[];
+  /** The audited one of `models`. */
+  model?: string;
+  /** The values of a column of model names, or what the names of each model's columns share. */
+  models?: string[];
   baseline?: string;
   outcome?: string;
   /** The sample weights, which every value then applies. */
@@ -47,7 +51,7 @@ export interface Roles {
   /** Spellings that were read as one class, where truth and prediction differ. */
   labelMapping?: { label: string; spellings: string[] }[];
   split?: { column: string; audited: 'test' | 'train' | 'all' };
-  /** Other models' prediction columns: the candidates for a comparison. */
+  /** Other models' columns or names: the candidates for a comparison. */
   otherModels?: string[];
   /** One-hot columns read as the one feature that they came from. */
   regrouped?: { feature: string; sources: string[] }[];

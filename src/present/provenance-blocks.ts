@@ -11,6 +11,8 @@ import { describeUnits } from './units';
 const taskNames: Record<Roles['task'], string> = {
   binary: 'binary classification',
   multiclass: 'multiclass classification',
+  multilabel: 'multi-label classification',
+  answers: 'answers judged by exact match',
   regression: 'regression',
   ranking: 'ranking',
   outcome: 'an outcome with no model',
@@ -20,6 +22,7 @@ function describeRoles(roles: Roles): string {
   const { truth, prediction, lower, upper, score, baseline, outcome, positive, threshold, weight, query } = roles;
   const interval = lower && `${lower} to ${upper}`;
   return Object.entries({
+    model: roles.model,
     outcome,
     truth,
     prediction,
@@ -68,7 +71,10 @@ export function roleFacts(result: Provenance): [string, string | undefined][] {
   const skipped = skippedRows > 0 ? `; ${formatCount(skippedRows)} more skipped for a missing truth or prediction` : '';
   const setAside = roles.excluded.map(({ column, reason }) => `${column} (${say(reason)})`);
   return [
-    ['Data', `${formatRows(rows)}${cohort}, ${taskNames[roles.task]}${skipped}`],
+    [
+      'Data',
+      `${formatRows(rows)}${cohort}, ${roles.task === 'outcome' && roles.model ? "a model's outcome" : taskNames[roles.task]}${skipped}`,
+    ],
     ['Missing', describeSkipped({ ...result, skippedRows: 0 })],
     ['Paired', describePairing(result)],
     ['Roles', describeRoles(roles)],

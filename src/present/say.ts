@@ -3,6 +3,7 @@ import type { OptionSpec } from '../model/options/option';
 import { allOptions, type OptionKey } from '../model/options/table';
 import { settingsFileName } from '../model/project';
 import { quoteAll } from './lists';
+import { logMessages } from './messages/logs';
 import { projectMessages } from './messages/project';
 import { readingMessages } from './messages/reading';
 import { resultMessages } from './messages/results';
@@ -47,6 +48,7 @@ function catalogueIn(voice: Voice) {
   return {
     ...readingMessages(...tools),
     ...roleMessages(...tools),
+    ...logMessages(voice),
     ...resultMessages(voice),
     ...projectMessages(...tools),
   };

@@ -10,13 +10,15 @@ import { Placeholder } from './placeholder';
 
 function ChooseBaseline({ audit: { roles, columns } }: { audit: Audit }): VNode {
   const { changeSettings, act } = usePanel();
-  const { otherModels = [], truth, prediction } = roles;
+  const { otherModels = [], truth, prediction, outcome } = roles;
   const likely = otherModels.slice(0, 6);
-  const others = columns.map(({ name }) => name).filter((name) => ![truth, prediction, ...likely].includes(name));
+  const others = columns
+    .map(({ name }) => name)
+    .filter((name) => ![truth, prediction, outcome, ...likely].includes(name));
   return (
     <Placeholder
       title="Compare with another model"
-      text="See where this model is worse than a baseline, and where it is better, row by row. A weakness that both share does not count. Choose the baseline's predictions:"
+      text="See where this model is worse than a baseline, and where it is better, row by row. A weakness that both share does not count. Choose the baseline:"
     >
       <div class="toolbar">
         {likely.map((baseline, rank) => (

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { allFindings, type Audit, type Comparison } from '../../src/model/audit';
 import type { Change } from '../../src/model/change';
-import { noComparison } from '../../src/model/panel-api';
+import { endComparison } from '../../src/model/panel-api';
 import type { Finding } from '../../src/model/subgroup';
 import { changeSentence, changeTitles, columnRemarks, describeShift, mixHeld } from '../../src/present/change';
 import { comparisonSentence } from '../../src/present/findings';
@@ -39,12 +39,12 @@ function Side({ side, title, found, audit }: { side: string; title: string; foun
   );
 }
 
-function OtherViews({ show }: { show: string }): VNode {
+function OtherViews({ show, audit }: { show: string; audit: Audit }): VNode {
   const { isLive, changeSettings } = usePanel();
   return (
     <p class="note">
       The other views show {show}.{' '}
-      {isLive && <LinkButton onClick={() => changeSettings(noComparison)}>Stop comparing</LinkButton>}
+      {isLive && <LinkButton onClick={() => changeSettings(endComparison(audit.roles))}>Stop comparing</LinkButton>}
     </p>
   );
 }
@@ -63,7 +63,7 @@ function AgainstBaseline({ comparison, audit }: { comparison: Comparison; audit:
             value: model,
             kind: { worse: 'warm', better: 'cool', same: 'neutral', unknown: 'neutral' }[comparison.verdict],
             text: formatValue(model, metric, 1),
-            aside: roles.prediction ?? undefined,
+            aside: roles.model ?? roles.prediction ?? roles.outcome,
           },
           {
             label: 'Baseline',
@@ -74,7 +74,7 @@ function AgainstBaseline({ comparison, audit }: { comparison: Comparison; audit:
           },
         ]}
       />
-      <OtherViews show="the difference between the two" />
+      <OtherViews audit={audit} show="the difference between the two" />
       <Side side="worse" title="Where the model is worse" found={findings} audit={audit} />
       <Side side="better" title="Where the model is better" found={improvements} audit={audit} />
     </>
@@ -87,7 +87,7 @@ function AgainstReference({ change, audit }: { change: Change; audit: Audit }): 
     <>
       <p>{changeSentence(change, audit)}</p>
       <ChangeSteps change={change} audit={audit} />
-      <OtherViews show="the audited rows alone" />
+      <OtherViews audit={audit} show="the audited rows alone" />
       {change.awaitsTruth ? (
         <Side side="different" title={changeTitles.shifts} found={change.shifts} audit={audit} />
       ) : (

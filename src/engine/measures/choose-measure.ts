@@ -26,7 +26,9 @@ function statisticsOf(entry: MetricEntry, dataset: Dataset, topK?: number): (() 
   const baseline =
     target.kind === 'numbers'
       ? target.baseline && { ...target, model: target.baseline, range: target.baselineRange }
-      : target.kind === 'classes' && target.baseline && { ...target, model: target.baseline };
+      : target.kind === 'classes'
+        ? target.baseline && { ...target, model: target.baseline }
+        : target.baseline && { ...target, values: target.baseline };
   const fits = (baseline ? [target, baseline] : [target]).map((own) =>
     entry.statisticOf({ ...dataset, target: own, topK }),
   );
@@ -62,7 +64,7 @@ function infoOf(
   { isProportion }: Statistic,
   { higherIsBetter, topK }: AuditOptions,
 ): MetricInfo {
-  if (target.kind === 'outcome' && !target.awaitsTruth && (outcome === undefined || lacking))
+  if (target.kind === 'outcome' && !target.awaitsTruth && !target.areMistakes && (outcome === undefined || lacking))
     return {
       name: 'missing',
       title: `The share with no usable ${lacking?.join(' or ')}`,

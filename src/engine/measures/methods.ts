@@ -189,5 +189,15 @@ export const ofSelection: Method = {
 
 export const ofColumn: Method = {
   needs: 'column',
-  statisticOf: ({ target }) => (target.kind === 'outcome' ? freeMean(() => target.values) : undefined),
+  statisticOf: ({ target }) =>
+    target.kind === 'outcome' && !target.areMistakes ? freeMean(() => target.values) : undefined,
 };
+
+/** For answers and sets of labels, which are only right or wrong. */
+export const ofMistakes = (whenRight: 0 | 1): Method => ({
+  needs: 'classes',
+  statisticOf: ({ target }) =>
+    target.kind === 'outcome' && target.areMistakes
+      ? meanOf(() => target.values.map((isWrong) => Math.abs(whenRight - isWrong)), true)
+      : undefined,
+});

@@ -10,6 +10,7 @@ import {
   ofColumn,
   ofConfusion,
   ofInterval,
+  ofMistakes,
   ofOverconfidence,
   ofProbability,
   ofQuantiles,
@@ -52,9 +53,9 @@ const ofOrder = { ...quality, family: PlainLossMeasure } as const;
 // prettier-ignore
 export const metricTable: readonly MetricEntry[] = [
   { name: 'error', title: 'Error rate', excessOf: 'errors', aliases: ['error-rate', 'err', 'misclassification'],
-    ...rate, ...ofConfusion([0, 1, 1, 0], 0) },
-  { name: 'accuracy', title: 'Accuracy', excessOf: 'errors', aliases: ['acc'],
-    ...successRate, ...ofConfusion([1, 0, 0, 1], 1) },
+    ...rate, ...either(ofMistakes(0), ofConfusion([0, 1, 1, 0], 0)) },
+  { name: 'accuracy', title: 'Accuracy', excessOf: 'errors', aliases: ['acc', 'exact-match'],
+    ...successRate, ...either(ofMistakes(1), ofConfusion([1, 0, 0, 1], 1)) },
   { name: 'fpr', title: 'False-positive rate', excessOf: 'false positives', aliases: ['fall-out'],
     ...rate, ...ofConfusion([0, 1, none, none]) },
   { name: 'fnr', title: 'False-negative rate', excessOf: 'false negatives', aliases: ['miss-rate'],

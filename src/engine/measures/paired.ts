@@ -3,7 +3,7 @@ import { harmOf } from '../../model/metric';
 import type { Sides } from '../../model/subgroup';
 import { RowSet } from '../table/row-set';
 import { Measure, type MeasureParts, type Wanted } from './measure';
-import { pairOutcomes } from './row-outcomes';
+import { pairOutcomes, type PairOutcome } from './row-outcomes';
 import { spreadOf } from './outliers';
 import { identity, meanOfTotals, meanStatistic, roughStatistic, valueOf, weighed, type Statistic } from './statistic';
 import { tailTest, type Noise, type Tail, type TailTest } from './tail-test';
@@ -53,16 +53,18 @@ function pairedStatistic(
   { metric, design: { weights } }: Omit<MeasureParts, 'statistic'>,
 ): Statistic {
   const [model, baseline] = pair.models;
+  const onJudged = (outcome: PairOutcome): Float64Array =>
+    pairOutcomes(model.outcomes, baseline.outcomes, outcome).map((value, row) => (judged.has(row) ? value : NaN));
   if (metric.worse === 'away') {
     // The mean of this is the difference of the squared biases on rows that are alike, whichever way those lean.
-    const linear = pairOutcomes(model.outcomes, baseline.outcomes, (own, other) => own ** 2 - other ** 2);
-    const outcomes = pairOutcomes(model.outcomes, baseline.outcomes, (own, other) => Math.abs(own) - Math.abs(other));
+    const linear = onJudged((own, other) => own ** 2 - other ** 2);
+    const outcomes = onJudged((own, other) => Math.abs(own) - Math.abs(other));
     return { ...difference(pair, judged, Math.abs, weights), outcomes, linear, proxy: weighed(linear, 0, weights) };
   }
   const isMean = model.linear === model.outcomes && !model.isRough && model.link === identity && !pair.isOnOwnRows;
   if (!isMean) return difference(pair, judged, (value) => value, weights);
   return meanStatistic(
-    pairOutcomes(model.outcomes, baseline.outcomes, (own, other) => own - other),
+    onJudged((own, other) => own - other),
     weights,
   );
 }
@@ -75,7 +77,9 @@ export class PairedMeasure extends Measure {
 
   constructor(parts: Omit<MeasureParts, 'statistic'>, pair: Pair) {
     const [own, other] = pair.models.map(definedRows);
-    const judged = pair.isOnOwnRows ? own.or(other) : own.and(other);
+    const defined = pair.isOnOwnRows ? own.or(other) : own.and(other);
+    const { paired } = parts.target;
+    const judged = paired ? defined.and(RowSet.where(paired.length, (row) => paired[row] === 1)) : defined;
     super({ ...parts, statistic: pairedStatistic(pair, judged, parts) }, 0);
     [this.models, this.judged] = [pair.models, judged];
     if (!this.statistic.isRough) return;

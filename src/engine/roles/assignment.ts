@@ -15,6 +15,8 @@ export interface Assignment {
   readonly required: readonly Column[];
   /** Only the rows that meet these have a truth. */
   readonly scope?: readonly Condition[];
+  /** The column that names a case, where cases are repeated. */
+  readonly unit?: string;
   readonly notices: readonly Message[];
 }
 

@@ -29,7 +29,10 @@ export function wordsOf(name: string): string[] {
     .replace(/\u0302/g, (mark, at: number, whole: string) => (whole[at - 1] === 'y' ? ' hat' : mark))
     .replace(/[\u0300-\u036f]/g, '')
     .normalize('NFC')
-    .replace(/XGBoost|LightGBM|CatBoost|AdaBoost|ResNet|ElasticNet/g, (model) => ` ${model.toLowerCase()} `)
+    .replace(
+      /XGBoost|LightGBM|CatBoost|AdaBoost|ResNet|ElasticNet|BERTScore|chrF|nDCG|IoU/g,
+      (model) => ` ${model.toLowerCase()} `,
+    )
     .replace(/([a-z](?=[A-Z\d])|[A-Z](?=[A-Z][a-z]|\d)|\d(?=[A-Za-z]))/g, '$1 ')
     .toLowerCase()
     .replace(/(^|[^a-z])y(?=(true|pred|hat|test|prob|score|obs))/g, '$1y ')
@@ -122,6 +125,7 @@ export function soundsLikeModelScore(output: Column, truth?: Column): boolean {
 
 /** Whether a name says that more of it is better: `accuracy` and `judge_score`, but not `risk_score`. */
 export function namesMerit(name: string): boolean {
-  const { has } = readHints(name);
+  // `non_llm_context_recall` denies nothing of its recall.
+  const { has } = readHints(name.replace(/non_llm/i, ''));
   return has('merit') && !has('failure', 'harm');
 }

@@ -43,10 +43,37 @@ export const wordsBySense = {
   finerTruth: 'quality grade stars score status category cat type stage severity reason original raw',
   merit: `score scores accuracy acc accurate pass passed passes success successful succeeded correct correctness match em
     ndcg mrr auc precision recall f1 bleu chrf rouge rougel meteor comet bertscore iou dice ssim psnr reward rating quality
-    faithfulness relevance relevancy groundedness helpfulness similarity satisfaction win won solved resolved`,
+    faithfulness relevance relevancy groundedness helpfulness similarity satisfaction win won solved resolved
+    sacrebleu bleurt coherence fluency adherence conciseness completeness factuality utilization harmlessness`,
   failure: 'error errors err loss fail failed wrong wer cer',
   harm: `not non no risk failure toxicity toxic anomaly outlier fraud churn default spam hallucination harm harmful bias
-    drift severity pain brier cost latency time ms seconds perplexity distance penalty mae mse rmse`,
+    drift severity pain brier cost latency time ms seconds perplexity distance penalty mae mse rmse noise
+    harmfulness maliciousness`,
+  /** Only an evaluation gives a column such a name. */
+  sureMetric: `ndcg mrr bleu sacrebleu bleurt chrf rouge rougel bertscore wer cer iou ssim psnr faithfulness relevancy
+    groundedness hallucination hallucinated`,
+  /** Between 0 and 1, and where nothing is left to predict, these are an evaluation's too. */
+  likelyMetric: 'correct correctness accuracy acc em f1 dice comet meteor precision recall',
+  /** In a log, these are scores as well, as is any merit. */
+  possibleMetric:
+    'grade verdict judgment judgement toxicity harmfulness maliciousness perplexity loss failed wrong incorrect',
+  judge: 'judge judged grader grading evaluator critic',
+  /** Beside "score" or "time", these leave it a fact of the case. */
+  ofCase: `prompt question query input inputs instruction source src context contexts metadata meta vars doc difficulty
+    complexity priority credit customer user max limit`,
+  /** Beside "score", these say what is scored or who scored it, and not whose score it is. */
+  criterion: 'answer response output human overall total final mean avg norm exact strict loose semantic string is',
+  prompt: 'prompt question instruction problem query input inputs',
+  answer:
+    'output outputs response responses completion completions generation generated reply answer extracted hypothesis',
+  commentary: 'reasoning rationale justification explanation critique thinking thought thoughts cot',
+  /** In a log, these tell how the model's run went. */
+  ofRun:
+    'latency duration elapsed runtime cost finish stop refusal refused error exception trace reason feedback confidence logprob logprobs',
+  later: 'new candidate challenger next after treatment tuned finetuned',
+  /** Values of a verdict. */
+  passing: 'pass passed correct success right good',
+  failing: 'fail failed incorrect failure wrong bad error partial',
 };
 
 export type Sense = keyof typeof wordsBySense;
@@ -96,4 +123,33 @@ export const tools: readonly Tool[] = [
   { name: 'JMP', prediction: /^Most Likely /, part: /^Lin\[/ },
   { name: 'Nixtla', signs: [/^unique_id$/, /^ds$/, /^y$/], truth: /^y$/, boundsModels: true, part: /-median$/, suspect: /./ },
   { name: 'scikit-learn', signs: [/^(y[ _.]?(true|test)|gt|ground[ _]?truth)$/i], suspect: /./ },
+];
+
+/** How an evaluation tool names the columns of its log, once nested fields are flattened. */
+export interface LogTool {
+  readonly name: string;
+  /** The tool wrote the file if each of these fits some column's name. */
+  readonly signs: readonly RegExp[];
+  /** Scores, besides those that any log may have. */
+  readonly scores?: RegExp;
+  /** The score that sums the others up. */
+  readonly main?: RegExp;
+  /** What the model or a judge wrote, and what was measured of the run. */
+  readonly written?: RegExp;
+  /** What only repeats other columns, or numbers the rows. */
+  readonly bookkeeping?: RegExp;
+  /** It tells apart several scorings of one output, of which one is to be audited, as a model is. */
+  readonly variants?: RegExp;
+}
+
+// prettier-ignore
+export const logTools: readonly LogTool[] = [
+  { name: 'ragas', signs: [/^user_input$/, /^(response|retrieved_contexts)$/], scores: /^(noise_sensitivity|string_present|llm_sql_equivalence)/,
+    written: /^(multi_responses|retrieved_context(s|_ids))$/ },
+  { name: 'MLflow', signs: [/\/(v\d+\/score|justification)$/], scores: /\/score$/, written: /^(outputs|token_count|latency)$/ },
+  { name: 'promptfoo', signs: [/^testIdx$/, /^promptIdx$/], main: /^score$/, scores: /^namedScores\./,
+    written: /^(response|gradingResult|tokenUsage)(\.|$)|^(failureReason|error)$/,
+    bookkeeping: /^(promptIdx|promptId|prompt\.(raw|id)|testCase\.(vars|assert)(\..*)?)$/ },
+  { name: 'lm-evaluation-harness', signs: [/^doc_id$/, /^filtered_resps$/], variants: /^filter$/, written: /^(filtered_)?resps$/,
+    bookkeeping: /_hash$|^(metrics|arguments(\..*)?)$/ },
 ];

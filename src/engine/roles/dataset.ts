@@ -24,7 +24,12 @@ export interface ClassModel {
   readonly confidence?: Float64Array;
 }
 
-export interface ClassTarget {
+interface Compared {
+  /** Where the baseline has rows of its own: 1 on each row for whose case it has one. The others are not compared. */
+  readonly paired?: Uint8Array;
+}
+
+export interface ClassTarget extends Compared {
   readonly kind: 'classes';
   readonly classes: readonly string[];
   readonly positive?: number;
@@ -41,7 +46,7 @@ export interface Range {
 }
 
 /** Regression, or with task `ranking` a score that orders the rows. */
-export interface NumberTarget {
+export interface NumberTarget extends Compared {
   readonly kind: 'numbers';
   readonly truth?: Float64Array;
   readonly model: Float64Array;
@@ -51,9 +56,12 @@ export interface NumberTarget {
 }
 
 /** A column audited with no model. Yes is 1 and no is 0. */
-export interface FreeTarget {
+export interface FreeTarget extends Compared {
   readonly kind: 'outcome';
   readonly values: Float64Array;
+  readonly baseline?: Float64Array;
+  /** The values are no column: they are 1 where an answer or a set of labels is not the true one. */
+  readonly areMistakes?: true;
   /** Its name says that higher is better. */
   readonly isMerit: boolean;
   /** It is the model's own output, since the truth has not come yet. With labels, `label` is the one that is counted. */

@@ -55,7 +55,7 @@ function commonValues(column: CategoryColumn, isUnit: boolean): string[] | undef
 export const identifyingColumns = memoised(({ table: { columns, rowCount }, roles }: Dataset): IdentifyingColumn[] => {
   const unitIds = (roles.units ?? []).flatMap((unit) => (unit.kind === 'id' ? unit.columns : []));
   const isModels = ({ name }: Column): boolean =>
-    [roles.truth, roles.prediction, roles.score, roles.outcome].includes(name);
+    roles.task !== 'answers' && [roles.truth, roles.prediction, roles.score, roles.outcome].includes(name);
   return columns.flatMap((column) => {
     if (isModels(column)) return [];
     const [name, isUnit] = [hintsOf(column).words.join(' '), unitIds.includes(column.name)];

@@ -4,7 +4,7 @@ import { take, takeColumn, takeRows, type Codes, type Column } from '../table/ta
 import type { Dataset, Target } from './dataset';
 
 /** Every typed array in a target, however deep, has an entry for each row. */
-function takeArrays(part: unknown, rows: Uint32Array): unknown {
+export function takeArrays(part: unknown, rows: Uint32Array): unknown {
   if (ArrayBuffer.isView(part)) return take(part as Codes | Float64Array, rows);
   if (Array.isArray(part)) return part.map((each) => takeArrays(each, rows));
   if (!part || typeof part !== 'object') return part;

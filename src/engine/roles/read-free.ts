@@ -7,8 +7,9 @@ import { isNumber, namesOf, type Column, type Table } from '../table/table';
 import { indicatorOf } from './agreement';
 import { reasonsOf, type Assignment } from './assignment';
 import { hasPlainName, hintsOf, isNamedOutput, namesMerit } from './column-names';
-import { givenColumn, isDenied } from './given';
+import { baselineBeside, givenColumn, isDenied } from './given';
 import { keyNamed } from './label-mismatch';
+import { passingValue } from './logs/scores';
 import { relevanceColumn, relevancesOf } from './queries';
 
 const noModel = { truth: null, prediction: null, score: null };
@@ -37,15 +38,37 @@ function outcomeValues(column: Column, positive: string | undefined): Float64Arr
   throw new UserError('whichValue', [column.name, positive ?? null], 'positive').offering(levelsOf(labels).sort());
 }
 
-export function readOutcome(table: Table, pool: readonly Column[], outcome: Column, options: RoleOptions): Assignment {
-  if (options.baseline !== undefined) throw new UserError('outcomeWithBaseline', [], 'baseline');
-  const { positive } = options;
-  const isMerit = namesMerit(positive === undefined || meansYes(positive) ? outcome.name : positive);
+/** `title` is the outcome's name without that of its model, which says nothing of its direction. */
+export function readOutcome(
+  input: Input,
+  pool: readonly Column[],
+  outcome: Column,
+  options: RoleOptions,
+  title = outcome.name,
+): Assignment {
+  const { table } = input;
+  const baseline = baselineBeside(input, outcome, options);
+  const positive = options.positive ?? passingValue(outcome);
+  const isMerit =
+    positive === undefined || meansYes(positive)
+      ? namesMerit(title)
+      : namesMerit(positive) || positive === passingValue(outcome);
+  const [values, others] = [outcome, baseline?.column].map((column) => column && outcomeValues(column, positive));
   return {
-    target: { kind: 'outcome', values: outcomeValues(outcome, positive), isMerit },
-    roles: { task: 'outcome', ...noModel, outcome: outcome.name, ...(positive !== undefined && { positive }) },
-    reasons: reasonsOf([...modelReasons(table, pool, options), [outcome, 'theOutcome']]),
-    required: [outcome],
+    target: { kind: 'outcome', values: values as Float64Array, baseline: others, isMerit },
+    roles: {
+      task: 'outcome',
+      ...noModel,
+      outcome: outcome.name,
+      ...(baseline && { baseline: baseline.name }),
+      ...(positive !== undefined && { positive }),
+    },
+    reasons: reasonsOf([
+      ...modelReasons(table, pool, options),
+      [baseline?.column, 'baselineOutput'],
+      [outcome, 'theOutcome'],
+    ]),
+    required: baseline ? [outcome, baseline.column] : [outcome],
     notices: [],
   };
 }

@@ -12,12 +12,13 @@ import { unlessTruthIsDue } from './awaiting-truth';
 import { chooseFeatures } from './choose-features';
 import { hasPlainName, hintsOf, isNamedOutput } from './column-names';
 import { rankingOf, type Dataset } from './dataset';
+import { readLog } from './logs/read-log';
 import { filledTarget, lackingOutputs, missingTarget } from './missing-outputs';
 import { narrow } from './narrow';
 import { nonFeatures } from './non-features';
 import { checkPairings, isPairingDoubtful } from './pairing';
 import { holdsGrades, queryColumn, withQueries } from './queries';
-import { readOutcome, readRanking } from './read-free';
+import { readRanking } from './read-free';
 import { readModel } from './read-model';
 import { referenceOf } from './reference-rows';
 import { withDesign } from './sampling';
@@ -38,17 +39,16 @@ function readTarget(
   purpose: Purpose,
   hasQueries: boolean,
 ): Assignment {
-  const { table } = input;
   const asRanking = (given = options): Assignment => readRanking(input, pool, given, hasQueries);
   const asModel = (): Assignment => readModel(input, pool, options, purpose === 'audit' || purpose === 'any');
-  if (options.outcome !== undefined) return readOutcome(table, pool, columnNamed(table, options.outcome), options);
   if (options.task === 'ranking') return asRanking();
   const wantsOrder =
     purpose === 'ranking' || purpose === 'queries' || (purpose === 'any' && hasQueries && options.query !== undefined);
   if (!wantsOrder) {
     if (purpose !== 'any' || !hasQueries || options.task) return asModel();
     const model = attempt(asModel);
-    const isGraded = model?.target.kind === 'numbers' && holdsGrades(columnNamed(table, String(model.roles.truth)));
+    const isGraded =
+      model?.target.kind === 'numbers' && holdsGrades(columnNamed(input.table, String(model.roles.truth)));
     const ranking = model && !isGraded ? undefined : attempt(asRanking);
     return ranking?.roles.truth ? ranking : (model ?? asModel());
   }
@@ -88,8 +88,11 @@ export function resolveDataset(
       return false;
     return ignored.has(column.name) ? isNamed && hasPlainName(column) : isNamed || !unfit.has(column);
   };
-  const asRead = readTarget(input, table.columns.filter(mayHaveRole), options, purpose, query !== undefined);
-  const reference = referenceOf(input, options, cohort);
+  const pool = table.columns.filter(mayHaveRole);
+  const asRead = readLog({ input, pool, cohort, purpose }, options, (own) =>
+    readTarget(input, pool, own, purpose, query !== undefined),
+  );
+  const reference = referenceOf(input, options, [...cohort, ...((asRead.roles.model && asRead.scope) || [])]);
   const assignment = reference
     ? unlessTruthIsDue(table, asRead, reference.others.and(matchRows(table, cohort)), open)
     : asRead;
@@ -150,10 +153,10 @@ export function resolveDataset(
   const used = narrow(whole, rows);
   const isRanked = assignment.roles.task === 'ranking' || options.query !== undefined;
   const isPerQuery = rankingOf(used.target) !== undefined && (purpose === 'queries' || (purpose === 'any' && isRanked));
-  const dataset = query ? withQueries(used, query, isPerQuery) : used;
+  const dataset = query && asRead.target.kind !== 'outcome' ? withQueries(used, query, isPerQuery) : used;
   return withDesign(
     dataset,
     { weight, modelColumns, isOfOutput: purpose === 'selections' || purpose === 'ranking' },
-    options,
+    assignment.unit === undefined ? options : { ...options, unit: options.unit ?? [assignment.unit] },
   );
 }

@@ -82,7 +82,8 @@ export const wildRows = memoised((dataset: Dataset): RowSet => {
     .flat()
     .map((values) => beyondGap(values, 0))
     .filter(({ size }) => size <= mostWildWeights);
-  if (target.kind === 'outcome') sets.push(beyondGap(target.values));
+  if (target.kind === 'outcome')
+    sets.push(...[target.values, target.baseline ?? []].flat().map((own) => beyondGap(own)));
   // Only the order of a ranking's scores matters.
   else if (target.kind === 'numbers') sets.push(...(roles.task === 'ranking' ? [] : wildNumbers(target)));
   else

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { hasCode } from '../../model/message';
-import { noComparison, type SettingsPatch } from '../../model/panel-api';
+import { endComparison, noComparison, type SettingsPatch } from '../../model/panel-api';
 import { asLabel, asNotification } from '../plain-text';
 import type { FileResults } from '../results/file-results';
 import { askQuestions } from './ask-questions';
@@ -22,7 +22,7 @@ export async function chooseBaseline(results: FileResults): Promise<boolean> {
   if (choice.isReference) return chooseReference(results);
   if (patch) {
     await results.changeSettings(() => patch);
-    return patch !== noComparison;
+    return patch.baseline !== null;
   }
   const baselineFile = await pickTable("The baseline model's predictions for the same rows", results.path);
   if (baselineFile !== undefined) await setBaselineFile(results, baselineFile);
@@ -67,13 +67,13 @@ function choicesOf({ whole, columns, settings }: FileResults): Choice[] {
   const others = columns.filter(({ name, kind }) => !taken.includes(name) && kind !== 'date' && kind !== 'text');
   const column = (name: string): Choice => ({ label: asLabel(name), patch: { ...noComparison, baseline: name } });
   const heading = (label: string): Choice => ({ label, kind: vscode.QuickPickItemKind.Separator });
-  const isComparing = Object.keys(noComparison).some((key) => key in settings);
+  const isComparing = roles?.baseline !== undefined || Object.keys(noComparison).some((key) => key in settings);
   return [
     heading('other models'),
     ...models.map(column),
     { label: '$(file) Another file…', description: 'with the same rows' },
     { label: '$(history) Other rows…', description: 'such as an earlier period or another site', isReference: true },
-    ...(isComparing ? [{ label: '$(close) Stop comparing', patch: noComparison }] : []),
+    ...(isComparing ? [{ label: '$(close) Stop comparing', patch: endComparison(roles) }] : []),
     heading('other columns'),
     ...others.map(({ name }) => column(name)),
   ];

@@ -31,7 +31,12 @@ const roleOptions = {
     label: 'Score',
     argument: 'COL|none',
   }),
-  positive: option('text', 'The positive class; with many classes, the one set against the rest.', {
+  model: option(
+    'text',
+    'Which of several models: a value of the column of model names, or what its columns are named after. With none, that column is a feature.',
+    { label: 'Model', argument: 'NAME|none' },
+  ),
+  positive: option('text', 'The positive class; with many classes or labels, the one set against the rest.', {
     argument: 'LABEL',
     label: 'Positive class',
   }),
@@ -78,8 +83,16 @@ export const optionsByStage = {
   reading: readingOptions,
   roles: {
     ...roleOptions,
-    outcome: option('column', 'Audit this numeric or yes/no column, with no model.', { label: 'Outcome' }),
-    baseline: option('column', 'Compare with the model whose predictions are in this column.', { label: 'Compare' }),
+    outcome: option(
+      'column',
+      'Audit this numeric or yes/no column, with no prediction. Default: the one score of an evaluation log.',
+      { label: 'Outcome' },
+    ),
+    baseline: option(
+      'column',
+      'Compare with the model whose predictions or outcomes are in this column, or that has this name.',
+      { label: 'Compare', argument: 'COL|NAME' },
+    ),
     referenceWhere: option('filter', 'Compare the other rows with these, such as "date < 2024-12-01".', {
       label: 'Reference rows',
     }),

@@ -110,8 +110,6 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
   }),
   otherTruth: (truth: string, option: Spelled) =>
     `"${truth}" differs between the two files, so their rows are not the same ones. Save both in one order, or name a shared id with ${option}.`,
-  outcomeWithBaseline: (option: Spelled) =>
-    `${spell('outcome')} audits a column with no model, so there is none to compare with ${option}. Leave out one of them.`,
   noOutcome: (column: string, option: Spelled) =>
     `"${column}" holds neither numbers nor yes and no. Name another column with ${option}.`,
   whichValue: (column: string, given: string | null): Doubt => ({

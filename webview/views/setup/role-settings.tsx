@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { auditOptions, defaultThreshold } from '../../../src/model/options/table';
+import type { SettingsPatch } from '../../../src/model/panel-api';
 import type { Roles } from '../../../src/model/roles';
 import { Dropdown, namedChoices } from '../../controls/dropdown';
 import { FormRow, NumberField } from '../../controls/fields';
@@ -9,6 +10,7 @@ import { IntervalSettings } from './interval-settings';
 import { UnitSettings } from './unit-settings';
 
 type ChoiceOption =
+  | 'model'
   | 'unlabelled'
   | 'truth'
   | 'prediction'
@@ -25,6 +27,12 @@ export function RoleSettings({ roles }: { roles?: Roles }): VNode {
   const { state, isLive, changeSettings } = usePanel();
   const { settings } = state;
   const columns = state.columns.map(({ name }) => name);
+  /** Choosing the baseline turns the pair round, and choosing another model keeps the comparison. */
+  const baselineBeside = (model: string | null): SettingsPatch => {
+    if (!roles?.baseline || !roles.models?.includes(roles.baseline)) return {};
+    if (model === null || model === 'none') return { baseline: null };
+    return { baseline: model === roles.baseline ? roles.model : roles.baseline };
+  };
   const row = (
     option: ChoiceOption,
     inUse: string | null | undefined,
@@ -42,13 +50,20 @@ export function RoleSettings({ roles }: { roles?: Roles }): VNode {
           label={label}
           value={given ?? null}
           choices={[{ value: null, label: automatic }, ...namedChoices(names)]}
-          onChange={(value) => changeSettings({ [option]: value })}
+          onChange={(value) => changeSettings({ [option]: value, ...(option === 'model' && baselineBeside(value)) })}
         />
       </FormRow>
     );
   };
   return (
     <Section id="roles" title="Roles">
+      {(roles?.models ?? settings.model) &&
+        row(
+          'model',
+          roles?.model,
+          [...(roles?.models ?? []), 'none'],
+          "With none, a column of models' names is a feature.",
+        )}
       {row('truth', roles?.truth, columns)}
       {row('prediction', roles?.prediction, columns)}
       {row('score', roles?.score, ['none', ...columns])}
@@ -78,7 +93,7 @@ export function RoleSettings({ roles }: { roles?: Roles }): VNode {
       {row('weight', roles?.weight, ['none', ...columns], 'Every value applies these sample weights.')}
       <UnitSettings roles={roles} />
       {row('query', roles?.query, ['none', ...columns], 'The rows of each query are ranked together.')}
-      {row('outcome', roles?.outcome, columns, 'Audits a numeric or yes/no column itself, with no model.')}
+      {row('outcome', roles?.outcome, columns, 'Audits a numeric or yes/no column itself, such as a judge’s score.')}
       {roles?.labelMapping?.map(({ label, spellings }) => (
         <FormRow label={`Class ${label}`}>is spelled {spellings.join(', ')}</FormRow>
       ))}

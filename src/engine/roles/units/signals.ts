@@ -21,7 +21,7 @@ function classSignals({ positive }: ClassTarget, truth: Codes, { predicted, scor
 }
 
 function ofModels(target: Target, isOfOutput: boolean, queries?: Queries): Float64Array[][] {
-  if (target.kind === 'outcome') return [[target.values]];
+  if (target.kind === 'outcome') return [target.values, target.baseline ?? []].flat().map((values) => [values]);
   if (target.kind === 'classes') {
     const { truth, positive } = target;
     return [target.model, target.baseline ?? []].flat().map((model) => {

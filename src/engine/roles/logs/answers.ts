@@ -1,0 +1,120 @@
+import { greatest } from 'd3-array';
+import { message } from '../../../model/message';
+import { labelKey, labelsOf } from '../../table/labels';
+import { asCategory } from '../../table/as-category';
+import { association, sampleRows, usedCodes } from '../../table/statistics';
+import { cellText, isNumber, type Column, type Table } from '../../table/table';
+import { indicatorOf } from '../agreement';
+import { reasonsOf, type Assignment } from '../assignment';
+import { hintsOf } from '../column-names';
+import { isFreeText, mostChoices, namesPrompt, namesTruth } from './names';
+
+const sampleSize = 2000;
+
+/** Letter case, spacing, a full stop and the spelling of a number make no other answer. */
+function answerKey(text: string): string {
+  const bare = text
+    .normalize('NFKC')
+    .trim()
+    .replace(/(?<=.)[.。]$/, '');
+  const number = /^[+-]?\d{1,3}(,\d{3})+(\.\d+)?$/.test(bare) ? bare.replaceAll(',', '') : bare;
+  return /^[+-]?[\d.]+$/.test(number) ? labelKey(number) : number.toLowerCase().replace(/\s+/g, ' ');
+}
+
+/** 1 for a wrong answer or none, and NaN where there is no truth. */
+function mistakeAt(truth: Column, answer: Column, row: number): number {
+  const [right, given] = [cellText(truth, row), cellText(answer, row)];
+  return right === null ? NaN : +(given === null || (given !== right && answerKey(given) !== answerKey(right)));
+}
+
+const someMistakes = ({ rowCount }: Table, truth: Column, answer: Column): Float64Array =>
+  Float64Array.from(sampleRows(rowCount, sampleSize), (row) => mistakeAt(truth, answer, row));
+
+export function matchingShare(table: Table, truth: Column, answer: Column): number {
+  const judged = someMistakes(table, truth, answer).filter((value) => !Number.isNaN(value));
+  return judged.filter((value) => value === 0).length / judged.length || 0;
+}
+
+/** Whether a score only says which answers match. */
+export function marksMatches(table: Table, score: Column, truth: Column, answer: Column): boolean {
+  const labels = labelsOf(score);
+  if (!labels?.isYesNo) return false;
+  const marks = indicatorOf(labels, '1');
+  const sampled = Float64Array.from(sampleRows(table.rowCount, sampleSize), (row) => marks[row]);
+  return association(sampled, someMistakes(table, truth, answer)).correlation < 1e-9 - 1;
+}
+
+/** Of the columns named as a truth, or else a plain `answer`, the one that the `answers` match most. */
+export function truthOfAnswers(table: Table, answers: readonly Column[]): Column | undefined {
+  const named = table.columns.filter((column) => namesTruth(column) && column.kind !== 'date');
+  const plain = table.columns.filter((column) => /^(answers?|solution)$/.test(hintsOf(column).words.join()));
+  return greatest(named.length > 0 ? named : plain, (truth) =>
+    Math.max(...answers.map((answer) => (answer === truth ? -1 : matchingShare(table, truth, answer)))),
+  );
+}
+
+/** From this share of exact matches on, numbers are no estimates. */
+const leastExactShare = 0.2;
+
+/** Whether they are neither classes nor amounts: nearly every row has a truth of its own, or they answer questions. */
+export function areFreeForm(table: Table, truth: Column, answer: Column): boolean {
+  const saysAnswer = [truth, answer].some((column) =>
+    hintsOf(column).words.some((word) => /^(answers?|extracted|solution)$/.test(word)),
+  );
+  const isAsked = saysAnswer || table.columns.some(namesPrompt);
+  if (!isAsked && (isNumber(truth) || !isFreeText(truth))) return false;
+  const distinct = truth.kind === 'text' ? table.rowCount : usedCodes(asCategory(truth)).length;
+  if (distinct <= mostChoices) return isFreeText(answer) && matchingShare(table, truth, answer) < leastExactShare;
+  if (!isNumber(truth)) return saysAnswer || distinct > table.rowCount / (isAsked ? 5 : 2);
+  return (
+    !isNumber(answer) || matchingShare(table, truth, answer) >= (saysAnswer ? leastExactShare / 10 : leastExactShare)
+  );
+}
+
+/** Judges each row as right or wrong: by exact match, unless `isWrongAt` has another way. */
+export function readAnswers(
+  { rowCount }: Table,
+  truth: Column,
+  answer: Column,
+  baseline?: { readonly column: Column; readonly name: string },
+  isWrongAt = mistakeAt,
+): Assignment {
+  const mistakesOf = (own: Column): Float64Array =>
+    new Float64Array(rowCount).map((_, row) => isWrongAt(truth, own, row));
+  const values = mistakesOf(answer);
+  const emptyIn = (column: Column): number =>
+    values.filter((value, row) => !Number.isNaN(value) && cellText(column, row) === null).length;
+  const unjudged = values.filter(Number.isNaN).length;
+  const answers = baseline
+    ? [{ column: answer, name: answer.name }, baseline]
+    : [{ column: answer, name: answer.name }];
+  return {
+    target: {
+      kind: 'outcome',
+      values,
+      baseline: baseline && mistakesOf(baseline.column),
+      isMerit: false,
+      areMistakes: true,
+    },
+    roles: {
+      task: 'answers',
+      truth: truth.name,
+      prediction: answer.name,
+      score: null,
+      ...(baseline && { baseline: baseline.name }),
+    },
+    reasons: reasonsOf([
+      [baseline?.column, 'baselineOutput'],
+      [answer, 'thePrediction'],
+      [truth, 'theTruth'],
+    ]),
+    // No row is left out, since a filter for the others would have to list their answers.
+    required: [],
+    notices: [
+      ...answers.flatMap(({ column, name }) =>
+        emptyIn(column) > 0 ? message('unanswered', [emptyIn(column), name]) : [],
+      ),
+      ...(unjudged > 0 ? [message('unjudgedAnswers', [unjudged, truth.name])] : []),
+    ],
+  };
+}

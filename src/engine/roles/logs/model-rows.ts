@@ -1,0 +1,172 @@
+import { sort } from 'd3-array';
+import { leastUnits } from '../../../model/limits';
+import { message, UserError, type Message } from '../../../model/message';
+import type { RoleOptions } from '../../../model/options/table';
+import { asCategory } from '../../table/as-category';
+import { RowSet } from '../../table/row-set';
+import { sampleRows, spellingsOf, usedCodes } from '../../table/statistics';
+import { cellText, namesOf, take, type CategoryColumn, type Column, type Table } from '../../table/table';
+import { reasonsOf, type Assignment } from '../assignment';
+import { hintsOf, phraseOf } from '../column-names';
+import type { Target } from '../dataset';
+import { takeArrays } from '../narrow';
+import { rowsWithValue } from '../select-rows';
+import { findCases, type Cases } from './cases';
+import { toolSays } from './names';
+
+/** A table with a row for each case and model. Without `cases`, the models had different ones. */
+export interface ModelRows {
+  readonly column: Column;
+  readonly models: CategoryColumn;
+  readonly cases?: Cases;
+}
+
+const modelName =
+  /^((metadata|meta|config|run|eval) )?((model|llm|system|solver|agent|provider|engine|checkpoint|variant|method|algorithm|classifier|estimator|experiment)( (name|id|label|version))?|prompt (label|version|variant))$/;
+const mostModels = 50;
+/** A fact of a case may have been corrected between two runs on so many of them. */
+const correctedShare = 0.02;
+
+export const namesIn = ({ models }: ModelRows): string[] => usedCodes(models).map((code) => models.levels[code]);
+
+/** The column that holds a `wanted` name, or else one whose models have the same cases. */
+export function findModelRows(table: Table, facts: readonly Column[], wanted?: string): ModelRows | undefined {
+  const named = table.columns.filter(
+    (column) => column.kind !== 'text' && (modelName.test(phraseOf(column)) || toolSays(table, 'variants', column)),
+  );
+  // A label is what its author calls a model, and two settings of one model may share an id.
+  const all = sort(named, (column) => +!hintsOf(column).words.includes('label'))
+    .map((column): ModelRows => ({ column, models: asCategory(column) }))
+    .filter((rows) => namesIn(rows).length <= mostModels);
+  const holder = all.find((rows) => wanted !== undefined && namesIn(rows).includes(wanted));
+  for (const rows of holder ? [holder] : all) {
+    const others = facts.filter((column) => column !== rows.column);
+    const cases = namesIn(rows).length > 1 && findCases(rows.models, others);
+    if (cases) return { ...rows, cases };
+    if (holder && namesIn(rows).length > 1) return { ...rows, cases: findCases(rows.models, others, 0.01) };
+  }
+  return holder ?? (wanted === undefined ? undefined : all.at(0));
+}
+
+/** The oldest first: by a word such as "baseline" or "new", and then as versions are numbered. */
+const inOrder = (names: readonly string[]): string[] =>
+  sort(
+    names.toSorted(new Intl.Collator('en', { numeric: true }).compare),
+    (name) => +hintsOf({ name }).has('later') - +hintsOf({ name }).has('earlier'),
+  );
+
+/** Unasked, the later of two models is compared with the earlier. */
+function chooseModels(table: Table, rows: ModelRows, { model, baseline }: RoleOptions): [string, string?] {
+  const names = inOrder(namesIn(rows));
+  for (const [option, name] of [
+    ['model', model],
+    ['baseline', baseline],
+  ] as const)
+    if (name !== undefined && !names.includes(name)) throw new UserError('noSuchModel', [name], option).offering(names);
+  if (model !== undefined && model === baseline) throw new UserError('baselineIsModel', [model], 'baseline');
+  if (model !== undefined) return [model, baseline];
+  if (toolSays(table, 'variants', rows.column) && baseline === undefined)
+    throw new UserError('whichVariant', [rows.column.name], 'model').offering(names);
+  const others = names.filter((name) => name !== baseline).reverse();
+  if (names.length > 2) throw new UserError('whichModel', [rows.column.name], 'model').offering(others);
+  if (others.length === 0) throw new UserError('baselineIsModel', [names[0]], 'baseline');
+  return [others[0], baseline ?? others[1]];
+}
+
+/** For each of the `own` rows, one of the `others` with its case: the first for the first, and so on in turn. Else itself. */
+function partnersOf({ cells, count }: Cases, own: RowSet, others: RowSet): Uint32Array {
+  const byCase = new Array<number[] | undefined>(count);
+  for (const row of others.indices()) (byCase[cells[row]] ??= []).push(row);
+  const turns = new Uint32Array(count);
+  return new Uint32Array(own.rowCount).map((_, row) => {
+    const same = own.has(row) ? byCase[cells[row]] : undefined;
+    return same ? same[turns[cells[row]]++ % same.length] : row;
+  });
+}
+
+const rowsOfCode = ({ codes }: CategoryColumn, code: number): RowSet =>
+  RowSet.where(codes.length, (row) => codes[row] === code);
+
+/** The columns in which two models' rows of one case differ. */
+export function differingColumns({ columns, rowCount }: Table, { models, cases }: ModelRows): Column[] {
+  if (!cases) return [];
+  const first = rowsOfCode(models, usedCodes(models)[0]);
+  const partners = partnersOf(cases, RowSet.all(rowCount).without(first), first);
+  const paired = RowSet.where(rowCount, (row) => partners[row] !== row).indices();
+  const rows = take(paired, sampleRows(paired.length, 1000));
+  const differs = (column: Column): boolean =>
+    rows.filter((row) => cellText(column, row) !== cellText(column, partners[row])).length >
+    correctedShare * rows.length;
+  return columns.filter(differs);
+}
+
+function withBaseline(target: Target, partners: Uint32Array): Target {
+  const paired = Uint8Array.from(partners, (partner, row) => +(partner !== row));
+  const theirs = <Part>(part: Part): Part => takeArrays(part, partners) as Part;
+  if (target.kind === 'outcome') return { ...target, paired, baseline: theirs(target.values) };
+  if (target.kind === 'classes') return { ...target, paired, baseline: theirs(target.model) };
+  return { ...target, paired, baseline: theirs(target.model), baselineRange: theirs(target.range) };
+}
+
+function pairingNotices(cases: Cases, partners: Uint32Array, sides: RowSet[], [model, baseline]: string[]): Message[] {
+  const [own, theirs] = sides.map((rows) => new Set(Array.from(rows.indices(), (row) => cases.cells[row])));
+  const shared = [...own].filter((cell) => theirs.has(cell)).length;
+  if (shared === 0) throw new UserError('noSharedCases', [model, baseline]);
+  const used = RowSet.of(partners.length, take(partners, sides[0].indices()));
+  const unused = sides[1]
+    .without(used)
+    .indices()
+    .filter((row) => own.has(cases.cells[row])).length;
+  return [
+    message('casesPaired', [shared, namesOf(cases.key)]),
+    own.size > shared && message('casesUnpaired', [own.size - shared, model, baseline]),
+    theirs.size > shared && message('casesUnpaired', [theirs.size - shared, baseline, model]),
+    cases.hasRepeats && message('casesRepeated', [unused, baseline]),
+  ].filter((notice) => notice !== false);
+}
+
+/** Keeps one model's rows. A baseline's rows only lend their results, so that a filter still selects what is counted. */
+export function withModelRows(table: Table, whole: Assignment, rows: ModelRows, options: RoleOptions): Assignment {
+  const { column, models, cases } = rows;
+  const [model, baseline] = chooseModels(table, rows, options);
+  const codeOf = (name: string): number => models.levels.indexOf(name, 1);
+  const otherModels = inOrder(namesIn(rows)).filter((name) => name !== model && name !== baseline);
+  // Two models may count the tokens of one prompt differently.
+  const differing = differingColumns(table, rows).filter((other) => !hintsOf(other).has('prompt'));
+  const [id] = cases?.key ?? [];
+  const own = rowsOfCode(models, codeOf(model));
+  const ids = id && new Set(take(asCategory(id).codes, own.indices())).size;
+  const alone: Assignment = {
+    ...whole,
+    roles: { ...whole.roles, model, models: namesIn(rows), ...(otherModels.length > 0 && { otherModels }) },
+    reasons: reasonsOf([
+      ...differing.map((other) => [other, 'ofModel'] as const),
+      ...whole.reasons,
+      [column, 'theModel'],
+    ]),
+    scope: [{ column: column.name, in: spellingsOf(models, [codeOf(model)]) }, ...(whole.scope ?? [])],
+    ...(cases?.hasRepeats && cases.key.length === 1 && ids >= leastUnits && ids < own.size && { unit: id.name }),
+  };
+  if (baseline === undefined) {
+    const isOffered = cases && otherModels.length > 0 && whole.roles.baseline === undefined;
+    return isOffered
+      ? { ...alone, notices: [...whole.notices, message('otherModelRows', [otherModels], 'baseline')] }
+      : alone;
+  }
+  if (!cases) throw new UserError('noSharedCases', [model, baseline]);
+  const sides = [own, rowsOfCode(models, codeOf(baseline))].map((all) =>
+    whole.required.reduce((some, needed) => some.and(rowsWithValue(needed, table.rowCount)), all),
+  );
+  const partners = partnersOf(cases, sides[0], sides[1]);
+  const isGuessed = options.model === undefined && options.baseline === undefined;
+  return {
+    ...alone,
+    target: withBaseline(whole.target, partners),
+    roles: { ...alone.roles, baseline },
+    notices: [
+      ...whole.notices,
+      ...(isGuessed ? [message('modelTaken', [model, baseline])] : []),
+      ...pairingNotices(cases, partners, sides, [model, baseline]),
+    ],
+  };
+}

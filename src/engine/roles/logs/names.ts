@@ -1,0 +1,57 @@
+import { labelsOf } from '../../table/labels';
+import { memoised, usedCodes } from '../../table/statistics';
+import type { Column, Table } from '../../table/table';
+import { hintsOf } from '../column-names';
+import { logTools, type LogTool } from '../conventions';
+
+const toolsOf = memoised(({ columns }: Table) =>
+  logTools.filter(({ signs }) => signs.every((sign) => columns.some(({ name }) => sign.test(name)))),
+);
+
+export const isFromTool = (table: Table): boolean => toolsOf(table).length > 0;
+
+/** Whether the tool that wrote the table gives the column this part. */
+export const toolSays = (table: Table, part: Exclude<keyof LogTool, 'name' | 'signs'>, { name }: Column): boolean =>
+  toolsOf(table).some((tool) => tool[part]?.test(name));
+
+/** With more values than this, answers are no choice among a few. */
+export const mostChoices = 20;
+
+export const isFreeText = (column: Column): boolean =>
+  column.kind === 'text' || (column.kind === 'category' && usedCodes(column).length > mostChoices);
+
+export const isYesNo = (column: Column): boolean => labelsOf(column)?.isYesNo ?? false;
+
+/** `expected_answer` and `reference`, but not `target_language`. */
+export function namesTruth(column: { readonly name: string }): boolean {
+  const { truth, has, words } = hintsOf(column);
+  return truth >= 2 || (has('answer') && (has('usualTruth') || /^(correct|ideal|golden|right)$/.test(words[0])));
+}
+
+export const namesPrompt = (column: Column): boolean => isFreeText(column) && hintsOf(column).has('prompt');
+
+/** `response`, `gpt4_output` and `prediction`, but not `output_tokens` or `answer_type`. */
+export function namesAnswer(column: { readonly name: string }): boolean {
+  const { has, words } = hintsOf(column);
+  const isAbout = words.some((word) =>
+    /^(id|type|format|kind|category|language|lang|style|len|length|tokens?|words|chars|count|time|ms|s)$/.test(word),
+  );
+  return (
+    has('answer', 'surePrediction') &&
+    !isAbout &&
+    !namesTruth(column) &&
+    !has('merit', 'sureScore', 'possibleScore', 'judge', 'commentary', 'ofRun', 'ofCase')
+  );
+}
+
+/** Whether its names show that a model was prompted. A forum's questions and answers do not. */
+export function holdsOutputs({ columns }: Table): boolean {
+  const texts = columns.filter(isFreeText);
+  const answers = texts.filter(namesAnswer);
+  return (
+    answers.some((column) => hintsOf(column).has('possiblePrediction', 'surePrediction')) ||
+    (answers.length > 0 && columns.some(namesTruth)) ||
+    (texts.some(namesPrompt) && answers.some((column) => hintsOf(column).words.join() !== 'answer')) ||
+    texts.some((column) => hintsOf(column).words.includes('prompt'))
+  );
+}

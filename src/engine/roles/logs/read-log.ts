@@ -1,0 +1,133 @@
+import type { Condition } from '../../../model/condition';
+import { message, UserError, type PlainCode } from '../../../model/message';
+import type { RoleOptions } from '../../../model/options/table';
+import type { Input } from '../../table/input';
+import { columnNamed, namesOf, type Column } from '../../table/table';
+import { reasonsOf, type Assignment } from '../assignment';
+import { isNamedOutput } from '../column-names';
+import { none } from '../given';
+import type { Purpose } from '../resolve';
+import { columnOfModel, modelFamilies, soundsLikeModel } from './model-families';
+import { differingColumns, findModelRows, namesIn, withModelRows, type ModelRows } from './model-rows';
+import { holdsOutputs, isFromTool, namesAnswer } from './names';
+import { readResults, readScore, withModelColumns, type Log, type ReadUsual } from './read-results';
+import { hasClearScore, possibleScores } from './scores';
+import { writtenColumns } from './written';
+
+interface Request extends Pick<Log, 'input' | 'pool'> {
+  readonly cohort: readonly Condition[];
+  readonly purpose: Purpose;
+}
+
+const namesColumn = ({ table, baselineTable }: Input, baseline?: string): boolean =>
+  baselineTable !== undefined || table.columns.some(({ name }) => name === baseline);
+
+/** Unasked, models are told apart only where no option has another use for their column, or compares something else. */
+function modelRowsOf(
+  { input, cohort, purpose }: Request,
+  options: RoleOptions,
+  results: readonly Column[],
+): ModelRows | undefined {
+  const { table, firstReferenceRow } = input;
+  const { model, baseline, referenceWhere, ignore = [], include = [], columns = [], protected: named = [] } = options;
+  const isColumn = namesColumn(input, baseline);
+  const wanted = model ?? (isColumn ? undefined : baseline);
+  const isBusy = isColumn || purpose === 'rules' || (firstReferenceRow ?? referenceWhere) !== undefined;
+  if (model === none || (wanted === undefined && isBusy)) return undefined;
+  const written = new Set([
+    ...results,
+    ...writtenColumns(table, true).flatMap(([column, reason]) => (reason === 'theTruth' ? [] : column)),
+  ]);
+  const given = [options.prediction, options.score, options.outcome];
+  const facts = table.columns.filter(
+    (column) => !written.has(column) && !isNamedOutput(column) && !given.includes(column.name),
+  );
+  const rows = findModelRows(table, facts, wanted);
+  if (!rows || (model === undefined && !rows.cases && !namesIn(rows).includes(String(wanted)))) return undefined;
+  const used = [...cohort.map(({ column }) => column), ...ignore, ...include, ...columns, ...named];
+  return wanted === undefined && used.includes(rows.column.name) ? undefined : rows;
+}
+
+/** Sets aside all columns that are named after a model, and offers the other models for a comparison. */
+function withFamilies(read: Assignment, { members }: Log): Assignment {
+  const { outcome, prediction, baseline } = read.roles;
+  const own = members.find(({ column }) => column.name === (outcome ?? prediction));
+  if (!own) return read;
+  const rivals = members.filter(
+    (other) => other !== own && other.field === own.field && other.column.name !== baseline,
+  );
+  const otherModels = namesOf(rivals.map(({ column }) => column));
+  const isOffered = baseline === undefined && otherModels.length > 0 && !read.roles.otherModels;
+  return {
+    ...read,
+    roles: {
+      ...(otherModels.length > 0 && { otherModels }),
+      ...read.roles,
+      model: own.model,
+      models: [...new Set(members.map(({ model }) => model))],
+    },
+    reasons: reasonsOf([
+      ...members.map(({ column, model }) => [column, model === own.model ? 'ofRun' : 'rivalOutput'] as const),
+      ...read.reasons,
+    ]),
+    notices: isOffered ? [...read.notices, message('otherModels', [otherModels], 'baseline')] : read.notices,
+  };
+}
+
+/** What is audited, whose it is, and what else the model or a judge added. Any other table goes to `readUsual` as it is. */
+export function readLog(request: Request, options: RoleOptions, readUsual: ReadUsual): Assignment {
+  const { input, pool, purpose } = request;
+  const { table } = input;
+  const possible = possibleScores(table);
+  const results = [...possible, ...table.columns.filter(namesAnswer)];
+  const families = options.model === none ? [] : modelFamilies(table, results);
+  const models = [...new Set(families.map(({ model }) => model))];
+  const isOfFamily = models.some((name) => name === options.model || name === options.baseline);
+  const rows = isOfFamily ? undefined : modelRowsOf(request, options, results);
+  const isChosen = options.model !== undefined && options.model !== none;
+  if (isChosen && !rows && !models.includes(String(options.model)))
+    throw models.length > 0
+      ? new UserError('noSuchModel', [String(options.model)], 'model').offering(models)
+      : new UserError('noModels', [], 'model');
+
+  const isLog =
+    isFromTool(table) ||
+    holdsOutputs(table) ||
+    hasClearScore(table, possible) ||
+    isOfFamily ||
+    models.some(soundsLikeModel) ||
+    (rows !== undefined && (isChosen || rows.cases?.isRegular === true));
+  const log: Log = { input, pool, scores: isLog ? possible : [], members: families };
+  const baseline = rows && !namesColumn(input, options.baseline) ? options.baseline : undefined;
+  const model = isChosen && !rows ? options.model : undefined;
+  const own = {
+    ...options,
+    model,
+    baseline: baseline === undefined ? options.baseline : undefined,
+    outcome: columnOfModel(families, model, options.outcome),
+    prediction: columnOfModel(families, model, options.prediction),
+  };
+  const read =
+    own.outcome !== undefined
+      ? readScore(log, own, columnNamed(table, own.outcome))
+      : (purpose === 'any' || purpose === 'audit') && own.task === undefined
+        ? readResults(log, own, readUsual)
+        : readUsual(withModelColumns(log, own));
+
+  const isJudged = read.roles.task === 'answers' || (isLog && read.roles.task === 'outcome');
+  const aside: (readonly [Column, PlainCode])[] = [
+    ...writtenColumns(table, isJudged),
+    ...(isJudged ? possible : []).map((score) => [score, 'otherScore'] as const),
+  ];
+  const whole = isJudged || isOfFamily ? withFamilies(read, log) : read;
+  const judged = { ...whole, reasons: reasonsOf([...aside, ...whole.reasons]) };
+  if (!rows) return judged;
+  // A column of car models names no rivals: its rows of one dealer have different truths, or sales and no score.
+  const isOfRivals =
+    read.roles.truth === null
+      ? possible.length > 0 && isLog
+      : (isJudged || rows.cases?.isRegular) && !namesOf(differingColumns(table, rows)).includes(read.roles.truth);
+  return isChosen || baseline !== undefined || isOfRivals
+    ? withModelRows(table, judged, rows, { model: options.model, baseline })
+    : judged;
+}

@@ -1,0 +1,145 @@
+import { sort } from 'd3-array';
+import { hasCode, message, UserError } from '../../../model/message';
+import type { RoleOptions } from '../../../model/options/table';
+import type { Input } from '../../table/input';
+import { namesOf, type Column } from '../../table/table';
+import type { Assignment } from '../assignment';
+import { hintsOf, isNamedOutput } from '../column-names';
+import { baselineBeside, givenColumn } from '../given';
+import { readOutcome } from '../read-free';
+import { areFreeForm, marksMatches, matchingShare, readAnswers, truthOfAnswers } from './answers';
+import type { Member } from './model-families';
+import { isFreeText, namesAnswer, namesPrompt } from './names';
+import { distinctScores, isSureScore } from './scores';
+
+/** What a table holds of an evaluation. It has no scores unless it is a log. */
+export interface Log {
+  readonly input: Input;
+  /** The columns that may have a role. */
+  readonly pool: readonly Column[];
+  readonly scores: readonly Column[];
+  readonly members: readonly Member[];
+}
+
+/** Reads a truth and a prediction as classes, numbers or a ranking. */
+export type ReadUsual = (options: RoleOptions) => Assignment;
+
+/** Under this share of matches, the answers are prose, which two authors never word alike. */
+const leastMatches = 0.02;
+
+/** With a model named, the other models' columns are out of the question. */
+const isOpen = ({ members }: Log, { model, baseline, ignore }: RoleOptions, column: Column): boolean =>
+  column.name !== baseline &&
+  !ignore?.includes(column.name) &&
+  !members.some((member) => member.column === column && (model ? member.model !== model : member.model === baseline));
+
+/** A baseline that is given by its model's name has the column like `own`. */
+function withBaselineColumn({ members }: Log, options: RoleOptions, own?: Column): RoleOptions {
+  const field = members.find(({ column }) => column === own)?.field;
+  const theirs = members.find((member) => member.model === options.baseline && member.field === field);
+  return theirs ? { ...options, baseline: theirs.column.name } : options;
+}
+
+/** Turns the names of models into those of their predictions. */
+export function withModelColumns(log: Log, options: RoleOptions): RoleOptions {
+  const isNamed = log.members.some(({ model }) => model === options.model || model === options.baseline);
+  const open = log.members.filter(({ column }) => isNamed && namesAnswer(column) && isOpen(log, options, column));
+  const own = givenColumn(log.input.table, options.prediction) ?? (open.length === 1 ? open[0].column : undefined);
+  return own ? withBaselineColumn(log, { ...options, prediction: own.name }, own) : options;
+}
+
+export function readScore(log: Log, options: RoleOptions, score: Column): Assignment {
+  const field = log.members.find(({ column }) => column === score)?.field;
+  return readOutcome(log.input, log.pool, score, withBaselineColumn(log, options, score), field);
+}
+
+function readOnlyScore(log: Log, options: RoleOptions, scores: readonly Column[]): Assignment {
+  const distinct = distinctScores(log.input.table, scores);
+  const areModels = distinct.every((score) => log.members.some(({ column }) => column === score));
+  if (distinct.length > 1)
+    throw new UserError(areModels && !options.model ? 'whoseScore' : 'whichScore', [], 'outcome').offering(
+      namesOf([...new Set([...distinct, ...scores])]),
+    );
+  const read = readScore(log, options, distinct[0]);
+  return { ...read, notices: [message('scoreTaken', [distinct[0].name], 'outcome')] };
+}
+
+/** The truth, and each model's answer: of a whole response and what was extracted from it, the one that matches more. */
+function findAnswers(log: Log, options: RoleOptions): { truth: Column; answers: Column[] } | undefined {
+  const { table } = log.input;
+  const given = givenColumn(table, options.prediction);
+  const named = given ? [given] : table.columns.filter((column) => namesAnswer(column) && isOpen(log, options, column));
+  const open = {
+    ...table,
+    columns: table.columns.filter((column) => column !== given && isOpen(log, options, column)),
+  };
+  const truth =
+    named.length === 0
+      ? undefined
+      : options.truth === undefined
+        ? truthOfAnswers(open, named)
+        : givenColumn(table, options.truth);
+  if (!truth) return undefined;
+  const best = sort(
+    named.filter((column) => column !== truth),
+    (answer) => -matchingShare(table, truth, answer),
+  );
+  const modelOf = (answer: Column): string | undefined => log.members.find(({ column }) => column === answer)?.model;
+  const ofModels = best.filter(
+    (answer, at) => modelOf(answer) && best.findIndex((other) => modelOf(other) === modelOf(answer)) === at,
+  );
+  const answers = ofModels.length > 0 ? table.columns.filter((column) => ofModels.includes(column)) : best.slice(0, 1);
+  return answers.length > 0 ? { truth, answers } : undefined;
+}
+
+/** Nothing where the usual reading takes one score for the truth of another, or finds no model. */
+function usualModel(
+  { input: { table }, scores }: Log,
+  options: RoleOptions,
+  readUsual: ReadUsual,
+): Assignment | undefined {
+  try {
+    const read = readUsual(options);
+    const [truth, ...outputs] = [read.roles.truth, read.roles.prediction, read.roles.score].map((name) =>
+      scores.find((score) => score.name === name),
+    );
+    return read.roles.task === 'ranking' || !(truth || outputs.some((score) => score && isSureScore(score)))
+      ? read
+      : undefined;
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const hasModel = table.columns.some(
+      (column) => isNamedOutput(column) && !scores.includes(column) && !isFreeText(column),
+    );
+    const hasTruth = table.columns.some((column) => hintsOf(column).truth >= 2);
+    if (hasModel && hasTruth && !hasCode(error.failure.message, 'noPrediction')) throw error;
+    return undefined;
+  }
+}
+
+/** Classes and numbers come first, then a log's scores, and then exact match, which knows less than a judge does. */
+export function readResults(log: Log, options: RoleOptions, readUsual: ReadUsual): Assignment {
+  const { input } = log;
+  const { table } = input;
+  const found = findAnswers(log, options);
+  const isFree = found !== undefined && areFreeForm(table, found.truth, found.answers[0]);
+  const isGiven = (options.truth ?? options.prediction ?? options.score) !== undefined;
+  const scores = isGiven ? [] : log.scores.filter((score) => isOpen(log, options, score));
+  const isMark = (score: Column): boolean =>
+    found?.answers.some((answer) => marksMatches(table, score, found.truth, answer)) ?? false;
+  const isAsked = found && table.columns.some(namesPrompt);
+  if (!isFree && !isAsked && scores.length === 0) return readUsual(withModelColumns(log, options));
+
+  const usual = isFree ? undefined : usualModel(log, withModelColumns(log, options), readUsual);
+  if (usual) return usual;
+  if (!found || !scores.every(isMark)) return readOnlyScore(log, options, scores);
+  const { truth, answers } = found;
+  if (answers.length > 1) throw new UserError('severalModels', [], 'prediction').offering(namesOf(answers));
+  const [answer] = answers;
+  const own = withBaselineColumn(log, options, answer);
+  const matches = matchingShare(table, truth, answer) >= leastMatches;
+  if (!isFree) return readUsual(matches ? { ...own, truth: truth.name, prediction: answer.name } : own);
+  if (!matches && (options.truth === undefined || options.prediction === undefined))
+    throw new UserError('nothingMatches', [answer.name, truth.name]);
+  return readAnswers(table, truth, answer, baselineBeside(input, answer, own));
+}

@@ -1,0 +1,77 @@
+import { sort } from 'd3-array';
+import { labelsOf } from '../../table/labels';
+import { isWithinUnit } from '../../table/statistics';
+import { isNumber, type Column, type Table } from '../../table/table';
+import { areTwins } from '../agreement';
+import { hintsOf, means, phraseOf } from '../column-names';
+import { constantReason } from '../non-features';
+import { givesExactly } from '../relations';
+import { isYesNo, namesTruth, toolSays } from './names';
+
+/** Of a verdict in words, such as PASS and FAIL, the one that is good. */
+export function passingValue(column: Column): string | undefined {
+  const used = (column.kind === 'category' && column.levels.length < 10 && labelsOf(column)?.used) || [];
+  const passing = used.find(({ key }) => means(key, 'passing'));
+  return used.every(({ key }) => key === passing?.key || means(key, 'failing')) ? passing?.level : undefined;
+}
+
+const isVerdict = (column: Column): boolean => isYesNo(column) || passingValue(column) !== undefined;
+
+/** By its name alone: `judge_score` and `passed`, but not `credit_score`, `correct_answer` or `judge_tokens`. */
+export function namesScore(column: { readonly name: string }): boolean {
+  const { has, words } = hintsOf(column);
+  if (namesTruth(column) || has('sureScore') || words.some((word) => /^(id|tokens|threshold|weight)$/.test(word)))
+    return false;
+  if (has('sureMetric', 'likelyMetric')) return true;
+  // ragas scores the context, which is otherwise part of the case.
+  return has('merit', 'possibleMetric') && !words.some((word) => word !== 'context' && means(word, 'ofCase'));
+}
+
+/** The columns that would be scores if the table were a log. */
+export const possibleScores = (table: Table): Column[] =>
+  table.columns.filter(
+    (column) =>
+      constantReason(column) !== 'empty' &&
+      (isNumber(column) || isVerdict(column)) &&
+      (namesScore(column) ||
+        toolSays(table, 'scores', column) ||
+        (passingValue(column) !== undefined && !hintsOf(column).has('ofCase')) ||
+        (hintsOf(column).has('judge') && isYesNo(column))),
+  );
+
+export function isSureScore(column: Column): boolean {
+  return hintsOf(column).has('sureMetric', 'judge') || /exact match/.test(phraseOf(column));
+}
+
+/** Whether one of the `scores` is an evaluation's by its name, in a table that has nothing left to predict. */
+export function hasClearScore({ columns }: Table, scores: readonly Column[]): boolean {
+  const targets = columns.filter((column) => !scores.includes(column)).map((column) => hintsOf(column).truth);
+  const isLikely = (column: Column): boolean =>
+    hintsOf(column).has('likelyMetric') &&
+    (isNumber(column) ? isWithinUnit(column) : true) &&
+    // `f1` may only be the feature before `f2`.
+    !(/^f1$/i.test(column.name) && columns.some(({ name }) => /^f[02]$/i.test(name)));
+  if (scores.some(isSureScore)) return targets.every((strength) => strength < 2);
+  return scores.some(isLikely) && targets.every((strength) => strength === 0);
+}
+
+/** The same score again, or a verdict that was cut from it. */
+const restates = (other: Column, score: Column): boolean =>
+  (isNumber(score) && isVerdict(other) && givesExactly(score, other, { as: 'score', agreement: 1 })) ||
+  (isVerdict(score) && isVerdict(other) && areTwins(score, other));
+
+/** Those that each say something of their own, the likeliest to be meant first. */
+export function distinctScores(table: Table, scores: readonly Column[]): Column[] {
+  const main = scores.find((column) => toolSays(table, 'main', column));
+  if (main) return [main];
+  const varying = scores.filter((column) => !constantReason(column));
+  const rankOf = (column: Column): number => {
+    const { subject, words } = hintsOf(column);
+    if (subject.length === 0 || words.includes('overall')) return 0;
+    if (isSureScore(column) || hintsOf(column).has('likelyMetric')) return 1;
+    return subject.some((word) => means(word, 'merit')) ? 2 : 3;
+  };
+  const finestFirst = sort(varying.length > 0 ? varying : scores, (column) => +isVerdict(column), rankOf);
+  const distinct = finestFirst.filter((other, at) => !finestFirst.slice(0, at).some((own) => restates(other, own)));
+  return sort(distinct, rankOf);
+}

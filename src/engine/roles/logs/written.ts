@@ -1,0 +1,37 @@
+import type { PlainCode } from '../../../model/message';
+import type { Column, Table } from '../../table/table';
+import { hintsOf, phraseOf } from '../column-names';
+import { isFreeText, namesAnswer, namesTruth, toolSays } from './names';
+
+const outputSize =
+  /\b(output|response|completion|generation|generated|answer|reply|pred|prediction|reasoning|thinking|total|new)\b.*\b(len|length|tokens?|words?|chars?|time|ms)\b|\b(len|length|tokens|words|chars) (out|output|response|answer|used|generated)$|^(tokens|time (s|ms|sec|seconds|taken))$|^(token )?usage\b|\btool calls$/;
+
+/** A classifier may well be given another model's `response`, so beside its predictions a name must say more. */
+function isPlainlyWritten(column: Column): boolean {
+  const { has, words } = hintsOf(column);
+  const isModels = has('judge') || words.some((word) => /^(model|llm|raw|generated|output|completion)$/.test(word));
+  return (
+    isFreeText(column) && !has('ofCase') && (has('commentary') || (isModels && (has('judge') || namesAnswer(column))))
+  );
+}
+
+function reasonInLog(table: Table, column: Column): PlainCode | undefined {
+  const { has, words } = hintsOf(column);
+  if (toolSays(table, 'bookkeeping', column)) return 'bookkeeping';
+  if (toolSays(table, 'written', column)) return 'written';
+  if (namesTruth(column)) return isFreeText(column) ? 'theTruth' : undefined;
+  if (has('judge') && !/^(model|name|id|judge)$/.test(words.at(-1) ?? '')) return 'written';
+  if (has('ofCase')) return undefined;
+  // A few kinds of `reasoning` or `reason` sort the cases.
+  if (namesAnswer(column) || (has('commentary') && isFreeText(column))) return 'written';
+  const isOfRun = has('ofRun') && (isFreeText(column) || words.join() !== 'reason');
+  return isOfRun || outputSize.test(phraseOf(column)) ? 'ofRun' : undefined;
+}
+
+/** The columns that came from the model or a judge. A finding on one would only tell its failures by their looks. */
+export function writtenColumns(table: Table, isLog: boolean): [Column, PlainCode][] {
+  return table.columns.flatMap((column): [Column, PlainCode][] => {
+    const reason = isLog ? reasonInLog(table, column) : isPlainlyWritten(column) ? 'written' : undefined;
+    return reason ? [[column, reason]] : [];
+  });
+}

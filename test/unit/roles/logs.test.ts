@@ -1,0 +1,341 @@
+import assert from 'node:assert/strict';
+import { chooseMeasure } from '../../../src/engine/measures/choose-measure';
+import { resolveDataset } from '../../../src/engine/roles/resolve';
+import { matchRows } from '../../../src/engine/table/match-rows';
+import { say } from '../../../src/present/say';
+import { tableOf } from '../../support/tables';
+import {
+  asked,
+  assertClose,
+  binaryCase,
+  inputOf,
+  mean,
+  overall,
+  randomSource,
+  reasonOf,
+  refusalOf,
+  resolve,
+  round,
+} from './fixtures';
+
+const rows = 300;
+const { cells, uniform, pick, shuffled } = randomSource(7, rows);
+const topic = cells(() => pick(['law', 'code', 'maths']));
+const texts = (start) => cells((row) => `${start} number ${row} of the set`);
+const shares = () => cells(() => round(uniform(), 3));
+const grades = () => cells(() => pick([1, 2, 3, 4, 5]));
+const chat = { prompt: texts('Question'), topic, response: texts('Reply') };
+
+const measured = (dataset, options = {}) => chooseMeasure(dataset, options);
+const sidesOf = (dataset, metric?) => measured(dataset, { metric }).measure.comparison();
+const said = ({ notices }) => notices.map((notice) => say(notice)).join(' ');
+const stacked = (...parts) =>
+  Object.fromEntries(Object.keys(parts[0]).map((name) => [name, parts.flatMap((part) => part[name])]));
+const taken = (table, indices) =>
+  Object.fromEntries(Object.entries(table).map(([name, values]) => [name, indices.map((row) => values[row])]));
+const range = (from, to) => Array.from({ length: to - from }, (_, at) => from + at);
+
+describe('scores with no prediction', () => {
+  for (const [name, worse] of Object.entries({
+    chrF: 'lower',
+    'nDCG@10': 'lower',
+    wer: 'higher',
+    judge_score: 'lower',
+    hallucination_score: 'higher',
+    accuracy: 'lower',
+  }))
+    it(`audits ${name} unasked, where ${worse} is worse`, () => {
+      const dataset = resolve({ topic, [name]: shares() });
+      assert.deepEqual([dataset.roles.outcome, measured(dataset).metric.worse], [name, worse]);
+    });
+
+  it('takes a vague name for a score only in a log', () => {
+    const score = grades();
+    assert.equal(resolve({ ...chat, score }).roles.outcome, 'score');
+    asked('prediction', () => resolve({ topic, score }));
+  });
+
+  it('counts the passes of a verdict in words', () => {
+    const verdict = cells(() => pick(['PASS', 'PASS', 'FAIL', 'ERROR']));
+    const { metric } = measured(resolve({ ...chat, verdict }));
+    assertClose(metric.overall, mean(verdict.map((word) => +(word === 'PASS'))));
+    assert.equal(metric.worse, 'lower');
+  });
+
+  it('asks among several, and makes no feature of the others', () => {
+    const log = { ...chat, tone_score: grades(), faithfulness: shares(), difficulty_score: grades() };
+    assert.deepEqual(
+      asked('outcome', () => resolve(log)),
+      ['faithfulness', 'tone_score'],
+    );
+    const { features } = resolve(log, { outcome: 'faithfulness' }).roles;
+    assert.deepEqual(
+      features.filter((name) => name !== 'prompt'),
+      ['topic', 'difficulty_score'],
+    );
+  });
+
+  it('takes a verdict that was cut from the score for no rival, and for no truth', () => {
+    const score = shares();
+    const dataset = resolve({ ...chat, success: score.map((value) => +(value > 0.4)), score });
+    assert.equal(dataset.roles.outcome, 'score');
+    assert.equal(reasonOf(dataset, 'success'), 'another score of the same rows');
+  });
+
+  it('still asks for the prediction of training data', () => {
+    const { features, truth } = binaryCase(1, rows);
+    for (const more of [
+      { credit_score: cells(() => 500 + Math.floor(300 * uniform())), default: truth },
+      { accuracy: shares(), label: truth },
+      { f0: shares(), f1: shares(), f2: shares() },
+      { math_score: grades(), reading_score: grades(), passed: truth },
+      { home_score: grades(), away_score: grades() },
+      { question: texts('Question'), answer: texts('Reply'), score: grades() },
+      { response: truth, rating: grades() },
+    ])
+      asked('prediction', () => resolve({ ...features, ...more }));
+  });
+
+  it("prefers a classifier's predictions, and keeps the response that it was given", () => {
+    const { truth, predicted, error } = binaryCase(1, rows);
+    const dataset = resolve({
+      ...chat,
+      label: truth,
+      prediction: predicted,
+      rationale: texts('Because'),
+      faithfulness: shares(),
+    });
+    assertClose(overall(dataset), error);
+    assert.deepEqual(
+      ['rationale', 'response'].map((name) => /written/.test(reasonOf(dataset, name))),
+      [true, false],
+    );
+  });
+
+  it('makes no feature of what the model or the judge wrote, or of its size', () => {
+    const counts = () => cells(() => pick([10, 20, 30, 40]));
+    const written = {
+      judge_explanation: texts('Because'),
+      finish_reason: cells(() => pick(['stop', 'length'])),
+      ...Object.fromEntries(
+        ['response_length', 'completion_tokens', 'usage.total_tokens', 'latency_ms'].map((name) => [name, counts()]),
+      ),
+    };
+    const facts = { prompt_tokens: counts(), answer_type: cells(() => pick(['date', 'name'])), max_tokens: counts() };
+    const { features } = resolve({ ...chat, ...written, ...facts, judge_score: grades() }).roles;
+    assert.deepEqual(
+      features.filter((name) => name !== 'prompt'),
+      ['topic', ...Object.keys(facts)],
+    );
+  });
+});
+
+describe('free-form answers', () => {
+  const expected = cells(() => Math.floor(5000 * uniform()));
+  const answersOf = (every) => expected.map((right, row) => (row % every === 0 ? right + 1 : right));
+  const solvers = {
+    question: texts('Sum'),
+    topic,
+    expected_answer: expected,
+    ...Object.fromEntries(
+      Object.entries({ plain: 3, tools: 5 }).flatMap(([model, every]) => [
+        [`${model}_extracted`, answersOf(every)],
+        [`${model}_correct`, cells((row) => +(row % every > 0))],
+        [`${model}_steps`, grades()],
+      ]),
+    ),
+  };
+
+  it('asks which model, and judges numbers by exact match', () => {
+    assert.deepEqual(
+      asked('prediction', () => resolve(solvers)),
+      ['plain_extracted', 'tools_extracted'],
+    );
+    for (const options of [{ prediction: 'plain_extracted' }, { model: 'plain' }]) {
+      const dataset = resolve(solvers, options);
+      assertClose(overall(dataset), 1 / 3);
+      assertClose(overall(dataset, 'exact-match'), 2 / 3);
+      assert.deepEqual(
+        dataset.roles.features.filter((name) => name !== 'question'),
+        ['topic'],
+      );
+      assert.deepEqual(dataset.roles.otherModels, ['tools_extracted']);
+    }
+  });
+
+  it('compares two by their names', () => {
+    for (const options of [{ model: 'tools', baseline: 'plain' }, { baseline: 'plain' }]) {
+      const { model, baseline } = sidesOf(resolve(solvers, options));
+      assertClose(model, 1 / 5);
+      assertClose(baseline, 1 / 3);
+    }
+  });
+
+  it('overlooks case and the spelling of a number, counts no answer as wrong, and judges no row without a truth', () => {
+    const gold = cells((row) => (row < 20 ? null : row % 2 ? `City ${row}` : `${row}000`));
+    const prediction = cells((row) => (row >= 230 ? null : row % 2 ? ` city  ${row}.` : `${row},000.0`));
+    const dataset = resolve({ topic, gold, prediction });
+    assertClose(overall(dataset), 70 / 280);
+    assert.match(said(dataset), /70 rows, counted as wrong.*20 rows, left unjudged/);
+  });
+
+  it('leaves a choice among a few to be classes, and an estimate to be a regression', () => {
+    const target = cells(() => pick(['A', 'B', 'C', 'D']));
+    const response = target.map((right) => (uniform() < 0.5 ? 'A' : right));
+    const { roles } = resolve({ question: texts('Which'), topic, target, response });
+    assert.deepEqual([roles.task, roles.truth, roles.prediction], ['multiclass', 'target', 'response']);
+    const prediction = expected.map((right) => right + Math.round(200 * uniform()));
+    assert.equal(resolve({ prompt: texts('Guess'), target: expected, prediction }).roles.task, 'regression');
+  });
+
+  it('refuses to match prose, and audits its score where there is one', () => {
+    const log = { topic, reference: texts('Their sentence'), output: texts('Our sentence') };
+    assert.match(refusalOf(() => resolve(log)).message, /exact match cannot judge.*--outcome/);
+    assert.equal(resolve({ ...log, bleu: shares() }).roles.outcome, 'bleu');
+  });
+});
+
+describe('several models', () => {
+  const runOf = (model) => ({
+    id: cells((row) => `c${row}`),
+    model: cells(() => model),
+    topic,
+    steps: grades(),
+    judge_score: grades(),
+  });
+  const [older, newer, third] = ['v9', 'v10', 'v11'].map(runOf);
+  const both = taken(stacked(newer, older), shuffled(range(0, 2 * rows)));
+
+  it('compares the later of two with the earlier, case by case', () => {
+    const dataset = resolve(both);
+    assert.deepEqual([dataset.roles.model, dataset.roles.baseline, dataset.roles.features], ['v10', 'v9', ['topic']]);
+    const cases = Array.from(dataset.fileRows, (row) => Number(both.id[row].slice(1)));
+    assert.deepEqual(
+      [...measured(dataset).measure.statistic.outcomes],
+      cases.map((at) => newer.judge_score[at] - older.judge_score[at]),
+    );
+    assert.deepEqual(matchRows(tableOf(both), dataset.scope).indices(), dataset.fileRows);
+  });
+
+  it('audits one alone, turns the pair round, or leaves the column a feature', () => {
+    const alone = resolve(both, { model: 'v9' });
+    assertClose(overall(alone), mean(older.judge_score));
+    assert.deepEqual(alone.roles.otherModels, ['v10']);
+    assertClose(sidesOf(resolve(both, { baseline: 'v10' })).model, mean(older.judge_score));
+    assert.ok(resolve(both, { model: 'none' }).roles.features.includes('model'));
+    assertClose(overall(resolve(both, { where: 'model = v9' })), mean(older.judge_score));
+  });
+
+  it('asks which of three, and about a name that is not there', () => {
+    const all = stacked(older, newer, third);
+    assert.deepEqual(
+      asked('model', () => resolve(all)),
+      ['v11', 'v10', 'v9'],
+    );
+    assert.deepEqual(
+      asked('model', () => resolve(all, { model: 'v8' })),
+      ['v9', 'v10', 'v11'],
+    );
+    assert.deepEqual(
+      asked('baseline', () => resolve(all, { model: 'v9', baseline: 'v8' })),
+      ['v9', 'v10', 'v11'],
+    );
+    assertClose(sidesOf(resolve(all, { model: 'v11', baseline: 'v9' })).baseline, mean(older.judge_score));
+  });
+
+  it('compares only the cases that both have, and still counts the rows that its filter selects', () => {
+    const log = stacked(taken(older, range(0, 250)), taken(newer, range(20, rows)));
+    const dataset = resolve(log);
+    const { model, baseline, difference } = sidesOf(dataset);
+    assertClose(model, mean(newer.judge_score.slice(20, 250)));
+    assertClose(baseline, mean(older.judge_score.slice(20, 250)));
+    assertClose(difference.value, model - baseline);
+    assert.deepEqual(
+      [difference.rows, difference.defined, matchRows(tableOf(log), dataset.scope).size],
+      [280, 230, 280],
+    );
+    assert.match(said(dataset), /230 cases paired by "id".*50 of the cases of "v10".*20 of the cases of "v9"/);
+  });
+
+  it('pairs repeats in turn, and takes a case for the unit', () => {
+    const again = runOf('v10');
+    const dataset = resolve(stacked(older, newer, again));
+    assertClose(overall(dataset), mean([...newer.judge_score, ...again.judge_score]) - mean(older.judge_score));
+    assert.deepEqual(dataset.roles.units, [{ kind: 'id', columns: ['id'], count: rows }]);
+    assert.match(said(dataset), /repeated/);
+  });
+
+  it('pairs by an id that each task counts anew', () => {
+    const inTasks = (run) => ({
+      ...run,
+      id: cells((row) => row % 100),
+      suite: cells((row) => `t${Math.floor(row / 100)}`),
+    });
+    const dataset = resolve(stacked(inTasks(older), taken(inTasks(newer), range(0, rows).reverse())));
+    assert.deepEqual([...dataset.target.baseline], older.judge_score.toReversed());
+  });
+
+  it("pairs classifiers' stacked predictions by their features", () => {
+    const { features, truth, predicted, error } = binaryCase(1, rows);
+    const guesses = cells(() => pick([0, 1]));
+    const [first, second] = Object.entries({ old: predicted, new: guesses }).map(([model, y_pred]) => ({
+      ...features,
+      model: cells(() => model),
+      y_true: truth,
+      y_pred,
+    }));
+    const { model, baseline } = sidesOf(resolve(stacked(first, taken(second, shuffled(range(0, rows))))));
+    assertClose(baseline, error);
+    assertClose(model, mean(guesses.map((guess, row) => +(guess !== truth[row]))));
+  });
+
+  it('takes the models of cars for a feature', () => {
+    const { features, truth, predicted } = binaryCase(1, rows);
+    for (const more of [
+      { model: cells(() => pick(['Golf', 'Polo'])), dealer_id: cells(() => Math.floor(40 * uniform())) },
+      { model: cells((row) => ['Golf', 'Polo'][row % 2]), dealer_id: cells((row) => row >> 1) },
+    ])
+      assert.ok(resolve({ ...features, ...more, y_true: truth, y_pred: predicted }).roles.features.includes('model'));
+  });
+
+  it('says where two models have no case in common', () => {
+    const split = stacked(taken(older, range(0, 150)), taken(newer, range(150, rows)));
+    assert.ok(resolve(split).roles.features.includes('model'));
+    assert.match(refusalOf(() => resolve(split, { model: 'v10', baseline: 'v9' })).message, /no case in common/);
+  });
+
+  it('compares scores in families of columns, by column or by name', () => {
+    const wide = {
+      topic,
+      a_score: older.judge_score,
+      a_steps: grades(),
+      b_score: newer.judge_score,
+      b_steps: grades(),
+    };
+    assert.deepEqual(
+      asked('outcome', () => resolve(wide)),
+      ['a_score', 'b_score'],
+    );
+    for (const options of [
+      { outcome: 'b_score', baseline: 'a_score' },
+      { model: 'b', baseline: 'a' },
+      { baseline: 'a_score' },
+    ]) {
+      const dataset = resolve(wide, options);
+      assertClose(overall(dataset), mean(newer.judge_score) - mean(older.judge_score));
+      assert.deepEqual(dataset.roles.features, ['topic']);
+    }
+  });
+
+  it("takes no direction from a model's name", () => {
+    const dataset = resolve({ ...chat, rag_score: grades(), no_rag_score: grades() }, { model: 'no_rag' });
+    assert.deepEqual([dataset.roles.outcome, measured(dataset).metric.worse], ['no_rag_score', 'lower']);
+  });
+
+  it("compares a score with its namesake in a baseline's file", () => {
+    const input = inputOf(newer, { baselineTable: tableOf(older), files: [{ role: 'baseline', name: 'old.csv' }] });
+    const dataset = resolveDataset(input, {}, 'any');
+    assert.equal(dataset.roles.baseline, 'old.csv');
+    assertClose(sidesOf(dataset).baseline, mean(older.judge_score));
+  });
+});
