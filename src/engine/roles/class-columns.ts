@@ -12,6 +12,8 @@ export interface ClassColumns {
   /** In the order of the classes where `isNamed`, else in that of their numbers. */
   readonly probabilities: readonly Float64Array[];
   readonly isNamed: boolean;
+  /** Their names end in 0, 1, 2 and so on. */
+  readonly isNumbered?: boolean;
   /** What their names share. */
   readonly name: string;
 }
@@ -53,7 +55,9 @@ export function vectorProbabilities(column: Column, rowCount: number, size: numb
   }
   const probabilities = entries && (isLogit(column) ? softmax(entries) : entries);
   const isValid = probabilities && sumToOne(probabilities);
-  return isValid ? { sources: [column], probabilities, isNamed: false, name: column.name } : undefined;
+  return isValid
+    ? { sources: [column], probabilities, isNamed: false, isNumbered: true, name: column.name }
+    : undefined;
 }
 
 /** Signs are all that tells `<=50K` from `>50K`, or `A+` from `A`. */
@@ -111,7 +115,7 @@ function shareColumns(columns: readonly Column[]): NumberColumn[] {
 
 const isScoreStem = (name: string): boolean => {
   const { score, prediction } = hintsOf({ name });
-  return score > 0 || prediction === 2 || name === 'class';
+  return score + prediction > 0 || name === 'class';
 };
 
 /** Sets whose names hold these classes, such as `.pred_cat`, or are these classes. */
@@ -121,9 +125,7 @@ function namedSets(shares: readonly NumberColumn[], keys: readonly string[]): Cl
   return [...byStem(shares)].flatMap(([name, members]) => {
     const byClass = new Map(members.map(({ column, words }) => [indexOf.get(words), column]));
     const sources = keys.flatMap((_, index) => byClass.get(index) ?? []);
-    const isWhole =
-      new Set(sources).size === keys.length &&
-      (name === '' || isScoreStem(name) || keys.some((key) => Number.isNaN(Number(key))));
+    const isWhole = new Set(sources).size === keys.length && (name === '' || isScoreStem(name));
     return isWhole ? setOf(name, sources, true) : [];
   });
 }
@@ -133,7 +135,8 @@ function unnamedSets(shares: readonly NumberColumn[]): ClassColumns[] {
   return [...byStem(shares)].flatMap(([name, members]) => {
     const own = isScoreStem(name) ? members : name === '' ? members.filter(({ words }) => /^\d+$/.test(words)) : [];
     const sources = own.toSorted((a, b) => compareLevels(a.words, b.words)).map(({ column }) => column);
-    return sources.length > 1 ? setOf(name, sources, false) : [];
+    const isNumbered = own.every(({ words }) => /^\d+$/.test(words));
+    return sources.length > 1 ? setOf(name, sources, false).map((set) => ({ ...set, isNumbered })) : [];
   });
 }
 

@@ -73,12 +73,14 @@ function likelyEvent({ used }: Labels, keys: readonly string[], classes: readonl
 /** A mark such as -1 that no model ever predicts may be a class that they all miss, or mean that there is no label. */
 function withoutUnlabelled([truth, ...outputs]: readonly Labels[], given: string | undefined): Labels {
   const mark = unlabelledIn(truth);
-  if (given === undefined && mark && !outputs.some(({ keys }) => keys.includes(mark.key)))
+
+  const key = given === undefined ? undefined : keyNamed(truth, given);
+  // Next month's file may have no such row, but one that still has its mark was given the wrong value.
+  if (key === undefined && given !== none && mark && !outputs.some(({ keys }) => keys.includes(mark.key)))
     throw new UserError('mayBeUnlabelled', [truth.column.name, mark.key], 'unlabelled').offering([
       { value: mark.key, detail: message('skipsUnlabelled') },
       { value: none, detail: message('keepsAsClass') },
     ]);
-  const key = given === undefined ? undefined : keyNamed(truth, given);
   if (key === undefined) return truth;
   const dropped = new Set(truth.used.filter((used) => used.key === key).map(({ code }) => code));
   return labelsIn({

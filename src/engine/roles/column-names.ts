@@ -36,7 +36,7 @@ export function wordsOf(name: string): string[] {
     .replace(/([a-z](?=[A-Z\d])|[A-Z](?=[A-Z][a-z]|\d)|\d(?=[A-Za-z]))/g, '$1 ')
     .toLowerCase()
     .replace(/(^|[^a-z])y(?=(true|pred|hat|test|prob|score|obs))/g, '$1y ')
-    .replace(/^scored(?=[ _.](label|prob))/, 'predicted')
+    .replace(/^scored(?=[ _.](label|prob|class))/, 'predicted')
     .replace(/pred(?=prob|label|class)/, 'pred ')
     .replace(/random[ _.-]forest/, 'randomforest')
     .replace(/log[ _.-]odds/, 'logodds')
@@ -68,7 +68,8 @@ function readHints(name: string): NameHints {
 
   let score: NameHints['score'] = 0;
   const isOfModel = prediction === 2 || words[0] === 'y' || /^p \d+$/.test(phrase);
-  const isTrueShare = means(words[0], 'sureTruth') && has('sureScore') && prediction === 0;
+  const isTrueShare =
+    has('sureTruth') && (words[0] === 'p' || (means(words[0], 'sureTruth') && has('sureScore'))) && prediction === 0;
   const mayBeScore = isOutput && has('possibleScore') && !has('sureTruth');
   if ((isOutput && !isTrueShare && has('sureScore')) || (mayBeScore && isOfModel)) score = 2;
   else if (mayBeScore) score = 1;
@@ -119,7 +120,13 @@ export function soundsLikeModelScore(output: Column, truth?: Column): boolean {
   if (score !== 1) return score === 2;
   const tag = modelTag(output, truth);
   return (
-    tag === '' || (words[0] === 'p' && isProbability(output)) || tag.split(' ').every((word) => means(word, 'ofModel'))
+    tag === '' ||
+    (words[0] === 'p' && isProbability(output)) ||
+    tag
+      .split(' ')
+      .every(
+        (word) => means(word, 'ofModel') || (isProbability(output) && (means(word, 'possibleTruth') || word === '1')),
+      )
   );
 }
 

@@ -11,18 +11,19 @@ export const wordsBySense = {
   surePrediction: `pred preds predict predicted prediction predictions hat oof fitted forecast forecasted forecasts
     inferred vorhersage vorhergesagt prognose predit predite prevu prevision prediccion predicho predicha pronostico
     previsto prevista previsao predicao predito predizione predetto previsione voorspelling voorspeld predykcja tahmin
-    prediksi прогноз предсказание 预测 預測 予測 예측`,
+    prediksi prognoza fcst schatzwert schaetzwert прогноз предсказание 预测 預測 予測 예측`,
   modelName: `xgb xgboost lgb lgbm lightgbm catboost randomforest gbm gbdt svm svc svr knn mlp logreg logistic regression
-    regressor classifier lasso elasticnet adaboost boosting bayes lstm bert resnet arima prophet ensemble glm ols automl`,
+    regressor classifier lasso elasticnet adaboost boosting bayes lstm bert resnet arima prophet ensemble glm ols automl cart
+    extratrees`,
   possiblePrediction: `model modell modele modelo fit estimate estimated est output guess decision rf lr nn dt gb nb cnn
     net tree forest ridge linear baseline champion challenger candidate gpt llm`,
   sureScore: `prob probs proba probas probability probabilities logit logits logodds softmax sigmoid propensity
     wahrscheinlichkeit probabilite probabilidad probabilidade probabilita kans вероятность 概率 機率 確率 확률`,
-  possibleScore: 'score scores p confidence conf certainty likelihood risk chance decile',
+  possibleScore: 'score scores p confidence conf certainty likelihood risk chance decile calibrated pd 確信度 置信度',
   /** Beside "score", these leave it a model's, as "credit" does not. */
-  ofModel: 'risk anomaly outlier model decision raw calibrated decile function pos positive',
+  ofModel: 'risk anomaly outlier model decision raw calibrated decile function pos positive top max best',
   residual: 'residual residuals resid residuo residuos residu residuum',
-  derived: `error errors err residual residuals resid diff difference delta deviation loss logloss mae mse ape mape wrong
+  derived: `error errors err residual residuals resid diff difference delta deviation loss logloss nll mae mse ape mape wrong
     correct incorrect misclassified entropy margin uncertainty lower upper lwr upr lo hi std stddev stdev sd se sigma var
     variance interval rank percentile band bucket bin abs absolute squared pearson deviance fehler erreur residuo`,
   bookkeeping: 'date time timestamp ts version uuid horizon latency',
@@ -31,14 +32,15 @@ export const wordsBySense = {
   filler: `y label labels class target value values val valid test final the of is has ground clf idx index name flag wert
     valor valeur clase classe klasse 值 値`,
   /** These say how a thing is measured, and not what it is. */
-  quantity: 'count amount num number n total',
+  quantity: 'count amount num number n nb nr total',
   earlier: 'old baseline base prev previous champion prod production legacy naive before benchmark',
   /** These follow a prediction closely, and yet are seldom its truth or another model. */
   decoy: 'sex gender male female lag lagged prev previous prior last rolling lower upper lwr upr',
   /** These say how a prediction went, or what was done about it. */
   verdict: `ok right hit hits miss match matches matched agree agrees equal same success pass passed fail failed mistake
     accurate acc accuracy correctness point points pts credit reward tp fp fn tn action decision verdict alert flagged
-    recommendation recommended suggested thousands millions rounded richtig korrekt treffer acierto acerto correcto correto juste goed benar`,
+    recommendation recommended suggested thousands millions rounded richtig korrekt treffer acierto acerto correcto correto juste goed benar
+    判定 正誤 ○ ✓ ✔ ✗ ✘`,
   /** A truth as it was before it was cut into classes. */
   finerTruth: 'quality grade stars score status category cat type stage severity reason original raw',
   merit: `score scores accuracy acc accurate pass passed passes success successful succeeded correct correctness match em
@@ -92,6 +94,10 @@ export interface Tool {
   readonly suspect?: RegExp;
   /** The tool wrote the file if each of these fits some column's name. Without any, its names mean the same anywhere. */
   readonly signs?: readonly RegExp[];
+  /** Its score is the confidence in the predicted class. */
+  readonly hasConfidence?: true;
+  /** Its names are a letter, an underscore and then another column's name. */
+  readonly prefixesTruth?: true;
   /** Its names hold only where no other is plainly a prediction's. */
   readonly isFallback?: true;
   /** A column that bounds are named after is a model's, however badly it does. */
@@ -108,19 +114,22 @@ export interface Tool {
 /** Where two tools claim a column, the earlier has it. */
 export const tools: readonly Tool[] = [
   { name: 'PyCaret 3', afterTruth: /^prediction_label$/ },
-  { name: 'PyCaret 2', signs: [/^Label$/, /^Score(_.+)?$/], isFallback: true, prediction: /^Label$/, score: /^Score(_.+)?$/ },
+  { name: 'PyCaret 2', signs: [/^Label$/, /^Score(_.+)?$/], isFallback: true, hasConfidence: true, prediction: /^Label$/, score: /^Score(_.+)?$/ },
   { name: 'PyCaret 2, numbers', isFallback: true, likely: /^Label$/ },
   { name: 'statsmodels', signs: [/^mean_(se|ci_lower)$/], prediction: /^(predicted_)?mean$/, part: /^mean_se$/ },
   { name: 'R, predict', signs: [/^lwr$/, /^upr$/], prediction: /^fit$/, part: /^se\.fit$/ },
   { name: 'broom', part: /^\.(hat|sigma|cooksd|se\.fit|resid|std\.resid|innov)$/, logit: /^\.fitted$/ },
   { name: 'tidymodels', firstIsEvent: /^\.pred_(?!class$)/ },
   { name: 'fable', signs: [/^\.model$/], prediction: /^\.mean$/ },
-  { name: 'mlr', signs: [/^truth$/, /^response$/], isFallback: true, prediction: /^response$/, part: /^se$/ },
+  { name: 'mlr', signs: [/^truth$/, /^response$/, /^(prob\..+|row_ids|id|se)$/], isFallback: true, prediction: /^response$/, part: /^se$/ },
+  { name: 'mlr, bare', signs: [/^truth$/], isFallback: true, likely: /^response$/ },
   { name: 'Prophet', signs: [/^yhat\d*$/, /^trend$/], part: /^(trend|daily|weekly|yearly|holidays|season_\w+|(additive|multiplicative)_terms|extra_regressors_\w+)(_lower|_upper)?$/ },
-  { name: 'SAS', signs: [/^P_/, /^I_/], prediction: /^I_/, score: /^P_/, part: /^[FURVQ]_|^_WARN_$/ },
-  { name: 'SAS, numbers', likely: /^P_/ },
+  { name: 'SAS', prefixesTruth: true, signs: [/^P_/, /^I_/], prediction: /^I_/, score: /^P_/, part: /^[FURVQ]_/ },
+  { name: 'SAS, numbers', prefixesTruth: true, likely: /^P_/ },
   { name: 'SPSS Modeler', prediction: /^\$(X[FR]|[A-Z]|KNN)\d*-/, score: /^\$\w*P\d*-/, part: /^\$\w+-/ },
   { name: 'JMP', prediction: /^Most Likely /, part: /^Lin\[/ },
+  { name: 'a normal forecast', signs: [/^mu$/, /^(sigma|std|sd)$/], likely: /^mu$/, isFallback: true, part: /^(sigma|std|sd|z|nll)$/ },
+  { name: 'top k', signs: [/^top_?1(_label|_class)?$/, /^top_?2/], isFallback: true, prediction: /^top_?1(_label|_class)?$/, part: /^top_?[2-9]/ },
   { name: 'Nixtla', signs: [/^unique_id$/, /^ds$/, /^y$/], truth: /^y$/, boundsModels: true, part: /-median$/, suspect: /./ },
   { name: 'scikit-learn', signs: [/^(y[ _.]?(true|test)|gt|ground[ _]?truth)$/i], suspect: /./ },
 ];

@@ -26,6 +26,8 @@ export const outputPoints = { decoy: -4.5, unnamed: -2, suspect: 0, vague: 2, li
 /** Enough to hold a few dozen rows of a rare class. */
 const sampleSize = 20_000;
 
+const mostAnchors = 10;
+
 /** What the rest of the file says of a column. */
 interface Company {
   /** From an option, the join or the tool that wrote the file. */
@@ -46,7 +48,7 @@ function asOutput(column: Column, { role, set, isPart, isBound, isCentre, isScor
   if (role === 'prediction' || role === 'score') return outputPoints.plain;
   if (role === 'truth' || isPart || column.kind === 'date' || (isBound && !isCentre)) return ruledOut;
   if (set || isNamedOutput(column))
-    return hintsOf(set ?? column).subject.length > 0 ? outputPoints.tagged : outputPoints.plain;
+    return hintsOf(set ?? column).subject.length > 0 || set?.name === '' ? outputPoints.tagged : outputPoints.plain;
   if (isCentre || role === 'likely') return outputPoints.likely;
   if (truth === 3 || column.kind === 'text' || (has('derived') && prediction === 0)) return ruledOut;
   if (prediction === 1 || soundsLikeModelScore(column) || isScoreOfOther) return outputPoints.vague;
@@ -64,24 +66,33 @@ function asTruth(column: Column, { role, set, isPart, isBound, isCentre, place }
 }
 
 /** `ennuste_Ridge` beside `ennuste_XGBoost`: their names differ in one part, and their values agree. */
-function areSiblings(model: Evidence, other: Evidence): boolean {
+function areSiblings(model: Evidence, other: Evidence, truths: readonly Column[]): boolean {
   const [own, theirs] = [model, other].map(({ column }) => column.name.split(/[\s_.-]+/));
   const { truth, has } = hintsOf(other.column);
   if (own.length < 2 || own.length !== theirs.length || truth > 1 || has('decoy', 'derived')) return false;
   const differing = own.filter((part, at) => part !== theirs[at]);
   // `price_list` is no sibling of `price_predicted`, whose own part says what it is, and not whose.
   if (differing.length !== 1 || hintsOf({ name: differing[0] }).has('surePrediction', 'sureScore')) return false;
+  // Nor of `price_xgb`, where the part that they share is the truth's name.
+  if (truths.some((column) => column !== other.column && isAbout(other.column, column))) return false;
   const fit = fitOf(model.sample(), other.sample());
   return (fit?.as === 'labels' || fit?.as === 'numbers') && fit.agreement >= 0.5;
 }
 
 /** A submission and its answers call their column the same, and the join has renamed the second: `Survived (answers.csv)`. */
-function namesakeRoles({ files }: Input, pool: readonly Column[]): [Column, ToolRole][] {
+function namesakeRoles(
+  { files }: Input,
+  pool: readonly Column[],
+  given: ReadonlyMap<Column, ToolRole>,
+): [Column, ToolRole][] {
   const file = files.find(({ role }) => role === 'join')?.name;
   if (file === undefined || pool.some(isNamedOutput)) return [];
   return pool.flatMap((own): [Column, ToolRole][] => {
     const joined = pool.find(({ name }) => name === `${own.name} (${file})`);
-    return joined && !areTwins(own, joined) ? [[own, 'prediction'], [joined, 'truth']] : []; // prettier-ignore
+    if (!joined || areTwins(own, joined)) return [];
+    const [prediction, truth] =
+      given.get(own) === 'truth' || given.get(joined) === 'prediction' ? [joined, own] : [own, joined];
+    return [[prediction, 'prediction'], [truth, 'truth']]; // prettier-ignore
   });
 }
 
@@ -97,7 +108,7 @@ export function gatherEvidence(
   const families = namedFamilies(table.columns);
   const bounds: Column[] = families.flatMap((family) => family.bounds.map(({ column }) => column));
   const centres = families.flatMap((family) => centresOf(family, pool));
-  const roles = new Map([...toolRolesOf(table.columns, centres), ...namesakeRoles(input, pool), ...given]);
+  const roles = new Map([...toolRolesOf(table.columns, centres), ...namesakeRoles(input, pool, given), ...given]);
   const sets = classSetsIn(pool, () => pool.filter((column) => !isNamedOutput(column)).map(sampleOf));
 
   const alone = [...new Set([...pool, ...given.keys()])].map((column): Evidence => {
@@ -128,11 +139,18 @@ export function gatherEvidence(
     };
   });
   const models = alone.filter((evidence) => evidence.asOutput >= outputPoints.tagged && !evidence.set);
-  const isSibling = (other: Evidence): boolean =>
-    other.asOutput > ruledOut &&
-    other.asOutput < outputPoints.tagged &&
-    models.some((model) => areSiblings(model, other));
+  const truths = alone
+    .filter((evidence) => evidence.asTruth >= 0 && evidence.asOutput < outputPoints.vague)
+    .map(({ column }) => column);
+  const siblings = alone.filter(
+    (other) =>
+      other.asOutput > ruledOut &&
+      other.asOutput < outputPoints.tagged &&
+      models.slice(0, mostAnchors).some((model) => areSiblings(model, other, truths)),
+  );
+  // One column that is named like a model may be its truth. Several are other models.
+  const doubt = truthPoints.usual / (siblings.length > 1 ? 1 : 2);
   return alone.map((own) =>
-    isSibling(own) ? { ...own, asOutput: outputPoints.tagged, asTruth: own.asTruth - truthPoints.usual } : own,
+    siblings.includes(own) ? { ...own, asOutput: outputPoints.tagged, asTruth: own.asTruth - doubt } : own,
   );
 }

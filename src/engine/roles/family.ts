@@ -1,12 +1,14 @@
 import type { PlainCode } from '../../model/message';
 import { labelsOf } from '../table/labels';
+import { isProbability } from '../table/statistics';
 import type { Column } from '../table/table';
 import { areTwins, fitOf } from './agreement';
+import { namesClassesOf } from './class-columns';
 import { hintsOf, means, modelTag } from './column-names';
-import { outputPoints, type Evidence } from './evidence';
+import { outputPoints, truthPoints, type Evidence } from './evidence';
 import { areOneModel, type Output } from './outputs';
 import { believedFrom } from './readings';
-import { givesExactly } from './relations';
+import { actsAsInput, givesExactly } from './relations';
 
 /** A column that comes with a model's output, and so is no feature. */
 export interface Relative {
@@ -20,7 +22,8 @@ export interface Relative {
 
 /** `label` beside `probability`, where another column is the truth. A feature can split the scores too, so a name must help. */
 function isCutFrom(score: Output, { sample, asTruth, asOutput }: Evidence, truth: Evidence): boolean {
-  const isNamed = asTruth > 0 || asOutput >= outputPoints.vague || labelsOf(sample())?.isYesNo === false;
+  const isNamed =
+    asTruth >= truthPoints.usual || asOutput >= outputPoints.vague || labelsOf(sample())?.isYesNo === false;
   const fit = isNamed ? fitOf(truth.sample(), sample()) : undefined;
   return fit?.as === 'labels' && !fit.isTurned && givesExactly(score.sample(), sample(), { as: 'score', agreement: 1 });
 }
@@ -28,6 +31,8 @@ function isCutFrom(score: Output, { sample, asTruth, asOutput }: Evidence, truth
 /** `pred_std` or `rf_error`, and a bare `residual`; but not `residual sugar`. */
 function isMadeFrom(column: Column, outputs: readonly Output[]): boolean {
   const { words, has } = hintsOf(column);
+  // The probability of the true class.
+  if (has('sureTruth') && (has('sureScore') || words[0] === 'p') && isProbability(column)) return true;
   if (!has('derived', 'residual') || words.includes('lag')) return false;
   const holds = (own: readonly string[]): boolean => own.length > 0 && own.every((word) => words.includes(word));
   return (
@@ -37,19 +42,26 @@ function isMadeFrom(column: Column, outputs: readonly Output[]): boolean {
   );
 }
 
-function relativesBy(other: Output, lead: Output, truth?: Evidence): Relative[] {
+function relativesBy(other: Output, lead: Output, features: readonly Column[], truth?: Evidence): Relative[] {
   const { column, reading, isScore, set, asOutput } = other;
   const isSure = asOutput >= outputPoints.tagged;
   const target = reading?.isLinked && other.isBelieved ? reading.truth : truth;
-  if (target && target !== truth && !(truth && areTwins(target.sample(), truth.sample())))
-    return [
-      { column, reason: 'otherTargetOutput' },
-      { column: target.column, reason: 'otherTarget' },
-    ];
+  const isInput = (): boolean => actsAsInput(other.sample(), lead.sample(), features);
+  if (target && target !== truth && !(truth && areTwins(target.sample(), truth.sample()))) {
+    // Tomorrow's weather is an input of a model with a plainer name.
+    const isFeature =
+      !isSure || (lead.asOutput === outputPoints.plain && (hintsOf(column).words.includes('forecast') || isInput()));
+    return isFeature
+      ? []
+      : [
+          { column, reason: 'otherTargetOutput' },
+          { column: target.column, reason: 'otherTarget' },
+        ];
+  }
   const tag = modelTag(set ?? column, truth?.column);
   const isOwn = tag === '' || tag === lead.tag;
   // A vague `score` is the model's only if the prediction follows it, which is seen when the scores are read.
-  if (!isSure && (!other.isBelieved || (isScore && isOwn))) return [];
+  if (!isSure && (!other.isBelieved || (isScore && isOwn) || isInput())) return [];
   if (areOneModel(lead, other) || (isOwn && (isScore || lead.isScore)))
     return [{ column, reason: 'ownOutput', isLabels: lead.isScore && !isScore }];
   const followsLead = (fitOf(lead.sample(), other.sample(), isScore ? Infinity : 2)?.agreement ?? 0) >= 0.2;
@@ -67,7 +79,15 @@ export function familyOf(
   named: readonly Output[],
   all: readonly Evidence[],
 ): Relative[] {
-  const isOther = ({ column }: Evidence): boolean => column !== lead.column && column !== truth?.column;
+  // Shares that are named only after another column's values are features.
+  const isOther = ({ column, set }: Evidence): boolean =>
+    column !== lead.column &&
+    column !== truth?.column &&
+    !(set?.name === '' && set.isNamed && !(truth && namesClassesOf(set, truth.sample())));
+  const features =
+    named.length > 1
+      ? all.filter((other) => isOther(other) && other.asOutput < outputPoints.vague).map(({ sample }) => sample())
+      : [];
   const believed = named.filter(({ isBelieved }) => isBelieved);
   return [
     ...all.filter(isOther).flatMap((other): Relative[] => {
@@ -77,6 +97,6 @@ export function familyOf(
         ? [{ column, reason: 'ownOutput', isLabels: true }]
         : [];
     }),
-    ...named.filter(isOther).flatMap((other) => relativesBy(other, lead, truth)),
+    ...named.filter(isOther).flatMap((other) => relativesBy(other, lead, features, truth)),
   ];
 }

@@ -1,7 +1,8 @@
 import { sort } from 'd3-array';
+import { UserError } from '../../model/message';
 import { byName } from '../table/order';
 import { association, countCodes, isProbability, rangeOf, sampleRows } from '../table/statistics';
-import { isNumber, type Codes, type Column, type NumberColumn } from '../table/table';
+import { isNumber, namesOf, type Codes, type Column, type NumberColumn } from '../table/table';
 import { classColumnsOf, classInName, vectorProbabilities, type ClassColumns } from './class-columns';
 import { hintsOf, modelTag, soundsLikeModelScore } from './column-names';
 import type { OutputColumns } from './model-columns';
@@ -41,22 +42,24 @@ function favouredClass(values: Float64Array, classes: Codes): number | undefined
   return Math.abs(correlation) > Math.max(0.05, Math.min(0.5, 3 / Math.sqrt(rows))) ? +(correlation > 0) : undefined;
 }
 
-/** Numbered columns follow the model's own order of the classes, which the values show. */
-function inClassOrder(
-  { probabilities, isNamed }: ClassColumns,
-  guide: Codes | undefined,
-  keys: readonly string[],
-): readonly Float64Array[] {
-  if (isNamed || !guide || keys.every((key, index) => key === String(index))) return probabilities;
+/** Columns whose names are no classes have the order that their values show, or else that of their numbers. */
+function inClassOrder(set: ClassColumns, guide: Codes | undefined, keys: readonly string[]): ClassColumns | undefined {
+  const { probabilities, sources, isNamed, isNumbered } = set;
+  if (isNamed || !guide || (isNumbered && keys.every((key, index) => key === String(index)))) return set;
   const rows = countCodes(guide, keys.length + 1);
   const favoured = probabilities.map((values) => {
     const means = new Float64Array(keys.length + 1);
     for (let row = 0; row < values.length; row++) means[guide[row]] += (values[row] || 0) / rows[guide[row]];
     return means.indexOf(Math.max(...means.subarray(0, keys.length)));
   });
-  return new Set(favoured).size < keys.length
-    ? probabilities
-    : keys.map((_, index) => probabilities[favoured.indexOf(index)]);
+  const order = keys.map((_, index) => favoured.indexOf(index));
+  if (order.includes(-1)) return isNumbered ? set : undefined;
+  const inOrder = <Each>(some: readonly Each[]): Each[] => order.map((at) => some[at]);
+  return {
+    ...set,
+    probabilities: inOrder(probabilities),
+    sources: sources.length === 2 || !isNumbered ? inOrder(sources) : sources,
+  };
 }
 
 function classScoresFor(search: ScoreSearch): ClassColumns | undefined {
@@ -128,8 +131,10 @@ function bestSingle(search: ScoreSearch, predicted: Codes): NumberColumn | undef
 export function findScores(search: ScoreSearch, predicted?: Codes, actual?: Codes): Scores | undefined {
   const { keys } = search;
   const guide = predicted ?? actual;
-  const family = classScoresFor(search);
-  if (family) return { ...family, form: 'classes', probabilities: inClassOrder(family, guide, keys) };
+  const found = classScoresFor(search);
+  const family = found && inClassOrder(found, guide, keys);
+  if (family) return { ...family, form: 'classes' };
+  if (!predicted && search.set) throw new UserError('unmatchedSet', [namesOf(search.set.sources)], 'prediction');
   const column = search.score ?? (predicted && bestSingle(search, predicted));
   if (column?.kind !== 'number') return undefined;
   const inName = classInName(column, keys);

@@ -7,8 +7,9 @@ import { hintsOf } from './column-names';
 const indexName =
   /^(|unnamed:? ?\d*(\.\d+)?|\.\.\.\d+|\.?row|row[ _.]?(id|no|num|number|names?|index|nr)|index|idx|level_0|__index_level_\d+__|_c0|#|inst#)$/i;
 const idWord = /^(id|ids|uuid|guid|key|identifier|pk)$/;
-const timeWord =
-  /^(time|timestamp|ts|epoch|date|datetime|year|yr|month|week|day|days|hour|minute|second|seconds|age|period|step)$/;
+/** Times and places in an order count up too, and mean something. */
+const orderWord =
+  /^(time|timestamp|ts|epoch|date|datetime|year|yr|month|week|day|days|hour|minute|second|seconds|age|period|step|rank|ranking)$/;
 
 export function hasIdName(column: Column): boolean {
   const { words } = hintsOf(column);
@@ -32,7 +33,7 @@ function numberIdReason(column: NumberColumn): PlainCode | undefined {
   if (!isWhole || present < 10) return undefined;
   if (isNamed) return countDistinct(column) > present / 2 ? 'id' : undefined;
   const isEpoch = [1, 1e3, 1e6, 1e9].some((unit) => least > 6e8 * unit && most < 4e9 * unit);
-  if (isEpoch || holdsPostalNumbers(column) || hintsOf(column).words.some((word) => timeWord.test(word)))
+  if (isEpoch || holdsPostalNumbers(column) || hintsOf(column).words.some((word) => orderWord.test(word)))
     return undefined;
   // A measurement would have repeated itself about this often.
   const expectedRepeats = present ** 2 / (2 * (most - least + 1));
@@ -57,6 +58,7 @@ function categoryIdReason(column: CategoryColumn, rowCount: number): PlainCode |
 export function idReason(column: Column, rowCount: number): PlainCode | undefined {
   if (column.kind === 'date' || column.kind === 'text') return undefined;
   if (column.kind === 'category') return categoryIdReason(column, rowCount);
+  if (column.shownAs) return undefined;
   const isIndex = indexName.test(column.name.trim()) && rangeOf(column).isWhole;
   // An index repeats where folds or frames were stacked, but it has more values than a rating does.
   if (isIndex && countDistinct(column) >= Math.min(rowCount / 2, Math.max(20, rowCount / 20))) return 'rowIndex';

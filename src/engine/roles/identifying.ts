@@ -62,7 +62,7 @@ export const identifyingColumns = memoised(({ table: { columns, rowCount }, role
     const category =
       column.kind === 'category'
         ? column
-        : column.kind === 'number' && (isUnit || hasIdName(column) || vagueName.test(name))
+        : column.kind === 'number' && (isUnit || hasIdName(column) || (vagueName.test(name) && !name.endsWith('s')))
           ? asCategory(column)
           : undefined;
     const isPersonal =

@@ -6,7 +6,7 @@ import { indicatorOf } from './agreement';
 import { mayDecide, mayDrive } from './causes';
 import { hintsOf, namesMerit } from './column-names';
 import type { ClassModel, ClassTarget, Feature, Target } from './dataset';
-import { isMadeWithFeature, nearlyRestated } from './near-leaks';
+import { madeWithFeatures, nearlyRestated } from './near-leaks';
 import { inOrder, isBandOf, isFunctionOf, movesWith, type Ordered, type Quantity } from './leak-tests';
 
 const sampleSize = 600;
@@ -43,7 +43,13 @@ function quantitiesOf(target: Target): Quantity[] {
     return [target.model, target.baseline].flatMap((model) => (model ? classQuantities(target, model) : []));
   const { truth, model, baseline } = target;
   const models = baseline ? [model, baseline] : [model];
+  const { lower, upper } = target.range?.interval ?? {};
+  const beyond =
+    truth && lower && upper
+      ? computed('theError', (row) => Math.max(lower[row] - truth[row], truth[row] - upper[row]))
+      : [];
   return [
+    ...beyond,
     ...stored('theTruth', truth),
     ...models.flatMap((each) => [...stored('thePrediction', each), ...(truth ? residuals(each, truth) : [])]),
   ];
@@ -106,6 +112,7 @@ export function findLeaks(features: readonly Feature[], target: Target, rowCount
   const sample = sampleRows(rowCount, sampleSize);
   const quantities = quantitiesOf(target).map((quantity) => inOrder(quantity, sample));
 
+  const made = target.kind === 'numbers' ? madeWithFeatures(features, target, sample) : [];
   const amounts = quantities.find(({ name }) => name === 'theTruth' || name === 'theOutcome');
   const restated = (feature: Feature): PlainCode | undefined => {
     const follows = (quantity: Ordered): boolean =>
@@ -118,12 +125,17 @@ export function findLeaks(features: readonly Feature[], target: Target, rowCount
     if (amounts && isFunctionOf(cellsOf(feature), amounts.at, 12)) return amounts.name;
     if (target.kind === 'classes')
       return restatedClasses(feature, target) ?? quantities.find(follows)?.name ?? nearlyRestated(feature, target);
-    const isMade = target.kind === 'numbers' && isMadeWithFeature(feature, features, target, sample);
-    return quantities.find(follows)?.name ?? (isMade ? 'theTruth' : undefined);
+
+    return quantities.find(follows)?.name ?? (made.includes(feature) ? 'theTruth' : undefined);
   };
   const leaks = new Map<Feature, PlainCode>();
   for (const feature of features) {
-    const name = feature.kind === 'date' ? undefined : restated(feature);
+    const name =
+      feature.kind !== 'date'
+        ? restated(feature)
+        : target.kind === 'classes'
+          ? nearlyRestated(feature, target)
+          : undefined;
     if (name !== undefined) leaks.set(feature, name);
   }
   return leaks;

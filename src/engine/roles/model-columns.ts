@@ -3,10 +3,11 @@ import { message, UserError, type Answer } from '../../model/message';
 import type { AuditOptions } from '../../model/options/table';
 import type { Input } from '../table/input';
 import { labelCount } from '../table/labels';
-import { isProbability } from '../table/statistics';
+import { isProbability, memoised } from '../table/statistics';
 import { isNumber, namesOf, type Column } from '../table/table';
 import { isScoreFor } from './agreement';
-import { hintsOf } from './column-names';
+import type { ClassColumns } from './class-columns';
+import { hintsOf, isNamedOutput } from './column-names';
 import { gatherEvidence, outputPoints, ruledOut, truthPoints, type Evidence } from './evidence';
 import { familyOf, type Relative } from './family';
 import { givenColumn, isDenied, none } from './given';
@@ -18,6 +19,8 @@ import type { ToolRole } from './tool-roles';
 export interface OutputColumns {
   readonly prediction?: Column;
   readonly score?: Column;
+  /** The probabilities that the score is one of. */
+  readonly set?: ClassColumns;
 }
 
 export interface ModelColumns extends OutputColumns {
@@ -50,8 +53,8 @@ const asAnswer = ({ truth, output, fit }: Reading): Answer => ({
 function noPrediction(outputs: readonly Output[], pool: readonly Column[]): UserError {
   const promise = ({ column, asOutput: points, reading }: Output): number =>
     points + (reading?.points ?? 0) + (clearLead * pool.indexOf(column)) / pool.length;
-  const likeliest = sort(outputs, (output) => -promise(output)).map(({ column }) => column);
-  return new UserError('noPrediction', [], 'prediction').offering(namesOf([...new Set([...likeliest, ...pool])]));
+  const ordered = sort(outputs, (output) => -promise(output)).map(({ column }) => column);
+  return new UserError('noPrediction', [], 'prediction').offering(namesOf([...new Set([...ordered, ...pool])]));
 }
 
 /** Options first; otherwise the clear winner among the readings, or one question. `pool` may have a role. */
@@ -70,22 +73,33 @@ export function findModelColumns(
   );
   const all = gatherEvidence(input, pool, new Map(given));
   const fixed = all.find(({ column }) => column === truth);
-  const truthsOf = (output: Output | Evidence, reach?: number): Reading[] =>
-    isDenied(table, options.truth)
-      ? []
-      : readingsOf(all.find(({ column }) => column === output.column) ?? output, all, reach);
+  const likeliest = memoised((evidence: Evidence) =>
+    isDenied(table, options.truth) ? [] : readingsOf(evidence, all).filter(({ points }) => points > 0),
+  );
   const read = (evidence: Evidence): Output => {
-    const best = truthsOf(evidence).find(({ points }) => points > 0);
+    const best = likeliest(evidence).at(0);
     return outputOf(evidence, fixed && !best?.isLinked ? readingOf(evidence, fixed, all) : best);
   };
   const isOpen = ({ isBelieved, reading, isScore }: Output): boolean =>
-    isBelieved && (!fixed || reading?.truth === fixed) && !(isScore && isDenied(table, options.score));
+    isBelieved &&
+    (!fixed || reading?.truth === fixed) &&
+    !isDenied(table, isScore ? options.score : options.prediction);
 
   const named = all.filter((evidence) => evidence.asOutput >= outputPoints.vague).map(read);
-  const chosen = named.find(({ column }) => column === (prediction ?? score)) ?? leadAmong(named.filter(isOpen));
+  const own = named.find(({ column }) => column === (prediction ?? score));
+  // A given score goes with the labels that are named alike, or else with plain ones.
+  const labelsBy = (tag: string): Output | undefined =>
+    leadAmong(
+      named.filter(
+        (other) => other !== own && isOpen(other) && !other.isScore && other.tag === tag && isNamedOutput(other.column),
+      ),
+    );
+  const chosen = own
+    ? ((prediction ? undefined : (labelsBy(own.tag) ?? labelsBy(''))) ?? own)
+    : leadAmong(named.filter(isOpen));
   const unnamed = chosen
     ? []
-    : all.filter((own) => own.asOutput > ruledOut && own.asOutput < outputPoints.vague).map(read);
+    : all.filter((other) => other.asOutput > ruledOut && other.asOutput < outputPoints.vague).map(read);
   const lead = chosen ?? leadAmong(unnamed.filter(isOpen));
   if (!lead)
     throw noPrediction(
@@ -96,8 +110,9 @@ export function findModelColumns(
   // A model that always says the same follows nothing, but its score may.
   const guide =
     (labelCount(lead.sample()) === 1 && named.find((other) => other.isScore && areOneModel(lead, other))) || lead;
-  const candidates = (): Answer[] => truthsOf(guide, Infinity).map(asAnswer);
-  const [best, next] = fixed ? [] : truthsOf(guide).filter(({ points }) => points > 0);
+  const evidence = all.find(({ column }) => column === guide.column) ?? guide;
+  const candidates = (): Answer[] => readingsOf(evidence, all, Infinity).map(asAnswer);
+  const [best, next] = fixed ? [] : likeliest(evidence);
   if (best && best.points - (next?.points ?? 0) < clearLead) {
     const orNone = needsTruth ? [] : [{ value: none, detail: message('withoutTruth') }];
     throw new UserError('truthInDoubt', [], 'truth').offering(candidates().toSpliced(4, 0, ...orNone));
@@ -106,7 +121,8 @@ export function findModelColumns(
   const family = familyOf(lead, actual, named, all);
   const isScore = lead.column === score || (lead.set && !prediction);
   return {
-    prediction: family.find(({ isLabels }) => isLabels)?.column,
+    prediction: options.prediction === undefined ? family.find(({ isLabels }) => isLabels)?.column : undefined,
+    set: lead.column === score ? undefined : lead.set,
     ...(isScore ? { score: lead.column } : asOutput(lead.column, actual?.column, options)),
     ...(score && { score }),
     truth: actual?.column,

@@ -1,3 +1,4 @@
+import { sort } from 'd3-array';
 import type { PlainCode } from '../../model/message';
 import { labelCount, labelsOf } from '../table/labels';
 import { association, countCodes, medianOf, sampleRows, usedCodes } from '../table/statistics';
@@ -53,45 +54,68 @@ export function nearlyRestated(feature: Feature, { truth, model, classes }: Clas
 
 type Way = (own: number, other: number) => number;
 
-const products: Way[] = [(own, other) => own * other, (own, other) => own / other, (own, other) => other / own];
+const products: Way[] = [
+  (own, other) => own * other,
+  (own, other) => own / other,
+  (own, other) => other / own,
+  // A return or a discount, also in percent or as a logarithm.
+  ...[1, -1, 0.01, -0.01].map(
+    (unit): Way =>
+      (own, other) =>
+        (1 + unit * own) * other,
+  ),
+  (own, other) => Math.exp(own) * other,
+];
 const sums: Way[] = [(own, other) => own + other, (own, other) => own - other, (own, other) => other - own];
 
-/** Whether the column gives the truth back, in any unit: alone, or with one feature, as a price per area does. */
-export function isMadeWithFeature(
-  feature: Feature,
+const ways = [...products, ...sums];
+
+const mostSuspects = 20;
+
+/** The columns that give the truth back, in any unit: alone, or with one feature, as a price per area does. */
+export function madeWithFeatures(
   features: readonly Feature[],
   { truth, model }: NumberTarget,
   sample: Uint32Array,
-): boolean {
-  if (!truth || !isNumber(feature)) return false;
+): Feature[] {
+  if (!truth) return [];
   // One row for each value, since a truth that is mostly 0 is matched by anything times 0.
-  const usable = sample.filter((row) => Number.isFinite(truth[row] + model[row] + feature.values[row]));
+  const usable = sample.filter((row) => Number.isFinite(truth[row] + model[row]));
   const rows = Uint32Array.from(new Map(Array.from(usable, (row) => [truth[row], row])).values());
-  const [actual, own] = [take(truth, rows), take(feature.values, rows)];
+  const actual = take(truth, rows);
   const residuals = actual.map((value, at) => value - model[rows[at]]);
   const shares = residuals.map((residual, at) => residual / (Math.abs(actual[at]) + Math.abs(model[rows[at]])));
-  const knowsError = (values: Float64Array): number =>
-    Math.max(...[residuals, shares].map((errors) => Math.abs(association(values, errors).correlation) || 0));
-  const knowledge = knowsError(own);
-  if (rows.length < fewestRows || knowledge < 3 / Math.sqrt(rows.length)) return false;
+  const numbers = (rows.length < fewestRows ? [] : features.filter(isNumber)).map((feature) => {
+    const values = take(feature.values, rows);
+    const knowledge = Math.max(
+      ...[residuals, shares].map((errors) => Math.abs(association(values, errors).correlation) || 0),
+    );
+    return { feature, values, knowledge };
+  });
 
   const tolerance = leftOver * medianOf(residuals.map(Math.abs));
-  const shareGiven = (way: Way, other: Float64Array, count: number): number => {
-    const rebuilt = own.subarray(0, count).map((value, at) => way(value, other[rows[at]]));
+  const givesTruth = (way: Way, own: Float64Array, other: Float64Array, count: number): boolean => {
+    const rebuilt = own.subarray(0, count).map((value, at) => way(value, other[at]));
     const unit = sums.includes(way) ? 1 : medianOf(rebuilt.map((value, at) => actual[at] / value));
-    return rebuilt.filter((value, at) => Math.abs(unit * value - actual[at]) <= tolerance).length / count;
+    return rebuilt.filter((value, at) => Math.abs(unit * value - actual[at]) <= tolerance).length > (2 / 3) * count;
   };
-  const holds = (way: Way, other: Float64Array): boolean =>
-    shareGiven(way, other, 9) > 0.5 && shareGiven(way, other, rows.length) > 0.75;
-  // Either of the two follows from the truth and the other. The model's input is the one that knows little of its error.
+  const holds = (way: Way, own: Float64Array, other: Float64Array): boolean =>
+    givesTruth(way, own, other, fewestRows) && givesTruth(way, own, other, rows.length);
   return (
-    holds((value) => value, truth) ||
-    features.some(
-      (other) =>
-        other !== feature &&
-        isNumber(other) &&
-        [...products, ...sums].some((way) => holds(way, other.values)) &&
-        knowsError(take(other.values, rows)) < knowledge / 2,
-    )
+    sort(numbers, ({ knowledge }) => -knowledge)
+      .slice(0, mostSuspects)
+      // What was worked out from the truth is about as varied, and a quantity that the model lacks is not.
+      .filter(
+        ({ values, knowledge }) => knowledge > 3 / Math.sqrt(rows.length) && new Set(values).size >= rows.length / 4,
+      )
+      .filter(
+        ({ values, knowledge }) =>
+          holds((value) => value, values, values) ||
+          // Either of the two follows from the truth and the other. The model's input is the one that knows little of its error.
+          numbers.some(
+            (other) => other.knowledge < knowledge / 2 && ways.some((way) => holds(way, values, other.values)),
+          ),
+      )
+      .map(({ feature }) => feature)
   );
 }

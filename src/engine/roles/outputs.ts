@@ -45,28 +45,58 @@ export function areOneModel(left: Output, right: Output): boolean {
   return !differ && areTwins(left.sample(), right.sample());
 }
 
-/** The weightiest first. How well a model does has no say: a better one is no likelier to be meant. */
-const claimsToLead: readonly ((output: Output) => boolean)[] = [
-  ({ asOutput }) => asOutput >= outputPoints.tagged,
+type Claim = (output: Output) => boolean;
+
+const isSure: Claim = ({ asOutput }) => asOutput >= outputPoints.tagged;
+const isPlain: Claim = ({ asOutput }) => asOutput === outputPoints.plain;
+
+/** Each list has its weightiest claim first. How well a model does has no say: a better one is no likelier to be meant. */
+const claimsOfTarget: readonly Claim[] = [
+  isSure,
+  ({ reading }) => reading !== undefined && reading.truth.asTruth >= truthPoints.usual,
+  isPlain,
+  ({ reading }) => reading?.isWitnessed === true,
+];
+const claimsOfModel: readonly Claim[] = [
+  isSure,
   ({ isScore, reading }) => !isScore && (!reading || reading.fit !== undefined),
-  ({ asOutput, tag }) => tag === '' || asOutput === outputPoints.plain,
-  ({ asOutput }) => asOutput === outputPoints.plain,
-  ({ reading }) => reading?.isWitnessed === true && reading.isLinked,
+  (output) => output.tag === '' || isPlain(output),
+  isPlain,
   ({ column }) => !hintsOf(column).has('earlier'),
   ({ column, isScore }) => isScore && isProbability(column),
 ];
 
-const rankOf = (output: Output): number => claimsToLead.reduce((rank, holds) => 2 * rank + +holds(output), 0);
+/** The one that fits best comes first. */
+const strongest = (outputs: readonly Output[], claims: readonly Claim[]): Output[] =>
+  claims
+    .reduce((left, holds) => (left.some(holds) ? left.filter(holds) : left), outputs)
+    .toSorted((a, b) => plainAgreement(b.reading) - plainAgreement(a.reading) || byName(a.column, b.column));
 
-/** The one to audit. Where several have an equal claim, the user is asked. */
-export function leadAmong(outputs: readonly Output[]): Output | undefined {
-  const best = Math.max(...outputs.map(rankOf));
-  const equals = outputs.filter((output) => rankOf(output) === best).sort((a, b) => byName(a.column, b.column));
-  const isOneTarget = equals.every((other) => isSameTarget(equals[0], other));
-  const promise = ({ reading }: Output): number => (isOneTarget ? plainAgreement(reading) : +!reading?.fit?.isTurned);
-  equals.sort((a, b) => promise(b) - promise(a));
-  const models = equals.filter((other, at) => at === 0 || !areOneModel(equals[0], other));
-  if (models.length < 2) return models.at(0);
-  const answers = models.map(({ column }) => column.name);
-  throw new UserError(isOneTarget ? 'severalModels' : 'severalTargets', [], 'prediction').offering(answers);
+function ask(code: 'severalModels' | 'severalTargets', outputs: readonly Output[]): UserError {
+  return new UserError(code, [], 'prediction').offering(outputs.map(({ column }) => column.name));
+}
+
+/** The one to audit: first the target, and then the model. Where several have an equal claim, the user is asked. */
+export function leadAmong(believed: readonly Output[]): Output | undefined {
+  const outputs = believed.filter(
+    ({ column }) => !believed.some((other) => isSure(other) && other.reading?.truth.column === column),
+  );
+  const claimants = strongest(outputs, claimsOfTarget);
+  const targets = claimants
+    .filter((output, at) => claimants.findIndex((other) => isSameTarget(output, other)) === at)
+    .map((first) =>
+      strongest(
+        outputs.filter((other) => isSameTarget(first, other)),
+        claimsOfModel,
+      ),
+    );
+  const isTurned = ({ reading }: Output): number => +(reading?.fit?.isTurned ?? false);
+  if (targets.length > 1)
+    throw ask(
+      'severalTargets',
+      targets.flat().sort((a, b) => isTurned(a) - isTurned(b) || byName(a.column, b.column)),
+    );
+  const models = (targets.at(0) ?? []).filter((other, at, [first]) => at === 0 || !areOneModel(first, other));
+  if (models.length > 1) throw ask('severalModels', models);
+  return models.at(0);
 }

@@ -75,7 +75,7 @@ export function readOutcome(
 
 const isRank = (column: Column): boolean => /^(rank|ranking|position)$/.test(hintsOf(column).subject.join(' '));
 
-function rankingScore(pool: readonly Column[]): Column {
+function rankingScore(pool: readonly Column[], isUndone: boolean): Column {
   const numbers = pool.filter(isNumber);
   const named = numbers.filter(
     (column) => hintsOf(column).prediction + hintsOf(column).score > 0 && labelCount(column) > 2,
@@ -83,7 +83,7 @@ function rankingScore(pool: readonly Column[]): Column {
   const plain = named.filter(hasPlainName);
   const [only, other] =
     [plain.filter(isProbability), plain, numbers.filter(isRank), named].find((found) => found.length > 0) ?? [];
-  if (only && !other) return only;
+  if (only && !other && !isUndone) return only;
   throw new UserError('whichOrder', [], 'score').offering(namesOf([...new Set([...named, ...numbers])]));
 }
 
@@ -105,7 +105,12 @@ export function readRanking(
     hasQueries && !isDenied(table, options.truth)
       ? (givenColumn(table, options.truth) ?? relevanceColumn(graded))
       : undefined;
-  const score = given ?? rankingScore(graded.filter((column) => column !== truth));
+  const score =
+    given ??
+    rankingScore(
+      graded.filter((column) => column !== truth),
+      isDenied(table, options.score),
+    );
   const baseline = baselineTable
     ? givenColumn(baselineTable, options.baseline ?? score.name)
     : givenColumn(table, options.baseline);

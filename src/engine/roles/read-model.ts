@@ -6,6 +6,7 @@ import { cellsOf, hasAtMost } from '../table/statistics';
 import { namesOf, type Column, type Table } from '../table/table';
 import { areClassNumbers, fitOf } from './agreement';
 import { reasonsOf, type Assignment } from './assignment';
+import { givenFamily } from './bounds';
 import { hintsOf, isNamedOutput } from './column-names';
 import type { ModelSource } from './find-scores';
 import { givenColumn } from './given';
@@ -67,7 +68,8 @@ export function readModel(
   const inFile = baselineTable ? undefined : givenColumn(table, options.baseline);
   if (inFile && [options.truth, options.prediction, options.score].includes(inFile.name))
     throw new UserError('baselineHasRole', [inFile.name], 'baseline');
-  const ownPool = pool.filter((column) => column !== inFile && ![options.lower, options.upper].includes(column.name));
+  const bounds: Column[] = givenFamily(table, options)?.bounds.map(({ column }) => column) ?? [];
+  const ownPool = pool.filter((column) => column !== inFile && !bounds.includes(column));
   let columns = findModelColumns(input, ownPool, options, needsTruth);
   const output = (columns.prediction ?? columns.score) as Column;
   if (isEmpty(output)) throw new UserError('emptyOutput', [output.name], 'prediction');
@@ -83,7 +85,9 @@ export function readModel(
     throw new UserError('noTruth', [output.name], 'truth').offering(columns.candidates());
   }
 
-  const sides: ModelSource[] = [{ prediction: columns.prediction, score: columns.score, pool: ownPool }];
+  const sides: ModelSource[] = [
+    { prediction: columns.prediction, score: columns.score, set: columns.set, pool: ownPool },
+  ];
   if (baselineTable) checkSameTruth(truth, baselineTable, input);
   const baseline = baselineTable ? baselineColumn(baselineTable, columns, options) : inFile;
   if (baseline) sides.push({ ...asOutput(baseline, truth, options), pool: baselineTable?.columns ?? ownPool });
@@ -105,6 +109,11 @@ export function readModel(
   const baselineName = baselineTable && input.files.find(({ role }) => role === 'baseline')?.name;
   const notices = [...assignment.notices];
   if (truth && columns.isByValues) notices.unshift(message('truthByValues', [truth.name], 'truth'));
+  const targets = family.filter(
+    ({ column, reason }) => reason.startsWith('otherTarget') && !options.include?.includes(column.name),
+  );
+  if (targets.length > 0)
+    notices.push(message('otherTargets', [[...new Set(targets.map(({ column }) => column.name))]], 'include'));
   if (otherModels.length > 0 && !baseline) notices.push(message('otherModels', [otherModels], 'baseline'));
   return {
     ...assignment,

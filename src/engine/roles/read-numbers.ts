@@ -7,7 +7,7 @@ import { isNumber, type Column, type NumberColumn } from '../table/table';
 import { attempt, type Assignment } from './assignment';
 import { boundFamilies, endsOf, familiesOf, givenFamily, quantileLevel, type BoundFamily } from './bounds';
 import type { Range } from './dataset';
-import { isDenied } from './given';
+import { isDenied, none } from './given';
 
 /** The first word in a column that is otherwise of numbers, which a reader has then had to keep as text. */
 export function strayText(column: Column): string | undefined {
@@ -54,6 +54,7 @@ export function readNumbers(
   rivals: readonly Column[],
   options: RoleOptions,
 ): Assignment {
+  if ((options.unlabelled ?? none) !== none) throw new UserError('noClassesToSkip', [], 'unlabelled');
   const [own, baseline] = outputs.map(asNumbers) as [NumberColumn, NumberColumn?];
   const truth = actual && asNumbers(actual);
   const isOpen = (column: Column): boolean => column !== truth && !options.ignore?.includes(column.name);

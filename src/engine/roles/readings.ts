@@ -29,8 +29,8 @@ export const clearLead = 1.5;
 export const believedFrom = 7;
 
 const [linkPoints, noFitPoints, mostValuePoints] = [4.5, -3, 5];
-/** Bounds the work on a wide table whose names say nothing. */
-const mostTruthsOfUnnamed = 20;
+/** These bound the work on a wide table. */
+const [mostTruthsOfUnnamed, mostExamined] = [20, 6];
 
 interface Pair extends Pick<Reading, 'output' | 'truth' | 'isWitnessed'> {
   readonly fit: Fit;
@@ -39,11 +39,11 @@ interface Pair extends Pick<Reading, 'output' | 'truth' | 'isWitnessed'> {
   /** The output has a name that leaves no doubt of it, and the truth one that leaves little. */
   readonly isSure: boolean;
   readonly isNamed: boolean;
-  readonly features: () => Column[];
+  readonly isInput: boolean;
 }
 
 const isYesNo = (column: Column): boolean => labelsOf(column)?.isYesNo ?? false;
-const sharesWords = ({ fit, own, actual }: Pair): boolean =>
+const sharesWords = ({ fit, own, actual }: Pick<Pair, 'fit' | 'own' | 'actual'>): boolean =>
   fit.as === 'labels' && actual.kind === 'category' && !isYesNo(own);
 
 type Clue = readonly [points: number, holds: (pair: Pair) => boolean];
@@ -56,16 +56,12 @@ const clues: readonly Clue[] = [
   [-1.5, ({ fit }) => fit.isTurned === true],
   [-1.5, ({ isSure, fit, own, actual }) => !isSure && fit.as === 'numbers' && isRougher(own, actual)],
   // The output again, in another form.
-  [-3, ({ own, actual, fit }) => givesExactly(own, actual, fit)],
-  [
-    -2.75,
-    (pair) =>
-      pair.isSure &&
-      !pair.isNamed &&
-      !pair.isWitnessed &&
-      !sharesWords(pair) &&
-      actsAsInput(pair.actual, pair.own, pair.features()),
-  ],
+  [-3, ({ own, actual, fit, truth }) => (fit.as === 'score' || truth.asTruth <= 0) && givesExactly(own, actual, fit)],
+  [-2.75, ({ isInput }) => isInput],
+  // A `target` that the model is given is a quota or a setting.
+  [-1.5, ({ isInput, isNamed }) => isInput && isNamed],
+  // Two probabilities that agree are more often two models'.
+  [-1.5, ({ own, actual, isNamed }) => !isNamed && isProbability(own) && isProbability(actual)],
 ];
 
 /** These say nothing of which column is the truth. */
@@ -84,12 +80,15 @@ const pointsFrom = (list: readonly Clue[], pair?: Pair): number =>
 
 function linkOf({ column, set, asOutput }: Evidence, truth: Evidence): number {
   if (set && namesClassesOf(set, truth.sample())) return linkPoints;
-  if (asOutput < outputPoints.vague || !isAbout(set ?? column, truth.column)) return 0;
+  if (asOutput < outputPoints.vague) return 0;
+  // `load_forecast` may be about `load_mw`.
+  if (!isAbout(set ?? column, truth.column)) return isAbout(truth.column, column) ? linkPoints / 2 : 0;
   // `sale_price` is more surely meant by `predicted_sale_price` than `price` is.
   return linkPoints + (hintsOf(truth.column).subject.length > 1 ? clearLead : 0);
 }
 
-export function readingOf(output: Evidence, truth: Evidence, all: readonly Evidence[]): Reading {
+/** The clues that rest on other columns are costly, and are looked for only among `all`. */
+export function readingOf(output: Evidence, truth: Evidence, all?: readonly Evidence[]): Reading {
   const [own, actual, link] = [output.sample(), truth.sample(), linkOf(output, truth)];
   const [isSure, isNamed] = [output.asOutput >= outputPoints.tagged, truth.asTruth + link >= truthPoints.usual];
   const found = fitOf(actual, own, output.set?.sources.length);
@@ -98,15 +97,28 @@ export function readingOf(output: Evidence, truth: Evidence, all: readonly Evide
     found?.as !== 'score' || isProbability(own) || hintsOf(own).score > 0 || (isSure && isNamed) ? found : undefined;
   const isBeyondChance =
     fit && own.kind !== 'text' && fit.agreement >= Math.min(0.3, 3 / Math.sqrt(cellsOf(own).length));
-  const features = (): Column[] =>
-    all.filter(({ asOutput }) => asOutput < outputPoints.vague).map(({ sample }) => sample());
-  const isWitnessed = isBeyondChance === true && hasWitness(actual, own, fit, features());
-  const pair = isBeyondChance ? { output, truth, fit, own, actual, isSure, isNamed, isWitnessed, features } : undefined;
+  const features =
+    (isBeyondChance ? all : [])
+      ?.filter(({ asOutput }) => asOutput < outputPoints.vague)
+      .map(({ sample }) => sample()) ?? [];
+  const isWitnessed = isBeyondChance === true && all !== undefined && hasWitness(actual, own, fit, features);
+  const mayBeInput =
+    isBeyondChance && all && isSure && truth.asTruth < truthPoints.sure && link < linkPoints && !isWitnessed;
+  const isInput = mayBeInput === true && !sharesWords({ fit, own, actual }) && actsAsInput(actual, own, features);
+  const pair = isBeyondChance ? { output, truth, fit, own, actual, isSure, isNamed, isWitnessed, isInput } : undefined;
   const values = fit ? (pair ? 6 * Math.sqrt(fit.agreement) : 0) - 2 + pointsFrom(clues, pair) : noFitPoints;
   // However sure a name makes the truth, it cannot say that the file holds a prediction.
   const belief =
     output.asOutput + Math.min(truth.asTruth, truthPoints.usual) + link + values + pointsFrom(outputClues, pair);
-  return { output, truth, fit, isLinked: link > 0, isWitnessed, points: truth.asTruth + link + values, belief };
+  return {
+    output,
+    truth,
+    fit,
+    isLinked: link >= linkPoints,
+    isWitnessed,
+    points: truth.asTruth + link + values,
+    belief,
+  };
 }
 
 /** How well the output follows the truth as the two are spelled. */
@@ -127,17 +139,22 @@ function withoutTwins(readings: readonly Reading[]): Reading[] {
 
 /** The likeliest first. A truth whose name keeps it over `reach` points from the best is not measured. */
 export function readingsOf(output: Evidence, all: readonly Evidence[], reach = clearLead): Reading[] {
+  const isSure = output.asOutput >= outputPoints.tagged;
   const truths = all
     .filter((truth) => truth !== output && truth.asTruth > ruledOut)
     .map((truth) => ({ truth, named: truth.asTruth + linkOf(output, truth) }))
     .sort((a, b) => b.named - a.named || byName(a.truth.column, b.truth.column))
-    .slice(0, output.asOutput < outputPoints.vague ? mostTruthsOfUnnamed : undefined);
+    .slice(0, isSure ? undefined : mostTruthsOfUnnamed);
   const readings: Reading[] = [];
   for (const { truth, named } of truths) {
-    const isOutOfReach = ({ points, fit }: Reading): boolean =>
-      named + mostValuePoints < points - reach && !fit?.isTurned;
-    if (readings.some(isOutOfReach)) break;
-    readings.push(readingOf(output, truth, all));
+    const isOutOfReach = ({ points, fit, truth }: Reading): boolean =>
+      named + mostValuePoints < points - reach - (truth.asTruth < truthPoints.sure ? truthPoints.usual : 0) &&
+      !fit?.isTurned;
+    if (readings.slice(0, mostExamined).some(isOutOfReach)) break;
+    readings.push(readingOf(output, truth));
   }
-  return withoutTwins(sort(readings, ({ points }) => -points));
+  const examined = sort(readings, ({ points }) => -points).map((reading, at) =>
+    at < (isSure ? mostExamined : 1) ? readingOf(output, reading.truth, all) : reading,
+  );
+  return withoutTwins(sort(examined, ({ points }) => -points));
 }

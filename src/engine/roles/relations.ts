@@ -73,7 +73,7 @@ export function actsAsInput(candidate: Column, output: Column, pool: readonly Co
   const likenessLeft = 1 - dot(unexplained, unexplained) / dot(left[0], left[0]);
   // Any yes/no feature could pass for a truth, while few amounts are on the prediction's scale.
   const mayKeep = hintsOf(candidate).truth === 0 && labelCount(candidate) === 2 ? 0.8 : 1;
-  return likenessLeft > mayKeep * likeness && dot(unexplained, unexplained) < 0.9 * (1 - likeness);
+  return likenessLeft > mayKeep * likeness && dot(unexplained, unexplained) < 0.9 * (1 - likeness) - 1e-9;
 }
 
 const witnessRows = 200;
@@ -89,6 +89,9 @@ export function hasWitness(truth: Column, output: Column, fit: Fit, others: read
       : [Float64Array.from(rows, (row) => +(cellText(truth, row) === cellText(output, row)))];
   return others.some((other) => {
     if (other === truth || other === output || other.kind === 'text') return false;
+    const isNear = (error: Float64Array): boolean =>
+      [0, 1, 2].some((at) => Math.abs(cellsOf(other)[rows[at]] / error[at] - 1) < 0.1);
+    if (fit.as === 'numbers' ? !errors.some(isNear) : labelCount(other) !== 2) return false;
     const cells = Float64Array.from(rows, (row) => cellsOf(other)[row]);
     return errors
       .map((error) => association(error, cells))

@@ -50,7 +50,7 @@ export function thresholdDoubt(column: NumberColumn, actual: Codes | undefined, 
   const [least, most] = finiteRange(column.values);
   const sorted = sortedValues(column.values);
   const share = actual ? actual.filter((code) => code === ofClass).length / actual.length : 0.5;
-  const matching = sorted[Math.min(sorted.length - 1, Math.floor(sorted.length * (1 - share)))];
+  const matching = sorted[Math.min(sorted.length - 1, Math.floor(sorted.length * (1 - share)))] ?? least;
   const [first, second] = [matching, (least + most) / 2].map((value) => String(Number(value.toPrecision(4))));
   const answers = [{ value: first, detail: message('matchingThreshold') }];
   if (second !== first) answers.push({ value: second, detail: message('middleThreshold') });

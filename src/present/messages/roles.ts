@@ -155,6 +155,11 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
     `"${column}" does not hold a score. Name a column of numbers with ${option}.`,
   scoreChoosesNoClass: (score: string, classes: number | null, option: Spelled) =>
     `"${score}" ${classes ? `is one score, which cannot choose among ${classes} classes` : 'does not hold numbers'}. Name the predicted labels with ${option}.`,
+  unmatchedSet: (columns: string[], option: Spelled) =>
+    `${quoteAll(columns)} look like the probabilities of classes, but not of the truth's. Put each class in its column's name, or name the predicted labels with ${option}.`,
+  noClassesToSkip: (option: Spelled) => `${option} is for classes. To leave out some amounts, use ${spell('where')}.`,
+  otherTargets: (columns: string[], option: Spelled) =>
+    `Set aside as other targets and their predictions: ${quoteAll(columns)}. ${option} puts a column back.`,
   scoreOfWhichClass: (score: string, label: string): Doubt => ({
     cause: `"${score}" is higher on the rows whose truth is "${label}".`,
     prompt: 'Which class is it the score of?',

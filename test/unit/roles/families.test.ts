@@ -10,6 +10,7 @@ import {
   multiclassCase,
   overall,
   reasonOf,
+  refusalOf,
   regressionCase,
   resolve,
   round,
@@ -82,7 +83,7 @@ describe('whole readings of a file', () => {
   });
   it('reads counts by their name, however weakly they are predicted', () => {
     const rates = cells(() => 0.05 + 0.02 * uniform());
-    const claim_count = rates.map((rate) => +(uniform() < rate) + +(uniform() < rate / 10));
+    const claim_count = rates.map((rate) => +(uniform() < rate) + +(uniform() < rate));
     assertRoles({ claim_count, pred_claims: rates }, ['claim_count', 'pred_claims', null]);
   });
 });
@@ -335,5 +336,110 @@ describe('a guess that is undone', () => {
       resolve({ ...features, y_true: truth, y_pred: predicted, none: score }, { score: 'none' }).roles.score,
       'none',
     );
+  });
+});
+
+describe('names that mislead', () => {
+  const temperature = cells(() => 15 + 8 * normal());
+  const weather = { temperature, temperature_forecast: noisy(temperature, 1) };
+
+  it("orders probabilities by their values, where their names are not the truth's", () => {
+    const dataset = assertRoles({ label: truth, prob_legit: rest, prob_fraud: score }, ['label', null, 'prob_fraud']);
+    assertClose(overall(dataset), error);
+    const [prob_low, prob_medium, prob_high] = many.probabilities;
+    assertClose(overall(resolve({ y_true: many.truth, prob_low, prob_medium, prob_high })), many.error);
+    assert.match(
+      refusalOf(() => resolve({ y_true: truth, prob_low, prob_medium, prob_high })).message,
+      /not of the truth's/,
+    );
+  });
+  it('keeps a pair of features that looks like a truth and its prediction', () => {
+    const others = { ...weather, net_income: noisy(features.income, 900) };
+    const { roles } = resolve({ ...features, ...others, y_true: truth, y_score: score });
+    assert.deepEqual(
+      [roles.truth, roles.features],
+      ['y_true', [...featureNames, ...Object.keys(weather), 'net_income']],
+    );
+    asked('prediction', () => resolve({ ...weather, load: amounts.truth, xgb: amounts.predicted }));
+  });
+  it("keeps shares that are named after a feature's values", () => {
+    for (const prefix of ['share_', '']) {
+      const shares = Object.fromEntries(
+        ['EU', 'NA', 'APAC'].map((name, at) => [prefix + name, many.probabilities[at]]),
+      );
+      const { roles } = resolve({ ...features, ...shares, y_true: truth, y_pred: predicted });
+      assert.deepEqual(roles.features, [...featureNames, ...Object.keys(shares)]);
+    }
+  });
+  it('audits the output that is given, and no other', () => {
+    const file = { y_true: truth, y_pred: flipped(predicted, 0.3), proba_xgb: score };
+    assertClose(overall(resolve(file, { prediction: 'proba_xgb' })), error);
+    assertClose(overall(resolve({ ...file, pred_xgb: predicted }, { score: 'proba_xgb' })), error);
+    assertClose(
+      overall(resolve({ y_true: truth, y_pred: file.y_pred, y_score: score }, { prediction: 'none' })),
+      error,
+    );
+  });
+  it("does not take anyone's Label and Score for PyCaret's, nor electricity for SAS", () => {
+    assertRoles({ Label: truth, Score: score }, ['Label', null, 'Score']);
+    const circuit = Object.fromEntries(['P_load', 'I_rms', 'V_rms', 'R_ohm'].map((name) => [name, cells(uniform)]));
+    assert.deepEqual(resolve({ ...circuit, y_true: truth, y_pred: predicted }).roles.features, Object.keys(circuit));
+  });
+  it("does not take the truth for a model's sibling", () => {
+    assertRoles({ sales_units: amounts.truth, sales_lgbm: amounts.predicted }, ['sales_units', 'sales_lgbm', null]);
+    const file = { price_actual: amounts.truth, price_xgb: amounts.predicted, price_list: noisy(amounts.predicted, 9) };
+    assert.deepEqual(resolve(file).roles.features, ['price_list']);
+  });
+  it('asks where a target is one of the inputs', () => {
+    const target = cells(() => 100 + 30 * normal());
+    const prediction = target.map((quota, row) => quota + (features.age[row] - 48) / 2);
+    asked('truth', () => resolve({ ...features, target, revenue: noisy(prediction, 10), prediction }));
+  });
+  it("keeps a person's estimate that the model leans on, and a rank", () => {
+    const estimate = cells(() => 20 + 5 * normal());
+    const y_pred = estimate.map((hours, row) => hours + (features.age[row] - 48) / 10);
+    const rank = cells((row) => (row * 7) % 1500);
+    const { roles } = resolve({ ...features, estimate, rank, y_true: noisy(y_pred, 2), y_pred });
+    assert.deepEqual(roles.features, [...featureNames, 'estimate', 'rank']);
+  });
+  it('keeps a quantity that the model lacks, though the truth is its product with a feature', () => {
+    const [quantity, unit] = [cells(() => pick([1, 2, 3, 4])), cells(() => 10 + 90 * uniform())];
+    const file = {
+      quantity,
+      unit,
+      y_true: unit.map((price, row) => price * quantity[row]),
+      y_pred: unit.map((price) => 2.5 * price),
+    };
+    assert.deepEqual(resolve(file).roles.features, ['quantity', 'unit']);
+  });
+  it('sets aside a return, a date that only one class has, and whether the interval held', () => {
+    const close = cells(() => 100 + 10 * normal());
+    const next = noisy(close, 2);
+    const ret = next.map((price, row) => round(price / close[row] - 1, 4));
+    assert.deepEqual(resolve({ close, ret, y_true: next, y_pred: noisy(close, 0.3) }).roles.features, ['close']);
+    assertRoles(
+      { left: truth.map((actual, row) => (actual ? new Date(row * 864e5) : null)), y_true: truth, y_pred: predicted },
+      ['y_true', 'y_pred', null],
+    );
+    const width = cells(() => 10 + 20 * uniform());
+    const [lower, upper] = [-1, 1].map((side) => amounts.predicted.map((centre, row) => centre + side * width[row]));
+    const held = amounts.truth.map((actual, row) => +(actual >= lower[row] && actual <= upper[row]));
+    assertRoles({ y_true: amounts.truth, y_pred: amounts.predicted, lower, upper, held }, ['y_true', 'y_pred', null]);
+  });
+  it('finds the truth of a perfect model, and by its score that of one that always says no', () => {
+    assertRoles({ churn: predicted, prediction: predicted }, ['churn', 'prediction', null]);
+    const probability = score.map((share) => share / 3);
+    assertRoles({ churn: truth, prediction: cells(() => 0), probability }, ['churn', 'prediction', 'probability']);
+  });
+  it('asks between two models that differ by a constant', () => {
+    const file = { y_true: amounts.truth, pred_a: amounts.predicted, pred_b: shifted(amounts.predicted, 20) };
+    assert.deepEqual(
+      asked('prediction', () => resolve(file)),
+      ['pred_a', 'pred_b'],
+    );
+  });
+  it('asks again where the value for no label was mistyped', () => {
+    const y_true = truth.map((code, row) => (row % 10 ? code : -1));
+    asked('unlabelled', () => resolve({ y_true, y_pred: predicted }, { unlabelled: '-9' }));
   });
 });

@@ -64,8 +64,8 @@ export function RoleSettings({ roles }: { roles?: Roles }): VNode {
           [...(roles?.models ?? []), 'none'],
           "With none, a column of models' names is a feature.",
         )}
-      {row('truth', roles?.truth, columns)}
-      {row('prediction', roles?.prediction, columns)}
+      {row('truth', roles?.truth, ['none', ...columns])}
+      {row('prediction', roles?.prediction, ['none', ...columns])}
       {row('score', roles?.score, ['none', ...columns])}
       {row('task', roles?.task, ['classification', 'regression', 'ranking'])}
       {roles?.classes && row('positive', roles.positive, roles.classes)}

@@ -1,4 +1,5 @@
 import { greatest } from 'd3-array';
+import { isDenied } from '../given';
 import { leastUnits } from '../../../model/limits';
 import { UserError } from '../../../model/message';
 import type { Unit } from '../../table/design';
@@ -89,8 +90,7 @@ export function findUnits(
   given: readonly string[] | undefined,
   signalsOf: () => Signal[],
 ): Candidate[] {
-  if (given?.length === 0 || (given?.join() === 'none' && !table.columns.some(({ name }) => name === 'none')))
-    return [];
+  if (given?.length === 0 || isDenied(table, given?.join())) return [];
   const units = given
     ? givenUnits(
         [...new Set(given)].map((name) => columnNamed(table, name)),
