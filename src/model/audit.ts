@@ -14,6 +14,8 @@ export interface IdentifyingColumn {
   column: string;
   /** Where only their variety suggests it: the values that so many rows share that they name nobody. */
   common?: string[];
+  /** It holds prose: no cell may be shown, but a word that many hold may. */
+  isProse?: true;
 }
 
 /** What every result says about its input. */

@@ -11,6 +11,8 @@ interface OnColumn {
  * `label` is the whole wording, for those or a single value.
  */
 export interface RangeCondition extends OnColumn {
+  /** The range is of a text's characters, or of a list's items. */
+  part?: 'length';
   gt?: number;
   le?: number;
   label?: string;
@@ -37,7 +39,21 @@ export interface MissingCondition extends OnColumn {
   missing: true;
 }
 
-export type Condition = RangeCondition | ValuesCondition | PartCondition | MissingCondition;
+/** A list holds this item. A missing list meets neither this nor its negation. */
+export interface ItemCondition extends OnColumn {
+  contains: string;
+  negated?: true;
+}
+
+/** A text holds this word or these two, in any letter case; `model/words.ts` says what a word is. */
+export interface WordCondition extends OnColumn {
+  word: string;
+  negated?: true;
+}
+
+export type TermCondition = ItemCondition | WordCondition;
+
+export type Condition = RangeCondition | ValuesCondition | PartCondition | MissingCondition | TermCondition;
 
 /** What a reader sees as one condition. Only a regrouped one-hot column needs more than one entry. */
 export type Term = Condition[];
@@ -49,7 +65,19 @@ export const datePartValues: Record<DatePart, readonly string[]> = {
 };
 
 export function isRange(condition: Condition): condition is RangeCondition {
-  return !('in' in condition) && !('missing' in condition);
+  return !('in' in condition) && !('missing' in condition) && !isTerm(condition);
+}
+
+export const isTerm = (condition: Condition): condition is TermCondition =>
+  'contains' in condition || 'word' in condition;
+
+export const isDatePart = (condition: Condition): condition is PartCondition =>
+  'part' in condition && 'in' in condition;
+
+/** What of its column a condition tests, where that is not the value itself. */
+export function aspectOf(condition: Condition): string | undefined {
+  if (isTerm(condition)) return `has ${'word' in condition ? condition.word.toLowerCase() : condition.contains}`;
+  return 'part' in condition ? condition.part : undefined;
 }
 
 /** The name under which a condition's column appears among the features. */

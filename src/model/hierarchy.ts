@@ -1,7 +1,19 @@
 import type { Subgroup } from './subgroup';
 
 export type HierarchyOrigin =
-  'tree' | 'cuts' | 'values' | 'taxonomy' | 'dependency' | 'prefix' | 'path' | 'ip' | 'postal' | 'calendar' | 'learned';
+  | 'tree'
+  | 'cuts'
+  | 'values'
+  | 'taxonomy'
+  | 'dependency'
+  | 'prefix'
+  | 'path'
+  | 'ip'
+  | 'postal'
+  | 'calendar'
+  | 'learned'
+  | 'words'
+  | 'items';
 
 /** `conditions` is the node's one term, and is empty at the root. */
 export interface HierarchyNode extends Subgroup {

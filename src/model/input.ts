@@ -88,6 +88,8 @@ export interface ColumnSummary {
   kind: 'number' | 'date' | 'category' | 'text';
   stored: StoredType;
   shownAs?: ShownAs;
+  /** Each cell is a list, and is held as a JSON array. */
+  isList?: true;
   /** The spellings in the file that were read as missing, such as "" or "?". */
   missingAs?: string[];
   written?: Written;

@@ -21,6 +21,9 @@ export const inputLimits = {
   heldBytes: gigabyte,
 };
 
+/** For each column whose words or items are searched. */
+export const textLimits = { words: 100_000_000, vocabulary: 2_000_000 };
+
 export type Limit = keyof typeof inputLimits;
 
 export function checkLimit(limit: Limit, amount: number, file: string, line: number | null = null): void {

@@ -1,4 +1,4 @@
-import { isRange, termsOf, type Condition, type RangeCondition, type Term } from './condition';
+import { isRange, isTerm, termsOf, type Condition, type RangeCondition, type Term } from './condition';
 import type { ColumnSummary, ShownAs } from './input';
 import { formatClock, formatDuration, parseDuration, parseMonth, parseQuarter, parseTimeOfDay } from './times';
 
@@ -75,12 +75,21 @@ export function describeValues(name: string, spellings: readonly string[], isNeg
   return `${name} ${isNegated ? 'not in' : 'in'} {${listed.join(', ')}${more > 0 ? `, and ${more} more` : ''}}`;
 }
 
+/** What a condition compares: `age`, or `length of tags`. */
+export const subjectOf = ({ column, part }: { column: string; part?: string }): string =>
+  part ? `${part} of ${column}` : column;
+
 export function describeTerm([condition]: Readonly<Term>): string {
   if ('missing' in condition) return `${condition.of ?? condition.column} is missing`;
-  if (isRange(condition)) return condition.label ?? describeRange(condition.column, condition);
+  if (isRange(condition)) return condition.label ?? describeRange(subjectOf(condition), condition);
+  if (isTerm(condition)) {
+    const term = 'word' in condition ? condition.word : condition.contains;
+    const isBare = 'contains' in condition && /^[\p{L}\p{N}][^\s&|]*$/u.test(term);
+    return `${condition.column} ${condition.negated ? 'lacks' : 'contains'} ${isBare ? term : `"${term.replace(/["\\]/g, '\\$&')}"`}`;
+  }
   if (condition.of !== undefined && condition.label !== undefined) return condition.label;
   if ('except' in condition && condition.except) return describeValues(condition.column, condition.except, true);
-  const name = 'part' in condition ? `${condition.part} of ${condition.column}` : condition.column;
+  const name = subjectOf(condition);
   return condition.label === undefined ? describeValues(name, condition.in) : `${name} in ${condition.label}`;
 }
 

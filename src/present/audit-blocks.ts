@@ -27,6 +27,8 @@ export const hierarchyOrigins: Record<HierarchyOrigin, string> = {
   postal: 'postal code areas',
   calendar: 'the calendar',
   learned: 'groups learned from the outcome',
+  words: 'the words that matter most',
+  items: 'the items that matter most',
 };
 
 export function describeOverall(audit: Audit): string {

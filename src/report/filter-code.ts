@@ -1,5 +1,5 @@
 import type { Provenance } from '../model/audit';
-import { datePartValues, isRange, type Condition, type RangeCondition } from '../model/condition';
+import { datePartValues, isRange, isTerm, type Condition, type RangeCondition } from '../model/condition';
 import type { InputFile } from '../model/input';
 import { valueNotations, valueTypeOf } from '../model/notation';
 import type { CodeDialect } from '../model/panel-api';
@@ -102,6 +102,7 @@ function valuesTest(dialect: Dialect, column: CodeColumn, spellings: readonly st
 }
 
 function testsOf(dialect: Dialect, column: CodeColumn, condition: Condition): string[] {
+  if (isTerm(condition) || (isRange(condition) && condition.part)) throw new Error('Texts and lists have no filter.');
   if (isRange(condition)) return rangeTests(dialect, column, condition);
   if ('missing' in condition) {
     const value = typedValue(dialect, column);

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { version } from '../../package.json';
 import { allFindings, failsGate, findsStrengths, isComparison, openFindings, type Audit } from '../model/audit';
-import { featureOf } from '../model/condition';
+import { aspectOf, featureOf, isTerm } from '../model/condition';
 import type { FindingKind } from '../model/fault';
 import { openGroups, pinPasses, type GateFailure } from '../model/project';
 import { isSuspect } from '../model/rules';
@@ -110,8 +110,12 @@ function notificationsOf({ fileName, audit, rules }: ReportContent): object[] {
 /** Without the bounds, so that an alert stays the same one when they shift. */
 function identityOf(fileName: string, { kind, conditions = [] }: Entry): string {
   const shape = conditions.map((condition) => {
-    const sides = ['gt', 'le', 'missing'].filter((key) => key in condition);
-    return JSON.stringify([featureOf(condition), sides, 'in' in condition && condition.in]);
+    const sides = ['gt', 'le', 'missing', 'negated'].filter((key) => key in condition);
+    return JSON.stringify([
+      featureOf(condition),
+      sides,
+      'in' in condition ? condition.in : isTerm(condition) && aspectOf(condition),
+    ]);
   });
   return createHash('sha256')
     .update(JSON.stringify([fileName, kind, shape.sort()]))

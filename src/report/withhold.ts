@@ -1,11 +1,12 @@
 import type { Audit, Provenance } from '../model/audit';
-import type { Condition } from '../model/condition';
+import { isTerm, type Condition } from '../model/condition';
 import type { Explanation } from '../model/explanation';
 import type { HierarchyNode } from '../model/hierarchy';
 import { leastReportedRows } from '../model/limits';
 import { message, type Failure, type Message, type MessageCode } from '../model/message';
 import type { PinResult } from '../model/project';
 import type { Rules } from '../model/rules';
+import { wordsIn } from '../model/words';
 import { counted } from '../present/numbers';
 
 // A report is shared, so it holds no value of an identifying column and no figure on a handful of rows.
@@ -47,6 +48,10 @@ function withheldCondition(condition: Condition, { identifying }: Identifying): 
   const { column } = condition;
   const known = identifying.find((own) => own.column === column);
   if (!known || 'missing' in condition || 'part' in condition) return condition;
+  if (isTerm(condition))
+    return known.isProse && 'word' in condition && wordsIn(condition.word).length <= 2
+      ? condition
+      : { column, in: [], label: '{a withheld word or item}', withheld: true };
   if (!('in' in condition))
     return (condition.gt ?? condition.le) === undefined
       ? condition
@@ -60,7 +65,7 @@ function withheldCondition(condition: Condition, { identifying }: Identifying): 
 }
 
 const isCondition = (part: Record<string, unknown>): part is Record<string, unknown> & Condition =>
-  typeof part.column === 'string' && ['in', 'gt', 'le'].some((key) => key in part);
+  typeof part.column === 'string' && ['in', 'gt', 'le', 'word', 'contains'].some((key) => key in part);
 
 /** A copy in which every condition and every figure, however deep, is fit to share. */
 function withheldParts<Part>(part: Part, result: Identifying): Part {

@@ -1,22 +1,18 @@
-import { isRange, termsOf, type Condition, type Term } from '../../src/model/condition';
+import { aspectOf, isRange, isTerm, termsOf, type Condition, type Term } from '../../src/model/condition';
 import type { HierarchyNode } from '../../src/model/hierarchy';
 
 /** Equal for the same conditions, whatever their labels and order. */
 export function conditionsKey(conditions: readonly Condition[]): string {
   const keyOf = (condition: Condition): string => {
     if (isRange(condition)) return JSON.stringify([condition.column, condition.gt, condition.le]);
-    const values = 'in' in condition ? condition.in.toSorted() : 'missing';
-    return JSON.stringify([condition.column, partOf(condition), { values }]);
+    const values = 'in' in condition ? condition.in.toSorted() : isTerm(condition) ? !condition.negated : 'missing';
+    return JSON.stringify([condition.column, aspectOf(condition), { values }]);
   };
   return conditions.map(keyOf).sort().join();
 }
 
 export function isSameSubgroup(left?: readonly Condition[], right?: readonly Condition[]): boolean {
   return left !== undefined && left.length === right?.length && conditionsKey(left) === conditionsKey(right);
-}
-
-function partOf(condition: Condition): string | undefined {
-  return 'part' in condition ? condition.part : undefined;
 }
 
 export type Coverage = 'whole' | 'part' | 'none';
@@ -26,7 +22,7 @@ export function coverageOf(inner: Term, outer: Term): Coverage {
   const [part, whole] = [inner[0], outer[0]];
   if (!part || !whole) return 'none';
   if (part.of !== undefined || whole.of !== undefined) return isSameSubgroup(inner, outer) ? 'whole' : 'none';
-  if (part.column !== whole.column || partOf(part) !== partOf(whole)) return 'none';
+  if (part.column !== whole.column || aspectOf(part) !== aspectOf(whole)) return 'none';
   if (isRange(part) && isRange(whole)) {
     const { gt: low = -Infinity, le: high = Infinity } = part;
     const { gt = -Infinity, le = Infinity } = whole;
@@ -39,6 +35,7 @@ export function coverageOf(inner: Term, outer: Term): Coverage {
     if (shared === 0) return 'none';
     return shared === part.in.length ? 'whole' : 'part';
   }
+  if (isTerm(part) && isTerm(whole)) return part.negated === whole.negated ? 'whole' : 'none';
   return 'missing' in part && 'missing' in whole ? 'whole' : 'none';
 }
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
-import type { Condition } from '../../src/model/condition';
+import { isTerm, type Condition } from '../../src/model/condition';
 import { describeConditions } from '../../src/model/notation';
 import { auditOptions } from '../../src/model/options/table';
 import { isWithheld, type NamedGroup } from '../../src/model/subgroup';
@@ -31,7 +31,7 @@ const verdicts: Record<NamedGroup['verdict'], { bar: string; tag: string }> = {
 /** A group is named by one of its values. */
 function referenceChoice(conditions: Condition[]): { value: string; label: string }[] {
   const [condition] = conditions;
-  if (conditions.length > 1 || condition.of !== undefined || 'missing' in condition) return [];
+  if (conditions.length > 1 || condition.of !== undefined || 'missing' in condition || isTerm(condition)) return [];
   const value =
     'in' in condition ? condition.in[0] : (condition.le ?? Number(condition.gt) + Math.abs(Number(condition.gt)) + 1);
   return [{ value: `${condition.column}=${value}`, label: describeConditions(conditions) }];

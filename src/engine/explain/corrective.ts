@@ -1,4 +1,4 @@
-import { featureOf, type Condition } from '../../model/condition';
+import { aspectOf, featureOf, type Condition } from '../../model/condition';
 import type { Corrective } from '../../model/explanation';
 import type { Axis } from '../features/axis';
 import { isRangeClause, termOf } from '../features/clause';
@@ -11,17 +11,19 @@ import { memoised } from '../table/statistics';
 
 /** Each frequent condition on another column that brings the subgroup's divergence closer to zero, largest drop first. */
 export function correctiveConditions(
-  { measure, settings: { axes, minRows } }: Study,
+  { measure, settings: { minRows } }: Study,
   { clauses }: Items,
   conditions: readonly Condition[],
   inside: RowSet,
 ): (Corrective & { axis: Axis })[] {
   const size = Math.abs(measure.figures(inside).divergence ?? 0);
-  const isAbout = (axis: Axis, condition: Condition): boolean =>
-    axis.feature.name === featureOf(condition) &&
-    ('part' in axis ? axis.part : undefined) === ('part' in condition ? condition.part : undefined);
   const usedFamilies = new Set(
-    axes.filter((axis) => conditions.some((condition) => isAbout(axis, condition))).map((axis) => axis.family),
+    clauses
+      .filter((clause) => {
+        const [own] = termOf(clause);
+        return conditions.some((other) => featureOf(own) === featureOf(other) && aspectOf(own) === aspectOf(other));
+      })
+      .map(({ axis }) => axis.family),
   );
 
   const sample = splitSample(inside, measure.statistic.proxy);

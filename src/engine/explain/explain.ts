@@ -3,9 +3,9 @@ import type { Explanation } from '../../model/explanation';
 import { itemsOf } from '../search/forest';
 import type { Study } from '../search/study';
 import type { Tree } from '../search/trees/tree';
-import { matchRows } from '../table/match-rows';
+import { matchRows, rangedColumn } from '../table/match-rows';
 import { rangeCondition } from '../table/range-conditions';
-import { columnNamed, isNumeric, take, type Table } from '../table/table';
+import { columnNamed, take, type Table } from '../table/table';
 import { breakdownOf } from './breakdown';
 import { calibrationOf } from './calibration';
 import { correctiveConditions } from './corrective';
@@ -19,8 +19,8 @@ const leastDropShare = 0.05;
 
 /** A label that was made for other bounds would lie. */
 function relabelled(table: Table, condition: Condition): Condition {
-  const column = columnNamed(table, condition.column);
-  if (!isRange(condition) || condition.of !== undefined || !isNumeric(column)) return condition;
+  if (!isRange(condition) || condition.of !== undefined) return condition;
+  const column = rangedColumn(columnNamed(table, condition.column), condition);
   const values = take(column.values, matchRows(table, [condition]).indices());
   const hasOneValue = values.every((value) => value === values[0]);
   return rangeCondition(column, condition, hasOneValue ? values[0] : undefined);

@@ -1,4 +1,4 @@
-import { featureOf, type Condition } from '../../model/condition';
+import { featureOf, isDatePart, isTerm, type Condition } from '../../model/condition';
 import type { HeatAxis, HeatMap } from '../../model/explanation';
 import { valueTypeOf } from '../../model/notation';
 import { rowsOfClause, shortLabelOf, termOf } from '../features/clause';
@@ -13,6 +13,7 @@ import { compareLevels, countUpTo } from '../table/order';
 import type { RowSet } from '../table/row-set';
 import { ascendingDistinct, countCodes, levelCounts, sortedValues, usedCodes } from '../table/statistics';
 import type { NumberColumn, Table } from '../table/table';
+import { termColumnOf } from '../table/terms';
 import { boundsOn } from './stops';
 
 const rangeCount = 7;
@@ -54,7 +55,9 @@ function categoryBins(source: LevelSource, selected?: RowSet): Partition {
 function heatBins(table: Table, feature: Feature, conditions: readonly Condition[]): Partition {
   const own = conditions.filter((condition) => featureOf(condition) === feature.name);
   if (feature.kind === 'category') return categoryBins({ feature }, own.length > 0 ? matchRows(table, own) : undefined);
-  const part = own.find((condition) => 'part' in condition)?.part;
+  const term = own.find(isTerm);
+  if (term && feature.lengthOf) return categoryBins({ feature: termColumnOf(feature.lengthOf, term) });
+  const part = own.find(isDatePart)?.part;
   if (part) return categoryBins({ feature: datePartColumn(feature, part), part });
   return rangeBins(feature, boundsOn(feature.name, own));
 }

@@ -1,11 +1,14 @@
 import { group as groupBy } from 'd3-array';
 import { nodesUnder, type Hierarchy, type HierarchyNode } from '../../model/hierarchy';
-import type { CategoryAxis } from '../features/axis';
+import type { Axis, CategoryAxis } from '../features/axis';
 import { isRangeClause, rowsOfClause, shortLabelOf, termOf } from '../features/clause';
 import type { Measure } from '../measures/measure';
 import type { Branches, Tree, TreeNode } from '../search/trees/tree';
 import { compareText } from '../table/order';
 import { varianceOf, type Tally } from '../table/tally';
+import { holdsCode } from '../table/terms';
+
+const isTermAxis = (axis: Axis): axis is CategoryAxis => axis.kind === 'category' && axis.feature.term !== undefined;
 
 const leafCode = ({ clause, children }: TreeNode): number | undefined =>
   !isRangeClause(clause) && clause.codes.length === 1 && children.length === 0 ? clause.codes[0] : undefined;
@@ -52,20 +55,25 @@ export function hierarchiesOf(trees: readonly Tree[], measure: Measure): Hierarc
     })),
     ...(omitted !== undefined && { omitted }),
   });
-  const families = groupBy(trees, ({ axis }) => axis.family);
+  const families = groupBy(trees, ({ axis }) =>
+    isTermAxis(axis) ? `${axis.feature.name} (${axis.origin})` : axis.family,
+  );
 
   const hierarchies = [...families].map(([name, members]): Hierarchy => {
     const nodes = members.flatMap((tree) => nodesUnder(tree));
+    const [first] = members;
+    const holders = nodes.filter((node) => leafCode(node) === holdsCode);
+    const branches = isTermAxis(first.axis) ? { children: holders } : members.length > 1 ? nestFamily(members) : first;
     return {
       name,
-      features: members.map((tree) => tree.axis.feature.name),
-      origin: members.length > 1 ? 'dependency' : members[0].origin,
+      features: [...new Set(members.map((tree) => tree.axis.feature.name))],
+      origin: members.length > 1 && !isTermAxis(first.axis) ? 'dependency' : first.origin,
       importance: nodes.reduce((most, node) => Math.max(most, explainedShare(node.tally, all)), 0),
       root: {
         label: name,
         conditions: [],
         ...measure.figures({ tally: all, rows: () => everyRow }),
-        ...contentOf(members.length > 1 ? nestFamily(members) : members[0]),
+        ...contentOf(branches),
       },
     };
   });

@@ -3,8 +3,9 @@ import type { Explanation } from '../../model/explanation';
 import { valueTypeOf } from '../../model/notation';
 import type { Dataset } from '../roles/dataset';
 import { cutsOfEachValue, drawingSample, roundCuts } from '../table/bins';
+import { holdsDocuments, lengthsOf } from '../table/documents';
 import { ascendingDistinct, sortedValues } from '../table/statistics';
-import { columnNamed, isNumeric } from '../table/table';
+import { columnNamed } from '../table/table';
 
 const mostStops = 100;
 
@@ -21,8 +22,8 @@ export function boundsOn(name: string, conditions: readonly Condition[]): number
 export function boundStops({ table }: Dataset, conditions: Condition[]): Explanation['stops'] {
   const ranges = conditions.filter((condition) => isRange(condition) && condition.of === undefined);
   return [...new Set(ranges.map(({ column }) => column))].flatMap((name) => {
-    const column = columnNamed(table, name);
-    if (!isNumeric(column)) return [];
+    const given = columnNamed(table, name);
+    const column = holdsDocuments(given) ? lengthsOf(given) : given;
     const sorted = sortedValues(column.values, drawingSample);
     const spread = cutsOfEachValue(sorted, mostStops) ?? roundCuts(sorted, valueTypeOf(column), mostStops);
     const ends = [sorted[0], sorted[sorted.length - 1]];

@@ -4,8 +4,9 @@ import { ownBound } from '../../model/times';
 import { binValues } from '../table/bins';
 import { rankValues, type Ranks } from '../table/rank-values';
 import { roundestBetween } from '../table/round-bounds';
-import { ascendingDistinct } from '../table/statistics';
+import { ascendingDistinct, memoised } from '../table/statistics';
 import { take, takeColumn, type Codes, type NumberColumn } from '../table/table';
+import type { TermColumn } from '../table/terms';
 import type { Levels } from '../table/value-structure';
 import type { LevelSource } from './level-conditions';
 
@@ -59,7 +60,7 @@ export function numberAxis(
   { cuts = {}, published = false }: Pick<AuditOptions, 'cuts' | 'published'>,
 ): NumberAxis {
   const { name, values } = feature;
-  const axis = { kind: 'number', feature, family: name } as const;
+  const axis = { kind: 'number', feature, family: feature.lengthOf ? `${name} (length)` : name } as const;
   if (Object.hasOwn(cuts, name))
     return {
       ...axis,
@@ -72,6 +73,16 @@ export function numberAxis(
   const ranks = rankValues(values, published || values.length * featureCount <= mostCellsRankedExactly, true);
   return { ...axis, ranks, bounds: published ? 'observed' : 'round' };
 }
+
+/** Where the column is missing, the axis of its length says so. */
+export const termAxis = memoised((feature: TermColumn): CategoryAxis => ({
+  kind: 'category',
+  feature,
+  family: JSON.stringify(feature.term),
+  origin: 'word' in feature.term ? 'words' : 'items',
+  groups: [],
+  published: true,
+}));
 
 /** The axis of a table that has only these rows. */
 export function takeAxis(axis: Axis, rows: Uint32Array, keepsCodes = false): Axis {

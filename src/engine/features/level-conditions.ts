@@ -3,6 +3,7 @@ import { describeValues } from '../../model/notation';
 import type { CategoryFeature } from '../roles/dataset';
 import { levelCounts, spellingsOf, usedCodes } from '../table/statistics';
 import { missingCode } from '../table/table';
+import { lacksCode } from '../table/terms';
 
 export interface LevelSource {
   readonly feature: CategoryFeature;
@@ -41,6 +42,7 @@ export function levelTerm({ feature, part }: LevelSource, codes: readonly number
   if (feature.oneHot) return oneHotTerm(feature, codes);
   const column = feature.name;
   if (codes[0] === missingCode) return [{ column, missing: true }];
+  if (feature.term) return [codes[0] === lacksCode ? { ...feature.term, negated: true } : feature.term];
   const values = part ? { part, in: codes.map((code) => feature.levels[code]) } : { in: spellingsOf(feature, codes) };
   const except = label === undefined && !part ? exceptionsOf(feature, codes) : undefined;
   return [{ column, ...values, ...(label !== undefined && { label }), ...(except && { except }) }];

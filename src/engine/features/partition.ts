@@ -31,7 +31,9 @@ export function rangePartition(feature: NumberColumn, givenCuts: readonly number
 
 /** One bin for each code, or set of codes, that a condition can name, then the missing rows. */
 export function levelPartition(source: LevelSource, sets: readonly (readonly number[] | number)[]): LevelsClause[] {
-  const axis: CategoryAxis = { ...source, kind: 'category', family: source.feature.name, origin: 'values', groups: [] };
+  const { name, term } = source.feature;
+  const family = term ? JSON.stringify(term) : name;
+  const axis: CategoryAxis = { ...source, kind: 'category', family, origin: 'values', groups: [] };
   return [...sets, levelCounts(source.feature)[missingCode] > 0 ? missingCode : []]
     .map((codes) => [codes].flat())
     .filter((codes) => codes.length > 0 && canName(source, codes))

@@ -2,6 +2,7 @@ import type { Finding } from '../../model/subgroup';
 import type { Axis } from '../features/axis';
 import { conditionsOf, rowsIn, type Region } from '../search/region';
 import type { Study } from '../search/study';
+import { withTermAxes } from '../search/term-axes';
 import { bestClause } from '../search/trees/best-clause';
 import { histogramOf, splitSample } from '../search/trees/histogram';
 import { matchRows } from '../table/match-rows';
@@ -32,7 +33,7 @@ function alternativeRegions(axes: readonly Axis[], region: Region, rowCount: num
     const sample = splitSample(rowsIn(rows, kept), membership);
     // The new condition must do most of the old one's work, not just ride on the others.
     const least = Math.max(leastOverlap, 1 - (1 - overlapOf({ rows: sample.tally.rows, sum: size })) / 3);
-    return axes
+    return withTermAxes(axes, sample, objective.score)
       .filter((axis) => axis !== clause.axis && kept.every((other) => other.axis.family !== axis.family))
       .flatMap((axis) => bestClause(axis, histogramOf(axis, sample), objective) ?? [])
       .filter((choice) => overlapOf(choice.tally) >= least)

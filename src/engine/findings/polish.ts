@@ -3,6 +3,7 @@ import type { Axis } from '../features/axis';
 import type { Clause } from '../features/clause';
 import { rowsIn, type Region } from '../search/region';
 import { objectiveOf, type Scan } from '../search/scan';
+import { withTermAxes } from '../search/term-axes';
 import { bestClause, priceOf, type Objective } from '../search/trees/best-clause';
 import { histogramOf, splitSample, type SplitSample } from '../search/trees/histogram';
 import type { RowSet } from '../table/row-set';
@@ -28,7 +29,7 @@ const priceOfRegion = (region: Region, objective: Objective): number => sum(regi
 function bestExtension(kept: Region, sample: SplitSample, axes: readonly Axis[], objective: Objective): Draft {
   const price = priceOfRegion(kept, objective);
   let best = { region: kept, worth: kept.length > 0 ? objective.score(sample.tally) - price : -Infinity };
-  for (const axis of axes) {
+  for (const axis of withTermAxes(axes, sample, objective.score)) {
     if (kept.some((clause) => clause.axis.family === axis.family)) continue;
     const choice = bestClause(axis, histogramOf(axis, sample), objective);
     if (choice && choice.worth - price > best.worth + leastGain)

@@ -2,6 +2,7 @@ import { message, type PlainCode } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
 import type { Roles } from '../../model/roles';
 import { asCategory } from '../table/as-category';
+import { holdsDocuments, lengthsOf } from '../table/documents';
 import { rangeOf } from '../table/statistics';
 import { columnNamed, namesOf, type Column, type Table } from '../table/table';
 import type { Feature, Target } from './dataset';
@@ -9,13 +10,16 @@ import { identicalSets } from './identical';
 import { hasIdName } from './identifiers';
 import { findLeaks } from './leaks';
 import { regroupOneHot } from './one-hot';
+import { holdsProse } from './prose';
 
 export interface FeatureChoice {
   readonly features: readonly Feature[];
   readonly roles: Pick<Roles, 'features' | 'excluded' | 'regrouped' | 'equivalents'>;
 }
 
-function asFeature(column: Column, { categorical, published, cuts = {} }: RoleOptions): Feature {
+function asFeature(column: Column, rowCount: number, { categorical, published, cuts = {} }: RoleOptions): Feature {
+  if (holdsDocuments(column) && !categorical?.includes(column.name) && (column.isList || holdsProse(column, rowCount)))
+    return lengthsOf(column);
   // No range of store numbers means anything.
   const isCode = column.kind === 'number' && hasIdName(column) && rangeOf(column).isWhole;
   const isCategory = categorical?.includes(column.name) || (isCode && !published && !Object.hasOwn(cuts, column.name));
@@ -29,7 +33,9 @@ function equivalentsAmong(
   options: RoleOptions,
 ): NonNullable<Roles['equivalents']> {
   // A taxonomy may be about either of two columns that only name the same groups differently.
-  const comparable = features.filter(({ kind }) => kind !== 'category' || options.taxonomy === undefined);
+  const comparable = features.filter((feature) =>
+    feature.kind === 'category' ? options.taxonomy === undefined : !feature.lengthOf,
+  );
   return identicalSets(comparable, rowCount)
     .map(namesOf)
     .flatMap((names) => {
@@ -59,9 +65,9 @@ export function chooseFeatures(
   for (const name of wanted) reasons.delete(name);
   for (const name of ignore) reasons.set(name, message('ignored', [], 'ignore'));
   const isKept = ({ name }: Column): boolean => !reasons.has(name);
-  const single = columns.filter(isKept).map((column) => asFeature(column, options));
+  const single = columns.filter(isKept).map((column) => asFeature(column, rowCount, options));
 
-  const unpinned = single.filter(({ name }) => !pinned.has(name));
+  const unpinned = single.filter((feature) => !pinned.has(feature.name) && !('lengthOf' in feature));
   const groups = published ? [] : regroupOneHot(unpinned, rowCount, namesOf(columns));
   const groupOf = new Map(groups.flatMap(({ feature, sources }) => sources.map(({ name }) => [name, feature])));
   const known = new Set(namesOf([...columns, ...groupOf.values()]));

@@ -1,5 +1,5 @@
 import type { Provenance } from '../../model/audit';
-import type { Condition } from '../../model/condition';
+import type { Condition, TermCondition } from '../../model/condition';
 import type { Message } from '../../model/message';
 import type { Design } from '../table/design';
 import type { Queries } from '../table/ranking';
@@ -7,6 +7,8 @@ import type { RowSet } from '../table/row-set';
 import { namesOf, type CategoryColumn, type Codes, type NumberColumn, type Table } from '../table/table';
 
 export interface CategoryFeature extends CategoryColumn {
+  /** Its two values say whether a row holds this word or item. */
+  readonly term?: TermCondition;
   /** For a regrouped one-hot column: by code, the conditions on the source columns that hold and fail on that level. */
   readonly oneHot?: readonly ({ readonly on: Condition; readonly off: Condition } | undefined)[];
 }

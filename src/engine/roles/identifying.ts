@@ -3,9 +3,10 @@ import { usualLimits } from '../../model/options/table';
 import { asCategory } from '../table/as-category';
 import { levelCounts, memoised, sampleRows, spellingsOf, usedCodes } from '../table/statistics';
 import { cellText, type CategoryColumn, type Column } from '../table/table';
-import { hintsOf } from './column-names';
+import { phraseOf } from './column-names';
 import type { Dataset } from './dataset';
 import { hasIdName } from './identifiers';
+import { holdsProse, holdsSentences } from './prose';
 
 const person =
   'person|people|user|customer|cust|client|patient|member|employee|staff|student|applicant|candidate|subject|participant|author|owner|account|acct|borrower|passenger|driver|doctor|physician|annotator|rater|agent|contact|player|buyer|seller|household|device|session|visitor|reviewer|labell?er|manager|assignee|officer|nurse|clinician|teacher|rep|sender|recipient|caller|guest|tenant|holder|resident|worker';
@@ -16,6 +17,8 @@ const personalName = new RegExp(
 );
 /** With a few values, `user` or `phone` is a kind of person or thing. */
 const vagueName = new RegExp(`^(\\w+ by|(\\w+ )?(${person})|name|phone|mobile|login|handle)s?$`);
+/** However few of these there are, none is shown. */
+const promptName = /(^| )(prompt|question|query|instruction|input|message|text|context|response|answer|output)s?( |$)/;
 const mostKinds = 10;
 const personalValue =
   /^([^\s@]+@[^\s@]+\.\w+|(\d{1,3}\.){3}\d{1,3}|[\da-f]{0,4}(:[\da-f]{0,4}){3,7}|\d{3}-\d\d-\d{4}|\+\d[\d\s().-]{7,}|\(?\d{3}\)?[\s.-]\d{3}[\s.-]\d{4})$/i;
@@ -51,14 +54,29 @@ function commonValues(column: CategoryColumn, isUnit: boolean): string[] | undef
   return isSuspect ? spellingsOf(column, common) : undefined;
 }
 
+/** Prose whose words are features. Those of names and addresses are not. */
+export function isProseFeature(column: Column, rowCount: number): boolean {
+  if (
+    !holdsProse(column, rowCount) ||
+    hasIdName(column) ||
+    personalName.test(phraseOf(column)) ||
+    vagueName.test(phraseOf(column))
+  )
+    return false;
+  return ![fullName, likelyPersonal].some((pattern) => mostlyFits(column, pattern, rowCount));
+}
+
 /** By their names, by the form of their values, or by having a value for every few rows. */
 export const identifyingColumns = memoised(({ table: { columns, rowCount }, roles }: Dataset): IdentifyingColumn[] => {
   const unitIds = (roles.units ?? []).flatMap((unit) => (unit.kind === 'id' ? unit.columns : []));
   const isModels = ({ name }: Column): boolean =>
     roles.task !== 'answers' && [roles.truth, roles.prediction, roles.score, roles.outcome].includes(name);
   return columns.flatMap((column) => {
+    if (isProseFeature(column, rowCount) || (holdsSentences(column) && promptName.test(phraseOf(column))))
+      return { column: column.name, isProse: true };
     if (isModels(column)) return [];
-    const [name, isUnit] = [hintsOf(column).words.join(' '), unitIds.includes(column.name)];
+    if (column.isList) return personalName.test(phraseOf(column).replace(/s$/, '')) ? { column: column.name } : [];
+    const [name, isUnit] = [phraseOf(column), unitIds.includes(column.name)];
     const category =
       column.kind === 'category'
         ? column

@@ -1,4 +1,5 @@
 import { takeUnit } from '../table/design';
+import { holdsDocuments, lengthsOf } from '../table/documents';
 import { RowSet } from '../table/row-set';
 import { take, takeColumn, takeRows, type Codes, type Column } from '../table/table';
 import type { Dataset, Target } from './dataset';
@@ -17,9 +18,11 @@ export function narrow(dataset: Dataset, rows: RowSet): Dataset {
   const fileRows = rows.indices();
   const table = takeRows(dataset.table, fileRows);
   const copyOf = new Map<Column, Column>(dataset.table.columns.map((column, at) => [column, table.columns[at]]));
-  const features = dataset.features.map(
-    (feature) => (copyOf.get(feature) as typeof feature | undefined) ?? takeColumn(feature, fileRows),
-  );
+  const features = dataset.features.map((feature) => {
+    const source = feature.kind === 'number' && copyOf.get(feature.lengthOf ?? feature);
+    if (source && holdsDocuments(source)) return lengthsOf(source);
+    return (copyOf.get(feature) as typeof feature | undefined) ?? takeColumn(feature, fileRows);
+  });
   const taken = (some?: RowSet): RowSet | undefined =>
     some && RowSet.where(fileRows.length, (row) => some.has(fileRows[row]));
   const reference = dataset.reference && { ...dataset.reference, rows: taken(dataset.reference.rows) };

@@ -6,6 +6,7 @@ import { holdsAddresses } from '../table/value-structure';
 import { isVector } from './class-columns';
 import { hintsOf } from './column-names';
 import { hasIdName, idReason } from './identifiers';
+import { isProseFeature } from './identifying';
 import { namesWeights } from './weights';
 
 const foldName =
@@ -35,6 +36,7 @@ function textReason(column: Column, rowCount: number): PlainCode | undefined {
   const areBins =
     column.kind === 'category' && texts.length <= 50 && texts.every((text) => text.split(',').length <= 2);
   if (texts.length > 0 && !areBins && texts.every(isVector)) return 'vectors';
+  if (column.isList || isProseFeature(column, rowCount)) return undefined;
   // Addresses fall into groups even where no two are equal.
   if (column.kind === 'text' && !hasIdName(column) && holdsAddresses(column)) return undefined;
   if (column.kind === 'text')
@@ -88,7 +90,7 @@ export function nonFeatures(table: Table, joinKey: string | undefined): Map<Colu
       constantReason(column) ??
       textReason(column, table.rowCount) ??
       foldReason(column) ??
-      idReason(column, table.rowCount);
+      (column.isList || isProseFeature(column, table.rowCount) ? undefined : idReason(column, table.rowCount));
     if (reason !== undefined) reasons.set(column, reason);
   }
   for (const column of explanationColumns(table)) reasons.set(column, 'explanation');

@@ -1,13 +1,13 @@
-import { isRange, type Condition } from '../../model/condition';
+import { isDatePart, isRange, isTerm, type Condition } from '../../model/condition';
 import { message, UserError, type Message } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
 import { asCategory } from '../table/as-category';
 import type { Input } from '../table/input';
-import { matchRows } from '../table/match-rows';
+import { matchRows, rangedColumn } from '../table/match-rows';
 import { rangeCondition } from '../table/range-conditions';
 import { RowSet } from '../table/row-set';
 import { spellingsOf, usedCodes } from '../table/statistics';
-import { columnNamed, isNumeric, type Table } from '../table/table';
+import { columnNamed, type Table } from '../table/table';
 import { parseWhere } from '../table/where';
 import { presentCondition } from '../table/where-values';
 
@@ -27,12 +27,13 @@ export interface Reference {
 function negationsOf(table: Table, condition: Condition): Condition[] {
   const column = columnNamed(table, condition.column);
   if ('missing' in condition) return [presentCondition(column)];
-  if ('part' in condition) return [];
-  if (isRange(condition) && isNumeric(column)) {
-    const { gt, le } = condition;
+  if (isDatePart(condition)) return [];
+  if (isTerm(condition)) return [{ ...condition, negated: condition.negated ? undefined : true }];
+  if (isRange(condition)) {
+    const [{ gt, le }, ranged] = [condition, rangedColumn(column, condition)];
     return [
-      ...(le === undefined ? [] : [rangeCondition(column, { gt: le })]),
-      ...(gt === undefined ? [] : [rangeCondition(column, { le: gt })]),
+      ...(le === undefined ? [] : [rangeCondition(ranged, { gt: le })]),
+      ...(gt === undefined ? [] : [rangeCondition(ranged, { le: gt })]),
     ];
   }
   const category = asCategory(column);

@@ -67,12 +67,12 @@ export function mineRules(dataset: Dataset, given: MiningOptions, report: Report
     budget: maxConditions === undefined ? workBudget : Infinity,
     capacity: maxConditions === undefined ? mostRules : mostRulesWhenLifted,
   };
+  const target = binTarget(dataset, trainRows, options.bins);
   const itemsFor = (leastRows: number): RuleItems =>
-    buildItems(dataset.features, trainRows, { ...options, leastRows }, report);
+    buildItems(dataset.features, target.predicted, trainRows, { ...options, leastRows }, report);
   const mine = (stage: PlainCode, { trees }: RuleItems, column: BinnedColumn, within = limits): Mined =>
     mineBins(trees, column, trainRows, within, (fraction) => report({ stage, fraction }));
 
-  const target = binTarget(dataset, trainRows, options.bins);
   const items = itemsFor(limits.leastRows);
   const learned = mine('miningPredictions', items, target.predicted);
   const truthLimits = { ...limits, leastEvidence: chanceLevels(items.terms.length, items.trees.length) };

@@ -9,6 +9,7 @@ import { objectiveOf, type Scan } from './scan';
 import { search } from './search';
 import { buildSpace } from './space';
 import { treeSettingsOf } from './study';
+import { withTermAxes } from './term-axes';
 import { bestClause, priceOf } from './trees/best-clause';
 import { coarseTree } from './trees/coarse-tree';
 import { histogramOf, kindsOfRow, splitSample } from './trees/histogram';
@@ -70,7 +71,7 @@ export function bestRegion(whole: Scan, among: RowSet, bar: number): BestRegion 
 
   const [trees, coarseTrees]: Branching[][] = [[], []];
   const prices = new Map<Clause, number>();
-  for (const axis of scan.axes) {
+  for (const axis of withTermAxes(scan.axes, split, objective.score)) {
     scan.onProgress(0);
     const histogram = histogramOf(axis, split);
     const tree = growTree(axis, histogram, treeSettings);

@@ -4,6 +4,7 @@ import type { Axis, CategoryAxis } from '../features/axis';
 import { isRangeClause } from '../features/clause';
 import { objectiveOf, scanOf } from './scan';
 import { treeSettingsOf, type Study } from './study';
+import { contrastWith, withTermAxes } from './term-axes';
 import { bestLevelSet, type Objective } from './trees/best-clause';
 import { histogramOf, splitSample, tallyBetween, type SplitSample } from './trees/histogram';
 import { growTree, selectItems, type Items, type Tree, type TreeNode } from './trees/tree';
@@ -43,8 +44,8 @@ export function growForest(study: Study, report: ReportProgress): Tree[] {
     return grouped.map((axis) => withLearnedGroup(axis, sample, objectiveOf(scan, scan.test.tally)));
   }, settings.axes);
   const sample = splitSample(measure.everyRow, measure.statistic.proxy);
-  return axes.map((axis, index) => {
-    report({ stage: 'growingTrees', fraction: index / axes.length });
+  return withTermAxes(axes, sample, contrastWith(sample.tally, settings.minRows)).map((axis, index, { length }) => {
+    report({ stage: 'growingTrees', fraction: index / length });
     return growTree(axis, histogramOf(axis, sample), treeSettingsOf(settings, sample.tally));
   });
 }
@@ -60,8 +61,8 @@ export function itemsOf(
   return selectItems(trees, ({ clause, tally, children, omitted }: TreeNode) => {
     if (tally.rows < settings.minRows) return false;
     if (kind === 'leaves') return children.length === 0 && omitted === undefined;
-    return (
-      kind !== 'polarity' || !isRangeClause(clause) || sign * (tally.sum * all.defined - all.sum * tally.defined) > 0
-    );
+    // Lacking a bad word trims any subgroup a little, and would fill the list with such trimmings.
+    const mustLean = isRangeClause(clause) ? kind === 'polarity' : clause.axis.origin === 'words';
+    return !mustLean || sign * (tally.sum * all.defined - all.sum * tally.defined) > 0;
   });
 }

@@ -1,9 +1,11 @@
-import { takeAxis } from '../features/axis';
+import { takeAxis, termAxis, type Axis } from '../features/axis';
 import type { Clause } from '../features/clause';
 import { chooseMeasure } from '../measures/choose-measure';
 import { narrow } from '../roles/narrow';
 import { RowSet } from '../table/row-set';
 import { sampleRows } from '../table/statistics';
+import { columnNamed } from '../table/table';
+import { termColumnOf } from '../table/terms';
 import type { Region } from './region';
 import { studyOf, type Study } from './study';
 
@@ -20,9 +22,14 @@ export function sampledStudy({ dataset, settings, options }: Study, share: numbe
   const rows = sampleRows(rowCount, Math.ceil(share * rowCount));
   const sample = narrow(dataset, RowSet.of(rowCount, rows));
   const axes = settings.axes.map((axis) => takeAxis(axis, rows, true));
+  const wholeAxis = (axis: Axis): Axis => {
+    const term = axis.kind === 'category' && axis.feature.term;
+    return term
+      ? termAxis(termColumnOf(columnNamed(dataset.table, term.column), term))
+      : settings.axes[axes.indexOf(axis)];
+  };
   return {
     study: studyOf(sample, axes, chooseMeasure(sample, options).measure, options, settings.team),
-    widened: (region) =>
-      region.map((clause) => ({ ...clause, axis: settings.axes[axes.indexOf(clause.axis)] }) as Clause),
+    widened: (region) => region.map((clause) => ({ ...clause, axis: wholeAxis(clause.axis) }) as Clause),
   };
 }

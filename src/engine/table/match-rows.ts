@@ -1,10 +1,12 @@
-import { isRange, type Condition } from '../../model/condition';
+import { isRange, isTerm, type Condition, type RangeCondition } from '../../model/condition';
 import { UserError } from '../../model/message';
 import { valueNotations, valueTypeOf } from '../../model/notation';
 import { ownBound } from '../../model/times';
 import { datePartColumn } from './date-parts';
+import { holdsDocuments, lengthsOf } from './documents';
 import { RowSet } from './row-set';
-import { cellText, columnNamed, isNumeric, missingCode, type Column, type Table } from './table';
+import { cellText, columnNamed, isNumeric, missingCode, type Column, type NumberColumn, type Table } from './table';
+import { holdsCode, lacksCode, termColumnOf } from './terms';
 
 function rowsWithValues(column: Column, spellings: readonly string[], rowCount: number): RowSet {
   const wanted = new Set(spellings.map((spelling) => spelling.trim()));
@@ -26,15 +28,27 @@ function rowsWithValues(column: Column, spellings: readonly string[], rowCount: 
   return RowSet.where(rowCount, (row) => numbers.has(column.values[row]));
 }
 
+/** The column whose numbers a range bounds. */
+export function rangedColumn(column: Column, { part }: RangeCondition): NumberColumn {
+  const ranged = part && holdsDocuments(column) ? lengthsOf(column) : column;
+  if (part && ranged === column) throw new UserError('noLength', [column.name]);
+  if (!isNumeric(ranged)) throw new UserError('noRanges', [column.name]);
+  return ranged;
+}
+
 /** This defines what a condition means. It costs one pass over the column. */
 export function rowsMeeting(column: Column, condition: Condition, rowCount: number): RowSet {
   if ('missing' in condition)
     return RowSet.where(rowCount, (row) =>
       isNumeric(column) ? Number.isNaN(column.values[row]) : cellText(column, row) === null,
     );
+  if (isTerm(condition)) {
+    const isWanted = new Uint8Array(3).with(condition.negated ? lacksCode : holdsCode, 1);
+    return RowSet.withCodes(termColumnOf(column, condition).codes, isWanted);
+  }
   if (isRange(condition)) {
-    if (!isNumeric(column)) throw new UserError('noRanges', [column.name]);
-    const upTo = (bound: number): RowSet => RowSet.between(column.values, -Infinity, ownBound(column, bound));
+    const ranged = rangedColumn(column, condition);
+    const upTo = (bound: number): RowSet => RowSet.between(ranged.values, -Infinity, ownBound(ranged, bound));
     const rows = upTo(condition.le ?? Infinity);
     return condition.gt === undefined ? rows : rows.without(upTo(condition.gt));
   }

@@ -1,5 +1,5 @@
 import type { RangeCondition } from '../../model/condition';
-import { describeRange, valueNotations, valueTypeOf } from '../../model/notation';
+import { describeRange, subjectOf, valueNotations, valueTypeOf } from '../../model/notation';
 import { ownBound } from '../../model/times';
 import type { NumberColumn } from './table';
 
@@ -10,11 +10,11 @@ export const boundFormat = (column: NumberColumn): ((bound: number) => string) =
 
 /** `onlyValue` is given where the column has just that value within the bounds. */
 export function rangeCondition(column: NumberColumn, { gt, le }: Bounds, onlyValue?: number): RangeCondition {
-  const condition: RangeCondition = { column: column.name };
+  const condition: RangeCondition = { column: column.name, ...(column.lengthOf && { part: 'length' }) };
   if (gt !== undefined) condition.gt = ownBound(column, gt);
   if (le !== undefined) condition.le = ownBound(column, le);
   const format = boundFormat(column);
-  if (onlyValue !== undefined) condition.label = `${column.name} = ${format(onlyValue)}`;
+  if (onlyValue !== undefined) condition.label = `${subjectOf(condition)} = ${format(onlyValue)}`;
   else if (valueTypeOf(column) !== 'number') condition.label = describeRange(column.name, condition, format);
   return condition;
 }

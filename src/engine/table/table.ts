@@ -5,7 +5,7 @@ import { valueNotations, valueTypeOf } from '../../model/notation';
 /** The narrowest array that holds the codes. */
 export type Codes = Uint8Array | Uint16Array | Uint32Array;
 
-type NamedColumn = Readonly<Pick<ColumnSummary, 'name' | 'missingAs' | 'written'>>;
+type NamedColumn = Readonly<Pick<ColumnSummary, 'name' | 'missingAs' | 'written' | 'isList'>>;
 
 /** NaN is missing. Dates are milliseconds since 1970 on the file's own clock, so `Date`'s UTC fields read them. */
 export interface NumberColumn extends NamedColumn {
@@ -14,6 +14,8 @@ export interface NumberColumn extends NamedColumn {
   readonly shownAs?: ShownAs;
   /** By row, the minutes that the file's clock is ahead of UTC, unless it never is. */
   readonly offsets?: Int16Array;
+  /** The values are the lengths of this column's texts or lists. */
+  readonly lengthOf?: CategoryColumn | TextColumn;
   /** How the file spells a value, where the column has few values and that is not `String(value)`: "1.0". */
   readonly spellings?: ReadonlyMap<number, readonly string[]>;
 }
@@ -28,12 +30,14 @@ export interface CategoryColumn extends NamedColumn {
   readonly spellings?: ReadonlyMap<number, readonly string[]>;
 }
 
-/** Too many distinct or too long strings to be categories: ids, free text, vectors. Never a feature. */
+/** Too many distinct or too long strings to be categories: ids, free text, vectors. */
 export interface TextColumn extends NamedColumn {
   readonly kind: 'text';
   readonly rowCount: number;
   /** Null is missing. A long cell may be cut short. */
   readonly textAt: (row: number) => string | null;
+  /** Where it is some rows of another column. */
+  readonly origin?: { readonly column: TextColumn; readonly rows: Uint32Array };
 }
 
 export type Column = NumberColumn | CategoryColumn | TextColumn;
@@ -63,12 +67,13 @@ export function decode<Values extends Codes | Float64Array>(
 
 export function summariseColumn(column: Column): ColumnSummary {
   const stored = column.kind === 'category' ? column.stored : column.kind;
-  const { name, kind, missingAs, written } = column;
+  const { name, kind, missingAs, written, isList } = column;
   const shownAs = isNumeric(column) && column.shownAs;
   return {
     name,
     kind,
     stored,
+    ...(isList && { isList }),
     ...(shownAs && { shownAs }),
     ...(missingAs && { missingAs }),
     ...(written && { written }),
@@ -117,13 +122,17 @@ export function take<Values extends Codes | Float64Array | Int16Array>(values: V
 }
 
 export function takeColumn<Kind extends Column>(column: Kind, rows: Uint32Array): Kind {
-  if (column.kind === 'text')
-    return { ...column, rowCount: rows.length, textAt: (row: number) => column.textAt(rows[row]) };
+  if (column.kind === 'text') {
+    const { column: whole = column, rows: taken } = column.origin ?? {};
+    const origin = { column: whole, rows: taken ? rows.map((row) => taken[row] ?? row) : rows };
+    return { ...column, origin, rowCount: rows.length, textAt: (row: number) => whole.textAt(origin.rows[row]) };
+  }
   if (column.kind === 'category') return { ...column, codes: take(column.codes, rows) };
   return {
     ...column,
     values: take(column.values, rows),
     ...(column.offsets && { offsets: take(column.offsets, rows) }),
+    ...(column.lengthOf && { lengthOf: takeColumn(column.lengthOf, rows) }),
   };
 }
 

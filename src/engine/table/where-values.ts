@@ -1,7 +1,7 @@
 import { minIndex } from 'd3-array';
 import { datePartValues, type Condition, type DatePart } from '../../model/condition';
 import { UserError } from '../../model/message';
-import { valueNotations, valueTypeOf } from '../../model/notation';
+import { subjectOf, valueNotations, valueTypeOf } from '../../model/notation';
 import { ownBound } from '../../model/times';
 import { asCategory } from './as-category';
 import { dayLength } from './date-parts';
@@ -40,8 +40,11 @@ export function comparisonCondition(column: Column, comparison: Inequality, text
   if (comparison === '>' || comparison === '<=')
     return rangeCondition(column, comparison === '>' ? { gt: value } : { le: value });
   const below = highestBelow(column, value);
-  const label = `${column.name} ${comparison === '<' ? '<' : '≥'} ${boundFormat(column)(value)}`;
-  return { column: column.name, ...(comparison === '<' ? { le: below } : { gt: below }), label };
+  const condition = rangeCondition(column, comparison === '<' ? { le: below } : { gt: below });
+  return {
+    ...condition,
+    label: `${subjectOf(condition)} ${comparison === '<' ? '<' : '≥'} ${boundFormat(column)(value)}`,
+  };
 }
 
 /** A day with no time stands for the whole day. */
@@ -56,6 +59,7 @@ function equalCondition(column: NumberColumn, text: string): Condition {
 
 export function valuesCondition(column: Column, texts: readonly string[], isNegated: boolean): Condition {
   if (isNumeric(column) && texts.length === 1 && !isNegated) return equalCondition(column, texts[0]);
+  if (isNumeric(column) && column.lengthOf) throw new UserError('filterListsLengths', [], 'where');
   if (valueTypeOf(column) === 'date') throw new UserError('filterListsDates', [column.name], 'where');
   const category = asCategory(column);
   const codes = usedCodes(category);
@@ -81,7 +85,8 @@ export function valuesCondition(column: Column, texts: readonly string[], isNega
 }
 
 export function presentCondition(column: Column): Condition {
-  return isNumeric(column) ? { column: column.name } : valuesCondition(column, [], true);
+  if (column.kind === 'text' || column.isList) return { column: column.name, part: 'length' };
+  return isNumeric(column) ? rangeCondition(column, {}) : valuesCondition(column, [], true);
 }
 
 export function partCondition(column: Column, part: DatePart, texts: readonly string[], isNegated: boolean): Condition {

@@ -1,10 +1,12 @@
 import type { Condition, DatePart } from '../../model/condition';
 import { message, UserError, type Message } from '../../model/message';
+import { rangedColumn } from './match-rows';
 import { columnNamed, type Column, type Table } from './table';
 import { comparisonCondition, partCondition, presentCondition, valuesCondition, type Inequality } from './where-values';
 
 const quoted = /"(?:[^"\\]|\\.)*"|'[^']*'|`[^`]*`|“[^”]*”/y;
-const operator = /(==|=|!=|≠|<>|<=|≤|>=|≥|<|>|(?:is not missing|is missing|not in|in)\b)/iy;
+const operator =
+  /(==|=|!=|≠|<>|<=|≤|>=|≥|<|>|(?:is not missing|is missing|not in|in|contains|lacks|does not contain)\b)/iy;
 const lowerBound = /([-+]?[\d.][^<≤]*?)\s*(<=|≤|<)/y;
 const conjunction = /(?:and\b|&&?)/iy;
 const clauseEnd = /\s+(?:and|&)\s+|&&|$/gi;
@@ -14,7 +16,10 @@ const spelledAs = new Map([
   ['<>', '!='],
   ['≤', '<='],
   ['≥', '>='],
+  ['does not contain', 'lacks'],
 ]);
+
+const lengthColumn = (column: Column): Column => rangedColumn(column, { column: column.name, part: 'length' });
 
 /** Reads clauses joined by "and". Names and values are looked up in the table, so that few need quotes. */
 class WhereParser {
@@ -59,7 +64,9 @@ class WhereParser {
   private knownColumn(): Column | undefined {
     const rest = this.rest();
     const isNext = ({ name }: Column): boolean =>
-      name !== '' && rest.startsWith(name) && /^(\s*[=!≠<≤>≥]|\s+(is|not|in)\b)/i.test(rest.slice(name.length));
+      name !== '' &&
+      rest.startsWith(name) &&
+      /^(\s*[=!≠<≤>≥]|\s+(is|not|in|contains|lacks|does not)\b)/i.test(rest.slice(name.length));
     const [column] = this.table.columns.filter(isNext).sort((a, b) => b.name.length - a.name.length);
     this.at += column?.name.length ?? 0;
     return column;
@@ -68,7 +75,7 @@ class WhereParser {
   private column(): Column {
     const known = this.knownColumn();
     if (known) return known;
-    const name = this.quotedText() ?? this.take(/.+?(?=\s*[=!≠<≤>≥]|\s+(is|not|in)\b)/iy)?.[0];
+    const name = this.quotedText() ?? this.take(/.+?(?=\s*[=!≠<≤>≥]|\s+(is|not|in|contains|lacks|does not)\b)/iy)?.[0];
     if (name === undefined) throw this.unexpected(message('aComparison'));
     return columnNamed(this.table, name);
   }
@@ -109,16 +116,23 @@ class WhereParser {
       ? undefined
       : (this.take(/(month|weekday|hour) of /iy)?.[1].toLowerCase() as DatePart | undefined);
     const bound = column || part ? null : this.take(lowerBound);
+    if (!column && !part && !(column = this.knownColumn()) && this.take(/length of /iy))
+      column = lengthColumn(this.column());
     column ??= this.column();
     const lower = bound ? [comparisonCondition(column, bound[2] === '<' ? '>' : '>=', bound[1])] : [];
     const [written] = this.take(operator) ?? [];
     if (written === undefined) throw this.unexpected(message('anOperator'));
-    return [...lower, this.condition(column, spelledAs.get(written) ?? written.toLowerCase(), part)];
+    return [...lower, this.condition(column, spelledAs.get(written.toLowerCase()) ?? written.toLowerCase(), part)];
   }
 
   private condition(column: Column, relation: string, part: DatePart | undefined): Condition {
     if (relation === 'is missing') return { column: column.name, missing: true };
     if (relation === 'is not missing') return presentCondition(column);
+    if (relation === 'contains' || relation === 'lacks') {
+      const term = this.value(column);
+      const condition = { column: column.name, ...(column.isList ? { contains: term } : { word: term }) };
+      return relation === 'lacks' ? { ...condition, negated: true } : condition;
+    }
     const isOrder = /^[<>]/.test(relation);
     if (isOrder && part) throw new UserError('filterOrdersPart', [part], 'where');
     if (isOrder) return comparisonCondition(column, relation as Inequality, this.value(column));

@@ -5,12 +5,21 @@ import type { OptionSpec, OptionTable } from './option';
 
 const onColumn = { column: z.string(), of: z.string().optional() };
 const label = z.string().optional();
+const negated = z.literal(true).optional();
 
 export const conditionSchema: z.ZodType<Condition, Condition> = z.union([
   z.strictObject({ ...onColumn, missing: z.literal(true) }),
   z.strictObject({ ...onColumn, part: z.enum(['month', 'weekday', 'hour']), in: z.array(z.string()), label }),
   z.strictObject({ ...onColumn, in: z.array(z.string()), label, except: z.array(z.string()).optional() }),
-  z.strictObject({ ...onColumn, gt: z.number().optional(), le: z.number().optional(), label }),
+  z.strictObject({ ...onColumn, contains: z.string(), negated }),
+  z.strictObject({ ...onColumn, word: z.string().min(1), negated }),
+  z.strictObject({
+    ...onColumn,
+    part: z.literal('length').optional(),
+    gt: z.number().optional(),
+    le: z.number().optional(),
+    label,
+  }),
 ]);
 
 /** What an option can take, besides one of a list of words. */

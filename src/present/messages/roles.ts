@@ -41,6 +41,11 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
   noColumn: (name: string, columns: string[]) => `There is no column "${name}". Use one of: ${listOf(columns, 30)}.`,
   noRanges: (column: string) =>
     `"${column}" does not hold numbers or dates, so it has no ranges. Name its values instead.`,
+  noTerms: (column: string, isList: boolean) =>
+    `"${column}" does not hold ${isList ? 'lists, so it has no items' : 'text, so it has no words'}. Name its values instead.`,
+  noLength: (column: string) => `"${column}" holds neither text nor lists, so it has no length.`,
+  pastTextLimit: (limit: 'words' | 'vocabulary', most: number, column: string, option: Spelled) =>
+    `"${column}" holds more than ${formatCount(most)} ${limit === 'words' ? '' : 'different '}words or items, which is the most that is searched. Audit fewer rows, or leave it out with ${option}.`,
   noDateParts: (column: string, part: string) =>
     `"${column}" does not hold dates, so it has no ${part}. Name its values instead.`,
 
@@ -48,7 +53,7 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
     `${option} needs ${say(wanted)} ${rest === '' ? 'at its end' : `at "${rest.slice(0, 30)}"`}. Write conditions such as: age >= 30 and region in {EU, US} and income is missing.`,
   aToken: quote,
   aComparison: 'a column and a comparison',
-  anOperator: 'one of =, !=, <, <=, >, >=, in and is missing',
+  anOperator: 'one of =, !=, <, <=, >, >=, in, contains, lacks and is missing',
   aValue: 'a value',
   aList: 'a list in braces',
   filterWithOr: (option: Spelled) =>
@@ -58,6 +63,7 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
     `"${column}" does not hold numbers or dates, so ${sign} in ${option} cannot apply. Use =, != or in {A, B}.`,
   filterListsDates: (column: string, option: Spelled) =>
     `"${column}" holds dates, which ${option} compares with =, <, <=, > and >=. Use one of those.`,
+  filterListsLengths: (option: Spelled) => `In ${option}, a length takes =, <, <=, > or >=.`,
   filterValue: (text: string, column: string, type: ValueType, option: Spelled) =>
     `"${text}" in ${option} is not a ${type} such as ${valueExamples[type]}, which "${column}" holds.`,
   filterLevel: (text: string, column: string, levels: string[], option: Spelled) =>

@@ -19,10 +19,10 @@ interface BoundsProps {
   onMove(range: RangeCondition): void;
 }
 
-function Bounds({ range: { column, gt, le }, stops, type, onMove }: BoundsProps): VNode {
+function Bounds({ range: { column, part, gt, le }, stops, type, onMove }: BoundsProps): VNode {
   const { format } = valueNotations[type];
   const move = (bounds: Pick<RangeCondition, 'gt' | 'le'>): void =>
-    onMove({ column, ...bounds, label: type === 'number' ? undefined : describeRange(column, bounds, format) });
+    onMove({ column, part, ...bounds, label: type === 'number' ? undefined : describeRange(column, bounds, format) });
   return (
     <div class="bounds">
       {gt !== undefined && (

@@ -1,0 +1,104 @@
+import { termAxis, type Axis, type CategoryAxis } from '../features/axis';
+import { documentOfRows, type DocumentColumn } from '../table/documents';
+import { lexiconOf } from '../table/lexicon';
+import { memoised } from '../table/statistics';
+import type { Tally } from '../table/tally';
+import { termColumns } from '../table/terms';
+import type { SplitSample } from './trees/histogram';
+
+// A text has too many words to give each an axis. Every search, on real or on shuffled outcomes, picks its own few from
+// the whole lexicon, so the chance test pays for all of them.
+
+const termsPerColumn = 12;
+
+function addRows(totals: Float64Array, column: DocumentColumn, rows: Uint32Array, step: number): Float64Array {
+  const [{ starts, held }, documents] = [lexiconOf(column), documentOfRows(column)];
+  for (let index = 0; index < rows.length; index++) {
+    const document = documents[rows[index]];
+    for (let at = starts[document], end = starts[document + 1]; at < end; at++) totals[held[at]] += step;
+  }
+  return totals;
+}
+
+const countEveryRow = memoised((column: DocumentColumn) => {
+  const rows = new Uint32Array(documentOfRows(column).length).map((_, row) => row);
+  return addRows(new Float64Array(lexiconOf(column).terms.length), column, rows, 1);
+});
+
+/** Costs a step for each term of each row whose outcome is not zero. */
+function talliesOf(column: DocumentColumn, { counted, nonZero, undefinedRows }: SplitSample): (term: number) => Tally {
+  const [{ terms, starts, held }, documents] = [lexiconOf(column), documentOfRows(column)];
+  const start = counted.areAbsent ? countEveryRow(column).slice() : new Float64Array(terms.length);
+  const rows = addRows(start, column, counted.rows, counted.areAbsent ? -1 : 1);
+  const defined = addRows(rows.slice(), column, undefinedRows, -1);
+  const moments = new Float64Array(2 * terms.length);
+  for (let index = 0; index < nonZero.rows.length; index++) {
+    const document = documents[nonZero.rows[index]];
+    const value = nonZero.values[index];
+    const square = value * value;
+    for (let at = starts[document], end = starts[document + 1]; at < end; at++) {
+      moments[2 * held[at]] += value;
+      moments[2 * held[at] + 1] += square;
+    }
+  }
+  return (term) => ({
+    rows: rows[term],
+    defined: defined[term],
+    sum: moments[2 * term],
+    squares: moments[2 * term + 1],
+  });
+}
+
+const less = (all: Tally, part: Tally): Tally => ({
+  rows: all.rows - part.rows,
+  defined: all.defined - part.defined,
+  sum: all.sum - part.sum,
+  squares: all.squares - part.squares,
+});
+
+/** The axes of the terms whose rows, or whose other rows, are worth most. */
+export function bestTermAxes(
+  column: DocumentColumn,
+  sample: SplitSample,
+  worthOf: (tally: Tally) => number,
+  most = termsPerColumn,
+): CategoryAxis[] {
+  const [{ terms }, tallyOf] = [lexiconOf(column), talliesOf(column, sample)];
+  const best: { term: string; worth: number; rows: number }[] = [];
+  for (let number = 0; number < terms.length; number++) {
+    const tally = tallyOf(number);
+    if (tally.rows === 0 || tally.rows === sample.tally.rows) continue;
+    const worth = Math.max(worthOf(tally), worthOf(less(sample.tally, tally)));
+    if (!(worth > (best[most - 1]?.worth ?? -Infinity))) continue;
+    // The words of a template all stand in the same rows, and would crowd out the others.
+    const isTwin =
+      !column.isList && best.filter((other) => other.worth === worth && other.rows === tally.rows).length > 1;
+    if (!isTwin)
+      best.splice(best.findLastIndex((other) => other.worth >= worth) + 1, 0, {
+        term: terms[number],
+        worth,
+        rows: tally.rows,
+      });
+    best.length = Math.min(best.length, most);
+  }
+  return termColumns(
+    column,
+    best.map(({ term }) => term),
+  ).map(termAxis);
+}
+
+/** Each axis of a text's or a list's length is followed by those of its best terms on these rows. */
+export function withTermAxes(axes: readonly Axis[], sample: SplitSample, worthOf: (tally: Tally) => number): Axis[] {
+  return axes.flatMap((axis) => {
+    const column = axis.kind === 'number' && axis.feature.lengthOf;
+    return column ? [axis, ...bestTermAxes(column, sample, worthOf)] : axis;
+  });
+}
+
+/** How far some rows' mean lies from that of `all`, in either direction, as a squared z score but for its scale. */
+export const contrastWith =
+  (all: Tally, minRows: number) =>
+  ({ rows, defined, sum }: Tally): number =>
+    rows < minRows || defined === 0 || defined === all.defined
+      ? -Infinity
+      : (sum - (defined * all.sum) / all.defined) ** 2 / (defined * (all.defined - defined));
