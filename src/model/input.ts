@@ -81,6 +81,21 @@ export interface Written {
   /** The zone whose clock the times are taken on: its name, an offset such as `+09:00`, or `mixed` for each cell's own. */
   zone?: string;
   count?: Count;
+  /** For a nested field: the file's own column, then each key. The field is missing where any step is null, absent or no object. */
+  path?: string[];
+  /** The file holds the object or list as a string in this notation. Python's lists may be tuples or sets. */
+  cells?: 'json' | 'python';
+  /** The place in `path` of that string, where it is not 0. What lies before it is native. */
+  cellsAt?: number;
+  /** Some lists have no commas, as numpy prints them: `['a' 'b']`. */
+  spaced?: true;
+  /** The places in `path` that hold a Parquet or Arrow map, not a struct. */
+  maps?: number[];
+  /**
+   * The place in `path`, always the last but one, that holds a list of objects. The field has the last key's value in each, without
+   * nulls: as a list if the column `isList`, and else as one text with a line end between them.
+   */
+  listAt?: number;
 }
 
 export interface ColumnSummary {
