@@ -67,8 +67,11 @@ export interface Finding extends Contrast {
   alternatives: { conditions: Condition[]; rows: number; overlap: number }[];
   /** A part that is clearly worse still. Its conditions are complete, and its `rest` is the rest of the finding. */
   pocket?: Contrast;
-  /** The most frequent mistake, with more than two classes. */
-  confusion?: { truth: string; prediction: string; rows: number };
+  /**
+   * The most frequent mistake, with more than two classes. In sets of labels, one that is missed has no `prediction` and
+   * one that is added no `truth`, and `of` counts the rows on which it could have been.
+   */
+  confusion?: { truth: string | null; prediction: string | null; rows: number; of?: number };
 }
 
 export interface NamedGroup extends Estimate {

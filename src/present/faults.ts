@@ -94,7 +94,8 @@ export function adviceOn({ kind, fault, value, rest, isMissing }: Finding, audit
     return 'These are exactly the wrong rows. If the column was computed from the errors, ignore it.';
   if (audit.summary?.hasExpectation)
     return 'No correction of the predictions explains it. Look for noisy labels, a missing feature, or missing or overruled scores.';
-  const hasOnlyLabels = audit.roles.classes !== undefined && !audit.metric.isPerQuery;
+  const hasOnlyLabels =
+    audit.roles.classes !== undefined && audit.roles.task !== 'multilabel' && !audit.metric.isPerQuery;
   return hasOnlyLabels
     ? "Labels alone cannot tell a fault from hard rows. Save the model's probabilities too, and audit again."
     : undefined;

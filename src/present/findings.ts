@@ -80,8 +80,13 @@ export function findingSentence(finding: Finding, audit: Audit): string {
 export function standaloneSentence(finding: Finding, audit: Audit): string {
   const sentence = findingSentence(finding, audit);
   if (finding.fault) return `${sentence}. ${describeSaving(finding.fault)}`;
+  if (namesLabel(finding)) return `${sentence}. ${describeConfusion(finding.confusion)}`;
   return finding.kind === 'hard' ? `${kindTitles.hard}, no fault: ${sentence}` : sentence;
 }
+
+/** With sets of labels, an error rate says little until the label is named. */
+export const namesLabel = (finding: Finding): finding is Finding & Required<Pick<Finding, 'confusion'>> =>
+  finding.confusion?.of !== undefined;
 
 export function describeExcess(finding: Finding, audit: Audit): string {
   const { metric, comparison, change } = audit;
@@ -114,8 +119,11 @@ export function pocketSentence(finding: Finding, audit: Audit): string {
     : '';
 }
 
-export const describeConfusion = ({ truth, prediction, rows }: NonNullable<Finding['confusion']>): string =>
-  `Main mistake: ${truth} predicted as ${prediction} (${formatRows(rows)})`;
+export function describeConfusion({ truth, prediction, rows, of }: NonNullable<Finding['confusion']>): string {
+  if (of === undefined) return `Main mistake: ${truth} predicted as ${prediction} (${formatRows(rows)})`;
+  const share = `${rows === of ? 'all' : `${formatCount(rows)} of the`} ${formatRows(of)}`;
+  return `Main mistake: ${truth === null ? `${prediction} is added on ${share} that lack it` : `${truth} is missed on ${share} that have it`}`;
+}
 
 export const alternativeLead = ({ overlap }: Finding['alternatives'][number]): string =>
   overlap === 1 ? 'The same rows' : `Nearly the same rows (${formatShare(overlap)} overlap)`;

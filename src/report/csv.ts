@@ -5,7 +5,7 @@ import { pinnedValue, type GateFailure } from '../model/project';
 import type { Rule, Rules } from '../model/rules';
 import type { Finding } from '../model/subgroup';
 import { changeSentence, columnRemarks } from '../present/change';
-import { standaloneSentence } from '../present/findings';
+import { namesLabel, standaloneSentence } from '../present/findings';
 import { overallRemarks } from '../present/overall';
 import { describePairing, describeSkipped } from '../present/provenance-blocks';
 import { dismissalSentence, pinSentence } from '../present/review-blocks';
@@ -125,7 +125,7 @@ function* auditLines(audit: Audit, failures: readonly GateFailure[]): Generator<
         saving: fault?.saving,
         saving_share: fault?.savingShare,
       },
-      note: (fault ?? found.isMissing) && standaloneSentence(found, audit),
+      note: fault || found.isMissing || namesLabel(found) ? standaloneSentence(found, audit) : undefined,
     };
   };
   const { change } = audit;

@@ -12,10 +12,13 @@ import { alternativesOf } from './alternatives';
 import type { Departure } from './departure-search';
 import { apartOf, printed, rowsOutside } from './judge';
 import type { Diagnosis } from './kinds';
+import { labelMistake } from './label-mistake';
 import { pocketOf } from './pockets';
 
 /** With more than two classes: the most frequent mistake among those that the metric holds against the model. */
-export function mainConfusion({ target }: Dataset, measure: Measure, inside: RowSet): Finding['confusion'] {
+export function mainConfusion(dataset: Dataset, measure: Measure, inside: RowSet): Finding['confusion'] {
+  const { target, roles } = dataset;
+  if (roles.task === 'multilabel' && measure.metric.name !== 'missing') return labelMistake(dataset, measure, inside);
   if (target.kind !== 'classes' || !target.truth || target.classes.length <= 2) return undefined;
   const { classes, truth, model } = target;
 

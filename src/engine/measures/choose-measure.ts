@@ -46,6 +46,9 @@ function refusal(name: string, dataset: Dataset, fitting: string[]): UserError {
     return new UserError('metricOfOneClass', [entry.name, target.classes, fitting], 'positive').offering(
       target.classes,
     );
+  const isOfLabel = ['classes', 'positiveClass', 'selections'].includes(entry.needs);
+  if (roles.task === 'multilabel' && roles.classes && roles.positive === undefined && isOfLabel)
+    return new UserError('metricOfOneClass', [entry.name, roles.classes, fitting], 'positive').offering(roles.classes);
   const mayBeAmounts =
     entry.needs === 'numbers' &&
     roles.task === 'multiclass' &&

@@ -132,7 +132,6 @@ export function soundsLikeModelScore(output: Column, truth?: Column): boolean {
 
 /** Whether a name says that more of it is better: `accuracy` and `judge_score`, but not `risk_score`. */
 export function namesMerit(name: string): boolean {
-  // `non_llm_context_recall` denies nothing of its recall.
-  const { has } = readHints(name.replace(/non_llm/i, ''));
+  const { has } = readHints(name);
   return has('merit') && !has('failure', 'harm');
 }

@@ -47,10 +47,11 @@ export const wordsBySense = {
     ndcg mrr auc precision recall f1 bleu chrf rouge rougel meteor comet bertscore iou dice ssim psnr reward rating quality
     faithfulness relevance relevancy groundedness helpfulness similarity satisfaction win won solved resolved
     sacrebleu bleurt coherence fluency adherence conciseness completeness factuality utilization harmlessness`,
-  failure: 'error errors err loss fail failed wrong wer cer',
+  failure: 'error errors err loss fail failed wrong incorrect wer cer',
   harm: `not non no risk failure toxicity toxic anomaly outlier fraud churn default spam hallucination harm harmful bias
     drift severity pain brier cost latency time ms seconds perplexity distance penalty mae mse rmse noise
-    harmfulness maliciousness`,
+    harmfulness maliciousness hallucinated unsafe refusal violation jailbreak`,
+  denial: 'not non no without free',
   /** Only an evaluation gives a column such a name. */
   sureMetric: `ndcg mrr bleu sacrebleu bleurt chrf rouge rougel bertscore wer cer iou ssim psnr faithfulness relevancy
     groundedness hallucination hallucinated`,
@@ -153,12 +154,13 @@ export interface LogTool {
 
 // prettier-ignore
 export const logTools: readonly LogTool[] = [
-  { name: 'ragas', signs: [/^user_input$/, /^(response|retrieved_contexts)$/], scores: /^(noise_sensitivity|string_present|llm_sql_equivalence)/,
+  { name: 'ragas', signs: [/^user_input$/, /^(response|retrieved_contexts)$/], scores: /^(noise_sensitivity|string_present)|sql_equivalence/,
     written: /^(multi_responses|retrieved_context(s|_ids))$/ },
   { name: 'MLflow', signs: [/\/(v\d+\/score|justification)$/], scores: /\/score$/, written: /^(outputs|token_count|latency)$/ },
+  { name: 'MLflow, GenAI', signs: [/\/value$/, /\/rationale$|^trace_id$/], scores: /^(?!expected).*\/value$/, written: /\/(rationale|error_message|error_code)$/ },
   { name: 'promptfoo', signs: [/^testIdx$/, /^promptIdx$/], main: /^score$/, scores: /^namedScores\./,
     written: /^(response|gradingResult|tokenUsage)(\.|$)|^(failureReason|error)$/,
-    bookkeeping: /^(promptIdx|promptId|prompt\.(raw|id)|testCase\.(vars|assert)(\..*)?)$/ },
+    bookkeeping: /^(testIdx|promptIdx|promptId|prompt\.(raw|id)|testCase\.(vars|assert)(\..*)?)$/ },
   { name: 'lm-evaluation-harness', signs: [/^doc_id$/, /^filtered_resps$/], variants: /^filter$/, written: /^(filtered_)?resps$/,
     bookkeeping: /_hash$|^(metrics|arguments(\..*)?)$/ },
 ];

@@ -38,21 +38,18 @@ function outcomeValues(column: Column, positive: string | undefined): Float64Arr
   throw new UserError('whichValue', [column.name, positive ?? null], 'positive').offering(levelsOf(labels).sort());
 }
 
-/** `title` is the outcome's name without that of its model, which says nothing of its direction. */
 export function readOutcome(
   input: Input,
   pool: readonly Column[],
   outcome: Column,
   options: RoleOptions,
-  title = outcome.name,
+  isGood = namesMerit(outcome.name),
 ): Assignment {
   const { table } = input;
   const baseline = baselineBeside(input, outcome, options);
   const positive = options.positive ?? passingValue(outcome);
   const isMerit =
-    positive === undefined || meansYes(positive)
-      ? namesMerit(title)
-      : namesMerit(positive) || positive === passingValue(outcome);
+    positive === undefined || meansYes(positive) ? isGood : namesMerit(positive) || positive === passingValue(outcome);
   const [values, others] = [outcome, baseline?.column].map((column) => column && outcomeValues(column, positive));
   return {
     target: { kind: 'outcome', values: values as Float64Array, baseline: others, isMerit },

@@ -136,7 +136,8 @@ export function resolveDataset(
       ...(leaks.length > 0 ? [message('leaksSetAside', [leaks], 'include')] : []),
     ],
   };
-  const modelColumns = new Set([...namesOf([...assignment.reasons.keys()]), ...leaks, ...weights]);
+  const withRoles = [...assignment.reasons].flatMap(([{ name }, reason]) => (reason === 'id' ? [] : name));
+  const modelColumns = new Set([...withRoles, ...leaks, ...weights]);
   if (view === 'missing') {
     const target = missingTarget(lacking, table.rowCount);
     return withDesign(

@@ -18,6 +18,11 @@ export const logMessages = (spell: Voice) => ({
   unanswered: (rows: number, column: string) => `"${column}" is empty in ${formatRows(rows)}, counted as wrong.`,
   unjudgedAnswers: (rows: number, truth: string) => `"${truth}" is empty in ${formatRows(rows)}, left unjudged.`,
 
+  setsJudgedWhole: (option: Spelled) =>
+    `A row is wrong unless its set of labels is the true one; ${option} audits one label.`,
+  noSets: (column: string, option: Spelled) =>
+    `"${column}" does not hold sets of labels, as the model's predictions do. Name another column with ${option}.`,
+
   whichModel: (column: string): Doubt => ({
     cause: `"${column}" names several models, which have the same cases; ${spell('baseline')} compares two.`,
     prompt: 'Which one is to be examined?',

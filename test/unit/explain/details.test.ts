@@ -86,6 +86,7 @@ describe('bound stops', () => {
 describe('breakdown', () => {
   const classified = (classes, truth, predicted) => ({
     target: { kind: 'classes', classes, truth, model: { predicted } },
+    roles: { task: 'multiclass' },
   });
   const pets = classified(['cat', 'dog', 'fox'], [0, 0, 1, 1, 2, 2, 2], [0, 1, 2, 2, 0, 0, 2]);
   const mask = setOf([1, 1, 1, 1, 1, 0, 0]);

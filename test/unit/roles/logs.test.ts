@@ -43,6 +43,8 @@ describe('scores with no prediction', () => {
     judge_score: 'lower',
     hallucination_score: 'higher',
     accuracy: 'lower',
+    no_hallucination: 'lower',
+    non_llm_context_recall: 'lower',
   }))
     it(`audits ${name} unasked, where ${worse} is worse`, () => {
       const dataset = resolve({ topic, [name]: shares() });
@@ -325,6 +327,14 @@ describe('several models', () => {
       assertClose(overall(dataset), mean(newer.judge_score) - mean(older.judge_score));
       assert.deepEqual(dataset.roles.features, ['topic']);
     }
+  });
+
+  it('takes criteria for no models', () => {
+    const dataset = resolve(
+      { ...chat, tone_score: grades(), clarity_score: grades(), bias_score: grades() },
+      { outcome: 'bias_score' },
+    );
+    assert.deepEqual([dataset.roles.models, measured(dataset).metric.worse], [undefined, 'higher']);
   });
 
   it("takes no direction from a model's name", () => {

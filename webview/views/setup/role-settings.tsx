@@ -70,6 +70,7 @@ export function RoleSettings({ roles }: { roles?: Roles }): VNode {
       {row('task', roles?.task, ['classification', 'regression', 'ranking'])}
       {roles?.classes && row('positive', roles.positive, roles.classes)}
       {roles?.classes &&
+        roles.task !== 'multilabel' &&
         row('unlabelled', settings.unlabelled, ['none', ...roles.classes], 'Rows with this truth are left out.')}
       {roles?.threshold !== undefined && (
         <FormRow label={auditOptions.threshold.label} hint="The score from which a row counts as predicted positive.">

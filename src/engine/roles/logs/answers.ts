@@ -47,7 +47,7 @@ export function marksMatches(table: Table, score: Column, truth: Column, answer:
 /** Of the columns named as a truth, or else a plain `answer`, the one that the `answers` match most. */
 export function truthOfAnswers(table: Table, answers: readonly Column[]): Column | undefined {
   const named = table.columns.filter((column) => namesTruth(column) && column.kind !== 'date');
-  const plain = table.columns.filter((column) => /^(answers?|solution)$/.test(hintsOf(column).words.join()));
+  const plain = table.columns.filter((column) => /^(answers?(,text)?|solution)$/.test(hintsOf(column).words.join()));
   return greatest(named.length > 0 ? named : plain, (truth) =>
     Math.max(...answers.map((answer) => (answer === truth ? -1 : matchingShare(table, truth, answer)))),
   );

@@ -22,7 +22,10 @@ export interface Cases {
 
 const [leastCases, leastShared, leastRegular, mostTried] = [5, 0.5, 0.8, 20];
 const caseName =
-  /^(|unnamed 0|index|idx|case|sample|example|item|task|test|test idx|doc|qid|file|filename|image|path)$/;
+  /^(|unnamed 0|index|idx|(case|sample|example|item|test|doc|question|row)( (idx|index|no|num|number))?|qid|file|filename|image|path)$/;
+
+export const namesCase = (column: Column): boolean =>
+  hasIdName(column) || (caseName.test(phraseOf(column)) && !namesPrompt(column));
 
 function casesBy(key: readonly Column[], models: CategoryColumn): Cases {
   const { cells, cellCount: count } = unitOfColumns(key);
@@ -55,7 +58,7 @@ function refined(cases: Cases, facts: readonly Column[], models: CategoryColumn)
 
 /** By an id, else by the prompt, else by all the `facts`: the columns that no model had a hand in. */
 export function findCases(models: CategoryColumn, facts: readonly Column[], least = leastShared): Cases | undefined {
-  const ids = facts.filter((column) => hasIdName(column) || caseName.test(phraseOf(column)));
+  const ids = facts.filter(namesCase);
   const prompts = facts.filter((column) => namesPrompt(column) || hintsOf(column).words.includes('text'));
   const finest = (keys: (readonly Column[])[]): Cases | undefined =>
     greatest(

@@ -1,6 +1,6 @@
 import { greatest, groups } from 'd3-array';
 import type { Column, Table } from '../../table/table';
-import { hintsOf } from '../column-names';
+import { hintsOf, means } from '../column-names';
 import { namesAnswer } from './names';
 import { namesScore } from './scores';
 
@@ -31,6 +31,7 @@ function mayNameModel(name: string): boolean {
   return (
     /\p{L}{2}|^[a-dA-D]$|^[vm]\d/u.test(name) &&
     words[0] !== 'at' &&
+    words.every((word) => !means(word, 'harm', 'failure') || means(word, 'denial') || word === 'default') &&
     !has('merit', 'sureMetric', 'possibleMetric', 'judge', 'criterion', 'ofCase', 'answer', 'sureTruth', 'usualTruth')
   );
 }
@@ -39,6 +40,15 @@ function mayNameModel(name: string): boolean {
 export const soundsLikeModel = (name: string): boolean =>
   /^([ab]|v\d+)$|claude|llama|gemini|gemma|mistral|qwen/i.test(name) ||
   hintsOf({ name }).has('modelName', 'possiblePrediction', 'earlier', 'later');
+
+/** `tone_score` and `clarity_score` may as well be two scores of one model. */
+export const areSurelyModels = (members: readonly Member[]): boolean =>
+  members.some(
+    ({ model, field }) =>
+      soundsLikeModel(model) ||
+      namesAnswer({ name: field }) ||
+      hintsOf({ name: field }).has('sureMetric', 'likelyMetric', 'judge'),
+  );
 
 /** Every column of the models that each have one of the `results` under the same name, but for their own. */
 export function modelFamilies({ columns }: Table, results: readonly Column[]): Member[] {

@@ -11,7 +11,7 @@ import { hintsOf, phraseOf } from '../column-names';
 import type { Target } from '../dataset';
 import { takeArrays } from '../narrow';
 import { rowsWithValue } from '../select-rows';
-import { findCases, type Cases } from './cases';
+import { findCases, namesCase, type Cases } from './cases';
 import { toolSays } from './names';
 
 /** A table with a row for each case and model. Without `cases`, the models had different ones. */
@@ -34,8 +34,9 @@ export function findModelRows(table: Table, facts: readonly Column[], wanted?: s
   const named = table.columns.filter(
     (column) => column.kind !== 'text' && (modelName.test(phraseOf(column)) || toolSays(table, 'variants', column)),
   );
-  // A label is what its author calls a model, and two settings of one model may share an id.
-  const all = sort(named, (column) => +!hintsOf(column).words.includes('label'))
+  // Two settings of one model may share an id, but not a label. Prompts are the models only where no others are.
+  const has = (word: string) => (column: Column) => +hintsOf(column).words.includes(word);
+  const all = sort(named, has('prompt'), (column) => -has('label')(column))
     .map((column): ModelRows => ({ column, models: asCategory(column) }))
     .filter((rows) => namesIn(rows).length <= mostModels);
   const holder = all.find((rows) => wanted !== undefined && namesIn(rows).includes(wanted));
@@ -141,6 +142,7 @@ export function withModelRows(table: Table, whole: Assignment, rows: ModelRows, 
     roles: { ...whole.roles, model, models: namesIn(rows), ...(otherModels.length > 0 && { otherModels }) },
     reasons: reasonsOf([
       ...differing.map((other) => [other, 'ofModel'] as const),
+      [id && namesCase(id) ? id : undefined, 'id'],
       ...whole.reasons,
       [column, 'theModel'],
     ]),

@@ -7,7 +7,8 @@ import { reasonsOf, type Assignment } from '../assignment';
 import { isNamedOutput } from '../column-names';
 import { none } from '../given';
 import type { Purpose } from '../resolve';
-import { columnOfModel, modelFamilies, soundsLikeModel } from './model-families';
+import { readLabelSets } from './label-sets';
+import { areSurelyModels, columnOfModel, modelFamilies, soundsLikeModel } from './model-families';
 import { differingColumns, findModelRows, namesIn, withModelRows, type ModelRows } from './model-rows';
 import { holdsOutputs, isFromTool, namesAnswer } from './names';
 import { readResults, readScore, withModelColumns, type Log, type ReadUsual } from './read-results';
@@ -36,7 +37,9 @@ function modelRowsOf(
   if (model === none || (wanted === undefined && isBusy)) return undefined;
   const written = new Set([
     ...results,
-    ...writtenColumns(table, true).flatMap(([column, reason]) => (reason === 'theTruth' ? [] : column)),
+    ...writtenColumns(table, true).flatMap(([column, reason]) =>
+      reason === 'theTruth' || reason === 'bookkeeping' ? [] : column,
+    ),
   ]);
   const given = [options.prediction, options.score, options.outcome];
   const facts = table.columns.filter(
@@ -74,6 +77,17 @@ function withFamilies(read: Assignment, { members }: Log): Assignment {
   };
 }
 
+function readAudited(log: Log, options: RoleOptions, purpose: Purpose, readUsual: ReadUsual): Assignment {
+  const { outcome, task, positive } = options;
+  if (outcome !== undefined) return readScore(log, options, columnNamed(log.input.table, outcome));
+  const named = withModelColumns(log, options);
+  // Rules are about classes, which one label gives.
+  const sets = task === undefined && (purpose !== 'rules' || positive !== undefined) && readLabelSets(log.input, named);
+  if (sets) return sets;
+  const isJudged = task === undefined && (purpose === 'any' || purpose === 'audit');
+  return isJudged ? readResults(log, options, readUsual) : readUsual(named);
+}
+
 /** What is audited, whose it is, and what else the model or a judge added. Any other table goes to `readUsual` as it is. */
 export function readLog(request: Request, options: RoleOptions, readUsual: ReadUsual): Assignment {
   const { input, pool, purpose } = request;
@@ -107,19 +121,15 @@ export function readLog(request: Request, options: RoleOptions, readUsual: ReadU
     outcome: columnOfModel(families, model, options.outcome),
     prediction: columnOfModel(families, model, options.prediction),
   };
-  const read =
-    own.outcome !== undefined
-      ? readScore(log, own, columnNamed(table, own.outcome))
-      : (purpose === 'any' || purpose === 'audit') && own.task === undefined
-        ? readResults(log, own, readUsual)
-        : readUsual(withModelColumns(log, own));
+  const read = readAudited(log, own, purpose, readUsual);
 
   const isJudged = read.roles.task === 'answers' || (isLog && read.roles.task === 'outcome');
   const aside: (readonly [Column, PlainCode])[] = [
     ...writtenColumns(table, isJudged),
     ...(isJudged ? possible : []).map((score) => [score, 'otherScore'] as const),
   ];
-  const whole = isJudged || isOfFamily ? withFamilies(read, log) : read;
+  const areModels = isOfFamily || (isJudged && (areSurelyModels(families) || read.roles.baseline !== undefined));
+  const whole = areModels ? withFamilies(read, log) : read;
   const judged = { ...whole, reasons: reasonsOf([...aside, ...whole.reasons]) };
   if (!rows) return judged;
   // A column of car models names no rivals: its rows of one dealer have different truths, or sales and no score.

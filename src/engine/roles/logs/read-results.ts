@@ -8,9 +8,9 @@ import { hintsOf, isNamedOutput } from '../column-names';
 import { baselineBeside, givenColumn } from '../given';
 import { readOutcome } from '../read-free';
 import { areFreeForm, marksMatches, matchingShare, readAnswers, truthOfAnswers } from './answers';
-import type { Member } from './model-families';
+import { areSurelyModels, type Member } from './model-families';
 import { isFreeText, namesAnswer, namesPrompt } from './names';
-import { distinctScores, isSureScore } from './scores';
+import { distinctScores, isGoodScore, isSureScore } from './scores';
 
 /** What a table holds of an evaluation. It has no scores unless it is a log. */
 export interface Log {
@@ -49,13 +49,16 @@ export function withModelColumns(log: Log, options: RoleOptions): RoleOptions {
 }
 
 export function readScore(log: Log, options: RoleOptions, score: Column): Assignment {
-  const field = log.members.find(({ column }) => column === score)?.field;
-  return readOutcome(log.input, log.pool, score, withBaselineColumn(log, options, score), field);
+  // A model's name says nothing of the direction.
+  const title = log.members.find(({ column }) => column === score)?.field ?? score.name;
+  const isGood = log.scores.includes(score) ? isGoodScore(title) : undefined;
+  return readOutcome(log.input, log.pool, score, withBaselineColumn(log, options, score), isGood);
 }
 
 function readOnlyScore(log: Log, options: RoleOptions, scores: readonly Column[]): Assignment {
   const distinct = distinctScores(log.input.table, scores);
-  const areModels = distinct.every((score) => log.members.some(({ column }) => column === score));
+  const areModels =
+    areSurelyModels(log.members) && distinct.every((score) => log.members.some(({ column }) => column === score));
   if (distinct.length > 1)
     throw new UserError(areModels && !options.model ? 'whoseScore' : 'whichScore', [], 'outcome').offering(
       namesOf([...new Set([...distinct, ...scores])]),

@@ -75,3 +75,10 @@ export function distinctScores(table: Table, scores: readonly Column[]): Column[
   const distinct = finestFirst.filter((other, at) => !finestFirst.slice(0, at).some((own) => restates(other, own)));
   return sort(distinct, rankOf);
 }
+
+/** Of a log's score, more is better unless it counts something bad. `no_hallucination` does not. */
+export function isGoodScore(name: string): boolean {
+  // `non_llm_context_recall` denies nothing of its recall.
+  const { words, has } = hintsOf({ name: name.replace(/non_llm|without_reference/i, '') });
+  return words.some((word) => means(word, 'harm', 'failure') && !means(word, 'denial')) === has('denial');
+}

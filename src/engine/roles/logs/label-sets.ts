@@ -1,0 +1,96 @@
+import { greatest } from 'd3-array';
+import { message, UserError } from '../../../model/message';
+import type { RoleOptions } from '../../../model/options/table';
+import { asCategory } from '../../table/as-category';
+import type { Input } from '../../table/input';
+import { labelKey } from '../../table/labels';
+import { compareText } from '../../table/order';
+import { namesOf, type Column } from '../../table/table';
+import { holdsSets, holdsSeveral, setsOf } from '../../table/sets';
+import { reasonsOf, type Assignment } from '../assignment';
+import { hintsOf, isAbout, isNamedOutput } from '../column-names';
+import type { Target } from '../dataset';
+import { baselineBeside, givenColumn } from '../given';
+import { readAnswers } from './answers';
+import { namesAnswer, namesTruth } from './names';
+
+function isWrongAt(truth: Column, output: Column, row: number): number {
+  const [right, given] = [setsOf(truth).at(row), setsOf(output).at(row)];
+  return right ? +!(given?.size === right.size && [...given].every((key) => right.has(key))) : NaN;
+}
+
+/** The truth and each model's prediction, where those are sets of the same labels. */
+function findSets({ table }: Input, options: RoleOptions): { truth: Column; outputs: Column[] } | undefined {
+  const open = table.columns.filter(({ name }) => name !== options.baseline && !options.ignore?.includes(name));
+  const given = givenColumn(table, options.prediction);
+  const named = given ? [given] : open.filter((column) => isNamedOutput(column) || namesAnswer(column));
+  const outputs = named.filter(holdsSets);
+  if (outputs.length === 0) return undefined;
+  const mayBeTruth = (column: Column): boolean =>
+    options.truth === undefined
+      ? namesTruth(column) || hintsOf(column).truth > 0 || outputs.some((output) => isAbout(output, column))
+      : column.name === options.truth;
+  const sharesLabels = (truth: Column, output: Column): boolean =>
+    [truth, output].some(holdsSeveral) &&
+    [...setsOf(output).labels.keys()].some((key) => setsOf(truth).labels.has(key));
+  const truth = greatest(
+    open.filter((column) => !named.includes(column) && mayBeTruth(column) && holdsSets(column)),
+    (column) => hintsOf(column).truth,
+  );
+  const own = outputs.filter((output) => truth && sharesLabels(truth, output));
+  return truth && own.length > 0 ? { truth, outputs: own } : undefined;
+}
+
+/** Whether each row has the label, as two classes. */
+function targetOfLabel(label: string, columns: readonly Column[]): Target {
+  const [truth, model, baseline] = columns.map((column) =>
+    Uint8Array.from(asCategory(column).codes, (_, row) => +(setsOf(column).at(row)?.has(labelKey(label)) ?? 2)),
+  );
+  return {
+    kind: 'classes',
+    classes: [`no ${label}`, label],
+    positive: 1,
+    truth,
+    model: { predicted: model },
+    baseline: baseline && { predicted: baseline },
+  };
+}
+
+/** A row is right where its set is the true one; with a positive label, where the two agree on that. */
+export function readLabelSets(input: Input, options: RoleOptions): Assignment | undefined {
+  const found = findSets(input, options);
+  if (!found) return undefined;
+  const { truth, outputs } = found;
+  const plain = outputs.filter((column) => hintsOf(column).subject.length === 0);
+  const [output, rival] = plain.length === 1 ? plain : outputs;
+  if (rival) throw new UserError('severalModels', [], 'prediction').offering(namesOf(outputs));
+  const baseline = baselineBeside(input, output, options);
+  if (baseline && !holdsSets(baseline.column)) throw new UserError('noSets', [baseline.column.name], 'baseline');
+  const columns = [truth, output, ...(baseline ? [baseline.column] : [])];
+  const labels = new Map(columns.toReversed().flatMap((column) => [...setsOf(column).labels]));
+  const classes = [...labels.values()].sort(compareText);
+  const positive = options.positive === undefined ? undefined : labels.get(labelKey(options.positive));
+  if (options.positive !== undefined && positive === undefined)
+    throw new UserError('noClass', [options.positive], 'positive').offering(classes);
+
+  const whole = readAnswers(input.table, truth, output, baseline, isWrongAt);
+  const others = outputs.filter((column) => column !== output);
+  const otherModels = namesOf(others);
+  const offer = others.length > 0 && !baseline ? [message('otherModels', [otherModels], 'baseline')] : [];
+  return {
+    target: positive === undefined ? whole.target : targetOfLabel(positive, columns),
+    roles: {
+      ...whole.roles,
+      task: 'multilabel',
+      classes,
+      ...(positive !== undefined && { positive }),
+      ...(others.length > 0 && { otherModels }),
+    },
+    reasons: reasonsOf([...others.map((column) => [column, 'rivalOutput'] as const), ...whole.reasons]),
+    required: positive === undefined ? [] : columns,
+    notices: [
+      ...(positive === undefined ? [message('setsJudgedWhole', [], 'positive'), ...whole.notices] : []),
+      ...offer,
+    ],
+  };
+}
