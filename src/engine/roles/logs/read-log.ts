@@ -4,7 +4,7 @@ import type { RoleOptions } from '../../../model/options/table';
 import type { Input } from '../../table/input';
 import { columnNamed, namesOf, type Column } from '../../table/table';
 import { reasonsOf, type Assignment } from '../assignment';
-import { isNamedOutput } from '../column-names';
+import { hintsOf, isNamedOutput } from '../column-names';
 import { none } from '../given';
 import type { Purpose } from '../resolve';
 import { readLabelSets } from './label-sets';
@@ -12,7 +12,7 @@ import { areSurelyModels, columnOfModel, modelFamilies, soundsLikeModel } from '
 import { differingColumns, findModelRows, namesIn, withModelRows, type ModelRows } from './model-rows';
 import { holdsOutputs, isFromTool, namesAnswer } from './names';
 import { readResults, readScore, withModelColumns, type Log, type ReadUsual } from './read-results';
-import { hasClearScore, possibleScores } from './scores';
+import { hasClearScore, isSureScore, possibleScores } from './scores';
 import { writtenColumns } from './written';
 
 interface Request extends Pick<Log, 'input' | 'pool'> {
@@ -123,10 +123,13 @@ export function readLog(request: Request, options: RoleOptions, readUsual: ReadU
   };
   const read = readAudited(log, own, purpose, readUsual);
 
-  const isJudged = read.roles.task === 'answers' || (isLog && read.roles.task === 'outcome');
+  const { task, truth, prediction } = read.roles;
+  // Classes that are answers, as in a multiple choice, come with a response of the model's own.
+  const areAnswers = [truth, prediction].some((name) => name !== null && hintsOf({ name }).has('answer'));
+  const isJudged = task === 'answers' || (isLog && (task === 'outcome' || areAnswers));
   const aside: (readonly [Column, PlainCode])[] = [
     ...writtenColumns(table, isJudged),
-    ...(isJudged ? possible : []).map((score) => [score, 'otherScore'] as const),
+    ...(isJudged ? possible : log.scores.filter(isSureScore)).map((score) => [score, 'otherScore'] as const),
   ];
   const areModels = isOfFamily || (isJudged && (areSurelyModels(families) || read.roles.baseline !== undefined));
   const whole = areModels ? withFamilies(read, log) : read;
@@ -134,9 +137,9 @@ export function readLog(request: Request, options: RoleOptions, readUsual: ReadU
   if (!rows) return judged;
   // A column of car models names no rivals: its rows of one dealer have different truths, or sales and no score.
   const isOfRivals =
-    read.roles.truth === null
+    truth === null
       ? possible.length > 0 && isLog
-      : (isJudged || rows.cases?.isRegular) && !namesOf(differingColumns(table, rows)).includes(read.roles.truth);
+      : (isJudged || rows.cases?.isRegular) && !namesOf(differingColumns(table, rows)).includes(truth);
   return isChosen || baseline !== undefined || isOfRivals
     ? withModelRows(table, judged, rows, { model: options.model, baseline })
     : judged;

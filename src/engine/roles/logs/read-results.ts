@@ -2,14 +2,14 @@ import { sort } from 'd3-array';
 import { hasCode, message, UserError } from '../../../model/message';
 import type { RoleOptions } from '../../../model/options/table';
 import type { Input } from '../../table/input';
-import { namesOf, type Column } from '../../table/table';
+import { columnNamed, namesOf, type Column } from '../../table/table';
 import type { Assignment } from '../assignment';
 import { hintsOf, isNamedOutput } from '../column-names';
 import { baselineBeside, givenColumn } from '../given';
 import { readOutcome } from '../read-free';
 import { areFreeForm, marksMatches, matchingShare, readAnswers, truthOfAnswers } from './answers';
 import { areSurelyModels, type Member } from './model-families';
-import { isFreeText, namesAnswer, namesPrompt } from './names';
+import { isFreeText, isFromTool, namesAnswer, namesPrompt } from './names';
 import { distinctScores, isGoodScore, isSureScore } from './scores';
 
 /** What a table holds of an evaluation. It has no scores unless it is a log. */
@@ -95,7 +95,7 @@ function findAnswers(log: Log, options: RoleOptions): { truth: Column; answers: 
   return answers.length > 0 ? { truth, answers } : undefined;
 }
 
-/** Nothing where the usual reading takes one score for the truth of another, or finds no model. */
+/** Nothing where the usual reading finds no model, or takes a score for the truth, or a copy of the truth for a prediction. */
 function usualModel(
   { input: { table }, scores }: Log,
   options: RoleOptions,
@@ -103,12 +103,12 @@ function usualModel(
 ): Assignment | undefined {
   try {
     const read = readUsual(options);
-    const [truth, ...outputs] = [read.roles.truth, read.roles.prediction, read.roles.score].map((name) =>
-      scores.find((score) => score.name === name),
-    );
-    return read.roles.task === 'ranking' || !(truth || outputs.some((score) => score && isSureScore(score)))
-      ? read
-      : undefined;
+    const { task, truth, prediction, score } = read.roles;
+    const output = columnNamed(table, String(prediction ?? score));
+    const { prediction: asPrediction, score: asScore } = hintsOf(output);
+    const isNamed = asPrediction + asScore > 0 || namesAnswer(output) || output.name === options.prediction;
+    const isScored = namesOf(scores).includes(String(truth)) || (scores.includes(output) && isSureScore(output));
+    return task === 'ranking' || (isNamed && !isScored) ? read : undefined;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const hasModel = table.columns.some(
@@ -133,7 +133,10 @@ export function readResults(log: Log, options: RoleOptions, readUsual: ReadUsual
   const isAsked = found && table.columns.some(namesPrompt);
   if (!isFree && !isAsked && scores.length === 0) return readUsual(withModelColumns(log, options));
 
-  const usual = isFree ? undefined : usualModel(log, withModelColumns(log, options), readUsual);
+  const usual =
+    isFree || (isFromTool(table) && scores.length > 0)
+      ? undefined
+      : usualModel(log, withModelColumns(log, options), readUsual);
   if (usual) return usual;
   if (!found || !scores.every(isMark)) return readOnlyScore(log, options, scores);
   const { truth, answers } = found;
