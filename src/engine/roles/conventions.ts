@@ -72,7 +72,8 @@ export const wordsBySense = {
   commentary: 'reasoning rationale justification explanation critique thinking thought thoughts cot',
   /** In a log, these tell how the model's run went. */
   ofRun:
-    'latency duration elapsed runtime cost finish stop refusal refused error exception trace reason feedback confidence logprob logprobs',
+    'latency elapsed runtime cost finish stop refusal refused error exception trace reason feedback confidence logprob logprobs',
+  llm: 'gpt chatgpt claude llama gemini gemma mistral mixtral qwen deepseek',
   later: 'new candidate challenger next after treatment tuned finetuned',
   /** Values of a verdict. */
   passing: 'pass passed correct success right good',

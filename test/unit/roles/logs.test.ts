@@ -57,6 +57,11 @@ describe('scores with no prediction', () => {
     asked('prediction', () => resolve({ topic, score }));
   });
 
+  it("takes a judge's label beside a person's for no score", () => {
+    const [human_label, judge_label] = [0, 1].map(() => cells(() => pick(['yes', 'no'])));
+    asked('prediction', () => resolve({ ...chat, human_label, judge_label }));
+  });
+
   it('counts the passes of a verdict in words', () => {
     const verdict = cells(() => pick(['PASS', 'PASS', 'FAIL', 'ERROR']));
     const { metric } = measured(resolve({ ...chat, verdict }));
@@ -163,6 +168,16 @@ describe('free-form answers', () => {
       );
       assert.deepEqual(dataset.roles.otherModels, ['tools_extracted']);
     }
+  });
+
+  it('asks among columns that are only named after models, but not between a response and its extract', () => {
+    const [gold, gpt4, claude] = [expected, answersOf(3), answersOf(5)].map((own) => own.map((value) => `n${value}`));
+    assert.deepEqual(
+      asked('prediction', () => resolve({ topic, gold, gpt4, claude })),
+      ['gpt4', 'claude'],
+    );
+    const response = gpt4.map((answer, row) => (row % 2 ? answer : `It is ${answer}`));
+    assert.equal(resolve({ topic, gold, response, extracted: gpt4 }).roles.prediction, 'extracted');
   });
 
   it('compares two by their names', () => {

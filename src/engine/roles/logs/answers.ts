@@ -35,6 +35,12 @@ export function matchingShare(table: Table, truth: Column, answer: Column): numb
   return judged.filter((value) => value === 0).length / judged.length || 0;
 }
 
+/** Whether `other` is right where `answer` is not, as a response never is beside what was extracted from it. */
+export function isRival(table: Table, truth: Column, answer: Column, other: Column): boolean {
+  const [own, theirs] = [answer, other].map((column) => someMistakes(table, truth, column));
+  return own.filter((isWrong, row) => isWrong > theirs[row]).length > own.length / 100;
+}
+
 /** Whether a score only says which answers match. */
 export function marksMatches(table: Table, score: Column, truth: Column, answer: Column): boolean {
   const labels = labelsOf(score);

@@ -38,8 +38,7 @@ function mayNameModel(name: string): boolean {
 
 /** Whether the name could hardly be anything else, as `home` in `home_score` could. */
 export const soundsLikeModel = (name: string): boolean =>
-  /^([ab]|v\d+)$|claude|llama|gemini|gemma|mistral|qwen/i.test(name) ||
-  hintsOf({ name }).has('modelName', 'possiblePrediction', 'earlier', 'later');
+  /^([ab]|v\d+)$/i.test(name) || hintsOf({ name }).has('llm', 'modelName', 'possiblePrediction', 'earlier', 'later');
 
 /** `tone_score` and `clarity_score` may as well be two scores of one model. */
 export const areSurelyModels = (members: readonly Member[]): boolean =>

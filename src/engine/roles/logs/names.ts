@@ -37,7 +37,7 @@ export function namesAnswer(column: { readonly name: string }): boolean {
     /^(id|type|format|kind|category|language|lang|style|len|length|tokens?|words|chars|count|time|ms|s)$/.test(word),
   );
   return (
-    has('answer', 'surePrediction') &&
+    has('answer', 'surePrediction', 'llm') &&
     !isAbout &&
     !namesTruth(column) &&
     !has('merit', 'sureScore', 'possibleScore', 'judge', 'commentary', 'ofRun', 'ofCase')
@@ -52,6 +52,6 @@ export function holdsOutputs({ columns }: Table): boolean {
     answers.some((column) => hintsOf(column).has('possiblePrediction', 'surePrediction')) ||
     (answers.length > 0 && columns.some(namesTruth)) ||
     (texts.some(namesPrompt) && answers.some((column) => hintsOf(column).words.join() !== 'answer')) ||
-    texts.some((column) => hintsOf(column).words.includes('prompt'))
+    texts.some((column) => hintsOf(column).words.some((word) => /^(prompt|completion)$/.test(word)))
   );
 }

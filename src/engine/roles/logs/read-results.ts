@@ -7,7 +7,7 @@ import type { Assignment } from '../assignment';
 import { hintsOf, isNamedOutput } from '../column-names';
 import { baselineBeside, givenColumn } from '../given';
 import { readOutcome } from '../read-free';
-import { areFreeForm, marksMatches, matchingShare, readAnswers, truthOfAnswers } from './answers';
+import { areFreeForm, isRival, marksMatches, matchingShare, readAnswers, truthOfAnswers } from './answers';
 import { areSurelyModels, type Member } from './model-families';
 import { isFreeText, isFromTool, namesAnswer, namesPrompt } from './names';
 import { distinctScores, isGoodScore, isSureScore } from './scores';
@@ -91,7 +91,9 @@ function findAnswers(log: Log, options: RoleOptions): { truth: Column; answers: 
   const ofModels = best.filter(
     (answer, at) => modelOf(answer) && best.findIndex((other) => modelOf(other) === modelOf(answer)) === at,
   );
-  const answers = ofModels.length > 0 ? table.columns.filter((column) => ofModels.includes(column)) : best.slice(0, 1);
+  const rivals =
+    ofModels.length > 0 ? ofModels : best.filter((other, at) => at === 0 || isRival(table, truth, best[0], other));
+  const answers = table.columns.filter((column) => rivals.includes(column));
   return answers.length > 0 ? { truth, answers } : undefined;
 }
 
@@ -140,8 +142,9 @@ export function readResults(log: Log, options: RoleOptions, readUsual: ReadUsual
   if (usual) return usual;
   if (!found || !scores.every(isMark)) return readOnlyScore(log, options, scores);
   const { truth, answers } = found;
-  if (answers.length > 1) throw new UserError('severalModels', [], 'prediction').offering(namesOf(answers));
-  const [answer] = answers;
+  const current = answers.filter((column) => !hintsOf(column).has('earlier'));
+  const [answer, rival] = current.length === 1 ? current : answers;
+  if (rival) throw new UserError('severalModels', [], 'prediction').offering(namesOf(answers));
   const own = withBaselineColumn(log, options, answer);
   const matches = matchingShare(table, truth, answer) >= leastMatches;
   if (!isFree) return readUsual(matches ? { ...own, truth: truth.name, prediction: answer.name } : own);

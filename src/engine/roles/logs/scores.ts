@@ -6,7 +6,7 @@ import { areTwins } from '../agreement';
 import { hintsOf, means, phraseOf } from '../column-names';
 import { constantReason } from '../non-features';
 import { givesExactly } from '../relations';
-import { isYesNo, namesTruth, toolSays } from './names';
+import { isYesNo, namesPrompt, namesTruth, toolSays } from './names';
 
 /** Of a verdict in words, such as PASS and FAIL, the one that is good. */
 export function passingValue(column: Column): string | undefined {
@@ -27,6 +27,10 @@ export function namesScore(column: { readonly name: string }): boolean {
   return has('merit', 'possibleMetric') && !words.some((word) => word !== 'context' && means(word, 'ofCase'));
 }
 
+/** Beside `human_label`, it is the judge that is to be audited. */
+const isLabelBeside = (judged: Column, other: Column): boolean =>
+  other !== judged && hintsOf(other).has('usualTruth', 'sureTruth') && isYesNo(other);
+
 /** The columns that would be scores if the table were a log. */
 export const possibleScores = (table: Table): Column[] =>
   table.columns.filter(
@@ -36,7 +40,9 @@ export const possibleScores = (table: Table): Column[] =>
       (namesScore(column) ||
         toolSays(table, 'scores', column) ||
         (passingValue(column) !== undefined && !hintsOf(column).has('ofCase')) ||
-        (hintsOf(column).has('judge') && isYesNo(column))),
+        (hintsOf(column).has('judge') &&
+          isYesNo(column) &&
+          !table.columns.some((other) => isLabelBeside(column, other)))),
   );
 
 export function isSureScore(column: Column): boolean {
@@ -46,8 +52,9 @@ export function isSureScore(column: Column): boolean {
 /** Whether one of the `scores` is an evaluation's by its name, in a table that has nothing left to predict. */
 export function hasClearScore({ columns }: Table, scores: readonly Column[]): boolean {
   const targets = columns.filter((column) => !scores.includes(column)).map((column) => hintsOf(column).truth);
+  const isAsked = columns.some(namesPrompt);
   const isLikely = (column: Column): boolean =>
-    hintsOf(column).has('likelyMetric') &&
+    (hintsOf(column).has('likelyMetric') || (isAsked && /^(score|pass(ed)?|success)$/.test(phraseOf(column)))) &&
     (isNumber(column) ? isWithinUnit(column) : true) &&
     // `f1` may only be the feature before `f2`.
     !(/^f1$/i.test(column.name) && columns.some(({ name }) => /^f[02]$/i.test(name)));

@@ -4,7 +4,7 @@ import { hintsOf, phraseOf } from '../column-names';
 import { isFreeText, namesAnswer, namesTruth, toolSays } from './names';
 
 const outputSize =
-  /\b(output|response|completion|generation|generated|answer|reply|pred|prediction|reasoning|thinking|total|new)\b.*\b(len|length|tokens?|words?|chars?|time|ms)\b|\b(len|length|tokens|words|chars) (out|output|response|answer|used|generated)$|^(tokens|time (s|ms|sec|seconds|taken))$|^(token )?usage\b|\btool calls$/;
+  /\b(output|response|completion|generation|generated|answer|reply|pred|prediction|reasoning|thinking|total|new)\b.*\b(len|length|tokens?|words?|chars?|time|ms)\b|\b(len|length|tokens|words|chars) (out|output|response|answer|used|generated)$|^(tokens|duration ms|time (s|ms|sec|seconds|taken))$|^(token )?usage\b|\btool calls$/;
 
 /** A classifier may well be given another model's `response`, so beside its predictions a name must say more. */
 function isPlainlyWritten(column: Column): boolean {
@@ -19,7 +19,8 @@ function reasonInLog(table: Table, column: Column): PlainCode | undefined {
   const { has, words } = hintsOf(column);
   if (toolSays(table, 'bookkeeping', column)) return 'bookkeeping';
   if (toolSays(table, 'written', column)) return 'written';
-  if (namesTruth(column)) return isFreeText(column) ? 'theTruth' : undefined;
+  if (namesTruth(column) || (has('ofCase') && words.at(-1) === 'answer'))
+    return isFreeText(column) ? 'theTruth' : undefined;
   if (has('judge') && !/^(model|name|id|judge)$/.test(words.at(-1) ?? '')) return 'written';
   if (has('ofCase')) return undefined;
   // A few kinds of `reasoning` or `reason` sort the cases.
