@@ -136,7 +136,7 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
       const order = await cache.get('rowOrder', {}, conditions, () =>
         worstFirst(measure, matchRows(dataset.table, conditions)),
       );
-      return rowPage(dataset, measure, order, range);
+      return rowPage(dataset, measure, order, range, conditions);
     },
     async contributions(request) {
       const { study } = await prepare(request);

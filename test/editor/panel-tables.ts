@@ -81,3 +81,17 @@ export const monthsTable = tableOf(['date', 'site', 'shift', 'y_true', 'y_pred']
     ...labels(draws, (shift === 'night' ? 0.3 : 0.08) + (site === 'A' && day >= 41 ? 0.4 : 0)),
   ];
 });
+
+const reviewWords = 'the parcel came late but was well packed and I would order from them again since it works'.split(
+  ' ',
+);
+
+/** Long reviews, of which those that ask for a refund are mostly misread. */
+export const reviewsTable = tableOf(['review', 'y_true', 'y_pred'], 1500, (draws) => {
+  const words = Array.from({ length: 30 + draws.index(30) }, () => draws.pick(reviewWords));
+  const isRefund = draws.chance(0.1);
+  return [
+    [...words, ...(isRefund ? ['REFUND,', 'please'] : ['please']), ...words.slice(0, 9)].join(' '),
+    ...labels(draws, isRefund ? 0.7 : 0.05),
+  ];
+});

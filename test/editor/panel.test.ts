@@ -10,6 +10,7 @@ import {
   markupName,
   markupValue,
   monthsTable,
+  reviewsTable,
   sitesTable,
   twoModelsTable,
   visitsTable,
@@ -47,6 +48,7 @@ describe('the panel in the editor', function () {
         'gaps.csv': gapsTable,
         'months.csv': monthsTable,
         'long.csv': { copy: await syntheticFile({ rows: 400_000, numeric: 1, categorical: 1, planted: 1 }) },
+        'reviews.csv': reviewsTable,
         'sites.csv': sitesTable({}),
         'two-models.csv': twoModelsTable,
         'visits.csv': visitsTable,
@@ -419,6 +421,23 @@ describe('the panel in the editor', function () {
     await panel.shows('[role=alert]', /no value "Z"/);
     await panel.press('Stop comparing');
     await panel.shows('.list', /Compare with other rows/);
+  });
+
+  it('finds a word, and marks it in the rows and in the whole text of one', async () => {
+    await panel.audit('reviews.csv');
+    await panel.shows('.detail-title', /^review contains "refund"$/);
+    await panel.find('.row-texts').scrollIntoViewIfNeeded();
+    assert.deepEqual([...new Set(await panel.find('.rows tbody mark').allInnerTexts())], ['REFUND']);
+    assert.equal(await panel.find('.rows tbody mark').count(), 14);
+    const first = await panel.text('.row-texts dd');
+    assert.ok(first.length > 150 && reviewsTable.includes(`"${first}"`));
+    await panel.find('.rows tbody tr').nth(3).click();
+    await eventually(async () => assert.notEqual(await panel.text('.row-texts dd'), first));
+    assert.deepEqual([await panel.violations(), await panel.overflowing()], [[], []]);
+    await editor.screenshot('text-rows');
+    await panel.open('Hierarchies');
+    await panel.find('text=review (words)').first().waitFor();
+    await editor.screenshot('text-trees');
   });
 
   it('asks inside the view which column is the prediction', async () => {

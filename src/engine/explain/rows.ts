@@ -1,5 +1,7 @@
 import { cumsum } from 'd3-array';
+import type { Condition } from '../../model/condition';
 import type { RowPage } from '../../model/explanation';
+import { matchesIn } from '../../model/matches';
 import type { Measure } from '../measures/measure';
 import type { Dataset } from '../roles/dataset';
 import { sampleOf } from '../search/row-layout';
@@ -21,11 +23,25 @@ export function worstFirst(measure: Measure, set: RowSet): Uint32Array {
   return order;
 }
 
+const [mostCharacters, leadIn] = [2000, 300];
+
+/** A long text is cut to the part around what the conditions found in it. */
+function excerpt(text: string | null, column: string, conditions: readonly Condition[]): string | null {
+  if (text === null || text.length <= mostCharacters) return text;
+  const start = Math.max(
+    0,
+    Math.min((matchesIn(text, column, conditions)[0]?.[0] ?? 0) - leadIn, text.length - mostCharacters),
+  );
+  const end = start + mostCharacters;
+  return `${start > 0 ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`;
+}
+
 export function rowPage(
   { table, roles, fileRows }: Dataset,
   { statistic: { outcomes } }: Measure,
   orderedRows: Uint32Array,
   range: { offset: number; limit: number },
+  conditions: readonly Condition[] = [],
 ): RowPage {
   const leading = [roles.truth, roles.prediction, roles.score, roles.baseline, roles.outcome];
   const columns = [
@@ -35,7 +51,7 @@ export function rowPage(
   const rows = Array.from(orderedRows.subarray(offset, offset + Math.max(0, range.limit)), (row) => ({
     row: (fileRows?.[row] ?? row) + 1,
     outcome: Number.isNaN(outcomes[row]) ? null : outcomes[row],
-    cells: columns.map((column) => cellText(column, row)),
+    cells: columns.map((column) => excerpt(cellText(column, row), column.name, conditions)),
   }));
   return { columns: columns.map(({ name }) => name), total: orderedRows.length, offset, rows };
 }

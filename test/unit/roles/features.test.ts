@@ -23,7 +23,6 @@ describe('columns that are set aside', () => {
     ['case', /counter/, classifier, shuffled(cells((row) => row + 1))],
     ['customerID', /an id/, classifier, cells((row) => 15_000_000 + row * 7919)],
     ['ref', /an id/, classifier, cells((row) => `${row.toString(16)}-${Math.floor(uniform() * 1e9)}`)],
-    ['review', /free text/, classifier, cells((row) => `It came on day ${row % 500} and was quite as good as the one that we had before it, thanks`)],
     ['embedding', /vectors/, classifier, cells(() => `[${round(normal())}, ${round(normal())}, ${round(normal())}]`)],
     ['country', /constant/, classifier, cells(() => 'DE')],
     ['notes', /empty/, classifier, cells(() => null)],

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Audit } from '../../../src/model/audit';
-import type { Condition } from '../../../src/model/condition';
+import { isTerm, type Condition } from '../../../src/model/condition';
 import type { RowPage } from '../../../src/model/explanation';
 import { formatCount, formatNumber } from '../../../src/present/numbers';
 import { asControl, sayFailure } from '../../../src/present/say';
@@ -11,6 +11,7 @@ import { usePanel } from '../../state/panel-context';
 import { conditionsKey } from '../../state/terms';
 import { auditKey, useRemote } from '../../state/use-remote';
 import { Loaded } from '../placeholder';
+import { MarkedText } from './marked-text';
 import { useColumnWindow } from './use-column-window';
 import { rowHeight, useRowWindow } from './use-row-window';
 
@@ -20,7 +21,7 @@ const columnsAtOnce = 30;
 const scrollbarRoom = 12;
 /** In characters, as are the columns' widths. */
 const cellPadding = 2.5;
-const outcomeWidth = 9;
+const [outcomeWidth, cellWidth, textWidth] = [9, 28, 56];
 /** A page holds about this many cells, so that a wide table's pages stay quick to send. */
 const cellsPerPage = 4000;
 
@@ -41,7 +42,7 @@ function columnOrder({ firstPage: { columns }, conditions, audit: { roles } }: G
 }
 
 function Grid(props: GridProps): VNode {
-  const { firstPage, load, audit } = props;
+  const { firstPage, load, audit, conditions } = props;
   const pageSize = firstPage.rows.length;
   const total = load ? firstPage.total : pageSize;
   const visible = Math.min(total, rowsInView);
@@ -51,7 +52,10 @@ function Grid(props: GridProps): VNode {
   const widths = useMemo(
     () =>
       firstPage.columns.map((name, column) =>
-        Math.min(28, largestSize([name.length, ...firstPage.rows.map(({ cells }) => cells[column]?.length ?? 7)])),
+        Math.min(
+          conditions.some((own) => isTerm(own) && own.column === name) ? textWidth : cellWidth,
+          largestSize([name.length, ...firstPage.rows.map(({ cells }) => cells[column]?.length ?? 7)]),
+        ),
       ),
     [firstPage],
   );
@@ -78,10 +82,23 @@ function Grid(props: GridProps): VNode {
     [numberWidth, ...columns.map((column) => widths[column]), outcomeWidth].map((width) => width + cellPadding),
   );
   const alignOf = (column: number): string => (numeric.has(firstPage.columns[column]) ? 'figure' : '');
+  const rowAt = (index: number): RowPage['rows'][number] | undefined =>
+    pages.get(Math.floor(index / pageSize))?.rows[index % pageSize];
+  // The texts of one row are shown in full: the one that was clicked, or else the first in view.
+  const [picked, setPicked] = useState(0);
+  const opened = picked >= first && picked < first + visible ? picked : first;
+  const longColumns = useMemo(
+    () => order.filter((column) => firstPage.rows.some(({ cells }) => (cells[column]?.length ?? 0) > textWidth)),
+    [firstPage],
+  );
   const line = (index: number): VNode => {
-    const row = pages.get(Math.floor(index / pageSize))?.rows[index % pageSize];
+    const row = rowAt(index);
     return (
-      <tr aria-rowindex={index + 2}>
+      <tr
+        aria-rowindex={index + 2}
+        class={index === opened && longColumns.length > 0 ? 'opened' : ''}
+        onClick={() => setPicked(index)}
+      >
         <td class="figure note">{row ? row.row : '…'}</td>
         {columns.map((column, place) => {
           const cell = place + 1 >= from && place + 1 < to ? row?.cells[column] : undefined;
@@ -89,7 +106,9 @@ function Grid(props: GridProps): VNode {
           const isLong = cell && (cell.length > widths[column] || /[^ -~]/.test(cell));
           return (
             <td class={`${alignOf(column)} ${cell === null ? 'missing' : ''}`} title={isLong ? cell : undefined}>
-              {cell === null ? 'missing' : cell}
+              {cell === null
+                ? 'missing'
+                : cell && <MarkedText text={cell} column={firstPage.columns[column]} conditions={conditions} isLine />}
             </td>
           );
         })}
@@ -148,6 +167,22 @@ function Grid(props: GridProps): VNode {
         </span>
         {pager}
       </div>
+      {longColumns.length > 0 && (
+        <dl class="row-texts" aria-label={`Texts of row ${rowAt(opened)?.row ?? ''}`}>
+          {longColumns.map((column) => (
+            <>
+              <dt>{firstPage.columns[column]}</dt>
+              <dd>
+                <MarkedText
+                  text={rowAt(opened)?.cells[column] ?? ''}
+                  column={firstPage.columns[column]}
+                  conditions={conditions}
+                />
+              </dd>
+            </>
+          ))}
+        </dl>
+      )}
     </>
   );
 }

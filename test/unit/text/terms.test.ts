@@ -1,0 +1,173 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { Draws } from '../../../bench/draws';
+import { wordSource } from '../../../bench/quality/text-tables';
+import { runAudit } from '../../../src/engine/audit';
+import { explainSubgroup } from '../../../src/engine/explain/explain';
+import { rowPage } from '../../../src/engine/explain/rows';
+import { resolveDataset } from '../../../src/engine/roles/resolve';
+import { mineRules } from '../../../src/engine/rules/mine';
+import { lexiconOf, rowsHolding } from '../../../src/engine/table/lexicon';
+import { takeColumn } from '../../../src/engine/table/table';
+import { parseWhere } from '../../../src/engine/table/where';
+import { textLimits } from '../../../src/model/limits';
+import { describeConditions } from '../../../src/model/notation';
+import { conditionSchema } from '../../../src/model/options/schemas';
+import { wordPattern } from '../../../src/model/words';
+import { withheldAudit } from '../../../src/report/withhold';
+import { auditTable, studyTable } from '../../support/audit-table';
+import { wordings } from '../../support/generated';
+import { categoryColumn, maskOf, tableOf } from '../../support/tables';
+import { refusalOf } from '../roles/fixtures';
+
+const textColumn = (name, cells) => ({ kind: 'text', name, rowCount: cells.length, textAt: (row) => cells[row] ?? null });
+const listColumn = (name, lists) => ({ ...categoryColumn(name, lists.map((list) => list && JSON.stringify(list))), isList: true });
+
+/** `errorRate(words, tags, row)` says how often a row is wrong. */
+function log(errorRate, { rows = 3000, seed = 1 } = {}) {
+  const draws = new Draws(seed);
+  const word = wordSource(draws, 800);
+  const extras = ['not', 'good', 'not good', 'Refund!', 'sorry'];
+  const texts = Array.from({ length: rows }, () =>
+    Array.from({ length: 8 + draws.index(25) }, () => (draws.chance(0.03) ? draws.pick(extras) : word())).join(' '),
+  );
+  const lists = texts.map(() => ['sql', 'json', 'legal', 'two words'].filter(() => draws.chance(0.3)));
+  const y_true = texts.map(() => +draws.chance(0.5));
+  const y_pred = y_true.map((truth, row) => (draws.chance(errorRate(texts[row], lists[row], row)) ? 1 - truth : truth));
+  const { columns } = tableOf({ y_true, y_pred });
+  return { texts, lists, table: { rowCount: rows, columns: [textColumn('prompt', texts), listColumn('tags', lists), ...columns] } };
+}
+
+describe('the lexicon', () => {
+  const pieces = ['not', 'NOT', 'good', 'knot', 'not_', "don't", 'ΟΔΟΣ', 'οδος', 'İyi', 'iyi', 'किताब', 'Straße', '退款', '我要退款', 'ขอบคุณ', '42', '😀', ' ', ', ', '\n'];
+  const texts = fc.array(fc.option(fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((some) => some.join(''))), { minLength: 30, maxLength: 60 });
+
+  it('gives each term the rows that its pattern matches, also in some rows of a column', () => {
+    let terms = 0;
+    fc.assert(
+      fc.property(texts, fc.boolean(), (cells, isText) => {
+        const whole = isText ? textColumn('t', cells) : categoryColumn('t', cells);
+        const rows = Uint32Array.from(cells.keys()).filter((row) => row % 3 > 0);
+        const column = takeColumn(whole, rows);
+        const lexicon = lexiconOf(column);
+        rowsHolding(column, [...lexicon.terms.keys()]).forEach((flags, term) => {
+          const pattern = wordPattern(lexicon.terms[term]);
+          assert.deepEqual([...flags], Array.from(rows, (row) => +pattern.test(cells[row] ?? '')), lexicon.terms[term]);
+          terms++;
+        });
+      }),
+      { seed: 3, numRuns: 60 },
+    );
+    assert.ok(terms > 300);
+  });
+
+  it('holds every word and phrase that enough texts hold, and no other', () => {
+    const { texts: cells } = log(() => 0, { rows: 400 });
+    const counts = new Map();
+    for (const cell of cells) {
+      const words = cell.toLowerCase().match(/\w+/g);
+      for (const term of new Set([...words, ...words.slice(1).map((word, at) => `${words[at]} ${word}`)]))
+        counts.set(term, (counts.get(term) ?? 0) + 1);
+    }
+    const isOwn = (term) => !term.includes(' ') || term.split(' ').every((word) => counts.get(word) > counts.get(term));
+    const expected = [...counts.keys()].filter((term) => counts.get(term) >= 10 && isOwn(term));
+    assert.deepEqual(lexiconOf(textColumn('t', cells)).terms.toSorted(), expected.sort());
+  });
+
+  it('refuses a vocabulary past its limit, and names the way out', () => {
+    const { vocabulary } = textLimits;
+    textLimits.vocabulary = 100;
+    try {
+      assert.match(refusalOf(() => auditTable(log(() => 0.1).table)).message, /"prompt" holds more than 100 different words.*--ignore/);
+    } finally {
+      textLimits.vocabulary = vocabulary;
+    }
+  });
+});
+
+describe('findings in texts and lists', () => {
+  const planted = {
+    'prompt contains "refund"': (text) => text.includes('Refund'),
+    'prompt contains "not good"': (text) => text.includes('not good'),
+    'prompt lacks "w0"': (text) => !/\bw0\b/.test(text),
+    'tags contains "two words"': (_, tags) => tags.includes('two words'),
+    'tags contains json and tags lacks sql': (_, tags) => tags.includes('json') && !tags.includes('sql'),
+    'length of tags > 2': (_, tags) => tags.length > 2,
+    'prompt contains "sorry" and tags contains legal': (text, tags) => text.includes('sorry') && tags.includes('legal'),
+  };
+  for (const [wording, holds] of Object.entries(planted))
+    it(`finds ${wording}, which reads back and can be stored`, () => {
+      const { table, texts, lists } = log((text, tags) => (holds(text, tags) ? 0.7 : 0.05));
+      const [{ conditions, rows }, ...others] = auditTable(table).findings;
+      assert.deepEqual([describeConditions(conditions).split(' and ').sort().join(' and '), others], [wording, []]);
+      const expected = texts.map((text, row) => +holds(text, lists[row]));
+      assert.equal(rows, expected.filter(Boolean).length);
+      for (const read of [parseWhere(wording, table), conditions.map((condition) => conditionSchema.parse(condition))])
+        assert.deepEqual([...maskOf(table, read)], expected);
+    });
+
+  it('finds long texts', () => {
+    const { table } = log((text) => (text.length > 100 ? 0.6 : 0.05));
+    assert.deepEqual(wordings(auditTable(table).findings), ['length of prompt > 100']);
+  });
+  it('finds nothing in noise', () => {
+    const alarms = [1, 2, 3, 4, 5, 6].filter((seed) => auditTable(log(() => 0.2, { seed, rows: 1500 }).table).findings.length > 0);
+    assert.deepEqual(alarms, []);
+  });
+
+  const { table, texts } = log((text) => (text.includes('Refund') ? 0.7 : 0.05));
+  const refund = [{ column: 'prompt', word: 'REFUND' }];
+
+  it('takes a missing cell for neither holding nor lacking', () => {
+    const small = { rowCount: 3, columns: [textColumn('t', ['a b', null, 'b 😀']), listColumn('l', [['a'], [], null])] };
+    const filters = ['t contains a', 't does not contain a', 'length of t = 3', 'l lacks a', 'length of l < 1', 'l is not missing', '0 < length of l ≤ 1'];
+    assert.deepEqual(
+      filters.map((filter) => maskOf(small, parseWhere(filter, small)).join('')),
+      ['100', '001', '101', '010', '010', '110', '100'],
+    );
+    assert.match(refusalOf(() => maskOf(table, parseWhere('y_true contains 1', table))).message, /does not hold text/);
+  });
+  it('audits a cohort, and draws a tree of words and one of items', () => {
+    const audit = auditTable(table, { where: 'tags contains sql' });
+    assert.deepEqual(wordings(audit.findings), ['prompt contains "refund"']);
+    const [words] = audit.hierarchies;
+    assert.deepEqual([words.name, words.root.children[0].label], ['prompt (words)', 'refund']);
+    assert.deepEqual(audit.hierarchies.map(({ name }) => name).sort(), ['prompt (length)', 'prompt (words)', 'tags (items)', 'tags (length)']);
+  });
+  it('explains a word, with a heat map of it', () => {
+    const { study, trees } = studyTable(table);
+    const { subgroup, heatMap, stops } = explainSubgroup(study, trees, [...refund, { column: 'tags', part: 'length', le: 1 }]);
+    assert.deepEqual(heatMap.x.bins.map(({ label }) => label).sort(), ['REFUND', 'no REFUND']);
+    assert.equal(heatMap.cells.flat().reduce((sum, { inside }) => sum + inside, 0), subgroup.rows);
+    assert.deepEqual(stops, [{ column: 'tags', values: [0, 1, 2, 3, 4] }]);
+  });
+  it('shows a very long text around its word', () => {
+    const long = { ...table, columns: table.columns.with(0, textColumn('prompt', texts.map((text) => `${'pad '.repeat(900)}${text}`))) };
+    const { dataset, measure } = studyTable(long).study;
+    const row = texts.findIndex((text) => text.includes('Refund'));
+    const cell = rowPage(dataset, measure, Uint32Array.of(row), { offset: 0, limit: 1 }, refund).rows[0].cells[2];
+    assert.ok(cell.startsWith('…') && cell.includes('Refund') && cell.length < 2100);
+  });
+  it('mines a rule on a word', () => {
+    const y_pred = texts.map((text) => +text.includes('Refund'));
+    const ruled = { ...table, columns: [table.columns[0], ...tableOf({ y_true: y_pred, y_pred }).columns] };
+    const { rules } = mineRules(resolveDataset({ table: ruled, files: [], notices: [] }, {}, 'rules'), {}, () => {});
+    assert.ok(wordings(rules).includes('prompt contains "refund"'), wordings(rules).join('; '));
+  });
+  it('keeps every prompt out of a report, though few are repeated', () => {
+    const prompts = texts.map((_, row) => `please tell Ada Lovelace about case ${'abcdefgh'[row % 8]}`);
+    const wrong = log((_text, _tags, row) => (row % 8 === 0 ? 0.8 : 0.05)).table;
+    const repeated = { ...wrong, columns: wrong.columns.with(0, categoryColumn('prompt', prompts)) };
+    const { study, trees, about } = studyTable(repeated);
+ const audit = runAudit(about, study, trees, { report: () => {} });
+    assert.match(JSON.stringify(audit), /Lovelace about/);
+    assert.doesNotMatch(JSON.stringify(withheldAudit(audit)), /Lovelace about/);
+    assert.match(JSON.stringify(withheldAudit(auditTable(table)).findings), /"word":"refund"/);
+  });
+  it("takes no words from people's names", () => {
+    const draws = new Draws(2);
+    const names = texts.map((_, row) => `${draws.pick(['Ada', 'Alan', 'Grace'])} ${wordSource(draws, 9)()}son${row}`.replace(/ w|\d/g, (part) => (part === ' w' ? ' W' : 'abcdefghij'[part])));
+    const named = { ...table, columns: [...table.columns, textColumn('who', names)] };
+    assert.deepEqual(auditTable(named).roles.features, ['prompt', 'tags']);
+  });
+});
