@@ -98,6 +98,19 @@ export interface Written {
   listAt?: number;
 }
 
+/** What texts hold beyond ASCII that tools take differently, where they look for a word. */
+export interface Scripts {
+  letters?: true;
+  /** `İ` or `ı`. */
+  turkish?: true;
+  /** Characters such as `²` and the zero-width joiner, which are part of a word in only some tools. */
+  disputed?: true;
+  /** Ranges of word characters, as in a pattern's brackets, that hold the combining marks. */
+  marks?: string;
+  /** The ranges of the scripts without spaces that occur. */
+  unspaced?: string;
+}
+
 export interface ColumnSummary {
   name: string;
   kind: 'number' | 'date' | 'category' | 'text';
@@ -108,4 +121,5 @@ export interface ColumnSummary {
   /** The spellings in the file that were read as missing, such as "" or "?". */
   missingAs?: string[];
   written?: Written;
+  scripts?: Scripts;
 }

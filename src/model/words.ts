@@ -11,14 +11,23 @@ const unspaced = new RegExp(`[${unspacedRanges}]`);
 
 export const isUnspaced = (word: string): boolean => unspaced.test(word);
 
+const inWord = new RegExp(wordCharacter, 'u');
+
+export const isWordCharacter = (character: string): boolean => inWord.test(character);
+
+/** `İ` stays, as its lower case is two characters that no tool takes for the same letter. */
+export const lowerCase = (text: string): string => text.replace(/[^İ]+/g, (part) => part.toLowerCase());
+
 /** The words that a condition asks for in a row, in lower case. Any other characters may stand between them. */
 export function wordsIn(phrase: string): string[] {
-  return isUnspaced(phrase) ? [phrase] : (phrase.toLowerCase().match(new RegExp(`${wordCharacter}+`, 'gu')) ?? []);
+  return isUnspaced(phrase) ? [phrase] : (lowerCase(phrase).match(new RegExp(`${wordCharacter}+`, 'gu')) ?? []);
 }
+
+export const escapePattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /** Finds a word or phrase in a text, in any letter case. */
 export function wordPattern(phrase: string, flags = ''): RegExp {
-  if (isUnspaced(phrase)) return new RegExp(phrase.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'), `iu${flags}`);
-  const words = wordsIn(phrase).join('[^\\p{L}\\p{M}\\p{N}_]+') || '[]';
+  if (isUnspaced(phrase)) return new RegExp(escapePattern(phrase), `iu${flags}`);
+  const words = wordsIn(phrase).join(`[^\\p{L}\\p{M}\\p{N}_${unspacedRanges}]+`) || '[]';
   return new RegExp(`(?<!${wordCharacter})${words}(?!${wordCharacter})`, `iu${flags}`);
 }

@@ -1,9 +1,17 @@
 import type { Provenance } from '../model/audit';
-import { datePartValues, isRange, isTerm, type Condition, type RangeCondition } from '../model/condition';
+import {
+  datePartValues,
+  isRange,
+  isTerm,
+  type Condition,
+  type RangeCondition,
+  type TermCondition,
+} from '../model/condition';
 import type { InputFile } from '../model/input';
 import { valueNotations, valueTypeOf } from '../model/notation';
 import type { CodeDialect } from '../model/panel-api';
 import { ownBound } from '../model/times';
+import { wordPattern } from '../model/words';
 import type { CodeColumn, Dialect, Interval, Operator } from './dialects/dialect';
 import { pandas } from './dialects/pandas';
 import { polars } from './dialects/polars';
@@ -56,7 +64,6 @@ function exactBound(column: CodeColumn, operator: '>' | '<=', bound: number): [O
 }
 
 function rangeTests(dialect: Dialect, column: CodeColumn, { gt, le }: RangeCondition): string[] {
-  if (gt === undefined && le === undefined) return [isPresent(dialect, column)];
   const value = typedValue(dialect, column) ?? dialect.number(column);
   const test = (side: '>' | '<=', limit?: number): string[] => {
     if (limit === undefined) return [];
@@ -101,9 +108,39 @@ function valuesTest(dialect: Dialect, column: CodeColumn, spellings: readonly st
   return dialect.isText(column, spellings);
 }
 
+/** Adds that the cell is not missing, where a missing one would pass the tests. */
+function present(
+  dialect: Dialect,
+  column: CodeColumn,
+  tests: string[],
+  passes: (gap: string | null) => boolean,
+): string[] {
+  return dialect.gapsLeft(column).some(passes) ? [...tests, isPresent(dialect, column)] : tests;
+}
+
+function termTests(dialect: Dialect, column: CodeColumn, condition: TermCondition): string[] {
+  const negated = condition.negated ?? false;
+  if ('contains' in condition)
+    return present(dialect, column, [dialect.hasItem(column, condition.contains, negated)], () => negated);
+  const test = dialect.hasWord(column, condition.word, negated);
+  return present(dialect, column, [test], (gap) => wordPattern(condition.word).test(gap ?? '') !== negated);
+}
+
+function lengthTests(dialect: Dialect, column: CodeColumn, { gt, le }: RangeCondition): string[] {
+  const test = (operator: Operator, bound?: number): string[] =>
+    bound === undefined ? [] : [dialect.compare(dialect.length(column), operator, String(Math.floor(bound)))];
+  const fits = (length: number): boolean => length > (gt ?? -1) && length <= (le ?? Infinity);
+  return present(dialect, column, [...test('>', gt), ...test('<=', le)], (gap) =>
+    column.isList ? fits(0) : gap !== null && fits(gap.length),
+  );
+}
+
 function testsOf(dialect: Dialect, column: CodeColumn, condition: Condition): string[] {
-  if (isTerm(condition) || (isRange(condition) && condition.part)) throw new Error('Texts and lists have no filter.');
-  if (isRange(condition)) return rangeTests(dialect, column, condition);
+  if (isTerm(condition)) return termTests(dialect, column, condition);
+  if (isRange(condition)) {
+    if (condition.gt === undefined && condition.le === undefined) return [isPresent(dialect, column)];
+    return (condition.part ? lengthTests : rangeTests)(dialect, column, condition);
+  }
   if ('missing' in condition) {
     const value = typedValue(dialect, column);
     return [value === undefined ? dialect.isMissing(column) : dialect.isNull(value)];

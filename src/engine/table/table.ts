@@ -1,6 +1,7 @@
-import type { ColumnSummary, ShownAs, StoredType } from '../../model/input';
+import type { ColumnSummary, Scripts, ShownAs, StoredType } from '../../model/input';
 import { UserError } from '../../model/message';
 import { valueNotations, valueTypeOf } from '../../model/notation';
+import { scriptsIn } from './scripts';
 
 /** The narrowest array that holds the codes. */
 export type Codes = Uint8Array | Uint16Array | Uint32Array;
@@ -65,10 +66,27 @@ export function decode<Values extends Codes | Float64Array>(
   return values;
 }
 
+const knownScripts = new WeakMap<object, Scripts | undefined>();
+
+/** Costs one pass over the distinct cells, once for a file. */
+function scriptsOf(column: CategoryColumn | TextColumn): Scripts | undefined {
+  const cells = column.kind === 'text' ? (column.origin?.column ?? column) : column.levels;
+  if (!knownScripts.has(cells)) {
+    const spelled = column.kind === 'text' ? undefined : column.spellings;
+    const found =
+      'textAt' in cells
+        ? scriptsIn(cells.rowCount, cells.textAt)
+        : scriptsIn(cells.length, (code) => spelled?.get(code)?.join('') ?? cells[code]);
+    knownScripts.set(cells, found);
+  }
+  return knownScripts.get(cells);
+}
+
 export function summariseColumn(column: Column): ColumnSummary {
   const stored = column.kind === 'category' ? column.stored : column.kind;
   const { name, kind, missingAs, written, isList } = column;
   const shownAs = isNumeric(column) && column.shownAs;
+  const scripts = !isNumeric(column) && !isList && scriptsOf(column);
   return {
     name,
     kind,
@@ -77,6 +95,7 @@ export function summariseColumn(column: Column): ColumnSummary {
     ...(shownAs && { shownAs }),
     ...(missingAs && { missingAs }),
     ...(written && { written }),
+    ...(scripts && { scripts }),
   };
 }
 

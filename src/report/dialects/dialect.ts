@@ -51,6 +51,12 @@ export interface Dialect {
   isNotNull(value: string): string;
   /** For a column of text or booleans. */
   isMissing(column: CodeColumn): string;
+  /** The missing cells on which a test of words or items, or its negation, may hold. */
+  gapsLeft(column: CodeColumn): readonly (string | null)[];
+  hasWord(column: CodeColumn, phrase: string, negated: boolean): string;
+  hasItem(column: CodeColumn, item: string, negated: boolean): string;
+  /** A text's characters or a list's items. */
+  length(column: CodeColumn): string;
   not(test: string): string;
   readonly or: string;
   compare(value: string, operator: Operator | '==', literal: string): string;
@@ -65,6 +71,16 @@ export function isClean({ missingAs }: CodeColumn, known: readonly string[] = ['
 /** Distinct string literals for Python and R. */
 export const literalsOf = (spellings: readonly string[]): string[] =>
   [...new Set(spellings)].map((spelling) => visibleJson(spelling));
+
+/** A raw string, where that is simpler. */
+export function pythonRegex(pattern: string): string {
+  const quoted = visibleJson(pattern);
+  return pattern.includes('\\') && quoted === `"${pattern.replaceAll('\\', '\\\\')}"` ? `r"${pattern}"` : quoted;
+}
+
+/** A typed file may have given a column of few values a type that is not text. */
+export const mayBeCoded = ({ kind, format }: CodeColumn): boolean =>
+  kind === 'category' && (format === 'parquet' || format === 'arrow' || format === 'arff');
 
 export const pythonNumber = (value: number): string => (Number.isFinite(value) ? String(value) : `float("${value}")`);
 

@@ -8,10 +8,12 @@ import {
   literalsOf,
   numbersBehind,
   pythonNumber,
+  pythonRegex,
   type CodeColumn,
   type Dialect,
 } from './dialect';
 import { dropsZone, zoneRewrite, type Rewrite } from './rewrites';
+import { isLiteral, pythonPattern } from './word-patterns';
 
 /** What `read_csv` takes as missing by default. */
 const readAsMissing = [
@@ -23,9 +25,11 @@ const exactDigits = 15;
 
 const isJson = ({ format }: CodeColumn): boolean => format.startsWith('json');
 
+const madeGaps = ({ format, isKept, isGuessed }: CodeColumn): string[] =>
+  format === 'csv' ? (isKept ? [] : readAsMissing) : isGuessed ? [''] : [];
+
 /** Whether pandas has made gaps of all that the column spells as missing. */
-const hasOnlyGaps = (column: CodeColumn): boolean =>
-  isClean(column, column.format === 'csv' && !column.isKept ? readAsMissing : column.isGuessed ? [''] : []);
+const hasOnlyGaps = (column: CodeColumn): boolean => isClean(column, madeGaps(column));
 
 /** The values that pandas has turned into gaps. */
 const lostValues = ({ isGuessed, isKept, written: { likeGaps = [] } }: CodeColumn): string[] =>
@@ -120,6 +124,16 @@ export function pandas(frame = 'df'): Dialect {
         ? `${raw(column)}.isna()`
         : `(${raw(column)}.isna() | ${isIn(raw(column), literalsOf(column.missingAs))})`;
     },
+    gapsLeft: (column) => column.missingAs.filter((spelling) => !madeGaps(column).includes(spelling)),
+    hasWord(column, phrase, negated) {
+      const sought = isLiteral(phrase)
+        ? `${quote(phrase)}, regex=False`
+        : `${pythonRegex(pythonPattern(phrase, column.scripts))}, case=False`;
+      return `${negated ? '~' : ''}${raw(column)}.str.contains(${sought}, na=${negated ? 'True' : 'False'})`;
+    },
+    hasItem: (column, item, negated) =>
+      `${raw(column)}.map(lambda items: ${quote(item)} ${negated ? 'not in' : 'in'} items, na_action="ignore").eq(True)`,
+    length: (column) => `${raw(column)}.str.len()`,
     not: (test) => `~${test}`,
     or: '|',
     compare: (value, operator, literal) => `(${value} ${operator} ${literal})`,

@@ -6,12 +6,15 @@ import {
   isClean,
   layOut,
   literalsOf,
+  mayBeCoded,
   numbersBehind,
   pythonNumber,
+  pythonRegex,
   type CodeColumn,
   type Dialect,
 } from './dialect';
 import { dropsZone, type Rewrite } from './rewrites';
+import { isLiteral, rustPattern } from './word-patterns';
 
 /** Text with a zone is parsed to UTC, and then compares only with a time in UTC. */
 const isInUtc = ({ written }: CodeColumn): boolean => !!written.dateOrder && !!written.zone && !dropsZone(written);
@@ -56,6 +59,7 @@ export function polars(frame = 'df'): Dialect {
     const numbers = `${rewrites.length === 0 ? raw(column) : rewritten(text(column), rewrites)}.cast(pl.Float64, strict=False)`;
     return isClean(column) ? numbers : `${numbers}.fill_nan(None)`;
   };
+  const strings = (column: CodeColumn): string => `${mayBeCoded(column) ? text(column) : raw(column)}.str`;
   const end = (column: CodeColumn, side: string): string => `${raw(column)}.struct["${side}"]`;
   return {
     loses: ({ written, isGuessed }) => isGuessed && written.codes === 'other',
@@ -110,6 +114,15 @@ export function polars(frame = 'df'): Dialect {
       column.missingAs.length === 0
         ? `${raw(column)}.is_null()`
         : `(${raw(column)}.is_null() | ${isIn(text(column), literalsOf(column.missingAs))})`,
+    gapsLeft: ({ missingAs }) => missingAs,
+    hasWord(column, phrase, negated) {
+      const sought = isLiteral(phrase)
+        ? `${quote(phrase)}, literal=True`
+        : pythonRegex(`(?i)${rustPattern(phrase, column.scripts)}`);
+      return `${negated ? '~' : ''}${strings(column)}.contains(${sought})`;
+    },
+    hasItem: (column, item, negated) => `${negated ? '~' : ''}${raw(column)}.list.contains(${quote(item)})`,
+    length: (column) => (column.isList ? `${raw(column)}.list.len()` : `${strings(column)}.len_chars()`),
     not: (test) => `~${test}`,
     or: '|',
     compare: (value, operator, literal) => `(${value} ${operator} ${literal})`,

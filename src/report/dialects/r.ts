@@ -7,12 +7,14 @@ import {
   isClean,
   layOut,
   literalsOf,
+  mayBeCoded,
   numbersBehind,
   perSecond,
   type CodeColumn,
   type Dialect,
 } from './dialect';
 import type { Rewrite } from './rewrites';
+import { isLiteral, pcrePattern } from './word-patterns';
 
 const partFormats = { month: '%m', weekday: '%u', hour: '%H' };
 
@@ -28,6 +30,10 @@ const numberText = (value: number): string => String(value).replace('Infinity', 
 
 /** `read.csv` has turned the value "NA" into a gap, but it keeps an empty text as it is. */
 const hasLostNa = ({ format, written }: CodeColumn): boolean => format === 'csv' && !!written.likeGaps?.includes('NA');
+
+/** R itself must read `\u0e00`, or it may not tell PCRE to expect Unicode. */
+const quotePattern = (pattern: string): string =>
+  quote(pattern).replace(/\\{4}|\\(\\u[\da-f]{4})/g, (all, escape?: string) => escape ?? all);
 
 export function r(frame = 'df'): Dialect {
   const raw = ({ name, written: { header, position }, isGuessed }: CodeColumn): string =>
@@ -47,6 +53,7 @@ export function r(frame = 'df'): Dialect {
     column.missingAs.length === 0
       ? raw(column)
       : `replace(${raw(column)}, ${raw(column)} %in% c(${literalsOf(column.missingAs).join(', ')}), NA)`;
+  const text = (column: CodeColumn): string => (hasLostNa(column) ? `paste(${raw(column)})` : raw(column));
   // readxl gives a time or a duration as a date.
   const sinceDayZero = (column: CodeColumn): string =>
     `as.numeric(${raw(column)} - ISOdate(1899, 12, 31, 0), units = "secs")`;
@@ -104,6 +111,18 @@ export function r(frame = 'df'): Dialect {
       const gaps = [...literalsOf(column.missingAs), ...(hasLostNa(column) ? [] : ['NA'])];
       return gaps.join() === 'NA' ? `is.na(${raw(column)})` : `${raw(column)} %in% c(${gaps.join(', ')})`;
     },
+    gapsLeft: ({ missingAs }) => [null, ...missingAs],
+    hasWord(column, phrase, negated) {
+      const test = isLiteral(phrase)
+        ? `grepl(${quote(phrase)}, ${text(column)}, fixed = TRUE)`
+        : `grepl(${quotePattern(pcrePattern(phrase, column.scripts))}, ${text(column)}, ignore.case = TRUE, perl = TRUE)`;
+      return negated ? `!${test}` : test;
+    },
+    hasItem: (column, item, negated) => `${negated ? '!' : ''}sapply(${raw(column)}, is.element, el = ${quote(item)})`,
+    length: (column) =>
+      column.isList
+        ? `lengths(${raw(column)})`
+        : `nchar(${mayBeCoded(column) ? `as.character(${raw(column)})` : text(column)})`,
     or: '|',
     not: (test) => `!${test}`,
     compare: (value, operator, literal) => `${value} ${operator} ${literal}`,

@@ -2,6 +2,7 @@ import { formatDate } from '../../model/notation';
 import { formatClock } from '../../model/times';
 import { counted, fixedOffset, isClean, perSecond, type CodeColumn, type Dialect } from './dialect';
 import { dropsZone, type Rewrite } from './rewrites';
+import { isLiteral, re2Pattern, withBraces } from './word-patterns';
 
 const quote = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 // A CSV reader trims the header's cells.
@@ -103,6 +104,15 @@ export function sql(table = 'predictions'): Dialect {
       column.missingAs.length === 0
         ? `${raw(column)} IS NULL`
         : `(${raw(column)} IS NULL OR ${isIn(text(column), column.missingAs.map(quote))})`,
+    gapsLeft: ({ missingAs, format }) => missingAs.filter((spelling) => spelling !== '' || format !== 'csv'),
+    hasWord(column, phrase, negated) {
+      const test = isLiteral(phrase)
+        ? `CONTAINS(${raw(column)}, ${quote(phrase)})`
+        : `REGEXP_MATCHES(${raw(column)}, ${quote(withBraces(re2Pattern(phrase, column.scripts)))}, 'i')`;
+      return negated ? `NOT ${test}` : test;
+    },
+    hasItem: (column, item, negated) => `${negated ? 'NOT ' : ''}LIST_CONTAINS(${raw(column)}, ${quote(item)})`,
+    length: (column) => `LENGTH(${raw(column)})`,
     not: (test) => `NOT ${test}`,
     or: 'OR',
     compare: (value, operator, literal) => `${value} ${operator === '==' ? '=' : operator} ${exactLiteral(literal)}`,
