@@ -1,4 +1,5 @@
 import { asCategory } from './as-category';
+import { holdsDocuments, itemsIn } from './documents';
 import { labelKey } from './labels';
 import { memoised, sampleRows } from './statistics';
 import { cellText, isNumeric, type Column } from './table';
@@ -16,8 +17,11 @@ const sampleSize = 1000;
 
 const bracketed = /^\[(.*)\]$|^\((.*)\)$|^\{(.*)\}$/s;
 
+export const holdsLists = (column: Column): boolean => holdsDocuments(column) && column.isList === true;
+
 /** The items of a list, or labels that are joined as in `bug|login`. */
 function itemsOf(column: Column, cell: string): string[] {
+  if (holdsLists(column)) return itemsIn(cell).filter((item) => item !== null);
   const inner = bracketed.exec(cell)?.slice(1).join('') ?? cell;
   const items = inner.split(separator).map((item) => item.replace(/^(['"])(.*)\1$/, '$2'));
   return items.filter((item) => item !== '');

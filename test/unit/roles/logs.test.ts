@@ -196,6 +196,17 @@ describe('free-form answers', () => {
     assert.match(said(dataset), /70 rows, counted as wrong.*20 rows, left unjudged/);
   });
 
+  it('allows each of a list of truths', () => {
+    const prediction = cells((row) => [`Town ${row}`, `city, ${row}`, 'Nowhere'][row % 3]);
+    const input = inputOf({
+      topic,
+      answers: cells((row) => JSON.stringify([`Town ${row}`, `City, ${row}`])),
+      prediction,
+    });
+    input.table.columns[1].isList = true;
+    assertClose(overall(resolveDataset(input, {}, 'any')), 1 / 3);
+  });
+
   it('leaves a choice among a few to be classes, and an estimate to be a regression', () => {
     const target = cells(() => pick(['A', 'B', 'C', 'D']));
     const response = target.map((right) => (uniform() < 0.5 ? 'A' : right));

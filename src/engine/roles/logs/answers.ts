@@ -2,6 +2,8 @@ import { greatest } from 'd3-array';
 import { message } from '../../../model/message';
 import { labelKey, labelsOf } from '../../table/labels';
 import { asCategory } from '../../table/as-category';
+import { itemsIn } from '../../table/documents';
+import { holdsLists } from '../../table/sets';
 import { association, sampleRows, usedCodes } from '../../table/statistics';
 import { cellText, isNumber, type Column, type Table } from '../../table/table';
 import { indicatorOf } from '../agreement';
@@ -21,10 +23,13 @@ function answerKey(text: string): string {
   return /^[+-]?[\d.]+$/.test(number) ? labelKey(number) : number.toLowerCase().replace(/\s+/g, ' ');
 }
 
-/** 1 for a wrong answer or none, and NaN where there is no truth. */
+/** 1 for a wrong answer or none, and NaN where there is no truth. A list of truths allows each of them. */
 function mistakeAt(truth: Column, answer: Column, row: number): number {
   const [right, given] = [cellText(truth, row), cellText(answer, row)];
-  return right === null ? NaN : +(given === null || (given !== right && answerKey(given) !== answerKey(right)));
+  if (right === null) return NaN;
+  if (given === null || given === right) return +(given === null);
+  const allowed = holdsLists(truth) && !holdsLists(answer) ? itemsIn(right) : [right];
+  return +!allowed.some((text) => text !== null && answerKey(text) === answerKey(given));
 }
 
 const someMistakes = ({ rowCount }: Table, truth: Column, answer: Column): Float64Array =>

@@ -92,7 +92,9 @@ function findAnswers(log: Log, options: RoleOptions): { truth: Column; answers: 
     (answer, at) => modelOf(answer) && best.findIndex((other) => modelOf(other) === modelOf(answer)) === at,
   );
   const rivals =
-    ofModels.length > 0 ? ofModels : best.filter((other, at) => at === 0 || isRival(table, truth, best[0], other));
+    ofModels.length > 0
+      ? ofModels
+      : best.filter((other, at) => at === 0 || hintsOf(other).has('llm') || isRival(table, truth, best[0], other));
   const answers = table.columns.filter((column) => rivals.includes(column));
   return answers.length > 0 ? { truth, answers } : undefined;
 }
