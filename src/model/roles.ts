@@ -31,6 +31,8 @@ export interface Roles {
   /** The values of a column of model names, or what the names of each model's columns share. */
   models?: string[];
   baseline?: string;
+  /** The cases that the baseline has and the model has no row for, `of` all the baseline's. */
+  omittedCases?: { count: number; of: number };
   outcome?: string;
   /** The sample weights, which every value then applies. */
   weight?: string;

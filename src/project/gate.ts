@@ -27,6 +27,8 @@ const mostUnchecked = 0.05;
 function uncheckedCause(audit: Audit): Message | null {
   const { missing, metric, findings, wildPredictions = 0 } = audit;
   if (wildPredictions > mostUnchecked * audit.rows) return message('gateWild', [wildPredictions, audit.rows]);
+  const { count = 0, of = 0 } = audit.roles.omittedCases ?? {};
+  if (count > mostUnchecked * of) return message('gateOmitted', [count, of], 'where');
   const areAccepted =
     findings.some(({ isMissing }) => isMissing) && !openFindings(audit).some(({ isMissing }) => isMissing);
   const [unchecked, rows] = missing

@@ -67,7 +67,7 @@ function infoOf(
   { isProportion }: Statistic,
   { higherIsBetter, topK }: AuditOptions,
 ): MetricInfo {
-  if (target.kind === 'outcome' && !target.awaitsTruth && !target.areMistakes && (outcome === undefined || lacking))
+  if (target.kind === 'outcome' && target.areGaps)
     return {
       name: 'missing',
       title: `The share with no usable ${lacking?.join(' or ')}`,

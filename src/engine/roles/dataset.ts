@@ -64,6 +64,10 @@ export interface FreeTarget extends Compared {
   readonly baseline?: Float64Array;
   /** The values are no column: they are 1 where an answer or a set of labels is not the true one. */
   readonly areMistakes?: true;
+  /** They are 1 where a prediction is missing. */
+  readonly areGaps?: true;
+  /** They judge a model, so a row without one lacks a result, as one without a prediction does. */
+  readonly areScores?: boolean;
   /** Its name says that higher is better. */
   readonly isMerit: boolean;
   /** It is the model's own output, since the truth has not come yet. With labels, `label` is the one that is counted. */

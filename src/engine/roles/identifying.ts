@@ -70,11 +70,11 @@ export function isProseFeature(column: Column, rowCount: number): boolean {
 export const identifyingColumns = memoised(({ table: { columns, rowCount }, roles }: Dataset): IdentifyingColumn[] => {
   const unitIds = (roles.units ?? []).flatMap((unit) => (unit.kind === 'id' ? unit.columns : []));
   const isModels = ({ name }: Column): boolean =>
-    roles.task !== 'answers' && [roles.truth, roles.prediction, roles.score, roles.outcome].includes(name);
+    [roles.truth, roles.prediction, roles.score, roles.outcome].includes(name);
   return columns.flatMap((column) => {
     if (isProseFeature(column, rowCount) || (holdsSentences(column) && promptName.test(phraseOf(column))))
       return { column: column.name, isProse: true };
-    if (isModels(column)) return [];
+    if (isModels(column)) return roles.task === 'answers' ? { column: column.name } : [];
     if (column.isList) return personalName.test(phraseOf(column).replace(/s$/, '')) ? { column: column.name } : [];
     const [name, isUnit] = [phraseOf(column), unitIds.includes(column.name)];
     const category =

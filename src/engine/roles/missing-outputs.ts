@@ -14,7 +14,7 @@ export interface Output {
 
 /** The outputs that some of the `due` rows lack. A score that is not needed counts too, since faults are found by it. */
 export function lackingOutputs(table: Table, { target, roles, required }: Assignment, due: RowSet): Output[] {
-  if (target.kind === 'outcome' && !target.awaitsTruth) return [];
+  if (target.kind === 'outcome' && !target.awaitsTruth && !target.areScores && !target.baseline) return [];
   const needed = required
     .filter((column) => column.name !== roles.truth || !table.columns.includes(column))
     .map((column) => ({
@@ -28,6 +28,7 @@ export function lackingOutputs(table: Table, { target, roles, required }: Assign
       [roles.score ?? 'score', score],
       [roles.lower, interval?.lower],
       [roles.upper, interval?.upper],
+      [roles.baseline, target.paired && Float64Array.from(target.paired, (isPaired) => isPaired || NaN)],
     ] as const
   ).flatMap(([name, values]) => (name && values ? { name, rows: RowSet.between(values, -Infinity, Infinity) } : []));
   const answered = needed.reduce((rows, output) => rows.and(output.rows), due);
@@ -40,7 +41,12 @@ export function lackingOutputs(table: Table, { target, roles, required }: Assign
 /** 1 on each row that lacks any of them. */
 export function missingTarget(outputs: readonly Output[], rowCount: number): Target {
   const answered = outputs.reduce((rows, output) => rows.and(output.rows), RowSet.all(rowCount));
-  return { kind: 'outcome', values: new Float64Array(rowCount).map((_, row) => +!answered.has(row)), isMerit: false };
+  return {
+    kind: 'outcome',
+    values: new Float64Array(rowCount).map((_, row) => +!answered.has(row)),
+    isMerit: false,
+    areGaps: true,
+  };
 }
 
 const finiteMean = (values: Float64Array): number => meanOf(tallyOf(values.filter(Number.isFinite))) ?? NaN;

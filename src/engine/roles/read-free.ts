@@ -38,21 +38,30 @@ function outcomeValues(column: Column, positive: string | undefined): Float64Arr
   throw new UserError('whichValue', [column.name, positive ?? null], 'positive').offering(levelsOf(labels).sort());
 }
 
+/** `isGood` is given for a log's score. */
 export function readOutcome(
   input: Input,
   pool: readonly Column[],
   outcome: Column,
   options: RoleOptions,
-  isGood = namesMerit(outcome.name),
+  isGood?: boolean,
 ): Assignment {
   const { table } = input;
   const baseline = baselineBeside(input, outcome, options);
   const positive = options.positive ?? passingValue(outcome);
   const isMerit =
-    positive === undefined || meansYes(positive) ? isGood : namesMerit(positive) || positive === passingValue(outcome);
+    positive === undefined || meansYes(positive)
+      ? (isGood ?? namesMerit(outcome.name))
+      : namesMerit(positive) || positive === passingValue(outcome);
   const [values, others] = [outcome, baseline?.column].map((column) => column && outcomeValues(column, positive));
   return {
-    target: { kind: 'outcome', values: values as Float64Array, baseline: others, isMerit },
+    target: {
+      kind: 'outcome',
+      values: values as Float64Array,
+      baseline: others,
+      isMerit,
+      areScores: isGood !== undefined,
+    },
     roles: {
       task: 'outcome',
       ...noModel,

@@ -45,6 +45,8 @@ export const logMessages = (spell: Voice) => ({
   casesPaired: (cases: number, key: string[]) => `${counted(cases, 'case')} paired by ${quoteAll(key)}.`,
   casesUnpaired: (cases: number, has: string, lacks: string) =>
     `${formatCount(cases)} of the cases of "${has}" ${cases === 1 ? 'has' : 'have'} no result from "${lacks}", and ${cases === 1 ? 'is' : 'are'} not compared.`,
+  gateOmitted: (cases: number, of: number, option: Spelled) =>
+    `The model has no row for ${formatCount(cases)} of the baseline's ${counted(of, 'case')}. Run it on those, or leave them out with ${option}.`,
   casesRepeated: (unused: number, baseline: string) =>
     `Some cases are repeated, and their rows are paired in turn${unused > 0 ? `, which leaves out ${formatRows(unused)} of "${baseline}"` : ''}.`,
 

@@ -1,8 +1,10 @@
 import { sort } from 'd3-array';
+import type { Condition } from '../../../model/condition';
 import { leastUnits } from '../../../model/limits';
 import { message, UserError, type Message } from '../../../model/message';
 import type { RoleOptions } from '../../../model/options/table';
 import { asCategory } from '../../table/as-category';
+import { matchRows } from '../../table/match-rows';
 import { RowSet } from '../../table/row-set';
 import { sampleRows, spellingsOf, usedCodes } from '../../table/statistics';
 import { cellText, namesOf, take, type CategoryColumn, type Column, type Table } from '../../table/table';
@@ -109,25 +111,47 @@ function withBaseline(target: Target, partners: Uint32Array): Target {
   return { ...target, paired, baseline: theirs(target.model), baselineRange: theirs(target.range) };
 }
 
-function pairingNotices(cases: Cases, partners: Uint32Array, sides: RowSet[], [model, baseline]: string[]): Message[] {
-  const [own, theirs] = sides.map((rows) => new Set(Array.from(rows.indices(), (row) => cases.cells[row])));
-  const shared = [...own].filter((cell) => theirs.has(cell)).length;
-  if (shared === 0) throw new UserError('noSharedCases', [model, baseline]);
+const casesIn = ({ cells }: Cases, rows: RowSet): Set<number> =>
+  new Set(Array.from(rows.indices(), (row) => cells[row]));
+
+const countOutside = (some: ReadonlySet<number>, others: ReadonlySet<number>): number =>
+  [...some].filter((cell) => !others.has(cell)).length;
+
+/** `sides` are the rows on which each has a result. */
+function pairingNotices(
+  cases: Cases,
+  partners: Uint32Array,
+  sides: RowSet[],
+  inCohort: RowSet,
+  names: string[],
+): Message[] {
+  const [all, wanted] = [sides, sides.map((rows) => rows.and(inCohort))].map((both) =>
+    both.map((rows) => casesIn(cases, rows)),
+  );
+  if (countOutside(all[0], all[1]) === all[0].size) throw new UserError('noSharedCases', [names[0], names[1]]);
+  const alone = wanted.map((own, side) => countOutside(own, all[1 - side]));
   const used = RowSet.of(partners.length, take(partners, sides[0].indices()));
   const unused = sides[1]
     .without(used)
     .indices()
-    .filter((row) => own.has(cases.cells[row])).length;
+    .filter((row) => wanted[0].has(cases.cells[row])).length;
   return [
-    message('casesPaired', [shared, namesOf(cases.key)]),
-    own.size > shared && message('casesUnpaired', [own.size - shared, model, baseline]),
-    theirs.size > shared && message('casesUnpaired', [theirs.size - shared, baseline, model]),
-    cases.hasRepeats && message('casesRepeated', [unused, baseline]),
-  ].filter((notice) => notice !== false);
+    message('casesPaired', [wanted[0].size - alone[0], namesOf(cases.key)]),
+    ...alone.flatMap((count, side) =>
+      count > 0 ? message('casesUnpaired', [count, names[side], names[1 - side]]) : [],
+    ),
+    ...(cases.hasRepeats ? [message('casesRepeated', [unused, names[1]])] : []),
+  ];
 }
 
 /** Keeps one model's rows. A baseline's rows only lend their results, so that a filter still selects what is counted. */
-export function withModelRows(table: Table, whole: Assignment, rows: ModelRows, options: RoleOptions): Assignment {
+export function withModelRows(
+  table: Table,
+  whole: Assignment,
+  rows: ModelRows,
+  options: RoleOptions,
+  cohort: readonly Condition[],
+): Assignment {
   const { column, models, cases } = rows;
   const [model, baseline] = chooseModels(table, rows, options);
   const codeOf = (name: string): number => models.levels.indexOf(name, 1);
@@ -156,7 +180,10 @@ export function withModelRows(table: Table, whole: Assignment, rows: ModelRows, 
       : alone;
   }
   if (!cases) throw new UserError('noSharedCases', [model, baseline]);
-  const sides = [own, rowsOfCode(models, codeOf(baseline))].map((all) =>
+  const [theirs, inCohort] = [rowsOfCode(models, codeOf(baseline)), matchRows(table, cohort)];
+  const due = casesIn(cases, theirs.and(inCohort));
+  const omitted = countOutside(due, casesIn(cases, own));
+  const sides = [own, theirs].map((all) =>
     whole.required.reduce((some, needed) => some.and(rowsWithValue(needed, table.rowCount)), all),
   );
   const partners = partnersOf(cases, sides[0], sides[1]);
@@ -164,11 +191,11 @@ export function withModelRows(table: Table, whole: Assignment, rows: ModelRows, 
   return {
     ...alone,
     target: withBaseline(whole.target, partners),
-    roles: { ...alone.roles, baseline },
+    roles: { ...alone.roles, baseline, ...(omitted > 0 && { omittedCases: { count: omitted, of: due.size } }) },
     notices: [
       ...whole.notices,
       ...(isGuessed ? [message('modelTaken', [model, baseline])] : []),
-      ...pairingNotices(cases, partners, sides, [model, baseline]),
+      ...pairingNotices(cases, partners, sides, inCohort, [model, baseline]),
     ],
   };
 }

@@ -141,6 +141,6 @@ export function readLog(request: Request, options: RoleOptions, readUsual: ReadU
       ? possible.length > 0 && isLog
       : (isJudged || rows.cases?.isRegular) && !namesOf(differingColumns(table, rows)).includes(truth);
   return isChosen || baseline !== undefined || isOfRivals
-    ? withModelRows(table, judged, rows, { model: options.model, baseline })
+    ? withModelRows(table, judged, rows, { model: options.model, baseline }, request.cohort)
     : judged;
 }
