@@ -3,7 +3,7 @@ import { labelKey, labelsOf } from '../table/labels';
 import { byName, compareLevels } from '../table/order';
 import { isProbability, isWithinUnit, memoised, sampleRows } from '../table/statistics';
 import { cellText, isNumber, isNumeric, type Column, type NumberColumn } from '../table/table';
-import { hintsOf, wordsOf } from './column-names';
+import { hintsOf, phraseOf, wordsOf } from './column-names';
 
 /** One model's probability of every class. */
 export interface ClassColumns {
@@ -113,19 +113,25 @@ function shareColumns(columns: readonly Column[]): NumberColumn[] {
     );
 }
 
-const isScoreStem = (name: string): boolean => {
+export const isScoreStem = (name: string): boolean => {
   const { score, prediction } = hintsOf({ name });
   return score + prediction > 0 || name === 'class';
 };
 
-/** Sets whose names hold these classes, such as `.pred_cat`, or are these classes. */
-function namedSets(shares: readonly NumberColumn[], keys: readonly string[]): ClassColumns[] {
+/** Sets whose names hold these classes: `.pred_cat`, `cat`, or `animal.cat` where `animal` is one of the `columns`. */
+function namedSets(
+  shares: readonly NumberColumn[],
+  keys: readonly string[],
+  columns: readonly Column[],
+): ClassColumns[] {
   if (keys.length < 2 || keys.length > shares.length) return [];
   const indexOf = new Map(keys.flatMap((key, index) => spellingsInNames(key).map((words) => [words, index] as const)));
   return [...byStem(shares)].flatMap(([name, members]) => {
     const byClass = new Map(members.map(({ column, words }) => [indexOf.get(words), column]));
     const sources = keys.flatMap((_, index) => byClass.get(index) ?? []);
-    const isWhole = new Set(sources).size === keys.length && (name === '' || isScoreStem(name));
+    const isWhole =
+      new Set(sources).size === keys.length &&
+      (name === '' || isScoreStem(name) || columns.some((column) => phraseOf(column) === name));
     return isWhole ? setOf(name, sources, true) : [];
   });
 }
@@ -143,7 +149,7 @@ function unnamedSets(shares: readonly NumberColumn[]): ClassColumns[] {
 /** Every set of columns that gives each of these classes a probability. */
 export function classColumnsOf(columns: readonly Column[], keys: readonly string[]): ClassColumns[] {
   const shares = shareColumns(columns);
-  const named = namedSets(shares, keys);
+  const named = namedSets(shares, keys, columns);
   const isNew = ({ sources }: ClassColumns): boolean =>
     sources.length === keys.length && !named.some((set) => set.sources.includes(sources[0]));
   return [...named, ...unnamedSets(shares).filter(isNew)].sort((a, b) => +isLogit(a) - +isLogit(b) || byName(a, b));
@@ -157,11 +163,13 @@ export function classSetsIn(columns: readonly Column[], labelled: () => readonly
     labelled().map((column) => labelsOf(column)?.keys.toSorted() ?? []),
     String,
   );
-  return [...[...classes.values()].flatMap(([keys]) => namedSets(shares, keys)), ...unnamedSets(shares)];
+  return [...[...classes.values()].flatMap(([keys]) => namedSets(shares, keys, columns)), ...unnamedSets(shares)];
 }
 
 /** Whether the names hold this column's labels, which yes and no or a few numbers would by accident. */
 export function namesClassesOf({ sources }: ClassColumns, column: Column): boolean {
   const labels = column.kind === 'category' ? labelsOf(column) : undefined;
-  return labels !== undefined && !labels.isYesNo && namedSets(sources.filter(isNumber), labels.keys).length > 0;
+  return (
+    labels !== undefined && !labels.isYesNo && namedSets(sources.filter(isNumber), labels.keys, [column]).length > 0
+  );
 }

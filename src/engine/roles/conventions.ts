@@ -3,7 +3,7 @@ export const wordsBySense = {
   sureTruth: `true truth truths actual actuals gt groundtruth observed wahr tatsachlich istwert vrai vraie reel reelle
     verite observe verdadero verdadeiro observado vero reale osservato werkelijk rzeczywista gercek aktual sebenarnya
     факт истина 真实 真實 实际 實際 正解 実測 実績 실제`,
-  usualTruth: `label labels target targets y expected gold obs real reference measured ist ziel zielwert cible etiquette
+  usualTruth: `label labels target targets y expected gold obs real reference measured experimental ist ziel zielwert cible etiquette
     etiqueta objetivo rotulo alvo метка 标签 ラベル`,
   possibleTruth: `class outcome response result correct answer clase classe klasse churn churned exited attrition
     survived default defaulted fraud fraudulent spam diagnosis disease stroke diabetes readmitted died death mortality

@@ -3,8 +3,8 @@ import { memoised, sampleRows } from '../table/statistics';
 import { takeColumn, type Column } from '../table/table';
 import { areTwins, fitOf } from './agreement';
 import { centresOf, namedFamilies } from './bounds';
-import { classSetsIn, type ClassColumns } from './class-columns';
-import { hintsOf, isAbout, isNamedOutput, soundsLikeModelScore } from './column-names';
+import { classSetsIn, isScoreStem, type ClassColumns } from './class-columns';
+import { hasPlainName, hintsOf, isAbout, isNamedOutput, soundsLikeModelScore } from './column-names';
 import { toolRolesOf, type ToolRole } from './tool-roles';
 
 /** What speaks for a column's role before it is paired with another. Points add up like log odds. */
@@ -48,7 +48,9 @@ function asOutput(column: Column, { role, set, isPart, isBound, isCentre, isScor
   if (role === 'prediction' || role === 'score') return outputPoints.plain;
   if (role === 'truth' || isPart || column.kind === 'date' || (isBound && !isCentre)) return ruledOut;
   if (set || isNamedOutput(column))
-    return hintsOf(set ?? column).subject.length > 0 || set?.name === '' ? outputPoints.tagged : outputPoints.plain;
+    return hintsOf(set ?? column).subject.length > 0 || (set && !isScoreStem(set.name))
+      ? outputPoints.tagged
+      : outputPoints.plain;
   if (isCentre || role === 'likely') return outputPoints.likely;
   if (truth === 3 || column.kind === 'text' || (has('derived') && prediction === 0)) return ruledOut;
   if (prediction === 1 || soundsLikeModelScore(column) || isScoreOfOther) return outputPoints.vague;
@@ -56,12 +58,15 @@ function asOutput(column: Column, { role, set, isPart, isBound, isCentre, isScor
 }
 
 function asTruth(column: Column, { role, set, isPart, isBound, isCentre, place }: Company): number {
-  const { truth, has } = hintsOf(column);
+  const { truth, has, words } = hintsOf(column);
   const { decoy, unnamed, possible, usual, sure } = truthPoints;
   if (role === 'truth') return sure;
   const isOutput = role === 'prediction' || role === 'score' || set || isPart || isNamedOutput(column);
   if (isOutput || column.kind === 'date' || (column.kind === 'text' && truth < 2)) return ruledOut;
-  const byName = [unnamed, possible, usual, sure][truth] + (has('decoy') && truth < 2 ? decoy : 0);
+  // A bare `class` says more than `vehicle_class`.
+  const byName =
+    [unnamed, hasPlainName(column) && words.length === 1 ? 2 * possible : possible, usual, sure][truth] +
+    (has('decoy') && truth < 2 ? decoy : 0);
   return byName + place - (isBound || isCentre ? usual : 0);
 }
 

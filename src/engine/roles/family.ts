@@ -1,9 +1,9 @@
 import type { PlainCode } from '../../model/message';
 import { labelsOf } from '../table/labels';
-import { isProbability } from '../table/statistics';
-import type { Column } from '../table/table';
+import { association, isProbability } from '../table/statistics';
+import { isNumber, type Column } from '../table/table';
 import { areTwins, fitOf } from './agreement';
-import { namesClassesOf } from './class-columns';
+import { classColumnsOf, isScoreStem, type ClassColumns } from './class-columns';
 import { hintsOf, means, modelTag } from './column-names';
 import { outputPoints, truthPoints, type Evidence } from './evidence';
 import { areOneModel, type Output } from './outputs';
@@ -64,7 +64,13 @@ function relativesBy(other: Output, lead: Output, features: readonly Column[], t
   if (!isSure && (!other.isBelieved || (isScore && isOwn) || isInput())) return [];
   if (areOneModel(lead, other) || (isOwn && (isScore || lead.isScore)))
     return [{ column, reason: 'ownOutput', isLabels: lead.isScore && !isScore }];
-  const followsLead = (fitOf(lead.sample(), other.sample(), isScore ? Infinity : 2)?.agreement ?? 0) >= 0.2;
+  const [own, theirs] = [lead.sample(), other.sample()];
+  // The chance that an amount passes a limit moves with its prediction.
+  const isChance = isProbability(theirs) && !lead.isScore && isNumber(own) && isNumber(theirs) && !labelsOf(own);
+  const likeness = isChance
+    ? Math.abs(association(own.values, theirs.values).correlation) - 0.3
+    : fitOf(own, theirs, isScore ? Infinity : 2)?.agreement;
+  const followsLead = (likeness ?? 0) >= 0.2;
   const isModel = truth
     ? reading?.truth === truth && (reading.belief >= believedFrom || (asOutput === outputPoints.plain && reading.fit))
     : followsLead;
@@ -79,11 +85,13 @@ export function familyOf(
   named: readonly Output[],
   all: readonly Evidence[],
 ): Relative[] {
-  // Shares that are named only after another column's values are features.
+  // Shares that are named only after a feature's values are features.
+  const isOfFeature = (set?: ClassColumns): boolean =>
+    set?.isNamed === true &&
+    !isScoreStem(set.name) &&
+    !(truth && classColumnsOf([...set.sources, truth.column], labelsOf(truth.column)?.keys ?? []).length > 0);
   const isOther = ({ column, set }: Evidence): boolean =>
-    column !== lead.column &&
-    column !== truth?.column &&
-    !(set?.name === '' && set.isNamed && !(truth && namesClassesOf(set, truth.sample())));
+    column !== lead.column && column !== truth?.column && !isOfFeature(set);
   const features =
     named.length > 1
       ? all.filter((other) => isOther(other) && other.asOutput < outputPoints.vague).map(({ sample }) => sample())

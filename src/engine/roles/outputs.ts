@@ -97,6 +97,11 @@ export function leadAmong(believed: readonly Output[]): Output | undefined {
       targets.flat().sort((a, b) => isTurned(a) - isTurned(b) || byName(a.column, b.column)),
     );
   const models = (targets.at(0) ?? []).filter((other, at, [first]) => at === 0 || !areOneModel(first, other));
-  if (models.length > 1) throw ask('severalModels', models);
+  if (models.length > 1) {
+    const older = outputs.filter(
+      (other) => hintsOf(other.column).has('earlier') && other.isScore === models[0].isScore,
+    );
+    throw ask('severalModels', [...new Set([...models, ...older])]);
+  }
   return models.at(0);
 }

@@ -29,6 +29,7 @@ export const clearLead = 1.5;
 export const believedFrom = 7;
 
 const [linkPoints, noFitPoints, mostValuePoints] = [4.5, -3, 5];
+const weakAgreement = 0.35;
 /** These bound the work on a wide table. */
 const [mostTruthsOfUnnamed, mostExamined] = [20, 6];
 
@@ -156,5 +157,13 @@ export function readingsOf(output: Evidence, all: readonly Evidence[], reach = c
   const examined = sort(readings, ({ points }) => -points).map((reading, at) =>
     at < (isSure ? mostExamined : 1) ? readingOf(output, reading.truth, all) : reading,
   );
-  return withoutTwins(sort(examined, ({ points }) => -points));
+  const [best, ...others] = withoutTwins(sort(examined, ({ points }) => -points));
+  // A weak model follows its truth weakly, and nothing else at all.
+  const isAlone =
+    isSure &&
+    best?.points > clearLead / 3 &&
+    plainAgreement(best) < weakAgreement &&
+    best.truth.asTruth >= 0 &&
+    others.every(({ points }) => points <= -clearLead);
+  return best ? [isAlone ? { ...best, points: Math.max(clearLead, best.points) } : best, ...others] : [];
 }

@@ -72,6 +72,13 @@ describe('whole readings of a file', () => {
     const gap = amounts.truth.map((actual, row) => actual - amounts.predicted[row]);
     assert.equal(resolve({ ...features, ...columns, gap }).roles.truth, 'load');
   });
+  it('takes the only column that a weak model follows at all, and a bare class before an input', () => {
+    assertRoles({ potable: truth, prediction: flipped(truth, 0.36) }, ['potable', 'prediction', null]);
+    assert.equal(
+      resolve({ thirst: flipped(predicted, 0.08), class: truth, prediction: predicted }).roles.truth,
+      'class',
+    );
+  });
   it('finds a truth of words that the model spells as numbers, and asks how', () => {
     const file = { ...features, diagnosis: spelled(truth, ['B', 'M']), prediction: predicted };
     assert.equal(asked('positive', () => resolve(file))[0], 'M');
@@ -103,6 +110,8 @@ describe("tools' conventions", () => {
     'SAS, numbers': [{ LOSS: y, P_LOSS: centre }, 'LOSS', 'P_LOSS', null],
     'SPSS Modeler': [{ lapse: truth, '$R-lapse': predicted, '$RC-lapse': score.map((value) => Math.max(value, 1 - value)) }, 'lapse', '$R-lapse', null],
     'JMP': [{ lapse: truth, 'Lin[1]': logit, 'Prob[0]': rest, 'Prob[1]': score, 'Most Likely lapse': predicted }, 'lapse', 'Most Likely lapse', 'Prob[1]'],
+    'Driverless AI': [{ Left: spelled(truth, ['No', 'Yes']), 'Left.No': rest, 'Left.Yes': score, 'Left.predicted(th=0.5)': spelled(predicted, ['No', 'Yes']) }, 'Left', 'Left.predicted(th=0.5)', 'Left.Yes'],
+    'the chance of passing a limit': [{ observed: y, pred_mean: centre, prob_under_limit: noisy(centre, 9).map((value) => 1 / (1 + Math.exp((value - 300) / 20))) }, 'observed', 'pred_mean', null],
     'a score that is named after its truth': [{ is_fraud: truth, fraud_score: score }, 'is_fraud', null, 'fraud_score'],
   };
   for (const [title, [columns, ...expected]] of Object.entries(files))

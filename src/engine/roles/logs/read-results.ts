@@ -119,7 +119,8 @@ function usualModel(
       (column) => isNamedOutput(column) && !scores.includes(column) && !isFreeText(column),
     );
     const hasTruth = table.columns.some((column) => hintsOf(column).truth >= 2);
-    if (hasModel && hasTruth && !hasCode(error.failure.message, 'noPrediction')) throw error;
+    if (hasModel && (hasTruth || !scores.some(isSureScore)) && !hasCode(error.failure.message, 'noPrediction'))
+      throw error;
     return undefined;
   }
 }
