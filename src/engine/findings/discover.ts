@@ -3,9 +3,11 @@ import type { FindingsSummary } from '../../model/audit';
 import { rowsIn, type Region } from '../search/region';
 import { objectiveOf, scanAmong, type Scan } from '../search/scan';
 import type { RowSet } from '../table/row-set';
+import { closelyWorded } from './borders';
 import { bestSureRegion, type PermutationTest } from './chance';
 import { causesOf } from './pockets';
 import { polish } from './polish';
+import { withoutQuietRows } from './quiet-rows';
 
 /** How far some searches went. */
 export type Extent = Pick<FindingsSummary, 'exactUpTo' | 'budgetReached' | 'hasEveryPair' | 'isCutShort'>;
@@ -40,7 +42,9 @@ export function discover(first: Scan, firstChance: PermutationTest, among: RowSe
     searches.push(best);
     const polished = chance.isBeatenBy(best.score) && polish(scan, rest, best.region);
     if (!polished || !earnsItsPrice(scan, rest, polished)) return { regions, ...extentOf(searches) };
-    for (const region of causesOf(scan, polished, rest, chance.level)) {
+    for (const cause of causesOf(scan, polished, rest, chance.level)) {
+      // The second of two causes may be worded around the first, and would be taken for its fringe.
+      const region = cause === polished ? withoutQuietRows(scan, rest, cause) : closelyWorded(scan, cause, rest);
       regions.push(region);
       rest = rest.without(rowsIn(rest, region));
     }

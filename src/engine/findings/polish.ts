@@ -23,7 +23,8 @@ function polishingObjective(scan: Scan, all: Tally, own: Tally, overstatement: n
   return { score: fit, price: price * overstatement * Math.max(1, fit(own) / objectiveOf(scan, all).score(own) || 1) };
 }
 
-const priceOfRegion = (region: Region, objective: Objective): number => sum(region, (own) => priceOf(own, objective));
+export const priceOfRegion = (region: Region, objective: Objective): number =>
+  sum(region, (own) => priceOf(own, objective));
 
 /** The best of `kept` alone and of `kept` with one clause from these axes. `sample` holds the rows of `kept`. */
 function bestExtension(kept: Region, sample: SplitSample, axes: readonly Axis[], objective: Objective): Draft {
@@ -49,7 +50,18 @@ export function polish(scan: Scan, rows: RowSet, start: Region, mayRestart = fal
   const own = inside.tally(values);
   const objective = polishingObjective(scan, rows.tally(values), own, scan.test.overstatement(inside));
   const sampleIn = (region: Region): SplitSample => splitSample(rowsIn(rows, region), values);
-  let draft = { region: start, worth: objective.score(own) - priceOfRegion(start, objective) };
+  return climb(scan, sampleIn, objective, start, mayRestart);
+}
+
+/** Polishes by any objective. `sampleIn` gives a region's rows. */
+export function climb(
+  scan: Scan,
+  sampleIn: (region: Region) => SplitSample,
+  objective: Objective,
+  start: Region,
+  mayRestart = false,
+): Region {
+  let draft = { region: start, worth: objective.score(sampleIn(start).tally) - priceOfRegion(start, objective) };
 
   const single = mayRestart && bestExtension([], sampleIn([]), scan.axes, { ...objective, isRough: true });
   if (single && single.worth > draft.worth) draft = single;
