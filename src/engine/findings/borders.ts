@@ -28,12 +28,16 @@ export interface Surroundings {
 }
 
 const mostTurns = 3;
+/** A fit on this share of the rows speaks for the table. */
+export const bulkShare = 0.7;
 /** Two regions that overlap this much are one, but for their borders. */
 export const sameOverlap = 0.9;
 /** A correction covers further rows if it moves them at least this share as far. */
 const coveredShare = 0.5;
 /** A loose region is taken for a biased one where a correction has at least this share of its score. */
 const signedShare = 0.3;
+
+export const isBulk = (rows: RowSet): boolean => rows.size >= bulkShare * rows.rowCount;
 
 /**
  * One shift of the log-odds moves some rows' residuals more than others', and polishing then cuts the others away. A
@@ -64,6 +68,12 @@ function pruned({ scan, region }: Placed, expectation: Expectation, soundRows: R
   return kept;
 }
 
+/** A fit without some rows can make others look worse still. Polishing then leaves for those, or for their mirror. */
+function hasStrayed(apart: Expectation, from: RowSet, to: RowSet): boolean {
+  if (to.countShared(from) === 0) return true;
+  return isBulk(to) && 2 * correctionOf(apart, to).evidence < correctionOf(apart, from).evidence;
+}
+
 /** A large fault pulls the fit towards itself, so its border is placed, in turns, by a fit without it. */
 export function placed(
   start: Region,
@@ -86,6 +96,8 @@ export function placed(
       const signed = draftOf(own.net > 0 ? 'above' : 'below');
       if (correctionIn(signed.region).evidence > Math.max(own.evidence, signedShare * score)) draft = signed;
     }
+    if (way !== 'loose' && hasStrayed(apart[forecast], rows, rowsIn(soundRows, draft.region)))
+      return { ...draft, region };
     region = pruned(draft, apart[forecast], soundRows);
     if (turn === mostTurns || rowsIn(soundRows, region).jaccard(rows) > sameOverlap) return { ...draft, region };
   }

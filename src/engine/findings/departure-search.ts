@@ -1,3 +1,4 @@
+import { isShift } from '../../model/fault';
 import { bent, sharesBend } from '../measures/expectation/bend';
 import { bestCorrection, correctionOf, leastEvidence } from '../measures/expectation/correction';
 import { distanceFromOutput, jointFit, levelled, recalibrated, withLinks } from '../measures/expectation/expectation';
@@ -11,8 +12,9 @@ import { leastDefined, objectiveOf, ofAnySize, scanOf, type Scan } from '../sear
 import type { Study } from '../search/study';
 import { seededRandom } from '../table/random';
 import type { RowSet } from '../table/row-set';
-import { closelyWorded, placed, sameOverlap, type Placed } from './borders';
+import { bulkShare, closelyWorded, isBulk, placed, sameOverlap, type Placed } from './borders';
 import { bestSureRegion, PermutationTest } from './chance';
+import { coreOf } from './core';
 import { earnsItsPrice, type Extent } from './discover';
 import { printed, type Printed } from './judge';
 import { departureOfOutput, diagnoseDeparture, marginOf, yardstickOf, type Yardstick } from './kinds';
@@ -44,18 +46,20 @@ interface Candidate {
 
 /** A round has several scans, so each gets this share of one scan's budget. */
 const budgetShare = 0.06;
-/** A fit on this share of the rows speaks for the table. */
-const bulkShare = 0.7;
 
 const needSlope = (shifted: readonly Expectation[], rows: RowSet): boolean =>
   bestCorrection(shifted, rows).evidence >= leastEvidence;
 
-const isBulk = (rows: RowSet): boolean => rows.size >= bulkShare * rows.rowCount;
+/** Most of the table is no answer to "where?" if its slope is off just as the whole model's is, which is said once. */
+function repeatsOverall({ overall }: Yardstick, rows: RowSet): boolean {
+  if (!overall || isShift(overall.shape) || !isBulk(rows)) return false;
+  return correctionOf(overall.expectation, rows).shape === overall.shape;
+}
 
 /** What is left after many departures is no better a guide than all rows, unless it bears the model's own output out. */
-export function refitted(current: Expectation, rows: RowSet, isBent: boolean): Expectation {
+export function refitted(current: Expectation, rows: RowSet, isCurved: boolean): Expectation {
   if (isBulk(rows)) return recalibrated(current, rows);
-  if (isBent) return current;
+  if (isCurved) return current;
   const refit = recalibrated(current, rows);
   return distanceFromOutput(refit, rows) < distanceFromOutput(current, rows) ? refit : current;
 }
@@ -72,6 +76,8 @@ export class DepartureSearch {
   readonly leads: Lead[];
   soundRows: RowSet;
   expectations: Expectation[];
+  /** Each band has been moved to its own rows. The model is bent where all rows needed that alike. */
+  isCurved = false;
   isBent = false;
   /** A fault with predictions of its own hides in the slope, so a slope is believed only once no region explains it. */
   private doubtsSlope = false;
@@ -132,18 +138,21 @@ export class DepartureSearch {
     const { soundRows, expectations, doubtsSlope } = this;
     const rows = rowsIn(soundRows, region);
     const others = soundRows.without(rows);
-    const mayBend = !this.isBent && isBulk(soundRows);
-    if (mayBend && sharesBend(expectations[lead.forecast], apart[lead.forecast], rows, others, region.length)) {
-      this.isBent = !doubtsSlope;
-      if (this.isBent) this.expectations = expectations.map((stiff) => bent(stiff, soundRows, true));
-      return false;
+    const yardstick = yardstickOf(this.study, apart, others);
+    if (!this.isCurved && isBulk(soundRows)) {
+      const isShared = sharesBend(expectations[lead.forecast], apart[lead.forecast], rows, others, region.length);
+      if (isShared || repeatsOverall(yardstick, rows)) {
+        [this.isCurved, this.isBent] = [!doubtsSlope, !doubtsSlope && isShared];
+        if (this.isCurved) this.expectations = expectations.map((stiff) => bent(stiff, soundRows, true));
+        return false;
+      }
     }
     // The doubted slope gave the first score, which therefore proves nothing.
     const ownScore = objectiveOf(scan, soundRows.tally(scan.test.values)).score(rows.tally(scan.test.values));
     const isProven = doubtsSlope
       ? ownScore - lengthPrice * region.length > lead.chance.level
       : earnsItsPrice(scan, soundRows, region);
-    if (isProven && this.keep(scan, lead, region, yardstickOf(this.study, apart, others))) {
+    if (isProven && this.keep(scan, lead, region, yardstick)) {
       this.expectations = apart;
       return true;
     }
@@ -179,7 +188,7 @@ export class DepartureSearch {
       const shifted = this.expectations.map((expectation) => recalibrated(expectation, rows, false));
       if (!needSlope(shifted, rows)) return shifted;
     }
-    return this.expectations.map((expectation) => refitted(expectation, rows, this.isBent));
+    return this.expectations.map((expectation) => refitted(expectation, rows, this.isCurved));
   }
 
   private scanOf(expectation: Expectation, way: Way, margin = 0): Scan {
@@ -232,6 +241,7 @@ export class DepartureSearch {
   private keep(scan: Scan, { chance, way }: Lead, whole: Region, yardstick: Yardstick): boolean {
     const { study, soundRows } = this;
     const kept = causesOf(scan, whole, soundRows, chance.level)
+      .map((cause) => coreOf(scan, soundRows, cause, bestCorrection(yardstick.expectations, rowsIn(soundRows, cause))))
       .map((region) => ({
         ...printed(study, closelyWorded(scan, region, soundRows)),
         scan,

@@ -38,7 +38,7 @@ function onAllRows(study: Study, sample: SampledStudy, search: DepartureSearch, 
   const others = rowsOutside(study, drafts);
   const expectations = measure.forecasts().map((forecast) => {
     const stiff = drafts.length > 0 ? refitted(jointFit(forecast), others, false) : jointFit(forecast);
-    return search.isBent ? bent(stiff, others, true) : stiff;
+    return search.isCurved ? bent(stiff, others, true) : stiff;
   });
   let soundRows = measure.everyRow;
   const found = drafts.map(({ region, rows, way, chanceLevel }): Departure => {

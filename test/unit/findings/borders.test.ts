@@ -1,0 +1,85 @@
+import assert from 'node:assert/strict';
+import { placed } from '../../../src/engine/findings/borders';
+import { residualScan } from '../../../src/engine/findings/departure-search';
+import { jointFit, recalibrated } from '../../../src/engine/measures/expectation/expectation';
+import { residualTest } from '../../../src/engine/measures/expectation/residual-tests';
+import { rowsIn } from '../../../src/engine/search/region';
+import { matchRows } from '../../../src/engine/table/match-rows';
+import { auditTable, studyTable } from '../../support/audit-table';
+import { generated, wordings } from '../../support/generated';
+
+const chanceOf = (logit) => 1 / (1 + Math.exp(-logit));
+const faultsOf = ({ findings }) => wordings(findings.filter(({ kind }) => kind === 'fault'));
+const regressor = (residualOf) => (row, draws) => {
+  const truth = draws.normal(100, 20);
+  return { y_true: truth, y_pred: truth + residualOf(row, draws) };
+};
+
+describe('the border of a fault', () => {
+  it('keeps a condition that a slope could stand in for', () => {
+    const model = ({ plan, age, noise }, draws) => {
+      if (plan !== 'b') return { y_pred: 150 + 50 * noise, y_true: draws.normal(150 + 50 * noise, 8) };
+      const price = (age > 45 ? 200 : 80) + 5 * noise;
+      return { y_pred: price, y_true: draws.normal(age > 45 ? 0.7 * price : price - 3, 8) };
+    };
+    for (const seed of [1, 2, 3])
+      assert.equal(faultsOf(auditTable(generated(2000, model, seed), { top: 1 }))[0], 'plan = b and age > 45');
+  });
+
+  it('leaves out neighbours that are hardly off', () => {
+    const model = ({ plan, age, noise }, draws) => {
+      const logit = -2 + 1.2 * noise;
+      const shift = plan === 'b' ? (age > 45 ? 1.1 : 0.25) : 0;
+      return { y_true: Number(draws.chance(chanceOf(logit - shift))), y_score: chanceOf(logit) };
+    };
+    assert.deepEqual(faultsOf(auditTable(generated(10_000, model, 3), { top: 1 })), ['plan = b and age > 45']);
+  });
+
+  it('stays with its own rows where others of that column are worse', () => {
+    const table = generated(4000, ({ age, noise }, draws) => ({
+      y_pred: 100 + 20 * noise,
+      y_true: draws.normal(100 + 20 * noise + (age > 70 ? 5 : age <= 25 ? 15 : 0), 5),
+    }));
+    const { study } = studyTable(table);
+    const soundRows = study.measure.everyRow;
+    const axis = study.settings.axes.find(({ family }) => family === 'age');
+    const start = [{ axis, from: axis.ranks.lows.indexOf(71), to: axis.ranks.lows.length - 1 }];
+    const { region } = placed(start, 'above', 50, {
+      ...{ soundRows, forecast: 0 },
+      fitTo: (rows) => [recalibrated(jointFit(study.measure.forecasts()[0]), rows)],
+      scanOf: (expectation, way) => residualScan(study, residualTest(expectation, way, 0), soundRows, () => {}),
+    });
+    assert.equal(rowsIn(soundRows, region).jaccard(matchRows(table, [{ column: 'age', gt: 70 }])), 1);
+  });
+
+  it('is not drawn around most of a table that is as overconfident as the whole', () => {
+    const model = ({ income, noise }, draws) => {
+      const logit = -1 + 2.5 * noise;
+      return { y_true: Number(draws.chance(chanceOf(logit * (income > 90_000 ? 2 : 0.65)))), y_score: chanceOf(logit) };
+    };
+    const audit = auditTable(generated(20_000, model, 2), { top: 1 });
+    assert.deepEqual(faultsOf(audit), ['income > 90,000']);
+    assert.match(audit.remarks.join('\n'), /^The model's predictions .* vary more than the truth overall[^\n]*$/);
+  });
+});
+
+describe('the border of a bias', () => {
+  it('leaves out quiet rows beside noisy ones', () => {
+    const model = regressor(({ plan, age, income }, draws) =>
+      plan === 'b' && age > 60 && income > 35_000 ? draws.normal(1, 2) : draws.normal(),
+    );
+    const { findings } = auditTable(generated(6000, model), { metric: 'bias', top: 1 });
+    assert.deepEqual(wordings(findings), ['plan = b and age > 60 and income > 35,000']);
+  });
+
+  it('tells apart two causes in one group of values', () => {
+    const model = (row, draws) => {
+      const { plan, age, income } = row;
+      const shop = income > 91_000 ? 'own 1' : income > 87_000 ? 'own 2' : `other ${plan}`;
+      const isBiased = shop === 'own 1' || (shop === 'own 2' && age > 38);
+      return { shop, ...regressor(() => (isBiased ? draws.normal(1, 2) : draws.normal()))(row, draws) };
+    };
+    const { findings } = auditTable(generated(20_000, model), { metric: 'bias', ignore: ['income'], top: 1 });
+    assert.deepEqual(wordings(findings), ['shop = own 1', 'shop = own 2 and age > 38']);
+  });
+});
