@@ -9,6 +9,8 @@ export const inputLimits = {
   columns: 10_000,
   cells: 600_000_000,
   cellLength: 1_000_000,
+  /** Of the texts of over 256 characters, together. */
+  longText: 1_000_000_000,
   lineLength: 16_000_000,
   files: 100_000,
   unpackedBytes: 16 * gigabyte,
@@ -28,6 +30,16 @@ export type Limit = keyof typeof inputLimits;
 
 export function checkLimit(limit: Limit, amount: number, file: string, line: number | null = null): void {
   if (amount > inputLimits[limit]) throw new UserError('pastLimit', [limit, inputLimits[limit], file, line]);
+}
+
+/** The objects within each other in a cell, and the keys of all such objects in a file. */
+export const nestingLimits = { depth: 16, fields: 5000 };
+
+export type NestingLimit = keyof typeof nestingLimits;
+
+export function checkNesting(limit: NestingLimit, amount: number, file: string, column: string): void {
+  if (amount > nestingLimits[limit])
+    throw new UserError('pastColumnLimit', [limit, nestingLimits[limit], file, column]);
 }
 
 /** A finding and a verdict on a named group each rest on at least so many units, and so do the rows that a finding is set against. */

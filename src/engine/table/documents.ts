@@ -21,21 +21,25 @@ export type DocumentColumn = CategoryColumn | TextColumn;
 export const holdsDocuments = (column: Column): column is DocumentColumn =>
   column.kind === 'category' || column.kind === 'text';
 
-const byLevels = new WeakMap<readonly string[], Documents>();
-const ofText = memoised(({ rowCount, textAt }: TextColumn): Documents => ({ count: rowCount, textAt }));
+const byLevels = new WeakMap<object, Documents>();
+const ofText = memoised(({ rowCount, textAt, exactAt = textAt }: TextColumn): Documents => ({
+  count: rowCount,
+  textAt: exactAt,
+}));
 
 export function documentsOf(column: DocumentColumn): Documents {
   if (column.kind === 'text') return ofText(column.origin?.column ?? column);
-  const { levels, spellings } = column;
+  const { exact, spellings } = column;
+  const levels = exact?.texts ?? column.levels;
   const textAt = (code: number): string | null =>
-    code === missingCode ? null : (spellings?.get(code)?.[0] ?? levels[code]);
+    code === missingCode ? null : ((exact ? undefined : spellings?.get(code)?.[0]) ?? levels[code]);
   if (!byLevels.has(levels)) byLevels.set(levels, { count: levels.length, textAt });
   return byLevels.get(levels) as Documents;
 }
 
 /** A row that a join left empty has a number past the last. */
 export const documentOfRows = memoised((column: DocumentColumn): Codes => {
-  if (column.kind === 'category') return column.codes;
+  if (column.kind === 'category') return (column.exact ?? column).codes;
   return column.origin?.rows ?? new Uint32Array(column.rowCount).map((_, row) => row);
 });
 

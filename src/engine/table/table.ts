@@ -29,14 +29,18 @@ export interface CategoryColumn extends NamedColumn {
   readonly stored: StoredType;
   /** By code, every spelling in the file, where that is not just the level: " EU", "EU". */
   readonly spellings?: ReadonlyMap<number, readonly string[]>;
+  /** Each row's own spelling, where its code does not tell it. */
+  readonly exact?: { readonly texts: readonly (string | null)[]; readonly codes: Codes };
 }
 
 /** Too many distinct or too long strings to be categories: ids, free text, vectors. */
 export interface TextColumn extends NamedColumn {
   readonly kind: 'text';
   readonly rowCount: number;
-  /** Null is missing. A long cell may be cut short. */
+  /** Null is missing. It is trimmed, and a vector may be cut short. */
   readonly textAt: (row: number) => string | null;
+  /** As the file spells it. Read it through `documentsOf`, which follows `origin`. */
+  readonly exactAt?: (row: number) => string | null;
   /** Where it is some rows of another column. */
   readonly origin?: { readonly column: TextColumn; readonly rows: Uint32Array };
 }
@@ -146,7 +150,10 @@ export function takeColumn<Kind extends Column>(column: Kind, rows: Uint32Array)
     const origin = { column: whole, rows: taken ? rows.map((row) => taken[row] ?? row) : rows };
     return { ...column, origin, rowCount: rows.length, textAt: (row: number) => whole.textAt(origin.rows[row]) };
   }
-  if (column.kind === 'category') return { ...column, codes: take(column.codes, rows) };
+  if (column.kind === 'category') {
+    const exact = column.exact && { exact: { ...column.exact, codes: take(column.exact.codes, rows) } };
+    return { ...column, codes: take(column.codes, rows), ...exact };
+  }
   return {
     ...column,
     values: take(column.values, rows),

@@ -2,16 +2,32 @@ import type { ShownAs } from '../../model/input';
 import { formatDate, valueNotations } from '../../model/notation';
 import { formatClock } from '../../model/times';
 
-/** A vector's later entries would be cut off with the rest of a long cell. */
+/** A vector is not kept whole. */
 const mostListedEntries = 64;
 
-function plainForm(_key: string, value: unknown): unknown {
-  if (typeof value === 'bigint') return Number(value);
-  if (Array.isArray(value) || ArrayBuffer.isView(value)) return [...(value as unknown[]).slice(0, mostListedEntries)];
-  // Spark keeps a dense vector as a struct.
-  const vector = value as { type?: unknown; values?: unknown } | null;
-  return Number(vector?.type) === 1 && typeof vector?.values === 'object' ? plainForm('', vector.values) : value;
+/** Spark keeps a vector as a struct, whose type is 1 where it is dense. */
+export function isSparkVector(value: object): value is { type: number | bigint; values: object } {
+  const { type, values } = value as { type?: unknown; values?: unknown };
+  return typeof values === 'object' && (type === 0 || type === 1 || type === 0n || type === 1n);
 }
+
+const isNumbers = (value: unknown): boolean =>
+  Array.isArray(value)
+    ? value.every(isNumbers)
+    : typeof value === 'number' || typeof value === 'bigint' || value === null || ArrayBuffer.isView(value);
+
+function plainForm(_key: string, value: unknown): unknown {
+  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) {
+    const start = [...(value as unknown[]).slice(0, mostListedEntries)];
+    return isNumbers(start) ? start : value;
+  }
+  return isSparkVector(value) && Number(value.type) === 1 ? plainForm('', value.values) : value;
+}
+
+/** Stands for a typed file's empty string, which is missing as null is, but has a length. */
+export const emptyText = '\0';
 
 /** A cell of a typed file, as pandas would write it to CSV. */
 export function spellCell(cell: unknown): string {

@@ -1,19 +1,31 @@
 import type { ShownAs, Written } from '../../model/input';
 import type { Message } from '../../model/message';
-import { cellValues, spellTyped } from './cells';
+import { inputLimits } from '../../model/limits';
+import { cellValues, emptyText, spellTyped } from './cells';
 import { Dictionary } from './dictionary';
+import { mayHoldFields, type Fields } from './fields';
+import { dictionaryOf, fewLongTexts } from './label-column';
 import { isMissingValue } from './missing';
 import { bestReadings, plainDates, plainNumbers } from './notation';
 import { isIdentifier } from './numbers';
-import { longestKeptText, PackedText } from './packed-text';
+import { isKeptWhole, longestKeptText, PackedText } from './packed-text';
 import { ParsedValues } from './parsed-values';
 import type { TableBuilder } from './table-builder';
 
 /** A column with more distinct spellings than this is tried as numbers or dates without waiting for its end. */
 export const fewSpellings = 255;
-/** A column with more distinct values than this is text if they are long. */
-export const fewLongTexts = 100;
 const batchLength = 4096;
+
+/** What the file's schema or header says of a column. */
+export interface Declared {
+  readonly written?: Written;
+  readonly shownAs?: ShownAs;
+  /** Why it is left out. */
+  readonly unread?: Message;
+  readonly isMap?: boolean;
+  /** For a struct or a map. */
+  readonly fieldOf?: (key: string) => Declared | undefined;
+}
 
 /**
  * Collects one column's cells, first as a dictionary. When its spellings grow many it goes on as parsed values, if they
@@ -29,17 +41,23 @@ export class ColumnBuilder {
   holdsEmptyText = false;
   /** Whether every value came as a number or a date, not as text. */
   isTyped = false;
-  /** What the file's schema or header says of the column. */
-  declared: { written?: Written; shownAs?: ShownAs } = {};
+  /** Whether a typed file holds lists here, and not strings that spell them. */
+  holdsLists = false;
+  declared: Declared = {};
+  /** Whether objects among the cells go to `fields`. */
+  splits = false;
+  fields: Fields | undefined;
+  /** Beside fields, the rows that hold some other value. Known after `end`. */
+  plainRows = 0;
   /** The notice that says why the column is left out of the table. */
   unread: Message | undefined;
   /** Whether a cell came as anything but a string whose type the file declares. */
   private isLoose = false;
 
   constructor(
-    readonly name: string,
+    public name: string,
     readonly header: string,
-    private readonly room: Pick<TableBuilder, 'capacityFor' | 'mostSpellings'>,
+    private readonly room: Pick<TableBuilder, 'capacityFor' | 'mostSpellings' | 'fieldsOf' | 'checkText'>,
     private keepsSpellings: boolean,
   ) {}
 
@@ -48,10 +66,19 @@ export class ColumnBuilder {
     return this.holdsStrings && !this.isLoose && !this.isTyped;
   }
 
+  /** A few objects among other values are values themselves, so that column too is read again. */
+  get isFinished(): boolean {
+    return this.store !== undefined && (!this.fields || (this.isObjects && !this.fields.table.needsAnotherPass));
+  }
+
+  get isObjects(): boolean {
+    return this.store !== undefined && this.fields !== undefined && this.fields.filledRows >= this.plainRows;
+  }
+
   /** Cells of a text file. */
   appendText(cells: readonly string[]): void {
     this.holdsEmptyText = this.isLoose = true;
-    this.appendSpellings(cells);
+    this.appendSpellings(this.store instanceof ParsedValues ? cells : (this.withoutObjects(cells) as string[]));
   }
 
   /** Cells of a type that only text can carry here, such as a time with its offset. Null is missing. */
@@ -71,8 +98,9 @@ export class ColumnBuilder {
     const scratch = new Float64Array(Math.min(batchLength, cells.length));
     for (let start = 0; start < cells.length; start += batchLength) {
       const batch = (cells as unknown[]).slice(start, start + batchLength);
-      const store = this.storeFor(cellValues(batch, scratch));
-      if (!store) this.appendSpellings(this.spell(batch));
+      const kind = cellValues(batch, scratch);
+      const store = this.storeFor(kind);
+      if (!store) this.appendSpellings(this.spell(kind ? batch : this.withoutObjects(batch)));
       else {
         store.extend(batch.length, this.advance(batch.length)).set(scratch.subarray(0, batch.length));
         if (batch.includes(NaN)) store.missing.add('NaN');
@@ -87,6 +115,49 @@ export class ColumnBuilder {
       this.appendCells(new Array(Math.min(batchLength, rowCount - this.rowCount)).fill(cell));
   }
 
+  /** Call after the last cell. */
+  end(): void {
+    const { fields, store, rowCount } = this;
+    if (!fields || !store) return;
+    fields.catchUp(rowCount);
+    fields.table.endInput();
+    const spellingAt = this.spellingAt();
+    for (let row = 0; row < rowCount; row++) {
+      const spelling = spellingAt(row);
+      if (spelling !== '' && spelling !== '[]' && !isMissingValue(spelling)) this.plainRows++;
+    }
+  }
+
+  /** The store once every cell is in, as a dictionary if it can be one. */
+  sealed(): ColumnBuilder['store'] {
+    if (!(this.store instanceof PackedText)) return this.store;
+    this.store.seal();
+    return (this.store = dictionaryOf(this.store) ?? this.store);
+  }
+
+  spellingAt(): (row: number) => string {
+    const store = this.sealed();
+    if (store instanceof Dictionary) return (row) => store.spellings[store.codes[row]];
+    return (row) => (store instanceof PackedText ? store.textAt(row) : String(store?.values[row]));
+  }
+
+  /** The same column with other cells, as a typed file would give them. */
+  respelled(cellAt: (row: number) => unknown): ColumnBuilder {
+    // These cells take the place of ones that were counted against the limits.
+    if (this.store instanceof PackedText) this.room.checkText(this, 0, -this.store.longLength);
+    const column = new ColumnBuilder(this.name, this.header, this.room, true);
+    for (let start = 0; start < this.rowCount; start += batchLength)
+      column.appendCells(
+        Array.from({ length: Math.min(batchLength, this.rowCount - start) }, (_, at) => cellAt(start + at)),
+      );
+    return column;
+  }
+
+  private withoutObjects(cells: readonly unknown[]): readonly unknown[] {
+    if (!this.splits || !this.store || !mayHoldFields(cells)) return cells;
+    return (this.fields ??= this.room.fieldsOf(this)).take(cells, this.rowCount);
+  }
+
   private spell(cells: ArrayLike<unknown>): string[] {
     const texts = new Array<string>(cells.length);
     for (let index = 0; index < cells.length; index++) {
@@ -94,7 +165,8 @@ export class ColumnBuilder {
       if (cell === '') this.holdsEmptyText = true;
       if (typeof cell === 'string') this.holdsStrings = true;
       else if (cell !== null && cell !== undefined && !Number.isNaN(cell)) this.isLoose = true;
-      texts[index] = typeof cell === 'string' ? cell : spellTyped(cell, this.declared.shownAs);
+      if (typeof cell === 'object' && cell !== null) this.holdsLists = true;
+      texts[index] = typeof cell === 'string' ? cell || emptyText : spellTyped(cell, this.declared.shownAs);
     }
     return texts;
   }
@@ -121,9 +193,23 @@ export class ColumnBuilder {
     const capacity = this.advance(cells.length);
     if (store instanceof Dictionary) {
       store.append(cells, capacity);
+      if (store.longest > inputLimits.cellLength) this.checkCells(cells);
       this.store = this.successorOf(store, capacity);
-    } else if (store instanceof PackedText) store.append(cells);
+    } else if (store instanceof PackedText) this.pack(store, cells);
     else if ((this.isTyped && cells.some(isIdentifier)) || !store?.append(cells, capacity)) this.store = undefined;
+  }
+
+  private checkCells(cells: readonly string[]): void {
+    for (const cell of cells)
+      if (cell.length > inputLimits.cellLength && isKeptWhole(cell)) this.room.checkText(this, cell.length, 0);
+  }
+
+  private pack(packed: PackedText, cells: readonly string[]): PackedText {
+    const before = packed.longLength;
+    this.checkCells(cells);
+    packed.append(cells);
+    if (packed.longLength > before) this.room.checkText(this, 0, packed.longLength - before);
+    return packed;
   }
 
   private successorOf(dictionary: Dictionary, capacity: number): Dictionary | ParsedValues | PackedText {
@@ -136,8 +222,9 @@ export class ColumnBuilder {
       this.keepsSpellings = true;
     }
     if (spellings.length <= (longest > longestKeptText ? fewLongTexts : this.room.mostSpellings())) return dictionary;
-    const packed = new PackedText();
-    packed.append(Array.from(codes.subarray(0, rowCount), (code) => spellings[code]));
-    return packed;
+    return this.pack(
+      new PackedText(),
+      Array.from(codes.subarray(0, rowCount), (code) => spellings[code]),
+    );
   }
 }

@@ -1,11 +1,12 @@
 import type { Column, NumberColumn } from '../../engine/table/table';
 import type { Written } from '../../model/input';
 import { message, type Message } from '../../model/message';
+import { emptyText } from './cells';
 import { fewSpellings, type ColumnBuilder } from './column-builder';
 import { Dictionary } from './dictionary';
-import { dictionaryOf, labelColumn } from './label-column';
+import { labelColumn } from './label-column';
+import { listColumn } from './list-column';
 import { bestReadings, plainNumbers, type Notation, type Parsing } from './notation';
-import { PackedText } from './packed-text';
 import { ParsedValues } from './parsed-values';
 import { settleDoubt, type NotationClues } from './settle-doubt';
 import { versionPair } from './versions';
@@ -24,9 +25,12 @@ function writtenAs({ isTyped, holdsStrings, declared }: ColumnBuilder, { notatio
 
 /** Adds what generated code needs to know, and leaves out what would say nothing. */
 function described({ missingAs = [], written: own, ...column }: Column, builder: ColumnBuilder): Column {
-  const spelled = missingAs.filter((spelling) => spelling !== '' || builder.holdsEmptyText).sort();
+  const gaps = new Set(missingAs.map((spelling) => (spelling === emptyText && builder.holdsStrings ? '' : spelling)));
+  const spelled = [...gaps].filter((spelling) => spelling !== '' || builder.holdsEmptyText).sort();
   const isTrimmed = builder.header !== builder.name && builder.header.trim() === builder.name;
-  const written = { ...own, ...(isTrimmed && { header: builder.header }), ...builder.declared.written };
+  const { path, cells } = builder.declared.written ?? {};
+  const cellsAt = path && own?.cells && !cells && { cellsAt: path.length - 1 };
+  const written = { ...own, ...cellsAt, ...(isTrimmed && { header: builder.header }), ...builder.declared.written };
   return {
     ...column,
     ...(spelled.length > 0 && { missingAs: spelled }),
@@ -61,15 +65,15 @@ function numberColumn(builder: ColumnBuilder, parsed: ParsedValues, more?: Pick<
 }
 
 export function draftColumn(builder: ColumnBuilder): Draft {
-  const { name, store: collected } = builder;
-  if (collected === undefined) throw new Error(`Column ${name} must be read again before it is finished.`);
-  if (collected instanceof ParsedValues)
+  const [{ name }, store] = [builder, builder.sealed()];
+  if (store === undefined) throw new Error(`Column ${name} must be read again before it is finished.`);
+  if (store instanceof ParsedValues)
     return {
-      shows: builder.isTyped ? undefined : collected.notation.convention,
-      finish: () => numberColumn(builder, collected),
+      shows: builder.isTyped ? undefined : store.notation.convention,
+      finish: () => numberColumn(builder, store),
     };
-  if (collected instanceof PackedText) collected.seal();
-  const store = (builder.store = collected instanceof PackedText ? (dictionaryOf(collected) ?? collected) : collected);
+  const lists = listColumn(builder, store);
+  if (lists) return { finish: () => described(lists, builder) };
   const texts = store instanceof Dictionary ? store.texts() : store;
   const readings = bestReadings(texts, builder.isStrings);
   const pair = readings[0]?.notation === plainNumbers && store instanceof Dictionary && versionPair(store.spellings);

@@ -1,11 +1,14 @@
 import { allocateCodes, decode, missingCode, type CategoryColumn, type TextColumn } from '../../engine/table/table';
 import type { StoredType, Written } from '../../model/input';
-import { fewLongTexts, type ColumnBuilder } from './column-builder';
+import { emptyText } from './cells';
+import type { ColumnBuilder } from './column-builder';
 import { Dictionary } from './dictionary';
 import { isMissingLabel, isMissingValue, missingLabelTest } from './missing';
 import { parsePlain } from './numbers';
 import { longestKeptText, PackedText } from './packed-text';
 
+/** A column with more distinct values than this is text if they are long. */
+export const fewLongTexts = 100;
 const mostCategories = 2 ** 18;
 const fewestIds = 20;
 const nearlyUnique = 0.9;
@@ -27,16 +30,20 @@ export function dictionaryOf(packed: PackedText): Dictionary | undefined {
   return dictionary;
 }
 
-function textColumn(
-  { name, isStrings }: ColumnBuilder,
-  rowCount: number,
-  spellingAt: (row: number) => string,
-): TextColumn {
+/** The string that a dataframe library has for this spelling. */
+function exactText(spelling: string, { holdsStrings }: ColumnBuilder): string | null {
+  if (holdsStrings) return spelling === emptyText ? '' : spelling || null;
+  return isMissingLabel(spelling) ? null : spelling;
+}
+
+function textColumn(builder: ColumnBuilder, rowCount: number, spellingAt: (row: number) => string): TextColumn {
+  const { name, isStrings } = builder;
+  const exactAt = (row: number): string | null => (row < rowCount ? exactText(spellingAt(row), builder) : null);
   const textAt = (row: number): string | null => {
     const label = row < rowCount ? labelOf(spellingAt(row)) : '';
     return (isStrings ? label === '' : isMissingLabel(label)) ? null : label;
   };
-  return { kind: 'text', name, rowCount, textAt };
+  return { kind: 'text', name, rowCount, textAt, exactAt };
 }
 
 function storedType(levels: readonly string[], { holdsStrings }: ColumnBuilder): StoredType {
@@ -95,6 +102,17 @@ export function labelColumn(builder: ColumnBuilder, store: Dictionary | PackedTe
   special.forEach((written) => written.sort());
   const missingAs = special.get(missingCode);
   special.delete(missingCode);
+  const exact = (): CategoryColumn['exact'] => ({
+    texts: [null, ...spellings.map((spelling) => exactText(spelling, builder))],
+    codes: decode(
+      codes,
+      spellings.map((_, code) => code + 1),
+      allocateCodes(rowCount, spellings.length + 1),
+    ),
+  });
+  const hidesSpellings =
+    [...special.values()].some((written) => written.length > 1) ||
+    missingAs?.some((spelling) => /^[\s\0]+$/.test(spelling));
   return {
     kind: 'category',
     name,
@@ -104,5 +122,6 @@ export function labelColumn(builder: ColumnBuilder, store: Dictionary | PackedTe
     missingAs,
     written: lookalikes(distinct),
     ...(special.size > 0 && { spellings: special }),
+    ...(hidesSpellings && { exact: exact() }),
   };
 }

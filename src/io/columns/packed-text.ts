@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { Texts } from './notation';
 
+/** A longer cell is a long text, which a key, a vector or a file's bytes need not be kept as. */
 export const longestKeptText = 256;
+/** So many of the longest cells still fit in one string. */
 const blockLength = 512;
 
 interface Block {
@@ -20,6 +22,17 @@ export function shortened(text: string): string {
   return `${whole.slice(0, longestKeptText - digest.length - 1)}…${digest}`;
 }
 
+const vectorStart = /^(array\(|tensor\()?[[(][-+.\deE,;\s[\]()]+$/;
+const bytesStart = /^[\w+/=:;,.-]+$|\0/;
+const [longestIdList, longestWord] = [1500, 10_000];
+
+/** All but a vector, and a file such as an image, in base 64 or as it is. */
+export function isKeptWhole(text: string): boolean {
+  const start = text.slice(0, longestKeptText);
+  if (vectorStart.test(start)) return text.length <= longestIdList && !start.includes('.');
+  return text.length <= longestWord || !bytesStart.test(start);
+}
+
 function pack(cells: readonly string[]): Block {
   const text = cells.join('');
   const encoding = Buffer.byteLength(text) === text.length ? 'latin1' : 'utf16le';
@@ -29,10 +42,12 @@ function pack(cells: readonly string[]): Block {
   return { bytes: Buffer.from(text, encoding), encoding, offsets };
 }
 
-/** Cells laid end to end outside the JavaScript heap, at four bytes a cell above their text. Long ones are cut short. */
+/** Cells laid end to end outside the JavaScript heap, at four bytes a cell above their text. */
 export class PackedText implements Texts {
   rowCount = 0;
   longest = 0;
+  /** The characters of the long cells that are kept whole. */
+  longLength = 0;
   private readonly blocks: Block[] = [];
   private unpacked: string[] = [];
 
@@ -43,7 +58,10 @@ export class PackedText implements Texts {
   append(cells: readonly string[]): void {
     for (const cell of cells) {
       if (cell.length > this.longest) this.longest = cell.length;
-      this.unpacked.push(shortened(cell));
+      const isLong = cell.length > longestKeptText;
+      const isCut = isLong && !isKeptWhole(cell);
+      if (isLong && !isCut) this.longLength += cell.length;
+      this.unpacked.push(isCut ? shortened(cell) : cell);
       if (this.unpacked.length === blockLength) this.seal();
     }
     this.rowCount += cells.length;
@@ -51,7 +69,7 @@ export class PackedText implements Texts {
 
   /** Call after the last cell, before any is read. */
   seal(): void {
-    this.blocks.push(pack(this.unpacked));
+    if (this.unpacked.length > 0) this.blocks.push(pack(this.unpacked));
     this.unpacked = [];
   }
 

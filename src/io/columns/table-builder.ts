@@ -1,13 +1,15 @@
 import type { Column, Table } from '../../engine/table/table';
 import type { FileLayout, InputFile } from '../../model/input';
-import { checkLimit, inputLimits, type Limit } from '../../model/limits';
+import { checkLimit, checkNesting, inputLimits, type Limit } from '../../model/limits';
 import { message, UserError, type Message } from '../../model/message';
 import type { ReadingOptions } from '../../model/options/table';
 import type { MarkClues } from '../formats/decimal-marks';
 import type { Part } from '../parts';
 import { ColumnBuilder } from './column-builder';
 import { withCountedDates } from './counted-dates';
+import { Fields } from './fields';
 import { draftColumn } from './finish-column';
+import { withFields } from './nested-columns';
 import { scatterInto, type Scattered } from './scattered';
 
 const spellingBudget = 2 ** 21;
@@ -39,16 +41,23 @@ export class TableBuilder {
   private namesInFile = new Set<string>();
   /** The header of the first part of the file or folder that is being read. */
   private first: { part: string; names: string[] } | undefined;
+  /** Over the table and those of its fields. `columns` leaves out those that wait. */
+  private readonly totals: { columns: number; fields: number; longText: number };
 
   constructor(
     /** How much of all input has been read, from 0 to 1. */
     private readonly fractionRead: () => number,
     /** An earlier pass over the same input, of which only the unfinished columns are read again. */
     private readonly earlier?: TableBuilder,
-  ) {}
+    /** Where this is the table of one column's fields. */
+    private readonly within?: { table: TableBuilder; path: readonly string[]; isListed: () => boolean },
+  ) {
+    this.totals = within?.table.totals ?? { columns: 0, fields: 0, longText: 0 };
+    if (within) this.part = { name: within.table.part.name, partition: new Map() };
+  }
 
   get needsAnotherPass(): boolean {
-    return [...this.columns.values()].some((column) => column.store === undefined);
+    return [...this.columns.values()].some((column) => !column.isFinished);
   }
 
   endFile(file: InputFile): void {
@@ -67,6 +76,7 @@ export class TableBuilder {
     const held = this.waiting.get(column);
     if (!held) return column;
     this.waiting.delete(column);
+    this.totals.columns++;
     this.checkSize(this.rowCount);
     if (held.rows.length > 0) scatterInto(column, held);
     column.fill(null, this.rowCount);
@@ -93,6 +103,7 @@ export class TableBuilder {
     for (const name of rare) this.column(name, name);
     for (const name of dropped) this.columns.delete(name);
     this.waiting.clear();
+    for (const column of this.columns.values()) column.end();
     if (dropped.length > 0) this.notices.push(message('rareKeys', [dropped.length, rareKeys.share]));
   }
 
@@ -100,12 +111,42 @@ export class TableBuilder {
     this.namesInFile.add(name);
     let column = this.columns.get(name);
     if (column) return column;
-    this.checkSize(0, this.columns.size + 1);
+    this.checkKeys(this.columns.size + 1);
+    if (this.within) checkNesting('fields', ++this.totals.fields, this.part.name, this.within.path[0]);
     column = new ColumnBuilder(name, header, this, this.earlier !== undefined);
-    if (this.earlier?.columns.get(name)?.store) column.store = undefined;
+    const earlier = this.earlier?.columns.get(name);
+    if (earlier?.isFinished) column.store = undefined;
+    column.splits = !this.within?.isListed() && (!this.earlier || earlier?.isObjects === true);
     this.columns.set(name, column);
     this.waiting.set(column, { rows: [], cells: [] });
     return column;
+  }
+
+  fieldsOf({ name }: ColumnBuilder): Fields {
+    const path = [...(this.within?.path ?? []), name];
+    checkNesting('depth', path.length, this.part.name, path[0]);
+    const within = { table: this, path, isListed: (): boolean => fields.areListed === true };
+    const fields = new Fields(
+      new TableBuilder(this.fractionRead, this.earlier?.columns.get(name)?.fields?.table, within),
+    );
+    return fields;
+  }
+
+  checkKeys(count: number): void {
+    if (this.within) checkNesting('fields', count, this.part.name, this.within.path[0]);
+    else this.checkSize(0, count);
+  }
+
+  /** Refuses a cell that is too long, or too much long text with what the column has just added. */
+  checkText({ name }: ColumnBuilder, cellLength: number, added: number): void {
+    if (cellLength > inputLimits.cellLength)
+      throw new UserError('pastColumnLimit', [
+        'cellLength',
+        inputLimits.cellLength,
+        this.part.name,
+        this.within?.path[0] ?? name,
+      ]);
+    this.checkGrowing('longText', (this.totals.longText += added));
   }
 
   /** The columns of a part's header. */
@@ -137,7 +178,7 @@ export class TableBuilder {
     const rowCount = this.rowCount + count;
     this.checkSize(rowCount);
     this.checkGrowing('rows', rowCount);
-    this.checkGrowing('cells', rowCount * (this.columns.size - this.waiting.size));
+    this.checkGrowing('cells', rowCount * this.totals.columns);
     for (const [name, value] of this.part.partition) this.column(name).fill(value, rowCount);
     for (const column of this.columns.values()) if (!this.waiting.has(column)) column.fill(null, rowCount);
     this.rowCount = rowCount;
@@ -167,15 +208,18 @@ export class TableBuilder {
 
   /** The share of the JavaScript heap that one column's spellings may take, as their number. */
   mostSpellings(): number {
-    return Math.min(2 ** 15, Math.max(2 ** 9, spellingBudget / this.columns.size));
+    return Math.min(2 ** 15, Math.max(2 ** 9, spellingBudget / Math.max(this.columns.size, this.totals.fields)));
+  }
+
+  /** Each column, from the pass that finished it. */
+  builders(): ColumnBuilder[] {
+    return [...this.columns].map(([name, column]) =>
+      column.store ? column : (this.earlier?.columns.get(name) ?? column),
+    );
   }
 
   finish(options: ReadingOptions, report: () => void): Table {
-    const all = [...this.columns.values()];
-    this.notices.push(...all.flatMap(({ unread }) => unread ?? []));
-    const builders = all
-      .filter(({ unread }) => !unread)
-      .map((column) => (column.store ? column : (this.earlier?.columns.get(column.name) ?? column)));
+    const builders = withFields(this.builders(), this.part.name, this.notices);
     const drafts = builders.map((builder) => (report(), draftColumn(builder)));
     const clues = { options, shown: new Set(drafts.map((draft) => draft.shows)), hasSemicolons: this.hasSemicolons };
     const columns = drafts

@@ -7,6 +7,7 @@ import {
   Type,
   type Batch,
   type Field,
+  type StructType,
 } from '@uwdata/flechette';
 import { decompressZstd } from 'hyparquet-compressors';
 import { decompressBlock } from 'lz4js';
@@ -15,7 +16,15 @@ import { message, UserError } from '../../model/message';
 import type { Source } from '../source';
 import { arrowMessages } from './arrow-messages';
 import { decoding, type Reader } from './reader';
-import { appendTyped, arrowReading, decimalOf, typedColumns, type FieldReading } from './typed-fields';
+import {
+  appendTyped,
+  arrowReading,
+  decimalOf,
+  mapReading,
+  structReading,
+  typedColumns,
+  type FieldReading,
+} from './typed-fields';
 
 const batchLength = 2 ** 16;
 
@@ -49,9 +58,14 @@ function registerCodecs(source: Source): void {
   register(CompressionType.ZSTD, (packed) => decompressZstd(packed).slice());
 }
 
-function readingOf(field: Field): FieldReading {
+function readingOf(field: Field, isNested = false): FieldReading {
   const { type } = field;
-  if (type.typeId !== Type.Decimal) return arrowReading(field);
+  if (type.typeId === Type.Map) return mapReading(readingOf((type.children[0].type as StructType).children[1], true));
+  const own = arrowReading(field);
+  if (type.typeId === Type.Struct && !own.spell)
+    return structReading(type.children.map((child) => ({ name: child.name, reading: readingOf(child, true) })));
+  if (type.typeId !== Type.Decimal) return own;
+  if (isNested) return { written: { type: 'decimal', scale: type.scale } };
   const convert = (unscaled: number | bigint): unknown => decimalOf(BigInt(unscaled), type.scale);
   return { written: { type: 'decimal', scale: type.scale }, convert };
 }

@@ -30,19 +30,28 @@ export function parseJson(text: string): unknown {
 export const isRecord = (value: unknown): value is JsonRecord =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-export function appendRecords(records: readonly JsonRecord[], table: TableBuilder): void {
+/** The cells of the table's next rows. */
+export function recordsByKey(
+  records: readonly (JsonRecord | undefined)[],
+  table: TableBuilder,
+): Map<string, Scattered> {
   const byKey = new Map<string, Scattered>();
   records.forEach((record, index) => {
     for (const key in record) {
       let found = byKey.get(key);
       if (!found) {
-        table.checkSize(0, byKey.size + 1);
+        table.checkKeys(byKey.size + 1);
         byKey.set(key, (found = { rows: [], cells: [] }));
       }
       found.rows.push(table.rowCount + index);
       found.cells.push(record[key]);
     }
   });
+  return byKey;
+}
+
+export function appendRecords(records: readonly JsonRecord[], table: TableBuilder): void {
+  const byKey = recordsByKey(records, table);
   // Where nothing is a number, the writer quoted every value, and its strings say nothing of types.
   const isLoose = ![...byKey.values()].some(({ cells }) => cells.some((cell) => typeof cell === 'number'));
   for (const [key, found] of byKey) table.appendScattered(key, found, isLoose);

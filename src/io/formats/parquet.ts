@@ -9,6 +9,7 @@ import {
   type FileMetaData,
   type RowGroup,
   type SchemaElement,
+  type SchemaTree,
 } from 'hyparquet';
 import { compressors as libraryCompressors, decompressLz4Raw } from 'hyparquet-compressors';
 import { checkLimit } from '../../model/limits';
@@ -21,6 +22,8 @@ import {
   decimalOf,
   float32Reading,
   integerOf,
+  mapReading,
+  structReading,
   timeReading,
   typedColumns,
   type FieldReading,
@@ -72,6 +75,23 @@ function readingOf(element: SchemaElement, field: Field | undefined): Reading {
   return logical?.type === 'TIMESTAMP' && logical.isAdjustedToUTC ? { written: { zone: 'UTC' }, ...reading } : reading;
 }
 
+/** Only a whole column can be read raw, so a decimal inside one is left to the library. */
+function treeReading({ element, children }: SchemaTree, field: Field | undefined, isNested = false): Reading {
+  const [own, kind] = [readingOf(element, field), element.logical_type?.type ?? element.converted_type];
+  if (children.length === 0 || own.spell) return isNested && own.isRaw ? { written: own.written } : own;
+  const inner = (parent: Field | undefined): Field[] =>
+    parent && 'children' in parent.type ? parent.type.children : [];
+  const values = children[0].children.at(1);
+  if (kind?.startsWith('MAP') && values) return mapReading(treeReading(values, inner(inner(field)[0])[1], true));
+  if (kind !== undefined || element.repetition_type === 'REPEATED') return {};
+  return structReading(
+    children.map((child, index) => ({
+      name: child.element.name,
+      reading: treeReading(child, inner(field)[index], true),
+    })),
+  );
+}
+
 function arrowFieldsOf(metadata: FileMetaData): Field[] {
   const embedded = valueOf(metadata, 'ARROW:schema');
   const schema = embedded && embeddedSchema(embedded);
@@ -80,9 +100,9 @@ function arrowFieldsOf(metadata: FileMetaData): Field[] {
 
 function fieldsOf(metadata: FileMetaData): { name: string; element: SchemaElement; reading: Reading }[] {
   const byName = new Map(arrowFieldsOf(metadata).map((field) => [field.name, field]));
-  return parquetSchema(metadata).children.map(({ element }) => {
-    const { name } = element;
-    return { name, element, reading: readingOf(element, byName.get(name)) };
+  return parquetSchema(metadata).children.map((tree) => {
+    const { name } = tree.element;
+    return { name, element: tree.element, reading: treeReading(tree, byName.get(name)) };
   });
 }
 

@@ -1,22 +1,18 @@
 import { Precision, Type, type Field } from '@uwdata/flechette';
-import type { Count, ShownAs, Written } from '../../model/input';
-import { message, type Message } from '../../model/message';
-import type { ColumnBuilder } from '../columns/column-builder';
+import type { Count } from '../../model/input';
+import { message } from '../../model/message';
+import type { ColumnBuilder, Declared } from '../columns/column-builder';
 import { widenFloat32 } from '../columns/numbers';
 import type { TableBuilder } from '../columns/table-builder';
 import { indexLevels, intervalReading, periodReading } from './pandas-types';
 import { zoneClock } from './zone-clock';
 
 /** What a declared type means for the cells that a library gives. With none of this, they are taken as they come. */
-export interface FieldReading {
-  readonly written?: Written;
-  readonly shownAs?: ShownAs;
+export interface FieldReading extends Declared {
   /** To a number or a date. */
   readonly convert?: (cell: never) => unknown;
   /** To the text that a CSV would hold. */
   readonly spell?: (cell: never) => string | null;
-  /** Why the column is left out. */
-  readonly unread?: Message;
 }
 
 /** In the order of Arrow's `TimeUnit`. */
@@ -64,6 +60,32 @@ function zonedReading(zone: string): FieldReading {
     return { unread: message('otherZone', [zone]) };
   }
 }
+
+function objectReading(
+  entriesOf: (cell: never) => [string, unknown][],
+  fieldOf: (key: string) => FieldReading | undefined,
+): FieldReading {
+  const readEntry = ([key, value]: [string, unknown]): [string, unknown] => {
+    const { spell, convert = spell } = fieldOf(key) ?? {};
+    return [key, convert && (value ?? null) !== null ? convert(value as never) : value];
+  };
+  return { fieldOf, convert: (cell) => Object.fromEntries(entriesOf(cell).map(readEntry)) };
+}
+
+export function structReading(fields: readonly TypedField[]): FieldReading {
+  const readings = new Map(fields.map(({ name, reading }) => [name, reading]));
+  const reading = objectReading(Object.entries, (key) => readings.get(key));
+  return fields.some(({ reading: { convert, spell } }) => convert ?? spell) ? reading : { fieldOf: reading.fieldOf };
+}
+
+/** One library gives a map as an object, and the other as its entries. */
+export const mapReading = (values: FieldReading): FieldReading => ({
+  ...objectReading(
+    (cell: object) => (Array.isArray(cell) ? cell : Object.entries(cell)),
+    () => values,
+  ),
+  isMap: true,
+});
 
 /** For the types that Parquet also leaves to the Arrow schema in its metadata. */
 export function arrowReading({ type: declared, metadata }: Field): FieldReading {
@@ -114,7 +136,7 @@ export function typedColumns<Own extends TypedField>(
   return fields.flatMap((field, position) => {
     const [{ name, reading }, column] = [field, columns[position]];
     const written = { ...reading.written, ...indexOf(name), ...(name !== withoutIndexName(name) && { header: name }) };
-    column.declared = { written, shownAs: reading.shownAs };
+    column.declared = { ...reading, written };
     if (reading.unread) column.unread ??= message('columnUnread', [table.part.name, name, reading.unread]);
     return column.unread ? [] : [{ ...field, column }];
   });

@@ -1,4 +1,4 @@
-import type { Limit } from '../../model/limits';
+import type { Limit, NestingLimit } from '../../model/limits';
 import type { Answer, Message, Spelled } from '../../model/message';
 import { formatDate } from '../../model/notation';
 import type { OptionKey } from '../../model/options/table';
@@ -14,12 +14,15 @@ const jsonLinesForm =
   'JSON Lines has one object on each line, as pandas writes with to_json(orient="records", lines=True).';
 const taxonomyForm = 'Write it as {"column": {"child": "parent"}}.';
 
-const limits: Record<Limit, [unit: string, remedy: string]> = {
+const limits: Record<Limit | NestingLimit, [unit: string, remedy: string]> = {
   rows: ['rows', 'Save a sample of its rows.'],
   lines: ['lines', 'Save a sample of its rows.'],
   columns: ['columns', 'Save only the features, the truth and the predictions.'],
   cells: ['cells', keepFewer],
   cellLength: ['characters in one cell', 'Leave that column out.'],
+  longText: ['characters of long text', 'Save a sample of its rows, or leave out a column of text.'],
+  depth: ['levels of nesting', 'Leave that column out, or save the fields that matter as columns.'],
+  fields: ['nested fields', 'Leave that column out, or save the fields that matter as columns.'],
   lineLength: ['characters in one row', 'Save it with one row on each line.'],
   files: ['files', 'Choose the one that holds the predictions, or save fewer parts.'],
   unpackedBytes: ['bytes when unpacked', keepFewer],
@@ -58,6 +61,8 @@ export const readingMessages = (spell: Voice, say: (inner: Message) => string) =
     `${file} changed while it was being read. Wait until it is written, then try again.`,
   pastLimit: (limit: Limit, most: number, file: string, line: number | null) =>
     `${lineOf(file, line)} has more than ${formatCount(most)} ${limits[limit][0]}, which is the limit. ${limits[limit][1]}`,
+  pastColumnLimit: (limit: Limit | NestingLimit, most: number, file: string, column: string) =>
+    `With column ${quote(column)}, ${file} has more than ${formatCount(most)} ${limits[limit][0]}, which is the limit. ${limits[limit][1]}`,
   damaged: (file: string, format: keyof typeof formatNames, cause: string) =>
     `${file} is not a whole ${formatNames[format]}${cause && ` (${cause})`}. It may be cut short or damaged: save it again.`,
   noTable: (file: string, what: Message) => `${file} is ${say(what)}`,
@@ -159,6 +164,11 @@ export const readingMessages = (spell: Voice, say: (inner: Message) => string) =
     `Column ${quote(column)} is read as dates, counted in ${unit === 'days' ? "a spreadsheet's days" : `${unit} since 1970`}.`,
   columnUnread: (file: string, column: string, cause: Message) =>
     `Column ${quote(column)} of ${file} is left out: ${say(cause)}. To use it, save it as numbers, dates or text.`,
+  noObject: (column: string, rows: number) =>
+    `Column ${quote(column)} holds objects, but other values in ${formatRows(rows)}, where its fields are missing.`,
+  fieldRenamed: (name: string, given: string) =>
+    `Two columns would be named ${quote(name)}, so the nested field is named ${quote(given)}.`,
+  deepList: 'it holds lists or objects inside a list of objects',
   calendarInterval: 'it holds intervals of months and days, which have no fixed length',
   otherPeriod: (frequency: string) => `it holds periods of the frequency ${quote(frequency)}`,
   otherZone: (zone: string) => `its time zone ${quote(zone)} is unknown`,

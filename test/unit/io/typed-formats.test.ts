@@ -67,7 +67,7 @@ describe('files written by pandas, pyarrow and polars', function () {
       const vector = '[0.25,0.75]';
       assert.deepEqual(contentOf(input), {
         list: ['[1,2]', null],
-        struct: ['{"a":1}', '{"a":2}'],
+        'struct.a': [1, 2],
         vector: [vector, vector],
         x: [1, null],
       });
