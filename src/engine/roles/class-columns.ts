@@ -22,7 +22,7 @@ const vectorCell = /^(?:[[(]|array\(\[|tensor\(\[)\s*[-+.\d][-+.\deE]*(?:[,;\s]+
 
 /** Also one that a reader has cut short, or one in Spark's sparse form. */
 export function isVector(text: string): boolean {
-  return /^(?:[[(]|array\(\[|tensor\(\[)[-+.\deE,;\s[\]()]{3,}…?$/.test(text) && /\d\.?[,;\s]+[-+.\d[]/.test(text);
+  return /^(?:[[(]|array\(\[|tensor\(\[)[-+.\deE,;\s[\]()]{3,}(…\S*)?$/.test(text) && /\d\.?[,;\s]+[-+.\d[]/.test(text);
 }
 
 export const isLogit = (column: { readonly name: string }): boolean =>

@@ -35,7 +35,7 @@ function textReason(column: Column, rowCount: number): PlainCode | undefined {
   // A few pairs such as "[0, 10]" are the names of bins.
   const areBins =
     column.kind === 'category' && texts.length <= 50 && texts.every((text) => text.split(',').length <= 2);
-  if (texts.length > 0 && !areBins && texts.every(isVector)) return 'vectors';
+  if (texts.length > 0 && !areBins && !column.isList && texts.every(isVector)) return 'vectors';
   if (column.isList || isProseFeature(column, rowCount)) return undefined;
   // Addresses fall into groups even where no two are equal.
   if (column.kind === 'text' && !hasIdName(column) && holdsAddresses(column)) return undefined;

@@ -15,6 +15,7 @@ import { rankingOf, type Dataset } from './dataset';
 import { readLog } from './logs/read-log';
 import { filledTarget, lackingOutputs, missingTarget } from './missing-outputs';
 import { narrow } from './narrow';
+import { withFieldNames } from './nested-names';
 import { nonFeatures } from './non-features';
 import { checkPairings, isPairingDoubtful } from './pairing';
 import { holdsGrades, queryColumn, withQueries } from './queries';
@@ -66,11 +67,12 @@ function readTarget(
 /** Works out each column's role on the whole file, and then keeps the rows that are to be used. */
 export function resolveDataset(
   input: Input,
-  options: RoleOptions,
+  asGiven: RoleOptions,
   purpose: Purpose,
   view?: Exclude<View, 'tamed'>,
 ): Dataset {
   const { table } = input;
+  const options = withFieldNames(asGiven, table);
   if (table.rowCount === 0) throw new UserError('noRows');
   const cohort = typeof options.where === 'string' ? parseWhere(options.where, table) : (options.where ?? []);
   const unfit = nonFeatures(table, input.joinKey);

@@ -181,7 +181,7 @@ describe('column types', () => {
     const idColumn = await readColumn(ids);
     assert.deepEqual([idColumn.kind, idColumn.cells], ['text', ids]);
     const long = await readColumn(times(400, (row) => `${row % 200} ${'word '.repeat(100)}`));
-    assert.deepEqual([long.kind, long.cells[0].length], ['text', 256]);
+    assert.deepEqual([long.kind, long.cells[0].length], ['text', 501]);
   }).timeout(20_000);
 
   it('reads counts of days or seconds as dates where the name or the values show it, and says so', async () => {
