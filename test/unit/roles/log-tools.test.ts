@@ -12,18 +12,12 @@ const sentence = (start, row) => `${start} number ${row} of this small set`;
 const meanOf = (records, name) => mean(records.map((record) => +record[name]));
 const worseIn = (dataset) => chooseMeasure(dataset, {}).metric.worse;
 
-const flat = (record, prefix = '') =>
-  Object.entries(record).flatMap(([key, value]) =>
-    value?.constructor === Object ? flat(value, `${prefix}${key}.`) : [[prefix + key, value]],
-  );
-
 describe("evaluation tools' logs", () => {
   async function resolverOf(name, text) {
     const input = await readPath(save(text, name));
     return (options = {}) => resolveDataset(input, options, 'any');
   }
-  const ofLines = (name, records) =>
-    resolverOf(name, records.map((record) => JSON.stringify(Object.fromEntries(flat(record)))).join('\n'));
+  const ofLines = (name, records) => resolverOf(name, records.map((record) => JSON.stringify(record)).join('\n'));
   /** The prompt's words may be features too. */
   const assertFeatures = ({ roles }, wanted, prompts) =>
     assert.deepEqual(
