@@ -105,6 +105,9 @@ export function readDocument(text: string, table: TableBuilder, wanted: string |
   if (!isRecord(document)) return refuseSyntax(text, name);
   const { columns, data, index, schema } = document;
   if (isList(columns) && isListOf(data, isList)) return appendSplit(columns, data, index, table);
+  // promptfoo keeps its rows one level down, beside its prompts.
+  const inner = isRecord(document.results) ? document.results.results : undefined;
+  if (isListOf(inner, isRecord) && inner.length > 0) return appendList(inner, table);
   const [keys, values] = [Object.keys(document), Object.values(document)];
   const plainValues = values.filter((value) => !isRecord(value) && !isList(value)).length;
   // JSON Lines may have just one row, above all in a part of a folder.

@@ -125,7 +125,10 @@ describe("evaluation tools' logs", () => {
 
   it("compares promptfoo's prompts, where there is one provider", async () => {
     const runs = ['v1', 'v2'].map((prompt, at) => promptfooRun('openai:gpt-5', prompt, at));
-    const dataset = (await ofLines('prompts.jsonl', runs.flat()))({ outcome: 'success' });
+    const results = { version: 3, prompts: [{ label: 'v1' }, { label: 'v2' }], results: runs.flat(), stats: {} };
+    const dataset = (await resolverOf('results.json', JSON.stringify({ evalId: 'e', results, config: {} })))({
+      outcome: 'success',
+    });
     assertClose(overall(dataset), meanOf(runs[1], 'success') - meanOf(runs[0], 'success'));
     assertFeatures(dataset, ['vars.topic'], ['vars.question']);
   });
