@@ -425,6 +425,7 @@ describe('the panel in the editor', function () {
 
   it('finds a word, and marks it in the rows and in the whole text of one', async () => {
     await panel.audit('reviews.csv');
+    await panel.find('.sentence button').first().click();
     await panel.shows('.detail-title', /^review contains "refund"$/);
     await panel.find('.row-texts').scrollIntoViewIfNeeded();
     assert.deepEqual([...new Set(await panel.find('.rows tbody mark').allInnerTexts())], ['REFUND']);

@@ -140,7 +140,9 @@ export function coveringDismissals(
     const isReworded =
       beyond - lengthPrice * conditions.length < chanceLevel &&
       (beyond < rewordedShare * whole || 2 * rows.countShared(others) < rows.size);
-    if (isReworded && !hasNewPocket && nearest) return nearest;
+    // Hard rows that only touch a fault were found apart from it.
+    const mayReword = kind !== 'hard' || alike.some((accepted) => accepted.kind !== 'fault');
+    if (isReworded && mayReword && !hasNewPocket && nearest) return nearest;
     return kind !== 'hard' && (hasNewPocket ? whole : beyond) < luckOfSearch * chanceLevel ? settled : undefined;
   };
   return weaknesses.map((weakness) => coverOf(weakness)?.index ?? null);

@@ -2,7 +2,9 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sampleFiles, sampleFolder, weakSpots } from '../../../bench/make-sample';
+import { dismissalOf } from '../../../src/model/project';
 import { createEngine } from '../../../src/worker/engine';
+import { inProcessGate } from '../../support/gate';
 
 describe('the sample', () => {
   it('is what its generator writes', () => {
@@ -21,6 +23,12 @@ describe('the sample', () => {
     assert.match(findings.map(({ kind }) => kind).join(), /^fault,fault,fault(,hard)+$/);
     const found = findings.slice(0, 3).map(({ conditions }) => conditions);
     for (const overlaps of await engine.overlaps(request, weakSpots, found)) assert.ok(Math.max(...overlaps) > 0.95);
+  });
+
+  it('keeps its hard rows open when a fault that they touch is dismissed', async () => {
+    const { audit, reviewWith } = await inProcessGate(file);
+    const reviewed = await reviewWith({ dismissed: [dismissalOf(audit, audit.findings[0])] });
+    assert.deepEqual(reviewed.dismissed, [0]);
   });
 
   it('is worse than the older model in one of them', async () => {
