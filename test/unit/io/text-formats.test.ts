@@ -10,6 +10,13 @@ describe('encodings', () => {
     ['utf-8', ['Zürich', '\x1b[31mfail\x1b[0m', 'a', 'b', 'c']],
     ['utf-8', ['S\uFFFDo', 'Zürich'], 30_000],
     ['utf-16le', ['Zürich', 'Bern']],
+    ['windows-1252', ['£', '$']],
+    ['windows-1252', ['°C', 'K']],
+    ['windows-1252', ['µg', 'mg']],
+    ['windows-1252', ['m²', '½']],
+    ['windows-1252', ['København', 'Århus', 'Ærø']],
+    ['windows-1252', ['Malmö', 'Umeå']],
+    ['windows-1252', ['España', 'Cádiz']],
     ['windows-1250', ['Łódź', 'Poznań']],
     ['windows-1251', ['Москва', 'Казань']],
     ['shift_jis', ['東京', '大阪']],
@@ -19,6 +26,14 @@ describe('encodings', () => {
       const input = await read(iconv.encode(table(cities, count), encoding));
       assert.deepEqual([...new Set(contentOf(input).city)], cities);
       assert.match(said(input.notices), /^utf/.test(encoding) ? /^$/ : new RegExp(`gives "${cities[0]}".*--encoding`));
+    });
+
+  for (const header of ['price (£)', 'temp °C', 'dose µg'])
+    it(`reads ${header} in windows-1252 above plain numbers`, async () => {
+      const input = await read(
+        iconv.encode(`${header},y\n${times(300, (row) => `${row},1\n`).join('')}`, 'windows-1252'),
+      );
+      assert.deepEqual(Object.keys(contentOf(input)), [header, 'y']);
     });
 
   it('reads a header that starts as a bitmap does', async () =>
