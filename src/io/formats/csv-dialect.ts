@@ -6,7 +6,9 @@ const sampledRows = 100;
 
 /** The whole rows of `text`; `meta.cursor` is where they end. */
 export function parseRows(text: string, config: Papa.ParseConfig, hasMore: boolean): Papa.ParseResult<string[]> {
-  return new Papa.Parser({ ...config, newline: '\n' }).parse(text, 0, hasMore);
+  const parsed: Papa.ParseResult<string[]> = new Papa.Parser({ ...config, newline: '\n' }).parse(text, 0, hasMore);
+  if (text.includes('\r')) for (const row of parsed.data) row[row.length - 1] = row[row.length - 1].replace(/\r$/, '');
+  return parsed;
 }
 
 /** A character that Unicode keeps out of text. */

@@ -10,7 +10,7 @@ export class Lines {
 
   /** Visits the lines that this chunk completes, unless they are blank. */
   each(chunk: string, visit: (line: string, lineNumber: number) => void): void {
-    const lines = chunk.split('\n');
+    const lines = chunk.replaceAll('\r', '').split('\n');
     lines[0] = this.unfinished + lines[0];
     checkLimit('lineLength', lines[0].length, this.table.part.name, this.count + 1);
     this.unfinished = lines.pop() ?? '';

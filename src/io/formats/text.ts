@@ -26,21 +26,27 @@ async function parserFor(start: string, name: string, table: TableBuilder, sheet
   return new CsvParser(name, table);
 }
 
-/** Each chunk's text, in which every kind of line end is "\n", and whether all of its bytes fit the encoding. */
+/**
+ * Each chunk's text, and whether all of its bytes fit the encoding. Every kind of line end becomes "\n", but after a first
+ * line that ends so, "\r\n" is most likely part of a cell, and stays.
+ */
 async function* textOf(chunks: AsyncIterable<Buffer>, encoding: iconv.Encoding): AsyncGenerator<[string, boolean]> {
   const decoder = iconv.getDecoder(encoding);
-  let [endsInReturn, previous]: [boolean, Buffer] = [false, Buffer.alloc(0)];
+  let [heldReturn, previous]: [string, Buffer] = ['', Buffer.alloc(0)];
+  let lineEnd: RegExp | undefined;
   for await (const chunk of chunks) {
     const decoded = decoder.write(chunk);
     // The decoder's mark for a stray byte may also be the file's own.
     const fits =
       !decoded.includes('\uFFFD') ||
       Buffer.concat([previous, chunk]).includes(iconv.encode(decoded, encoding, { addBOM: false }));
-    const text: string = endsInReturn && decoded.startsWith('\n') ? decoded.slice(1) : decoded;
-    [endsInReturn, previous] = [text.endsWith('\r'), chunk];
-    yield [text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text, fits];
+    lineEnd ??= /^[^\r\n]*\n/.test(decoded) ? /\r(?!\n)/g : /\r\n?/g;
+    const endsInReturn = decoded.endsWith('\r');
+    const text = heldReturn + (endsInReturn ? decoded.slice(0, -1) : decoded);
+    [heldReturn, previous] = [endsInReturn ? '\r' : '', chunk];
+    yield [text.includes('\r') ? text.replace(lineEnd, '\n') : text, fits];
   }
-  const rest = decoder.end();
+  const rest = heldReturn + (decoder.end() ?? '');
   if (rest) yield [rest.replace(/\r\n?/g, '\n'), !rest.includes('\uFFFD')];
 }
 
