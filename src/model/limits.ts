@@ -32,7 +32,7 @@ export function checkLimit(limit: Limit, amount: number, file: string, line: num
   if (amount > inputLimits[limit]) throw new UserError('pastLimit', [limit, inputLimits[limit], file, line]);
 }
 
-/** The objects within each other in a cell, and the keys of all such objects in a file. */
+/** The objects or lists within each other in a cell, and the keys of all such objects in a file. */
 export const nestingLimits = { depth: 16, fields: 5000 };
 
 export type NestingLimit = keyof typeof nestingLimits;

@@ -26,6 +26,14 @@ function plainForm(_key: string, value: unknown): unknown {
   return isSparkVector(value) && Number(value.type) === 1 ? plainForm('', value.values) : value;
 }
 
+/** Whether lists and objects lie more than `levels` deep in each other. */
+export function isDeeperThan(levels: number, cell: unknown): boolean {
+  if (typeof cell !== 'object' || cell === null || ArrayBuffer.isView(cell)) return false;
+  return (
+    levels === 0 || (Array.isArray(cell) ? cell : Object.values(cell)).some((item) => isDeeperThan(levels - 1, item))
+  );
+}
+
 /** Stands for a typed file's empty string, which is missing as null is, but has a length. */
 export const emptyText = '\0';
 

@@ -1,7 +1,7 @@
 import type { ShownAs, Written } from '../../model/input';
 import type { Message } from '../../model/message';
-import { inputLimits } from '../../model/limits';
-import { cellValues, emptyText, spellTyped } from './cells';
+import { inputLimits, nestingLimits } from '../../model/limits';
+import { cellValues, emptyText, isDeeperThan, spellTyped } from './cells';
 import { Dictionary } from './dictionary';
 import { mayHoldFields, type Fields } from './fields';
 import { dictionaryOf, fewLongTexts } from './label-column';
@@ -57,7 +57,10 @@ export class ColumnBuilder {
   constructor(
     public name: string,
     readonly header: string,
-    private readonly room: Pick<TableBuilder, 'capacityFor' | 'mostSpellings' | 'fieldsOf' | 'checkText'>,
+    private readonly room: Pick<
+      TableBuilder,
+      'capacityFor' | 'mostSpellings' | 'fieldsOf' | 'checkText' | 'checkDepth'
+    >,
     private keepsSpellings: boolean,
   ) {}
 
@@ -165,7 +168,10 @@ export class ColumnBuilder {
       if (cell === '') this.holdsEmptyText = true;
       if (typeof cell === 'string') this.holdsStrings = true;
       else if (cell !== null && cell !== undefined && !Number.isNaN(cell)) this.isLoose = true;
-      if (typeof cell === 'object' && cell !== null) this.holdsLists = true;
+      if (typeof cell === 'object' && cell !== null) {
+        this.holdsLists = true;
+        if (isDeeperThan(nestingLimits.depth, cell)) this.room.checkDepth(this, Infinity);
+      }
       texts[index] = typeof cell === 'string' ? cell || emptyText : spellTyped(cell, this.declared.shownAs);
     }
     return texts;

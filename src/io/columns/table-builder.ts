@@ -122,14 +122,19 @@ export class TableBuilder {
     return column;
   }
 
-  fieldsOf({ name }: ColumnBuilder): Fields {
+  fieldsOf(column: ColumnBuilder): Fields {
+    const { name } = column;
     const path = [...(this.within?.path ?? []), name];
-    checkNesting('depth', path.length, this.part.name, path[0]);
+    this.checkDepth(column, path.length);
     const within = { table: this, path, isListed: (): boolean => fields.areListed === true };
     const fields = new Fields(
       new TableBuilder(this.fractionRead, this.earlier?.columns.get(name)?.fields?.table, within),
     );
     return fields;
+  }
+
+  checkDepth({ name }: ColumnBuilder, depth: number): void {
+    checkNesting('depth', depth, this.part.name, this.within?.path[0] ?? name);
   }
 
   checkKeys(count: number): void {

@@ -97,6 +97,7 @@ describe('nested fields', () => {
   it('are refused where they are too deep or too many', async () => {
     const deep = times(17, String).reduce((inner) => ({ a: inner }), 1);
     await refusal(read(lines([{ x: deep }, {}])), /column "x".* 16 levels of nesting.*Leave that column out/);
+    await refusal(read(`{"x": ${'['.repeat(20_000)}${']'.repeat(20_000)}}\n{}\n`), /16 levels of nesting/);
     await refusal(read(lines(times(5001, (row) => ({ x: { [`k${row}`]: 1 } })))), /column "x".* 5,000 nested fields/);
   });
 });
