@@ -85,9 +85,12 @@ export function countedTime({ unit, times, plus = 0 }: Count, value: number): nu
   return Math.floor(unit === 's' ? value * 1000 : unit === 'us' ? value / 1000 : value);
 }
 
-/** Where a file counts its dates, a bound may be in that count: as milliseconds it would be early in 1970, or far ahead. */
+/** April 1970 and the year 5138, in milliseconds. Days and seconds count to less, and microseconds to more. */
+const [leastTime, mostTime] = [1e10, 1e14];
+
+/** Where a file counts its dates, a bound may be in that count. The result is never taken for a count again. */
 export function ownBound({ kind, written }: Pick<ColumnSummary, 'kind' | 'written'>, bound: number): number {
-  if (kind !== 'date' || !written?.count || written.type) return bound;
-  const isCount = (bound > 0 && bound < (written.count.times ? 1e5 : 1e10)) || (bound > 1e14 && bound < 1e16);
-  return isCount ? countedTime(written.count, bound) : bound;
+  if (kind !== 'date' || !written?.count || written.type || (bound >= leastTime && bound <= mostTime)) return bound;
+  const time = countedTime(written.count, bound);
+  return time < leastTime ? 0 : Math.min(time, mostTime);
 }

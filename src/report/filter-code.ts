@@ -90,7 +90,11 @@ function valuesTest(dialect: Dialect, column: CodeColumn, spellings: readonly st
     return any(spellings.map((spelling) => dialect.isInterval(column, intervalOf(spelling))));
   const value = typedValue(dialect, column);
   const { parse } = valueNotations[valueTypeOf(column)];
-  const values = [...new Set(spellings.map((spelling) => parse(spelling.trim())))];
+  const valueOf = (text: string): number =>
+    column.kind === 'date' && column.written.count && /^[\d.]+$/.test(text) && !column.written.type
+      ? ownBound(column, Number(text))
+      : parse(text);
+  const values = [...new Set(spellings.map((spelling) => valueOf(spelling.trim())))];
   if (value !== undefined && values.every(Number.isFinite)) {
     // A list of literals is taken as doubles, where a single one takes the column's type.
     const isPlain =

@@ -25,7 +25,9 @@ function rowsWithValues(column: Column, spellings: readonly string[], rowCount: 
     [...wanted].map(valueNotations[valueTypeOf(column)].parse).filter((value) => !Number.isNaN(value)),
   );
   for (const [value, written] of column.spellings ?? []) if (hasWanted(written)) numbers.add(value);
-  return RowSet.where(rowCount, (row) => numbers.has(column.values[row]));
+  const { values, counts = [] } = column;
+  const wantedCounts = new Set([...wanted].map(valueNotations.number.parse).filter(Number.isFinite));
+  return RowSet.where(rowCount, (row) => numbers.has(values[row]) || wantedCounts.has(counts[row]));
 }
 
 /** The column whose numbers a range bounds. */

@@ -15,6 +15,8 @@ export interface NumberColumn extends NamedColumn {
   readonly shownAs?: ShownAs;
   /** By row, the minutes that the file's clock is ahead of UTC, unless it never is. */
   readonly offsets?: Int16Array;
+  /** By row, the file's own numbers, where it counts its dates. */
+  readonly counts?: Float64Array;
   /** The values are the lengths of this column's texts or lists. */
   readonly lengthOf?: CategoryColumn | TextColumn;
   /** How the file spells a value, where the column has few values and that is not `String(value)`: "1.0". */
@@ -158,6 +160,7 @@ export function takeColumn<Kind extends Column>(column: Kind, rows: Uint32Array)
     ...column,
     values: take(column.values, rows),
     ...(column.offsets && { offsets: take(column.offsets, rows) }),
+    ...(column.counts && { counts: take(column.counts, rows) }),
     ...(column.lengthOf && { lengthOf: takeColumn(column.lengthOf, rows) }),
   };
 }

@@ -1,43 +1,63 @@
 import { dayLength } from '../../engine/table/date-parts';
-import { hasAtMost } from '../../engine/table/statistics';
-import type { Column, NumberColumn } from '../../engine/table/table';
+import type { Column } from '../../engine/table/table';
 import type { Count } from '../../model/input';
 import { message, type Message } from '../../model/message';
 import { countedTime } from '../../model/times';
 
-const dateName = /(^| )(date|datetime|timestamp|ts|epoch|unix|unixtime|created|updated|modified)( |$)| at$/;
-const timeName = /(^| )(time|when|day|ds|dt)( |$)/;
+const dateName = /(^| )(date|datetime|timestamp)$|^(date|timestamp)( of |$)|^date \w+ed$|ed at$/;
+const epochName = /(^| )(ts|epoch|unix|unixtime|unix time)$|^(created|updated|(last )?modified)$/;
+const timeName = /(^| )(time|when|day|ds|dt)$/;
+const unitWords = /( (utc|s|sec|seconds|ms|millis|us|micros))+$/;
+/** As in `sales_to_date` and `bytes_per_day`. */
+const amountName = /(^| )(to|per|by|since|until) /;
+const outputName = /(^| )(y?pred|preds|predictions?|predicted|forecast|estimated?|y?hat)( |$)/;
+/** It says when the model ran. */
+const runName = /^(prediction|forecast) (date|datetime|timestamp|ts|time)$|ed at$/;
 
 /** A spreadsheet counts days from 30 December 1899. */
 const spreadsheetStart = Date.UTC(1899, 11, 30);
 const [earliest, latest] = [Date.UTC(1990, 0), Date.UTC(2064, 0)];
 
-const countings = {
-  milliseconds: { unit: 'ms' },
-  microseconds: { unit: 'us' },
-  seconds: { unit: 's' },
-  days: { unit: 's', times: dayLength / 1000, plus: spreadsheetStart / 1000 },
-} satisfies Record<string, Count>;
-
 /** The smaller the numbers, the likelier that they measure something else, and so the more the name must say. */
-function countsTime({ name, values }: NumberColumn, what: string, count: Count): boolean {
-  const first = what === 'days' ? 0 : earliest;
-  const holds = (test: (time: number) => boolean): boolean =>
-    values.every((value) => Number.isNaN(value) || test(countedTime(count, value)));
-  if (!holds((time) => time >= first && time < latest) || values.every(Number.isNaN)) return false;
-  const words = name.replace(/([a-z])([A-Z])|[\s_.-]+/g, '$1 $2').toLowerCase();
-  if (what === 'days') return /(^| )(date|datetime|timestamp)$|^date( |$)| at$/.test(words);
-  if (dateName.test(words) || (what !== 'seconds' && timeName.test(words))) return true;
-  return !hasAtMost(values, 20) && holds((time) => time % 60_000 === 0);
+const countings: { what: string; count: Count; names: RegExp[] }[] = [
+  { what: 'milliseconds', count: { unit: 'ms' }, names: [dateName, epochName, timeName] },
+  { what: 'microseconds', count: { unit: 'us' }, names: [dateName, epochName, timeName] },
+  { what: 'seconds', count: { unit: 's' }, names: [dateName, epochName] },
+  { what: 'days', count: { unit: 's', times: dayLength / 1000, plus: spreadsheetStart / 1000 }, names: [dateName] },
+];
+
+const wordsOf = ({ name }: Column): string =>
+  name
+    .replace(/([a-z])([A-Z])|[\s_.-]+/g, '$1 $2')
+    .toLowerCase()
+    .replace(unitWords, '');
+
+function countingOf(column: Column): (typeof countings)[number] | undefined {
+  if (column.kind !== 'number' || column.shownAs || column.values.every(Number.isNaN)) return undefined;
+  const isTime = (time: number): boolean => Number.isNaN(time) || (time >= earliest && time < latest);
+  return countings.find(({ count }) => column.values.every((value) => isTime(countedTime(count, value))));
 }
 
-/** Dates that were saved as numbers, as pandas does in JSON. */
-export function withCountedDates(column: Column, notices: Message[]): Column {
-  if (column.kind !== 'number' || column.shownAs) return column;
-  const { name, values, missingAs, written } = column;
-  const [what, count] = Object.entries(countings).find((counting) => countsTime(column, ...counting)) ?? [];
-  if (!what || !count) return column;
-  notices.push(message('countedDates', [name, what]));
-  const times = values.map((value) => countedTime(count, value));
-  return { kind: 'date', name, values: times, written: { ...written, count }, ...(missingAs && { missingAs }) };
+/** Dates that were saved as numbers, as pandas does in JSON. Beside a prediction of their size, they may be what it predicts. */
+export function withCountedDates(columns: readonly Column[], notices: Message[]): Column[] {
+  const outputs = columns.filter((column) => outputName.test(wordsOf(column)) && !runName.test(wordsOf(column)));
+  const predicted = outputs.map(countingOf);
+  return columns.map((column) => {
+    const [words, counting] = [wordsOf(column), countingOf(column)];
+    if (column.kind !== 'number' || !counting || predicted.includes(counting)) return column;
+    const { name, values, missingAs, written } = column;
+    const { what, count, names } = counting;
+    const isPandasIndex = what === 'milliseconds' && written?.index === true && written.position === 0;
+    if (!isPandasIndex && (amountName.test(words) || !names.some((pattern) => pattern.test(words)))) return column;
+    notices.push(message('countedDates', [name, what]));
+    const times = values.map((value) => countedTime(count, value));
+    return {
+      kind: 'date',
+      name,
+      values: times,
+      counts: values,
+      written: { ...written, count },
+      ...(missingAs && { missingAs }),
+    };
+  });
 }

@@ -229,8 +229,7 @@ export class TableBuilder {
     const clues = { options, shown: new Set(drafts.map((draft) => draft.shows)), hasSemicolons: this.hasSemicolons };
     const columns = drafts
       .map((draft) => (report(), draft.finish(clues, this.notices)))
-      .filter((column, index) => builders[index].header.trim() !== '' || !isEmpty(column))
-      .map((column) => withCountedDates(column, this.notices));
-    return { rowCount: this.rowCount, columns };
+      .filter((column, index) => builders[index].header.trim() !== '' || !isEmpty(column));
+    return { rowCount: this.rowCount, columns: withCountedDates(columns, this.notices) };
   }
 }

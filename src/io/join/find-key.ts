@@ -1,7 +1,7 @@
 import { namesOf, type Column, type Table } from '../../engine/table/table';
 import type { ReportProgress } from '../../model/engine-api';
 import { UserError } from '../../model/message';
-import { matchKeys, sameValues, type Key, type Pair } from './match-keys';
+import { matchKeys, pairOf, sameValues, type Key, type Pair } from './match-keys';
 
 export type NamedTable = Table & { readonly name: string };
 
@@ -16,7 +16,7 @@ export function sharedColumns(left: Table, right: Table): Pair[] {
   const byName = new Map(right.columns.map((column) => [column.name.toLowerCase(), column]));
   return left.columns.flatMap((column): Pair[] => {
     const other = byName.get(column.name.toLowerCase());
-    return other ? [[column, other]] : [];
+    return other ? [pairOf(column, other)] : [];
   });
 }
 
@@ -30,10 +30,9 @@ function keyColumn({ name, columns }: NamedTable, wanted: string): Column {
 /** `id`, or `user,item` for a key of several columns, or `id=row_id` where the files name it differently. */
 function namedPairs(on: string, left: NamedTable, right: NamedTable): Pair[] {
   const isOneName = left.columns.some(({ name }) => name === on);
-  return (isOneName ? [[on]] : on.split(',').map((term) => term.split('='))).map(([first, second = first]) => [
-    keyColumn(left, first.trim()),
-    keyColumn(right, second.trim()),
-  ]);
+  return (isOneName ? [[on]] : on.split(',').map((term) => term.split('='))).map(([first, second = first]) =>
+    pairOf(keyColumn(left, first.trim()), keyColumn(right, second.trim())),
+  );
 }
 
 function isCounter(column: Column): boolean {
@@ -61,7 +60,7 @@ function guessKey(left: Table, right: Table, report: ReportProgress): Key | unde
   // Nothing but their values says that these are keys, so most of those must match.
   const renamed = left.columns
     .filter(isId)
-    .flatMap((column) => right.columns.filter(isId).map((other): Pair => [column, other]));
+    .flatMap((column) => right.columns.filter(isId).map((other) => pairOf(column, other)));
   const fewerRows = Math.min(left.rowCount, right.rowCount);
   for (const pair of [...shared.filter(([column]) => !isIndex(column)), ...renamed]) {
     if (!mayIdentifyRows(pair[1], right.rowCount)) continue;

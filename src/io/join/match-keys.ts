@@ -6,6 +6,15 @@ import { shortened } from '../columns/packed-text';
 
 export type Pair = readonly [left: Column, right: Column];
 
+/** Counted dates are compared as the file's own numbers, unless the other file has dates in another form. */
+export function pairOf(left: Column, right: Column): Pair {
+  const formOf = ({ written }: Column): string => JSON.stringify(written?.count ?? {});
+  if (left.kind === 'date' && right.kind === 'date' && formOf(left) !== formOf(right)) return [left, right];
+  const own = (column: Column): Column =>
+    column.kind === 'date' && column.counts ? { kind: 'number', name: column.name, values: column.counts } : column;
+  return [own(left), own(right)];
+}
+
 /** One file may hold a long cell whole where the other has it shortened. */
 export function keyText(column: Column, row: number): string | null {
   const text = cellText(column, row);

@@ -39,7 +39,7 @@ export function pairRows(
 ): PairedRows {
   const { rowCount } = left;
   const guessed = on === null ? undefined : findKey(left, right, on, report);
-  const isKey = (pair: Pair): boolean => guessed?.pairs.some(([column]) => column === pair[0]) ?? false;
+  const isKey = (pair: Pair): boolean => guessed?.pairs.some(([column]) => column.name === pair[0].name) ?? false;
   const shared = sharedColumns(left, right).filter((pair) => !isIndex(pair[0]) && !isKey(pair));
   const pairedBy = (key: Key | undefined, by: Pairing['by']): PairedRows => {
     const rows = key?.rows ?? RowSet.all(rowCount).indices();

@@ -184,14 +184,40 @@ describe('column types', () => {
     assert.deepEqual([long.kind, long.cells[0].length], ['text', 501]);
   }).timeout(20_000);
 
-  it('reads counts of days or seconds as dates where the name or the values show it, and says so', async () => {
+  it('reads counts of days or seconds as dates where the name shows it, and says so', async () => {
     const input = await read(
       'order_date,createdAt,when,time,days_to_date_sum,cost\n45000.5,1709856000,1709856000001,1709856001,45000,45000\n',
     );
     const expected = ['2023-03-15 12:00', '2024-03-08', '2024-03-08 00:00:00.001', 1_709_856_001, 45_000, 45_000];
     assert.deepEqual(Object.values(contentOf(input)).flat(), expected);
     assert.match(said(input.notices), /"order_date" is read as dates, counted in a spreadsheet's days/);
-    assert.equal((await readColumn(times(30, (step) => 1_709_856_000 + step * 3600))).cells[1], '2024-03-08 01:00');
+  });
+
+  it('takes no amount for a date, nor what a model predicts', async () => {
+    const kindsOf = async (header, value) => {
+      const rows = times(30, (step) => header.replace(/[^,]+/g, value + step * 60));
+      return (await read([header, ...rows].join('\n'))).table.columns.map(({ kind }) => kind).join();
+    };
+    for (const value of [45_000, 1_709_856_000, 1_709_856_000_000]) {
+      for (const header of [
+        'sales_to_date,revenueYearToDate',
+        'bytes_modified,budget',
+        'ship_date,predicted',
+        'true_date,predicted_date',
+      ])
+        assert.equal(await kindsOf(header, value), 'number,number', header);
+      assert.equal(await kindsOf('predicted_at,prediction_date', value), 'date,date');
+    }
+  });
+
+  it("joins counted dates by the file's own numbers, or to dates as dates", async () => {
+    const joined = async (name, own, other = own) => {
+      const join = save(`${name},y\n${other[1]},2\n${other[0]},1\n`);
+      return contentOf(await read(`timestamp,x\n${own[0]},1\n${own[1]},2\n`, { join, on: `timestamp=${name}` })).y;
+    };
+    assert.deepEqual(await joined('t', [1_709_856_000, 1_709_942_400]), [1, 2]);
+    assert.deepEqual(await joined('timestamp', [1_709_856_000_000_000, 1_709_856_000_000_200]), [1, 2]);
+    assert.deepEqual(await joined('t', [1_709_856_000, 1_709_942_400], ['2024-03-08', '2024-03-09']), [1, 2]);
   });
 
   it('pairs moments across zones, and keeps the two hours apart that a clock repeats', async () => {
@@ -231,10 +257,16 @@ describe('column types', () => {
     const pins = [
       { column: 'timestamp', gt: 1_709_856_000 },
       { column: 'order_date', gt: 45_000 },
+      { column: 'order_date', gt: 45_000, le: 200_000 },
+      { column: 'order_date', in: ['45001'] },
+      { column: 'timestamp', in: ['1709856001'] },
     ].map((pin) => [pin]);
-    const filters = ['timestamp > 2024-03-08', 'timestamp = 1709856001', 'order_date >= 45001'].map((text) =>
-      parseWhere(text, table),
-    );
+    const filters = [
+      'timestamp > 2024-03-08',
+      'timestamp = 1709856001',
+      'order_date >= 45001',
+      'order_date > 45000 and order_date > 25570 and order_date <= 1e9',
+    ].map((text) => parseWhere(text, table));
     for (const conditions of [...pins, ...filters]) assert.deepEqual([...matchRows(table, conditions).indices()], [1]);
   });
 
