@@ -47,7 +47,10 @@ function addOutputFlags(command: Command, formats: string): Command {
 
 function fileCommand(program: Command, name: string, description: string, flags: readonly Flag[]): Command {
   const command = program.command(name).description(description);
-  command.argument('<FILE>', 'A predictions file: CSV, TSV, Parquet, Arrow, JSON Lines or xlsx.');
+  command.argument(
+    '<FILE>',
+    'A predictions file: CSV, TSV, Parquet, Arrow, JSON, JSON Lines, ARFF or xlsx, also in gzip, zip or zst.',
+  );
   for (const flag of flags) addFlag(command, flag);
   return addOutputFlags(command, 'text, json, markdown, csv, html, sarif').option(
     '--no-settings',

@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import { checkLimit } from '../model/limits';
 import { message, UserError } from '../model/message';
+import { partName } from '../model/part-names';
 
 /** A file, or one of the files in a folder that together hold a table. */
 export interface Part {
@@ -19,8 +20,6 @@ export interface Part {
 const nullPartition = '__HIVE_DEFAULT_PARTITION__';
 const bookkeepingFile = /^[._]/;
 const partitionFolder = /^([^=]+)=(.*)$/;
-/** As Spark, Dask, pyarrow, DuckDB, polars and Hive name their parts. */
-const partName = /^(part[-.]\d|[\da-f]{32}(-\d+)?\.|(data_)?\d+(_\d+)?(\.|$)|_SUCCESS$)/;
 const transactionLogs = ['_delta_log', '.hoodie'];
 
 /** Turns a failure of the file system into a message, and leaves any other error as it is. */
@@ -67,6 +66,9 @@ export async function listParts(path: string): Promise<Part[]> {
   if (parts.length === 0) throw new UserError('emptyFile', [basename(path)]);
   return parts;
 }
+
+/** Whether a writer of tables named it. */
+export const isWritersPart = ({ path }: Part): boolean => partName.test(basename(path));
 
 /** For a part below folders such as `region=EU`, the folder of its whole table. Any other path is its own table. */
 export async function partitionedTableOf(path: string): Promise<string> {

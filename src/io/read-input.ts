@@ -5,15 +5,15 @@ import { message, UserError } from '../model/message';
 import type { ReadingOptions } from '../model/options/table';
 import { withJoinBesideReference } from './join/beside-reference';
 import { withBaseline } from './join/second-file';
-import { partitionedTableOf } from './parts';
+import { isWritersPart, partitionedTableOf } from './parts';
 import { readTable } from './read-table';
 
 /** A part stands for its partitioned table, unless it is set against another file, which may be another partition. */
 async function readPredictions(file: string, options: ReadingOptions, report: ReportProgress): Promise<Input> {
   const isAlone = !(options.test ?? options.reference ?? options.baselineFile ?? options.join);
   const path = isAlone ? await partitionedTableOf(file) : file;
-  const input = await readTable(path, options, report);
-  if (path === file) return input;
+  if (path === file) return readTable(file, options, report);
+  const input = await readTable(path, options, report, 'predictions', isWritersPart);
   return { ...input, notices: [message('wholeTable', [basename(file), basename(path)]), ...input.notices] };
 }
 

@@ -94,15 +94,17 @@ export async function readTable(
   options: ReadingOptions,
   report: ReportProgress,
   role: InputFile['role'] = 'predictions',
+  isWanted: (part: Part) => boolean = () => true,
 ): Promise<Input> {
   const listings: Listing[] = [{ role, path, parts: await listParts(path) }];
   const second = options.test === undefined ? 'reference' : 'test';
   const secondPath = role === 'predictions' ? options[second] : undefined;
   if (secondPath !== undefined) listings.push({ role: second, path: secondPath, parts: await listParts(secondPath) });
+  const wanted = listings.map((listing) => ({ ...listing, parts: listing.parts.filter(isWanted) }));
   let builder: TableBuilder;
   try {
-    builder = await readPass(listings, options, report);
-    if (builder.needsAnotherPass) builder = await readPass(listings, options, report, builder);
+    builder = await readPass(wanted, options, report);
+    if (builder.needsAnotherPass) builder = await readPass(wanted, options, report, builder);
   } catch (error) {
     // A half-written file looks broken in many ways; the true cause comes first.
     if (!(error instanceof Cancelled)) await checkUnchanged(listings);

@@ -1,9 +1,10 @@
 import { readdir } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { isPartName, isTableName, tableExtensions } from '../../code-scan/data-files';
-import { partitionedTableOf } from '../../io/parts';
+import { isTableName, tableExtensions } from '../../code-scan/data-files';
+import { isWritersPart, listParts, partitionedTableOf } from '../../io/parts';
 import { UserError } from '../../model/message';
+import { partName } from '../../model/part-names';
 import { findTables } from '../marks/workspace-files';
 import { asLabel } from '../plain-text';
 
@@ -16,7 +17,11 @@ export async function tablePathOf(uri: vscode.Uri): Promise<string> {
     throw new UserError('notOnDisk', [basename(uri.path)]);
   }
   const table = await partitionedTableOf(uri.fsPath);
-  if (table !== uri.fsPath || !isPartName(basename(uri.fsPath))) return table;
+  // Beside other files the part stays the input, and the reader gathers only its like.
+  if (table !== uri.fsPath) return (await listParts(table)).every(isWritersPart) ? table : uri.fsPath;
+  // In a plain folder, data_1.csv is as likely a person's name for a table.
+  const isPartName = (name: string): boolean => partName.test(name) && !name.startsWith('data_');
+  if (!isPartName(basename(table))) return table;
   const folder = dirname(uri.fsPath);
   const neighbours = (await readdir(folder).catch(() => [])).filter((name) => !/^[._]/.test(name));
   return neighbours.length > 0 && neighbours.every(isPartName) ? folder : uri.fsPath;

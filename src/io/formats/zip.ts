@@ -17,7 +17,7 @@ export interface ZippedFile {
 /** Its files by their paths. */
 export type Archive = ReadonlyMap<string, ZippedFile>;
 
-const isBookkeeping = /(^|\/)(\.[^./]|__MACOSX\/|_SUCCESS$|(readme|licen[cs]e)[^/]*$)|\/$/i;
+const isBookkeeping = /(^|\/)(\.[^./]|__MACOSX\/|_SUCCESS$|(readme|licen[cs]e)(\.(md|txt|rst|html|pdf))?$)|\/$/i;
 const otherSpreadsheet = /^(xl\/workbook\.bin|content\.xml|Index\/Document\.iwa)$/;
 
 class SourceReader extends yauzl.RandomAccessReader {

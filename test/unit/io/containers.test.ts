@@ -106,4 +106,10 @@ describe('JSON documents, archives and workbooks written by pandas', function ()
       const csv = 'day,compact,at\n2024-01-02,2024-01-02,02:00:20\n2024-01-03,2024-01-03,03:00:20\n';
       assert.deepEqual(await content(name), contentOf(await read(csv)));
     });
+
+  it('takes no table in an archive for a licence', async () => {
+    const files = { 'license_plate_predictions.csv': bytesOf('small.csv'), 'LICENSE.txt': strToU8('x') };
+    for (const more of [{}, { 'train.csv': bytesOf('table.csv') }])
+      assert.deepEqual(contentOf(await read(zipSync({ ...files, ...more }))), await content('small.csv'));
+  });
 });

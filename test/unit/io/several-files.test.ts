@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { partName } from '../../../src/model/part-names';
 import { said } from '../../support/wording';
 import { contentOf, newFolder, read, readPath, refusal, save, times } from './files';
 
@@ -18,9 +20,14 @@ describe('folders', () => {
     assert.match(said(input.notices), /Read 2 files in the folders of/);
   });
 
-  for (const name of ['part-0.csv', 'data_0.csv', `${'ab'.repeat(16)}-0.csv`])
+  for (const name of ['part-0.csv', 'data_0.csv', '000000_0', '00000000.csv', `${'ab'.repeat(16)}-0.csv`])
     it(`takes ${name} for its partitioned table, unless it is set against another`, async () => {
-      const folder = folderOf({ [`a=1/b=u/${name}`]: 'x\n1\n', [`a=2/b=v/${name}`]: 'x\n2\n', _SUCCESS: '' });
+      const folder = folderOf({
+        [`a=1/b=u/${name}`]: 'x\n1\n',
+        [`a=2/b=v/${name}`]: 'x\n2\n',
+        'a=1/b=u/train.csv': 'x\n3\n',
+        _SUCCESS: '',
+      });
       const [first, second] = ['a=1/b=u', 'a=2/b=v'].map((inner) => join(folder, inner, name));
       const input = await readPath(first);
       assert.deepEqual(contentOf(input), { x: [1, 2], a: [1, 2], b: ['u', 'v'] });
@@ -28,9 +35,22 @@ describe('folders', () => {
       assert.equal((await readPath(first, { reference: second })).firstReferenceRow, 1);
     });
 
-  it("reads one run's file alone", async () => {
-    const folder = folderOf({ 'rate=1/p.csv': 'x\n1\n', 'rate=2/p.csv': 'x\n2\n' });
-    assert.deepEqual(contentOf(await readPath(join(folder, 'rate=1/p.csv'))), { x: [1] });
+  for (const name of ['p.csv', '10.csv', '2024_01.csv', '20240131.csv', 'data_2024.csv'])
+    it(`reads one run's ${name} alone`, async () => {
+      const folder = folderOf({ [`rate=1/${name}`]: 'x\n1\n', [`rate=2/${name}`]: 'x\n2\n' });
+      assert.deepEqual(contentOf(await readPath(join(folder, 'rate=1', name))), { x: [1] });
+    });
+
+  it('offers the same parts in the menus', () => {
+    const { menus } = JSON.parse(readFileSync('package.json', 'utf8')).contributes;
+    const clauses = Object.values(menus)
+      .flat()
+      .map(({ when = '' }) => when)
+      .filter((when) => when.includes('_SUCCESS'));
+    assert.deepEqual(
+      clauses.map((when) => when.includes(String(partName))),
+      [true, true],
+    );
   });
 
   it('reads a part of one JSON line, and refuses a stray file of another format', async () => {
