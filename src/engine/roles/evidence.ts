@@ -1,3 +1,4 @@
+import { valueTypeOf } from '../../model/notation';
 import type { Input } from '../table/input';
 import { memoised, sampleRows } from '../table/statistics';
 import { takeColumn, type Column } from '../table/table';
@@ -46,13 +47,13 @@ interface Company {
 function asOutput(column: Column, { role, set, isPart, isBound, isCentre, isScoreOfOther }: Company): number {
   const { truth, prediction, has } = hintsOf(column);
   if (role === 'prediction' || role === 'score') return outputPoints.plain;
-  if (role === 'truth' || isPart || column.kind === 'date' || (isBound && !isCentre)) return ruledOut;
+  if (role === 'truth' || isPart || valueTypeOf(column) === 'date' || (isBound && !isCentre)) return ruledOut;
   if (set || isNamedOutput(column))
     return hintsOf(set ?? column).subject.length > 0 || (set && !isScoreStem(set.name))
       ? outputPoints.tagged
       : outputPoints.plain;
   if (isCentre || role === 'likely') return outputPoints.likely;
-  if (truth === 3 || column.kind === 'text' || (has('derived') && prediction === 0)) return ruledOut;
+  if (truth === 3 || column.kind === 'text' || column.kind === 'date' || (has('derived') && prediction === 0)) return ruledOut;
   if (prediction === 1 || soundsLikeModelScore(column) || isScoreOfOther) return outputPoints.vague;
   return has('decoy') ? outputPoints.decoy : role === 'suspect' ? outputPoints.suspect : outputPoints.unnamed;
 }
@@ -62,7 +63,9 @@ function asTruth(column: Column, { role, set, isPart, isBound, isCentre, place }
   const { decoy, unnamed, possible, usual, sure } = truthPoints;
   if (role === 'truth') return sure;
   const isOutput = role === 'prediction' || role === 'score' || set || isPart || isNamedOutput(column);
-  if (isOutput || column.kind === 'date' || (column.kind === 'text' && truth < 2)) return ruledOut;
+  // A month or a quarter can be a class, but only its name says so.
+  const isNamedOnly = column.kind === 'text' || column.kind === 'date';
+  if (isOutput || valueTypeOf(column) === 'date' || (isNamedOnly && truth < 2)) return ruledOut;
   // A bare `class` says more than `vehicle_class`.
   const byName =
     [unnamed, hasPlainName(column) && words.length === 1 ? 2 * possible : possible, usual, sure][truth] +

@@ -43,6 +43,8 @@ export class ColumnBuilder {
   isTyped = false;
   /** Whether a typed file holds lists here, and not strings that spell them. */
   holdsLists = false;
+  /** Whether a workbook formats some cell as a time or a duration. */
+  holdsClocks = false;
   declared: Declared = {};
   /** Whether objects among the cells go to `fields`. */
   splits = false;

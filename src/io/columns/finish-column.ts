@@ -9,7 +9,7 @@ import { listColumn } from './list-column';
 import { bestReadings, plainNumbers, type Notation, type Parsing } from './notation';
 import { ParsedValues } from './parsed-values';
 import { settleDoubt, type NotationClues } from './settle-doubt';
-import { versionPair } from './versions';
+import { versionPairIn } from './versions';
 
 /** A column whose cells are all in. It is finished once the file's other columns have shown their conventions. */
 export interface Draft {
@@ -64,7 +64,7 @@ function numberColumn(builder: ColumnBuilder, parsed: ParsedValues, more?: Pick<
   return described(column, builder);
 }
 
-export function draftColumn(builder: ColumnBuilder): Draft {
+export function draftColumn(builder: ColumnBuilder, fileEnds: readonly number[]): Draft {
   const [{ name }, store] = [builder, builder.sealed()];
   if (store === undefined) throw new Error(`Column ${name} must be read again before it is finished.`);
   if (store instanceof ParsedValues)
@@ -75,8 +75,8 @@ export function draftColumn(builder: ColumnBuilder): Draft {
   const lists = listColumn(builder, store);
   if (lists) return { finish: () => described(lists, builder) };
   const texts = store instanceof Dictionary ? store.texts() : store;
-  const readings = bestReadings(texts, builder.isStrings);
-  const pair = readings[0]?.notation === plainNumbers && store instanceof Dictionary && versionPair(store.spellings);
+  const readings = bestReadings(texts, builder.isStrings, !!builder.declared.shownAs || builder.holdsClocks);
+  const pair = readings[0]?.notation === plainNumbers && store instanceof Dictionary && versionPairIn(store, fileEnds);
   if (readings.length === 0 || pair)
     return {
       finish(_, notices) {

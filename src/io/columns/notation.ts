@@ -92,14 +92,20 @@ function someValue({ values }: Parsing, texts: Texts, test: (text: string, value
 
 /** 00501 and 01.02.03 can be read as a number and a date, but are codes unless their column shows otherwise. */
 function holdsCodes(reading: Parsing, texts: Texts): boolean {
-  const { kind, shownAs, convention } = reading.notation;
-  // "30 days" and "60 days" name terms.
-  if (shownAs === 'duration')
-    return texts.length <= mostScaleSteps && !someValue(reading, texts, (text) => /[:T]/.test(text));
+  const { kind, convention } = reading.notation;
   if (convention === undefined) return false;
   if (kind === 'number')
     return !someValue(reading, texts, (text) => /[.,]/.test(text)) && someValue(reading, texts, isIdentifier);
   return !someValue(reading, texts, (text, time) => /\d{4}|[/:]/.test(text) || new Date(time).getUTCDate() > 24);
+}
+
+/** A few such texts name slots, terms or ratios, and 2008-09 is a season. Nor may a label such as 24:00 be lost as missing. */
+function holdsLabels(reading: Parsing, texts: Texts): boolean {
+  const { notation, strays, missing } = reading;
+  if ([...strays].some((text) => texts.length <= mostCodedStrings || /\d/.test(text))) return true;
+  if (notation.kind === 'number') return texts.length - missing.size <= mostScaleSteps;
+  const isSeason = (text: string): boolean => Number(text.slice(5)) === Number(text.slice(2, 4)) + 1;
+  return notation.shownAs === 'month' && !someValue(reading, texts, (text) => !isSeason(text));
 }
 
 /** Strings are numbers only where they are plainly measured, as in a table whose every column was saved as text. */
@@ -115,9 +121,9 @@ function holdsMeasurements(reading: Parsing, texts: Texts): boolean {
 
 /**
  * The notation that fits best, and its rival if that fits as well. None: the texts are not numbers or dates.
- * `areStrings`: the file declares them so.
+ * `areStrings`: the file declares them so. `areTimes`: it declares them times, durations or periods.
  */
-export function bestReadings(texts: Texts, areStrings = false): Parsing[] {
+export function bestReadings(texts: Texts, areStrings = false, areTimes = false): Parsing[] {
   let best: Parsing[] = [];
   for (const notation of notations) {
     const leader = best.at(0);
@@ -128,6 +134,7 @@ export function bestReadings(texts: Texts, areStrings = false): Parsing[] {
     if (reading) best = reading.strayRows === leader?.strayRows ? [leader, reading] : [reading];
   }
   if (best.length === 0 || holdsCodes(best[0], texts)) return [];
+  if (best[0].notation.shownAs && !areTimes && holdsLabels(best[0], texts)) return [];
   return areStrings &&
     best[0].notation.kind === 'number' &&
     !best[0].notation.shownAs &&

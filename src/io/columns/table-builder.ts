@@ -225,7 +225,8 @@ export class TableBuilder {
 
   finish(options: ReadingOptions, report: () => void): Table {
     const builders = withFields(this.builders(), this.part.name, this.notices);
-    const drafts = builders.map((builder) => (report(), draftColumn(builder)));
+    const fileEnds = this.files.map(({ endRow }) => endRow);
+    const drafts = builders.map((builder) => (report(), draftColumn(builder, fileEnds)));
     const clues = { options, shown: new Set(drafts.map((draft) => draft.shows)), hasSemicolons: this.hasSemicolons };
     const columns = drafts
       .map((draft) => (report(), draft.finish(clues, this.notices)))

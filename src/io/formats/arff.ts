@@ -13,8 +13,8 @@ interface Attribute {
   readonly omitted: string;
 }
 
-/** A quoted value, a comment, a brace or a word; or a quote that is not closed. */
-const token = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}'"]|[^\s,{}%]+/g;
+/** A quoted value, a comment, a brace or a word, which may hold a `%`; or a quote that is not closed. */
+const token = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}'"]|[^\s,{}]+/g;
 const escapes: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 /** A sparse file's rows are far larger than their text. */
 const batchCells = 2 ** 18;

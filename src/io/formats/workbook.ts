@@ -59,15 +59,22 @@ export async function readWorkbook(
 
   const dayZero = is1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
   const sheet = new Sheet(source.name, table, 'typed');
+  const clockFields = new Set<number>();
+  const mended = (cell: unknown, field: number): unknown => {
+    const own = mendTime(cell, dayZero);
+    if (own !== cell && typeof own === 'string') clockFields.add(field);
+    return own;
+  };
   for (let start = 0; start < data.length; start += batchLength) {
     source.fraction = Math.min(1, (start + batchLength) / data.length);
     sheet.addRows(
-      data.slice(start, start + batchLength).map((row) => row.map((cell) => mendTime(cell, dayZero))),
+      data.slice(start, start + batchLength).map((row) => row.map(mended)),
       (index) => start + index + 1,
     );
     source.report();
   }
   sheet.end();
+  sheet.columns.forEach((column, field) => (column.holdsClocks ||= clockFields.has(field)));
   const fields = new Set(outline.uncalculated.map(({ column }) => column));
   const names = [...fields].flatMap((field) => sheet.columns[field]?.name ?? []);
   if (names.length > 0) table.notices.push(message('uncalculated', [source.name, names, outline.uncalculated.length]));

@@ -11,6 +11,7 @@ import { contentOf, read, readColumn, refusal, save, times } from './files';
 
 describe('column types', () => {
   const day = '2024-01-31';
+  const hourEnds = times(48, (row) => `${(row % 24) + 1}:00`);
   const cases = {
     'plain numbers': [
       ['1', '-2.5', '1e3', ' .5 ', '+7', 'inf', '-Infinity'],
@@ -57,13 +58,11 @@ describe('column types', () => {
       'date',
       [`${day} 10:00:00.123`, `${day} 10:00`, `${day} 23:00:00.500`],
     ],
-    'times of day': [['9:05', '22:55:27.5', '12:00 AM', ''], 'number', [32_700, 82_527.5, 0, null]],
-    durations: [
-      ['-1 days +23:00:00', '1 day, 0:00:01', '25:00:00', '2 days', 'NaT'],
-      'number',
-      [-3600, 86_401, 90_000, 172_800, null],
-    ],
-    'ISO durations': [['P1DT2H', 'PT1.5S'], 'number', [93_600, 1.5]],
+    slots: [['09:00', '12:00'], 'category', ['09:00', '12:00']],
+    ratios: [['1:10', '1:20'], 'category', ['1:10', '1:20']],
+    'codes like durations': [['P1S', 'P2S'], 'category', ['P1S', 'P2S']],
+    'hours that end at 24:00': [hourEnds, 'category', hourEnds],
+    'early seasons': [['2008-09', '2011-12'], 'category', ['2008-09', '2011-12']],
     terms: [['30 days', '60 days'], 'category', ['30 days', '60 days']],
     months: [['2023-06', '2024-12'], 'date', ['2023-06', '2024-12']],
     seasons: [['2011-12', '2012-13'], 'category', ['2011-12', '2012-13']],
@@ -77,6 +76,19 @@ describe('column types', () => {
       const column = await readColumn(cells);
       assert.deepEqual([column.kind, column.cells], [kind, expected]);
     });
+
+  const timeCases = {
+    'times of day': [(step) => `${step}:00`, ['9:05', '22:55:27.5', '12:00 AM', ''], [32_700, 82_527.5, 0, null]],
+    durations: [
+      (step) => `${step}:00:00`,
+      ['-1 days +23:00:00', '1 day, 0:00:01', '25:00:00', '2 days', 'NaT'],
+      [-3600, 86_401, 90_000, 172_800, null],
+    ],
+    'ISO durations': [(step) => `PT${step}H`, ['P1DT2H', 'PT1.5S'], [93_600, 1.5]],
+  };
+  for (const [name, [write, cells, expected]] of Object.entries(timeCases))
+    it(`reads many ${name}`, async () =>
+      assert.deepEqual((await readColumn([...times(21, write), ...cells])).cells.slice(21), expected));
 
   it('tells generated code how the file spells things', async () => {
     const numbers = await readColumn(['1.0', '1', '2', '?', '']);
@@ -109,9 +121,16 @@ describe('column types', () => {
     const column = await readColumn(['3.1', '3.9', '3.10']);
     assert.deepEqual(column.cells, ['3.1', '3.9', '3.10']);
     assert.match(said(column.notices), /"x" is read as codes, since it has both "3.1" and "3.10"/);
-    assert.equal((await readColumn(['3.9', '3.10', '3.11'])).kind, 'category');
+    const beside = await read('x,y\n0.1,1\n0.5,0\n', { reference: save('x,y\n0.10,1\n0.50,0\n') });
+    assert.deepEqual(contentOf(beside).x, [0.1, 0.5, 0.1, 0.5]);
     const twoWriters = times(100, (step) => [String(step / 100), (step / 100).toFixed(2)]).flat();
-    for (const cells of [twoWriters, ['0.50', '0.25', '10.00'], ['1', '1.0', '2.5']])
+    for (const cells of [
+      twoWriters,
+      ['0.5', '0.25', '0.10'],
+      ['9.99', '9.5', '9.90'],
+      ['0.50', '0.25', '10.00'],
+      ['1', '1.0', '2.5'],
+    ])
       assert.equal((await readColumn(cells)).kind, 'number');
   });
 
@@ -132,6 +151,16 @@ describe('column types', () => {
       ]),
       0.25,
     );
+  });
+
+  it('audits slots and months as classes', async () => {
+    for (const labels of [
+      ['09:00', '12:00', '15:00', '18:00'],
+      ['2024-01', '2024-02', '2024-03', '2024-04'],
+    ]) {
+      const rows = times(400, (row) => `${row % 7},${labels[row % 4]},${labels[(row % 5 ? row : row + 1) % 4]}\n`);
+      assert.equal(auditTable((await read(`x,y_true,y_pred\n${rows.join('')}`)).table).metric.overall, 0.2);
+    }
   });
 
   it('asks about dates and numbers that can be read in two ways, and takes the answer', async () => {

@@ -143,6 +143,13 @@ describe('ARFF', () => {
     );
   });
 
+  it('starts no comment inside a value', async () => {
+    const input = await read(
+      '@relation r\n@attribute n real\n@attribute deal {50%off,none}\n@data\n1,50%off % cheap\n',
+    );
+    assert.deepEqual(contentOf(input).deal, ['50%off']);
+  });
+
   const refused = {
     '1,c,x': /^Line 9 .* one value for each attribute/,
     '{4 x}': /one value for each attribute/,
