@@ -48,6 +48,7 @@ async function readPass(
     // Such folders may as well hold different tables with the same columns.
     if (parts.some(({ name, partition }) => name.split('/').length > partition.size + 2))
       builder.notices.push(message('foldersRead', [basename(path), parts.length, parts[0].name]));
+    if (parts[0].path !== path) builder.layout.isFolder = true;
     builder.endFile({ role, name: basename(path), format, sha256: checksum.digest('hex') });
   }
   builder.endInput();

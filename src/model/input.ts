@@ -22,6 +22,9 @@ export interface FileLayout {
   member?: string;
   /** The sheet of a workbook, or the key of a list in a JSON document. */
   table?: string;
+  /** The rows of a JSON document are lists, of which the first is the header. */
+  isLists?: true;
+  isFolder?: true;
 }
 
 /** A file that was read, recorded so that a result can be repeated. */
@@ -62,6 +65,8 @@ export interface Written {
   type?: 'float32' | 'decimal' | 'time' | 'duration' | 'period' | 'interval';
   /** The digits after the point of a `decimal`. */
   scale?: number;
+  /** The `duration` is Parquet's interval: months, days and milliseconds in 12 bytes. */
+  packed?: true;
   /** Codes that look like numbers, or like R's `T` and `F`. A tool that reads them so can still tell `whole` ones apart. */
   codes?: 'whole' | 'other';
   /** Values, such as `NA`, that a tool may take for gaps. */
@@ -78,6 +83,12 @@ export interface Written {
   format?: string;
   /** Durations as text: `1 days 02:00:00` or `P1DT2H`. */
   duration?: 'clock' | 'iso';
+  /** Some have a minus that holds for all of their fields: `-1 day -02:00:00` or `-PT2H`. */
+  signed?: true;
+  /** A workbook holds the times or durations as numbers with a format, not as text. */
+  serial?: true;
+  /** Dates as weeks, from the first day to the last: `2024-04-22/2024-04-28`. */
+  weeks?: true;
   /** The zone whose clock the times are taken on: its name, an offset such as `+09:00`, or `mixed` for each cell's own. */
   zone?: string;
   count?: Count;

@@ -25,10 +25,11 @@ export function formatDate(milliseconds: number): string {
 }
 
 const isoDate = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?))?(Z|[+-]\d\d:\d\d)?$/;
+const weekEnd = /\/\d{4}-\d\d-\d\d$/;
 const groupedNumber = /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
 
 function parseDate(text: string): number {
-  const [, day, time = '00:00', zone = 'Z'] = isoDate.exec(text) ?? [];
+  const [, day, time = '00:00', zone = 'Z'] = isoDate.exec(text.replace(weekEnd, '')) ?? [];
   const isDay = day !== undefined && new Date(day).getUTCDate() === Number(day.slice(-2));
   return isDay ? Date.parse(`${day}T${time}${zone}`) : NaN;
 }

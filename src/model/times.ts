@@ -33,10 +33,21 @@ export const parseClockDuration = (text: string): number => sumOfFields(clockDur
 export const parseIsoDuration = (text: string): number =>
   /^[^T]*M/.test(text) ? NaN : sumOfFields(isoDuration.exec(text));
 
+/** DuckDB and polars write a negative duration as its size with a minus. In pandas' form, only the days are negative. */
+export function signedParser(parse: (text: string) => number): (text: string) => number {
+  return (text) =>
+    /^-(P|\d+ days?$|(\d+ days? -)?\d+:)/.test(text)
+      ? 0 - parse(text.replaceAll('-', ''))
+      : text.includes('-')
+        ? NaN
+        : parse(text);
+}
+
 /** As `formatDuration` or a file writes it. */
 export function parseDuration(text: string): number {
   const worded = sumOfFields(wordedDuration.exec(text)) * (text.startsWith('-') ? -1 : 1);
-  return [worded, parseClockDuration(text), parseIsoDuration(text)].find(Number.isFinite) ?? NaN;
+  const written = [parseClockDuration, parseIsoDuration].flatMap((parse) => [parse(text), signedParser(parse)(text)]);
+  return [worded, ...written].find(Number.isFinite) ?? NaN;
 }
 
 export function parseTimeOfDay(text: string): number {

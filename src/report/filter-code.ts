@@ -181,8 +181,15 @@ export function filterCode(conditions: readonly Condition[], language: CodeDiale
   const [kept, file] = [columnsToKeep(conditions, language, context), context.inputs?.at(0)];
   const code = selectingCode(conditions, language, context);
   const reading =
-    kept.length > 0 && file && readingCode(language, { file, path: file.name, frame: context.frame, kept });
-  return reading ? `${language === 'sql' ? '--' : '#'} Read it with: ${visible(reading)}\n${code}` : code;
+    kept.length > 0 &&
+    file &&
+    readingCode(language, { file, path: file.name, frame: context.frame, kept, columns: context.columns });
+  if (!reading) return code;
+  // In a comment, Python takes a name such as "coding: icd9" for the encoding of its source.
+  const shown = /pandas|polars/.test(language)
+    ? visible(reading).replace(/coding(?=[:=] *[\w.-])/g, 'codin\\x67')
+    : visible(reading);
+  return `${language === 'sql' ? '--' : '#'} Read it with: ${shown}\n${code}`;
 }
 
 /** The filter after what it needs: the lines that make its frame, or else the reading of the file at this path. */
@@ -198,7 +205,8 @@ export function filterCell(
     columnsToKeep(conditions, language, context),
     context.inputs?.at(0),
   ];
-  const reading = readingCode(language, { file, path: source, frame: context.frame, kept }) ?? '';
+  const reading =
+    readingCode(language, { file, path: source, frame: context.frame, kept, columns: context.columns }) ?? '';
   const imports = language === 'r' ? [] : [...importsFor(reading), ''];
   return [...imports, reading, code].join('\n');
 }

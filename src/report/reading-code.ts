@@ -1,17 +1,25 @@
-import type { FileFormat, FileLayout, InputFile } from '../model/input';
+import type { ColumnSummary, FileFormat, FileLayout, InputFile } from '../model/input';
 import type { CodeDialect } from '../model/panel-api';
+import { isJsonIndex } from './dialects/dialect';
 import { visibleJson as quote } from './visible-text';
 
 export interface Reading {
   file: Pick<InputFile, 'format' | 'layout'>;
   path: string;
+  columns?: readonly ColumnSummary[];
   /** The variable or table to make. */
   frame?: string;
   /** The columns that must stay as the file writes them. */
   kept?: readonly string[];
 }
 
-type Reader = (path: string, format: FileFormat, layout: FileLayout, kept: readonly string[]) => string | undefined;
+type Reader = (
+  path: string,
+  format: FileFormat,
+  layout: FileLayout,
+  kept: readonly string[],
+  columns: readonly ColumnSummary[],
+) => string | undefined;
 
 const call = (name: string, ...given: (string | number | false | undefined)[]): string =>
   `${name}(${given.filter(Boolean).join(', ')})`;
@@ -26,9 +34,11 @@ function pandasReader(
   format: FileFormat,
   layout: FileLayout,
   kept: readonly string[],
-  isExact = kept.length > 0,
-): string {
+  columns: readonly ColumnSummary[],
+  isForPolars = false,
+): string | undefined {
   const { delimiter, encoding, linesAbove, table } = layout;
+  const isExact = isForPolars || kept.length > 0;
   const source = pythonSource(path, layout);
   const strings = `{${each(kept, (name) => `${quote(name)}: str`)}}`;
   const [decoding, skipping] = [encoding && `encoding=${quote(encoding)}`, linesAbove && `skiprows=${linesAbove}`];
@@ -55,8 +65,11 @@ function pandasReader(
     case 'arrow':
       return call('pd.read_feather', source);
     case 'arff':
+      if (/\.(gz|zst)$/i.test(path)) return undefined;
       return `pd.DataFrame(loadarff(${quote(path)})[0]).map(lambda cell: cell.decode() if isinstance(cell, bytes) else cell).replace("?", None)`;
     default: {
+      // pandas writes durations in this layout, but refuses to read them.
+      if (format === 'json-table' && columns.some(({ shownAs }) => shownAs === 'duration')) return undefined;
       const exact = isExact && 'dtype=False, convert_dates=False, precise_float=True';
       if (format === 'json' && table !== undefined)
         return `pd.DataFrame(${call('pd.read_json', source, 'typ="series"', decoding, exact)}[${quote(table)}])`;
@@ -67,12 +80,13 @@ function pandasReader(
         form,
         decoding,
         format === 'json-table' ? isExact && 'precise_float=True' : exact,
+        isForPolars && columns.some(isJsonIndex) && 'convert_axes=False',
       );
     }
   }
 }
 
-const polarsReader: Reader = (path, format, layout, kept) => {
+const polarsReader: Reader = (path, format, layout, kept, columns) => {
   const { delimiter, encoding, linesAbove, table } = layout;
   const source = pythonSource(path, layout);
   const strings = kept.length > 0 && `schema_overrides={${each(kept, (name) => `${quote(name)}: pl.String`)}}`;
@@ -94,20 +108,25 @@ const polarsReader: Reader = (path, format, layout, kept) => {
       linesAbove && `read_options={"header_row": ${linesAbove}}`,
       strings,
     );
+  if (columns.some(({ written }) => written?.packed)) return call('pl.read_parquet', source, 'use_pyarrow=True');
   if (format === 'parquet' || format === 'arrow')
     return call(format === 'arrow' ? 'pl.read_ipc' : 'pl.read_parquet', source);
   if (format === 'jsonl') return call('pl.read_ndjson', source, inferring);
   if (format === 'json' && table === undefined) return call('pl.read_json', source, inferring);
-  return `pl.from_pandas(${pandasReader(path, format, layout, kept, true)})`;
+  const frame = pandasReader(path, format, layout, kept, columns, true);
+  const hasIndex = columns.some(({ written }) => written?.index !== undefined);
+  return frame && `pl.from_pandas(${frame}${hasIndex ? '.reset_index()' : ''})`;
 };
 
-const rReader: Reader = (path, format, { delimiter, encoding, linesAbove, table, member }, kept) => {
+const rReader: Reader = (path, format, { delimiter, encoding, linesAbove, table, member, isFolder }, kept, columns) => {
   const source = member === undefined ? quote(path) : `unz(${quote(path)}, ${quote(member)})`;
   const skipping = linesAbove && `skip = ${linesAbove}`;
   const fromColumns = (columns: string): string =>
     `list2DF(lapply(${columns}, sapply, \\(cell) c(cell, NA)[1], USE.NAMES = FALSE))`;
   const fromRows = (rows: string, names: string): string =>
     fromColumns(`setNames(do.call(Map, c(list, unname(${rows}))), ${names})`);
+  const indexed = (index: string, frame: string): string =>
+    columns.some(isJsonIndex) ? `cbind(.index = ${index}, ${frame})` : frame;
   const document = `jsonlite::read_json(${source})`;
   const strings = kept.length > 0 && `colClasses = c(${each(kept, (name) => `${quote(name)} = "character"`)})`;
   const readers: Record<FileFormat, string> = {
@@ -121,23 +140,25 @@ const rReader: Reader = (path, format, { delimiter, encoding, linesAbove, table,
       'check.names = FALSE',
     ),
     xlsx: call('readxl::read_excel', source, table && quote(table), skipping),
-    parquet: `arrow::read_parquet(${source})`,
+    parquet: isFolder ? `as.data.frame(arrow::open_dataset(${source}))` : `arrow::read_parquet(${source})`,
     arrow: `arrow::read_feather(${source})`,
     arff: `foreign::read.arff(${source})`,
     jsonl: `jsonlite::stream_in(${member === undefined ? `file(${source})` : source})`,
     json: `jsonlite::fromJSON(${source})${table === undefined ? '' : `[[${quote(table)}]]`}`,
     'json-table': `jsonlite::fromJSON(${source})$data`,
-    'json-columns': fromColumns(document),
-    'json-index': `${document} |> (\\(rows) ${fromRows('rows', 'names(rows[[1]])')})()`,
-    'json-split': `with(${document}, ${fromRows('data', 'columns')})`,
+    'json-columns': columns.some(isJsonIndex)
+      ? `${document} |> (\\(columns) ${indexed('names(columns[[1]])', fromColumns('columns'))})()`
+      : fromColumns(document),
+    'json-index': `${document} |> (\\(rows) ${indexed('names(rows)', fromRows('rows', 'names(rows[[1]])'))})()`,
+    'json-split': `with(${document}, ${indexed('unlist(index)', fromRows('data', 'columns'))})`,
   };
   return readers[format];
 };
 
-const duckReader: Reader = (path, format, { delimiter, linesAbove, table, member }, kept) => {
+const duckReader: Reader = (path, format, { delimiter, encoding, linesAbove, table, member, isFolder }, kept) => {
   const text = (value: string): string => `'${value.replaceAll("'", "''")}'`;
-  if (member !== undefined || table !== undefined) return undefined;
-  if (format === 'parquet') return `read_parquet(${text(path)})`;
+  if (member !== undefined || table !== undefined || encoding !== undefined) return undefined;
+  if (format === 'parquet') return `read_parquet(${text(isFolder ? `${path}/**/*.parquet` : path)})`;
   // With a format that fits nothing, times stay text.
   if (format === 'json' || format === 'jsonl')
     return call('read_json', text(path), kept.length > 0 && `timestampformat = '%%'`);
@@ -161,8 +182,14 @@ const readers: Record<CodeDialect, Reader> = {
 };
 
 /** The statement that reads the file as its filters expect, where the language has a reader for it. */
-export function readingCode(language: CodeDialect, { file, path, frame, kept = [] }: Reading): string | undefined {
-  const reading = readers[language](path, file.format, file.layout ?? {}, kept);
+export function readingCode(
+  language: CodeDialect,
+  { file, path, frame, kept = [], columns = [] }: Reading,
+): string | undefined {
+  const { format, layout = {} } = file;
+  if (layout.isLists || (layout.isFolder && format !== 'parquet') || (layout.member && format === 'arff'))
+    return undefined;
+  const reading = readers[language](path, format, layout, kept, columns);
   if (reading === undefined) return undefined;
   return language === 'sql'
     ? `CREATE TABLE ${frame ?? 'predictions'} AS FROM ${reading}`

@@ -1,13 +1,14 @@
-import { dayLength, hourLength } from '../../engine/table/date-parts';
+import { dayLength } from '../../engine/table/date-parts';
 import { datePartValues } from '../../model/condition';
 import type { DateOrder } from '../../model/input';
+import { parseTimeOfDay } from '../../model/times';
+import { remembered } from './remembered';
 
 const yearFirst = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)$/;
 const yearLast = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
 const dayThenMonth = /^(?:[a-z]{3,9},? )?(\d\d?)(?:st|nd|rd|th|\.)?[- /]?([a-z]{3,9})\.?,?[- /]?(\d{4}|\d\d)$/i;
 const monthThenDay = /^(?:[a-z]{3,9},? )?([a-z]{3,9})\.?[- /](\d\d?)(?:st|nd|rd|th)?,?[- /](\d{4})$/i;
-const timeOfDay =
-  /^(?:T|,?\s)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,3})\d*)?)?\s?([ap]m)?\s?(?:Z|UTC|GMT)?(?:[-+]\d\d:?(?:\d\d)?)?$/i;
+const timeAfterDay = /^(?:T|,?\s)([\d:]+)(?:[.,](\d{1,3})\d*)?\s?([ap]m)?\s?(?:Z|UTC|GMT)?(?:[-+]\d\d:?(?:\d\d)?)?$/i;
 const longestDate = 64;
 const monthNames = datePartValues.month.map((month) => month.toLowerCase());
 
@@ -37,13 +38,13 @@ function parseDay(text: string, order: DateOrder | undefined): number {
 
 /** Milliseconds from midnight, as written: neither the text's zone nor this computer's moves it. */
 function parseTime(text: string): number {
-  const match = timeOfDay.exec(text);
-  if (!match) return NaN;
-  const [, hours, minutes, seconds = '0', fraction, half] = match;
-  const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
-  const time = hour * hourLength + (Number(minutes) * 60 + Number(seconds)) * 1000;
-  if (time > dayLength || Number(minutes) > 59) return NaN;
-  return time + (fraction ? Number(fraction.padEnd(3, '0')) : 0);
+  const [, clock = '', fraction = '', half = ''] = timeAfterDay.exec(text) ?? [];
+  // ISO 8601 allows the end of a day, and a leap second.
+  if (/^24:00(:00)?$/.test(clock)) return dayLength;
+  const isLeap = clock.length > 5 && clock.endsWith(':60');
+  const seconds =
+    parseTimeOfDay((isLeap ? clock.slice(0, -2) + '59' : clock) + (parseInt(clock) > 12 ? '' : half)) + Number(isLeap);
+  return seconds * 1000 + Number(fraction.padEnd(3, '0'));
 }
 
 const [plus, minus, nine] = [...'+-9'].map((character) => character.charCodeAt(0));
@@ -85,7 +86,6 @@ export function formatOf(text: string, order?: DateOrder | 'unambiguous'): strin
 }
 
 const isoTimestamp = /^\d{4}-\d\d-\d\d(?:[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3,9})?(?:Z|[-+]\d\d:\d\d)?)?$/;
-const mostRemembered = 100_000;
 
 function digitsAt(text: string, start: number, count: number): number {
   let value = 0;
@@ -93,25 +93,18 @@ function digitsAt(text: string, start: number, count: number): number {
   return value;
 }
 
-/** Days repeat far more than timestamps do, so each is parsed once. A longer key could keep a chunk of the file alive. */
-function remembered<Key>(days: Map<Key, number>, key: Key, parse: () => number): number {
-  let day = days.get(key);
-  if (day !== undefined) return day;
-  day = parse();
-  if (days.size < mostRemembered && String(key).length < 13) days.set(key, day);
-  return day;
-}
-
 /** Reads dates whose year comes first or whose month is named, and with an `order` also 01/02/2024. */
 export function dateParser(order?: DateOrder): (text: string) => number {
-  const days = new Map<string | number, number>();
-  const dayOf = (text: string): number => remembered(days, text, () => parseDay(text, order));
+  const dayOf = remembered((text: string) => parseDay(text, order));
+  const isoDay = remembered((key: number) =>
+    midnight(String(key).padStart(8, '0').slice(0, 4), Math.floor(key / 100) % 100, key % 100),
+  );
   return (cell) => {
     if (cell.length > longestDate) return NaN;
     // The form that dataframe libraries write is read without making a string.
     if (isoTimestamp.test(cell)) {
       const key = digitsAt(cell, 0, 4) * 10_000 + digitsAt(cell, 5, 2) * 100 + digitsAt(cell, 8, 2);
-      const day = days.get(key) ?? remembered(days, key, () => parseDay(cell.slice(0, 10), order));
+      const day = isoDay(key);
       if (cell.length === 10) return day;
       const seconds = digitsAt(cell, 11, 2) * 3600 + digitsAt(cell, 14, 2) * 60 + digitsAt(cell, 17, 2);
       return day + seconds * 1000 + (cell[19] === '.' ? digitsAt(cell, 20, 3) : 0);
@@ -122,5 +115,14 @@ export function dateParser(order?: DateOrder): (text: string) => number {
     let timeStart = text[colon - 2] === ' ' ? colon - 2 : colon - 3;
     if (text[timeStart - 1] === ',') timeStart--;
     return dayOf(text.slice(0, timeStart)) + parseTime(text.slice(timeStart));
+  };
+}
+
+/** Reads a week, as pandas writes it, as its first day. */
+export function weekParser(): (text: string) => number {
+  const dayOf = dateParser();
+  return (text) => {
+    const first = text.length === 21 && text[10] === '/' ? dayOf(text.slice(0, 10)) : NaN;
+    return dayOf(text.slice(11)) - first === 6 * dayLength ? first : NaN;
   };
 }

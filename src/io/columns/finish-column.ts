@@ -56,7 +56,7 @@ function numberColumn(builder: ColumnBuilder, parsed: ParsedValues, more?: Pick<
     name: builder.name,
     values,
     missingAs: [...missing],
-    written: writtenAs(builder, parsed),
+    written: { ...writtenAs(builder, parsed), ...(shownAs && builder.holdsClocks && { serial: true }) },
     ...(shownAs && { shownAs }),
     ...(offsets && { offsets }),
     ...more,

@@ -1,6 +1,13 @@
 import type { DateOrder, DecimalMark, ShownAs, Written } from '../../model/input';
-import { parseClockDuration, parseIsoDuration, parseMonth, parseQuarter, parseTimeOfDay } from '../../model/times';
-import { dateParser } from './dates';
+import {
+  parseClockDuration,
+  parseIsoDuration,
+  parseMonth,
+  parseQuarter,
+  parseTimeOfDay,
+  signedParser,
+} from '../../model/times';
+import { dateParser, weekParser } from './dates';
 import { isMissingValue } from './missing';
 import { isIdentifier, parsePlain, parseWhole, parseWritten } from './numbers';
 
@@ -32,6 +39,19 @@ const notations: readonly Notation[] = [
   { kind: 'number', shownAs: 'time', parse: parseTimeOfDay, written: {} },
   { kind: 'number', shownAs: 'duration', parse: parseClockDuration, written: { duration: 'clock' } },
   { kind: 'number', shownAs: 'duration', parse: parseIsoDuration, written: { duration: 'iso' } },
+  {
+    kind: 'number',
+    shownAs: 'duration',
+    parse: signedParser(parseClockDuration),
+    written: { duration: 'clock', signed: true },
+  },
+  {
+    kind: 'number',
+    shownAs: 'duration',
+    parse: signedParser(parseIsoDuration),
+    written: { duration: 'iso', signed: true },
+  },
+  { kind: 'date', parse: weekParser(), written: { dateOrder: 'unambiguous', weeks: true } },
   { kind: 'date', shownAs: 'month', parse: parseMonth, written: { dateOrder: 'unambiguous' } },
   { kind: 'date', shownAs: 'quarter', parse: parseQuarter, written: { dateOrder: 'unambiguous' } },
 ];

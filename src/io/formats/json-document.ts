@@ -5,6 +5,7 @@ import type { TableBuilder } from '../columns/table-builder';
 import { chooseTable } from './choose-table';
 import { appendRecords, isRecord, mended, parseJson, type JsonRecord } from './json-values';
 import { Sheet } from './sheet';
+import { zoneClock } from './zone-clock';
 
 const batchLength = 4096;
 
@@ -48,6 +49,7 @@ function appendFrame(
   table.checkSize(table.rowCount + index.length, headers.length);
   const columns = table.columnsOf(hasIndex ? ['', ...headers] : headers);
   const labels = hasIndex ? columns.shift() : undefined;
+  if (labels) labels.declared = { written: { position: 0, index: true } };
   const hasNumbers = index.some((_, row) => headers.some((_, field) => typeof cellAt(row, field) === 'number'));
   const append = hasNumbers ? 'appendCells' : 'appendLooseCells';
   inBatches(index, (batch, start) => {
@@ -92,9 +94,34 @@ function appendList(list: unknown[], table: TableBuilder): FileFormat {
     const sheet = new Sheet(name, table, 'typed');
     inBatches(list, (rows, start) => sheet.addRows(rows, (row) => start + row + 1));
     sheet.end();
+    table.layout.isLists = true;
   } else if (isListOf(list, isRecord)) inBatches(list, (records) => appendRecords(records, table));
   else throw new UserError('noTable', [name, message('jsonDocument')]);
   return 'json';
+}
+
+function clockIn(zone: string): ReturnType<typeof zoneClock> | undefined {
+  try {
+    return zoneClock(zone);
+  } catch {
+    return undefined;
+  }
+}
+
+/** pandas' layout `table` writes moments in UTC, and keeps their zone and the index in its schema. */
+function applySchema({ fields, primaryKey }: JsonRecord, records: JsonRecord[], table: TableBuilder): void {
+  const levels = isList(primaryKey) ? primaryKey : [];
+  for (const { name, tz } of isListOf(fields, isRecord) ? fields : []) {
+    if (typeof name !== 'string' || !Object.hasOwn(records[0], name)) continue;
+    const column = table.column(name, name);
+    const index = levels.includes(name) && { index: levels.length === 1 || levels.indexOf(name) };
+    const zone = typeof tz === 'string' && tz !== 'UTC' ? tz.replace(/^UTC(?=[-+])/, '') : undefined;
+    column.declared = { written: { ...index, ...(zone && { zone }) } };
+    if (!zone) continue;
+    const clock = clockIn(zone);
+    if (!clock) column.unread ??= message('columnUnread', [table.part.name, name, message('otherZone', [zone])]);
+    else for (const record of records) record[name] &&= clock(new Date(String(record[name])));
+  }
 }
 
 /** Reads every layout of pandas' `to_json`, an object of lists, and a list of records under a key. */
@@ -132,6 +159,7 @@ export function readDocument(text: string, table: TableBuilder, wanted: string |
   if (lists.length > 0) {
     const chosen = chooseTable(lists, wanted, table);
     table.layout.table = chosen.name;
+    if (isRecord(schema)) applySchema(schema, chosen.records, table);
     appendList(chosen.records, table);
     return isRecord(schema) ? 'json-table' : 'json';
   }

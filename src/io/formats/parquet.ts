@@ -60,11 +60,23 @@ function decimalReading({ converted_type, logical_type, ...element }: SchemaElem
   return { written, convert, isRaw: true };
 }
 
+const intervalField = (bytes: Uint8Array, field: number): number =>
+  new DataView(bytes.buffer, bytes.byteOffset).getUint32(4 * field, true);
+const hasMonths = (cell: Uint8Array | null): boolean => !!cell && intervalField(cell, 0) !== 0;
+
+/** DuckDB writes every duration so. It has a fixed length unless it `hasMonths`. */
+const intervalReading: Reading = {
+  written: { type: 'duration', packed: true },
+  shownAs: 'duration',
+  convert: (cell: Uint8Array) => (intervalField(cell, 1) * 86_400_000 + intervalField(cell, 2)) / 1000,
+  isRaw: true,
+};
+
 /** Durations, periods and zones are known only to the Arrow schema. Where Parquet has the type too, its own unit holds. */
 function readingOf(element: SchemaElement, field: Field | undefined): Reading {
   const { type, converted_type: converted, logical_type: logical } = element;
   if (type === 'FLOAT') return float32Reading;
-  if (converted === 'INTERVAL') return { unread: message('calendarInterval') };
+  if (converted === 'INTERVAL') return intervalReading;
   if (converted === 'DECIMAL' || logical?.type === 'DECIMAL') return decimalReading(element);
   if (logical?.type === 'TIME') return timeReading(timeUnits[logical.unit]);
   if (converted === 'TIME_MILLIS' || converted === 'TIME_MICROS') return timeReading(timeUnits[converted]);
@@ -160,6 +172,8 @@ export const readParquet: Reader = async (source, table) => {
         : await decoding(source, 'parquet', () => readChunk(file, metadata, group, field));
       if (typeof pages === 'string')
         column.unread = message('columnUnread', [source.name, field.name, message('otherEncoding', [pages])]);
+      else if (field.reading.written?.packed && pages.some((page) => (page as Uint8Array[]).some(hasMonths)))
+        column.unread = message('columnUnread', [source.name, field.name, message('calendarInterval')]);
       else
         for (const page of pages) {
           appendTyped(column, field.reading, page);

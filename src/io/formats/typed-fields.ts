@@ -31,7 +31,7 @@ function secondsOf(unit: TickUnit): (ticks: number | bigint) => number {
 export const float32Reading: FieldReading = { written: { type: 'float32' }, convert: widenFloat32 };
 
 export const timeReading = (unit: TickUnit): FieldReading => ({
-  written: { type: 'time' },
+  written: { type: 'time', ...(unit === 'ns' && { count: { unit } }) },
   shownAs: 'time',
   convert: secondsOf(unit),
 });

@@ -1,19 +1,14 @@
 import { dayLength } from '../../engine/table/date-parts';
 import { offsetOf } from '../columns/dates';
 import { formatOffset } from '../columns/habits';
-
-/** `Intl` and `toISOString` cost several times what reading a cell does. */
-function remembered<Value>(make: (key: number) => Value): (key: number) => Value {
-  const known = new Map<number, Value>();
-  return (key) => known.get(key) ?? (known.set(key, make(key)).get(key) as Value);
-}
+import { remembered } from '../columns/remembered';
 
 function offsetsIn(zone: string): (time: number) => number {
   if (/^[-+]/.test(zone)) return () => offsetOf(`00:00:00${zone}`);
   const clock = new Intl.DateTimeFormat('en', { timeZone: zone, timeZoneName: 'longOffset' });
   // An offset from before standard time has seconds too.
   const exact = (time: number): number => offsetOf(`00:00:00${/GMT([-+]\d\d:\d\d)?/.exec(clock.format(time))?.[0]}`);
-  const atStartOf = remembered((day) => exact(day * dayLength));
+  const atStartOf = remembered((day: number) => exact(day * dayLength));
   return (time) => {
     const day = Math.floor(time / dayLength);
     return atStartOf(day) === atStartOf(day + 1) ? atStartOf(day) : exact(time);
@@ -24,9 +19,9 @@ function offsetsIn(zone: string): (time: number) => number {
 export function zoneClock(zone: string): (moment: Date) => string | null {
   const offsetAt = offsetsIn(zone);
   const suffixOf = remembered(formatOffset);
-  const dayOf = remembered((day) => new Date(day * dayLength).toISOString().slice(0, -13));
-  const minuteOf = remembered((minute) => new Date(minute * 60_000).toISOString().slice(11, 17));
-  const secondOf = remembered((milliseconds) => new Date(milliseconds).toISOString().slice(17, -1));
+  const dayOf = remembered((day: number) => new Date(day * dayLength).toISOString().slice(0, -13));
+  const minuteOf = remembered((minute: number) => new Date(minute * 60_000).toISOString().slice(11, 17));
+  const secondOf = remembered((milliseconds: number) => new Date(milliseconds).toISOString().slice(17, -1));
   return (moment) => {
     if (Number.isNaN(moment.getTime())) return null;
     const offset = offsetAt(moment.getTime());

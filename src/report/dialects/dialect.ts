@@ -82,6 +82,14 @@ export function pythonRegex(pattern: string): string {
 export const mayBeCoded = ({ kind, format }: CodeColumn): boolean =>
   kind === 'category' && (format === 'parquet' || format === 'arrow' || format === 'arff');
 
+/** The index of pandas' JSON, which is no column there. polars and R get it from the reader, as their first column. */
+export const isJsonIndex = ({ written }: Pick<ColumnSummary, 'written'>): boolean =>
+  written?.index === true && written.position === 0;
+
+/** From a `packed` duration's bytes to its seconds. */
+export const pythonUnpacking =
+  'lambda cell: (int.from_bytes(cell[4:8], "little") * 864e5 + int.from_bytes(cell[8:], "little")) / 1e3';
+
 export const pythonNumber = (value: number): string => (Number.isFinite(value) ? String(value) : `float("${value}")`);
 
 /** The numbers that a tool holds for codes such as "02134": where it `guesses`, or where the file has numbers. */

@@ -9,6 +9,7 @@ import {
   numbersBehind,
   pythonNumber,
   pythonRegex,
+  pythonUnpacking,
   type CodeColumn,
   type Dialect,
 } from './dialect';
@@ -83,15 +84,20 @@ export function pandas(frame = 'df'): Dialect {
       const options = `format="mixed"${dateOrder === 'day-first' ? ', dayfirst=True' : ''}${coercing(column)}`;
       if (dropsZone(column.written))
         return `pd.to_datetime(${rewritten(`${raw(column)}.astype("string")`, [zoneRewrite])}, ${options})`;
-      if (!zone) return `pd.to_datetime(${raw(column)}, ${options})`;
+      if (!zone)
+        return `pd.to_datetime(${rewritten(raw(column), column.written.weeks ? column.rewrites : [])}, ${options})`;
       return `pd.to_datetime(${raw(column)}, ${options}, utc=True)${fixedOffset(column) ? `.dt.tz_convert(${quote(zone)})` : ''}`;
     },
     time: (column) =>
       column.written.type && hasOnlyGaps(column)
         ? raw(column)
         : `pd.to_datetime(${raw(column)}.astype(str), format="mixed", errors="coerce").dt.time`,
-    duration: (column) =>
-      `${column.written.type ? raw(column) : `pd.to_timedelta(${raw(column)}${coercing(column)})`}.dt.total_seconds()`,
+    duration(column) {
+      const { type, packed, signed } = column.written;
+      if (packed) return `${raw(column)}.map(${pythonUnpacking}, na_action="ignore")`;
+      const seconds = `${type ? raw(column) : `pd.to_timedelta(${rewritten(raw(column), column.rewrites)}${coercing(column)})`}.dt.total_seconds()`;
+      return signed ? `(${seconds} * (1 - 2 * ${raw(column)}.str.startswith("-", na=False)))` : seconds;
+    },
     numberLiteral(column, bound) {
       if (Number.isInteger(bound)) return String(bound);
       // read_json takes 0.3 as 0.30000000000000004.

@@ -4,12 +4,14 @@ import {
   counted,
   fixedOffset,
   isClean,
+  isJsonIndex,
   layOut,
   literalsOf,
   mayBeCoded,
   numbersBehind,
   pythonNumber,
   pythonRegex,
+  pythonUnpacking,
   type CodeColumn,
   type Dialect,
 } from './dialect';
@@ -54,7 +56,7 @@ export function polars(frame = 'df'): Dialect {
       : `${text(column)}.replace([${literalsOf(column.missingAs).join(', ')}], None)`;
   const number = (column: CodeColumn): string => {
     const { rewrites, written } = column;
-    if (written.type === 'decimal') return `${raw(column)}.cast(pl.Float64)`;
+    if (written.type === 'decimal' || isJsonIndex(column)) return `${raw(column)}.cast(pl.Float64)`;
     if (isClean(column) && !written.decimal) return raw(column);
     const numbers = `${rewrites.length === 0 ? raw(column) : rewritten(text(column), rewrites)}.cast(pl.Float64, strict=False)`;
     return isClean(column) ? numbers : `${numbers}.fill_nan(None)`;
@@ -62,7 +64,8 @@ export function polars(frame = 'df'): Dialect {
   const strings = (column: CodeColumn): string => `${mayBeCoded(column) ? text(column) : raw(column)}.str`;
   const end = (column: CodeColumn, side: string): string => `${raw(column)}.struct["${side}"]`;
   return {
-    loses: ({ written, isGuessed }) => isGuessed && written.codes === 'other',
+    loses: ({ written, isGuessed }) =>
+      (isGuessed && written.codes === 'other') || isJsonIndex({ written }) || !!written.packed,
     isIn,
     number,
     date(column) {
@@ -77,15 +80,17 @@ export function polars(frame = 'df'): Dialect {
       return `${parsed}(time_zone="UTC")${offset ? `.dt.offset_by("${offset % 60 ? `${offset}m` : `${offset / 60}h`}")` : ''}`;
     },
     time(column) {
-      if (column.format === 'xlsx') return `${raw(column)}.dt.time()`;
+      if (column.written.serial) return `${raw(column)}.dt.time()`;
       return column.written.type ? raw(column) : `${cleaned(column)}.str.to_time(${formatOf(column)})`;
     },
     duration(column) {
-      const { duration } = column.written;
-      if (!duration || column.format === 'xlsx') return `(${raw(column)} / pl.duration(seconds=1))`;
-      const field = `${raw(column)}.str.extract(${quote(durationPatterns[duration])}, group).cast(float) * seconds`;
+      const { duration, serial, packed, signed } = column.written;
+      if (packed) return `${raw(column)}.map_elements(${pythonUnpacking}, pl.Float64)`;
+      if (!duration || serial) return `(${raw(column)} / pl.duration(seconds=1))`;
+      const field = `${rewritten(raw(column), column.rewrites)}.str.extract(${quote(durationPatterns[duration])}, group).cast(float) * seconds`;
       const fields = `for group, seconds in enumerate([${durationFields.join(', ')}], 1)`;
-      return `pl.when(${isClean(column) ? raw(column) : cleaned(column)}.is_not_null()).then(pl.sum_horizontal(${field} ${fields}))`;
+      const sign = signed ? ` * (1 - 2 * ${raw(column)}.str.starts_with("-"))` : '';
+      return `pl.when(${isClean(column) ? raw(column) : cleaned(column)}.is_not_null()).then(pl.sum_horizontal(${field} ${fields})${sign})`;
     },
     dateLiteral(column, milliseconds) {
       const fields = new Date(milliseconds).toISOString().split(/\D/, 7).map(Number);

@@ -5,6 +5,7 @@ import {
   counted,
   fixedOffset,
   isClean,
+  isJsonIndex,
   layOut,
   literalsOf,
   mayBeCoded,
@@ -47,7 +48,9 @@ export function r(frame = 'df'): Dialect {
     const parsed = `suppressWarnings(as.numeric(${rewritten(raw(column), column.rewrites)}))`;
     if (decimal === 'comma' && !column.written.bare)
       return `(if (is.numeric(${raw(column)})) ${raw(column)} else ${parsed})`;
-    return !decimal && isClean(column, column.format === 'xlsx' ? [''] : ['', 'NA', 'NaN']) ? raw(column) : parsed;
+    return !decimal && !isJsonIndex(column) && isClean(column, column.format === 'xlsx' ? [''] : ['', 'NA', 'NaN'])
+      ? raw(column)
+      : parsed;
   };
   const cleaned = (column: CodeColumn): string =>
     column.missingAs.length === 0
@@ -58,7 +61,7 @@ export function r(frame = 'df'): Dialect {
   const sinceDayZero = (column: CodeColumn): string =>
     `as.numeric(${raw(column)} - ISOdate(1899, 12, 31, 0), units = "secs")`;
   return {
-    loses: ({ written, format }) => format === 'csv' && written.codes === 'other',
+    loses: ({ written, format }) => (format === 'csv' && written.codes === 'other') || isJsonIndex({ written }),
     isIn,
     number,
     date(column) {
@@ -71,21 +74,27 @@ export function r(frame = 'df'): Dialect {
         // Base R stops reading a time at the "T" of ISO 8601, and also at an offset, which leaves the file's clock.
         return `as.POSIXct(${format ? `${text}, format = ${formatOf(column)}` : `sub("T", " ", ${text})`}, tz = "UTC")`;
       }
-      const moment = `as.POSIXct(${raw(column)}, tz = "UTC")`;
+      // jsonlite leaves a moment as text in UTC.
+      const isText = column.format === 'json-table';
+      const moment = `as.POSIXct(${isText ? `sub("T", " ", ${raw(column)})` : raw(column)}, tz = "UTC")`;
+      const onClock = isText ? `${moment}, tz = ${quote(zone)}` : raw(column);
       if (fixedOffset(column)) return `(${moment} + ${fixedOffset(column)} * 60)`;
-      return zone === 'UTC' ? moment : `as.POSIXct(format(${raw(column)}, "%F %H:%M:%OS6"), tz = "UTC")`;
+      return zone === 'UTC' ? moment : `as.POSIXct(format(${onClock}, "%F %H:%M:%OS6"), tz = "UTC")`;
     },
     time(column) {
-      if (column.format === 'xlsx') return sinceDayZero(column);
+      if (column.written.serial) return sinceDayZero(column);
       if (column.written.type) return `as.numeric(${raw(column)})`;
       return `as.numeric(as.difftime(${raw(column)}, ${formatOf(column)}, units = "secs"))`;
     },
     duration(column) {
-      const { duration } = column.written;
-      if (column.format === 'xlsx') return sinceDayZero(column);
+      const { duration, serial, packed, signed } = column.written;
+      if (serial) return sinceDayZero(column);
+      if (packed)
+        return `sapply(${raw(column)}, \\(cell) if (length(cell)) sum(readBin(cell, "integer", 3) * c(0, 864e5, 1)) / 1e3 else NA)`;
       if (!duration) return `as.numeric(${raw(column)}, units = "secs")`;
-      const fields = `strcapture(${quote(durationPatterns[duration])}, ${raw(column)}, data.frame(0, 0, 0, 0), perl = TRUE)`;
-      return `ifelse(is.na(${cleaned(column)}), NA, colSums(t(${fields}) * c(${durationFields.join(', ')}), na.rm = TRUE))`;
+      const fields = `strcapture(${quote(durationPatterns[duration])}, ${rewritten(raw(column), column.rewrites)}, data.frame(0, 0, 0, 0), perl = TRUE)`;
+      const sign = signed ? `(1 - 2 * startsWith(${raw(column)}, "-")) * ` : '';
+      return `ifelse(is.na(${cleaned(column)}), NA, ${sign}colSums(t(${fields}) * c(${durationFields.join(', ')}), na.rm = TRUE))`;
     },
     // R has no 32-bit floats, so 0.1 is a little more than 0.1 there.
     numberLiteral: ({ written }, bound) =>

@@ -29,9 +29,10 @@ function orderRewrites({ dateOrder = 'unambiguous', format }: Written): Rewrite[
   ];
 }
 
-/** From months and quarters to their first days. */
+/** From weeks, months and quarters to their first days. */
 function periodRewrites({ shownAs, written }: ColumnSummary): Rewrite[] {
   if (written?.type === 'period') return [];
+  if (written?.weeks) return [['/.*', '']];
   if (shownAs === 'month') return [['^(.{7})$', '\\1-01']];
   if (shownAs !== 'quarter') return [];
   return ['01', '04', '07', '10'].map((month, index) => [`[- ]?Q${index + 1}`, `-${month}-01`]);
@@ -51,5 +52,6 @@ export function rewritesFor(column: ColumnSummary): Rewrite[] {
     ...(dropsZone(written) ? [zoneRewrite] : []),
     ...orderRewrites(written),
     ...periodRewrites(column),
+    ...(written.signed ? [['-', ''] satisfies Rewrite] : []),
   ];
 }

@@ -72,7 +72,9 @@ function duration(column: CodeColumn): string {
   const { duration: form, count } = column.written;
   // DuckDB does not look at the Arrow schema in a Parquet file.
   if (count && column.format === 'parquet') return `${raw(column)} / ${perSecond[count.unit]}`;
-  return `EXTRACT(EPOCH FROM ${form ? `CAST(${cleaned(column, durationRewrites[form])} AS INTERVAL)` : raw(column)})`;
+  if (!form) return `EXTRACT(EPOCH FROM ${raw(column)})`;
+  const seconds = `EXTRACT(EPOCH FROM CAST(${cleaned(column, [...column.rewrites, ...durationRewrites[form]])} AS INTERVAL))`;
+  return column.written.signed ? `${seconds} * CASE WHEN ${text(column)} LIKE '-%' THEN -1 ELSE 1 END` : seconds;
 }
 
 const end = (value: number): string => (Number.isFinite(value) ? exactLiteral(String(value)) : quote(String(value)));
@@ -86,7 +88,9 @@ export function sql(table = 'predictions'): Dialect {
     number,
     date,
     duration,
-    time: (column) => (column.written.type ? raw(column) : parsed(column, 'TIME')),
+    // DuckDB does not compare a time in nanoseconds with a TIME.
+    time: (column) =>
+      column.written.type && column.written.count?.unit !== 'ns' ? raw(column) : parsed(column, 'TIME'),
     dateLiteral: (_, milliseconds) => `TIMESTAMP ${quote(formatDate(milliseconds))}`,
     timeLiteral: (seconds) => `TIME ${quote(formatClock(seconds))}`,
     part: (value, part) => `EXTRACT(${part === 'weekday' ? 'ISODOW' : part.toUpperCase()} FROM ${value})`,

@@ -51,7 +51,9 @@ export function jobsFor({ table, files }, conditions, given = languages, scope =
   return given.map((language) => {
     const code = filterCode(conditions, language, context);
     const reading =
-      /^(?:#|--) Read it with: (.*)/.exec(code)?.[1] ?? readingCode(language, { file, path: file.name }) ?? file.name;
+      /^(?:#|--) Read it with: (.*)/.exec(code)?.[1] ??
+      readingCode(language, { file, path: file.name, columns: context.columns }) ??
+      file.name;
     const imports = /pandas|polars/.test(language) ? importsFor(reading) : [];
     return { language, name: file.name, reading: [...imports, reading].join('\n'), code, expected };
   });

@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { zipSync } from 'fflate';
 import { matchRows } from '../../../src/engine/table/match-rows';
 import { parseWhere } from '../../../src/engine/table/where';
+import { readingCode } from '../../../src/report/reading-code';
 import { pythonTools, rTools } from '../../support/conda';
 import { said } from '../../support/wording';
-import { contentOf, newFolder, read, readPath, refusal } from '../io/files';
+import { contentOf, newFolder, read, readPath, refusal, save } from '../io/files';
 import { assertSelected, jobsFor, languages } from './run-filters';
 
 const dated = (name) => [
@@ -218,5 +220,64 @@ describe('times, periods, intervals, decimals and codes', function () {
       [],
     );
     assertSelected(jobs, folder);
+  });
+
+  it("are read as DuckDB and polars write them, and in the zone of pandas' schema", async () => {
+    const [csv, duck, polars, packed, zones] = (
+      await Promise.all(
+        ['types.csv', 'duck.csv', 'polars.jsonl', 'duck.parquet', 'zones.json'].map((name) => open(name)),
+      )
+    ).map(contentOf);
+    assert.deepEqual(
+      [duck.wait[0], duck.wait[22], duck.wait[30], duck.week[0]],
+      [-166_400, -184, -172_800, '2023-12-28'],
+    );
+    assert.deepEqual(polars, duck);
+    assert.deepEqual(
+      packed.wait,
+      duck.wait.map((wait) => (wait > 0 ? wait : null)),
+    );
+    assert.deepEqual([zones.york, zones.tokyo], [csv.york, csv.tokyo]);
+  });
+
+  it("are selected in other writers' forms, and in the index of pandas' JSON", async () => {
+    const noSql = ['pandas', 'polars', 'r'];
+    const waits = ['wait > 2 days', 'wait <= -2 h 30 min', 'wait is missing'];
+    const cases = [
+      ...['duck.csv', 'polars.jsonl'].map((name) => [name, languages, [...waits, 'week > 2024-03-07']]),
+      ['duck.parquet', languages, waits],
+      ['polars.arrow', languages, clocked('clock')],
+      ['clock.xlsx', ['pandas', 'r'], clocked('clock')],
+      ['zones.json', noSql, ['york', 'tokyo'].flatMap(timed)],
+      ...['columns', 'index', 'split'].flatMap((layout) => [
+        [`stamped-${layout}.json`, noSql, timed('Unnamed: 0')],
+        [`numbered-${layout}.json`, noSql, ['Unnamed: 0 > 200']],
+      ]),
+    ];
+    const jobs = [];
+    for (const [name, own, texts] of cases) {
+      const input = await open(name);
+      jobs.push(...texts.flatMap((text) => jobsFor(input, parseWhere(text, input.table), own)));
+    }
+    const parts = await open('folder');
+    const even = contentOf(parts).id.filter((id) => id % 2 === 0);
+    jobs.push(...jobsFor(parts, parseWhere('grade = T', parts.table)).map((job) => ({ ...job, expected: even })));
+    assertSelected(jobs, folder);
+  });
+
+  it('get no reader that cannot work', async () => {
+    const readersOf = ({ table, files: [file] }) =>
+      languages.filter((language) => readingCode(language, { file, path: file.name, columns: table.columns }));
+    assert.deepEqual(readersOf(await open('waits.json')), ['r']);
+    assert.deepEqual(readersOf(await open('latin.csv')), ['pandas', 'polars', 'r']);
+    const arff = zipSync({ 'p.arff': readFileSync(join(folder, 'weka.arff')) });
+    for (const input of [read(arff), read('[["a","b"],[1,2]]'), readPath(dirname(save('a,b\n1,2\n')))])
+      assert.deepEqual(readersOf(await input), []);
+  });
+
+  it("declare no encoding of Python's source by a column's name", async () => {
+    const input = await read('id,coding: icd9\n0,250.1\n1,250.10\n');
+    const [{ code }] = jobsFor(input, [{ column: 'coding: icd9', in: ['250.1'] }], ['pandas']);
+    assert.match(code, /^# Read it with: .*"codin\\x67: icd9"/);
   });
 });
