@@ -20,6 +20,10 @@ export const inputLimits = {
   workbookBytes: 0.5 * gigabyte,
   workbookCells: 30_000_000,
   jsonLength: 200_000_000,
+  jsonObjects: 5_000_000,
+  jsonDepth: 200,
+  workbookRows: 2 ** 20,
+  zstdWindow: 2 ** 27,
   heldBytes: gigabyte,
 };
 

@@ -1,5 +1,6 @@
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import { checkLimit } from '../../model/limits';
 import type { Source } from '../source';
 import { asDamage } from './reader';
 import { chunkSize } from './text';
@@ -19,7 +20,11 @@ export async function* gunzipped(source: Source): AsyncGenerator<Buffer> {
 export async function* unzstd(source: Source): AsyncGenerator<Buffer> {
   const { Decompress } = await import('fzstd');
   const blocks: Buffer[] = [];
-  const decompressor = new Decompress((block) => blocks.push(Buffer.from(block)));
+  const decompressor = new Decompress((block) => {
+    // The library moves its whole window after each block, and tells a frame's window only in its state.
+    checkLimit('zstdWindow', (decompressor as unknown as { s?: { e?: number } }).s?.e ?? 0, source.name);
+    blocks.push(Buffer.from(block));
+  });
   try {
     for await (const chunk of source.chunks(chunkSize / 4))
       for (let start = 0; start < chunk.length; start += zstdStep) {

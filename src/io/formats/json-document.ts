@@ -3,7 +3,7 @@ import type { FileFormat } from '../../model/input';
 import { message, UserError } from '../../model/message';
 import type { TableBuilder } from '../columns/table-builder';
 import { chooseTable } from './choose-table';
-import { appendRecords, isRecord, mended, parseJson, type JsonRecord } from './json-values';
+import { appendRecords, checkShape, isRecord, mended, parseJson, type JsonRecord } from './json-values';
 import { Sheet } from './sheet';
 import { zoneClock } from './zone-clock';
 
@@ -127,6 +127,7 @@ function applySchema({ fields, primaryKey }: JsonRecord, records: JsonRecord[], 
 /** Reads every layout of pandas' `to_json`, an object of lists, and a list of records under a key. */
 export function readDocument(text: string, table: TableBuilder, wanted: string | undefined): FileFormat {
   const { name } = table.part;
+  checkShape(text, name);
   const document = parseJson(text);
   if (isList(document)) return appendList(document, table);
   if (!isRecord(document)) return refuseSyntax(text, name);

@@ -1,3 +1,4 @@
+import { checkLimit, inputLimits } from '../../model/limits';
 import type { Scattered } from '../columns/scattered';
 import type { TableBuilder } from '../columns/table-builder';
 
@@ -17,6 +18,33 @@ export const mended = (text: string): string => (mayNeedMending.test(text) ? tex
 
 /** No line of JSON starts as a comment or a code fence does. The lines keep their numbers. */
 export const withoutRemarks = (text: string): string => text.replace(/(?<=^|\n)(\/\/|#|```)[^\n]*/g, '');
+
+const [quote, backslash, opening, closing] = [...'"\\{}'].map((character) => character.charCodeAt(0));
+
+/** How many objects and lists a text opens, and how deep. One too short to pass a limit is not looked at. */
+export function shapeOf(text: string): { objects: number; deepest: number } {
+  if (text.length <= 2 * inputLimits.jsonDepth) return { objects: 0, deepest: 0 };
+  let [objects, depth, deepest, isQuoted] = [0, 0, 0, false];
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === quote) isQuoted = !isQuoted;
+    else if (isQuoted) at += Number(code === backslash);
+    // A bracket differs from its brace in this one bit.
+    else if ((code | 32) === closing) depth--;
+    else if ((code | 32) === opening) {
+      objects++;
+      deepest = Math.max(deepest, ++depth);
+    }
+  }
+  return { objects, deepest };
+}
+
+/** Parsed, `{}` takes thirty times its size, and whatever walks a value needs stack for each level. */
+export function checkShape(text: string, name: string, line: number | null = null): void {
+  const { objects, deepest } = shapeOf(text);
+  checkLimit('jsonDepth', deepest, name, line);
+  checkLimit('jsonObjects', objects, name, line);
+}
 
 /** Undefined where the text is not JSON. */
 export function parseJson(text: string): unknown {

@@ -16,6 +16,8 @@ export interface SheetOutline {
   size: number;
   rows: number;
   columns: number;
+  /** The highest number of a row, even an empty one. */
+  lastRow: number;
   readonly merges: [first: Place, last: Place][];
   /** The formulas that have no stored value. */
   uncalculated: Place[];
@@ -28,6 +30,7 @@ export interface Outline {
   readonly numberFormats: string[];
 }
 
+type Survey = Omit<SheetOutline, 'name' | 'isHidden'>;
 type Attributes = Record<string, string | undefined>;
 
 const isTrue = (value: string | undefined): boolean => value === '1' || value === 'true';
@@ -57,7 +60,8 @@ async function elementsIn(archive: Archive, path: string): Promise<(name: string
 }
 
 /** `isStale`: the workbook asks to be calculated when it is opened. */
-function survey(sheet: SheetOutline, xml: string, isStale: boolean, report: () => void): void {
+function survey(xml: string, isStale: boolean, report: () => void): Survey {
+  const sheet: Survey = { size: 0, rows: 0, columns: 0, lastRow: 0, merges: [], uncalculated: [] };
   const zeros: Place[] = [];
   let [tag, value, hasFormula, hasResults] = ['', '', false, false];
   let cell: Attributes = {};
@@ -65,6 +69,7 @@ function survey(sheet: SheetOutline, xml: string, isStale: boolean, report: () =
   parser.on('openTag', (name, attributes) => {
     tag = withoutPrefix(name);
     if (tag === 'c') [cell, value, hasFormula] = [attributes(), '', false];
+    else if (tag === 'row') sheet.lastRow = Math.max(sheet.lastRow, Number(attributes().r) || 0);
     else if (tag === 'f') hasFormula = true;
     else if (tag === 'mergeCell') {
       const [first, last = first] = String(attributes().ref).split(':').map(placeOf);
@@ -74,8 +79,10 @@ function survey(sheet: SheetOutline, xml: string, isStale: boolean, report: () =
   parser.on('text', (text) => void (value ||= tag === 'v' || tag === 't' ? text : ''));
   parser.on('closeTag', (name) => {
     tag = '';
-    if (withoutPrefix(name) !== 'c' || (value === '' && !hasFormula)) return;
+    if (withoutPrefix(name) !== 'c') return;
     const place = placeOf(cell.r ?? '');
+    sheet.lastRow = Math.max(sheet.lastRow, place.row + 1);
+    if (value === '' && !hasFormula) return;
     if (sheet.size++ % 2 ** 14 === 0) report();
     sheet.rows = Math.max(sheet.rows, place.row + 1);
     sheet.columns = Math.max(sheet.columns, place.column + 1);
@@ -87,6 +94,7 @@ function survey(sheet: SheetOutline, xml: string, isStale: boolean, report: () =
   parser.parse(xml);
   // XlsxWriter stores 0 for every formula.
   if (isStale && !hasResults) sheet.uncalculated = sheet.uncalculated.concat(zeros);
+  return sheet;
 }
 
 /** The sheets that hold cells; a chart on a sheet of its own does not. */
@@ -95,12 +103,14 @@ export async function outlineOf(archive: Archive, report: () => void): Promise<O
   const links = (await elementsIn(archive, 'xl/_rels/workbook.xml.rels'))('Relationship');
   const isStale = book('calcPr').some(({ fullCalcOnLoad }) => isTrue(fullCalcOnLoad));
   const sheets: SheetOutline[] = [];
+  const paths = new Map(links.filter(({ Type }) => Type?.endsWith('/worksheet')).map(({ Id, Target }) => [Id, Target]));
+  const surveyed = new Map<string, Survey>();
   for (const { name = '', id, state = 'visible' } of book('sheet')) {
-    const path = links.find(({ Id, Type }) => Id === id && Type?.endsWith('/worksheet'))?.Target;
+    const path = paths.get(id)?.replace(/^\/?/, (root) => (root ? '' : 'xl/'));
     if (path === undefined) continue;
-    const sheet = { name, isHidden: state !== 'visible', size: 0, rows: 0, columns: 0, merges: [], uncalculated: [] };
-    survey(sheet, await textIn(archive, path.startsWith('/') ? path.slice(1) : `xl/${path}`), isStale, report);
-    if (sheet.size > 0) sheets.push(sheet);
+    const sheet = surveyed.get(path) ?? survey(await textIn(archive, path), isStale, report);
+    surveyed.set(path, sheet);
+    if (sheet.size > 0) sheets.push({ ...sheet, name, isHidden: state !== 'visible' });
   }
   return {
     sheets,

@@ -49,6 +49,7 @@ export async function readWorkbook(
   const outline = chooseTable(sheets, options.sheet, table);
   if (sheets.length > 1) table.layout.table = outline.name;
   checkLimit('workbookCells', outline.rows * outline.columns, source.name);
+  checkLimit('workbookRows', outline.lastRow, source.name);
   const bytes = await source.bytes();
   const dateFormat = numberFormats.find((format) => runTogetherDate.test(format));
   const data: unknown[][] = await decoding(source, 'xlsx', () =>

@@ -31,6 +31,10 @@ const limits: Record<Limit | NestingLimit, [unit: string, remedy: string]> = {
   workbookBytes: ['bytes when unpacked', 'Save the sheet as CSV.'],
   workbookCells: ['cells in its used range', 'Save the sheet as CSV.'],
   jsonLength: ['characters in one JSON document', 'Save it as JSON Lines or Parquet.'],
+  jsonObjects: ['objects and lists in one JSON document', 'Save it as JSON Lines or Parquet.'],
+  jsonDepth: ['objects and lists within each other', 'Save the table without the deeply nested values.'],
+  workbookRows: ['rows in a sheet', 'Save the sheet as CSV.'],
+  zstdWindow: ['bytes in its Zstandard window', 'Unpack it first, with "zstd -d --long=31".'],
   heldBytes: ['bytes when unpacked', 'Unpack it first.'],
 };
 

@@ -3,7 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { strToU8, zipSync } from 'fflate';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+import { outlineOf } from '../../../src/io/formats/workbook-outline';
 import { createEngine } from '../../../src/worker/engine';
 import { pythonTools } from '../../support/conda';
 import { said } from '../../support/wording';
@@ -102,14 +103,59 @@ describe('JSON documents, archives and workbooks written by pandas', function ()
     });
 
   for (const name of ['dates.xlsx', 'dates-1904.xlsx'])
-    it(`reads the dates and times of ${name} as their CSV`, async () => {
-      const csv = 'day,compact,at\n2024-01-02,2024-01-02,02:00:20\n2024-01-03,2024-01-03,03:00:20\n';
-      assert.deepEqual(await content(name), contentOf(await read(csv)));
+    it(`reads the dates and times of ${name} by their formats`, async () => {
+      const day = ['2024-01-02', '2024-01-03'];
+      assert.deepEqual(await content(name), { day, compact: day, at: [7220, 10_820] });
     });
 
   it('takes no table in an archive for a licence', async () => {
     const files = { 'license_plate_predictions.csv': bytesOf('small.csv'), 'LICENSE.txt': strToU8('x') };
     for (const more of [{}, { 'train.csv': bytesOf('table.csv') }])
       assert.deepEqual(contentOf(await read(zipSync({ ...files, ...more }))), await content('small.csv'));
+  });
+
+  it('refuses a far empty row of a sheet', async () => {
+    const [files, path] = [unzipSync(bytesOf('title.xlsx')), 'xl/worksheets/sheet1.xml'];
+    for (const row of ['<row r="40000000"/>', '<row><c r="A40000000"/></row>']) {
+      const sheet = strToU8(strFromU8(files[path]).replace('</sheetData>', `${row}$&`));
+      await refusal(read(zipSync({ ...files, [path]: sheet })), /more than 1,048,576 rows in a sheet/);
+    }
+  });
+
+  it('unpacks a part once, however many sheets point to it', async () => {
+    const unpacked = [];
+    const texts = {
+      'xl/workbook.xml': '<w><sheet name="a" id="1"/><sheet name="b" id="1"/></w>',
+      'xl/_rels/workbook.xml.rels': '<r><Relationship Id="1" Type="/worksheet" Target="s.xml"/></r>',
+      'xl/s.xml': '<s><c r="A1"><v>1</v></c></s>',
+    };
+    const fileAt = (path) => ({
+      async *chunks() {
+        unpacked.push(path);
+        yield Buffer.from(texts[path]);
+      },
+    });
+    const { sheets } = await outlineOf(new Map(Object.keys(texts).map((path) => [path, fileAt(path)])), () => {});
+    assert.deepEqual([sheets.map(({ name }) => name), unpacked], [['a', 'b'], Object.keys(texts)]);
+  });
+
+  it('refuses a Zstandard window of over 128 MB, in any frame', async () => {
+    const frame = (power) =>
+      Buffer.concat([
+        Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, (power - 10) << 3, (12 << 3) | 1, 0, 0]),
+        Buffer.from('a,b\n1,2\n3,4\n'),
+      ]);
+    assert.deepEqual(contentOf(await read(frame(20))).a, [1, 3]);
+    for (const frames of [[frame(28)], [frame(20), frame(28)]])
+      await refusal(read(Buffer.concat(frames)), /bytes in its Zstandard window/);
+  });
+
+  it('refuses JSON of too many or too deep values, but not for the brackets in its strings', async () => {
+    await refusal(read(gzipSync(`[${'{},'.repeat(5_000_000)}{}]`)), /more than 5,000,000 objects and lists/);
+    const deep = `{"a":${'['.repeat(20_000)}${']'.repeat(20_000)}}`;
+    for (const text of [`[${deep}]`, `${deep}\n${deep}\n`, `{"x":${deep}}`, deep.slice(0, 20_000)])
+      await refusal(read(text), /within each other/);
+    assert.deepEqual(contentOf(await read(`a,b\n"${deep.replaceAll('"', '""')}",1\n`)).b, [1]);
+    assert.equal((await read(JSON.stringify([{ a: '"['.repeat(900), b: 1 }]))).table.rowCount, 1);
   });
 });
