@@ -1,6 +1,5 @@
 import type { Written } from '../../model/input';
-import { inputLimits } from '../../model/limits';
-import { parseJson, shapeOf } from '../formats/json-values';
+import { parseJson } from '../formats/json-values';
 import { parsePython } from './python-literal';
 
 /** Reads the objects and lists that a column holds as strings, and notes their notation. */
@@ -9,7 +8,6 @@ export class PrintedCells {
 
   /** Undefined where the text is neither JSON nor printed by Python. */
   parse(text: string): unknown {
-    if (shapeOf(text).deepest > inputLimits.jsonDepth) return undefined;
     // A failed `JSON.parse` is slow, so the notation that the column has shown goes first.
     const json = this.written.cells === 'python' ? undefined : parseJson(text);
     const python = json === undefined ? parsePython(text) : undefined;

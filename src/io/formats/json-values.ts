@@ -1,4 +1,4 @@
-import { checkLimit, inputLimits } from '../../model/limits';
+import { checkLimit } from '../../model/limits';
 import type { Scattered } from '../columns/scattered';
 import type { TableBuilder } from '../columns/table-builder';
 
@@ -21,9 +21,8 @@ export const withoutRemarks = (text: string): string => text.replace(/(?<=^|\n)(
 
 const [quote, backslash, opening, closing] = [...'"\\{}'].map((character) => character.charCodeAt(0));
 
-/** How many objects and lists a text opens, and how deep. One too short to pass a limit is not looked at. */
-export function shapeOf(text: string): { objects: number; deepest: number } {
-  if (text.length <= 2 * inputLimits.jsonDepth) return { objects: 0, deepest: 0 };
+/** Parsed, `{}` takes thirty times its size, and whatever walks a document needs stack for each level. */
+export function checkShape(text: string, name: string): void {
   let [objects, depth, deepest, isQuoted] = [0, 0, 0, false];
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
@@ -36,14 +35,8 @@ export function shapeOf(text: string): { objects: number; deepest: number } {
       deepest = Math.max(deepest, ++depth);
     }
   }
-  return { objects, deepest };
-}
-
-/** Parsed, `{}` takes thirty times its size, and whatever walks a value needs stack for each level. */
-export function checkShape(text: string, name: string, line: number | null = null): void {
-  const { objects, deepest } = shapeOf(text);
-  checkLimit('jsonDepth', deepest, name, line);
-  checkLimit('jsonObjects', objects, name, line);
+  checkLimit('jsonDepth', deepest, name);
+  checkLimit('jsonObjects', objects, name);
 }
 
 /** Undefined where the text is not JSON. */

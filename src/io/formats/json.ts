@@ -2,7 +2,7 @@ import type { FileFormat } from '../../model/input';
 import { UserError } from '../../model/message';
 import type { TableBuilder } from '../columns/table-builder';
 import { readDocument } from './json-document';
-import { appendRecords, checkShape, isRecord, parseJson, withoutRemarks, type JsonRecord } from './json-values';
+import { appendRecords, isRecord, parseJson, withoutRemarks, type JsonRecord } from './json-values';
 import { Lines } from './lines';
 import type { TextParser } from './reader';
 
@@ -40,7 +40,6 @@ export class JsonParser implements TextParser {
   private append(lines: Lines, chunk: string): void {
     const records: JsonRecord[] = [];
     lines.each(chunk, (line, lineNumber) => {
-      checkShape(line, this.name, lineNumber);
       const record = parseJson(line);
       if (isRecord(record)) records.push(record);
       else if (withoutRemarks(line) !== '') throw new UserError('brokenRecord', [this.name, lineNumber, line]);
