@@ -28,6 +28,8 @@ export interface CategoryAxis extends LevelSource, Levels {
   readonly family: string;
   /** It offers only the paper's conditions: no missing values and no learned sets. */
   readonly published?: boolean;
+  /** For a word: the log of how many more there were to pick from than a table has columns. */
+  readonly freedom?: number;
   /** In a dependency: the next coarser feature and, by code, the code there that most of its rows have. */
   readonly parent?: { readonly feature: string; readonly codeOf: Uint32Array };
 }
@@ -82,6 +84,7 @@ export const termAxis = memoised((feature: TermColumn): CategoryAxis => ({
   origin: 'word' in feature.term ? 'words' : 'items',
   groups: [],
   published: true,
+  freedom: 'word' in feature.term ? Math.max(1, Math.log(feature.choices) - 2) : 0,
 }));
 
 /** The axis of a table that has only these rows. */

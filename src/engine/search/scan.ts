@@ -1,9 +1,6 @@
-import { sum } from 'd3-array';
-import type { Axis } from '../features/axis';
 import { ClusteredTest } from '../measures/clustered-test';
 import { scorerOf } from '../measures/likelihood';
 import type { TailTest } from '../measures/tail-test';
-import { lexiconOf } from '../table/lexicon';
 import type { RowSet } from '../table/row-set';
 
 import type { Tally } from '../table/tally';
@@ -54,9 +51,6 @@ export function ofAnySize(scan: Scan, { options }: Study): Scan {
   return options.support ? scan : { ...scan, minRows: leastDefined, minDefined: leastDefined };
 }
 
-const choicesOn = (axis: Axis): number =>
-  1 + (axis.kind === 'number' && axis.feature.lengthOf ? lexiconOf(axis.feature.lengthOf).terms.length : 0);
-
 /** Scores a part of some rows, whose tally is `all`, against the rest of them. */
 export function objectiveOf(
   { test, axes, minRows, minDefined }: Scan,
@@ -66,7 +60,7 @@ export function objectiveOf(
   const score = scorerOf(test.likelihood, all)[by];
   return {
     score: (tally) => (tally.rows >= minRows && tally.defined >= minDefined ? score(tally) : -Infinity),
-    // Each column, and each word, is another chance for noise.
-    price: Math.max(6, 4 + Math.log(sum(axes, choicesOn))),
+    // Each column is another chance for noise.
+    price: Math.max(6, 4 + Math.log(axes.length)),
   };
 }

@@ -11,6 +11,8 @@ export const [holdsCode, lacksCode] = [1, 2];
 /** Whether each row holds a word or an item, as a column of two values. */
 export interface TermColumn extends CategoryColumn {
   readonly term: TermCondition;
+  /** The size of the lexicon that it was picked from. */
+  readonly choices: number;
 }
 
 const knownOf = memoised<DocumentColumn, Map<string, TermColumn>>(() => new Map());
@@ -51,6 +53,7 @@ export function termColumns(column: DocumentColumn, terms: readonly string[]): T
       levels: ['', term, `no ${term}`],
       stored: 'text',
       term: condition,
+      choices: lexicon?.terms.length ?? 1,
     });
   }
   return terms.map((term) => known.get(term) as TermColumn);

@@ -31,7 +31,7 @@ const placesPerZoom = 40;
 const leastEndRows = 16;
 
 export function priceOf(clause: Clause, { price }: Objective): number {
-  if (!isRangeClause(clause)) return price + (clause.freedom ?? 0);
+  if (!isRangeClause(clause)) return price + (clause.freedom ?? clause.axis.freedom ?? 0);
   // One value reads as one bound.
   return clause.from === clause.to ? price : price * Math.max(1, boundCount(clause));
 }
