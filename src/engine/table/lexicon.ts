@@ -16,83 +16,77 @@ const mostTerms = 2 ** 16;
 /** A rarer word could not make a finding, and might name a person. */
 const leastDocuments = (count: number): number => Math.max(count / 5000, Math.min(10, count / 20), 2);
 
-/** Counts each number once for a document, as the documents come in order. */
-class DocumentCounts {
-  counts = new Uint32Array(1024);
-  private lastSeen = new Uint32Array(1024);
-
-  /** Whether it is new in this document. */
-  add(number: number, document: number): boolean {
-    if (number >= this.counts.length) {
-      const { counts, lastSeen } = this;
-      (this.counts = new Uint32Array(2 * number)).set(counts);
-      (this.lastSeen = new Uint32Array(2 * number)).set(lastSeen);
+/** By number, the documents that have it at some place of `numbers`. */
+function countDocuments(numbers: Int32Array, starts: Uint32Array, size: number): Uint32Array {
+  const [counts, lastSeen] = [new Uint32Array(size), new Int32Array(size).fill(-1)];
+  for (let document = 0, at = 0; document + 1 < starts.length; document++)
+    for (const end = starts[document + 1]; at < end; at++) {
+      const number = numbers[at];
+      if (number === gap) continue;
+      // Later repeats in a document are struck out, so that what is left can be copied.
+      if (lastSeen[number] === document) numbers[at] = gap;
+      else counts[number]++;
+      lastSeen[number] = document;
     }
-    if (this.lastSeen[number] > document) return false;
-    this.lastSeen[number] = document + 1;
-    this.counts[number]++;
-    return true;
-  }
+  return counts;
 }
 
-function countWords({ numbers, starts }: Tokens): Uint32Array {
-  const words = new DocumentCounts();
-  for (let document = 0; document + 1 < starts.length; document++)
-    for (let at = starts[document]; at < starts[document + 1]; at++)
-      if (numbers[at] !== gap) words.add(numbers[at], document);
-  return words.counts;
-}
-
-/** Most pairs occur once or twice, so they are first counted by their hashes alone, in a byte each. */
-function countPhrases(
-  { numbers, starts, length }: Tokens,
-  least: number,
-): { phrases: Numbering; pairs: number[]; counts: Uint32Array; mayBeOne: (first: number, second: number) => boolean } {
+/** By place, the phrase that ends there. Most pairs occur once or twice, so they are first counted by their hashes alone. */
+function phrasesOf({ numbers, starts, length }: Tokens, least: number): { phrases: Int32Array; pairs: number[] } {
   const sketch = new Uint8ClampedArray(2 ** Math.ceil(Math.log2(2 + (4 * length) / least)));
-  const mask = sketch.length - 1;
+  const [mask, bar] = [sketch.length - 1, Math.min(255, least)];
   for (let at = 1; at < length; at++) sketch[mixed(numbers[at - 1], numbers[at]) & mask]++;
-  const bar = Math.min(255, least);
-  const mayBeOne = (first: number, second: number): boolean =>
-    (first | second) >= 0 && sketch[mixed(first, second) & mask] >= bar;
-  const [phrases, pairs, documents] = [new Numbering(), [] as number[], new DocumentCounts()];
+  const [known, pairs, phrases] = [new Numbering(), [] as number[], new Int32Array(length).fill(gap)];
   for (let document = 0; document + 1 < starts.length; document++)
-    for (let at = starts[document] + 1; at < starts[document + 1]; at++) {
-      if (!mayBeOne(numbers[at - 1], numbers[at])) continue;
-      const phrase = phrases.add(numbers[at - 1], numbers[at]);
-      if (2 * phrase === pairs.length) pairs.push(numbers[at - 1], numbers[at]);
-      documents.add(phrase, document);
+    for (let at = starts[document] + 1, end = starts[document + 1]; at < end; at++) {
+      const first = numbers[at - 1];
+      const second = numbers[at];
+      if (first === gap || second === gap || sketch[mixed(first, second) & mask] < bar) continue;
+      phrases[at] = known.add(first, second);
+      if (2 * phrases[at] === pairs.length) pairs.push(first, second);
     }
-  return { phrases, pairs, counts: documents.counts, mayBeOne };
+  return { phrases, pairs };
+}
+
+/** Appends the terms at these places to `held`, and gives its new end. */
+function copyTerms(
+  numbers: Int32Array,
+  termOf: Int32Array,
+  from: number,
+  to: number,
+  held: Uint16Array,
+  end: number,
+): number {
+  for (let at = from; at < to; at++)
+    if (numbers[at] !== gap && termOf[numbers[at]] >= 0) held[end++] = termOf[numbers[at]];
+  return end;
 }
 
 function lexiconFrom(tokens: Tokens, least: number, hasPhrases: boolean): Lexicon {
   const { numbers, spellings } = tokens;
-  const words = countWords(tokens);
-  const found = hasPhrases ? countPhrases(tokens, least) : undefined;
+  const { phrases, pairs } = hasPhrases ? phrasesOf(tokens, least) : { phrases: undefined, pairs: [] };
+  const wordCounts = countDocuments(numbers, tokens.starts, spellings.length);
+  const phraseCounts = phrases ? countDocuments(phrases, tokens.starts, pairs.length / 2) : [];
+  const [termOfWord, termOfPhrase] = [spellings.length, pairs.length / 2].map((size) => new Int32Array(size).fill(-1));
   const candidates = spellings.flatMap((term, number) =>
-    words[number] >= least ? { term, number, count: words[number] } : [],
+    wordCounts[number] >= least ? { term, number, count: wordCounts[number], termOf: termOfWord } : [],
   );
-  for (let phrase = 0; found && phrase < found.phrases.size; phrase++) {
-    const [first, second, count] = [found.pairs[2 * phrase], found.pairs[2 * phrase + 1], found.counts[phrase]];
+  phraseCounts.forEach((count, number) => {
+    const [first, second] = [pairs[2 * number], pairs[2 * number + 1]];
     // A phrase that every document with one of its words holds says no more than that word.
-    if (count >= least && count < Math.min(words[first], words[second]))
-      candidates.push({ term: `${spellings[first]} ${spellings[second]}`, number: spellings.length + phrase, count });
-  }
+    if (count >= least && count < Math.min(wordCounts[first], wordCounts[second]))
+      candidates.push({ term: `${spellings[first]} ${spellings[second]}`, number, count, termOf: termOfPhrase });
+  });
   const kept = candidates.sort((a, b) => b.count - a.count || (a.term < b.term ? -1 : 1)).slice(0, mostTerms);
-  const termOf = new Int32Array(spellings.length + (found?.phrases.size ?? 0)).fill(-1);
-  kept.forEach(({ number }, term) => (termOf[number] = term));
+  kept.forEach(({ number, termOf }, term) => (termOf[number] = term));
 
   const held = new Uint16Array(kept.reduce((sum, { count }) => sum + count, 0));
-  const [starts, seen] = [new Uint32Array(tokens.starts.length), new DocumentCounts()];
-  for (let document = 0, next = 0; document + 1 < starts.length; starts[++document] = next)
-    for (let start = tokens.starts[document], at = start; at < tokens.starts[document + 1]; at++) {
-      const word = numbers[at] === gap ? -1 : termOf[numbers[at]];
-      if (word < 0) continue;
-      if (seen.add(word, document)) held[next++] = word;
-      if (!found || at === start || !found.mayBeOne(numbers[at - 1], numbers[at])) continue;
-      const phrase = termOf[spellings.length + found.phrases.find(numbers[at - 1], numbers[at])];
-      if (phrase >= 0 && seen.add(phrase, document)) held[next++] = phrase;
-    }
+  const starts = new Uint32Array(tokens.starts.length);
+  for (let document = 0; document + 1 < starts.length; document++) {
+    const [from, to] = [tokens.starts[document], tokens.starts[document + 1]];
+    const end = copyTerms(numbers, termOfWord, from, to, held, starts[document]);
+    starts[document + 1] = phrases ? copyTerms(phrases, termOfPhrase, from, to, held, end) : end;
+  }
   const terms = kept.map(({ term }) => term);
   return { terms, numberOf: new Map(terms.map((term, number) => [term, number])), starts, held };
 }

@@ -27,6 +27,7 @@ describe('labels', () => {
     'Yes and 1': [spelled(truth, ['No', 'Yes']), predicted],
     'TRUE and true': [spelled(truth, ['FALSE', 'TRUE']), spelled(predicted, ['false', 'true'])],
     '1.0 and 1': [spelled(truth, ['0.0', '1.0']), predicted],
+    '1E+00 and 1': [spelled(truth, ['0.00E+00', '1.00E+00']), predicted],
     'stray case': [
       truth.map(
         (code, row) =>
