@@ -1,6 +1,6 @@
 import { textLimits } from '../../model/limits';
 import { UserError } from '../../model/message';
-import { isUnspaced, unspacedRanges, wordCharacter } from '../../model/words';
+import { isUnspaced, isWordCharacter, lowerCase, unspacedRanges } from '../../model/words';
 import { itemsIn, type Documents } from './documents';
 import { Numbering } from './numbering';
 import { sampleRows } from './statistics';
@@ -62,15 +62,16 @@ export function itemTokens(documents: Documents, column: string): Tokens {
 }
 
 /** By character: 0 until it is first met, then one of these two, or else itself in lower case. */
-const folded = new Uint16Array(2 ** 16);
+const folded = new Uint32Array(0x110000);
 const [between, unspaced] = [1, 2];
-const isWordCharacter = new RegExp(wordCharacter, 'u');
 
 function fold(character: number): number {
-  const text = String.fromCharCode(character);
-  const lower = text.toUpperCase().length === 1 && text !== 'ı' ? text.toUpperCase().toLowerCase() : text;
-  const inWord = lower.length === 1 ? lower.charCodeAt(0) : character;
-  return (folded[character] = isUnspaced(text) ? unspaced : isWordCharacter.test(text) ? inWord : between);
+  const text = String.fromCodePoint(character);
+  // By way of the capital, `ς` is `σ`. The pattern has the last word: `ı` is not `i`.
+  const isSame = (other: string): boolean => new RegExp(`^${other}$`, 'iu').test(text);
+  if (!isWordCharacter(text)) return (folded[character] = isUnspaced(text) ? unspaced : between);
+  const lower = [text.toUpperCase().toLowerCase().normalize(), 'ﬆ', text.toLowerCase()].find(isSame) ?? text;
+  return (folded[character] = lower.codePointAt(0) ?? character);
 }
 
 const [segmentedDocuments, segmentedLength, longestUnspaced] = [2000, 500, 12];
@@ -115,17 +116,17 @@ export function wordTokens(documents: Documents, column: string): Tokens {
   return new Tokens(documents, column, (text, tokens) => {
     let [start, first, second] = [0, 0, 0];
     for (let at = 0; at <= text.length; at++) {
-      const character = at < text.length ? text.charCodeAt(at) : 32;
+      const character = at < text.length ? (text.codePointAt(at) ?? 32) : 32;
       const letter = folded[character] || fold(character);
       if (letter > unspaced) {
         first = Math.imul(first ^ letter, 0x01000193);
         second = (Math.imul(second, 0x2c1b3c6d) + letter) | 0;
+        if (character > 0xffff) at++;
         continue;
       }
       if (at > start) {
         const number = known.add(first, second);
-        if (number === tokens.spellings.length)
-          tokens.spell(text.slice(start, at).replace(/İ|[^İ]+/g, (part) => (part === 'İ' ? part : part.toLowerCase())));
+        if (number === tokens.spellings.length) tokens.spell(lowerCase(text.slice(start, at)));
         tokens.push(number);
       }
       if (letter === unspaced) pushUnspaced(text, at, tokens);
