@@ -100,6 +100,12 @@ export interface Written {
   cellsAt?: number;
   /** Some lists have no commas, as numpy prints them: `['a' 'b']`. */
   spaced?: true;
+  /** Some cells print what is no literal in Python, such as `nan` and `array([1])`. */
+  numpy?: true;
+  /** Beside the strings that spell objects stand others, such as `None`. */
+  strays?: true;
+  /** What its lists hold, where that is not only text. */
+  items?: 'numbers' | 'mixed';
   /** The places in `path` that hold a Parquet or Arrow map, not a struct. */
   maps?: number[];
   /**

@@ -12,28 +12,19 @@ import { valueNotations, valueTypeOf } from '../model/notation';
 import type { CodeDialect } from '../model/panel-api';
 import { ownBound } from '../model/times';
 import { wordPattern } from '../model/words';
+import { columnFor } from './dialects/code-column';
 import type { CodeColumn, Dialect, Interval, Operator } from './dialects/dialect';
 import { pandas } from './dialects/pandas';
 import { polars } from './dialects/polars';
 import { r } from './dialects/r';
-import { rewritesFor } from './dialects/rewrites';
 import { sql } from './dialects/sql';
-import { importsFor, readingCode } from './reading-code';
-import { visible } from './visible-text';
+import { importsFor, parserImports, readingCode } from './reading-code';
+import { visible, visibleJson } from './visible-text';
 
 /** An audit or a set of rules serves as this. `frame` is the variable or table to select from, written as it is. */
 export type CodeContext = Pick<Provenance, 'columns' | 'scope'> & { inputs?: readonly InputFile[]; frame?: string };
 
 const dialects: Record<CodeDialect, (frame?: string) => Dialect> = { pandas, polars, sql, r };
-
-function columnOf({ columns, inputs = [] }: CodeContext, name: string): CodeColumn {
-  const column = columns.find((candidate) => candidate.name === name) ?? { name, kind: 'category', stored: 'text' };
-  const format = inputs.at(0)?.format ?? 'csv';
-  const isGuessed = [format, ...inputs.filter(({ role }) => role === 'join').map((file) => file.format)].some((each) =>
-    /csv|xlsx/.test(each),
-  );
-  return { missingAs: [], written: {}, ...column, format, isGuessed, isKept: false, rewrites: rewritesFor(column) };
-}
 
 /** Undefined for a column of text. */
 function typedValue(dialect: Dialect, column: CodeColumn): string | undefined {
@@ -158,19 +149,38 @@ function testsOf(dialect: Dialect, column: CodeColumn, condition: Condition): st
 /** The columns that the language's plain reader would spoil for these conditions. */
 export function columnsToKeep(conditions: readonly Condition[], language: CodeDialect, context: CodeContext): string[] {
   const spoilt = [...conditions, ...context.scope].filter((condition) =>
-    dialects[language]().loses(columnOf(context, condition.column), 'in' in condition ? condition.in : undefined),
+    dialects[language]().loses(columnFor(context, condition), 'in' in condition ? condition.in : undefined),
   );
   return [...new Set(spoilt.map(({ column }) => column))];
+}
+
+function comment(language: CodeDialect, text: string): string {
+  // In a comment, Python takes a name such as "coding: icd9" for the encoding of its source.
+  const shown = /pandas|polars/.test(language)
+    ? visible(text).replace(/coding(?=[:=] *[\w.-])/g, 'codin\\x67')
+    : visible(text);
+  return `${language === 'sql' ? '--' : '#'} ${shown}`;
 }
 
 /** The filter alone, for a frame that was read with its `columnsToKeep`. */
 function selectingCode(conditions: readonly Condition[], language: CodeDialect, context: CodeContext): string {
   const dialect = dialects[language](context.frame);
+  const unread = [...conditions, ...context.scope]
+    .map((condition) => columnFor(context, condition))
+    .find(
+      ({ steps, written }) =>
+        steps.some(({ kind }) => kind === 'python') && (!dialect.readsPython || written.spaced || written.numpy),
+    );
+  if (unread) {
+    const cause = `${visibleJson(unread.root?.name)} holds objects as Python prints them, which this language cannot parse exactly`;
+    return comment(language, `No filter: ${cause}. Save them as JSON, or use Parquet.`);
+  }
   const kept = columnsToKeep(conditions, language, context);
   const tests = [...conditions, ...context.scope].flatMap((condition) =>
-    testsOf(dialect, { ...columnOf(context, condition.column), isKept: kept.includes(condition.column) }, condition),
+    testsOf(dialect, { ...columnFor(context, condition), isKept: kept.includes(condition.column) }, condition),
   );
-  return dialect.select([...new Set(tests)]);
+  const code = dialect.select([...new Set(tests)]);
+  return [...(dialect.readsPython ? parserImports(code) : []), code].join('\n');
 }
 
 /**
@@ -184,12 +194,7 @@ export function filterCode(conditions: readonly Condition[], language: CodeDiale
     kept.length > 0 &&
     file &&
     readingCode(language, { file, path: file.name, frame: context.frame, kept, columns: context.columns });
-  if (!reading) return code;
-  // In a comment, Python takes a name such as "coding: icd9" for the encoding of its source.
-  const shown = /pandas|polars/.test(language)
-    ? visible(reading).replace(/coding(?=[:=] *[\w.-])/g, 'codin\\x67')
-    : visible(reading);
-  return `${language === 'sql' ? '--' : '#'} Read it with: ${shown}\n${code}`;
+  return reading ? `${comment(language, `Read it with: ${reading}`)}\n${code}` : code;
 }
 
 /** The filter after what it needs: the lines that make its frame, or else the reading of the file at this path. */

@@ -141,7 +141,10 @@ const rReader: Reader = (path, format, { delimiter, encoding, linesAbove, table,
     ),
     xlsx: call('readxl::read_excel', source, table && quote(table), skipping),
     parquet: isFolder ? `as.data.frame(arrow::open_dataset(${source}))` : `arrow::read_parquet(${source})`,
-    arrow: `arrow::read_feather(${source})`,
+    arrow:
+      kept.length > 0
+        ? `{ options(arrow.use_altrep = FALSE); arrow::read_feather(${source}) }`
+        : `arrow::read_feather(${source})`,
     arff: `foreign::read.arff(${source})`,
     jsonl: `jsonlite::stream_in(${member === undefined ? `file(${source})` : source})`,
     json: `jsonlite::fromJSON(${source})${table === undefined ? '' : `[[${quote(table)}]]`}`,
@@ -203,8 +206,15 @@ const pythonImports = [
   ['pl.', 'import polars as pl'],
 ];
 
+const withoutStrings = (code: string): string => code.replace(/"(?:[^"\\]|\\.)*"/g, '');
+
+/** What a filter needs beside its dataframe library. */
+export const parserImports = (code: string): string[] =>
+  ['ast', 'json']
+    .filter((name) => new RegExp(`\\(${name}\\.| ${name}\\.`).test(withoutStrings(code)))
+    .map((name) => `import ${name}`);
+
 /** The imports that some Python code needs. */
 export function importsFor(code: string): string[] {
-  const withoutStrings = code.replace(/"(?:[^"\\]|\\.)*"/g, '');
-  return pythonImports.filter(([use]) => withoutStrings.includes(use)).map(([, line]) => line);
+  return pythonImports.filter(([use]) => withoutStrings(code).includes(use)).map(([, line]) => line);
 }

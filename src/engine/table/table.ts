@@ -81,7 +81,7 @@ function scriptsOf(column: CategoryColumn | TextColumn): Scripts | undefined {
     const spelled = column.kind === 'text' ? undefined : column.spellings;
     const found =
       'textAt' in cells
-        ? scriptsIn(cells.rowCount, cells.textAt)
+        ? scriptsIn(cells.rowCount, cells.exactAt ?? cells.textAt)
         : scriptsIn(cells.length, (code) => spelled?.get(code)?.join('') ?? cells[code]);
     knownScripts.set(cells, found);
   }

@@ -51,6 +51,8 @@ export class ColumnBuilder {
   fields: Fields | undefined;
   /** Beside fields, the rows that hold some other value. Known after `end`. */
   plainRows = 0;
+  /** Likewise, whether any holds another string, though it be a missing one such as `None`. */
+  hasStrays = false;
   /** The notice that says why the column is left out of the table. */
   unread: Message | undefined;
   /** Whether a cell came as anything but a string whose type the file declares. */
@@ -127,9 +129,13 @@ export class ColumnBuilder {
     fields.catchUp(rowCount);
     fields.table.endInput();
     const spellingAt = this.spellingAt();
+    // Each object has left an empty string.
+    let ownBlanks = fields.areListed ? 0 : fields.filledRows;
     for (let row = 0; row < rowCount; row++) {
       const spelling = spellingAt(row);
-      if (spelling !== '' && spelling !== '[]' && !isMissingValue(spelling)) this.plainRows++;
+      if (spelling === '' || spelling === '[]' || (spelling === emptyText && ownBlanks-- > 0)) continue;
+      this.hasStrays = true;
+      if (!isMissingValue(spelling)) this.plainRows++;
     }
   }
 

@@ -48,7 +48,7 @@ export class Fields {
 
   constructor(readonly table: TableBuilder) {}
 
-  get written(): Pick<Written, 'cells' | 'spaced'> {
+  get written(): Pick<Written, 'cells' | 'spaced' | 'numpy'> {
     return this.printed.written;
   }
 

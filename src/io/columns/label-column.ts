@@ -30,20 +30,37 @@ export function dictionaryOf(packed: PackedText): Dictionary | undefined {
   return dictionary;
 }
 
-/** The string that a dataframe library has for this spelling. */
-function exactText(spelling: string, { holdsStrings }: ColumnBuilder): string | null {
-  if (holdsStrings) return spelling === emptyText ? '' : spelling || null;
-  return isMissingLabel(spelling) ? null : spelling;
+const blank = /^[\s\0]+$/;
+
+/** The string that a dataframe library has for this spelling. A blank one is missing as a value, but is a text. */
+function exactText(spelling: string, isMissing: boolean): string | null {
+  if (spelling === emptyText) return '';
+  return isMissing && !blank.test(spelling) ? null : spelling;
 }
 
-function textColumn(builder: ColumnBuilder, rowCount: number, spellingAt: (row: number) => string): TextColumn {
-  const { name, isStrings } = builder;
-  const exactAt = (row: number): string | null => (row < rowCount ? exactText(spellingAt(row), builder) : null);
-  const textAt = (row: number): string | null => {
-    const label = row < rowCount ? labelOf(spellingAt(row)) : '';
-    return (isStrings ? label === '' : isMissingLabel(label)) ? null : label;
+const longestGap = 16;
+
+function textColumn(builder: ColumnBuilder, store: Dictionary | PackedText): TextColumn {
+  const [{ name, isStrings }, { rowCount }] = [builder, store];
+  const spellingAt = (row: number): string => {
+    if (row >= rowCount) return '';
+    return store instanceof PackedText ? store.textAt(row) : store.spellings[store.codes[row]];
   };
-  return { kind: 'text', name, rowCount, textAt, exactAt };
+  const isMissing = (label: string): boolean => (isStrings ? label === '' : isMissingLabel(label));
+  const odd = new Set<string>();
+  for (const cells of store instanceof PackedText ? store.batches() : [store.spellings])
+    for (const cell of cells) if ((cell.length <= longestGap || cell < '!') && isMissingValue(cell)) odd.add(cell);
+  const missingAs = [...odd].filter((cell) => isMissing(labelOf(cell)));
+  const likeGaps = [...odd].filter((cell) => !missingAs.includes(cell)).sort();
+  const exactAt = (row: number): string | null => {
+    const spelling = spellingAt(row);
+    return exactText(spelling, spelling === '' || missingAs.includes(spelling));
+  };
+  const textAt = (row: number): string | null => {
+    const label = labelOf(spellingAt(row));
+    return isMissing(label) ? null : label;
+  };
+  return { kind: 'text', name, rowCount, textAt, exactAt, missingAs, written: likeGaps.length > 0 ? { likeGaps } : {} };
 }
 
 function storedType(levels: readonly string[], { holdsStrings }: ColumnBuilder): StoredType {
@@ -87,11 +104,11 @@ function isText(dictionary: Dictionary, labels: readonly (string | null)[], leve
 /** A column of words. Its levels are sorted, so that they do not depend on the order of rows. */
 export function labelColumn(builder: ColumnBuilder, store: Dictionary | PackedText): CategoryColumn | TextColumn {
   const { name } = builder;
-  if (store instanceof PackedText) return textColumn(builder, store.rowCount, (row) => store.textAt(row));
+  if (store instanceof PackedText) return textColumn(builder, store);
   const { spellings, codes, rowCount } = store;
   const labels = builder.isStrings ? spellings.map((spelling) => labelOf(spelling) || null) : cleanLabels(spellings);
   const distinct = [...new Set(labels)].filter((label) => label !== null);
-  if (isText(store, labels, distinct.length)) return textColumn(builder, rowCount, (row) => spellings[codes[row]]);
+  if (isText(store, labels, distinct.length)) return textColumn(builder, store);
 
   const levels = ['', ...distinct.sort()];
   const codeOfLevel = new Map(levels.map((level, code) => [level, code]));
@@ -103,7 +120,7 @@ export function labelColumn(builder: ColumnBuilder, store: Dictionary | PackedTe
   const missingAs = special.get(missingCode);
   special.delete(missingCode);
   const exact = (): CategoryColumn['exact'] => ({
-    texts: [null, ...spellings.map((spelling) => exactText(spelling, builder))],
+    texts: [null, ...spellings.map((spelling, code) => exactText(spelling, labels[code] === null))],
     codes: decode(
       codes,
       spellings.map((_, code) => code + 1),
@@ -111,8 +128,7 @@ export function labelColumn(builder: ColumnBuilder, store: Dictionary | PackedTe
     ),
   });
   const hidesSpellings =
-    [...special.values()].some((written) => written.length > 1) ||
-    missingAs?.some((spelling) => /^[\s\0]+$/.test(spelling));
+    [...special.values()].some((written) => written.length > 1) || missingAs?.some((spelling) => blank.test(spelling));
   return {
     kind: 'category',
     name,

@@ -1,4 +1,5 @@
 import type { Column } from '../../engine/table/table';
+import type { Written } from '../../model/input';
 import type { ColumnBuilder } from './column-builder';
 import { Dictionary } from './dictionary';
 import { labelColumn } from './label-column';
@@ -37,6 +38,13 @@ function listsIn(texts: Texts, printed: PrintedCells): string[] | undefined {
   return lengths.has(1) || arePlaced ? undefined : lists;
 }
 
+/** Generated code must spell an item as the file does. */
+function itemTypes(lists: readonly string[]): Pick<Written, 'items'> {
+  const bare = lists.map((list) => list.replace(/"[^"\\]*(?:\\.[^"\\]*)*"/g, '"'));
+  if (!bare.some((list) => /\d|true|false/.test(list))) return {};
+  return { items: bare.some((list) => /"|true|false/.test(list)) ? 'mixed' : 'numbers' };
+}
+
 /** A column whose every cell is a list, in whatever notation. */
 export function listColumn(builder: ColumnBuilder, store: Dictionary | PackedText): Column | undefined {
   const [texts, printed] = [store instanceof Dictionary ? store.texts() : store, new PrintedCells()];
@@ -44,6 +52,6 @@ export function listColumn(builder: ColumnBuilder, store: Dictionary | PackedTex
   if (!lists) return undefined;
   const respelled = builder.respelled((row) => lists[store instanceof Dictionary ? store.codes[row] : row] || null);
   const missingAs = [...new Set(lists.flatMap((list, index) => (list ? [] : texts.textAt(index))))];
-  const written = builder.holdsLists ? {} : printed.written;
+  const written = { ...(!builder.holdsLists && printed.written), ...itemTypes(lists) };
   return { ...labelColumn(respelled, respelled.sealed() as Dictionary | PackedText), isList: true, missingAs, written };
 }

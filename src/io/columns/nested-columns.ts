@@ -32,7 +32,8 @@ function placeOf(parent: ColumnBuilder, above: Written): Written {
   return {
     ...above,
     path,
-    ...(printed?.cells && !above.cells && { ...printed, ...(place > 0 && { cellsAt: place }) }),
+    ...(printed?.cells &&
+      !above.cells && { ...printed, ...(place > 0 && { cellsAt: place }), ...(parent.hasStrays && { strays: true }) }),
     ...(parent.declared.isMap && { maps: [...maps, place] }),
     ...(parent.fields?.areListed && { listAt: place }),
   };

@@ -30,16 +30,20 @@ export interface PythonLiteral {
   readonly value: unknown;
   /** Some list has no commas, as numpy prints it. */
   readonly isSpaced: boolean;
+  /** It names something, such as `nan` or `array`, that Python's own parser of literals refuses. */
+  readonly isNumpy: boolean;
 }
 
 /** What Python prints for dicts, lists, tuples, sets and numpy's arrays of plain values. Undefined for any other text. */
 export function parsePython(text: string): PythonLiteral | undefined {
   let [match, isSpaced]: [RegExpExecArray | null, boolean] = [null, false];
+  let isNumpy = false;
   const advance = (): RegExpExecArray | null => ([match] = [token.exec(text), match])[1];
   const skip = (mark: string | undefined): boolean => match?.[3] === mark && advance() !== null;
 
   function valueAt(depth: number): unknown {
     const [, quoted, number, mark = ''] = advance() ?? [];
+    isNumpy ||= /^(nan|np\.|array)|inf$/.test(number ?? mark);
     if (quoted) return unquoted(quoted);
     if (number) return numberOf(number);
     if (depth > deepest) return undefined;
@@ -71,5 +75,5 @@ export function parsePython(text: string): PythonLiteral | undefined {
   token.lastIndex = 0;
   advance();
   const value = valueAt(0);
-  return value !== undefined && advance()?.[0].trim() === '' ? { value, isSpaced } : undefined;
+  return value !== undefined && advance()?.[0].trim() === '' ? { value, isSpaced, isNumpy } : undefined;
 }

@@ -1,12 +1,17 @@
 import type { DatePart } from '../../model/condition';
 import type { ColumnSummary, Count, FileFormat, Written } from '../../model/input';
 import { visibleJson } from '../visible-text';
+import type { Step } from './nesting';
 import type { Rewrite } from './rewrites';
 
 export interface CodeColumn extends ColumnSummary {
   missingAs: string[];
   written: Written;
-  format: FileFormat;
+  /** `cells`: it is parsed out of a string, so the file's reader has no hand in its values. */
+  format: FileFormat | 'cells';
+  /** The file's own column, where `steps` lead from that to this one. */
+  root?: CodeColumn;
+  steps: Step[];
   /** It came from a file with no types, so each tool guesses its type and its missing values anew. */
   isGuessed: boolean;
   /** The filter says how to read the file so that this column stays as it is written. */
@@ -26,6 +31,8 @@ export type Operator = '>' | '<=' | '>=' | '<';
 
 /** How one language says each part of a filter. A test never holds on a missing value unless it asks for one. */
 export interface Dialect {
+  /** Whether it can parse a dict that Python printed. */
+  readonly readsPython?: true;
   /** Whether the language's plain reader loses what it takes to tell these values, or else the gaps, from the rest. */
   loses(column: CodeColumn, spellings: readonly string[] | undefined): boolean;
   /** The column's values, with every spelling of a missing one as null. Dates are on the file's own clock. */
@@ -49,7 +56,7 @@ export interface Dialect {
   leftEnd(column: CodeColumn): string;
   isNull(value: string): string;
   isNotNull(value: string): string;
-  /** For a column of text or booleans. */
+  /** For a column of text, booleans or lists. */
   isMissing(column: CodeColumn): string;
   /** The missing cells on which a test of words or items, or its negation, may hold. */
   gapsLeft(column: CodeColumn): readonly (string | null)[];
@@ -77,6 +84,8 @@ export function pythonRegex(pattern: string): string {
   const quoted = visibleJson(pattern);
   return pattern.includes('\\') && quoted === `"${pattern.replaceAll('\\', '\\\\')}"` ? `r"${pattern}"` : quoted;
 }
+
+export const isPrinted = ({ steps }: CodeColumn): boolean => steps.at(-1)?.kind === 'printed';
 
 /** A typed file may have given a column of few values a type that is not text. */
 export const mayBeCoded = ({ kind, format }: CodeColumn): boolean =>

@@ -4,6 +4,7 @@ import {
   counted,
   fixedOffset,
   isClean,
+  isPrinted,
   layOut,
   literalsOf,
   numbersBehind,
@@ -13,6 +14,7 @@ import {
   type CodeColumn,
   type Dialect,
 } from './dialect';
+import { bareItem, containerPattern, printedForms, printedItem, type Step } from './nesting';
 import { dropsZone, zoneRewrite, type Rewrite } from './rewrites';
 import { isLiteral, pythonPattern } from './word-patterns';
 
@@ -53,8 +55,43 @@ function loses(column: CodeColumn, spellings: readonly string[] | undefined): bo
   return lost.some(isAsked) && (mayHaveGaps || !lost.every(isAsked));
 }
 
+const mapped = (action: string): string => `.map(${action}, na_action="ignore")`;
+
+/** Whether `ast.literal_eval` reads every cell. */
+const isLiteralPython = ({ written }: CodeColumn): boolean => !written.spaced && !written.numpy && !written.strays;
+
+function stepCode(column: CodeColumn, { kind, key = '' }: Step): string {
+  const { cells, strays } = column.written;
+  // A dict's or a map's key may be a number.
+  const keys = /^-?\d+$/.test(key) && (kind === 'entry' || cells === 'python');
+  const guard = strays ? `.str.extract(${pythonRegex(containerPattern)})[0]` : '';
+  switch (kind) {
+    case 'json':
+      return guard + mapped('json.loads');
+    case 'python':
+      return guard + mapped('ast.literal_eval');
+    case 'printed':
+      return isLiteralPython(column) ? mapped('ast.literal_eval') : `${guard}.str.findall(${pythonRegex(printedItem)})`;
+    case 'each':
+      return mapped(
+        `lambda items: [item[${quote(key)}] for item in items if item and item.get(${quote(key)}) is not None]`,
+      );
+    case 'first':
+      return '.str[0]';
+    case 'join':
+      return mapped('"\\n".join');
+    default: {
+      const asDict = keys ? 'lambda pairs: {str(key): value for key, value in dict(pairs).items()}' : 'dict';
+      return `${keys || kind === 'entry' ? mapped(asDict) : ''}.str[${quote(key)}]`;
+    }
+  }
+}
+
 export function pandas(frame = 'df'): Dialect {
-  const raw = ({ name, written: { header, index } }: CodeColumn): string => {
+  const raw = (column: CodeColumn): string => {
+    const { root, steps, name, written } = column;
+    if (root) return raw(root) + steps.map((step) => stepCode(column, step)).join('');
+    const { header, index } = written;
     if (index === undefined) return `${frame}[${quote(header ?? name)}]`;
     return index === true ? `${frame}.index.to_series()` : `${frame}.index.to_frame().iloc[:, ${index}]`;
   };
@@ -68,6 +105,7 @@ export function pandas(frame = 'df'): Dialect {
     return isNumber ? raw(column) : `pd.to_numeric(${rewritten(raw(column), column.rewrites)}, errors="coerce")`;
   };
   return {
+    readsPython: true,
     loses,
     isIn,
     number,
@@ -137,8 +175,17 @@ export function pandas(frame = 'df'): Dialect {
         : `${pythonRegex(pythonPattern(phrase, column.scripts))}, case=False`;
       return `${negated ? '~' : ''}${raw(column)}.str.contains(${sought}, na=${negated ? 'True' : 'False'})`;
     },
-    hasItem: (column, item, negated) =>
-      `${raw(column)}.map(lambda items: ${quote(item)} ${negated ? 'not in' : 'in'} items, na_action="ignore").eq(True)`,
+    hasItem(column, item, negated) {
+      const [bare, operator] = [bareItem(column, item), negated ? 'not in' : 'in'];
+      const holds = (literal: string, items = 'items'): string => `${literal} ${operator} ${items}`;
+      let tests = [holds(bare ?? quote(item))];
+      if (isPrinted(column) && !isLiteralPython(column))
+        tests = printedForms(column, item).map((form) => holds(quote(form)));
+      // As numbers, `True` and 1 are equal.
+      else if (bare && column.written.items === 'mixed')
+        tests = literalsOf([bare, item]).map((literal) => holds(literal, 'map(str, items)'));
+      return `${raw(column)}${mapped(`lambda items: ${tests.join(negated ? ' and ' : ' or ')}`)}.eq(True)`;
+    },
     length: (column) => `${raw(column)}.str.len()`,
     not: (test) => `~${test}`,
     or: '|',

@@ -5,6 +5,7 @@ import {
   fixedOffset,
   isClean,
   isJsonIndex,
+  isPrinted,
   layOut,
   literalsOf,
   mayBeCoded,
@@ -15,6 +16,15 @@ import {
   type CodeColumn,
   type Dialect,
 } from './dialect';
+import {
+  bareItem,
+  containerPattern,
+  decodedType,
+  printedForms,
+  printedItem,
+  type Step,
+  type TypeNames,
+} from './nesting';
 import { dropsZone, type Rewrite } from './rewrites';
 import { isLiteral, rustPattern } from './word-patterns';
 
@@ -31,8 +41,40 @@ function rewritten(text: string, rewrites: readonly Rewrite[]): string {
   return text + rewrites.map(step).join('');
 }
 
+const typeNames: TypeNames = {
+  number: 'pl.Float64',
+  boolean: 'pl.Boolean',
+  text: 'pl.String',
+  list: (item) => `pl.List(${item})`,
+  struct: (key, value) => `pl.Struct({${quote(key)}: ${value}})`,
+};
+
+function stepCode(column: CodeColumn, { kind, key = '' }: Step, at: number): string {
+  // In a CSV file, polars keeps an empty cell that is in quotes.
+  const emptied = at === 0 && column.root?.isGuessed ? '.replace("", None)' : '';
+  const guard = column.written.strays ? `.str.extract(${pythonRegex(containerPattern)})` : emptied;
+  const decoding = `.str.json_decode(${decodedType(column, column.steps.slice(at), typeNames)})`;
+  switch (kind) {
+    case 'json':
+      return guard + decoding;
+    case 'python':
+      return `${guard}.map_elements(lambda cell: json.dumps(ast.literal_eval(cell), default=list), pl.String)${decoding}`;
+    case 'printed':
+      return `${guard}.str.extract_all(${pythonRegex(printedItem)})`;
+    case 'field':
+      return `.struct[${quote(key)}]`;
+    case 'entry':
+      return `.list.filter(pl.element().struct["key"].cast(pl.String) == ${quote(key)}).list.first().struct["value"]`;
+    case 'each':
+      return `.list.eval(pl.element().struct[${quote(key)}].drop_nulls())`;
+    default:
+      return kind === 'first' ? '.list.first()' : '.list.join("\\n")';
+  }
+}
+
 export function polars(frame = 'df'): Dialect {
   const raw = (column: CodeColumn): string => {
+    if (column.root) return raw(column.root) + column.steps.map((step, at) => stepCode(column, step, at)).join('');
     const { header: name = column.name, position } = column.written;
     if (position !== undefined) return `pl.nth(${position})`;
     // polars leaves the doubled quotes in a CSV header as they are, so a pattern allows for both spellings.
@@ -64,6 +106,7 @@ export function polars(frame = 'df'): Dialect {
   const strings = (column: CodeColumn): string => `${mayBeCoded(column) ? text(column) : raw(column)}.str`;
   const end = (column: CodeColumn, side: string): string => `${raw(column)}.struct["${side}"]`;
   return {
+    readsPython: true,
     loses: ({ written, isGuessed }) =>
       (isGuessed && written.codes === 'other') || isJsonIndex({ written }) || !!written.packed,
     isIn,
@@ -126,7 +169,14 @@ export function polars(frame = 'df'): Dialect {
         : pythonRegex(`(?i)${rustPattern(phrase, column.scripts)}`);
       return `${negated ? '~' : ''}${strings(column)}.contains(${sought})`;
     },
-    hasItem: (column, item, negated) => `${negated ? '~' : ''}${raw(column)}.list.contains(${quote(item)})`,
+    hasItem(column, item, negated) {
+      const bare = column.written.items === 'numbers' ? bareItem(column, item) : undefined;
+      const isCast = column.written.items && bare === undefined && !isPrinted(column);
+      const list = `${raw(column)}${isCast ? '.cast(pl.List(pl.String))' : ''}.list`;
+      const literals = isPrinted(column) ? literalsOf(printedForms(column, item)) : [bare ?? quote(item)];
+      const tests = literals.map((literal) => `${list}.contains(${literal})`);
+      return `${negated ? '~' : ''}${tests.length === 1 ? tests[0] : `(${tests.join(' | ')})`}`;
+    },
     length: (column) => (column.isList ? `${raw(column)}.list.len()` : `${strings(column)}.len_chars()`),
     not: (test) => `~${test}`,
     or: '|',

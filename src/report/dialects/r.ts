@@ -6,6 +6,7 @@ import {
   fixedOffset,
   isClean,
   isJsonIndex,
+  isPrinted,
   layOut,
   literalsOf,
   mayBeCoded,
@@ -14,6 +15,7 @@ import {
   type CodeColumn,
   type Dialect,
 } from './dialect';
+import { bareItem, containerPattern, printedForms, printedItem, type Step } from './nesting';
 import type { Rewrite } from './rewrites';
 import { isLiteral, pcrePattern } from './word-patterns';
 
@@ -36,9 +38,46 @@ const hasLostNa = ({ format, written }: CodeColumn): boolean => format === 'csv'
 const quotePattern = (pattern: string): string =>
   quote(pattern).replace(/\\{4}|\\(\\u[\da-f]{4})/g, (all, escape?: string) => escape ?? all);
 
+const isContainer = (cell: string): string => `grepl(${quote(containerPattern)}, ${cell}, perl = TRUE)`;
+
+function stepped(column: CodeColumn, value: string, { kind, key = '' }: Step): string {
+  switch (kind) {
+    // As one array, the cells become what the same objects in a JSON file would.
+    case 'json': {
+      const isCell = column.written.strays ? isContainer(value) : `!${value} %in% c("", NA)`;
+      return `jsonlite::fromJSON(sprintf("[%s]", toString(ifelse(${isCell}, ${value}, "null"))), simplifyMatrix = FALSE)`;
+    }
+    case 'printed': {
+      const items = `regmatches(cell, gregexpr(${quote(printedItem)}, cell, perl = TRUE))[[1]]`;
+      return `lapply(${value}, \\(cell) if (${column.written.strays ? isContainer('cell') : '!cell %in% c("", NA)'}) ${items})`;
+    }
+    case 'each':
+      return `lapply(${value}, \\(items) if (!is.null(items)) c(logical(), na.omit(items[[${quote(key)}]])))`;
+    case 'first':
+      return `sapply(${value}, \\(items) c(items, NA)[1])`;
+    case 'join':
+      return `sapply(${value}, \\(items) if (is.null(items)) NA else paste(items, collapse = "\\n"))`;
+    default:
+      return `${value}[[${quote(key)}]]`;
+  }
+}
+
+function reached(column: CodeColumn, value: string, [step, ...rest]: readonly Step[]): string {
+  if (!step) return value;
+  if (step.kind !== 'entry') return reached(column, stepped(column, value, step), rest);
+  // Each map is a table of keys and values.
+  const cell = reached(column, `map[match(${quote(step.key)}, map$key), ]$value`, rest);
+  return column.isList
+    ? `lapply(${value}, \\(map) ${cell}[1][[1]])`
+    : `sapply(${value}, \\(map) c(unlist(${cell}), NA)[1])`;
+}
+
 export function r(frame = 'df'): Dialect {
-  const raw = ({ name, written: { header, position }, isGuessed }: CodeColumn): string =>
-    `${frame}[[${position === undefined ? quote((!isGuessed && header) || name) : position + 1}]]`;
+  const raw = (column: CodeColumn): string => {
+    const { root, steps, name, written, isGuessed } = column;
+    if (root) return reached(column, raw(root), steps);
+    return `${frame}[[${written.position === undefined ? quote((!isGuessed && written.header) || name) : written.position + 1}]]`;
+  };
   const isIn = (value: string, literals: readonly string[]): string =>
     literals.length === 1 ? `${value} == ${literals[0]}` : `${value} %in% c(${literals.join(', ')})`;
   const number = (column: CodeColumn): string => {
@@ -61,7 +100,11 @@ export function r(frame = 'df'): Dialect {
   const sinceDayZero = (column: CodeColumn): string =>
     `as.numeric(${raw(column)} - ISOdate(1899, 12, 31, 0), units = "secs")`;
   return {
-    loses: ({ written, format }) => (format === 'csv' && written.codes === 'other') || isJsonIndex({ written }),
+    loses: ({ written, format }) =>
+      (format === 'csv' && written.codes === 'other') ||
+      isJsonIndex({ written }) ||
+      // By default, arrow shows whatever filler an Arrow file has in the fields of a null struct.
+      (format === 'arrow' && !!written.path),
     isIn,
     number,
     date(column) {
@@ -117,6 +160,7 @@ export function r(frame = 'df'): Dialect {
     isNull: (value) => `is.na(${value})`,
     isNotNull: (value) => `!is.na(${value})`,
     isMissing(column) {
+      if (column.isList) return `sapply(${raw(column)}, is.null)`;
       const gaps = [...literalsOf(column.missingAs), ...(hasLostNa(column) ? [] : ['NA'])];
       return gaps.join() === 'NA' ? `is.na(${raw(column)})` : `${raw(column)} %in% c(${gaps.join(', ')})`;
     },
@@ -127,7 +171,14 @@ export function r(frame = 'df'): Dialect {
         : `grepl(${quotePattern(pcrePattern(phrase, column.scripts))}, ${text(column)}, ignore.case = TRUE, perl = TRUE)`;
       return negated ? `!${test}` : test;
     },
-    hasItem: (column, item, negated) => `${negated ? '!' : ''}sapply(${raw(column)}, is.element, el = ${quote(item)})`,
+    hasItem(column, item, negated) {
+      const bare = bareItem(column, item)?.replace(/True|False/, (word) => word.toUpperCase());
+      const values =
+        bare === undefined ? [quote(item)] : column.written.items === 'numbers' ? [bare] : [bare, quote(item)];
+      const literals = isPrinted(column) ? literalsOf(printedForms(column, item)) : values;
+      const tests = literals.map((literal) => `${literal} %in% items`);
+      return `${negated ? '!' : ''}sapply(${raw(column)}, \\(items) ${tests.join(' || ')})`;
+    },
     length: (column) =>
       column.isList
         ? `lengths(${raw(column)})`

@@ -1,13 +1,54 @@
 import { formatDate } from '../../model/notation';
 import { formatClock } from '../../model/times';
-import { counted, fixedOffset, isClean, perSecond, type CodeColumn, type Dialect } from './dialect';
+import { counted, fixedOffset, isClean, isPrinted, perSecond, type CodeColumn, type Dialect } from './dialect';
+import {
+  bareItem,
+  containerPattern,
+  decodedType,
+  printedForms,
+  printedItem,
+  type Step,
+  type TypeNames,
+} from './nesting';
 import { dropsZone, type Rewrite } from './rewrites';
 import { isLiteral, re2Pattern, withBraces } from './word-patterns';
 
 const quote = (text: string): string => `'${text.replaceAll("'", "''")}'`;
-// A CSV reader trims the header's cells.
-const raw = ({ name, written: { header, position }, isGuessed }: CodeColumn): string =>
-  position === undefined ? `"${((!isGuessed && header) || name).replaceAll('"', '""')}"` : `#${position + 1}`;
+
+const typeNames: TypeNames = {
+  number: '"DOUBLE"',
+  boolean: '"BOOLEAN"',
+  text: '"VARCHAR"',
+  list: (item) => `[${item}]`,
+  struct: (key, value) => `{${JSON.stringify(key)}: ${value}}`,
+};
+
+function stepped(column: CodeColumn, value: string, { kind, key = '' }: Step, at: number): string {
+  const cell = column.written.strays ? `NULLIF(REGEXP_EXTRACT(${value}, ${quote(containerPattern)}), '')` : value;
+  switch (kind) {
+    case 'json':
+      return `FROM_JSON(${cell}, ${quote(decodedType(column, column.steps.slice(at), typeNames))})`;
+    case 'printed':
+      return `REGEXP_EXTRACT_ALL(${cell}, ${quote(printedItem)})`;
+    case 'each':
+      return `[item[${quote(key)}] FOR item IN ${value} IF item[${quote(key)}] IS NOT NULL]`;
+    case 'first':
+      return `${value}[1]`;
+    case 'join':
+      return `ARRAY_TO_STRING(${value}, CHR(10))`;
+    default:
+      return `${value}[${quote(key)}]`;
+  }
+}
+
+function raw(column: CodeColumn): string {
+  const { root, steps, name, written, isGuessed } = column;
+  if (root) return steps.reduce((value, step, at) => stepped(column, value, step, at), raw(root));
+  if (written.position !== undefined) return `#${written.position + 1}`;
+  // A CSV reader trims the header's cells.
+  return `"${((!isGuessed && written.header) || name).replaceAll('"', '""')}"`;
+}
+
 const text = (column: CodeColumn): string => `CAST(${raw(column)} AS VARCHAR)`;
 
 function isIn(value: string, literals: readonly string[]): string {
@@ -115,7 +156,17 @@ export function sql(table = 'predictions'): Dialect {
         : `REGEXP_MATCHES(${raw(column)}, ${quote(withBraces(re2Pattern(phrase, column.scripts)))}, 'i')`;
       return negated ? `NOT ${test}` : test;
     },
-    hasItem: (column, item, negated) => `${negated ? 'NOT ' : ''}LIST_CONTAINS(${raw(column)}, ${quote(item)})`,
+    hasItem(column, item, negated) {
+      const bare = column.written.items === 'numbers' ? bareItem(column, item) : undefined;
+      const isCast = column.written.items && bare === undefined && !isPrinted(column);
+      const list = isCast ? `TO_JSON(${raw(column)})->>'$[*]'` : raw(column);
+      const literals = isPrinted(column) ? printedForms(column, item).map(quote) : [bare ?? quote(item)];
+      const test =
+        literals.length === 1
+          ? `LIST_CONTAINS(${list}, ${literals[0]})`
+          : `LIST_HAS_ANY(${list}, [${literals.join(', ')}])`;
+      return negated ? `NOT ${test}` : test;
+    },
     length: (column) => `LENGTH(${raw(column)})`,
     not: (test) => `NOT ${test}`,
     or: 'OR',

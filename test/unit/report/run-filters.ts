@@ -11,7 +11,7 @@ import { pythonTools, rTools } from '../../support/conda';
 export const languages = ['pandas', 'polars', 'sql', 'r'];
 
 const pythonRunner = `
-import functools, json, sys, warnings, duckdb, pandas as pd, polars as pl, pyarrow.feather
+import ast, functools, json, sys, warnings, duckdb, pandas as pd, polars as pl, pyarrow.feather
 warnings.simplefilter("ignore")
 @functools.cache
 def read(language, reading):
@@ -27,7 +27,10 @@ def read(language, reading):
 def ids(language, reading, code):
     try:
         if language == "sql": return [row[0] for row in read(language, reading).sql(code).select("id").fetchall()]
-        return eval(code, read(language, reading))["id"].to_list()
+        names = dict(read(language, reading))
+        *imports, selecting = ast.parse(code).body
+        exec(ast.unparse(imports), names)
+        return eval(ast.unparse(selecting), names)["id"].to_list()
     except BaseException as error:
         return str(error)
 print(json.dumps([ids(*job) for job in json.load(sys.stdin)]))`;
