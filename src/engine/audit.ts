@@ -12,7 +12,7 @@ import { namedGroups } from './groups/named-groups';
 import { checkOptions } from './measures/choose-measure';
 import { overviewOf } from './measures/overview';
 import { earlierRows, onsetOf } from './periods/timeline';
-import { wildPredictions, wildRows } from './roles/wild-rows';
+import { wildPredictions, wildRows } from './roles/rows/wild-rows';
 import { namesOf } from './table/table';
 import { matchRows, rowsInAny } from './table/match-rows';
 import type { Study } from './search/study';

@@ -11,7 +11,7 @@ import { withChange } from '../engine/periods/compare-periods';
 import { timelineOf } from '../engine/periods/timeline';
 import { awaitsTruth } from '../engine/roles/dataset';
 import { provenanceOf } from '../engine/roles/provenance';
-import { checkWholeQueries } from '../engine/roles/queries';
+import { checkWholeQueries } from '../engine/roles/rows/queries';
 import { resolveDataset } from '../engine/roles/resolve';
 import { mayLackOutputs, resolveView } from '../engine/roles/views';
 import { mineRules } from '../engine/rules/mine';

@@ -8,7 +8,7 @@ import { isRangeClause, markCodes, rowsOfClause, type Clause } from '../features
 import { binnableColumn, levelPartition, rangePartition, type Partition } from '../features/partition';
 import type { Measure } from '../measures/measure';
 import type { Dataset, Feature } from '../roles/dataset';
-import { checkWholeQueries } from '../roles/queries';
+import { checkWholeQueries } from '../roles/rows/queries';
 import { matchRows } from '../table/match-rows';
 import type { RowSet } from '../table/row-set';
 import { conditionsOf, rowsIn, type Region } from '../search/region';

@@ -8,7 +8,7 @@ import { mainConfusion } from '../findings/describe';
 import { nothingSearched, obstacleOf, sharesOf } from '../findings/findings';
 import type { Measure } from '../measures/measure';
 import { awaitsTruth } from '../roles/dataset';
-import { wildRows } from '../roles/wild-rows';
+import { wildRows } from '../roles/rows/wild-rows';
 import { conditionsOf, type Region } from '../search/region';
 import { leastDefined } from '../search/scan';
 import type { Study } from '../search/study';

@@ -5,7 +5,7 @@ import type { Input } from '../table/input';
 import { compareText } from '../table/order';
 import { summariseColumn } from '../table/table';
 import type { Dataset } from './dataset';
-import { identifyingColumns } from './identifying';
+import { identifyingColumns } from './columns/identifying';
 
 /** `notices` are those of the later stages. */
 export function provenanceOf<Options extends object>(

@@ -6,7 +6,7 @@ import { RowSet } from '../table/row-set';
 import { isNumber, take } from '../table/table';
 import { withoutFeatures, type Dataset } from './dataset';
 import { resolveDataset, type Purpose } from './resolve';
-import { wildPredictions, wildRows } from './wild-rows';
+import { wildPredictions, wildRows } from './rows/wild-rows';
 
 /** A joined file that holds the truth says which rows need a prediction. */
 function omitsRows({ unmatched }: Input, { roles: { truth, prediction, score } }: Dataset): boolean {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { withFieldNames } from '../../../src/engine/roles/nested-names';
+import { withFieldNames } from '../../../src/engine/roles/columns/nested-names';
 import { lengthsOf } from '../../../src/engine/table/documents';
 import { takeColumn } from '../../../src/engine/table/table';
 import { parsePython } from '../../../src/io/columns/python-literal';

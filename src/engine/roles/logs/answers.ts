@@ -6,9 +6,9 @@ import { itemsIn } from '../../table/documents';
 import { holdsLists } from '../../table/sets';
 import { association, sampleRows, usedCodes } from '../../table/statistics';
 import { cellText, isNumber, type Column, type Table } from '../../table/table';
-import { indicatorOf } from '../agreement';
+import { indicatorOf } from '../model/agreement';
 import { reasonsOf, type Assignment } from '../assignment';
-import { hintsOf } from '../column-names';
+import { hintsOf } from '../columns/column-names';
 import { isFreeText, mostChoices, namesPrompt, namesTruth } from './names';
 
 const sampleSize = 2000;

@@ -2,8 +2,8 @@ import { greatest, mode, sum } from 'd3-array';
 import { labelCount } from '../../table/labels';
 import { usedCodes } from '../../table/statistics';
 import { isNumber, type CategoryColumn, type Column } from '../../table/table';
-import { hintsOf, phraseOf } from '../column-names';
-import { hasIdName } from '../identifiers';
+import { hintsOf, phraseOf } from '../columns/column-names';
+import { hasIdName } from '../columns/identifiers';
 import { unitOfColumns } from '../units/shared-values';
 import { namesPrompt } from './names';
 

@@ -8,9 +8,9 @@ import { compareText } from '../../table/order';
 import { namesOf, type Column } from '../../table/table';
 import { holdsSets, holdsSeveral, setsOf } from '../../table/sets';
 import { reasonsOf, type Assignment } from '../assignment';
-import { hintsOf, isAbout, isNamedOutput } from '../column-names';
+import { hintsOf, isAbout, isNamedOutput } from '../columns/column-names';
 import type { Target } from '../dataset';
-import { baselineBeside, givenColumn } from '../given';
+import { baselineBeside, givenColumn } from '../columns/given';
 import { readAnswers } from './answers';
 import { namesAnswer, namesTruth } from './names';
 

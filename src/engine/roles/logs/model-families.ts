@@ -1,6 +1,6 @@
 import { greatest, groups } from 'd3-array';
 import type { Column, Table } from '../../table/table';
-import { hintsOf, means } from '../column-names';
+import { hintsOf, means } from '../columns/column-names';
 import { namesAnswer } from './names';
 import { namesScore } from './scores';
 

@@ -9,10 +9,10 @@ import { RowSet } from '../../table/row-set';
 import { sampleRows, spellingsOf, usedCodes } from '../../table/statistics';
 import { cellText, namesOf, take, type CategoryColumn, type Column, type Table } from '../../table/table';
 import { reasonsOf, type Assignment } from '../assignment';
-import { hintsOf, phraseOf } from '../column-names';
+import { hintsOf, phraseOf } from '../columns/column-names';
 import type { Target } from '../dataset';
 import { takeArrays } from '../narrow';
-import { rowsWithValue } from '../select-rows';
+import { rowsWithValue } from '../rows/select-rows';
 import { findCases, namesCase, type Cases } from './cases';
 import { toolSays } from './names';
 

@@ -1,8 +1,8 @@
 import { labelsOf } from '../../table/labels';
 import { memoised, usedCodes } from '../../table/statistics';
 import type { Column, Table } from '../../table/table';
-import { hintsOf } from '../column-names';
-import { logTools, type LogTool } from '../conventions';
+import { hintsOf } from '../columns/column-names';
+import { logTools, type LogTool } from '../columns/conventions';
 
 const toolsOf = memoised(({ columns }: Table) =>
   logTools.filter(({ signs }) => signs.every((sign) => columns.some(({ name }) => sign.test(name)))),

@@ -2,10 +2,10 @@ import { sort } from 'd3-array';
 import { labelsOf } from '../../table/labels';
 import { isWithinUnit } from '../../table/statistics';
 import { isNumber, type Column, type Table } from '../../table/table';
-import { areTwins } from '../agreement';
-import { hintsOf, means, phraseOf } from '../column-names';
-import { constantReason } from '../non-features';
-import { givesExactly } from '../relations';
+import { areTwins } from '../model/agreement';
+import { hintsOf, means, phraseOf } from '../columns/column-names';
+import { constantReason } from '../columns/non-features';
+import { givesExactly } from '../model/relations';
 import { isYesNo, namesPrompt, namesTruth, toolSays } from './names';
 
 /** Of a verdict in words, such as PASS and FAIL, the one that is good. */

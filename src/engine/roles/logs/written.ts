@@ -1,6 +1,6 @@
 import type { PlainCode } from '../../../model/message';
 import type { Column, Table } from '../../table/table';
-import { hintsOf, phraseOf } from '../column-names';
+import { hintsOf, phraseOf } from '../columns/column-names';
 import { isFreeText, namesAnswer, namesTruth, toolSays } from './names';
 
 const outputSize =

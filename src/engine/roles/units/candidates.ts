@@ -3,8 +3,8 @@ import type { Unit } from '../../table/design';
 import { rankValues } from '../../table/rank-values';
 import { rangeOf } from '../../table/statistics';
 import { cellText, isNumeric, namesOf, type Column, type NumberColumn } from '../../table/table';
-import { hintsOf } from '../column-names';
-import { hasIdName } from '../identifiers';
+import { hintsOf } from '../columns/column-names';
+import { hasIdName } from '../columns/identifiers';
 import { runsOfRows, unitOfColumns } from './shared-values';
 
 /** A way in which rows may belong together. */

@@ -1,5 +1,5 @@
 import { greatest } from 'd3-array';
-import { isDenied } from '../given';
+import { isDenied } from '../columns/given';
 import { leastUnits } from '../../../model/limits';
 import { UserError } from '../../../model/message';
 import type { Unit } from '../../table/design';

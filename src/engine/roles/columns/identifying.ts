@@ -1,0 +1,100 @@
+import type { IdentifyingColumn } from '../../../model/audit';
+import { usualLimits } from '../../../model/options/table';
+import { asCategory } from '../../table/as-category';
+import { levelCounts, memoised, sampleRows, spellingsOf, usedCodes } from '../../table/statistics';
+import { cellText, type CategoryColumn, type Column } from '../../table/table';
+import { phraseOf } from './column-names';
+import type { Dataset } from '../dataset';
+import { hasIdName } from './identifiers';
+import { holdsProse, holdsSentences } from './prose';
+
+const person =
+  'person|people|user|customer|cust|client|patient|member|employee|staff|student|applicant|candidate|subject|participant|author|owner|account|acct|borrower|passenger|driver|doctor|physician|annotator|rater|agent|contact|player|buyer|seller|household|device|session|visitor|reviewer|labell?er|manager|assignee|officer|nurse|clinician|teacher|rep|sender|recipient|caller|guest|tenant|holder|resident|worker';
+const label = 'id|uuid|guid|key|name|no|nr|num|number|code';
+/** The whole column is personal, however few values it has. */
+const personalName = new RegExp(
+  `(^| )((${person}) ?(${label})|(first|last|full|given|family|middle|sur|nick|fore) ?name|e ?mail( address)?|(tele)?phone( (${label}))|telephone|ip( ?addr(ess)?)?|(street |home |mac )?address|street|ssn|mrn|nino|iban|passport( (${label}))?|(card|licen[cs]e|plate|policy|social security) (${label})|dob|birth ?(date|day)|date of birth)( ?\\d*| hash)$`,
+);
+/** With a few values, `user` or `phone` is a kind of person or thing. */
+const vagueName = new RegExp(`^(\\w+ by|(\\w+ )?(${person})|name|phone|mobile|login|handle)s?$`);
+/** However few of these there are, none is shown. */
+const promptName = /(^| )(prompt|question|query|instruction|input|message|text|context|response|answer|output)s?( |$)/;
+const mostKinds = 10;
+const personalValue =
+  /^([^\s@]+@[^\s@]+\.\w+|(\d{1,3}\.){3}\d{1,3}|[\da-f]{0,4}(:[\da-f]{0,4}){3,7}|\d{3}-\d\d-\d{4}|\+\d[\d\s().-]{7,}|\(?\d{3}\)?[\s.-]\d{3}[\s.-]\d{4})$/i;
+/** A card, a login such as first.last, and a street address. A version or a file's name can look so too, but has few values. */
+const likelyPersonal =
+  /^((\d{4}[ -]?){3}\d{1,7}|[a-z]{2,}\.[a-z]{4,}\d*|\d+\w?,? .*\b(st(reet)?|r(oa)?d|ave(nue)?|lane|drive|way|blvd|court|close)\b.*)$/i;
+/** These have many values, and none of them is a person. */
+const thing =
+  /(^| )(city|town|county|district|country|state|zip|occupation|job|title|industry|product|item|sku|brand|category|icd ?\d*|diagnosis|procedure|drug|store|shop|site|airport|origin|dest|destination|model|make|language|topic|tag|endpoint)s?( (id|code|name))?$/;
+const fullName = /^(\p{Lu}[\p{L}'’.-]*,? ){1,3}\p{Lu}[\p{L}'’-]+$/u;
+/** From so many values, a column can tell people apart. */
+const manyValues = 50;
+/** A value that so many times the usual number of rows share is no one person's. */
+const commonFactor = 10;
+
+function mostlyFits(column: Column, pattern: RegExp, rowCount: number): boolean {
+  const texts = Array.from(sampleRows(rowCount, 100), (row) => cellText(column, row)).filter((text) => text !== null);
+  return texts.filter((text) => pattern.test(text)).length > texts.length / 2;
+}
+
+/** Places and products have such names too, but a few of those are common. */
+const holdsNames = (column: CategoryColumn): boolean =>
+  commonValues(column, true)?.length === 0 && mostlyFits(column, fullName, column.codes.length);
+
+/** The values that can be shown, of a column that may name people though nothing says so; nothing for any other column. */
+function commonValues(column: CategoryColumn, isUnit: boolean): string[] | undefined {
+  const [codes, counts] = [usedCodes(column), levelCounts(column)];
+  if (codes.length < manyValues) return undefined;
+  const usual = column.codes.length / codes.length;
+  const least = Math.max(usualLimits.minRows, commonFactor * usual);
+  const common = codes.filter((code) => counts[code] >= least);
+  const isSuspect = isUnit || usual < usualLimits.minRows;
+  return isSuspect ? spellingsOf(column, common) : undefined;
+}
+
+/** Prose whose words are features. Those of names and addresses are not. */
+export function isProseFeature(column: Column, rowCount: number): boolean {
+  if (
+    !holdsProse(column, rowCount) ||
+    hasIdName(column) ||
+    personalName.test(phraseOf(column)) ||
+    vagueName.test(phraseOf(column))
+  )
+    return false;
+  return ![fullName, likelyPersonal].some((pattern) => mostlyFits(column, pattern, rowCount));
+}
+
+/** By their names, by the form of their values, or by having a value for every few rows. */
+export const identifyingColumns = memoised(({ table: { columns, rowCount }, roles }: Dataset): IdentifyingColumn[] => {
+  const unitIds = (roles.units ?? []).flatMap((unit) => (unit.kind === 'id' ? unit.columns : []));
+  const isModels = ({ name }: Column): boolean =>
+    [roles.truth, roles.prediction, roles.score, roles.outcome].includes(name);
+  return columns.flatMap((column) => {
+    if (isProseFeature(column, rowCount) || (holdsSentences(column) && promptName.test(phraseOf(column))))
+      return { column: column.name, isProse: true };
+    if (isModels(column)) return roles.task === 'answers' ? { column: column.name } : [];
+    if (column.isList) return personalName.test(phraseOf(column).replace(/s$/, '')) ? { column: column.name } : [];
+    const [name, isUnit] = [phraseOf(column), unitIds.includes(column.name)];
+    const category =
+      column.kind === 'category'
+        ? column
+        : column.kind === 'number' && (isUnit || hasIdName(column) || (vagueName.test(name) && !name.endsWith('s')))
+          ? asCategory(column)
+          : undefined;
+    const isPersonal =
+      column.kind === 'text' ||
+      (personalName.test(name) && !(category && usedCodes(category).length <= 2)) ||
+      (category !== undefined &&
+        ((vagueName.test(name) &&
+          (usedCodes(category).length > mostKinds || mostlyFits(category, fullName, rowCount))) ||
+          mostlyFits(category, personalValue, rowCount) ||
+          (usedCodes(category).length > mostKinds && mostlyFits(category, likelyPersonal, rowCount))));
+    if (isPersonal) return { column: column.name };
+    if (!category || thing.test(name)) return [];
+    if (holdsNames(category)) return { column: column.name };
+    const common = commonValues(category, isUnit);
+    return common ? { column: column.name, common } : [];
+  });
+});

@@ -1,0 +1,43 @@
+import { labelsOf, levelsOf } from '../../table/labels';
+import { association, medianOf } from '../../table/statistics';
+import { hintsOf, means } from '../columns/column-names';
+import type { Feature } from '../dataset';
+import { movesWith, type Ordered } from './leak-tests';
+
+// A column that decides a model's output or its errors follows them exactly, as one that was made from them does.
+// Dropping a cause hides the finding that matters most, so a column stays unless something else gives it away.
+
+export function soundsDerived(named: { readonly name: string }): boolean {
+  const { has, prediction, score, truth, subject } = hintsOf(named);
+  const isVerdict = subject.length > 0 && subject.every((word) => means(word, 'verdict'));
+  return has('derived') || prediction + score + truth > 0 || isVerdict;
+}
+
+/** For a column that follows from the true and the predicted class. Its name or its values may give it away. */
+export function mayDecide(feature: Feature, classes: readonly string[]): boolean {
+  const labels = labelsOf(feature);
+  if (!labels || labels.keys.length > classes.length || soundsDerived(feature)) return false;
+  const levels = levelsOf(labels);
+  return labels.isYesNo || !levels.some((level) => classes.includes(level) || soundsDerived({ name: level }));
+}
+
+/** The same numbers, perhaps turned over or in a unit such as percent or thousands. */
+function isCopy(own: Float64Array, other: Float64Array): boolean {
+  const exponents = own.map((value, at) => Math.log10(Math.abs(value / other[at]))).filter(Number.isFinite);
+  const exponent = Math.round(medianOf(exponents));
+  return exponents.filter((each) => Math.abs(each - exponent) < 0.005).length > 0.8 * exponents.length;
+}
+
+/** Whether the model's output may be a function of this column alone, or its error a multiple of it. */
+export function mayDrive(feature: Feature, quantity: Ordered): boolean {
+  const { name, rows, isComputed } = quantity;
+  const isOutput = (name === 'thePrediction' || name === 'theScore') && !isComputed;
+  if (feature.kind !== 'number' || !(isOutput || name === 'theError')) return false;
+  if (!movesWith(feature.values, quantity) || soundsDerived(feature)) return false;
+  const [own, other] = [Float64Array.from(rows, (row) => feature.values[row]), Float64Array.from(rows, quantity.at)];
+  // A coarser column was rounded from the output, and cannot have made it.
+  if (new Set(own).size < Math.min(rows.length, new Set(other).size) / 2) return false;
+  if (isOutput) return true;
+  const isError = [own, own.map((value) => value - 1)].some((values) => isCopy(values, other));
+  return !isError && Math.abs(association(own, other).correlation) > 0.9999;
+}

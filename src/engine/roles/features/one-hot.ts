@@ -1,0 +1,178 @@
+import type { Condition } from '../../../model/condition';
+import { labelsIn } from '../../table/labels';
+import { byName } from '../../table/order';
+import { RowSet } from '../../table/row-set';
+import { spellingsOf } from '../../table/statistics';
+import { allocateCodes } from '../../table/table';
+import type { CategoryFeature, Feature } from '../dataset';
+
+interface Flag {
+  readonly name: string;
+  readonly feature: Feature;
+  readonly rows: RowSet;
+  readonly conditions: { readonly on: Condition; readonly off: Condition };
+}
+
+export interface Regrouped {
+  readonly feature: CategoryFeature;
+  readonly sources: readonly Feature[];
+}
+
+/** Rows that independent flags would have shared, from which sharing none is no accident. */
+const evidenceWithPrefix = 4;
+const evidenceWithout = 8;
+/** Keeps the search linear where thousands of flags have nothing to do with each other. */
+const mostFailedSeeds = 50;
+const genericPrefix = /^(is|has|flag|had|was|can|x|f|v|col|feature|feat|var)[^a-z]*$/i;
+
+/** Over the first `rowCount` rows. */
+function flagOf(feature: Feature, rowCount: number): Flag | undefined {
+  const column = feature.name;
+  let cells: ArrayLike<number>;
+  let [yes, no] = [1, 0];
+  let [on, off]: Condition[] = [
+    { column, gt: 0 },
+    { column, le: 0 },
+  ];
+  if (feature.kind === 'category') {
+    if (feature.levels.length !== 3 || !feature.levels.some((level) => /^(true|1)$/i.test(level))) return undefined;
+    const { isYesNo, keys, used } = labelsIn(feature);
+    if (!isYesNo || keys.length < 2) return undefined;
+    [yes, no] = ['1', '0'].map((key) => used[keys.indexOf(key)].code);
+    [on, off] = [yes, no].map((code) => ({ column, in: spellingsOf(feature, [code]) }));
+    cells = feature.codes;
+  } else cells = feature.values;
+  for (let row = 0; row < rowCount; row++) if (cells[row] !== yes && cells[row] !== no) return undefined;
+  const rows = RowSet.where(rowCount, (row) => cells[row] === yes);
+  return { name: column, feature, rows, conditions: { on, off } };
+}
+
+/** Commonest first. A flag that meets every other in the first rows is not read further. */
+function likelyFlags(features: readonly Feature[], rowCount: number): Flag[] {
+  const starts = features.flatMap((feature) => flagOf(feature, Math.min(rowCount, 512)) ?? []);
+  return starts
+    .filter((start) => starts.some((other) => other !== start && start.rows.isDisjointFrom(other.rows)))
+    .flatMap(({ feature }) => flagOf(feature, rowCount) ?? [])
+    .sort((a, b) => b.rows.size - a.rows.size || byName(a, b));
+}
+
+/** Flags of which no row has two. */
+class Exclusive {
+  readonly members: Flag[] = [];
+  /** The rows that the members would have shared by chance. */
+  evidence = 0;
+  private rows: RowSet;
+
+  constructor(rowCount: number) {
+    this.rows = new RowSet(rowCount);
+  }
+
+  get isWhole(): boolean {
+    return this.rows.size === this.rows.rowCount;
+  }
+
+  /** The rows that the flag would share with the members by chance. */
+  expectedOverlap(flag: Flag): number {
+    return (this.rows.size * flag.rows.size) / this.rows.rowCount;
+  }
+
+  tryToAdd(flag: Flag): boolean {
+    if (!this.rows.isDisjointFrom(flag.rows)) return false;
+    this.evidence += this.expectedOverlap(flag);
+    this.rows = this.rows.or(flag.rows);
+    this.members.push(flag);
+    return true;
+  }
+}
+
+function groupsByPrefix(flags: readonly Flag[], rowCount: number): { prefix: string; members: Flag[] }[] {
+  const byPrefix = new Map<string, Flag[]>();
+  for (const flag of flags)
+    for (const { index, 0: separator } of flag.name.matchAll(/(?<=.)[_.=:\s-]+(?=.)|(?<=[a-z])(?=[A-Z\d])/g)) {
+      const prefix = flag.name.slice(0, index + separator.length);
+      if (byPrefix.get(prefix)?.push(flag) === undefined) byPrefix.set(prefix, [flag]);
+    }
+  const shortestFirst = [...byPrefix].sort(([left], [right]) => byName({ name: left }, { name: right }));
+  const taken = new Set<Flag>();
+  return shortestFirst.flatMap(([prefix, sharing]) => {
+    const members = sharing.filter((flag) => !taken.has(flag));
+    const group = new Exclusive(rowCount);
+    if (members.length < 2 || !members.every((flag) => group.tryToAdd(flag))) return [];
+    const needed = genericPrefix.test(prefix) ? evidenceWithout : evidenceWithPrefix;
+    if (!group.isWhole && group.evidence < needed) return [];
+    for (const flag of members) taken.add(flag);
+    // The longest prefix that they all have is the column's name: `marital_status_`, not `marital_`.
+    const longest = shortestFirst.findLast(
+      ([longer, all]) => longer.startsWith(prefix) && members.every((flag) => all.includes(flag)),
+    );
+    return [{ prefix: longest?.[0] ?? prefix, members }];
+  });
+}
+
+/** `flags` come commonest first. A rare level joins only where it helps to cover every row. */
+function groupsByValues(flags: readonly Flag[], rowCount: number): Flag[][] {
+  const needed = evidenceWithout + 2 * Math.log(flags.length);
+  const left = new Set(flags);
+  const groups: Flag[][] = [];
+  let failures = 0;
+  for (const seed of left) {
+    left.delete(seed);
+    const group = new Exclusive(rowCount);
+    group.tryToAdd(seed);
+    for (const flag of left) if (group.expectedOverlap(flag) >= needed) group.tryToAdd(flag);
+    const proven = [...group.members];
+    for (const flag of left) if (!group.isWhole) group.tryToAdd(flag);
+    const members = group.isWhole ? group.members : proven;
+    if (members.length < 2 && ++failures === mostFailedSeeds) break;
+    if (members.length >= 2) groups.push(members);
+    for (const flag of members) left.delete(flag);
+  }
+  return groups;
+}
+
+function regroup(name: string, prefix: string, flags: readonly Flag[], rowCount: number): Regrouped {
+  const members = flags.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  const levels = ['', ...members.map((flag) => flag.name.slice(prefix.length).trim())];
+  const codes = allocateCodes(rowCount, levels.length + 1).fill(levels.length);
+  members.forEach(({ rows }, at) => rows.indices().forEach((row) => (codes[row] = at + 1)));
+  if (codes.includes(levels.length))
+    levels.push(levels.some((level) => /^other$/i.test(level)) ? '(none of these)' : 'other');
+  const oneHot = levels.map((_, code) => members[code - 1]?.conditions);
+  return {
+    feature: { kind: 'category', name, codes, levels, stored: 'text', oneHot },
+    sources: members.map(({ feature }) => feature),
+  };
+}
+
+/** Finds the flags that one column was spread over. `usedNames` are those that a new feature cannot have. */
+export function regroupOneHot(
+  features: readonly Feature[],
+  rowCount: number,
+  usedNames: readonly string[],
+): Regrouped[] {
+  const flags = likelyFlags(features, rowCount);
+  const prefixed = groupsByPrefix(flags, rowCount);
+  const taken = new Set(prefixed.flatMap(({ members }) => members));
+  // `dark_blue` and `dark_green` may be two levels beside `red`, and not all levels of `dark`.
+  const named = prefixed.map(({ prefix, members }) => {
+    const whole = new Exclusive(rowCount);
+    for (const flag of [...members, ...flags.filter((other) => !taken.has(other))])
+      if (!whole.isWhole) whole.tryToAdd(flag);
+    if (!whole.isWhole || whole.members.length < members.length + 2) return { prefix, members };
+    for (const flag of whole.members) taken.add(flag);
+    return { prefix: '', members: whole.members };
+  });
+  const left = flags.filter((flag) => !taken.has(flag));
+  const unnamed = groupsByValues(left, rowCount).map((members) => ({ prefix: '', members }));
+  const used = new Set(usedNames);
+  return [...named, ...unnamed].map(({ prefix, members }) => {
+    const names = members.map((flag) => flag.name).sort();
+    const isTelling = prefix !== '' && !/^(is|has)[^a-z]*$/i.test(prefix);
+    let name = isTelling
+      ? prefix.replace(/[_.=:\s-]+$/, '')
+      : names.slice(0, 3).join('/') + (names.length > 3 ? '/…' : '');
+    while (used.has(name)) name += ' (one-hot)';
+    used.add(name);
+    return regroup(name, prefix, members, rowCount);
+  });
+}

@@ -1,0 +1,110 @@
+import type { PlainCode } from '../../../model/message';
+import { labelsOf } from '../../table/labels';
+import { association, isProbability } from '../../table/statistics';
+import { isNumber, type Column } from '../../table/table';
+import { areTwins, fitOf } from './agreement';
+import { classColumnsOf, isScoreStem, type ClassColumns } from './class-columns';
+import { hintsOf, means, modelTag } from '../columns/column-names';
+import { outputPoints, truthPoints, type Evidence } from './evidence';
+import { areOneModel, type Output } from './outputs';
+import { believedFrom } from './readings';
+import { actsAsInput, givesExactly } from './relations';
+
+/** A column that comes with a model's output, and so is no feature. */
+export interface Relative {
+  readonly column: Column;
+  readonly reason: PlainCode;
+  /** Another model's, with the words that tell it from this one. */
+  readonly rival?: Pick<Output, 'tag' | 'isScore'>;
+  /** It holds the classes that the model's score gives. */
+  readonly isLabels?: boolean;
+}
+
+/** `label` beside `probability`, where another column is the truth. A feature can split the scores too, so a name must help. */
+function isCutFrom(score: Output, { sample, asTruth, asOutput }: Evidence, truth: Evidence): boolean {
+  const isNamed =
+    asTruth >= truthPoints.usual || asOutput >= outputPoints.vague || labelsOf(sample())?.isYesNo === false;
+  const fit = isNamed ? fitOf(truth.sample(), sample()) : undefined;
+  return fit?.as === 'labels' && !fit.isTurned && givesExactly(score.sample(), sample(), { as: 'score', agreement: 1 });
+}
+
+/** `pred_std` or `rf_error`, and a bare `residual`; but not `residual sugar`. */
+function isMadeFrom(column: Column, outputs: readonly Output[]): boolean {
+  const { words, has } = hintsOf(column);
+  // The probability of the true class.
+  if (has('sureTruth') && (has('sureScore') || words[0] === 'p') && isProbability(column)) return true;
+  if (!has('derived', 'residual') || words.includes('lag')) return false;
+  const holds = (own: readonly string[]): boolean => own.length > 0 && own.every((word) => words.includes(word));
+  return (
+    has('surePrediction', 'sureScore') ||
+    (has('residual') && words.every((word) => means(word, 'derived', 'residual'))) ||
+    outputs.some((output) => holds(hintsOf(output.column).words) || holds(output.tag.split(' ')))
+  );
+}
+
+function relativesBy(other: Output, lead: Output, features: readonly Column[], truth?: Evidence): Relative[] {
+  const { column, reading, isScore, set, asOutput } = other;
+  const isSure = asOutput >= outputPoints.tagged;
+  const target = reading?.isLinked && other.isBelieved ? reading.truth : truth;
+  const isInput = (): boolean => actsAsInput(other.sample(), lead.sample(), features);
+  if (target && target !== truth && !(truth && areTwins(target.sample(), truth.sample()))) {
+    // Tomorrow's weather is an input of a model with a plainer name.
+    const isFeature =
+      !isSure || (lead.asOutput === outputPoints.plain && (hintsOf(column).words.includes('forecast') || isInput()));
+    return isFeature
+      ? []
+      : [
+          { column, reason: 'otherTargetOutput' },
+          { column: target.column, reason: 'otherTarget' },
+        ];
+  }
+  const tag = modelTag(set ?? column, truth?.column);
+  const isOwn = tag === '' || tag === lead.tag;
+  // A vague `score` is the model's only if the prediction follows it, which is seen when the scores are read.
+  if (!isSure && (!other.isBelieved || (isScore && isOwn) || isInput())) return [];
+  if (areOneModel(lead, other) || (isOwn && (isScore || lead.isScore)))
+    return [{ column, reason: 'ownOutput', isLabels: lead.isScore && !isScore }];
+  const [own, theirs] = [lead.sample(), other.sample()];
+  // The chance that an amount passes a limit moves with its prediction.
+  const isChance = isProbability(theirs) && !lead.isScore && isNumber(own) && isNumber(theirs) && !labelsOf(own);
+  const likeness = isChance
+    ? Math.abs(association(own.values, theirs.values).correlation) - 0.3
+    : fitOf(own, theirs, isScore ? Infinity : 2)?.agreement;
+  const followsLead = (likeness ?? 0) >= 0.2;
+  const isModel = truth
+    ? reading?.truth === truth && (reading.belief >= believedFrom || (asOutput === outputPoints.plain && reading.fit))
+    : followsLead;
+  if (isModel) return [{ column, reason: 'rivalOutput', rival: { tag, isScore } }];
+  return set || isOwn || followsLead ? [{ column, reason: 'someOutput' }] : [];
+}
+
+/** The model's outputs in other forms, their spreads and residuals, other models, and other targets with theirs. */
+export function familyOf(
+  lead: Output,
+  truth: Evidence | undefined,
+  named: readonly Output[],
+  all: readonly Evidence[],
+): Relative[] {
+  // Shares that are named only after a feature's values are features.
+  const isOfFeature = (set?: ClassColumns): boolean =>
+    set?.isNamed === true &&
+    !isScoreStem(set.name) &&
+    !(truth && classColumnsOf([...set.sources, truth.column], labelsOf(truth.column)?.keys ?? []).length > 0);
+  const isOther = ({ column, set }: Evidence): boolean =>
+    column !== lead.column && column !== truth?.column && !isOfFeature(set);
+  const features =
+    named.length > 1
+      ? all.filter((other) => isOther(other) && other.asOutput < outputPoints.vague).map(({ sample }) => sample())
+      : [];
+  const believed = named.filter(({ isBelieved }) => isBelieved);
+  return [
+    ...all.filter(isOther).flatMap((other): Relative[] => {
+      const { column, isPart, set } = other;
+      if (isPart || isMadeFrom(column, believed)) return [{ column, reason: set ? 'someOutput' : 'madeFromOutput' }];
+      return lead.isScore && truth && isCutFrom(lead, other, truth)
+        ? [{ column, reason: 'ownOutput', isLabels: true }]
+        : [];
+    }),
+    ...named.filter(isOther).flatMap((other) => relativesBy(other, lead, features, truth)),
+  ];
+}

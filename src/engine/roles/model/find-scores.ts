@@ -1,0 +1,147 @@
+import { sort } from 'd3-array';
+import { UserError } from '../../../model/message';
+import { byName } from '../../table/order';
+import { association, countCodes, isProbability, rangeOf, sampleRows } from '../../table/statistics';
+import { isNumber, namesOf, type Codes, type Column, type NumberColumn } from '../../table/table';
+import { classColumnsOf, classInName, vectorProbabilities, type ClassColumns } from './class-columns';
+import { hintsOf, modelTag, soundsLikeModelScore } from '../columns/column-names';
+import type { OutputColumns } from './model-columns';
+import { cutOf } from './score-scale';
+
+export type Scores =
+  | (ClassColumns & { readonly form: 'classes' })
+  /** The probability of whichever class was predicted. */
+  | { readonly form: 'confidence'; readonly column: NumberColumn }
+  /** One class's score. `ofClass` is missing where neither name nor values tell which. */
+  | { readonly form: 'single'; readonly column: NumberColumn; readonly ofClass?: number; readonly isNamed: boolean };
+
+/** A model's columns, and the columns among which its scores may be. */
+export interface ModelSource extends OutputColumns {
+  readonly pool: readonly Column[];
+}
+
+interface ScoreSearch extends ModelSource {
+  readonly rowCount: number;
+  readonly keys: readonly string[];
+  readonly truth?: Column;
+  /** Whether the file holds other models too, so that a plain name may be another's. */
+  readonly hasRivals: boolean;
+}
+
+/** Whether the name goes with that of the model's prediction. */
+function isOwn(named: { readonly name: string }, { prediction, truth, hasRivals }: ScoreSearch): boolean {
+  const tag = modelTag(named, truth);
+  return prediction !== undefined && (tag === modelTag(prediction, truth) || (tag === '' && !hasRivals));
+}
+
+/** The one of two classes whose rows have the higher values, where that is beyond chance. */
+function favouredClass(values: Float64Array, classes: Codes): number | undefined {
+  const known = new Float64Array(classes.length);
+  for (let row = 0; row < known.length; row++) known[row] = classes[row] < 2 ? classes[row] : NaN;
+  const { correlation, rows } = association(values, known);
+  return Math.abs(correlation) > Math.max(0.05, Math.min(0.5, 3 / Math.sqrt(rows))) ? +(correlation > 0) : undefined;
+}
+
+/** Columns whose names are no classes have the order that their values show, or else that of their numbers. */
+function inClassOrder(set: ClassColumns, guide: Codes | undefined, keys: readonly string[]): ClassColumns | undefined {
+  const { probabilities, sources, isNamed, isNumbered } = set;
+  if (isNamed || !guide || (isNumbered && keys.every((key, index) => key === String(index)))) return set;
+  const rows = countCodes(guide, keys.length + 1);
+  const favoured = probabilities.map((values) => {
+    const means = new Float64Array(keys.length + 1);
+    for (let row = 0; row < values.length; row++) means[guide[row]] += (values[row] || 0) / rows[guide[row]];
+    return means.indexOf(Math.max(...means.subarray(0, keys.length)));
+  });
+  const order = keys.map((_, index) => favoured.indexOf(index));
+  if (order.includes(-1)) return isNumbered ? set : undefined;
+  const inOrder = <Each>(some: readonly Each[]): Each[] => order.map((at) => some[at]);
+  return {
+    ...set,
+    probabilities: inOrder(probabilities),
+    sources: sources.length === 2 || !isNumbered ? inOrder(sources) : sources,
+  };
+}
+
+function classScoresFor(search: ScoreSearch): ClassColumns | undefined {
+  const { score, pool, keys, rowCount } = search;
+  const families = classColumnsOf(pool, keys);
+  const family = families.find((found) => (score ? found.sources.includes(score) : isOwn(found, search)));
+  if (family) return family;
+  const vectors = score
+    ? [score]
+    : pool.filter((column) => column.kind !== 'number' && hintsOf(column).score > 0 && isOwn(column, search));
+  for (const column of vectors.toSorted(byName)) {
+    const found = vectorProbabilities(column, rowCount, keys.length);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function isConfidence(column: NumberColumn, predicted: Codes, classCount: number): boolean {
+  const { least, most } = rangeOf(column);
+  const isPercent = most > 1 && most <= 100 && least >= 100 / classCount;
+  if (!isPercent && !(most <= 1 + 1e-6 && least >= 1 / classCount - 0.005)) return false;
+  return classCount > 2 || !cutOf(column.values, predicted);
+}
+
+/** A score may have been overruled here and there. An input that the model merely leans on is so far more often. */
+function nearlyDecides({ values }: NumberColumn, predicted: Codes): boolean {
+  const rows = sort(
+    sampleRows(values.length, 2000).filter((row) => predicted[row] < 2 && values[row] >= 0),
+    (row) => values[row],
+  );
+  const ones = rows.filter((row) => predicted[row] === 1).length;
+  const strays = [rows.slice(0, rows.length - ones), rows.slice(ones)].map(
+    (side) => side.filter((row) => predicted[row] === 1).length,
+  );
+  return Math.min(...strays) < 0.05 * Math.min(ones, rows.length - ones);
+}
+
+function bestSingle(search: ScoreSearch, predicted: Codes): NumberColumn | undefined {
+  const { prediction, truth, pool, hasRivals } = search;
+  const classCount = search.keys.length;
+  const numbers = pool.filter(isNumber).filter((column) => column !== prediction && column !== truth);
+  const merit = (column: NumberColumn): number => {
+    const hints = hintsOf(column);
+    const isNamed = hints.score === 2 || (hints.prediction === 2 && isProbability(column));
+    if (!isNamed && hints.score === 0) return 0;
+    if (isNamed && isOwn(column, search)) return 3;
+    if (classCount === 2 && cutOf(column.values, predicted) && (!rangeOf(column).isWhole || rangeOf(column).most > 1))
+      return 2;
+    if (!isOwn(column, search) && (hasRivals || !soundsLikeModelScore(column, truth))) return 0;
+    return +(
+      isProbability(column) &&
+      (isConfidence(column, predicted, classCount) || nearlyDecides(column, predicted))
+    );
+  };
+  const [best] = numbers
+    .map((column) => ({ column, merit: merit(column) }))
+    .filter((candidate) => candidate.merit > 0)
+    .sort(
+      (a, b) => b.merit - a.merit || +isProbability(b.column) - +isProbability(a.column) || byName(a.column, b.column),
+    );
+  if (best || classCount > 2) return best?.column;
+  // Under any name: the file's only probability, where 0.5 on it gives the prediction.
+  const [only, other] = numbers.filter(isProbability);
+  const gap = only && !other ? cutOf(only.values, predicted)?.gap : undefined;
+  return gap && gap[0] <= 0.5 && gap[1] >= 0.5 ? only : undefined;
+}
+
+/** The scores of one model: those given, or else those that go with its predicted labels. */
+export function findScores(search: ScoreSearch, predicted?: Codes, actual?: Codes): Scores | undefined {
+  const { keys } = search;
+  const guide = predicted ?? actual;
+  const found = classScoresFor(search);
+  const family = found && inClassOrder(found, guide, keys);
+  if (family) return { ...family, form: 'classes' };
+  if (!predicted && search.set) throw new UserError('unmatchedSet', [namesOf(search.set.sources)], 'prediction');
+  const column = search.score ?? (predicted && bestSingle(search, predicted));
+  if (column?.kind !== 'number') return undefined;
+  const inName = classInName(column, keys);
+  const isNamed = inName !== undefined;
+  if (predicted && !isNamed && isConfidence(column, predicted, keys.length)) return { form: 'confidence', column };
+  if (keys.length > 2) return { form: 'single', column, ofClass: inName, isNamed };
+  const byLabels = predicted && cutOf(column.values, predicted)?.above;
+  const ofClass = byLabels ?? inName ?? (guide && favouredClass(column.values, guide));
+  return { form: 'single', column, ofClass, isNamed };
+}

@@ -1,0 +1,107 @@
+import { UserError } from '../../../model/message';
+import { byName } from '../../table/order';
+import { isProbability } from '../../table/statistics';
+import { areTwins } from './agreement';
+import { hintsOf, modelTag } from '../columns/column-names';
+import { outputPoints, truthPoints, type Evidence } from './evidence';
+import { believedFrom, plainAgreement, type Reading } from './readings';
+
+/** A column as a model's output, with its likeliest truth if any is likelier than none. */
+export interface Output extends Evidence {
+  readonly reading?: Reading;
+  readonly isScore: boolean;
+  readonly isBelieved: boolean;
+  /** Tells one model's columns from another's. */
+  readonly tag: string;
+}
+
+export function outputOf(evidence: Evidence, reading: Reading | undefined): Output {
+  const { column, set, asOutput } = evidence;
+  const { score, prediction } = hintsOf(column);
+  const isScore = reading?.fit ? reading.fit.as === 'score' : isProbability(column) || (score === 2 && prediction < 2);
+  // A sure name needs no truth to bear it out, but one that is named must not speak against it.
+  const isUnopposed = asOutput === outputPoints.tagged && !(reading && reading.truth.asTruth >= truthPoints.usual);
+  return {
+    ...evidence,
+    reading,
+    isScore: isScore || set !== undefined,
+    isBelieved: asOutput === outputPoints.plain || isUnopposed || (reading?.belief ?? 0) >= believedFrom,
+    tag: modelTag(set ?? column, reading?.truth.column),
+  };
+}
+
+/** Only a name can tie an output to a truth of its own. */
+export function isSameTarget({ reading: left }: Output, { reading: right }: Output): boolean {
+  if (!left || !right || left.truth === right.truth || !(left.isLinked || right.isLinked)) return true;
+  return areTwins(left.truth.sample(), right.truth.sample());
+}
+
+/** Two models may differ by a constant, while one model in two units has a truth for each. */
+export function areOneModel(left: Output, right: Output): boolean {
+  if (left.tag === right.tag && (left.isScore || right.isScore)) return isSameTarget(left, right);
+  const [own, other] = [left.reading, right.reading];
+  const differ =
+    own?.fit?.as === 'numbers' && own.truth === other?.truth && plainAgreement(own) !== plainAgreement(other);
+  return !differ && areTwins(left.sample(), right.sample());
+}
+
+type Claim = (output: Output) => boolean;
+
+const isSure: Claim = ({ asOutput }) => asOutput >= outputPoints.tagged;
+const isPlain: Claim = ({ asOutput }) => asOutput === outputPoints.plain;
+
+/** Each list has its weightiest claim first. How well a model does has no say: a better one is no likelier to be meant. */
+const claimsOfTarget: readonly Claim[] = [
+  isSure,
+  ({ reading }) => reading !== undefined && reading.truth.asTruth >= truthPoints.usual,
+  isPlain,
+  ({ reading }) => reading?.isWitnessed === true,
+];
+const claimsOfModel: readonly Claim[] = [
+  isSure,
+  ({ isScore, reading }) => !isScore && (!reading || reading.fit !== undefined),
+  (output) => output.tag === '' || isPlain(output),
+  isPlain,
+  ({ column }) => !hintsOf(column).has('earlier'),
+  ({ column, isScore }) => isScore && isProbability(column),
+];
+
+/** The one that fits best comes first. */
+const strongest = (outputs: readonly Output[], claims: readonly Claim[]): Output[] =>
+  claims
+    .reduce((left, holds) => (left.some(holds) ? left.filter(holds) : left), outputs)
+    .toSorted((a, b) => plainAgreement(b.reading) - plainAgreement(a.reading) || byName(a.column, b.column));
+
+function ask(code: 'severalModels' | 'severalTargets', outputs: readonly Output[]): UserError {
+  return new UserError(code, [], 'prediction').offering(outputs.map(({ column }) => column.name));
+}
+
+/** The one to audit: first the target, and then the model. Where several have an equal claim, the user is asked. */
+export function leadAmong(believed: readonly Output[]): Output | undefined {
+  const outputs = believed.filter(
+    ({ column }) => !believed.some((other) => isSure(other) && other.reading?.truth.column === column),
+  );
+  const claimants = strongest(outputs, claimsOfTarget);
+  const targets = claimants
+    .filter((output, at) => claimants.findIndex((other) => isSameTarget(output, other)) === at)
+    .map((first) =>
+      strongest(
+        outputs.filter((other) => isSameTarget(first, other)),
+        claimsOfModel,
+      ),
+    );
+  const isTurned = ({ reading }: Output): number => +(reading?.fit?.isTurned ?? false);
+  if (targets.length > 1)
+    throw ask(
+      'severalTargets',
+      targets.flat().sort((a, b) => isTurned(a) - isTurned(b) || byName(a.column, b.column)),
+    );
+  const models = (targets.at(0) ?? []).filter((other, at, [first]) => at === 0 || !areOneModel(first, other));
+  if (models.length > 1) {
+    const older = outputs.filter(
+      (other) => hintsOf(other.column).has('earlier') && other.isScore === models[0].isScore,
+    );
+    throw ask('severalModels', [...new Set([...models, ...older])]);
+  }
+  return models.at(0);
+}

@@ -1,0 +1,143 @@
+import { message, UserError, type PlainCode } from '../../../model/message';
+import type { RoleOptions } from '../../../model/options/table';
+import type { Input } from '../../table/input';
+import { labelCount, labelsOf, levelsOf, meansYes } from '../../table/labels';
+import { isProbability } from '../../table/statistics';
+import { isNumber, namesOf, type Column, type Table } from '../../table/table';
+import { indicatorOf } from './agreement';
+import { reasonsOf, type Assignment } from '../assignment';
+import { hasPlainName, hintsOf, isNamedOutput, namesMerit } from '../columns/column-names';
+import { baselineBeside, givenColumn, isDenied } from '../columns/given';
+import { keyNamed } from './label-mismatch';
+import { passingValue } from '../logs/scores';
+import { relevanceColumn, relevancesOf } from '../rows/queries';
+
+const noModel = { truth: null, prediction: null, score: null };
+
+/** A file with no model under audit may still hold one; its plainly named columns are no features. */
+function modelReasons(table: Table, pool: readonly Column[], options: RoleOptions): [Column | undefined, PlainCode][] {
+  const outputs = pool.filter((column) => isNamedOutput(column) && hasPlainName(column));
+  const truths = pool.filter((column) => hasPlainName(column) && hintsOf(column).truth >= (outputs.length > 0 ? 2 : 3));
+  return [
+    ...outputs.map((column): [Column, PlainCode] => [column, 'someOutput']),
+    ...truths.map((column): [Column, PlainCode] => [column, 'theTruth']),
+    [givenColumn(table, options.truth), 'theTruth'],
+    [givenColumn(table, options.prediction), 'thePrediction'],
+    [givenColumn(table, options.score), 'ownScore'],
+  ];
+}
+
+function outcomeValues(column: Column, positive: string | undefined): Float64Array {
+  if (column.kind === 'number' && positive === undefined)
+    return column.values.map((value) => (Number.isFinite(value) ? value : NaN));
+  const labels = labelsOf(column);
+  if (!labels) throw new UserError('noOutcome', [column.name], 'outcome');
+  if (positive === undefined && labels.isYesNo) return indicatorOf(labels, '1');
+  const key = positive === undefined ? undefined : keyNamed(labels, positive);
+  if (key !== undefined) return indicatorOf(labels, key);
+  throw new UserError('whichValue', [column.name, positive ?? null], 'positive').offering(levelsOf(labels).sort());
+}
+
+/** `isGood` is given for a log's score. */
+export function readOutcome(
+  input: Input,
+  pool: readonly Column[],
+  outcome: Column,
+  options: RoleOptions,
+  isGood?: boolean,
+): Assignment {
+  const { table } = input;
+  const baseline = baselineBeside(input, outcome, options);
+  const positive = options.positive ?? passingValue(outcome);
+  const isMerit =
+    positive === undefined || meansYes(positive)
+      ? (isGood ?? namesMerit(outcome.name))
+      : namesMerit(positive) || positive === passingValue(outcome);
+  const [values, others] = [outcome, baseline?.column].map((column) => column && outcomeValues(column, positive));
+  return {
+    target: {
+      kind: 'outcome',
+      values: values as Float64Array,
+      baseline: others,
+      isMerit,
+      areScores: isGood !== undefined,
+    },
+    roles: {
+      task: 'outcome',
+      ...noModel,
+      outcome: outcome.name,
+      ...(baseline && { baseline: baseline.name }),
+      ...(positive !== undefined && { positive }),
+    },
+    reasons: reasonsOf([
+      ...modelReasons(table, pool, options),
+      [baseline?.column, 'baselineOutput'],
+      [outcome, 'theOutcome'],
+    ]),
+    required: baseline ? [outcome, baseline.column] : [outcome],
+    notices: [],
+  };
+}
+
+const isRank = (column: Column): boolean => /^(rank|ranking|position)$/.test(hintsOf(column).subject.join(' '));
+
+function rankingScore(pool: readonly Column[], isUndone: boolean): Column {
+  const numbers = pool.filter(isNumber);
+  const named = numbers.filter(
+    (column) => hintsOf(column).prediction + hintsOf(column).score > 0 && labelCount(column) > 2,
+  );
+  const plain = named.filter(hasPlainName);
+  const [only, other] =
+    [plain.filter(isProbability), plain, numbers.filter(isRank), named].find((found) => found.length > 0) ?? [];
+  if (only && !other && !isUndone) return only;
+  throw new UserError('whichOrder', [], 'score').offering(namesOf([...new Set([...named, ...numbers])]));
+}
+
+/** Higher comes first, so a column of places, where 1 is the top, is turned over. */
+function orderOf(column: Column): Float64Array {
+  if (column.kind !== 'number') throw new UserError('ordersNothing', [column.name], 'score');
+  return isRank(column) && !hintsOf(column).score ? column.values.map((place) => -place) : column.values;
+}
+
+export function readRanking(
+  { table, baselineTable }: Input,
+  pool: readonly Column[],
+  options: RoleOptions,
+  hasQueries: boolean,
+): Assignment {
+  const given = givenColumn(table, options.score) ?? givenColumn(table, options.prediction);
+  const graded = pool.filter((column) => column !== given && column.name !== options.baseline);
+  const truth =
+    hasQueries && !isDenied(table, options.truth)
+      ? (givenColumn(table, options.truth) ?? relevanceColumn(graded))
+      : undefined;
+  const score =
+    given ??
+    rankingScore(
+      graded.filter((column) => column !== truth),
+      isDenied(table, options.score),
+    );
+  const baseline = baselineTable
+    ? givenColumn(baselineTable, options.baseline ?? score.name)
+    : givenColumn(table, options.baseline);
+  const model = orderOf(score);
+  return {
+    target: { kind: 'numbers', model, truth: truth && relevancesOf(truth), baseline: baseline && orderOf(baseline) },
+    roles: {
+      task: 'ranking',
+      ...noModel,
+      truth: truth?.name ?? null,
+      score: score.name,
+      ...(baseline && { baseline: baseline.name }),
+    },
+    reasons: reasonsOf([
+      ...modelReasons(table, pool, options),
+      ...(hasQueries ? pool.filter(isRank) : []).map((place) => [place, 'ownOutput'] as const),
+      [truth, 'theTruth'],
+      [baseline, 'baselineOutput'],
+      [score, 'ownScore'],
+    ]),
+    required: [truth, score, baseline].filter((column) => column !== undefined),
+    notices: score.kind === 'number' && model === score.values ? [] : [message('readAsPlace', [score.name])],
+  };
+}

@@ -1,0 +1,135 @@
+import { message, UserError } from '../../../model/message';
+import type { RoleOptions } from '../../../model/options/table';
+import type { Input } from '../../table/input';
+import { labelCount, labelsOf } from '../../table/labels';
+import { cellsOf, hasAtMost } from '../../table/statistics';
+import { namesOf, type Column, type Table } from '../../table/table';
+import { areClassNumbers, fitOf } from './agreement';
+import { reasonsOf, type Assignment } from '../assignment';
+import { givenFamily } from './bounds';
+import { hintsOf, isNamedOutput } from '../columns/column-names';
+import type { ModelSource } from './find-scores';
+import { givenColumn } from '../columns/given';
+import { idReason } from '../columns/identifiers';
+import { asOutput, findModelColumns, type ModelColumns } from './model-columns';
+import { constantReason } from '../columns/non-features';
+import { readClasses } from './read-classes';
+import { readNumbers, strayText } from './read-numbers';
+
+const isEmpty = (column: Column): boolean => constantReason(column) === 'empty';
+
+function isRegression(truth: Column | undefined, { prediction, score }: ModelSource, options: RoleOptions): boolean {
+  if (options.task !== undefined) return options.task === 'regression';
+  if (!truth) return prediction?.kind === 'number' && labelCount(prediction) > 12;
+  const isAmount = (column?: Column): boolean => column?.kind === 'number' && !labelsOf(column);
+  if (isAmount(truth)) return true;
+  const hasStrayText = [truth, prediction ?? score].some((column) => column && strayText(column) !== undefined);
+  if (hasStrayText && (isAmount(prediction) || truth.kind === 'number')) return true;
+  return truth.kind === 'number' && prediction?.kind === 'number' && !areClassNumbers(truth, prediction);
+}
+
+function baselineColumn(baselineTable: Table, columns: ModelColumns, options: RoleOptions): Column {
+  const given = givenColumn(baselineTable, options.baseline);
+  const namesake = (own?: Column): Column | undefined => baselineTable.columns.find(({ name }) => name === own?.name);
+  const same = given ?? namesake(columns.prediction) ?? namesake(columns.score);
+  if (same) return same;
+  const { truth } = columns;
+  const pool = baselineTable.columns.filter(({ name }) => name !== truth?.name);
+  const table = { ...baselineTable, columns: truth ? [...pool, truth] : pool };
+  try {
+    const found = findModelColumns({ table, files: [], notices: [] }, pool, { truth: truth?.name }, false);
+    return found.prediction ?? (found.score as Column);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    throw new UserError('whichBaseline', [], 'baseline').offering(error.failure.answers ?? []);
+  }
+}
+
+/** Rows that were paired wrongly would make any two models differ. */
+function checkSameTruth(truth: Column | undefined, { columns }: Table, { pairings }: Input): void {
+  if (pairings?.at(-1)?.shared.some(({ name, differing }) => name === truth?.name && differing === 0)) return;
+  const theirs =
+    columns.find(({ name }) => name === truth?.name) ??
+    columns.find((column) => hintsOf(column).truth === 3 && truth && fitOf(truth, column));
+  if (!truth || !theirs || truth.kind === 'text' || theirs.kind === 'text') return;
+  const fit = fitOf(truth, theirs);
+  if (!hasAtMost(Float64Array.from(cellsOf(theirs)), 1) && !(fit && fit.agreement >= 1 - 1e-4))
+    throw new UserError('otherTruth', [truth.name], 'on');
+}
+
+/** Truth, prediction, scores and task, and the baseline of a comparison. */
+export function readModel(
+  input: Input,
+  pool: readonly Column[],
+  options: RoleOptions,
+  needsTruth: boolean,
+): Assignment {
+  const { table, baselineTable } = input;
+  const inFile = baselineTable ? undefined : givenColumn(table, options.baseline);
+  if (inFile && [options.truth, options.prediction, options.score].includes(inFile.name))
+    throw new UserError('baselineHasRole', [inFile.name], 'baseline');
+  const bounds: Column[] = givenFamily(table, options)?.bounds.map(({ column }) => column) ?? [];
+  const ownPool = pool.filter((column) => column !== inFile && !bounds.includes(column));
+  let columns = findModelColumns(input, ownPool, options, needsTruth);
+  const output = (columns.prediction ?? columns.score) as Column;
+  if (isEmpty(output)) throw new UserError('emptyOutput', [output.name], 'prediction');
+  if (columns.truth && isEmpty(columns.truth)) {
+    if (needsTruth) throw new UserError('emptyTruth', [columns.truth.name], 'join');
+    columns = { ...columns, truth: undefined };
+  }
+  const { truth, family } = columns;
+  if (!truth && needsTruth) {
+    const isLeft = (column: Column): boolean =>
+      column !== output && column.kind !== 'text' && !isNamedOutput(column) && !idReason(column, table.rowCount);
+    if (!ownPool.some(isLeft)) throw new UserError('noTruthOrFeatures', [output.name], 'join');
+    throw new UserError('noTruth', [output.name], 'truth').offering(columns.candidates());
+  }
+
+  const sides: ModelSource[] = [
+    { prediction: columns.prediction, score: columns.score, set: columns.set, pool: ownPool },
+  ];
+  if (baselineTable) checkSameTruth(truth, baselineTable, input);
+  const baseline = baselineTable ? baselineColumn(baselineTable, columns, options) : inFile;
+  if (baseline) sides.push({ ...asOutput(baseline, truth, options), pool: baselineTable?.columns ?? ownPool });
+  const assignment = isRegression(truth, sides[0], options)
+    ? readNumbers(
+        input,
+        truth,
+        sides.flatMap(({ prediction, score }) => prediction ?? score ?? []),
+        family.flatMap(({ column, rival }) => (rival ? column : [])),
+        options,
+      )
+    : readClasses(columns, sides, table, options);
+
+  const rivals = family.flatMap(({ column, rival }) =>
+    rival && !assignment.reasons.has(column) ? { ...rival, name: column.name } : [],
+  );
+  const labelTags = new Set(rivals.filter(({ isScore }) => !isScore).map(({ tag }) => tag));
+  const otherModels = namesOf(rivals.filter(({ isScore, tag }) => !isScore || !labelTags.has(tag)));
+  const baselineName = baselineTable && input.files.find(({ role }) => role === 'baseline')?.name;
+  const notices = [...assignment.notices];
+  if (truth && columns.isByValues) notices.unshift(message('truthByValues', [truth.name], 'truth'));
+  const targets = family.filter(
+    ({ column, reason }) => reason.startsWith('otherTarget') && !options.include?.includes(column.name),
+  );
+  if (targets.length > 0)
+    notices.push(message('otherTargets', [[...new Set(targets.map(({ column }) => column.name))]], 'include'));
+  if (otherModels.length > 0 && !baseline) notices.push(message('otherModels', [otherModels], 'baseline'));
+  return {
+    ...assignment,
+    roles: {
+      ...assignment.roles,
+      ...(baseline && { baseline: baselineName ?? baseline.name }),
+      ...(otherModels.length > 0 && { otherModels }),
+    },
+    reasons: reasonsOf([
+      ...family.map(({ column, reason }) => [column, reason] as const),
+      [columns.score, 'ownScore'],
+      ...assignment.reasons,
+      [baseline, 'baselineOutput'],
+      [columns.prediction, 'thePrediction'],
+      [truth, 'theTruth'],
+    ]),
+    notices,
+  };
+}

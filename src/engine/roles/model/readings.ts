@@ -1,0 +1,169 @@
+import { sort } from 'd3-array';
+import { labelsOf } from '../../table/labels';
+import { byName } from '../../table/order';
+import { cellsOf, isProbability } from '../../table/statistics';
+import type { Column } from '../../table/table';
+import { areTwins, fitOf, type Fit } from './agreement';
+import { namesClassesOf } from './class-columns';
+import { hintsOf, isAbout } from '../columns/column-names';
+import { outputPoints, ruledOut, truthPoints, type Evidence } from './evidence';
+import { actsAsInput, givesExactly, hasWitness, isRougher } from './relations';
+
+/** One column as a model's output, and another as its truth. */
+export interface Reading {
+  readonly output: Evidence;
+  readonly truth: Evidence;
+  readonly fit?: Fit;
+  /** The output's name points to the truth. */
+  readonly isLinked: boolean;
+  /** A third column holds the error of this very pair. */
+  readonly isWitnessed: boolean;
+  /** For the truth, given the output. Going without a truth has none. */
+  readonly points: number;
+  /** For the output being a model's at all. */
+  readonly belief: number;
+}
+
+/** A winner is clear with this lead, which is odds of about 4 to 1. */
+export const clearLead = 1.5;
+export const believedFrom = 7;
+
+const [linkPoints, noFitPoints, mostValuePoints] = [4.5, -3, 5];
+const weakAgreement = 0.35;
+/** These bound the work on a wide table. */
+const [mostTruthsOfUnnamed, mostExamined] = [20, 6];
+
+interface Pair extends Pick<Reading, 'output' | 'truth' | 'isWitnessed'> {
+  readonly fit: Fit;
+  readonly own: Column;
+  readonly actual: Column;
+  /** The output has a name that leaves no doubt of it, and the truth one that leaves little. */
+  readonly isSure: boolean;
+  readonly isNamed: boolean;
+  readonly isInput: boolean;
+}
+
+const isYesNo = (column: Column): boolean => labelsOf(column)?.isYesNo ?? false;
+const sharesWords = ({ fit, own, actual }: Pick<Pair, 'fit' | 'own' | 'actual'>): boolean =>
+  fit.as === 'labels' && actual.kind === 'category' && !isYesNo(own);
+
+type Clue = readonly [points: number, holds: (pair: Pair) => boolean];
+
+/** For a pair whose values agree. */
+const clues: readonly Clue[] = [
+  [3, ({ isWitnessed }) => isWitnessed],
+  // Words such as "setosa" do not turn up in two columns by accident, as 0 and 1 do.
+  [1, sharesWords],
+  [-1.5, ({ fit }) => fit.isTurned === true],
+  [-1.5, ({ isSure, fit, own, actual }) => !isSure && fit.as === 'numbers' && isRougher(own, actual)],
+  // The output again, in another form.
+  [-3, ({ own, actual, fit, truth }) => (fit.as === 'score' || truth.asTruth <= 0) && givesExactly(own, actual, fit)],
+  [-2.75, ({ isInput }) => isInput],
+  // A `target` that the model is given is a quota or a setting.
+  [-1.5, ({ isInput, isNamed }) => isInput && isNamed],
+  // Two probabilities that agree are more often two models'.
+  [-1.5, ({ own, actual, isNamed }) => !isNamed && isProbability(own) && isProbability(actual)],
+];
+
+/** These say nothing of which column is the truth. */
+const outputClues: readonly Clue[] = [
+  [2, ({ output, fit, own }) => output.asOutput === outputPoints.vague && fit.as === 'score' && isProbability(own)],
+  // Any two flags may go together.
+  [
+    -2,
+    ({ isSure, output, truth, actual }) =>
+      !isSure && isYesNo(actual) && (truth.asTruth <= 0 || output.asOutput < outputPoints.vague),
+  ],
+];
+
+const pointsFrom = (list: readonly Clue[], pair?: Pair): number =>
+  list.reduce((sum, [points, holds]) => sum + (pair && holds(pair) ? points : 0), 0);
+
+function linkOf({ column, set, asOutput }: Evidence, truth: Evidence): number {
+  if (set && namesClassesOf(set, truth.sample())) return linkPoints;
+  if (asOutput < outputPoints.vague) return 0;
+  // `load_forecast` may be about `load_mw`.
+  if (!isAbout(set ?? column, truth.column)) return isAbout(truth.column, column) ? linkPoints / 2 : 0;
+  // `sale_price` is more surely meant by `predicted_sale_price` than `price` is.
+  return linkPoints + (hintsOf(truth.column).subject.length > 1 ? clearLead : 0);
+}
+
+/** The clues that rest on other columns are costly, and are looked for only among `all`. */
+export function readingOf(output: Evidence, truth: Evidence, all?: readonly Evidence[]): Reading {
+  const [own, actual, link] = [output.sample(), truth.sample(), linkOf(output, truth)];
+  const [isSure, isNamed] = [output.asOutput >= outputPoints.tagged, truth.asTruth + link >= truthPoints.usual];
+  const found = fitOf(actual, own, output.set?.sources.length);
+  // Many yes/no features follow a predicted amount, which does not make that amount their score.
+  const fit =
+    found?.as !== 'score' || isProbability(own) || hintsOf(own).score > 0 || (isSure && isNamed) ? found : undefined;
+  const isBeyondChance =
+    fit && own.kind !== 'text' && fit.agreement >= Math.min(0.3, 3 / Math.sqrt(cellsOf(own).length));
+  const features =
+    (isBeyondChance ? all : [])
+      ?.filter(({ asOutput }) => asOutput < outputPoints.vague)
+      .map(({ sample }) => sample()) ?? [];
+  const isWitnessed = isBeyondChance === true && all !== undefined && hasWitness(actual, own, fit, features);
+  const mayBeInput =
+    isBeyondChance && all && isSure && truth.asTruth < truthPoints.sure && link < linkPoints && !isWitnessed;
+  const isInput = mayBeInput === true && !sharesWords({ fit, own, actual }) && actsAsInput(actual, own, features);
+  const pair = isBeyondChance ? { output, truth, fit, own, actual, isSure, isNamed, isWitnessed, isInput } : undefined;
+  const values = fit ? (pair ? 6 * Math.sqrt(fit.agreement) : 0) - 2 + pointsFrom(clues, pair) : noFitPoints;
+  // However sure a name makes the truth, it cannot say that the file holds a prediction.
+  const belief =
+    output.asOutput + Math.min(truth.asTruth, truthPoints.usual) + link + values + pointsFrom(outputClues, pair);
+  return {
+    output,
+    truth,
+    fit,
+    isLinked: link >= linkPoints,
+    isWitnessed,
+    points: truth.asTruth + link + values,
+    belief,
+  };
+}
+
+/** How well the output follows the truth as the two are spelled. */
+export const plainAgreement = (reading?: Reading): number =>
+  reading?.fit?.isTurned ? 0 : (reading?.fit?.agreement ?? 0);
+
+/** Columns that are one thing in two spellings count as one: with the name of either, in the output's spelling. */
+function withoutTwins(readings: readonly Reading[]): Reading[] {
+  const kept: Reading[] = [];
+  for (const reading of readings) {
+    const at = kept.slice(0, 3).findIndex(({ truth }) => areTwins(truth.sample(), reading.truth.sample()));
+    if (at < 0) kept.push(reading);
+    else if (plainAgreement(reading) > plainAgreement(kept[at]) + 0.1)
+      kept[at] = { ...reading, points: kept[at].points };
+  }
+  return kept;
+}
+
+/** The likeliest first. A truth whose name keeps it over `reach` points from the best is not measured. */
+export function readingsOf(output: Evidence, all: readonly Evidence[], reach = clearLead): Reading[] {
+  const isSure = output.asOutput >= outputPoints.tagged;
+  const truths = all
+    .filter((truth) => truth !== output && truth.asTruth > ruledOut)
+    .map((truth) => ({ truth, named: truth.asTruth + linkOf(output, truth) }))
+    .sort((a, b) => b.named - a.named || byName(a.truth.column, b.truth.column))
+    .slice(0, isSure ? undefined : mostTruthsOfUnnamed);
+  const readings: Reading[] = [];
+  for (const { truth, named } of truths) {
+    const isOutOfReach = ({ points, fit, truth }: Reading): boolean =>
+      named + mostValuePoints < points - reach - (truth.asTruth < truthPoints.sure ? truthPoints.usual : 0) &&
+      !fit?.isTurned;
+    if (readings.slice(0, mostExamined).some(isOutOfReach)) break;
+    readings.push(readingOf(output, truth));
+  }
+  const examined = sort(readings, ({ points }) => -points).map((reading, at) =>
+    at < (isSure ? mostExamined : 1) ? readingOf(output, reading.truth, all) : reading,
+  );
+  const [best, ...others] = withoutTwins(sort(examined, ({ points }) => -points));
+  // A weak model follows its truth weakly, and nothing else at all.
+  const isAlone =
+    isSure &&
+    best?.points > clearLead / 3 &&
+    plainAgreement(best) < weakAgreement &&
+    best.truth.asTruth >= 0 &&
+    others.every(({ points }) => points <= -clearLead);
+  return best ? [isAlone ? { ...best, points: Math.max(clearLead, best.points) } : best, ...others] : [];
+}

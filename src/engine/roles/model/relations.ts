@@ -1,0 +1,117 @@
+import { variance } from 'd3-array';
+import { labelCount, labelsOf } from '../../table/labels';
+import { byName } from '../../table/order';
+import { association, cellsOf, sampleRows } from '../../table/statistics';
+import { cellText, decode, isNumber, takeColumn, type Column } from '../../table/table';
+import { meanOf, tallyOf } from '../../table/tally';
+import { indicatorOf, type Fit } from './agreement';
+import { hintsOf } from '../columns/column-names';
+import { cutOf } from './score-scale';
+
+// What tells a truth from other columns that agree with a model's output.
+
+const sampleSize = 2000;
+const mostExplainers = 12;
+
+function dot(left: Float64Array, right: Float64Array): number {
+  let sum = 0;
+  for (let row = 0; row < left.length; row++) sum += left[row] * right[row];
+  return sum;
+}
+
+/** Of mean 0 and length 1, or all zeros. A missing value is the mean. */
+function standardised(values: Float64Array): Float64Array {
+  const mean = meanOf(tallyOf(values.filter(Number.isFinite))) ?? 0;
+  const centred = values.map((value) => (Number.isFinite(value) ? value - mean : 0));
+  const length = Math.sqrt(dot(centred, centred)) || 1;
+  return centred.map((value) => value / length);
+}
+
+/** What a straight line through `explainer` leaves of `values`. */
+function without(values: Float64Array, explainer: Float64Array): Float64Array {
+  const squares = dot(explainer, explainer);
+  const slope = squares > 1e-9 ? dot(values, explainer) / squares : 0;
+  return values.map((value, row) => value - slope * explainer[row]);
+}
+
+/** A category stands for the mean output of its rows. One with few rows to a value would explain anything. */
+function asNumbers(column: Column, output?: Float64Array): Float64Array | undefined {
+  if (column.kind === 'text') return undefined;
+  if (column.kind !== 'category') return standardised(column.values);
+  const { codes, levels } = column;
+  if (!output) return standardised(Float64Array.from(codes, (code) => code || NaN));
+  const [sums, counts] = [new Float64Array(levels.length), new Float64Array(levels.length)];
+  codes.forEach((code, row) => ((sums[code] += output[row]), counts[code]++));
+  if (counts.filter(Boolean).length > Math.max(3, codes.length / 50)) return undefined;
+  const means = sums.map((sum, code) => sum / counts[code]);
+  return standardised(decode(codes, means, new Float64Array(codes.length)));
+}
+
+/**
+ * Whether `output` follows `candidate` as it would one of the model's inputs. A model sees its truth only through the
+ * features, so that likeness fades once they are allowed for. An input's does not, and the features explain the rest.
+ */
+export function actsAsInput(candidate: Column, output: Column, pool: readonly Column[]): boolean {
+  if (output.kind === 'text') return false;
+  const rows = sampleRows(cellsOf(output).length, sampleSize);
+  const whole = asNumbers(takeColumn(output, rows));
+  const own = whole && asNumbers(takeColumn(candidate, rows), whole);
+  if (!whole || !own) return false;
+  const explainers = pool
+    .filter((column) => column !== candidate && column !== output && !hintsOf(column).has('derived'))
+    .sort(byName)
+    .map((column) => asNumbers(takeColumn(column, rows), whole))
+    .filter((values) => values !== undefined)
+    .map((values) => ({ values, strength: Math.abs(dot(values, whole)) }))
+    .filter(({ strength }) => strength > 3 / Math.sqrt(rows.length))
+    .sort((a, b) => b.strength - a.strength);
+
+  let left = [...explainers.slice(0, mostExplainers).map(({ values }) => values), whole, own];
+  while (left.length > 2) left = left.slice(1).map((values) => without(values, left[0]));
+  const likeness = dot(whole, own) ** 2;
+  const unexplained = without(left[0], left[1]);
+  const likenessLeft = 1 - dot(unexplained, unexplained) / dot(left[0], left[0]);
+  // Any yes/no feature could pass for a truth, while few amounts are on the prediction's scale.
+  const mayKeep = hintsOf(candidate).truth === 0 && labelCount(candidate) === 2 ? 0.8 : 1;
+  return likenessLeft > mayKeep * likeness && dot(unexplained, unexplained) < 0.9 * (1 - likeness) - 1e-9;
+}
+
+const witnessRows = 200;
+const residualForms = [(gap: number) => gap, (gap: number) => -gap, Math.abs, (gap: number) => gap ** 2];
+
+/** Whether one of the `others` is the pair's residual, its size or its square, or says which rows are right. */
+export function hasWitness(truth: Column, output: Column, fit: Fit, others: readonly Column[]): boolean {
+  if (truth.kind === 'text' || fit.as === 'score' || fit.isTurned) return false;
+  const rows = sampleRows(cellsOf(truth).length, witnessRows);
+  const errors =
+    fit.as === 'numbers' && isNumber(truth) && isNumber(output)
+      ? residualForms.map((form) => Float64Array.from(rows, (row) => form(truth.values[row] - output.values[row])))
+      : [Float64Array.from(rows, (row) => +(cellText(truth, row) === cellText(output, row)))];
+  return others.some((other) => {
+    if (other === truth || other === output || other.kind === 'text') return false;
+    const isNear = (error: Float64Array): boolean =>
+      [0, 1, 2].some((at) => Math.abs(cellsOf(other)[rows[at]] / error[at] - 1) < 0.1);
+    if (fit.as === 'numbers' ? !errors.some(isNear) : labelCount(other) !== 2) return false;
+    const cells = Float64Array.from(rows, (row) => cellsOf(other)[row]);
+    return errors
+      .map((error) => association(error, cells))
+      .some(({ concordance, correlation }) =>
+        fit.as === 'numbers' ? concordance > 0.999 : Math.abs(correlation) > 0.9,
+      );
+  });
+}
+
+/** Whether the other column is the output itself, or its two classes a cut of it. */
+export function givesExactly(output: Column, other: Column, fit: Fit): boolean {
+  if (fit.as !== 'score') return fit.agreement > 1 - 1e-9;
+  const labels = labelsOf(other);
+  return (
+    isNumber(output) &&
+    labels?.keys.length === 2 &&
+    cutOf(output.values, indicatorOf(labels, labels.keys[0])) !== undefined
+  );
+}
+
+/** A prediction varies less than its truth, which has noise besides. */
+export const isRougher = (output: Column, truth: Column): boolean =>
+  isNumber(output) && isNumber(truth) && Number(variance(output.values)) > 1.03 * Number(variance(truth.values));

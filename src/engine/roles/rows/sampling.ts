@@ -1,0 +1,63 @@
+import { message } from '../../../model/message';
+import type { RoleOptions } from '../../../model/options/table';
+import { countUnits } from '../../table/design';
+import { RowSet } from '../../table/row-set';
+import { usedCodes } from '../../table/statistics';
+import type { Column } from '../../table/table';
+import { withoutFeatures, type Dataset, type Feature } from '../dataset';
+import type { Candidate } from '../units/candidates';
+import { findUnits, isWithin } from '../units/find-units';
+import { signalsOf } from '../units/signals';
+import { weightsOf } from './weights';
+
+/** A category with nearly as many values as there are units is their name. */
+const namingShare = 0.8;
+
+function namesUnits(feature: Feature, { kind, columns, unit }: Candidate): boolean {
+  if (kind === 'id' && columns[0] === feature.name) return true;
+  if (kind === 'time' || feature.kind !== 'category') return false;
+  return (
+    usedCodes(feature).length >= namingShare * unit.cellCount && isWithin(unit, { cells: feature.codes, depth: 0 })
+  );
+}
+
+export interface Sampling {
+  readonly weight?: Column;
+  /** Those that are the model's or the truth's, and so say nothing of how the rows were drawn. */
+  readonly modelColumns: ReadonlySet<string>;
+  /** The model's output is audited, and not its errors. */
+  readonly isOfOutput: boolean;
+}
+
+/** Adds the weights and the units. What only names a unit is then no feature. */
+export function withDesign(
+  dataset: Dataset,
+  { weight, modelColumns, isOfOutput }: Sampling,
+  options: RoleOptions,
+): Dataset {
+  const { table, target, queries, isPerQuery, roles } = dataset;
+  const rows = RowSet.all(table.rowCount).indices();
+  const pool = table.columns.filter(({ name }) => !modelColumns.has(name) && !(isPerQuery && name === roles.query));
+  const found = findUnits(table, pool, options.unit, () =>
+    signalsOf(target, rows, isOfOutput, isPerQuery ? queries : undefined),
+  );
+  const wanted = [...(options.include ?? []), ...(options.columns ?? [])];
+  const names = dataset.features.filter(
+    (feature) => !wanted.includes(feature.name) && found.some((candidate) => namesUnits(feature, candidate)),
+  );
+  const kept = withoutFeatures(dataset, names, message('theUnit'));
+  const weights = weight ? weightsOf(weight, kept) : {};
+  const units = found.map(({ kind, columns, unit }) => ({
+    ...{ kind, columns, count: countUnits(unit, rows) },
+    ...(kind === 'time' && { timesEach: 2 ** unit.depth }),
+  }));
+  return {
+    ...kept,
+    notices: [
+      ...kept.notices,
+      ...(weight && weights.weights && !options.weight ? [message('weightsApplied', [weight.name])] : []),
+    ],
+    design: { ...weights, units: found.map(({ unit }) => unit) },
+    roles: { ...kept.roles, ...(weights.weights && { weight: weight?.name }), ...(units.length > 0 && { units }) },
+  };
+}

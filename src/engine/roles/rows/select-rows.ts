@@ -1,0 +1,157 @@
+import type { Condition } from '../../../model/condition';
+import { message, UserError, type Message } from '../../../model/message';
+import type { RoleOptions } from '../../../model/options/table';
+import type { PartSize, Roles } from '../../../model/roles';
+import { asCategory } from '../../table/as-category';
+import type { Input } from '../../table/input';
+import { matchRows, rowsMeeting } from '../../table/match-rows';
+import { RowSet } from '../../table/row-set';
+import { levelCounts, rangeOf } from '../../table/statistics';
+import { isNumeric, missingCode, namesOf, type Column } from '../../table/table';
+import { presentCondition } from '../../table/where-values';
+import type { Dataset } from '../dataset';
+import type { Reference } from './reference-rows';
+import type { Split } from './split';
+
+interface Selection extends Pick<Dataset, 'skippedRows' | 'scope' | 'testRows' | 'notices'> {
+  readonly rows: RowSet;
+  readonly roles: Pick<Roles, 'split'>;
+  readonly referenceRows?: () => RowSet;
+  /** Before any was skipped. */
+  readonly due: { readonly rows: RowSet; readonly scope: Condition[] };
+}
+
+/** Rules use both the training and the test rows. */
+type WantedRows = RoleOptions['rows'] | 'both';
+
+/** Rows of one part of a split. One that came from a file of its own has no condition. */
+interface PartRows {
+  readonly rows: RowSet;
+  readonly condition?: Condition;
+}
+
+/** The condition that a cell holds a usable value, where some do not. */
+function presenceOf(column: Column): Condition | undefined {
+  if (!isNumeric(column)) {
+    const category = asCategory(column);
+    return levelCounts(category)[missingCode] > 0 ? presentCondition(category) : undefined;
+  }
+  const { present, least, most } = rangeOf(column);
+  if (least === -Infinity || most === Infinity)
+    return { column: column.name, gt: -Number.MAX_VALUE, le: Number.MAX_VALUE, label: `${column.name} is finite` };
+  return present < column.values.length ? presentCondition(column) : undefined;
+}
+
+/** A row may meet a condition on a value that is unknown. */
+function rowsThatMayMeet({ table, unknown }: Input, conditions: readonly Condition[]): RowSet {
+  const rows = matchRows(table, conditions);
+  if (!unknown) return rows;
+  const known = conditions.filter(({ column }) => !unknown.columns.includes(column));
+  return rows.or(matchRows(table, known).and(RowSet.where(table.rowCount, (row) => row >= unknown.firstRow)));
+}
+
+function splitParts(input: Input, split?: Split): { train?: PartRows; heldOut: PartRows[] } {
+  const { table, firstTestRow } = input;
+  if (firstTestRow !== undefined) {
+    const test = RowSet.where(table.rowCount, (row) => row >= firstTestRow);
+    return { train: { rows: RowSet.all(table.rowCount).without(test) }, heldOut: [{ rows: test }] };
+  }
+  const partOf = (condition?: Condition): PartRows | undefined =>
+    condition && { condition, rows: rowsThatMayMeet(input, [condition]) };
+  return {
+    train: partOf(split?.select('train')),
+    heldOut: [split?.select('test'), split?.select('validation')].flatMap((condition) => partOf(condition) ?? []),
+  };
+}
+
+function union(train: PartRows, test: PartRows): PartRows {
+  const rows = train.rows.or(test.rows);
+  const values = [train, test].flatMap(({ condition }) => (condition && 'in' in condition ? condition.in : []));
+  if (!train.condition || rows.size === rows.rowCount) return { rows };
+  return { rows, condition: { column: train.condition.column, in: values } };
+}
+
+function chooseParts(
+  input: Input,
+  split: Split | undefined,
+  rows: WantedRows,
+  usable: RowSet,
+): { part?: PartRows; test?: PartRows; audited: 'test' | 'train' | 'all'; notice?: Message } {
+  const parts = splitParts(input, split);
+  const isUsable = (part?: PartRows): boolean => part !== undefined && !part.rows.isDisjointFrom(usable);
+  const [train, test] = [[parts.train].find(isUsable), parts.heldOut.find(isUsable)];
+  const counted = (part: PartRows): PartSize => ({ ...part, rows: part.rows.countShared(usable) });
+  if (rows === 'both') {
+    if (!train || !test) return { audited: 'all' };
+    const notice = message('minedAndChecked', [counted(train), counted(test)]);
+    return { part: union(train, test), test, audited: 'train', notice };
+  }
+  if (rows === 'all' || (!split && input.firstTestRow === undefined && rows !== 'train')) return { audited: 'all' };
+  const [audited, part] = [rows ?? 'test', rows === 'train' ? train : test];
+  if (part) return { part, audited, notice: message('onlyPartAudited', [counted(part), audited], 'rows') };
+  if (rows !== undefined) throw new UserError('noRowsOfPart', [rows], 'rows');
+  return { audited: 'all', notice: message('onlyTrainingRows') };
+}
+
+export function rowsWithValue(column: Column, rowCount: number): RowSet {
+  const condition = presenceOf(column);
+  return condition ? rowsMeeting(column, condition, rowCount) : RowSet.all(rowCount);
+}
+
+/** Of the audited part of a split, where the reference has any rows of that. */
+function usableReference({ rows, option }: Reference, required: readonly Column[], part?: RowSet): RowSet {
+  const usable = required.reduce((some, column) => some.and(rowsWithValue(column, rows.rowCount)), rows);
+  if (usable.size === 0)
+    throw new UserError(
+      'noReferenceRows',
+      [
+        rows.size > 0
+          ? namesOf(required.filter((column) => rowsWithValue(column, rows.rowCount).isDisjointFrom(rows)))
+          : [],
+      ],
+      option,
+    );
+  return part && !part.isDisjointFrom(usable) ? usable.and(part) : usable;
+}
+
+/** The cohort, the part of the split, and of those the rows that have a truth and a prediction. */
+export function selectRows(
+  input: Input,
+  cohort: readonly Condition[],
+  required: readonly Column[],
+  split: Split | undefined,
+  wanted: WantedRows,
+  reference?: Reference,
+): Selection {
+  const { table } = input;
+  const inCohort = rowsThatMayMeet(input, cohort).and(reference?.others ?? RowSet.all(table.rowCount));
+  if (inCohort.size === 0) throw new UserError('emptyCohort', [cohort], 'where');
+  const lacking = [...new Set(required)].flatMap((column) => {
+    const condition = presenceOf(column);
+    return condition ? [{ name: column.name, column, condition }] : [];
+  });
+  const usable = lacking.reduce(
+    (rows, { column, condition }) => rows.and(rowsMeeting(column, condition, table.rowCount)),
+    inCohort,
+  );
+  const { part, test, audited, notice } = chooseParts(input, split, wanted, usable);
+  const rows = usable.and(part?.rows ?? usable);
+  if (rows.size === 0) throw new UserError('everyRowLacks', [namesOf(lacking)]);
+  const due = {
+    rows: inCohort.and(part?.rows ?? inCohort),
+    scope: [...cohort, ...(reference?.scope ?? []), ...(part?.condition ? [part.condition] : [])],
+  };
+  const skippedRows = due.rows.size - rows.size;
+  const present = lacking.filter(({ column }) => skippedRows > 0 && table.columns.includes(column));
+  const skipped = skippedRows > 0 ? message('rowsSkipped', [skippedRows, rows.size, namesOf(lacking)]) : undefined;
+  return {
+    rows,
+    skippedRows,
+    due,
+    scope: [...due.scope, ...present.map(({ condition }) => condition)],
+    testRows: test?.rows,
+    referenceRows: reference && (() => usableReference(reference, required, part?.rows)),
+    roles: split && input.firstTestRow === undefined ? { split: { column: split.column.name, audited } } : {},
+    notices: [split?.notice, notice, skipped, ...(reference?.notices ?? [])].filter((each) => each !== undefined),
+  };
+}
