@@ -440,6 +440,12 @@ describe('names that mislead', () => {
     const probability = score.map((share) => share / 3);
     assertRoles({ churn: truth, prediction: cells(() => 0), probability }, ['churn', 'prediction', 'probability']);
   });
+  it('audits the final stage, and the one prediction that has a truth', () => {
+    const stages = { pred_final: amounts.predicted, pred_calibrated: noisy(amounts.predicted, 3) };
+    assertRoles({ y_true: amounts.truth, ...stages }, ['y_true', 'pred_final', null]);
+    const kinds = { classifier_prediction: many.predicted, regressor_prediction: cells(() => 50 + normal()) };
+    assert.equal(resolve({ tier: many.truth, ...kinds }).roles.prediction, 'classifier_prediction');
+  });
   it('asks between two models that differ by a constant', () => {
     const file = { y_true: amounts.truth, pred_a: amounts.predicted, pred_b: shifted(amounts.predicted, 20) };
     assert.deepEqual(

@@ -62,6 +62,8 @@ const claimsOfModel: readonly Claim[] = [
   ({ isScore, reading }) => !isScore && (!reading || reading.fit !== undefined),
   (output) => output.tag === '' || isPlain(output),
   isPlain,
+  ({ reading }) => reading !== undefined,
+  ({ column }) => hintsOf(column).words.includes('final'),
   ({ column }) => !hintsOf(column).has('earlier'),
   ({ column, isScore }) => isScore && isProbability(column),
 ];
