@@ -1,4 +1,3 @@
-import { sort } from 'd3-array';
 import type { Condition, RangeCondition, Term } from '../../model/condition';
 import type { ReportProgress } from '../../model/engine-api';
 import { describeTerm, valueTypeOf, type ValueType } from '../../model/notation';
@@ -9,20 +8,15 @@ import { codeCountOf, codesOf } from '../features/axis';
 import { firstCodeOf, isRangeClause, termOf, type RangeClause } from '../features/clause';
 import { levelPartition, rangePartition, type Partition } from '../features/partition';
 import type { Feature } from '../roles/dataset';
-import { bestTermAxes, contrastWith } from '../search/term-axes';
-import { splitSample } from '../search/trees/histogram';
 import { selectItems, type Items } from '../search/trees/tree';
 import { asCategory } from '../table/as-category';
 import { boundsOfBin } from '../table/bins';
-import type { DocumentColumn } from '../table/documents';
 import { compareText } from '../table/order';
 import type { Ranks } from '../table/rank-values';
 import { roundestBetween } from '../table/round-bounds';
-import { RowSet } from '../table/row-set';
 import { countCodes, usedCodes } from '../table/statistics';
 import { isNumeric, missingCode, valuesAt } from '../table/table';
 import { holdsPostalNumbers } from '../table/value-structure';
-import type { BinnedColumn } from './binned-target';
 import { correlatedColumns } from './correlation';
 import { kMeansEdges } from './k-means';
 
@@ -50,38 +44,15 @@ function binTerm(clause: RangeClause, edges: readonly number[]): Term {
   return [{ column, ...(part && { part }), ...clause.bounds, label: describeTerm([short]) }];
 }
 
-const [mostTerms, mostBins] = [8, 8];
-
-/** The words or items that say most about the prediction's largest bins. */
-function termsFor(
-  column: DocumentColumn,
-  { binOfRow, counts }: BinnedColumn,
-  rows: Uint32Array,
-  leastRows: number,
-): Feature[] {
-  const bins = sort(counts.keys(), (bin) => -counts[bin]).slice(0, counts.length === 2 ? 1 : mostBins);
-  const axes = bins.flatMap((bin) => {
-    const sample = splitSample(
-      RowSet.of(binOfRow.length, rows),
-      Float64Array.from(binOfRow, (own) => +(own === bin)),
-    );
-    return bestTermAxes(column, sample, contrastWith(sample.tally, leastRows), Math.ceil(mostTerms / bins.length));
-  });
-  return [...new Set(axes.map(({ feature }) => feature))];
-}
-
 export function buildItems(
   given: readonly Feature[],
-  predicted: BinnedColumn,
   rows: Uint32Array,
   { bins, maxCorrelation, leastRows }: Settled<typeof miningOptions> & { leastRows: number },
   report: ReportProgress,
 ): RuleItems {
-  const features = given.flatMap((feature): Feature[] => {
-    if (!isNumeric(feature)) return [feature];
-    if (feature.lengthOf) return [feature, ...termsFor(feature.lengthOf, predicted, rows, leastRows)];
-    return [holdsPostalNumbers(feature) ? asCategory(feature) : feature];
-  });
+  const features = given.map((feature) =>
+    isNumeric(feature) && holdsPostalNumbers(feature) ? asCategory(feature) : feature,
+  );
   const dropped = correlatedColumns(features.filter(isNumeric), rows, maxCorrelation, report);
   const edges: Rules['edges'] = [];
   const partitionOf = (feature: Feature): Partition => {

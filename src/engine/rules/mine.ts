@@ -12,6 +12,7 @@ import { binTarget, type BinnedColumn } from './binned-target';
 import { buildItems, type RuleItems } from './items';
 import { ruleSample } from './measure-rule';
 import { mineBins, type Mined, type MiningLimits } from './mine-bins';
+import { withTerms } from './term-features';
 import { chanceLevels } from './verdicts';
 
 export type MinedRules = Omit<Rules, keyof Provenance | 'options'> & { notices: Message[] };
@@ -69,7 +70,12 @@ export function mineRules(dataset: Dataset, given: MiningOptions, report: Report
   };
   const target = binTarget(dataset, trainRows, options.bins);
   const itemsFor = (leastRows: number): RuleItems =>
-    buildItems(dataset.features, target.predicted, trainRows, { ...options, leastRows }, report);
+    buildItems(
+      withTerms(dataset.features, target.predicted, trainRows, leastRows),
+      trainRows,
+      { ...options, leastRows },
+      report,
+    );
   const mine = (stage: PlainCode, { trees }: RuleItems, column: BinnedColumn, within = limits): Mined =>
     mineBins(trees, column, trainRows, within, (fraction) => report({ stage, fraction }));
 
