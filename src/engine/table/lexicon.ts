@@ -1,3 +1,4 @@
+import { wordsIn } from '../../model/words';
 import { documentOfRows, documentsOf, type DocumentColumn, type Documents } from './documents';
 import { mixed, Numbering } from './numbering';
 import { gap, itemTokens, wordTokens, type Tokens } from './tokens';
@@ -62,10 +63,28 @@ function copyTerms(
   return end;
 }
 
-function lexiconFrom(tokens: Tokens, least: number, hasPhrases: boolean): Lexicon {
+const address = /[\p{L}\p{N}._+-]{0,64}@[\p{L}\p{N}._-]+/gu;
+const longNumber = /\d{5}|\d \d{3}/;
+
+/** A report shows words, so none is taken that is mostly part of an e-mail address or a handle, or of a long number. */
+function personalTest({ count, textAt }: Documents): (term: string, documents: number) => boolean {
+  const inAddresses = new Map<string, number>();
+  for (let document = 0; document < count; document++) {
+    const text = textAt(document);
+    const words = text?.includes('@') ? wordsIn(String(text.toLowerCase().match(address) ?? '')) : [];
+    for (const word of new Set(words)) inAddresses.set(word, (inAddresses.get(word) ?? 0) + 1);
+  }
+  return (term, documents) => longNumber.test(term) || 2 * (inAddresses.get(term) ?? 0) > documents;
+}
+
+/** Without `isPersonal`, the tokens are items, which form no phrases. */
+function lexiconFrom(tokens: Tokens, least: number, isPersonal?: ReturnType<typeof personalTest>): Lexicon {
   const { numbers, spellings } = tokens;
-  const { phrases, pairs } = hasPhrases ? phrasesOf(tokens, least) : { phrases: undefined, pairs: [] };
+  const { phrases, pairs } = isPersonal ? phrasesOf(tokens, least) : { phrases: undefined, pairs: [] };
   const wordCounts = countDocuments(numbers, tokens.starts, spellings.length);
+  spellings.forEach(
+    (word, number) => wordCounts[number] >= least && isPersonal?.(word, wordCounts[number]) && (wordCounts[number] = 0),
+  );
   const phraseCounts = phrases ? countDocuments(phrases, tokens.starts, pairs.length / 2) : [];
   const [termOfWord, termOfPhrase] = [spellings.length, pairs.length / 2].map((size) => new Int32Array(size).fill(-1));
   const candidates = spellings.flatMap((term, number) =>
@@ -77,7 +96,10 @@ function lexiconFrom(tokens: Tokens, least: number, hasPhrases: boolean): Lexico
     if (count >= least && count < Math.min(wordCounts[first], wordCounts[second]))
       candidates.push({ term: `${spellings[first]} ${spellings[second]}`, number, count, termOf: termOfPhrase });
   });
-  const kept = candidates.sort((a, b) => b.count - a.count || (a.term < b.term ? -1 : 1)).slice(0, mostTerms);
+  const kept = candidates
+    .filter(({ term }) => !isPersonal?.(term, Infinity))
+    .sort((a, b) => b.count - a.count || (a.term < b.term ? -1 : 1))
+    .slice(0, mostTerms);
   kept.forEach(({ number, termOf }, term) => (termOf[number] = term));
 
   const held = new Uint16Array(kept.reduce((sum, { count }) => sum + count, 0));
@@ -101,8 +123,8 @@ export function lexiconOf(column: DocumentColumn): Lexicon {
   const lexicon =
     built.get(documents) ??
     (column.isList
-      ? lexiconFrom(itemTokens(documents, column.name), 1, false)
-      : lexiconFrom(wordTokens(documents, column.name), leastDocuments(documents.count), true));
+      ? lexiconFrom(itemTokens(documents, column.name), 1)
+      : lexiconFrom(wordTokens(documents, column.name), leastDocuments(documents.count), personalTest(documents)));
   built.set(documents, lexicon);
   return lexicon;
 }

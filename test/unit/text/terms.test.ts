@@ -20,8 +20,19 @@ import { wordings } from '../../support/generated';
 import { categoryColumn, maskOf, tableOf } from '../../support/tables';
 import { refusalOf } from '../roles/fixtures';
 
-const textColumn = (name, cells) => ({ kind: 'text', name, rowCount: cells.length, textAt: (row) => cells[row] ?? null });
-const listColumn = (name, lists) => ({ ...categoryColumn(name, lists.map((list) => list && JSON.stringify(list))), isList: true });
+const textColumn = (name, cells) => ({
+  kind: 'text',
+  name,
+  rowCount: cells.length,
+  textAt: (row) => cells[row] ?? null,
+});
+const listColumn = (name, lists) => ({
+  ...categoryColumn(
+    name,
+    lists.map((list) => list && JSON.stringify(list)),
+  ),
+  isList: true,
+});
 
 /** `errorRate(words, tags, row)` says how often a row is wrong. */
 function log(errorRate, { rows = 3000, seed = 1 } = {}) {
@@ -35,12 +46,40 @@ function log(errorRate, { rows = 3000, seed = 1 } = {}) {
   const y_true = texts.map(() => +draws.chance(0.5));
   const y_pred = y_true.map((truth, row) => (draws.chance(errorRate(texts[row], lists[row], row)) ? 1 - truth : truth));
   const { columns } = tableOf({ y_true, y_pred });
-  return { texts, lists, table: { rowCount: rows, columns: [textColumn('prompt', texts), listColumn('tags', lists), ...columns] } };
+  return {
+    texts,
+    lists,
+    table: { rowCount: rows, columns: [textColumn('prompt', texts), listColumn('tags', lists), ...columns] },
+  };
 }
 
 describe('the lexicon', () => {
-  const pieces = ['not', 'NOT', 'good', 'knot', 'not_', "don't", 'ΟΔΟΣ', 'οδος', 'İyi', 'iyi', 'किताब', 'Straße', '退款', '我要退款', 'ขอบคุณ', '42', '😀', ' ', ', ', '\n'];
-  const texts = fc.array(fc.option(fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((some) => some.join(''))), { minLength: 30, maxLength: 60 });
+  const pieces = [
+    'not',
+    'NOT',
+    'good',
+    'knot',
+    'not_',
+    "don't",
+    'ΟΔΟΣ',
+    'οδος',
+    'İyi',
+    'iyi',
+    'किताब',
+    'Straße',
+    '退款',
+    '我要退款',
+    'ขอบคุณ',
+    '42',
+    '😀',
+    ' ',
+    ', ',
+    '\n',
+  ];
+  const texts = fc.array(
+    fc.option(fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((some) => some.join(''))),
+    { minLength: 30, maxLength: 60 },
+  );
 
   it('gives each term the rows that its pattern matches, also in some rows of a column', () => {
     let terms = 0;
@@ -52,7 +91,11 @@ describe('the lexicon', () => {
         const lexicon = lexiconOf(column);
         rowsHolding(column, [...lexicon.terms.keys()]).forEach((flags, term) => {
           const pattern = wordPattern(lexicon.terms[term]);
-          assert.deepEqual([...flags], Array.from(rows, (row) => +pattern.test(cells[row] ?? '')), lexicon.terms[term]);
+          assert.deepEqual(
+            [...flags],
+            Array.from(rows, (row) => +pattern.test(cells[row] ?? '')),
+            lexicon.terms[term],
+          );
           terms++;
         });
       }),
@@ -74,11 +117,26 @@ describe('the lexicon', () => {
     assert.deepEqual(lexiconOf(textColumn('t', cells)).terms.toSorted(), expected.sort());
   });
 
+  it('holds no part of an address or a long number', () => {
+    const cells = Array.from({ length: 300 }, (_, row) =>
+      row % 5 ? `write to support about case ${row % 3}` : 'thanks, Hana_Tanaka@support.jp, 07700 900583 or 555 0134',
+    );
+    const { terms } = lexiconOf(textColumn('t', cells));
+    assert.deepEqual(
+      terms.filter((term) => /hana|jp|\d{5}|555 /.test(term)),
+      [],
+    );
+    assert.ok(['support', 'thanks', '2'].every((term) => terms.includes(term)));
+  });
+
   it('refuses a vocabulary past its limit, and names the way out', () => {
     const { vocabulary } = textLimits;
     textLimits.vocabulary = 100;
     try {
-      assert.match(refusalOf(() => auditTable(log(() => 0.1).table)).message, /"prompt" holds more than 100 different words.*--ignore/);
+      assert.match(
+        refusalOf(() => auditTable(log(() => 0.1).table)).message,
+        /"prompt" holds more than 100 different words.*--ignore/,
+      );
     } finally {
       textLimits.vocabulary = vocabulary;
     }
@@ -111,7 +169,9 @@ describe('findings in texts and lists', () => {
     assert.deepEqual(wordings(auditTable(table).findings), ['length of prompt > 100']);
   });
   it('finds nothing in noise', () => {
-    const alarms = [1, 2, 3, 4, 5, 6].filter((seed) => auditTable(log(() => 0.2, { seed, rows: 1500 }).table).findings.length > 0);
+    const alarms = [1, 2, 3, 4, 5, 6].filter(
+      (seed) => auditTable(log(() => 0.2, { seed, rows: 1500 }).table).findings.length > 0,
+    );
     assert.deepEqual(alarms, []);
   });
 
@@ -119,8 +179,19 @@ describe('findings in texts and lists', () => {
   const refund = [{ column: 'prompt', word: 'REFUND' }];
 
   it('takes a missing cell for neither holding nor lacking', () => {
-    const small = { rowCount: 3, columns: [textColumn('t', ['a b', null, 'b 😀']), listColumn('l', [['a'], [], null])] };
-    const filters = ['t contains a', 't does not contain a', 'length of t = 3', 'l lacks a', 'length of l < 1', 'l is not missing', '0 < length of l ≤ 1'];
+    const small = {
+      rowCount: 3,
+      columns: [textColumn('t', ['a b', null, 'b 😀']), listColumn('l', [['a'], [], null])],
+    };
+    const filters = [
+      't contains a',
+      't does not contain a',
+      'length of t = 3',
+      'l lacks a',
+      'length of l < 1',
+      'l is not missing',
+      '0 < length of l ≤ 1',
+    ];
     assert.deepEqual(
       filters.map((filter) => maskOf(small, parseWhere(filter, small)).join('')),
       ['100', '001', '101', '010', '010', '110', '100'],
@@ -132,17 +203,37 @@ describe('findings in texts and lists', () => {
     assert.deepEqual(wordings(audit.findings), ['prompt contains "refund"']);
     const [words] = audit.hierarchies;
     assert.deepEqual([words.name, words.root.children[0].label], ['prompt (words)', 'refund']);
-    assert.deepEqual(audit.hierarchies.map(({ name }) => name).sort(), ['prompt (length)', 'prompt (words)', 'tags (items)', 'tags (length)']);
+    assert.deepEqual(audit.hierarchies.map(({ name }) => name).sort(), [
+      'prompt (length)',
+      'prompt (words)',
+      'tags (items)',
+      'tags (length)',
+    ]);
   });
   it('explains a word, with a heat map of it', () => {
     const { study, trees } = studyTable(table);
-    const { subgroup, heatMap, stops } = explainSubgroup(study, trees, [...refund, { column: 'tags', part: 'length', le: 1 }]);
+    const { subgroup, heatMap, stops } = explainSubgroup(study, trees, [
+      ...refund,
+      { column: 'tags', part: 'length', le: 1 },
+    ]);
     assert.deepEqual(heatMap.x.bins.map(({ label }) => label).sort(), ['REFUND', 'no REFUND']);
-    assert.equal(heatMap.cells.flat().reduce((sum, { inside }) => sum + inside, 0), subgroup.rows);
+    assert.equal(
+      heatMap.cells.flat().reduce((sum, { inside }) => sum + inside, 0),
+      subgroup.rows,
+    );
     assert.deepEqual(stops, [{ column: 'tags', values: [0, 1, 2, 3, 4] }]);
   });
   it('shows a very long text around its word', () => {
-    const long = { ...table, columns: table.columns.with(0, textColumn('prompt', texts.map((text) => `${'pad '.repeat(900)}${text}`))) };
+    const long = {
+      ...table,
+      columns: table.columns.with(
+        0,
+        textColumn(
+          'prompt',
+          texts.map((text) => `${'pad '.repeat(900)}${text}`),
+        ),
+      ),
+    };
     const { dataset, measure } = studyTable(long).study;
     const row = texts.findIndex((text) => text.includes('Refund'));
     const cell = rowPage(dataset, measure, Uint32Array.of(row), { offset: 0, limit: 1 }, refund).rows[0].cells[2];
@@ -159,14 +250,18 @@ describe('findings in texts and lists', () => {
     const wrong = log((_text, _tags, row) => (row % 8 === 0 ? 0.8 : 0.05)).table;
     const repeated = { ...wrong, columns: wrong.columns.with(0, categoryColumn('prompt', prompts)) };
     const { study, trees, about } = studyTable(repeated);
- const audit = runAudit(about, study, trees, { report: () => {} });
+    const audit = runAudit(about, study, trees, { report: () => {} });
     assert.match(JSON.stringify(audit), /Lovelace about/);
     assert.doesNotMatch(JSON.stringify(withheldAudit(audit)), /Lovelace about/);
     assert.match(JSON.stringify(withheldAudit(auditTable(table)).findings), /"word":"refund"/);
   });
   it("takes no words from people's names", () => {
     const draws = new Draws(2);
-    const names = texts.map((_, row) => `${draws.pick(['Ada', 'Alan', 'Grace'])} ${wordSource(draws, 9)()}son${row}`.replace(/ w|\d/g, (part) => (part === ' w' ? ' W' : 'abcdefghij'[part])));
+    const names = texts.map((_, row) =>
+      `${draws.pick(['Ada', 'Alan', 'Grace'])} ${wordSource(draws, 9)()}son${row}`.replace(/ w|\d/g, (part) =>
+        part === ' w' ? ' W' : 'abcdefghij'[part],
+      ),
+    );
     const named = { ...table, columns: [...table.columns, textColumn('who', names)] };
     assert.deepEqual(auditTable(named).roles.features, ['prompt', 'tags']);
   });
