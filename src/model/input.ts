@@ -113,6 +113,8 @@ export interface Written {
    * nulls: as a list if the column `isList`, and else as one text with a line end between them.
    */
   listAt?: number;
+  /** The objects of that list that the field leaves out: an assistant's turns, which have one of these values under this key. */
+  replies?: { key: string; values: string[] };
 }
 
 /** What texts hold beyond ASCII that tools take differently, where they look for a word. */

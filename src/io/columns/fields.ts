@@ -6,6 +6,8 @@ import type { TableBuilder } from './table-builder';
 
 const [brace, bracket] = [...'{['].map((character) => character.charCodeAt(0));
 const printedObject = /^(\[\s*)?\{\s*["'}\du]/;
+const speakerKeys = ['role', 'from'];
+const assistant = /^(assistant|ai|gpt|model|bot)$/i;
 
 const isObject = (cell: unknown): cell is JsonRecord =>
   typeof cell === 'object' &&
@@ -30,20 +32,13 @@ export function mayHoldFields(cells: readonly unknown[]): boolean {
   return false;
 }
 
-/** `[{a: 1}, {a: 2}]` as `{a: [1, 2]}`. */
-function gathered(list: readonly (JsonRecord | null)[]): JsonRecord {
-  const record: Record<string, unknown[]> = Object.create(null);
-  for (const item of list)
-    for (const key in item) if ((item[key] ?? null) !== null) (record[key] ??= []).push(item[key]);
-  return record;
-}
-
 /** The objects in one column, as a table of their own with a row for each of the column's. */
 export class Fields {
   /** The rows that have held an object, or a list of them. */
   filledRows = 0;
   /** Whether they are lists, as the first one decides. */
   areListed: boolean | undefined;
+  replies: Written['replies'];
   private readonly printed = new PrintedCells();
 
   constructor(readonly table: TableBuilder) {}
@@ -59,7 +54,7 @@ export class Fields {
       const value = typeof cell === 'string' && printedObject.test(cell) ? this.printed.parse(cell) : cell;
       const isListed = isObjectList(value);
       if (!(isListed || isObject(value)) || isListed !== (this.areListed ??= isListed)) return cell;
-      records[index] = isListed ? gathered(value) : value;
+      records[index] = isListed ? this.gathered(value) : value;
       this.filledRows++;
       return isListed ? '[]' : '';
     });
@@ -71,5 +66,33 @@ export class Fields {
 
   catchUp(rowCount: number): void {
     if (rowCount > this.table.rowCount) this.table.addRows(rowCount - this.table.rowCount);
+  }
+
+  /** `[{a: 1}, {a: 2}]` as `{a: [1, 2]}`. A reply is the model's output and no cause of its errors, so only its speaker stays. */
+  private gathered(list: readonly (JsonRecord | null)[]): JsonRecord {
+    const record: Record<string, unknown[]> = Object.create(null);
+    for (const item of list) {
+      const speaker = item && this.replyKeyOf(item);
+      for (const key in item) {
+        const value = item[key] ?? null;
+        if (value === null) continue;
+        record[key] ??= [];
+        // A deeper value changes the key's type in other tools, so it must still rule the key out.
+        if (!speaker || key === speaker || Array.isArray(value) || isObject(value)) record[key].push(value);
+      }
+    }
+    return record;
+  }
+
+  /** The key that says that this turn is an assistant's. Its spellings are noted for generated code. */
+  private replyKeyOf(turn: JsonRecord): string | undefined {
+    for (const key of this.replies ? [this.replies.key] : speakerKeys) {
+      const value = turn[key];
+      if (typeof value !== 'string' || !assistant.test(value)) continue;
+      const { values } = (this.replies ??= { key, values: [] });
+      if (!values.includes(value)) values.push(value);
+      return key;
+    }
+    return undefined;
   }
 }

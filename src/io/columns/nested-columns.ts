@@ -6,8 +6,8 @@ import { isPlainItem } from './list-column';
 /** Items of about this many characters are sentences, as in a chat's turns. */
 const sentenceLength = 20;
 
-/** One key of a list of objects: a list in each row that has the parent, or one text where the items are sentences or single. */
-function gatheredColumn(field: ColumnBuilder, parent: ColumnBuilder): ColumnBuilder | undefined {
+/** One key of a list of objects: a list in each row that has the parent, or one text where the items are sentences or single. Or why it is left out. */
+function gatheredColumn(field: ColumnBuilder, parent: ColumnBuilder): ColumnBuilder | 'deepList' | 'onlyReplies' {
   const [ownAt, parentAt] = [field.spellingAt(), parent.spellingAt()];
   const listAt = (row: number): unknown[] => JSON.parse(ownAt(row) || '[]');
   let [items, characters, longest] = [0, 0, 0];
@@ -15,10 +15,11 @@ function gatheredColumn(field: ColumnBuilder, parent: ColumnBuilder): ColumnBuil
     // Only a vector is cut short.
     if (!/^$|\]$/.test(ownAt(row))) return field;
     const list = listAt(row);
-    if (!list.every(isPlainItem)) return undefined;
+    if (!list.every(isPlainItem)) return 'deepList';
     for (const item of list) if (typeof item === 'string' && /[^!-~]/.test(item)) characters += item.length;
     [items, longest] = [items + list.length, Math.max(longest, list.length)];
   }
+  if (items === 0) return 'onlyReplies';
   const isText = characters >= sentenceLength * items;
   return field.respelled((row) => {
     if (parentAt(row) !== '[]') return null;
@@ -55,11 +56,12 @@ function leavesOf(column: ColumnBuilder, above: Written, file: string, notices: 
     child.name = `${name}.${child.header}`;
     const field = fields.areListed ? gatheredColumn(child, column) : child;
     const reading: Declared = declared.fieldOf?.(child.header) ?? {};
-    const cause = field ? reading.unread : message('deepList');
+    const cause = typeof field === 'string' ? message(field) : reading.unread;
     if (cause) notices.push(message('columnUnread', [file, child.name, cause]));
-    if (!field || cause) return [];
+    if (typeof field === 'string' || cause) return [];
     field.declared = reading;
-    return leavesOf(field, { ...place, path: [...(place.path ?? []), child.header] }, file, notices);
+    const replies = fields.replies && fields.replies.key !== child.header && { replies: fields.replies };
+    return leavesOf(field, { ...place, ...replies, path: [...(place.path ?? []), child.header] }, file, notices);
   });
 }
 

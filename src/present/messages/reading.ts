@@ -173,6 +173,7 @@ export const readingMessages = (spell: Voice, say: (inner: Message) => string) =
   fieldRenamed: (name: string, given: string) =>
     `Two columns would be named ${quote(name)}, so the nested field is named ${quote(given)}.`,
   deepList: 'it holds lists or objects inside a list of objects',
+  onlyReplies: "only an assistant's turns have it, and those are the model's own output",
   calendarInterval: 'it holds intervals of months and days, which have no fixed length',
   otherPeriod: (frequency: string) => `it holds periods of the frequency ${quote(frequency)}`,
   otherZone: (zone: string) => `its time zone ${quote(zone)} is unknown`,

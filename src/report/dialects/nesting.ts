@@ -28,7 +28,7 @@ export interface TypeNames {
   boolean: string;
   text: string;
   list(item: string): string;
-  struct(key: string, value: string): string;
+  struct(fields: readonly (readonly [key: string, type: string])[]): string;
 }
 
 /** The type of just that part of a JSON cell which these steps reach. Any value can be decoded as text. */
@@ -42,7 +42,9 @@ export function decodedType(column: ColumnSummary, steps: readonly Step[], names
   return steps.reduceRight(
     (inner, { kind: step, key }) => {
       if (key === undefined) return inner;
-      return step === 'each' ? names.list(names.struct(key, inner)) : names.struct(key, inner);
+      if (step !== 'each') return names.struct([[key, inner]]);
+      const speaker = written.replies ? [[written.replies.key, names.text] as const] : [];
+      return names.list(names.struct([[key, inner], ...speaker]));
     },
     isList && written.listAt === undefined ? names.list(value) : value,
   );

@@ -61,7 +61,7 @@ const mapped = (action: string): string => `.map(${action}, na_action="ignore")`
 const isLiteralPython = ({ written }: CodeColumn): boolean => !written.spaced && !written.numpy && !written.strays;
 
 function stepCode(column: CodeColumn, { kind, key = '' }: Step): string {
-  const { cells, strays } = column.written;
+  const { cells, strays, replies } = column.written;
   // A dict's or a map's key may be a number.
   const keys = /^-?\d+$/.test(key) && (kind === 'entry' || cells === 'python');
   const guard = strays ? `.str.extract(${pythonRegex(containerPattern)})[0]` : '';
@@ -72,10 +72,14 @@ function stepCode(column: CodeColumn, { kind, key = '' }: Step): string {
       return guard + mapped('ast.literal_eval');
     case 'printed':
       return isLiteralPython(column) ? mapped('ast.literal_eval') : `${guard}.str.findall(${pythonRegex(printedItem)})`;
-    case 'each':
+    case 'each': {
+      const others = replies
+        ? ` and item.get(${quote(replies.key)}) not in [${literalsOf(replies.values).join(', ')}]`
+        : '';
       return mapped(
-        `lambda items: [item[${quote(key)}] for item in items if item and item.get(${quote(key)}) is not None]`,
+        `lambda items: [item[${quote(key)}] for item in items if item and item.get(${quote(key)}) is not None${others}]`,
       );
+    }
     case 'first':
       return '.str[0]';
     case 'join':

@@ -46,7 +46,7 @@ const typeNames: TypeNames = {
   boolean: 'pl.Boolean',
   text: 'pl.String',
   list: (item) => `pl.List(${item})`,
-  struct: (key, value) => `pl.Struct({${quote(key)}: ${value}})`,
+  struct: (fields) => `pl.Struct({${fields.map(([key, type]) => `${quote(key)}: ${type}`).join(', ')}})`,
 };
 
 function stepCode(column: CodeColumn, { kind, key = '' }: Step, at: number): string {
@@ -65,8 +65,13 @@ function stepCode(column: CodeColumn, { kind, key = '' }: Step, at: number): str
       return `.struct[${quote(key)}]`;
     case 'entry':
       return `.list.filter(pl.element().struct["key"].cast(pl.String) == ${quote(key)}).list.first().struct["value"]`;
-    case 'each':
-      return `.list.eval(pl.element().struct[${quote(key)}].drop_nulls())`;
+    case 'each': {
+      const { replies } = column.written;
+      const others = replies
+        ? `.list.filter(pl.element().struct[${quote(replies.key)}].is_in([${literalsOf(replies.values).join(', ')}]).ne_missing(True))`
+        : '';
+      return `${others}.list.eval(pl.element().struct[${quote(key)}].drop_nulls())`;
+    }
     default:
       return kind === 'first' ? '.list.first()' : '.list.join("\\n")';
   }

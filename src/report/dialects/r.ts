@@ -51,8 +51,13 @@ function stepped(column: CodeColumn, value: string, { kind, key = '' }: Step): s
       const items = `regmatches(cell, gregexpr(${quote(printedItem)}, cell, perl = TRUE))[[1]]`;
       return `lapply(${value}, \\(cell) if (${column.written.strays ? isContainer('cell') : '!cell %in% c("", NA)'}) ${items})`;
     }
-    case 'each':
-      return `lapply(${value}, \\(items) if (!is.null(items)) c(logical(), na.omit(items[[${quote(key)}]])))`;
+    case 'each': {
+      const [all, { replies }] = [`items[[${quote(key)}]]`, column.written];
+      const others = replies
+        ? `replace(${all}, which(items[[${quote(replies.key)}]] %in% c(${literalsOf(replies.values).join(', ')})), NA)`
+        : all;
+      return `lapply(${value}, \\(items) if (!is.null(items)) c(logical(), na.omit(${others})))`;
+    }
     case 'first':
       return `sapply(${value}, \\(items) c(items, NA)[1])`;
     case 'join':

@@ -20,7 +20,7 @@ const typeNames: TypeNames = {
   boolean: '"BOOLEAN"',
   text: '"VARCHAR"',
   list: (item) => `[${item}]`,
-  struct: (key, value) => `{${JSON.stringify(key)}: ${value}}`,
+  struct: (fields) => `{${fields.map(([key, type]) => `${JSON.stringify(key)}: ${type}`).join(', ')}}`,
 };
 
 function stepped(column: CodeColumn, value: string, { kind, key = '' }: Step, at: number): string {
@@ -30,8 +30,13 @@ function stepped(column: CodeColumn, value: string, { kind, key = '' }: Step, at
       return `FROM_JSON(${cell}, ${quote(decodedType(column, column.steps.slice(at), typeNames))})`;
     case 'printed':
       return `REGEXP_EXTRACT_ALL(${cell}, ${quote(printedItem)})`;
-    case 'each':
-      return `[item[${quote(key)}] FOR item IN ${value} IF item[${quote(key)}] IS NOT NULL]`;
+    case 'each': {
+      const { replies } = column.written;
+      const others = replies
+        ? ` AND COALESCE(item[${quote(replies.key)}], '') NOT IN (${replies.values.map(quote).join(', ')})`
+        : '';
+      return `[item[${quote(key)}] FOR item IN ${value} IF item[${quote(key)}] IS NOT NULL${others}]`;
+    }
     case 'first':
       return `${value}[1]`;
     case 'join':

@@ -70,20 +70,22 @@ describe('nested fields', () => {
     assert.deepEqual([content['x.id'][0], content['x.id'][8998]], [null, 8998]);
   });
 
-  it('make a text and a list of the turns of a chat', async () => {
+  it('make a text and a list of the turns of a chat, without the replies', async () => {
     const [question, answer] = ['What is the capital of France?', 'The capital of France is Paris.'];
     const messages = [
       { role: 'user', content: question },
-      { role: 'assistant', content: answer, calls: [{ name: 'map' }] },
+      { role: 'assistant', content: answer, calls: [{ name: 'map' }], reasoning: answer },
+      { role: 'user', content: question },
     ];
     const input = await read(lines([{ messages }, { messages: [] }, {}]));
     assert.deepEqual(contentOf(input), {
-      'messages.role': ['["user","assistant"]', '[]', null],
-      'messages.content': [`${question}\n${answer}`, null, null],
+      'messages.role': ['["user","assistant","user"]', '[]', null],
+      'messages.content': [`${question}\n${question}`, null, null],
       n: [0, 1, 2],
     });
     assert.deepEqual(named(input, 'messages.role').written, { path: ['messages', 'role'], listAt: 0 });
     assert.match(said(input.notices), /"messages.calls" .* is left out/);
+    assert.match(said(input.notices), /"messages.reasoning" .* is left out.*assistant/);
   });
 
   it('are all meant by the name of their object', async () => {

@@ -29,6 +29,8 @@ const conditions = Object.entries({
   [`meta.${odd}`]: [{ in: ['x'] }],
   'turns.role': list('system'),
   'turns.content': [...eitherWay({ word: 'not' }), { word: 'here why' }, ...lengths({ le: 32 })],
+  'chat.from': list('gpt'),
+  'chat.value': [...eitherWay({ word: 'refund' }), { word: 'here' }, ...lengths({ le: 26 })],
   'calls.name': [{ in: ['run'] }, ...eitherWay({ word: 'run' }), ...lengths({ le: 3 })],
   'calls.ms': [{ gt: 10 }],
   'headers.os': [{ in: ['mac'] }],
@@ -48,7 +50,7 @@ describe('filters on lists and nested fields', function () {
 
   before(() => execFileSync(pythonTools(), [join(import.meta.dirname, 'write-nested.py')], { cwd: folder }));
 
-  const [lists, objects, maps] = ['tags labels', 'meta turns calls', 'headers counts judges groups'];
+  const [lists, objects, maps] = ['tags labels', 'meta turns chat calls', 'headers counts judges groups'];
   /** By file, the columns that every language reads, and those that only Python does. */
   const files = {
     'log.jsonl': [`${lists} ${objects} mixed`],

@@ -12,6 +12,15 @@ TURNS = [
     [],
     None,
 ]
+CHATS = [
+    [{"from": "human", "value": "Where is my refund, please?"}, {"from": "gpt", "value": "Here it is"}, {"from": "human", "value": "That is not what I asked for"}],
+    [{"from": "human", "value": "Here is a question for you"}, {"from": "AI", "value": "No refund"}],
+    [{"from": "gpt", "value": "Here is your refund"}],
+    [{"value": "Nobody asks for a refund in this turn"}],
+    [{"from": "gpt"}],
+    [],
+    None,
+]
 
 
 def meta(row):
@@ -38,6 +47,7 @@ rows = [
         "tags": TAGS[row % 7],
         "labels": [[1, 20], [], [100000], None, [2, 1, 3]][row % 5],
         "turns": TURNS[row % 4],
+        "chat": CHATS[row % 7],
         "calls": [[{"name": "search", "ms": 12}], [], [{"name": "run", "ms": 700}], None, [{"name": None, "ms": 3}]][row % 5],
     }
     for row in range(154)
