@@ -99,7 +99,10 @@ function rankedBlocks(audit: Audit): Block[] {
   const title = heading('Ranked subgroups');
   if (metric.overall === null || audit.roles.features.length === 0) return [];
   if (subgroups.length === 0)
-    return [title, paragraph(`There is no subgroup of at least ${formatRows(minRows)} to rank.`)];
+    return [
+      title,
+      paragraph(`There is no subgroup of at least ${formatRows(minRows)} to rank, with enough outcomes to report.`),
+    ];
   if (isFlat(audit)) return [title, paragraph('No subgroup diverges from all rows.')];
   return [
     title,

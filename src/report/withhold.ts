@@ -84,6 +84,10 @@ export const hasWithheld = (conditions: readonly Condition[]): boolean => condit
 export const withheldFailure = (failure: Failure): Failure =>
   quotingCodes.has(failure.message.code) ? { kind: failure.kind, message: message('withheld') } : failure;
 
+/** Classes that are sentences are a model's answers. */
+const hasPrivateClasses = ({ identifying, roles }: Pick<Provenance, 'identifying' | 'roles'>): boolean =>
+  identifying.some(({ column }) => column === roles.truth || column === roles.prediction);
+
 function withheldProvenance<Result extends Provenance & { options: object }>(result: Result): Result {
   const { identifying, notices, options, roles } = result;
   const names = identifying.map(({ column }) => column);
@@ -100,10 +104,19 @@ function withheldProvenance<Result extends Provenance & { options: object }>(res
   const kept = notices.flatMap((notice): Message[] => {
     if (notice.code === 'strayText') return [{ ...notice, params: notice.params.with(-1, []) }];
     if (notice.code === 'encodingGuessed') return [{ ...notice, params: notice.params.with(-1, '') }];
-    return quotingCodes.has(notice.code) ? [] : [notice];
+    const namesClasses = hasPrivateClasses(result) && /^(labelsMerged|positiveTaken)$/.test(notice.code);
+    return quotingCodes.has(notice.code) || namesClasses ? [] : [notice];
   });
   return {
     ...withheldParts(result, result),
+    ...(hasPrivateClasses(result) && {
+      roles: {
+        ...roles,
+        classes: roles.classes?.map((_, at) => `class ${at + 1}`),
+        positive: undefined,
+        labelMapping: undefined,
+      },
+    }),
     notices: [...withheldParts(kept, result), ...(used.length > 0 ? [message('withheldValues', [used])] : [])],
     options: Object.fromEntries(
       Object.entries(withheldParts(options, result)).map(([key, value]) => [
@@ -143,7 +156,7 @@ export function withheldAudit(audit: Audit): Audit {
     ...audit,
     findings: findings.map(({ confusion, fault, ...finding }) => ({
       ...finding,
-      ...(confusion && !isHandful(confusion) && { confusion }),
+      ...(confusion && !isHandful(confusion) && !hasPrivateClasses(audit) && { confusion }),
       ...(fault && { fault: fault.halves?.some(isHandful) ? { ...fault, halves: undefined } : fault }),
     })),
     subgroups: subgroups.filter((subgroup) => !isHandful(subgroup)),

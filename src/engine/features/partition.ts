@@ -2,7 +2,7 @@ import { UserError } from '../../model/message';
 import type { Dataset, Feature } from '../roles/dataset';
 import { binValues, boundsOfBin } from '../table/bins';
 import { levelCounts } from '../table/statistics';
-import { columnNamed, missingCode, type NumberColumn } from '../table/table';
+import { columnNamed, missingCode, type Column, type NumberColumn } from '../table/table';
 import type { CategoryAxis, NumberAxis } from './axis';
 import type { Clause, LevelsClause, RangeClause } from './clause';
 import { canName, type LevelSource } from './level-conditions';
@@ -10,11 +10,19 @@ import { canName, type LevelSource } from './level-conditions';
 /** A column cut into bins that share no row, as clauses on one axis. */
 export type Partition = readonly Clause[];
 
-/** A feature as the audit sees it, or else any column of the file that can be cut into bins. */
-export function binnableColumn({ features, table }: Dataset, name: string): Feature {
-  const column = features.find((feature) => feature.name === name) ?? columnNamed(table, name);
-  if (column.kind === 'text') throw new UserError('noGroups', [name]);
+function binnable(column: Column): Feature {
+  if (column.kind === 'text') throw new UserError('noGroups', [column.name]);
   return column;
+}
+
+/** A feature as the audit sees it, or else any column of the file that can be cut into bins. */
+export const binnableColumn = ({ features, table }: Dataset, name: string): Feature =>
+  binnable(features.find((feature) => feature.name === name) ?? columnNamed(table, name));
+
+/** The same, but a text or a list groups its rows by whole cells, and not by their length. */
+export function groupingColumn(dataset: Dataset, name: string): Feature {
+  const column = binnableColumn(dataset, name);
+  return column.kind === 'number' && column.lengthOf ? binnable(column.lengthOf) : column;
 }
 
 /** Ranges between the ascending cuts, then the missing rows. Empty ones are left out. */

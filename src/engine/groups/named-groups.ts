@@ -5,7 +5,7 @@ import type { AuditOptions } from '../../model/options/table';
 import type { NamedGroup, NamedGroups } from '../../model/subgroup';
 import { codeCountOf, codesOf } from '../features/axis';
 import { isRangeClause, markCodes, rowsOfClause, type Clause } from '../features/clause';
-import { binnableColumn, levelPartition, rangePartition, type Partition } from '../features/partition';
+import { groupingColumn, levelPartition, rangePartition, type Partition } from '../features/partition';
 import type { Measure } from '../measures/measure';
 import type { Dataset, Feature } from '../roles/dataset';
 import { checkWholeQueries } from '../roles/rows/queries';
@@ -112,7 +112,7 @@ export function namedGroups(
   if (names.length > mostColumns) throw new UserError('tooManyProtected', [names.length, mostColumns], 'protected');
   if (names.length === 0 && referenceGroup) throw new UserError('referenceAlone', [], 'referenceGroup');
   checkWholeQueries(dataset, names);
-  const partitions = names.map((name) => groupsOf(binnableColumn(dataset, name)));
+  const partitions = names.map((name) => groupsOf(groupingColumn(dataset, name)));
   const wanted = referenceGroup ? referenceRows(dataset, partitions, referenceGroup) : undefined;
   const worse: Region[] = [];
   return subsetsOf(partitions).map((subset) => {

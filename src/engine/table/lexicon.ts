@@ -1,4 +1,4 @@
-import { wordsIn } from '../../model/words';
+import { isUnspaced, wordsIn } from '../../model/words';
 import { documentOfRows, documentsOf, type DocumentColumn, type Documents } from './documents';
 import { mixed, Numbering } from './numbering';
 import { gap, itemTokens, wordTokens, type Tokens } from './tokens';
@@ -49,6 +49,34 @@ function phrasesOf({ numbers, starts, length }: Tokens, least: number): { phrase
   return { phrases, pairs };
 }
 
+/** The documents that repeat an earlier one word for word. */
+function repeatsIn({ numbers, starts }: Tokens): number[] {
+  const [known, repeats] = [new Numbering(), [] as number[]];
+  for (let document = 0; document + 1 < starts.length; document++) {
+    let [first, second] = [0, 0];
+    for (let at = starts[document]; at < starts[document + 1]; at++) {
+      first = mixed(first, numbers[at] + 2);
+      second = (Math.imul(second, 31) + numbers[at] + 2) | 0;
+    }
+    if (known.add(first, second) < document - repeats.length) repeats.push(document);
+  }
+  return repeats;
+}
+
+/** Strikes out the counts that reach `least` only through repeated documents. */
+function dropRepeated(
+  counts: Uint32Array,
+  numbers: Int32Array,
+  starts: Uint32Array,
+  repeats: number[],
+  least: number,
+): Uint32Array {
+  const distinct = counts.slice();
+  for (const document of repeats)
+    for (let at = starts[document]; at < starts[document + 1]; at++) if (numbers[at] !== gap) distinct[numbers[at]]--;
+  return counts.map((count, number) => (distinct[number] < least ? 0 : count));
+}
+
 /** Appends the terms at these places to `held`, and gives its new end. */
 function copyTerms(
   numbers: Int32Array,
@@ -64,7 +92,8 @@ function copyTerms(
 }
 
 const address = /[\p{L}\p{N}._+-]{0,64}@[\p{L}\p{N}._-]+/gu;
-const longNumber = /\d{5}|\d \d{3}/;
+/** A long number, or a word that starts with a mark, as one after an emoji does. */
+const unfit = /\d{5}|\d \d{3}|^\p{M}/u;
 
 /** A report shows words, so none is taken that is mostly part of an e-mail address or a handle, or of a long number. */
 function personalTest({ count, textAt }: Documents): (term: string, documents: number) => boolean {
@@ -74,18 +103,22 @@ function personalTest({ count, textAt }: Documents): (term: string, documents: n
     const words = text?.includes('@') ? wordsIn(String(text.toLowerCase().match(address) ?? '')) : [];
     for (const word of new Set(words)) inAddresses.set(word, (inAddresses.get(word) ?? 0) + 1);
   }
-  return (term, documents) => longNumber.test(term) || 2 * (inAddresses.get(term) ?? 0) > documents;
+  return (term, documents) => (unfit.test(term) && !isUnspaced(term)) || 2 * (inAddresses.get(term) ?? 0) > documents;
 }
 
 /** Without `isPersonal`, the tokens are items, which form no phrases. */
-function lexiconFrom(tokens: Tokens, least: number, isPersonal?: ReturnType<typeof personalTest>): Lexicon {
+function lexiconFrom(tokens: Tokens, isPersonal?: ReturnType<typeof personalTest>): Lexicon {
   const { numbers, spellings } = tokens;
+  const repeats = isPersonal ? repeatsIn(tokens) : [];
+  const least = isPersonal ? leastDocuments(tokens.starts.length - 1 - repeats.length) : 1;
+  const counted = (some: Int32Array, size: number): Uint32Array =>
+    dropRepeated(countDocuments(some, tokens.starts, size), some, tokens.starts, repeats, least);
   const { phrases, pairs } = isPersonal ? phrasesOf(tokens, least) : { phrases: undefined, pairs: [] };
-  const wordCounts = countDocuments(numbers, tokens.starts, spellings.length);
+  const wordCounts = counted(numbers, spellings.length);
   spellings.forEach(
     (word, number) => wordCounts[number] >= least && isPersonal?.(word, wordCounts[number]) && (wordCounts[number] = 0),
   );
-  const phraseCounts = phrases ? countDocuments(phrases, tokens.starts, pairs.length / 2) : [];
+  const phraseCounts = phrases ? counted(phrases, pairs.length / 2) : [];
   const [termOfWord, termOfPhrase] = [spellings.length, pairs.length / 2].map((size) => new Int32Array(size).fill(-1));
   const candidates = spellings.flatMap((term, number) =>
     wordCounts[number] >= least ? { term, number, count: wordCounts[number], termOf: termOfWord } : [],
@@ -123,8 +156,8 @@ export function lexiconOf(column: DocumentColumn): Lexicon {
   const lexicon =
     built.get(documents) ??
     (column.isList
-      ? lexiconFrom(itemTokens(documents, column.name), 1)
-      : lexiconFrom(wordTokens(documents, column.name), leastDocuments(documents.count), personalTest(documents)));
+      ? lexiconFrom(itemTokens(documents, column.name))
+      : lexiconFrom(wordTokens(documents, column.name), personalTest(documents)));
   built.set(documents, lexicon);
   return lexicon;
 }

@@ -1,6 +1,6 @@
 import type { TermCondition } from '../../model/condition';
 import { UserError } from '../../model/message';
-import { wordPattern } from '../../model/words';
+import { isUnspaced, wordCharacter, wordPattern } from '../../model/words';
 import { documentOfRows, documentsOf, holdsDocuments, itemsIn, lengthsOf, type DocumentColumn } from './documents';
 import { builtLexiconOf, rowsHolding } from './lexicon';
 import { memoised } from './statistics';
@@ -59,9 +59,14 @@ export function termColumns(column: DocumentColumn, terms: readonly string[]): T
   return terms.map((term) => known.get(term) as TermColumn);
 }
 
+const wholeWords = new RegExp(`^${wordCharacter}(.*${wordCharacter})?$`, 'su');
+
 export function termColumnOf(column: Column, condition: TermCondition): TermColumn {
   const isItem = 'contains' in condition;
   if (!holdsDocuments(column) || isItem !== (column.isList ?? false))
     throw new UserError('noTerms', [column.name, isItem]);
+  // `c++` would find every `c`.
+  if (!isItem && !isUnspaced(condition.word) && !wholeWords.test(condition.word))
+    throw new UserError('noWord', [condition.word]);
   return termColumns(column, [isItem ? condition.contains : condition.word])[0];
 }

@@ -40,9 +40,10 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
   noRows: 'The file has no rows. Choose a file with a row for each prediction.',
   noColumn: (name: string, columns: string[]) => `There is no column "${name}". Use one of: ${listOf(columns, 30)}.`,
   noRanges: (column: string) =>
-    `"${column}" does not hold numbers or dates, so it has no ranges. Name its values instead.`,
+    `"${column}" does not hold numbers or dates, so it has no ranges. Name its values instead, or for a text or list its length.`,
   noTerms: (column: string, isList: boolean) =>
     `"${column}" does not hold ${isList ? 'lists, so it has no items' : 'text, so it has no words'}. Name its values instead.`,
+  noWord: (text: string) => `"${text}" cannot be looked for, since a word starts and ends with a letter or a digit.`,
   noLength: (column: string) => `"${column}" holds neither text nor lists, so it has no length.`,
   pastTextLimit: (limit: 'words' | 'vocabulary', most: number, column: string, option: Spelled) =>
     `"${column}" holds more than ${formatCount(most)} ${limit === 'words' ? '' : 'different '}words or items, which is the most that is searched. Audit fewer rows, or leave it out with ${option}.`,

@@ -117,9 +117,18 @@ describe('the lexicon', () => {
     assert.deepEqual(lexiconOf(textColumn('t', cells)).terms.toSorted(), expected.sort());
   });
 
+  it('holds no word of one repeated text, and no mark of an emoji', () => {
+    const cells = Array.from({ length: 300 }, (_, row) =>
+      row % 5 ? `case c${row} was \u2764\ufe0f fine` : 'my secret diagnosis',
+    );
+    assert.deepEqual(lexiconOf(textColumn('t', cells)).terms.toSorted(), ['case', 'fine', 'was']);
+  });
+
   it('holds no part of an address or a long number', () => {
     const cells = Array.from({ length: 300 }, (_, row) =>
-      row % 5 ? `write to support about case ${row % 3}` : 'thanks, Hana_Tanaka@support.jp, 07700 900583 or 555 0134',
+      row % 5
+        ? `write to support about case ${row % 3} c${row}`
+        : `thanks c${row}, Hana_Tanaka@support.jp, 07700 900583 or 555 0134`,
     );
     const { terms } = lexiconOf(textColumn('t', cells));
     assert.deepEqual(
@@ -196,6 +205,7 @@ describe('findings in texts and lists', () => {
       filters.map((filter) => maskOf(small, parseWhere(filter, small)).join('')),
       ['100', '001', '101', '010', '010', '110', '100'],
     );
+    assert.match(refusalOf(() => maskOf(table, parseWhere('prompt contains c++', table))).message, /starts and ends/);
     assert.match(refusalOf(() => maskOf(table, parseWhere('y_true contains 1', table))).message, /does not hold text/);
   });
   it('audits a cohort, and draws a tree of words and one of items', () => {
@@ -254,6 +264,31 @@ describe('findings in texts and lists', () => {
     assert.match(JSON.stringify(audit), /Lovelace about/);
     assert.doesNotMatch(JSON.stringify(withheldAudit(audit)), /Lovelace about/);
     assert.match(JSON.stringify(withheldAudit(auditTable(table)).findings), /"word":"refund"/);
+  });
+  it('withholds items that are addresses, names or sentences', () => {
+    const kinds = {
+      cc: (name) => `${name}@corp.com`,
+      participants: (name) => `Ann ${name.toUpperCase()}son`,
+      turns: (name) => `tell me all about ${name} now`,
+    };
+    for (const [name, spell] of Object.entries(kinds)) {
+      const { table: own, lists } = log((_, tags) => (tags.includes('legal') ? 0.7 : 0.05));
+      const items = listColumn(
+        name,
+        lists.map((tags) => tags.map((tag) => spell(tag.replace(' ', '')))),
+      );
+      const audit = auditTable({ ...own, columns: own.columns.with(1, items) });
+      assert.deepEqual(
+        [audit.findings[0].conditions[0].contains, withheldAudit(audit).findings[0].conditions[0].withheld],
+        [spell('legal'), true],
+      );
+    }
+  });
+  it('groups a protected list by its cells, and has no terms with --published', () => {
+    const { table: own } = log((_, tags) => (tags.join() === 'legal' ? 0.7 : 0.05));
+    assert.match(JSON.stringify(auditTable(own, { protected: ['tags'] }).groups), /"verdict":"worse"/);
+    assert.doesNotMatch(JSON.stringify(auditTable(own, { protected: ['tags'] }).groups), /length/);
+    assert.deepEqual(auditTable(own, { published: true }).roles.features, []);
   });
   it("takes no words from people's names", () => {
     const draws = new Draws(2);

@@ -5,7 +5,7 @@ import { times } from '../io/files';
 
 /** The lexicon's terms, once each is seen to be on just the rows where its pattern is. */
 function agreedTerms(cells) {
-  const texts = cells.flatMap((cell) => times(10, () => cell));
+  const texts = cells.flatMap((cell, place) => times(10, (copy) => `${cell} n${place}x${copy}`));
   const column = { kind: 'text', name: 'text', rowCount: texts.length, textAt: (row) => texts[row] } as const;
   const { terms } = lexiconOf(column);
   const flags = rowsHolding(column, [...terms.keys()]);

@@ -1,12 +1,13 @@
 import type { IdentifyingColumn } from '../../../model/audit';
 import { usualLimits } from '../../../model/options/table';
 import { asCategory } from '../../table/as-category';
+import { holdsDocuments, itemsIn, someTexts, type DocumentColumn } from '../../table/documents';
 import { levelCounts, memoised, sampleRows, spellingsOf, usedCodes } from '../../table/statistics';
 import { cellText, type CategoryColumn, type Column } from '../../table/table';
-import { phraseOf } from './column-names';
+import { hintsOf, means, phraseOf } from './column-names';
 import type { Dataset } from '../dataset';
 import { hasIdName } from './identifiers';
-import { holdsProse, holdsSentences } from './prose';
+import { holdsPhrases, holdsProse, holdsSentences, sentenceWords } from './prose';
 
 const person =
   'person|people|user|customer|cust|client|patient|member|employee|staff|student|applicant|candidate|subject|participant|author|owner|account|acct|borrower|passenger|driver|doctor|physician|annotator|rater|agent|contact|player|buyer|seller|household|device|session|visitor|reviewer|labell?er|manager|assignee|officer|nurse|clinician|teacher|rep|sender|recipient|caller|guest|tenant|holder|resident|worker';
@@ -17,8 +18,6 @@ const personalName = new RegExp(
 );
 /** With a few values, `user` or `phone` is a kind of person or thing. */
 const vagueName = new RegExp(`^(\\w+ by|(\\w+ )?(${person})|name|phone|mobile|login|handle)s?$`);
-/** However few of these there are, none is shown. */
-const promptName = /(^| )(prompt|question|query|instruction|input|message|text|context|response|answer|output)s?( |$)/;
 const mostKinds = 10;
 const personalValue =
   /^([^\s@]+@[^\s@]+\.\w+|(\d{1,3}\.){3}\d{1,3}|[\da-f]{0,4}(:[\da-f]{0,4}){3,7}|\d{3}-\d\d-\d{4}|\+\d[\d\s().-]{7,}|\(?\d{3}\)?[\s.-]\d{3}[\s.-]\d{4})$/i;
@@ -66,16 +65,37 @@ export function isProseFeature(column: Column, rowCount: number): boolean {
   return ![fullName, likelyPersonal].some((pattern) => mostlyFits(column, pattern, rowCount));
 }
 
+/** However few of these there are, none is shown. Without such a name, a few sentences are the answers of a form. */
+function holdsPrompts(column: Column): boolean {
+  const { has, words } = hintsOf(column);
+  const isNamed =
+    has('prompt', 'answer', 'commentary') || words.some((word) => /^(message|text|context|turn)s?$/.test(word));
+  if (holdsSentences(column)) return isNamed || (column.kind === 'category' && usedCodes(column).length > mostKinds);
+  return holdsPhrases(column) && words.every((word) => means(word, 'prompt') || word === 'user');
+}
+
+/** Items that are addresses, sentences, or names; a few items in capitals are topics. */
+function listsPeople(column: DocumentColumn): boolean {
+  const items = [...new Set(someTexts(column, 500).flatMap(itemsIn))].filter((item) => item !== null);
+  const name = phraseOf(column).replace(/s$/, '');
+  const most = (holds: (item: string) => boolean): boolean => items.filter(holds).length > items.length / 2;
+  return (
+    personalName.test(name) ||
+    items.some((item) => personalValue.test(item) || item.split(/\s/).length >= 2 * sentenceWords) ||
+    most((item) => item.split(/\s/).length >= sentenceWords) ||
+    (most((item) => fullName.test(item)) && (vagueName.test(name) || items.length >= manyValues) && !thing.test(name))
+  );
+}
+
 /** By their names, by the form of their values, or by having a value for every few rows. */
 export const identifyingColumns = memoised(({ table: { columns, rowCount }, roles }: Dataset): IdentifyingColumn[] => {
   const unitIds = (roles.units ?? []).flatMap((unit) => (unit.kind === 'id' ? unit.columns : []));
   const isModels = ({ name }: Column): boolean =>
     [roles.truth, roles.prediction, roles.score, roles.outcome].includes(name);
   return columns.flatMap((column) => {
-    if (isProseFeature(column, rowCount) || (holdsSentences(column) && promptName.test(phraseOf(column))))
-      return { column: column.name, isProse: true };
+    if (isProseFeature(column, rowCount) || holdsPrompts(column)) return { column: column.name, isProse: true };
     if (isModels(column)) return roles.task === 'answers' ? { column: column.name } : [];
-    if (column.isList) return personalName.test(phraseOf(column).replace(/s$/, '')) ? { column: column.name } : [];
+    if (holdsDocuments(column) && column.isList) return listsPeople(column) ? { column: column.name } : [];
     const [name, isUnit] = [phraseOf(column), unitIds.includes(column.name)];
     const category =
       column.kind === 'category'

@@ -4,7 +4,7 @@ import { memoised, usedCodes } from '../../table/statistics';
 import type { Column } from '../../table/table';
 
 /** Cells of about this many words are sentences, and of fewer the names of things. */
-const sentenceWords = 5;
+export const sentenceWords = 5;
 /** With fewer cells, sentences are the answers of a form. */
 const leastSentences = 30;
 
@@ -16,11 +16,13 @@ const meanWords = memoised((column: Column): number => {
   return count / texts.length || 0;
 });
 
+export const holdsPhrases = (column: Column): boolean => meanWords(column) >= 2;
+
 export const holdsSentences = (column: Column): boolean => meanWords(column) >= sentenceWords;
 
 /** Whether its words, and not its whole cells, are what rows share. Short cells, such as queries, must seldom repeat. */
 export function holdsProse(column: Column, rowCount: number): boolean {
-  if (meanWords(column) < 2) return false;
+  if (!holdsPhrases(column)) return false;
   const distinct = column.kind === 'category' ? usedCodes(column).length : rowCount;
   return distinct >= leastSentences && (holdsSentences(column) || distinct > rowCount / 2);
 }

@@ -62,6 +62,9 @@ export function chooseFeatures(
   const reasons = new Map([...setAside].map(([{ name }, code]) => [name, message(code)]));
   for (const [{ name }, restated] of findLeaks(open, target, rowCount))
     reasons.set(name, message('leak', [message(restated)]));
+  // The paper has no words or items.
+  for (const column of published ? columns : [])
+    if (column.isList || holdsProse(column, rowCount)) reasons.set(column.name, message('freeText'));
   for (const name of wanted) reasons.delete(name);
   for (const name of ignore) reasons.set(name, message('ignored', [], 'ignore'));
   const isKept = ({ name }: Column): boolean => !reasons.has(name);
