@@ -23,6 +23,15 @@ export const logMessages = (spell: Voice) => ({
   noSets: (column: string, option: Spelled) =>
     `"${column}" does not hold sets of labels, as the model's predictions do. Name another column with ${option}.`,
 
+  rulesOfSets: (column: string): Doubt => ({
+    cause: `"${column}" holds sets of labels, and rules are about one label at a time.`,
+    prompt: 'Which label?',
+  }),
+  rulesOfAnswers: (column: string) =>
+    `Rules are about predicted classes or amounts, and "${column}" holds free-form answers. An audit finds where they are wrong. If they are classes or amounts after all, say so with ${spell('task')}.`,
+  rulesOfLog: () =>
+    `Rules are about predicted classes or amounts, and none were found in this evaluation log. An audit finds where its scores are poor. If a column does hold predictions, name it with ${spell('prediction')}.`,
+
   whichModel: (column: string): Doubt => ({
     cause: `"${column}" names several models, which have the same cases; ${spell('baseline')} compares two.`,
     prompt: 'Which one is to be examined?',

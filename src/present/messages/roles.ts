@@ -87,8 +87,8 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
   emptyTruth: (truth: string) =>
     `"${truth}" is empty, so there is no truth to audit against. Add it with ${spell('join', 'FILE')} and ${spell('truth')}.`,
   truthIsOutput: (column: string) => `"${column}" cannot be both the truth and the model's output. Name two columns.`,
-  noPrediction: (): Doubt => ({
-    cause: `No column looks like a prediction or a score. (To audit a column with no model, use ${spell('outcome')}.)`,
+  noPrediction: (mayBeOutcome: boolean): Doubt => ({
+    cause: `No column looks like a prediction or a score.${mayBeOutcome ? ` (To audit a column with no model, use ${spell('outcome')}.)` : ''}`,
     prompt: predictionPrompt,
   }),
 

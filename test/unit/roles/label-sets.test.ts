@@ -31,6 +31,13 @@ describe('sets of labels', () => {
       assertClose(overall(dataset), error);
     });
 
+  it('asks for one label to mine rules about', () => {
+    assert.deepEqual(
+      asked('positive', () => resolve(tableIn(asList), {}, 'rules')),
+      labels,
+    );
+  });
+
   it('names the label that is missed or added', () => {
     const dataset = resolve(tableIn(asList));
     const mistakeIn = (wanted) =>

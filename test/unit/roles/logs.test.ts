@@ -375,3 +375,123 @@ describe('several models', () => {
     assertClose(sidesOf(dataset).baseline, mean(older.judge_score));
   });
 });
+
+describe('tables that only look like logs', () => {
+  const { features, truth, predicted } = binaryCase(1, rows);
+  const pair = (names) => cells((row) => names[row % 2]);
+  const twice = (values) => cells((row) => values[row >> 1]);
+  const amounts = () => cells(() => Math.floor(900 * uniform()));
+  const codes = () => cells((row) => `k${row % 30}`);
+  const visits = { customer_id: cells((row) => row >> 1), label: twice(truth), prediction: predicted };
+
+  it('compares no rows unless they are plainly of models, and have the same inputs', () => {
+    const modelIn = (more) => resolve({ ...visits, age: twice(features.age), ...more }).roles.model;
+    assert.equal(modelIn({ method: pair(['email', 'phone']) }), undefined);
+    assert.equal(modelIn({ method: pair(['svm', 'xgboost']), depth: pair([1, 6]) }), 'xgboost');
+    assert.equal(modelIn({ method: pair(['svm', 'xgboost']), amount: amounts() }), undefined);
+    const log = { ...chat, id: visits.customer_id, model: pair(['gpt', 'llama']), judge_score: grades() };
+    assert.equal(resolve(log).roles.model, undefined);
+  });
+
+  it('makes no log of regular cases and a rating', () => {
+    const cars = {
+      dealer_id: visits.customer_id,
+      model: pair(['Civic', 'Accord']),
+      rating: grades(),
+      sales: amounts(),
+    };
+    const { roles } = resolve(cars, { outcome: 'sales' });
+    assert.deepEqual([roles.model, roles.features], [undefined, ['dealer_id', 'model', 'rating']]);
+    asked('prediction', () => resolve(cars));
+  });
+
+  it('takes whole numbers beside a question for amounts, unless the model wrote a text', () => {
+    const actual = cells(() => Math.floor(60 * uniform()));
+    const forum = { question: texts('How'), topic, actual, predicted: actual.map((n) => n + pick([0, 0, 1, 2])) };
+    assert.equal(resolve(forum).roles.task, 'regression');
+    assert.equal(resolve({ ...forum, response: texts('Reply') }).roles.task, 'answers');
+  });
+
+  it('sets nothing aside for an outcome that is no score', () => {
+    const inputs = { qc: cells(() => pick(['pass', 'fail'])), precision: shares(), cost: grades(), output: codes() };
+    assert.deepEqual(
+      resolve({ ...inputs, scrap: amounts() }, { outcome: 'scrap' }).roles.features,
+      Object.keys(inputs),
+    );
+  });
+
+  it('takes no codes for writing', () => {
+    const court = { judge: codes(), output: shuffled(codes()), label: truth, prediction: predicted };
+    assert.deepEqual(resolve(court).roles.features, ['judge', 'output']);
+  });
+});
+
+describe('logs with misleading names', () => {
+  const isWritten = (dataset, name) => assert.match(reasonOf(dataset, name), /written/, name);
+  const answer = cells((row) => `City ${row}`);
+  const quiz = {
+    question: texts('Where'),
+    answer,
+    model_answer: answer.map((city, row) => (row % 4 ? city : `Old ${city}`)),
+  };
+
+  it('prefers exact match to a grade that does not grade the answers', () => {
+    for (const name of ['grade_level', 'grade']) {
+      const { roles } = resolve({ ...quiz, [name]: grades() });
+      assert.deepEqual([roles.task, roles.features], ['answers', ['question', name]]);
+    }
+    assert.equal(resolve({ ...quiz, grade: cells((row) => (row % 4 ? 5 : pick([1, 2, 4]))) }).roles.outcome, 'grade');
+  });
+
+  it("takes an actual output for the model's, unless there is another", () => {
+    const dataset = resolve({
+      input: texts('Ask'),
+      actual_output: texts('Reply'),
+      score: grades(),
+      reason: texts('As'),
+    });
+    assert.equal(dataset.roles.outcome, 'score');
+    for (const name of ['actual_output', 'reason']) isWritten(dataset, name);
+    const [one, other] = [answer, quiz.model_answer];
+    assert.equal(resolve({ topic, expected_output: one, actual_output: other }).roles.prediction, 'actual_output');
+    assert.equal(resolve({ topic, actual_output: one, predicted_output: other }).roles.truth, 'actual_output');
+  });
+
+  it('takes a chat for a log', () => {
+    const messages = { 'messages.role': cells(() => 'user'), 'messages.content': texts('Ask') };
+    const dataset = resolve({ ...messages, topic, 'evaluation.score': grades(), 'evaluation.reason': texts('As') });
+    assert.equal(dataset.roles.outcome, 'evaluation.score');
+    isWritten(dataset, 'evaluation.reason');
+  });
+
+  it("says that the chosen model's output was written", () => {
+    const wide = { output_gpt: texts('A'), output_claude: texts('B'), score_gpt: grades(), score_claude: grades() };
+    isWritten(resolve({ topic, ...wide }, { model: 'claude' }), 'output_claude');
+  });
+
+  it('tells answers that repeat from many classes by their mistakes', () => {
+    const ground_truth = cells((row) => `Town ${row % 40}`);
+    const taskWith = (wrong) =>
+      resolve({
+        question: texts('Where'),
+        ground_truth,
+        prediction: cells((row) => (row % 7 ? ground_truth[row] : wrong(row))),
+      }).roles.task;
+    assert.equal(
+      taskWith((row) => `Village ${row % 9}`),
+      'answers',
+    );
+    assert.equal(
+      taskWith((row) => `Town ${row % 9}`),
+      'multiclass',
+    );
+  });
+
+  it('mines no rules where there are no classes', () => {
+    const refusal = (table) => refusalOf(() => resolve(table, {}, 'rules')).message;
+    assert.match(refusal(quiz), /"model_answer" holds free-form answers/);
+    for (const more of [{}, { bleu: shares() }])
+      assert.match(refusal({ ...chat, faithfulness: shares(), ...more }), /evaluation log/);
+    assert.doesNotMatch(refusal({ topic, size: grades() }), /--outcome/);
+  });
+});

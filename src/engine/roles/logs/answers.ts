@@ -9,7 +9,17 @@ import { cellText, isNumber, type Column, type Table } from '../../table/table';
 import { indicatorOf } from '../model/agreement';
 import { reasonsOf, type Assignment } from '../assignment';
 import { hintsOf } from '../columns/column-names';
-import { isFreeText, mostChoices, namesPrompt, namesTruth } from './names';
+import {
+  isFreeText,
+  isWriting,
+  mostChoices,
+  namesActualOutput,
+  namesAnswer,
+  namesPrompt,
+  namesTruth,
+  toolSays,
+} from './names';
+import { isSureScore } from './scores';
 
 const sampleSize = 2000;
 
@@ -55,10 +65,29 @@ export function marksMatches(table: Table, score: Column, truth: Column, answer:
   return association(sampled, someMistakes(table, truth, answer)).correlation < 1e-9 - 1;
 }
 
+/** A judge rates the answers that match above the rest, by more standard deviations than this. */
+const leastJudgedGap = 0.75;
+
+/** Whether only a vague name speaks for a score, and its values do not tell right answers from wrong ones. */
+export function isDoubtfulScore(table: Table, score: Column, truth: Column, answer: Column): boolean {
+  if (score.kind !== 'number' || isSureScore(score) || hintsOf(score).has('likelyMetric')) return false;
+  if (toolSays(table, 'scores', score) || toolSays(table, 'main', score)) return false;
+  const sampled = Float64Array.from(sampleRows(table.rowCount, sampleSize), (row) => score.values[row]);
+  const { correlation } = association(sampled, someMistakes(table, truth, answer));
+  const share = matchingShare(table, truth, answer);
+  return Math.abs(correlation) < leastJudgedGap * Math.sqrt(share * (1 - share));
+}
+
+/** A `grade` that does not grade the answers is the question's. */
+export const isFactOfCase = (table: Table, score: Column, truth: Column, answer: Column): boolean =>
+  hintsOf(score).words.includes('grade') && isDoubtfulScore(table, score, truth, answer);
+
 /** Of the columns named as a truth, or else a plain `answer`, the one that the `answers` match most. */
 export function truthOfAnswers(table: Table, answers: readonly Column[]): Column | undefined {
   const named = table.columns.filter((column) => namesTruth(column) && column.kind !== 'date');
-  const plain = table.columns.filter((column) => /^(answers?(,text)?|solution)$/.test(hintsOf(column).words.join()));
+  const plain = table.columns.filter(
+    (column) => /^(answers?(,text)?|solution)$/.test(hintsOf(column).words.join()) || namesActualOutput(column),
+  );
   return greatest(named.length > 0 ? named : plain, (truth) =>
     Math.max(...answers.map((answer) => (answer === truth ? -1 : matchingShare(table, truth, answer)))),
   );
@@ -67,6 +96,24 @@ export function truthOfAnswers(table: Table, answers: readonly Column[]): Column
 /** From this share of exact matches on, numbers are no estimates. */
 const leastExactShare = 0.2;
 
+/** A classifier may have a few words for "I do not know". */
+const leastStrayAnswers = 5;
+
+/** A classifier's mistakes are other classes, while a writer's are mostly no row's truth. */
+function straysFromTruths(table: Table, truth: Column, answer: Column): boolean {
+  const { levels } = asCategory(truth);
+  const truths = new Set(usedCodes(asCategory(truth)).map((code) => answerKey(levels[code])));
+  const wrong = Array.from(sampleRows(table.rowCount, sampleSize))
+    .filter((row) => mistakeAt(truth, answer, row) === 1)
+    .flatMap((row) => cellText(answer, row) ?? []);
+  const stray = wrong.map(answerKey).filter((key) => !truths.has(key));
+  return (
+    stray.length > wrong.length / 2 &&
+    new Set(stray).size >= leastStrayAnswers &&
+    matchingShare(table, truth, answer) >= leastExactShare
+  );
+}
+
 /** Whether they are neither classes nor amounts: nearly every row has a truth of its own, or they answer questions. */
 export function areFreeForm(table: Table, truth: Column, answer: Column): boolean {
   const saysAnswer = [truth, answer].some((column) =>
@@ -74,9 +121,17 @@ export function areFreeForm(table: Table, truth: Column, answer: Column): boolea
   );
   const isAsked = saysAnswer || table.columns.some(namesPrompt);
   if (!isAsked && (isNumber(truth) || !isFreeText(truth))) return false;
+  // A question may as well be the input of a regression, whose whole numbers often match.
+  const isOutputText = (column: Column): boolean =>
+    namesAnswer(column) &&
+    (isWriting(column) || (hintsOf(column).has('answer') && column === answer && !isNumber(column)));
+  if (isNumber(truth) && !saysAnswer && !table.columns.some(isOutputText)) return false;
   const distinct = truth.kind === 'text' ? table.rowCount : usedCodes(asCategory(truth)).length;
   if (distinct <= mostChoices) return isFreeText(answer) && matchingShare(table, truth, answer) < leastExactShare;
-  if (!isNumber(truth)) return saysAnswer || distinct > table.rowCount / (isAsked ? 5 : 2);
+  if (!isNumber(truth))
+    return (
+      saysAnswer || distinct > table.rowCount / (isAsked ? 5 : 2) || (isAsked && straysFromTruths(table, truth, answer))
+    );
   return (
     !isNumber(answer) || matchingShare(table, truth, answer) >= (saysAnswer ? leastExactShare / 10 : leastExactShare)
   );

@@ -12,7 +12,7 @@ import { hintsOf, isAbout, isNamedOutput } from '../columns/column-names';
 import type { Target } from '../dataset';
 import { baselineBeside, givenColumn } from '../columns/given';
 import { readAnswers } from './answers';
-import { namesAnswer, namesTruth } from './names';
+import { namesActualOutput, namesAnswer, namesTruth } from './names';
 
 function isWrongAt(truth: Column, output: Column, row: number): number {
   const [right, given] = [setsOf(truth).at(row), setsOf(output).at(row)];
@@ -23,7 +23,9 @@ function isWrongAt(truth: Column, output: Column, row: number): number {
 function findSets({ table }: Input, options: RoleOptions): { truth: Column; outputs: Column[] } | undefined {
   const open = table.columns.filter(({ name }) => name !== options.baseline && !options.ignore?.includes(name));
   const given = givenColumn(table, options.prediction);
-  const named = given ? [given] : open.filter((column) => isNamedOutput(column) || namesAnswer(column));
+  const named = given
+    ? [given]
+    : open.filter((column) => isNamedOutput(column) || (namesAnswer(column) && !namesActualOutput(column)));
   const outputs = named.filter(holdsSets);
   if (outputs.length === 0) return undefined;
   const mayBeTruth = (column: Column): boolean =>

@@ -9,12 +9,14 @@ import { RowSet } from '../../table/row-set';
 import { sampleRows, spellingsOf, usedCodes } from '../../table/statistics';
 import { cellText, namesOf, take, type CategoryColumn, type Column, type Table } from '../../table/table';
 import { reasonsOf, type Assignment } from '../assignment';
-import { hintsOf, phraseOf } from '../columns/column-names';
+import { hintsOf, isNamedOutput, phraseOf } from '../columns/column-names';
 import type { Target } from '../dataset';
 import { takeArrays } from '../narrow';
 import { rowsWithValue } from '../rows/select-rows';
+import { unitOfColumns } from '../units/shared-values';
 import { findCases, namesCase, type Cases } from './cases';
-import { toolSays } from './names';
+import { soundsLikeModel } from './model-families';
+import { isFromTool, namesPrompt, toolSays } from './names';
 
 /** A table with a row for each case and model. Without `cases`, the models had different ones. */
 export interface ModelRows {
@@ -30,6 +32,16 @@ const mostModels = 50;
 const correctedShare = 0.02;
 
 export const namesIn = ({ models }: ModelRows): string[] => usedCodes(models).map((code) => models.levels[code]);
+
+/** A `method` may be a way to pay, a `variant` A or B a web page, and a `model` a car. */
+export function plainlyNamesModels({ columns }: Table, rows: ModelRows): boolean {
+  const [title, names] = [phraseOf(rows.column), namesIn(rows)];
+  return (
+    /\b(llm|classifier|estimator|checkpoint|solver|algorithm|prompt)\b/.test(title) ||
+    names.some((name) => hintsOf({ name }).has('llm', 'modelName') || /^(baseline|model)(\b|_)/i.test(name)) ||
+    (/\bmodel\b/.test(title) && (names.every(soundsLikeModel) || columns.some(isNamedOutput)))
+  );
+}
 
 /** The column that holds a `wanted` name, or else one whose models have the same cases. */
 export function findModelRows(table: Table, facts: readonly Column[], wanted?: string): ModelRows | undefined {
@@ -101,6 +113,19 @@ export function differingColumns({ columns, rowCount }: Table, { models, cases }
     rows.filter((row) => cellText(column, row) !== cellText(column, partners[row])).length >
     correctedShare * rows.length;
   return columns.filter(differs);
+}
+
+/**
+ * Whether the rows of a case were given different things, and so are different cases. Besides the prompts, any of the
+ * `unexplained` columns may be an input, unless it only describes the model.
+ */
+export function differInInput(table: Table, rows: ModelRows, unexplained: readonly Column[]): boolean {
+  // Here the prompts may be what is compared.
+  if (isFromTool(table) || hintsOf(rows.column).has('prompt')) return false;
+  const prompts = table.columns.filter(namesPrompt);
+  const differing = (columns: readonly Column[]): Column[] => differingColumns({ ...table, columns }, rows);
+  if (prompts.length > 0 && differing(prompts).length === prompts.length) return true;
+  return differing(unexplained).some((column) => unitOfColumns([rows.models, column]).cellCount > namesIn(rows).length);
 }
 
 function withBaseline(target: Target, partners: Uint32Array): Target {

@@ -1,8 +1,9 @@
 import { labelsOf } from '../../table/labels';
 import { memoised, usedCodes } from '../../table/statistics';
 import type { Column, Table } from '../../table/table';
-import { hintsOf } from '../columns/column-names';
+import { hintsOf, phraseOf } from '../columns/column-names';
 import { logTools, type LogTool } from '../columns/conventions';
+import { holdsProse, holdsSentences } from '../columns/prose';
 
 const toolsOf = memoised(({ columns }: Table) =>
   logTools.filter(({ signs }) => signs.every((sign) => columns.some(({ name }) => sign.test(name)))),
@@ -20,11 +21,19 @@ export const mostChoices = 20;
 export const isFreeText = (column: Column): boolean =>
   column.kind === 'text' || (column.kind === 'category' && usedCodes(column).length > mostChoices);
 
+/** Many different codes are no writing. */
+export const isWriting = (column: Column): boolean => isFreeText(column) && holdsSentences(column);
+
+/** As DeepEval has it, what the model actually said. Beside another output, it is the truth after all. */
+export const namesActualOutput = (column: { readonly name: string }): boolean =>
+  /\bactual (output|response|completion)s?$/.test(phraseOf(column));
+
 export const isYesNo = (column: Column): boolean => labelsOf(column)?.isYesNo ?? false;
 
 /** `expected_answer` and `reference`, but not `target_language`. */
 export function namesTruth(column: { readonly name: string }): boolean {
   const { truth, has, words } = hintsOf(column);
+  if (namesActualOutput(column)) return false;
   return truth >= 2 || (has('answer') && (has('usualTruth') || /^(correct|ideal|golden|right)$/.test(words[0])));
 }
 
@@ -45,13 +54,18 @@ export function namesAnswer(column: { readonly name: string }): boolean {
 }
 
 /** Whether its names show that a model was prompted. A forum's questions and answers do not. */
-export function holdsOutputs({ columns }: Table): boolean {
-  const texts = columns.filter(isFreeText);
-  const answers = texts.filter(namesAnswer);
+export function holdsOutputs({ columns, rowCount }: Table): boolean {
+  const isText = (column: Column): boolean =>
+    isFreeText(column) &&
+    (('isList' in column && column.isList === true) || holdsSentences(column) || holdsProse(column, rowCount));
+  const prompts = columns.filter((column) => namesPrompt(column) && isText(column));
+  // With no prompt, an `output` of single words is a code.
+  const answers = columns.filter((column) => namesAnswer(column) && (prompts.length > 0 ? isFreeText : isText)(column));
   return (
+    columns.some(({ name }) => /(^|\.)(messages|conversations?)\.(role|assistant)\b/.test(name)) ||
     answers.some((column) => hintsOf(column).has('possiblePrediction', 'surePrediction')) ||
     (answers.length > 0 && columns.some(namesTruth)) ||
-    (texts.some(namesPrompt) && answers.some((column) => hintsOf(column).words.join() !== 'answer')) ||
-    texts.some((column) => hintsOf(column).words.some((word) => /^(prompt|completion)$/.test(word)))
+    (prompts.length > 0 && answers.some((column) => hintsOf(column).words.join() !== 'answer')) ||
+    columns.some((column) => /\b(prompt|completion)\b/.test(phraseOf(column)) && isText(column))
   );
 }

@@ -7,11 +7,21 @@ import { reasonsOf, type Assignment } from '../assignment';
 import { hintsOf, isNamedOutput } from '../columns/column-names';
 import { none } from '../columns/given';
 import type { Purpose } from '../resolve';
+import { isFactOfCase } from './answers';
+import { namesCase } from './cases';
 import { readLabelSets } from './label-sets';
 import { areSurelyModels, columnOfModel, modelFamilies, soundsLikeModel } from './model-families';
-import { differingColumns, findModelRows, namesIn, withModelRows, type ModelRows } from './model-rows';
-import { holdsOutputs, isFromTool, namesAnswer } from './names';
-import { readResults, readScore, withModelColumns, type Log, type ReadUsual } from './read-results';
+import {
+  differingColumns,
+  differInInput,
+  findModelRows,
+  namesIn,
+  plainlyNamesModels,
+  withModelRows,
+  type ModelRows,
+} from './model-rows';
+import { holdsOutputs, isFromTool, namesAnswer, namesPrompt } from './names';
+import { readForRules, readResults, readScore, withModelColumns, type Log, type ReadUsual } from './read-results';
 import { hasClearScore, isSureScore, possibleScores } from './scores';
 import { writtenColumns } from './written';
 
@@ -52,7 +62,7 @@ function modelRowsOf(
 }
 
 /** Sets aside all columns that are named after a model, and offers the other models for a comparison. */
-function withFamilies(read: Assignment, { members }: Log): Assignment {
+function withFamilies(read: Assignment, { members }: Log, aside: ReadonlyMap<Column, PlainCode>): Assignment {
   const { outcome, prediction, baseline } = read.roles;
   const own = members.find(({ column }) => column.name === (outcome ?? prediction));
   if (!own) return read;
@@ -70,7 +80,9 @@ function withFamilies(read: Assignment, { members }: Log): Assignment {
       models: [...new Set(members.map(({ model }) => model))],
     },
     reasons: reasonsOf([
-      ...members.map(({ column, model }) => [column, model === own.model ? 'ofRun' : 'rivalOutput'] as const),
+      ...members.map(
+        ({ column, model }) => [column, model === own.model ? (aside.get(column) ?? 'ofRun') : 'rivalOutput'] as const,
+      ),
       ...read.reasons,
     ]),
     notices: isOffered ? [...read.notices, message('otherModels', [otherModels], 'baseline')] : read.notices,
@@ -81,11 +93,26 @@ function readAudited(log: Log, options: RoleOptions, purpose: Purpose, readUsual
   const { outcome, task, positive } = options;
   if (outcome !== undefined) return readScore(log, options, columnNamed(log.input.table, outcome));
   const named = withModelColumns(log, options);
+  if (task !== undefined) return readUsual(named);
+  const sets = readLabelSets(log.input, named);
   // Rules are about classes, which one label gives.
-  const sets = task === undefined && (purpose !== 'rules' || positive !== undefined) && readLabelSets(log.input, named);
+  if (sets && purpose === 'rules' && positive === undefined)
+    throw new UserError('rulesOfSets', [String(sets.roles.prediction)], 'positive').offering(sets.roles.classes ?? []);
   if (sets) return sets;
-  const isJudged = task === undefined && (purpose === 'any' || purpose === 'audit');
-  return isJudged ? readResults(log, options, readUsual) : readUsual(named);
+  if (purpose === 'rules') return readForRules(log, options, readUsual);
+  return purpose === 'any' || purpose === 'audit' ? readResults(log, options, readUsual) : readUsual(named);
+}
+
+/** The columns that nothing shows to come from a model, a judge or the run. */
+function unexplainedColumns({ input, pool }: Log, { reasons }: Assignment): Column[] {
+  const written = new Map(writtenColumns(input.table, true));
+  return pool.filter(
+    (column) =>
+      !reasons.has(column) &&
+      !written.has(column) &&
+      !namesCase(column) &&
+      !hintsOf(column).has('bookkeeping', 'derived', 'likelyMetric'),
+  );
 }
 
 /** What is audited, whose it is, and what else the model or a judge added. Any other table goes to `readUsual` as it is. */
@@ -104,14 +131,6 @@ export function readLog(request: Request, options: RoleOptions, readUsual: ReadU
       ? new UserError('noSuchModel', [String(options.model)], 'model').offering(models)
       : new UserError('noModels', [], 'model');
 
-  const isLog =
-    isFromTool(table) ||
-    holdsOutputs(table) ||
-    hasClearScore(table, possible) ||
-    isOfFamily ||
-    models.some(soundsLikeModel) ||
-    (rows !== undefined && (isChosen || rows.cases?.isRegular === true));
-  const log: Log = { input, pool, scores: isLog ? possible : [], members: families };
   const baseline = rows && !namesColumn(input, options.baseline) ? options.baseline : undefined;
   const model = isChosen && !rows ? options.model : undefined;
   const own = {
@@ -121,26 +140,44 @@ export function readLog(request: Request, options: RoleOptions, readUsual: ReadU
     outcome: columnOfModel(families, model, options.outcome),
     prediction: columnOfModel(families, model, options.prediction),
   };
+  const isAsked = isChosen || baseline !== undefined;
+  const arePlainModels = rows !== undefined && plainlyNamesModels(table, rows);
+  const seemsScored =
+    hasClearScore(table, possible) ||
+    models.some(soundsLikeModel) ||
+    (rows !== undefined && (isAsked || (arePlainModels && rows.cases?.isRegular === true)));
+  // A factory has a `precision` too, so scores say nothing where something else is to be audited.
+  const isAboutScore = own.outcome === undefined || namesOf(possible).includes(own.outcome);
+  const isLog = isFromTool(table) || holdsOutputs(table) || isOfFamily || (seemsScored && isAboutScore);
+  const log: Log = { input, pool, scores: isLog ? possible : [], members: families };
   const read = readAudited(log, own, purpose, readUsual);
 
   const { task, truth, prediction } = read.roles;
   // Classes that are answers, as in a multiple choice, come with a response of the model's own.
   const areAnswers = [truth, prediction].some((name) => name !== null && hintsOf({ name }).has('answer'));
   const isJudged = task === 'answers' || (isLog && (task === 'outcome' || areAnswers));
-  const aside: (readonly [Column, PlainCode])[] = [
+  const [right, given] = [truth, prediction].map((name) => table.columns.find((column) => column.name === name));
+  const scores = isJudged
+    ? possible.filter((score) => !(right && given && isFactOfCase(table, score, right, given)))
+    : log.scores.filter(isSureScore);
+  const aside = reasonsOf([
     ...writtenColumns(table, isJudged),
-    ...(isJudged ? possible : log.scores.filter(isSureScore)).map((score) => [score, 'otherScore'] as const),
-  ];
+    ...scores.map((score) => [score, 'otherScore'] as const),
+  ]);
   const areModels = isOfFamily || (isJudged && (areSurelyModels(families) || read.roles.baseline !== undefined));
-  const whole = areModels ? withFamilies(read, log) : read;
+  const whole = areModels ? withFamilies(read, log, aside) : read;
   const judged = { ...whole, reasons: reasonsOf([...aside, ...whole.reasons]) };
   if (!rows) return judged;
+  // A log records more of a run than has a known name, such as its `steps`.
+  const isOfRuns = isJudged && (arePlainModels || table.columns.some(namesPrompt) || holdsOutputs(table));
   // A column of car models names no rivals: its rows of one dealer have different truths, or sales and no score.
-  const isOfRivals =
-    truth === null
+  const areRivals = (): boolean =>
+    (isLog || arePlainModels) &&
+    (truth === null
       ? possible.length > 0 && isLog
-      : (isJudged || rows.cases?.isRegular) && !namesOf(differingColumns(table, rows)).includes(truth);
-  return isChosen || baseline !== undefined || isOfRivals
+      : (isJudged || rows.cases?.isRegular === true) && !namesOf(differingColumns(table, rows)).includes(truth)) &&
+    !differInInput(table, rows, isOfRuns ? [] : unexplainedColumns(log, judged));
+  return isAsked || areRivals()
     ? withModelRows(table, judged, rows, { model: options.model, baseline }, request.cohort)
     : judged;
 }

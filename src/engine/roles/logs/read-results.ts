@@ -7,7 +7,15 @@ import type { Assignment } from '../assignment';
 import { hintsOf, isNamedOutput } from '../columns/column-names';
 import { baselineBeside, givenColumn } from '../columns/given';
 import { readOutcome } from '../model/read-free';
-import { areFreeForm, isRival, marksMatches, matchingShare, readAnswers, truthOfAnswers } from './answers';
+import {
+  areFreeForm,
+  isDoubtfulScore,
+  isRival,
+  marksMatches,
+  matchingShare,
+  readAnswers,
+  truthOfAnswers,
+} from './answers';
 import { areSurelyModels, type Member } from './model-families';
 import { isFreeText, isFromTool, namesAnswer, namesPrompt } from './names';
 import { distinctScores, isGoodScore, isSureScore } from './scores';
@@ -132,7 +140,12 @@ export function readResults(log: Log, options: RoleOptions, readUsual: ReadUsual
   const found = findAnswers(log, options);
   const isFree = found !== undefined && areFreeForm(table, found.truth, found.answers[0]);
   const isGiven = (options.truth ?? options.prediction ?? options.score) !== undefined;
-  const scores = isGiven ? [] : log.scores.filter((score) => isOpen(log, options, score));
+  const yieldsToMatches = (score: Column): boolean =>
+    found?.answers.every(
+      (answer) =>
+        matchingShare(table, found.truth, answer) >= leastMatches && isDoubtfulScore(table, score, found.truth, answer),
+    ) ?? false;
+  const scores = isGiven ? [] : log.scores.filter((score) => isOpen(log, options, score) && !yieldsToMatches(score));
   const isMark = (score: Column): boolean =>
     found?.answers.some((answer) => marksMatches(table, score, found.truth, answer)) ?? false;
   const isAsked = found && table.columns.some(namesPrompt);
@@ -154,4 +167,20 @@ export function readResults(log: Log, options: RoleOptions, readUsual: ReadUsual
   if (!matches && (options.truth === undefined || options.prediction === undefined))
     throw new UserError('nothingMatches', [answer.name, truth.name]);
   return readAnswers(table, truth, answer, baselineBeside(input, answer, own));
+}
+
+/** Reads as an audit does, but scores and free-form answers give no classes for a rule to be about. */
+export function readForRules(log: Log, options: RoleOptions, readUsual: ReadUsual): Assignment {
+  let read: Assignment;
+  try {
+    read = readResults(log, options, readUsual);
+  } catch (error) {
+    const codes = ['whichScore', 'whoseScore', 'nothingMatches'] as const;
+    const isOfLog = error instanceof UserError && codes.some((code) => hasCode(error.failure.message, code));
+    throw isOfLog ? new UserError('rulesOfLog', []) : error;
+  }
+  const { task, prediction } = read.roles;
+  if (task === 'outcome') throw new UserError('rulesOfLog', []);
+  if (task === 'answers') throw new UserError('rulesOfAnswers', [String(prediction)]);
+  return read;
 }

@@ -22,6 +22,7 @@ export function namesScore(column: { readonly name: string }): boolean {
   const { has, words } = hintsOf(column);
   if (namesTruth(column) || has('sureScore') || words.some((word) => /^(id|tokens|threshold|weight)$/.test(word)))
     return false;
+  if (/\b(grade level|school grade)\b/.test(phraseOf(column))) return false;
   if (has('sureMetric', 'likelyMetric')) return true;
   // ragas scores the context, which is otherwise part of the case.
   return has('merit', 'possibleMetric') && !words.some((word) => word !== 'context' && means(word, 'ofCase'));

@@ -1,7 +1,7 @@
 import type { PlainCode } from '../../../model/message';
 import type { Column, Table } from '../../table/table';
 import { hintsOf, phraseOf } from '../columns/column-names';
-import { isFreeText, namesAnswer, namesTruth, toolSays } from './names';
+import { isFreeText, isWriting, namesAnswer, namesTruth, toolSays } from './names';
 
 const outputSize =
   /\b(output|response|completion|generation|generated|answer|reply|pred|prediction|reasoning|thinking|total|new)\b.*\b(len|length|tokens?|words?|chars?|time|ms)\b|\b(len|length|tokens|words|chars) (out|output|response|answer|used|generated)$|^(tokens|duration ms|time (s|ms|sec|seconds|taken))$|^(token )?usage\b|\btool calls$/;
@@ -11,7 +11,7 @@ function isPlainlyWritten(column: Column): boolean {
   const { has, words } = hintsOf(column);
   const isModels = has('judge') || words.some((word) => /^(model|llm|raw|generated|output|completion)$/.test(word));
   return (
-    isFreeText(column) && !has('ofCase') && (has('commentary') || (isModels && (has('judge') || namesAnswer(column))))
+    !has('ofCase') && (has('commentary') || (isModels && (has('judge') || namesAnswer(column)))) && isWriting(column)
   );
 }
 
@@ -25,6 +25,7 @@ function reasonInLog(table: Table, column: Column): PlainCode | undefined {
   if (has('ofCase')) return undefined;
   // A few kinds of `reasoning` or `reason` sort the cases.
   if (namesAnswer(column) || (has('commentary') && isFreeText(column))) return 'written';
+  if (/^(reasons?|feedback)$/.test(words.at(-1) ?? '') && isWriting(column)) return 'written';
   const isOfRun = has('ofRun') && (isFreeText(column) || words.join() !== 'reason');
   return isOfRun || outputSize.test(phraseOf(column)) ? 'ofRun' : undefined;
 }

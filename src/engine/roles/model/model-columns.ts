@@ -50,11 +50,13 @@ const asAnswer = ({ truth, output, fit }: Reading): Answer => ({
 });
 
 /** People add their predictions last, which settles what the values leave open: they seldom tell which follows which. */
-function noPrediction(outputs: readonly Output[], pool: readonly Column[]): UserError {
+function noPrediction(outputs: readonly Output[], pool: readonly Column[], needsTruth: boolean): UserError {
   const promise = ({ column, asOutput: points, reading }: Output): number =>
     points + (reading?.points ?? 0) + (clearLead * pool.indexOf(column)) / pool.length;
   const ordered = sort(outputs, (output) => -promise(output)).map(({ column }) => column);
-  return new UserError('noPrediction', [], 'prediction').offering(namesOf([...new Set([...ordered, ...pool])]));
+  return new UserError('noPrediction', [needsTruth], 'prediction').offering(
+    namesOf([...new Set([...ordered, ...pool])]),
+  );
 }
 
 /** Options first; otherwise the clear winner among the readings, or one question. `pool` may have a role. */
@@ -105,6 +107,7 @@ export function findModelColumns(
     throw noPrediction(
       [...named, ...unnamed],
       pool.filter((column) => column !== truth),
+      needsTruth,
     );
 
   // A model that always says the same follows nothing, but its score may.
