@@ -75,8 +75,11 @@ function intervalOf(spelling: string): Interval {
   return { left, right, closed };
 }
 
+const anyOf = (dialect: Dialect, tests: readonly string[]): string =>
+  tests.length === 1 ? tests[0] : `(${tests.join(` ${dialect.or} `)})`;
+
 function valuesTest(dialect: Dialect, column: CodeColumn, spellings: readonly string[]): string {
-  const any = (tests: string[]): string => (tests.length === 1 ? tests[0] : `(${tests.join(` ${dialect.or} `)})`);
+  const any = (tests: string[]): string => anyOf(dialect, tests);
   if (column.written.type === 'interval')
     return any(spellings.map((spelling) => dialect.isInterval(column, intervalOf(spelling))));
   const value = typedValue(dialect, column);
@@ -130,6 +133,15 @@ function lengthTests(dialect: Dialect, column: CodeColumn, { gt, le }: RangeCond
   );
 }
 
+const singleItem = /^\[("(?:[^"\\]|\\.)*"|0|-?[1-9]\d*|true|false)\]$/;
+
+/** A label in a list of its own is sought as an item, since no tool takes a list for equal to its spelling. */
+function wrappedTests(dialect: Dialect, column: CodeColumn, spellings: readonly string[]): string[] | undefined {
+  if (!column.isList || spellings.length === 0 || !spellings.every((cell) => singleItem.test(cell))) return undefined;
+  const tests = spellings.map((cell) => dialect.hasItem(column, String(JSON.parse(cell)[0]), false));
+  return [anyOf(dialect, tests), dialect.compare(dialect.length(column), '==', '1')];
+}
+
 function testsOf(dialect: Dialect, column: CodeColumn, condition: Condition): string[] {
   if (isTerm(condition)) return termTests(dialect, column, condition);
   if (isRange(condition)) {
@@ -140,7 +152,8 @@ function testsOf(dialect: Dialect, column: CodeColumn, condition: Condition): st
     const value = typedValue(dialect, column);
     return [value === undefined ? dialect.isMissing(column) : dialect.isNull(value)];
   }
-  if (!('part' in condition)) return [valuesTest(dialect, column, condition.in)];
+  if (!('part' in condition))
+    return wrappedTests(dialect, column, condition.in) ?? [valuesTest(dialect, column, condition.in)];
   const first = condition.part === 'hour' ? 0 : 1;
   const numbers = condition.in.map((value) => String(datePartValues[condition.part].indexOf(value) + first));
   return [dialect.isIn(dialect.part(dialect.date(column), condition.part), numbers, true)];

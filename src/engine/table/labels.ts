@@ -4,7 +4,7 @@ import type { CategoryColumn, Column } from './table';
 
 const yes = /^(1|yes|y|true|t|positive|pos|ja|oui|si|sí|sim|да|是|wahr|vrai|verdadero)$/;
 const no = /^(0|-1|no|n|false|f|negative|neg|nein|non|não|nao|nee|нет|否|falsch|faux|falso)$/;
-const wrapped = /^(?:\[(.+)\]|tensor\((.+)\)|b?'(.+)'|label_(\d+)|\d+:(\D.*))$/i;
+const wrapped = /^(?:\["([^"]+)"\]|\[(.+)\]|tensor\((.+)\)|b?'(.+)'|label_(\d+)|\d+:(\D.*))$/i;
 const decimal = /^[+-]?(\d{1,15}(\.\d*)?|\.\d+)(e[+-]\d\d)?$/i;
 
 /** The most whole numbers that are still read as labels when nobody says so. */

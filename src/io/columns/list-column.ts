@@ -16,7 +16,7 @@ const mostBins = 50;
 
 export const isPlainItem = (item: unknown): boolean => item === null || typeof item !== 'object';
 
-/** Each text as a JSON array, and empty where it is missing. Nothing unless they are lists of items, rather than vectors or wrapped labels. */
+/** Each text as a JSON array, and empty where it is missing. Nothing unless they are lists of items, rather than vectors. */
 function listsIn(texts: Texts, printed: PrintedCells): string[] | undefined {
   const [lists, lengths] = [[] as string[], new Set<number>()];
   let [hasWords, hasRepeats] = [false, false];
@@ -35,7 +35,7 @@ function listsIn(texts: Texts, printed: PrintedCells): string[] | undefined {
   if (lengths.size !== 1) return lengths.size > 1 ? lists : undefined;
   // Numbers that have fixed places, as in [0, 1, 0], are a vector.
   const arePlaced = !hasWords && (hasRepeats || (lengths.has(2) && texts.length <= mostBins));
-  return lengths.has(1) || arePlaced ? undefined : lists;
+  return arePlaced ? undefined : lists;
 }
 
 /** Generated code must spell an item as the file does. */

@@ -2,7 +2,9 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { withFieldNames } from '../../../src/engine/roles/columns/nested-names';
+import { resolveDataset } from '../../../src/engine/roles/resolve';
 import { lengthsOf } from '../../../src/engine/table/documents';
+import { matchRows } from '../../../src/engine/table/match-rows';
 import { takeColumn } from '../../../src/engine/table/table';
 import { parsePython } from '../../../src/io/columns/python-literal';
 import { pythonTools } from '../../support/conda';
@@ -144,6 +146,18 @@ describe('lists', () => {
       assert.deepEqual([named(input, 'x').isList, named(input, 'x').written], [true, written]);
     });
 
+  it('of one item have a length and items, and are plain labels as a truth or a prediction', async () => {
+    const pet = (row) => (row % 2 ? 'cat' : 'dog');
+    for (const spell of [String, (label) => `['${label}']`]) {
+      const rows = times(200, (row) => `['${row % 5 ? 'py' : 'sql'}'],${spell(pet(row))},['${pet(row % 7 && row)}']`);
+      const input = await read(`tags,label,prediction\n${rows.join('\n')}`);
+      const count = (condition) => matchRows(input.table, [{ column: 'tags', ...condition }]).size;
+      assert.deepEqual([count({ contains: 'sql' }), count({ part: 'length', gt: 1 })], [40, 0]);
+      const { roles } = resolveDataset(input, {}, 'audit');
+      assert.deepEqual([roles.task, roles.features], ['binary', ['tags']]);
+    }
+  });
+
   it('are never cut short', async () => {
     const lists = times(200, (row) => times(2000, (item) => `t${row + item}`));
     const input = await read(lines(lists.map((x) => ({ x }))));
@@ -160,7 +174,9 @@ describe('lists', () => {
     probabilities: [['[0.9, 0.1]', '[1, 0]'], false],
     'one-hot rows': [['[0, 1, 0]', '[1, 0, 0]'], false],
     bins: [['[0, 10]', '[11, 20]'], false],
-    'wrapped labels': [['[0]', '[1]'], false],
+    'single ids': [['[0]', '[1]'], true],
+    'single tags': [["['sql']", "['py']"], true],
+    'single scores': [['[0.5]', '[1]'], false],
     'words in brackets': [['[none]', '(a, b)'], false],
   };
   for (const [kind, [cells, isList]] of Object.entries(others))

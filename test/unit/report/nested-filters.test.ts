@@ -17,6 +17,8 @@ const list = (...items) => [...items.flatMap((contains) => eitherWay({ contains 
 const conditions = Object.entries({
   tags: list('sql', "it's", odd, '退款', 'a, b', 'None', '\u200d😀'),
   labels: list('1', '100000'),
+  tag: [...eitherWay({ contains: 'sql' }), ...lengths({ le: 1 }), { in: ['["sql"]', `["it's"]`] }],
+  label: [{ contains: '1' }, { in: ['[0]'] }],
   mixed: list('1', 'a', 'true'),
   'meta.language': [{ in: ['en'] }, { in: ['NA', '日本語'] }],
   'meta.tokens': [{ gt: 5, le: 40 }, { in: ['5', '120'] }, {}],
@@ -50,7 +52,7 @@ describe('filters on lists and nested fields', function () {
 
   before(() => execFileSync(pythonTools(), [join(import.meta.dirname, 'write-nested.py')], { cwd: folder }));
 
-  const [lists, objects, maps] = ['tags labels', 'meta turns chat calls', 'headers counts judges groups'];
+  const [lists, objects, maps] = ['tags labels tag label', 'meta turns chat calls', 'headers counts judges groups'];
   /** By file, the columns that every language reads, and those that only Python does. */
   const files = {
     'log.jsonl': [`${lists} ${objects} mixed`],

@@ -46,6 +46,8 @@ rows = [
         "meta": meta(row),
         "tags": TAGS[row % 7],
         "labels": [[1, 20], [], [100000], None, [2, 1, 3]][row % 5],
+        "tag": [["sql"], ["it's"], None, ["py"]][row % 4],
+        "label": [[0], [1], [1]][row % 3],
         "turns": TURNS[row % 4],
         "chat": CHATS[row % 7],
         "calls": [[{"name": "search", "ms": 12}], [], [{"name": "run", "ms": 700}], None, [{"name": None, "ms": 3}]][row % 5],
@@ -84,5 +86,5 @@ with pa.ipc.new_file("log.arrow", table.schema) as file:
     file.write_table(table)
 
 # Lists come out of Parquet as numpy's arrays, which print with no commas.
-pd.read_parquet("log.parquet", columns=["id", "meta", "tags", "labels"]).to_csv("numpy.csv", index=False)
+pd.read_parquet("log.parquet", columns=["id", "meta", "tags", "labels", "tag", "label"]).to_csv("numpy.csv", index=False)
 pd.DataFrame({"id": range(len(rows)), "tags": [tags if tags is None else [tuple, set][at % 2](tags) for at, tags in enumerate(row["tags"] for row in rows)]}).to_csv("sets.csv", index=False)
