@@ -104,6 +104,8 @@ export interface Written {
   numpy?: true;
   /** Beside the strings that spell objects stand others, such as `None`. */
   strays?: true;
+  /** The file holds each list as its items with this between them, as in `chat,code`. An empty cell is missing. */
+  separator?: string;
   /** What its lists hold, where that is not only text. */
   items?: 'numbers' | 'mixed';
   /** The places in `path` that hold a Parquet or Arrow map, not a struct. */

@@ -136,7 +136,13 @@ function lengthTests(dialect: Dialect, column: CodeColumn, { gt, le }: RangeCond
 const singleItem = /^\[("(?:[^"\\]|\\.)*"|0|-?[1-9]\d*|true|false)\]$/;
 
 /** A label in a list of its own is sought as an item, since no tool takes a list for equal to its spelling. */
-function wrappedTests(dialect: Dialect, column: CodeColumn, spellings: readonly string[]): string[] | undefined {
+function wholeListTests(dialect: Dialect, column: CodeColumn, spellings: readonly string[]): string[] | undefined {
+  const { separator } = column.written;
+  // Joined tags can be compared whole, as the file spells them.
+  if (separator) {
+    const cells = spellings.map((cell) => cell.slice(2, -2).replaceAll('","', separator));
+    return [dialect.isText({ ...column, steps: column.steps.slice(0, -1) }, cells)];
+  }
   if (!column.isList || spellings.length === 0 || !spellings.every((cell) => singleItem.test(cell))) return undefined;
   const tests = spellings.map((cell) => dialect.hasItem(column, String(JSON.parse(cell)[0]), false));
   return [anyOf(dialect, tests), dialect.compare(dialect.length(column), '==', '1')];
@@ -153,7 +159,7 @@ function testsOf(dialect: Dialect, column: CodeColumn, condition: Condition): st
     return [value === undefined ? dialect.isMissing(column) : dialect.isNull(value)];
   }
   if (!('part' in condition))
-    return wrappedTests(dialect, column, condition.in) ?? [valuesTest(dialect, column, condition.in)];
+    return wholeListTests(dialect, column, condition.in) ?? [valuesTest(dialect, column, condition.in)];
   const first = condition.part === 'hour' ? 0 : 1;
   const numbers = condition.in.map((value) => String(datePartValues[condition.part].indexOf(value) + first));
   return [dialect.isIn(dialect.part(dialect.date(column), condition.part), numbers, true)];

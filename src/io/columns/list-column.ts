@@ -2,6 +2,7 @@ import type { Column } from '../../engine/table/table';
 import type { Written } from '../../model/input';
 import type { ColumnBuilder } from './column-builder';
 import { Dictionary } from './dictionary';
+import { joinedTags } from './joined-tags';
 import { labelColumn } from './label-column';
 import { isMissingValue } from './missing';
 import type { Texts } from './notation';
@@ -48,10 +49,14 @@ function itemTypes(lists: readonly string[]): Pick<Written, 'items'> {
 /** A column whose every cell is a list, in whatever notation. */
 export function listColumn(builder: ColumnBuilder, store: Dictionary | PackedText): Column | undefined {
   const [texts, printed] = [store instanceof Dictionary ? store.texts() : store, new PrintedCells()];
-  const lists = listsIn(texts, printed);
+  const { listAt, maps } = builder.declared.written ?? {};
+  const joined = listAt === undefined && !maps ? joinedTags(builder.name, texts) : undefined;
+  const lists = joined?.lists ?? listsIn(texts, printed);
   if (!lists) return undefined;
   const respelled = builder.respelled((row) => lists[store instanceof Dictionary ? store.codes[row] : row] || null);
   const missingAs = [...new Set(lists.flatMap((list, index) => (list ? [] : texts.textAt(index))))];
-  const written = { ...(!builder.holdsLists && printed.written), ...itemTypes(lists) };
+  const written = joined
+    ? { separator: joined.separator }
+    : { ...(!builder.holdsLists && printed.written), ...itemTypes(lists) };
   return { ...labelColumn(respelled, respelled.sealed() as Dictionary | PackedText), isList: true, missingAs, written };
 }

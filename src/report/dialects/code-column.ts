@@ -21,7 +21,11 @@ function columnOf({ columns, inputs = [] }: Source, name: string): CodeColumn {
   const { written, missingAs, isList } = own;
   const { position, index } = written.path ? {} : written;
   const header = written.path?.[0] ?? written.header ?? name;
-  const hasStrays = isList && own.steps.at(-1)?.key === undefined && missingAs.some((gap) => gap !== '' || !isGuessed);
+  const hasStrays =
+    isList &&
+    !written.separator &&
+    own.steps.at(-1)?.key === undefined &&
+    missingAs.some((gap) => gap !== '' || !isGuessed);
   return {
     ...own,
     root: { ...usual, name: header.trim(), kind: 'text', stored: 'text', written: { header, position, index } },

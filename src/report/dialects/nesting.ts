@@ -6,10 +6,10 @@ import type { ColumnSummary } from '../../model/input';
  */
 export type Step =
   | { kind: 'field' | 'entry' | 'each'; key: string }
-  | { kind: 'json' | 'python' | 'printed' | 'first' | 'join'; key?: undefined };
+  | { kind: 'json' | 'python' | 'printed' | 'first' | 'join' | 'split'; key?: undefined };
 
 export function stepsTo({ name, isList, stored, written = {} }: ColumnSummary): Step[] {
-  const { path = [name], cells, cellsAt = 0, maps, listAt } = written;
+  const { path = [name], cells, cellsAt = 0, maps, listAt, separator } = written;
   const steps = path.flatMap((_, place): Step[] => {
     const key = path.at(place + 1);
     const parsing = cells === 'python' && key === undefined ? 'printed' : cells;
@@ -19,6 +19,7 @@ export function stepsTo({ name, isList, stored, written = {} }: ColumnSummary): 
       ...(key === undefined ? [] : [{ kind, key } as const]),
     ];
   });
+  if (separator) return [...steps, { kind: 'split' }];
   return listAt === undefined || isList ? steps : [...steps, { kind: stored === 'text' ? 'join' : 'first' }];
 }
 
@@ -46,7 +47,7 @@ export function decodedType(column: ColumnSummary, steps: readonly Step[], names
       const speaker = written.replies ? [[written.replies.key, names.text] as const] : [];
       return names.list(names.struct([[key, inner], ...speaker]));
     },
-    isList && written.listAt === undefined ? names.list(value) : value,
+    isList && written.listAt === undefined && !written.separator ? names.list(value) : value,
   );
 }
 

@@ -61,7 +61,7 @@ const mapped = (action: string): string => `.map(${action}, na_action="ignore")`
 const isLiteralPython = ({ written }: CodeColumn): boolean => !written.spaced && !written.numpy && !written.strays;
 
 function stepCode(column: CodeColumn, { kind, key = '' }: Step): string {
-  const { cells, strays, replies } = column.written;
+  const { cells, strays, replies, separator = '' } = column.written;
   // A dict's or a map's key may be a number.
   const keys = /^-?\d+$/.test(key) && (kind === 'entry' || cells === 'python');
   const guard = strays ? `.str.extract(${pythonRegex(containerPattern)})[0]` : '';
@@ -80,6 +80,8 @@ function stepCode(column: CodeColumn, { kind, key = '' }: Step): string {
         `lambda items: [item[${quote(key)}] for item in items if item and item.get(${quote(key)}) is not None${others}]`,
       );
     }
+    case 'split':
+      return `.astype(object)${mapped(`lambda cell: cell.split(${quote(separator)}) if cell else None`)}`;
     case 'first':
       return '.str[0]';
     case 'join':

@@ -61,6 +61,8 @@ function stepCode(column: CodeColumn, { kind, key = '' }: Step, at: number): str
       return `${guard}.map_elements(lambda cell: json.dumps(ast.literal_eval(cell), default=list), pl.String)${decoding}`;
     case 'printed':
       return `${guard}.str.extract_all(${pythonRegex(printedItem)})`;
+    case 'split':
+      return `.cast(pl.String).replace("", None).str.split(${quote(column.written.separator ?? '')})`;
     case 'field':
       return `.struct[${quote(key)}]`;
     case 'entry':

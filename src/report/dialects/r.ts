@@ -58,6 +58,8 @@ function stepped(column: CodeColumn, value: string, { kind, key = '' }: Step): s
         : all;
       return `lapply(${value}, \\(items) if (!is.null(items)) c(logical(), na.omit(${others})))`;
     }
+    case 'split':
+      return `lapply(as.character(${value}), \\(cell) if (!cell %in% c("", NA)) strsplit(cell, ${quote(column.written.separator ?? '')}, fixed = TRUE)[[1]])`;
     case 'first':
       return `sapply(${value}, \\(items) c(items, NA)[1])`;
     case 'join':

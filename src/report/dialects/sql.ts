@@ -37,6 +37,8 @@ function stepped(column: CodeColumn, value: string, { kind, key = '' }: Step, at
         : '';
       return `[item[${quote(key)}] FOR item IN ${value} IF item[${quote(key)}] IS NOT NULL${others}]`;
     }
+    case 'split':
+      return `STRING_SPLIT(NULLIF(${value}, ''), ${quote(column.written.separator ?? '')})`;
     case 'first':
       return `${value}[1]`;
     case 'join':

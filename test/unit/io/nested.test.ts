@@ -158,6 +158,22 @@ describe('lists', () => {
     }
   });
 
+  it('are read from joined tags that recur, under a name that says so', async () => {
+    const tags = ['a,b', 'b,c', 'a,b,c', 'a', ''];
+    const column = async (name, cells) => named(await read(csv(cells).replace('x', name)), name);
+    for (const separator of [',', '; ', '|']) {
+      const cells = tags.map((cell) => cell.replaceAll(',', separator));
+      assert.deepEqual((await column('topics', cells)).written, { separator });
+    }
+    const plain = [
+      ['status', tags],
+      ['tags', [...tags, 'a;b']],
+      ['names', ['Li,Ann', 'Li,Bo', 'Wu,Ann', 'Wu,Bo']],
+      ['labels', ['tench,Tinca', 'hen', 'shark,Carcharodon', 'ray,torpedo']],
+    ];
+    for (const [name, cells] of plain) assert.equal((await column(name, cells)).isList, undefined, name);
+  });
+
   it('are never cut short', async () => {
     const lists = times(200, (row) => times(2000, (item) => `t${row + item}`));
     const input = await read(lines(lists.map((x) => ({ x }))));

@@ -19,6 +19,9 @@ const conditions = Object.entries({
   labels: list('1', '100000'),
   tag: [...eitherWay({ contains: 'sql' }), ...lengths({ le: 1 }), { in: ['["sql"]', `["it's"]`] }],
   label: [{ contains: '1' }, { in: ['[0]'] }],
+  kinds: [...list('a', "it's"), { in: ['["a"]', '["b","a"]'] }],
+  codes: list('a'),
+  'meta.areas': [...list('a'), { in: ['["b","a"]'] }],
   mixed: list('1', 'a', 'true'),
   'meta.language': [{ in: ['en'] }, { in: ['NA', '日本語'] }],
   'meta.tokens': [{ gt: 5, le: 40 }, { in: ['5', '120'] }, {}],
@@ -52,7 +55,11 @@ describe('filters on lists and nested fields', function () {
 
   before(() => execFileSync(pythonTools(), [join(import.meta.dirname, 'write-nested.py')], { cwd: folder }));
 
-  const [lists, objects, maps] = ['tags labels tag label', 'meta turns chat calls', 'headers counts judges groups'];
+  const [lists, objects, maps] = [
+    'tags labels tag label',
+    'meta turns chat calls kinds',
+    'headers counts judges groups codes',
+  ];
   /** By file, the columns that every language reads, and those that only Python does. */
   const files = {
     'log.jsonl': [`${lists} ${objects} mixed`],

@@ -6,6 +6,7 @@ import pyarrow.parquet as pq
 
 ODD = "it's \"a\".b\\ $[0]\n/~"
 TAGS = [["sql", "join"], [], None, ["SQL", "mysql"], ["it's", ODD, None], ["退款", "a, b", "None", "\u200d😀"], ["sql"]]
+JOINED = ["a|it's", "b|a", "", "a|b|it's", None, "ab", "b|ab", "a"]
 TURNS = [
     [{"role": "system", "content": "You are a helpful assistant here"}, {"role": "user", "content": "Why is it NOT working, café?"}],
     [{"role": "user", "content": "Nothing at all seems to work now"}, {"role": "tool", "content": None}],
@@ -35,6 +36,7 @@ def meta(row):
         "day": pick("2024-03-09 10:00:00", "2024-03-10 23:30:00", None, "2024-04-01 00:00:00"),
         "note": pick("not good", "Café, NOT bad", "", None, "knot"),
         "topics": pick(["a", "b"], [], None, ["b"]),
+        "areas": pick(*JOINED),
         "user": pick({"tier": "free"}, {"tier": "paid"}, None),
         ODD: pick("x", "y"),
     }
@@ -48,13 +50,14 @@ rows = [
         "labels": [[1, 20], [], [100000], None, [2, 1, 3]][row % 5],
         "tag": [["sql"], ["it's"], None, ["py"]][row % 4],
         "label": [[0], [1], [1]][row % 3],
+        "kinds": JOINED[row % 8],
         "turns": TURNS[row % 4],
         "chat": CHATS[row % 7],
         "calls": [[{"name": "search", "ms": 12}], [], [{"name": "run", "ms": 700}], None, [{"name": None, "ms": 3}]][row % 5],
     }
     for row in range(154)
 ]
-nested = [name for name in rows[0] if name != "id"]
+nested = [name for name in rows[0] if name not in ("id", "kinds")]
 
 
 def printed(spell, gap=None, **more):
@@ -79,6 +82,7 @@ maps = {
     "groups": (pa.string(), pa.list_(pa.string()), [{"a": ["x", "y"]}, {"a": []}, {}, None]),
 }
 table = pa.Table.from_pylist(rows)
+table = table.append_column("codes", table["kinds"].dictionary_encode())
 for name, (keys, values, cycle) in maps.items():
     table = table.append_column(name, pa.array([cycle[row["id"] % len(cycle)] for row in rows], pa.map_(keys, values)))
 pq.write_table(table, "log.parquet")
