@@ -7,7 +7,7 @@ export function measureOf(outcomes, { family = LossMeasure, worse = 'higher', ef
   const isProportion = outcomes.every((value) => value === 0 || value === 1 || Number.isNaN(value));
   const statistic = meanStatistic(Float64Array.from(outcomes), undefined, isProportion);
   return new family(
-    { metric: { worse }, statistic, effectFloor, design: independentRows },
+    { metric: { worse }, statistic, effectFloor, design: independentRows, target: { kind: 'outcome' } },
     { models: [statistic, meanStatistic(new Float64Array(outcomes.length))] },
   );
 }
