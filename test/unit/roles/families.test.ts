@@ -314,6 +314,10 @@ describe('a label that is no class', () => {
         cells((row) => +(row % 10 !== 0)),
       );
     });
+  it('is no class where it is infinite', () => {
+    const { roles, skippedRows } = resolve({ ...features, y_true: truth.with(3, Infinity), y_pred: predicted });
+    assert.deepEqual([roles.classes, skippedRows], [['0', '1'], 1]);
+  });
   it('is a class where the user or the model says so', () => {
     const file = { ...features, y_true: withMark(truth), y_pred: predicted };
     assert.equal(resolve(file, { unlabelled: 'none' }).roles.classes.length, 3);

@@ -2,7 +2,16 @@ import type { Condition } from '../../../model/condition';
 import { message, UserError } from '../../../model/message';
 import type { RoleOptions } from '../../../model/options/table';
 import type { Roles } from '../../../model/roles';
-import { keyedAlike, labelKey, labelsIn, meansYes, namesAnEvent, yesOrNo, type Labels } from '../../table/labels';
+import {
+  keyedAlike,
+  labelKey,
+  labelsIn,
+  meansYes,
+  namesAnEvent,
+  yesOrNo,
+  type Labels,
+  type UsedLevel,
+} from '../../table/labels';
 import { compareText } from '../../table/order';
 import { spellingsOf, usedCodes } from '../../table/statistics';
 import { allocateCodes, decode, missingCode, type CategoryColumn, type Codes } from '../../table/table';
@@ -82,16 +91,23 @@ function withoutUnlabelled([truth, ...outputs]: readonly Labels[], given: string
       { value: none, detail: message('keepsAsClass') },
     ]);
   if (key === undefined) return truth;
-  const dropped = new Set(truth.used.filter((used) => used.key === key).map(({ code }) => code));
-  return labelsIn({
-    ...truth.column,
-    codes: truth.column.codes.map((code) => (dropped.has(code) ? missingCode : code)) as Codes,
-  });
+  return withoutLevels(truth, (used) => used.key === key);
+}
+
+/** Such a row is skipped, so it makes no class. */
+function withoutInfinite(labels: Labels): Labels {
+  const isInfinite = ({ level }: UsedLevel): boolean => labels.column.stored === 'number' && /^[+-]?inf/i.test(level);
+  return labels.used.some(isInfinite) ? withoutLevels(labels, isInfinite) : labels;
+}
+
+function withoutLevels({ column, used }: Labels, isDropped: (level: UsedLevel) => boolean): Labels {
+  const dropped = new Set(used.filter(isDropped).map(({ code }) => code));
+  return labelsIn({ ...column, codes: column.codes.map((code) => (dropped.has(code) ? missingCode : code)) as Codes });
 }
 
 /** The first column is the truth where `hasTruth`; the others are predictions. */
 export function matchLabels(columns: readonly CategoryColumn[], hasTruth: boolean, options: RoleOptions): ClassLabels {
-  const all = columns.map(labelsIn);
+  const all = columns.map(labelsIn).map(withoutInfinite);
   const first = hasTruth ? withoutUnlabelled(all, options.unlabelled) : all[0];
   const read = keyedAlike(hasTruth ? all.with(0, first) : all);
   const sides = read.map((side, at) => (hasTruth && at > 0 ? inTruthTerms(read[0], side, options) : side));
