@@ -2,14 +2,16 @@ import { termAxis, type Axis, type CategoryAxis } from '../features/axis';
 import { documentOfRows, type DocumentColumn } from '../table/documents';
 import { lexiconOf } from '../table/lexicon';
 import { memoised } from '../table/statistics';
-import type { Tally } from '../table/tally';
+import { varianceOf, type Tally } from '../table/tally';
 import { termColumns } from '../table/terms';
-import type { SplitSample } from './trees/histogram';
+import { kindsOfRow, type SplitSample } from './trees/histogram';
 
 // A text has too many words to give each an axis. Every search, on real or on shuffled outcomes, picks its own few from
 // the whole lexicon, so the chance test pays for all of them.
 
-const termsPerColumn = 12;
+const [termsPerColumn, manyTerms] = [12, 2000];
+/** In more rows than this, a term that matters shows more than the best of noise does, and the others only cost time. */
+const tallRows = 20_000;
 
 function addRows(totals: Float64Array, column: DocumentColumn, rows: Uint32Array, step: number): Float64Array {
   const [{ starts, held }, documents] = [lexiconOf(column), documentOfRows(column)];
@@ -25,22 +27,44 @@ const countEveryRow = memoised((column: DocumentColumn) => {
   return addRows(new Float64Array(lexiconOf(column).terms.length), column, rows, 1);
 });
 
-/** Costs a step for each term of each row whose outcome is not zero. */
-function talliesOf(column: DocumentColumn, { counted, nonZero, undefinedRows }: SplitSample): (term: number) => Tally {
-  const [{ terms, starts, held }, documents] = [lexiconOf(column), documentOfRows(column)];
-  const start = counted.areAbsent ? countEveryRow(column).slice() : new Float64Array(terms.length);
-  const rows = addRows(start, column, counted.rows, counted.areAbsent ? -1 : 1);
-  const defined = addRows(rows.slice(), column, undefinedRows, -1);
-  const moments = new Float64Array(2 * terms.length);
-  for (let index = 0; index < nonZero.rows.length; index++) {
-    const document = documents[nonZero.rows[index]];
-    const value = nonZero.values[index];
-    const square = value * value;
+/** Adds each row's outcome and its square, times `sign`, to each of its terms. */
+function addOutcomes(
+  moments: Float64Array,
+  column: DocumentColumn,
+  rows: Uint32Array,
+  outcomes: Float64Array,
+  sign: number,
+): Float64Array {
+  const [{ starts, held }, documents] = [lexiconOf(column), documentOfRows(column)];
+  for (let index = 0; index < rows.length; index++) {
+    const document = documents[rows[index]];
+    const value = sign * outcomes[rows[index]];
+    if (!value) continue;
+    const square = sign * value * value;
     for (let at = starts[document], end = starts[document + 1]; at < end; at++) {
       moments[2 * held[at]] += value;
       moments[2 * held[at] + 1] += square;
     }
   }
+  return moments;
+}
+
+const noMoments = (column: DocumentColumn): Float64Array => new Float64Array(2 * lexiconOf(column).terms.length);
+const momentsOfEveryRow = memoised((outcomes: Float64Array) =>
+  memoised((column: DocumentColumn) =>
+    addOutcomes(noMoments(column), column, kindsOfRow(outcomes).nonZero.indices(), outcomes, 1),
+  ),
+);
+
+/** Costs a step for each term of each row, or of each other row where those are far fewer. */
+function talliesOf(column: DocumentColumn, sample: SplitSample): (term: number) => Tally {
+  const { counted, nonZero, undefinedRows, outcomes } = sample;
+  const start = counted.areAbsent ? countEveryRow(column).slice() : new Float64Array(lexiconOf(column).terms.length);
+  const rows = addRows(start, column, counted.rows, counted.areAbsent ? -1 : 1);
+  const defined = addRows(rows.slice(), column, undefinedRows, -1);
+  const moments = counted.areAbsent
+    ? addOutcomes(momentsOfEveryRow(outcomes)(column).slice(), column, counted.rows, outcomes, -1)
+    : addOutcomes(noMoments(column), column, nonZero.rows, outcomes, 1);
   return (term) => ({
     rows: rows[term],
     defined: defined[term],
@@ -62,14 +86,18 @@ export function bestTermAxes(
   sample: SplitSample,
   worthOf: (tally: Tally) => number,
   most = termsPerColumn,
+  least = -Infinity,
 ): CategoryAxis[] {
   const [{ terms }, tallyOf] = [lexiconOf(column), talliesOf(column, sample)];
+  // Most of a large lexicon lies within two standard errors, and is not worth scoring.
+  const [contrastOf, dull] = [contrastWith(sample.tally, 0), (4 * varianceOf(sample.tally)) / sample.tally.defined];
   const best: { term: string; worth: number; rows: number }[] = [];
   for (let number = 0; number < terms.length; number++) {
     const tally = tallyOf(number);
     if (tally.rows === 0 || tally.rows === sample.tally.rows) continue;
+    if (terms.length > manyTerms && contrastOf(tally) < dull) continue;
     const worth = Math.max(worthOf(tally), worthOf(less(sample.tally, tally)));
-    if (!(worth > (best[most - 1]?.worth ?? -Infinity))) continue;
+    if (!(worth > (best[most - 1]?.worth ?? least))) continue;
     // The words of a template all stand in the same rows, and would crowd out the others.
     const isTwin =
       !column.isList && best.filter((other) => other.worth === worth && other.rows === tally.rows).length > 1;
@@ -88,10 +116,26 @@ export function bestTermAxes(
 }
 
 /** Each axis of a text's or a list's length is followed by those of its best terms on these rows. */
-export function withTermAxes(axes: readonly Axis[], sample: SplitSample, worthOf: (tally: Tally) => number): Axis[] {
+export function withTermAxes(
+  axes: readonly Axis[],
+  sample: SplitSample,
+  worthOf: (tally: Tally) => number,
+  isLogLikelihood = true,
+): Axis[] {
   return axes.flatMap((axis) => {
     const column = axis.kind === 'number' && axis.feature.lengthOf;
-    return column ? [axis, ...bestTermAxes(column, sample, worthOf)] : axis;
+    if (!column) return axis;
+    const isTall = isLogLikelihood && sample.tally.rows > tallRows;
+    return [
+      axis,
+      ...bestTermAxes(
+        column,
+        sample,
+        worthOf,
+        termsPerColumn,
+        isTall ? Math.log(lexiconOf(column).terms.length) : undefined,
+      ),
+    ];
   });
 }
 

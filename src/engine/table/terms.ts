@@ -4,7 +4,7 @@ import { isUnspaced, wordCharacter, wordPattern } from '../../model/words';
 import { documentOfRows, documentsOf, holdsDocuments, itemsIn, lengthsOf, type DocumentColumn } from './documents';
 import { builtLexiconOf, rowsHolding } from './lexicon';
 import { memoised } from './statistics';
-import { decode, missingCode, type CategoryColumn, type Column } from './table';
+import { decode, type CategoryColumn, type Column } from './table';
 
 export const [holdsCode, lacksCode] = [1, 2];
 
@@ -43,8 +43,7 @@ export function termColumns(column: DocumentColumn, terms: readonly string[]): T
       : [];
   for (const term of fresh) {
     const [codes, { values }] = [flags[listed.indexOf(term)] ?? scanned(column, term), lengthsOf(column)];
-    for (let row = 0; row < codes.length; row++)
-      if (!codes[row]) codes[row] = values[row] >= 0 ? lacksCode : missingCode;
+    for (let row = 0; row < codes.length; row++) codes[row] = (lacksCode - codes[row]) * +(values[row] >= 0);
     const condition = column.isList ? { column: name, contains: term } : { column: name, word: term };
     known.set(term, {
       kind: 'category',

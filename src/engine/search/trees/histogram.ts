@@ -20,6 +20,8 @@ export interface SplitSample {
   readonly counted: { readonly rows: Uint32Array; readonly areAbsent: boolean };
   readonly nonZero: Sample;
   readonly undefinedRows: Uint32Array;
+  /** By row of the table. */
+  readonly outcomes: Float64Array;
 }
 
 export const kindsOfRow = memoised((outcomes: Float64Array) => {
@@ -34,7 +36,7 @@ export function splitSample(set: RowSet, outcomes: Float64Array): SplitSample {
   const areAbsent = set.size > 0.6 * set.rowCount;
   const counted = { rows: (areAbsent ? RowSet.all(set.rowCount).without(set) : set).indices(), areAbsent };
   const tally = { ...tallyOf(nonZero.values), rows: set.size, defined: set.size - undefinedRows.length };
-  return { tally, counted, nonZero, undefinedRows };
+  return { tally, counted, nonZero, undefinedRows, outcomes };
 }
 
 const countEveryRow = memoised((axis: Axis) => countCodes(codesOf(axis), codeCountOf(axis)));
