@@ -11,7 +11,7 @@ import { kindsOfRow, type SplitSample } from './trees/histogram';
 
 const [termsPerColumn, manyTerms] = [12, 2000];
 /** In more rows than this, a term that matters shows more than the best of noise does, and the others only cost time. */
-const tallRows = 20_000;
+const [tallRows, beyondNoise] = [20_000, 3];
 
 function addRows(totals: Float64Array, column: DocumentColumn, rows: Uint32Array, step: number): Float64Array {
   const [{ starts, held }, documents] = [lexiconOf(column), documentOfRows(column)];
@@ -133,7 +133,7 @@ export function withTermAxes(
         sample,
         worthOf,
         termsPerColumn,
-        isTall ? Math.log(lexiconOf(column).terms.length) : undefined,
+        isTall ? Math.log(lexiconOf(column).terms.length) + beyondNoise : undefined,
       ),
     ];
   });
