@@ -95,3 +95,23 @@ export const reviewsTable = tableOf(['review', 'y_true', 'y_pred'], 1500, (draws
     ...labels(draws, isRefund ? 0.7 : 0.05),
   ];
 });
+
+/** Two models on the same prompts. The second is worse on those that are tagged `sql`. */
+export const judgedLog = (() => {
+  const draws = new Draws(7);
+  const lines = Array.from({ length: 600 }, (_, id) => {
+    const tags = ['sql', 'json', 'legal'].filter(() => draws.chance(0.3));
+    const prompt = Array.from({ length: 12 }, () => draws.pick(reviewWords)).join(' ');
+    const facts = { id, prompt, tags, metadata: { language: draws.pick(['en', 'de']) } };
+    return ['model-a', 'model-b'].map((model) => {
+      const drop = model === 'model-b' && tags.includes('sql') ? 2 : 0;
+      return JSON.stringify({
+        ...facts,
+        model,
+        output: `reply ${draws.index(1e6)}`,
+        judge_score: 4 + draws.index(2) - drop,
+      });
+    });
+  });
+  return `${lines.flat().join('\n')}\n`;
+})();

@@ -7,6 +7,7 @@ import { drivePanel, eventually } from './panel-driver';
 import {
   awkwardTable,
   gapsTable,
+  judgedLog,
   markupName,
   markupValue,
   monthsTable,
@@ -46,6 +47,7 @@ describe('the panel in the editor', function () {
         'awkward.csv': awkwardTable,
         'empty.csv': '',
         'gaps.csv': gapsTable,
+        'judged.jsonl': judgedLog,
         'months.csv': monthsTable,
         'long.csv': { copy: await syntheticFile({ rows: 400_000, numeric: 1, categorical: 1, planted: 1 }) },
         'reviews.csv': reviewsTable,
@@ -439,6 +441,22 @@ describe('the panel in the editor', function () {
     await panel.open('Hierarchies');
     await panel.find('text=review (words)').first().waitFor();
     await editor.screenshot('text-trees');
+  });
+
+  it("compares a log's two models unasked, and then audits either alone", async () => {
+    await panel.audit('judged.jsonl');
+    await showList('Compare');
+    await panel.shows('[data-section=worse]', /tags contains sql/);
+    await editor.screenshot('log');
+    await panel.press('Stop comparing');
+    await panel.shows('.message', /Compare with another model/);
+    await showList('Findings');
+    await panel.shows('.finding', /tags contains sql/);
+    await panel.press('Columns and settings');
+    await panel.choose('Model', 'model-a');
+    await eventually(() => assert.equal(JSON.parse(saved()).files['judged.jsonl'].model, 'model-a'));
+    await panel.press('Back to the results');
+    await panel.shows('.list', /Nothing found/);
   });
 
   it('asks inside the view which column is the prediction', async () => {
