@@ -81,6 +81,8 @@ function gainBy({ expectation, rows, linkOf, evidence }: Correction): (row: numb
 export function coreOf(whole: Scan, soundRows: RowSet, start: Region, correction: Correction): Region {
   const { expectation, evidence, shape } = correction;
   if (evidence < leastEvidence || !isShift(shape) || whole.test.likelihood.model === 'scales') return start;
+  // Units differ by chance, which rows that are counted one by one would take for a core.
+  if (whole.test.units.length > 0) return start;
   const among = soundRows.and(judgedRows(expectation.forecast));
   const startRows = rowsIn(among, start);
   // Any fault is larger at one end of a main input, which therefore says nothing of where it is.

@@ -17,6 +17,16 @@ const labelled = (draws, errorRate) => {
   return { y_true, y_pred: draws.chance(errorRate) ? 1 - y_true : y_true };
 };
 
+describe('a fault inside every unit', () => {
+  it('is not cut down to the units that happen to show it most', () => {
+    const { findings } = auditTable(dependentCase('a repeating id', 103_017, { ...inside, size: 0.8 }), { top: 1 });
+    assert.deepEqual(
+      findings.map(({ conditions }) => conditions),
+      [[{ column: 'shift', in: ['night'] }]],
+    );
+  });
+});
+
 describe('rows that belong together', () => {
   const wanted = [['patient_id'], ['age+bmi+sex+ethnicity+site'], ['timestamp'], ['shop_id', 'date']];
 
