@@ -92,6 +92,10 @@ export async function benchFaults() {
     ) >= 0.95,
     'first in 95%',
   );
+  reportFaults(
+    'of those, where the tree shows no larger fault in the model as it was trained',
+    results.filter((each) => !isSparse(each) && each.isLargest),
+  );
   expect(reportFaults('rare events and counts', results.filter(isSparse)) >= 0.9, 'first in 90%');
 
   const promises = results.flatMap((result) => result.promises);

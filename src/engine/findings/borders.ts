@@ -1,4 +1,5 @@
 import { mean } from 'd3-array';
+import { isShift } from '../../model/fault';
 import { correctionOf, leastEvidence, type Correction } from '../measures/expectation/correction';
 import type { Expectation } from '../measures/expectation/fit-line';
 import type { Way } from '../measures/expectation/forecasts';
@@ -49,6 +50,8 @@ function pruned({ scan, region }: Placed, expectation: Expectation, soundRows: R
   const first = correctionOf(expectation, rowsIn(soundRows, region));
   let [kept, evidence] = [region, first.evidence];
   if (evidence < leastEvidence || scan.test.likelihood.model === 'scales') return region;
+  // A slope can stand in for a condition by moving the rows beyond it the other way.
+  const along = (move: number): number => (isShift(first.shape) ? Math.sign(first.net) * move : Math.abs(move));
   for (const clause of region.toReversed()) {
     const wider = kept.filter((other) => other !== clause);
     if (wider.length === 0) break;
@@ -57,7 +60,7 @@ function pruned({ scan, region }: Placed, expectation: Expectation, soundRows: R
     const moveOf = (some: RowSet): number =>
       mean(
         some.indices(),
-        (row) => Math.abs(own.linkOf(row) - links[row]) / Math.sqrt(dispersions[forecast.spreads.codes[row]]),
+        (row) => along(own.linkOf(row) - links[row]) / Math.sqrt(dispersions[forecast.spreads.codes[row]]),
       ) ?? 0;
     const isCovered = moveOf(widerRows.without(rows)) >= coveredShare * moveOf(rows);
     const needed = isCovered ? evidence - price : evidence + lengthPrice;
@@ -86,7 +89,7 @@ export function placed(
     const apart = fitTo(soundRows.without(rows));
     const draftOf = (own: Way): Placed => {
       const scan = scanOf(apart[forecast], own);
-      return { scan, apart, region: polish(scan, soundRows, region, turn === 1 && region.length > 1) };
+      return { scan, apart, region: polish(scan, soundRows, region, { mayRestart: turn === 1 && region.length > 1 }) };
     };
     const correctionIn = (some: Region): Correction => correctionOf(apart[forecast], rowsIn(soundRows, some));
     let draft = draftOf(way);

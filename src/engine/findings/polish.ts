@@ -39,16 +39,24 @@ function bestExtension(kept: Region, sample: SplitSample, axes: readonly Axis[],
   return best;
 }
 
+interface Manner {
+  /** It starts from the best single condition where that alone is worth more. */
+  readonly mayRestart?: boolean;
+  /** What as many rows as it starts with must earn, in prices of a bound. */
+  readonly sizePrice?: number;
+}
+
 /**
  * Moves each bound to its best place given the other conditions, and drops, swaps and adds conditions, until each
- * earns its price and no other would. Then it rounds the bounds. With `mayRestart`, it starts from the best single
- * condition where that alone is worth more.
+ * earns its price and no other would. Then it rounds the bounds.
  */
-export function polish(scan: Scan, rows: RowSet, start: Region, mayRestart = false): Region {
+export function polish(scan: Scan, rows: RowSet, start: Region, { mayRestart, sizePrice = 0 }: Manner = {}): Region {
   const { values } = scan.test;
   const inside = rowsIn(rows, start);
   const own = inside.tally(values);
-  const objective = polishingObjective(scan, rows.tally(values), own, scan.test.overstatement(inside));
+  const { score, price } = polishingObjective(scan, rows.tally(values), own, scan.test.overstatement(inside));
+  const rowPrice = (sizePrice * price) / own.rows || 0;
+  const objective = { price, score: (tally: Tally) => score(tally) - rowPrice * tally.rows };
   const sampleIn = (region: Region): SplitSample => splitSample(rowsIn(rows, region), values);
   return climb(scan, sampleIn, objective, start, mayRestart);
 }

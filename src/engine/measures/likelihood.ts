@@ -28,7 +28,7 @@ export interface Scorer {
   readonly fit: (tally: Tally) => number;
 }
 
-type BoundedScore = Pick<Scorer, 'bound' | 'score'>;
+type BoundedScore = Pick<Scorer, 'bound' | 'score'> & Partial<Pick<Scorer, 'fit'>>;
 
 const timesLog = (weight: number, value: number): number => (weight > 0 ? weight * Math.log(value) : 0);
 
@@ -98,6 +98,28 @@ function meansScorer(all: Tally, { beyondZero, skew }: Likelihood, trust: number
   };
 }
 
+/**
+ * What turns half a squared z into a Poisson likelihood ratio, where `ratio` times as many events happen as expected
+ * (Bennett's function). For the residuals of rare events, that is also the ratio of their squares.
+ */
+function poissonFactor(ratio: number): number {
+  const change = ratio - 1;
+  return Math.abs(change) < 1e-4 ? 1 : (2 * (timesLog(ratio, ratio) - change)) / change ** 2;
+}
+
+function studentisedScorer(all: Tally, likelihood: Likelihood): BoundedScore {
+  const { bound, score } = meansScorer(all, likelihood, 1);
+  return { bound, score, fit: (tally) => Math.sqrt(score(tally) * bound(tally.defined, tally.sum)) || 0 };
+}
+
+/** Its score understates a deep fall in events, as its bound demands. A border that was placed by it would take in sound rows. */
+function eventsScorer(all: Tally, likelihood: Likelihood): BoundedScore {
+  const { bound, score } = meansScorer(all, likelihood, 1 / 3);
+  const fit = ({ defined, sum, squares }: Tally): number =>
+    bound(defined, sum) * poissonFactor((squares * all.defined) / (defined * all.squares)) || 0;
+  return { bound, score, fit };
+}
+
 export function hasSpread(all: Tally): boolean {
   // Equal outcomes can leave a variance of mere rounding.
   return varianceOf(all) > (1e-12 * all.squares) / all.defined;
@@ -106,16 +128,14 @@ export function hasSpread(all: Tally): boolean {
 export function scorerOf(likelihood: Likelihood, all: Tally): Scorer {
   const { model, sign, designEffect } = likelihood;
   if (!hasSpread(all)) return { bound: () => 0, score: () => 0, fit: () => 0, needsSquares: false };
-  const scorers = {
+  const scorers: Record<Likelihood['model'], () => BoundedScore> = {
     rates: () => ratesScorer(all),
     scales: () => scalesScorer(all, sign),
-    means: () => meansScorer(all, likelihood, 1),
-    trials: () => meansScorer(all, likelihood, 1 / 3),
-    counts: () => meansScorer(all, likelihood, 1 / 3),
+    means: () => studentisedScorer(all, likelihood),
+    trials: () => eventsScorer(all, likelihood),
+    counts: () => eventsScorer(all, likelihood),
   };
-  const { bound, score } = scorers[model]();
-  const fit =
-    model === 'means' ? (tally: Tally) => Math.sqrt(score(tally) * bound(tally.defined, tally.sum)) || 0 : score;
+  const { bound, score, fit = score } = scorers[model]();
   // There are as many more places for a small subgroup as it is smaller.
   const priceOf = ({ rows }: Tally): number => Math.log(Math.max(1, (usualLimits.support * all.rows) / rows));
   return {

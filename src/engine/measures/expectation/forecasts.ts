@@ -173,9 +173,10 @@ function classForecasts({ classes, positive, model }: ClassTarget, truth: Codes,
       eventForecast({ of: 'being right' }, isRight, confidence, ['below'], design),
       balanced && confidence.map((_, row) => balanced[predicted[row]][row]),
     ),
-    // Where one class is rarer than predicted, another is commoner.
     ...mainClasses.flatMap((code) =>
-      balanced && missed[code] > 0 ? startingAt(ofClass(code, probabilities[code], ['above']), balanced[code]) : [],
+      balanced && missed[code] > 0
+        ? startingAt(ofClass(code, probabilities[code], ['above', 'below']), balanced[code])
+        : [],
     ),
   ];
 }
