@@ -11,6 +11,8 @@ import { polish } from './polish';
 
 /** A region pays this share of its evidence for its rows, up to the price of so many bounds. */
 const [sizeShare, mostBounds] = [0.3, 2];
+/** Beyond what chance gives them, the rows that go gain at most this share of what those of the core do, row for row. */
+const shedShare = 0.1;
 /** A column that correlates this much with the predictions is a main input of the model. */
 const mainCorrelation = 0.35;
 const correlatedRows = 5000;
@@ -27,7 +29,7 @@ const isMainInput = memoised(({ links }: Forecast) => {
 
 /**
  * Sound rows that expect few events hardly lower a region's score, so it takes them in. This polishes it once more at a
- * price for each row, so that in doubt the fewer are named. It stands if the rows that go show no fault of their own.
+ * price for each row, so that in doubt the fewer are named. It stands if the rows that go are hardly off.
  */
 export function coreOf(scan: Scan, soundRows: RowSet, start: Region, correction: Correction): Region {
   const { expectation, evidence, shape } = correction;
@@ -40,8 +42,11 @@ export function coreOf(scan: Scan, soundRows: RowSet, start: Region, correction:
   const sizePrice = Math.min(mostBounds, (sizeShare * evidence) / price);
   const core = polish({ ...scan, axes }, soundRows, start, { sizePrice });
 
-  const others = soundRows.without(rowsIn(soundRows, core));
-  const shed = rowsIn(others, start);
-  const ownFit = objectiveOf(scan, others.tally(values), 'fit').score(shed.tally(values));
-  return ownFit / scan.test.overstatement(shed) < mostBounds * price ? core : start;
+  const kept = rowsIn(soundRows, core);
+  const shed = rowsIn(soundRows.without(kept), start);
+  const [keptFit, shedFit] = [kept, shed].map((rows) => {
+    const all = soundRows.without(rows === kept ? shed : kept).tally(values);
+    return objectiveOf(scan, all, 'fit').score(rows.tally(values)) / scan.test.overstatement(rows);
+  });
+  return shedFit < mostBounds * price + (shedShare * keptFit * shed.size) / kept.size ? core : start;
 }

@@ -31,8 +31,14 @@ export interface Findings {
   readonly summary: FindingsSummary;
 }
 
+interface Described {
+  readonly finding: Finding;
+  /** Without the rows of stronger findings, or a wide group would come first merely for holding them. */
+  readonly ownExcess: number;
+}
+
 interface TailResult extends Extent, Pick<FindingsSummary, 'shuffles' | 'detectable' | 'chanceLevel'> {
-  readonly findings: Finding[];
+  readonly described: Described[];
   readonly standing: Standing[];
 }
 
@@ -113,7 +119,13 @@ function examineTail(
   return {
     ...(departures ? extentOf([departures, { ...extent, isCutShort: false }]) : extent),
     standing,
-    findings: standing.map((_, index) => findingOf(study, standing, index, departures?.yardstick.soundRows)),
+    described: standing.map((each, index) => {
+      const { rows, contrast } = apartOf(study, standing, index);
+      return {
+        finding: findingOf(study, standing, index, departures?.yardstick.soundRows),
+        ownExcess: measure.excess(rows, contrast.rest.value ?? 0, each.tail),
+      };
+    }),
     shuffles: chance.shuffles + (departures?.shuffles ?? 0),
     chanceLevel: Math.max(level, chance.level),
     detectable: detectableEffects(measure, frequent, Math.max(level, chance.level)),
@@ -127,11 +139,13 @@ const isSure = ({ interval: [low, high], rest, apart }: Finding): number =>
 const mostImportantFirst = (left: Finding, right: Finding): number =>
   findingKinds.indexOf(left.kind) - findingKinds.indexOf(right.kind) ||
   (right.fault?.saving ?? 0) - (left.fault?.saving ?? 0) ||
-  isSure(right) - isSure(left) ||
-  right.excess - left.excess;
+  isSure(right) - isSure(left);
 
 const inOrder = (results: readonly TailResult[]): Finding[] =>
-  results.flatMap(({ findings }) => findings).sort(mostImportantFirst);
+  results
+    .flatMap(({ described }) => described)
+    .sort((left, right) => mostImportantFirst(left.finding, right.finding) || right.ownExcess - left.ownExcess)
+    .map(({ finding }) => finding);
 
 export const sharesOf = ({ measure }: Study, rows: RowSet): Shares => ({
   rowShare: rows.size / rows.rowCount,

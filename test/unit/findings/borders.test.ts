@@ -35,6 +35,30 @@ describe('the border of a fault', () => {
     assert.deepEqual(faultsOf(auditTable(generated(10_000, model, 3), { top: 1 })), ['plan = b and age > 45']);
   });
 
+  it('leaves out sound rows that expect few events, where a strong feature arrives wrong', () => {
+    const model = ({ plan, age, noise }, draws) => {
+      const served = plan === 'b' && age > 60 ? 1.65 : noise;
+      return { y_true: Number(draws.chance(chanceOf(noise - 4.6))), y_score: chanceOf(served - 4.6) };
+    };
+    for (const seed of [1, 2, 3]) {
+      const [{ conditions }] = auditTable(generated(30_000, model, seed), { top: 1 }).findings;
+      assert.deepEqual(conditions.flatMap(({ column }) => (column === 'noise' ? [] : column)).sort(), ['age', 'plan']);
+    }
+  });
+
+  it('is found around a class that is rarer than predicted, where several others make up for it', () => {
+    const model = ({ plan, age, noise }, draws) => {
+      const odds = [1, 1, 1, 1, 1].with(0, Math.exp(noise));
+      const total = odds[0] + 4;
+      const y_true = draws.weighted(odds.with(0, odds[0] * (plan === 'b' && age > 45 ? 0.25 : 1)));
+      const chances = Object.fromEntries(odds.map((own, label) => [`prob_${label}`, own / total]));
+      return { y_true: Number(y_true), y_pred: noise > 0 ? 0 : 1, ...chances };
+    };
+    const [{ fault, conditions }] = auditTable(generated(4000, model), { top: 1 }).findings;
+    assert.deepEqual([fault.label, fault.shape], ['0', 'high']);
+    assert.deepEqual(conditions.map(({ column }) => column).sort(), ['age', 'plan']);
+  });
+
   it('stays with its own rows where others of that column are worse', () => {
     const table = generated(4000, ({ age, noise }, draws) => ({
       y_pred: 100 + 20 * noise,
@@ -81,5 +105,18 @@ describe('the border of a bias', () => {
     };
     const { findings } = auditTable(generated(20_000, model), { metric: 'bias', ignore: ['income'], top: 1 });
     assert.deepEqual(wordings(findings), ['shop = own 1', 'shop = own 2 and age > 38']);
+  });
+});
+
+describe('the order of findings', () => {
+  it('does not credit a wide group with the rows of a stronger one', () => {
+    const table = generated(12_000, ({ plan, age, noise }, draws) => {
+      const isStrong = plan === 'b' && age > 60 && noise > -0.5;
+      const y_true = Number(draws.chance(0.5));
+      return { y_true, y_pred: draws.chance(isStrong ? 0.9 : noise > -0.5 ? 0.07 : 0.02) ? 1 - y_true : y_true };
+    });
+    const { findings } = auditTable(table, { top: 1 });
+    assert.match(wordings(findings)[0], /plan = b/);
+    assert.ok(findings[1].excess > findings[0].excess);
   });
 });
