@@ -61,8 +61,12 @@ async function scoreFault(planted) {
   const promises = faults.flatMap((finding, index) =>
     finding.fault.recalibrated === undefined ? realisedShare(table, fresh, finding, faults.slice(0, index)) : [],
   );
+  const saved = faults
+    .slice(0, hits.indexOf(true) + 1)
+    .map((finding, index) => finding.fault.saving * realisedShare(table, fresh, finding, faults.slice(0, index)));
   return {
     ...{ ...planted, promises, isFirst: hits[0] === true, isFound: hits.includes(true), isPeers: isHit(peer) },
+    isOutweighed: saved.length > 1 && Math.min(...saved) === saved.at(-1),
     ...{ isPlantedFirst: masks.length > 0 && isHit(masks[0], plantedRows), isPlantedPeers: isHit(peer, plantedRows) },
   };
 }
@@ -70,7 +74,8 @@ async function scoreFault(planted) {
 function reportFaults(name, results) {
   const count = (key) => sum(results, (result) => result[key]);
   console.log(
-    `  ${name}: first in ${count('isFirst')} of ${results.length}, found in ${count('isFound')}; the tree ${count('isPeers')}. ` +
+    `  ${name}: first in ${count('isFirst')} of ${results.length}, found in ${count('isFound')} ` +
+      `(${count('isOutweighed')} behind only faults that save more on fresh rows); the tree ${count('isPeers')}. ` +
       `By the planted rows alone: ${count('isPlantedFirst')}; the tree ${count('isPlantedPeers')}`,
   );
   return count('isFirst') / results.length;
@@ -91,10 +96,6 @@ export async function benchFaults() {
       results.filter((each) => !isSparse(each)),
     ) >= 0.95,
     'first in 95%',
-  );
-  reportFaults(
-    'of those, where the tree shows no larger fault in the model as it was trained',
-    results.filter((each) => !isSparse(each) && each.isLargest),
   );
   expect(reportFaults('rare events and counts', results.filter(isSparse)) >= 0.9, 'first in 90%');
 

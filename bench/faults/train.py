@@ -88,26 +88,12 @@ def harmed(inside, prediction, right):
     return inside | (moved * usual > usual**2 / 2)
 
 
-def residuals_of(truth, prediction):
-    return np.eye(prediction.shape[1])[truth] - prediction if prediction.ndim > 1 else (truth - prediction)[:, None]
-
-
-def worst_leaf(table, residuals, audited):
-    """All rows of the leaf that is worst on the audited ones."""
+def worst_leaf(task, table, truth, prediction):
+    is_classes = task in ("binary", "classes")
+    residuals = (np.eye(prediction.shape[1])[truth] if is_classes else truth[:, None]) - prediction.reshape(len(truth), -1)
     columns = pd.get_dummies(table)
-    tree = DecisionTreeRegressor(max_depth=3, min_samples_leaf=0.01, random_state=0).fit(columns[audited], residuals[audited])
-    leaves = tree.apply(columns)
-    own = lambda leaf: residuals[audited & (leaves == leaf)]
-    return leaves == max(np.unique(leaves), key=lambda leaf: (own(leaf).sum(0) ** 2).sum() / len(own(leaf)))
-
-
-def own_fault(task, table, truth, prediction, variance, audited, fresh):
-    """The nats that a shift would save on fresh rows in the tree's worst leaf, before any fault is planted."""
-    residuals = residuals_of(truth, prediction)
-    rows = worst_leaf(table, residuals, audited) & fresh
-    said = prediction[rows]
-    information = variance * len(said) if task == "numbers" else said.sum() if task == "counts" else (said * (1 - said)).sum(0)
-    return (residuals[rows].sum(0) ** 2 / (2 * information)).max()
+    leaves = DecisionTreeRegressor(max_depth=3, min_samples_leaf=0.01, random_state=0).fit(columns, residuals).apply(columns)
+    return leaves == max(np.unique(leaves), key=lambda leaf: (residuals[leaves == leaf].sum(0) ** 2).sum() / (leaves == leaf).sum())
 
 
 def save(path, task, table, truth, prediction):
@@ -161,7 +147,6 @@ def cases(folder, source, seed):
     for learner in ("LightGBM", "linear"):
         clean = train(learner, task, table[is_training], truth[is_training])
         variance = (truth - clean(table))[audited].var() if task == "numbers" else 1
-        own = own_fault(task, table, truth, clean(table), variance, audited, fresh)
         about = dict(table=name, task=task, learner=learner)
         for fault in ("wrong feature", "biased labels", "shifted truth"):
             inside, saved, seen, prediction, right = faulty(rng, fault, learner, task, table, truth, is_training, clean)
@@ -172,10 +157,10 @@ def cases(folder, source, seed):
             stem = f"{folder}/{name} {learner} {fault} {seed}"
             for suffix, rows in (("", audited), (" fresh", fresh)):
                 save(f"{stem}{suffix}.csv", task, saved[rows], seen[rows], prediction[rows])
-            peer = worst_leaf(saved, residuals_of(seen, prediction), audited)[audited]
+            peer = worst_leaf(task, saved[audited], seen[audited], prediction[audited])
             key = dict(planted=1 * inside[audited], harmed=1 * harmed(inside, prediction, right)[audited], added=added, peer=1 * peer)
             pd.DataFrame(key).to_csv(f"{stem} key.csv", index=False, float_format="%.5f")
-            yield dict(about, stem=stem, fault=fault, isLargest=bool(added[inside[audited]].sum() > own))
+            yield dict(about, stem=stem, fault=fault)
         for draw in range(OWN_TRUTH_DRAWS):
             for noise, drawn, output in own_truths(rng, task, table, truth, clean):
                 stem = f"{folder}/{name} {learner} {noise} {seed} {draw}"

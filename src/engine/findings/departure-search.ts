@@ -207,7 +207,9 @@ export class DepartureSearch {
     // A region that holds much of the table is often only the mirror of a smaller one, which has pulled the fit.
     const candidates = searched
       .filter(({ score, lead }) => score > lead.chance.bar)
-      .sort((a, b) => +isLarge(a) - +isLarge(b) || b.score - a.score);
+      // Rows that are merely noisy score highly, and would be set aside with any fault that lies in them.
+      .map((each) => ({ ...each, gain: correctionOf(this.expectations[each.lead.forecast], each.rows).evidence }))
+      .sort((a, b) => +isLarge(a) - +isLarge(b) || b.gain - a.gain);
     // A weak candidate costs many shuffles to test, and is often gone once a stronger one is set aside.
     while (candidates.length > 0 && !candidates[0].lead.chance.isBeatenBy(candidates[0].score)) candidates.shift();
     this.live = candidates.map(({ lead }) => lead);

@@ -35,13 +35,20 @@ export interface Trial {
   readonly chanceLevel: number;
 }
 
+/** A fringe has at most so many times the rows that it surrounds. More are a weakness of their own. */
+const widestFringe = 4;
+
 function stands(study: Study, { scan, tail, chanceLevel }: Trial, regions: readonly Printed[], index: number): boolean {
   const { measure } = study;
   const { region, rows } = regions[index];
   const { rows: ownRows, contrast } = apartOf(study, regions, index);
   const excessIn = (some: RowSet): number => measure.excess(some, contrast.rest.value ?? 0, tail);
   // The fringe of a finding is often worse than the rest too, and is then worded as a wider region around it.
-  const isAround = regions.slice(0, index).some((stronger) => stronger.rows.countShared(rows) > stronger.rows.size / 2);
+  const isAround = regions
+    .slice(0, index)
+    .some(
+      ({ rows: stronger }) => stronger.countShared(rows) > Math.max(stronger.size / 2, ownRows.size / widestFringe),
+    );
   if (isAround && excessIn(rows.without(ownRows)) > excessIn(ownRows)) return false;
   return (
     rows.size >= scan.minRows &&

@@ -59,6 +59,16 @@ describe('the border of a fault', () => {
     assert.deepEqual(conditions.map(({ column }) => column).sort(), ['age', 'plan']);
   });
 
+  it('is not lost in noisy rows around it', () => {
+    const model = ({ plan, age, income, noise }, draws) => {
+      const shift = plan === 'b' && age > 60 && income <= 40_000 ? 12 : 0;
+      return { y_pred: 100 + 20 * noise, y_true: draws.normal(100 + 20 * noise + shift, income <= 40_000 ? 15 : 5) };
+    };
+    const [first] = auditTable(generated(8000, model), { top: 1 }).findings;
+    assert.equal(first.kind, 'fault');
+    assert.deepEqual(first.conditions.map(({ column }) => column).sort(), ['age', 'income', 'plan']);
+  });
+
   it('stays with its own rows where others of that column are worse', () => {
     const table = generated(4000, ({ age, noise }, draws) => ({
       y_pred: 100 + 20 * noise,
@@ -109,7 +119,7 @@ describe('the border of a bias', () => {
 });
 
 describe('the order of findings', () => {
-  it('does not credit a wide group with the rows of a stronger one', () => {
+  it('keeps a wide group, but does not credit it with the rows of a stronger one inside it', () => {
     const table = generated(12_000, ({ plan, age, noise }, draws) => {
       const isStrong = plan === 'b' && age > 60 && noise > -0.5;
       const y_true = Number(draws.chance(0.5));
