@@ -5,7 +5,7 @@ import { isRangeClause, rowsOfClause, shortLabelOf, termOf } from '../features/c
 import type { Measure } from '../measures/measure';
 import type { Branches, Tree, TreeNode } from '../search/trees/tree';
 import { compareText } from '../table/order';
-import { varianceOf, type Tally } from '../table/tally';
+import { contrastOf, varianceOf, type Tally } from '../table/tally';
 import { holdsCode } from '../table/terms';
 
 const isTermAxis = (axis: Axis): axis is CategoryAxis => axis.kind === 'category' && axis.feature.term !== undefined;
@@ -38,10 +38,9 @@ function nestFamily(trees: readonly Tree[]): Branches {
   };
 }
 
-function explainedShare({ defined, sum }: Tally, all: Tally): number {
+function explainedShare(part: Tally, all: Tally): number {
   const variance = varianceOf(all);
-  if (defined === 0 || defined === all.defined || !(variance > 0)) return 0;
-  return (sum - (defined * all.sum) / all.defined) ** 2 / (defined * (all.defined - defined) * variance);
+  return variance > 0 ? Math.max(0, contrastOf(part, all)) / variance : 0;
 }
 
 export function hierarchiesOf(trees: readonly Tree[], measure: Measure): Hierarchy[] {

@@ -45,7 +45,7 @@ function searchTrees(
     ({ clause, tally }: TreeNode) => prices.has(clause) || (tally.rows >= minItemRows && tally.defined >= minDefined),
   );
   const space = buildSpace(items.trees, sample);
-  const itemPrices = items.clauses.map((clause) => prices.get(clause) ?? priceOf(clause, { score: () => 0, price: 0 }));
+  const itemPrices = items.clauses.map((clause) => prices.get(clause) ?? priceOf(clause, { price: 0 }));
   const goal = new MostLikely(space, {
     likelihood: test.likelihood,
     minRows,

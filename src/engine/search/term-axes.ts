@@ -2,7 +2,7 @@ import { termAxis, type Axis, type CategoryAxis } from '../features/axis';
 import { documentOfRows, type DocumentColumn } from '../table/documents';
 import { lexiconOf } from '../table/lexicon';
 import { memoised } from '../table/statistics';
-import { varianceOf, type Tally } from '../table/tally';
+import { contrastOf, tallyWithout, varianceOf, type Tally } from '../table/tally';
 import { termColumns } from '../table/terms';
 import { kindsOfRow, type SplitSample } from './trees/histogram';
 
@@ -73,13 +73,6 @@ function talliesOf(column: DocumentColumn, sample: SplitSample): (term: number) 
   });
 }
 
-const less = (all: Tally, part: Tally): Tally => ({
-  rows: all.rows - part.rows,
-  defined: all.defined - part.defined,
-  sum: all.sum - part.sum,
-  squares: all.squares - part.squares,
-});
-
 /** The axes of the terms whose rows, or whose other rows, are worth most. */
 export function bestTermAxes(
   column: DocumentColumn,
@@ -90,13 +83,13 @@ export function bestTermAxes(
 ): CategoryAxis[] {
   const [{ terms }, tallyOf] = [lexiconOf(column), talliesOf(column, sample)];
   // Most of a large lexicon lies within two standard errors, and is not worth scoring.
-  const [contrastOf, dull] = [contrastWith(sample.tally, 0), (4 * varianceOf(sample.tally)) / sample.tally.defined];
+  const dull = (4 * varianceOf(sample.tally)) / sample.tally.defined;
   const best: { term: string; worth: number; rows: number }[] = [];
   for (let number = 0; number < terms.length; number++) {
     const tally = tallyOf(number);
     if (tally.rows === 0 || tally.rows === sample.tally.rows) continue;
-    if (terms.length > manyTerms && contrastOf(tally) < dull) continue;
-    const worth = Math.max(worthOf(tally), worthOf(less(sample.tally, tally)));
+    if (terms.length > manyTerms && contrastOf(tally, sample.tally) < dull) continue;
+    const worth = Math.max(worthOf(tally), worthOf(tallyWithout(sample.tally, tally)));
     if (!(worth > (best[most - 1]?.worth ?? least))) continue;
     // The words of a template all stand in the same rows, and would crowd out the others.
     const isTwin =
@@ -115,34 +108,28 @@ export function bestTermAxes(
   ).map(termAxis);
 }
 
-/** Each axis of a text's or a list's length is followed by those of its best terms on these rows. */
+const leastLikelihoodOf = (column: DocumentColumn, { tally }: SplitSample): number =>
+  tally.rows > tallRows ? Math.log(lexiconOf(column).terms.length) + beyondNoise : -Infinity;
+
+/**
+ * Each axis of a text's or a list's length is followed by those of its best terms on these rows. The default for what a
+ * term must be worth suits a log-likelihood ratio.
+ */
 export function withTermAxes(
   axes: readonly Axis[],
   sample: SplitSample,
   worthOf: (tally: Tally) => number,
-  isLogLikelihood = true,
+  least?: number,
 ): Axis[] {
   return axes.flatMap((axis) => {
     const column = axis.kind === 'number' && axis.feature.lengthOf;
     if (!column) return axis;
-    const isTall = isLogLikelihood && sample.tally.rows > tallRows;
-    return [
-      axis,
-      ...bestTermAxes(
-        column,
-        sample,
-        worthOf,
-        termsPerColumn,
-        isTall ? Math.log(lexiconOf(column).terms.length) + beyondNoise : undefined,
-      ),
-    ];
+    return [axis, ...bestTermAxes(column, sample, worthOf, termsPerColumn, least ?? leastLikelihoodOf(column, sample))];
   });
 }
 
-/** How far some rows' mean lies from that of `all`, in either direction, as a squared z score but for its scale. */
+/** Their contrast, for rows that are enough. */
 export const contrastWith =
   (all: Tally, minRows: number) =>
-  ({ rows, defined, sum }: Tally): number =>
-    rows < minRows || defined === 0 || defined === all.defined
-      ? -Infinity
-      : (sum - (defined * all.sum) / all.defined) ** 2 / (defined * (all.defined - defined));
+  (part: Tally): number =>
+    part.rows < minRows ? -Infinity : contrastOf(part, all);

@@ -27,6 +27,21 @@ export function combineTallies(left: Tally, right: Tally): Tally {
   };
 }
 
+export function tallyWithout(all: Tally, part: Tally): Tally {
+  return {
+    rows: all.rows - part.rows,
+    defined: all.defined - part.defined,
+    sum: all.sum - part.sum,
+    squares: all.squares - part.squares,
+  };
+}
+
+/** The variance that a split into `part` and the other rows explains. -Infinity where either side is empty. */
+export function contrastOf({ defined, sum }: Tally, all: Tally): number {
+  if (defined === 0 || defined === all.defined) return -Infinity;
+  return (sum - (defined * all.sum) / all.defined) ** 2 / (defined * (all.defined - defined));
+}
+
 export function tallyOf(values: Float64Array): Tally {
   const tally = emptyTally();
   for (let row = 0; row < values.length; row++) addOutcome(tally, values[row]);

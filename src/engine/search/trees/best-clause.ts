@@ -30,7 +30,7 @@ export interface Choice<Kind extends Clause = Clause> {
 const placesPerZoom = 40;
 const leastEndRows = 16;
 
-export function priceOf(clause: Clause, { price }: Objective): number {
+export function priceOf(clause: Clause, { price }: Pick<Objective, 'price'>): number {
   if (!isRangeClause(clause)) return price + (clause.freedom ?? clause.axis.freedom ?? 0);
   // One value reads as one bound.
   return clause.from === clause.to ? price : price * Math.max(1, boundCount(clause));
