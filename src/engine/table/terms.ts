@@ -4,7 +4,7 @@ import { isUnspaced, wordCharacter, wordPattern } from '../../model/words';
 import { documentOfRows, documentsOf, holdsDocuments, itemsIn, lengthsOf, type DocumentColumn } from './documents';
 import { builtLexiconOf, rowsHolding } from './lexicon';
 import { memoised } from './statistics';
-import { decode, type CategoryColumn, type Column } from './table';
+import { decode, missingCode, type CategoryColumn, type Column } from './table';
 
 export const [holdsCode, lacksCode] = [1, 2];
 
@@ -30,6 +30,13 @@ function scanned(column: DocumentColumn, term: string): Uint8Array {
   );
 }
 
+/** In place of the flags. A missing cell has no length. */
+function codesOf(flags: Uint8Array, lengths: Float64Array): Uint8Array {
+  for (let row = 0; row < flags.length; row++)
+    flags[row] = flags[row] ? holdsCode : lengths[row] >= 0 ? lacksCode : missingCode;
+  return flags;
+}
+
 export function termColumns(column: DocumentColumn, terms: readonly string[]): TermColumn[] {
   const [known, lexicon, { name }] = [knownOf(column), builtLexiconOf(column), column];
   const fresh = terms.filter((term) => !known.has(term));
@@ -42,8 +49,7 @@ export function termColumns(column: DocumentColumn, terms: readonly string[]): T
         )
       : [];
   for (const term of fresh) {
-    const [codes, { values }] = [flags[listed.indexOf(term)] ?? scanned(column, term), lengthsOf(column)];
-    for (let row = 0; row < codes.length; row++) codes[row] = (lacksCode - codes[row]) * +(values[row] >= 0);
+    const codes = codesOf(flags[listed.indexOf(term)] ?? scanned(column, term), lengthsOf(column).values);
     const condition = column.isList ? { column: name, contains: term } : { column: name, word: term };
     known.set(term, {
       kind: 'category',
