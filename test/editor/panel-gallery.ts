@@ -1,8 +1,9 @@
 // Photographs every view in the real editor, into build/screenshots, for a person to look at. It also retakes the
-// README's picture. Run `npm run package`, then `npx tsx test/editor/panel-gallery.ts`.
+// README's picture. Run `npm run package`, then `npx tsx test/editor/panel-gallery.ts`; `--readme` or `--scenes` takes fewer.
 import { join } from 'node:path';
 import { hasReferenceData, referencePath } from '../support/reference-data';
 import { drivePanel } from './panel-driver';
+import { gapsTable, monthsTable, reviewsTable, visitsTable } from './panel-tables';
 import { openEditor } from './support/editor';
 import { projectRoot } from './support/workspace';
 
@@ -10,7 +11,10 @@ const published = hasReferenceData ? { compas: 'race', adult: 'sex', 'housing-un
 const protectedColumns = { loans: 'sex', ...published };
 const files = Object.keys(published).map((name) => [`${name}.csv`, { copy: referencePath(`predictions/${name}.csv`) }]);
 const editor = await openEditor({
-  files: Object.fromEntries(files),
+  files: {
+    ...Object.fromEntries(files),
+    ...{ 'gaps.csv': gapsTable, 'months.csv': monthsTable, 'reviews.csv': reviewsTable, 'visits.csv': visitsTable },
+  },
   settings: { 'workbench.reduceMotion': 'on', 'explorer.decorations.badges': false },
 });
 const { page } = editor;
@@ -36,6 +40,42 @@ async function tour(prefix) {
   await panel.find('.detail').press('Escape');
 }
 
+const openFirst = () => panel.find('.sentence button').first().click();
+
+/** Each leads on from the one before it. */
+const scenes = {
+  fault: openFirst,
+  units: () => panel.audit('visits.csv'),
+  async groups() {
+    await panel.open('Named groups');
+    await panel.choose('Add a protected column', 'sex');
+    await panel.shows('.groups', /reference/);
+  },
+  async pins() {
+    await panel.audit('gaps.csv');
+    await panel.find('.sentence button', { hasText: 'site = A' }).click();
+    await panel.press('Pin');
+    await panel.press('Back');
+    await panel.type('Limit of site = A', '10');
+    await panel.shows('.banner.gate', /past its limit/);
+  },
+  async change() {
+    await panel.audit('months.csv');
+    await panel.open('Compare');
+    await panel.press('date ≤ 2024-11-30');
+    await panel.shows('.steps', /Mix/);
+  },
+  async timeline() {
+    await openFirst();
+    await panel.find('[data-section=timeline]').scrollIntoViewIfNeeded();
+  },
+  async texts() {
+    await panel.audit('reviews.csv');
+    await openFirst();
+    await panel.find('.row-texts').scrollIntoViewIfNeeded();
+  },
+};
+
 try {
   await panel.openNotebook();
   await panel.audit('loans.csv');
@@ -48,8 +88,17 @@ try {
   await panel.settled();
   await page.screenshot({ path: join(projectRoot, 'media/screenshots/panel.png') });
   await toggleSideBar();
+  await page.setViewportSize({ width: 1700, height: 1000 });
 
-  for (const [name, column] of process.argv.includes('--readme') ? [] : Object.entries(protectedColumns)) {
+  for (const [name, reach] of process.argv.includes('--readme') ? [] : Object.entries(scenes)) {
+    await reach();
+    for (const theme of ['light', 'dark']) {
+      await editor.setTheme(theme);
+      await photograph(`${name}-${theme}`);
+    }
+  }
+
+  for (const [name, column] of process.argv.length > 2 ? [] : Object.entries(protectedColumns)) {
     await panel.audit(`${name}.csv`);
     await panel.open('Named groups');
     await panel.choose('Add a protected column', column);

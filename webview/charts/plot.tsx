@@ -26,11 +26,13 @@ interface Props {
 const margin = { top: 24, right: 24, bottom: 34 };
 const digitWidth = 6.5;
 
-function ticksOf(scale: Scale, { isLog, stops }: Axis, count: number): number[] {
-  if (stops)
-    return stops.filter(
-      (_, index) => index % Math.ceil(stops.length / Math.max(1, count - 1)) === 0 && index < 0.95 * stops.length,
-    );
+function ticksOf(scale: Scale, { isLog, stops, format }: Axis, count: number): number[] {
+  if (stops) {
+    const step = Math.ceil(stops.length / Math.max(1, count - 1));
+    const fits = (stop: number): boolean =>
+      scale(stop) + (digitWidth * format(stop).length) / 2 <= scale.range()[1] + margin.right;
+    return stops.filter((stop, index) => index % step === 0 && fits(stop));
+  }
   const ticks = scale.ticks(count);
   if (!isLog || ticks.length <= count) return ticks;
   const round = ticks.filter((tick) => /^[125]e/.test(tick.toExponential()));
