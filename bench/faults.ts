@@ -61,12 +61,8 @@ async function scoreFault(planted) {
   const promises = faults.flatMap((finding, index) =>
     finding.fault.recalibrated === undefined ? realisedShare(table, fresh, finding, faults.slice(0, index)) : [],
   );
-  const saved = faults
-    .slice(0, hits.indexOf(true) + 1)
-    .map((finding, index) => finding.fault.saving * realisedShare(table, fresh, finding, faults.slice(0, index)));
   return {
     ...{ ...planted, promises, isFirst: hits[0] === true, isFound: hits.includes(true), isPeers: isHit(peer) },
-    isOutweighed: saved.length > 1 && Math.min(...saved) === saved.at(-1),
     ...{ isPlantedFirst: masks.length > 0 && isHit(masks[0], plantedRows), isPlantedPeers: isHit(peer, plantedRows) },
   };
 }
@@ -74,8 +70,7 @@ async function scoreFault(planted) {
 function reportFaults(name, results) {
   const count = (key) => sum(results, (result) => result[key]);
   console.log(
-    `  ${name}: first in ${count('isFirst')} of ${results.length}, found in ${count('isFound')} ` +
-      `(${count('isOutweighed')} behind only faults that save more on fresh rows); the tree ${count('isPeers')}. ` +
+    `  ${name}: first in ${count('isFirst')} of ${results.length}, found in ${count('isFound')}; the tree ${count('isPeers')}. ` +
       `By the planted rows alone: ${count('isPlantedFirst')}; the tree ${count('isPlantedPeers')}`,
   );
   return count('isFirst') / results.length;

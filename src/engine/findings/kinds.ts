@@ -87,8 +87,9 @@ function faultOf(
   const direct = isOffset ? correction : departureOfOutput(expectation, ownRows);
   if (!matters(direct) || (isShift(shape) && !(direct.net / correction.net >= accountedShare))) return undefined;
 
-  const surest = direct.saving < correction.saving ? direct : correction;
-  const saving = surest.saving / (1 + (luckPerChoice * (region.length + 2)) / surest.evidence);
+  // A fault that fills the lowest predictions draws a bend towards itself, so only what is said of the whole model is left out.
+  const promised = overall && correction.saving < direct.saving ? correction : direct;
+  const saving = promised.saving / (1 + (luckPerChoice * (region.length + 2)) / promised.evidence);
   const showsIt = (some: Correction): boolean => matters(some) && some.shape === shape;
   const whole = rows.size > ownRows.size ? correctionOf(expectation, rows) : correction;
   const isShownWhole =
