@@ -39,7 +39,7 @@ export async function benchDismissals() {
     }
     const counts = Object.entries(failed).map(([form, count]) => `${form} ${count}`);
     console.log(`  ${basename(file)}, ${saved.length} dismissed: ${counts.join(', ')}`);
-    expect(failed.editor <= 0.05 * runs, 'at most 5% as the editor saves them');
+    expect(Math.max(...Object.values(failed)) <= 0.05 * runs, 'at most 5% in either form');
   }
   rmSync(folder, { recursive: true });
 }

@@ -42,11 +42,12 @@ export function pinVerdict(pin: Pin, measured: Contrast, metric: MetricInfo): Pi
   return harmOf(value, metric) > harmOf(pin.limit, metric) ? 'past-limit' : 'within';
 }
 
-const rounded = (value: number): number => Number(value.toPrecision(3));
+/** As a dismissal saves its figures. */
+export const rounded = (value: number): number => Number(value.toPrecision(3));
 
 /** What can be dismissed: a finding, or a named group that is worse. */
 export type Weakness = Pick<Finding, 'conditions' | 'divergence'> &
-  Partial<Pick<Finding, 'kind' | 'fault' | 'pocket' | 'isMissing' | 'value' | 'was'>>;
+  Partial<Pick<Finding, 'kind' | 'fault' | 'pocket' | 'isMissing' | 'lacksTruth' | 'value' | 'was'>>;
 
 /** What a dismissal accepts: the gap to all rows, or the change since the reference. */
 export const gapOf = ({ divergence, value, was }: Weakness): number =>
@@ -148,11 +149,11 @@ export const isAbout = ({ metric, comparison = false }: Dismissal, audit: Audit)
 /** A dismissal lapses once the gap that it accepted has grown so many times. */
 export const mostGrowth = 2;
 
+export const overallDifference = ({ change, comparison, metric }: Audit): number | null =>
+  change?.performance ?? comparison?.ordinary?.difference.value ?? metric.overall;
+
 /** Whether a comparison's overall difference is dismissed. */
-export function acceptsOverall(
-  audit: Audit,
-  difference = audit.change?.performance ?? audit.comparison?.ordinary?.difference.value ?? audit.metric.overall,
-): boolean {
+export function acceptsOverall(audit: Audit, difference = overallDifference(audit)): boolean {
   const accepts = (dismissal: Dismissal): boolean =>
     isAbout(dismissal, audit) &&
     dismissal.conditions.length === 0 &&

@@ -1,22 +1,22 @@
 import { greatest, groups } from 'd3-array';
 import type { Fault } from '../../model/fault';
 import { gapOf, mostGrowth, type Dismissal, type Weakness } from '../../model/project';
-import { bestCorrection, type Correction } from '../measures/expectation/correction';
+import { bestCorrection, leastEvidence, type Correction } from '../measures/expectation/correction';
 import { jointFit, recalibrated } from '../measures/expectation/expectation';
 import { lengthPrice } from '../search/best-region';
 import { objectiveOf, ofAnySize, scanOf } from '../search/scan';
 import type { Study } from '../search/study';
 import { rowsIfTheyFit } from '../table/match-rows';
 import type { RowSet } from '../table/row-set';
-import { isUnchanged } from './sketch';
+import { haveShiftedSlightly, isUnchanged } from './sketch';
 
 /** A Jaccard index. It lets a bound shift a little, but not a finding grow by more than a third. */
 const leastOverlap = 0.75;
 /** A finding rewords what was dismissed where at least this share of its evidence goes with the dismissed rows. */
 const rewordedShare = 0.5;
 
-/** The search is greedy, and a few other rows lead it to findings of up to so many times the chance level. */
-const luckOfSearch = 20;
+/** The search is greedy, and a few other rows lead it to findings of so many times the chance level: often, and at most. */
+const [usualLuck, mostLuck] = [10, 20];
 
 const opposites: Record<Fault['shape'], Fault['shape']> = {
   low: 'high',
@@ -96,6 +96,12 @@ function settling(study: Study, dismissals: readonly Accepted[]): Accepted | und
   )?.[0];
 }
 
+/** The dismissals that have no sketch, where their own figures show that only a few rows have changed. */
+function steadyOf(study: Study, dismissals: readonly Accepted[]): Accepted[] {
+  const bare = dismissals.filter(({ audit, kind, divergence }) => !audit && !kind && divergence);
+  return haveShiftedSlightly(study, bare) ? bare : [];
+}
+
 /** For each weakness, the index of the dismissal that covers it, or null. */
 export function coveringDismissals(
   study: Study,
@@ -113,28 +119,42 @@ export function coveringDismissals(
   const standing = all.filter((accepted) => accepted.conditions.length > 0 && holds(study, accepted));
   const settled = settling(study, all);
 
-  const coverOf = (weakness: Weakness): Accepted | undefined => {
+  const steady = steadyOf(study, standing);
+  const rowsOf = weaknesses.map(({ conditions }) => rowsIfTheyFit(table, conditions));
+  // Nothing says that these were all the findings. But one that the search no longer lists has left its place to another.
+  const displaced = steady.filter((accepted) => rowsOf.every((rows) => accepted.rows.jaccard(rows) < leastOverlap));
+
+  const coverOf = (weakness: Weakness, rows: RowSet): Accepted | undefined => {
     const { conditions, pocket, fault, kind } = weakness;
-    const rows = rowsIfTheyFit(table, conditions);
     if (weakness.was)
       return all.find(
         ({ divergence, rows: own }) =>
           own.jaccard(rows) >= leastOverlap && (!divergence || gapOf(weakness) / divergence < mostGrowth),
       );
+    // Rows that were dismissed with no kind, and need no correction, were hard. A fault among them is another matter.
+    const wasHard = (accepted: Accepted): boolean =>
+      fault !== undefined &&
+      !accepted.kind &&
+      !steady.includes(accepted) &&
+      accepted.rows.jaccard(rows) < leastOverlap &&
+      evidenceOn(study, weakness, accepted.rows, everyRow) < leastEvidence;
     const alike = standing.filter(
-      (accepted) => isOfSameSort(weakness, accepted) && !accepted.rows.isDisjointFrom(rows),
+      (accepted) => isOfSameSort(weakness, accepted) && !accepted.rows.isDisjointFrom(rows) && !wasHard(accepted),
     );
     const nearest = greatest(alike, (accepted) => accepted.rows.jaccard(rows));
-    const hasNewPocket = [rows, ...(pocket ? [rowsIfTheyFit(table, pocket.conditions)] : [])].some((part) => {
-      const around = greatest(
-        alike.filter((accepted) => 2 * accepted.rows.countShared(part) > part.size),
-        (accepted) => accepted.rows.jaccard(part),
-      );
-      return around && isNewPocket(study, part.and(around.rows), around, fault !== undefined);
-    });
+    const parts = [rows, ...(pocket ? [rowsIfTheyFit(table, pocket.conditions)] : [])];
+    const hasPocketBeyond = (level?: number): boolean =>
+      parts.some((part) => {
+        const around = greatest(
+          alike.filter((accepted) => 2 * accepted.rows.countShared(part) > part.size),
+          (accepted) => accepted.rows.jaccard(part),
+        );
+        return around && isNewPocket(study, part.and(around.rows), { pocket: level, ...around }, fault !== undefined);
+      });
+    const hasNewPocket = hasPocketBeyond();
     if (nearest && !hasNewPocket && nearest.rows.jaccard(rows) >= leastOverlap) return nearest;
     // A named group is not found by a search, so it is never reworded.
-    if (!kind || !(nearest ?? settled)) return undefined;
+    if (!kind || !(nearest ?? settled ?? displaced[0])) return undefined;
     const others = alike.reduce((rest, accepted) => rest.without(accepted.rows), everyRow);
     const [beyond, whole] = [others, everyRow].map((among) => evidenceOn(study, weakness, rows.and(among), among));
     const isReworded =
@@ -142,8 +162,18 @@ export function coveringDismissals(
       (beyond < rewordedShare * whole || 2 * rows.countShared(others) < rows.size);
     // Hard rows that only touch a fault were found apart from it.
     const mayReword = kind !== 'hard' || alike.some((accepted) => accepted.kind !== 'fault');
-    if (isReworded && mayReword && !hasNewPocket && nearest) return nearest;
-    return kind !== 'hard' && (hasNewPocket ? whole : beyond) < luckOfSearch * chanceLevel ? settled : undefined;
+    // Steady dismissals saved no pocket, so the worst gap that they accepted on any of these rows stands for it.
+    const worst = greatest(
+      alike.filter((accepted) => steady.includes(accepted) && !fault),
+      ({ divergence }) => Math.sign(weakness.divergence) * Number(divergence),
+    );
+    if (isReworded && mayReword && nearest && !(hasNewPocket && hasPocketBeyond(worst?.divergence))) return nearest;
+    const strength = (hasNewPocket ? whole : beyond) / chanceLevel;
+    if (kind === 'hard' || !(strength < mostLuck)) return undefined;
+    if (settled && strength < usualLuck) return settled;
+    // The search takes the strongest first, so it did not pass over one that outweighs all that it found.
+    const isOutweighed = standing.some((accepted) => evidenceOn(study, weakness, accepted.rows, everyRow) > whole);
+    return isOutweighed ? (settled ?? (hasNewPocket ? undefined : displaced.pop())) : undefined;
   };
-  return weaknesses.map((weakness) => coverOf(weakness)?.index ?? null);
+  return weaknesses.map((weakness, at) => coverOf(weakness, rowsOf[at])?.index ?? null);
 }

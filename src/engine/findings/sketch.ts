@@ -1,7 +1,9 @@
 import { mean } from 'd3-array';
+import { rounded } from '../../model/project';
 import { pairOutcomes } from '../measures/row-outcomes';
 import type { Feature } from '../roles/dataset';
 import type { Study } from '../search/study';
+import type { RowSet } from '../table/row-set';
 import { meanOf, tallyOf, varianceOf } from '../table/tally';
 
 // A sketch is some sums of the rows' errors, each with signs that the rows' features decide. Order does not change it, and
@@ -55,4 +57,27 @@ export function sketchOf({ dataset, measure, settings }: Study): number[] {
 export function isUnchanged(study: Study, before: readonly number[]): boolean {
   const change = mean(sketchOf(study), (now, at) => (now - before[at]) ** 2) ?? Infinity;
   return change * study.dataset.table.rowCount <= mostChange;
+}
+
+/** One gap alone stays the same by chance too often. */
+const leastGaps = 2;
+
+/**
+ * The gaps that dismissals saved are a coarser sketch: in standard errors, they move as its sums do. Whether they show
+ * that a few rows have changed, and no more.
+ */
+export function haveShiftedSlightly(
+  { measure }: Study,
+  saved: readonly { rows: RowSet; divergence?: number }[],
+): boolean {
+  const gaps = saved.flatMap(({ rows, divergence }) => {
+    const { divergence: now, t } = measure.figures(rows);
+    if (!divergence || !now || !t) return [];
+    return { before: divergence, change: (((rounded(now) - rounded(divergence)) * t) / now) ** 2 };
+  });
+  // Figures of under three digits were typed as a rough allowance, and differ though no row has changed.
+  const rough = gaps.filter(({ before }) => Number(before.toPrecision(2)) === before);
+  if (gaps.length < leastGaps || 2 * rough.length > gaps.length) return false;
+  const change = mean(gaps, (gap) => gap.change) ?? 0;
+  return change > 0 && change <= mostChange;
 }
