@@ -37,6 +37,10 @@ Examples:
   blindspot rules predictions.csv --confidence 0.9 --out rules.csv
 
 Flags override the file's entry in blindspot.json.`,
+  dismiss: `
+Examples:
+  blindspot dismiss predictions.csv 1 3 --reason "These go to manual review"
+  blindspot dismiss predictions.csv --all --reason "Known at launch"`,
   check: `
 Examples:
   blindspot check

@@ -5,6 +5,7 @@ import { optionsByStage } from '../model/options/table';
 import { opposites, sayFailure } from '../present/say';
 import { checkFormats } from '../report/formats';
 import type { EngineClient } from '../worker/client';
+import type { DismissFlags } from './dismiss-command';
 import { auditCommand, auditFlags, rulesCommand, rulesFlags, type FileFlags, type Runtime } from './file-commands';
 import { flagsOf, parseFlags, type Flag, type GivenFlags } from './flags';
 import { examples, helpGroupOf } from './help';
@@ -102,6 +103,19 @@ function programOf(runtime: Runtime, finish: (code: number) => void): Command {
     .action(async (folder: string | undefined, flags: OutputFlags) => {
       const { checkCommand } = await import('./check-command');
       finish(await checkCommand(folder, flags, parseFlags(gateFlags, flags as GivenFlags), runtime.engine));
+    });
+  program
+    .command('dismiss')
+    .summary('accept findings, so that they fail no gate')
+    .description('Save dismissals in blindspot.json, as the editor does. The file is audited with its settings there.')
+    .argument('<FILE>', 'A predictions file.')
+    .argument('[NUMBER...]', 'The findings, as blindspot audit FILE numbers them.')
+    .option('--all', 'Every finding, regression and protected group that fails the gate.')
+    .option('--reason <TEXT>', 'Why they are acceptable. Every report shows it.')
+    .addHelpText('after', examples.dismiss)
+    .action(async (file: string, numbers: string[], flags: DismissFlags) => {
+      const { dismissCommand } = await import('./dismiss-command');
+      finish(await dismissCommand(file, numbers, flags, runtime.engine));
     });
   return program;
 }

@@ -59,8 +59,6 @@ export function checkBlocks(report: Check): Block[] {
   return [
     { kind: 'title', text: describeCheck(report), tone: report.passed ? 'good' : 'bad' },
     ...report.files.flatMap(fileBlocks),
-    ...(hasFindings
-      ? [note('To accept a finding, dismiss it in the editor, or add it to "dismissed" in blindspot.json.')]
-      : []),
+    ...(hasFindings ? [note('To accept a finding, dismiss it in the editor, or with blindspot dismiss.')] : []),
   ];
 }

@@ -44,6 +44,8 @@ export const projectMessages = (spell: Voice, say: (inner: Message) => string) =
     `The two sets of rows cannot be compared: the metric is defined on ${formatRows(rows)} of the reference, and each set needs ${least}, from more than one unit.`,
   gateWild: (wild: number, rows: number) =>
     `On ${formatCount(wild)} of ${formatRows(rows)} the prediction lies far beyond every true value. Check for a placeholder such as -9999, or a wrong unit.`,
+  gateHidden: (rows: number, option: Spelled) =>
+    `On ${formatRows(rows)} with no truth, the model differs from its baseline more than on the others, so the comparison flatters one of them. Restore their truth, or leave them out with ${option}.`,
   gateUnpaired: (option: Spelled) =>
     `The two files were paired by the order of their rows, and look unrelated in that order. Save both with an id column, and name it with ${option} if it is not found.`,
   gateUndefined: (title: string) => `${title} is undefined on every row. Choose another metric.`,
@@ -62,6 +64,9 @@ export const projectMessages = (spell: Voice, say: (inner: Message) => string) =
   nothingToCheck: (path: string) =>
     `${path} lists no file to check. Add one under "files", such as "predictions.csv": {}.`,
 
+  dismissWhat: 'Give either the numbers of the findings to dismiss, or --all.',
+  noSuchFinding: (given: string, count: number) =>
+    `There is no finding "${given}". The audit of this file has ${count}, numbered from 1.`,
   badFlag: (flag: string, text: string, expected: string) => `${flag} cannot be "${text}". Give ${expected}.`,
   flagTwice: (flag: string) => `${flag} is given more than once. Give it one value.`,
   rowsNeedHtml: '--with-rows is for HTML. Add --format html.',
