@@ -10,10 +10,14 @@ import { worstUnits } from './explain/worst-units';
 import { findFindings } from './findings/findings';
 import { namedGroups } from './groups/named-groups';
 import { checkOptions } from './measures/choose-measure';
+import { leastEvidence } from './measures/expectation/correction';
+import { binomialFit } from './measures/likelihood';
 import { overviewOf } from './measures/overview';
 import { earlierRows, onsetOf } from './periods/timeline';
+import { isWaiting } from './roles/rows/missing-truth';
 import { wildPredictions, wildRows } from './roles/rows/wild-rows';
 import { namesOf } from './table/table';
+import { RowSet } from './table/row-set';
 import { matchRows, rowsInAny } from './table/match-rows';
 import type { Study } from './search/study';
 import type { Tree } from './search/trees/tree';
@@ -58,6 +62,9 @@ export function runAudit(
   return { ...ranked, findings, summary, ...(comparison && { comparison: { ...comparison, improvements } }) };
 }
 
+const afterFaults = ({ findings }: Audit, gaps: readonly Finding[]): Finding[] =>
+  findings.toSpliced(findings.filter(({ kind }) => kind === 'fault').length, 0, ...gaps);
+
 /** Adds what the `missing` view of the same table shows. Its findings follow the faults. */
 export function withMissing(audit: Audit, study: Study, metric: Metric, report: ReportProgress): Audit {
   const {
@@ -86,7 +93,7 @@ export function withMissing(audit: Audit, study: Study, metric: Metric, report: 
   const scattered = outside.tally(measure.statistic.proxy).sum;
   return {
     ...audit,
-    findings: audit.findings.toSpliced(audit.findings.filter(({ fault }) => fault).length, 0, ...gaps),
+    findings: afterFaults(audit, gaps),
     missing: {
       rows: table.rowCount,
       scope,
@@ -95,6 +102,41 @@ export function withMissing(audit: Audit, study: Study, metric: Metric, report: 
       metric,
       chanceLevel: found?.summary.chanceLevel ?? 0,
       ...(found?.findings.some(isWarmUp) && { hasWarmUp: true }),
+    },
+  };
+}
+
+/** Whether, `among` some rows of the `unlabelled` view, the two models differ clearly more often on those with no truth. */
+function hidesDifferences({ dataset: { target }, options }: Study, among: RowSet): boolean {
+  const differences = target.kind === 'outcome' && target.truthGaps?.differences;
+  if (!differences) return false;
+  const lacking = RowSet.between(target.values, 1, 1).and(among);
+  const [own, others, all] = [lacking, among.without(lacking), among].map((rows) => rows.tally(differences));
+  const [apart, rest, together] = [own, others, all].map(({ defined, sum }) => binomialFit(defined, sum));
+  const isMore = own.sum / own.defined > (options.effectFloor * others.sum) / others.defined;
+  return isMore && apart + rest - together >= leastEvidence;
+}
+
+/** Likewise for the `unlabelled` view. A lack of truth is no fault of the model, so its findings are unexplained. */
+export function withUnlabelled(audit: Audit, study: Study, metric: Metric, report: ReportProgress): Audit {
+  if (findsStrengths(audit)) return audit;
+  const { dataset, measure } = study;
+  const { findings, summary } = findFindings(study, report);
+  const gaps = findings.filter(({ conditions }) => !isWaiting(dataset, conditions));
+  const explained = rowsInAny(
+    dataset.table,
+    findings.map(({ conditions }) => conditions),
+  );
+  return {
+    ...audit,
+    findings: afterFaults(
+      audit,
+      gaps.map((finding) => ({ ...finding, kind: 'unexplained', isMissing: true, lacksTruth: true })),
+    ),
+    unlabelled: {
+      ...{ rows: dataset.table.rowCount, scope: dataset.scope, lacking: measure.tally.sum, metric },
+      chanceLevel: summary.chanceLevel,
+      ...(hidesDifferences(study, measure.everyRow.without(explained)) && { hidesDifferences: true }),
     },
   };
 }

@@ -14,8 +14,10 @@ export interface IdentifyingColumn {
   column: string;
   /** Where only their variety suggests it: the values that so many rows share that they name nobody. */
   common?: string[];
-  /** It holds prose: no cell may be shown, but a word that many hold may. */
+  /** It holds prose, of which no cell may be shown. */
   isProse?: true;
+  /** Of the words that the result's conditions look for in that prose, those that name nobody. */
+  words?: string[];
 }
 
 /** What every result says about its input. */
@@ -109,6 +111,12 @@ export interface MissingPredictions extends Pick<Provenance, 'rows' | 'scope'> {
   hasWarmUp?: true;
 }
 
+/** The rows that have a prediction and do not plainly wait for their truth, some of which have none. */
+export interface MissingTruths extends Omit<MissingPredictions, 'scattered' | 'hasWarmUp'> {
+  /** The model differs from its baseline clearly more on those than on the others. */
+  hidesDifferences?: true;
+}
+
 /** Its exactness is that of the ranked list. */
 export interface Audit extends Provenance, Exactness, Partial<Review> {
   /** Faults, then unexplained findings, then hard ones; of each kind, the most important first. */
@@ -121,6 +129,7 @@ export interface Audit extends Provenance, Exactness, Partial<Review> {
   /** Where the table has a date and no reference: the rows before its latest period, which could be one. */
   earlierRows?: Condition[];
   missing?: MissingPredictions;
+  unlabelled?: MissingTruths;
   /** Rows with a value far from all others, which the gate also judges the model without. */
   wildRows?: number;
   /** Those of them whose prediction lies beyond every truth. */
@@ -159,15 +168,24 @@ export const allFindings = ({ findings, comparison, change }: Audit): Finding[] 
 /** A comparison looks both ways whatever the direction, and its findings are always the regressions. */
 export const findsStrengths = (audit: Audit): boolean => audit.options.direction === 'better' && !isComparison(audit);
 
-/** Unless it is dismissed. Every regression does. */
-export function failsGate({ kind }: Finding, audit: Audit): boolean {
+/** Unless it is dismissed. Every regression does, and so do rows that go unjudged for lack of truth. */
+export function failsGate({ kind, lacksTruth }: Finding, audit: Audit): boolean {
+  if (lacksTruth) return true;
   return isComparison(audit) || (!findsStrengths(audit) && (audit.options.failOn ?? failingKinds).includes(kind));
 }
 
-/** The audit that a finding's figures belong to. For missing predictions that is one of its own. */
-export function auditOf({ isMissing }: Pick<Finding, 'isMissing'>, audit: Audit): Audit {
-  if (!isMissing || !audit.missing) return audit;
-  const { rows, scope, metric } = audit.missing;
+type Gaps = Pick<Finding, 'isMissing' | 'lacksTruth'>;
+
+/** For a finding about gaps: the view that found it, which is also the key of its rows in an audit. */
+export const viewOf = ({ isMissing, lacksTruth }: Gaps): 'missing' | 'unlabelled' | undefined =>
+  isMissing && (lacksTruth ? 'unlabelled' : 'missing');
+
+/** The audit that a finding's figures belong to. For missing predictions or truths that is one of its own. */
+export function auditOf(finding: Gaps, audit: Audit): Audit {
+  const view = viewOf(finding);
+  const gaps = view && audit[view];
+  if (!gaps) return audit;
+  const { rows, scope, metric } = gaps;
   const roles = { ...audit.roles, units: undefined };
   return { ...audit, rows, scope, metric, roles, comparison: undefined, change: undefined, summary: null, options: {} };
 }

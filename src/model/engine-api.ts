@@ -1,4 +1,4 @@
-import type { Audit, Contribution, Shares } from './audit';
+import type { Audit, Contribution, IdentifyingColumn, Shares } from './audit';
 import type { Condition } from './condition';
 import type { Explanation, HeatMap, RowPage } from './explanation';
 import type { ColumnSummary } from './input';
@@ -27,9 +27,9 @@ export interface Request<Options> {
 /**
  * The same files seen otherwise. `missing`: having no usable prediction is the outcome. `tamed`: rows with a wild value
  * are left out. `filled`: they are too, but a wild or missing prediction is a wrong class, or the mean.
- * `periods`: the reference rows are there too.
+ * `periods`: the reference rows are there too. `unlabelled`: having no truth is the outcome.
  */
-export type View = 'missing' | 'tamed' | 'filled' | 'periods';
+export type View = 'missing' | 'unlabelled' | 'tamed' | 'filled' | 'periods';
 
 export interface AuditRequest extends Request<AuditOptions> {
   view?: View;
@@ -59,6 +59,8 @@ export interface EngineApi {
     dismissals: Dismissal[],
     chanceLevel: number,
   ): Promise<(number | null)[]>;
+  /** The identifying columns, with those of these conditions' words that a report may show. */
+  identifying(request: AuditRequest, conditions: Condition[]): Promise<IdentifyingColumn[]>;
   /** Of the rows that lie in any of the subgroups. */
   shares(request: AuditRequest, subgroups: Condition[][]): Promise<Shares>;
 }

@@ -86,7 +86,9 @@ export function describeTerm([condition]: Readonly<Term>): string {
   if (isTerm(condition)) {
     const term = 'word' in condition ? condition.word : condition.contains;
     const isBare = 'contains' in condition && /^[\p{L}\p{N}][^\s&|]*$/u.test(term);
-    return `${condition.column} ${condition.negated ? 'lacks' : 'contains'} ${isBare ? term : `"${term.replace(/["\\]/g, '\\$&')}"`}`;
+    const lead = `${condition.column} ${condition.negated ? 'lacks' : 'contains'}`;
+    if (condition.withheld) return `${lead} a withheld ${'word' in condition ? 'word' : 'item'}`;
+    return `${lead} ${isBare ? term : `"${term.replace(/["\\]/g, '\\$&')}"`}`;
   }
   if (condition.of !== undefined && condition.label !== undefined) return condition.label;
   if ('except' in condition && condition.except) return describeValues(condition.column, condition.except, true);

@@ -76,7 +76,11 @@ export interface HostApi {
   rows(conditions: Condition[], range: { offset: number; limit: number }): Promise<RowPage>;
   contributions(): Promise<Contribution[]>;
   /** Puts the filter on the clipboard and returns it. */
-  copyCode(conditions: Condition[], dialect: CodeDialect, from: 'audit' | 'missing' | 'rules'): Promise<string>;
+  copyCode(
+    conditions: Condition[],
+    dialect: CodeDialect,
+    from: 'audit' | 'missing' | 'unlabelled' | 'rules',
+  ): Promise<string>;
   /** Pins the subgroup on the audit's metric. */
   pin(conditions: Condition[]): Promise<void>;
   /** Null removes the limit. */

@@ -43,6 +43,8 @@ export interface Finding extends Contrast {
   kind: FindingKind;
   /** It is about missing predictions, so its figures are of `Audit.missing`'s metric and rows. */
   isMissing?: true;
+  /** With `isMissing`: it is the truth that they lack, and the figures are of `Audit.unlabelled`. */
+  lacksTruth?: true;
   /** Against a reference: the metric on the same subgroup's rows there, which is what it was judged by. */
   was?: Estimate;
   onset?: Onset;

@@ -85,7 +85,12 @@ export const hasKinds = (audit: Audit): boolean =>
   (audit.summary?.hasExpectation || audit.summary?.lossShare !== null);
 
 /** What to do next. Hard rows need nothing. */
-export function adviceOn({ kind, fault, value, rest, isMissing }: Finding, audit: Audit): string | undefined {
+export function adviceOn(
+  { kind, fault, value, rest, isMissing, lacksTruth }: Finding,
+  audit: Audit,
+): string | undefined {
+  if (lacksTruth)
+    return 'No other figure covers these rows. Restore their truth, or dismiss this if it cannot be known.';
   if (isMissing)
     return 'No other figure covers these rows. Check what fails on them, such as an unseen category or a missing input.';
   if (fault) return faultAdvice[fault.shape];

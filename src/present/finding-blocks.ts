@@ -1,4 +1,4 @@
-import { allFindings, auditOf, findsStrengths, isDismissed, type Audit } from '../model/audit';
+import { allFindings, auditOf, findsStrengths, isDismissed, viewOf, type Audit } from '../model/audit';
 import type { Fault } from '../model/fault';
 import type { MetricInfo } from '../model/metric';
 import { describeConditions } from '../model/notation';
@@ -75,7 +75,7 @@ function findingItems(findings: readonly Finding[], audit: Audit, tone: Tone | u
   return findings.map((finding, index) => {
     const isQuiet = finding.kind === 'hard';
     const [own, isAccepted] = [auditOf(finding, audit), findings === audit.findings && isDismissed(audit, index)];
-    const alike = findings.filter(({ isMissing }) => isMissing === finding.isMissing);
+    const alike = findings.filter((other) => viewOf(other) === viewOf(finding));
     const marks = [
       isAccepted && '(Dismissed) ',
       audit.summary?.hasExpectation && !isQuiet && `${kindTitles[finding.kind]}: `,

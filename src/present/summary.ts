@@ -52,7 +52,7 @@ export function summarySentence(summary: FindingsSummary, audit: Audit, hasTitle
   return [
     open.length > 0 && describeCoverage(summary, open, audit),
     gaps > 0 &&
-      `${counted(gaps, open.length > 0 ? 'more finding' : 'finding')} ${gaps === 1 ? 'is' : 'are'} about missing predictions.`,
+      `${counted(gaps, open.length > 0 ? 'more finding' : 'finding')} ${gaps === 1 ? 'is' : 'are'} about missing predictions${findings.some(({ lacksTruth }) => lacksTruth) ? ' or truths' : ''}.`,
     findings.length > 0 && findings.length === dismissed.length && 'No finding is open.',
     dismissed.length > 0 && `${dismissed.length} dismissed.`,
     summary.obstacle

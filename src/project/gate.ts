@@ -1,4 +1,4 @@
-import { failsGate, isComparison, openFindings, type Audit } from '../model/audit';
+import { failsGate, isComparison, openFindings, viewOf, type Audit } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
 import { message, type Message } from '../model/message';
 import { harmOfFigure } from '../model/metric';
@@ -10,6 +10,7 @@ import {
   type FileSettings,
   type GateFailure,
 } from '../model/project';
+import type { Finding } from '../model/subgroup';
 import { pocketSentence, standaloneSentence } from '../present/findings';
 import { say } from '../present/say';
 import {
@@ -29,12 +30,13 @@ function uncheckedCause(audit: Audit): Message | null {
   if (wildPredictions > mostUnchecked * audit.rows) return message('gateWild', [wildPredictions, audit.rows]);
   const { count = 0, of = 0 } = audit.roles.omittedCases ?? {};
   if (count > mostUnchecked * of) return message('gateOmitted', [count, of], 'where');
-  const areAccepted =
-    findings.some(({ isMissing }) => isMissing) && !openFindings(audit).some(({ isMissing }) => isMissing);
+  const isOfPredictions = (finding: Finding): boolean => viewOf(finding) === 'missing';
+  const open = openFindings(audit).filter(isOfPredictions);
+  const areAccepted = findings.some(isOfPredictions) && open.length === 0;
   const [unchecked, rows] = missing
     ? [areAccepted ? missing.scattered : missing.lacking, missing.rows]
     : [metric.unscored, audit.rows];
-  const isSaid = openFindings(audit).some((finding) => finding.isMissing && failsGate(finding, audit));
+  const isSaid = open.some((finding) => failsGate(finding, audit));
   return unchecked > mostUnchecked * rows && !isSaid ? message('rowsUnchecked', [unchecked, rows], 'where') : null;
 }
 
@@ -84,6 +86,7 @@ function weaknessFailures(audit: Audit): GateFailure[] {
 function plainFailures(audit: Audit): GateFailure[] {
   const causes = [
     unjudgedCause(audit) ?? uncheckedCause(audit),
+    audit.unlabelled?.hidesDifferences ? message('gateHidden', [audit.unlabelled.lacking], 'where') : null,
     audit.isPairingDoubtful ? message('gateUnpaired', [], 'on') : null,
   ];
   return [

@@ -1,4 +1,4 @@
-import { auditOf, openFindings, type Audit } from '../model/audit';
+import { auditOf, openFindings, viewOf, type Audit, type IdentifyingColumn } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
 import {
   isAbout,
@@ -18,17 +18,12 @@ async function judgeDismissals(
 ): Promise<DismissalResult[]> {
   const weaknesses: Weakness[] = [...audit.findings, ...worseGroups(audit)];
   const covering = new Map<Weakness, Dismissal>();
-  for (const isMissing of [undefined, true] as const) {
-    const own = weaknesses.filter((weakness) => weakness.isMissing === isMissing);
-    const fitting = dismissals.filter((dismissal) => isAbout(dismissal, auditOf({ isMissing }, audit)));
-    if (own.length === 0 || fitting.length === 0) continue;
-    const chanceLevel = (isMissing ? audit.missing : audit.summary)?.chanceLevel ?? 0;
-    const indices = await engine.cover(
-      isMissing ? { ...request, view: 'missing' } : request,
-      own,
-      fitting,
-      chanceLevel,
-    );
+  for (const view of new Set(weaknesses.map(viewOf))) {
+    const own = weaknesses.filter((weakness) => viewOf(weakness) === view);
+    const fitting = dismissals.filter((dismissal) => isAbout(dismissal, auditOf(own[0], audit)));
+    if (fitting.length === 0) continue;
+    const chanceLevel = audit[view ?? 'summary']?.chanceLevel ?? 0;
+    const indices = await engine.cover(view ? { ...request, view } : request, own, fitting, chanceLevel);
     indices.forEach((index, at) => index !== null && covering.set(own[at], fitting[index]));
   }
   const { length } = audit.findings;
@@ -57,6 +52,19 @@ export async function withDismissals(
   return { ...reviewed, summary: { ...audit.summary, ...(await engine.shares(request, open)) } };
 }
 
+/** Pins and dismissals can look for words that the audit did not. */
+async function withSavedWords(
+  engine: EngineApi,
+  request: AuditRequest,
+  { identifying }: Audit,
+  { pins = [], dismissed = [] }: FileSettings,
+): Promise<IdentifyingColumn[]> {
+  const saved = [...pins, ...dismissed].flatMap(({ conditions }) => conditions).filter((each) => 'word' in each);
+  if (saved.length === 0) return identifying;
+  const known = identifying.flatMap(({ column, words = [] }) => words.map((word) => ({ column, word })));
+  return engine.identifying(request, [...known, ...saved]);
+}
+
 /** An audit that was made from `request`, as it stands with its file's dismissals and pins. */
 export async function review(
   engine: EngineApi,
@@ -67,5 +75,6 @@ export async function review(
   return {
     ...(await withDismissals(engine, request, audit, settings)),
     pins: await judgePins(engine, request, audit, settings),
+    identifying: await withSavedWords(engine, request, audit, settings),
   };
 }

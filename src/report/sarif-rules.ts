@@ -1,10 +1,10 @@
-const accept = 'To accept it, dismiss it in the editor, or add it to "dismissed" in blindspot.json.';
+const accept = 'To accept it, dismiss it in the editor, or with blindspot dismiss.';
 
 /** By id: the short description, the full one, and the help. Code scanning requires all three. */
 const texts = {
   finding: [
     'The model does worse on a subgroup than on the other rows.',
-    'On the rows that meet these conditions, the model is wrong more than chance explains, or gives no prediction.',
+    'On the rows that meet these conditions, the model is wrong more than chance explains, or gives no prediction, or has no truth to be judged by.',
     `Check the inputs and the training labels of these rows, then retrain. ${accept}`,
   ],
   regression: [

@@ -6,7 +6,6 @@ import { leastReportedRows } from '../model/limits';
 import { message, type Failure, type Message, type MessageCode } from '../model/message';
 import type { PinResult } from '../model/project';
 import type { Rules } from '../model/rules';
-import { wordsIn } from '../model/words';
 import { counted } from '../present/numbers';
 
 // A report is shared, so it holds no value of an identifying column and no figure on a handful of rows.
@@ -48,10 +47,10 @@ function withheldCondition(condition: Condition, { identifying }: Identifying): 
   const { column } = condition;
   const known = identifying.find((own) => own.column === column);
   if (!known || 'missing' in condition || 'part' in condition) return condition;
-  if (isTerm(condition))
-    return known.isProse && 'word' in condition && wordsIn(condition.word).length <= 2
-      ? condition
-      : { column, in: [], label: '{a withheld word or item}', withheld: true };
+  if (isTerm(condition)) {
+    if ('word' in condition && known.words?.includes(condition.word)) return condition;
+    return { ...condition, ...('word' in condition ? { word: '' } : { contains: '' }), withheld: true };
+  }
   if (!('in' in condition))
     return (condition.gt ?? condition.le) === undefined
       ? condition

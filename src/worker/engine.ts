@@ -1,4 +1,4 @@
-import { runAudit, withMissing, withOnsets, type AuditHooks } from '../engine/audit';
+import { runAudit, withMissing, withOnsets, withUnlabelled, type AuditHooks } from '../engine/audit';
 import { globalContributions } from '../engine/explain/contributions';
 import { explainSubgroup } from '../engine/explain/explain';
 import { heatMapOf } from '../engine/explain/heat-map';
@@ -9,11 +9,12 @@ import { sharesOf } from '../engine/findings/findings';
 import { chooseMeasure, purposeOf } from '../engine/measures/choose-measure';
 import { withChange } from '../engine/periods/compare-periods';
 import { timelineOf } from '../engine/periods/timeline';
+import { identifyingFor } from '../engine/roles/columns/personal-words';
 import { awaitsTruth } from '../engine/roles/dataset';
 import { provenanceOf } from '../engine/roles/provenance';
 import { checkWholeQueries } from '../engine/roles/rows/queries';
 import { resolveDataset } from '../engine/roles/resolve';
-import { mayLackOutputs, resolveView } from '../engine/roles/views';
+import { gapViews, resolveView } from '../engine/roles/views';
 import { mineRules } from '../engine/rules/mine';
 import { growForest } from '../engine/search/forest';
 import type { Team } from '../engine/search/shared-walk';
@@ -83,7 +84,7 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
       const given = taxonomy === undefined ? undefined : await readTaxonomy(taxonomy, report);
       return { ...axesOf(dataset, options, given?.taxonomy, report), files: input.files.concat(given?.file ?? []) };
     });
-    const own = view === 'missing' ? { ...options, ...ofMissing } : options;
+    const own = view === 'missing' || view === 'unlabelled' ? { ...options, ...ofMissing } : options;
     const chosen = await stages.get('measure', options, null, () => chooseMeasure(dataset, own));
     const provenance = provenanceOf({ ...input, files }, dataset, options, [...notices, ...chosen.notices]);
     return {
@@ -106,16 +107,20 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
       const { study, about } = await prepare(request);
       const alone = runAudit(about, study, await grow(study, request), hooks);
       const widest = await withAllRows(request);
-      const audit = withOnsets(study.dataset.reference ? withChange(alone, study, widest, report) : alone, widest);
-      if (request.view || !mayLackOutputs(await read(request), study.dataset)) return audit;
-      const missing = await prepare({ ...request, view: 'missing' });
-      return withMissing(audit, missing.study, missing.about.metric, report);
+      let audit = withOnsets(study.dataset.reference ? withChange(alone, study, widest, report) : alone, widest);
+      const input = await read(request);
+      for (const view of request.view ? [] : gapViews(input, study.dataset)) {
+        const gaps = await prepare({ ...request, view });
+        audit = (view === 'missing' ? withMissing : withUnlabelled)(audit, gaps.study, gaps.about.metric, report);
+      }
+      return { ...audit, identifying: identifyingFor(audit, study.dataset, input.table) };
     },
     async rules(request) {
       const input = await read(request);
       const dataset = datasetOf(input, request.options, 'rules');
       const { notices, ...rules } = mineRules(dataset, request.options, report);
-      return { ...provenanceOf(input, dataset, request.options, notices), ...rules };
+      const result = { ...provenanceOf(input, dataset, request.options, notices), ...rules };
+      return { ...result, identifying: identifyingFor(result, dataset, input.table) };
     },
     async columns(request) {
       return (await read(request)).table.columns.map(summariseColumn);
@@ -161,6 +166,9 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
     },
     async cover(request, weaknesses, dismissals, chanceLevel) {
       return coveringDismissals((await prepare(request)).study, weaknesses, dismissals, chanceLevel);
+    },
+    async identifying(request, conditions) {
+      return identifyingFor(conditions, (await prepare(request)).study.dataset, (await read(request)).table);
     },
     async shares(request, subgroups) {
       const { study } = await prepare(request);

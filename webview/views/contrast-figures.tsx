@@ -97,8 +97,8 @@ function faultBars(fault: Fault): LabelledBar[] {
 }
 
 export function ContrastFigures(given: Props): VNode {
-  const isMissing = 'kind' in given.contrast ? given.contrast.isMissing : undefined;
-  const props = isMissing ? { contrast: given.contrast, audit: auditOf({ isMissing }, given.audit) } : given;
+  const found = 'kind' in given.contrast ? given.contrast : undefined;
+  const props = found?.isMissing ? { contrast: found, audit: auditOf(found, given.audit) } : given;
   const fault = 'kind' in props.contrast ? props.contrast.fault : undefined;
   const bars = fault ? faultBars(fault) : barsOf(props);
   const domain = fault ? domainOf(bars.map(({ value }) => value)) : (props.domain ?? contrastDomain([props.contrast]));

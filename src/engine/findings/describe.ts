@@ -18,7 +18,8 @@ import { pocketOf } from './pockets';
 /** With more than two classes: the most frequent mistake among those that the metric holds against the model. */
 export function mainConfusion(dataset: Dataset, measure: Measure, inside: RowSet): Finding['confusion'] {
   const { target, roles } = dataset;
-  if (roles.task === 'multilabel' && measure.metric.name !== 'missing') return labelMistake(dataset, measure, inside);
+  if (roles.task === 'multilabel' && !/^(missing|unlabelled)$/.test(measure.metric.name))
+    return labelMistake(dataset, measure, inside);
   if (target.kind !== 'classes' || !target.truth || target.classes.length <= 2) return undefined;
   const { classes, truth, model } = target;
 

@@ -67,6 +67,14 @@ function infoOf(
   { isProportion }: Statistic,
   { higherIsBetter, topK }: AuditOptions,
 ): MetricInfo {
+  if (target.kind === 'outcome' && target.truthGaps)
+    return {
+      name: 'unlabelled',
+      title: `The share with no ${target.truthGaps.column}`,
+      unit: 'share',
+      worse: 'higher',
+      excessOf: 'missing truths',
+    };
   if (target.kind === 'outcome' && target.areGaps)
     return {
       name: 'missing',

@@ -66,6 +66,8 @@ export interface FreeTarget extends Compared {
   readonly areMistakes?: true;
   /** They are 1 where a prediction is missing. */
   readonly areGaps?: true;
+  /** They are 1 where this column has no truth. With a baseline, `differences` says how far the two models lie apart. */
+  readonly truthGaps?: { readonly column: string; readonly differences?: Float64Array };
   /** They judge a model, so a row without one lacks a result, as one without a prediction does. */
   readonly areScores?: boolean;
   /** Its name says that higher is better. */
@@ -88,6 +90,8 @@ export interface Dataset extends Readonly<Pick<Provenance, 'skippedRows' | 'role
   readonly testRows?: RowSet;
   /** The model's or the baseline's outputs that some row lacks. */
   readonly lacking?: readonly string[];
+  /** Some rows have a prediction and no truth, and do not plainly wait for it. */
+  readonly lacksTruth?: true;
   readonly isPairingDoubtful?: true;
   /** Where the audit has a reference. Only the `periods` view holds its rows. */
   readonly reference?: { readonly conditions?: Condition[]; readonly rows?: RowSet };

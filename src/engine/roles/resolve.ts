@@ -14,6 +14,7 @@ import { hasPlainName, hintsOf, isNamedOutput } from './columns/column-names';
 import { rankingOf, type Dataset } from './dataset';
 import { readLog } from './logs/read-log';
 import { filledTarget, lackingOutputs, missingTarget } from './rows/missing-outputs';
+import { truthGapsOf, unlabelledDataset } from './rows/missing-truth';
 import { narrow } from './narrow';
 import { withFieldNames } from './columns/nested-names';
 import { nonFeatures } from './columns/non-features';
@@ -109,6 +110,7 @@ export function resolveDataset(
     ...selection
   } = selectRows(input, [...cohort, ...(assignment.scope ?? [])], assignment.required, split, wanted, reference);
   const lacking = lackingOutputs(table, assignment, due.rows);
+  const truthGaps = truthGapsOf(table, assignment, due, split?.column);
   const { truth, prediction, score, outcome } = assignment.roles;
   const excluded = choice.roles.excluded.filter(({ column }) => ![truth, prediction, score, outcome].includes(column));
   const [weights, leaks] = (['weight', 'leak'] as const).map((code) =>
@@ -127,6 +129,7 @@ export function resolveDataset(
       reference: { conditions: reference.conditions, ...(view === 'periods' && { rows: referenceRows?.() }) },
     }),
     ...(lacking.length > 0 && { lacking: [...new Set(namesOf(lacking))] }),
+    ...(truthGaps && { lacksTruth: true }),
     ...(isPairingDoubtful(input, roles, assignment.required) && { isPairingDoubtful: true }),
     notices: [
       ...(view ? [] : checkPairings(input, roles, baselineOutputs)),
@@ -148,6 +151,8 @@ export function resolveDataset(
       options,
     );
   }
+  if (view === 'unlabelled' && truthGaps)
+    return withDesign(unlabelledDataset(whole, truthGaps), { modelColumns, isOfOutput: false }, options);
   const withTruth = (): RowSet =>
     assignment.required
       .filter((column) => table.columns.includes(column) && [truth, outcome].includes(column.name))

@@ -14,8 +14,11 @@ function omitsRows({ unmatched }: Input, { roles: { truth, prediction, score } }
   return isJoined(truth) && !isJoined(prediction ?? score);
 }
 
-export const mayLackOutputs = (input: Input, plain: Dataset): boolean =>
-  plain.lacking !== undefined || omitsRows(input, plain);
+/** The views in which a lack of predictions or of truths may show. */
+export const gapViews = (input: Input, plain: Dataset): View[] => [
+  ...(plain.lacking !== undefined || omitsRows(input, plain) ? (['missing'] as const) : []),
+  ...(plain.lacksTruth ? (['unlabelled'] as const) : []),
+];
 
 /** Rows of the plain dataset as rows of its input. */
 const inFile = ({ table }: Input, { fileRows }: Dataset, rows: RowSet): RowSet =>
@@ -43,11 +46,11 @@ export function resolveView(input: Input, given: RoleOptions, purpose: Purpose, 
   if (view === 'periods') return resolveDataset(input, given, purpose, view);
   if (view === 'tamed')
     return resolveDataset(withoutRows(input, inFile(input, plain, wildRows(plain))), options, purpose);
-  const unmatched = omitsRows(input, plain) ? input.unmatched : undefined;
+  const unmatched = view !== 'unlabelled' && omitsRows(input, plain) ? input.unmatched : undefined;
   const whole = unmatched ? withUnmatched(input, unmatched, [prediction, score]) : input;
   if (view === 'filled') return resolveDataset(withWildAsMissing(whole, plain), options, purpose, view);
 
-  // A protected group that gets no predictions is a finding, whether or not its column is a feature.
+  // A protected group that gets no predictions, or no truth, is a finding, whether or not its column is a feature.
   const { protected: named = [], include = [], ignore = [] } = options;
   const added = named.filter((name) => !features.includes(name));
   const wider = { include: [...include, ...added], ignore: ignore.filter((name) => !added.includes(name)) };

@@ -31,7 +31,10 @@ export function hostApi(results: FileResults, code: OpenCode, commands: Commands
       const context =
         from === 'rules'
           ? required(results.rules.state.result)
-          : auditOf({ isMissing: from === 'missing' || undefined }, shown().audit);
+          : auditOf(
+              { isMissing: from !== 'audit' || undefined, lacksTruth: from === 'unlabelled' || undefined },
+              shown().audit,
+            );
       const filter = filterCode(conditions, dialect, context);
       await vscode.env.clipboard.writeText(filter);
       return filter;

@@ -98,6 +98,71 @@ describe('missing predictions', () => {
   });
 });
 
+describe('missing truths', () => {
+  const { save, gate } = gateIn(scratchFolder());
+  const dayOf = (id) => new Date(Date.UTC(2020, 0, 1 + Math.floor(id / 20))).toISOString().slice(0, 10);
+  const sound = withRates(() => 0.1).map((row) => only([row], 'id', 'age', 'income', 'region', 'y_true', 'y_pred')[0]);
+  // Incomes drift, so rows that are late also cluster by income.
+  const dated = sound.map((row) => ({ ...row, day: dayOf(row.id), income: row.income + row.id / 100 }));
+  const blanked = (rows, isBlank) => rows.map((row) => (isBlank(row) ? { ...row, y_true: '' } : row));
+
+  it('are a finding where they cluster, which can be dismissed', async () => {
+    const rows = blanked(sound, ({ region }) => region === 'N');
+    const { audit, failuresWith } = await gate(rows, { failOn: ['fault'] });
+    assert.deepEqual(
+      [wordings(audit.findings), audit.findings[0].lacksTruth, audit.findings[0].rows, audit.unlabelled.rows],
+      [['region = N'], true, rows.filter(({ y_true }) => y_true === '').length, 5000],
+    );
+    assert.match((await failuresWith())[0].message, /The share with no y_true is 100% where region = N/);
+    assert.deepEqual(await failuresWith({ dismissed: [dismissalOf(audit, audit.findings[0])] }), []);
+  });
+
+  it('are one beside rows that wait, in an earlier period, and where a file of truths omits them', async () => {
+    const isLate = ({ id }) => id >= 4000;
+    const both = await gate(blanked(dated, (row) => isLate(row) || (row.region === 'N' && row.id % 3 === 0)));
+    assert.deepEqual(wordings(both.audit.findings), ['region = N']);
+    const period = await gate(blanked(dated, ({ id }) => id > 2000 && id < 2600));
+    assert.deepEqual(kindsOf(await period.failuresWith()), ['finding']);
+    const truths = only(
+      sound.filter(({ age }) => age > 25),
+      'id',
+      'y_true',
+    );
+    const joined = await gate(only(sound, 'id', 'age', 'y_pred'), { join: save(truths) });
+    assert.deepEqual(wordings(joined.audit.findings), ['age ≤ 25']);
+  });
+
+  it('pass where the rows only wait', async () => {
+    const draws = new Draws(4);
+    const isLate = ({ id }) => id >= 4000;
+    const marked = (more) => blanked(dated, isLate).map((row) => ({ ...row, day: 0, ...more(isLate(row), row) }));
+    const files = {
+      scattered: blanked(dated, () => draws.chance(0.6)),
+      'the latest': blanked(dated, isLate),
+      'more and more': blanked(dated, ({ id }) => draws.chance((id - 2500) / 2600)),
+      'the earliest': blanked(dated, ({ id }) => id < 700),
+      'the last month': marked((_, { id }) => ({ month: 1 + Math.floor(id / 500) })),
+      'a split': marked((late) => ({ split: late ? 'test' : 'train' })),
+      'a status': marked((late) => ({ status: late ? 'Pending' : 'Done' })),
+      'a flag': marked((late) => ({ is_labeled: +!late })),
+      'a column that comes with the truth': blanked(sound, isLate).map((row) => ({
+        ...row,
+        handled_in: isLate(row) ? '' : row.id % 11,
+      })),
+    };
+    for (const [name, rows] of Object.entries(files))
+      assert.deepEqual(await (await gate(rows)).failuresWith(), [], name);
+  });
+
+  it('fail a comparison where the models differ more on them', async () => {
+    const worse = withRates(() => 0.16);
+    const compare = async (isBlank) =>
+      kindsOf(await (await gate(blanked(worse, isBlank), { baseline: 'old' })).failuresWith());
+    assert.deepEqual(await compare(({ id, y_true, y_pred }) => y_true !== y_pred && id % 2 === 0), ['unjudged']);
+    assert.deepEqual(await compare(({ id }) => id % 2 === 0), ['regression']);
+  });
+});
+
 describe('the rows of two files', () => {
   const { save, gate } = gateIn(scratchFolder());
   const rows = withRates(({ region }) => (region === 'N' ? 0.4 : 0.1));
@@ -207,6 +272,50 @@ describe('a dismissal', () => {
     assert.deepEqual(kindsOf(await (await gate(offset)).failuresWith({ dismissed: dismissAll(await gate(even)) })), [
       'finding',
     ]);
+  });
+
+  describe('with only its conditions, metric and divergence', () => {
+    /** As they would have been saved on these rows. */
+    async function bareOn(rows, ...subgroups) {
+      const { pins } = await (await gate(rows)).reviewWith({ pins: subgroups.map((conditions) => ({ conditions })) });
+      return pins.map(({ measured: { conditions, divergence } }) => ({
+        conditions,
+        metric: 'error',
+        divergence: +divergence.toPrecision(3),
+      }));
+    }
+    const verdictOn = async (rows, dismissed) => kindsOf(await (await gate(rows)).failuresWith({ dismissed }));
+    const fewer = (rows) => shuffled(rows, new Draws(3)).slice(60);
+
+    it('gives its place to a slight finding once the search lists it no more, if only a few rows changed', async () => {
+      const rateOf = (rate) => (row) => (row.age > 70 && row.region === 'S' ? rate : rateWith(0.4, 0.4)(row));
+      const rows = withRates(rateOf(0.45));
+      const [young, old] = [{ le: 30 }, { gt: 70 }].map((bounds) => [...north, { column: 'age', ...bounds }]);
+      const dismissed = await bareOn(rows, north, young);
+      assert.deepEqual(await verdictOn(fewer(rows), dismissed), []);
+      // The same file, no place to take, a new weakness, and a model that was trained again.
+      assert.deepEqual(await verdictOn(rows, dismissed), ['finding']);
+      assert.deepEqual(await verdictOn(fewer(rows), await bareOn(rows, north, north)), ['finding']);
+      assert.deepEqual(await verdictOn(fewer(rows), await bareOn(withRates(rateOf(0.1)), north, old)), ['finding']);
+      assert.deepEqual(await verdictOn(withRates(rateOf(0.45), 2), dismissed), ['finding']);
+    });
+
+    it('covers an old pocket that is no worse than another dismissal, if only a few rows changed', async () => {
+      const rateOf = (pocket) => (row) => (row.region === 'N' && row.age < 21 ? 1 : rateWith(0.2, pocket)(row));
+      const rows = withRates(rateOf(0.75));
+      const youngest = [...north, { column: 'age', le: 20 }];
+      assert.deepEqual(await verdictOn(fewer(rows), await bareOn(rows, north, youngest)), []);
+      assert.notDeepEqual(await verdictOn(fewer(rows), await bareOn(withRates(rateOf(0.2)), north, youngest)), []);
+    });
+
+    it('covers no fault among rows that were only hard', async () => {
+      const rows = drawnRows(6000, ({ region, age }, draws) => {
+        const y_score = +((region === 'N' || region === 'E' ? 0.3 : 0.02) + 0.1 * draws.uniform()).toFixed(3);
+        return { y_true: +draws.chance(y_score + (region === 'N' && age > 73 ? 0.4 : 0)), y_pred: 0, y_score };
+      });
+      const dismissed = await bareOn(rows, [{ column: 'region', in: ['E', 'N'] }]);
+      assert.deepEqual(await verdictOn(rows, dismissed), ['finding']);
+    });
   });
 
   it('leaves a second finding open, and counts only that', async () => {

@@ -21,6 +21,8 @@ const models = {
   'a weak subgroup': { draw: (row, draws, flaw) => labelled(draws, inNorth(row, 0.1 + 0.3 * flaw, 0.1)) },
   'more errors than the baseline': { compares: true, draw: (_, draws, flaw) => labelled(draws, 0.1 + 0.07 * flaw) },
   'a broken pin': {
+    // Its errors lie evenly, so to blank their truth looks just like rows that wait.
+    isEven: true,
     settings: { findings: false, pins: [{ conditions: north, limit: 0.16 }] },
     draw: (_, draws, flaw) => labelled(draws, 0.08 + 0.14 * flaw),
   },
@@ -62,6 +64,10 @@ const changes = {
   blanks(files, draws, { isNumbers }) {
     const [isBad, blank] = [badRows(files, draws), draws.pick(['', 'NaN', ...(isNumbers ? ['inf', -9999] : [])])];
     return { ...files, model: files.model.map((row, at) => (isBad(at) ? { ...row, y_pred: blank } : row)) };
+  },
+  truths(files, draws) {
+    const isBad = badRows(files, draws);
+    return { ...files, truth: files.truth.map((row, at) => (isBad(at) ? { ...row, y_true: '' } : row)) };
   },
   drops(files, draws) {
     const isBad = badRows(files, draws);
@@ -125,6 +131,7 @@ describe('a model that fails the gate', function () {
       assert.equal(await verdictOn(filesOf(model, 1, 1), model), 'fails');
       for (const [change, apply] of Object.entries(changes)) {
         if (change === 'outliers' && !model.isNumbers) continue;
+        if (change === 'truths' && model.isEven) continue;
         const property = fc.asyncProperty(fc.noShrink(fc.integer({ min: 1, max: 1e6 })), async (seed) => {
           const draws = new Draws(seed);
           const changed = apply(filesOf(model, 1, 1), draws, model);

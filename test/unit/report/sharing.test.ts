@@ -64,6 +64,52 @@ describe('a report that is shared', function () {
     assert.doesNotMatch(report('markdown', 'check'), marker);
   });
 
+  it('holds no word of a text that may be a name, and keeps its finding', () => {
+    // Each is a way to tell: another column, a capital, never lower case, a title, digits.
+    const mentions = {
+      zqxcolumn: 'it is for zqxcolumn',
+      zqxcapital: 'we met Zqxcapital today',
+      zqxfirst: 'Zqxfirst called us',
+      zqxtitle: 'please ask mr zqxtitle',
+      zqx42: 'see booking zqx42',
+      refund: 'give me a refund',
+    };
+    const fillers = 'order parcel late item broken price size colour store card box week'.split(' ');
+    const rows = drawnRows(4000, ({ id }, draws) => {
+      const mention = Object.values(mentions)[id % 16];
+      const words = Array.from({ length: 5 + draws.index(20) }, () => draws.pick(fillers));
+      const y_true = +(mention !== undefined) ^ +draws.chance(0.05);
+      return {
+        customer_name: id === 7 ? 'Ana Zqxcólumn' : `Ana Other${draws.index(300)}`,
+        // Its other words are everywhere, so that only the name tells its rows apart.
+        message: `${mention ?? draws.pick(Object.values(mentions)).replace(/zqx\w+|refund/i, draws.pick(fillers))}. ${words.join(' ')}`,
+        y_true: y_true ^ +draws.chance(mention ? 0.6 : 0.03),
+        y_pred: y_true,
+      };
+    });
+    writeFileSync(folder.path('p.csv'), csvOf(rows));
+    const pins = ['zqxcapital today', 'parcel'].map((word) => ({
+      conditions: [{ column: 'message', word, negated: true }],
+    }));
+    save({ pins, dismissed: [{ conditions: [{ column: 'message', word: 'Zqxfirst' }], metric: 'error' }] });
+    for (const [name, text] of everyReport()) {
+      assert.equal(/.{0,80}zqx.{0,40}/i.exec(text)?.[0], undefined, name);
+      for (const pattern of [/refund/, /parcel/, /a withheld word|"withheld": ?true/])
+        assert.match(text, pattern, name);
+    }
+    const rules = ['rules', 'p.csv', '--confidence', '0.5'];
+    for (const format of allFormats) assert.doesNotMatch(report(format, ...rules), /zqx/i, format);
+    assert.match(report('text', ...rules, '--with-values'), /zqx/);
+    const [shared, whole] = [[], ['--with-values']].map(
+      (flags) => JSON.parse(report('json', 'check', ...flags)).files[0],
+    );
+    assert.deepEqual(
+      whole.audit.findings.map(({ conditions }) => conditions[0].word).sort(),
+      Object.keys(mentions).sort(),
+    );
+    assert.deepEqual([shared.failures.length, whole.failures.length], [5, 5]);
+  });
+
   it('knows a person by the form of a value, and a place by its name', () => {
     const forms = (index) => ({
       paid: `4111-1111-1111-10${index + 10}`,

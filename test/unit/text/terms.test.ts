@@ -5,6 +5,7 @@ import { wordSource } from '../../../bench/quality/text-tables';
 import { runAudit } from '../../../src/engine/audit';
 import { explainSubgroup } from '../../../src/engine/explain/explain';
 import { rowPage } from '../../../src/engine/explain/rows';
+import { identifyingFor } from '../../../src/engine/roles/columns/personal-words';
 import { resolveDataset } from '../../../src/engine/roles/resolve';
 import { mineRules } from '../../../src/engine/rules/mine';
 import { lexiconOf, rowsHolding } from '../../../src/engine/table/lexicon';
@@ -263,7 +264,29 @@ describe('findings in texts and lists', () => {
     const audit = runAudit(about, study, trees, { report: () => {} });
     assert.match(JSON.stringify(audit), /Lovelace about/);
     assert.doesNotMatch(JSON.stringify(withheldAudit(audit)), /Lovelace about/);
-    assert.match(JSON.stringify(withheldAudit(auditTable(table)).findings), /"word":"refund"/);
+  });
+  it('shows an ordinary word, and no name of two of them or in a script with no spaces', () => {
+    const sentences = [
+      'Translate the bill for me',
+      'the gates are shut, and so is the bill',
+      'my bill was wrong at the gates',
+      ...Array(9).fill('a bill and some gates'),
+      'write to Bill Gates in SQL',
+      '山田さんに返金してください',
+    ];
+    const prompts = texts.map((_, row) => `${sentences[row % sentences.length]} ${row}`);
+    const names = categoryColumn(
+      'full_name',
+      texts.map((_, row) => ['山田太郎', '鈴木一郎', '佐藤花子'][row % 3]),
+    );
+    const own = { ...table, columns: [...table.columns.with(0, categoryColumn('prompt', prompts)), names] };
+    const asked = ['translate', 'bill', 'gates', 'in sql', '返金', 'bill gates', '山田さん', 'absent'];
+    const identifying = identifyingFor(
+      asked.map((word) => ({ column: 'prompt', word })),
+      resolveDataset({ table: own, files: [], notices: [] }, {}, 'any'),
+      own,
+    );
+    assert.deepEqual(identifying.find(({ column }) => column === 'prompt').words, asked.slice(0, 5).sort());
   });
   it('withholds items that are addresses, names or sentences', () => {
     const kinds = {

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Audit } from '../../../src/model/audit';
+import { viewOf, type Audit } from '../../../src/model/audit';
 import type { Condition } from '../../../src/model/condition';
 import type { CodeDialect } from '../../../src/model/panel-api';
 import { Button } from '../../controls/button';
@@ -34,7 +34,7 @@ export function Actions({ audit, conditions, finding = -1, code }: Props): VNode
     <CopyCode
       key={conditionsKey(conditions)}
       conditions={conditions}
-      from={isMissing ? 'missing' : 'audit'}
+      from={viewOf(audit.findings[finding] ?? {}) ?? 'audit'}
       embedded={code}
     >
       {isLive && conditions.length > 0 && (

@@ -31,7 +31,7 @@ interface PartRows {
 }
 
 /** The condition that a cell holds a usable value, where some do not. */
-function presenceOf(column: Column): Condition | undefined {
+export function presenceOf(column: Column): Condition | undefined {
   if (!isNumeric(column)) {
     const category = asCategory(column);
     return levelCounts(category)[missingCode] > 0 ? presentCondition(category) : undefined;

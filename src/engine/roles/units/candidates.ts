@@ -14,7 +14,7 @@ export interface Candidate extends Omit<UnitInfo, 'count'> {
 
 const unitName =
   /^((patient|subject|participant|person|user|customer|client|member|account|household|student|employee|driver|speaker|author|shop|store|session|hospital|clinic|school|machine|sensor|query)( (no|nr|num|number|code|name))?|mrn|[pucsq]id|(subj|store|shop|person|cust)id)$/;
-const timeName =
+export const timeName =
   /^((unix|epoch) )?(t|ds|time|timestamp|ts|epoch|date|datetime|day|hour|week|month|minute|period|step|timestep)( (id|idx|index|no|num|number|step))?$/;
 
 /** With fewer values, each is a subgroup of its own. */
