@@ -125,6 +125,8 @@ function identityOf(fileName: string, { kind, conditions = [] }: Entry): string 
 
 function resultsOf(content: ReportContent): object[] {
   const { fileName, location = { path: fileName, line: 1 } } = content;
+  // Code scanning requires all four bounds.
+  const region = { startLine: location.line, startColumn: 1, endLine: location.line, endColumn: 2 };
   const seen: string[] = [];
   return entriesOf(content).map((entry) => {
     const identity = identityOf(fileName, entry);
@@ -134,9 +136,7 @@ function resultsOf(content: ReportContent): object[] {
       ruleId: entry.kind,
       level: entry.level,
       message: messageOf(fileName, entry.message),
-      locations: [
-        { physicalLocation: { artifactLocation: { uri: uriOf(location.path) }, region: { startLine: location.line } } },
-      ],
+      locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(location.path) }, region } }],
       // Code scanning reads only the first, and would else hash the line, which all of a file's results share.
       partialFingerprints: { primaryLocationLineHash: fingerprint, 'subgroup/v1': fingerprint },
 

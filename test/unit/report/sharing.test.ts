@@ -198,7 +198,13 @@ describe('a report that is shared', function () {
         new Set(results.map(({ partialFingerprints }) => partialFingerprints.primaryLocationLineHash)).size,
         2,
       );
-      for (const { ruleId } of results) {
+      for (const { ruleId, locations } of results) {
+        assert.deepEqual(Object.keys(locations[0].physicalLocation.region), [
+          'startLine',
+          'startColumn',
+          'endLine',
+          'endColumn',
+        ]);
         const { fullDescription, help } = tool.driver.rules.find(({ id }) => id === ruleId);
         assert.ok(fullDescription.text && help.text);
       }

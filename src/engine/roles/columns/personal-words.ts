@@ -13,10 +13,8 @@ import { identifyingColumns } from './identifying';
 // Which words of a text a report may show. A word is withheld unless the table shows it to be an ordinary one.
 
 const judgedTexts = 200;
-/** Ordinary words are capitalised now and then, in a heading or for stress. */
-const mostMarkedShare = 0.2;
-/** A name is written in lower case now and then, too. */
-const leastPlainShare = 0.1;
+/** Up to this share of its uses, an ordinary word has a capital, as in a heading, and a name has none. */
+const strayShare = 0.2;
 
 const sentenceStart = /(^|[.!?:\n])[^\p{L}\p{N},]*$/u;
 const titleBefore = /(\b(mrs?|ms|dr|prof|dear|herr|frau|mme|sra?|name is)\.?\s+|@)$/i;
@@ -92,12 +90,10 @@ function isOrdinary(column: DocumentColumn, term: string): boolean {
   const isPlain = (word: string): boolean => {
     if (capitalisedWords.has(word)) return true;
     const { marked, plain } = usesOf(column, word);
-    return marked <= mostMarkedShare && plain >= leastPlainShare && !code.test(word);
+    return marked <= strayShare && plain > strayShare && !code.test(word);
   };
   // Two ordinary words can be one name.
-  return (
-    words.length <= 2 && words.every(isPlain) && (words.length < 2 || usesOf(column, term).marked <= mostMarkedShare)
-  );
+  return words.length <= 2 && words.every(isPlain) && (words.length < 2 || usesOf(column, term).marked <= strayShare);
 }
 
 function wordConditionsIn(part: unknown): WordCondition[] {
