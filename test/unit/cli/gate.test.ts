@@ -28,13 +28,14 @@ describe('the gate', () => {
     assert.deepEqual(check({}), [0]);
   });
 
-  it('does not pass a model that gives no prediction where it is weak', () => {
+  it('does not pass a model that has no prediction, or no truth, where it is weak', () => {
     const blank = (pattern) => writeFileSync(folder.path('p.csv'), predictions().replace(pattern, '$1,$2'));
     blank(/("north",\d),\d(,\d)$/gm);
     assert.deepEqual(check({}), [1, 'finding']);
     assert.deepEqual(check({ where: 'y_pred is not missing' }), [0]);
     blank(/("north"),\d(,\d,\d)$/gm);
-    assert.deepEqual(check({}), [0]);
+    assert.deepEqual(check({}), [1, 'finding']);
+    assert.deepEqual(check({ where: 'y_true is not missing' }), [0]);
   });
 
   it('does not pass a model that gives no score, by which its faults would show', () => {
