@@ -51,3 +51,6 @@ export const leastUnits = 5;
 
 /** A report holds no figure that rests on fewer rows. */
 export const leastReportedRows = 10;
+
+/** A search for findings stops once it has set so many regions aside. */
+export const mostRegions = 8;

@@ -43,6 +43,14 @@ export function pinVerdict(pin: Pin, measured: Contrast, metric: MetricInfo): Pi
 }
 
 /** As a dismissal saves its figures. */
+/** The share of a model's errors that may differ from a sketch of them. Leaving out one row in a hundred makes 0.01. */
+export const mostChange = 0.04;
+
+export function isSameSketch(before: readonly number[], now: readonly number[], rows: number): boolean {
+  const squares = now.reduce((total, sum, at) => total + (sum - before[at]) ** 2, 0);
+  return (squares / now.length) * rows <= mostChange;
+}
+
 export const rounded = (value: number): number => Number(value.toPrecision(3));
 
 /** What can be dismissed: a finding, or a named group that is worse. */

@@ -1,10 +1,12 @@
 import { failsGate, isComparison, openFindings, viewOf, type Audit } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
+import { mostRegions } from '../model/limits';
 import { message, type Message } from '../model/message';
 import { harmOfFigure } from '../model/metric';
 import {
   acceptsOverall,
   defaultPinRows,
+  isSameSketch,
   openGroups,
   pinPasses,
   type FileSettings,
@@ -65,6 +67,15 @@ function unjudgedCause({
   return rows <= minRows ? message('gateFewRows', [rows]) : null;
 }
 
+/** Dismissed findings can fill the search, and a new weakness then goes unseen behind them. */
+function unsearchedCause({ summary, dismissed = [], dismissals = [], rows }: Audit): Message | null {
+  const { isCutShort, sketch } = summary ?? {};
+  if (!isCutShort || !sketch || dismissed.length < mostRegions) return null;
+  const sketches = dismissals.flatMap(({ dismissal }) => (dismissal.audit ? [dismissal.audit.sketch] : []));
+  const hasChanged = sketches.length > 0 && !sketches.some((before) => isSameSketch(before, sketch, rows));
+  return hasChanged ? message('gateFull', [dismissed.length]) : null;
+}
+
 function weaknessFailures(audit: Audit): GateFailure[] {
   const failures = openFindings(audit)
     .filter((finding) => failsGate(finding, audit))
@@ -85,7 +96,7 @@ function weaknessFailures(audit: Audit): GateFailure[] {
 
 function plainFailures(audit: Audit): GateFailure[] {
   const causes = [
-    unjudgedCause(audit) ?? uncheckedCause(audit),
+    unjudgedCause(audit) ?? uncheckedCause(audit) ?? unsearchedCause(audit),
     audit.unlabelled?.hidesDifferences ? message('gateHidden', [audit.unlabelled.lacking], 'where') : null,
     audit.isPairingDoubtful ? message('gateUnpaired', [], 'on') : null,
   ];

@@ -1,6 +1,6 @@
 import { greatest, groups } from 'd3-array';
 import type { Fault } from '../../model/fault';
-import { gapOf, mostGrowth, type Dismissal, type Weakness } from '../../model/project';
+import { gapOf, isSameSketch, mostGrowth, type Dismissal, type Weakness } from '../../model/project';
 import { bestCorrection, leastEvidence, type Correction } from '../measures/expectation/correction';
 import { jointFit, recalibrated } from '../measures/expectation/expectation';
 import { lengthPrice } from '../search/best-region';
@@ -8,7 +8,7 @@ import { objectiveOf, ofAnySize, scanOf } from '../search/scan';
 import type { Study } from '../search/study';
 import { rowsIfTheyFit } from '../table/match-rows';
 import type { RowSet } from '../table/row-set';
-import { haveShiftedSlightly, isUnchanged } from './sketch';
+import { haveShiftedSlightly, sketchOf } from './sketch';
 
 /** A Jaccard index. It lets a bound shift a little, but not a finding grow by more than a third. */
 const leastOverlap = 0.75;
@@ -92,7 +92,7 @@ function isNewPocket({ measure }: Study, part: RowSet, accepted: Accepted, isFau
 function settling(study: Study, dismissals: readonly Accepted[]): Accepted | undefined {
   const together = groups(dismissals, ({ audit }) => audit?.sketch.join()).map(([, fellows]) => fellows);
   return together.find(
-    ([{ audit }, ...others]) => audit && others.length + 1 >= audit.findings && isUnchanged(study, audit.sketch),
+    ([{ audit }, ...others]) => audit && others.length + 1 >= audit.findings && isSameSketch(audit.sketch, sketchOf(study), study.dataset.table.rowCount),
   )?.[0];
 }
 
@@ -118,14 +118,11 @@ export function coveringDismissals(
   }));
   const standing = all.filter((accepted) => accepted.conditions.length > 0 && holds(study, accepted));
   const settled = settling(study, all);
-
   const steady = steadyOf(study, standing);
-  const rowsOf = weaknesses.map(({ conditions }) => rowsIfTheyFit(table, conditions));
-  // Nothing says that these were all the findings. But one that the search no longer lists has left its place to another.
-  const displaced = steady.filter((accepted) => rowsOf.every((rows) => accepted.rows.jaccard(rows) < leastOverlap));
 
-  const coverOf = (weakness: Weakness, rows: RowSet): Accepted | undefined => {
+  const coverOf = (weakness: Weakness): Accepted | undefined => {
     const { conditions, pocket, fault, kind } = weakness;
+    const rows = rowsIfTheyFit(table, conditions);
     if (weakness.was)
       return all.find(
         ({ divergence, rows: own }) =>
@@ -154,7 +151,7 @@ export function coveringDismissals(
     const hasNewPocket = hasPocketBeyond();
     if (nearest && !hasNewPocket && nearest.rows.jaccard(rows) >= leastOverlap) return nearest;
     // A named group is not found by a search, so it is never reworded.
-    if (!kind || !(nearest ?? settled ?? displaced[0])) return undefined;
+    if (!kind || !(nearest ?? settled)) return undefined;
     const others = alike.reduce((rest, accepted) => rest.without(accepted.rows), everyRow);
     const [beyond, whole] = [others, everyRow].map((among) => evidenceOn(study, weakness, rows.and(among), among));
     const isReworded =
@@ -169,11 +166,11 @@ export function coveringDismissals(
     );
     if (isReworded && mayReword && nearest && !(hasNewPocket && hasPocketBeyond(worst?.divergence))) return nearest;
     const strength = (hasNewPocket ? whole : beyond) / chanceLevel;
-    if (kind === 'hard' || !(strength < mostLuck)) return undefined;
-    if (settled && strength < usualLuck) return settled;
+    if (!settled || kind === 'hard' || !(strength < mostLuck)) return undefined;
+    if (strength < usualLuck) return settled;
     // The search takes the strongest first, so it did not pass over one that outweighs all that it found.
     const isOutweighed = standing.some((accepted) => evidenceOn(study, weakness, accepted.rows, everyRow) > whole);
-    return isOutweighed ? (settled ?? (hasNewPocket ? undefined : displaced.pop())) : undefined;
+    return isOutweighed ? settled : undefined;
   };
-  return weaknesses.map((weakness, at) => coverOf(weakness, rowsOf[at])?.index ?? null);
+  return weaknesses.map((weakness) => coverOf(weakness)?.index ?? null);
 }

@@ -1,4 +1,5 @@
 import { max, sum } from 'd3-array';
+import { mostRegions } from '../../model/limits';
 import { bent } from '../measures/expectation/bend';
 import { bestCorrection } from '../measures/expectation/correction';
 import { jointFit } from '../measures/expectation/expectation';
@@ -7,7 +8,7 @@ import { sampledStudy, type SampledStudy } from '../search/sampled-study';
 import type { Study } from '../search/study';
 import { closelyWorded } from './borders';
 import { DepartureSearch, refitted, residualScan, type Departure } from './departure-search';
-import { extentOf, mostRegions, type Extent } from './discover';
+import { extentOf, type Extent } from './discover';
 import { printed, rowsOutside } from './judge';
 import { yardstickOf, type Yardstick } from './kinds';
 import { movedBounds } from './polish';

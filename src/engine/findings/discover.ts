@@ -1,5 +1,5 @@
 import type { FindingsSummary } from '../../model/audit';
-
+import { mostRegions } from '../../model/limits';
 import { rowsIn, type Region } from '../search/region';
 import { objectiveOf, scanAmong, type Scan } from '../search/scan';
 import type { RowSet } from '../table/row-set';
@@ -23,8 +23,6 @@ export const extentOf = (searches: readonly Extent[]): Extent => ({
   hasEveryPair: searches.every((each) => each.hasEveryPair),
   isCutShort: searches.some((each) => each.isCutShort),
 });
-
-export const mostRegions = 8;
 
 /** Polishing keeps a last condition whatever it is worth, and of a region that beat chance by luck it leaves little. */
 export function earnsItsPrice(scan: Scan, rows: RowSet, region: Region): boolean {

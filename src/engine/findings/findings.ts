@@ -1,6 +1,7 @@
 import type { FindingsSummary, Shares } from '../../model/audit';
 import type { ReportProgress } from '../../model/engine-api';
 import { findingKinds } from '../../model/fault';
+import { mostRegions } from '../../model/limits';
 import { message, type Message } from '../../model/message';
 import type { Finding } from '../../model/subgroup';
 import { miscalibrationOf } from '../measures/expectation/correction';
@@ -17,7 +18,7 @@ import type { RowSet } from '../table/row-set';
 import { PermutationTest } from './chance';
 import { findDepartures, type Departures } from './departures';
 import { findingOf, type Standing } from './describe';
-import { discover, extentOf, mostRegions, type Extent } from './discover';
+import { discover, extentOf, type Extent } from './discover';
 import { apartOf, judge, rowsOutside } from './judge';
 import { diagnoseDeparture, diagnoseGap, yardstickOf } from './kinds';
 import { exactlyWorded } from './rough';

@@ -1,5 +1,5 @@
 import { mean } from 'd3-array';
-import { rounded } from '../../model/project';
+import { mostChange, rounded } from '../../model/project';
 import { pairOutcomes } from '../measures/row-outcomes';
 import type { Feature } from '../roles/dataset';
 import type { Study } from '../search/study';
@@ -12,8 +12,6 @@ import { meanOf, tallyOf, varianceOf } from '../table/tally';
 const sketchLength = 8;
 /** In standard deviations, so that no one row decides. */
 const mostDistance = 3;
-/** Leaving out one row in a hundred makes 0.01. */
-const mostChange = 0.04;
 
 const mixed = (hash: number, part: number): number => {
   const spread = Math.imul(hash ^ part, 0x9e3779b1);
@@ -51,12 +49,6 @@ export function sketchOf({ dataset, measure, settings }: Study): number[] {
     }
   });
   return Array.from(sums, (sum) => Number(sum.toPrecision(5)));
-}
-
-/** Whether the errors are those that were sketched, but for a few rows. */
-export function isUnchanged(study: Study, before: readonly number[]): boolean {
-  const change = mean(sketchOf(study), (now, at) => (now - before[at]) ** 2) ?? Infinity;
-  return change * study.dataset.table.rowCount <= mostChange;
 }
 
 /** One gap alone stays the same by chance too often. */

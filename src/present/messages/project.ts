@@ -52,6 +52,8 @@ export const projectMessages = (spell: Voice, say: (inner: Message) => string) =
   gateFewDefined: (metric: string, rows: number, least: number) =>
     `Nothing is checked: ${metric} is defined on ${formatRows(rows)}, and it needs ${least}.`,
   gateOneUnit: 'The two models cannot be compared: all that counts is one row, or the rows of one unit.',
+  gateFull: (dismissed: number) =>
+    `${dismissed} dismissed findings fill the search, and the model's errors have changed since, so a new weakness could lie behind them. Mend some, or accept them anew with blindspot dismiss --all.`,
   gateNoFindings: 'Nothing is checked: findings are turned off and no pin has a limit.',
   gateNoFeatures: 'Nothing is checked: the file has no features and no pin has a limit.',
   gateFewRows: (rows: number) => `Nothing is checked: ${formatRows(rows)} are too few to hold a subgroup.`,

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
+import { range } from 'd3-array';
 import { Draws } from '../../../bench/draws';
 import { dismissalOf, worseGroups } from '../../../src/model/project';
 import { describePairing } from '../../../src/present/provenance-blocks';
@@ -287,17 +288,10 @@ describe('a dismissal', () => {
     const verdictOn = async (rows, dismissed) => kindsOf(await (await gate(rows)).failuresWith({ dismissed }));
     const fewer = (rows) => shuffled(rows, new Draws(3)).slice(60);
 
-    it('gives its place to a slight finding once the search lists it no more, if only a few rows changed', async () => {
-      const rateOf = (rate) => (row) => (row.age > 70 && row.region === 'S' ? rate : rateWith(0.4, 0.4)(row));
-      const rows = withRates(rateOf(0.45));
-      const [young, old] = [{ le: 30 }, { gt: 70 }].map((bounds) => [...north, { column: 'age', ...bounds }]);
-      const dismissed = await bareOn(rows, north, young);
-      assert.deepEqual(await verdictOn(fewer(rows), dismissed), []);
-      // The same file, no place to take, a new weakness, and a model that was trained again.
-      assert.deepEqual(await verdictOn(rows, dismissed), ['finding']);
-      assert.deepEqual(await verdictOn(fewer(rows), await bareOn(rows, north, north)), ['finding']);
-      assert.deepEqual(await verdictOn(fewer(rows), await bareOn(withRates(rateOf(0.1)), north, old)), ['finding']);
-      assert.deepEqual(await verdictOn(withRates(rateOf(0.45), 2), dismissed), ['finding']);
+    it('covers no finding that was left open, whatever rows go', async () => {
+      const rows = withRates((row) => (row.age > 70 && row.region === 'S' ? 0.45 : rateWith(0.4, 0.4)(row)));
+      const dismissed = await bareOn(rows, north, [...north, { column: 'age', le: 30 }]);
+      assert.deepEqual(await verdictOn(fewer(rows), dismissed), ['finding']);
     });
 
     it('covers an old pocket that is no worse than another dismissal, if only a few rows changed', async () => {
@@ -316,6 +310,21 @@ describe('a dismissal', () => {
       const dismissed = await bareOn(rows, [{ column: 'region', in: ['E', 'N'] }]);
       assert.deepEqual(await verdictOn(rows, dismissed), ['finding']);
     });
+  });
+
+  it('of all that the search has room for hides no new weakness behind them', async () => {
+    const withNinth = (ninth) =>
+      drawnRows(9000, ({ age }, draws) => {
+        const flags = range(9).map(() => +draws.chance(0.05));
+        const rate = flags.slice(1).includes(1) ? 0.8 : flags[0] ? ninth : 0.05;
+        const y_true = age % 2;
+        const y_pred = draws.chance(rate) ? 1 - y_true : y_true;
+        return { ...Object.fromEntries(flags.map((flag, at) => [`flag${at}`, flag])), y_true, y_pred };
+      });
+    const before = await gate(withNinth(0.05));
+    const dismissed = dismissAll(before);
+    assert.deepEqual([dismissed.length, await before.failuresWith({ dismissed })], [8, []]);
+    assert.deepEqual(kindsOf(await (await gate(withNinth(0.5))).failuresWith({ dismissed })), ['unjudged']);
   });
 
   it('leaves a second finding open, and counts only that', async () => {
