@@ -1,4 +1,4 @@
-import { range } from 'd3-array';
+import { range, sum } from 'd3-array';
 import { takeRows } from '../../src/engine/table/table';
 import { categoryColumn, numberColumn, tableOf } from '../../test/support/tables';
 import { Draws } from '../draws';
@@ -19,6 +19,19 @@ export const periodTasks = {
   numbers(draws, weakness) {
     const y_pred = draws.normal(100, 20);
     return { y_true: y_pred + draws.normal() * (1 + weakness), y_pred };
+  },
+};
+
+/** One row in twenty is an event, and a weak model misses more of them. False alarms are most of the errors. */
+export const rareTasks = {
+  'rare labels'(draws, weakness) {
+    const y_true = +draws.chance(0.05);
+    return { y_true, y_pred: +draws.chance(y_true ? Math.max(0.1, 0.85 - 0.5 * weakness) : 0.06) };
+  },
+  'rare scores'(draws, weakness) {
+    const y_true = +draws.chance(0.05);
+    const y_score = chanceOf(2.6 * (draws.normal(y_true * (2.6 - 1.4 * weakness)) - 1.55));
+    return { y_true, y_pred: +(y_score > 0.5), y_score };
   },
 };
 
@@ -53,13 +66,42 @@ export const periodKinds = {
     odds: ({ slope }) => Math.exp(0.6 * slope),
     weakness: ({ slope }) => Math.max(0, 0.6 * slope),
   },
+  'they drifted twice as far': {
+    odds: ({ slope }) => Math.exp(1.2 * slope),
+    weakness: ({ slope }) => Math.max(0, slope),
+  },
+  'they drifted so in every number': {
+    odds: ({ tilt }) => Math.exp(1.2 * tilt),
+    weakness: ({ tilt }) => Math.max(0, tilt),
+  },
+  'a subgroup got worse while every number drifted': {
+    isReal: true,
+    sizes: [0.08, 0.2],
+    odds: ({ tilt }) => Math.exp(0.6 * tilt),
+    weakness: ({ tilt, isChanged, isLater }) => Math.max(0, 0.6 * tilt) + isChanged * isLater,
+  },
   'patients differ, and come in both periods': { patients: 600, weakness: ({ own }) => own },
   'the rows have weights': { hasWeights: true },
+  "a subgroup's recall of a rare event fell": {
+    isReal: true,
+    isRare: true,
+    sizes: [0.12, 0.25],
+    weakness: ({ isWeak, isChanged, isLater }) => 0.5 * isWeak + isChanged * isLater,
+  },
+  'a rare event, and the weak share doubled': { isRare: true, odds: ({ isWeak }) => 1 + 1.2 * isWeak },
 };
+
+/** By row, in about standard deviations from the middle. */
+function standardised({ values }) {
+  const sorted = values.toSorted();
+  const middle = sorted[values.length >> 1];
+  const spread = sorted[Math.floor(0.84 * values.length)] - middle || 1;
+  return values.map((value) => Math.max(-2.5, Math.min(2.5, (value - middle) / spread || 0)));
+}
 
 /** Shares the rows of `features` out between two periods. */
 export function periodCase(features, kind, task, seed) {
-  const { odds = () => 1, weakness = ({ isWeak }) => 1.5 * isWeak, patients, hasWeights } = periodKinds[kind];
+  const { odds = () => 1, weakness = ({ isWeak }) => 1.5 * isWeak, patients, hasWeights, sizes } = periodKinds[kind];
   const draws = new Draws(seed);
   const { rowCount } = features;
   const people = range(patients ?? 0).map(() => ({ row: draws.index(rowCount), own: 2 * draws.uniform() ** 3 }));
@@ -75,17 +117,16 @@ export function periodCase(features, kind, task, seed) {
     columns: features.columns.map((column, index) => (traits && index % 2 ? traits.columns[index] : column)),
   };
   const weak = plant(draws, table, undefined, [0.04, 0.12]);
-  const changed = plant(draws, table, weak.mask, [0.04, 0.12]);
-  const { values } = table.columns.find(({ kind }) => kind === 'number');
-  const middle = values.toSorted()[rowCount >> 1];
-  const spread = values.toSorted()[Math.floor(0.84 * rowCount)] - middle || 1;
+  const changed = plant(draws, table, weak.mask, sizes ?? [0.04, 0.12]);
+  const slopes = table.columns.filter(({ kind }) => kind === 'number').map(standardised);
   const rows = range(rowCount).map((row) => {
-    const slope = Math.max(-2.5, Math.min(2.5, (values[row] - middle) / spread || 0));
-    const about = { isWeak: weak.mask[row], isChanged: changed.mask[row], slope, own: people[patientOf[row]]?.own };
+    const [slope, tilt] = [slopes[0][row], sum(slopes, (own) => own[row]) / Math.sqrt(slopes.length)];
+    const [isWeak, isChanged] = [weak.mask[row], changed.mask[row]];
+    const about = { isWeak, isChanged, slope, tilt, own: people[patientOf[row]]?.own };
     const isLater = +draws.chance(odds(about) / (1 + odds(about)));
     return {
       isLater,
-      ...periodTasks[task](draws, weakness({ ...about, isLater })),
+      ...(periodTasks[task] ?? rareTasks[task])(draws, weakness({ ...about, isLater })),
       ...(patients && { patient_id: patientOf[row] }),
       ...(hasWeights && { sample_weight: Math.exp(draws.normal(0, 0.7)) }),
     };
