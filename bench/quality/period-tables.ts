@@ -61,6 +61,7 @@ export const periodKinds = {
     weakness: ({ isWeak, isChanged, isLater }) => 1.5 * isWeak + isChanged * isLater,
   },
   'nothing changed': {},
+  'the weak group is faint': { weakness: ({ isWeak }) => 0.45 * isWeak },
   'the weak share doubled': { odds: ({ isWeak }) => 1 + 1.2 * isWeak },
   'rows drifted towards where the model is weak': {
     odds: ({ slope }) => Math.exp(0.6 * slope),

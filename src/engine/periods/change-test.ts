@@ -1,27 +1,30 @@
 import { skewAgainst, TailTest } from '../measures/tail-test';
-
-import { meanOf } from '../table/tally';
-import type { Periods } from './comparable';
-import type { Mix } from './mix';
+import type { Adjustment } from './adjustment';
 
 /**
- * By row: its value less its stratum's mean, times its period less its stratum's share of audited rows. Over a subgroup
- * this adds up to the change within its strata, and a change of their shares adds nothing. A novel row is set against the whole reference.
+ * For subgroups whose values have risen, or with `sign` -1 fallen. Each row gives its value less the expected one, times
+ * its period less its chance of that. Over a subgroup this adds up to the change on like rows, and a change of mix adds nothing.
  */
-export function changeTerms(values: Float64Array, { now, before }: Periods, { strata, novel }: Mix): Float64Array {
-  const terms = new Float64Array(values.length);
-  for (const stratum of strata) {
-    const tally = stratum.tally(values);
-    const [mean, share] = [meanOf(tally) ?? 0, stratum.and(now).tally(values).defined / tally.defined];
-    for (const row of stratum.indices()) terms[row] = (values[row] - mean) * (+now.has(row) - share);
-  }
-  const was = meanOf(before.tally(values)) ?? 0;
-  for (const row of novel.indices()) terms[row] = ((values[row] - was) * before.size) / values.length;
-  return terms;
+export function changeTest(
+  values: Float64Array,
+  isNow: Float64Array,
+  { chances, expected }: Adjustment,
+  sign: 1 | -1,
+): TailTest {
+  const terms = values.map((value, row) => sign * (value - expected[row]) * (isNow[row] - chances[row]));
+  return new TailTest({ sign, beyondZero: true, model: 'means', skew: skewAgainst(terms), designEffect: 1 }, terms);
 }
 
-/** For subgroups whose values have risen, or with `sign` -1 fallen. */
-export function changeTest(terms: Float64Array, sign: 1 | -1): TailTest {
-  const values = sign > 0 ? terms : terms.map((term) => -term);
-  return new TailTest({ sign, beyondZero: true, model: 'means', skew: skewAgainst(values), designEffect: 1 }, values);
+/**
+ * For audited rows that leave what the whole reference expects of them. It is spared the noise of a subgroup's own reference
+ * rows, so it has twice the evidence. But it cannot tell a change from a weakness that the expectation lacks.
+ */
+export function surplusTest(
+  values: Float64Array,
+  isNow: Float64Array,
+  { expected }: Adjustment,
+  sign: 1 | -1,
+): TailTest {
+  const surplus = values.map((value, row) => (isNow[row] ? sign * (value - expected[row]) : NaN));
+  return new TailTest({ sign, beyondZero: true, model: 'counts', skew: 0, designEffect: 1 }, surplus);
 }

@@ -1,24 +1,20 @@
 import { greatest } from 'd3-array';
-import { hasEnoughUnits } from '../../model/subgroup';
-import { bestSureRegion, PermutationTest } from '../findings/chance';
+import type { Condition } from '../../model/condition';
+import { bestSureRegion } from '../findings/chance';
 import { earnsItsPrice, extentOf, mostRegions, type Extent } from '../findings/discover';
 import { polish } from '../findings/polish';
-import { jointFit } from '../measures/expectation/expectation';
-import { residualTest } from '../measures/expectation/residual-tests';
-import type { Measure } from '../measures/measure';
-import { mostStrays } from '../measures/outliers';
 import { lengthPrice, type BestRegion } from '../search/best-region';
 import { rowsIn, type Region } from '../search/region';
-import { leastDefined, ofAnySize, scanAmong, scanOf, type Scan } from '../search/scan';
-import type { Study } from '../search/study';
-import { seededRandom } from '../table/random';
+import { objectiveOf, scanAmong, type Scan } from '../search/scan';
 import type { RowSet } from '../table/row-set';
-import { changeTerms, changeTest } from './change-test';
-import { periodsAmong, type Periods } from './comparable';
-import { changeOfMix, isKnown, type Mix } from './mix';
+import { leadsOf, type Lead } from './leads';
+import { isKnown } from './novel-rows';
+import { verdictOn, type Comparison } from './verdict';
 
 export interface Changed {
   readonly region: Region;
+  /** The true class, where the change is of that alone. */
+  readonly ofClass: readonly Condition[];
   readonly isWorse: boolean;
 }
 
@@ -26,71 +22,6 @@ export interface ChangedRegions extends Extent {
   readonly found: readonly Changed[];
   readonly shuffles: number;
   readonly chanceLevel: number;
-}
-
-interface Lead {
-  readonly scan: Scan;
-  readonly chance: PermutationTest;
-  /** It searches the metric itself, and not the residuals of the model's output. */
-  readonly isOfMetric: boolean;
-}
-
-/** Two standard errors, as a log-likelihood ratio. */
-const someEvidence = 2;
-/** A round has several scans, so each gets this share of one scan's budget. */
-const budgetShare = 0.25;
-
-/** Whether `value` is worse than `other` by the effect floor. */
-const isPastFloor = (measure: Measure, value: number, other: number): boolean =>
-  measure.harm(value) > measure.harm(other) &&
-  measure.tails('worse').some((tail) => measure.matters(value, other, tail));
-
-/** Whether some rows got worse or better, as they stand and at the mix that they had; nothing where that is slight or in doubt. */
-function verdictOn(measure: Measure, own: Periods, mix: Mix, leastEvidence: number): boolean | undefined {
-  const [now, was] = [own.now, own.before].map((some) => measure.estimate(some));
-  if (
-    now.value === null ||
-    was.value === null ||
-    ![now, was].every((side) => side.defined >= leastDefined && hasEnoughUnits(side))
-  )
-    return undefined;
-  if (
-    !(
-      measure.evidence(own.now, own.before, { sign: now.value > was.value ? 1 : -1, beyondZero: false }) > leastEvidence
-    )
-  )
-    return undefined;
-  const [values, before] = [[now.value, now.value - changeOfMix(measure, own, mix).mix], was.value];
-  if (values.every((value) => isPastFloor(measure, value, before))) return true;
-  return values.every((value) => isPastFloor(measure, before, value)) ? false : undefined;
-}
-
-/** Outliers are left out on both sides, unless the audited rows have more than a few, and the reference far fewer. */
-function withoutStrays(own: Periods, strays: RowSet): Periods {
-  const [now, before] = [own.now, own.before].map((rows) => rows.countShared(strays));
-  const areNew = now > mostStrays && now / own.now.size > (mostStrays * before) / own.before.size;
-  return { now: areNew ? own.now : own.now.without(strays), before: own.before.without(strays) };
-}
-
-/** A score that has gone wrong shows in its residuals long before it does in the metric, so both are searched. */
-function leadsOf(study: Study, periods: Periods, mix: Mix, onProgress: () => void): Lead[] {
-  const { measure } = study;
-
-  const residuals = measure
-    .forecasts()
-    .slice(0, 1)
-    .map((forecast) => residualTest(jointFit(forecast), 'above', 0).values);
-  const sources = [measure.test({ sign: 1, beyondZero: false }).values, ...residuals];
-  const random = seededRandom(study.options.seed);
-  return sources.flatMap((values, source) => {
-    const terms = changeTerms(values, periods, mix);
-    return ([1, -1] as const).map((sign) => {
-      const plain = ofAnySize(scanOf(study, changeTest(terms, sign), onProgress), study);
-      const scan: Scan = { ...plain, criterion: 'divergence', budget: budgetShare * plain.budget };
-      // Only one side of the metric can fail a gate, and a residual's find must pass a second test.
-      return { scan, chance: new PermutationTest(scan, sources.length, random), isOfMetric: source === 0 };
-    });
-  });
 }
 
 /** Rows that the reference has nothing like, as where an input has broken, may be a subgroup that it has under other columns. */
@@ -106,51 +37,66 @@ function otherwiseWorded({ scan, chance }: Lead, among: RowSet, region: Region):
     : undefined;
 }
 
-/** Searches for the strongest change either way, tests it against chance, polishes it, sets its rows aside, and looks again. */
-export function changedRegions(
-  study: Study,
-  periods: Periods,
-  mix: Mix,
-  strays: RowSet,
-  onProgress: () => void,
-): ChangedRegions {
-  const { everyRow, statistic } = study.measure;
-  const leads = leadsOf(study, periods, mix, onProgress);
+/** The surplus draws the sharper border, so it is taken unless that loses some of the change. Nothing where no change is left. */
+function bordered(lead: Lead, among: RowSet, start: Region): Region | undefined {
+  const [change, surplus] = [lead.change, lead.surplus].map((scan) => scanAmong(scan, among));
+  const { score, price } = objectiveOf(change, among.tally(change.test.values));
+  const evidenceOf = (region: Region): number => {
+    const rows = rowsIn(among, region);
+    return score(rows.tally(change.test.values)) / change.test.overstatement(rows);
+  };
+  const plain = polish(change, among, start);
+  const sharp = polish(surplus, among, lead.scan === lead.surplus ? start : plain);
+  // Polishing on the change would make one out of noise.
+  if (lead.scan === lead.surplus && evidenceOf(sharp) < price) return undefined;
+  const region = evidenceOf(sharp) >= Math.max(price, evidenceOf(plain) - price) ? sharp : plain;
+  return earnsItsPrice(change, among, region) ? region : undefined;
+}
+
+/** Searches for the strongest change, tests it against chance, polishes it, sets its rows aside, and looks again. */
+export function changedRegions(comparison: Comparison): ChangedRegions {
+  const { everyRow, statistic } = comparison.study.measure;
+  const leads = leadsOf(comparison);
   const [found, searches]: [Changed[], Extent[]] = [[], []];
-  let rest = everyRow;
+  // A subgroup can look better for having given up on a rare class, so that class's rows are set aside on their own.
+  let [rest, restOfRare] = [everyRow, leads.find(({ rare }) => rare)?.rare?.rows ?? everyRow];
+  const restOf = ({ rare }: Lead): RowSet => (rare ? restOfRare : rest);
   const searchBy = (lead: Lead): BestRegion & { lead: Lead; scan: Scan; among: RowSet } => {
-    const scan = scanAmong(lead.scan, rest);
-    const best = bestSureRegion(scan, rest, lead.chance.bar);
+    const among = restOf(lead);
+    const scan = scanAmong(lead.scan, among);
+    const best = bestSureRegion(scan, among, lead.chance.bar);
     searches.push(best);
-    return { ...best, lead, scan, among: rest };
+    return { ...best, lead, scan, among };
   };
   let live = leads.map(searchBy);
   for (let rounds = 0; rounds < 2 * mostRegions;) {
     live = live.filter(({ lead, score }) => score > lead.chance.bar);
-    const best = greatest(live, ({ score }) => score);
+    // A surplus is only for what the others miss: its score is the higher, and leans towards rows that were always hard.
+    const direct = live.filter(({ lead }) => lead.scan !== lead.surplus);
+    const best = greatest(direct.length > 0 ? direct : live, ({ score }) => score);
     if (!best) break;
-    const { lead, scan } = best;
+    const { lead, scan, among } = best;
     // Setting rows aside seldom raises a score, so a search is repeated only once its last score is the highest.
-    if (best.among !== rest) {
+    if (among !== restOf(lead)) {
       live = live.with(live.indexOf(best), searchBy(lead));
       continue;
     }
     rounds++;
-    const polished = lead.chance.isBeatenBy(best.score) && polish(scan, rest, best.region);
-    if (!polished || !earnsItsPrice(scan, rest, polished)) {
+    const polished = lead.chance.isBeatenBy(best.score) && bordered(lead, among, best.region);
+    if (!polished) {
       live = live.filter((other) => other !== best);
       continue;
     }
-    const isNew = !isKnown(rowsIn(rest, polished), periods);
-    const region = (isNew && otherwiseWorded({ ...lead, scan }, rest, polished)) || polished;
-    const rows = rowsIn(rest, region);
+    const isNew = !isKnown(rowsIn(among, polished), comparison.periods);
+    const region = (isNew && otherwiseWorded({ ...lead, scan }, among, polished)) || polished;
     // A rough proxy proves nothing, so its rows must reach the chance level on their own.
-    const least = lead.isOfMetric && statistic.isRough ? lead.chance.level + lengthPrice * region.length : someEvidence;
-    const isWorse = verdictOn(study.measure, withoutStrays(periodsAmong(periods, rows), strays), mix, least);
-    if (isWorse !== undefined) found.push({ region, isWorse });
+    const least = lead.isOfMetric && statistic.isRough ? lead.chance.level + lengthPrice * region.length : undefined;
+    const isWorse = verdictOn(comparison, rowsIn(among, region), least);
+    if (isWorse !== undefined) found.push({ region, ofClass: lead.rare ? [lead.rare.condition] : [], isWorse });
     // Rows whose residuals alone have moved may still hold a change of the metric.
-    if (isWorse !== undefined || lead.isOfMetric) rest = rest.without(rows);
-    else live = live.filter((other) => other !== best);
+    if (isWorse === undefined && !lead.isOfMetric) live = live.filter((other) => other !== best);
+    else if (isWorse || !lead.rare) rest = rest.without(rowsIn(rest, region));
+    if (isWorse || lead.rare) restOfRare = restOfRare.without(rowsIn(restOfRare, region));
   }
   return {
     ...{ found, ...extentOf(searches), isCutShort: live.length > 0 },

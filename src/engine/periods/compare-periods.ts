@@ -9,26 +9,27 @@ import { nothingSearched, obstacleOf, sharesOf } from '../findings/findings';
 import type { Measure } from '../measures/measure';
 import { awaitsTruth } from '../roles/dataset';
 import { wildRows } from '../roles/rows/wild-rows';
-import { conditionsOf, type Region } from '../search/region';
+import { conditionsOf, rowsIn } from '../search/region';
 import { leastDefined } from '../search/scan';
 import type { Study } from '../search/study';
 import { matchRows, rowsInAny } from '../table/match-rows';
 import type { RowSet } from '../table/row-set';
-import { changedRegions } from './changed-regions';
+import { adjustmentOf, changeOfMix, type Adjustment } from './adjustment';
+import { changedRegions, type Changed } from './changed-regions';
 import { comparableAxes, periodsAmong, type Periods } from './comparable';
 import { changedInputs } from './inputs';
-import { changeOfMix, mixOf, type Mix } from './mix';
+import { mixOf } from './mix';
 
-/** Strata leave a little of a smooth change of mix in performance, which enough rows would prove. So it must reach this share of the effect floor. */
+/** Enough rows prove any change, so that of all rows must reach this share of a subgroup's effect floor. */
 const floorShare = 0.25;
 
 type Overall = Pick<Change, 'was' | 'mix' | 'performance' | 'interval' | 'verdict'>;
 
-function overallOn(measure: Measure, periods: Periods, shares: Mix): Overall {
+function overallOn(measure: Measure, periods: Periods, adjustment: Adjustment): Overall {
   const [now, was] = [periods.now, periods.before].map((rows) => measure.estimate(rows));
   if (now.value === null || was.value === null || Math.min(now.defined, was.defined) < leastDefined)
     return { was, mix: null, performance: null, interval: null, verdict: 'unknown' };
-  const { mix, widening } = changeOfMix(measure, periods, shares);
+  const { mix, widening } = changeOfMix(measure, periods, adjustment);
   const performance = now.value - was.value - mix;
   if (!now.interval || !was.interval) return { was, mix, performance, interval: null, verdict: 'unknown' };
   const low = performance - Math.hypot(now.value - now.interval[0], widening * (was.interval[1] - was.value));
@@ -40,16 +41,16 @@ function overallOn(measure: Measure, periods: Periods, shares: Mix): Overall {
 }
 
 /** A wild value can widen the interval to any size, so rows that got worse without such values got worse. */
-function overallOf(measure: Measure, periods: Periods, mix: Mix, strays: RowSet): Overall {
-  const whole = overallOn(measure, periods, mix);
+function overallOf(measure: Measure, periods: Periods, adjustment: Adjustment, strays: RowSet): Overall {
+  const whole = overallOn(measure, periods, adjustment);
   if (whole.verdict === 'worse' || strays.size === 0) return whole;
-  const { verdict } = overallOn(measure, periodsAmong(periods, measure.everyRow.without(strays)), mix);
+  const { verdict } = overallOn(measure, periodsAmong(periods, measure.everyRow.without(strays)), adjustment);
   return verdict === 'worse' ? { ...whole, verdict } : whole;
 }
 
-function findingOf(audited: Study, both: Study, { before }: Periods, region: Region): Finding {
+function findingOf(audited: Study, both: Study, { before }: Periods, { region, ofClass }: Changed): Finding {
   const { dataset, measure } = audited;
-  const conditions = conditionsOf(region);
+  const conditions = [...conditionsOf(region), ...ofClass];
   const [rows, all] = [dataset, both.dataset].map(({ table }) => matchRows(table, conditions));
   const contrast = measure.contrast(rows);
   const was = both.measure.estimate(all.and(before));
@@ -61,10 +62,10 @@ function findingOf(audited: Study, both: Study, { before }: Periods, region: Reg
     ...(contrast as typeof contrast & Pick<Finding, 'value' | 'divergence' | 't' | 'interval'>),
     excess: measure.excess(rows, Number(was.value), { sign, beyondZero: false }),
     lossShare: measure.lossShare?.(rows) ?? null,
-    alternatives: alternativesOf(both, region, all).map((other) => ({
-      ...other,
-      rows: matchRows(dataset.table, other.conditions).size,
-    })),
+    alternatives: alternativesOf(both, region, rowsIn(both.measure.everyRow, region)).map((other) => {
+      const worded = [...other.conditions, ...ofClass];
+      return { ...other, conditions: worded, rows: matchRows(dataset.table, worded).size };
+    }),
     ...(confusion && { confusion }),
   };
 }
@@ -79,13 +80,15 @@ export function withChange(audit: Audit, audited: Study, stacked: Study, report:
   const both = { ...stacked, settings: { ...settings, axes: comparableAxes(settings.axes, periods) } };
   const obstacle = obstacleOf(both);
   const mix = mixOf(both, periods, onProgress);
+  const tame = measure.statistic.linear.map((value, row) => (strays.has(row) ? NaN : value));
+  const adjustment = adjustmentOf(tame, periods, mix, measure.design.weights);
   const { found = [], ...search } =
-    options.findings && !obstacle ? changedRegions(both, periods, mix, strays, onProgress) : {};
+    options.findings && !obstacle ? changedRegions({ study: both, periods, mix, adjustment, strays, onProgress }) : {};
 
   const findingsOf = (isWanted: (isWorse: boolean) => boolean): Finding[] =>
     found
       .filter(({ isWorse }) => isWanted(isWorse))
-      .map(({ region }) => findingOf(audited, both, periods, region))
+      .map((changed) => findingOf(audited, both, periods, changed))
       .sort((left, right) => right.excess - left.excess);
   const isDue = awaitsTruth(dataset);
   const findings = findingsOf((isWorse) => isWorse && !isDue);
@@ -105,7 +108,7 @@ export function withChange(audit: Audit, audited: Study, stacked: Study, report:
     change: {
       file: audit.inputs.find(({ role }) => role === 'reference')?.name,
       conditions: dataset.reference?.conditions,
-      ...overallOf(measure, periods, mix, strays),
+      ...overallOf(measure, periods, adjustment, strays),
       ...(isDue && { verdict: 'unknown', awaitsTruth: true }),
       improvements: findingsOf((isWorse) => !isWorse && !isDue),
       shifts: findingsOf(() => isDue),
