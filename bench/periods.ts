@@ -6,7 +6,7 @@ import { hasReferenceData, referencePath } from '../test/support/reference-data'
 import { allRows, categoryColumn, maskOf } from '../test/support/tables';
 import { Draws } from './draws';
 import { cliPath, expect, firstSeed, timeNode } from './measure';
-import { generatedFeatures, periodCase, periodKinds, periodTasks } from './quality/period-tables';
+import { generatedFeatures, periodCase, periodKinds, periodTasks, rareTasks } from './quality/period-tables';
 import { syntheticFile } from './synthetic';
 
 const tablesPerKind = Number(process.env.BENCH_TABLES ?? 120);
@@ -16,9 +16,12 @@ const options = { referenceWhere: 'period = before', top: 1 };
 
 const readPublic = (name) => tableOfFile(referencePath(`predictions/${name}.csv`));
 
-/** Most of its rows got worse, and it holds at least half of those that did. */
+/** Most of its rows got worse, and it holds at least half of those that did. It may be of one true class. */
 function isHit(table, { conditions }, { mask }) {
-  const found = maskOf(table, conditions);
+  const found = maskOf(
+    table,
+    conditions.filter(({ column }) => column !== 'y_true'),
+  );
   const shared = sum(found, (isInside, row) => isInside & mask[row]);
   return shared >= 0.7 * sum(found) && shared >= 0.5 * sum(mask);
 }
@@ -32,8 +35,8 @@ export async function benchPeriods() {
     const { columns } = takeRows(await readPublic(name), allRows(rowCount));
     sources.push({ rowCount, columns: columns.filter((column) => !/^(y_|split)/.test(column.name)) });
   }
-  const tasks = Object.keys(periodTasks);
-  for (const [kind, { isReal }] of Object.entries(periodKinds)) {
+  for (const [kind, { isReal, isRare, least = 0.9 }] of Object.entries(periodKinds)) {
+    const tasks = Object.keys(isRare ? rareTasks : periodTasks);
     let [count, overall] = [0, 0];
     for (let index = 0; index < tablesPerKind; index++) {
       const task = tasks[Math.floor(index / sources.length) % tasks.length];
@@ -52,8 +55,8 @@ export async function benchPeriods() {
     console.log(`  ${kind}: ${count} of ${tablesPerKind}${isReal ? '' : `; worse overall in ${overall}`}`);
     if (!isReal) expect(overall <= 0.05 * tablesPerKind, 'worse overall in at most 5%');
     expect(
-      isReal ? count >= 0.9 * tablesPerKind : count <= 0.05 * tablesPerKind,
-      isReal ? 'at least 90%' : 'at most 5%',
+      isReal ? count >= least * tablesPerKind : count <= 0.05 * tablesPerKind,
+      isReal ? `at least ${100 * least}%` : 'at most 5%',
     );
   }
   for (const name of publicTables) {

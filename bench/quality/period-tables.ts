@@ -86,6 +86,8 @@ export const periodKinds = {
   "a subgroup's recall of a rare event fell": {
     isReal: true,
     isRare: true,
+    // Some 70 events a period prove a change, and often do not show each of its conditions.
+    least: 0.5,
     sizes: [0.12, 0.25],
     weakness: ({ isWeak, isChanged, isLater }) => 0.5 * isWeak + isChanged * isLater,
   },

@@ -98,5 +98,6 @@ export function additiveFit(
   const fitted = new Float64Array(values.length).fill(joined.size > 0 ? base : mean);
   for (const { term, effects } of joined.keys())
     for (let row = 0; row < fitted.length; row++) fitted[row] += effects[term.codes[row]];
-  return joined.size > 0 ? fitted.map((link) => distribution.mean(link)) : fitted;
+  if (joined.size > 0) for (let row = 0; row < fitted.length; row++) fitted[row] = distribution.mean(fitted[row]);
+  return fitted;
 }

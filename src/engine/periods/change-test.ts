@@ -11,7 +11,9 @@ export function changeTest(
   { chances, expected }: Adjustment,
   sign: 1 | -1,
 ): TailTest {
-  const terms = values.map((value, row) => sign * (value - expected[row]) * (isNow[row] - chances[row]));
+  const terms = new Float64Array(values.length);
+  for (let row = 0; row < terms.length; row++)
+    terms[row] = sign * (values[row] - expected[row]) * (isNow[row] - chances[row]);
   return new TailTest({ sign, beyondZero: true, model: 'means', skew: skewAgainst(terms), designEffect: 1 }, terms);
 }
 

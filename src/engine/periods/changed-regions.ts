@@ -39,14 +39,15 @@ function otherwiseWorded({ scan, chance }: Lead, among: RowSet, region: Region):
 
 /** The surplus draws the sharper border, so it is taken unless that loses some of the change. Nothing where no change is left. */
 function bordered(lead: Lead, among: RowSet, start: Region): Region | undefined {
-  const [change, surplus] = [lead.change, lead.surplus].map((scan) => scanAmong(scan, among));
+  const change = scanAmong(lead.change, among);
   const { score, price } = objectiveOf(change, among.tally(change.test.values));
   const evidenceOf = (region: Region): number => {
     const rows = rowsIn(among, region);
     return score(rows.tally(change.test.values)) / change.test.overstatement(rows);
   };
   const plain = polish(change, among, start);
-  const sharp = polish(surplus, among, lead.scan === lead.surplus ? start : plain);
+  const from = lead.scan === lead.surplus ? start : plain;
+  const sharp = lead.surplus ? polish(scanAmong(lead.surplus, among), among, from) : plain;
   // Polishing on the change would make one out of noise.
   if (lead.scan === lead.surplus && evidenceOf(sharp) < price) return undefined;
   const region = evidenceOf(sharp) >= Math.max(price, evidenceOf(plain) - price) ? sharp : plain;

@@ -80,7 +80,8 @@ export function withChange(audit: Audit, audited: Study, stacked: Study, report:
   const both = { ...stacked, settings: { ...settings, axes: comparableAxes(settings.axes, periods) } };
   const obstacle = obstacleOf(both);
   const mix = mixOf(both, periods, onProgress);
-  const tame = measure.statistic.linear.map((value, row) => (strays.has(row) ? NaN : value));
+  const tame = measure.statistic.linear.slice();
+  for (const row of strays.indices()) tame[row] = NaN;
   const adjustment = adjustmentOf(tame, periods, mix, measure.design.weights);
   const { found = [], ...search } =
     options.findings && !obstacle ? changedRegions({ study: both, periods, mix, adjustment, strays, onProgress }) : {};

@@ -14,7 +14,7 @@ export interface Lead {
   /** What is searched: one of the next two. */
   readonly scan: Scan;
   readonly change: Scan;
-  readonly surplus: Scan;
+  readonly surplus?: Scan;
   readonly chance: PermutationTest;
   /** It searches the metric itself, and not the residuals of the model's output. */
   readonly isOfMetric: boolean;
@@ -26,6 +26,9 @@ export interface Lead {
 const budgetShare = 0.25;
 /** How many leads share the false-alarm rate. There are more, but an improvement fails no gate, and most must pass a second test. */
 const tests = 2;
+
+/** More rows have evidence enough without the surplus, which costs further passes over them. */
+const mostSurplusRows = 200_000;
 
 type Sign = 1 | -1;
 
@@ -44,8 +47,10 @@ export function leadsOf({ study, periods, mix, onProgress }: Comparison): Lead[]
   function leadsOn(values: Float64Array, signs: readonly Sign[], about: Pick<Lead, 'isOfMetric' | 'rare'>): Lead[] {
     const adjustment = adjustmentOf(values, periods, mix);
     return signs.flatMap((sign) => {
-      const [change, surplus] = [changeTest, surplusTest].map((of) => scanBy(of(values, mix.isNow, adjustment, sign)));
-      return (about.isOfMetric && worse.includes(sign) ? [change, surplus] : [change]).map((scan) => ({
+      const change = scanBy(changeTest(values, mix.isNow, adjustment, sign));
+      const isShort = change.test.tally.defined <= mostSurplusRows;
+      const surplus = isShort ? scanBy(surplusTest(values, mix.isNow, adjustment, sign)) : undefined;
+      return (surplus && about.isOfMetric && worse.includes(sign) ? [change, surplus] : [change]).map((scan) => ({
         ...{ ...about, scan, change, surplus },
         chance: new PermutationTest(scan, tests, random),
       }));

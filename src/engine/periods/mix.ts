@@ -32,8 +32,11 @@ export interface Mix {
 /** This search runs many times, and needs neither the depth nor the rows of one for findings. */
 const [budgetShare, sampledRows, mostWeakRegions] = [0.1, 100_000, 4];
 
-const flagsOf = ({ dataset: { table, reference } }: Study): Float64Array =>
-  new Float64Array(table.rowCount).map((_, row) => +!reference?.rows?.has(row));
+function flagsOf({ dataset: { table, reference } }: Study): Float64Array {
+  const flags = new Float64Array(table.rowCount).fill(1);
+  for (const row of reference?.rows?.indices() ?? []) flags[row] = 0;
+  return flags;
+}
 
 function movedRegions(study: Study, onProgress: () => void): Region[] {
   const { everyRow, design } = study.measure;

@@ -4,11 +4,11 @@ import { leastDefined } from '../search/scan';
 import type { Study } from '../search/study';
 import { rowsInAny } from '../table/match-rows';
 import { RowSet } from '../table/row-set';
-import { countCodes, sortedValues } from '../table/statistics';
+import { countCodes, sampleRows, sortedValues } from '../table/statistics';
 import { missingCode, take } from '../table/table';
 import { newValuesOf, type Periods } from './comparable';
 
-const sortedRows = 10_000;
+const sampledRows = 100_000;
 /** The reference's rows of a kind speak for at most so many times their own share. */
 const mostUpweighting = 10;
 
@@ -23,7 +23,7 @@ function isDrift(rows: RowSet, region: Region, { now, before }: Periods): boolea
     if (axis.kind !== 'number') return false;
     const { values } = axis.feature;
     const [own, earlier] = [now, before].map((period) => take(values, rows.and(period).indices()));
-    const sorted = sortedValues(own, sortedRows);
+    const sorted = sortedValues(own, sampledRows);
     const [low, middle, high] = [0.25, 0.5, 0.75].map((share) => sorted[Math.floor(share * sorted.length)]);
     const sides = [earlier.filter((value) => value < middle), earlier.filter((value) => value > middle)];
     return !own.some(Number.isNaN) && low < high && sides.every(({ length }) => length >= leastDefined);
@@ -48,7 +48,9 @@ function surgingRows(axis: Axis, now: Uint32Array, before: Uint32Array): RowSet[
 /** The audited rows that the reference has next to nothing like, as where an input has broken. */
 export function novelRows(study: Study, periods: Periods, moved: readonly Region[]): RowSet {
   const { everyRow } = study.measure;
-  const [now, before] = [periods.now.indices(), periods.before.indices()];
+  const [now, before] = [periods.now, periods.before].map((rows) =>
+    take(rows.indices(), sampleRows(rows.size, sampledRows)),
+  );
   const unknown = moved.flatMap((region) => {
     const rows = rowsIn(everyRow, region);
     // The search may have named the rows that are as they were.
