@@ -26,10 +26,10 @@ export function adjustmentOf(
   values: Float64Array,
   periods: Periods,
   { terms, novel, isNow }: Mix,
-  weights?: Float64Array,
+  { weights, chances: known }: { weights?: Float64Array; chances?: Float64Array },
 ): Adjustment {
   const { now, before } = periodsAmong(periods, RowSet.between(values, -Infinity, Infinity));
-  const chances = additiveFit(terms, binomial, isNow, now.without(novel).or(before), weights);
+  const chances = known?.slice() ?? additiveFit(terms, binomial, isNow, now.without(novel).or(before), weights);
   // Columns may matter only together, and that biases the estimate as far as it lies along the drift.
   const drift = hasAtMost(chances, 1) ? [] : [termOfNumber(rankValues(chances, false, true), before.indices())];
   const expected = additiveFit([...terms, ...drift], normal, values, before, weights);

@@ -82,7 +82,7 @@ export function withChange(audit: Audit, audited: Study, stacked: Study, report:
   const mix = mixOf(both, periods, onProgress);
   const tame = measure.statistic.linear.slice();
   for (const row of strays.indices()) tame[row] = NaN;
-  const adjustment = adjustmentOf(tame, periods, mix, measure.design.weights);
+  const adjustment = adjustmentOf(tame, periods, mix, { weights: measure.design.weights });
   const { found = [], ...search } =
     options.findings && !obstacle ? changedRegions({ study: both, periods, mix, adjustment, strays, onProgress }) : {};
 

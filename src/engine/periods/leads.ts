@@ -36,7 +36,7 @@ type Sign = 1 | -1;
  * The metric is searched both ways, and so are the residuals of the model's output, where a score that has gone wrong shows
  * long before. The rows of a rare class are searched on their own for what got worse.
  */
-export function leadsOf({ study, periods, mix, onProgress }: Comparison): Lead[] {
+export function leadsOf({ study, periods, mix, adjustment: ofMetric, onProgress }: Comparison): Lead[] {
   const { measure } = study;
   const random = seededRandom(study.options.seed);
   const worse = measure.tails('worse').map(({ sign }) => sign);
@@ -45,7 +45,9 @@ export function leadsOf({ study, periods, mix, onProgress }: Comparison): Lead[]
     return { ...plain, criterion: 'divergence', budget: budgetShare * plain.budget };
   };
   function leadsOn(values: Float64Array, signs: readonly Sign[], about: Pick<Lead, 'isOfMetric' | 'rare'>): Lead[] {
-    const adjustment = adjustmentOf(values, periods, mix);
+    // The metric's own rows have their propensity already, unless that was of their weights.
+    const isFitted = about.isOfMetric && !about.rare && !measure.design.weights;
+    const adjustment = adjustmentOf(values, periods, mix, isFitted ? { chances: ofMetric.chances } : {});
     return signs.flatMap((sign) => {
       const change = scanBy(changeTest(values, mix.isNow, adjustment, sign));
       const isShort = change.test.tally.defined <= mostSurplusRows;

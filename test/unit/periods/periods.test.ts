@@ -17,6 +17,8 @@ const errorRate = (rows) => mean(rows, ({ y_true, y_pred }) => +(y_true !== y_pr
 const kindsOf = (failures) => failures.map(({ kind }) => kind);
 const without = (rows, ...names) => only(rows, ...Object.keys(rows[0]).filter((name) => !names.includes(name)));
 const isNorth = ({ region }) => region === 'N';
+/** The plan `gold` does as it did in every region. */
+const fallen = 'region = N and plan ≠ gold';
 
 /** A month in which the plan `gold` has this share of the rows, and is always weak. */
 function month(number, { rateOf = () => 0.1, gold = 0.1 } = {}) {
@@ -48,8 +50,8 @@ describe('two periods', function () {
   it('give the subgroup that got worse, with both values, and not the one that was always weak', async () => {
     const { audit, failuresWith } = await compare(december, november);
     const [{ rows, value, was }] = audit.findings;
-    const [now, before] = [december, november].map((all) => all.filter(isNorth));
-    assert.deepEqual([wordings(audit.findings), audit.rows, audit.change.improvements], [['region = N'], 6000, []]);
+    const [now, before] = [december, november].map((all) => all.filter((row) => isNorth(row) && row.plan !== 'gold'));
+    assert.deepEqual([wordings(audit.findings), audit.rows, audit.change.improvements], [[fallen], 6000, []]);
     assert.deepEqual(
       [rows, value, was.rows, was.value],
       [now.length, errorRate(now), before.length, errorRate(before)],
@@ -133,7 +135,7 @@ describe('two periods', function () {
     assert.deepEqual(await failuresWith(), []);
     const weighted = (rows, scale) => rows.map((row) => ({ ...row, sample_weight: scale * (1 + (row.id % 3)) }));
     assert.deepEqual(wordings((await compare(weighted(december, 1), weighted(november, 100))).audit.findings), [
-      'region = N',
+      fallen,
     ]);
   });
 
