@@ -92,7 +92,10 @@ function isNewPocket({ measure }: Study, part: RowSet, accepted: Accepted, isFau
 function settling(study: Study, dismissals: readonly Accepted[]): Accepted | undefined {
   const together = groups(dismissals, ({ audit }) => audit?.sketch.join()).map(([, fellows]) => fellows);
   return together.find(
-    ([{ audit }, ...others]) => audit && others.length + 1 >= audit.findings && isSameSketch(audit.sketch, sketchOf(study), study.dataset.table.rowCount),
+    ([{ audit }, ...others]) =>
+      audit &&
+      others.length + 1 >= audit.findings &&
+      isSameSketch(audit.sketch, sketchOf(study), study.dataset.table.rowCount),
   )?.[0];
 }
 

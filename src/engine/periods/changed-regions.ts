@@ -1,7 +1,8 @@
 import { greatest } from 'd3-array';
 import type { Condition } from '../../model/condition';
+import { mostRegions } from '../../model/limits';
 import { bestSureRegion } from '../findings/chance';
-import { earnsItsPrice, extentOf, mostRegions, type Extent } from '../findings/discover';
+import { earnsItsPrice, extentOf, type Extent } from '../findings/discover';
 import { polish } from '../findings/polish';
 import { lengthPrice, type BestRegion } from '../search/best-region';
 import { rowsIn, type Region } from '../search/region';

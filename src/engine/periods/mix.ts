@@ -1,6 +1,7 @@
 import { greatest } from 'd3-array';
+import { mostRegions } from '../../model/limits';
 import { bestSureRegion, PermutationTest } from '../findings/chance';
-import { discover, earnsItsPrice, mostRegions } from '../findings/discover';
+import { discover, earnsItsPrice } from '../findings/discover';
 import { polish } from '../findings/polish';
 import { ClusteredTest } from '../measures/clustered-test';
 import { hasSpread } from '../measures/likelihood';
