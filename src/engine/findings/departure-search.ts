@@ -26,6 +26,8 @@ export interface Departure extends Printed {
   /** The one that found it, and the score that chance reaches there. */
   readonly scan: Scan;
   readonly chanceLevel: number;
+  /** Its gap from all other units is its proof, however few it has. */
+  readonly isOutage?: true;
 }
 
 /** One way in which one forecast can fail. */
@@ -89,15 +91,18 @@ export class DepartureSearch {
 
   constructor(
     private readonly study: Study,
+    among: RowSet,
     private readonly onProgress: () => void,
   ) {
     const forecasts = study.measure.forecasts();
-    this.soundRows = study.measure.everyRow;
-    this.expectations = forecasts.map(jointFit);
+    const isWhole = among.size === among.rowCount;
+    this.soundRows = among;
+    this.expectations = forecasts.map(jointFit).map((joint) => (isWhole ? joint : recalibrated(joint, among)));
     const ways = forecasts.flatMap(({ ways }, forecast) => ways.map((way) => ({ forecast, way })));
     const random = seededRandom(study.options.seed);
     this.live = this.leads = ways.map(({ forecast, way }) => {
-      const chance = new PermutationTest(this.scanOf(this.expectations[forecast], way), ways.length, random);
+      const scan = this.scanOf(this.expectations[forecast], way);
+      const chance = new PermutationTest(scan, ways.length, random, isWhole ? undefined : among);
       return { forecast, way, chance, margin: 0 };
     });
     this.doubtSlope();
@@ -127,7 +132,9 @@ export class DepartureSearch {
   /** Goes back to a shift alone, if the sound rows clearly need more than that. */
   private doubtSlope(): void {
     const shifted = this.expectations.map(({ forecast }) =>
-      this.found.length === 0 ? levelled(forecast) : recalibrated(levelled(forecast), this.soundRows, false),
+      this.soundRows.size === this.soundRows.rowCount
+        ? levelled(forecast)
+        : recalibrated(levelled(forecast), this.soundRows, false),
     );
     this.doubtsSlope = isBulk(this.soundRows) && needSlope(shifted, this.soundRows);
     if (this.doubtsSlope) this.expectations = shifted;

@@ -4,13 +4,16 @@ import { bent } from '../measures/expectation/bend';
 import { bestCorrection } from '../measures/expectation/correction';
 import { jointFit } from '../measures/expectation/expectation';
 import { residualTest } from '../measures/expectation/residual-tests';
+import { pairOutcomes } from '../measures/row-outcomes';
 import { sampledStudy, type SampledStudy } from '../search/sampled-study';
 import type { Study } from '../search/study';
+import type { RowSet } from '../table/row-set';
 import { closelyWorded } from './borders';
 import { DepartureSearch, refitted, residualScan, type Departure } from './departure-search';
 import { extentOf, type Extent } from './discover';
 import { printed, rowsOutside } from './judge';
 import { yardstickOf, type Yardstick } from './kinds';
+import { findOutages } from './outages';
 import { movedBounds } from './polish';
 
 export interface Departures extends Extent {
@@ -30,18 +33,24 @@ const sampledRows = 100_000;
 type Outcome = Pick<DepartureSearch, 'expectations' | 'soundRows'> & Pick<Departures, 'found'>;
 
 /** What was found in a sample, with the expectation fitted and each bound placed on all rows. */
-function onAllRows(study: Study, sample: SampledStudy, search: DepartureSearch, onProgress: () => void): Outcome {
+function onAllRows(
+  study: Study,
+  among: RowSet,
+  sample: SampledStudy,
+  search: DepartureSearch,
+  onProgress: () => void,
+): Outcome {
   const { measure } = study;
   const drafts = search.found.map((departure) => ({
     ...departure,
     ...printed(study, sample.widened(departure.region)),
   }));
-  const others = rowsOutside(study, drafts);
+  const others = rowsOutside(study, drafts).and(among);
   const expectations = measure.forecasts().map((forecast) => {
-    const stiff = drafts.length > 0 ? refitted(jointFit(forecast), others, false) : jointFit(forecast);
+    const stiff = others.size < others.rowCount ? refitted(jointFit(forecast), others, false) : jointFit(forecast);
     return search.isCurved ? bent(stiff, others, true) : stiff;
   });
-  let soundRows = measure.everyRow;
+  let soundRows = among;
   const found = drafts.map(({ region, rows, way, chanceLevel }): Departure => {
     const expectation = expectations.length > 1 ? bestCorrection(expectations, rows).expectation : expectations[0];
     const scan = residualScan(study, residualTest(expectation, way, 0), soundRows, onProgress);
@@ -63,15 +72,25 @@ export function findDepartures(study: Study, onProgress: () => void): Departures
     ? sampledStudy(study, sampledRows / residualTest(jointFit(forecast), 'above', 0).tally.defined)
     : undefined;
   const sample = drawn?.study.measure.forecasts().length ? drawn : undefined;
-  const search = new DepartureSearch(sample?.study ?? study, onProgress);
+  const residuals = (): Float64Array =>
+    pairOutcomes(forecast.observed, forecast.predicted, (truth, said) => truth - said);
+  const outages = findOutages(study, residuals, [1, -1]);
+  const among = rowsOutside(study, outages);
+  const search = new DepartureSearch(sample?.study ?? study, sample?.sampled(among) ?? among, onProgress);
   let isCutShort = true;
   for (let round = 0; round <= mostRegions && isCutShort; round++) isCutShort = search.round();
-  const { found, expectations, soundRows } = sample ? onAllRows(study, sample, search, onProgress) : search;
+  const { found, expectations, soundRows } = sample ? onAllRows(study, among, sample, search, onProgress) : search;
   const { isBent, leads, searches } = search;
+  const chanceLevel = max(leads, ({ chance }) => chance.level) ?? 0;
+  const broken = outages.map(({ sign, ...outage }): Departure => {
+    const test = residualTest(expectations[0], sign > 0 ? 'above' : 'below', 0);
+    return { ...outage, scan: residualScan(study, test, soundRows, onProgress), chanceLevel };
+  });
   return {
-    ...{ found, yardstick: yardstickOf(study, expectations, soundRows), isBent, ...extentOf(searches), isCutShort },
+    found: [...broken, ...found],
+    ...{ yardstick: yardstickOf(study, expectations, soundRows), isBent, ...extentOf(searches), isCutShort },
     shuffles: sum(leads, ({ chance }) => chance.shuffles),
-    chanceLevel: max(leads, ({ chance }) => chance.level) ?? 0,
+    chanceLevel,
     searchedRows: sample?.study.dataset.table.rowCount,
   };
 }

@@ -19,8 +19,9 @@ import { PermutationTest } from './chance';
 import { findDepartures, type Departures } from './departures';
 import { findingOf, type Standing } from './describe';
 import { discover, extentOf, type Extent } from './discover';
-import { apartOf, judge, rowsOutside } from './judge';
-import { diagnoseDeparture, diagnoseGap, yardstickOf } from './kinds';
+import { apartOf, judge, rowsOutside, type Trial } from './judge';
+import { diagnoseDeparture, diagnoseGap, yardstickOf, type Yardstick } from './kinds';
+import { findOutages } from './outages';
 import { exactlyWorded } from './rough';
 import { detectableEffects } from './power';
 import { sketchOf } from './sketch';
@@ -74,8 +75,23 @@ function standingDepartures(study: Study, { found, yardstick }: Departures): Sta
     const ownRows = departure.rows.and(rowsOutside(study, found.slice(0, index)));
     const diagnosis = diagnoseDeparture(study, yardstick, { ...departure, ownRows });
     // Where the metric is undefined, the rows are no part of this audit.
-    if (!diagnosis || !measure.estimate(departure.rows).interval) return [];
+    if (!diagnosis || !measure.intervalWithin(departure.rows)) return [];
     return { ...departure, tail, diagnosis };
+  });
+}
+
+/** For a metric that is searched as it is. */
+function standingOutages(
+  study: Study,
+  trial: Omit<Trial, 'chanceLevel'>,
+  yardstick?: Yardstick,
+): Omit<Standing, 'chanceLevel'>[] {
+  const { measure } = study;
+  return findOutages(study, () => measure.statistic.linear, [trial.tail.sign]).flatMap((outage) => {
+    const { value, rest } = measure.contrast(outage.rows);
+    if (!measure.matters(value, rest.value, trial.tail) || !measure.intervalWithin(outage.rows)) return [];
+    const diagnosis = yardstick && diagnoseDeparture(study, yardstick, { ...outage, ownRows: outage.rows });
+    return { ...outage, ...trial, diagnosis: diagnosis ?? { kind: 'unexplained' } };
   });
 }
 
@@ -92,8 +108,10 @@ function examineTail(
   const frequent = scanOf(study, measure.test(tail), onProgress);
   const scan = ofAnySize(frequent, study);
 
-  const settled = departures ? standingDepartures(study, departures) : [];
   const chance = new PermutationTest(scan, tests, seededRandom(options.seed));
+  const settled = departures
+    ? standingDepartures(study, departures)
+    : standingOutages(study, { scan, tail }, yardstick).map((outage) => ({ ...outage, chanceLevel: chance.level }));
   const { regions, ...extent } = discover(
     scan,
     chance,

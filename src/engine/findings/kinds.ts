@@ -71,6 +71,7 @@ export interface Suspect {
   readonly region: Region;
   readonly rows: RowSet;
   readonly ownRows: RowSet;
+  readonly isOutage?: true;
 }
 
 function faultOf(
@@ -119,21 +120,17 @@ function grossFaultOf(study: Study, yardstick: Yardstick, suspect: Suspect): Fau
 /** For rows whose residuals beat chance. Nothing where that does not matter. */
 export function diagnoseDeparture(study: Study, yardstick: Yardstick, suspect: Suspect): Diagnosis | undefined {
   const { measure } = study;
-  const rows = measure.steady(suspect.ownRows);
-  const sides = [rows, yardstick.soundRows.without(rows)];
-  if (
-    !sides.every((side) =>
-      hasEnoughUnits({ units: measure.design.units.map((unit) => countUnits(unit, side.indices())) }),
-    )
-  )
-    return undefined;
+  const [{ isOutage }, rows] = [suspect, measure.steady(suspect.ownRows)];
+  const isBroad = (side: RowSet): boolean =>
+    hasEnoughUnits({ units: measure.design.units.map((unit) => countUnits(unit, side.indices())) });
+  if (!isOutage && ![rows, yardstick.soundRows.without(rows)].every(isBroad)) return undefined;
   const fault = faultOf(study, yardstick, suspect);
   if (fault) return { kind: 'fault', fault };
   const [tail] = measure.tails('worse');
   const { value, rest } = measure.contrast(rows, yardstick.soundRows);
   const expected = measure.expected?.(rows, yardstick.soundRows.or(rows)).value ?? null;
   const isWorse = measure.matters(value, rest.value, tail) && measure.matters(value, expected, tail);
-  return isWorse && measure.bearsOut(rows, yardstick.soundRows, tail, leastEvidence)
+  return isWorse && (isOutage || measure.bearsOut(rows, yardstick.soundRows, tail, leastEvidence))
     ? { kind: 'unexplained' }
     : undefined;
 }

@@ -7,7 +7,7 @@ import { polish } from './polish';
 
 const mostPocketConditions = 2;
 /** The rows between two causes are sound if they lie at most this share of the way from the outside to the causes. */
-const soundShare = 0.2;
+export const soundShare = 0.2;
 
 /** Regions that had no pocket when they were found, which spares searching them again. */
 const even = new WeakSet<Region>();

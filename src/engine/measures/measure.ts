@@ -102,6 +102,13 @@ export class Measure {
     };
   }
 
+  /** Rows of a single unit have no interval that speaks for other units, but one that speaks for theirs. */
+  intervalWithin(rows: RowSet): Estimate['interval'] {
+    const counts = this.unitsIn(rows);
+    const units = this.design.units.filter((_, index) => counts[index] > 1);
+    return intervalOf(this.statistic, this.statistic.totals(rows), () => rows, { ...this.design, units });
+  }
+
   /** How many of each kind of unit the defined rows come from. */
   unitsIn(rows: RowSet): number[] {
     const { units } = this.design;

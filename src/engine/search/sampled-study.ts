@@ -13,6 +13,8 @@ export interface SampledStudy {
   readonly study: Study;
   /** The same region in the whole study. */
   widened(region: Region): Region;
+  /** Those of the whole study's rows that are in the sample. */
+  sampled(rows: RowSet): RowSet;
 }
 
 /** A study of this share of the rows, for a search that would take many passes over a tall table. Nothing where that saves little. */
@@ -31,5 +33,6 @@ export function sampledStudy({ dataset, settings, options }: Study, share: numbe
   return {
     study: studyOf(sample, axes, chooseMeasure(sample, options).measure, options, settings.team),
     widened: (region) => region.map((clause) => ({ ...clause, axis: wholeAxis(clause.axis) }) as Clause),
+    sampled: (some) => RowSet.where(rows.length, (row) => some.has(rows[row])),
   };
 }

@@ -1,0 +1,57 @@
+import assert from 'node:assert/strict';
+import { range } from 'd3-array';
+import { Draws } from '../../../bench/draws';
+import { auditTable } from '../../support/audit-table';
+import { wordings } from '../../support/generated';
+import { tableOf } from '../../support/tables';
+
+/** 40 shops on 80 days, which all differ a little. `factorOf` spoils the predictions, and `sizeOf` scales a shop. */
+function shops(factorOf, sizeOf = (shop) => 1 + shop / 40) {
+  const draws = new Draws(1);
+  const [ofShop, ofDay] = [40, 80].map((count) => range(count).map(() => draws.normal(0, 0.03)));
+  const rows = range(40 * 80).map((at) => {
+    const [shop, day] = [at % 40, Math.floor(at / 40)];
+    const row = { shop_id: `S${shop}`, day, format: shop < 3 ? 'outlet' : 'ab'[shop % 2], promo: draws.index(2) };
+    const level = 100 * sizeOf(shop) * (1 + 0.2 * draws.uniform());
+    const y_true = level * (1 + ofShop[shop] + ofDay[day] + draws.normal(0, 0.04));
+    return { ...row, y_true, y_pred: level * factorOf(row) };
+  });
+  return tableOf(Object.fromEntries(Object.keys(rows[0]).map((name) => [name, rows.map((row) => row[name])])));
+}
+const alarmsOf = (audit) => wordings(audit.findings.filter(({ kind }) => kind !== 'hard'));
+
+describe('units that are broken outright', () => {
+  const outages = {
+    'day > 72': ({ day }) => day > 72,
+    '30 < day ≤ 33': ({ day }) => day > 30 && day <= 33,
+    'format = outlet': ({ format }) => format === 'outlet',
+    'shop_id = S7': ({ shop_id }) => shop_id === 'S7',
+    'format = outlet and promo = 1': ({ format, promo }) => format === 'outlet' && promo === 1,
+  };
+  for (const [wording, isBroken] of Object.entries(outages))
+    it(`are the one finding: ${wording}`, () => {
+      const table = shops((row) => (isBroken(row) ? 0.1 : 1));
+      for (const metric of [undefined, 'bias']) {
+        const audit = auditTable(table, { top: 1, metric });
+        const [{ kind, value, interval }] = audit.findings;
+        assert.deepEqual([alarmsOf(audit), kind], [[wording], 'fault']);
+        assert.ok(interval[0] < value && value < interval[1]);
+        assert.ok(audit.roles.units.some(({ columns }) => columns[0] === 'shop_id'));
+      }
+    });
+
+  it('are not those that differ as usual, are merely large, or are somewhat worse', () => {
+    const tables = [
+      shops(() => 1),
+      shops(
+        () => 1,
+        (shop) => (shop < 3 ? 40 : 1),
+      ),
+      shops(({ shop_id }) => (shop_id === 'S7' ? 0.8 : 1)),
+    ];
+    assert.deepEqual(
+      tables.map((table) => alarmsOf(auditTable(table, { top: 1 }))),
+      [[], [], []],
+    );
+  });
+});
