@@ -30,19 +30,12 @@ function isDrift(rows: RowSet, region: Region, { now, before }: Periods): boolea
   });
 }
 
-/** The rows of a category, or of a gap in a column, whose share has grown by more than the reference can speak for. */
-function surgingRows(axis: Axis, now: Uint32Array, before: Uint32Array): RowSet[] {
-  const [counts, earlier] = [now, before].map((rows) => countCodes(codesOf(axis), codeCountOf(axis), rows));
-  const isSurging = Uint8Array.from(
-    counts,
-    (count, code) =>
-      +(
-        (axis.kind === 'category' || code === missingCode) &&
-        count >= leastDefined &&
-        count / now.length > (mostUpweighting * (earlier[code] + 1)) / before.length
-      ),
-  );
-  return isSurging.includes(1) ? [RowSet.withCodes(codesOf(axis), isSurging)] : [];
+/** A column's gaps, where they have grown by more than the reference can speak for. A category can do so by following a drift. */
+function surgingGaps(axis: Axis, now: Uint32Array, before: Uint32Array): RowSet[] {
+  const [codes, count] = [codesOf(axis), codeCountOf(axis)];
+  const [gaps, earlier] = [now, before].map((rows) => countCodes(codes, count, rows)[missingCode]);
+  const hasSurged = gaps >= leastDefined && gaps / now.length > (mostUpweighting * (earlier + 1)) / before.length;
+  return hasSurged ? [RowSet.withCodes(codes, new Uint8Array(count).with(missingCode, 1))] : [];
 }
 
 /** The audited rows that the reference has next to nothing like, as where an input has broken. */
@@ -56,7 +49,7 @@ export function novelRows(study: Study, periods: Periods, moved: readonly Region
     // The search may have named the rows that are as they were.
     return [rows, everyRow.without(rows)].filter((side) => !isKnown(side, periods) && !isDrift(side, region, periods));
   });
-  return [...unknown, ...study.settings.axes.flatMap((axis) => surgingRows(axis, now, before))]
+  return [...unknown, ...study.settings.axes.flatMap((axis) => surgingGaps(axis, now, before))]
     .reduce((all, rows) => all.or(rows), rowsInAny(study.dataset.table, newValuesOf(study, periods)))
     .and(periods.now);
 }
