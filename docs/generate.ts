@@ -37,7 +37,7 @@ function optionsPage(): string {
 
 # Options
 
-Each option is a flag of the command line and a key in a file's entry of [blindspot.json](ci.md#blindspotjson). A flag overrides the key.
+Each option is a flag of the command line and a key in a file's entry of [blindspot.json](ci.md#blindspotjson). A flag overrides the key. The flags for output are under [Reports](reports.md).
 
 - A list is given as \`--ignore a,b\` or as \`--ignore a --ignore b\`. A comma inside a column's name needs no escaping.
 - \`--cuts\` is repeated for each column. In blindspot.json it is \`"cuts": { "age": [25, 45] }\`.

@@ -39,7 +39,7 @@ function describeRoles(roles: Roles): string {
 }
 
 /** These are among the facts of every report, wherever its notices go. */
-const factCodes = ['paired', 'withheldValues'] as const;
+const factCodes = ['paired', 'withheldValues', 'directionTaken'] as const;
 
 const noticesOf = ({ notices }: Provenance, code: (typeof factCodes)[number]): string =>
   notices
@@ -78,6 +78,7 @@ export function roleFacts(result: Provenance): [string, string | undefined][] {
     ['Missing', describeSkipped({ ...result, skippedRows: 0 })],
     ['Paired', describePairing(result)],
     ['Roles', describeRoles(roles)],
+    ['Direction', noticesOf(result, 'directionTaken')],
     ['Units', describeUnits(roles)],
     ['Labels', roles.labelMapping?.map(({ spellings }) => spellings.join(' = ')).join('; ')],
     ['Features', listOf(roles.features, 12) || 'none'],

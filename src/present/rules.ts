@@ -63,7 +63,7 @@ export const describeCorrelated = ({ column, correlatedWith, correlation }: Rule
 
 export const flawMeanings = {
   shifted: 'On average the truth lies outside what the rule predicts, so the model is wrong here.',
-  scatter: 'The rule is right on average, but the truth spreads wider than it says.',
+  scatter: 'On average the truth lies inside what the rule predicts, but it spreads wider.',
   overfit: 'The error on test rows is well above that on training rows.',
   suspect: 'Shifted, contradicted by test rows, or with a large error that hard rows do not explain.',
   missed: 'Rules of the truth that the predictions do not follow.',

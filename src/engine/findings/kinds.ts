@@ -12,6 +12,7 @@ import {
   wholeLossOf,
   type Correction,
 } from '../measures/expectation/correction';
+import { isRightAsMedian } from '../measures/expectation/median';
 import { asPredicted, jointFit, judgedRows } from '../measures/expectation/expectation';
 import type { Expectation } from '../measures/expectation/fit-line';
 import type { Forecast } from '../measures/expectation/forecasts';
@@ -83,6 +84,7 @@ function faultOf(
   const correction = bestCorrection(expectations, ownRows);
   if (!matters(correction)) return undefined;
   const { expectation, shape } = correction;
+  if (isShift(shape) && isRightAsMedian(expectation.forecast, ownRows)) return undefined;
   // An offset may be meant, as with class weights. Otherwise the output itself must need the correction too.
   const isOffset = overall !== undefined && isShift(overall.shape);
   const direct = isOffset ? correction : departureOfOutput(expectation, ownRows);

@@ -130,3 +130,32 @@ describe('the order of findings', () => {
     assert.ok(findings[1].excess > findings[0].excess);
   });
 });
+
+describe('a sound model', () => {
+  it('of the median has no fault where the truth is more skewed', () => {
+    const model = ({ plan, noise }, draws) => {
+      const y_pred = 30 * Math.exp(0.3 * noise);
+      return { y_pred, y_true: y_pred * Math.exp(draws.normal(0, plan === 'b' ? 0.9 : 0.3)) };
+    };
+    assert.deepEqual(faultsOf(auditTable(generated(8000, model), { top: 1 })), []);
+  });
+
+  it('of a rate is not blamed for its small exposures', () => {
+    const model = ({ noise }, draws) => {
+      const [y_pred, exposure] = [4 * Math.exp(0.3 * noise), 0.05 + draws.uniform()];
+      return { y_pred, y_true: draws.normal(y_pred, Math.sqrt(y_pred / exposure)), exposure, sample_weight: exposure };
+    };
+    const { findings, roles } = auditTable(generated(8000, model), { top: 1 });
+    assert.deepEqual(
+      [findings.filter(({ kind }) => kind !== 'hard'), roles.features.includes('exposure')],
+      [[], false],
+    );
+  });
+});
+
+describe('an outcome', () => {
+  it('whose name is a gain is weak where it is low', () => {
+    const table = generated(4000, ({ plan }, draws) => ({ converted: +draws.chance(plan === 'b' ? 0.2 : 0.4) }));
+    assert.deepEqual(wordings(auditTable(table, { outcome: 'converted', top: 1 }).findings), ['plan = b']);
+  });
+});

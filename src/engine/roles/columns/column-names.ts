@@ -131,7 +131,7 @@ export function soundsLikeModelScore(output: Column, truth?: Column): boolean {
 }
 
 /** Whether a name says that more of it is better: `accuracy` and `judge_score`, but not `risk_score`. */
-export function namesMerit(name: string): boolean {
+export function namesMerit(name: string, orGain = false): boolean {
   const { has } = readHints(name);
-  return has('merit') && !has('failure', 'harm');
+  return (has('merit') || (orGain && has('gain'))) && !has('failure', 'harm');
 }

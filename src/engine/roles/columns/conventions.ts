@@ -47,6 +47,9 @@ export const wordsBySense = {
     ndcg mrr auc precision recall f1 bleu chrf rouge rougel meteor comet bertscore iou dice ssim psnr reward rating quality
     faithfulness relevance relevancy groundedness helpfulness similarity satisfaction win won solved resolved
     sacrebleu bleurt coherence fluency adherence conciseness completeness factuality utilization harmlessness`,
+  /** More of these is better too, but they are no verdict on a model. */
+  gain: `converted conversion conversions clicked ctr purchased retained retention renewed revenue profit csat nps engagement
+    uptime`,
   failure: 'error errors err loss fail failed wrong incorrect wer cer',
   harm: `not non no risk failure toxicity toxic anomaly outlier fraud churn default spam hallucination harm harmful bias
     drift severity pain brier cost latency time ms seconds perplexity distance penalty mae mse rmse noise

@@ -51,8 +51,8 @@ export function readOutcome(
   const positive = options.positive ?? passingValue(outcome);
   const isMerit =
     positive === undefined || meansYes(positive)
-      ? (isGood ?? namesMerit(outcome.name))
-      : namesMerit(positive) || positive === passingValue(outcome);
+      ? (isGood ?? namesMerit(outcome.name, true))
+      : namesMerit(positive, true) || positive === passingValue(outcome);
   const [values, others] = [outcome, baseline?.column].map((column) => column && outcomeValues(column, positive));
   return {
     target: {

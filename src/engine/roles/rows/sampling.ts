@@ -8,7 +8,7 @@ import { withoutFeatures, type Dataset, type Feature } from '../dataset';
 import type { Candidate } from '../units/candidates';
 import { findUnits, isWithin } from '../units/find-units';
 import { signalsOf } from '../units/signals';
-import { weightsOf } from './weights';
+import { copiesOf, weightsOf } from './weights';
 
 /** A category with nearly as many values as there are units is their name. */
 const namingShare = 0.8;
@@ -45,7 +45,9 @@ export function withDesign(
   const names = dataset.features.filter(
     (feature) => !wanted.includes(feature.name) && found.some((candidate) => namesUnits(feature, candidate)),
   );
-  const kept = withoutFeatures(dataset, names, message('theUnit'));
+  const unnamed = withoutFeatures(dataset, names, message('theUnit'));
+  const copies = weight ? copiesOf(weight, unnamed).filter(({ name }) => !wanted.includes(name)) : [];
+  const kept = withoutFeatures(unnamed, copies, message('weight'));
   const weights = weight ? weightsOf(weight, kept) : {};
   const units = found.map(({ kind, columns, unit }) => ({
     ...{ kind, columns, count: countUnits(unit, rows) },

@@ -39,6 +39,15 @@ export function weightColumn(
   return named.at(0);
 }
 
+/** The features that are the weights under another name, as an exposure is. A rate is noisier where that is small. */
+export function copiesOf({ name }: Column, { table, features }: Dataset): Feature[] {
+  const weights = columnNamed(table, name);
+  if (weights.kind !== 'number') return [];
+  return features.filter(
+    (feature) => feature.kind === 'number' && feature.values.every((value, row) => value === weights.values[row]),
+  );
+}
+
 /** With a mean of 1; nothing where they are all equal. `fileRows` numbers the rows for a message. */
 function weightsIn(column: Column, rowCount: number, fileRows?: Uint32Array): Float64Array | undefined {
   const valueAt = (row: number): number =>

@@ -2,7 +2,6 @@ import { greatest } from 'd3-array';
 import { isDenied } from '../columns/given';
 import { leastUnits } from '../../../model/limits';
 import { UserError } from '../../../model/message';
-import { brokenUnits } from '../../table/broken-units';
 import type { Unit } from '../../table/design';
 import { columnNamed, type Column, type Table } from '../../table/table';
 import { varianceLevels, whitened } from '../../table/variance-levels';
@@ -44,13 +43,6 @@ function tried(candidate: Candidate, signals: readonly Signal[]): Candidate & { 
 const without = (signals: readonly Signal[], { unit }: Candidate): Signal[] =>
   signals.map(({ values, rows }) => ({ rows, values: whitened(values, unit, varianceLevels(values, rows, unit)) }));
 
-/** A few broken days would drown how the other rows belong together. */
-const withoutOutages = (signals: Signal[], { unit }: Candidate): Signal[] =>
-  signals.map(({ values, rows }) => {
-    const broken = new Set(brokenUnits(values, unit).map(({ cell }) => cell));
-    return { values, rows: broken.size > 0 ? rows.filter((row) => !broken.has(unit.cells[row])) : rows };
-  });
-
 /** One or two columns are each a unit. More, or ones with few values, make one together. */
 function givenUnits(columns: readonly Column[], signals: readonly Signal[]): Candidate[] {
   const each = columns.map((column) => (namesTime(column) ? timeLine(column) : idCandidate([column])));
@@ -65,11 +57,10 @@ function givenUnits(columns: readonly Column[], signals: readonly Signal[]): Can
 /** Each is tried on what the earlier ones leave, and the finest come first. */
 function foundUnits(columns: readonly Column[], rowCount: number, signalsOf: () => Signal[]): Candidate[] {
   const found: Candidate[] = [];
-  const lines = timeLines(columns);
   let signals: Signal[] | undefined;
   const keepBest = (candidates: readonly Candidate[]): void => {
     const best = greatest(
-      candidates.map((each) => tried(each, (signals ??= lines.reduce(withoutOutages, signalsOf())))),
+      candidates.map((each) => tried(each, (signals ??= signalsOf()))),
       ({ strength }) => strength,
     );
     if (!signals || !best || best.strength <= 1 || found.length === mostUnits) return;
@@ -78,6 +69,7 @@ function foundUnits(columns: readonly Column[], rowCount: number, signalsOf: () 
   };
   const ids = namedIds(columns, rowCount).sort((left, right) => right.unit.cellCount - left.unit.cellCount);
   for (const id of ids) keepBest([id]);
+  const lines = timeLines(columns);
   const shared =
     found.length === 0 &&
     sharedValues(

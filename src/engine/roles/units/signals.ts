@@ -34,9 +34,10 @@ function ofModels(target: Target, isOfOutput: boolean, queries?: Queries): Float
   const { truth, model, baseline } = target;
   return (baseline ? [model, baseline] : [model]).map((own) => {
     if (!truth || isOfOutput) return [own];
-    return queries
-      ? [queryOutcomes(queries, [own, truth], ndcgOf)]
-      : [less(truth, own), less(truth, own).map(Math.abs)];
+    if (queries) return [queryOutcomes(queries, [own, truth], ndcgOf)];
+    const residuals = less(truth, own);
+    // A few large shops or broken days drown all other residuals, but not their signs.
+    return [residuals.map(Math.sign), residuals, residuals.map(Math.abs)];
   });
 }
 
