@@ -6,7 +6,7 @@ import { indicatorOf } from '../model/agreement';
 import { mayDecide, mayDrive } from './causes';
 import { hintsOf, namesMerit } from '../columns/column-names';
 import type { ClassModel, ClassTarget, Feature, Target } from '../dataset';
-import { madeWithFeatures, nearlyRestated } from './near-leaks';
+import { nearLeaksOfClasses, nearLeaksOfNumbers } from './near-leaks';
 import { inOrder, isBandOf, isFunctionOf, movesWith, type Ordered, type Quantity } from './leak-tests';
 
 const sampleSize = 600;
@@ -55,7 +55,7 @@ function quantitiesOf(target: Target): Quantity[] {
   ];
 }
 
-/** What a column restates by following from the classes, or by giving away a truth that the model gets wrong. */
+/** What a column restates by following from the true and the predicted classes. */
 function restatedClasses(feature: Feature, { truth, model, baseline, classes }: ClassTarget): PlainCode | undefined {
   const cells = cellsOf(feature);
   const follows = (...sides: (Codes | undefined)[]): boolean => {
@@ -67,75 +67,54 @@ function restatedClasses(feature: Feature, { truth, model, baseline, classes }: 
     };
     return known.length > 0 && isFunctionOf(cells, keyAt);
   };
-  if (follows(truth, model.predicted, baseline?.predicted)) {
-    if (follows(truth)) return 'theTruth';
-    if (mayDecide(feature, classes)) return undefined;
-    return follows(model.predicted) ? 'thePrediction' : 'theError';
-  }
-
-  const hints = hintsOf(feature);
-  if (!truth || cells.length < 100 || !(hints.truth > 0 || hints.has('finerTruth'))) return undefined;
-  const cellAt = (row: number): number => (truth[row] < classes.length ? cells[row] : NaN);
-  return isFunctionOf(truth, cellAt, Math.max(12, 2 * classes.length)) && !isFunctionOf(model.predicted, cellAt)
-    ? 'theTruth'
-    : undefined;
+  if (!follows(truth, model.predicted, baseline?.predicted)) return undefined;
+  if (follows(truth)) return 'theTruth';
+  if (mayDecide(feature, classes)) return undefined;
+  return follows(model.predicted) ? 'thePrediction' : 'theError';
 }
 
-/** A name such as `residual` or `entropy` lets a close likeness do, where another name needs an exact one. */
-function nearlyFollows(values: Float64Array, { rows }: Ordered): boolean {
-  const likeness = (some: readonly number[]): number => {
-    const ranks = meanRanks(take(values, Uint32Array.from(some)), (place) => place);
-    return Math.abs(association(ranks, Float64Array.from(some.keys())).correlation);
-  };
-  const stride = Math.floor(rows.length / 20);
-  return stride > 0 && likeness(rows.filter((_, at) => at % stride === 0)) > 0.6 && likeness(rows) > 0.95;
+/** The rank correlation from which a column restates a quantity, where its name lets a likeness do. */
+function leastLikeness(feature: Feature, { name }: Quantity): number | undefined {
+  // Another verdict on the same rows, such as a second metric, is only roughly like the outcome.
+  if (name === 'theOutcome' && (namesMerit(feature.name) || hintsOf(feature).has('failure'))) return 0.5;
+  if (feature.kind === 'number' && hintsOf(feature).has('derived')) return 0.95;
+  return name === 'theOutcome' ? 0.98 : undefined;
 }
 
-/** Another verdict on the same rows, such as a second metric, restates an outcome from this correlation on. */
-const [verdictLikeness, copyLikeness] = [0.5, 0.98];
-
-function restatesOutcome(feature: Feature, outcomes: Float64Array, sample: Uint32Array): boolean {
-  const labels = feature.kind === 'category' ? labelsOf(feature) : undefined;
+function isLike(feature: Feature, quantity: Quantity, sample: Uint32Array): boolean {
+  const least = leastLikeness(feature, quantity);
+  const labels = least && feature.kind === 'category' ? labelsOf(feature) : undefined;
   const values = feature.kind === 'number' ? feature.values : labels?.isYesNo && indicatorOf(labels, '1');
-  if (!values) return false;
-  const [own, other] = [values, outcomes].map((each) => meanRanks(take(each, sample), (place) => place));
+  if (!least || !values) return false;
+  const sides = [take(values, sample), Float64Array.from(sample, quantity.at)];
+  const [own, other] = sides.map((each) => meanRanks(each, (place) => place));
   const { correlation, rows } = association(own, other);
-  return (
-    rows >= 30 &&
-    Math.abs(correlation) >=
-      (namesMerit(feature.name) || hintsOf(feature).has('failure') ? verdictLikeness : copyLikeness)
-  );
+  return rows >= 30 && Math.abs(correlation) >= least;
 }
 
 /** The features that restate the truth, the prediction, a score or the error, each with what it restates. */
 export function findLeaks(features: readonly Feature[], target: Target, rowCount: number): Map<Feature, PlainCode> {
   const sample = sampleRows(rowCount, sampleSize);
   const quantities = quantitiesOf(target).map((quantity) => inOrder(quantity, sample));
-
-  const made = target.kind === 'numbers' ? madeWithFeatures(features, target, sample) : [];
   const amounts = quantities.find(({ name }) => name === 'theTruth' || name === 'theOutcome');
-  const restated = (feature: Feature): PlainCode | undefined => {
-    const follows = (quantity: Ordered): boolean =>
-      (feature.kind === 'number' &&
-        (movesWith(feature.values, quantity) ||
-          (hintsOf(feature).has('derived') && nearlyFollows(feature.values, quantity)))) ||
-      isBandOf(feature, quantity);
-    if (quantities.some((quantity) => mayDrive(feature, quantity))) return undefined;
-    if (target.kind === 'outcome' && restatesOutcome(feature, target.values, sample)) return 'theOutcome';
+  const exactly = (feature: Feature): PlainCode | undefined => {
     if (amounts && isFunctionOf(cellsOf(feature), amounts.at, 12)) return amounts.name;
-    if (target.kind === 'classes')
-      return restatedClasses(feature, target) ?? quantities.find(follows)?.name ?? nearlyRestated(feature, target);
-
-    return quantities.find(follows)?.name ?? (made.includes(feature) ? 'theTruth' : undefined);
+    const follows = (quantity: Ordered): boolean =>
+      (feature.kind === 'number' && movesWith(feature.values, quantity)) ||
+      isLike(feature, quantity, sample) ||
+      isBandOf(feature, quantity);
+    return (target.kind === 'classes' ? restatedClasses(feature, target) : undefined) ?? quantities.find(follows)?.name;
   };
+  const nearly =
+    target.kind === 'classes'
+      ? nearLeaksOfClasses(features, target)
+      : target.kind === 'numbers'
+        ? nearLeaksOfNumbers(features, target, sample)
+        : undefined;
   const leaks = new Map<Feature, PlainCode>();
   for (const feature of features) {
-    const name =
-      feature.kind !== 'date'
-        ? restated(feature)
-        : target.kind === 'classes'
-          ? nearlyRestated(feature, target)
-          : undefined;
+    if (quantities.some((quantity) => mayDrive(feature, quantity))) continue;
+    const name = (feature.kind === 'date' ? undefined : exactly(feature)) ?? nearly?.(feature);
     if (name !== undefined) leaks.set(feature, name);
   }
   return leaks;

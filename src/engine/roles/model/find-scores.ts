@@ -1,12 +1,12 @@
-import { sort } from 'd3-array';
 import { UserError } from '../../../model/message';
 import { byName } from '../../table/order';
 import { association, countCodes, isProbability, rangeOf, sampleRows } from '../../table/statistics';
-import { isNumber, namesOf, type Codes, type Column, type NumberColumn } from '../../table/table';
+import { isNumber, namesOf, take, type Codes, type Column, type NumberColumn } from '../../table/table';
 import { classColumnsOf, classInName, vectorProbabilities, type ClassColumns } from './class-columns';
 import { hintsOf, modelTag, soundsLikeModelScore } from '../columns/column-names';
 import type { OutputColumns } from './model-columns';
 import { cutOf } from './score-scale';
+import { strays, stretchesOf, tells } from './separation';
 
 export type Scores =
   | (ClassColumns & { readonly form: 'classes' })
@@ -86,15 +86,9 @@ function isConfidence(column: NumberColumn, predicted: Codes, classCount: number
 
 /** A score may have been overruled here and there. An input that the model merely leans on is so far more often. */
 function nearlyDecides({ values }: NumberColumn, predicted: Codes): boolean {
-  const rows = sort(
-    sampleRows(values.length, 2000).filter((row) => predicted[row] < 2 && values[row] >= 0),
-    (row) => values[row],
-  );
-  const ones = rows.filter((row) => predicted[row] === 1).length;
-  const strays = [rows.slice(0, rows.length - ones), rows.slice(ones)].map(
-    (side) => side.filter((row) => predicted[row] === 1).length,
-  );
-  return Math.min(...strays) < 0.05 * Math.min(ones, rows.length - ones);
+  const rows = sampleRows(values.length, 2000).filter((row) => predicted[row] < 2 && values[row] >= 0);
+  const classes = rows.map((row) => predicted[row]);
+  return strays(classes) > 0 && tells(stretchesOf(take(values, rows), classes), classes);
 }
 
 function bestSingle(search: ScoreSearch, predicted: Codes): NumberColumn | undefined {

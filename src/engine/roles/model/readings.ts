@@ -2,12 +2,12 @@ import { sort } from 'd3-array';
 import { labelsOf } from '../../table/labels';
 import { byName } from '../../table/order';
 import { cellsOf, isProbability } from '../../table/statistics';
-import type { Column } from '../../table/table';
+import { isNumber, type Column } from '../../table/table';
 import { areTwins, fitOf, type Fit } from './agreement';
 import { namesClassesOf } from './class-columns';
 import { hintsOf, isAbout } from '../columns/column-names';
 import { outputPoints, ruledOut, truthPoints, type Evidence } from './evidence';
-import { actsAsInput, givesExactly, hasWitness, isRougher } from './relations';
+import { actsAsInput, givesExactly, hasOwnNoise, hasWitness, isCalibrated, isRougher } from './relations';
 
 /** One column as a model's output, and another as its truth. */
 export interface Reading {
@@ -18,6 +18,8 @@ export interface Reading {
   readonly isLinked: boolean;
   /** A third column holds the error of this very pair. */
   readonly isWitnessed: boolean;
+  /** The output follows it as one of the model's inputs. */
+  readonly isInput: boolean;
   /** For the truth, given the output. Going without a truth has none. */
   readonly points: number;
   /** For the output being a model's at all. */
@@ -33,14 +35,13 @@ const weakAgreement = 0.35;
 /** These bound the work on a wide table. */
 const [mostTruthsOfUnnamed, mostExamined] = [20, 6];
 
-interface Pair extends Pick<Reading, 'output' | 'truth' | 'isWitnessed'> {
+interface Pair extends Pick<Reading, 'output' | 'truth' | 'isWitnessed' | 'isInput'> {
   readonly fit: Fit;
   readonly own: Column;
   readonly actual: Column;
   /** The output has a name that leaves no doubt of it, and the truth one that leaves little. */
   readonly isSure: boolean;
   readonly isNamed: boolean;
-  readonly isInput: boolean;
 }
 
 const isYesNo = (column: Column): boolean => labelsOf(column)?.isYesNo ?? false;
@@ -59,8 +60,6 @@ const clues: readonly Clue[] = [
   // The output again, in another form.
   [-3, ({ own, actual, fit, truth }) => (fit.as === 'score' || truth.asTruth <= 0) && givesExactly(own, actual, fit)],
   [-2.75, ({ isInput }) => isInput],
-  // A `target` that the model is given is a quota or a setting.
-  [-1.5, ({ isInput, isNamed }) => isInput && isNamed],
   // Two probabilities that agree are more often two models'.
   [-1.5, ({ own, actual, isNamed }) => !isNamed && isProbability(own) && isProbability(actual)],
 ];
@@ -117,6 +116,7 @@ export function readingOf(output: Evidence, truth: Evidence, all?: readonly Evid
     fit,
     isLinked: link >= linkPoints,
     isWitnessed,
+    isInput,
     points: truth.asTruth + link + values,
     belief,
   };
@@ -125,6 +125,26 @@ export function readingOf(output: Evidence, truth: Evidence, all?: readonly Evid
 /** How well the output follows the truth as the two are spelled. */
 export const plainAgreement = (reading?: Reading): number =>
   reading?.fit?.isTurned ? 0 : (reading?.fit?.agreement ?? 0);
+
+/** A `target` may be a quota or a setting that the model is given. Where the values say so, its name settles nothing. */
+function doubtingName([best, ...others]: readonly Reading[]): Reading[] {
+  const { output, truth, fit, isInput, isLinked, isWitnessed } = best;
+  const [own, actual] = [output.sample(), truth.sample()];
+  const isOpen = truth.asTruth >= truthPoints.usual && truth.asTruth < truthPoints.sure && !isLinked && !isWitnessed;
+  if (!isOpen || !fit || fit.as === 'score') return [best, ...others];
+  const isCopy = givesExactly(own, actual, fit);
+  const isLikelier = (other: Reading): boolean => {
+    const theirs = other.truth.sample();
+    if (other.points <= 0 || other.isInput || other.truth.asTruth < 0 || other.fit?.as !== fit.as) return false;
+    if (isInput || isCopy) return true;
+    const areAmounts = fit.as === 'numbers' && isNumber(own) && isNumber(actual) && isNumber(theirs);
+    return areAmounts && !hasOwnNoise(actual, own) && isCalibrated(own.values, theirs.values);
+  };
+  const rival = others.find(isLikelier);
+  if (rival) return [rival, { ...best, points: rival.points }, ...others.filter((other) => other !== rival)];
+  // A classifier can be right on every row, but no model gives every digit of an amount.
+  return [isInput || (isCopy && fit.as === 'numbers') ? { ...best, points: clearLead / 2 } : best, ...others];
+}
 
 /** Columns that are one thing in two spellings count as one: with the name of either, in the output's spelling. */
 function withoutTwins(readings: readonly Reading[]): Reading[] {
@@ -165,5 +185,5 @@ export function readingsOf(output: Evidence, all: readonly Evidence[], reach = c
     plainAgreement(best) < weakAgreement &&
     best.truth.asTruth >= 0 &&
     others.every(({ points }) => points <= -clearLead);
-  return best ? [isAlone ? { ...best, points: Math.max(clearLead, best.points) } : best, ...others] : [];
+  return best ? doubtingName([isAlone ? { ...best, points: Math.max(clearLead, best.points) } : best, ...others]) : [];
 }

@@ -2,7 +2,7 @@ import { variance } from 'd3-array';
 import { labelCount, labelsOf } from '../../table/labels';
 import { byName } from '../../table/order';
 import { association, cellsOf, sampleRows } from '../../table/statistics';
-import { cellText, decode, isNumber, takeColumn, type Column } from '../../table/table';
+import { cellText, decode, isNumber, takeColumn, type Column, type NumberColumn } from '../../table/table';
 import { meanOf, tallyOf } from '../../table/tally';
 import { indicatorOf, type Fit } from './agreement';
 import { hintsOf } from '../columns/column-names';
@@ -47,26 +47,38 @@ function asNumbers(column: Column, output?: Float64Array): Float64Array | undefi
   return standardised(decode(codes, means, new Float64Array(codes.length)));
 }
 
+const sampled = (column: Column, output?: Float64Array): Float64Array | undefined =>
+  column.kind === 'text'
+    ? undefined
+    : asNumbers(takeColumn(column, sampleRows(cellsOf(column).length, sampleSize)), output);
+
+/** The values of the columns that `output` follows beyond chance, the closest first. */
+export function explainersOf(output: Column, pool: readonly Column[]): Float64Array[] {
+  const whole = sampled(output);
+  if (!whole) return [];
+  return pool
+    .filter((column) => column !== output && !hintsOf(column).has('derived'))
+    .sort(byName)
+    .flatMap((column) => sampled(column, whole) ?? [])
+    .map((values) => ({ values, strength: Math.abs(dot(values, whole)) }))
+    .filter(({ strength }) => strength > 3 / Math.sqrt(whole.length))
+    .sort((a, b) => b.strength - a.strength)
+    .map(({ values }) => values);
+}
+
 /**
  * Whether `output` follows `candidate` as it would one of the model's inputs. A model sees its truth only through the
  * features, so that likeness fades once they are allowed for. An input's does not, and the features explain the rest.
  */
 export function actsAsInput(candidate: Column, output: Column, pool: readonly Column[]): boolean {
-  if (output.kind === 'text') return false;
-  const rows = sampleRows(cellsOf(output).length, sampleSize);
-  const whole = asNumbers(takeColumn(output, rows));
-  const own = whole && asNumbers(takeColumn(candidate, rows), whole);
+  const whole = sampled(output);
+  const own = whole && sampled(candidate, whole);
   if (!whole || !own) return false;
-  const explainers = pool
-    .filter((column) => column !== candidate && column !== output && !hintsOf(column).has('derived'))
-    .sort(byName)
-    .map((column) => asNumbers(takeColumn(column, rows), whole))
-    .filter((values) => values !== undefined)
-    .map((values) => ({ values, strength: Math.abs(dot(values, whole)) }))
-    .filter(({ strength }) => strength > 3 / Math.sqrt(rows.length))
-    .sort((a, b) => b.strength - a.strength);
-
-  let left = [...explainers.slice(0, mostExplainers).map(({ values }) => values), whole, own];
+  const explainers = explainersOf(
+    output,
+    pool.filter((column) => column !== candidate),
+  );
+  let left = [...explainers.slice(0, mostExplainers), whole, own];
   while (left.length > 2) left = left.slice(1).map((values) => without(values, left[0]));
   const likeness = dot(whole, own) ** 2;
   const unexplained = without(left[0], left[1]);
@@ -115,3 +127,16 @@ export function givesExactly(output: Column, other: Column, fit: Fit): boolean {
 /** A prediction varies less than its truth, which has noise besides. */
 export const isRougher = (output: Column, truth: Column): boolean =>
   isNumber(output) && isNumber(truth) && Number(variance(output.values)) > 1.03 * Number(variance(truth.values));
+
+/** Whether the forecast, at face value, explains nearly as much as the best straight line through it. */
+export function isCalibrated(forecast: Float64Array, truth: Float64Array): boolean {
+  const misses = tallyOf(truth.map((value, row) => (value - forecast[row]) ** 2).filter(Number.isFinite));
+  return 1 - Number(meanOf(misses)) / Number(variance(truth)) >= 0.9 * association(forecast, truth).correlation ** 2;
+}
+
+/** A truth is its prediction plus noise, so their gap goes with the truth. What a model copies has no such noise. */
+export function hasOwnNoise({ values: actual }: NumberColumn, { values: predicted }: NumberColumn): boolean {
+  const gaps = actual.map((value, row) => value - predicted[row]);
+  const [own, other] = [actual, predicted].map((values) => association(gaps, values));
+  return own.correlation - Math.abs(other.correlation) > 2 / Math.sqrt(own.rows);
+}
