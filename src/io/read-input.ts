@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Input } from '../engine/table/input';
+import { columnNamed } from '../engine/table/table';
 import type { ReportProgress } from '../model/engine-api';
 import { message, UserError } from '../model/message';
 import type { ReadingOptions } from '../model/options/table';
@@ -29,5 +30,6 @@ export async function readInput(file: string, options: ReadingOptions, report: R
     input = withJoinBesideReference(input, await readTable(join, options, report, 'join'), on, report);
   if (baselineFile !== undefined)
     input = withBaseline(input, await readTable(baselineFile, options, report, 'baseline'), on, report);
+  for (const name of options.numeric ?? []) columnNamed(input.table, name);
   return input;
 }

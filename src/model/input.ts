@@ -57,8 +57,10 @@ export interface Count {
 export interface Written {
   /** The header cell, where the column's name is not just that. */
   header?: string;
-  /** Its place, from 0, where the header cell is empty. */
+  /** Its place, from 0, where the header cell is empty or occurs twice. */
   position?: number;
+  /** So many `earlier` columns have its name in the file. `header` is then what pandas calls it. */
+  repeat?: { of: string; earlier: number };
   /** pandas makes it the index, or this level of several. */
   index?: true | number;
   /** The type that the file declares, where a tool does not give plain numbers, strings or timestamps for it. */

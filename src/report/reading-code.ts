@@ -1,4 +1,4 @@
-import type { ColumnSummary, FileFormat, FileLayout, InputFile } from '../model/input';
+import type { ColumnSummary, FileFormat, FileLayout, InputFile, Written } from '../model/input';
 import type { CodeDialect } from '../model/panel-api';
 import { isJsonIndex } from './dialects/dialect';
 import { visibleJson as quote } from './visible-text';
@@ -26,6 +26,17 @@ const call = (name: string, ...given: (string | number | false | undefined)[]): 
 
 const each = (kept: readonly string[], entry: (name: string) => string): string => kept.map(entry).join(', ');
 
+/** The kept columns as a reader names them, which has its own way to tell a repeated name from the first. */
+const renamed = (
+  kept: readonly string[],
+  columns: readonly ColumnSummary[],
+  rename: (repeat: NonNullable<Written['repeat']>, header?: string) => string | undefined,
+): string[] =>
+  kept.map((name) => {
+    const { repeat, header } = columns.find((column) => column.name === name)?.written ?? {};
+    return (repeat && rename(repeat, header)) ?? name;
+  });
+
 const pythonSource = (path: string, { member }: FileLayout): string =>
   member === undefined ? quote(path) : `ZipFile(${quote(path)}).open(${quote(member)})`;
 
@@ -40,7 +51,10 @@ function pandasReader(
   const { delimiter, encoding, linesAbove, table } = layout;
   const isExact = isForPolars || kept.length > 0;
   const source = pythonSource(path, layout);
-  const strings = `{${each(kept, (name) => `${quote(name)}: str`)}}`;
+  const strings = `{${each(
+    renamed(kept, columns, (_, header) => header),
+    (name) => `${quote(name)}: str`,
+  )}}`;
   const [decoding, skipping] = [encoding && `encoding=${quote(encoding)}`, linesAbove && `skiprows=${linesAbove}`];
   switch (format) {
     case 'csv':
@@ -89,7 +103,10 @@ function pandasReader(
 const polarsReader: Reader = (path, format, layout, kept, columns) => {
   const { delimiter, encoding, linesAbove, table } = layout;
   const source = pythonSource(path, layout);
-  const strings = kept.length > 0 && `schema_overrides={${each(kept, (name) => `${quote(name)}: pl.String`)}}`;
+  const names = renamed(kept, columns, ({ of, earlier }) =>
+    format === 'csv' ? `${of}_duplicated_${earlier - 1}` : `${of}_${earlier}`,
+  );
+  const strings = kept.length > 0 && `schema_overrides={${each(names, (name) => `${quote(name)}: pl.String`)}}`;
   // By default, the first hundred rows decide each type.
   const inferring = 'infer_schema_length=None';
   if (format === 'csv') {
@@ -129,16 +146,19 @@ const rReader: Reader = (path, format, { delimiter, encoding, linesAbove, table,
     columns.some(isJsonIndex) ? `cbind(.index = ${index}, ${frame})` : frame;
   const document = `jsonlite::read_json(${source})`;
   const strings = kept.length > 0 && `colClasses = c(${each(kept, (name) => `${quote(name)} = "character"`)})`;
-  const readers: Record<FileFormat, string> = {
-    csv: call(
+  const csv = (...more: (string | false)[]): string =>
+    call(
       'read.csv',
       source,
       delimiter && `sep = ${quote(delimiter)}`,
       encoding && `fileEncoding = ${quote(encoding)}`,
       skipping,
-      strings,
+      ...more,
       'check.names = FALSE',
-    ),
+    );
+  const keepsRepeat = columns.some(({ name, written }) => written?.repeat && kept.includes(name));
+  const readers: Record<FileFormat, string> = {
+    csv: csv(keepsRepeat && `col.names = make.unique(names(${csv('nrows = 1')}))`, strings),
     xlsx: call('readxl::read_excel', source, table && quote(table), skipping),
     parquet: isFolder ? `as.data.frame(arrow::open_dataset(${source}))` : `arrow::read_parquet(${source})`,
     arrow:
@@ -158,14 +178,21 @@ const rReader: Reader = (path, format, { delimiter, encoding, linesAbove, table,
   return readers[format];
 };
 
-const duckReader: Reader = (path, format, { delimiter, encoding, linesAbove, table, member, isFolder }, kept) => {
+const duckReader: Reader = (
+  path,
+  format,
+  { delimiter, encoding, linesAbove, table, member, isFolder },
+  kept,
+  columns,
+) => {
   const text = (value: string): string => `'${value.replaceAll("'", "''")}'`;
   if (member !== undefined || table !== undefined || encoding !== undefined) return undefined;
   if (format === 'parquet') return `read_parquet(${text(isFolder ? `${path}/**/*.parquet` : path)})`;
   // With a format that fits nothing, times stay text.
   if (format === 'json' || format === 'jsonl')
     return call('read_json', text(path), kept.length > 0 && `timestampformat = '%%'`);
-  const strings = kept.length > 0 && `types = {${each(kept, (name) => `${text(name)}: 'VARCHAR'`)}}`;
+  const names = renamed(kept, columns, ({ of, earlier }) => `${of}_${earlier}`);
+  const strings = kept.length > 0 && `types = {${each(names, (name) => `${text(name)}: 'VARCHAR'`)}}`;
   return format === 'csv'
     ? call(
         'read_csv',

@@ -1,3 +1,4 @@
+import { difference } from 'd3-array';
 import type { Column, Table } from '../../engine/table/table';
 import type { FileLayout, InputFile } from '../../model/input';
 import { checkLimit, checkNesting, inputLimits, type Limit } from '../../model/limits';
@@ -9,6 +10,7 @@ import { ColumnBuilder } from './column-builder';
 import { withCountedDates } from './counted-dates';
 import { Fields } from './fields';
 import { draftColumn } from './finish-column';
+import { namesOfHeader } from './header-names';
 import { withFields } from './nested-columns';
 import { scatterInto, type Scattered } from './scattered';
 
@@ -154,27 +156,21 @@ export class TableBuilder {
     this.checkGrowing('longText', (this.totals.longText += added));
   }
 
-  /** The columns of a part's header. */
-  columnsOf(headers: readonly string[]): ColumnBuilder[] {
+  /** The columns of a part's header. Only a sheet's may repeat a name: other formats find a column by it. */
+  columnsOf(headers: readonly string[], mayRepeat = false): ColumnBuilder[] {
     const part = this.part.name;
     this.checkSize(0, headers.length);
-    const names = headers.map((header, index) => header.trim() || `Unnamed: ${index}`);
-    const positions = new Map<string, number>();
-    names.forEach((name, index) => {
-      const earlier = positions.get(name);
-      if (earlier !== undefined) throw new UserError('repeatedName', [part, earlier + 1, index + 1, name]);
-      positions.set(name, index);
-    });
+    const named = namesOfHeader(headers);
+    const names = named.map(({ name }) => name);
+    const { position = 0, repeat } = named.find(({ written }) => written?.repeat)?.written ?? {};
+    if (repeat && !mayRepeat)
+      throw new UserError('repeatedName', [part, names.indexOf(repeat.of) + 1, position + 1, repeat.of]);
     this.first ??= { part, names };
-    const expected = new Set(this.first.names);
-    const unshared = [
-      ...names.filter((name) => !expected.has(name)),
-      ...[...expected].filter((name) => !positions.has(name)),
-    ];
+    const unshared = [...difference(names, this.first.names), ...difference(this.first.names, names)];
     if (unshared.length > 0) throw new UserError('unlikeParts', [this.first.part, part, unshared]);
-    return headers.map((header, position) => {
-      const column = this.column(header, names[position]);
-      if (header.trim() === '') column.declared = { written: { position } };
+    return named.map(({ name, written }, position) => {
+      const column = this.column(headers[position], name);
+      if (written) column.declared = { written };
       return column;
     });
   }
@@ -231,6 +227,6 @@ export class TableBuilder {
     const columns = drafts
       .map((draft) => (report(), draft.finish(clues, this.notices)))
       .filter((column, index) => builders[index].header.trim() !== '' || !isEmpty(column));
-    return { rowCount: this.rowCount, columns: withCountedDates(columns, this.notices) };
+    return { rowCount: this.rowCount, columns: withCountedDates(columns, this.notices, options.numeric) };
   }
 }

@@ -80,7 +80,7 @@ export class Sheet {
       if (index !== layout.headerRow) this.skip(index < layout.headerRow ? 'aboveHeader' : 'units', line);
       else if (line() > 1) this.table.layout.linesAbove = line() - 1;
     });
-    this.columns = this.table.columnsOf(layout.headers);
+    this.columns = this.table.columnsOf(layout.headers, true);
     if (this.cells === 'text') this.compareMarks(sample.slice(layout.firstDataRow).map(textsOf));
     return layout;
   }

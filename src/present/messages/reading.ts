@@ -165,7 +165,7 @@ export const readingMessages = (spell: Voice, say: (inner: Message) => string) =
   readAsCodes: (column: string, short: string, long: string) =>
     `Column ${quote(column)} is read as codes, since it has both ${quote(short)} and ${quote(long)}. If those are numbers, save them with the same number of decimals.`,
   countedDates: (column: string, unit: string) =>
-    `Column ${quote(column)} is read as dates, counted in ${unit === 'days' ? "a spreadsheet's days" : `${unit} since 1970`}.`,
+    `Column ${quote(column)} is read as dates, counted in ${unit === 'days' ? "a spreadsheet's days" : `${unit} since 1970`}; ${spell('numeric', column)} keeps its numbers.`,
   columnUnread: (file: string, column: string, cause: Message) =>
     `Column ${quote(column)} of ${file} is left out: ${say(cause)}. To use it, save it as numbers, dates or text.`,
   noObject: (column: string, rows: number) =>

@@ -44,7 +44,10 @@ describe('bad input', () => {
     'a last row that is cut short': [`${table(100)}10`, /^Line 102 .*cut short/],
     'a quote that never closes': [`${table(2)}1,"x,0\n${rows(30_000)}`, /^Line 4 .* opens a quote/],
     'a quote that closes at the next one': [`${table(2)}1,"x,0\n${rows(9)}1,"y",0\n`, /^Line 4 .* opens a quote/],
-    'a repeated column name': ['a,b,a\n1,2,3\n', /Columns 1 and 3 of p.csv are both named "a"/],
+    'a repeated name outside a sheet': [
+      '{"columns":["a","b","a"],"data":[[1,2,3]]}',
+      /Columns 1 and 3 of p.csv are both named "a"/,
+    ],
     'a gzip file that is cut short': [gzipSync(table(30_000)).subarray(0, -200), /not a whole gzip file/],
     'a Parquet file that is cut short': [parquet.subarray(0, -20), /not a whole Parquet file/],
     'a damaged Parquet file': [Buffer.from(parquet).fill(255, 5, 60), /not a whole Parquet file/],

@@ -239,6 +239,20 @@ describe('column types', () => {
     }
   });
 
+  it('keeps a count a number, by its name, by its spread, or on request', async () => {
+    const kindOf = async (name, first, step, options?) =>
+      (await read(`${name}\n${times(30, (row) => first + row * step).join('\n')}`, options)).table.columns[0].kind;
+    for (const name of ['days_since', 'days_from_start_date', 'age_at_date', 'elapsed_time', 'total_time'])
+      for (const first of [45_000, 1_709_856_000, 1_709_856_000_000])
+        assert.equal(await kindOf(name, first, 1), 'number', name);
+    assert.equal(await kindOf('time', 7e11, 5e10), 'number');
+    assert.equal(await kindOf('valued_at', 33_000, 800), 'number');
+    assert.equal(await kindOf('time', 1.7e12, 864e5), 'date');
+    assert.equal(await kindOf('time', 1.7e12, 864e5, { numeric: ['time'] }), 'number');
+    assert.match(said((await read('due_date\n45000\n')).notices), /--numeric due_date keeps its numbers/);
+    await refusal(read('due_date\n45000\n', { numeric: ['due'] }), /no column "due"/);
+  });
+
   it("joins counted dates by the file's own numbers, or to dates as dates", async () => {
     const joined = async (name, own, other = own) => {
       const join = save(`${name},y\n${other[1]},2\n${other[0]},1\n`);

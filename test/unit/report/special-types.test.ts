@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { zipSync } from 'fflate';
 import { matchRows } from '../../../src/engine/table/match-rows';
@@ -263,6 +263,29 @@ describe('times, periods, intervals, decimals and codes', function () {
     const even = contentOf(parts).id.filter((id) => id % 2 === 0);
     jobs.push(...jobsFor(parts, parseWhere('grade = T', parts.table)).map((job) => ({ ...job, expected: even })));
     assertSelected(jobs, folder);
+  });
+
+  it('tell the columns of one name apart', async () => {
+    const code = (row) => ['250.1', '250.10', '3'][row % 3];
+    const rows = Array.from({ length: 30 }, (_, row) => [
+      row,
+      row % 2,
+      row % 5,
+      row % 4,
+      row % 7,
+      code(row + 1),
+      code(row),
+      row % 6,
+      'xyz'[row % 3],
+    ]);
+    writeFileSync(join(folder, 'twice.csv'), ['id,a,a,a.1,A,c,c, a,a', ...rows].join('\n'));
+    const input = await readPath(join(folder, 'twice.csv'));
+    assert.deepEqual(Object.keys(contentOf(input)), ['id', 'a', 'a.2', 'a.1', 'A', 'c', 'c.1', 'a.3', 'a.4']);
+    const texts = ['a = 1', 'a.2 > 2', 'a.1 > 2', 'A > 2', 'c = 250.10', 'c.1 = 250.10', 'a.3 > 2', 'a.4 = y'];
+    assertSelected(
+      texts.flatMap((text) => jobsFor(input, parseWhere(text, input.table))),
+      folder,
+    );
   });
 
   it('get no reader that cannot work', async () => {

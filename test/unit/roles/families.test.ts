@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import { resolveDataset } from '../../../src/engine/roles/resolve';
 import { maskOf, tableOf } from '../../support/tables';
 import { said } from '../../support/wording';
+import { read } from '../io/files';
 import {
   asked,
   assertClose,
@@ -109,6 +111,7 @@ describe("tools' conventions", () => {
     'SAS': [{ BAD: truth, F_BAD: truth, I_BAD: predicted, P_BAD0: rest, P_BAD1: score }, 'BAD', 'I_BAD', 'P_BAD1'],
     'SAS, numbers': [{ LOSS: y, P_LOSS: centre }, 'LOSS', 'P_LOSS', null],
     'SPSS Modeler': [{ lapse: truth, '$R-lapse': predicted, '$RC-lapse': score.map((value) => Math.max(value, 1 - value)) }, 'lapse', '$R-lapse', null],
+    'Aequitas, whose decisions may be poor': [{ label_value: truth, score: truth.map((actual, row) => (row % 2 ? actual : 1 - actual)) }, 'label_value', 'score', null],
     'JMP': [{ lapse: truth, 'Lin[1]': logit, 'Prob[0]': rest, 'Prob[1]': score, 'Most Likely lapse': predicted }, 'lapse', 'Most Likely lapse', 'Prob[1]'],
     'Driverless AI': [{ Left: spelled(truth, ['No', 'Yes']), 'Left.No': rest, 'Left.Yes': score, 'Left.predicted(th=0.5)': spelled(predicted, ['No', 'Yes']) }, 'Left', 'Left.predicted(th=0.5)', 'Left.Yes'],
     'the chance of passing a limit': [{ observed: y, pred_mean: centre, prob_under_limit: noisy(centre, 9).map((value) => 1 / (1 + Math.exp((value - 300) / 20))) }, 'observed', 'pred_mean', null],
@@ -449,6 +452,23 @@ describe('names that mislead', () => {
     assertRoles({ y_true: amounts.truth, ...stages }, ['y_true', 'pred_final', null]);
     const kinds = { classifier_prediction: many.predicted, regressor_prediction: cells(() => 50 + normal()) };
     assert.equal(resolve({ tier: many.truth, ...kinds }).roles.prediction, 'classifier_prediction');
+  });
+  it('audits the classes, where a number was predicted for them too', () => {
+    const regression_prediction = noisy(many.predicted, 0.3);
+    const density = noisy(regression_prediction, 2.8);
+    const [tier_label, classification_prediction] = [many.truth, many.predicted].map((codes) =>
+      spelled(codes, ['c', 'a', 'b']),
+    );
+    const { roles } = resolve({ density, tier_label, regression_prediction, classification_prediction });
+    assert.deepEqual([roles.prediction, roles.features], ['classification_prediction', ['density']]);
+  });
+  it('asks between two predictions that the file gives one name', async () => {
+    const rows = truth.map((actual, row) => [actual, actual, predicted[row], isRight[row]]);
+    const input = await read(['actual,actual,pred,pred', ...rows].join('\n'));
+    assert.deepEqual(
+      asked('prediction', () => resolveDataset(input, {}, 'audit')),
+      ['pred', 'pred.1'],
+    );
   });
   it('asks between two models that differ by a constant', () => {
     const file = { y_true: amounts.truth, pred_a: amounts.predicted, pred_b: shifted(amounts.predicted, 20) };

@@ -83,7 +83,10 @@ function readHints(name: string): NameHints {
   return { words, subject, truth, prediction, score, has };
 }
 
-export const hintsOf = memoised((column: Named) => readHints(column.name));
+/** The number that tells a repeated name from the first says nothing of the column. */
+export const hintsOf = memoised((column: Named & Pick<Column, 'written'>) =>
+  readHints(column.written?.repeat?.of ?? column.name),
+);
 
 export const phraseOf = (column: Named): string => hintsOf(column).words.join(' ');
 

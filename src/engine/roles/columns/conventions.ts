@@ -133,6 +133,7 @@ export const tools: readonly Tool[] = [
   { name: 'SAS, numbers', prefixesTruth: true, likely: /^P_/ },
   { name: 'SPSS Modeler', prediction: /^\$(X[FR]|[A-Z]|KNN)\d*-/, score: /^\$\w*P\d*-/, part: /^\$\w+-/ },
   { name: 'JMP', prediction: /^Most Likely /, part: /^Lin\[/ },
+  { name: 'Aequitas', signs: [/^label_value$/, /^score$/], isFallback: true, truth: /^label_value$/, prediction: /^score$/ },
   { name: 'a normal forecast', signs: [/^mu$/, /^(sigma|std|sd)$/], likely: /^mu$/, isFallback: true, part: /^(sigma|std|sd|z|nll)$/ },
   { name: 'top k', signs: [/^top_?1(_label|_class)?$/, /^top_?2/], isFallback: true, prediction: /^top_?1(_label|_class)?$/, part: /^top_?[2-9]/ },
   { name: 'Nixtla', signs: [/^unique_id$/, /^ds$/, /^y$/], truth: /^y$/, boundsModels: true, part: /-median$/, suspect: /./ },

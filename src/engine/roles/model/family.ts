@@ -69,7 +69,7 @@ function relativesBy(other: Output, lead: Output, features: readonly Column[], t
   const isChance = isProbability(theirs) && !lead.isScore && isNumber(own) && isNumber(theirs) && !labelsOf(own);
   const likeness = isChance
     ? Math.abs(association(own.values, theirs.values).correlation) - 0.3
-    : fitOf(own, theirs, isScore ? Infinity : 2)?.agreement;
+    : fitOf(own, theirs, isScore || own.kind === 'category' ? Infinity : 2)?.agreement;
   const followsLead = (likeness ?? 0) >= 0.2;
   const isModel = truth
     ? reading?.truth === truth && (reading.belief >= believedFrom || (asOutput === outputPoints.plain && reading.fit))

@@ -4,7 +4,7 @@ import { isProbability } from '../../table/statistics';
 import { areTwins } from './agreement';
 import { hintsOf, modelTag } from '../columns/column-names';
 import { outputPoints, truthPoints, type Evidence } from './evidence';
-import { believedFrom, plainAgreement, type Reading } from './readings';
+import { believedFrom, faintPoints, plainAgreement, type Reading } from './readings';
 
 /** A column as a model's output, with its likeliest truth if any is likelier than none. */
 export interface Output extends Evidence {
@@ -62,7 +62,7 @@ const claimsOfModel: readonly Claim[] = [
   ({ isScore, reading }) => !isScore && (!reading || reading.fit !== undefined),
   (output) => output.tag === '' || isPlain(output),
   isPlain,
-  ({ reading }) => reading !== undefined,
+  ({ reading }) => reading !== undefined && reading.points > faintPoints,
   ({ column }) => hintsOf(column).words.includes('final'),
   ({ column }) => !hintsOf(column).has('earlier'),
   ({ column, isScore }) => isScore && isProbability(column),

@@ -28,6 +28,8 @@ export interface Reading {
 
 /** A winner is clear with this lead, which is odds of about 4 to 1. */
 export const clearLead = 1.5;
+/** Up to here, a likeness may be any feature's. */
+export const faintPoints = clearLead / 3;
 export const believedFrom = 7;
 
 const [linkPoints, noFitPoints, mostValuePoints] = [4.5, -3, 5];
@@ -181,7 +183,7 @@ export function readingsOf(output: Evidence, all: readonly Evidence[], reach = c
   // A weak model follows its truth weakly, and nothing else at all.
   const isAlone =
     isSure &&
-    best?.points > clearLead / 3 &&
+    best?.points > faintPoints &&
     plainAgreement(best) < weakAgreement &&
     best.truth.asTruth >= 0 &&
     others.every(({ points }) => points <= -clearLead);
