@@ -109,7 +109,7 @@ describe('a feature that is called target', () => {
   it('is asked about where the model copies its labels, or its amounts in a file with no truth', () => {
     const { features, classes, amounts } = world(1);
     const file = { ...features, target: classes.y_pred, renewed: classes.y_true, prediction: classes.y_pred };
-    assert.equal(asked('truth', () => resolve(file))[0], 'renewed');
+    assert.equal(asked('truth', () => resolve(file))[1], 'renewed');
     asked('truth', () => resolve({ ...features, target: amounts.y_pred, prediction: amounts.y_pred }));
   });
   it("is the truth where it has noise of its own, also beside the day before's", () => {

@@ -1,19 +1,19 @@
 import { sort } from 'd3-array';
 import type { PlainCode } from '../../../model/message';
 import { labelCount, labelsOf } from '../../table/labels';
-import { association, cellsOf, isProbability, medianOf, sampleRows, usedCodes } from '../../table/statistics';
-import { isNumber, take, takeColumn, type NumberColumn } from '../../table/table';
+import { association, cellsOf, isProbability, medianOf, rangeOf, sampleRows, usedCodes } from '../../table/statistics';
+import { isNumber, take, takeColumn, type CategoryColumn, type NumberColumn } from '../../table/table';
 import { hintsOf } from '../columns/column-names';
 import type { ClassTarget, Feature, NumberTarget } from '../dataset';
 import { actsAsInput, explainersOf, isCalibrated } from '../model/relations';
 import { cutOf } from '../model/score-scale';
-import { leftOver, strays, stretchesOf, tells } from '../model/separation';
+import { leftOver, mayTell, strays, stretchesOf, tells } from '../model/separation';
 import { soundsDerived } from './causes';
 
 // A column that was made from the truth need not match it exactly. It knows the truth far better than the model does,
 // which none of the model's inputs can.
 
-const [fewestRows, mostSuspects] = [20, 20];
+const [fewestRows, mostSuspects, mostLevels] = [20, 20, 32];
 
 /** Without the number that its classes were cut from, a model can only guess on either side of a cut. */
 function guessesAtCuts(values: Float64Array, keys: Uint32Array, wrong: Uint32Array, errors: number): boolean {
@@ -40,57 +40,49 @@ export function nearLeaksOfClasses(
   const score = model.score && take(model.score, rows);
   const output: NumberColumn = { kind: 'number', name: '', values: score ?? Float64Array.from(predicted) };
   const events = Float64Array.from(actual, (code) => +(code === positive));
+  const canTell = (codes: Uint32Array): boolean => rows.length >= 5 * classes.length && strays(codes) >= fewestRows;
+  const [hasClasses, hasErrors] = [actual, wrong].map(canTell);
   let sampled: Feature[] | undefined;
-  const others = (feature: Feature): Feature[] =>
-    (sampled ??= features.map((each) => takeColumn(each, rows))).filter(({ name }) => name !== feature.name);
-  const isInput = (feature: Feature): boolean => actsAsInput(takeColumn(feature, rows), output, others(feature));
-  const canTell = rows.length >= 5 * classes.length && strays(actual) >= fewestRows;
+  const besides = ({ name }: Feature): Feature[] =>
+    (sampled ??= features.map((each) => takeColumn(each, rows))).filter((other) => other.name !== name);
 
-  const givesTruth = (feature: Feature): boolean => {
-    const isNamed = hintsOf(feature).truth > 0 || hintsOf(feature).has('finerTruth');
-    if (!canTell || errors < (isNamed ? 1 : fewestRows)) return false;
-    const isLabels = labelCount(feature) <= (isNamed ? Math.max(12, 2 * classes.length) : classes.length);
-    const cells = cellsOf((isLabels && labelsOf(feature)?.column) || feature);
-    // Nothing is a value of its own, as with an amount or a date that only one class has.
-    const values = Float64Array.from(rows, (row) => cells[row] || NaN);
-    const isCut = feature.kind === 'number' && cells === feature.values;
-    const keysFor = (codes: Uint32Array): Uint32Array =>
-      isCut ? stretchesOf(values, codes) : Uint32Array.from(values, (value) => value && (isLabels ? value : 1));
-    const keys = keysFor(actual);
-    if (!tells(keys, actual, errors) || tells(keysFor(predicted), predicted, errors)) return false;
-    return isNamed || !isCut || (guessesAtCuts(values, keys, wrong, errors) && !(keys.includes(2) && isInput(feature)));
-  };
   /** Another model's probability holds at face value, and is made of the features. An input is one of them. */
-  const isRival = (feature: Feature): boolean => {
-    if (classes.length !== 2 || !isNumber(feature) || !isProbability(feature)) return false;
-    const own = takeColumn(feature, rows);
-    const follows = ({ values }: NumberColumn): number => Math.abs(association(values, output.values).correlation);
-    const holds = (values: Float64Array): boolean =>
-      isCalibrated(values, events) || (!!score && isCalibrated(values, score));
-    if (!(follows(own) >= 0.7) || cutOf(own.values, predicted)) return false;
-    if (![own.values, own.values.map((value) => 1 - value)].some(holds)) return false;
-    return explainersOf(own, others(feature)).length > 0 && !isInput(feature);
-  };
+  const isRival = (own: NumberColumn): boolean =>
+    Math.abs(association(own.values, output.values).correlation) >= 0.7 &&
+    !cutOf(own.values, predicted) &&
+    [own.values, own.values.map((share) => 1 - share)].some((shares) =>
+      [events, score ?? events].some((each) => isCalibrated(shares, each)),
+    ) &&
+    explainersOf(own, besides(own)).length > 0 &&
+    !actsAsInput(own, output, besides(own));
   /** One of its values marks just the lowest scores, or the highest. The others may rest on a feature too. */
-  const hasBand = (feature: Feature): boolean =>
-    feature.kind === 'category' &&
-    feature.levels.length <= 32 &&
-    usedCodes(feature).some((code) => {
-      const flags = rows.map((row) => +(feature.codes[row] === code));
-      return score && strays(flags) >= fewestRows && cutOf(score, flags);
-    });
+  const hasBand = (own: CategoryColumn): boolean =>
+    usedCodes(own)
+      .map((code) => Uint32Array.from(own.codes, (each) => +(each === code)))
+      .some((flags) => score && canTell(flags) && cutOf(score, flags));
+
   return (feature) => {
-    if (givesTruth(feature)) return 'theTruth';
-    if (isRival(feature) || (soundsDerived(feature) && hasBand(feature))) return 'theScore';
-    const flags = soundsDerived(feature) && labelCount(feature) <= classes.length && labelsOf(feature)?.column.codes;
-    return flags &&
-      strays(wrong) >= fewestRows &&
-      tells(
-        rows.map((row) => flags[row]),
-        wrong,
-      )
-      ? 'theError'
-      : undefined;
+    const own = takeColumn(feature, rows);
+    const isNamed = hintsOf(feature).truth > 0 || hintsOf(feature).has('finerTruth');
+    const isFew = labelCount(feature) <= (isNamed ? Math.max(12, 2 * classes.length) : classes.length);
+    const labels = isFew ? labelsOf(own)?.column : undefined;
+    // Nothing is a value of its own, as with an amount or a date that only one class has.
+    const amounts = !labels && isNumber(own) ? own.values.map((value) => value || NaN) : undefined;
+    const keysFor = (codes: Uint32Array): Uint32Array =>
+      amounts
+        ? stretchesOf(amounts, codes)
+        : Uint32Array.from(labels?.codes ?? cellsOf(own), (cell) => (labels ? cell : +!!cell));
+    const keys =
+      hasClasses && errors >= (isNamed ? 1 : fewestRows) && (!amounts || mayTell(amounts, actual)) && keysFor(actual);
+    if (keys && tells(keys, actual, errors) && !tells(keysFor(predicted), predicted, errors)) {
+      const isCut = amounts && !isNamed && keys.includes(2);
+      if (!isCut || (guessesAtCuts(amounts, keys, wrong, errors) && !actsAsInput(own, output, besides(own))))
+        return 'theTruth';
+    }
+    if (classes.length === 2 && isNumber(own) && isProbability(own) && isRival(own)) return 'theScore';
+    if (!soundsDerived(feature)) return undefined;
+    if (own.kind === 'category' && own.levels.length <= mostLevels && hasBand(own)) return 'theScore';
+    return labels && hasErrors && tells(keysFor(wrong), wrong) ? 'theError' : undefined;
   };
 }
 
@@ -112,15 +104,11 @@ const sums: Way[] = [(own, other) => own + other, (own, other) => own - other, (
 
 const ways = [...products, ...sums];
 
-/** The places in `rows` of each two that follow one another in a group of the feature. */
-function pairsBy(feature: Feature, rows: Uint32Array): [number, number][] {
-  const [cells, last] = [cellsOf(feature), new Map<number, number>()];
-  return [...rows].flatMap((row, at): [number, number][] => {
-    const earlier = last.get(cells[row]);
-    last.set(cells[row], at);
-    return earlier === undefined ? [] : [[earlier, at]];
-  });
-}
+/** A column less a mean lies around 0, and one over a mean around 1. Each with the way back, given another row of its group. */
+const centrings: [centre: number, way: (own: number, other: number, itsTruth: number) => number][] = [
+  [0, (own, other, itsTruth) => own + itsTruth - other],
+  [1, (own, other, itsTruth) => (own * itsTruth) / other],
+];
 
 /** The columns that give the truth back: alone, with one feature as a price per area does, or with a group's mean. */
 export function nearLeaksOfNumbers(
@@ -148,31 +136,33 @@ export function nearLeaksOfNumbers(
     .filter(
       ({ values, knowledge }) => knowledge > 3 / Math.sqrt(rows.length) && new Set(values).size >= rows.length / 4,
     );
-  const groupings = suspects.length > 0 ? features.map((feature) => pairsBy(feature, rows)) : [];
 
   const tolerance = leftOver * medianOf(residuals.map(Math.abs));
+  const isNear = (misses: Float64Array): boolean =>
+    misses.length >= fewestRows &&
+    misses.filter((miss) => Math.abs(miss) <= tolerance).length > (2 / 3) * misses.length;
   /** A few rows refute most ways. */
-  const holds = (count: number, missesIn: (count: number) => ArrayLike<number>): boolean =>
-    count >= fewestRows &&
-    [fewestRows, count].every(
-      (some) => Array.from(missesIn(some)).filter((miss) => Math.abs(miss) <= tolerance).length > (2 / 3) * some,
-    );
+  const holds = (missesIn: (count: number) => Float64Array): boolean =>
+    isNear(missesIn(fewestRows)) && isNear(missesIn(rows.length));
   const byWay = (way: Way, own: Float64Array, other: Float64Array): boolean =>
-    holds(rows.length, (count) => {
+    holds((count) => {
       const rebuilt = own.subarray(0, count).map((value, at) => way(value, other[at]));
       const unit = sums.includes(way) ? 1 : medianOf(rebuilt.map((value, at) => actual[at] / value));
       return rebuilt.map((value, at) => unit * value - actual[at]);
     });
-  /** Less a mean, it lies around 0, and over one, around 1. One row of a group shows that mean to the next. */
-  const byGroup = (own: Float64Array, centre: number, pairs: [number, number][]): boolean =>
-    holds(pairs.length, (count) =>
-      pairs
-        .slice(0, count)
-        .map(
-          ([from, to]) =>
-            (centre ? (actual[from] / own[from]) * own[to] : actual[from] - own[from] + own[to]) - actual[to],
-        ),
-    );
+  const byGroup = (own: Float64Array, cells: ArrayLike<number>, [, way]: (typeof centrings)[number]): boolean =>
+    holds((count) => {
+      const [last, misses] = [new Map<number, number>(), [] as number[]];
+      for (let at = 0; at < rows.length && misses.length < count; at++) {
+        const mate = last.get(cells[rows[at]]);
+        if (mate !== undefined) misses.push(way(own[at], own[mate], actual[mate]) - actual[at]);
+        last.set(cells[rows[at]], at);
+      }
+      return Float64Array.from(misses);
+    });
+  const groupings = (suspects.length > 0 ? features.map(cellsOf) : []).filter(
+    (cells) => new Set(Array.from(rows, (row) => cells[row])).size <= rows.length - fewestRows,
+  );
   const made = suspects.filter(
     ({ values, knowledge }) =>
       byWay((value) => value, values, values) ||
@@ -180,9 +170,9 @@ export function nearLeaksOfNumbers(
       numbers.some(
         (other) => other.knowledge < knowledge / 2 && ways.some((way) => byWay(way, values, other.values)),
       ) ||
-      [0, 1]
-        .filter((centre) => values.some((value) => value < centre) && values.some((value) => value > centre))
-        .some((centre) => groupings.some((pairs) => byGroup(values, centre, pairs))),
+      centrings
+        .filter(([centre]) => rangeOf({ values }).least < centre && rangeOf({ values }).most > centre)
+        .some((centring) => groupings.some((cells) => byGroup(values, cells, centring))),
   );
   return (feature) => (made.some((each) => each.feature === feature) ? 'theTruth' : undefined);
 }

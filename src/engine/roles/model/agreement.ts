@@ -3,6 +3,7 @@ import { association, cellsOf, isProbability, rangeOf } from '../../table/statis
 import { decode, isNumber, type Column, type NumberColumn } from '../../table/table';
 import { hintsOf } from '../columns/column-names';
 import { confusionOf, likeliestPairing, shareOf, unlabelledIn } from './label-mismatch';
+import { meansBy } from './separation';
 
 /** How a column would read as a model's output for a truth, and how well it follows it: 0 is chance, 1 is perfect. */
 export interface Fit {
@@ -61,9 +62,7 @@ export function isScoreFor(truth: Column, output: NumberColumn): boolean {
 
 /** The correlation ratio, which for two classes is the size of Pearson's r. Chance alone gives many classes some. */
 function scoreFit({ column: { codes, levels }, used, isYesNo }: Labels, { values }: NumberColumn): Fit {
-  const [sums, counts] = [new Float64Array(levels.length), new Float64Array(levels.length)];
-  values.forEach((value, row) => Number.isFinite(value) && ((sums[codes[row]] += value), counts[codes[row]]++));
-  const means = sums.map((sum, code) => (code ? sum / counts[code] : NaN));
+  const means = meansBy(codes, values, levels.length).means.fill(NaN, 0, 1);
   const { correlation, rows } = association(decode(codes, means, new Float64Array(codes.length)), values);
   const [no, yes] = ['0', '1'].map((key) => means[used.find((level) => level.key === key)?.code ?? 0]);
   return {

@@ -146,25 +146,18 @@ function unnamedSets(shares: readonly NumberColumn[]): ClassColumns[] {
   });
 }
 
-/** Every set of columns that gives each of these classes a probability. */
-export function classColumnsOf(columns: readonly Column[], keys: readonly string[]): ClassColumns[] {
+/** The sets for each list of classes, and then those that need none. */
+export function classSetsIn(columns: readonly Column[], classLists: () => (readonly string[])[]): ClassColumns[] {
   const shares = shareColumns(columns);
-  const named = namedSets(shares, keys, columns);
-  const isNew = ({ sources }: ClassColumns): boolean =>
-    sources.length === keys.length && !named.some((set) => set.sources.includes(sources[0]));
-  return [...named, ...unnamedSets(shares).filter(isNew)].sort((a, b) => +isLogit(a) - +isLogit(b) || byName(a, b));
+  const lists = shares.length < 2 ? [] : groupBy(classLists(), String).values();
+  return [...[...lists].flatMap(([keys]) => namedSets(shares, keys, columns)), ...unnamedSets(shares)];
 }
 
-/** The sets for the classes of any column, and then those that need none. */
-export function classSetsIn(columns: readonly Column[], labelled: () => readonly Column[]): ClassColumns[] {
-  const shares = shareColumns(columns);
-  if (shares.length < 2) return [];
-  const classes = groupBy(
-    labelled().map((column) => labelsOf(column)?.keys.toSorted() ?? []),
-    String,
-  );
-  return [...[...classes.values()].flatMap(([keys]) => namedSets(shares, keys, columns)), ...unnamedSets(shares)];
-}
+/** Those that give each of these classes a probability. */
+export const classColumnsOf = (columns: readonly Column[], keys: readonly string[]): ClassColumns[] =>
+  classSetsIn(columns, () => [keys])
+    .filter(({ sources }) => sources.length === keys.length)
+    .sort((a, b) => +isLogit(a) - +isLogit(b) || +b.isNamed - +a.isNamed || byName(a, b));
 
 /** Whether the names hold this column's labels, which yes and no or a few numbers would by accident. */
 export function namesClassesOf({ sources }: ClassColumns, column: Column): boolean {

@@ -1,5 +1,6 @@
 import { valueTypeOf } from '../../../model/notation';
 import type { Input } from '../../table/input';
+import { labelsOf } from '../../table/labels';
 import { memoised, sampleRows } from '../../table/statistics';
 import { takeColumn, type Column } from '../../table/table';
 import { areTwins, fitOf } from './agreement';
@@ -118,7 +119,9 @@ export function gatherEvidence(
   const bounds: Column[] = families.flatMap((family) => family.bounds.map(({ column }) => column));
   const centres = families.flatMap((family) => centresOf(family, pool));
   const roles = new Map([...toolRolesOf(table.columns, centres), ...namesakeRoles(input, pool, given), ...given]);
-  const sets = classSetsIn(pool, () => pool.filter((column) => !isNamedOutput(column)).map(sampleOf));
+  const sets = classSetsIn(pool, () =>
+    pool.map((column) => (isNamedOutput(column) ? [] : (labelsOf(sampleOf(column))?.keys.toSorted() ?? []))),
+  );
 
   const alone = [...new Set([...pool, ...given.keys()])].map((column): Evidence => {
     const role = roles.get(column);

@@ -1,12 +1,13 @@
+import { maxIndex } from 'd3-array';
 import { UserError } from '../../../model/message';
 import { byName } from '../../table/order';
-import { association, countCodes, isProbability, rangeOf, sampleRows } from '../../table/statistics';
+import { association, isProbability, rangeOf, sampleRows } from '../../table/statistics';
 import { isNumber, namesOf, take, type Codes, type Column, type NumberColumn } from '../../table/table';
 import { classColumnsOf, classInName, vectorProbabilities, type ClassColumns } from './class-columns';
 import { hintsOf, modelTag, soundsLikeModelScore } from '../columns/column-names';
 import type { OutputColumns } from './model-columns';
 import { cutOf } from './score-scale';
-import { strays, stretchesOf, tells } from './separation';
+import { meansBy, strays, stretchesOf, tells } from './separation';
 
 export type Scores =
   | (ClassColumns & { readonly form: 'classes' })
@@ -36,8 +37,7 @@ function isOwn(named: { readonly name: string }, { prediction, truth, hasRivals 
 
 /** The one of two classes whose rows have the higher values, where that is beyond chance. */
 function favouredClass(values: Float64Array, classes: Codes): number | undefined {
-  const known = new Float64Array(classes.length);
-  for (let row = 0; row < known.length; row++) known[row] = classes[row] < 2 ? classes[row] : NaN;
+  const known = values.map((_, row) => (classes[row] < 2 ? classes[row] : NaN));
   const { correlation, rows } = association(values, known);
   return Math.abs(correlation) > Math.max(0.05, Math.min(0.5, 3 / Math.sqrt(rows))) ? +(correlation > 0) : undefined;
 }
@@ -46,12 +46,7 @@ function favouredClass(values: Float64Array, classes: Codes): number | undefined
 function inClassOrder(set: ClassColumns, guide: Codes | undefined, keys: readonly string[]): ClassColumns | undefined {
   const { probabilities, sources, isNamed, isNumbered } = set;
   if (isNamed || !guide || (isNumbered && keys.every((key, index) => key === String(index)))) return set;
-  const rows = countCodes(guide, keys.length + 1);
-  const favoured = probabilities.map((values) => {
-    const means = new Float64Array(keys.length + 1);
-    for (let row = 0; row < values.length; row++) means[guide[row]] += (values[row] || 0) / rows[guide[row]];
-    return means.indexOf(Math.max(...means.subarray(0, keys.length)));
-  });
+  const favoured = probabilities.map((values) => maxIndex(meansBy(guide, values, keys.length).means));
   const order = keys.map((_, index) => favoured.indexOf(index));
   if (order.includes(-1)) return isNumbered ? set : undefined;
   const inOrder = <Each>(some: readonly Each[]): Each[] => order.map((at) => some[at]);

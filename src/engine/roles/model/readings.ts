@@ -143,8 +143,9 @@ function doubtingName([best, ...others]: readonly Reading[]): Reading[] {
     return areAmounts && !hasOwnNoise(actual, own) && isCalibrated(own.values, theirs.values);
   };
   const rival = others.find(isLikelier);
-  if (rival) return [rival, { ...best, points: rival.points }, ...others.filter((other) => other !== rival)];
   // A classifier can be right on every row, but no model gives every digit of an amount.
+  const tied = rival && [rival, { ...best, points: rival.points }];
+  if (tied) return [...(fit.as === 'numbers' ? tied : tied.reverse()), ...others.filter((other) => other !== rival)];
   return [isInput || (isCopy && fit.as === 'numbers') ? { ...best, points: clearLead / 2 } : best, ...others];
 }
 

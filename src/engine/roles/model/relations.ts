@@ -7,6 +7,7 @@ import { meanOf, tallyOf } from '../../table/tally';
 import { indicatorOf, type Fit } from './agreement';
 import { hintsOf } from '../columns/column-names';
 import { cutOf } from './score-scale';
+import { meansBy } from './separation';
 
 // What tells a truth from other columns that agree with a model's output.
 
@@ -40,10 +41,8 @@ function asNumbers(column: Column, output?: Float64Array): Float64Array | undefi
   if (column.kind !== 'category') return standardised(column.values);
   const { codes, levels } = column;
   if (!output) return standardised(Float64Array.from(codes, (code) => code || NaN));
-  const [sums, counts] = [new Float64Array(levels.length), new Float64Array(levels.length)];
-  codes.forEach((code, row) => ((sums[code] += output[row]), counts[code]++));
+  const { means, counts } = meansBy(codes, output, levels.length);
   if (counts.filter(Boolean).length > Math.max(3, codes.length / 50)) return undefined;
-  const means = sums.map((sum, code) => sum / counts[code]);
   return standardised(decode(codes, means, new Float64Array(codes.length)));
 }
 

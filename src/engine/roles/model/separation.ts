@@ -1,24 +1,36 @@
-import { rollup, sort, sum } from 'd3-array';
+import { sort, sum } from 'd3-array';
 import { countUpTo } from '../../table/order';
-import { countPairs, meanRanks } from '../../table/statistics';
+import { countPairs, meanRanks, sampleRows } from '../../table/statistics';
+import { take, type Codes } from '../../table/table';
 
 /** The share of some error that a column leaves at most, where it all but gives the answer. */
 export const leftOver = 0.1;
 
+/** By code: the mean of its rows' finite values, and their number. */
+export function meansBy(
+  codes: Codes,
+  values: Float64Array,
+  codeCount: number,
+): Record<'means' | 'counts', Float64Array> {
+  const [sums, counts] = [new Float64Array(codeCount), new Float64Array(codeCount)];
+  values.forEach((value, row) => Number.isFinite(value) && ((sums[codes[row]] += value), counts[codes[row]]++));
+  return { means: sums.map((total, code) => total / counts[code]), counts };
+}
+
 /** By row, from 1: its stretch, where the values are cut so that each class has one of its own size. 0 where missing. */
 export function stretchesOf(values: Float64Array, classes: Uint32Array): Uint32Array {
   const ranks = meanRanks(values, (place) => place);
-  const byClass = rollup(
-    [...ranks.keys()].filter((row) => ranks[row] >= 0),
-    (rows) => ({ size: rows.length, rank: sum(rows, (row) => ranks[row]) / rows.length }),
-    (row) => classes[row],
+  const { means, counts } = meansBy(
+    classes,
+    ranks,
+    classes.reduce((most, code) => Math.max(most, code + 1), 0),
   );
   let end = 0;
-  const ends = Float64Array.from(
-    sort(byClass.values(), ({ rank }) => rank),
-    ({ size }) => (end += size),
-  );
-  return Uint32Array.from(ranks, (rank) => (rank >= 0 ? 1 + countUpTo(ends, rank) : 0));
+  const ends = sort(
+    [...counts.keys()].filter((code) => counts[code] > 0),
+    (code) => means[code],
+  ).map((code) => (end += counts[code]));
+  return Uint32Array.from(ranks.map((rank) => (rank >= 0 ? 1 + countUpTo(ends, rank) : 0)));
 }
 
 /** The rows whose class is not the commonest of their key, or with no keys, of all. */
@@ -31,3 +43,10 @@ export function strays(classes: Uint32Array, keys: Uint32Array = new Uint32Array
 /** Whether the keys tell the classes but for a few slips: few beside a blind guess's, and beside `errors`. */
 export const tells = (keys: Uint32Array, classes: Uint32Array, errors = Infinity): boolean =>
   strays(classes, keys) <= leftOver * Math.min(errors, strays(classes));
+
+/** A few rows show of most numbers that their stretches do not tell the classes, which saves sorting all. */
+export function mayTell(values: Float64Array, classes: Uint32Array): boolean {
+  const rows = sampleRows(values.length, 300);
+  const some = take(classes, rows);
+  return strays(some, stretchesOf(take(values, rows), some)) <= 1 + strays(some) / 2;
+}
