@@ -4,7 +4,7 @@ import { UserError } from '../model/message';
 import { settingsFileName } from '../model/project';
 import { counted } from '../present/numbers';
 import { dismissalSentence } from '../present/review-blocks';
-import { failingFindings, otherDismissals, withFindingsDismissed } from '../project/dismissing';
+import { failingFindings, otherDismissals, tamedDismissals, withFindingsDismissed } from '../project/dismissing';
 import { gateFailures } from '../project/gate';
 import { foldersHolding } from '../project/paths';
 import { gateRequest } from '../project/requests';
@@ -37,13 +37,16 @@ export async function dismissCommand(
     ? entryOf(listing.document, listing.key)
     : { settings: {}, unknownKeys: [] };
   if (unknownKeys.length > 0) throw unknownKeys[0];
+  if (!all && settings.direction === 'better') throw new UserError('dismissStrengths');
   const request = gateRequest(file, settings);
   const found = await engine.audit(request);
   const audit = await review(engine, request, found, settings);
   const chosen = all ? failingFindings(audit) : numbers.map((number) => indexOf(number, audit.findings.length));
   const others = all ? otherDismissals(audit).map((dismissal) => ({ ...dismissal, reason })) : [];
   const dismissed = [...withFindingsDismissed(audit, [...new Set(chosen)], reason), ...others];
-  const isNeeded = chosen.length + others.length > 0;
+  const hidden = all && found.wildRows ? await tamedDismissals(engine, request, { ...settings, dismissed }) : [];
+  dismissed.push(...hidden.map((dismissal) => ({ ...dismissal, reason })));
+  const isNeeded = chosen.length + others.length + hidden.length > 0;
   const saved = isNeeded ? await updateFileSettings(root, file, () => ({ dismissed })) : settings;
 
   const after = await review(engine, request, found, saved);

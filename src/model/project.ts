@@ -42,7 +42,6 @@ export function pinVerdict(pin: Pin, measured: Contrast, metric: MetricInfo): Pi
   return harmOf(value, metric) > harmOf(pin.limit, metric) ? 'past-limit' : 'within';
 }
 
-/** As a dismissal saves its figures. */
 /** The share of a model's errors that may differ from a sketch of them. Leaving out one row in a hundred makes 0.01. */
 export const mostChange = 0.04;
 
@@ -51,6 +50,7 @@ export function isSameSketch(before: readonly number[], now: readonly number[], 
   return (squares / now.length) * rows <= mostChange;
 }
 
+/** As a dismissal saves its figures. */
 export const rounded = (value: number): number => Number(value.toPrecision(3));
 
 /** What can be dismissed: a finding, or a named group that is worse. */

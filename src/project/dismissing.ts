@@ -1,6 +1,16 @@
-import { failsGate, type Audit } from '../model/audit';
-import { dismissalOf, openGroups, overallDifference, rounded, type Dismissal } from '../model/project';
+import { isDeepStrictEqual } from 'node:util';
+import { failsGate, openFindings, type Audit } from '../model/audit';
+import type { AuditRequest, EngineApi } from '../model/engine-api';
+import {
+  dismissalOf,
+  openGroups,
+  overallDifference,
+  rounded,
+  type Dismissal,
+  type FileSettings,
+} from '../model/project';
 import { overallRegression } from '../present/verdicts';
+import { tamedAudit } from './review';
 
 /** The indices of the findings that fail the gate unless they are dismissed. */
 export const failingFindings = (audit: Audit): number[] =>
@@ -12,8 +22,19 @@ export function otherDismissals(audit: Audit): Dismissal[] {
   return [...(overallRegression(audit) ? [overall] : []), ...openGroups(audit)].map((each) => dismissalOf(audit, each));
 }
 
+/** For what still fails the gate once the wild rows are left out. */
+export async function tamedDismissals(
+  engine: EngineApi,
+  plain: AuditRequest,
+  settings: FileSettings,
+): Promise<Dismissal[]> {
+  const audit = await tamedAudit(engine, plain, settings);
+  const open = openFindings(audit).filter((finding) => failsGate(finding, audit));
+  return [...open.map((finding) => dismissalOf(audit, finding)), ...otherDismissals(audit)];
+}
+
 /**
- * A reviewed audit's dismissals, with one for each of these findings. One that covered nothing but these is renewed under
+ * A reviewed audit's dismissals, with one for each of these findings. One of the same rows, or that covered nothing else, is renewed under
  * its own reason, so that all rest on the same audit.
  */
 export function withFindingsDismissed(audit: Audit, chosen: readonly number[], reason?: string): Dismissal[] {
@@ -24,7 +45,8 @@ export function withFindingsDismissed(audit: Audit, chosen: readonly number[], r
   });
   const kept = dismissals.flatMap(({ dismissal, findings: covered, groups }) => {
     const own = covered.filter((index) => chosen.includes(index));
-    const isRenewed = own.length > 0 && own.length === covered.length && groups.length === 0;
+    const isSame = own.some((index) => isDeepStrictEqual(findings[index].conditions, dismissal.conditions));
+    const isRenewed = isSame || (own.length > 0 && own.length === covered.length && groups.length === 0);
     return [...(isRenewed ? [] : [dismissal]), ...own.map((index) => saved(index, dismissal.reason ?? reason))];
   });
   return [...kept, ...chosen.filter((index) => !audit.dismissed?.includes(index)).map((index) => saved(index, reason))];

@@ -22,7 +22,7 @@ import {
   pinFailureSentence,
   tamedSentence,
 } from '../present/verdicts';
-import { withDismissals } from './review';
+import { tamedAudit } from './review';
 
 const mostUnchecked = 0.05;
 
@@ -138,7 +138,6 @@ export async function gateFailures(
   if (plain.length > 0) return plain;
   const filled = await filledFailures(engine, request, audit);
   if (filled.length > 0 || !audit.wildRows) return filled;
-  const tamed: AuditRequest = { ...request, view: 'tamed' };
-  const hidden = weaknessFailures(shown(await withDismissals(engine, tamed, await engine.audit(tamed), settings)));
+  const hidden = weaknessFailures(shown(await tamedAudit(engine, request, settings)));
   return hidden.map((failure) => ({ ...failure, message: tamedSentence(failure.message, audit) }));
 }

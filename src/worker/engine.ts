@@ -13,6 +13,7 @@ import { identifyingFor } from '../engine/roles/columns/personal-words';
 import { awaitsTruth } from '../engine/roles/dataset';
 import { provenanceOf } from '../engine/roles/provenance';
 import { checkWholeQueries } from '../engine/roles/rows/queries';
+import type { Dataset } from '../engine/roles/dataset';
 import { resolveDataset } from '../engine/roles/resolve';
 import { gapViews, resolveView } from '../engine/roles/views';
 import { mineRules } from '../engine/rules/mine';
@@ -47,6 +48,11 @@ const datasetOf: typeof resolveDataset = (input, ...rest) => {
   }
 };
 
+interface Prepared {
+  readonly study: Study;
+  readonly about: Parameters<typeof runAudit>[0];
+}
+
 /** Answers requests, keeping each stage's last result. Calls must not overlap. */
 export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
   const { report } = hooks;
@@ -64,7 +70,7 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
 
   const cacheOf = ({ view }: AuditRequest): StageCache => (view ? viewCache : cache);
 
-  async function prepare(request: AuditRequest): Promise<{ study: Study; about: Parameters<typeof runAudit>[0] }> {
+  async function prepare(request: AuditRequest): Promise<Prepared> {
     const { options, view } = request;
     const input = await read(request);
     const purpose = purposeOf(options.metric);
@@ -99,6 +105,12 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
     return study.dataset.reference ? (await prepare({ ...request, view: 'periods' })).study : study;
   }
 
+  /** The views of the rows that lack a prediction or a truth. */
+  async function* gapsOf(request: AuditRequest, plain: Dataset): AsyncGenerator<Prepared & Pick<AuditRequest, 'view'>> {
+    for (const view of request.view ? [] : gapViews(await read(request), plain))
+      yield { view, ...(await prepare({ ...request, view })) };
+  }
+
   const grow = (study: Study, request: AuditRequest): Promise<Tree[]> =>
     cacheOf(request).get('trees', request.options, null, () => growForest(study, report));
 
@@ -109,18 +121,19 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
       const widest = await withAllRows(request);
       let audit = withOnsets(study.dataset.reference ? withChange(alone, study, widest, report) : alone, widest);
       const input = await read(request);
-      for (const view of request.view ? [] : gapViews(input, study.dataset)) {
-        const gaps = await prepare({ ...request, view });
-        audit = (view === 'missing' ? withMissing : withUnlabelled)(audit, gaps.study, gaps.about.metric, report);
+      const datasets = [study.dataset];
+      for await (const { view, study: gaps, about } of gapsOf(request, study.dataset)) {
+        audit = (view === 'missing' ? withMissing : withUnlabelled)(audit, gaps, about.metric, report);
+        datasets.push(gaps.dataset);
       }
-      return { ...audit, identifying: identifyingFor(audit, study.dataset, input.table) };
+      return { ...audit, identifying: identifyingFor(audit, datasets, input.table) };
     },
     async rules(request) {
       const input = await read(request);
       const dataset = datasetOf(input, request.options, 'rules');
       const { notices, ...rules } = mineRules(dataset, request.options, report);
       const result = { ...provenanceOf(input, dataset, request.options, notices), ...rules };
-      return { ...result, identifying: identifyingFor(result, dataset, input.table) };
+      return { ...result, identifying: identifyingFor(result, [dataset], input.table) };
     },
     async columns(request) {
       return (await read(request)).table.columns.map(summariseColumn);
@@ -168,7 +181,9 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
       return coveringDismissals((await prepare(request)).study, weaknesses, dismissals, chanceLevel);
     },
     async identifying(request, conditions) {
-      return identifyingFor(conditions, (await prepare(request)).study.dataset, (await read(request)).table);
+      const datasets = [(await prepare(request)).study.dataset];
+      for await (const { study } of gapsOf(request, datasets[0])) datasets.push(study.dataset);
+      return identifyingFor(conditions, datasets, (await read(request)).table);
     },
     async shares(request, subgroups) {
       const { study } = await prepare(request);

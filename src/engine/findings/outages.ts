@@ -1,6 +1,7 @@
 import { extent, greatest, range } from 'd3-array';
+import { mostRegions } from '../../model/limits';
 import type { UnitInfo } from '../../model/roles';
-import { codeCountOf, numberAxis, type Axis } from '../features/axis';
+import { codeCountOf, codesOf, numberAxis, type Axis } from '../features/axis';
 import { rowsOfClause, type Clause } from '../features/clause';
 import { tailTest } from '../measures/tail-test';
 import { narrowed, rowsIn, type Region } from '../search/region';
@@ -8,12 +9,12 @@ import { ofAnySize, scanOf } from '../search/scan';
 import type { Study } from '../search/study';
 import { asCategory } from '../table/as-category';
 import { brokenUnits, type BrokenUnit } from '../table/broken-units';
-import { countUnits, type Unit } from '../table/design';
+import type { Unit } from '../table/design';
 import { RowSet } from '../table/row-set';
 import { countCodes } from '../table/statistics';
-import { columnNamed, missingCode } from '../table/table';
+import { columnNamed, missingCode, take } from '../table/table';
 import { meanOf } from '../table/tally';
-import { printed, type Printed } from './judge';
+import { printed, rowsOutside, type Printed } from './judge';
 import { soundShare } from './pockets';
 import { polish } from './polish';
 
@@ -26,10 +27,8 @@ export interface Outage extends Printed {
   readonly isOutage: true;
 }
 
-/** That units differ is no finding, so one that nothing but its id describes must be so many times as far out as any sound one. */
-const leastLoneDistance = 10;
-/** For each kind of unit and each direction. */
-const mostOutages = 3;
+/** More values that only broken units have are their names. */
+const mostOwnValues = 3;
 
 function rowsOfCells({ cells, cellCount }: Unit, some: readonly number[]): RowSet {
   const isWanted = new Uint8Array(cellCount);
@@ -37,18 +36,30 @@ function rowsOfCells({ cells, cellCount }: Unit, some: readonly number[]): RowSe
   return RowSet.withCodes(cells, isWanted);
 }
 
-/** The values of categories whose rows all lie in `broken`. Of one unit alone, that would be mere coincidence. */
-function sharedValues(axes: readonly Axis[], unit: Unit, broken: RowSet): Clause[] {
+/** An axis's values, or either end of its range, that none of the `others` has. */
+function clausesWithout(axis: Axis, others: Uint32Array): Clause[] {
+  const counts = countCodes(codesOf(axis), codeCountOf(axis), others);
+  const codes = range(missingCode + 1, counts.length);
+  if (axis.kind === 'category') {
+    const own = codes.filter((code) => counts[code] === 0);
+    return own.length > mostOwnValues ? [] : own.map((code) => ({ axis, codes: [code] }));
+  }
+  const [least = 0, most = Infinity] = extent(codes.filter((code) => counts[code] > 0));
+  return [
+    { axis, from: missingCode + 1, to: least - 1 },
+    { axis, from: most + 1, to: counts.length - 1 },
+  ].filter(({ from, to }) => from <= to);
+}
+
+/** The conditions that select only whole units of `broken`. Of one unit alone, that would be mere coincidence. */
+function sharedClauses(axes: readonly Axis[], unit: Unit, broken: RowSet): Clause[] {
   const others = RowSet.all(broken.rowCount).without(broken).indices();
   return axes
-    .filter((axis) => axis.kind === 'category')
-    .flatMap((axis) => {
-      const counts = countCodes(axis.feature.codes, codeCountOf(axis), others);
-      const own = range(missingCode + 1, counts.length).filter((code) => counts[code] === 0);
-      // More are the units' own names.
-      return own.length > mostOutages ? [] : own.map((code): Clause => ({ axis, codes: [code] }));
-    })
-    .filter((clause) => countUnits({ ...unit, depth: 0 }, rowsOfClause(clause).indices()) > 1);
+    .flatMap((axis) => clausesWithout(axis, others))
+    .filter((clause) => {
+      const cells = [...new Set(take(unit.cells, rowsOfClause(clause).indices()))];
+      return cells.length > 1 && rowsOfCells(unit, cells).size === rowsOfClause(clause).size;
+    });
 }
 
 /** Each run of consecutive times. */
@@ -68,22 +79,21 @@ function spansOf({ dataset }: Study, column: string, unit: Unit, broken: readonl
 }
 
 function loneIds({ dataset }: Study, column: string, unit: Unit, broken: readonly BrokenUnit[]): Clause[] {
-  const lone = broken.filter(({ distance }) => distance >= leastLoneDistance).slice(0, mostOutages);
-  if (lone.length === 0) return [];
+  if (broken.length > mostRegions) return [];
   const feature = asCategory(columnNamed(dataset.table, column));
   const axis: Axis = { kind: 'category', feature, family: column, origin: 'values', groups: [] };
-  return lone.map(({ cell }) => ({ axis, codes: [feature.codes[unit.cells.indexOf(cell)]] }));
+  return broken.map(({ cell }) => ({ axis, codes: [feature.codes[unit.cells.indexOf(cell)]] }));
 }
 
 /** The largest first, and none that shares a row with an earlier one. */
 function clausesOf(study: Study, { kind, columns }: UnitInfo, unit: Unit, broken: readonly BrokenUnit[]): Clause[] {
   const cells = broken.map(({ cell }) => cell);
   let choices = [
-    ...sharedValues(study.settings.axes, unit, rowsOfCells(unit, cells)),
     ...(kind === 'values' ? [] : (kind === 'time' ? spansOf : loneIds)(study, columns[0], unit, broken)),
+    ...sharedClauses(study.settings.axes, unit, rowsOfCells(unit, cells)),
   ];
   const chosen: Clause[] = [];
-  while (choices.length > 0 && chosen.length < mostOutages) {
+  while (choices.length > 0 && chosen.length < mostRegions) {
     const best = greatest(choices, (clause) => rowsOfClause(clause).size) as Clause;
     chosen.push(best);
     choices = choices.filter((other) => rowsOfClause(other).isDisjointFrom(rowsOfClause(best)));
@@ -112,18 +122,23 @@ function brokenPart(study: Study, values: Float64Array, sign: 1 | -1, clause: Cl
   return between - outside <= soundShare * (inside - outside) ? narrowed([clause], inner) : [clause];
 }
 
-/** Of the `values` by row, in these directions. */
-export function findOutages(study: Study, values: () => Float64Array, signs: readonly (1 | -1)[]): Outage[] {
+/** Of some values by row, in these directions. */
+export function findOutages(study: Study, valuesOf: () => Float64Array, signs: readonly (1 | -1)[]): Outage[] {
   const { design, roles } = study.dataset;
-  return design.units.flatMap((unit, index) => {
-    const [own, info] = [values(), roles.units?.[index]];
-    const broken = brokenUnits(own, unit);
+  if (design.units.length === 0) return [];
+  const values = valuesOf();
+  const outages = design.units.flatMap((unit, index) => {
+    const [broken, info] = [brokenUnits(values, unit), roles.units?.[index]];
     return signs.flatMap((sign) => {
       const onSide = broken.filter((each) => each.sign === sign);
       if (!info || onSide.length === 0) return [];
       return clausesOf(study, info, unit, onSide)
-        .map((clause): Outage => ({ ...printed(study, brokenPart(study, own, sign, clause)), sign, isOutage: true }))
+        .map((clause): Outage => ({ ...printed(study, brokenPart(study, values, sign, clause)), sign, isOutage: true }))
         .filter(({ rows }) => !study.options.support || rows.size >= study.settings.minRows);
     });
   });
+  // A shop's customers are broken with it.
+  return outages
+    .sort((left, right) => right.rows.size - left.rows.size)
+    .filter(({ rows }, at) => 2 * rows.countShared(rowsOutside(study, outages.slice(0, at))) > rows.size);
 }

@@ -23,8 +23,7 @@ function polishingObjective(scan: Scan, all: Tally, own: Tally, overstatement: n
   return { score: fit, price: price * overstatement * Math.max(1, fit(own) / objectiveOf(scan, all).score(own) || 1) };
 }
 
-export const priceOfRegion = (region: Region, objective: Objective): number =>
-  sum(region, (own) => priceOf(own, objective));
+const priceOfRegion = (region: Region, objective: Objective): number => sum(region, (own) => priceOf(own, objective));
 
 /** The best of `kept` alone and of `kept` with one clause from these axes. `sample` holds the rows of `kept`. */
 function bestExtension(kept: Region, sample: SplitSample, axes: readonly Axis[], objective: Objective): Draft {

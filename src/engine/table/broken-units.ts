@@ -6,18 +6,18 @@ import { addOutcome, emptyTally, varianceOf } from './tally';
 export interface BrokenUnit {
   readonly cell: number;
   readonly sign: 1 | -1;
-  /** How many times as far out it lies as the furthest sound one. */
-  readonly distance: number;
 }
 
-const [leastGap, mostShare] = [3, 0.25];
+/** How many times as far out as any sound one. A few people who do far worse than all others are still only people who differ. */
+const leastGaps = { times: 3, others: 10 };
+const mostShare = 0.25;
 /** The mean of fewer rows is too coarse to leave a gap that means anything. */
 const leastRows = 10;
 /** However alike the sound units happen to be, chance puts one so many standard errors out. */
 const chanceReach = 2.5;
 
 /** `values` is by row. It costs one pass over them. */
-export function brokenUnits(values: Float64Array, { cells, cellCount }: Unit): BrokenUnit[] {
+export function brokenUnits(values: Float64Array, { cells, cellCount, isTime }: Unit): BrokenUnit[] {
   if (values.length < leastRows * (cellCount - 1)) return [];
   const tallies = Array.from({ length: cellCount }, emptyTally);
   for (let row = 0; row < values.length; row++) addOutcome(tallies[cells[row]], values[row]);
@@ -32,9 +32,11 @@ export function brokenUnits(values: Float64Array, { cells, cellCount }: Unit): B
       return { cell, deviation, size, variance: varianceOf(tallies[cell]) };
     })
     .sort((left, right) => right.size - left.size);
-  // Where most units have no error at all, the middle one has no variance.
-  const noise = usualOf((cell) => varianceOf(tallies[cell]) || NaN);
+  const noise = usualOf((cell) => varianceOf(tallies[cell]));
+  // Units that are each right or wrong throughout are single rows.
+  if (!(noise > 0)) return [];
   const soundReach = (count: number): number => Math.max(units[count].size, chanceReach * Math.sqrt(noise / usualRows));
+  const leastGap = isTime ? leastGaps.times : leastGaps.others;
   const count = range(1, Math.floor(mostShare * units.length) + 1).findLast(
     (some) => units[some - 1].size > leastGap * soundReach(some),
   );
@@ -45,5 +47,5 @@ export function brokenUnits(values: Float64Array, { cells, cellCount }: Unit): B
   return units
     .slice(0, count)
     .filter((unit) => ownScale(unit) > usualScale)
-    .map(({ cell, deviation, size }) => ({ cell, sign: deviation > 0 ? 1 : -1, distance: size / soundReach(count) }));
+    .map(({ cell, deviation }) => ({ cell, sign: deviation > 0 ? 1 : -1 }));
 }

@@ -66,6 +66,8 @@ export const projectMessages = (spell: Voice, say: (inner: Message) => string) =
   nothingToCheck: (path: string) =>
     `${path} lists no file to check. Add one under "files", such as "predictions.csv": {}.`,
 
+  dismissStrengths:
+    'This file is set to "direction": "better", so its audit lists strengths, which need no dismissal. Remove that key, or give --all.',
   dismissWhat: 'Give either the numbers of the findings to dismiss, or --all.',
   noSuchFinding: (given: string, count: number) =>
     `There is no finding "${given}". The audit of this file has ${count}, numbered from 1.`,

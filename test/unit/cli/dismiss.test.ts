@@ -39,6 +39,24 @@ describe('blindspot dismiss', function () {
     );
   });
 
+  it('adds none twice where a finding is also a protected group, and takes no number of a strength', () => {
+    save({ protected: ['region'] });
+    for (let time = 0; time < 3; time++) run('dismiss', 'p.csv', '--all');
+    assert.equal(saved().length, 2);
+    save({ direction: 'better' });
+    assert.match(run('dismiss', 'p.csv', '1').stderr, /lists strengths/);
+  });
+
+  it('clears a table with wild values', () => {
+    const prices = drawnRows(4000, ({ id, region }, draws) => ({
+      y_true: id % 600 === 7 && region !== 'N' ? 1e7 : draws.normal(100, region === 'N' ? 20 : 5),
+      y_pred: 100 + draws.uniform() / 100,
+    }));
+    writeFileSync(folder.path('p.csv'), csvOf(prices));
+    save({});
+    assert.deepEqual([run('check').status, run('dismiss', 'p.csv', '--all').status, run('check').status], [1, 0, 0]);
+  });
+
   it('accepts an overall regression and a protected group, but no broken pin', () => {
     for (const settings of [{ baseline: 'old' }, { protected: ['region'], ignore: ['region'] }]) {
       save(settings);

@@ -157,5 +157,7 @@ describe('an outcome', () => {
   it('whose name is a gain is weak where it is low', () => {
     const table = generated(4000, ({ plan }, draws) => ({ converted: +draws.chance(plan === 'b' ? 0.2 : 0.4) }));
     assert.deepEqual(wordings(auditTable(table, { outcome: 'converted', top: 1 }).findings), ['plan = b']);
+    const errors = generated(4000, ({ plan }, draws) => ({ revenue_ape: draws.uniform() * (plan === 'b' ? 3 : 1) }));
+    assert.deepEqual(wordings(auditTable(errors, { outcome: 'revenue_ape', top: 1 }).findings), ['plan = b']);
   });
 });

@@ -40,6 +40,21 @@ describe('units that are broken outright', () => {
       }
     });
 
+  it('are each named where nothing but their ids describes them', () => {
+    const ids = ['S11', 'S17', 'S24', 'S30', 'S7'];
+    const audit = auditTable(
+      shops(
+        ({ shop_id }) => (ids.includes(shop_id) ? 0.05 : 1),
+        () => 1,
+      ),
+      { top: 1 },
+    );
+    assert.deepEqual(
+      alarmsOf(audit).sort(),
+      ids.map((id) => `shop_id = ${id}`),
+    );
+  });
+
   it('are not those that differ as usual, are merely large, or are somewhat worse', () => {
     const tables = [
       shops(() => 1),

@@ -24,7 +24,7 @@ describe('two generated periods', () => {
 
   it("find a fall of a rare event's recall, which hardly moves the error rate", () => {
     const { changed, findings } = compared("a subgroup's recall of a rare event fell", 'rare labels', 500, 500);
-    assert.ok(columnsOf(findings[0]).includes('y_true'));
+    assert.ok(columnsOf(findings[0]).includes('y_true') && columnsOf(findings[0]).length > 1);
     assert.ok(columnsOf(findings[0]).every((name) => name === 'y_true' || columnsOf(changed).includes(name)));
   });
 });

@@ -133,6 +133,27 @@ describe('missing truths', () => {
     assert.deepEqual(wordings(joined.audit.findings), ['age ≤ 25']);
   });
 
+  it('are not excused by an hour of the day or a date of birth', async () => {
+    const columns = { hour: ({ id }) => id % 24, birth_date: ({ id }) => dayOf(id) };
+    for (const [name, isBlank] of Object.entries({
+      hour: ({ id }) => id % 24 >= 20,
+      birth_date: ({ id }) => id >= 4000,
+    })) {
+      const rows = blanked(sound, isBlank).map((row) => ({ ...row, [name]: columns[name](row) }));
+      assert.deepEqual(kindsOf(await (await gate(rows)).failuresWith()), ['finding'], name);
+    }
+  });
+
+  it('give away no address that only their rows hold', async () => {
+    const rows = blanked(sound, ({ region }) => region === 'N').map(({ region, ...row }) => ({
+      ...row,
+      sent_to: region === 'N' ? 'zqx@example.com' : row.id % 2 ? 'nobody' : '',
+    }));
+    const [{ message }] = await (await gate(rows)).failuresWith();
+    assert.doesNotMatch(message, /zqx/);
+    assert.match(message, /sent_to/);
+  });
+
   it('pass where the rows only wait', async () => {
     const draws = new Draws(4);
     const isLate = ({ id }) => id >= 4000;

@@ -283,7 +283,7 @@ describe('findings in texts and lists', () => {
     const asked = ['translate', 'bill', 'gates', 'in sql', '返金', 'bill gates', '山田さん', 'absent'];
     const identifying = identifyingFor(
       asked.map((word) => ({ column: 'prompt', word })),
-      resolveDataset({ table: own, files: [], notices: [] }, {}, 'any'),
+      [resolveDataset({ table: own, files: [], notices: [] }, {}, 'any')],
       own,
     );
     assert.deepEqual(identifying.find(({ column }) => column === 'prompt').words, asked.slice(0, 5).sort());

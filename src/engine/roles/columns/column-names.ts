@@ -134,7 +134,16 @@ export function soundsLikeModelScore(output: Column, truth?: Column): boolean {
 }
 
 /** Whether a name says that more of it is better: `accuracy` and `judge_score`, but not `risk_score`. */
-export function namesMerit(name: string, orGain = false): boolean {
+export function namesMerit(name: string): boolean {
   const { has } = readHints(name);
-  return (has('merit') || (orGain && has('gain'))) && !has('failure', 'harm');
+  return has('merit') && !has('failure', 'harm');
+}
+
+/** The same for an outcome, which may also be a plain gain: `is_converted`, but not `revenue_ape` or `lost_revenue`. */
+export function namesGood(name: string): boolean {
+  const { has, words } = readHints(name);
+  return (
+    namesMerit(name) ||
+    (has('gain') && words.every((word) => means(word, 'gain') || /^(is|has|total|rate)$/.test(word)))
+  );
 }

@@ -1,3 +1,4 @@
+import { greatest, groups } from 'd3-array';
 import type { IdentifyingColumn } from '../../../model/audit';
 import type { WordCondition } from '../../../model/condition';
 import { lowerCase, unspacedRanges, wordCharacter, wordPattern, wordsIn } from '../../../model/words';
@@ -101,15 +102,22 @@ function wordConditionsIn(part: unknown): WordCondition[] {
   return 'word' in part && 'column' in part ? [part as WordCondition] : Object.values(part).flatMap(wordConditionsIn);
 }
 
-/** The identifying columns, with those of the words in `result`, however deep, that name nobody. `file` has every row. */
-export function identifyingFor(result: unknown, dataset: Dataset, file: Table): IdentifyingColumn[] {
-  const identifying = identifyingColumns(dataset);
+const strictness = ({ isProse, common }: IdentifyingColumn): number => (common ? 0 : isProse ? 1 : 2);
+
+/**
+ * The identifying columns, with those of the words in `result`, however deep, that name nobody. It was worded from these
+ * `datasets`, the audited rows first, and `file` has every row.
+ */
+export function identifyingFor(result: unknown, datasets: readonly Dataset[], file: Table): IdentifyingColumn[] {
+  const identifying = groups(datasets.flatMap(identifyingColumns), ({ column }) => column).flatMap(
+    ([, readings]) => greatest(readings, strictness) ?? [],
+  );
   const conditions = identifying.some(({ isProse }) => isProse) ? wordConditionsIn(result) : [];
   if (conditions.length === 0) return identifying;
   const terms = [...new Set(conditions.map(({ word }) => word))];
   const personal = partsInValues(file, identifying, terms.flatMap(partsOf));
   return identifying.map((known) => {
-    const column = columnNamed(dataset.table, known.column);
+    const column = columnNamed(datasets[0].table, known.column);
     if (!known.isProse || !holdsDocuments(column)) return known;
     const own = new Set(conditions.flatMap((each) => (each.column === column.name ? each.word : [])));
     const words = [...own].filter(

@@ -6,7 +6,7 @@ import { isProbability } from '../../table/statistics';
 import { isNumber, namesOf, type Column, type Table } from '../../table/table';
 import { indicatorOf } from './agreement';
 import { reasonsOf, type Assignment } from '../assignment';
-import { hasPlainName, hintsOf, isNamedOutput, namesMerit } from '../columns/column-names';
+import { hasPlainName, hintsOf, isNamedOutput, namesGood } from '../columns/column-names';
 import { baselineBeside, givenColumn, isDenied } from '../columns/given';
 import { keyNamed } from './label-mismatch';
 import { passingValue } from '../logs/scores';
@@ -51,8 +51,8 @@ export function readOutcome(
   const positive = options.positive ?? passingValue(outcome);
   const isMerit =
     positive === undefined || meansYes(positive)
-      ? (isGood ?? namesMerit(outcome.name, true))
-      : namesMerit(positive, true) || positive === passingValue(outcome);
+      ? (isGood ?? namesGood(outcome.name))
+      : namesGood(positive) || positive === passingValue(outcome);
   const [values, others] = [outcome, baseline?.column].map((column) => column && outcomeValues(column, positive));
   return {
     target: {

@@ -22,8 +22,19 @@ const waitingValue =
 const flagOfTruth =
   /(^| )((un)?labell?ed|annotated|reviewed|verified|resolved|closed|matured|censored|has (label|truth|outcome))$/;
 
-const isTime = (column: Column): column is NumberColumn =>
-  column.kind === 'date' || (isNumeric(column) && (timeName.test(phraseOf(column)) || phraseOf(column) === 'year'));
+/** The highest value of a number that only goes round, and so says nothing of how late a row is. */
+const cycles = new Map([
+  ['minute', 60],
+  ['hour', 24],
+  ['day', 31],
+]);
+
+function isTime(column: Column): column is NumberColumn {
+  const phrase = phraseOf(column);
+  if (!isNumeric(column) || /(^| )(birth(day|date)?|dob|born)( |$)/.test(phrase)) return false;
+  if (column.kind === 'date' || phrase === 'year') return true;
+  return timeName.test(phrase) && finiteRange(column.values)[1] > (cycles.get(phrase) ?? -Infinity);
+}
 
 export interface TruthGaps {
   readonly truth: Column;
