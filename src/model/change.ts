@@ -24,6 +24,8 @@ export interface Change {
   interval: Interval | null;
   /** On performance alone. */
   verdict: 'worse' | 'better' | 'same' | 'unknown';
+  /** It is `worse` only without wild values and outages, which its figures include. */
+  isWorseApart?: true;
   /** The audited rows have no truth yet, so the metric is the mean prediction. */
   awaitsTruth?: true;
   improvements: Finding[];

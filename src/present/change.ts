@@ -38,7 +38,7 @@ export function changeSentence(change: Change, { metric }: Audit): string {
       : `: ${formatGap(mix, metric)} from a change of mix and ${formatGap(performance, metric)} ${awaitsTruth ? 'on like rows' : 'from performance'}${range}`;
   return awaitsTruth
     ? `${lead}${split}. These rows have no truth yet, so performance is unknown.`
-    : `${lead}${split}; ${verdicts[verdict]}.`;
+    : `${lead}${split}; ${change.isWorseApart ? 'apart from wild values and outages, ' : ''}${verdicts[verdict]}.`;
 }
 
 /** Follows a shift's conditions. */

@@ -41,8 +41,7 @@ export interface Standing extends Departure {
 export function findingOf(study: Study, standing: readonly Standing[], index: number, soundRows?: RowSet): Finding {
   const { dataset, measure } = study;
   const { region, rows, scan, chanceLevel, tail, diagnosis } = standing[index];
-  const asSampled = measure.contrast(rows);
-  const contrast = { ...asSampled, interval: asSampled.interval ?? measure.intervalWithin(rows) };
+  const contrast = measure.contrastWithin(rows);
   const wholeExpected = soundRows && measure.expected?.(rows, soundRows).value;
   // Stronger findings can hide its gap, or add so much to it that it no longer looks hard.
   const isShownWhole =

@@ -75,7 +75,7 @@ function standingDepartures(study: Study, { found, yardstick }: Departures): Sta
     const ownRows = departure.rows.and(rowsOutside(study, found.slice(0, index)));
     const diagnosis = diagnoseDeparture(study, yardstick, { ...departure, ownRows });
     // Where the metric is undefined, the rows are no part of this audit.
-    if (!diagnosis || !measure.intervalWithin(departure.rows)) return [];
+    if (!diagnosis || !measure.contrastWithin(departure.rows).interval) return [];
     return { ...departure, tail, diagnosis };
   });
 }
@@ -88,8 +88,8 @@ function standingOutages(
 ): Omit<Standing, 'chanceLevel'>[] {
   const { measure } = study;
   return findOutages(study, () => measure.statistic.linear, [trial.tail.sign]).flatMap((outage) => {
-    const { value, rest } = measure.contrast(outage.rows);
-    if (!measure.matters(value, rest.value, trial.tail) || !measure.intervalWithin(outage.rows)) return [];
+    const { value, rest, interval } = measure.contrastWithin(outage.rows);
+    if (!measure.matters(value, rest.value, trial.tail) || !interval) return [];
     const diagnosis = yardstick && diagnoseDeparture(study, yardstick, { ...outage, ownRows: outage.rows });
     return { ...outage, ...trial, diagnosis: diagnosis ?? { kind: 'unexplained' } };
   });

@@ -1,9 +1,9 @@
 import { extent, greatest, range } from 'd3-array';
 import { mostRegions } from '../../model/limits';
-import type { UnitInfo } from '../../model/roles';
 import { codeCountOf, codesOf, numberAxis, type Axis } from '../features/axis';
 import { rowsOfClause, type Clause } from '../features/clause';
 import { tailTest } from '../measures/tail-test';
+import type { Candidate } from '../roles/units/candidates';
 import { narrowed, rowsIn, type Region } from '../search/region';
 import { ofAnySize, scanOf } from '../search/scan';
 import type { Study } from '../search/study';
@@ -86,7 +86,7 @@ function loneIds({ dataset }: Study, column: string, unit: Unit, broken: readonl
 }
 
 /** The largest first, and none that shares a row with an earlier one. */
-function clausesOf(study: Study, { kind, columns }: UnitInfo, unit: Unit, broken: readonly BrokenUnit[]): Clause[] {
+function clausesOf(study: Study, { kind, columns, unit }: Candidate, broken: readonly BrokenUnit[]): Clause[] {
   const cells = broken.map(({ cell }) => cell);
   let choices = [
     ...(kind === 'values' ? [] : (kind === 'time' ? spansOf : loneIds)(study, columns[0], unit, broken)),
@@ -122,17 +122,24 @@ function brokenPart(study: Study, values: Float64Array, sign: 1 | -1, clause: Cl
   return between - outside <= soundShare * (inside - outside) ? narrowed([clause], inner) : [clause];
 }
 
+export const unitsOf = ({ dataset: { design, roles } }: Study): Candidate[] =>
+  (roles.units ?? []).map((info, index) => ({ ...info, unit: design.units[index] }));
+
 /** Of some values by row, in these directions. */
-export function findOutages(study: Study, valuesOf: () => Float64Array, signs: readonly (1 | -1)[]): Outage[] {
-  const { design, roles } = study.dataset;
-  if (design.units.length === 0) return [];
+export function findOutages(
+  study: Study,
+  valuesOf: () => Float64Array,
+  signs: readonly (1 | -1)[],
+  candidates = unitsOf(study),
+): Outage[] {
+  if (candidates.length === 0) return [];
   const values = valuesOf();
-  const outages = design.units.flatMap((unit, index) => {
-    const [broken, info] = [brokenUnits(values, unit), roles.units?.[index]];
+  const outages = candidates.flatMap((candidate) => {
+    const broken = brokenUnits(values, candidate.unit);
     return signs.flatMap((sign) => {
       const onSide = broken.filter((each) => each.sign === sign);
-      if (!info || onSide.length === 0) return [];
-      return clausesOf(study, info, unit, onSide)
+      if (onSide.length === 0) return [];
+      return clausesOf(study, candidate, onSide)
         .map((clause): Outage => ({ ...printed(study, brokenPart(study, values, sign, clause)), sign, isOutage: true }))
         .filter(({ rows }) => !study.options.support || rows.size >= study.settings.minRows);
     });

@@ -102,13 +102,6 @@ export class Measure {
     };
   }
 
-  /** Rows of a single unit have no interval that speaks for other units, but one that speaks for theirs. */
-  intervalWithin(rows: RowSet): Estimate['interval'] {
-    const counts = this.unitsIn(rows);
-    const units = this.design.units.filter((_, index) => counts[index] > 1);
-    return intervalOf(this.statistic, this.statistic.totals(rows), () => rows, { ...this.design, units });
-  }
-
   /** How many of each kind of unit the defined rows come from. */
   unitsIn(rows: RowSet): number[] {
     const { units } = this.design;
@@ -132,6 +125,15 @@ export class Measure {
     const inside = { tally: rows.tally(this.statistic.proxy), rows: () => rows };
     const rest = this.estimate(among.without(rows).without(this.spread.outliers));
     return { ...this.figures(inside), ...this.estimate(inside), rest, ...(this.sides && { sides: this.sides(rows) }) };
+  }
+
+  /** The same against all others. Rows of a single unit have no interval that speaks for other units, and get one that speaks for theirs. */
+  contrastWithin(rows: RowSet): Gap {
+    const gap = this.contrast(rows);
+    if (gap.interval) return gap;
+    const units = this.design.units.filter((_, index) => Number(gap.units?.[index]) > 1);
+    const interval = intervalOf(this.statistic, this.statistic.totals(rows), () => rows, { ...this.design, units });
+    return { ...gap, interval };
   }
 
   /** Without its outliers, where those are too few to be what sets the rows apart. */

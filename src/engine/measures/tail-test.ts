@@ -73,7 +73,10 @@ export class TailTest {
     if (units.length === 0) return 1;
     const rows = set.indices();
     const tally = weightedTally(values, rows);
-    const residuals = take(values, rows).map((value) => value - tally.sum / tally.defined);
+    const [{ periods }] = units;
+    const sides = periods ? [0, 1].map((period) => rows.filter((row) => periods[row] === period)) : [rows];
+    const centres = sides.map((side) => meanOf(weightedTally(values, side)) ?? 0);
+    const residuals = take(values, rows).map((value, at) => value - centres[periods?.[rows[at]] ?? 0]);
     const { variance, freedom } = sandwichOf(residuals, rows, { units });
     const ratio = variance / (tally.defined * varianceOf(tally) * likelihood.designEffect);
     // Up to two standard errors of that are its own noise.

@@ -74,5 +74,6 @@ export function changeOfMix(
   const mix =
     valueAt(today.sum / today.defined + residuals.sum / residuals.defined, now, today.defined) -
     valueAt(was.sum / was.defined, before, was.defined);
-  return { mix: mix || 0, widening: Math.max(1, widening || 1) };
+  // Where nothing has moved, rounding is all that is left.
+  return { mix: Math.abs(mix) > 1e-9 * Math.abs(centre) ? mix : 0, widening: Math.max(1, widening || 1) };
 }

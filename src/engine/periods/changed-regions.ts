@@ -17,6 +17,8 @@ export interface Changed {
   /** The true class, where the change is of that alone. */
   readonly ofClass: readonly Condition[];
   readonly isWorse: boolean;
+  /** For an outage: the reference rows that it is set against. */
+  readonly earlier?: RowSet;
 }
 
 export interface ChangedRegions extends Extent {

@@ -19,11 +19,12 @@ import { changedRegions, type Changed } from './changed-regions';
 import { comparableAxes, periodsAmong, type Periods } from './comparable';
 import { changedInputs } from './inputs';
 import { mixOf } from './mix';
+import { newOutages } from './new-outages';
 
 /** Enough rows prove any change, so that of all rows must reach this share of a subgroup's effect floor. */
 const floorShare = 0.25;
 
-type Overall = Pick<Change, 'was' | 'mix' | 'performance' | 'interval' | 'verdict'>;
+type Overall = Pick<Change, 'was' | 'mix' | 'performance' | 'interval' | 'verdict' | 'isWorseApart'>;
 
 function overallOn(measure: Measure, periods: Periods, adjustment: Adjustment): Overall {
   const [now, was] = [periods.now, periods.before].map((rows) => measure.estimate(rows));
@@ -40,20 +41,20 @@ function overallOn(measure: Measure, periods: Periods, adjustment: Adjustment): 
   return { was, mix, performance, interval: [low, high], verdict: isSame ? 'same' : isWorse ? 'worse' : 'better' };
 }
 
-/** A wild value can widen the interval to any size, so rows that got worse without such values got worse. */
+/** A wild value or an outage can widen the interval to any size, so rows that got worse without such values got worse. */
 function overallOf(measure: Measure, periods: Periods, adjustment: Adjustment, strays: RowSet): Overall {
   const whole = overallOn(measure, periods, adjustment);
   if (whole.verdict === 'worse' || strays.size === 0) return whole;
   const { verdict } = overallOn(measure, periodsAmong(periods, measure.everyRow.without(strays)), adjustment);
-  return verdict === 'worse' ? { ...whole, verdict } : whole;
+  return verdict === 'worse' ? { ...whole, verdict, isWorseApart: true } : whole;
 }
 
-function findingOf(audited: Study, both: Study, { before }: Periods, { region, ofClass }: Changed): Finding {
+function findingOf(audited: Study, both: Study, { before }: Periods, { region, ofClass, earlier }: Changed): Finding {
   const { dataset, measure } = audited;
   const conditions = [...conditionsOf(region), ...ofClass];
   const [rows, all] = [dataset, both.dataset].map(({ table }) => matchRows(table, conditions));
-  const contrast = measure.contrast(rows);
-  const was = both.measure.estimate(all.and(before));
+  const contrast = measure.contrastWithin(rows);
+  const was = both.measure.estimate(earlier ?? all.and(before));
   const confusion = mainConfusion(dataset, measure, rows);
   const sign = Number(contrast.value) > Number(was.value) ? 1 : -1;
   return {
@@ -62,12 +63,19 @@ function findingOf(audited: Study, both: Study, { before }: Periods, { region, o
     ...(contrast as typeof contrast & Pick<Finding, 'value' | 'divergence' | 't' | 'interval'>),
     excess: measure.excess(rows, Number(was.value), { sign, beyondZero: false }),
     lossShare: measure.lossShare?.(rows) ?? null,
-    alternatives: alternativesOf(both, region, rowsIn(both.measure.everyRow, region)).map((other) => {
+    alternatives: (earlier ? [] : alternativesOf(both, region, rowsIn(both.measure.everyRow, region))).map((other) => {
       const worded = [...other.conditions, ...ofClass];
       return { ...other, conditions: worded, rows: matchRows(dataset.table, worded).size };
     }),
     ...(confusion && { confusion }),
   };
+}
+
+/** The search may find a part of a change before the whole. It is worth a finding only where it is clearly further off. */
+function repeats({ dataset: { table }, measure }: Study, part: Finding, wider: Finding): boolean {
+  const tail = { sign: part.value > Number(part.was?.value) ? 1 : -1, beyondZero: false } as const;
+  const outside = matchRows(table, part.conditions).without(matchRows(table, wider.conditions));
+  return outside.size === 0 && !measure.matters(part.value, wider.value, tail);
 }
 
 /** Adds to an audit without findings how its rows differ from the reference's. `stacked` is the study of both. */
@@ -78,20 +86,25 @@ export function withChange(audit: Audit, audited: Study, stacked: Study, report:
   const strays = measure.spread.outliers.or(wildRows(dataset));
   const periods = { now: measure.everyRow.without(reference), before: reference };
   const both = { ...stacked, settings: { ...settings, axes: comparableAxes(settings.axes, periods) } };
-  const obstacle = obstacleOf(both);
+  const [obstacle, isDue] = [obstacleOf(both), awaitsTruth(dataset)];
   const mix = mixOf(both, periods, onProgress);
   const tame = measure.statistic.linear.slice();
   for (const row of strays.indices()) tame[row] = NaN;
   const adjustment = adjustmentOf(tame, periods, mix, { weights: measure.design.weights });
-  const { found = [], ...search } =
-    options.findings && !obstacle ? changedRegions({ study: both, periods, mix, adjustment, strays, onProgress }) : {};
+  const isSearched = options.findings && !obstacle;
+  const outages = isSearched && !isDue ? newOutages(audited, both, periods) : [];
+  const intact = outages.reduce((rows, outage) => rows.without(outage.rows), measure.everyRow);
+  const { found: changed = [], ...search } = isSearched
+    ? changedRegions({ study: both, periods: periodsAmong(periods, intact), mix, adjustment, strays, onProgress })
+    : {};
+  const found = [...outages.map((outage): Changed => ({ ...outage, ofClass: [], isWorse: true })), ...changed];
 
   const findingsOf = (isWanted: (isWorse: boolean) => boolean): Finding[] =>
     found
       .filter(({ isWorse }) => isWanted(isWorse))
       .map((changed) => findingOf(audited, both, periods, changed))
-      .sort((left, right) => right.excess - left.excess);
-  const isDue = awaitsTruth(dataset);
+      .sort((left, right) => right.excess - left.excess)
+      .filter((finding, at, all) => all.slice(0, at).every((wider) => !repeats(audited, finding, wider)));
   const findings = findingsOf((isWorse) => isWorse && !isDue);
   const covered = rowsInAny(
     audited.dataset.table,
@@ -109,7 +122,7 @@ export function withChange(audit: Audit, audited: Study, stacked: Study, report:
     change: {
       file: audit.inputs.find(({ role }) => role === 'reference')?.name,
       conditions: dataset.reference?.conditions,
-      ...overallOf(measure, periods, adjustment, strays),
+      ...overallOf(measure, periods, adjustment, strays.or(measure.everyRow.without(intact))),
       ...(isDue && { verdict: 'unknown', awaitsTruth: true }),
       improvements: findingsOf((isWorse) => !isWorse && !isDue),
       shifts: findingsOf(() => isDue),

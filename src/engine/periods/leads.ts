@@ -40,11 +40,14 @@ export function leadsOf({ study, periods, mix, adjustment: ofMetric, onProgress 
   const { measure } = study;
   const random = seededRandom(study.options.seed);
   const worse = measure.tails('worse').map(({ sign }) => sign);
+  const units = measure.design.units.map((unit) => ({ ...unit, periods: mix.isNow }));
   const scanBy = (test: TailTest): Scan => {
-    const plain = ofAnySize(scanOf(study, test, onProgress), study);
+    const plain = ofAnySize(scanOf(study, test, onProgress, measure.everyRow, units), study);
     return { ...plain, criterion: 'divergence', budget: budgetShare * plain.budget };
   };
-  function leadsOn(values: Float64Array, signs: readonly Sign[], about: Pick<Lead, 'isOfMetric' | 'rare'>): Lead[] {
+  const compared = periods.now.or(periods.before);
+  function leadsOn(given: Float64Array, signs: readonly Sign[], about: Pick<Lead, 'isOfMetric' | 'rare'>): Lead[] {
+    const values = compared.size < given.length ? given.map((value, row) => (compared.has(row) ? value : NaN)) : given;
     // The metric's own rows have their propensity already, unless that was of their weights.
     const isFitted = about.isOfMetric && !about.rare && !measure.design.weights;
     const adjustment = adjustmentOf(values, periods, mix, isFitted ? { chances: ofMetric.chances } : {});

@@ -33,9 +33,9 @@ export function scanOf(
   test: TailTest,
   onProgress: Scan['onProgress'],
   among = study.measure.everyRow,
+  units = study.measure.design.units,
 ): Scan {
   const { settings } = study;
-  const { units } = study.measure.design;
   const limits = {
     minDefined: minDefinedOf(study),
     minItemRows: settings.minRows,

@@ -9,7 +9,7 @@ export interface BrokenUnit {
 }
 
 /** How many times as far out as any sound one. A few people who do far worse than all others are still only people who differ. */
-const leastGaps = { times: 3, others: 10 };
+const leastGaps = { times: 3, others: 6 };
 const mostShare = 0.25;
 /** The mean of fewer rows is too coarse to leave a gap that means anything. */
 const leastRows = 10;

@@ -15,6 +15,8 @@ export interface Unit {
   readonly isTime: boolean;
   /** Each lies within one unit of another kind. */
   readonly isInner?: boolean;
+  /** By row, 0 or 1, where two periods are compared. The step between them is what is tested, and no noise. */
+  readonly periods?: Float64Array;
 }
 
 /** How a table's rows were sampled. With no weights and no units, each is one independent draw. */
@@ -32,7 +34,11 @@ export const isSimple = ({ weights, units }: Design): boolean => !weights && uni
 
 export const unitCountOf = ({ cellCount, depth }: Unit): number => ((cellCount - 1) >> depth) + 1;
 
-export const takeUnit = (unit: Unit, rows: Uint32Array): Unit => ({ ...unit, cells: take(unit.cells, rows) });
+export const takeUnit = (unit: Unit, rows: Uint32Array): Unit => ({
+  ...unit,
+  cells: take(unit.cells, rows),
+  periods: unit.periods && take(unit.periods, rows),
+});
 
 const scratchOf = memoised((unit: Unit) => new Uint32Array(unitCountOf(unit)));
 

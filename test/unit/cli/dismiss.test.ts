@@ -41,8 +41,8 @@ describe('blindspot dismiss', function () {
 
   it('adds none twice where a finding is also a protected group, and takes no number of a strength', () => {
     save({ protected: ['region'] });
-    for (let time = 0; time < 3; time++) run('dismiss', 'p.csv', '--all');
-    assert.equal(saved().length, 2);
+    const counts = [1, 2, 3].map(() => (run('dismiss', 'p.csv', '--all'), saved().length));
+    assert.deepEqual(counts, [3, 3, 3]);
     save({ direction: 'better' });
     assert.match(run('dismiss', 'p.csv', '1').stderr, /lists strengths/);
   });

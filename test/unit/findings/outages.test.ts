@@ -30,7 +30,7 @@ describe('units that are broken outright', () => {
   };
   for (const [wording, isBroken] of Object.entries(outages))
     it(`are the one finding: ${wording}`, () => {
-      const table = shops((row) => (isBroken(row) ? 0.1 : 1));
+      const table = shops((row) => (isBroken(row) ? 3 : 1));
       for (const metric of [undefined, 'bias']) {
         const audit = auditTable(table, { top: 1, metric });
         const [{ kind, value, interval }] = audit.findings;
@@ -53,6 +53,27 @@ describe('units that are broken outright', () => {
       alarmsOf(audit).sort(),
       ids.map((id) => `shop_id = ${id}`),
     );
+  });
+
+  describe('since a reference', () => {
+    const compared = (factorOf) => auditTable(shops(factorOf), { referenceWhere: 'day <= 50', top: 1 });
+    const changes = {
+      '60 < day ≤ 63': ({ day }) => day > 60 && day <= 63,
+      'shop_id = S7': ({ day, shop_id }) => day > 50 && shop_id === 'S7',
+      'format = a': ({ day, format }) => day > 50 && format === 'a',
+    };
+    for (const [wording, isBroken] of Object.entries(changes))
+      it(`are the one finding, as is a change in many shops: ${wording}`, () => {
+        const { findings } = compared((row) => (isBroken(row) ? 0.3 : 1));
+        assert.deepEqual(wordings(findings), [wording]);
+        assert.ok(findings[0].value > 10 * findings[0].was.value);
+      });
+
+    it('hide no change of all other days, and are no change where they were broken before', () => {
+      const { change } = compared(({ day }) => (day > 60 && day <= 63 ? 0 : day > 50 ? 0.9 : 1));
+      assert.equal(change.verdict, 'worse');
+      assert.deepEqual(compared(({ shop_id }) => (shop_id === 'S7' ? 0.3 : 1)).findings, []);
+    });
   });
 
   it('are not those that differ as usual, are merely large, or are somewhat worse', () => {

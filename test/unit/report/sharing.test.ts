@@ -43,6 +43,19 @@ describe('a report that is shared', function () {
     };
   });
 
+  it('holds none of a few names of staff, but the names of makers', () => {
+    const names = [...'abcdefgh'].map((letter) => `Zqx${letter} Quin`);
+    const rows = drawnRows(2000, ({ id }, draws) => ({
+      radiologist: names[id % 8],
+      manufacturer: `Acme Works${'vwxyz'[id % 5]}`,
+      ...only([labelled(draws, id % 8 === 0 || id % 5 === 0 ? 0.5 : 0.1)], 'y_true', 'y_pred')[0],
+    }));
+    writeFileSync(folder.path('staff.csv'), csvOf(rows));
+    const json = report('json', 'audit', 'staff.csv');
+    assert.doesNotMatch(json, marker);
+    assert.match(json, /Acme Worksv/);
+  });
+
   it('holds no value of an identifying column, in any format, unless that is asked for', () => {
     writeFileSync(folder.path('p.csv'), csvOf(people));
     const conditions = [{ column: 'customer_name', in: ['Zqx Person0'] }];

@@ -10,7 +10,7 @@ import { hasIdName } from './identifiers';
 import { holdsPhrases, holdsProse, holdsSentences, sentenceWords } from './prose';
 
 const person =
-  'person|people|user|customer|cust|client|patient|member|employee|staff|student|applicant|candidate|subject|participant|author|owner|account|acct|borrower|passenger|driver|doctor|physician|annotator|rater|agent|contact|player|buyer|seller|household|device|session|visitor|reviewer|labell?er|manager|assignee|officer|nurse|clinician|teacher|rep|sender|recipient|caller|guest|tenant|holder|resident|worker';
+  'person|people|user|customer|cust|client|patient|member|employee|staff|student|applicant|candidate|subject|participant|author|owner|account|acct|borrower|passenger|driver|doctor|physician|annotator|rater|agent|contact|player|buyer|seller|household|device|session|visitor|reviewer|labell?er|manager|assignee|officer|nurse|clinician|teacher|rep|sender|recipient|caller|guest|tenant|holder|resident|worker|surgeon|advis[eo]r|approver|underwriter|salesperson|kunde|cliente|mitarbeiter';
 const label = 'id|uuid|guid|key|name|no|nr|num|number|code';
 /** The whole column is personal, however few values it has. */
 const personalName = new RegExp(
@@ -18,7 +18,10 @@ const personalName = new RegExp(
 );
 /** With a few values, `user` or `phone` is a kind of person or thing. */
 const vagueName = new RegExp(`^(\\w+ by|(\\w+ )?(${person})|name|phone|mobile|login|handle)s?$`);
+/** Such words name someone who does a thing, where the values look like people's names. */
+const agentName = /(ist|er|or|ian|ant|ent|man|person|ee| to)s?$/;
 const mostKinds = 10;
+const email = /^[^\s@]+@[^\s@]+\.\w+$/;
 const personalValue =
   /^([^\s@]+@[^\s@]+\.\w+|(\d{1,3}\.){3}\d{1,3}|[\da-f]{0,4}(:[\da-f]{0,4}){3,7}|\d{3}-\d\d-\d{4}|\+\d[\d\s().-]{7,}|\(?\d{3}\)?[\s.-]\d{3}[\s.-]\d{4})$/i;
 /** A card, a login such as first.last, and a street address. A version or a file's name can look so too, but has few values. */
@@ -26,7 +29,7 @@ const likelyPersonal =
   /^((\d{4}[ -]?){3}\d{1,7}|[a-z]{2,}\.[a-z]{4,}\d*|\d+\w?,? .*\b(st(reet)?|r(oa)?d|ave(nue)?|lane|drive|way|blvd|court|close)\b.*)$/i;
 /** These have many values, and none of them is a person. */
 const thing =
-  /(^| )(city|town|county|district|country|state|zip|occupation|job|title|industry|product|item|sku|brand|category|icd ?\d*|diagnosis|procedure|drug|store|shop|site|airport|origin|dest|destination|model|make|language|topic|tag|endpoint)s?( (id|code|name))?$/;
+  /(^| )(city|town|county|district|country|state|zip|occupation|job|title|industry|product|item|sku|brand|category|icd ?\d*|diagnosis|procedure|drug|store|shop|site|airport|origin|dest|destination|model|make|language|topic|tag|endpoint|manufacturer|carrier|supplier|vendor|publisher|department|segment|sector|tier|colou?r|center|continent|event|treatment)s?( (id|code|name))?$/;
 const fullName = /^(\p{Lu}[\p{L}'’.-]*,? ){1,3}\p{Lu}[\p{L}'’-]+$/u;
 /** From so many values, a column can tell people apart. */
 const manyValues = 50;
@@ -36,6 +39,12 @@ const commonFactor = 10;
 function mostlyFits(column: Column, pattern: RegExp, rowCount: number): boolean {
   const texts = Array.from(sampleRows(rowCount, 100), (row) => cellText(column, row)).filter((text) => text !== null);
   return texts.filter((text) => pattern.test(text)).length > texts.length / 2;
+}
+
+/** A few may stand for nobody, such as `unassigned`. Under five values are kinds, such as `Credit Card`. */
+function holdsOnlyNames(column: CategoryColumn): boolean {
+  const codes = usedCodes(column);
+  return codes.length >= 5 && codes.filter((code) => fullName.test(column.levels[code])).length >= 0.8 * codes.length;
 }
 
 /** Places and products have such names too, but a few of those are common. */
@@ -110,6 +119,8 @@ export const identifyingColumns = memoised(({ table: { columns, rowCount }, role
         ((vagueName.test(name) &&
           (usedCodes(category).length > mostKinds || mostlyFits(category, fullName, rowCount))) ||
           mostlyFits(category, personalValue, rowCount) ||
+          usedCodes(category).some((code) => email.test(category.levels[code])) ||
+          (agentName.test(name) && !thing.test(name) && holdsOnlyNames(category)) ||
           (usedCodes(category).length > mostKinds && mostlyFits(category, likelyPersonal, rowCount))));
     if (isPersonal) return { column: column.name };
     if (!category || thing.test(name)) return [];
