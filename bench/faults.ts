@@ -61,6 +61,8 @@ async function scoreFault(planted) {
   const promises = faults.flatMap((finding, index) =>
     finding.fault.recalibrated === undefined ? realisedShare(table, fresh, finding, faults.slice(0, index)) : [],
   );
+  if (process.env.BENCH_VERBOSE && promises.some((share) => share < -2))
+    console.log(`    ${planted.stem}: saved`, promises);
   return {
     ...{ ...planted, promises, isFirst: hits[0] === true, isFound: hits.includes(true), isPeers: isHit(peer) },
     ...{ isPlantedFirst: masks.length > 0 && isHit(masks[0], plantedRows), isPlantedPeers: isHit(peer, plantedRows) },

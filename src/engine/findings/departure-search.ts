@@ -250,7 +250,9 @@ export class DepartureSearch {
   private keep(scan: Scan, { chance, way }: Lead, whole: Region, yardstick: Yardstick): boolean {
     const { study, soundRows } = this;
     const kept = causesOf(scan, whole, soundRows, chance.level)
-      .map((cause) => coreOf(scan, soundRows, cause, bestCorrection(yardstick.expectations, rowsIn(soundRows, cause))))
+      .map((cause) =>
+        coreOf(scan, soundRows, cause, bestCorrection(yardstick.expectations, rowsIn(soundRows, cause)), chance.level),
+      )
       .map((region) => ({
         ...printed(study, closelyWorded(scan, region, soundRows)),
         scan,

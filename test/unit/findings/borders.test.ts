@@ -69,6 +69,14 @@ describe('the border of a fault', () => {
     assert.deepEqual(first.conditions.map(({ column }) => column).sort(), ['age', 'income', 'plan']);
   });
 
+  it('is where two columns meet, if an additive model has spread it over both', () => {
+    const model = ({ plan, age, noise }, draws) => ({
+      y_pred: 100 + 30 * noise + 6 * (+(plan === 'b') + +(age > 55)),
+      y_true: draws.normal(100 + 30 * noise, 10),
+    });
+    assert.match(faultsOf(auditTable(generated(10_000, model), { top: 1 }))[0], /^(?=.*plan = b)(?=.*age > 55)/);
+  });
+
   it('stays with its own rows where others of that column are worse', () => {
     const table = generated(4000, ({ age, noise }, draws) => ({
       y_pred: 100 + 20 * noise,
