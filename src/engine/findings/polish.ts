@@ -7,7 +7,7 @@ import { withTermAxes } from '../search/term-axes';
 import { bestClause, priceOf, type Objective } from '../search/trees/best-clause';
 import { histogramOf, splitSample, type SplitSample } from '../search/trees/histogram';
 import type { RowSet } from '../table/row-set';
-import type { Tally } from '../table/tally';
+import { meanOf, type Tally } from '../table/tally';
 import { readable } from './readable';
 
 const mostAxesPlacedFinely = 3;
@@ -38,6 +38,20 @@ function bestExtension(kept: Region, sample: SplitSample, axes: readonly Axis[],
   return best;
 }
 
+/** The rows beyond a clause share a region's cause where they lie at least this share as far out. */
+const sharedCause = 0.5;
+
+/** Whitening shrinks a cause that whole units share, so the luck of some days or shifts can seem to earn a clause. */
+function withoutIdleClauses(rawValues: Float64Array, among: RowSet, region: Region): Region {
+  const meanOn = (rows: RowSet): number => meanOf(rows.tally(rawValues)) ?? NaN;
+  return region.reduceRight((kept: Region, clause) => {
+    const wider = kept.filter((other) => other !== clause);
+    const [inner, outer] = [rowsIn(among, kept), rowsIn(among, wider)];
+    const usual = meanOn(among.without(outer));
+    return meanOn(outer.without(inner)) - usual >= sharedCause * (meanOn(inner) - usual) ? wider : kept;
+  }, region);
+}
+
 interface Manner {
   /** It starts from the best single condition where that alone is worth more. */
   readonly mayRestart?: boolean;
@@ -57,7 +71,8 @@ export function polish(scan: Scan, rows: RowSet, start: Region, { mayRestart, si
   const rowPrice = (sizePrice * price) / own.rows || 0;
   const objective = { price, score: (tally: Tally) => score(tally) - rowPrice * tally.rows };
   const sampleIn = (region: Region): SplitSample => splitSample(rowsIn(rows, region), values);
-  return climb(scan, sampleIn, objective, start, mayRestart);
+  const region = climb(scan, sampleIn, objective, start, mayRestart);
+  return scan.test.rawValues === values ? region : withoutIdleClauses(scan.test.rawValues, rows, region);
 }
 
 /** Polishes by any objective. `sampleIn` gives a region's rows. */

@@ -44,6 +44,10 @@ export class ClusteredTest extends TailTest {
     return new ClusteredTest(raw, units, values, Math.max(1, variance / varianceOf(weightedTally(values, rows)) || 1));
   }
 
+  override get rawValues(): Float64Array {
+    return this.raw.values;
+  }
+
   override among(rows: RowSet): TailTest {
     return ClusteredTest.of(this.raw, this.units, rows);
   }

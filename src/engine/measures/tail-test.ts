@@ -48,6 +48,11 @@ export class TailTest {
     return this.likelihood.model === 'rates' ? Math.min(nonZero, this.tally.defined - nonZero) : nonZero;
   }
 
+  /** By row, before any whitening. */
+  get rawValues(): Float64Array {
+    return this.values;
+  }
+
   /** The test for a search of only these rows. */
   among(rows: RowSet): TailTest;
   among(): TailTest {

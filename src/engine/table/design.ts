@@ -115,8 +115,7 @@ export function sandwichOf(influences: Float64Array, rows: Uint32Array, { weight
   if (!second) return first;
   // Crossed units both count each row's own noise.
   const variance = Math.max(first.variance, second.variance, first.variance + second.variance - byGroups().variance);
-  const share = first.variance / (first.variance + second.variance) || 0;
-  return { variance, freedom: 1 / (share ** 2 / first.freedom + (1 - share) ** 2 / second.freedom) || 0 };
+  return { variance, freedom: Math.min(first.freedom, second.freedom) };
 }
 
 /** Each row's influence on the weighted mean of some rows' values. */

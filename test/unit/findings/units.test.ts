@@ -27,6 +27,15 @@ describe('a fault inside every unit', () => {
   });
 });
 
+describe('a cause in whole shops', () => {
+  it('is not cut down to the days that happen to show it most', () => {
+    for (const seed of [162_005, 162_010]) {
+      const table = dependentCase('shops and days', seed, { column: 'format', in: ['a'], size: 2 });
+      assert.deepEqual(wordings(auditTable(table, { top: 1 }).findings), ['format = a']);
+    }
+  });
+});
+
 describe('rows that belong together', () => {
   const wanted = [['patient_id'], ['age+bmi+sex+ethnicity+site'], ['timestamp'], ['shop_id', 'date']];
 
