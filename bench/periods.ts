@@ -32,8 +32,9 @@ export async function benchPeriods() {
   );
   const sources = [generatedFeatures(new Draws(firstSeed), rowCount)];
   for (const name of publicTables) {
-    const { columns } = takeRows(await readPublic(name), allRows(rowCount));
-    sources.push({ rowCount, columns: columns.filter((column) => !/^(y_|split)/.test(column.name)) });
+    const whole = await readPublic(name);
+    const { columns, rowCount: rows } = takeRows(whole, allRows(Math.min(rowCount, whole.rowCount)));
+    sources.push({ rowCount: rows, columns: columns.filter((column) => !/^(y_|split)/.test(column.name)) });
   }
   for (const [kind, { isReal, isRare, least = 0.9 }] of Object.entries(periodKinds)) {
     const tasks = Object.keys(isRare ? rareTasks : periodTasks);
