@@ -10,7 +10,6 @@ import { additiveFit } from './additive-fit';
 import { termOfNumber } from './additive-terms';
 import { periodsAmong, type Periods } from './comparable';
 import type { Mix } from './mix';
-import { mostUpweighting } from './novel-rows';
 
 /**
  * Two models of the features, by row, that take a change of mix out of some values. It is enough that one is right.
@@ -41,14 +40,13 @@ export function adjustmentOf(
 
 /**
  * What some rows' value would have moved by if each kind of row had done as it did before; and how many times wider the
- * reference's interval is for being weighed anew. It is the augmented inverse-propensity estimate. `guessed` is the part of
- * it on rows that the reference hardly has the like of, which rests on extrapolation.
+ * reference's interval is for being weighed anew. It is the augmented inverse-propensity estimate.
  */
 export function changeOfMix(
   { statistic, design: { weights }, overall, everyRow }: Measure,
   periods: Periods,
   { chances, expected }: Adjustment,
-): { mix: number; widening: number; guessed: number } {
+): { mix: number; widening: number } {
   const { linear, link } = statistic;
   const { now, before } = periodsAmong(periods, RowSet.between(linear, -Infinity, Infinity));
   const [recent, earlier] = [now.indices(), before.indices()];
@@ -76,14 +74,6 @@ export function changeOfMix(
   const mix =
     valueAt(today.sum / today.defined + residuals.sum / residuals.defined, now, today.defined) -
     valueAt(was.sum / was.defined, before, was.defined);
-  const far = recent.filter((row) => oddsOf(row) > (mostUpweighting * now.size) / before.size);
-  const beyond = weightedTally(expected, far, weights);
-  const added = (beyond.sum - (beyond.defined * was.sum) / was.defined) / today.defined;
-  const guessed = valueAt(centre + added, now, today.defined) - valueAt(centre, now, today.defined);
   // Where nothing has moved, rounding is all that is left.
-  return {
-    mix: Math.abs(mix) > 1e-9 * Math.abs(centre) ? mix : 0,
-    widening: Math.max(1, widening || 1),
-    guessed: guessed || 0,
-  };
+  return { mix: Math.abs(mix) > 1e-9 * Math.abs(centre) ? mix : 0, widening: Math.max(1, widening || 1) };
 }

@@ -24,17 +24,21 @@ import { newOutages } from './new-outages';
 /** Enough rows prove any change, so that of all rows must reach this share of a subgroup's effect floor. */
 const floorShare = 0.25;
 
+/** Additive models miss about this share of the mix where several columns drift together. */
+const mixError = 0.3;
+
 type Overall = Pick<Change, 'was' | 'mix' | 'performance' | 'interval' | 'verdict' | 'isWorseApart'>;
 
 function overallOn(measure: Measure, periods: Periods, adjustment: Adjustment): Overall {
   const [now, was] = [periods.now, periods.before].map((rows) => measure.estimate(rows));
   if (now.value === null || was.value === null || Math.min(now.defined, was.defined) < leastDefined)
     return { was, mix: null, performance: null, interval: null, verdict: 'unknown' };
-  const { mix, widening, guessed } = changeOfMix(measure, periods, adjustment);
+  const { mix, widening } = changeOfMix(measure, periods, adjustment);
   const performance = now.value - was.value - mix;
   if (!now.interval || !was.interval) return { was, mix, performance, interval: null, verdict: 'unknown' };
-  const low = performance - Math.hypot(now.value - now.interval[0], widening * (was.interval[1] - was.value), guessed);
-  const high = performance + Math.hypot(now.interval[1] - now.value, widening * (was.value - was.interval[0]), guessed);
+  const doubt = mixError * mix;
+  const low = performance - Math.hypot(now.value - now.interval[0], widening * (was.interval[1] - was.value), doubt);
+  const high = performance + Math.hypot(now.interval[1] - now.value, widening * (was.value - was.interval[0]), doubt);
   const floor = measure.floorBeside(was.value, { sign: performance > 0 ? 1 : -1, beyondZero: false }) - was.value;
   const isSame = (low <= 0 && high >= 0) || Math.abs(performance) < floorShare * Math.abs(floor);
   const isWorse = measure.harm(was.value + performance) > measure.harm(was.value);

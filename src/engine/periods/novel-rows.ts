@@ -10,7 +10,7 @@ import { newValuesOf, type Periods } from './comparable';
 
 const sampledRows = 100_000;
 /** The reference's rows of a kind speak for at most so many times their own share. */
-export const mostUpweighting = 10;
+const mostUpweighting = 10;
 
 export function isKnown(rows: RowSet, { now, before }: Periods): boolean {
   const known = rows.countShared(before);
