@@ -82,10 +82,10 @@ export class TailTest {
     const sides = periods ? [0, 1].map((period) => rows.filter((row) => periods[row] === period)) : [rows];
     const centres = sides.map((side) => meanOf(weightedTally(values, side)) ?? 0);
     const residuals = take(values, rows).map((value, at) => value - centres[periods?.[rows[at]] ?? 0]);
-    const { variance, freedom } = sandwichOf(residuals, rows, { units });
+    const { variance, freedom, pooledFreedom = freedom } = sandwichOf(residuals, rows, { units });
     const ratio = variance / (tally.defined * varianceOf(tally) * likelihood.designEffect);
     // Up to two standard errors of that are its own noise.
-    return Math.max(1, ratio - 2 * Math.sqrt(2 / freedom) || 1);
+    return Math.max(1, ratio - 2 * Math.sqrt(2 / pooledFreedom) || 1);
   }
 
   /** Each row counts by its weight. That leaves no yes/no outcome, and a spread that only a permutation keeps. */

@@ -63,6 +63,8 @@ export const countUnits = (unit: Unit, rows: Uint32Array): number => groupsOf(un
 export interface Sandwich {
   readonly variance: number;
   readonly freedom: number;
+  /** Of crossed units, `freedom` is the fewer, which is safe for an interval. This is Satterthwaite's. */
+  readonly pooledFreedom?: number;
 }
 
 /** `sums` are the influences of some groups, and `masses` their weights. It is the jackknife, which is safe with few groups. */
@@ -115,7 +117,9 @@ export function sandwichOf(influences: Float64Array, rows: Uint32Array, { weight
   if (!second) return first;
   // Crossed units both count each row's own noise.
   const variance = Math.max(first.variance, second.variance, first.variance + second.variance - byGroups().variance);
-  return { variance, freedom: Math.min(first.freedom, second.freedom) };
+  const share = first.variance / (first.variance + second.variance) || 0;
+  const pooledFreedom = 1 / (share ** 2 / first.freedom + (1 - share) ** 2 / second.freedom) || 0;
+  return { variance, freedom: Math.min(first.freedom, second.freedom), pooledFreedom };
 }
 
 /** Each row's influence on the weighted mean of some rows' values. */
