@@ -27,8 +27,8 @@ const budgetShare = 0.25;
 /** How many leads share the false-alarm rate. There are more, but an improvement fails no gate, and most must pass a second test. */
 const tests = 2;
 
-/** More rows have evidence enough without the surplus, which costs further passes over them. */
-const mostSurplusRows = 200_000;
+/** More rows have evidence enough without the surplus and the residuals, which cost further passes over them. */
+const mostShortRows = 200_000;
 
 type Sign = 1 | -1;
 
@@ -53,7 +53,7 @@ export function leadsOf({ study, periods, mix, adjustment: ofMetric, onProgress 
     const adjustment = adjustmentOf(values, periods, mix, isFitted ? { chances: ofMetric.chances } : {});
     return signs.flatMap((sign) => {
       const change = scanBy(changeTest(values, mix.isNow, adjustment, sign));
-      const isShort = change.test.tally.defined <= mostSurplusRows;
+      const isShort = change.test.tally.defined <= mostShortRows;
       const surplus = isShort ? scanBy(surplusTest(values, mix.isNow, adjustment, sign)) : undefined;
       return (surplus && about.isOfMetric && worse.includes(sign) ? [change, surplus] : [change]).map((scan) => ({
         ...{ ...about, scan, change, surplus },
@@ -62,7 +62,7 @@ export function leadsOf({ study, periods, mix, adjustment: ofMetric, onProgress 
     });
   }
   const { values } = measure.test({ sign: 1, beyondZero: false });
-  const forecast = measure.forecasts().at(0);
+  const forecast = measure.tally.defined <= mostShortRows ? measure.forecasts().at(0) : undefined;
   const rare = rareClassOf(study);
   const ofRare = rare && values.map((value, row) => (rare.rows.has(row) ? value : NaN));
   return [
