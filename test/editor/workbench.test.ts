@@ -153,8 +153,7 @@ describe('the packaged extension, by mouse and keyboard', () => {
   it("uses each folder's own files and blindspot.json in a multi-root workspace", async () => {
     const folders = ['first', 'second'].map((path) => ({ path }));
     writeFileSync(join(editor.workspace, 'both.code-workspace'), JSON.stringify({ folders }));
-    await editor.page.goto(`${editor.server.url}/?workspace=${join(editor.workspace, 'both.code-workspace')}`);
-    await editor.ready();
+    await editor.openWorkspace('both.code-workspace');
     await editor.openFile('train.py');
     await editor.page.locator('.codelens-decoration a', { hasText: /1 finding · False.positive rate/ }).click();
     await shows('east');

@@ -59,6 +59,18 @@ class Editor {
     await this.ready();
   }
 
+  /** The web workbench can miss the folders of a workspace file that it has not cached yet, and then shows none until it loads again. */
+  async openWorkspace(name, attempts = 5) {
+    await this.page.goto(`${this.server.url}/?workspace=${join(this.workspace, name)}`);
+    await this.ready();
+    try {
+      await this.page.locator('.explorer-folders-view').getByRole('treeitem').first().waitFor({ timeout: 10_000 });
+    } catch (error) {
+      if (attempts === 1) throw error;
+      await this.openWorkspace(name, attempts - 1);
+    }
+  }
+
   explorerItem(name) {
     return this.page.locator('.explorer-folders-view').getByRole('treeitem', { name, exact: true });
   }
