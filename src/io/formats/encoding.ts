@@ -21,22 +21,17 @@ export function namedEncoding(encoding: string): iconv.Encoding {
   throw new UserError('noEncoding', [encoding, commonEncodings], 'encoding');
 }
 
-/** Digits and English words alone move the library's confidence this much, so a smaller lead over Excel's Western encoding is none. */
-const leastLead = 0.002;
-
 /** The library's verdict, under iconv's name for it. Loading its models takes about a tenth of a second. */
 export async function detectEncoding(start: Buffer, file: string): Promise<iconv.Encoding> {
   const { chardet } = await import('jschardet');
-  // The code pages of ISO, DOS, old Macs and mainframes are more often a wrong guess than a right one.
-  const encodingEra = chardet.EncodingEra.MODERN_WEB;
-  // Thai and Vietnamese win on a lone µ or °.
-  const excludeEncodings = ['cp874', 'tis-620', 'cp1258'];
-  const ranked = chardet.detectAll(start, { encodingEra, excludeEncodings, ignoreThreshold: true });
-  const western = ranked.find(
-    ({ encoding, confidence }) => encoding === 'Windows-1252' && confidence > ranked[0].confidence - leastLead,
-  );
+  const verdict = chardet.detect(start, {
+    // The code pages of ISO, DOS, old Macs and mainframes are more often a wrong guess than a right one.
+    encodingEra: chardet.EncodingEra.MODERN_WEB,
+    // Thai and Vietnamese win on a lone µ or °.
+    excludeEncodings: ['cp874', 'tis-620', 'cp1258'],
+  });
   // It gives none for a header such as "BMI", which starts as a bitmap does.
-  const encoding = ((western ?? ranked[0]).encoding ?? 'utf-8').replace(/^(ascii|utf-8-sig)$/i, 'utf-8');
+  const encoding = (verdict.encoding ?? 'utf-8').replace(/^(ascii|utf-8-sig)$/i, 'utf-8');
   if (iconv.encodingExists(encoding)) return encoding;
   throw unknownEncoding(file);
 }
