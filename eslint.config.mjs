@@ -5,7 +5,7 @@ import tseslint from 'typescript-eslint';
 const platformGlobals = ['process', 'Buffer', 'require', '__dirname', 'window', 'document', 'self', 'fetch', 'console'];
 
 export default tseslint.config(
-  { ignores: ['dist', 'build', '.vscode-test', 'src/engine/search/kernel/compiled.ts'] },
+  { ignores: ['dist', 'build', '.vscode-test', '**/kernel/compiled.ts', '**/columns/name-lists.ts'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error' } },

@@ -56,6 +56,35 @@ describe('a report that is shared', function () {
     assert.match(json, /Acme Worksv/);
   });
 
+  it('knows people by their names, whatever their column is called', () => {
+    const staff = {
+      ansprechpartner: ['Anna Schmidt', 'Jonas Weber', 'Lena Fischer'],
+      x1: ['john smith', 'mary jones', 'bill brown', 'unassigned'],
+      x2: ['SMITH, JOHN', 'GARCÍA, MARÍA', 'PATEL, PRIYA'],
+      x3: ['alice', 'bob', 'carol', 'dave', 'eve', 'frank'],
+      x4: ['Dr. Okafor', 'J. Smith', 'K. Tanaka'],
+      x5: ['Иван Петров', 'Анна Смирнова'],
+      x6: ['田中', '佐藤', '鈴木', '高橋'],
+    };
+    const others = {
+      y1: ['New York', 'Los Angeles', 'San Jose', 'Santa Clara'],
+      y2: ['Credit Card', 'Bank Transfer', 'Bill Pay'],
+      y3: ['White', 'Black', 'Brown', 'Green'],
+      y4: ['Ford', 'Toyota', 'Honda', 'Mercedes', 'Audi'],
+      month: ['April', 'May', 'June', 'July', 'August'],
+    };
+    const rows = drawnRows(1500, (_, draws) => ({
+      ...Object.fromEntries(
+        Object.entries({ ...staff, ...others }).map(([name, values]) => [name, draws.pick(values)]),
+      ),
+      ...only([labelled(draws, 0.1)], 'y_true', 'y_pred')[0],
+    }));
+    writeFileSync(folder.path('named.json'), JSON.stringify(rows));
+    const json = report('json', 'audit', 'named.json');
+    for (const value of Object.values(staff).flat()) assert.ok(!json.includes(`"${value}"`), value);
+    for (const value of Object.values(others).flat()) assert.ok(json.includes(`"${value}"`), value);
+  });
+
   it('holds no value of an identifying column, in any format, unless that is asked for', () => {
     writeFileSync(folder.path('p.csv'), csvOf(people));
     const conditions = [{ column: 'customer_name', in: ['Zqx Person0'] }];
@@ -78,7 +107,7 @@ describe('a report that is shared', function () {
   });
 
   it('holds no word of a text that may be a name, and keeps its finding', () => {
-    // Each is a way to tell: another column, a capital, never lower case, a title, digits.
+    // Each is a way to tell: another column, a capital, never lower case, a title, digits. A pin holds a name that only the lists know.
     const mentions = {
       zqxcolumn: 'it is for zqxcolumn',
       zqxcapital: 'we met Zqxcapital today',
@@ -87,7 +116,7 @@ describe('a report that is shared', function () {
       zqx42: 'see booking zqx42',
       refund: 'give me a refund',
     };
-    const fillers = 'order parcel late item broken price size colour store card box week'.split(' ');
+    const fillers = 'order parcel late item broken price size colour store card box kowalski'.split(' ');
     const rows = drawnRows(4000, ({ id }, draws) => {
       const mention = Object.values(mentions)[id % 16];
       const words = Array.from({ length: 5 + draws.index(20) }, () => draws.pick(fillers));
@@ -101,12 +130,12 @@ describe('a report that is shared', function () {
       };
     });
     writeFileSync(folder.path('p.csv'), csvOf(rows));
-    const pins = ['zqxcapital today', 'parcel'].map((word) => ({
+    const pins = ['zqxcapital today', 'parcel', 'kowalski'].map((word) => ({
       conditions: [{ column: 'message', word, negated: true }],
     }));
     save({ pins, dismissed: [{ conditions: [{ column: 'message', word: 'Zqxfirst' }], metric: 'error' }] });
     for (const [name, text] of everyReport()) {
-      assert.equal(/.{0,80}zqx.{0,40}/i.exec(text)?.[0], undefined, name);
+      assert.equal(/.{0,80}(zqx|kowalski).{0,40}/i.exec(text)?.[0], undefined, name);
       for (const pattern of [/refund/, /parcel/, /a withheld word|"withheld": ?true/])
         assert.match(text, pattern, name);
     }
@@ -133,9 +162,13 @@ describe('a report that is shared', function () {
     const rows = drawnRows(2000, (_, draws) => ({
       ...forms(draws.index(30)),
       city: forms(draws.index(200)).city,
+      years_at_address: draws.index(12),
       ...only([labelled(draws, 0.1)], 'y_true', 'y_pred')[0],
     }));
-    writeFileSync(folder.path('p.csv'), csvOf(only(rows, 'age', 'paid', 'who', 'ship_to', 'city', 'y_true', 'y_pred')));
+    writeFileSync(
+      folder.path('p.csv'),
+      csvOf(only(rows, 'age', 'paid', 'who', 'ship_to', 'city', 'years_at_address', 'y_true', 'y_pred')),
+    );
     assert.deepEqual(
       JSON.parse(report('json', 'audit', 'p.csv')).identifying,
       ['paid', 'who', 'ship_to'].map((column) => ({ column })),

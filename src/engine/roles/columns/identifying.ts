@@ -2,16 +2,18 @@ import type { IdentifyingColumn } from '../../../model/audit';
 import { usualLimits } from '../../../model/options/table';
 import { asCategory } from '../../table/as-category';
 import { holdsDocuments, itemsIn, someTexts, type DocumentColumn } from '../../table/documents';
-import { levelCounts, memoised, sampleRows, spellingsOf, usedCodes } from '../../table/statistics';
+import { levelCounts, memoised, rangeOf, sampleRows, spellingsOf, usedCodes } from '../../table/statistics';
 import { cellText, type CategoryColumn, type Column } from '../../table/table';
 import { hintsOf, means, phraseOf } from './column-names';
 import type { Dataset } from '../dataset';
 import { hasIdName } from './identifiers';
+import { namePeople } from './people-names';
 import { holdsPhrases, holdsProse, holdsSentences, sentenceWords } from './prose';
 
 const person =
   'person|people|user|customer|cust|client|patient|member|employee|staff|student|applicant|candidate|subject|participant|author|owner|account|acct|borrower|passenger|driver|doctor|physician|annotator|rater|agent|contact|player|buyer|seller|household|device|session|visitor|reviewer|labell?er|manager|assignee|officer|nurse|clinician|teacher|rep|sender|recipient|caller|guest|tenant|holder|resident|worker|surgeon|advis[eo]r|approver|underwriter|salesperson|kunde|cliente|mitarbeiter';
 const label = 'id|uuid|guid|key|name|no|nr|num|number|code';
+const endsInLabel = new RegExp(`(${label})( ?\\d*| hash)$`);
 /** The whole column is personal, however few values it has. */
 const personalName = new RegExp(
   `(^| )((${person}) ?(${label})|(first|last|full|given|family|middle|sur|nick|fore) ?name|e ?mail( address)?|(tele)?phone( (${label}))|telephone|ip( ?addr(ess)?)?|(street |home |mac )?address|street|ssn|mrn|nino|iban|passport( (${label}))?|(card|licen[cs]e|plate|policy|social security) (${label})|dob|birth ?(date|day)|date of birth)( ?\\d*| hash)$`,
@@ -22,14 +24,15 @@ const vagueName = new RegExp(`^(\\w+ by|(\\w+ )?(${person})|name|phone|mobile|lo
 const agentName = /(ist|er|or|ian|ant|ent|man|person|ee| to)s?$/;
 const mostKinds = 10;
 const email = /^[^\s@]+@[^\s@]+\.\w+$/;
-const personalValue =
-  /^([^\s@]+@[^\s@]+\.\w+|(\d{1,3}\.){3}\d{1,3}|[\da-f]{0,4}(:[\da-f]{0,4}){3,7}|\d{3}-\d\d-\d{4}|\+\d[\d\s().-]{7,}|\(?\d{3}\)?[\s.-]\d{3}[\s.-]\d{4})$/i;
+/** An IP address, a social security number or a phone number. */
+const personalNumber =
+  /^((\d{1,3}\.){3}\d{1,3}|[\da-f]{0,4}(:[\da-f]{0,4}){3,7}|\d{3}-\d\d-\d{4}|\+\d[\d\s().-]{7,}|\(?\d{3}\)?[\s.-]\d{3}[\s.-]\d{4})$/i;
 /** A card, a login such as first.last, and a street address. A version or a file's name can look so too, but has few values. */
 const likelyPersonal =
   /^((\d{4}[ -]?){3}\d{1,7}|[a-z]{2,}\.[a-z]{4,}\d*|\d+\w?,? .*\b(st(reet)?|r(oa)?d|ave(nue)?|lane|drive|way|blvd|court|close)\b.*)$/i;
 /** These have many values, and none of them is a person. */
 const thing =
-  /(^| )(city|town|county|district|country|state|zip|occupation|job|title|industry|product|item|sku|brand|category|icd ?\d*|diagnosis|procedure|drug|store|shop|site|airport|origin|dest|destination|model|make|language|topic|tag|endpoint|manufacturer|carrier|supplier|vendor|publisher|department|segment|sector|tier|colou?r|center|continent|event|treatment)s?( (id|code|name))?$/;
+  /(^| )(city|town|county|district|country|state|region|branch|market|office|station|zip|occupation|job|title|industry|product|item|sku|brand|category|icd ?\d*|diagnosis|procedure|drug|store|shop|site|airport|origin|dest|destination|model|make|language|topic|tag|endpoint|manufacturer|carrier|supplier|vendor|publisher|department|segment|sector|tier|colou?r|center|continent|month|event|treatment)s?( (id|code|name))?$/;
 const fullName = /^(\p{Lu}[\p{L}'’.-]*,? ){1,3}\p{Lu}[\p{L}'’-]+$/u;
 /** From so many values, a column can tell people apart. */
 const manyValues = 50;
@@ -90,9 +93,30 @@ function listsPeople(column: DocumentColumn): boolean {
   const most = (holds: (item: string) => boolean): boolean => items.filter(holds).length > items.length / 2;
   return (
     personalName.test(name) ||
-    items.some((item) => personalValue.test(item) || item.split(/\s/).length >= 2 * sentenceWords) ||
+    items.some(
+      (item) => email.test(item) || personalNumber.test(item) || item.split(/\s/).length >= 2 * sentenceWords,
+    ) ||
     most((item) => item.split(/\s/).length >= sentenceWords) ||
-    (most((item) => fullName.test(item)) && (vagueName.test(name) || items.length >= manyValues) && !thing.test(name))
+    (!thing.test(name) &&
+      (namePeople(items) ||
+        (most((item) => fullName.test(item)) && (vagueName.test(name) || items.length >= manyValues))))
+  );
+}
+
+/** Under a name such as `years_at_address` or `emails`, small numbers count things. */
+const isCount = (column: Column): boolean =>
+  column.kind === 'number' && rangeOf(column).most < 1000 && !endsInLabel.test(phraseOf(column));
+
+function holdsPersonalValues(column: CategoryColumn, name: string): boolean {
+  const codes = usedCodes(column);
+  const fits = (pattern: RegExp): boolean => mostlyFits(column, pattern, column.codes.length);
+  const isMany = codes.length > mostKinds;
+  if (fits(personalNumber) || (isMany && fits(likelyPersonal))) return true;
+  if (codes.some((code) => email.test(column.levels[code]))) return true;
+  if (vagueName.test(name) && (isMany || fits(fullName))) return true;
+  if (thing.test(name)) return false;
+  return (
+    (agentName.test(name) && holdsOnlyNames(column)) || holdsNames(column) || namePeople(spellingsOf(column, codes))
   );
 }
 
@@ -112,20 +136,10 @@ export const identifyingColumns = memoised(({ table: { columns, rowCount }, role
         : column.kind === 'number' && (isUnit || hasIdName(column) || (vagueName.test(name) && !name.endsWith('s')))
           ? asCategory(column)
           : undefined;
-    const isPersonal =
-      column.kind === 'text' ||
-      (personalName.test(name) && !(category && usedCodes(category).length <= 2)) ||
-      (category !== undefined &&
-        ((vagueName.test(name) &&
-          (usedCodes(category).length > mostKinds || mostlyFits(category, fullName, rowCount))) ||
-          mostlyFits(category, personalValue, rowCount) ||
-          usedCodes(category).some((code) => email.test(category.levels[code])) ||
-          (agentName.test(name) && !thing.test(name) && holdsOnlyNames(category)) ||
-          (usedCodes(category).length > mostKinds && mostlyFits(category, likelyPersonal, rowCount))));
-    if (isPersonal) return { column: column.name };
-    if (!category || thing.test(name)) return [];
-    if (holdsNames(category)) return { column: column.name };
-    const common = commonValues(category, isUnit);
+    const isNamed = personalName.test(name) && !isCount(column) && !(category && usedCodes(category).length <= 2);
+    if (column.kind === 'text' || isNamed || (category && holdsPersonalValues(category, name)))
+      return { column: column.name };
+    const common = category && !thing.test(name) ? commonValues(category, isUnit) : undefined;
     return common ? { column: column.name, common } : [];
   });
 });

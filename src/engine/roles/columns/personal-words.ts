@@ -10,6 +10,7 @@ import { holdsCode, termColumns } from '../../table/terms';
 import type { Dataset } from '../dataset';
 import { capitalisedWords } from './capitalised-words';
 import { identifyingColumns } from './identifying';
+import { isFullName, isOnlyName, withoutAccents } from './people-names';
 
 // Which words of a text a report may show. A word is withheld unless the table shows it to be an ordinary one.
 
@@ -31,11 +32,7 @@ function partsOf(text: string): string[] {
   const pairs = (text.match(joinedRun) ?? []).flatMap((run) =>
     Array.from({ length: Math.max(1, run.length - 1) }, (_, at) => run.slice(at, at + 2)),
   );
-  const plain = text
-    .replace(joinedRun, ' ')
-    .replaceAll('_', ' ')
-    .normalize('NFD')
-    .replace(/[\u0300-\u036f]/g, '');
+  const plain = withoutAccents(text.replace(joinedRun, ' ').replaceAll('_', ' '));
   // The letters of a hash spell words by chance.
   return [...pairs, ...wordsIn(plain).map((word) => (/^[\da-f]+$/.test(word) ? word : word.replace(/\d+$/, '')))];
 }
@@ -91,10 +88,14 @@ function isOrdinary(column: DocumentColumn, term: string): boolean {
   const isPlain = (word: string): boolean => {
     if (capitalisedWords.has(word)) return true;
     const { marked, plain } = usesOf(column, word);
-    return marked <= strayShare && plain > strayShare && !code.test(word);
+    return marked <= strayShare && plain > strayShare && !code.test(word) && !isOnlyName(word);
   };
   // Two ordinary words can be one name.
-  return words.length <= 2 && words.every(isPlain) && (words.length < 2 || usesOf(column, term).marked <= strayShare);
+  return (
+    words.length <= 2 &&
+    words.every(isPlain) &&
+    (words.length < 2 || (usesOf(column, term).marked <= strayShare && !isFullName(term)))
+  );
 }
 
 function wordConditionsIn(part: unknown): WordCondition[] {

@@ -1,0 +1,51 @@
+import { lowerCase } from '../../../model/words';
+import { memoised, sampleRows } from '../../table/statistics';
+import * as lists from './name-lists';
+
+// Whether some words are a person's name, by the lists that the build makes.
+
+const judgedValues = 100;
+const titleOrInitial = /^([a-z]|mrs?|ms|dr|prof|herr|frau|mme|sra?)$/;
+/** Places and brands are often named after someone, so single words must be so many, and nearly all of them names. */
+const [leastSingleNames, singleNameShare] = [4, 0.75];
+
+export const withoutAccents = (text: string): string => text.normalize('NFD').replace(/[\u0300-\u036f]/g, '');
+
+const spelt = (text: string): string => withoutAccents(lowerCase(text));
+
+const setsOf = memoised(({ given, family, ordinary }: typeof lists) =>
+  [given, family, ordinary].map((names) => new Set(spelt(names).split(' '))),
+);
+
+function kindsOf(word: string): { isGiven: boolean; isName: boolean; isOrdinary: boolean } {
+  const [isGiven, isFamily, isOrdinary] = setsOf(lists).map((names) => names.has(word));
+  // The short words of most languages are a name in some other.
+  return { isGiven, isName: isGiven || isFamily, isOrdinary: isOrdinary || /^[a-z]{1,2}$/.test(word) };
+}
+
+/** A name that is no common English word, as `bill` is. */
+export function isOnlyName(word: string): boolean {
+  const { isName, isOrdinary } = kindsOf(spelt(word));
+  return isName && !isOrdinary;
+}
+
+/** In any letter case, with the family name first or last. */
+export function isFullName(text: string): boolean {
+  const words = spelt(text.split(',').reverse().join(' ')).match(/[\p{L}\p{M}]+/gu) ?? [];
+  if (words.length < 2 || words.length > 4) return false;
+  const [first, ...others] = words.map(kindsOf);
+  const areNames = others.every(({ isName }, at) => isName || titleOrInitial.test(words[at + 1]));
+  if (titleOrInitial.test(words[0]))
+    return words[0].length > 1 || (areNames && (text.includes('.') || words.some(isOnlyName)));
+  return first.isGiven ? areNames || !first.isOrdinary : areNames && first.isName && words.some(isOnlyName);
+}
+
+/** Whether the distinct values of a column are people. */
+export function namePeople(all: readonly string[]): boolean {
+  const values = Array.from(sampleRows(all.length, judgedValues), (at) => all[at]).filter((value) => !/\d/.test(value));
+  const judged = Math.min(all.length, judgedValues);
+  if (2 * values.length <= judged) return false;
+  const singles = values.filter((value) => kindsOf(spelt(value)).isGiven || isOnlyName(value));
+  const areSingleNames = singles.length >= Math.max(leastSingleNames, singleNameShare * judged);
+  return areSingleNames || 2 * values.filter(isFullName).length > judged;
+}
