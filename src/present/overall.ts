@@ -14,7 +14,7 @@ export function overallRemarks(audit: Audit): string[] {
     onlyPrediction !== undefined &&
       `The model predicts ${typeof onlyPrediction === 'number' ? formatNumber(onlyPrediction) : onlyPrediction} for every row${roles.threshold === undefined ? '' : ` at the threshold ${roles.threshold}`}.`,
     offOverall &&
-      `${describeShape(offOverall, audit)} overall: ${describeOutturn(offOverall)}. Unless that is meant, as with class weights, recalibrate it.`,
+      `${describeShape(offOverall, audit)} overall: ${describeOutturn(offOverall)}. Unless that is meant, as with ${roles.task === 'regression' ? 'a safety margin' : 'class weights'}, recalibrate it.`,
     lacksSignal &&
       `The truth does not rise with the model's ${roles.task === 'regression' ? 'predictions' : 'scores'} beyond chance, so faults cannot be told from hard rows. Check that they belong to these rows, and to this truth.`,
     isBent &&

@@ -1,3 +1,4 @@
+import { describeConditions } from '../../model/notation';
 import type { Finding } from '../../model/subgroup';
 import type { Axis } from '../features/axis';
 import { conditionsOf, rowsIn, type Region } from '../search/region';
@@ -49,9 +50,11 @@ export function alternativesOf(
   region: Region,
   rows: RowSet,
 ): Finding['alternatives'] {
+  const wording = describeConditions(conditionsOf(region));
   return alternativeRegions(settings.axes, region, table.rowCount)
-    .slice(0, mostAlternatives)
     .map(conditionsOf)
+    .filter((conditions) => describeConditions(conditions) !== wording)
+    .slice(0, mostAlternatives)
     .flatMap((conditions) => {
       const own = matchRows(table, conditions);
       const overlap = own.jaccard(rows);

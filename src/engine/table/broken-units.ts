@@ -1,6 +1,6 @@
-import { max, median, range } from 'd3-array';
-import type { Unit } from './design';
-import { addOutcome, emptyTally, varianceOf } from './tally';
+import { max, mean, median, range } from 'd3-array';
+import { unitCountOf, type Unit } from './design';
+import { addOutcome, emptyTally, meanOf, varianceOf, type Tally } from './tally';
 
 /** A unit, or one time, whose rows lie beyond a gap from those of all others. Units that merely differ leave no such gap. */
 export interface BrokenUnit {
@@ -16,12 +16,14 @@ const leastRows = 10;
 /** However alike the sound units happen to be, chance puts one so many standard errors out. */
 const chanceReach = 2.5;
 
-/** `values` is by row. It costs one pass over them. */
-export function brokenUnits(values: Float64Array, { cells, cellCount, isTime }: Unit): BrokenUnit[] {
-  if (values.length < leastRows * (cellCount - 1)) return [];
-  const tallies = Array.from({ length: cellCount }, emptyTally);
-  for (let row = 0; row < values.length; row++) addOutcome(tallies[cells[row]], values[row]);
-  const filled = range(cellCount).filter((cell) => tallies[cell].defined >= leastRows);
+function talliesOf(values: Float64Array, unit: Unit, depth: number): Tally[] {
+  const tallies = Array.from({ length: unitCountOf({ ...unit, depth }) }, emptyTally);
+  for (let row = 0; row < values.length; row++) addOutcome(tallies[unit.cells[row] >> depth], values[row]);
+  return tallies;
+}
+
+function beyondGap(tallies: readonly Tally[], leastGap: number): BrokenUnit[] {
+  const filled = range(tallies.length).filter((cell) => tallies[cell].defined >= leastRows);
   const usualOf = (figure: (cell: number) => number): number => median(filled, figure) ?? NaN;
   const meanAt = (cell: number): number => tallies[cell].sum / tallies[cell].defined;
   const [centre, usualRows] = [usualOf(meanAt), usualOf((cell) => tallies[cell].defined)];
@@ -36,7 +38,6 @@ export function brokenUnits(values: Float64Array, { cells, cellCount, isTime }: 
   // Units that are each right or wrong throughout are single rows.
   if (!(noise > 0)) return [];
   const soundReach = (count: number): number => Math.max(units[count].size, chanceReach * Math.sqrt(noise / usualRows));
-  const leastGap = isTime ? leastGaps.times : leastGaps.others;
   const count = range(1, Math.floor(mostShare * units.length) + 1).findLast(
     (some) => units[some - 1].size > leastGap * soundReach(some),
   );
@@ -48,4 +49,39 @@ export function brokenUnits(values: Float64Array, { cells, cellCount, isTime }: 
     .slice(0, count)
     .filter((unit) => ownScale(unit) > usualScale)
     .map(({ cell, deviation }) => ({ cell, sign: deviation > 0 ? 1 : -1 }));
+}
+
+/** The run of these cells that gains most, if each gains what its rows lie beyond `level`. */
+function bestRun(tallies: readonly Tally[], cells: readonly number[], level: number, sign: number): number[] {
+  let [best, run] = [
+    { gain: 0, from: 0, to: 0 },
+    { gain: 0, from: 0, to: 0 },
+  ];
+  cells.forEach((cell, at) => {
+    const gain = sign * (tallies[cell].sum - level * tallies[cell].defined);
+    run = run.gain > 0 ? { ...run, gain: run.gain + gain, to: at + 1 } : { gain, from: at, to: at + 1 };
+    if (run.gain > best.gain) best = run;
+  });
+  return cells.slice(best.from, best.to);
+}
+
+/** Single times can be too noisy to leave a gap where whole blocks do. The span is then placed among the block and its neighbours. */
+function brokenSpans(values: Float64Array, unit: Unit): BrokenUnit[] {
+  const blocks = talliesOf(values, unit, unit.depth);
+  const broken = beyondGap(blocks, leastGaps.others);
+  if (broken.length === 0) return [];
+  const [times, length, usual] = [talliesOf(values, unit, 0), 2 ** unit.depth, median(blocks, meanOf)];
+  const signOf = new Map<number, 1 | -1>();
+  for (const { cell: block, sign } of broken) {
+    const near = range(Math.max(0, block - 1) * length, Math.min(unit.cellCount, (block + 2) * length));
+    for (const cell of bestRun(times, near, Number(mean([usual, meanOf(blocks[block])])), sign)) signOf.set(cell, sign);
+  }
+  return Array.from(signOf, ([cell, sign]) => ({ cell, sign }));
+}
+
+/** `values` is by row. It costs a pass or two over them. */
+export function brokenUnits(values: Float64Array, unit: Unit): BrokenUnit[] {
+  const areFilled = values.length >= leastRows * (unit.cellCount - 1);
+  const broken = areFilled ? beyondGap(talliesOf(values, unit, 0), leastGaps[unit.isTime ? 'times' : 'others']) : [];
+  return broken.length === 0 && unit.depth > 0 ? brokenSpans(values, unit) : broken;
 }

@@ -55,6 +55,20 @@ describe('units that are broken outright', () => {
     );
   });
 
+  it('are a span of one series, whose single days are too few rows to tell', () => {
+    const draws = new Draws(2);
+    let drift = 0;
+    const errors = range(700).map(() => (drift = 0.7 * drift + draws.normal(0, 3)));
+    const series = (isBroken) => {
+      const y_pred = errors.map((_, day) => 200 + 30 * Math.sin(day / 9));
+      const y_true = y_pred.map((said, day) => (isBroken(day) ? 0 : said + errors[day]));
+      return auditTable(tableOf({ day: range(700), promo: errors.map(() => draws.index(2)), y_true, y_pred }));
+    };
+    const [broken, sound] = [series((day) => day > 410 && day <= 429), series(() => false)];
+    assert.deepEqual([alarmsOf(broken), alarmsOf(sound)], [['410 < day ≤ 429'], []]);
+    assert.deepEqual(broken.findings[0].alternatives, []);
+  });
+
   describe('since a reference', () => {
     const compared = (factorOf) => auditTable(shops(factorOf), { referenceWhere: 'day <= 50', top: 1 });
     const changes = {
