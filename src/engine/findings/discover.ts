@@ -24,10 +24,13 @@ export const extentOf = (searches: readonly Extent[]): Extent => ({
   isCutShort: searches.some((each) => each.isCutShort),
 });
 
-/** Polishing keeps a last condition whatever it is worth, and of a region that beat chance by luck it leaves little. */
-export function earnsItsPrice(scan: Scan, rows: RowSet, region: Region): boolean {
+/**
+ * Polishing keeps a last condition whatever it is worth, and of a region that beat chance by luck it leaves little, or
+ * other rows altogether. So what it leaves must reach the `bar` of chance itself.
+ */
+export function earnsItsPrice(scan: Scan, rows: RowSet, region: Region, bar = 0): boolean {
   const { score, price } = objectiveOf(scan, rows.tally(scan.test.values));
-  return score(rowsIn(rows, region).tally(scan.test.values)) >= price;
+  return score(rowsIn(rows, region).tally(scan.test.values)) >= Math.max(price, bar);
 }
 
 /** Searches for the best region, tests it against chance, polishes it, sets its rows aside, and looks again. */
@@ -39,7 +42,7 @@ export function discover(first: Scan, firstChance: PermutationTest, among: RowSe
     const best = bestSureRegion(scan, rest, chance.bar);
     searches.push(best);
     const polished = chance.isBeatenBy(best.score) && polish(scan, rest, best.region);
-    if (!polished || !earnsItsPrice(scan, rest, polished)) return { regions, ...extentOf(searches) };
+    if (!polished || !earnsItsPrice(scan, rest, polished, chance.bar)) return { regions, ...extentOf(searches) };
     for (const cause of causesOf(scan, polished, rest, chance.level)) {
       // The second of two causes may be worded around the first, and would be taken for its fringe.
       const region = cause === polished ? withoutQuietRows(scan, rest, cause) : closelyWorded(scan, cause, rest);
