@@ -91,18 +91,116 @@ function isNewPocket({ measure }: Study, part: RowSet, accepted: Accepted, isFau
 /** One of the dismissals that left no finding open, where the model's errors have stayed the same since. */
 function settling(study: Study, dismissals: readonly Accepted[]): Accepted | undefined {
   const together = groups(dismissals, ({ audit }) => audit?.sketch.join()).map(([, fellows]) => fellows);
-  return together.find(
-    ([{ audit }, ...others]) =>
-      audit &&
-      others.length + 1 >= audit.findings &&
-      isSameSketch(audit.sketch, sketchOf(study), study.dataset.table.rowCount),
-  )?.[0];
+  const complete = together.filter(([{ audit }], at) => audit && together[at].length >= audit.findings);
+  const sketch = complete.length > 0 ? sketchOf(study) : [];
+  return complete.find(([{ audit }]) => audit && isSameSketch(audit.sketch, sketch, study.dataset.table.rowCount))?.[0];
 }
 
 /** The dismissals that have no sketch, where their own figures show that only a few rows have changed. */
 function steadyOf(study: Study, dismissals: readonly Accepted[]): Accepted[] {
   const bare = dismissals.filter(({ audit, kind, divergence }) => !audit && !kind && divergence);
   return haveShiftedSlightly(study, bare) ? bare : [];
+}
+
+/** A weakness with its rows, and the standing dismissals of its sort that touch them. */
+interface Claim {
+  readonly weakness: Weakness;
+  readonly rows: RowSet;
+  readonly alike: readonly Accepted[];
+}
+
+const nearestTo = (rows: RowSet, some: readonly Accepted[]): Accepted | undefined =>
+  greatest(some, (accepted) => accepted.rows.jaccard(rows));
+
+/** `level` stands for the pocket of a dismissal that saved none. */
+function hasNewPocket(study: Study, { weakness: { pocket, fault }, rows, alike }: Claim, level?: number): boolean {
+  return [rows, ...(pocket ? [rowsIfTheyFit(study.dataset.table, pocket.conditions)] : [])].some((part) => {
+    const around = nearestTo(
+      part,
+      alike.filter((accepted) => 2 * accepted.rows.countShared(part) > part.size),
+    );
+    return around && isNewPocket(study, part.and(around.rows), { pocket: level, ...around }, fault !== undefined);
+  });
+}
+
+/** A file's dismissals, as they stand on today's rows. */
+class Cover {
+  private readonly all: Accepted[];
+  private readonly standing: Accepted[];
+  private readonly steady: Accepted[];
+  private readonly settled: Accepted | undefined;
+
+  constructor(
+    private readonly study: Study,
+    dismissals: readonly Dismissal[],
+    private readonly chanceLevel: number,
+  ) {
+    const { table } = study.dataset;
+    this.all = dismissals.map((each, index) => ({ ...each, index, rows: rowsIfTheyFit(table, each.conditions) }));
+    this.standing = this.all.filter((accepted) => accepted.conditions.length > 0 && holds(study, accepted));
+    this.steady = steadyOf(study, this.standing);
+    this.settled = settling(study, this.all);
+  }
+
+  /** It is the same rows, a rewording, or what the search passed over when all its findings were dismissed. */
+  of(weakness: Weakness): Accepted | undefined {
+    const { study, chanceLevel } = this;
+    const { everyRow } = study.measure;
+    const rows = rowsIfTheyFit(study.dataset.table, weakness.conditions);
+    if (weakness.was) return this.ofChange(weakness, rows);
+    const alike = this.standing.filter((accepted) => this.bearsOn(accepted, weakness, rows));
+    const claim = { weakness, rows, alike };
+    const [nearest, isWorse] = [nearestTo(rows, alike), hasNewPocket(study, claim)];
+    if (nearest && !isWorse && nearest.rows.jaccard(rows) >= leastOverlap) return nearest;
+    // A named group is not found by a search, so it is never reworded.
+    if (!weakness.kind || !(nearest ?? this.settled)) return undefined;
+
+    const others = alike.reduce((rest, accepted) => rest.without(accepted.rows), everyRow);
+    const [beyond, whole] = [others, everyRow].map((among) => evidenceOn(study, weakness, rows.and(among), among));
+    const isReworded =
+      beyond - lengthPrice * weakness.conditions.length < chanceLevel &&
+      (beyond < rewordedShare * whole || 2 * rows.countShared(others) < rows.size) &&
+      // Hard rows that only touch a fault were found apart from it.
+      (weakness.kind !== 'hard' || alike.some((accepted) => accepted.kind !== 'fault'));
+    if (nearest && isReworded && !(isWorse && hasNewPocket(study, claim, this.worstSteadyGap(claim)))) return nearest;
+    return this.wasPassedOver(weakness, isWorse ? whole : beyond, whole) ? this.settled : undefined;
+  }
+
+  private ofChange(weakness: Weakness, rows: RowSet): Accepted | undefined {
+    return this.all.find(
+      ({ divergence, rows: own }) =>
+        own.jaccard(rows) >= leastOverlap && (!divergence || gapOf(weakness) / divergence < mostGrowth),
+    );
+  }
+
+  private bearsOn(accepted: Accepted, weakness: Weakness, rows: RowSet): boolean {
+    if (!isOfSameSort(weakness, accepted) || accepted.rows.isDisjointFrom(rows)) return false;
+    // Rows that were dismissed with no kind, and need no correction, were hard. A fault among them is another matter.
+    const wasHard =
+      weakness.fault !== undefined &&
+      !accepted.kind &&
+      !this.steady.includes(accepted) &&
+      accepted.rows.jaccard(rows) < leastOverlap &&
+      evidenceOn(this.study, weakness, accepted.rows, this.study.measure.everyRow) < leastEvidence;
+    return !wasHard;
+  }
+
+  /** Steady dismissals saved no pocket, so the worst gap that they accepted on any of these rows stands for it. */
+  private worstSteadyGap({ weakness: { fault, divergence }, alike }: Claim): number | undefined {
+    const steady = fault ? [] : alike.filter((accepted) => this.steady.includes(accepted));
+    return greatest(steady, (accepted) => Math.sign(divergence) * Number(accepted.divergence))?.divergence;
+  }
+
+  /** `unaccepted` is the part of its `whole` evidence that no dismissal accounts for. */
+  private wasPassedOver(weakness: Weakness, unaccepted: number, whole: number): boolean {
+    const { study, settled, standing } = this;
+    const strength = unaccepted / this.chanceLevel;
+    if (!settled || weakness.kind === 'hard' || !(strength < mostLuck)) return false;
+    // The search takes the strongest first, so it did not pass over one that outweighs all that it found.
+    const outweighs = ({ rows }: Accepted): boolean =>
+      evidenceOn(study, weakness, rows, study.measure.everyRow) > whole;
+    return strength < usualLuck || standing.some(outweighs);
+  }
 }
 
 /** For each weakness, the index of the dismissal that covers it, or null. */
@@ -112,68 +210,6 @@ export function coveringDismissals(
   dismissals: readonly Dismissal[],
   chanceLevel: number,
 ): (number | null)[] {
-  const { table } = study.dataset;
-  const { everyRow } = study.measure;
-  const all = dismissals.map((dismissal, index): Accepted => ({
-    ...dismissal,
-    index,
-    rows: rowsIfTheyFit(table, dismissal.conditions),
-  }));
-  const standing = all.filter((accepted) => accepted.conditions.length > 0 && holds(study, accepted));
-  const settled = settling(study, all);
-  const steady = steadyOf(study, standing);
-
-  const coverOf = (weakness: Weakness): Accepted | undefined => {
-    const { conditions, pocket, fault, kind } = weakness;
-    const rows = rowsIfTheyFit(table, conditions);
-    if (weakness.was)
-      return all.find(
-        ({ divergence, rows: own }) =>
-          own.jaccard(rows) >= leastOverlap && (!divergence || gapOf(weakness) / divergence < mostGrowth),
-      );
-    // Rows that were dismissed with no kind, and need no correction, were hard. A fault among them is another matter.
-    const wasHard = (accepted: Accepted): boolean =>
-      fault !== undefined &&
-      !accepted.kind &&
-      !steady.includes(accepted) &&
-      accepted.rows.jaccard(rows) < leastOverlap &&
-      evidenceOn(study, weakness, accepted.rows, everyRow) < leastEvidence;
-    const alike = standing.filter(
-      (accepted) => isOfSameSort(weakness, accepted) && !accepted.rows.isDisjointFrom(rows) && !wasHard(accepted),
-    );
-    const nearest = greatest(alike, (accepted) => accepted.rows.jaccard(rows));
-    const parts = [rows, ...(pocket ? [rowsIfTheyFit(table, pocket.conditions)] : [])];
-    const hasPocketBeyond = (level?: number): boolean =>
-      parts.some((part) => {
-        const around = greatest(
-          alike.filter((accepted) => 2 * accepted.rows.countShared(part) > part.size),
-          (accepted) => accepted.rows.jaccard(part),
-        );
-        return around && isNewPocket(study, part.and(around.rows), { pocket: level, ...around }, fault !== undefined);
-      });
-    const hasNewPocket = hasPocketBeyond();
-    if (nearest && !hasNewPocket && nearest.rows.jaccard(rows) >= leastOverlap) return nearest;
-    // A named group is not found by a search, so it is never reworded.
-    if (!kind || !(nearest ?? settled)) return undefined;
-    const others = alike.reduce((rest, accepted) => rest.without(accepted.rows), everyRow);
-    const [beyond, whole] = [others, everyRow].map((among) => evidenceOn(study, weakness, rows.and(among), among));
-    const isReworded =
-      beyond - lengthPrice * conditions.length < chanceLevel &&
-      (beyond < rewordedShare * whole || 2 * rows.countShared(others) < rows.size);
-    // Hard rows that only touch a fault were found apart from it.
-    const mayReword = kind !== 'hard' || alike.some((accepted) => accepted.kind !== 'fault');
-    // Steady dismissals saved no pocket, so the worst gap that they accepted on any of these rows stands for it.
-    const worst = greatest(
-      alike.filter((accepted) => steady.includes(accepted) && !fault),
-      ({ divergence }) => Math.sign(weakness.divergence) * Number(divergence),
-    );
-    if (isReworded && mayReword && nearest && !(hasNewPocket && hasPocketBeyond(worst?.divergence))) return nearest;
-    const strength = (hasNewPocket ? whole : beyond) / chanceLevel;
-    if (!settled || kind === 'hard' || !(strength < mostLuck)) return undefined;
-    if (strength < usualLuck) return settled;
-    // The search takes the strongest first, so it did not pass over one that outweighs all that it found.
-    const isOutweighed = standing.some((accepted) => evidenceOn(study, weakness, accepted.rows, everyRow) > whole);
-    return isOutweighed ? settled : undefined;
-  };
-  return weaknesses.map((weakness) => coverOf(weakness)?.index ?? null);
+  const cover = new Cover(study, dismissals, chanceLevel);
+  return weaknesses.map((weakness) => cover.of(weakness)?.index ?? null);
 }
