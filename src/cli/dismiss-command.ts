@@ -4,12 +4,13 @@ import { UserError } from '../model/message';
 import { settingsFileName } from '../model/project';
 import { counted } from '../present/numbers';
 import { dismissalSentence } from '../present/review-blocks';
-import { failingFindings, otherDismissals, tamedDismissals, withFindingsDismissed } from '../project/dismissing';
+import { failingFindings, withFindingsDismissed } from '../project/dismissing';
 import { gateFailures } from '../project/gate';
 import { foldersHolding } from '../project/paths';
 import { gateRequest } from '../project/requests';
 import { review } from '../project/review';
 import { entryOf, findListing, updateFileSettings } from '../project/settings-file';
+import { hiddenWeaknesses, otherWeaknesses } from '../project/weaknesses';
 import { withheldAudit } from '../report/withhold';
 import { exitCodes, tell } from './output';
 
@@ -42,10 +43,10 @@ export async function dismissCommand(
   const found = await engine.audit(request);
   const audit = await review(engine, request, found, settings);
   const chosen = all ? failingFindings(audit) : numbers.map((number) => indexOf(number, audit.findings.length));
-  const others = all ? otherDismissals(audit).map((dismissal) => ({ ...dismissal, reason })) : [];
+  const others = all ? otherWeaknesses(audit).map(({ dismissal }) => ({ ...dismissal, reason })) : [];
   const dismissed = [...withFindingsDismissed(audit, [...new Set(chosen)], reason), ...others];
-  const hidden = all && found.wildRows ? await tamedDismissals(engine, request, { ...settings, dismissed }) : [];
-  dismissed.push(...hidden.map((dismissal) => ({ ...dismissal, reason })));
+  const hidden = all ? await hiddenWeaknesses(engine, request, found, { ...settings, dismissed }) : [];
+  dismissed.push(...hidden.map(({ dismissal }) => ({ ...dismissal, reason })));
   const isNeeded = chosen.length + others.length + hidden.length > 0;
   const saved = isNeeded ? await updateFileSettings(root, file, () => ({ dismissed })) : settings;
 

@@ -134,6 +134,12 @@ export interface GateFailure {
   conditions?: Condition[];
 }
 
+/** What fails the gate until it is mended, or until this dismissal is saved. */
+export interface OpenWeakness {
+  failure: GateFailure;
+  dismissal: Dismissal;
+}
+
 /** The gate's verdict on one predictions file. It passed where there are no failures. */
 export interface FileCheck {
   /** As `blindspot.json` names it. */

@@ -1,37 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { failsGate, openFindings, type Audit } from '../model/audit';
-import type { AuditRequest, EngineApi } from '../model/engine-api';
-import {
-  dismissalOf,
-  openGroups,
-  overallDifference,
-  rounded,
-  type Dismissal,
-  type FileSettings,
-} from '../model/project';
-import { overallRegression } from '../present/verdicts';
-import { tamedAudit } from './review';
+import { failsGate, type Audit } from '../model/audit';
+import { dismissalOf, type Dismissal } from '../model/project';
 
 /** The indices of the findings that fail the gate unless they are dismissed. */
 export const failingFindings = (audit: Audit): number[] =>
   audit.findings.flatMap((finding, index) => (failsGate(finding, audit) ? index : []));
-
-/** For the protected groups and the overall regression that still fail a reviewed audit. */
-export function otherDismissals(audit: Audit): Dismissal[] {
-  const overall = { conditions: [], divergence: rounded(Number(overallDifference(audit))) };
-  return [...(overallRegression(audit) ? [overall] : []), ...openGroups(audit)].map((each) => dismissalOf(audit, each));
-}
-
-/** For what still fails the gate once the wild rows are left out. */
-export async function tamedDismissals(
-  engine: EngineApi,
-  plain: AuditRequest,
-  settings: FileSettings,
-): Promise<Dismissal[]> {
-  const audit = await tamedAudit(engine, plain, settings);
-  const open = openFindings(audit).filter((finding) => failsGate(finding, audit));
-  return [...open.map((finding) => dismissalOf(audit, finding)), ...otherDismissals(audit)];
-}
 
 /**
  * A reviewed audit's dismissals, with one for each of these findings. One of the same rows, or that covered nothing else, is renewed under

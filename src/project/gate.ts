@@ -1,4 +1,4 @@
-import { failsGate, isComparison, openFindings, viewOf, type Audit } from '../model/audit';
+import { failsGate, openFindings, viewOf, type Audit } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
 import { mostRegions } from '../model/limits';
 import { message, type Message } from '../model/message';
@@ -7,22 +7,14 @@ import {
   acceptsOverall,
   defaultPinRows,
   isSameSketch,
-  openGroups,
   pinPasses,
   type FileSettings,
   type GateFailure,
 } from '../model/project';
 import type { Finding } from '../model/subgroup';
-import { pocketSentence, standaloneSentence } from '../present/findings';
 import { say } from '../present/say';
-import {
-  filledSentence,
-  groupFailureSentence,
-  overallRegression,
-  pinFailureSentence,
-  tamedSentence,
-} from '../present/verdicts';
-import { tamedAudit } from './review';
+import { filledSentence, pinFailureSentence } from '../present/verdicts';
+import { hiddenWeaknesses, openWeaknesses } from './weaknesses';
 
 const mostUnchecked = 0.05;
 
@@ -76,24 +68,6 @@ function unsearchedCause({ summary, dismissed = [], dismissals = [], rows }: Aud
   return hasChanged ? message('gateFull', [dismissed.length]) : null;
 }
 
-function weaknessFailures(audit: Audit): GateFailure[] {
-  const failures = openFindings(audit)
-    .filter((finding) => failsGate(finding, audit))
-    .map((finding): GateFailure => ({
-      kind: isComparison(audit) && !finding.isMissing ? 'regression' : 'finding',
-      message: standaloneSentence(finding, audit) + pocketSentence(finding, audit),
-      conditions: finding.conditions,
-    }));
-  const overall = overallRegression(audit);
-  if (overall) failures.unshift({ kind: 'regression', message: overall, conditions: [] });
-  const groups = openGroups(audit).map((group): GateFailure => ({
-    kind: 'group',
-    message: groupFailureSentence(group, audit),
-    conditions: group.conditions,
-  }));
-  return [...failures, ...groups];
-}
-
 function plainFailures(audit: Audit): GateFailure[] {
   const causes = [
     unjudgedCause(audit) ?? uncheckedCause(audit) ?? unsearchedCause(audit),
@@ -101,7 +75,7 @@ function plainFailures(audit: Audit): GateFailure[] {
     audit.isPairingDoubtful ? message('gateUnpaired', [], 'on') : null,
   ];
   return [
-    ...weaknessFailures(audit),
+    ...openWeaknesses(audit).map(({ failure }) => failure),
     ...causes.flatMap((cause): GateFailure[] => (cause ? [{ kind: 'unjudged', message: say(cause) }] : [])),
     ...(audit.pins ?? [])
       .filter((result) => !pinPasses(result))
@@ -137,7 +111,6 @@ export async function gateFailures(
   const plain = plainFailures(shown(audit));
   if (plain.length > 0) return plain;
   const filled = await filledFailures(engine, request, audit);
-  if (filled.length > 0 || !audit.wildRows) return filled;
-  const hidden = weaknessFailures(shown(await tamedAudit(engine, request, settings)));
-  return hidden.map((failure) => ({ ...failure, message: tamedSentence(failure.message, audit) }));
+  if (filled.length > 0) return filled;
+  return (await hiddenWeaknesses(engine, request, audit, settings, shown)).map(({ failure }) => failure);
 }

@@ -65,12 +65,6 @@ async function withSavedWords(
   return engine.identifying(request, [...known, ...saved]);
 }
 
-/** Without the wild rows, and with its dismissals. */
-export async function tamedAudit(engine: EngineApi, plain: AuditRequest, settings: FileSettings): Promise<Audit> {
-  const request: AuditRequest = { ...plain, view: 'tamed' };
-  return withDismissals(engine, request, await engine.audit(request), settings);
-}
-
 /** An audit that was made from `request`, as it stands with its file's dismissals and pins. */
 export async function review(
   engine: EngineApi,

@@ -31,7 +31,7 @@ export function isOnlyName(word: string): boolean {
 
 /** In any letter case, with the family name first or last. */
 export function isFullName(text: string): boolean {
-  const words = spelt(text.split(',').reverse().join(' ')).match(/[\p{L}\p{M}]+/gu) ?? [];
+  const words: string[] = spelt(text.split(',').reverse().join(' ')).match(/[\p{L}\p{M}]+/gu) ?? [];
   if (words.length < 2 || words.length > 4) return false;
   const [first, ...others] = words.map(kindsOf);
   const areNames = others.every(({ isName }, at) => isName || titleOrInitial.test(words[at + 1]));

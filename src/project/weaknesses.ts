@@ -1,0 +1,60 @@
+import { failsGate, isComparison, openFindings, type Audit } from '../model/audit';
+import type { AuditRequest, EngineApi } from '../model/engine-api';
+import {
+  dismissalOf,
+  openGroups,
+  overallDifference,
+  type FileSettings,
+  type GateFailure,
+  type OpenWeakness,
+  type Weakness,
+} from '../model/project';
+import { pocketSentence, standaloneSentence } from '../present/findings';
+import { groupFailureSentence, overallRegression, tamedSentence } from '../present/verdicts';
+import { withDismissals } from './review';
+
+const opened = (audit: Audit, weakness: Weakness, kind: GateFailure['kind'], message: string): OpenWeakness => ({
+  failure: { kind, message, conditions: weakness.conditions },
+  dismissal: dismissalOf(audit, weakness),
+});
+
+/** The overall regression and the protected groups that fail a reviewed audit. */
+export function otherWeaknesses(audit: Audit): OpenWeakness[] {
+  const [regression, overall] = [
+    overallRegression(audit),
+    { conditions: [], divergence: Number(overallDifference(audit)) },
+  ];
+  return [
+    ...(regression ? [opened(audit, overall, 'regression', regression)] : []),
+    ...openGroups(audit).map((group) => opened(audit, group, 'group', groupFailureSentence(group, audit))),
+  ];
+}
+
+export function openWeaknesses(audit: Audit): OpenWeakness[] {
+  const findings = openFindings(audit)
+    .filter((finding) => failsGate(finding, audit))
+    .map((finding) => {
+      const kind = isComparison(audit) && !finding.isMissing ? 'regression' : 'finding';
+      return opened(audit, finding, kind, standaloneSentence(finding, audit) + pocketSentence(finding, audit));
+    });
+  const others = otherWeaknesses(audit);
+  const isGroup = ({ failure }: OpenWeakness): boolean => failure.kind === 'group';
+  return [...others.filter((each) => !isGroup(each)), ...findings, ...others.filter(isGroup)];
+}
+
+/** What fails once the wild rows are left out, which takes an audit of its own. It is worded from what `shown` leaves of that. */
+export async function hiddenWeaknesses(
+  engine: EngineApi,
+  plain: AuditRequest,
+  audit: Audit,
+  settings: FileSettings,
+  shown = (tamed: Audit): Audit => tamed,
+): Promise<OpenWeakness[]> {
+  if (!audit.wildRows) return [];
+  const request: AuditRequest = { ...plain, view: 'tamed' };
+  const tamed = await withDismissals(engine, request, await engine.audit(request), settings);
+  return openWeaknesses(shown(tamed)).map(({ failure, dismissal }) => ({
+    failure: { ...failure, message: tamedSentence(failure.message, audit) },
+    dismissal,
+  }));
+}
