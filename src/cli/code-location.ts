@@ -5,7 +5,7 @@ import { dirname, extname, join, relative } from 'node:path';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { codeBlocksOf, type CodeBlock } from '../code-scan/code-blocks';
 import { isTableName } from '../code-scan/data-files';
-import { locateFile, type Files } from '../code-scan/locate-file';
+import { locateFiles, type Files } from '../code-scan/locate-file';
 import { mainMention, pathMentions, type PathMention } from '../code-scan/path-mentions';
 import { scanBlock } from '../code-scan/scan-block';
 import { foldersHolding, withForwardSlashes } from '../project/paths';
@@ -82,9 +82,10 @@ export async function locationsOf(tables: readonly string[]): Promise<ReportLoca
   for (const path of paths) {
     const blocks = await blocksOf(path).catch(() => []);
     const bases = { folder: dirname(path), root: withForwardSlashes(root), home: withForwardSlashes(homedir()) };
-    for (const { block, start, role, path: named } of pathMentions(blocks.map((code) => scanBlock(code)))) {
-      const table = await locateFile(named, bases, files);
-      if (table) places.push({ table, role, path, line: blocks[block].lineOf(start) });
+    for (const mention of pathMentions(blocks.map((code) => scanBlock(code)))) {
+      const { block, start, role } = mention;
+      for (const table of await locateFiles(mention, bases, files))
+        places.push({ table, role, path, line: blocks[block].lineOf(start) });
     }
   }
   return tables.map((table) => {

@@ -1,4 +1,5 @@
-import { isAbsolute, projectRoot, unknownText } from './path-expression';
+import { codeFile, isAbsolute, projectRoot, unknownText } from './path-expression';
+import type { PathMention } from './path-mentions';
 
 /** The little of a file system that is needed. Paths are absolute, with forward slashes. */
 export interface Files {
@@ -17,6 +18,8 @@ export interface Places {
 }
 
 const mostMatches = 200;
+/** More files than this are no models to compare, but epochs or days. */
+const longestSeries = 20;
 const isWild = (segment: string): boolean => segment.includes(unknownText);
 
 function segmentsOf(path: string): string[] {
@@ -100,8 +103,26 @@ async function candidatesFor(path: string, { folder, root, home }: Places, files
   return here.length > 0 ? here : byEnding(bases, segments, 1, files);
 }
 
-/** The one existing file that a mention's path means. Where two fit equally, there is none. */
-export async function locateFile(path: string, places: Places, files: Files): Promise<string | undefined> {
+/** The existing files that a mention means. Unless it is a series, that is none where two fit equally. */
+export async function locateFiles(
+  { path, isSeries }: Pick<PathMention, 'path' | 'isSeries'>,
+  places: Places,
+  files: Files,
+): Promise<string[]> {
   const candidates = await candidatesFor(path, places, files);
-  return candidates.length === 1 ? candidates[0] : undefined;
+  return candidates.length <= (isSeries ? longestSeries : 1) ? candidates.sort() : [];
+}
+
+/**
+ * How new code beside a mention names its `file`: as that code does, since only it knows its working folder and its
+ * machine. Where the start of its path is not plain text, that is the file's own path.
+ */
+export function pathAsWritten(path: string, file: string): string {
+  const segments = segmentsOf(path);
+  const known = segments.slice(0, segments.findLastIndex((segment) => segment === '..' || segment === projectRoot) + 1);
+  if (path.includes(codeFile) || segments[0].startsWith(unknownText) || known.some((segment) => segment !== '..'))
+    return file;
+  const names = file.split('/');
+  const filled = segments.map((segment, index) => (isWild(segment) ? names.at(index - segments.length) : segment));
+  return path.replace(/[^\\/].*/s, '').replaceAll('\\', '/') + filled.join('/');
 }

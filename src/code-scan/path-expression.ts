@@ -2,11 +2,16 @@
 export const unknownText = '\u0000';
 /** Starts a path that is relative to the project's root, as R's `here()` makes it. */
 export const projectRoot = '\u0001';
+/** Stands for the name of the script itself, in its own folder. */
+export const codeFile = '\u0002';
 
 /** What is left of an expression once all that cannot make a path is dropped. A string is literal text. */
 export type PathExpression = string | { name: string } | { concat: PathExpression[] } | { join: PathExpression[] };
 
 const longestPath = 1024;
+
+/** Every word of some code that may be a variable, also inside a string that formats it. */
+export const namesIn = (code: string): string[] => code.match(/\p{ID_Continue}+/gu) ?? [];
 
 export function isAbsolute(path: string): boolean {
   return /^([\\/~]|[a-z]:[\\/])/i.test(path);

@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '@lezer/common';
-import { projectRoot, unknownText, type PathExpression } from './path-expression';
+import { codeFile, projectRoot, unknownText, type PathExpression } from './path-expression';
 import { callOf, childrenOf, textOf, type Call } from './syntax';
 
 const joiners = /^(join|joinpath|(Pure)?(Posix|Windows)?Path|path|file\.path)$/;
@@ -106,7 +106,7 @@ export function readExpression(node: SyntaxNode, source: string): PathExpression
     case 'Number':
       return textOf(node, source);
     case 'VariableName':
-      return textOf(node, source) === '__file__' ? './script' : { name: textOf(node, source) };
+      return textOf(node, source) === '__file__' ? `./${codeFile}` : { name: textOf(node, source) };
     case 'MemberExpression': {
       const [owner, property] = childrenOf(node);
       const isParent = property && textOf(property, source) === 'parent';

@@ -2,20 +2,15 @@ import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/python';
 import { asPython } from './as-python';
 import type { CodeBlock, Language, Span } from './code-blocks';
-import { mayNameTable, unknownText, type PathExpression } from './path-expression';
+import { mayNameTable, namesIn, unknownText, type PathExpression } from './path-expression';
 import { useOf, type PathUse } from './path-use';
+import { predictSteps, type PredictStep } from './predict-steps';
 import { buildsPath, readExpression, stringValue } from './read-expression';
 import { callOf, childrenOf, textOf } from './syntax';
 
-export interface PredictCall extends Span {
-  /** The callee and its first argument, as written. */
-  method: string;
-  input: string;
-}
-
 /** In the order in which the code would run. `scope` steps bracket a function's body. */
 export type Step =
-  | { kind: 'assign'; name: string; value: PathExpression }
+  | { kind: 'assign'; name: string; value: PathExpression; code?: string; isLoop?: boolean }
   | { kind: 'scope'; opens: boolean }
   | ({ kind: 'use'; value: PathExpression; code: string } & PathUse & Span);
 
@@ -25,7 +20,9 @@ export interface BlockScan {
   steps: Step[];
   /** Where each string or attribute that could be a column's name stands. */
   names: Map<string, Span[]>;
-  predictions: PredictCall[];
+  /** Python's alone. */
+  predicting: PredictStep[];
+  variables: Set<string>;
   modules: string[];
 }
 
@@ -40,23 +37,33 @@ class Scanner {
 
   constructor(private readonly block: CodeBlock) {
     this.source = block.text;
-    this.scan = { language: block.language, steps: [], names: new Map(), predictions: [], modules: [] };
+    this.scan = {
+      language: block.language,
+      steps: [],
+      names: new Map(),
+      predicting: [],
+      variables: new Set(),
+      modules: [],
+    };
   }
 
   enter(node: SyntaxNode): void {
     const { name } = node;
+    if (name === 'VariableName') this.scan.variables.add(textOf(node, this.source));
     if (name === 'String') this.addName(stringValue(node, this.source), node);
     else if (name === 'CallExpression') this.call(node);
     else if (name === 'MemberExpression') this.attribute(node);
     else if (name === 'FunctionDefinition') this.scan.steps.push({ kind: 'scope', opens: true });
     else if (name === 'ParamList') this.parameters(node);
-    else if (name === 'ForStatement') this.loopVariables(node);
+    else if (name === 'for') this.loopVariables(node);
     else if (name === 'ImportStatement') this.scan.modules.push(textOf(node, this.source).split(/[\s.]+/)[1]);
     else if (name === 'VariableName' && this.block.language === 'r') this.addName(textOf(node, this.source), node);
     else if (holdsValues.has(name)) for (const child of childrenOf(node)) this.use(child, { role: 'none' });
   }
 
   leave(node: SyntaxNode): void {
+    if (this.block.language === 'python')
+      this.scan.predicting.push(...predictSteps(node, this.source, this.block.offset));
     if (node.name === 'AssignStatement' || node.name === 'UpdateStatement') this.assignment(node);
     else if (node.name === 'FunctionDefinition') this.scan.steps.push({ kind: 'scope', opens: false });
   }
@@ -66,10 +73,6 @@ class Scanner {
     if (call.args.length === 0 || buildsPath(call, this.source)) return;
     const use = useOf(node, this.source, this.block.language === 'r');
     for (const { value } of call.args) this.use(value, use);
-    if (call.name === 'predict' && call.receiver) {
-      const [method, input] = [call.callee, call.args[0].value].map((part) => textOf(part, this.source));
-      this.scan.predictions.push({ ...this.spanOf(node), method, input });
-    }
   }
 
   private assignment(node: SyntaxNode): void {
@@ -78,7 +81,7 @@ class Scanner {
     const isSingle = node.name === 'AssignStatement' && !node.getChild(',');
     this.use(value, { role: 'none' });
     for (const target of parts.slice(0, -1))
-      this.assign(target, isSingle ? readExpression(value, this.source) : unknownText);
+      this.assign(target, isSingle ? readExpression(value, this.source) : unknownText, textOf(value, this.source));
   }
 
   private parameters(node: SyntaxNode): void {
@@ -92,10 +95,12 @@ class Scanner {
     });
   }
 
-  private loopVariables(node: SyntaxNode): void {
-    const parts = childrenOf(node);
-    const end = parts.findIndex(({ name }) => name === 'in');
-    for (const part of parts.slice(0, Math.max(end, 0))) this.assign(part, unknownText);
+  /** Read from the text, which serves Python's loops and R's alike. */
+  private loopVariables(keyword: SyntaxNode): void {
+    if (keyword.parent?.name !== 'ForStatement') return;
+    const [, targets = ''] = /^(.*?)\bin\b/.exec(this.source.slice(keyword.to, keyword.to + longestName)) ?? [];
+    for (const name of namesIn(targets))
+      this.scan.steps.push({ kind: 'assign', name, value: unknownText, isLoop: true });
   }
 
   private attribute(node: SyntaxNode): void {
@@ -106,9 +111,9 @@ class Scanner {
     if (isFrame) this.addName(textOf(property, this.source), property);
   }
 
-  private assign(target: SyntaxNode, value: PathExpression): void {
+  private assign(target: SyntaxNode, value: PathExpression, code?: string): void {
     if (target.name !== 'VariableName' && target.name !== 'MemberExpression') return;
-    this.scan.steps.push({ kind: 'assign', name: textOf(target, this.source), value });
+    this.scan.steps.push({ kind: 'assign', name: textOf(target, this.source), value, code });
   }
 
   private use(node: SyntaxNode, use: PathUse): void {

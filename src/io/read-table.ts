@@ -49,6 +49,7 @@ async function readPass(
     if (parts.some(({ name, partition }) => name.split('/').length > partition.size + 2))
       builder.notices.push(message('foldersRead', [basename(path), parts.length, parts[0].name]));
     if (parts[0].path !== path) builder.layout.isFolder = true;
+    if (parts[0].partition.size > 0) builder.layout.partitions = [...parts[0].partition.keys()];
     builder.endFile({ role, name: basename(path), format, sha256: checksum.digest('hex') });
   }
   builder.endInput();

@@ -25,6 +25,8 @@ export interface FileLayout {
   /** The rows of a JSON document are lists, of which the first is the header. */
   isLists?: true;
   isFolder?: true;
+  /** The columns that folder names such as `region=EU` give. */
+  partitions?: string[];
 }
 
 /** A file that was read, recorded so that a result can be repeated. */
@@ -35,6 +37,10 @@ export interface InputFile {
   format: FileFormat;
   sha256: string;
   layout?: FileLayout;
+  /** For a join: each key column's name in the predictions and here. Empty by position, and absent where values paired the rows. */
+  key?: string[][];
+  /** For a join: the columns that it adds. */
+  adds?: string[];
 }
 
 /** What the file holds, which decides how generated code must spell a value. */

@@ -18,7 +18,7 @@ import { pandas } from './dialects/pandas';
 import { polars } from './dialects/polars';
 import { r } from './dialects/r';
 import { sql } from './dialects/sql';
-import { importsFor, parserImports, readingCode } from './reading-code';
+import { parserImports, readingCode } from './reading-code';
 import { visible, visibleJson } from './visible-text';
 
 /** An audit or a set of rules serves as this. `frame` is the variable or table to select from, written as it is. */
@@ -182,7 +182,7 @@ function comment(language: CodeDialect, text: string): string {
 }
 
 /** The filter alone, for a frame that was read with its `columnsToKeep`. */
-function selectingCode(conditions: readonly Condition[], language: CodeDialect, context: CodeContext): string {
+export function selectingCode(conditions: readonly Condition[], language: CodeDialect, context: CodeContext): string {
   const dialect = dialects[language](context.frame);
   const unread = [...conditions, ...context.scope]
     .map((condition) => columnFor(context, condition))
@@ -214,23 +214,4 @@ export function filterCode(conditions: readonly Condition[], language: CodeDiale
     file &&
     readingCode(language, { file, path: file.name, frame: context.frame, kept, columns: context.columns });
   return reading ? `${comment(language, `Read it with: ${reading}`)}\n${code}` : code;
-}
-
-/** The filter after what it needs: the lines that make its frame, or else the reading of the file at this path. */
-export function filterCell(
-  conditions: readonly Condition[],
-  language: CodeDialect,
-  context: CodeContext,
-  source: readonly string[] | string,
-): string {
-  const code = selectingCode(conditions, language, context);
-  if (typeof source !== 'string') return [...source, code].join('\n');
-  const [kept, file = { format: 'csv' } as const] = [
-    columnsToKeep(conditions, language, context),
-    context.inputs?.at(0),
-  ];
-  const reading =
-    readingCode(language, { file, path: source, frame: context.frame, kept, columns: context.columns }) ?? '';
-  const imports = language === 'r' ? [] : [...importsFor(reading), ''];
-  return [...imports, reading, code].join('\n');
 }

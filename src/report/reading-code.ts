@@ -37,8 +37,13 @@ const renamed = (
     return (repeat && rename(repeat, header)) ?? name;
   });
 
-const pythonSource = (path: string, { member }: FileLayout): string =>
-  member === undefined ? quote(path) : `ZipFile(${quote(path)}).open(${quote(member)})`;
+/** Only Parquet's readers take a folder. Any other is given each `part` in turn. */
+const isReadInParts = (format: FileFormat, { isFolder }: FileLayout): boolean => format !== 'parquet' && !!isFolder;
+
+function pythonSource(path: string, format: FileFormat, layout: FileLayout): string {
+  if (isReadInParts(format, layout)) return 'part';
+  return layout.member === undefined ? quote(path) : `ZipFile(${quote(path)}).open(${quote(layout.member)})`;
+}
 
 function pandasReader(
   path: string,
@@ -50,7 +55,7 @@ function pandasReader(
 ): string | undefined {
   const { delimiter, encoding, linesAbove, table } = layout;
   const isExact = isForPolars || kept.length > 0;
-  const source = pythonSource(path, layout);
+  const source = pythonSource(path, format, layout);
   const strings = `{${each(
     renamed(kept, columns, (_, header) => header),
     (name) => `${quote(name)}: str`,
@@ -102,7 +107,7 @@ function pandasReader(
 
 const polarsReader: Reader = (path, format, layout, kept, columns) => {
   const { delimiter, encoding, linesAbove, table } = layout;
-  const source = pythonSource(path, layout);
+  const source = pythonSource(path, format, layout);
   const names = renamed(kept, columns, ({ of, earlier }) =>
     format === 'csv' ? `${of}_duplicated_${earlier - 1}` : `${of}_${earlier}`,
   );
@@ -135,8 +140,10 @@ const polarsReader: Reader = (path, format, layout, kept, columns) => {
   return frame && `pl.from_pandas(${frame}${hasIndex ? '.reset_index()' : ''})`;
 };
 
-const rReader: Reader = (path, format, { delimiter, encoding, linesAbove, table, member, isFolder }, kept, columns) => {
-  const source = member === undefined ? quote(path) : `unz(${quote(path)}, ${quote(member)})`;
+const rReader: Reader = (path, format, layout, kept, columns) => {
+  const { delimiter, encoding, linesAbove, table, member, isFolder } = layout;
+  const whole = member === undefined ? quote(path) : `unz(${quote(path)}, ${quote(member)})`;
+  const source = isReadInParts(format, layout) ? 'part' : whole;
   const skipping = linesAbove && `skip = ${linesAbove}`;
   const fromColumns = (columns: string): string =>
     `list2DF(lapply(${columns}, sapply, \\(cell) c(cell, NA)[1], USE.NAMES = FALSE))`;
@@ -211,15 +218,30 @@ const readers: Record<CodeDialect, Reader> = {
   sql: duckReader,
 };
 
+/** All parts of a folder as one table, given the `reading` of one. Only pandas is also given the columns of folder names. */
+function joinParts(language: CodeDialect, reading: string, { file, path, columns = [] }: Reading): string | undefined {
+  const { partitions = [] } = file.layout ?? {};
+  const parts = `for part in sorted(Path(${quote(path)}).expanduser().rglob("[!._]*")) if part.is_file() and part.stat().st_size`;
+  if (language === 'pandas') {
+    if (partitions.length === 0) return `pd.concat([${reading} ${parts}], ignore_index=True)`;
+    const named = 'dict(unquote(name).split("=", 1) for name in part.parent.parts if "=" in name)';
+    const numbers = partitions.filter((own) => columns.some(({ name, kind }) => name === own && kind === 'number'));
+    const typed = numbers.length > 0 ? `.astype({${each(numbers, (name) => `${quote(name)}: float`)}})` : '';
+    return `pd.concat([${reading}.assign(**${named}) ${parts}], ignore_index=True).replace("__HIVE_DEFAULT_PARTITION__", None)${typed}`;
+  }
+  if (partitions.length > 0 || language === 'sql') return undefined;
+  return language === 'polars'
+    ? `pl.concat([${reading} ${parts}], how="diagonal_relaxed")`
+    : `do.call(rbind, lapply(Filter(file.size, list.files(${quote(path)}, "^[^_]", full.names = TRUE, recursive = TRUE)), \\(part) ${reading}))`;
+}
+
 /** The statement that reads the file as its filters expect, where the language has a reader for it. */
-export function readingCode(
-  language: CodeDialect,
-  { file, path, frame, kept = [], columns = [] }: Reading,
-): string | undefined {
+export function readingCode(language: CodeDialect, wanted: Reading): string | undefined {
+  const { file, path, frame, kept = [], columns = [] } = wanted;
   const { format, layout = {} } = file;
-  if (layout.isLists || (layout.isFolder && format !== 'parquet') || (layout.member && format === 'arff'))
-    return undefined;
-  const reading = readers[language](path, format, layout, kept, columns);
+  if (layout.isLists || ((layout.isFolder || layout.member) && format === 'arff')) return undefined;
+  const one = readers[language](path, format, layout, kept, columns);
+  const reading = one && isReadInParts(format, layout) ? joinParts(language, one, wanted) : one;
   if (reading === undefined) return undefined;
   return language === 'sql'
     ? `CREATE TABLE ${frame ?? 'predictions'} AS FROM ${reading}`
@@ -227,6 +249,8 @@ export function readingCode(
 }
 
 const pythonImports = [
+  ['Path(', 'from pathlib import Path'],
+  ['unquote(', 'from urllib.parse import unquote'],
   ['ZipFile(', 'from zipfile import ZipFile'],
   ['loadarff(', 'from scipy.io.arff import loadarff'],
   ['pd.', 'import pandas as pd'],

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { Span } from '../../code-scan/code-blocks';
-import { locateFile, type Files, type Places } from '../../code-scan/locate-file';
+import { locateFiles, type Files, type Places } from '../../code-scan/locate-file';
 import { mainMention, pathMentions, type PathMention } from '../../code-scan/path-mentions';
 import { withForwardSlashes } from '../../project/paths';
 import { scanDocuments, type ScannedBlock } from './document-scans';
@@ -12,12 +12,21 @@ export interface Site extends PathMention {
   source: CodeSource;
   document: vscode.TextDocument;
   range: vscode.Range;
+  /** Where the place stands for several files: what tells this one from the others. */
+  label?: string;
 }
 
 const typingPauseMs = 250;
 
 export function rangeOfSpan(document: vscode.TextDocument, { start, end }: Span): vscode.Range {
   return new vscode.Range(document.positionAt(start), document.positionAt(end));
+}
+
+/** The path from the folder that all of them share. */
+function labelAmong(files: readonly string[], file: string): string | undefined {
+  const names = file.split('/');
+  const first = names.findIndex((name, index) => files.some((other) => other.split('/')[index] !== name));
+  return first < 0 ? undefined : names.slice(first).join('/');
 }
 
 /** An open notebook or script, and the existing files that it names. */
@@ -70,17 +79,29 @@ export class CodeSource {
     const documents = 'getCells' in owner ? owner.getCells().map(({ document }) => document) : [owner];
     const blocks = isEnabled ? await scanDocuments(documents) : [];
     const mentions = pathMentions(blocks.map(({ scan }) => scan));
-    const paths = [...new Set(mentions.map(({ path }) => path))];
-    const located = await Promise.all(paths.map(async (path) => places && locateFile(path, places, this.files)));
+    const lookups = new Map<string, Promise<string[]>>();
+    const located = await Promise.all(
+      mentions.map(async (mention) => {
+        const key = `${mention.isSeries} ${mention.path}`;
+        if (places && !lookups.has(key)) lookups.set(key, locateFiles(mention, places, this.files));
+        return { ...mention, files: (await lookups.get(key)) ?? [] };
+      }),
+    );
     if (edition !== this.edition) return;
     this.blocks = blocks;
     this.writesTable = mentions.some(({ role }) => role === 'write');
     this.sites = new Map();
-    for (const file of new Set(located)) {
-      const mention = file && mainMention(mentions.filter(({ path }) => located[paths.indexOf(path)] === file));
+    for (const file of new Set(located.flatMap(({ files }) => files))) {
+      const mention = mainMention(located.filter(({ files }) => files.includes(file)));
       if (!mention) continue;
       const { document } = blocks[mention.block];
-      const site = { ...mention, source: this, document, range: rangeOfSpan(document, mention) };
+      const site = {
+        ...mention,
+        source: this,
+        document,
+        range: rangeOfSpan(document, mention),
+        label: labelAmong(mention.files, file),
+      };
       this.sites.set(vscode.Uri.file(file).fsPath, site);
     }
     this.onRead();

@@ -11,7 +11,10 @@ export interface ScannedBlock {
 
 const sliceMs = 6;
 const longestCode = 2_000_000;
-const relevantCode = new RegExp(`\\.(${tableExtensions.join('|')})\\b|parquet|dataset\\(|\\.predict\\(`, 'i');
+const relevantCode = new RegExp(
+  `\\.(${tableExtensions.join('|')})\\b|parquet|dataset\\(|\\.(predict|predict_proba|decision_function)\\(`,
+  'i',
+);
 
 const scans = new WeakMap<vscode.TextDocument, { version: number; languageId: string; blocks: ScannedBlock[] }>();
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { auditSummary } from '../../present/marks';
+import { auditSummary, findingCount } from '../../present/marks';
 import { formatNumber } from '../../present/numbers';
 import { asLabel } from '../plain-text';
 import type { FileResults } from '../results/file-results';
@@ -31,14 +31,15 @@ export class Lenses implements vscode.CodeLensProvider {
 
   private lenses(): { document: vscode.TextDocument; lens: vscode.CodeLens }[] {
     return this.code.sources.flatMap(({ sites }) =>
-      [...sites].flatMap(([path, { document, range }]) => {
+      [...sites].flatMap(([path, { document, range, label }]) => {
         const results = this.marks.resultsOf(path);
         const text = results && this.textOf(results);
         if (!text) return [];
-        const title = `Blindspot: ${asLabel(text)}`;
+        // Several lenses share one line, which does not wrap.
+        const brief = results.whole && label ? findingCount(results.whole.audit, results.whole.changes) : text;
         const command = {
-          title,
-          tooltip: 'Open the audit',
+          title: asLabel(`${label ?? 'Blindspot'}: ${brief}`),
+          tooltip: label ? `Blindspot: ${text}` : 'Open the audit',
           command: 'blindspot.audit',
           arguments: [vscode.Uri.file(path)],
         };
@@ -48,7 +49,7 @@ export class Lenses implements vscode.CodeLensProvider {
   }
 
   private textOf(results: FileResults): string | undefined {
-    if (results.whole) return auditSummary(results.whole.audit);
+    if (results.whole) return auditSummary(results.whole.audit, results.whole.changes);
     const bytes = this.marks.background.tooLarge.get(results);
     return bytes === undefined ? undefined : `audit ${results.name} (${formatNumber(bytes / 1e6, 2)} MB)`;
   }

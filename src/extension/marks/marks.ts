@@ -129,13 +129,9 @@ export class Marks implements vscode.Disposable {
     ];
     const uri = site?.document.uri ?? vscode.Uri.file(path);
     const range = site?.range ?? (await this.headerOf(path, whole.audit));
-    return remarks.map((remark) => ({
-      ...remark,
-      results,
-      uri,
-      site,
-      diagnostic: diagnosticOf(remark, range, site?.source),
-    }));
+    return remarks
+      .map((remark) => (site?.label ? { ...remark, message: `${site.label}: ${remark.message}` } : remark))
+      .map((remark) => ({ ...remark, results, uri, site, diagnostic: diagnosticOf(remark, range, site?.source) }));
   }
 
   private headerOf(path: string, audit: Audit): Promise<vscode.Range> {

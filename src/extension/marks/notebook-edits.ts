@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { frameCode, freeName, savingCell } from '../../code-scan/inserted-code';
-import type { PredictCall } from '../../code-scan/scan-block';
+import { dialectFor, freeName, freeVariable } from '../../code-scan/inserted-code';
+import { pathAsWritten } from '../../code-scan/locate-file';
+import type { PredictCall } from '../../code-scan/predict-steps';
+import { savingCell } from '../../code-scan/saving-cell';
 import { UserError } from '../../model/message';
-import { auditOf } from '../../model/audit';
+import { auditOf, viewOf } from '../../model/audit';
 import { withForwardSlashes } from '../../project/paths';
 import { oneLine } from '../plain-text';
 import type { CodeSource, Site } from './code-source';
@@ -13,6 +15,9 @@ import type { Mark } from './marks';
 function cellOf(source: CodeSource, document: vscode.TextDocument): vscode.NotebookCell | undefined {
   return source.notebook?.getCells().find((cell) => cell.document === document);
 }
+
+/** A cell does not wrap its lines, and a sentence's count of rows is near its end. */
+const asComment = (text: string): string => oneLine(text).replace(/(.{1,90}|\S+)(?: +|$)/g, '# $1\n');
 
 async function insertCellAfter({ notebook, index, document }: vscode.NotebookCell, code: string): Promise<void> {
   const edit = new vscode.WorkspaceEdit();
@@ -26,16 +31,27 @@ async function insertCellAfter({ notebook, index, document }: vscode.NotebookCel
 }
 
 /** Adds a cell that selects a mark's rows. A script has no safe place for one, so there it goes to the clipboard. */
-export async function offerSelectingCode({ results, conditions, message, finding }: Mark, site: Site): Promise<void> {
+export async function offerSelectingCode(mark: Mark, site: Site): Promise<void> {
+  const { results, conditions, sentence, finding, part } = mark;
   const audit = results.whole?.audit;
-  const context = finding === undefined ? results.rules.state.result : audit && auditOf(audit.findings[finding], audit);
-  if (!context) return;
-  const { columnsToKeep, filterCell } = await import('../../report/filter-code');
+  const found = finding === undefined ? undefined : audit?.findings[finding];
+  const result = audit && found ? auditOf(found, audit) : results.rules.state.result;
+  if (!result) throw new UserError('fixOutdated');
+  const { selectingCell } = await import('../../report/selecting-cell');
   const { source } = site;
-  const path = withForwardSlashes(relative(source.places?.folder ?? '', results.path));
   const scans = source.blocks.map(({ scan }) => scan);
-  const { dialect, frame, setUp } = frameCode(site, scans, (own) => columnsToKeep(conditions, own, context).length > 0);
-  const code = `# ${oneLine(message)}\n${filterCell(conditions, dialect, { ...context, frame }, setUp ?? path)}`;
+  const spell = (path: string, own = source.sites.get(path)): string =>
+    own ? pathAsWritten(own.path, withForwardSlashes(path)) : withForwardSlashes(path);
+  const { test, join: joined } = results.settings;
+  const selecting = selectingCell(conditions, result, {
+    language: dialectFor(site, scans),
+    frame: freeVariable('predictions', scans),
+    spare: freeVariable('second_file', scans),
+    paths: { predictions: spell(results.path, site), test: test && spell(test), join: joined && spell(joined) },
+    part,
+    lacksPredictions: found && viewOf(found) === 'missing',
+  });
+  const code = asComment(sentence) + selecting;
   const cell = cellOf(source, site.document);
   if (cell) return insertCellAfter(cell, code);
   await vscode.env.clipboard.writeText(code);
@@ -47,11 +63,12 @@ export async function savePredictions(
   source: CodeSource,
   document: vscode.TextDocument,
   call: PredictCall,
+  truth: string | undefined,
 ): Promise<void> {
   const stem = freeName('predictions', (name) => existsSync(join(source.places?.folder ?? '', `${name}.csv`)));
   const cell = cellOf(source, document);
   const scans = source.blocks.map(({ scan }) => scan);
-  if (cell) await insertCellAfter(cell, savingCell(call, scans, `${stem}.csv`));
+  if (cell) await insertCellAfter(cell, savingCell(call, scans, `${stem}.csv`, truth));
 }
 
 export async function showSite({ source, document, range }: Site): Promise<void> {

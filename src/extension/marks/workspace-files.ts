@@ -15,7 +15,7 @@ export async function findTables(most: number): Promise<vscode.Uri[]> {
   return vscode.workspace.findFiles(tablesGlob, '**/{node_modules,site-packages,.*}/**', most);
 }
 
-/** The disk, as `locateFile` needs it. It watches nothing until it is first asked. */
+/** The disk, as `locateFiles` needs it. It watches nothing until it is first asked. */
 export class WorkspaceFiles implements Files, vscode.Disposable {
   private found?: Promise<string[]>;
   private watcher?: vscode.FileSystemWatcher;

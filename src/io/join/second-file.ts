@@ -1,6 +1,6 @@
 import { noRow, type Input, type Unmatched } from '../../engine/table/input';
 import { RowSet } from '../../engine/table/row-set';
-import { takeColumn, takeRows, type Column } from '../../engine/table/table';
+import { namesOf, takeColumn, takeRows, type Column } from '../../engine/table/table';
 import type { ReportProgress } from '../../model/engine-api';
 import { checkLimit } from '../../model/limits';
 import { message, UserError, type Message } from '../../model/message';
@@ -62,11 +62,12 @@ export function withJoin(input: Input, joined: Input, on: string | undefined, re
       ({ name }, index) => !isLeftOwn(name) && !key?.pairs.some((pair) => pair[1].name === right.columns[index].name),
     )
     .map((source) => (key ? takeColumn(source, key.rows) : source));
+  const keyNames = key?.pairs.map((pair) => pair.map(({ name }) => name)) ?? [];
   const renamed = differing.filter((name) => added.some((column) => column.name === twinOf(name)));
   return {
     ...input,
     table: { rowCount, columns: [...columns, ...added] },
-    files: [...input.files, ...joined.files],
+    files: [...input.files, { ...joined.files[0], adds: namesOf(added), ...(by !== 'values' && { key: keyNames }) }],
     notices: [
       ...input.notices,
       ...joined.notices,

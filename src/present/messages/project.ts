@@ -86,6 +86,21 @@ export const projectMessages = (spell: Voice, say: (inner: Message) => string) =
   nothingToExport: 'The audit was cancelled. Run it, then export.',
   notOnDisk: (file: string) => `Blindspot reads files from disk. Save ${file} to a folder and audit it there.`,
   notebookLocked: 'The notebook cannot be edited. Is it read-only?',
-  fixOutdated: 'The audit has changed since this fix was offered. Choose it again.',
+  noReadingCode: (file: string) =>
+    `There is no code that reads ${file} in this language. Save it as one CSV file or as Parquet, or copy the filter from the panel.`,
+  noJoiningCode: (file: string) =>
+    `There is no code that pairs the rows of ${file} as the audit did. Save both files with an id column, or copy the filter from the panel.`,
+  fixOutdated: 'The audit or the code has changed since this fix was offered. Choose it again.',
   resultGone: 'That result is no longer there. Run the audit again.',
+
+  badToolInput: (issues: string[][]) =>
+    `The input does not fit the tool's schema. ${issues.map((issue) => issue.filter(Boolean).join(': ')).join('; ')}.`,
+  outsideWorkspace: (path: string) =>
+    `${path} lies outside the workspace, or links to a file that does. This tool reads only the workspace's files.`,
+  inSeveralFolders: (given: string, paths: string[]) =>
+    `Several workspace folders hold ${given}. Give one of ${paths.join(', ')}.`,
+  tooFewToShare: (least: number) =>
+    `The metric rests on fewer than ${least} rows, and a figure on so few is withheld. Audit more rows.`,
+  withheldFromAgent: (columns: string[]) =>
+    `Values of ${quoteAll(columns, 6)} are withheld, as they may identify people. A subgroup that needs them has no filter; the user sees it in the panel.`,
 });

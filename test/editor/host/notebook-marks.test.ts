@@ -79,15 +79,42 @@ describe('marks in code', () => {
     await until(() => marksOn(reader.uri).length === 0);
   });
 
-  it("inserts a cell that selects a finding's rows from the notebook's own frame", async () => {
+  it("inserts a cell that reads the file by the notebook's own path, and selects a finding's rows", async () => {
     const { notebook, writer, mark } = await openProject('select');
-    await applyFix(writer.uri, mark.range, /^Insert a cell that selects: region = south/);
-    assert.match(notebook.cellAt(3).document.getText(), /^# Error rate.*\nscored\[.*"region".*"south"/s);
+    await applyFix(writer.uri, mark.range, /^Finding 1: region = south$/, 'Insert a cell that selects its rows');
+    const code = notebook.cellAt(3).document.getText();
+    assert.match(code, /^# Error rate.*600 rows.*\npredictions = pd.read_csv\("out\/p.csv"\)\npredictions\[.*"south"/s);
+  });
+
+  it('gives each file of a loop its lens, its marks and its cell, as they come', async () => {
+    write('loop/p_rf.csv', predictionsCsv(weakInSouth));
+    const notebook = await openNotebook('loop/model.ipynb', ['for name in models:\n    df.to_csv(f"p_{name}.csv")']);
+    const { uri } = notebook.cellAt(0).document;
+    await markLike(uri, /south/);
+    write('loop/p_lr.csv', predictionsCsv(weakInEast));
+    const { range } = await markLike(uri, /^p_lr.csv: Error rate.*east/);
+    await markLike(uri, /^p_rf.csv: Error rate.*south/);
+    assert.deepEqual(
+      (await lensesOn(uri)).map(({ title }) => title),
+      ['p_lr.csv: 1 finding', 'p_rf.csv: 1 finding'],
+    );
+    await applyFix(uri, range, /^Finding 1 in p_lr.csv/, 'Insert a cell that selects its rows');
+    assert.match(notebook.cellAt(1).document.getText(), /read_csv\("p_lr.csv"\).*"east"/s);
+  });
+
+  it('says what is new, changed and gone', async () => {
+    const { writer } = await openProject('news');
+    const rewrite = (isWeak) => write('news/out/p.csv', predictionsCsv(isWeak));
+    rewrite(({ region, age }) => region === 'south' && age < 60);
+    await markLike(writer.uri, /^Changed \(Error rate was 73% on 600 rows\): .*south/);
+    rewrite(weakInEast);
+    await markLike(writer.uri, /^New: Error rate.*east/);
+    assert.match((await lensesOn(writer.uri))[0].title, /1 finding \(1 new, 1 gone\)/);
   });
 
   it('keeps a dismissal in blindspot.json, through a small shift of its bound', async () => {
     const { writer, mark } = await openProject('dismissed', ({ age }) => age < 35);
-    await applyFix(writer.uri, mark.range, /^Dismiss: age/);
+    await applyFix(writer.uri, mark.range, /^Finding 1: age/, 'Dismiss');
     await until(() => marksOn(writer.uri).length === 0);
     const { files } = JSON.parse(readFileSync(inWorkspace('blindspot.json').fsPath, 'utf8'));
     assert.equal(files['dismissed/out/p.csv'].dismissed[0].conditions[0].column, 'age');
@@ -105,13 +132,13 @@ describe('marks in code', () => {
     write('unsaved/predictions.csv', 'mine');
     const notebook = await openNotebook('unsaved/model.ipynb', [
       'X_train, X_test, y_train, y_test = train_test_split(X, y)',
-      'predictions = forest.predict(X_test)',
+      'predictions = forest.predict_proba(X_test)[:, 1]',
     ]);
     const { uri } = notebook.cellAt(1).document;
     const line = new vscode.Range(0, 0, 0, 0);
-    await applyFix(uri, line, /saves these predictions/);
+    await applyFix(uri, line, /saves these predictions.*with y_test as the truth/);
     const code = notebook.cellAt(2).document.getText();
-    assert.match(code, /predictions_2 = pd.DataFrame\(X_test\).*y_test.*forest.predict\(X_test\)/);
+    assert.match(code, /y_test.*forest.predict\(X_test\).*predict_proba.*predictions_2 = pd.DataFrame\(X_test\)/s);
     assert.match(code, /to_csv\("predictions_2.csv"/);
     assert.deepEqual(marksOn(uri), []);
     await until(async () => !(await fixesAt(uri, line)).some(({ title }) => /saves these/.test(title)));
@@ -137,7 +164,7 @@ describe('marks in code', () => {
     const titles = (await fixesAt(script.uri, mark.range))
       .map(({ title }) => title)
       .filter((title) => /south/.test(title));
-    assert.equal(titles.length, 3);
+    assert.equal(titles.length, 1);
     assert.doesNotMatch(titles.join(), /\$\(/);
   });
 });

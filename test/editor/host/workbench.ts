@@ -50,9 +50,10 @@ export async function replaceText(document, text) {
 
 export const fixesAt = (uri, range) => execute('vscode.executeCodeActionProvider', uri, range);
 
-export async function applyFix(uri, range, title) {
+/** `choice` answers the list that a mark's entry opens. */
+export async function applyFix(uri, range, title, ...choice) {
   const { command } = await until(async () => (await fixesAt(uri, range)).find((fix) => title.test(fix.title)));
-  await execute(command.command, ...command.arguments);
+  await execute(command.command, ...command.arguments, ...choice);
 }
 
 export async function closeEverything() {

@@ -109,7 +109,7 @@ class Editor {
     await this.palette('Preferences: Color Theme');
     await this.page.locator('.quick-input-widget input[placeholder*="Color Theme"]').waitFor();
     await this.pick(label);
-    if ((await this.page.locator('iframe.webview.ready:visible').count()) > 0) {
+    if ((await this.page.locator('iframe.webview.ready[src*="extensionId=blindspot.blindspot"]:visible').count()) > 0) {
       await this.panel.locator(`body[data-vscode-theme-kind=${bodyKind}]`).waitFor();
     }
   }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { codeBlocksOf } from '../../../src/code-scan/code-blocks';
-import { locateFile } from '../../../src/code-scan/locate-file';
+import { locateFiles, pathAsWritten } from '../../../src/code-scan/locate-file';
 import { mainMention, pathMentions } from '../../../src/code-scan/path-mentions';
 import { scanBlock } from '../../../src/code-scan/scan-block';
 
@@ -34,9 +34,9 @@ async function mentionsIn(cells, languageId) {
   const texts = [cells].flat();
   const mentions = pathMentions(texts.flatMap((text) => codeBlocksOf(text, languageId)).map(scanBlock));
   const located = await Promise.all(
-    mentions.map(async (mention) => ({ ...mention, file: await locateFile(mention.path, places, files) })),
+    mentions.map(async (mention) => (await locateFiles(mention, places, files)).map((file) => ({ ...mention, file }))),
   );
-  return located.filter(({ file }) => file);
+  return located.flat();
 }
 
 const out = 'nb/out/p.csv';
@@ -96,7 +96,10 @@ const forms = {
     ['df.to_csv("p.csv.bak")', null],
     ['df.to_csv(os.path.join("other", "p.csv"))', null],
     ['df.to_csv(f"out/run_{n}.csv")', null],
-    ['n = 1\nfor n in ns:\n    df.to_csv(f"out/run_{n}.csv")', null],
+    ['n = 1\nfor n in ns:\n    pd.read_csv(f"out/run_{n}.csv")', null],
+    ['for epoch in epochs:\n    df.to_csv(f"out/run_{stamp}.csv")', null],
+    ['for name in names:\n    df.to_csv(f"{name}.csv")', null],
+    ['def main(out):\n    df.to_csv(out + "twin.csv")', null],
     ['df.to_csv(f"{name}.csv")', null],
     ['df.to_csv(folder / "twin.csv")', null],
     ['df.to_csv("/elsewhere/twin.csv")', null],
@@ -138,23 +141,65 @@ for (const [languageId, cases] of Object.entries(forms)) {
   });
 }
 
+describe('code that writes a file for each model', () => {
+  const runs = ['nb/out/run_1.csv', 'nb/out/run_2.csv'];
+  const series = [
+    ['python', 'n = 1\nfor n in ns:\n    df.to_csv(f"out/run_{n}.csv")', runs],
+    [
+      'python',
+      'for i, (n, m) in enumerate(models.items()):\n    slug = n.lower()\n    p = OUT / f"run_{slug}.csv"\n    df.to_csv(p)',
+      runs,
+    ],
+    ['python', 'for m in models:\n    df.to_csv("out/run_%s.csv" % type(m).__name__)', runs],
+    ['python', 'def save(name):\n    df.to_csv(f"out/run_{name}.csv")', runs],
+    ['python', 'for name in names:\n    df.to_csv(f"../{name}/twin.csv")', ['a/twin.csv', 'b/twin.csv']],
+    ['python', 'for name in names:\n    df.to_csv(f"out/{name}.csv")', [out, named, ...runs]],
+    ['r', 'for (n in names(models)) {\n  write.csv(x, paste0("out/run_", n, ".csv"))\n}', runs],
+  ];
+  for (const [languageId, code, expected] of series)
+    it(JSON.stringify(code), async () => {
+      const written = (await mentionsIn(code, languageId)).filter(({ role }) => role === 'write');
+      assert.deepEqual(
+        written.map(({ file }) => file.replace('/proj/', '')),
+        expected,
+      );
+    });
+});
+
+describe('the path that new code reads', () => {
+  const spellings = [
+    ['df.to_csv(os.path.join("out", "p.csv"))', 'out/p.csv'],
+    ['df.to_csv("top.parquet")', 'top.parquet'],
+    ['df.to_csv(r"..\\top.parquet")', '../top.parquet'],
+    ['df.to_csv("~/mine.csv")', '~/mine.csv'],
+    ['df.to_csv("/content/drive/proj/out/p.csv")', '/content/drive/proj/out/p.csv'],
+    ['for n in ns:\n    df.to_csv(f"out/run_{n}.csv")', 'out/run_2.csv'],
+    ['df.to_csv(args.out / "only.csv")', '/proj/results/deep/only.csv'],
+    ['df.to_csv(Path(__file__).parent / "p.csv")', '/proj/nb/p.csv'],
+    ['df.to_csv(here("both.csv"))', '/proj/both.csv'],
+  ];
+  for (const [code, expected] of spellings)
+    it(`is ${expected} for ${JSON.stringify(code)}`, async () => {
+      const { path, file } = mainMention(await mentionsIn(code, 'python'));
+      assert.equal(pathAsWritten(path, file), expected);
+    });
+});
+
 describe('what code does with a path', () => {
   const uses = [
-    ['python', 'old = pd.read_csv("p.csv")\nnew.to_csv("p.csv")\npd.read_csv("p.csv")', ['write', 'pandas', 'new']],
-    ['python', 'a.to_csv("p.csv")\nb.reset_index(drop=True).to_csv("p.csv")', ['write', 'pandas', 'b']],
-    ['python', 'X.assign(y=y).to_csv("p.csv")', ['write', 'pandas', undefined]],
-    ['python', 'print("p.csv")\nscored = pl.read_csv("p.csv")', ['read', 'polars', 'scored']],
-    ['python', 'n = pd.read_csv("p.csv").shape', ['read', 'pandas', undefined]],
-    ['python', 'scored.write_csv("p.csv")', ['write', 'polars', 'scored']],
-    ['python', 'scored.coalesce(1).write.csv("spark_out")', ['write', 'spark', 'scored']],
-    ['python', 'with open("p.csv", "w") as f: pass', ['write', undefined, undefined]],
-    ['r', 'write.csv(my.preds, "p.csv")', ['write', 'r', 'my.preds']],
-    ['r', 'path <- "p.csv"\nx |> write.csv(path, row.names = FALSE)', ['write', 'r', undefined]],
+    ['python', 'old = pd.read_csv("p.csv")\nnew.to_csv("p.csv")\npd.read_csv("p.csv")', ['write', 'pandas']],
+    ['python', 'print("p.csv")\nscored = pl.read_csv("p.csv")', ['read', 'polars']],
+    ['python', 'n = pd.read_csv("p.csv").shape', ['read', 'pandas']],
+    ['python', 'scored.write_csv("p.csv")', ['write', 'polars']],
+    ['python', 'scored.coalesce(1).write.csv("spark_out")', ['write', 'spark']],
+    ['python', 'with open("p.csv", "w") as f: pass', ['write', undefined]],
+    ['r', 'write.csv(my.preds, "p.csv")', ['write', 'r']],
+    ['r', 'path <- "p.csv"\nx |> write.csv(path, row.names = FALSE)', ['write', 'r']],
   ];
   for (const [languageId, code, expected] of uses) {
     it(JSON.stringify(code), async () => {
-      const { role, library, frame } = mainMention(await mentionsIn(code, languageId));
-      assert.deepEqual([role, library, frame], expected);
+      const { role, library } = mainMention(await mentionsIn(code, languageId));
+      assert.deepEqual([role, library], expected);
     });
   }
 

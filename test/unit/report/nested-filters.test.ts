@@ -3,7 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { matchRows } from '../../../src/engine/table/match-rows';
 import { summariseColumn } from '../../../src/engine/table/table';
-import { filterCell, filterCode } from '../../../src/report/filter-code';
+import { filterCode } from '../../../src/report/filter-code';
+import { selectingCell } from '../../../src/report/selecting-cell';
 import { pythonTools } from '../../support/conda';
 import { newFolder, readPath } from '../io/files';
 import { assertSelected, jobsFor, languages } from './run-filters';
@@ -112,7 +113,11 @@ describe('filters on lists and nested fields', function () {
     const { size } = matchRows((await open('python.csv')).table, english);
     for (const name of ['python.csv', 'json.csv'])
       for (const language of ['pandas', 'polars'] as const) {
-        const cell = filterCell(english, language, await contextOf(name), name).replace(/^df[[.]/m, 'rows = $&');
+        const cell = selectingCell(
+          english,
+          { ...(await contextOf(name)), notices: [] },
+          { language, frame: 'df', spare: 'other', paths: {} },
+        ).replace(/^df[[.]/m, 'rows = $&');
         assert.equal(Number(execFileSync(pythonTools(), ['-c', `${cell}\nprint(len(rows))`], { cwd: folder })), size);
       }
   });

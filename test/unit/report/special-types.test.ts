@@ -294,8 +294,8 @@ describe('times, periods, intervals, decimals and codes', function () {
     assert.deepEqual(readersOf(await open('waits.json')), ['r']);
     assert.deepEqual(readersOf(await open('latin.csv')), ['pandas', 'polars', 'r']);
     const arff = zipSync({ 'p.arff': readFileSync(join(folder, 'weka.arff')) });
-    for (const input of [read(arff), read('[["a","b"],[1,2]]'), readPath(dirname(save('a,b\n1,2\n')))])
-      assert.deepEqual(readersOf(await input), []);
+    for (const input of [read(arff), read('[["a","b"],[1,2]]')]) assert.deepEqual(readersOf(await input), []);
+    assert.deepEqual(readersOf(await readPath(dirname(save('a,b\n1,2\n')))), ['pandas', 'polars', 'r']);
   });
 
   it("declare no encoding of Python's source by a column's name", async () => {
