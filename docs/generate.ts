@@ -1,5 +1,5 @@
 // Writes the files that follow from the options schemas and the result types: `npm run generate`.
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   createFormatter,
@@ -15,6 +15,7 @@ import { auditFlags, rulesFlags } from '../src/cli/file-commands';
 import type { Flag } from '../src/cli/flags';
 import { helpGroupOf } from '../src/cli/help';
 import { dismissalSchema, notePattern, pinSchema, projectSchema } from '../src/model/options/settings-schema';
+import { toolInputSchema } from '../src/model/options/tool-input';
 
 const root = join(import.meta.dirname, '..');
 
@@ -90,6 +91,14 @@ function settingsSchema(): object {
   return { ...schema, allowComments: true, allowTrailingCommas: true };
 }
 
+/** The manifest as it is, but for the input of its tool. */
+function manifest(): object {
+  const content = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  const schema = z.toJSONSchema(toolInputSchema, { target: 'draft-7' });
+  content.contributes.languageModelTools[0].inputSchema = { ...schema, $schema: undefined };
+  return content;
+}
+
 function resultSchemas(): SchemaGenerator {
   const config = {
     ...DEFAULT_CONFIG,
@@ -125,6 +134,7 @@ export function generatedFiles(): Record<string, string> {
     return json({ ...schema, definitions: { ...schema.definitions, ...Object.fromEntries(saved) } });
   };
   return {
+    'package.json': json(manifest()),
     'docs/options.md': optionsPage(),
     'media/schemas/blindspot.schema.json': json(settingsSchema()),
     'media/schemas/audit.schema.json': resultSchema('AuditReport'),

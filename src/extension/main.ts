@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { codeLanguageIds } from '../code-scan/code-blocks';
+import { registerAuditTool } from './agent/audit-tool';
 import { Commands, registerCommand } from './commands/commands';
 import { columnHovers } from './marks/hovers';
 import { Lenses } from './marks/lenses';
@@ -12,7 +13,8 @@ import { ResultsStore } from './results/results-store';
 
 /** Only wires things up. The engine, the settings schema, the parser and the reports load when first needed. */
 export function activate(context: vscode.ExtensionContext): void {
-  const store = new ResultsStore(context.asAbsolutePath('dist/worker.js'));
+  const workerPath = context.asAbsolutePath('dist/worker.js');
+  const store = new ResultsStore(workerPath);
   const code = new OpenCode();
   const marks = new Marks(store, code);
   const panels = new Panels(
@@ -28,6 +30,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.languages.registerCodeLensProvider(codeLanguageIds, new Lenses(code, marks)),
     vscode.languages.registerHoverProvider(codeLanguageIds, columnHovers(code, marks)),
     registerQuickFixes(code, marks, commands),
+    registerAuditTool(workerPath),
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('blindspot') && marks.reconsider()),
     registerCommand('clearDiagnostics', () => marks.clear()),
     ...(['audit', 'explainRules', 'compareModels', 'auditSample', 'exportReport'] as const).map((name) =>

@@ -78,8 +78,8 @@ export function sayFailure(
 export const say = (said: Message, voice = asFlag): string => sayFailure({ message: said }, voice);
 
 /** For the editor, where a failure can be answered. */
-export function questionOf(failure: Failure | undefined): Question | undefined {
-  const [wording, option] = [failure && wordingOf(failure.message, asControl), failure?.message.option];
+export function questionOf(failure: Failure | undefined, voice = asControl): Question | undefined {
+  const [wording, option] = [failure && wordingOf(failure.message, voice), failure?.message.option];
   if (typeof wording !== 'object' || !option || !failure?.answers) return undefined;
   return {
     ...wording,

@@ -3,7 +3,7 @@ import { isTerm, type Condition } from '../model/condition';
 import type { Explanation } from '../model/explanation';
 import type { HierarchyNode } from '../model/hierarchy';
 import { leastReportedRows } from '../model/limits';
-import { message, type Failure, type Message, type MessageCode } from '../model/message';
+import { hasCode, message, type Failure, type Message, type MessageCode } from '../model/message';
 import type { PinResult } from '../model/project';
 import type { Rules } from '../model/rules';
 import { counted } from '../present/numbers';
@@ -29,13 +29,25 @@ const figureKeys = new Set([
   'confidence',
 ]);
 
-/** These quote cells of the file. */
+const hidden = '(withheld)';
+const hiddenLabels = (labelled: unknown): unknown => ({ ...(labelled as object), labels: [hidden] });
+
+/** These quote cells of the file. For each, by the place of a parameter that does: what stands in for it. */
 // prettier-ignore
-const quotingCodes = new Set<string>([
-  'twoReadings', 'brokenRecord', 'noHeader', 'fieldCount', 'repeatedKey', 'taxonomyCycle', 'taxonomyTooDeep',
-  'taxonomyTwoParents', 'taxonomyParentList', 'filterSyntax', 'filterValue', 'filterLevel', 'noSplit', 'emptyCohort',
-  'badWeight', 'badReference', 'noReference', 'outlierSwamps', 'farthestOutlier', 'brokenJson', 'brokenArff',
-] satisfies MessageCode[]);
+const quotedParams: Partial<Record<string, Record<number, unknown>>> = {
+  twoReadings: { 1: hidden, 3: [] }, brokenRecord: { 2: hidden }, brokenJson: { 2: '' }, brokenArff: { 2: hidden },
+  noHeader: { 1: [hidden] }, fieldCount: { 4: hidden }, repeatedKey: { 3: hidden },
+  taxonomyCycle: { 2: [hidden] }, taxonomyTooDeep: { 3: hidden }, taxonomyTwoParents: { 2: hidden, 3: [hidden] },
+  taxonomyParentList: { 2: hidden },
+  filterSyntax: { 1: hidden }, filterValue: { 0: hidden }, filterLevel: { 0: hidden, 2: [hidden] },
+  emptyCohort: { 0: [{ column: '', of: '', in: [], label: hidden }] },
+  noSplit: { 1: [] }, badWeight: { 1: hidden }, badReference: { 0: hidden }, noReference: { 1: hidden },
+  outlierSwamps: { 1: null }, farthestOutlier: {}, noRegression: { 1: null },
+  whichValue: {}, noClass: {}, metricOfOneClass: { 1: [hidden] }, badPairing: { 1: hiddenLabels },
+  labelsMismatch: { 0: hiddenLabels, 1: hiddenLabels }, whichLabel: { 0: hiddenLabels, 1: hiddenLabels },
+} satisfies Partial<Record<MessageCode, unknown>>;
+
+const quotesCells = ({ code }: Message): boolean => code in quotedParams;
 
 const isHandful = ({ rows, defined = rows }: { rows?: unknown; defined?: unknown }): boolean =>
   typeof defined === 'number' && defined < leastReportedRows;
@@ -81,7 +93,24 @@ function withheldParts<Part>(part: Part, result: Identifying): Part {
 export const hasWithheld = (conditions: readonly Condition[]): boolean => conditions.some(({ withheld }) => withheld);
 
 export const withheldFailure = (failure: Failure): Failure =>
-  quotingCodes.has(failure.message.code) ? { kind: failure.kind, message: message('withheld') } : failure;
+  quotesCells(failure.message) ? { kind: failure.kind, message: message('withheld') } : failure;
+
+/** For a reader who must mend the cause: all of the failure but the cells that it quotes or offers as answers. */
+export function redactedFailure(failure: Failure): Failure {
+  const { kind, message: said, answers } = failure;
+  const standIns = quotedParams[said.code];
+  if (!standIns) return failure;
+  const params = said.params.map((param, place) => {
+    const standIn = place in standIns ? standIns[place] : param;
+    return typeof standIn === 'function' ? standIn(param) : standIn;
+  });
+  const offersNotations = hasCode(said, 'twoReadings');
+  return {
+    kind,
+    message: { ...said, params },
+    answers: offersNotations ? answers?.map(({ value }) => ({ value })) : undefined,
+  };
+}
 
 /** Classes that are sentences are a model's answers. */
 const hasPrivateClasses = ({ identifying, roles }: Pick<Provenance, 'identifying' | 'roles'>): boolean =>
@@ -104,7 +133,7 @@ function withheldProvenance<Result extends Provenance & { options: object }>(res
     if (notice.code === 'strayText') return [{ ...notice, params: notice.params.with(-1, []) }];
     if (notice.code === 'encodingGuessed') return [{ ...notice, params: notice.params.with(-1, '') }];
     const namesClasses = hasPrivateClasses(result) && /^(labelsMerged|positiveTaken)$/.test(notice.code);
-    return quotingCodes.has(notice.code) || namesClasses ? [] : [notice];
+    return quotesCells(notice) || namesClasses ? [] : [notice];
   });
   return {
     ...withheldParts(result, result),

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { openEditor } from './support/editor';
+import { notebookJson, predictionsCsv, weakInEast, weakInSouth } from './support/predictions';
 
 describe("the sample's notebook, in Restricted Mode and with no command run", () => {
   let editor;
@@ -19,16 +20,23 @@ describe("the sample's notebook, in Restricted Mode and with no command run", ()
   const lens = () => page.locator('.codelens-decoration a', { hasText: 'Blindspot' });
   const markedLine = () => page.locator('.view-line', { hasText: 'loans.to_csv' });
 
-  async function quickFix(title) {
+  const entries = () => page.locator('.action-widget .monaco-list-row', { hasText: /Finding|Insert/ });
+
+  async function openQuickFixes() {
     await markedLine().getByText('"loans.csv"').click();
     await page.keyboard.press('ControlOrMeta+.');
-    const row = page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
-    await row.waitFor();
-    await editor.screenshot('quick-fixes');
+    await entries().first().waitFor();
+  }
+
+  async function quickFix(choice) {
+    await openQuickFixes();
     // The widget ignores the mouse until it has moved.
-    const { x, y } = await row.boundingBox();
+    const { x, y } = await entries().first().boundingBox();
     await page.mouse.move(x + 40, y + 8, { steps: 3 });
-    await row.click();
+    await entries().first().click();
+    await page.locator('.quick-input-title', { hasText: 'Finding' }).waitFor();
+    await editor.screenshot('quick-fix-choices');
+    await editor.pick(choice);
   }
 
   it('shows the squiggle, the lens and the Problems entry', async () => {
@@ -57,9 +65,30 @@ describe("the sample's notebook, in Restricted Mode and with no command run", ()
     await editor.screenshot('hover');
   });
 
+  for (const theme of ['light', 'dark'])
+    it(`has one quick fix for each finding, and few links in the hover, in the ${theme} theme`, async () => {
+      await editor.setTheme(theme);
+      await page.locator(`.monaco-workbench.${theme === 'light' ? 'vs' : 'vs-dark'}`).waitFor();
+      await markedLine().getByText('"loans.csv"').hover();
+      const hover = page.locator('.monaco-hover:visible', { hasText: 'finding 1' });
+      await hover.waitFor();
+      await editor.screenshot(`marks-hover-${theme}`);
+      const links = (await hover.innerText()).match(/loans\.ipynb/g);
+      assert.ok(links.length >= 3 && links.length <= 6, `${links.length} links`);
+      await openQuickFixes();
+      await editor.screenshot(`quick-fixes-${theme}`);
+      const titles = await entries().allInnerTexts();
+      assert.deepEqual(
+        titles.map((title) => /\d+/.exec(title)[0]),
+        ['1', '2', '3', '4', '5'],
+      );
+      await page.keyboard.press('Escape');
+    });
+
   it('inserts a cell that selects the rows', async () => {
     await quickFix('Insert a cell that selects');
     await page.locator('.view-line', { hasText: /#\sThe\smodel\sover-predicts/ }).waitFor();
+    await page.locator('.view-line', { hasText: /^#.{0,80}329\srows/ }).waitFor();
     await editor.screenshot('inserted-cell');
   });
 
@@ -75,5 +104,62 @@ describe("the sample's notebook, in Restricted Mode and with no command run", ()
     await editor.screenshot('beside');
     await back.click();
     await page.locator('.monaco-editor.focused', { hasText: 'loans.to_csv' }).waitFor();
+  });
+});
+
+describe('a notebook of several models, beside an agent', () => {
+  let editor;
+  let page;
+  const cells = ['for name, model in models.items():\n    scored(model).to_csv(f"preds_{name}.csv")'];
+  // Stands for a chat extension: it calls the tool, and shows what came back.
+  const agent = {
+    'agent/package.json': JSON.stringify({
+      ...{ name: 'agent', publisher: 'test', version: '1.0.0', engines: { vscode: '^1.99.0' }, main: 'main.js' },
+      contributes: { commands: [{ command: 'agent.call', title: 'Call the tool' }] },
+    }),
+    'agent/main.js': `const { commands, lm, window } = require('vscode');
+      exports.activate = () => commands.registerCommand('agent.call', () => void lm
+        .invokeTool('blindspot_audit', { input: { file: 'preds_forest.csv', baselineFile: 'preds_linear.csv' } })
+        .then(({ content }) => JSON.parse(content[0].value).findings[0].subgroup, () => 'nothing')
+        .then((text) => window.showInformationMessage('The agent got ' + text)));`,
+  };
+  before(async () => {
+    const files = {
+      ...agent,
+      'models.ipynb': notebookJson(cells),
+      'preds_forest.csv': predictionsCsv(weakInSouth),
+      'preds_linear.csv': predictionsCsv(weakInEast),
+      'preds_boosted.csv': predictionsCsv(() => false),
+    };
+    editor = await openEditor({ files });
+    ({ page } = editor);
+    const address = new URL(page.url());
+    const extension = `vscode-remote://${address.host}${editor.workspace}/agent`;
+    address.searchParams.set('payload', JSON.stringify([['extensionDevelopmentPath', extension]]));
+    await page.goto(String(address));
+    await editor.ready();
+  });
+  after(() => editor?.close());
+
+  it("shows each model's lens within the cell", async () => {
+    await editor.openFile('models.ipynb');
+    const lenses = page.locator('.codelens-decoration a', { hasText: 'preds_' });
+    await lenses.nth(2).waitFor();
+    await editor.screenshot('loop-lenses');
+    const { x, width } = await lenses.nth(2).boundingBox();
+    assert.ok(x + width < page.viewportSize().width);
+  });
+
+  it('asks before the tool runs, and says where its result goes', async () => {
+    for (const [button, got] of Object.entries({ Cancel: 'nothing', Yes: 'region = south' })) {
+      await editor.palette('Call the tool');
+      const dialog = page.locator('.monaco-dialog-box');
+      await dialog
+        .getByText(/read preds_forest.csv and preds_linear.csv. The result goes to your chat model/)
+        .waitFor();
+      await editor.screenshot('tool-confirmation');
+      await dialog.getByRole('button', { name: button }).click();
+      await page.locator('.notifications-toasts').getByText(`The agent got ${got}`).waitFor();
+    }
   });
 });

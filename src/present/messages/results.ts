@@ -106,8 +106,8 @@ export const resultMessages = (spell: Voice) => ({
     `${title} is at most ${formatNumber(size)} on any row, which is too small to test. Use a smaller unit or a logarithm.`,
   outcomeTooFlat: (name: string, centre: number) =>
     `"${name}" varies too little beside its size to be compared reliably. Subtract ${formatCount(centre)} from it first.`,
-  outlierSwamps: (title: string, value: number, row: number, option: Spelled) =>
-    `${title} is ${formatNumber(value)} in row ${formatCount(row)}, so large that the other rows are lost beside it. If it stands for a missing value, empty that cell, or leave such rows out with ${option}.`,
+  outlierSwamps: (title: string, value: number | null, row: number, option: Spelled) =>
+    `${title} is ${value === null ? 'extreme' : formatNumber(value)} in row ${formatCount(row)}, so large that the other rows are lost beside it. If it stands for a missing value, empty that cell, or leave such rows out with ${option}.`,
   farthestOutlier: (value: number, row: number) =>
     `The farthest outlier is ${formatNumber(value)}, in row ${formatCount(row)}.`,
   outliers: (rows: number) =>

@@ -7,6 +7,7 @@ export async function run() {
   Mocha.reporters.Base.consoleLog = (...args) => console.log(format(...args));
   const mocha = new Mocha({ timeout: 120_000, slow: Infinity, grep: process.env.BLINDSPOT_GREP, failZero: true });
   mocha.suite.emit('pre-require', globalThis, '', mocha);
+  await import('./agent-tool.test');
   await import('./commands.test');
   await import('./notebook-marks.test');
   await import('./good-neighbour.test');

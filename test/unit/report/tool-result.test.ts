@@ -1,0 +1,79 @@
+import assert from 'node:assert/strict';
+import { toFailure } from '../../../src/model/message';
+import { toolOptions } from '../../../src/model/options/tool-input';
+import { toolFailure, toolResult } from '../../../src/report/tool-result';
+import { createEngine } from '../../../src/worker/engine';
+import { csvOf, drawnRows, labelled } from '../../support/csv';
+import { save } from '../io/files';
+
+describe('what an agent is told', function () {
+  this.timeout(300_000);
+  const engine = createEngine({ report() {} });
+  const call = (file, options = {}) =>
+    engine
+      .audit({ file, options })
+      .then((audit) => toolResult(audit, 'pandas'))
+      .catch((error) => toolFailure(toFailure(error)));
+
+  const staff = ['Ada Zelmore', 'Bo Zelmark', 'Cy Zelman', 'Di Zelby'];
+  const rows = drawnRows(600, ({ id }, draws) => ({
+    email: `zel${id}@example.org`,
+    agent_name: staff[id % 4],
+    ...labelled(draws, id % 4 === 0 ? 0.7 : 0.05),
+    old: undefined,
+  }));
+
+  it('keeps a finding about a person, without the name or a filter', async () => {
+    const { findings, notes } = JSON.parse(await call(save(csvOf(rows))));
+    assert.deepEqual([findings[0].rows, findings[0].filter], [150, null]);
+    assert.match(findings[0].subgroup, /^agent_name in .*withheld/);
+    assert.doesNotMatch(notes.join(), /--/);
+  });
+
+  it('holds no identifying value, whichever role the agent gives its column', async () => {
+    const file = save(csvOf(rows));
+    const calls = ['email', 'agent_name'].flatMap((column) => [
+      ...Object.entries(toolOptions).flatMap(([key, { takes }]) =>
+        takes === 'column' ? { [key]: column } : takes === 'columns' ? { [key]: [column] } : [],
+      ),
+      { where: `${column} = nobody` },
+      { referenceWhere: `${column} = nobody` },
+      { truth: column, task: 'regression' },
+      { truth: column, labels: '0=nobody' },
+      { outcome: column, positive: 'nobody' },
+      ...[{}, { positive: 'nobody' }, { metric: 'recall' }].map((more) => ({
+        truth: column,
+        prediction: 'region',
+        ...more,
+      })),
+    ]);
+    const leaks = [];
+    for (const options of calls) {
+      const told = await call(file, options);
+      if (/zel|Internal error/i.test(told)) leaks.push([options, /.{0,80}(zel|Internal error).{0,40}/i.exec(told)[0]]);
+    }
+    assert.deepEqual(leaks, []);
+  });
+
+  it('gives no figure on a handful of rows', async () => {
+    const { status, error } = JSON.parse(await call(save(csvOf(rows)), { where: 'id < 3', outcome: 'income' }));
+    assert.deepEqual([status, /fewer than 10 rows/.test(error)], ['error', true]);
+  });
+
+  it('names a broken line, and does not quote it', async () => {
+    const told = await call(save(csvOf(rows).replace('zel300@', 'zel,300@')));
+    assert.match(JSON.parse(told).error, /^Line 302 of p.csv has 10 fields/);
+    assert.doesNotMatch(told, /zel/i);
+  });
+
+  it('asks how a cell is meant without showing it, and takes the answer', async () => {
+    const file = save(
+      csvOf(rows.map((row) => ({ ...row, born: `0${1 + (row.id % 9)}/1${row.id % 3}/19${50 + (row.id % 40)}` }))),
+    );
+    const told = await call(file);
+    const { status, input, choices } = JSON.parse(told);
+    assert.deepEqual([status, input], ['question', 'dateOrder']);
+    assert.doesNotMatch(told, /19\d\d/);
+    assert.equal(JSON.parse(await call(file, { [input]: choices[0].value })).status, 'done');
+  });
+});
