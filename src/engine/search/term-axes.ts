@@ -42,8 +42,9 @@ function addOutcomes(
     if (!value) continue;
     const square = sign * value * value;
     for (let at = starts[document], end = starts[document + 1]; at < end; at++) {
-      moments[2 * held[at]] += value;
-      moments[2 * held[at] + 1] += square;
+      const place = 2 * held[at];
+      moments[place] += value;
+      moments[place + 1] += square;
     }
   }
   return moments;

@@ -1,95 +1,31 @@
 import { isUnspaced, wordsIn } from '../../model/words';
-import { documentOfRows, documentsOf, type DocumentColumn, type Documents } from './documents';
-import { mixed, Numbering } from './numbering';
-import { gap, itemTokens, wordTokens, type Tokens } from './tokens';
+import { documentsOf, type DocumentColumn, type Documents } from './documents';
+import { commonCounts, copyTerms, holdingsOf, phrasesOf, repeatsIn, type Holdings } from './holdings';
+import { memoised } from './statistics';
+import { itemTokens, wordTokens } from './tokens';
 
-/** The words and phrases, or the items, that enough documents hold. */
+/** The words and phrases, or the items, that enough documents hold. The commonest come first. */
 export interface Lexicon {
   readonly terms: readonly string[];
   readonly numberOf: ReadonlyMap<string, number>;
+  /** By term, the documents that hold it. */
+  readonly counts: Uint32Array;
   /** Each document's terms, once each, lie in `held` from its start to the next. */
   readonly starts: Uint32Array;
   readonly held: Uint16Array;
+}
+
+/** Words, phrases or items, from which terms are taken. */
+interface Source {
+  readonly holdings: Holdings;
+  /** Nothing for a number that may not be a term. */
+  readonly spell: (number: number) => string | undefined;
 }
 
 const mostTerms = 2 ** 16;
 
 /** A rarer word could not make a finding, and might name a person. */
 const leastDocuments = (count: number): number => Math.max(count / 5000, Math.min(10, count / 20), 2);
-
-/** By number, the documents that have it at some place of `numbers`. */
-function countDocuments(numbers: Int32Array, starts: Uint32Array, size: number): Uint32Array {
-  const [counts, lastSeen] = [new Uint32Array(size), new Int32Array(size).fill(-1)];
-  for (let document = 0, at = 0; document + 1 < starts.length; document++)
-    for (const end = starts[document + 1]; at < end; at++) {
-      const number = numbers[at];
-      if (number === gap) continue;
-      // Later repeats in a document are struck out, so that what is left can be copied.
-      if (lastSeen[number] === document) numbers[at] = gap;
-      else counts[number]++;
-      lastSeen[number] = document;
-    }
-  return counts;
-}
-
-/** By place, the phrase that ends there. Most pairs occur once or twice, so they are first counted by their hashes alone. */
-function phrasesOf({ numbers, starts, length }: Tokens, least: number): { phrases: Int32Array; pairs: number[] } {
-  const sketch = new Uint8ClampedArray(2 ** Math.ceil(Math.log2(2 + (4 * length) / least)));
-  const [mask, bar] = [sketch.length - 1, Math.min(255, least)];
-  for (let at = 1; at < length; at++) sketch[mixed(numbers[at - 1], numbers[at]) & mask]++;
-  const [known, pairs, phrases] = [new Numbering(), [] as number[], new Int32Array(length).fill(gap)];
-  for (let document = 0; document + 1 < starts.length; document++)
-    for (let at = starts[document] + 1, end = starts[document + 1]; at < end; at++) {
-      const first = numbers[at - 1];
-      const second = numbers[at];
-      if (first === gap || second === gap || sketch[mixed(first, second) & mask] < bar) continue;
-      phrases[at] = known.add(first, second);
-      if (2 * phrases[at] === pairs.length) pairs.push(first, second);
-    }
-  return { phrases, pairs };
-}
-
-/** The documents that repeat an earlier one word for word. */
-function repeatsIn({ numbers, starts }: Tokens): number[] {
-  const [known, repeats] = [new Numbering(), [] as number[]];
-  for (let document = 0; document + 1 < starts.length; document++) {
-    let [first, second] = [0, 0];
-    for (let at = starts[document]; at < starts[document + 1]; at++) {
-      first = mixed(first, numbers[at] + 2);
-      second = (Math.imul(second, 31) + numbers[at] + 2) | 0;
-    }
-    if (known.add(first, second) < document - repeats.length) repeats.push(document);
-  }
-  return repeats;
-}
-
-/** Strikes out the counts that reach `least` only through repeated documents. */
-function dropRepeated(
-  counts: Uint32Array,
-  numbers: Int32Array,
-  starts: Uint32Array,
-  repeats: number[],
-  least: number,
-): Uint32Array {
-  const distinct = counts.slice();
-  for (const document of repeats)
-    for (let at = starts[document]; at < starts[document + 1]; at++) if (numbers[at] !== gap) distinct[numbers[at]]--;
-  return counts.map((count, number) => (distinct[number] < least ? 0 : count));
-}
-
-/** Appends the terms at these places to `held`, and gives its new end. */
-function copyTerms(
-  numbers: Int32Array,
-  termOf: Int32Array,
-  from: number,
-  to: number,
-  held: Uint16Array,
-  end: number,
-): number {
-  for (let at = from; at < to; at++)
-    if (numbers[at] !== gap && termOf[numbers[at]] >= 0) held[end++] = termOf[numbers[at]];
-  return end;
-}
 
 const address = /[\p{L}\p{N}._+-]{0,64}@[\p{L}\p{N}._-]+/gu;
 /** A long number, or a word that starts with a mark, as one after an emoji does. */
@@ -106,44 +42,55 @@ function personalTest({ count, textAt }: Documents): (term: string, documents: n
   return (term, documents) => (unfit.test(term) && !isUnspaced(term)) || 2 * (inAddresses.get(term) ?? 0) > documents;
 }
 
-/** Without `isPersonal`, the tokens are items, which form no phrases. */
-function lexiconFrom(tokens: Tokens, isPersonal?: ReturnType<typeof personalTest>): Lexicon {
-  const { numbers, spellings } = tokens;
-  const repeats = isPersonal ? repeatsIn(tokens) : [];
-  const least = isPersonal ? leastDocuments(tokens.starts.length - 1 - repeats.length) : 1;
-  const counted = (some: Int32Array, size: number): Uint32Array =>
-    dropRepeated(countDocuments(some, tokens.starts, size), some, tokens.starts, repeats, least);
-  const { phrases, pairs } = isPersonal ? phrasesOf(tokens, least) : { phrases: undefined, pairs: [] };
-  const wordCounts = counted(numbers, spellings.length);
-  spellings.forEach(
-    (word, number) => wordCounts[number] >= least && isPersonal?.(word, wordCounts[number]) && (wordCounts[number] = 0),
-  );
-  const phraseCounts = phrases ? counted(phrases, pairs.length / 2) : [];
-  const [termOfWord, termOfPhrase] = [spellings.length, pairs.length / 2].map((size) => new Int32Array(size).fill(-1));
-  const candidates = spellings.flatMap((term, number) =>
-    wordCounts[number] >= least ? { term, number, count: wordCounts[number], termOf: termOfWord } : [],
-  );
-  phraseCounts.forEach((count, number) => {
-    const [first, second] = [pairs[2 * number], pairs[2 * number + 1]];
-    // A phrase that every document with one of its words holds says no more than that word.
-    if (count >= least && count < Math.min(wordCounts[first], wordCounts[second]))
-      candidates.push({ term: `${spellings[first]} ${spellings[second]}`, number, count, termOf: termOfPhrase });
-  });
-  const kept = candidates
-    .filter(({ term }) => !isPersonal?.(term, Infinity))
-    .sort((a, b) => b.count - a.count || (a.term < b.term ? -1 : 1))
-    .slice(0, mostTerms);
-  kept.forEach(({ number, termOf }, term) => (termOf[number] = term));
+function itemSources(documents: Documents, column: string): Source[] {
+  const tokens = itemTokens(documents, column);
+  return [{ holdings: holdingsOf(tokens, tokens.spellings.length), spell: (number) => tokens.spellings[number] }];
+}
 
-  const held = new Uint16Array(kept.reduce((sum, { count }) => sum + count, 0));
-  const starts = new Uint32Array(tokens.starts.length);
-  for (let document = 0; document + 1 < starts.length; document++) {
-    const [from, to] = [tokens.starts[document], tokens.starts[document + 1]];
-    const end = copyTerms(numbers, termOfWord, from, to, held, starts[document]);
-    starts[document + 1] = phrases ? copyTerms(phrases, termOfPhrase, from, to, held, end) : end;
-  }
-  const terms = kept.map(({ term }) => term);
-  return { terms, numberOf: new Map(terms.map((term, number) => [term, number])), starts, held };
+function textSources(documents: Documents, column: string): Source[] {
+  const [tokens, isPersonal] = [wordTokens(documents, column), personalTest(documents)];
+  const [{ spellings }, repeats] = [tokens, repeatsIn(tokens)];
+  const least = leastDocuments(documents.count - repeats.length);
+  const phrases = phrasesOf(tokens, least);
+  const words = holdingsOf(tokens, spellings.length);
+  const wordCounts = commonCounts(words, repeats, least).map((count, number) =>
+    count > 0 && isPersonal(spellings[number], count) ? 0 : count,
+  );
+  const phraseCounts = commonCounts(phrases, repeats, least);
+  const spellPhrase = (number: number): string | undefined => {
+    const [count, first, second] = [phraseCounts[number], phrases.pairs[2 * number], phrases.pairs[2 * number + 1]];
+    // A phrase that every document with one of its words holds says no more than that word.
+    if (count === 0 || count >= Math.min(wordCounts[first], wordCounts[second])) return undefined;
+    const phrase = `${spellings[first]} ${spellings[second]}`;
+    return isPersonal(phrase, count) ? undefined : phrase;
+  };
+  return [
+    { holdings: words, spell: (number) => (wordCounts[number] > 0 ? spellings[number] : undefined) },
+    { holdings: phrases, spell: spellPhrase },
+  ];
+}
+
+function lexiconFrom(sources: readonly Source[], documentCount: number): Lexicon {
+  const candidates: { term: string; count: number; number: number; termOf: Int32Array }[] = [];
+  const termsOf = sources.map(({ holdings: { counts }, spell }) => {
+    const termOf = new Int32Array(counts.length).fill(-1);
+    counts.forEach((count, number) => {
+      const term = spell(number);
+      if (term !== undefined) candidates.push({ term, count, number, termOf });
+    });
+    return termOf;
+  });
+  const kept = candidates.sort((a, b) => b.count - a.count || (a.term < b.term ? -1 : 1)).slice(0, mostTerms);
+  const numberOf = new Map<string, number>();
+  kept.forEach(({ term, number, termOf }, place) => numberOf.set(term, (termOf[number] = place)));
+
+  // `copyTerms` writes one place ahead.
+  const held = new Uint16Array(kept.reduce((sum, { count }) => sum + count, 1));
+  const starts = new Uint32Array(documentCount + 1);
+  for (let document = 0, end = 0; document < documentCount; starts[++document] = end)
+    for (let at = 0; at < sources.length; at++) end = copyTerms(sources[at].holdings, termsOf[at], document, held, end);
+  const counts = Uint32Array.from(kept, ({ count }) => count);
+  return { terms: kept.map(({ term }) => term), numberOf, counts, starts, held };
 }
 
 const built = new WeakMap<Documents, Lexicon>();
@@ -155,21 +102,23 @@ export function lexiconOf(column: DocumentColumn): Lexicon {
   const documents = documentsOf(column);
   const lexicon =
     built.get(documents) ??
-    (column.isList
-      ? lexiconFrom(itemTokens(documents, column.name))
-      : lexiconFrom(wordTokens(documents, column.name), personalTest(documents)));
+    lexiconFrom((column.isList ? itemSources : textSources)(documents, column.name), documents.count);
   built.set(documents, lexicon);
   return lexicon;
 }
 
-/** For each of these terms, 1 on the rows that hold it. All of them together cost one pass over the rows' terms. */
-export function rowsHolding(column: DocumentColumn, wanted: readonly number[]): Uint8Array[] {
-  const [{ terms, starts, held }, documents] = [lexiconOf(column), documentOfRows(column)];
-  const flags = wanted.map(() => new Uint8Array(documents.length));
-  const placeOf = new Int32Array(terms.length).fill(-1);
-  wanted.forEach((term, place) => (placeOf[term] = place));
-  for (let row = 0; row < documents.length && wanted.length > 0; row++)
-    for (let at = starts[documents[row]], end = starts[documents[row] + 1]; at < end; at++)
-      if (placeOf[held[at]] >= 0) flags[placeOf[held[at]]][row] = 1;
-  return flags;
+/** Each term's documents lie in `documents` up to its end. */
+const postingsOf = memoised(({ counts, starts, held }: Lexicon) => {
+  const ends = new Uint32Array(counts.length);
+  for (let term = 1; term < counts.length; term++) ends[term] = ends[term - 1] + counts[term - 1];
+  const documents = new Uint32Array(held.length);
+  for (let document = 0; document + 1 < starts.length; document++)
+    for (let at = starts[document], end = starts[document + 1]; at < end; at++) documents[ends[held[at]]++] = document;
+  return { ends, documents };
+});
+
+/** Ascending. The first call costs a pass over all documents' terms. */
+export function documentsHolding(lexicon: Lexicon, term: number): Uint32Array {
+  const { ends, documents } = postingsOf(lexicon);
+  return documents.subarray(ends[term] - lexicon.counts[term], ends[term]);
 }

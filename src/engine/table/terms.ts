@@ -2,9 +2,9 @@ import type { TermCondition } from '../../model/condition';
 import { UserError } from '../../model/message';
 import { isUnspaced, wordCharacter, wordPattern } from '../../model/words';
 import { documentOfRows, documentsOf, holdsDocuments, itemsIn, lengthsOf, type DocumentColumn } from './documents';
-import { builtLexiconOf, rowsHolding } from './lexicon';
+import { builtLexiconOf, documentsHolding } from './lexicon';
 import { memoised } from './statistics';
-import { decode, missingCode, type CategoryColumn, type Column } from './table';
+import { missingCode, type CategoryColumn, type Codes, type Column } from './table';
 
 export const [holdsCode, lacksCode] = [1, 2];
 
@@ -17,50 +17,40 @@ export interface TermColumn extends CategoryColumn {
 
 const knownOf = memoised<DocumentColumn, Map<string, TermColumn>>(() => new Map());
 
-/** This defines what the condition means. A lexicon, where there is one, only gives the same answer sooner. */
-function scanned(column: DocumentColumn, term: string): Uint8Array {
-  const [{ count, textAt }, documents] = [documentsOf(column), documentOfRows(column)];
+/** By document, 1 where it holds the term. The scan defines that; a lexicon only gives the same answer sooner. */
+function holdersOf(column: DocumentColumn, term: string): Uint8Array {
+  const [{ count, textAt }, lexicon] = [documentsOf(column), builtLexiconOf(column)];
+  const [flags, number] = [new Uint8Array(count), lexicon?.numberOf.get(term)];
+  if (lexicon && number !== undefined) {
+    const documents = documentsHolding(lexicon, number);
+    for (let at = 0; at < documents.length; at++) flags[documents[at]] = 1;
+    return flags;
+  }
   const pattern = wordPattern(term);
   const holds = (cell: string | null): boolean =>
     cell !== null && (column.isList ? itemsIn(cell).includes(term) : pattern.test(cell));
-  return decode(
-    documents,
-    new Uint8Array(count).map((_, document) => +holds(textAt(document))),
-    new Uint8Array(documents.length),
-  );
+  return flags.map((_, document) => +holds(textAt(document)));
 }
 
-/** In place of the flags. A missing cell has no length. */
-function codesOf(flags: Uint8Array, lengths: Float64Array): Uint8Array {
-  for (let row = 0; row < flags.length; row++)
-    flags[row] = flags[row] ? holdsCode : lengths[row] >= 0 ? lacksCode : missingCode;
-  return flags;
+/** A missing cell has no length. */
+function codesOf(holders: Uint8Array, documents: Codes, lengths: Float64Array): Uint8Array {
+  const codes = new Uint8Array(documents.length).fill(missingCode);
+  for (let row = 0; row < codes.length; row++) if (lengths[row] >= 0) codes[row] = lacksCode - holders[documents[row]];
+  return codes;
 }
 
 export function termColumns(column: DocumentColumn, terms: readonly string[]): TermColumn[] {
-  const [known, lexicon, { name }] = [knownOf(column), builtLexiconOf(column), column];
-  const fresh = terms.filter((term) => !known.has(term));
-  const listed = fresh.filter((term) => lexicon?.numberOf.has(term));
-  const flags =
-    listed.length > 0
-      ? rowsHolding(
-          column,
-          listed.map((term) => lexicon?.numberOf.get(term) ?? 0),
-        )
-      : [];
-  for (const term of fresh) {
-    const codes = codesOf(flags[listed.indexOf(term)] ?? scanned(column, term), lengthsOf(column).values);
-    const condition = column.isList ? { column: name, contains: term } : { column: name, word: term };
+  const [known, { name }] = [knownOf(column), column];
+  for (const term of terms.filter((each) => !known.has(each)))
     known.set(term, {
       kind: 'category',
       name,
-      codes,
+      codes: codesOf(holdersOf(column, term), documentOfRows(column), lengthsOf(column).values),
       levels: ['', term, `no ${term}`],
       stored: 'text',
-      term: condition,
-      choices: lexicon?.terms.length ?? 1,
+      term: column.isList ? { column: name, contains: term } : { column: name, word: term },
+      choices: builtLexiconOf(column)?.terms.length ?? 1,
     });
-  }
   return terms.map((term) => known.get(term) as TermColumn);
 }
 

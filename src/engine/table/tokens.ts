@@ -114,9 +114,10 @@ export function wordTokens(documents: Documents, column: string): Tokens {
     }
   };
   return new Tokens(documents, column, (text, tokens) => {
-    let [start, first, second] = [0, 0, 0];
+    let start = 0, first = 0, second = 0; // prettier-ignore
     for (let at = 0; at <= text.length; at++) {
-      const character = at < text.length ? (text.codePointAt(at) ?? 32) : 32;
+      let character = at < text.length ? text.charCodeAt(at) : 32;
+      if (character >= 0xd800) character = text.codePointAt(at) ?? 32;
       const letter = folded[character] || fold(character);
       if (letter > unspaced) {
         first = Math.imul(first ^ letter, 0x01000193);

@@ -43,6 +43,8 @@ export function spellCell(cell: unknown): string {
   if (cell === null || cell === undefined || Number.isNaN(cell)) return '';
   if (typeof cell === 'boolean') return cell ? 'True' : 'False';
   if (cell instanceof Date) return Number.isNaN(cell.getTime()) ? '' : formatDate(cell.getTime());
+  // A replacer takes several times as long.
+  if (Array.isArray(cell) && cell.every((item) => typeof item === 'string')) return JSON.stringify(cell);
   return typeof cell === 'object' ? JSON.stringify(cell, plainForm) : String(cell);
 }
 

@@ -8,8 +8,9 @@ import { rowPage } from '../../../src/engine/explain/rows';
 import { identifyingFor } from '../../../src/engine/roles/columns/personal-words';
 import { resolveDataset } from '../../../src/engine/roles/resolve';
 import { mineRules } from '../../../src/engine/rules/mine';
-import { lexiconOf, rowsHolding } from '../../../src/engine/table/lexicon';
+import { lexiconOf } from '../../../src/engine/table/lexicon';
 import { takeColumn } from '../../../src/engine/table/table';
+import { holdsCode, termColumns } from '../../../src/engine/table/terms';
 import { parseWhere } from '../../../src/engine/table/where';
 import { textLimits } from '../../../src/model/limits';
 import { describeConditions } from '../../../src/model/notation';
@@ -90,10 +91,10 @@ describe('the lexicon', () => {
         const rows = Uint32Array.from(cells.keys()).filter((row) => row % 3 > 0);
         const column = takeColumn(whole, rows);
         const lexicon = lexiconOf(column);
-        rowsHolding(column, [...lexicon.terms.keys()]).forEach((flags, term) => {
+        termColumns(column, lexicon.terms).forEach(({ codes }, term) => {
           const pattern = wordPattern(lexicon.terms[term]);
           assert.deepEqual(
-            [...flags],
+            Array.from(codes, (code) => +(code === holdsCode)),
             Array.from(rows, (row) => +pattern.test(cells[row] ?? '')),
             lexicon.terms[term],
           );

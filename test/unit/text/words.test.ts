@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { lexiconOf, rowsHolding } from '../../../src/engine/table/lexicon';
+import { documentsHolding, lexiconOf } from '../../../src/engine/table/lexicon';
 import { wordPattern, wordsIn } from '../../../src/model/words';
 import { times } from '../io/files';
 
@@ -7,11 +7,11 @@ import { times } from '../io/files';
 function agreedTerms(cells) {
   const texts = cells.flatMap((cell, place) => times(10, (copy) => `${cell} n${place}x${copy}`));
   const column = { kind: 'text', name: 'text', rowCount: texts.length, textAt: (row) => texts[row] } as const;
-  const { terms } = lexiconOf(column);
-  const flags = rowsHolding(column, [...terms.keys()]);
+  const lexicon = lexiconOf(column);
+  const { terms } = lexicon;
   const differing = terms.filter((term, number) => {
     const pattern = wordPattern(term);
-    return cells.some((cell, place) => +pattern.test(cell) !== flags[number][10 * place]);
+    return cells.some((cell, place) => pattern.test(cell) !== documentsHolding(lexicon, number).includes(10 * place));
   });
   assert.deepEqual(differing, []);
   return terms;

@@ -37,13 +37,13 @@ export const possibleScores = (table: Table): Column[] =>
   table.columns.filter(
     (column) =>
       constantReason(column) !== 'empty' &&
-      (isNumber(column) || isVerdict(column)) &&
       (namesScore(column) ||
         toolSays(table, 'scores', column) ||
         (passingValue(column) !== undefined && !hintsOf(column).has('ofCase')) ||
         (hintsOf(column).has('judge') &&
           isYesNo(column) &&
-          !table.columns.some((other) => isLabelBeside(column, other)))),
+          !table.columns.some((other) => isLabelBeside(column, other)))) &&
+      (isNumber(column) || isVerdict(column)),
   );
 
 export function isSureScore(column: Column): boolean {
