@@ -38,6 +38,13 @@ export const causes = {
     for (const word of added) row.words.splice(draws.index(row.words.length), 0, word);
     return row.words.join(' ').includes('not good');
   },
+  'two words': (row, _, draws) => {
+    // Each is in 30% of the texts, and they meet in 4%.
+    const draw = draws.uniform();
+    const added = draw < 0.04 ? ['refund', 'late'] : draw < 0.3 ? ['refund'] : draw < 0.56 ? ['late'] : [];
+    for (const word of added) row.words.splice(draws.index(row.words.length), 0, word);
+    return added.length === 2;
+  },
   'word without spaces': (row, isPlanted, draws) => {
     const sentences = ['我们喜欢这个产品', '质量非常好', '物流速度很快', '价格有点贵', '下次还会购买', '包装已经损坏'];
     row.words = [

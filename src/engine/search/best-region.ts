@@ -71,7 +71,8 @@ export function bestRegion(whole: Scan, among: RowSet, bar: number): BestRegion 
 
   const [trees, coarseTrees]: Branching[][] = [[], []];
   const prices = new Map<Clause, number>();
-  for (const axis of withTermAxes(scan.axes, split, objective.score)) {
+  const pairing = scan.maxLength > 1 ? { bar, price: lengthPrice } : undefined;
+  for (const axis of withTermAxes(scan.axes, split, objective.score, { pairing })) {
     scan.onProgress(0);
     const histogram = histogramOf(axis, split);
     const tree = growTree(axis, histogram, treeSettings);

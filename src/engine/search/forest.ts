@@ -44,7 +44,7 @@ export function growForest(study: Study, report: ReportProgress): Tree[] {
     return grouped.map((axis) => withLearnedGroup(axis, sample, objectiveOf(scan, scan.test.tally)));
   }, settings.axes);
   const sample = splitSample(measure.everyRow, measure.statistic.proxy);
-  return withTermAxes(axes, sample, contrastWith(sample.tally, settings.minRows), -Infinity).map(
+  return withTermAxes(axes, sample, contrastWith(sample.tally, settings.minRows), { least: -Infinity }).map(
     (axis, index, { length }) => {
       report({ stage: 'growingTrees', fraction: index / length });
       return growTree(axis, histogramOf(axis, sample), treeSettingsOf(settings, sample.tally));

@@ -1,131 +1,130 @@
+import { sort } from 'd3-array';
 import { termAxis, type Axis, type CategoryAxis } from '../features/axis';
-import { documentOfRows, type DocumentColumn } from '../table/documents';
+import type { DocumentColumn } from '../table/documents';
 import { lexiconOf } from '../table/lexicon';
-import { memoised } from '../table/statistics';
-import { contrastOf, tallyWithout, varianceOf, type Tally } from '../table/tally';
-import { termColumns } from '../table/terms';
-import { kindsOfRow, type SplitSample } from './trees/histogram';
+import { contrastOf, tallyWithout, type Tally } from '../table/tally';
+import { holdsCode, termColumns } from '../table/terms';
+import { rowsIn } from './region';
+import { leastDefined } from './scan';
+import { talliedTerms, type TalliedTerm } from './term-tallies';
+import { splitSample, type SplitSample } from './trees/histogram';
 
 // A text has too many words to give each an axis. Every search, on real or on shuffled outcomes, picks its own few from
 // the whole lexicon, so the chance test pays for all of them.
 
-const [termsPerColumn, manyTerms] = [12, 2000];
+type Worth = (tally: Tally) => number;
+
+const termsPerColumn = 12;
 /** In more rows than this, a term that matters shows more than the best of noise does, and the others only cost time. */
 const [tallRows, beyondNoise] = [20_000, 3];
 
-function addRows(totals: Float64Array, column: DocumentColumn, rows: Uint32Array, step: number): Float64Array {
-  const [{ starts, held }, documents] = [lexiconOf(column), documentOfRows(column)];
-  for (let index = 0; index < rows.length; index++) {
-    const document = documents[rows[index]];
-    for (let at = starts[document], end = starts[document + 1]; at < end; at++) totals[held[at]] += step;
+/** The numbers of the terms whose rows, or whose other rows, are worth most, and more than `least`. */
+function bestTerms(
+  { isList }: DocumentColumn,
+  tallied: readonly TalliedTerm[],
+  all: Tally,
+  worthOf: Worth,
+  most: number,
+  least: number,
+): number[] {
+  const best: { number: number; worth: number; rows: number }[] = [];
+  for (const { number, tally } of tallied) {
+    const worth = Math.max(worthOf(tally), worthOf(tallyWithout(all, tally)));
+    if (!(worth > (best[most - 1]?.worth ?? least))) continue;
+    // The words of a template all stand in the same rows, and would crowd out the others.
+    const isTwin = !isList && best.filter((other) => other.worth === worth && other.rows === tally.rows).length > 1;
+    if (!isTwin)
+      best.splice(best.findLastIndex((other) => other.worth >= worth) + 1, 0, { number, worth, rows: tally.rows });
+    best.length = Math.min(best.length, most);
   }
-  return totals;
+  return best.map(({ number }) => number);
 }
 
-const countEveryRow = memoised((column: DocumentColumn) => {
-  const rows = new Uint32Array(documentOfRows(column).length).map((_, row) => row);
-  return addRows(new Float64Array(lexiconOf(column).terms.length), column, rows, 1);
-});
-
-/** Adds each row's outcome and its square, times `sign`, to each of its terms. */
-function addOutcomes(
-  moments: Float64Array,
-  column: DocumentColumn,
-  rows: Uint32Array,
-  outcomes: Float64Array,
-  sign: number,
-): Float64Array {
-  const [{ starts, held }, documents] = [lexiconOf(column), documentOfRows(column)];
-  for (let index = 0; index < rows.length; index++) {
-    const document = documents[rows[index]];
-    const value = sign * outcomes[rows[index]];
-    if (!value) continue;
-    const square = sign * value * value;
-    for (let at = starts[document], end = starts[document + 1]; at < end; at++) {
-      const place = 2 * held[at];
-      moments[place] += value;
-      moments[place + 1] += square;
-    }
-  }
-  return moments;
+function axesOf(column: DocumentColumn, numbers: readonly number[]): CategoryAxis[] {
+  const { terms } = lexiconOf(column);
+  return termColumns(
+    column,
+    numbers.map((number) => terms[number]),
+  ).map(termAxis);
 }
 
-const noMoments = (column: DocumentColumn): Float64Array => new Float64Array(2 * lexiconOf(column).terms.length);
-const momentsOfEveryRow = memoised((outcomes: Float64Array) =>
-  memoised((column: DocumentColumn) =>
-    addOutcomes(noMoments(column), column, kindsOfRow(outcomes).nonZero.indices(), outcomes, 1),
-  ),
-);
-
-/** Costs a step for each term of each row, or of each other row where those are far fewer. */
-function talliesOf(column: DocumentColumn, sample: SplitSample): (term: number) => Tally {
-  const { counted, nonZero, undefinedRows, outcomes } = sample;
-  const start = counted.areAbsent ? countEveryRow(column).slice() : new Float64Array(lexiconOf(column).terms.length);
-  const rows = addRows(start, column, counted.rows, counted.areAbsent ? -1 : 1);
-  const defined = addRows(rows.slice(), column, undefinedRows, -1);
-  const moments = counted.areAbsent
-    ? addOutcomes(momentsOfEveryRow(outcomes)(column).slice(), column, counted.rows, outcomes, -1)
-    : addOutcomes(noMoments(column), column, nonZero.rows, outcomes, 1);
-  return (term) => ({
-    rows: rows[term],
-    defined: defined[term],
-    sum: moments[2 * term],
-    squares: moments[2 * term + 1],
-  });
-}
-
-/** The axes of the terms whose rows, or whose other rows, are worth most. */
 export function bestTermAxes(
   column: DocumentColumn,
   sample: SplitSample,
-  worthOf: (tally: Tally) => number,
-  most = termsPerColumn,
-  least = -Infinity,
+  worthOf: Worth,
+  most: number,
 ): CategoryAxis[] {
-  const [{ terms }, tallyOf] = [lexiconOf(column), talliesOf(column, sample)];
-  // Most of a large lexicon lies within two standard errors, and is not worth scoring.
-  const dull = (4 * varianceOf(sample.tally)) / sample.tally.defined;
-  const best: { term: string; worth: number; rows: number }[] = [];
-  for (let number = 0; number < terms.length; number++) {
-    const tally = tallyOf(number);
-    if (tally.rows === 0 || tally.rows === sample.tally.rows) continue;
-    if (terms.length > manyTerms && contrastOf(tally, sample.tally) < dull) continue;
-    const worth = Math.max(worthOf(tally), worthOf(tallyWithout(sample.tally, tally)));
-    if (!(worth > (best[most - 1]?.worth ?? least))) continue;
-    // The words of a template all stand in the same rows, and would crowd out the others.
-    const isTwin =
-      !column.isList && best.filter((other) => other.worth === worth && other.rows === tally.rows).length > 1;
-    if (!isTwin)
-      best.splice(best.findLastIndex((other) => other.worth >= worth) + 1, 0, {
-        term: terms[number],
-        worth,
-        rows: tally.rows,
-      });
-    best.length = Math.min(best.length, most);
-  }
-  return termColumns(
-    column,
-    best.map(({ term }) => term),
-  ).map(termAxis);
+  return axesOf(column, bestTerms(column, talliedTerms(column, sample), sample.tally, worthOf, most, -Infinity));
+}
+
+/** What two terms must reach together, where worths are log-likelihood ratios. */
+export interface Pairing {
+  readonly bar: number;
+  /** For each term, beside a word's freedom. */
+  readonly price: number;
+}
+
+/** Noise gives about three terms whose worth comes within `leadSlack` of the log of their rank, whatever the lexicon's size. */
+const [mostLeads, leadSlack] = [4, 1];
+/** A lead of more rows must promise more, so that noise costs no more time in a tall table. */
+const cheapRows = 2000;
+
+/**
+ * Terms that beat the bar in pairs. Each half of a pair stands out a little alone, and the less so the commoner it is. But
+ * common terms are few, so those that stand out for their rank are the leads, and each picks a partner on its own rows.
+ */
+function pairedTerms(
+  column: DocumentColumn,
+  tallied: readonly TalliedTerm[],
+  { rows, outcomes }: SplitSample,
+  worthOf: Worth,
+  pairing: Pairing,
+): number[] {
+  const leads = tallied.flatMap(({ number, tally }) => {
+    const worth = worthOf(tally);
+    const promise = worth + leadSlack - Math.log((number + 1) * Math.max(1, tally.rows / cheapRows));
+    return worth > 0 && promise > 0 ? { number, worth, promise } : [];
+  });
+  return sort(leads, ({ promise }) => -promise)
+    .slice(0, mostLeads)
+    .flatMap(({ number, worth }) => {
+      const [axis] = axesOf(column, [number]);
+      const price = pairing.price + (axis.freedom ?? 0);
+      const own = splitSample(rowsIn(rows, [{ axis, codes: [holdsCode] }]), outcomes);
+      const least = Math.max(pairing.bar + price, worth) + price;
+      return bestTerms(column, talliedTerms(column, own, leastDefined), own.tally, worthOf, 1, least).flatMap(
+        (partner) => [number, partner],
+      );
+    });
 }
 
 const leastLikelihoodOf = (column: DocumentColumn, { tally }: SplitSample): number =>
   tally.rows > tallRows ? Math.log(lexiconOf(column).terms.length) + beyondNoise : -Infinity;
 
 /**
- * Each axis of a text's or a list's length is followed by those of its best terms on these rows. The default for what a
- * term must be worth suits a log-likelihood ratio.
+ * Each axis of a text's or a list's length is followed by those of its best terms on these rows. The default for the
+ * `least` that a term must be worth suits a log-likelihood ratio.
  */
 export function withTermAxes(
   axes: readonly Axis[],
   sample: SplitSample,
-  worthOf: (tally: Tally) => number,
-  least?: number,
+  worthOf: Worth,
+  { least, pairing }: { least?: number; pairing?: Pairing } = {},
 ): Axis[] {
   return axes.flatMap((axis) => {
     const column = axis.kind === 'number' && axis.feature.lengthOf;
     if (!column) return axis;
-    return [axis, ...bestTermAxes(column, sample, worthOf, termsPerColumn, least ?? leastLikelihoodOf(column, sample))];
+    const tallied = talliedTerms(column, sample);
+    const alone = bestTerms(
+      column,
+      tallied,
+      sample.tally,
+      worthOf,
+      termsPerColumn,
+      least ?? leastLikelihoodOf(column, sample),
+    );
+    const paired = pairing ? pairedTerms(column, tallied, sample, worthOf, pairing) : [];
+    return [axis, ...axesOf(column, [...new Set([...alone, ...paired])])];
   });
 }
 

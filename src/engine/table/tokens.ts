@@ -31,7 +31,8 @@ export class Tokens {
     if (this.length === this.numbers.length) {
       this.check('words', this.length + 1);
       const full = this.numbers;
-      (this.numbers = new Int32Array(Math.min(textLimits.words, 2 * full.length))).set(full);
+      // Pages that are never written cost nothing.
+      (this.numbers = new Int32Array(Math.min(textLimits.words, 8 * full.length))).set(full);
     }
     this.numbers[this.length++] = number;
   }

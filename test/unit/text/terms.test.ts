@@ -175,6 +175,17 @@ describe('findings in texts and lists', () => {
         assert.deepEqual([...maskOf(table, read)], expected);
     });
 
+  it('finds two common words that matter only together', () => {
+    for (const seed of [1, 2, 3]) {
+      const { texts, table } = log((_, tags, row) => (row % 30 === 0 ? 0.55 : 0.1), { seed });
+      const cells = texts.map(
+        (text, row) => `${row % 30 < 14 ? 'parcel' : ''} ${text} ${(row + 14) % 30 < 15 ? 'late' : ''}`,
+      );
+      const { findings } = auditTable({ ...table, columns: table.columns.with(0, textColumn('prompt', cells)) });
+      assert.deepEqual(findings[0].conditions.map(({ word }) => word).sort(), ['late', 'parcel']);
+    }
+  });
+
   it('finds long texts', () => {
     const { table } = log((text) => (text.length > 100 ? 0.6 : 0.05));
     assert.deepEqual(wordings(auditTable(table).findings), ['length of prompt > 100']);

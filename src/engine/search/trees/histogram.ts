@@ -15,6 +15,7 @@ export interface Histogram {
 
 /** Some rows, arranged so that a histogram touches few: an outcome of zero costs only a count, if that. */
 export interface SplitSample {
+  readonly rows: RowSet;
   readonly tally: Tally;
   /** The table's other rows in their place, where those are far fewer. */
   readonly counted: { readonly rows: Uint32Array; readonly areAbsent: boolean };
@@ -36,7 +37,7 @@ export function splitSample(set: RowSet, outcomes: Float64Array): SplitSample {
   const areAbsent = set.size > 0.6 * set.rowCount;
   const counted = { rows: (areAbsent ? RowSet.all(set.rowCount).without(set) : set).indices(), areAbsent };
   const tally = { ...tallyOf(nonZero.values), rows: set.size, defined: set.size - undefinedRows.length };
-  return { tally, counted, nonZero, undefinedRows, outcomes };
+  return { rows: set, tally, counted, nonZero, undefinedRows, outcomes };
 }
 
 const countEveryRow = memoised((axis: Axis) => countCodes(codesOf(axis), codeCountOf(axis)));
