@@ -13,6 +13,9 @@ export const logMessages = (spell: Voice) => ({
   scoreTaken: (score: string, option: Spelled) =>
     `"${score}" was taken as the score to audit; ${option} names another column.`,
 
+  verdictsInOutputs: (column: string) =>
+    `"${column}" holds each verdict inside its output, as an older promptfoo writes CSV. Audit its JSON instead: promptfoo eval -o results.json.`,
+
   nothingMatches: (answer: string, truth: string) =>
     `Hardly any "${answer}" equals its "${truth}", so exact match cannot judge them. Add a column of scores and name it with ${spell('outcome')}, or insist with ${spell('truth')} and ${spell('prediction')}.`,
   unanswered: (rows: number, column: string) => `"${column}" is empty in ${formatRows(rows)}, counted as wrong.`,

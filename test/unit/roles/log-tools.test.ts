@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
+import Papa from 'papaparse';
 import { chooseMeasure } from '../../../src/engine/measures/choose-measure';
 import { resolveDataset } from '../../../src/engine/roles/resolve';
 import { readPath, save } from '../io/files';
-import { asked, assertClose, mean, overall, randomSource, round } from './fixtures';
+import { asked, assertClose, mean, overall, randomSource, refusalOf, round } from './fixtures';
 
 const rows = 200;
 const { cells, uniform, pick, shuffled } = randomSource(11, rows);
@@ -131,6 +132,40 @@ describe("evaluation tools' logs", () => {
     });
     assertClose(overall(dataset), meanOf(runs[1], 'success') - meanOf(runs[0], 'success'));
     assertFeatures(dataset, ['vars.topic'], ['vars.question']);
+  });
+
+  const promptfooCsv = (header, cellsOf) =>
+    resolverOf(
+      'results.csv',
+      Papa.unparse([
+        ['question', 'topic', ...header],
+        ...cells((row) => [sentence('Question', row), topics[row], ...cellsOf(row)]),
+      ]),
+    );
+
+  it("reads promptfoo's CSV, where each provider repeats the columns", async () => {
+    const scores = [0, 1].map(() => cells(() => pick([0, 0.5, 1, 1])));
+    const header = (provider) => [`[${provider}] Answer {{question}}`, 'Status', 'Score', 'Named Scores', 'Metric: tone', 'Grader Reason', 'Comment']; // prettier-ignore
+    const result = (score, tone = share()) => [sentence('Reply', uniform()), score === 1 ? 'PASS' : pick(['FAIL', 'ERROR']), score.toFixed(2), JSON.stringify({ tone }), tone, pick(['Rude', 'Fine']), pick(['', 'Seen'])]; // prettier-ignore
+    const one = (await promptfooCsv(header('openai:gpt-4'), (row) => result(scores[0][row])))();
+    assertClose(overall(one), mean(scores[0]));
+    assert.deepEqual([worseIn(one), one.roles.features], ['lower', ['question', 'topic']]);
+
+    const resolve = await promptfooCsv(['openai:gpt-4', 'openai:gpt-5'].flatMap(header), (row) =>
+      scores.flatMap((own) => result(own[row])),
+    );
+    assert.deepEqual(asked('outcome', resolve).slice(0, 2), ['Score', 'Score.1']);
+    assert.match(refusalOf(resolve).message, /several models.*--baseline/);
+    const both = resolve({ outcome: 'Score.1', baseline: 'Score' });
+    assertClose(overall(both), mean(scores[1]) - mean(scores[0]));
+    assert.deepEqual([worseIn(both), both.roles.features], ['lower', ['question', 'topic']]);
+  });
+
+  it("names the way out of promptfoo's older CSV", async () => {
+    const resolve = await promptfooCsv(['[openai:gpt-4] Answer {{question}}'], (row) => [
+      `${pick(['[PASS] (1.00)', '[FAIL] (0.00)'])}\n\n${sentence('Reply', row)}`,
+    ]);
+    assert.match(refusalOf(resolve).message, /promptfoo eval -o results\.json/);
   });
 
   const harnessSample = (row, filter, target, resps, metrics) => ({

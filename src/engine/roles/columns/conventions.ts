@@ -147,7 +147,7 @@ export interface LogTool {
   readonly signs: readonly RegExp[];
   /** Scores, besides those that any log may have. */
   readonly scores?: RegExp;
-  /** The score that sums the others up. */
+  /** The score that sums the others up, or one for each model. */
   readonly main?: RegExp;
   /** What the model or a judge wrote, and what was measured of the run. */
   readonly written?: RegExp;
@@ -166,6 +166,9 @@ export const logTools: readonly LogTool[] = [
   { name: 'promptfoo', signs: [/^testIdx$/, /^promptIdx$/], main: /^score$/, scores: /^namedScores\./,
     written: /^(response|gradingResult|tokenUsage)(\.|$)|^(failureReason|error)$/,
     bookkeeping: /^(testIdx|promptIdx|promptId|prompt\.(raw|id)|testCase\.(vars|assert)(\..*)?)$/ },
+  // Each provider and prompt has its output under `[provider] prompt`, and then the same columns again: `Score`, `Score.1`.
+  { name: 'promptfoo, CSV', signs: [/^Status$/, /^Named Scores\b/, /^Grader Reason$/], main: /^Score(\.\d+)?$/, scores: /^(Named Scores\.|Metric: )/,
+    written: /^\[.+\] |^(Reasoning|Status|Named Scores|Grader Reason|Comment|Messages|Redteam(Tree)?History|sessionIds?)(\.|$)/ },
   { name: 'lm-evaluation-harness', signs: [/^doc_id$/, /^filtered_resps$/], variants: /^filter$/, written: /^(filtered_)?resps$/,
     bookkeeping: /_hash$|^(metrics|arguments(\..*)?)$/ },
 ];

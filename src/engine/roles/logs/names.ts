@@ -1,3 +1,4 @@
+import { holdsDocuments, someTexts } from '../../table/documents';
 import { labelsOf } from '../../table/labels';
 import { memoised, usedCodes } from '../../table/statistics';
 import type { Column, Table } from '../../table/table';
@@ -14,6 +15,12 @@ export const isFromTool = (table: Table): boolean => toolsOf(table).length > 0;
 /** Whether the tool that wrote the table gives the column this part. */
 export const toolSays = (table: Table, part: Exclude<keyof LogTool, 'name' | 'signs'>, { name }: Column): boolean =>
   toolsOf(table).some((tool) => tool[part]?.test(name));
+
+/** As in promptfoo's CSV until late 2025, where each output under `[provider] prompt` starts with `[PASS]` or `[FAIL]`. */
+export function startsWithVerdicts(column: Column): boolean {
+  const texts = holdsDocuments(column) && /^\[.+\] /.test(column.name) ? someTexts(column) : [];
+  return texts.length > 0 && texts.every((text) => /^\[(PASS|FAIL|ERROR)\]/.test(text));
+}
 
 /** With more values than this, answers are no choice among a few. */
 export const mostChoices = 20;

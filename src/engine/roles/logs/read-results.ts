@@ -17,7 +17,7 @@ import {
   truthOfAnswers,
 } from './answers';
 import { areSurelyModels, type Member } from './model-families';
-import { isFreeText, isFromTool, namesAnswer, namesPrompt } from './names';
+import { isFreeText, isFromTool, namesAnswer, namesPrompt, startsWithVerdicts, toolSays } from './names';
 import { distinctScores, isGoodScore, isSureScore } from './scores';
 
 /** What a table holds of an evaluation. It has no scores unless it is a log. */
@@ -66,7 +66,8 @@ export function readScore(log: Log, options: RoleOptions, score: Column): Assign
 function readOnlyScore(log: Log, options: RoleOptions, scores: readonly Column[]): Assignment {
   const distinct = distinctScores(log.input.table, scores);
   const areModels =
-    areSurelyModels(log.members) && distinct.every((score) => log.members.some(({ column }) => column === score));
+    toolSays(log.input.table, 'main', distinct[0]) ||
+    (areSurelyModels(log.members) && distinct.every((score) => log.members.some(({ column }) => column === score)));
   if (distinct.length > 1)
     throw new UserError(areModels && !options.model ? 'whoseScore' : 'whichScore', [], 'outcome').offering(
       namesOf([...new Set([...distinct, ...scores])]),
@@ -148,6 +149,8 @@ export function readResults(log: Log, options: RoleOptions, readUsual: ReadUsual
   const scores = isGiven ? [] : log.scores.filter((score) => isOpen(log, options, score) && !yieldsToMatches(score));
   const isMark = (score: Column): boolean =>
     found?.answers.some((answer) => marksMatches(table, score, found.truth, answer)) ?? false;
+  const mixed = !isGiven && scores.length === 0 && table.columns.find(startsWithVerdicts);
+  if (mixed) throw new UserError('verdictsInOutputs', [mixed.name]);
   const isAsked = found && table.columns.some(namesPrompt);
   if (!isFree && !isAsked && scores.length === 0) return readUsual(withModelColumns(log, options));
 

@@ -70,8 +70,8 @@ const restates = (other: Column, score: Column): boolean =>
 
 /** Those that each say something of their own, the likeliest to be meant first. */
 export function distinctScores(table: Table, scores: readonly Column[]): Column[] {
-  const main = scores.find((column) => toolSays(table, 'main', column));
-  if (main) return [main];
+  const main = scores.filter((column) => toolSays(table, 'main', column));
+  if (main.length > 0) return main;
   const varying = scores.filter((column) => !constantReason(column));
   const rankOf = (column: Column): number => {
     const { subject, words } = hintsOf(column);
