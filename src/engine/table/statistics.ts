@@ -1,4 +1,4 @@
-import { greatest, quantileSorted } from 'd3-array';
+import { greatest, median } from 'd3-array';
 import { countUpTo } from './order';
 import { missingCode, take, type CategoryColumn, type Codes, type Column, type NumberColumn } from './table';
 
@@ -178,5 +178,8 @@ export function countPairs(left: Codes, right: Codes, width: number): [left: num
   return [...counts].map(([pair, rows]) => [Math.floor(pair / width), pair % width, rows]);
 }
 
-export const medianOf = (values: Float64Array): number =>
-  quantileSorted(sortedValues(values, 100_000), 0.5, Number) ?? 0;
+export function medianOf(values: Float64Array): number {
+  const sorted = sortedValues(values, 100_000);
+  const upper = sorted.length >> 1;
+  return median(sorted.subarray(Math.max(0, upper - 1), upper + 1 + (sorted.length % 2))) ?? 0;
+}

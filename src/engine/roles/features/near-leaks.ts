@@ -64,7 +64,8 @@ export function nearLeaksOfClasses(
   return (feature) => {
     const own = takeColumn(feature, rows);
     const isNamed = hintsOf(feature).truth > 0 || hintsOf(feature).has('finerTruth');
-    const isFew = labelCount(feature) <= (isNamed ? Math.max(12, 2 * classes.length) : classes.length);
+    const most = isNamed ? Math.max(12, 2 * classes.length) : classes.length;
+    const isFew = labelCount(own) <= most && labelCount(feature) <= most;
     const labels = isFew ? labelsOf(own)?.column : undefined;
     // Nothing is a value of its own, as with an amount or a date that only one class has.
     const amounts = !labels && isNumber(own) ? own.values.map((value) => value || NaN) : undefined;
