@@ -7,7 +7,10 @@ import { listOf } from './lists';
 import { counted, formatCount, formatRows, formatShare } from './numbers';
 import { budgetNote, roleFacts } from './provenance-blocks';
 import {
+  areOfAnswers,
   broadest,
+  confidenceMeaning,
+  confidenceTitle,
   describeConsequent,
   describeCorrelated,
   errorKindMeanings,
@@ -16,6 +19,7 @@ import {
   flawMeanings,
   flawsOf,
   formatError,
+  hasTruth,
 } from './rules';
 import { say } from './say';
 
@@ -31,15 +35,18 @@ function wordingOf(rule: Rule, rules: Rules): string {
 }
 
 function ruleTable(listed: readonly Rule[], rules: Rules, first: TableColumn<Rule> | false = false): Block {
-  const hasTruth = rules.roles.truth !== null;
+  const isChecked = hasTruth(rules);
   return table(listed, [
     first,
     figures('Rows', ({ rows }) => formatCount(rows)),
-    figures('Model', ({ train }) => share(train.confidence.prediction)),
-    hasTruth && figures('Truth', ({ train }) => share(train.confidence.truth)),
-    hasTruth && figures('Error', ({ train }) => formatError(train.error, rules)),
-    hasTruth && rules.testRows > 0 && figures('Test truth', ({ test }) => share(test?.confidence.truth ?? null)),
-    hasTruth && rules.testRows > 0 && figures('Test error', ({ test }) => formatError(test?.error ?? null, rules)),
+    figures(confidenceTitle(rules), ({ train }) => share(train.confidence.prediction)),
+    areOfAnswers(rules) &&
+      rules.testRows > 0 &&
+      figures('Test answers', ({ test }) => share(test?.confidence.prediction ?? null)),
+    isChecked && figures('Truth', ({ train }) => share(train.confidence.truth)),
+    isChecked && figures('Error', ({ train }) => formatError(train.error, rules)),
+    isChecked && rules.testRows > 0 && figures('Test truth', ({ test }) => share(test?.confidence.truth ?? null)),
+    isChecked && rules.testRows > 0 && figures('Test error', ({ test }) => formatError(test?.error ?? null, rules)),
     words('Rule', (rule) => wordingOf(rule, rules)),
   ]);
 }
@@ -118,7 +125,7 @@ export function ruleBlocks(fileName: string, rules: Rules): Block[] {
     ...(rules.rules.length > 0
       ? [
           note(
-            `Model: the share of a rule's rows that are predicted as it says.${rules.roles.truth === null ? '' : ' Truth: the share that truly are.'} ${figuresSource(rules)}`,
+            `${confidenceTitle(rules)}: ${confidenceMeaning(rules)}.${hasTruth(rules) ? ' Truth: the share that truly are.' : ''} ${figuresSource(rules)}`,
           ),
         ]
       : []),

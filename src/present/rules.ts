@@ -3,11 +3,23 @@ import { describeConditions } from '../model/notation';
 import type { Rule, Rules } from '../model/rules';
 import { counted, formatNumber, formatShare, formatValue } from './numbers';
 
+/** Such rules say whether a free-form answer is right or wrong, so no other truth is left to check them by. */
+export const areOfAnswers = ({ roles }: Rules): boolean => roles.task === 'answers';
+
+export const hasTruth = (rules: Rules): boolean => rules.roles.truth !== null && !areOfAnswers(rules);
+
+/** Of the share of a rule's rows that lie in its bin. */
+export const confidenceTitle = (rules: Rules): string => (areOfAnswers(rules) ? 'Answers' : 'Model');
+
+export const confidenceMeaning = (rules: Rules): string =>
+  `the share of a rule's rows that are ${areOfAnswers(rules) ? 'right, or wrong,' : 'predicted'} as it says`;
+
 /** A missed pattern is about the truth. */
-export function describeConsequent({ consequent, bin }: Rule, { target, roles }: Rules, isMissed: boolean): string {
+export function describeConsequent({ consequent, bin }: Rule, rules: Rules, isMissed: boolean): string {
+  const { target, roles } = rules;
   const { label, trueLabel } = target.bins[bin];
   const [column, text] = isMissed ? [roles.truth, trueLabel] : [roles.prediction ?? 'prediction', label];
-  return 'in' in consequent ? `${column} = ${text}` : text;
+  return 'in' in consequent ? `${column} ${areOfAnswers(rules) ? 'is' : '='} ${text}` : text;
 }
 
 export const errorKinds: Record<FindingKind, string> = {

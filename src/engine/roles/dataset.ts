@@ -9,6 +9,8 @@ import { namesOf, type CategoryColumn, type Codes, type NumberColumn, type Table
 export interface CategoryFeature extends CategoryColumn {
   /** Its two values say whether a row holds this word or item. */
   readonly term?: TermCondition;
+  /** The size of the lexicon that the term was picked from. */
+  readonly choices?: number;
   /** For a regrouped one-hot column: by code, the conditions on the source columns that hold and fail on that level. */
   readonly oneHot?: readonly ({ readonly on: Condition; readonly off: Condition } | undefined)[];
 }

@@ -42,6 +42,12 @@ function binClasses({ classes, model, truth }: ClassTarget, rows: Uint32Array): 
   };
 }
 
+/** Each of the `rows` must have been judged. */
+function binAnswers(mistakes: Float64Array, rows: Uint32Array): BinnedTarget {
+  const bins = ['right', 'wrong'].map((label) => ({ consequent: { in: [label] }, label, trueLabel: label }));
+  return { bins, predicted: binnedColumn(Uint8Array.from(mistakes), bins.length, rows) };
+}
+
 function binNumbers(
   [name, truthName]: string[],
   columns: readonly Float64Array[],
@@ -78,6 +84,7 @@ function binNumbers(
 
 /** The bins come from the predictions on `rows`. A ranking's scores are not on the truth's scale, so it has no truth. */
 export function binTarget({ target, roles }: Dataset, rows: Uint32Array, bins: number): BinnedTarget {
+  if (target.kind === 'outcome' && target.areMistakes) return binAnswers(target.values, rows);
   if (target.kind === 'outcome') throw new UserError('rulesNeedModel', [], 'prediction');
   if (target.kind === 'classes') return binClasses(target, rows);
   const columns = target.truth && roles.task !== 'ranking' ? [target.model, target.truth] : [target.model];

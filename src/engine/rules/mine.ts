@@ -8,6 +8,7 @@ import type { Dataset } from '../roles/dataset';
 import { RowSet } from '../table/row-set';
 import { rowsForShare } from '../table/statistics';
 import { assess, missedRules, mostMissed } from './assess';
+import { beyondChance } from './beyond-chance';
 import { binTarget, type BinnedColumn } from './binned-target';
 import { buildItems, type RuleItems } from './items';
 import { ruleSample } from './measure-rule';
@@ -25,9 +26,10 @@ const mostRulesWhenLifted = 250_000;
 /** Under this many rows, a rule is easily chance. */
 const fewRows = 5;
 
-function splitRows({ table, testRows = new RowSet(table.rowCount) }: Dataset): [train: RowSet, test: RowSet] {
-  const train = RowSet.all(table.rowCount).without(testRows);
-  return train.size > 0 ? [train, testRows] : [testRows, train];
+function splitRows({ table, target, testRows = new RowSet(table.rowCount) }: Dataset): [train: RowSet, test: RowSet] {
+  const judged = target.kind === 'outcome' ? RowSet.between(target.values, 0, 1) : RowSet.all(table.rowCount);
+  const [train, test] = [judged.without(testRows), judged.and(testRows)];
+  return train.size > 0 ? [train, test] : [test, train];
 }
 
 function limitNotice(of: 'rules' | 'missed', { budgetReached, isFull, exactUpTo }: Mined): Message | false {
@@ -88,7 +90,9 @@ export function mineRules(dataset: Dataset, given: MiningOptions, report: Report
     learned.rules.concat(real?.rules ?? []),
   );
   const missed = missedRules(real?.rules ?? [], sample, truthLimits);
-  const assessed = assess(dataset, learned.rules, missed, sample, testRows, options.classify, report);
+  const areAnswers = dataset.roles.task === 'answers';
+  const kept = areAnswers ? beyondChance(learned.rules, sample) : learned.rules;
+  const assessed = assess(dataset, kept, missed, sample, testRows, options.classify, report);
 
   const mineAt = (lowered: number): Mined => {
     const leastRows = rowsForShare(lowered, trainRows.length);
@@ -96,20 +100,22 @@ export function mineRules(dataset: Dataset, given: MiningOptions, report: Report
     return mine('loweringSupport', itemsFor(leastRows), target.predicted, within);
   };
   const summarise = (): Message => {
-    if (learned.rules.length > 0)
+    if (kept.length > 0)
       return message('rulesCover', [assessed.rules.length, assessed.coverage, assessed.covering, testRows.size > 0]);
     if (dataset.features.length === 0) return message('noRulesWithoutFeatures', [], 'join');
-    if (target.predicted.counts.includes(train.size)) return message('noRulesOfConstant');
+    if (target.predicted.counts.includes(train.size))
+      return message(areAnswers ? 'noRulesOfEvenAnswers' : 'noRulesOfConstant');
+    if (areAnswers) return message('noRulesBeyondChance', [confidence], 'confidence');
     const remedy = findRemedy(learned, support, confidence, train.size, mineAt);
     return message('noRuleReaches', [confidence, limits.leastRows, remedy]);
   };
 
   const notices = [
     dataset.design.weights !== undefined && message('rulesMinedByRows'),
-    testRows.size === 0 && message('rulesUntested', [], 'split'),
-    !target.truth && message('rulesUnclassified', [dataset.roles.task === 'ranking']),
+    testRows.size === 0 && !areAnswers && message('rulesUntested', [], 'split'),
+    !target.truth && !areAnswers && message('rulesUnclassified', [dataset.roles.task === 'ranking']),
     items.dropped.length > 0 && message('correlatedLeftOut', [items.dropped], 'maxCorrelation'),
-    limits.leastRows < fewRows && learned.rules.length > 0 && message('rulesOfFewRows', [limits.leastRows], 'support'),
+    limits.leastRows < fewRows && kept.length > 0 && message('rulesOfFewRows', [limits.leastRows], 'support'),
     limitNotice('rules', learned),
     real !== undefined && !learned.budgetReached && limitNotice('missed', real),
     missed.length === mostMissed && message('someMissedListed', [mostMissed]),

@@ -1,6 +1,6 @@
 import type { Spelled } from '../../model/message';
 import { quoteAll } from '../lists';
-import { counted, formatCount, formatRows } from '../numbers';
+import { counted, formatCount, formatRows, formatShare } from '../numbers';
 import type { Doubt, Voice } from '../say';
 
 /** What the engine has to say of an evaluation's scores, answers and models. */
@@ -30,10 +30,11 @@ export const logMessages = (spell: Voice) => ({
     cause: `"${column}" holds sets of labels, and rules are about one label at a time.`,
     prompt: 'Which label?',
   }),
-  rulesOfAnswers: (column: string) =>
-    `Rules are about predicted classes or amounts, and "${column}" holds free-form answers. An audit finds where they are wrong. If they are classes or amounts after all, say so with ${spell('task')}.`,
+  noRulesOfEvenAnswers: 'There are no rules, as the answers are all right or all wrong.',
+  noRulesBeyondChance: (confidence: number, option: Spelled) =>
+    `No rule with a confidence of ${formatShare(confidence, 3)} stands out from chance. A lower ${option} may give some, and an audit finds where answers are wrong more often.`,
   rulesOfLog: () =>
-    `Rules are about predicted classes or amounts, and none were found in this evaluation log. An audit finds where its scores are poor. If a column does hold predictions, name it with ${spell('prediction')}.`,
+    `Rules are about predicted classes or amounts, or answers that have a truth, and none were found in this evaluation log. An audit finds where its scores are poor. If a column does hold predictions, name it with ${spell('prediction')}.`,
 
   whichModel: (column: string): Doubt => ({
     cause: `"${column}" names several models, which have the same cases; ${spell('baseline')} compares two.`,

@@ -487,9 +487,9 @@ describe('logs with misleading names', () => {
     );
   });
 
-  it('mines no rules where there are no classes', () => {
+  it('mines rules of answers, and none of scores', () => {
     const refusal = (table) => refusalOf(() => resolve(table, {}, 'rules')).message;
-    assert.match(refusal(quiz), /"model_answer" holds free-form answers/);
+    assert.equal(resolve(quiz, {}, 'rules').roles.task, 'answers');
     for (const more of [{}, { bleu: shares() }])
       assert.match(refusal({ ...chat, faithfulness: shares(), ...more }), /evaluation log/);
     assert.doesNotMatch(refusal({ topic, size: grades() }), /--outcome/);

@@ -3,7 +3,17 @@ import { useState } from 'preact/hooks';
 import { describeConditions } from '../../../src/model/notation';
 import type { Rule, RuleFigures, Rules } from '../../../src/model/rules';
 import { formatCount, formatShare } from '../../../src/present/numbers';
-import { errorKindMeanings, errorKinds, errorTitle, flawMeanings, formatError } from '../../../src/present/rules';
+import {
+  areOfAnswers,
+  confidenceMeaning,
+  confidenceTitle,
+  hasTruth,
+  errorKindMeanings,
+  errorKinds,
+  errorTitle,
+  flawMeanings,
+  formatError,
+} from '../../../src/present/rules';
 import { Swatch } from '../../charts/plot';
 import { moveAmongItems } from '../../controls/arrow-keys';
 import { usePage } from '../../controls/pager';
@@ -27,14 +37,15 @@ function consequentOf({ bin, consequent }: Rule, { target }: Rules, isMissed: bo
 
 function RuleDetail({ rule, rules, isMissed }: { rule: Rule; rules: Rules; isMissed: boolean }): VNode {
   const name = isMissed ? undefined : classOf(rule);
-  const hasTruth = rules.roles.truth !== null;
+  const isChecked = hasTruth(rules);
+  const subject = areOfAnswers(rules) ? 'answers' : 'predictions';
   const lines: [string, boolean, (figures: RuleFigures) => string][] = [
     ['Rows that match', true, ({ rows }) => formatCount(rows)],
-    ['Confidence on the predictions', true, ({ confidence }) => shareOrUndefined(confidence.prediction)],
-    ['Confidence on the truth', hasTruth, ({ confidence }) => shareOrUndefined(confidence.truth)],
-    ['Support on the predictions', true, ({ support }) => formatShare(support.prediction)],
-    ['Support on the truth', hasTruth, ({ support }) => shareOrUndefined(support.truth)],
-    [errorTitle(rules), hasTruth, ({ error }) => formatError(error, rules)],
+    [`Confidence on the ${subject}`, true, ({ confidence }) => shareOrUndefined(confidence.prediction)],
+    ['Confidence on the truth', isChecked, ({ confidence }) => shareOrUndefined(confidence.truth)],
+    [`Support on the ${subject}`, true, ({ support }) => formatShare(support.prediction)],
+    ['Support on the truth', isChecked, ({ support }) => shareOrUndefined(support.truth)],
+    [errorTitle(rules), isChecked, ({ error }) => formatError(error, rules)],
     ['Root mean squared error', rule.train.rmse !== null, ({ rmse }) => formatError(rmse, rules)],
   ];
   return (
@@ -98,7 +109,7 @@ export function RuleTable({ listed, rules, set }: { listed: Rule[]; rules: Rules
   );
   const added = new Map(rules.covering.map(({ rule, addedShare }) => [rules.rules[rule], addedShare]));
   const sorting = { sort, onSort: (ruleSort: typeof sort) => changeView({ ruleSort }) };
-  const hasTruth = rules.roles.truth !== null;
+  const isChecked = hasTruth(rules);
 
   const line = (rule: Rule): VNode => {
     const key = searchTextOf(rule, rules);
@@ -117,7 +128,10 @@ export function RuleTable({ listed, rules, set }: { listed: Rule[]; rules: Rules
             >
               <span class="joiner">If </span>
               <Wording conditions={rule.conditions} end="," />
-              <span class="joiner"> {isMissed ? 'the truth is' : 'the model predicts'} </span>
+              <span class="joiner">
+                {' '}
+                {isMissed ? 'the truth is' : areOfAnswers(rules) ? 'the answer is' : 'the model predicts'}{' '}
+              </span>
               <b class="term">{consequentOf(rule, rules, isMissed)}</b>
             </button>
             <div class="toolbar note rule-marks">
@@ -135,17 +149,17 @@ export function RuleTable({ listed, rules, set }: { listed: Rule[]; rules: Rules
           </td>
           <td class="figure">{formatCount(rule.rows)}</td>
           <td class="figure">{shareOrUndefined(rule.train.confidence.prediction)}</td>
-          {hasTruth && (
+          {isChecked && (
             <td class="figure">
               {shareOrUndefined(rule.train.confidence.truth)}
               {rule.test && <div class="note">test {shareOrUndefined(rule.test.confidence.truth)}</div>}
             </td>
           )}
-          {hasTruth && <td class="figure optional">{formatError(rule.train.error, rules)}</td>}
+          {isChecked && <td class="figure optional">{formatError(rule.train.error, rules)}</td>}
         </tr>
         {opened === key && (
           <tr>
-            <td colSpan={hasTruth ? 5 : 3}>
+            <td colSpan={isChecked ? 5 : 3}>
               <RuleDetail rule={rule} rules={rules} isMissed={isMissed} />
             </td>
           </tr>
@@ -163,10 +177,10 @@ export function RuleTable({ listed, rules, set }: { listed: Rule[]; rules: Rules
             <SortHeader
               {...sorting}
               by="predicted"
-              label="Model"
-              title="The share of its rows whose prediction follows the rule"
+              label={confidenceTitle(rules)}
+              title={`${confidenceTitle(rules)}: ${confidenceMeaning(rules)}`}
             />
-            {hasTruth && (
+            {isChecked && (
               <SortHeader
                 {...sorting}
                 by="true"
@@ -174,7 +188,7 @@ export function RuleTable({ listed, rules, set }: { listed: Rule[]; rules: Rules
                 title="The share of its rows whose true value follows the rule"
               />
             )}
-            {hasTruth && (
+            {isChecked && (
               <SortHeader {...sorting} by="error" label="Error" title={errorTitle(rules)} class="optional" />
             )}
           </tr>

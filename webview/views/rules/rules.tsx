@@ -1,7 +1,16 @@
 import type { VNode } from 'preact';
 import { isSuspect, type Rule, type Rules } from '../../../src/model/rules';
 import { formatCount } from '../../../src/present/numbers';
-import { describeCorrelated, errorTitle, figuresSource, flawMeanings, formatError } from '../../../src/present/rules';
+import {
+  areOfAnswers,
+  confidenceTitle,
+  hasTruth,
+  describeCorrelated,
+  errorTitle,
+  figuresSource,
+  flawMeanings,
+  formatError,
+} from '../../../src/present/rules';
 import { say } from '../../../src/present/say';
 import { Chip } from '../../controls/button';
 import { Dropdown } from '../../controls/dropdown';
@@ -70,9 +79,13 @@ function RuleList({ rules }: { rules: Rules }): VNode {
         {ruleClass && <Chip text={ruleClasses[ruleClass].name} onRemove={() => changeView({ ruleClass: undefined })} />}
       </div>
       <p class="note">
-        {ruleSets[name].about} Model
-        {rules.roles.truth === null ? ' says how often it follows' : ' and Truth say how often each follows'} the rule.{' '}
-        {figuresSource(rules)}{' '}
+        {ruleSets[name].about} {confidenceTitle(rules)}
+        {hasTruth(rules)
+          ? ' and Truth say how often each follows'
+          : areOfAnswers(rules)
+            ? ' says how often they follow'
+            : ' says how often it follows'}{' '}
+        the rule. {figuresSource(rules)}{' '}
       </p>
       {listed.length > 0 ? (
         <RuleTable listed={listed} rules={rules} set={name} />

@@ -172,7 +172,7 @@ export function readResults(log: Log, options: RoleOptions, readUsual: ReadUsual
   return readAnswers(table, truth, answer, baselineBeside(input, answer, own));
 }
 
-/** Reads as an audit does, but scores and free-form answers give no classes for a rule to be about. */
+/** Reads as an audit does, but scores give no classes for a rule to be about. */
 export function readForRules(log: Log, options: RoleOptions, readUsual: ReadUsual): Assignment {
   let read: Assignment;
   try {
@@ -182,8 +182,6 @@ export function readForRules(log: Log, options: RoleOptions, readUsual: ReadUsua
     const isOfLog = error instanceof UserError && codes.some((code) => hasCode(error.failure.message, code));
     throw isOfLog ? new UserError('rulesOfLog', []) : error;
   }
-  const { task, prediction } = read.roles;
-  if (task === 'outcome') throw new UserError('rulesOfLog', []);
-  if (task === 'answers') throw new UserError('rulesOfAnswers', [String(prediction)]);
+  if (read.roles.task === 'outcome') throw new UserError('rulesOfLog', []);
   return read;
 }
