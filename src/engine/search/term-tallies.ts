@@ -1,5 +1,5 @@
 import { documentOfRows, type DocumentColumn } from '../table/documents';
-import { lexiconOf } from '../table/lexicon';
+import { lexiconOf, type Lexicon } from '../table/lexicon';
 import { memoised } from '../table/statistics';
 import { contrastOf, emptyTally, varianceOf, type Tally } from '../table/tally';
 import { kindsOfRow, type SplitSample } from './trees/histogram';
@@ -13,7 +13,7 @@ export interface TalliedTerm {
 /** Most of a lexicon of over so many terms lies within two standard errors, and is not worth scoring; the commonest always are. */
 const [manyTerms, commonestTerms] = [2000, 20];
 
-function addRows(totals: Float64Array, column: DocumentColumn, rows: Uint32Array, step: number): Float64Array {
+function addRows(totals: Int32Array, column: DocumentColumn, rows: Uint32Array, step: number): Int32Array {
   const [{ starts, held }, documents] = [lexiconOf(column), documentOfRows(column)];
   for (let index = 0; index < rows.length; index++) {
     const document = documents[rows[index]];
@@ -23,8 +23,10 @@ function addRows(totals: Float64Array, column: DocumentColumn, rows: Uint32Array
 }
 
 const countEveryRow = memoised((column: DocumentColumn) => {
+  // Its rows are the documents.
+  if (column.kind === 'text' && !column.origin) return lexiconOf(column).counts;
   const rows = new Uint32Array(documentOfRows(column).length).map((_, row) => row);
-  return addRows(new Float64Array(lexiconOf(column).terms.length), column, rows, 1);
+  return addRows(new Int32Array(lexiconOf(column).terms.length), column, rows, 1);
 });
 
 /** Adds each row's outcome and its square, times `sign`, to each of its terms. */
@@ -50,29 +52,52 @@ function addOutcomes(
   return moments;
 }
 
-const noMoments = (column: DocumentColumn): Float64Array => new Float64Array(2 * lexiconOf(column).terms.length);
+function areOpposite(left: Float64Array, right: Float64Array): boolean {
+  for (let row = 0; row < left.length; row++) if ((left[row] || 0) !== -(right[row] || 0)) return false;
+  return true;
+}
+
+const lastSummed = new WeakMap<DocumentColumn, { outcomes: Float64Array; moments: Float64Array }>();
+
 const momentsOfEveryRow = memoised((outcomes: Float64Array) =>
-  memoised((column: DocumentColumn) =>
-    addOutcomes(noMoments(column), column, kindsOfRow(outcomes).nonZero.indices(), outcomes, 1),
-  ),
+  memoised((column: DocumentColumn): Float64Array => {
+    const last = lastSummed.get(column);
+    // A test's two tails are searched in turn, and differ only in the sign of each sum.
+    if (last && areOpposite(outcomes, last.outcomes)) return last.moments.map((each, at) => (at % 2 ? each : -each));
+    const moments = new Float64Array(2 * lexiconOf(column).terms.length);
+    lastSummed.set(column, { outcomes, moments });
+    return addOutcomes(moments, column, kindsOfRow(outcomes).nonZero.indices(), outcomes, 1);
+  }),
 );
+
+/** By term. An audit tallies hundreds of times, and fresh memory would cost more than the sums. */
+const scratchOf = memoised(({ terms: { length } }: Lexicon) => ({
+  rows: new Int32Array(length),
+  undefinedCounts: new Int32Array(length),
+  moments: new Float64Array(2 * length),
+}));
 
 /** The terms that part these rows. Costs a step for each term of each row, or of each other row where those are far fewer. */
 export function talliedTerms(column: DocumentColumn, sample: SplitSample, leastRows = 1): TalliedTerm[] {
   const { counted, nonZero, undefinedRows, outcomes, tally: all } = sample;
-  const start = counted.areAbsent ? countEveryRow(column).slice() : new Float64Array(lexiconOf(column).terms.length);
-  const rows = addRows(start, column, counted.rows, counted.areAbsent ? -1 : 1);
-  const defined = undefinedRows.length > 0 ? addRows(rows.slice(), column, undefinedRows, -1) : rows;
-  const moments = counted.areAbsent
-    ? addOutcomes(momentsOfEveryRow(outcomes)(column).slice(), column, counted.rows, outcomes, -1)
-    : addOutcomes(noMoments(column), column, nonZero.rows, outcomes, 1);
+  const { rows, undefinedCounts, moments } = scratchOf(lexiconOf(column));
+  if (counted.areAbsent) {
+    rows.set(countEveryRow(column));
+    moments.set(momentsOfEveryRow(outcomes)(column));
+    addRows(rows, column, counted.rows, -1);
+    addOutcomes(moments, column, counted.rows, outcomes, -1);
+  } else {
+    addRows(rows.fill(0), column, counted.rows, 1);
+    addOutcomes(moments.fill(0), column, nonZero.rows, outcomes, 1);
+  }
+  addRows(undefinedCounts.fill(0), column, undefinedRows, 1);
 
   const dull = rows.length > manyTerms ? (4 * varianceOf(all)) / all.defined : -Infinity;
   const tallied: TalliedTerm[] = [];
   const tally = emptyTally();
   for (let number = 0; number < rows.length; number++) {
     if (rows[number] < leastRows || rows[number] === all.rows) continue;
-    tally.defined = defined[number];
+    tally.defined = rows[number] - undefinedCounts[number];
     tally.sum = moments[2 * number];
     if (number >= commonestTerms && contrastOf(tally, all) < dull) continue;
     tallied.push({

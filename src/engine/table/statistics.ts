@@ -1,4 +1,4 @@
-import { greatest, median } from 'd3-array';
+import { greatest, median, quickselect } from 'd3-array';
 import { countUpTo } from './order';
 import { missingCode, take, type CategoryColumn, type Codes, type Column, type NumberColumn } from './table';
 
@@ -178,8 +178,13 @@ export function countPairs(left: Codes, right: Codes, width: number): [left: num
   return [...counts].map(([pair, rows]) => [Math.floor(pair / width), pair % width, rows]);
 }
 
+/** Of the values that are not missing; from a sample of many. */
 export function medianOf(values: Float64Array): number {
-  const sorted = sortedValues(values, 100_000);
-  const upper = sorted.length >> 1;
-  return median(sorted.subarray(Math.max(0, upper - 1), upper + 1 + (sorted.length % 2))) ?? 0;
+  const some = take(values, sampleRows(values.length, 100_000));
+  let count = 0;
+  for (let at = 0; at < some.length; at++) if (!Number.isNaN(some[at])) some[count++] = some[at];
+  // The middle two or three, from which `median` takes its value in far less time than from all.
+  const [from, to] = [Math.max(0, (count >> 1) - 1), Math.min(count, (count >> 1) + 1 + (count % 2))];
+  for (let place = from; place < to; place++) quickselect(some, place, place === from ? 0 : place, count - 1);
+  return median(some.subarray(from, to)) ?? 0;
 }

@@ -5,7 +5,7 @@ import type { ColumnBuilder } from './column-builder';
 import { Dictionary } from './dictionary';
 import { isMissingLabel, isMissingValue, missingLabelTest } from './missing';
 import { parsePlain } from './numbers';
-import { longestKeptText, PackedText } from './packed-text';
+import { longestKeptText, mayBeGap, PackedText } from './packed-text';
 
 /** A column with more distinct values than this is text if they are long. */
 export const fewLongTexts = 100;
@@ -38,8 +38,6 @@ function exactText(spelling: string, isMissing: boolean): string | null {
   return isMissing && !blank.test(spelling) ? null : spelling;
 }
 
-const longestGap = 16;
-
 function textColumn(builder: ColumnBuilder, store: Dictionary | PackedText): TextColumn {
   const [{ name, isStrings }, { rowCount }] = [builder, store];
   const spellingAt = (row: number): string => {
@@ -48,8 +46,8 @@ function textColumn(builder: ColumnBuilder, store: Dictionary | PackedText): Tex
   };
   const isMissing = (label: string): boolean => (isStrings ? label === '' : isMissingLabel(label));
   const odd = new Set<string>();
-  for (const cells of store instanceof PackedText ? store.batches() : [store.spellings])
-    for (const cell of cells) if ((cell.length <= longestGap || cell < '!') && isMissingValue(cell)) odd.add(cell);
+  for (const cells of store instanceof PackedText ? store.batches(({ mayHoldGaps }) => mayHoldGaps) : [store.spellings])
+    for (const cell of cells) if (mayBeGap(cell) && isMissingValue(cell)) odd.add(cell);
   const missingAs = [...odd].filter((cell) => isMissing(labelOf(cell)));
   const likeGaps = [...odd].filter((cell) => !missingAs.includes(cell)).sort();
   const exactAt = (row: number): string | null => {

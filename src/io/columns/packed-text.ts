@@ -6,7 +6,13 @@ export const longestKeptText = 256;
 /** So many of the longest cells still fit in one string. */
 const blockLength = 512;
 
+const longestGap = 16;
+
+/** Only a short cell, or one that starts with a blank, can stand for no value. */
+export const mayBeGap = (cell: string): boolean => cell.length <= longestGap || cell.charCodeAt(0) <= 32;
+
 interface Block {
+  readonly mayHoldGaps: boolean;
   readonly bytes: Buffer;
   readonly encoding: 'latin1' | 'utf16le';
   /** Where each cell starts in `bytes`, and where the last one ends. */
@@ -39,7 +45,7 @@ function pack(cells: readonly string[]): Block {
   const width = encoding === 'latin1' ? 1 : 2;
   const offsets = new Uint32Array(cells.length + 1);
   for (let index = 0; index < cells.length; index++) offsets[index + 1] = offsets[index] + cells[index].length * width;
-  return { bytes: Buffer.from(text, encoding), encoding, offsets };
+  return { bytes: Buffer.from(text, encoding), encoding, offsets, mayHoldGaps: cells.some(mayBeGap) };
 }
 
 /** Cells laid end to end outside the JavaScript heap, at four bytes a cell above their text. */
@@ -78,9 +84,9 @@ export class PackedText implements Texts {
     return bytes.toString(encoding, offsets[row % blockLength], offsets[(row % blockLength) + 1]);
   }
 
-  /** All cells in order, which is quicker than asking for each. */
-  *batches(): Generator<string[]> {
-    for (const { bytes, encoding, offsets } of this.blocks) {
+  /** All cells in order, or those of some blocks, which is quicker than asking for each. */
+  *batches(isWanted: (block: Block) => boolean = () => true): Generator<string[]> {
+    for (const { bytes, encoding, offsets } of this.blocks.filter(isWanted)) {
       const [text, shift] = [bytes.toString(encoding), encoding === 'latin1' ? 0 : 1];
       const cells = new Array<string>(offsets.length - 1);
       for (let index = 0; index < cells.length; index++)

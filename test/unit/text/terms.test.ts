@@ -8,7 +8,10 @@ import { rowPage } from '../../../src/engine/explain/rows';
 import { identifyingFor } from '../../../src/engine/roles/columns/personal-words';
 import { resolveDataset } from '../../../src/engine/roles/resolve';
 import { mineRules } from '../../../src/engine/rules/mine';
+import { talliedTerms } from '../../../src/engine/search/term-tallies';
+import { splitSample } from '../../../src/engine/search/trees/histogram';
 import { lexiconOf } from '../../../src/engine/table/lexicon';
+import { RowSet } from '../../../src/engine/table/row-set';
 import { takeColumn } from '../../../src/engine/table/table';
 import { holdsCode, termColumns } from '../../../src/engine/table/terms';
 import { parseWhere } from '../../../src/engine/table/where';
@@ -102,6 +105,35 @@ describe('the lexicon', () => {
         });
       }),
       { seed: 3, numRuns: 60 },
+    );
+    assert.ok(terms > 300);
+  });
+
+  it('tallies each term as its rows do, on any rows and for both tails', () => {
+    const outcome = fc.constantFrom(0, 1, -2, 0.5, NaN);
+    const rows = fc.array(fc.tuple(outcome, fc.nat(9)), { minLength: 60, maxLength: 60 });
+    let terms = 0;
+    fc.assert(
+      fc.property(texts, fc.boolean(), rows, (cells, isText, drawn) => {
+        const column = isText ? textColumn('t', cells) : categoryColumn('t', cells);
+        const holders = termColumns(column, lexiconOf(column).terms);
+        for (const sign of [1, -1, 2]) {
+          const outcomes = Float64Array.from(cells, (_, row) => sign * drawn[row][0]);
+          for (const tenths of [10, 8, 3]) {
+            const set = RowSet.where(cells.length, (row) => drawn[row][1] < tenths);
+            const expected = holders
+              .map(({ codes }, number) => ({
+                number,
+                tally: set.and(RowSet.where(cells.length, (row) => codes[row] === holdsCode)).tally(outcomes),
+              }))
+              .filter(({ tally }) => tally.rows > 0 && tally.rows < set.size);
+            // As JSON, which knows no -0.
+            assert.equal(JSON.stringify(talliedTerms(column, splitSample(set, outcomes))), JSON.stringify(expected));
+            terms += expected.length;
+          }
+        }
+      }),
+      { seed: 4, numRuns: 30 },
     );
     assert.ok(terms > 300);
   });
