@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { asked, mean, randomSource, reasonOf, resolve, round } from './fixtures';
+import { asked, featureNames, mean, multiclassCase, randomSource, reasonOf, resolve, round } from './fixtures';
 
 const seeds = Array.from({ length: Number(process.env.RUNS ?? 3) }, (_, at) => at + Number(process.env.SEED ?? 1));
 const sigmoid = (logit) => 1 / (1 + Math.exp(-logit));
@@ -28,6 +28,16 @@ function world(seed) {
 }
 const above = (values, ...cuts) => values.map((value) => cuts.filter((cut) => value > cut).length);
 const mapped = (values, make) => values.map(make);
+/** `make` is given a value and all those of its group. */
+const within = (groups, values, make) =>
+  values.map((value, row) =>
+    make(
+      value,
+      values.filter((_, other) => groups[other] === groups[row]),
+    ),
+  );
+const zScore = (value, all) => (value - mean(all)) / Math.sqrt(mean(all.map((each) => each ** 2)) - mean(all) ** 2);
+const place = (value, all) => 1 + all.filter((each) => each > value).length;
 
 describe('a column that knows more than an input can', () => {
   // prettier-ignore
@@ -39,6 +49,17 @@ describe('a column that knows more than an input can', () => {
     "the truth over the mean of one of many groups": ({ amounts, groupMeans, cells }) => {
       const shop = cells((row) => (row * 7) % 151);
       return { ...amounts, shop, k: mapped(groupMeans(amounts.y_true, shop), (own, row) => amounts.y_true[row] / own) };
+    },
+    "the truth's z-score in its group": ({ amounts, site }) => ({ ...amounts, k: within(site, amounts.y_true, zScore).map((z) => round(z)) }),
+    "the truth's rank in its group": ({ amounts, site }) => ({ ...amounts, k: within(site, amounts.y_true, place) }),
+    "the truth's rank in one of many small groups": ({ amounts, cells }) => {
+      const race = cells((row) => Math.floor(row / 5));
+      return { ...amounts, race, k: within(race, amounts.y_true, place) };
+    },
+    "the truth's percentile in its group": ({ amounts, site }) => ({ ...amounts, k: within(site, amounts.y_true, (value, all) => 100 - (100 * place(value, all)) / all.length) }),
+    "a rating's z-score for its rater": ({ latent, signal, cells }) => {
+      const [rater, y_true] = [cells((row) => (row * 7) % 41), above(latent, -3, -1, 1, 3)];
+      return { rater, y_true, y_pred: mapped(signal, (value) => 2 + value / 2.2), k: within(rater, y_true, zScore) };
     },
     "another model's probability": ({ classes, score, signal, noisy }) => ({ ...classes, y_score: score, k: noisy(signal, 0.6).map(sigmoid) }),
     'the same, of the other class and beside labels alone': ({ classes, signal, noisy }) => ({ ...classes, k: noisy(signal, 0.5).map((logit) => sigmoid(-logit)) }),
@@ -67,6 +88,21 @@ describe('a column that knows more than an input can', () => {
       return { k, y_true: mapped(y_score, (share) => +(uniform() < share)), y_score };
     },
     'that was scaled to run from 0 to 1': ({ classes, score, signal, noisy }) => ({ ...classes, y_score: score, k: mapped(noisy(signal, 0.6), (value) => (value + 9) / 18) }),
+    'that counts the cycles until an engine fails': ({ cells, shuffled, noisy, normal }) => {
+      const rows = shuffled(cells((row) => row));
+      const [engine, k] = [mapped(rows, (row) => row % 30), mapped(rows, (row) => 1 + Math.floor(row / 30))];
+      const lives = cells(() => Math.round(70 + 8 * normal()));
+      const y_true = mapped(k, (cycle, row) => lives[engine[row]] - cycle);
+      return { engine, k, y_true, y_pred: noisy(mapped(k, (cycle) => 70 - cycle), 3) };
+    },
+    'that counts the steps of a growth which the model underrates': ({ cells, noisy }) => {
+      const [series, k] = [cells((row) => Math.floor(row / 40)), cells((row) => row % 40)];
+      return { series, k, y_true: mapped(k, (step, row) => 9.1 * series[row] + 1.1 ** step), y_pred: noisy(mapped(k, (step, row) => 9.1 * series[row] + step / 2), 2) };
+    },
+    'of three levels that the model overlooks': ({ cells, pick, amounts, noisy }) => {
+      const k = cells(() => pick([0, 1, 2]));
+      return { k, y_true: mapped(amounts.y_true, (value, row) => value + 300 * k[row]), y_pred: noisy(amounts.y_pred, 1) };
+    },
     "whose product with a group's rate the truth is": ({ cells, uniform, site }) => {
       const k = cells(() => 30 + 100 * uniform());
       const y_true = mapped(k, (area, row) => area * (20 + 3 * site[row]));
@@ -77,13 +113,76 @@ describe('a column that knows more than an input can', () => {
     it(`is not an input ${title}`, () => {
       for (const seed of seeds) {
         const own = world(seed);
+        const file = { ...own.features, ...make(own) };
         assert.deepEqual(
-          resolve({ ...own.features, ...make(own) }).roles.features,
-          ['a', 'b', 'site', 'k'],
+          resolve(file, { unit: ['none'] }).roles.features,
+          Object.keys(file).filter((name) => !name.startsWith('y_')),
           `seed ${seed}`,
         );
       }
     });
+});
+
+describe('how sure a model of many classes is', () => {
+  const certaintiesOf = (byRow) => {
+    const sorted = byRow.map((shares) => shares.toSorted((a, b) => b - a));
+    return {
+      top: sorted.map(([first]) => round(first, 4)),
+      second: sorted.map((shares) => round(shares[1], 4)),
+      margin: sorted.map(([first, second]) => round(first - second, 4)),
+      entropy: sorted.map((shares) => round(-shares.length * mean(shares.map((p) => p * Math.log(p))), 4)),
+    };
+  };
+  function files(seed) {
+    const { features, truth, predicted, probabilities, byRow, normal, ...random } = multiclassCase(seed, 900, 5);
+    const blurred = byRow
+      .map((shares) => shares.map((share) => share * Math.exp(1.5 * normal())))
+      .map((weights) => weights.map((weight) => weight / (5 * mean(weights))));
+    const [own, other] = [byRow, blurred].map(certaintiesOf);
+    const labels = { ...features, y_true: truth, y_pred: predicted };
+    const shares = Object.fromEntries(probabilities.map((values, code) => [`proba_${code}`, values]));
+    const rival = blurred.map((each) => each.indexOf(Math.max(...each)));
+    return { ...random, own, other, rival, labels, shares };
+  }
+
+  // prettier-ignore
+  const outputs = {
+    'in several forms': ({ own }) => ({ confidence: own.top, max_prob: own.top, top2_prob: own.second, margin: own.margin, entropy: own.entropy }),
+    'as a margin or an entropy alone': ({ own }) => ({ margin: own.margin, entropy: own.entropy }),
+    "as another model's": ({ other }) => ({ confidence_b: other.top, xgb_margin: other.margin, entropy_v2: other.entropy, model2_score: other.top }),
+    "beside another model's labels": ({ other, rival }) => ({ pred_orion: rival, confidence_orion: other.top, margin_orion: other.margin }),
+  };
+  for (const [title, make] of Object.entries(outputs))
+    it(`is no feature ${title}`, () => {
+      for (const file of seeds.map(files))
+        for (const shares of [file.shares, {}])
+          assert.deepEqual(resolve({ ...file.labels, ...shares, ...make(file) }).roles.features, featureNames);
+    });
+
+  it('is no feature under any name where the probabilities give it', () => {
+    for (const { labels, shares, own } of seeds.map(files))
+      assert.deepEqual(resolve({ ...labels, ...shares, h: own.entropy, gap: own.margin }).roles.features, featureNames);
+  });
+
+  it('is not a plain score on which the errors depend', () => {
+    for (const { labels, cells, uniform } of seeds.map(files)) {
+      const score = cells(uniform);
+      const y_pred = labels.y_pred.map((code, row) => (score[row] > 0.85 ? (code + 1) % 5 : code));
+      assert.deepEqual(resolve({ ...labels, y_pred, score }).roles.features, [...featureNames, 'score']);
+    }
+  });
+
+  it("is not a product's margin, a file's entropy, or the confidence of an earlier step", () => {
+    for (const { labels, shares, other, cells, uniform } of seeds.map(files)) {
+      const inputs = {
+        margin: cells(uniform),
+        entropy: other.entropy.map((bits) => 4 + bits),
+        ocr_confidence: other.top,
+      };
+      const { features } = resolve({ ...labels, ...shares, ...inputs }).roles;
+      assert.deepEqual(features, [...featureNames, ...Object.keys(inputs)]);
+    }
+  });
 });
 
 describe('a feature that is called target', () => {

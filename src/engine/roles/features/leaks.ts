@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import type { PlainCode } from '../../../model/message';
 import { association, cellsOf, meanRanks, sampleRows } from '../../table/statistics';
 import { take, type Codes } from '../../table/table';
@@ -32,8 +33,15 @@ function classQuantities({ truth, positive, classes }: ClassTarget, model: Class
     const gap = (row: number): number => (truth[row] < classes.length ? score[row] - +(truth[row] === positive) : NaN);
     quantities.push(...computed('theError', gap, (row) => Math.abs(gap(row))));
   }
-  if (probabilities && truth && classes.length > 2)
-    quantities.push(...computed('theError', (row) => probabilities[truth[row]]?.[row] ?? NaN));
+  if (!probabilities || classes.length <= 2) return quantities;
+  const sharesAt = (row: number): number[] => probabilities.map((values) => values[row]).sort((a, b) => b - a);
+  const margin = (row: number): number =>
+    sharesAt(row)
+      .slice(0, 2)
+      .reduce((first, second) => first - second);
+  const entropy = (row: number): number => -sum(probabilities, (values) => values[row] * Math.log(values[row]));
+  quantities.push(...computed('theScore', margin, entropy));
+  if (truth) quantities.push(...computed('theError', (row) => probabilities[truth[row]]?.[row] ?? NaN));
   return quantities;
 }
 

@@ -7,8 +7,9 @@ import { hintsOf } from '../columns/column-names';
 import type { ClassTarget, Feature, NumberTarget } from '../dataset';
 import { actsAsInput, explainersOf, isCalibrated } from '../model/relations';
 import { cutOf } from '../model/score-scale';
-import { leftOver, mayTell, strays, stretchesOf, tells } from '../model/separation';
-import { soundsDerived } from './causes';
+import { isBeyondChance, leftOver, mayTell, strays, stretchesOf, tells } from '../model/separation';
+import { namesNoSubject, soundsDerived } from './causes';
+import { standingsInGroups } from './standings';
 
 // A column that was made from the truth need not match it exactly. It knows the truth far better than the model does,
 // which none of the model's inputs can.
@@ -61,6 +62,17 @@ export function nearLeaksOfClasses(
       .map((code) => Uint32Array.from(own.codes, (each) => +(each === code)))
       .some((flags) => score && canTell(flags) && cutOf(score, flags));
 
+  /** With many classes, a model's certainty has many forms. Other things have a margin or an entropy too. */
+  const isCertainty = (own: NumberColumn): boolean => {
+    const { has } = hintsOf(own);
+    const isInRange = rangeOf(own).least >= 0 && rangeOf(own).most <= Math.log2(classes.length);
+    const follows = (values: Float64Array): boolean => isBeyondChance(association(own.values, values));
+    const sureness = [Float64Array.from(wrong), ...(model.confidence ? [take(model.confidence, rows)] : [])];
+    if (has('certainty', 'sureScore')) return isProbability(own) || sureness.some(follows);
+    const isNamed = has('possibleCertainty') || (has('possibleScore') && hintsOf(own).prediction > 0);
+    return isNamed && isInRange && sureness.some(follows);
+  };
+
   return (feature) => {
     const own = takeColumn(feature, rows);
     const isNamed = hintsOf(feature).truth > 0 || hintsOf(feature).has('finerTruth');
@@ -81,6 +93,7 @@ export function nearLeaksOfClasses(
         return 'theTruth';
     }
     if (classes.length === 2 && isNumber(own) && isProbability(own) && isRival(own)) return 'theScore';
+    if (classes.length > 2 && isNumber(own) && namesNoSubject(own) && isCertainty(own)) return 'theScore';
     if (!soundsDerived(feature)) return undefined;
     if (own.kind === 'category' && own.levels.length <= mostLevels && hasBand(own)) return 'theScore';
     return labels && hasErrors && tells(keysFor(wrong), wrong) ? 'theError' : undefined;
@@ -105,13 +118,7 @@ const sums: Way[] = [(own, other) => own + other, (own, other) => own - other, (
 
 const ways = [...products, ...sums];
 
-/** A column less a mean lies around 0, and one over a mean around 1. Each with the way back, given another row of its group. */
-const centrings: [centre: number, way: (own: number, other: number, itsTruth: number) => number][] = [
-  [0, (own, other, itsTruth) => own + itsTruth - other],
-  [1, (own, other, itsTruth) => (own * itsTruth) / other],
-];
-
-/** The columns that give the truth back: alone, with one feature as a price per area does, or with a group's mean. */
+/** The columns that give the truth back: alone, or with one feature as a price per area does. */
 export function nearLeaksOfNumbers(
   features: readonly Feature[],
   { truth, model }: NumberTarget,
@@ -151,29 +158,12 @@ export function nearLeaksOfNumbers(
       const unit = sums.includes(way) ? 1 : medianOf(rebuilt.map((value, at) => actual[at] / value));
       return rebuilt.map((value, at) => unit * value - actual[at]);
     });
-  const byGroup = (own: Float64Array, cells: ArrayLike<number>, [, way]: (typeof centrings)[number]): boolean =>
-    holds((count) => {
-      const [last, misses] = [new Map<number, number>(), [] as number[]];
-      for (let at = 0; at < rows.length && misses.length < count; at++) {
-        const mate = last.get(cells[rows[at]]);
-        if (mate !== undefined) misses.push(way(own[at], own[mate], actual[mate]) - actual[at]);
-        last.set(cells[rows[at]], at);
-      }
-      return Float64Array.from(misses);
-    });
-  const groupings = (suspects.length > 0 ? features.map(cellsOf) : []).filter(
-    (cells) => new Set(Array.from(rows, (row) => cells[row])).size <= rows.length - fewestRows,
-  );
   const made = suspects.filter(
     ({ values, knowledge }) =>
       byWay((value) => value, values, values) ||
       // Either of the two follows from the truth and the other. The model's input is the one that knows little of its error.
-      numbers.some(
-        (other) => other.knowledge < knowledge / 2 && ways.some((way) => byWay(way, values, other.values)),
-      ) ||
-      centrings
-        .filter(([centre]) => rangeOf({ values }).least < centre && rangeOf({ values }).most > centre)
-        .some((centring) => groupings.some((cells) => byGroup(values, cells, centring))),
+      numbers.some((other) => other.knowledge < knowledge / 2 && ways.some((way) => byWay(way, values, other.values))),
   );
-  return (feature) => (made.some((each) => each.feature === feature) ? 'theTruth' : undefined);
+  const isStanding = standingsInGroups(features, truth, model);
+  return (feature) => (made.some((each) => each.feature === feature) || isStanding(feature) ? 'theTruth' : undefined);
 }

@@ -33,12 +33,14 @@ function isMadeFrom(column: Column, outputs: readonly Output[]): boolean {
   const { words, has } = hintsOf(column);
   // The probability of the true class.
   if (has('sureTruth') && (has('sureScore') || words[0] === 'p') && isProbability(column)) return true;
-  if (!has('derived', 'residual') || words.includes('lag')) return false;
   const holds = (own: readonly string[]): boolean => own.length > 0 && own.every((word) => words.includes(word));
+  const isOfModel = outputs.some((output) => output.column !== column && holds(output.tag.split(' ')));
+  if (!has('derived', 'residual') || words.includes('lag')) return has('certainty') && isOfModel;
   return (
+    isOfModel ||
     has('surePrediction', 'sureScore') ||
     (has('residual') && words.every((word) => means(word, 'derived', 'residual'))) ||
-    outputs.some((output) => holds(hintsOf(output.column).words) || holds(output.tag.split(' ')))
+    outputs.some((output) => holds(hintsOf(output.column).words))
   );
 }
 

@@ -1,10 +1,13 @@
 import { sort, sum } from 'd3-array';
 import { countUpTo } from '../../table/order';
-import { countPairs, meanRanks, sampleRows } from '../../table/statistics';
+import { countPairs, meanRanks, sampleRows, type Association } from '../../table/statistics';
 import { take, type Codes } from '../../table/table';
 
 /** The share of some error that a column leaves at most, where it all but gives the answer. */
 export const leftOver = 0.1;
+
+export const isBeyondChance = ({ correlation, rows }: Association): boolean =>
+  Math.abs(correlation) > 3 / Math.sqrt(rows);
 
 /** By code: the mean of its rows' finite values, and their number. */
 export function meansBy(

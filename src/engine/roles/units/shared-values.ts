@@ -15,7 +15,7 @@ interface Key {
 }
 
 type Sampled = Key & { readonly column: Feature };
-type Pairs = readonly (readonly [number, number])[];
+export type Pairs = readonly (readonly [number, number])[];
 
 const runLength = 8;
 const mostColumns = 40;
@@ -54,13 +54,14 @@ function keyOf(length: number, cellAt: (row: number) => number): Key {
 const joint = (keys: readonly Key[]): Key =>
   keys.reduce((left, { codes, count }) => keyOf(codes.length, (row) => left.codes[row] * count + codes[row]));
 
-/** Each row with the last one before it that has its code. */
-function pairsOf({ codes, count }: Key): Pairs {
-  const last = new Int32Array(count).fill(-1);
+/** Each row with the last one before it that has its value. */
+export function pairsOf(cells: ArrayLike<number>): Pairs {
+  const last = new Map<number, number>();
   const pairs: [number, number][] = [];
-  for (let row = 0; row < codes.length; row++) {
-    if (last[codes[row]] >= 0) pairs.push([last[codes[row]], row]);
-    last[codes[row]] = row;
+  for (let row = 0; row < cells.length; row++) {
+    const mate = last.get(cells[row]);
+    if (mate !== undefined) pairs.push([mate, row]);
+    last.set(cells[row], row);
   }
   return Array.from(sampleRows(pairs.length, mostPairs), (at) => pairs[at]);
 }
@@ -72,7 +73,7 @@ const agreementOn = ({ codes }: Key, pairs: Pairs): number =>
 function columnsAround(seed: Sampled, columns: readonly Sampled[], chances: ReadonlyMap<Key, number>): Sampled[] {
   const chosen = [seed];
   for (let key: Key = seed; ;) {
-    const pairs = pairsOf(key);
+    const pairs = pairsOf(key.codes);
     if (pairs.length < leastPairs) return [];
     const others = columns.filter((column) => !chosen.includes(column));
     const lifts = others.map((column) => {
