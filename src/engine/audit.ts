@@ -1,6 +1,5 @@
 import { findsStrengths, type Audit, type Provenance } from '../model/audit';
 import type { ReportProgress } from '../model/engine-api';
-import { isRange } from '../model/condition';
 import type { Metric } from '../model/metric';
 import type { Finding } from '../model/subgroup';
 import { globalContributions } from './explain/contributions';
@@ -14,7 +13,7 @@ import { leastEvidence } from './measures/expectation/correction';
 import { binomialFit } from './measures/likelihood';
 import { overviewOf } from './measures/overview';
 import { earlierRows, onsetOf } from './periods/timeline';
-import { isWaiting } from './roles/rows/missing-truth';
+import { isWaiting, isWarmUp } from './roles/rows/missing-truth';
 import { wildPredictions, wildRows } from './roles/rows/wild-rows';
 import { namesOf } from './table/table';
 import { RowSet } from './table/row-set';
@@ -79,10 +78,10 @@ export function withMissing(audit: Audit, study: Study, metric: Metric, report: 
     ...namesOf(table.columns.filter(({ kind }) => kind === 'date')),
     ...(audit.roles.units ?? []).flatMap(({ kind, columns }) => (kind === 'time' ? columns : [])),
   ];
-  const isWarmUp = ({ conditions: [first, ...others] }: Finding): boolean =>
-    others.length === 0 && times.includes(first.column) && isRange(first) && first.gt === undefined;
+  const isEarly = ({ conditions }: Finding): boolean =>
+    times.includes(conditions[0].column) && isWarmUp(study.dataset, conditions);
   const gaps = (found?.findings ?? [])
-    .filter((finding) => !isWarmUp(finding))
+    .filter((finding) => !isEarly(finding))
     .map((finding): Finding => ({ ...finding, kind: 'fault', isMissing: true }));
   const outside = measure.everyRow.without(
     rowsInAny(
@@ -101,7 +100,7 @@ export function withMissing(audit: Audit, study: Study, metric: Metric, report: 
       scattered,
       metric,
       chanceLevel: found?.summary.chanceLevel ?? 0,
-      ...(found?.findings.some(isWarmUp) && { hasWarmUp: true }),
+      ...(found?.findings.some(isEarly) && { hasWarmUp: true }),
     },
   };
 }

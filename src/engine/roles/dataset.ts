@@ -1,3 +1,4 @@
+import { maxIndex } from 'd3-array';
 import type { Provenance } from '../../model/audit';
 import type { Condition, TermCondition } from '../../model/condition';
 import type { Message } from '../../model/message';
@@ -5,6 +6,7 @@ import type { Design } from '../table/design';
 import type { Queries } from '../table/ranking';
 import type { RowSet } from '../table/row-set';
 import { namesOf, type CategoryColumn, type Codes, type NumberColumn, type Table } from '../table/table';
+import { countCodes } from '../table/statistics';
 
 export interface CategoryFeature extends CategoryColumn {
   /** Its two values say whether a row holds this word or item. */
@@ -109,6 +111,11 @@ export function rankingOf(target: Target): [scores: Float64Array, relevances: Fl
   if (target.kind === 'numbers') return [target.model, target.truth];
   const { model, truth, positive } = target;
   return model.score && [model.score, new Float64Array(truth.length).map((_, row) => +(truth[row] === positive))];
+}
+
+/** The class that a model predicts most often. */
+export function commonestClass({ classes, model }: ClassTarget): number {
+  return maxIndex(countCodes(model.predicted, classes.length + 1).subarray(0, classes.length));
 }
 
 export function withoutFeatures(dataset: Dataset, dropped: readonly Feature[], reason: Message): Dataset {

@@ -2,15 +2,21 @@ import { takeUnit } from '../table/design';
 import { holdsDocuments, lengthsOf } from '../table/documents';
 import { RowSet } from '../table/row-set';
 import { take, takeColumn, takeRows, type Codes, type Column } from '../table/table';
-import type { Dataset, Target } from './dataset';
+import type { Dataset } from './dataset';
 
-/** Every typed array in a target, however deep, has an entry for each row. */
-export function takeArrays(part: unknown, rows: Uint32Array): unknown {
-  if (ArrayBuffer.isView(part)) return take(part as Codes | Float64Array, rows);
-  if (Array.isArray(part)) return part.map((each) => takeArrays(each, rows));
+type Rows = Codes | Float64Array;
+export type Change = (own: Rows, other?: Rows) => Rows;
+
+/** Changes every typed array in a part of a target, however deep. `change` is also given its counterpart in `other`. */
+export function mapArrays<Part>(part: Part, change: Change, other?: Part): Part {
+  if (ArrayBuffer.isView(part)) return change(part as unknown as Rows, other as Rows | undefined) as Part;
   if (!part || typeof part !== 'object') return part;
-  return Object.fromEntries(Object.entries(part).map(([key, each]) => [key, takeArrays(each, rows)]));
+  const entries = Object.entries(part).map(([key, each]) => [key, mapArrays(each, change, other?.[key as keyof Part])]);
+  return (Array.isArray(part) ? entries.map(([, each]) => each) : Object.fromEntries(entries)) as Part;
 }
+
+/** Each of those arrays has an entry for each row. */
+export const takeArrays = <Part>(part: Part, rows: Uint32Array): Part => mapArrays(part, (own) => take(own, rows));
 
 /** The dataset of only these rows. It must have no queries yet. */
 export function narrow(dataset: Dataset, rows: RowSet): Dataset {
@@ -26,20 +32,8 @@ export function narrow(dataset: Dataset, rows: RowSet): Dataset {
   const taken = (some?: RowSet): RowSet | undefined =>
     some && RowSet.where(fileRows.length, (row) => some.has(fileRows[row]));
   const reference = dataset.reference && { ...dataset.reference, rows: taken(dataset.reference.rows) };
-  const { weights, stabilised, units } = dataset.design;
-  const design = {
-    weights: weights && take(weights, fileRows),
-    stabilised: stabilised && take(stabilised, fileRows),
-    units: units.map((unit) => takeUnit(unit, fileRows)),
-  };
-  return {
-    ...dataset,
-    table,
-    design,
-    fileRows,
-    features,
-    target: takeArrays(dataset.target, fileRows) as Target,
-    testRows: taken(dataset.testRows),
-    reference,
-  };
+  const { units, ...weights } = dataset.design;
+  const design = { ...takeArrays(weights, fileRows), units: units.map((unit) => takeUnit(unit, fileRows)) };
+  const target = takeArrays(dataset.target, fileRows);
+  return { ...dataset, table, design, fileRows, features, target, testRows: taken(dataset.testRows), reference };
 }

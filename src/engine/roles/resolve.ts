@@ -4,7 +4,6 @@ import type { RoleOptions } from '../../model/options/table';
 import { independentRows } from '../table/design';
 import type { Input } from '../table/input';
 import { matchRows } from '../table/match-rows';
-import type { RowSet } from '../table/row-set';
 import { columnNamed, namesOf, type Column } from '../table/table';
 import { parseWhere } from '../table/where';
 import { attempt, type Assignment } from './assignment';
@@ -24,7 +23,7 @@ import { readRanking } from './model/read-free';
 import { readModel } from './model/read-model';
 import { referenceOf } from './rows/reference-rows';
 import { withDesign } from './rows/sampling';
-import { rowsWithValue, selectRows } from './rows/select-rows';
+import { rowsWithValues, selectRows } from './rows/select-rows';
 import { findSplit } from './rows/split';
 import { weightColumn } from './rows/weights';
 
@@ -103,12 +102,15 @@ export function resolveDataset(
   const setAside = new Map([...unfit, ...(split ? [[split.column, 'theSplit'] as const] : []), ...assignment.reasons]);
   const choice = chooseFeatures(table, setAside, asRead.target, options);
   const wanted = purpose === 'rules' ? 'both' : options.rows;
-  const {
-    rows: usable,
-    due,
-    referenceRows,
-    ...selection
-  } = selectRows(input, [...cohort, ...(assignment.scope ?? [])], assignment.required, split, wanted, reference);
+  const scope = [...cohort, ...(assignment.scope ?? [])];
+  const { rows, due, referenceRows, ...selection } = selectRows(
+    input,
+    scope,
+    assignment.required,
+    split,
+    wanted,
+    reference,
+  );
   const lacking = lackingOutputs(table, assignment, due.rows);
   const truthGaps = truthGapsOf(table, assignment, due, split?.column);
   const { truth, prediction, score, outcome } = assignment.roles;
@@ -143,22 +145,17 @@ export function resolveDataset(
   };
   const withRoles = [...assignment.reasons].flatMap(([{ name }, reason]) => (reason === 'id' ? [] : name));
   const modelColumns = new Set([...withRoles, ...leaks, ...weights]);
-  if (view === 'missing') {
-    const target = missingTarget(lacking, table.rowCount);
-    return withDesign(
-      narrow({ ...whole, target, scope: due.scope }, due.rows),
-      { modelColumns, isOfOutput: false },
-      options,
-    );
-  }
-  if (view === 'unlabelled' && truthGaps)
-    return withDesign(unlabelledDataset(whole, truthGaps), { modelColumns, isOfOutput: false }, options);
-  const withTruth = (): RowSet =>
-    assignment.required
-      .filter((column) => table.columns.includes(column) && [truth, outcome].includes(column.name))
-      .reduce((some, column) => some.and(rowsWithValue(column, table.rowCount)), due.rows);
-  const rows = view === 'filled' ? withTruth() : usable.or(whole.reference?.rows ?? usable);
-  const used = narrow(whole, rows);
+  const ofGaps = (gaps: Dataset): Dataset => withDesign(gaps, { modelColumns, isOfOutput: false }, options);
+  if (view === 'missing')
+    return ofGaps(narrow({ ...whole, target: missingTarget(lacking, table.rowCount), scope: due.scope }, due.rows));
+  if (view === 'unlabelled' && truthGaps) return ofGaps(unlabelledDataset(whole, truthGaps));
+  const truths = assignment.required.filter(
+    (own) => table.columns.includes(own) && [truth, outcome].includes(own.name),
+  );
+  const used = narrow(
+    whole,
+    view === 'filled' ? rowsWithValues(due.rows, ...truths) : rows.or(whole.reference?.rows ?? rows),
+  );
   const isRanked = assignment.roles.task === 'ranking' || options.query !== undefined;
   const isPerQuery = rankingOf(used.target) !== undefined && (purpose === 'queries' || (purpose === 'any' && isRanked));
   const dataset = query && asRead.target.kind !== 'outcome' ? withQueries(used, query, isPerQuery) : used;

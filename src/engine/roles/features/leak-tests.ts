@@ -1,3 +1,4 @@
+import { max, sum } from 'd3-array';
 import type { PlainCode } from '../../../model/message';
 import { ascendingDistinct, cellsOf } from '../../table/statistics';
 import type { Feature } from '../dataset';
@@ -42,9 +43,8 @@ export function isFunctionOf(cells: ArrayLike<number>, keyAt: (row: number) => n
   }
   const repeatsOf = new Map<number, number>();
   for (const { value, repeats } of seen.values()) repeatsOf.set(value, (repeatsOf.get(value) ?? 0) + repeats);
-  const repeats = [...repeatsOf.values()].sort((a, b) => b - a);
-  const total = repeats.reduce((sum, count) => sum + count, 0);
-  return total >= 10 && total - repeats[0] >= 2;
+  const total = sum(repeatsOf.values());
+  return total >= 10 && total - Number(max(repeatsOf.values())) >= 2;
 }
 
 /** Whether the column only rises, or only falls, with the quantity. Most columns fail within a few rows. */
@@ -61,12 +61,14 @@ export function movesWith(values: Float64Array, { rows, isComputed }: Ordered): 
   return steps >= fewestSteps * stride && Math.min(rises, falls) <= Math.min(tolerated, steps / 50);
 }
 
+const isMissing = ({ kind }: Feature, cell: number): boolean => cell !== cell || (cell === 0 && kind === 'category');
+
 function neverReturns(feature: Feature, { rows }: Ordered): boolean {
   const cells = cellsOf(feature);
   const met: number[] = [];
   for (const row of rows) {
     const cell = cells[row];
-    if (cell === met[met.length - 1] || cell !== cell || (cell === 0 && feature.kind === 'category')) continue;
+    if (cell === met[met.length - 1] || isMissing(feature, cell)) continue;
     if (met.includes(cell) || met.push(cell) > mostBands) return false;
   }
   return met.length >= 2;
@@ -88,9 +90,7 @@ function isCutAtWill(edges: readonly number[], values: Float64Array, quantity: O
   const natural = edges.filter((edge) => {
     const place = sampled.findLastIndex((value) => value <= edge);
     const [from, to] = [sampled[place - neighbours] ?? -Infinity, sampled[place + neighbours + 1] ?? Infinity];
-    const near = new Set<number>();
-    for (let row = 0; row < values.length; row++) if (values[row] >= from && values[row] <= to) near.add(values[row]);
-    const distinct = ascendingDistinct(near);
+    const distinct = ascendingDistinct(values.filter((value) => value >= from && value <= to));
     const [gaps, at] = [gapsOf(distinct), distinct.indexOf(edge)];
     const others = [...gaps.slice(Math.max(0, at - neighbours), at), ...gaps.slice(at + 1, at + neighbours + 1)];
     return !(gaps[at] > 4 * Math.max(...others));
@@ -106,8 +106,7 @@ export function isBandOf(feature: Feature, quantity: Ordered): boolean {
   const values = new Float64Array(cells.length).fill(NaN);
   for (let row = 0; row < cells.length; row++) {
     const value = quantity.at(row);
-    if (!Number.isFinite(value) || cells[row] !== cells[row] || (cells[row] === 0 && feature.kind === 'category'))
-      continue;
+    if (!Number.isFinite(value) || isMissing(feature, cells[row])) continue;
     values[row] = value;
     const band = bands.get(cells[row]) ?? { least: value, most: value, rows: 0 };
     if (band.rows++ === 0 && bands.set(cells[row], band).size > mostBands) return false;
@@ -115,7 +114,7 @@ export function isBandOf(feature: Feature, quantity: Ordered): boolean {
     if (value > band.most) band.most = value;
   }
   const sorted = [...bands.values()].sort((a, b) => a.least - b.least || a.most - b.most);
-  const rows = sorted.reduce((sum, band) => sum + band.rows, 0);
+  const rows = sum(sorted, (band) => band.rows);
   if (rows < 3 * sorted.length || rows - Math.max(...sorted.map((band) => band.rows)) < 5) return false;
   // A value on an edge may have been rounded after it was banded.
   const mayTouch = (at: number): boolean =>

@@ -2,8 +2,7 @@ import { sum } from 'd3-array';
 import type { PlainCode } from '../../../model/message';
 import { association, cellsOf, meanRanks, sampleRows } from '../../table/statistics';
 import { take, type Codes } from '../../table/table';
-import { labelsOf } from '../../table/labels';
-import { indicatorOf } from '../model/agreement';
+import { amountsOf } from '../model/agreement';
 import { mayDecide, mayDrive } from './causes';
 import { hintsOf, namesMerit } from '../columns/column-names';
 import type { ClassModel, ClassTarget, Feature, Target } from '../dataset';
@@ -66,14 +65,11 @@ function quantitiesOf(target: Target): Quantity[] {
 /** What a column restates by following from the true and the predicted classes. */
 function restatedClasses(feature: Feature, { truth, model, baseline, classes }: ClassTarget): PlainCode | undefined {
   const cells = cellsOf(feature);
+  const keyAt = (sides: readonly Codes[], row: number): number =>
+    sides.reduce((key, codes) => (codes[row] < classes.length ? key * classes.length + codes[row] : NaN), 0);
   const follows = (...sides: (Codes | undefined)[]): boolean => {
     const known = sides.filter((codes) => codes !== undefined);
-    const keyAt = (row: number): number => {
-      let key = 0;
-      for (const codes of known) key = codes[row] < classes.length ? key * classes.length + codes[row] : NaN;
-      return key;
-    };
-    return known.length > 0 && isFunctionOf(cells, keyAt);
+    return known.length > 0 && isFunctionOf(cells, (row) => keyAt(known, row));
   };
   if (!follows(truth, model.predicted, baseline?.predicted)) return undefined;
   if (follows(truth)) return 'theTruth';
@@ -91,8 +87,7 @@ function leastLikeness(feature: Feature, { name }: Quantity): number | undefined
 
 function isLike(feature: Feature, quantity: Quantity, sample: Uint32Array): boolean {
   const least = leastLikeness(feature, quantity);
-  const labels = least && feature.kind === 'category' ? labelsOf(feature) : undefined;
-  const values = feature.kind === 'number' ? feature.values : labels?.isYesNo && indicatorOf(labels, '1');
+  const values = least && amountsOf(feature);
   if (!least || !values) return false;
   const sides = [take(values, sample), Float64Array.from(sample, quantity.at)];
   const [own, other] = sides.map((each) => meanRanks(each, (place) => place));
@@ -101,7 +96,7 @@ function isLike(feature: Feature, quantity: Quantity, sample: Uint32Array): bool
 }
 
 /** The features that restate the truth, the prediction, a score or the error, each with what it restates. */
-export function findLeaks(features: readonly Feature[], target: Target, rowCount: number): Map<Feature, PlainCode> {
+export function findLeaks(features: readonly Feature[], target: Target, rowCount: number): [Feature, PlainCode][] {
   const sample = sampleRows(rowCount, sampleSize);
   const quantities = quantitiesOf(target).map((quantity) => inOrder(quantity, sample));
   const amounts = quantities.find(({ name }) => name === 'theTruth' || name === 'theOutcome');
@@ -114,16 +109,10 @@ export function findLeaks(features: readonly Feature[], target: Target, rowCount
     return (target.kind === 'classes' ? restatedClasses(feature, target) : undefined) ?? quantities.find(follows)?.name;
   };
   const nearly =
-    target.kind === 'classes'
-      ? nearLeaksOfClasses(features, target)
-      : target.kind === 'numbers'
-        ? nearLeaksOfNumbers(features, target, sample)
-        : undefined;
-  const leaks = new Map<Feature, PlainCode>();
-  for (const feature of features) {
-    if (quantities.some((quantity) => mayDrive(feature, quantity))) continue;
-    const name = (feature.kind === 'date' ? undefined : exactly(feature)) ?? nearly?.(feature);
-    if (name !== undefined) leaks.set(feature, name);
-  }
-  return leaks;
+    target.kind === 'classes' ? nearLeaksOfClasses(features, target) : nearLeaksOfNumbers(features, target, sample);
+  const open = features.filter((feature) => !quantities.some((quantity) => mayDrive(feature, quantity)));
+  return open.flatMap((feature) => {
+    const restated = (feature.kind === 'date' ? undefined : exactly(feature)) ?? nearly(feature);
+    return restated ? [[feature, restated]] : [];
+  });
 }

@@ -1,10 +1,10 @@
-import { sort } from 'd3-array';
+import { sort, sum } from 'd3-array';
 import type { PlainCode } from '../../../model/message';
 import { labelCount, labelsOf } from '../../table/labels';
 import { association, cellsOf, isProbability, medianOf, rangeOf, sampleRows, usedCodes } from '../../table/statistics';
 import { isNumber, take, takeColumn, type CategoryColumn, type NumberColumn } from '../../table/table';
 import { hintsOf } from '../columns/column-names';
-import type { ClassTarget, Feature, NumberTarget } from '../dataset';
+import type { ClassTarget, Feature, FreeTarget, NumberTarget } from '../dataset';
 import { actsAsInput, explainersOf, isCalibrated } from '../model/relations';
 import { cutOf } from '../model/score-scale';
 import { isBeyondChance, leftOver, mayTell, strays, stretchesOf, tells } from '../model/separation';
@@ -37,7 +37,7 @@ export function nearLeaksOfClasses(
   );
   const [actual, predicted] = [truth, model.predicted].map((codes) => rows.map((row) => codes[row]));
   const wrong = actual.map((code, at) => +(code !== predicted[at]));
-  const errors = wrong.reduce((sum, each) => sum + each, 0);
+  const errors = sum(wrong);
   const score = model.score && take(model.score, rows);
   const output: NumberColumn = { kind: 'number', name: '', values: score ?? Float64Array.from(predicted) };
   const events = Float64Array.from(actual, (code) => +(code === positive));
@@ -107,11 +107,7 @@ const products: Way[] = [
   (own, other) => own / other,
   (own, other) => other / own,
   // A return or a discount, also in percent or as a logarithm.
-  ...[1, -1, 0.01, -0.01].map(
-    (unit): Way =>
-      (own, other) =>
-        (1 + unit * own) * other,
-  ),
+  ...[1, -1, 0.01, -0.01].map((unit) => (own: number, other: number) => (1 + unit * own) * other),
   (own, other) => Math.exp(own) * other,
 ];
 const sums: Way[] = [(own, other) => own + other, (own, other) => own - other, (own, other) => other - own];
@@ -121,10 +117,11 @@ const ways = [...products, ...sums];
 /** The columns that give the truth back: alone, or with one feature as a price per area does. */
 export function nearLeaksOfNumbers(
   features: readonly Feature[],
-  { truth, model }: NumberTarget,
+  target: NumberTarget | FreeTarget,
   sample: Uint32Array,
 ): (feature: Feature) => PlainCode | undefined {
-  if (!truth) return () => undefined;
+  if (target.kind === 'outcome' || !target.truth) return () => undefined;
+  const { truth, model } = target;
   // One row for each value, since a truth that is mostly 0 is matched by anything times 0.
   const usable = sample.filter((row) => Number.isFinite(truth[row] + model[row]));
   const rows = Uint32Array.from(new Map(Array.from(usable, (row) => [truth[row], row])).values());
@@ -146,18 +143,14 @@ export function nearLeaksOfNumbers(
     );
 
   const tolerance = leftOver * medianOf(residuals.map(Math.abs));
-  const isNear = (misses: Float64Array): boolean =>
-    misses.length >= fewestRows &&
-    misses.filter((miss) => Math.abs(miss) <= tolerance).length > (2 / 3) * misses.length;
+  const holdsOn = (count: number, way: Way, own: Float64Array, other: Float64Array): boolean => {
+    const rebuilt = own.subarray(0, count).map((value, at) => way(value, other[at]));
+    const unit = sums.includes(way) ? 1 : medianOf(rebuilt.map((value, at) => actual[at] / value));
+    return rebuilt.filter((value, at) => Math.abs(unit * value - actual[at]) <= tolerance).length > (2 / 3) * count;
+  };
   /** A few rows refute most ways. */
-  const holds = (missesIn: (count: number) => Float64Array): boolean =>
-    isNear(missesIn(fewestRows)) && isNear(missesIn(rows.length));
   const byWay = (way: Way, own: Float64Array, other: Float64Array): boolean =>
-    holds((count) => {
-      const rebuilt = own.subarray(0, count).map((value, at) => way(value, other[at]));
-      const unit = sums.includes(way) ? 1 : medianOf(rebuilt.map((value, at) => actual[at] / value));
-      return rebuilt.map((value, at) => unit * value - actual[at]);
-    });
+    [fewestRows, rows.length].every((count) => holdsOn(count, way, own, other));
   const made = suspects.filter(
     ({ values, knowledge }) =>
       byWay((value) => value, values, values) ||

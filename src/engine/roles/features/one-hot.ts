@@ -56,36 +56,29 @@ function likelyFlags(features: readonly Feature[], rowCount: number): Flag[] {
     .sort((a, b) => b.rows.size - a.rows.size || byName(a, b));
 }
 
-/** Flags of which no row has two. */
-class Exclusive {
-  readonly members: Flag[] = [];
-  /** The rows that the members would have shared by chance. */
-  evidence = 0;
-  private rows: RowSet;
-
-  constructor(rowCount: number) {
-    this.rows = new RowSet(rowCount);
+/** Each flag joins the first if it shares no row with the members so far, yet would share `least` by chance. */
+function exclusive(
+  [first, ...others]: readonly Flag[],
+  least = 0,
+): { members: Flag[]; isWhole: boolean; evidence: number } {
+  const members = [first];
+  let [rows, evidence] = [first.rows, 0];
+  for (const flag of others) {
+    const expected = (rows.size * flag.rows.size) / rows.rowCount;
+    if (expected < least || !rows.isDisjointFrom(flag.rows)) continue;
+    members.push(flag);
+    [rows, evidence] = [rows.or(flag.rows), evidence + expected];
   }
-
-  get isWhole(): boolean {
-    return this.rows.size === this.rows.rowCount;
-  }
-
-  /** The rows that the flag would share with the members by chance. */
-  expectedOverlap(flag: Flag): number {
-    return (this.rows.size * flag.rows.size) / this.rows.rowCount;
-  }
-
-  tryToAdd(flag: Flag): boolean {
-    if (!this.rows.isDisjointFrom(flag.rows)) return false;
-    this.evidence += this.expectedOverlap(flag);
-    this.rows = this.rows.or(flag.rows);
-    this.members.push(flag);
-    return true;
-  }
+  return { members, isWhole: rows.size === rows.rowCount, evidence };
 }
 
-function groupsByPrefix(flags: readonly Flag[], rowCount: number): { prefix: string; members: Flag[] }[] {
+/** With those of the `others` that help to cover every row, if they do. */
+function completed(members: Flag[], others: Iterable<Flag>): Flag[] {
+  const group = exclusive([...members, ...[...others].filter((flag) => flag.rows.size > 0)]);
+  return group.isWhole ? group.members : members;
+}
+
+function groupsByPrefix(flags: readonly Flag[]): { prefix: string; members: Flag[] }[] {
   const byPrefix = new Map<string, Flag[]>();
   for (const flag of flags)
     for (const { index, 0: separator } of flag.name.matchAll(/(?<=.)[_.=:\s-]+(?=.)|(?<=[a-z])(?=[A-Z\d])/g)) {
@@ -96,8 +89,8 @@ function groupsByPrefix(flags: readonly Flag[], rowCount: number): { prefix: str
   const taken = new Set<Flag>();
   return shortestFirst.flatMap(([prefix, sharing]) => {
     const members = sharing.filter((flag) => !taken.has(flag));
-    const group = new Exclusive(rowCount);
-    if (members.length < 2 || !members.every((flag) => group.tryToAdd(flag))) return [];
+    const group = members.length > 1 ? exclusive(members) : undefined;
+    if (group?.members.length !== members.length) return [];
     const needed = genericPrefix.test(prefix) ? evidenceWithout : evidenceWithPrefix;
     if (!group.isWhole && group.evidence < needed) return [];
     for (const flag of members) taken.add(flag);
@@ -110,19 +103,14 @@ function groupsByPrefix(flags: readonly Flag[], rowCount: number): { prefix: str
 }
 
 /** `flags` come commonest first. A rare level joins only where it helps to cover every row. */
-function groupsByValues(flags: readonly Flag[], rowCount: number): Flag[][] {
+function groupsByValues(flags: readonly Flag[]): Flag[][] {
   const needed = evidenceWithout + 2 * Math.log(flags.length);
   const left = new Set(flags);
   const groups: Flag[][] = [];
   let failures = 0;
   for (const seed of left) {
     left.delete(seed);
-    const group = new Exclusive(rowCount);
-    group.tryToAdd(seed);
-    for (const flag of left) if (group.expectedOverlap(flag) >= needed) group.tryToAdd(flag);
-    const proven = [...group.members];
-    for (const flag of left) if (!group.isWhole) group.tryToAdd(flag);
-    const members = group.isWhole ? group.members : proven;
+    const members = completed(exclusive([seed, ...left], needed).members, left);
     if (members.length < 2 && ++failures === mostFailedSeeds) break;
     if (members.length >= 2) groups.push(members);
     for (const flag of members) left.delete(flag);
@@ -151,19 +139,20 @@ export function regroupOneHot(
   usedNames: readonly string[],
 ): Regrouped[] {
   const flags = likelyFlags(features, rowCount);
-  const prefixed = groupsByPrefix(flags, rowCount);
+  const prefixed = groupsByPrefix(flags);
   const taken = new Set(prefixed.flatMap(({ members }) => members));
   // `dark_blue` and `dark_green` may be two levels beside `red`, and not all levels of `dark`.
   const named = prefixed.map(({ prefix, members }) => {
-    const whole = new Exclusive(rowCount);
-    for (const flag of [...members, ...flags.filter((other) => !taken.has(other))])
-      if (!whole.isWhole) whole.tryToAdd(flag);
-    if (!whole.isWhole || whole.members.length < members.length + 2) return { prefix, members };
-    for (const flag of whole.members) taken.add(flag);
-    return { prefix: '', members: whole.members };
+    const whole = completed(
+      members,
+      flags.filter((other) => !taken.has(other)),
+    );
+    if (whole.length < members.length + 2) return { prefix, members };
+    for (const flag of whole) taken.add(flag);
+    return { prefix: '', members: whole };
   });
   const left = flags.filter((flag) => !taken.has(flag));
-  const unnamed = groupsByValues(left, rowCount).map((members) => ({ prefix: '', members }));
+  const unnamed = groupsByValues(left).map((members) => ({ prefix: '', members }));
   const used = new Set(usedNames);
   return [...named, ...unnamed].map(({ prefix, members }) => {
     const names = members.map((flag) => flag.name).sort();

@@ -12,7 +12,7 @@ import { reasonsOf, type Assignment } from '../assignment';
 import { hintsOf, isNamedOutput, phraseOf } from '../columns/column-names';
 import type { Target } from '../dataset';
 import { takeArrays } from '../narrow';
-import { rowsWithValue } from '../rows/select-rows';
+import { rowsWithValues } from '../rows/select-rows';
 import { unitOfColumns } from '../units/shared-values';
 import { findCases, namesCase, type Cases } from './cases';
 import { soundsLikeModel } from './model-families';
@@ -130,7 +130,7 @@ export function differInInput(table: Table, rows: ModelRows, unexplained: readon
 
 function withBaseline(target: Target, partners: Uint32Array): Target {
   const paired = Uint8Array.from(partners, (partner, row) => +(partner !== row));
-  const theirs = <Part>(part: Part): Part => takeArrays(part, partners) as Part;
+  const theirs = <Part>(part: Part): Part => takeArrays(part, partners);
   if (target.kind === 'outcome') return { ...target, paired, baseline: theirs(target.values) };
   if (target.kind === 'classes') return { ...target, paired, baseline: theirs(target.model) };
   return { ...target, paired, baseline: theirs(target.model), baselineRange: theirs(target.range) };
@@ -208,9 +208,7 @@ export function withModelRows(
   const [theirs, inCohort] = [rowsOfCode(models, codeOf(baseline)), matchRows(table, cohort)];
   const due = casesIn(cases, theirs.and(inCohort));
   const omitted = countOutside(due, casesIn(cases, own));
-  const sides = [own, theirs].map((all) =>
-    whole.required.reduce((some, needed) => some.and(rowsWithValue(needed, table.rowCount)), all),
-  );
+  const sides = [own, theirs].map((all) => rowsWithValues(all, ...whole.required));
   const partners = partnersOf(cases, sides[0], sides[1]);
   const isGuessed = options.model === undefined && options.baseline === undefined;
   return {

@@ -1,5 +1,4 @@
 import { holdsDocuments, someTexts } from '../../table/documents';
-import { labelsOf } from '../../table/labels';
 import { memoised, usedCodes } from '../../table/statistics';
 import type { Column, Table } from '../../table/table';
 import { hintsOf, phraseOf } from '../columns/column-names';
@@ -34,8 +33,6 @@ export const isWriting = (column: Column): boolean => isFreeText(column) && hold
 /** As DeepEval has it, what the model actually said. Beside another output, it is the truth after all. */
 export const namesActualOutput = (column: { readonly name: string }): boolean =>
   /\bactual (output|response|completion)s?$/.test(phraseOf(column));
-
-export const isYesNo = (column: Column): boolean => labelsOf(column)?.isYesNo ?? false;
 
 /** `expected_answer` and `reference`, but not `target_language`. */
 export function namesTruth(column: { readonly name: string }): boolean {

@@ -2,11 +2,11 @@ import { sort } from 'd3-array';
 import { labelsOf } from '../../table/labels';
 import { isWithinUnit } from '../../table/statistics';
 import { isNumber, type Column, type Table } from '../../table/table';
-import { areTwins } from '../model/agreement';
+import { areTwins, isYesNo } from '../model/agreement';
 import { hintsOf, means, phraseOf } from '../columns/column-names';
 import { constantReason } from '../columns/non-features';
-import { givesExactly } from '../model/relations';
-import { isYesNo, namesPrompt, namesTruth, toolSays } from './names';
+import { isCutOf } from '../model/relations';
+import { namesPrompt, namesTruth, toolSays } from './names';
 
 /** Of a verdict in words, such as PASS and FAIL, the one that is good. */
 export function passingValue(column: Column): string | undefined {
@@ -65,8 +65,7 @@ export function hasClearScore({ columns }: Table, scores: readonly Column[]): bo
 
 /** The same score again, or a verdict that was cut from it. */
 const restates = (other: Column, score: Column): boolean =>
-  (isNumber(score) && isVerdict(other) && givesExactly(score, other, { as: 'score', agreement: 1 })) ||
-  (isVerdict(score) && isVerdict(other) && areTwins(score, other));
+  isVerdict(other) && (isCutOf(score, other) || (isVerdict(score) && areTwins(score, other)));
 
 /** Those that each say something of their own, the likeliest to be meant first. */
 export function distinctScores(table: Table, scores: readonly Column[]): Column[] {

@@ -1,8 +1,9 @@
+import { rollup, sum } from 'd3-array';
 import { keyedAlike, labelCount, labelsOf, type Labels } from '../../table/labels';
 import { association, cellsOf, isProbability, rangeOf } from '../../table/statistics';
 import { decode, isNumber, type Column, type NumberColumn } from '../../table/table';
 import { hintsOf } from '../columns/column-names';
-import { confusionOf, likeliestPairing, shareOf, unlabelledIn } from './label-mismatch';
+import { confusionOf, likeliestPairing, rowsIn, shareOf, unlabelledIn } from './label-mismatch';
 import { meansBy } from './separation';
 
 /** How a column would read as a model's output for a truth, and how well it follows it: 0 is chance, 1 is perfect. */
@@ -20,6 +21,14 @@ export function indicatorOf({ column, used }: Labels, wanted: string): Float64Ar
   return decode(column.codes, byCode, new Float64Array(column.codes.length));
 }
 
+export const isYesNo = (column: Column): boolean => labelsOf(column)?.isYesNo ?? false;
+
+/** Its numbers, or 1 for yes and 0 for no. */
+export function amountsOf(column: Column): Float64Array | undefined {
+  const labels = column.kind === 'category' && labelsOf(column);
+  return isNumber(column) ? column.values : labels && labels.isYesNo ? indicatorOf(labels, '1') : undefined;
+}
+
 /** By Cohen's kappa. Labels that mostly differ must be about as many, and are then paired at their best. */
 function labelFit(...sides: [truth: Labels, output: Labels]): Fit | undefined {
   const [truth, output] = keyedAlike(sides);
@@ -33,16 +42,11 @@ function labelFit(...sides: [truth: Labels, output: Labels]): Fit | undefined {
   if (!areAlike && !mayBeCodes) return undefined;
   const pairing = areAlike ? undefined : likeliestPairing(cells, truth, output);
   const meant = (key: string): string => pairing?.get(key) ?? key;
-  const [actualRows, rows] = [new Map<string, number>(), cells.reduce((sum, cell) => sum + cell.rows, 0)];
-  for (const cell of cells) actualRows.set(cell.actual, (actualRows.get(cell.actual) ?? 0) + cell.rows);
-  const byChance =
-    cells.reduce((sum, cell) => sum + cell.rows * (actualRows.get(meant(cell.predicted)) ?? 0), 0) / rows ** 2;
+  const actualRows = rollup(cells, rowsIn, (cell) => cell.actual);
+  const byChance = sum(cells, (cell) => cell.rows * (actualRows.get(meant(cell.predicted)) ?? 0)) / rowsIn(cells) ** 2;
   const right = shareOf(cells, (cell) => meant(cell.predicted) === cell.actual);
-  return {
-    as: 'labels',
-    isTurned: !areAlike,
-    agreement: byChance < 1 - 1e-12 ? (right - byChance) / (1 - byChance) : 0,
-  };
+  const agreement = byChance < 1 - 1e-12 ? (right - byChance) / (1 - byChance) : 0;
+  return { as: 'labels', isTurned: !areAlike, agreement };
 }
 
 const classCount = (labels: Labels): number => labels.keys.length - +(unlabelledIn(labels) !== undefined);
@@ -65,11 +69,8 @@ function scoreFit({ column: { codes, levels }, used, isYesNo }: Labels, { values
   const means = meansBy(codes, values, levels.length).means.fill(NaN, 0, 1);
   const { correlation, rows } = association(decode(codes, means, new Float64Array(codes.length)), values);
   const [no, yes] = ['0', '1'].map((key) => means[used.find((level) => level.key === key)?.code ?? 0]);
-  return {
-    as: 'score',
-    isTurned: isYesNo && yes < no,
-    agreement: Math.sqrt(correlation ** 2 - Math.max(0, levels.length - 3) / rows) || 0,
-  };
+  const agreement = Math.sqrt(correlation ** 2 - Math.max(0, levels.length - 3) / rows) || 0;
+  return { as: 'score', isTurned: isYesNo && yes < no, agreement };
 }
 
 /** Nothing where the two columns cannot be a truth and its prediction. A score may be one of a set for many classes. */
@@ -91,15 +92,10 @@ export function areTwins(left: Column, right: Column): boolean {
     return association(left.values, right.values).correlation > 1 - 1e-9;
   const [own, other] = [cellsOf(left), cellsOf(right)];
   const [forth, back] = [new Map<number, number>(), new Map<number, number>()];
-  for (let row = 0; row < own.length; row++) {
-    if (
-      !Object.is(forth.get(own[row]) ?? other[row], other[row]) ||
-      !Object.is(back.get(other[row]) ?? own[row], own[row])
-    )
-      return false;
-    forth.set(own[row], other[row]);
-    back.set(other[row], own[row]);
-  }
+  const clashes = (pairing: Map<number, number>, from: number, to: number): boolean =>
+    !Object.is(pairing.get(from) ?? pairing.set(from, to).get(from), to);
+  for (let row = 0; row < own.length; row++)
+    if (clashes(forth, own[row], other[row]) || clashes(back, other[row], own[row])) return false;
   return forth.size > 1 && forth.size <= own.length / 3;
 }
 

@@ -8,7 +8,7 @@ import { hintsOf, means, modelTag } from '../columns/column-names';
 import { outputPoints, truthPoints, type Evidence } from './evidence';
 import { areOneModel, type Output } from './outputs';
 import { believedFrom } from './readings';
-import { actsAsInput, givesExactly } from './relations';
+import { actsAsInput, isCutOf } from './relations';
 
 /** A column that comes with a model's output, and so is no feature. */
 export interface Relative {
@@ -25,7 +25,7 @@ function isCutFrom(score: Output, { sample, asTruth, asOutput }: Evidence, truth
   const isNamed =
     asTruth >= truthPoints.usual || asOutput >= outputPoints.vague || labelsOf(sample())?.isYesNo === false;
   const fit = isNamed ? fitOf(truth.sample(), sample()) : undefined;
-  return fit?.as === 'labels' && !fit.isTurned && givesExactly(score.sample(), sample(), { as: 'score', agreement: 1 });
+  return fit?.as === 'labels' && !fit.isTurned && isCutOf(score.sample(), sample());
 }
 
 /** `pred_std` or `rf_error`, and a bare `residual`; but not `residual sugar`. */
@@ -53,12 +53,8 @@ function relativesBy(other: Output, lead: Output, features: readonly Column[], t
     // Tomorrow's weather is an input of a model with a plainer name.
     const isFeature =
       !isSure || (lead.asOutput === outputPoints.plain && (hintsOf(column).words.includes('forecast') || isInput()));
-    return isFeature
-      ? []
-      : [
-          { column, reason: 'otherTargetOutput' },
-          { column: target.column, reason: 'otherTarget' },
-        ];
+    const its: Relative = { column: target.column, reason: 'otherTarget' };
+    return isFeature ? [] : [{ column, reason: 'otherTargetOutput' }, its];
   }
   const tag = modelTag(set ?? column, truth?.column);
   const isOwn = tag === '' || tag === lead.tag;

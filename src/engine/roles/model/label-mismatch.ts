@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { message, UserError } from '../../../model/message';
 import type { RoleOptions } from '../../../model/options/table';
 import { labelKey, labelsIn, levelsOf, rekey, type Labels, type UsedLevel } from '../../table/labels';
@@ -35,17 +36,16 @@ export function keyNamed({ used }: Labels, text: string): string | undefined {
 export function confusionOf(truth: Labels, output: Labels): Cell[] {
   const counts = countPairs(output.column.codes, truth.column.codes, truth.column.levels.length);
   const [actualOf, predictedOf] = [truth, output].map(({ used }) => new Map(used.map(({ code, key }) => [code, key])));
-  const cells = counts.flatMap(([outputCode, truthCode, rows]) => {
+  return counts.flatMap(([outputCode, truthCode, rows]) => {
     const [actual, predicted] = [actualOf.get(truthCode), predictedOf.get(outputCode)];
     return actual === undefined || predicted === undefined ? [] : [{ predicted, actual, rows }];
   });
-  return cells;
 }
 
-export function shareOf(cells: readonly Cell[], counts: (cell: Cell) => boolean): number {
-  const rowsIn = (some: readonly Cell[]): number => some.reduce((sum, cell) => sum + cell.rows, 0);
-  return rowsIn(cells.filter(counts)) / rowsIn(cells);
-}
+export const rowsIn = (cells: readonly Cell[]): number => sum(cells, (cell) => cell.rows);
+
+export const shareOf = (cells: readonly Cell[], counts: (cell: Cell) => boolean): number =>
+  rowsIn(cells.filter(counts)) / rowsIn(cells);
 
 /** The pairing of predicted with true labels that makes most rows right, chosen greedily. */
 export function likeliestPairing(cells: readonly Cell[], truth: Labels, output: Labels): Map<string, string> {

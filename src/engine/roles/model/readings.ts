@@ -1,9 +1,8 @@
 import { sort } from 'd3-array';
-import { labelsOf } from '../../table/labels';
 import { byName } from '../../table/order';
 import { cellsOf, isProbability } from '../../table/statistics';
 import { isNumber, type Column } from '../../table/table';
-import { areTwins, fitOf, type Fit } from './agreement';
+import { areTwins, fitOf, isYesNo, type Fit } from './agreement';
 import { namesClassesOf } from './class-columns';
 import { hintsOf, isAbout } from '../columns/column-names';
 import { outputPoints, ruledOut, truthPoints, type Evidence } from './evidence';
@@ -46,7 +45,6 @@ interface Pair extends Pick<Reading, 'output' | 'truth' | 'isWitnessed' | 'isInp
   readonly isNamed: boolean;
 }
 
-const isYesNo = (column: Column): boolean => labelsOf(column)?.isYesNo ?? false;
 const sharesWords = ({ fit, own, actual }: Pick<Pair, 'fit' | 'own' | 'actual'>): boolean =>
   fit.as === 'labels' && actual.kind === 'category' && !isYesNo(own);
 

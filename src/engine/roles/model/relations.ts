@@ -3,11 +3,10 @@ import { labelCount, labelsOf } from '../../table/labels';
 import { byName } from '../../table/order';
 import { association, cellsOf, sampleRows } from '../../table/statistics';
 import { cellText, decode, isNumber, takeColumn, type Column, type NumberColumn } from '../../table/table';
-import { meanOf, tallyOf } from '../../table/tally';
 import { indicatorOf, type Fit } from './agreement';
 import { hintsOf } from '../columns/column-names';
 import { cutOf } from './score-scale';
-import { meansBy } from './separation';
+import { finiteMean, meansBy } from './separation';
 
 // What tells a truth from other columns that agree with a model's output.
 
@@ -22,7 +21,7 @@ function dot(left: Float64Array, right: Float64Array): number {
 
 /** Of mean 0 and length 1, or all zeros. A missing value is the mean. */
 function standardised(values: Float64Array): Float64Array {
-  const mean = meanOf(tallyOf(values.filter(Number.isFinite))) ?? 0;
+  const mean = finiteMean(values);
   const centred = values.map((value) => (Number.isFinite(value) ? value - mean : 0));
   const length = Math.sqrt(dot(centred, centred)) || 1;
   return centred.map((value) => value / length);
@@ -35,9 +34,10 @@ function without(values: Float64Array, explainer: Float64Array): Float64Array {
   return values.map((value, row) => value - slope * explainer[row]);
 }
 
-/** A category stands for the mean output of its rows. One with few rows to a value would explain anything. */
-function asNumbers(column: Column, output?: Float64Array): Float64Array | undefined {
-  if (column.kind === 'text') return undefined;
+/** On a sample of rows. A category stands for the mean output of its rows. One with few rows to a value would explain anything. */
+function sampled(whole: Column, output?: Float64Array): Float64Array | undefined {
+  if (whole.kind === 'text') return undefined;
+  const column = takeColumn(whole, sampleRows(cellsOf(whole).length, sampleSize));
   if (column.kind !== 'category') return standardised(column.values);
   const { codes, levels } = column;
   if (!output) return standardised(Float64Array.from(codes, (code) => code || NaN));
@@ -45,11 +45,6 @@ function asNumbers(column: Column, output?: Float64Array): Float64Array | undefi
   if (counts.filter(Boolean).length > Math.max(3, codes.length / 50)) return undefined;
   return standardised(decode(codes, means, new Float64Array(codes.length)));
 }
-
-const sampled = (column: Column, output?: Float64Array): Float64Array | undefined =>
-  column.kind === 'text'
-    ? undefined
-    : asNumbers(takeColumn(column, sampleRows(cellsOf(column).length, sampleSize)), output);
 
 /** The values of the columns that `output` follows beyond chance, the closest first. */
 export function explainersOf(output: Column, pool: readonly Column[]): Float64Array[] {
@@ -73,11 +68,8 @@ export function actsAsInput(candidate: Column, output: Column, pool: readonly Co
   const whole = sampled(output);
   const own = whole && sampled(candidate, whole);
   if (!whole || !own) return false;
-  const explainers = explainersOf(
-    output,
-    pool.filter((column) => column !== candidate),
-  );
-  let left = [...explainers.slice(0, mostExplainers), whole, own];
+  const others = pool.filter((column) => column !== candidate);
+  let left = [...explainersOf(output, others).slice(0, mostExplainers), whole, own];
   while (left.length > 2) left = left.slice(1).map((values) => without(values, left[0]));
   const likeness = dot(whole, own) ** 2;
   const unexplained = without(left[0], left[1]);
@@ -112,16 +104,14 @@ export function hasWitness(truth: Column, output: Column, fit: Fit, others: read
   });
 }
 
-/** Whether the other column is the output itself, or its two classes a cut of it. */
-export function givesExactly(output: Column, other: Column, fit: Fit): boolean {
-  if (fit.as !== 'score') return fit.agreement > 1 - 1e-9;
+/** Whether the other column's two classes are a cut of the score. */
+export function isCutOf(score: Column, other: Column): boolean {
   const labels = labelsOf(other);
-  return (
-    isNumber(output) &&
-    labels?.keys.length === 2 &&
-    cutOf(output.values, indicatorOf(labels, labels.keys[0])) !== undefined
-  );
+  return isNumber(score) && labels?.keys.length === 2 && !!cutOf(score.values, indicatorOf(labels, labels.keys[0]));
 }
+
+export const givesExactly = (output: Column, other: Column, fit: Fit): boolean =>
+  fit.as === 'score' ? isCutOf(output, other) : fit.agreement > 1 - 1e-9;
 
 /** A prediction varies less than its truth, which has noise besides. */
 export const isRougher = (output: Column, truth: Column): boolean =>
@@ -129,8 +119,8 @@ export const isRougher = (output: Column, truth: Column): boolean =>
 
 /** Whether the forecast, at face value, explains nearly as much as the best straight line through it. */
 export function isCalibrated(forecast: Float64Array, truth: Float64Array): boolean {
-  const misses = tallyOf(truth.map((value, row) => (value - forecast[row]) ** 2).filter(Number.isFinite));
-  return 1 - Number(meanOf(misses)) / Number(variance(truth)) >= 0.9 * association(forecast, truth).correlation ** 2;
+  const miss = finiteMean(truth.map((value, row) => (value - forecast[row]) ** 2));
+  return 1 - miss / Number(variance(truth)) >= 0.9 * association(forecast, truth).correlation ** 2;
 }
 
 /** A truth is its prediction plus noise, so their gap goes with the truth. What a model copies has no such noise. */

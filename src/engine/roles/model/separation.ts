@@ -1,13 +1,16 @@
-import { sort, sum } from 'd3-array';
+import { max, sort, sum } from 'd3-array';
 import { countUpTo } from '../../table/order';
 import { countPairs, meanRanks, sampleRows, type Association } from '../../table/statistics';
 import { take, type Codes } from '../../table/table';
+import { meanOf, tallyOf } from '../../table/tally';
 
 /** The share of some error that a column leaves at most, where it all but gives the answer. */
 export const leftOver = 0.1;
 
 export const isBeyondChance = ({ correlation, rows }: Association): boolean =>
   Math.abs(correlation) > 3 / Math.sqrt(rows);
+
+export const finiteMean = (values: Float64Array): number => meanOf(tallyOf(values.filter(Number.isFinite))) ?? NaN;
 
 /** By code: the mean of its rows' finite values, and their number. */
 export function meansBy(
@@ -23,11 +26,7 @@ export function meansBy(
 /** By row, from 1: its stretch, where the values are cut so that each class has one of its own size. 0 where missing. */
 export function stretchesOf(values: Float64Array, classes: Uint32Array): Uint32Array {
   const ranks = meanRanks(values, (place) => place);
-  const { means, counts } = meansBy(
-    classes,
-    ranks,
-    classes.reduce((most, code) => Math.max(most, code + 1), 0),
-  );
+  const { means, counts } = meansBy(classes, ranks, 1 + (max(classes) ?? 0));
   let end = 0;
   const ends = sort(
     [...counts.keys()].filter((code) => counts[code] > 0),

@@ -1,10 +1,10 @@
 import { UserError } from '../../../model/message';
-import type { RowSet } from '../../table/row-set';
-import { countCodes } from '../../table/statistics';
+import { RowSet } from '../../table/row-set';
 import { columnNamed, type Column, type Table } from '../../table/table';
 import type { Assignment } from '../assignment';
 import { hintsOf } from '../columns/column-names';
-import { rowsWithValue } from './select-rows';
+import { lacksValues, rowsWithValues } from './select-rows';
+import { commonestClass } from '../dataset';
 
 /** Where none of the `audited` rows has a truth yet, the model's output is the outcome. Otherwise it is left as it is. */
 export function unlessTruthIsDue(
@@ -16,12 +16,10 @@ export function unlessTruthIsDue(
   const { target, roles, required } = assignment;
   if (roles.truth === null || target.kind === 'outcome') return assignment;
   const truth = columnNamed(table, roles.truth);
-  const isAudited = (column: Column): boolean => !rowsWithValue(column, table.rowCount).isDisjointFrom(audited);
-  if (audited.size === 0 || isAudited(truth)) return assignment;
-  const hasTruth = rowsWithValue(truth, table.rowCount);
+  if (audited.size === 0 || !lacksValues(audited, truth)) return assignment;
+  const labelled = rowsWithValues(RowSet.all(table.rowCount), truth);
   const namesake = open.find(
-    (column) =>
-      hintsOf(column).truth >= 2 && isAudited(column) && rowsWithValue(column, table.rowCount).isDisjointFrom(hasTruth),
+    (column) => hintsOf(column).truth >= 2 && !lacksValues(audited, column) && lacksValues(labelled, column),
   );
   if (namesake) throw new UserError('renamedTruth', [truth.name, namesake.name]);
   const withOutcome = (outcome: string | null, values: Float64Array, label?: string): Assignment => ({
@@ -31,17 +29,9 @@ export function unlessTruthIsDue(
     required: required.filter((column) => column !== truth),
   });
   if (target.kind === 'numbers') return withOutcome(roles.prediction ?? roles.score, target.model);
-  const {
-    classes,
-    positive,
-    model: { score, predicted },
-  } = target;
+  const { score, predicted } = target.model;
   if (score && roles.score !== null) return withOutcome(roles.score, score);
-  const counts = countCodes(predicted, classes.length + 1).subarray(0, classes.length);
-  const counted = positive ?? counts.indexOf(Math.max(...counts));
-  return withOutcome(
-    roles.prediction,
-    Float64Array.from(predicted, (code) => +(code === counted)),
-    classes[counted],
-  );
+  const counted = target.positive ?? commonestClass(target);
+  const flags = Float64Array.from(predicted, (code) => +(code === counted));
+  return withOutcome(roles.prediction, flags, target.classes[counted]);
 }

@@ -1,7 +1,6 @@
 import { isRange, type Condition } from '../../../model/condition';
 import { message } from '../../../model/message';
 import { asCategory } from '../../table/as-category';
-import { labelsOf } from '../../table/labels';
 import { matchRows } from '../../table/match-rows';
 import { rangeCondition } from '../../table/range-conditions';
 import { RowSet } from '../../table/row-set';
@@ -12,8 +11,10 @@ import type { Assignment } from '../assignment';
 import { phraseOf } from '../columns/column-names';
 import { withoutFeatures, type Dataset, type Feature, type Target } from '../dataset';
 import { narrow } from '../narrow';
-import { timeName } from '../units/candidates';
-import { presenceOf, rowsWithValue } from './select-rows';
+import { namesTime } from '../units/candidates';
+import { lacksValues, presenceOf, rowsWithValues } from './select-rows';
+import { gapsIn } from './missing-outputs';
+import { isYesNo } from '../model/agreement';
 
 // A row with a prediction and no truth may wait for it. Where such rows cluster for another reason, the model goes unjudged.
 
@@ -29,11 +30,11 @@ const cycles = new Map([
   ['day', 31],
 ]);
 
+/** A time that says how late a row is. */
 function isTime(column: Column): column is NumberColumn {
   const phrase = phraseOf(column);
   if (!isNumeric(column) || /(^| )(birth(day|date)?|dob|born)( |$)/.test(phrase)) return false;
-  if (column.kind === 'date' || phrase === 'year') return true;
-  return timeName.test(phrase) && finiteRange(column.values)[1] > (cycles.get(phrase) ?? -Infinity);
+  return (phrase === 'year' || namesTime(column)) && finiteRange(column.values)[1] > (cycles.get(phrase) ?? -Infinity);
 }
 
 export interface TruthGaps {
@@ -50,7 +51,7 @@ function notWaiting(column: Column, labelled: Uint32Array, isSplit: boolean): Co
     const [[, latest], [, end]] = [take(column.values, labelled), column.values].map(finiteRange);
     return Number.isFinite(latest) && latest < end ? rangeCondition(column, { le: latest }) : undefined;
   }
-  const isMark = isSplit || (flagOfTruth.test(phraseOf(column)) && labelsOf(column)?.isYesNo);
+  const isMark = isSplit || (flagOfTruth.test(phraseOf(column)) && isYesNo(column));
   const parts = isMark ? asCategory(column) : column;
   if (parts.kind !== 'category' || parts.isList) return undefined;
   const [codes, counts] = [usedCodes(parts), countCodes(parts.codes, parts.levels.length, labelled)];
@@ -71,7 +72,7 @@ export function truthGapsOf(
 ): TruthGaps | undefined {
   const truth = required.find((column) => column.name === roles.truth && table.columns.includes(column));
   if (!truth || !presenceOf(truth)) return undefined;
-  const labelled = due.rows.and(rowsWithValue(truth, table.rowCount));
+  const labelled = rowsWithValues(due.rows, truth);
   if (labelled.size === due.rows.size) return undefined;
   const indices = labelled.indices();
   const scope = table.columns.flatMap((column) => {
@@ -101,8 +102,7 @@ function differencesOf(target: Target): Float64Array | undefined {
 /** Having no truth is its outcome. The model's output is a feature, since its errors follow that. */
 export function unlabelledDataset(whole: Dataset, { truth, rows, labelled, scope }: TruthGaps): Dataset {
   const { table, roles } = whole;
-  const lacking = rows.without(labelled);
-  const comesWithTruth = (feature: Feature): boolean => lacking.isDisjointFrom(rowsWithValue(feature, table.rowCount));
+  const comesWithTruth = (feature: Feature): boolean => lacksValues(rows.without(labelled), feature);
   const outputs = table.columns.filter(
     (column): column is Feature =>
       column.kind !== 'text' &&
@@ -110,25 +110,27 @@ export function unlabelledDataset(whole: Dataset, { truth, rows, labelled, scope
       [roles.prediction, roles.score].includes(column.name) &&
       !whole.features.includes(column),
   );
-  const target: Target = {
-    kind: 'outcome',
-    values: new Float64Array(table.rowCount).map((_, row) => +!labelled.has(row)),
-    isMerit: false,
-    truthGaps: { column: truth.name, differences: differencesOf(whole.target) },
-  };
+  const target = { ...gapsIn(labelled), truthGaps: { column: truth.name, differences: differencesOf(whole.target) } };
   const wider = { ...whole, features: [...whole.features, ...outputs], target, scope };
   return narrow(withoutFeatures(wider, whole.features.filter(comesWithTruth), message('empty')), rows);
 }
 
+/** Whether the conditions only select the earliest rows. */
+export const isWarmUp = ({ table }: Dataset, [first, ...others]: readonly Condition[]): boolean =>
+  others.length === 0 &&
+  isRange(first) &&
+  first.gt === undefined &&
+  table.columns.filter(isTime).some(({ name }) => name === first.column);
+
 /** Whether the lack of truth in some rows of that dataset goes with their time: the latest, or all before labelling began. */
-export function isWaiting({ table, target }: Dataset, conditions: readonly Condition[]): boolean {
+export function isWaiting(dataset: Dataset, conditions: readonly Condition[]): boolean {
+  const { table, target } = dataset;
   const rows = matchRows(table, conditions);
   const shareOf = (some: RowSet): number | null => (target.kind === 'outcome' ? meanOf(some.tally(target.values)) : 0);
   return conditions.some((condition) => {
     const time = table.columns.filter(isTime).find(({ name }) => name === condition.column);
     if (!time || 'missing' in condition) return false;
-    if (isRange(condition) && (condition.le === undefined || (condition.gt === undefined && conditions.length === 1)))
-      return true;
+    if ((isRange(condition) && condition.le === undefined) || isWarmUp(dataset, conditions)) return true;
     const later = RowSet.between(time.values, medianOf(take(time.values, rows.indices())), Infinity).without(rows);
     return (shareOf(later) ?? 1) >= Number(shareOf(rows));
   });

@@ -1,11 +1,10 @@
 import { message, UserError } from '../../../model/message';
 import type { RoleOptions } from '../../../model/options/table';
 import { asCategory } from '../../table/as-category';
-import { labelsOf } from '../../table/labels';
 import { queriesOf, type Queries } from '../../table/ranking';
 import { cellsOf, rangeOf } from '../../table/statistics';
-import { columnNamed, type Column, type Table } from '../../table/table';
-import { indicatorOf } from '../model/agreement';
+import { columnNamed, isNumber, type Column, type Table } from '../../table/table';
+import { amountsOf, isYesNo } from '../model/agreement';
 import { hintsOf, phraseOf } from '../columns/column-names';
 import { withoutFeatures, type Dataset, type Feature } from '../dataset';
 import { givenColumn } from '../columns/given';
@@ -37,15 +36,14 @@ export function holdsGrades(column: Column): boolean {
 
 /** Grades from 0 upwards, or yes and no. */
 export function relevancesOf(column: Column): Float64Array {
-  const labels = column.kind === 'category' ? labelsOf(column) : undefined;
-  if (labels?.isYesNo) return indicatorOf(labels, '1');
-  if (column.kind === 'number' && column.values.every((value) => !(value < 0))) return column.values;
+  const values = amountsOf(column);
+  if (values?.every((value) => !(value < 0))) return values;
   throw new UserError('noRelevance', [column.name], 'truth');
 }
 
 /** The one column that says how good each result is, if there is one. */
 export function relevanceColumn(pool: readonly Column[]): Column | undefined {
-  const graded = pool.filter((column) => column.kind === 'number' || labelsOf(column)?.isYesNo);
+  const graded = pool.filter((column) => isNumber(column) || isYesNo(column));
   const tiers = [
     (column: Column) => hintsOf(column).truth === 3,
     namesRelevance,
@@ -65,12 +63,8 @@ export function withQueries(dataset: Dataset, { name }: Column, isPerQuery: bool
   const { cells, cellCount } = unitOfColumns([columnNamed(dataset.table, name)]);
   // A query that was also asked in the reference is another list there.
   const earlier = dataset.reference?.rows;
-  const queries = earlier
-    ? queriesOf(
-        Uint32Array.from(cells, (cell, row) => 2 * cell + +earlier.has(row)),
-        2 * cellCount,
-      )
-    : queriesOf(cells, cellCount);
+  const lists = Uint32Array.from(cells, (cell, row) => (earlier ? 2 * cell + +earlier.has(row) : cell));
+  const queries = queriesOf(lists, earlier ? 2 * cellCount : cellCount);
   const known = { ...dataset, queries, isPerQuery, roles: { ...dataset.roles, query: name } };
   if (!isPerQuery) return known;
   const varying = dataset.features.filter((feature) => !isConstantIn(queries, feature));

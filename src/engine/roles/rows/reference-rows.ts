@@ -38,15 +38,8 @@ function negationsOf(table: Table, condition: Condition): Condition[] {
   }
   const category = asCategory(column);
   const taken = new Set(Array.from(matchRows(table, [condition]).indices(), (row) => category.codes[row]));
-  return [
-    {
-      column: column.name,
-      in: spellingsOf(
-        category,
-        usedCodes(category).filter((code) => !taken.has(code)),
-      ),
-    },
-  ];
+  const others = usedCodes(category).filter((code) => !taken.has(code));
+  return [{ column: column.name, in: spellingsOf(category, others) }];
 }
 
 function parseFilter(text: string, table: Table): Condition[] {
@@ -66,13 +59,14 @@ function referenceInTable(table: Table, conditions: Condition[], cohort: readonl
   const inCohort = matchRows(table, cohort);
   const others = RowSet.all(table.rowCount).without(rows);
   if (inCohort.isDisjointFrom(others) && inCohort.size > 0) throw new UserError('onlyReferenceRows', [], option);
-  if (inCohort.isDisjointFrom(rows)) return { option, rows, others, conditions, scope: [], notices: [] };
+  const apart: Reference = { option, rows, others, conditions, scope: [], notices: [] };
+  if (inCohort.isDisjointFrom(rows)) return apart;
   const isComplete = (negation: Condition): boolean =>
     inCohort.and(others).without(matchRows(table, [negation])).size === 0;
   const negation = conditions.flatMap((condition) => negationsOf(table, condition)).find(isComplete);
   return negation
-    ? { option, rows, others: matchRows(table, [negation]), conditions, scope: [negation], notices: [] }
-    : { option, rows, others, conditions, scope: [], notices: [message('referenceInCode', [], option)] };
+    ? { ...apart, others: matchRows(table, [negation]), scope: [negation] }
+    : { ...apart, notices: [message('referenceInCode', [], option)] };
 }
 
 export function referenceOf(input: Input, options: RoleOptions, cohort: readonly Condition[]): Reference | undefined {
@@ -86,11 +80,6 @@ export function referenceOf(input: Input, options: RoleOptions, cohort: readonly
   if (filter !== undefined)
     return referenceInTable(table, typeof filter === 'string' ? parseFilter(filter, table) : filter, cohort);
   const all = RowSet.where(table.rowCount, (row) => row >= Number(first) && row < (unknown?.firstRow ?? Infinity));
-  return {
-    option,
-    rows: all.and(matchRows(table, cohort)),
-    others: RowSet.all(table.rowCount).without(all),
-    scope: [],
-    notices: [],
-  };
+  const others = RowSet.all(table.rowCount).without(all);
+  return { option, rows: all.and(matchRows(table, cohort)), others, scope: [], notices: [] };
 }

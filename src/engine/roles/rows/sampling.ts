@@ -3,12 +3,13 @@ import type { RoleOptions } from '../../../model/options/table';
 import { countUnits } from '../../table/design';
 import { RowSet } from '../../table/row-set';
 import { usedCodes } from '../../table/statistics';
-import type { Column } from '../../table/table';
+import { columnNamed, type Column } from '../../table/table';
 import { withoutFeatures, type Dataset, type Feature } from '../dataset';
 import type { Candidate } from '../units/candidates';
 import { findUnits, isWithin } from '../units/find-units';
 import { signalsOf } from '../units/signals';
-import { copiesOf, weightsOf } from './weights';
+import { weightsOf } from './weights';
+import { identicalSets } from '../features/identical';
 
 /** A category with nearly as many values as there are units is their name. */
 const namingShare = 0.8;
@@ -42,13 +43,15 @@ export function withDesign(
     signalsOf(target, rows, isOfOutput, isPerQuery ? queries : undefined),
   );
   const wanted = [...(options.include ?? []), ...(options.columns ?? [])];
-  const names = dataset.features.filter(
-    (feature) => !wanted.includes(feature.name) && found.some((candidate) => namesUnits(feature, candidate)),
-  );
-  const unnamed = withoutFeatures(dataset, names, message('theUnit'));
-  const copies = weight ? copiesOf(weight, unnamed).filter(({ name }) => !wanted.includes(name)) : [];
-  const kept = withoutFeatures(unnamed, copies, message('weight'));
-  const weights = weight ? weightsOf(weight, kept) : {};
+  const open = dataset.features.filter(({ name }) => !wanted.includes(name));
+  const names = open.filter((feature) => found.some((candidate) => namesUnits(feature, candidate)));
+  const column = weight && columnNamed(table, weight.name);
+  // An exposure is often the weights under another name. A rate is noisier where that is small.
+  const isCopy = (feature: Feature): boolean =>
+    column?.kind === 'number' && identicalSets([column, feature], table.rowCount).length > 0;
+  const copies = open.filter((feature) => !names.includes(feature) && isCopy(feature));
+  const kept = withoutFeatures(withoutFeatures(dataset, names, message('theUnit')), copies, message('weight'));
+  const weights = column ? weightsOf(column, kept) : {};
   const units = found.map(({ kind, columns, unit }) => ({
     ...{ kind, columns, count: countUnits(unit, rows) },
     ...(kind === 'time' && { timesEach: 2 ** unit.depth }),

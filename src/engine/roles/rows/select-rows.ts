@@ -11,7 +11,7 @@ import { isNumeric, missingCode, namesOf, type Column } from '../../table/table'
 import { presentCondition } from '../../table/where-values';
 import type { Dataset } from '../dataset';
 import type { Reference } from './reference-rows';
-import type { Split } from './split';
+import type { Split, SplitPart } from './split';
 
 interface Selection extends Pick<Dataset, 'skippedRows' | 'scope' | 'testRows' | 'notices'> {
   readonly rows: RowSet;
@@ -50,18 +50,11 @@ function rowsThatMayMeet({ table, unknown }: Input, conditions: readonly Conditi
   return rows.or(matchRows(table, known).and(RowSet.where(table.rowCount, (row) => row >= unknown.firstRow)));
 }
 
-function splitParts(input: Input, split?: Split): { train?: PartRows; heldOut: PartRows[] } {
-  const { table, firstTestRow } = input;
-  if (firstTestRow !== undefined) {
-    const test = RowSet.where(table.rowCount, (row) => row >= firstTestRow);
-    return { train: { rows: RowSet.all(table.rowCount).without(test) }, heldOut: [{ rows: test }] };
-  }
-  const partOf = (condition?: Condition): PartRows | undefined =>
-    condition && { condition, rows: rowsThatMayMeet(input, [condition]) };
-  return {
-    train: partOf(split?.select('train')),
-    heldOut: [split?.select('test'), split?.select('validation')].flatMap((condition) => partOf(condition) ?? []),
-  };
+function rowsOfPart(input: Input, split: Split | undefined, part: SplitPart): PartRows | undefined {
+  const { table, firstTestRow: first } = input;
+  if (first !== undefined) return { rows: RowSet.where(table.rowCount, (row) => row < first === (part === 'train')) };
+  const condition = split?.select(part);
+  return condition && { condition, rows: rowsThatMayMeet(input, [condition]) };
 }
 
 function union(train: PartRows, test: PartRows): PartRows {
@@ -77,9 +70,9 @@ function chooseParts(
   rows: WantedRows,
   usable: RowSet,
 ): { part?: PartRows; test?: PartRows; audited: 'test' | 'train' | 'all'; notice?: Message } {
-  const parts = splitParts(input, split);
-  const isUsable = (part?: PartRows): boolean => part !== undefined && !part.rows.isDisjointFrom(usable);
-  const [train, test] = [[parts.train].find(isUsable), parts.heldOut.find(isUsable)];
+  const firstUsable = (...parts: SplitPart[]): PartRows | undefined =>
+    parts.map((part) => rowsOfPart(input, split, part)).find((part) => part && !part.rows.isDisjointFrom(usable));
+  const [train, test] = [firstUsable('train'), firstUsable('test', 'validation')];
   const counted = (part: PartRows): PartSize => ({ ...part, rows: part.rows.countShared(usable) });
   if (rows === 'both') {
     if (!train || !test) return { audited: 'all' };
@@ -93,24 +86,21 @@ function chooseParts(
   return { audited: 'all', notice: message('onlyTrainingRows') };
 }
 
-export function rowsWithValue(column: Column, rowCount: number): RowSet {
-  const condition = presenceOf(column);
-  return condition ? rowsMeeting(column, condition, rowCount) : RowSet.all(rowCount);
+/** Those of the `rows` that have a usable value in each of the columns. */
+export function rowsWithValues(rows: RowSet, ...columns: Column[]): RowSet {
+  return columns.reduce((some, column) => {
+    const condition = presenceOf(column);
+    return condition ? some.and(rowsMeeting(column, condition, rows.rowCount)) : some;
+  }, rows);
 }
+
+export const lacksValues = (rows: RowSet, column: Column): boolean => rowsWithValues(rows, column).size === 0;
 
 /** Of the audited part of a split, where the reference has any rows of that. */
 function usableReference({ rows, option }: Reference, required: readonly Column[], part?: RowSet): RowSet {
-  const usable = required.reduce((some, column) => some.and(rowsWithValue(column, rows.rowCount)), rows);
-  if (usable.size === 0)
-    throw new UserError(
-      'noReferenceRows',
-      [
-        rows.size > 0
-          ? namesOf(required.filter((column) => rowsWithValue(column, rows.rowCount).isDisjointFrom(rows)))
-          : [],
-      ],
-      option,
-    );
+  const usable = rowsWithValues(rows, ...required);
+  const empty = required.filter((column) => rows.size > 0 && lacksValues(rows, column));
+  if (usable.size === 0) throw new UserError('noReferenceRows', [namesOf(empty)], option);
   return part && !part.isDisjointFrom(usable) ? usable.and(part) : usable;
 }
 
@@ -126,14 +116,8 @@ export function selectRows(
   const { table } = input;
   const inCohort = rowsThatMayMeet(input, cohort).and(reference?.others ?? RowSet.all(table.rowCount));
   if (inCohort.size === 0) throw new UserError('emptyCohort', [cohort], 'where');
-  const lacking = [...new Set(required)].flatMap((column) => {
-    const condition = presenceOf(column);
-    return condition ? [{ name: column.name, column, condition }] : [];
-  });
-  const usable = lacking.reduce(
-    (rows, { column, condition }) => rows.and(rowsMeeting(column, condition, table.rowCount)),
-    inCohort,
-  );
+  const lacking = [...new Set(required)].filter(presenceOf);
+  const usable = rowsWithValues(inCohort, ...lacking);
   const { part, test, audited, notice } = chooseParts(input, split, wanted, usable);
   const rows = usable.and(part?.rows ?? usable);
   if (rows.size === 0) throw new UserError('everyRowLacks', [namesOf(lacking)]);
@@ -142,13 +126,13 @@ export function selectRows(
     scope: [...cohort, ...(reference?.scope ?? []), ...(part?.condition ? [part.condition] : [])],
   };
   const skippedRows = due.rows.size - rows.size;
-  const present = lacking.filter(({ column }) => skippedRows > 0 && table.columns.includes(column));
+  const present = lacking.filter((column) => skippedRows > 0 && table.columns.includes(column));
   const skipped = skippedRows > 0 ? message('rowsSkipped', [skippedRows, rows.size, namesOf(lacking)]) : undefined;
   return {
     rows,
     skippedRows,
     due,
-    scope: [...due.scope, ...present.map(({ condition }) => condition)],
+    scope: [...due.scope, ...present.flatMap((column) => presenceOf(column) ?? [])],
     testRows: test?.rows,
     referenceRows: reference && (() => usableReference(reference, required, part?.rows)),
     roles: split && input.firstTestRow === undefined ? { split: { column: split.column.name, audited } } : {},

@@ -7,8 +7,9 @@ import { spellingsOf } from '../../table/statistics';
 import { columnNamed, namesOf, type Column, type Table } from '../../table/table';
 import { hintsOf, wordsOf } from '../columns/column-names';
 import { isDenied } from '../columns/given';
+import { isYesNo } from '../model/agreement';
 
-type SplitPart = 'train' | 'validation' | 'test';
+export type SplitPart = 'train' | 'validation' | 'test';
 /** Levels that name no part are under `undefined`. */
 type Parts = Map<SplitPart | undefined, UsedLevel[]>;
 
@@ -70,7 +71,7 @@ function readParts(labels: Labels): { parts: Parts; notice?: Message } {
 export function findSplit(table: Table, pool: readonly Column[], given: string | undefined): Split | undefined {
   if (isDenied(table, given)) return undefined;
   const found = given === undefined ? pool.filter(isSplit).sort(byName) : [columnNamed(table, given)];
-  const named = found.filter((column) => column.kind === 'category' && !labelsOf(column)?.isYesNo);
+  const named = found.filter((column) => column.kind === 'category' && !isYesNo(column));
   if (named.length > 1) throw new UserError('whichSplit', [], 'split').offering(namesOf(named));
   const column = named[0] ?? found[0];
   if (!column) return undefined;

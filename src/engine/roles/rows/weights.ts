@@ -4,11 +4,12 @@ import { binValues, roundCuts } from '../../table/bins';
 import type { Design } from '../../table/design';
 import { RowSet } from '../../table/row-set';
 import { isProbability, rangeOf, sortedValues } from '../../table/statistics';
-import { cellText, columnNamed, namesOf, type Column, type Table } from '../../table/table';
+import { cellText, isNumber, namesOf, type Column, type Table } from '../../table/table';
 import { meanOf, tallyOf } from '../../table/tally';
 import { phraseOf } from '../columns/column-names';
 import type { Dataset, Feature } from '../dataset';
 import { givenColumn, none } from '../columns/given';
+import { meansBy } from '../model/separation';
 
 const sampleWeightName =
   /^((sample|sampling|instance|row|obs|observation|example|survey|importance) (weights?|wts?|wgt|w)|case (weights|wts)|sampleweights?|ipw)$/;
@@ -39,20 +40,11 @@ export function weightColumn(
   return named.at(0);
 }
 
-/** The features that are the weights under another name, as an exposure is. A rate is noisier where that is small. */
-export function copiesOf({ name }: Column, { table, features }: Dataset): Feature[] {
-  const weights = columnNamed(table, name);
-  if (weights.kind !== 'number') return [];
-  return features.filter(
-    (feature) => feature.kind === 'number' && feature.values.every((value, row) => value === weights.values[row]),
-  );
-}
-
 /** With a mean of 1; nothing where they are all equal. `fileRows` numbers the rows for a message. */
 function weightsIn(column: Column, rowCount: number, fileRows?: Uint32Array): Float64Array | undefined {
-  const valueAt = (row: number): number =>
-    column.kind === 'number' ? column.values[row] : Number(cellText(column, row) ?? NaN);
-  const values = new Float64Array(rowCount).map((_, row) => valueAt(row));
+  const values = isNumber(column)
+    ? column.values
+    : new Float64Array(rowCount).map((_, row) => Number(cellText(column, row) ?? NaN));
   const bad = values.findIndex((value) => !(value >= 0 && value < Infinity));
   if (bad >= 0)
     throw new UserError('badWeight', [column.name, cellText(column, bad), (fileRows?.[bad] ?? bad) + 1], 'weight');
@@ -75,22 +67,16 @@ function stabilise(weights: Float64Array, features: readonly Feature[]): Float64
       feature.kind === 'category' ? [] : roundCuts(sortedValues(feature.values, 5000), feature.kind, rangeCount);
     const { codes } = feature.kind === 'category' ? feature : binValues(feature.values, cuts);
     const count = feature.kind === 'category' ? feature.levels.length : cuts.length + 2;
-    const [sums, rows] = [new Float64Array(count), new Float64Array(count)];
-    for (let row = 0; row < codes.length; row++) {
-      sums[codes[row]] += stabilised[row] ** 2;
-      rows[codes[row]]++;
-    }
-    const means = sums.map((sum, bin) => (sum / rows[bin] || 1) ** (rows[bin] / (rows[bin] + priorRows) / 2));
-    for (let row = 0; row < codes.length; row++) stabilised[row] /= means[codes[row]];
+    const squares = stabilised.map((weight) => weight ** 2);
+    const { means, counts } = meansBy(codes, squares, count);
+    const scales = means.map((mean, bin) => (mean || 1) ** (counts[bin] / (counts[bin] + priorRows) / 2));
+    for (let row = 0; row < codes.length; row++) stabilised[row] /= scales[codes[row]];
   }
   return stabilised;
 }
 
-export function weightsOf(
-  column: Column,
-  { table, features, fileRows, reference }: Pick<Dataset, 'table' | 'features' | 'fileRows' | 'reference'>,
-): Pick<Design, 'weights' | 'stabilised'> {
-  const weights = weightsIn(columnNamed(table, column.name), table.rowCount, fileRows);
+export function weightsOf(column: Column, { table, features, fileRows, reference }: Dataset): Partial<Design> {
+  const weights = weightsIn(column, table.rowCount, fileRows);
   if (!weights) return {};
   // Two periods may have been sampled at different rates.
   const sides = reference?.rows ? [reference.rows, RowSet.all(table.rowCount).without(reference.rows)] : [];

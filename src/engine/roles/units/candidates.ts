@@ -3,7 +3,7 @@ import type { Unit } from '../../table/design';
 import { rankValues } from '../../table/rank-values';
 import { rangeOf } from '../../table/statistics';
 import { cellText, isNumeric, namesOf, type Column, type NumberColumn } from '../../table/table';
-import { hintsOf } from '../columns/column-names';
+import { phraseOf } from '../columns/column-names';
 import { hasIdName } from '../columns/identifiers';
 import { runsOfRows, unitOfColumns } from './shared-values';
 
@@ -14,15 +14,13 @@ export interface Candidate extends Omit<UnitInfo, 'count'> {
 
 const unitName =
   /^((patient|subject|participant|person|user|customer|client|member|account|household|student|employee|driver|speaker|author|shop|store|session|hospital|clinic|school|machine|sensor|query)( (no|nr|num|number|code|name))?|mrn|[pucsq]id|(subj|store|shop|person|cust)id)$/;
-export const timeName =
+const timeName =
   /^((unix|epoch) )?(t|ds|time|timestamp|ts|epoch|date|datetime|day|hour|week|month|minute|period|step|timestep)( (id|idx|index|no|num|number|step))?$/;
 
 /** With fewer values, each is a subgroup of its own. */
 const leastIds = 10;
 /** A column of fewer numbers is the hour of a day, or the day of a month. */
 const leastTimes = { date: 24, number: 54 };
-
-const phraseOf = (column: Column): string => hintsOf(column).words.join(' ');
 
 export const namesTime = (column: Column): column is NumberColumn =>
   column.kind === 'date' || (column.kind === 'number' && timeName.test(phraseOf(column)));
