@@ -20,10 +20,23 @@ export interface Assignment {
   readonly notices: readonly Message[];
 }
 
+export type Reasons = readonly (readonly [Column | undefined, PlainCode])[];
+
+export const because = (reason: PlainCode, columns: readonly Column[]): Reasons => columns.map((own) => [own, reason]);
+
 /** Later entries win. */
-export function reasonsOf(entries: readonly (readonly [Column | undefined, PlainCode])[]): Map<Column, PlainCode> {
-  return new Map(entries.filter((entry): entry is [Column, PlainCode] => entry[0] !== undefined));
+export const reasonsOf = (entries: Reasons): Map<Column, PlainCode> =>
+  new Map(entries.filter((entry): entry is [Column, PlainCode] => entry[0] !== undefined));
+
+/** With further roles, and reasons for the columns that have none yet. */
+export function amended(read: Assignment, roles: Partial<Roles>, reasons: Reasons = []): Assignment {
+  return { ...read, roles: { ...read.roles, ...roles }, reasons: reasonsOf([...reasons, ...read.reasons]) };
 }
+
+export const withNotices = (read: Assignment, ...notices: (Message | false | undefined)[]): Assignment => ({
+  ...read,
+  notices: [...read.notices, ...notices.filter((notice) => !!notice)],
+});
 
 /** Nothing where the file cannot be read so. */
 export function attempt<Reading>(read: () => Reading): Reading | undefined {

@@ -57,11 +57,8 @@ function readTarget(
   const model = attempt(() => readModel(input, pool, options, false));
   if (model?.target.kind === 'classes' && model.target.model.score && (model.target.truth || !hasQueries)) return model;
   if (model?.target.kind !== 'numbers') return asRanking();
-  return asRanking({
-    ...options,
-    truth: model.roles.truth ?? undefined,
-    prediction: model.roles.prediction ?? undefined,
-  });
+  const { truth, prediction } = model.roles;
+  return asRanking({ ...options, truth: truth ?? undefined, prediction: prediction ?? undefined });
 }
 
 /** Works out each column's role on the whole file, and then keeps the rows that are to be used. */
@@ -91,9 +88,8 @@ export function resolveDataset(
     return ignored.has(column.name) ? isNamed && hasPlainName(column) : isNamed || !unfit.has(column);
   };
   const pool = table.columns.filter(mayHaveRole);
-  const asRead = readLog({ input, pool, cohort, purpose }, options, (own) =>
-    readTarget(input, pool, own, purpose, query !== undefined),
-  );
+  const readUsual = (own: RoleOptions): Assignment => readTarget(input, pool, own, purpose, query !== undefined);
+  const asRead = readLog({ input, pool, cohort, purpose, readUsual }, options);
   const reference = referenceOf(input, options, [...cohort, ...((asRead.roles.model && asRead.scope) || [])]);
   const assignment = reference
     ? unlessTruthIsDue(table, asRead, reference.others.and(matchRows(table, cohort)), open)

@@ -12,13 +12,17 @@ export const isDenied = ({ columns }: Table, name: string | undefined): boolean 
 export const givenColumn = (table: Table, name: string | undefined): Column | undefined =>
   name === undefined || isDenied(table, name) ? undefined : columnNamed(table, name);
 
-/** The column that `own` is compared with, and the name that it goes by. In a baseline's file it is the namesake. */
+/** A baseline in a file of its own goes by the file's name. */
+export const baselineName = ({ files }: Input, column: Column): string =>
+  files.find(({ role }) => role === 'baseline')?.name ?? column.name;
+
+/** The column that `own` is compared with. In a baseline's file it is the namesake. */
 export function baselineBeside(
-  { table, baselineTable, files }: Input,
+  { table, baselineTable }: Input,
   own: Column,
   { baseline }: RoleOptions,
-): { column: Column; name: string } | undefined {
+): Column | undefined {
   const column = baselineTable ? givenColumn(baselineTable, baseline ?? own.name) : givenColumn(table, baseline);
   if (column === own) throw new UserError('baselineHasRole', [own.name], 'baseline');
-  return column && { column, name: files.find(({ role }) => role === 'baseline')?.name ?? column.name };
+  return column;
 }

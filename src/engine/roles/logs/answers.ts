@@ -1,12 +1,12 @@
 import { greatest } from 'd3-array';
-import { message } from '../../../model/message';
-import { labelKey, labelsOf } from '../../table/labels';
+import { message, type Message } from '../../../model/message';
+import { labelKey } from '../../table/labels';
 import { asCategory } from '../../table/as-category';
 import { itemsIn } from '../../table/documents';
 import { holdsLists } from '../../table/sets';
 import { association, sampleRows, usedCodes } from '../../table/statistics';
-import { cellText, isNumber, type Column, type Table } from '../../table/table';
-import { indicatorOf } from '../model/agreement';
+import { cellText, isNumber, takeColumn, type Column, type Table } from '../../table/table';
+import { amountsOf, isYesNo } from '../model/agreement';
 import { reasonsOf, type Assignment } from '../assignment';
 import { hintsOf } from '../columns/column-names';
 import {
@@ -20,6 +20,9 @@ import {
   toolSays,
 } from './names';
 import { isSureScore } from './scores';
+import { finiteMean } from '../model/separation';
+import type { Input } from '../../table/input';
+import { baselineName } from '../columns/given';
 
 const sampleSize = 2000;
 
@@ -45,10 +48,8 @@ function mistakeAt(truth: Column, answer: Column, row: number): number {
 const someMistakes = ({ rowCount }: Table, truth: Column, answer: Column): Float64Array =>
   Float64Array.from(sampleRows(rowCount, sampleSize), (row) => mistakeAt(truth, answer, row));
 
-export function matchingShare(table: Table, truth: Column, answer: Column): number {
-  const judged = someMistakes(table, truth, answer).filter((value) => !Number.isNaN(value));
-  return judged.filter((value) => value === 0).length / judged.length || 0;
-}
+export const matchingShare = (table: Table, truth: Column, answer: Column): number =>
+  finiteMean(someMistakes(table, truth, answer).map((isWrong) => 1 - isWrong)) || 0;
 
 /** Whether `other` is right where `answer` is not, as a response never is beside what was extracted from it. */
 export function isRival(table: Table, truth: Column, answer: Column, other: Column): boolean {
@@ -56,14 +57,15 @@ export function isRival(table: Table, truth: Column, answer: Column, other: Colu
   return own.filter((isWrong, row) => isWrong > theirs[row]).length > own.length / 100;
 }
 
-/** Whether a score only says which answers match. */
-export function marksMatches(table: Table, score: Column, truth: Column, answer: Column): boolean {
-  const labels = labelsOf(score);
-  if (!labels?.isYesNo) return false;
-  const marks = indicatorOf(labels, '1');
-  const sampled = Float64Array.from(sampleRows(table.rowCount, sampleSize), (row) => marks[row]);
-  return association(sampled, someMistakes(table, truth, answer)).correlation < 1e-9 - 1;
+/** How closely a score goes with the mistakes. */
+function likenessOf(table: Table, score: Column, truth: Column, answer: Column): number {
+  const values = amountsOf(takeColumn(score, sampleRows(table.rowCount, sampleSize)));
+  return values ? association(values, someMistakes(table, truth, answer)).correlation : NaN;
 }
+
+/** Whether a score only says which answers match. */
+export const marksMatches = (table: Table, score: Column, truth: Column, answer: Column): boolean =>
+  isYesNo(score) && likenessOf(table, score, truth, answer) < 1e-9 - 1;
 
 /** A judge rates the answers that match above the rest, by more standard deviations than this. */
 const leastJudgedGap = 0.75;
@@ -72,10 +74,8 @@ const leastJudgedGap = 0.75;
 export function isDoubtfulScore(table: Table, score: Column, truth: Column, answer: Column): boolean {
   if (score.kind !== 'number' || isSureScore(score) || hintsOf(score).has('likelyMetric')) return false;
   if (toolSays(table, 'scores', score) || toolSays(table, 'main', score)) return false;
-  const sampled = Float64Array.from(sampleRows(table.rowCount, sampleSize), (row) => score.values[row]);
-  const { correlation } = association(sampled, someMistakes(table, truth, answer));
   const share = matchingShare(table, truth, answer);
-  return Math.abs(correlation) < leastJudgedGap * Math.sqrt(share * (1 - share));
+  return Math.abs(likenessOf(table, score, truth, answer)) < leastJudgedGap * Math.sqrt(share * (1 - share));
 }
 
 /** A `grade` that does not grade the answers is the question's. */
@@ -139,48 +139,35 @@ export function areFreeForm(table: Table, truth: Column, answer: Column): boolea
 
 /** Judges each row as right or wrong: by exact match, unless `isWrongAt` has another way. */
 export function readAnswers(
-  { rowCount }: Table,
+  input: Input,
   truth: Column,
   answer: Column,
-  baseline?: { readonly column: Column; readonly name: string },
+  baseline?: Column,
   isWrongAt = mistakeAt,
 ): Assignment {
   const mistakesOf = (own: Column): Float64Array =>
-    new Float64Array(rowCount).map((_, row) => isWrongAt(truth, own, row));
-  const values = mistakesOf(answer);
-  const emptyIn = (column: Column): number =>
-    values.filter((value, row) => !Number.isNaN(value) && cellText(column, row) === null).length;
+    new Float64Array(input.table.rowCount).map((_, row) => isWrongAt(truth, own, row));
+  const [values, others] = [mistakesOf(answer), baseline && mistakesOf(baseline)];
+  const unanswered = (column: Column, name: string): Message | false => {
+    const rows = values.filter((value, row) => !Number.isNaN(value) && cellText(column, row) === null).length;
+    return rows > 0 && message('unanswered', [rows, name]);
+  };
   const unjudged = values.filter(Number.isNaN).length;
-  const answers = baseline
-    ? [{ column: answer, name: answer.name }, baseline]
-    : [{ column: answer, name: answer.name }];
+  const compared = baseline && { baseline: baselineName(input, baseline) };
   return {
-    target: {
-      kind: 'outcome',
-      values,
-      baseline: baseline && mistakesOf(baseline.column),
-      isMerit: false,
-      areMistakes: true,
-    },
-    roles: {
-      task: 'answers',
-      truth: truth.name,
-      prediction: answer.name,
-      score: null,
-      ...(baseline && { baseline: baseline.name }),
-    },
+    target: { kind: 'outcome', values, baseline: others, isMerit: false, areMistakes: true },
+    roles: { task: 'answers', truth: truth.name, prediction: answer.name, score: null, ...compared },
     reasons: reasonsOf([
-      [baseline?.column, 'baselineOutput'],
+      [baseline, 'baselineOutput'],
       [answer, 'thePrediction'],
       [truth, 'theTruth'],
     ]),
     // No row is left out, since a filter for the others would have to list their answers.
     required: [],
     notices: [
-      ...answers.flatMap(({ column, name }) =>
-        emptyIn(column) > 0 ? message('unanswered', [emptyIn(column), name]) : [],
-      ),
-      ...(unjudged > 0 ? [message('unjudgedAnswers', [unjudged, truth.name])] : []),
-    ],
+      unanswered(answer, answer.name),
+      compared && unanswered(baseline, compared.baseline),
+      unjudged > 0 && message('unjudgedAnswers', [unjudged, truth.name]),
+    ].filter((notice) => !!notice),
   };
 }

@@ -7,8 +7,8 @@ import { labelKey } from '../../table/labels';
 import { compareText } from '../../table/order';
 import { namesOf, type Column } from '../../table/table';
 import { holdsSets, holdsSeveral, setsOf } from '../../table/sets';
-import { reasonsOf, type Assignment } from '../assignment';
-import { hintsOf, isAbout, isNamedOutput } from '../columns/column-names';
+import { amended, because, type Assignment } from '../assignment';
+import { hasPlainName, hintsOf, isAbout, isNamedOutput } from '../columns/column-names';
 import type { Target } from '../dataset';
 import { baselineBeside, givenColumn } from '../columns/given';
 import { readAnswers } from './answers';
@@ -48,14 +48,8 @@ function targetOfLabel(label: string, columns: readonly Column[]): Target {
   const [truth, model, baseline] = columns.map((column) =>
     Uint8Array.from(asCategory(column).codes, (_, row) => +(setsOf(column).at(row)?.has(labelKey(label)) ?? 2)),
   );
-  return {
-    kind: 'classes',
-    classes: [`no ${label}`, label],
-    positive: 1,
-    truth,
-    model: { predicted: model },
-    baseline: baseline && { predicted: baseline },
-  };
+  const models = { model: { predicted: model }, baseline: baseline && { predicted: baseline } };
+  return { kind: 'classes', classes: [`no ${label}`, label], positive: 1, truth, ...models };
 }
 
 /** A row is right where its set is the true one; with a positive label, where the two agree on that. */
@@ -63,36 +57,25 @@ export function readLabelSets(input: Input, options: RoleOptions): Assignment | 
   const found = findSets(input, options);
   if (!found) return undefined;
   const { truth, outputs } = found;
-  const plain = outputs.filter((column) => hintsOf(column).subject.length === 0);
+  const plain = outputs.filter(hasPlainName);
   const [output, rival] = plain.length === 1 ? plain : outputs;
   if (rival) throw new UserError('severalModels', [], 'prediction').offering(namesOf(outputs));
   const baseline = baselineBeside(input, output, options);
-  if (baseline && !holdsSets(baseline.column)) throw new UserError('noSets', [baseline.column.name], 'baseline');
-  const columns = [truth, output, ...(baseline ? [baseline.column] : [])];
+  if (baseline && !holdsSets(baseline)) throw new UserError('noSets', [baseline.name], 'baseline');
+  const columns = baseline ? [truth, output, baseline] : [truth, output];
   const labels = new Map(columns.toReversed().flatMap((column) => [...setsOf(column).labels]));
   const classes = [...labels.values()].sort(compareText);
   const positive = options.positive === undefined ? undefined : labels.get(labelKey(options.positive));
   if (options.positive !== undefined && positive === undefined)
     throw new UserError('noClass', [options.positive], 'positive').offering(classes);
 
-  const whole = readAnswers(input.table, truth, output, baseline, isWrongAt);
   const others = outputs.filter((column) => column !== output);
-  const otherModels = namesOf(others);
-  const offer = others.length > 0 && !baseline ? [message('otherModels', [otherModels], 'baseline')] : [];
-  return {
-    target: positive === undefined ? whole.target : targetOfLabel(positive, columns),
-    roles: {
-      ...whole.roles,
-      task: 'multilabel',
-      classes,
-      ...(positive !== undefined && { positive }),
-      ...(others.length > 0 && { otherModels }),
-    },
-    reasons: reasonsOf([...others.map((column) => [column, 'rivalOutput'] as const), ...whole.reasons]),
-    required: positive === undefined ? [] : columns,
-    notices: [
-      ...(positive === undefined ? [message('setsJudgedWhole', [], 'positive'), ...whole.notices] : []),
-      ...offer,
-    ],
-  };
+  const whole = amended(
+    readAnswers(input, truth, output, baseline, isWrongAt),
+    { task: 'multilabel', classes, ...(others.length > 0 && { otherModels: namesOf(others) }) },
+    because('rivalOutput', others),
+  );
+  return positive === undefined
+    ? { ...whole, notices: [message('setsJudgedWhole', [], 'positive'), ...whole.notices] }
+    : { ...amended(whole, { positive }), target: targetOfLabel(positive, columns), required: columns, notices: [] };
 }

@@ -1,4 +1,4 @@
-import { sort } from 'd3-array';
+import { difference, disjoint, sort } from 'd3-array';
 import type { Condition } from '../../../model/condition';
 import { leastUnits } from '../../../model/limits';
 import { message, UserError, type Message } from '../../../model/message';
@@ -8,7 +8,7 @@ import { matchRows } from '../../table/match-rows';
 import { RowSet } from '../../table/row-set';
 import { sampleRows, spellingsOf, usedCodes } from '../../table/statistics';
 import { cellText, namesOf, take, type CategoryColumn, type Column, type Table } from '../../table/table';
-import { reasonsOf, type Assignment } from '../assignment';
+import { amended, because, reasonsOf, withNotices, type Assignment } from '../assignment';
 import { hintsOf, isNamedOutput, phraseOf } from '../columns/column-names';
 import type { Target } from '../dataset';
 import { takeArrays } from '../narrow';
@@ -73,11 +73,10 @@ const inOrder = (names: readonly string[]): string[] =>
 /** Unasked, the later of two models is compared with the earlier. */
 function chooseModels(table: Table, rows: ModelRows, { model, baseline }: RoleOptions): [string, string?] {
   const names = inOrder(namesIn(rows));
-  for (const [option, name] of [
-    ['model', model],
-    ['baseline', baseline],
-  ] as const)
+  for (const option of ['model', 'baseline'] as const) {
+    const name = { model, baseline }[option];
     if (name !== undefined && !names.includes(name)) throw new UserError('noSuchModel', [name], option).offering(names);
+  }
   if (model !== undefined && model === baseline) throw new UserError('baselineIsModel', [model], 'baseline');
   if (model !== undefined) return [model, baseline];
   if (toolSays(table, 'variants', rows.column) && baseline === undefined)
@@ -139,9 +138,6 @@ function withBaseline(target: Target, partners: Uint32Array): Target {
 const casesIn = ({ cells }: Cases, rows: RowSet): Set<number> =>
   new Set(Array.from(rows.indices(), (row) => cells[row]));
 
-const countOutside = (some: ReadonlySet<number>, others: ReadonlySet<number>): number =>
-  [...some].filter((cell) => !others.has(cell)).length;
-
 /** `sides` are the rows on which each has a result. */
 function pairingNotices(
   cases: Cases,
@@ -153,13 +149,11 @@ function pairingNotices(
   const [all, wanted] = [sides, sides.map((rows) => rows.and(inCohort))].map((both) =>
     both.map((rows) => casesIn(cases, rows)),
   );
-  if (countOutside(all[0], all[1]) === all[0].size) throw new UserError('noSharedCases', [names[0], names[1]]);
-  const alone = wanted.map((own, side) => countOutside(own, all[1 - side]));
+  if (disjoint(all[0], all[1])) throw new UserError('noSharedCases', [names[0], names[1]]);
+  const alone = wanted.map((own, side) => difference(own, all[1 - side]).size);
   const used = RowSet.of(partners.length, take(partners, sides[0].indices()));
-  const unused = sides[1]
-    .without(used)
-    .indices()
-    .filter((row) => wanted[0].has(cases.cells[row])).length;
+  const spare = sides[1].without(used).indices();
+  const unused = spare.filter((row) => wanted[0].has(cases.cells[row])).length;
   return [
     message('casesPaired', [wanted[0].size - alone[0], namesOf(cases.key)]),
     ...alone.flatMap((count, side) =>
@@ -190,7 +184,7 @@ export function withModelRows(
     ...whole,
     roles: { ...whole.roles, model, models: namesIn(rows), ...(otherModels.length > 0 && { otherModels }) },
     reasons: reasonsOf([
-      ...differing.map((other) => [other, 'ofModel'] as const),
+      ...because('ofModel', differing),
       [id && namesCase(id) ? id : undefined, 'id'],
       ...whole.reasons,
       [column, 'theModel'],
@@ -200,25 +194,19 @@ export function withModelRows(
   };
   if (baseline === undefined) {
     const isOffered = cases && otherModels.length > 0 && whole.roles.baseline === undefined;
-    return isOffered
-      ? { ...alone, notices: [...whole.notices, message('otherModelRows', [otherModels], 'baseline')] }
-      : alone;
+    return withNotices(alone, isOffered && message('otherModelRows', [otherModels], 'baseline'));
   }
   if (!cases) throw new UserError('noSharedCases', [model, baseline]);
   const [theirs, inCohort] = [rowsOfCode(models, codeOf(baseline)), matchRows(table, cohort)];
   const due = casesIn(cases, theirs.and(inCohort));
-  const omitted = countOutside(due, casesIn(cases, own));
+  const omitted = difference(due, casesIn(cases, own)).size;
   const sides = [own, theirs].map((all) => rowsWithValues(all, ...whole.required));
   const partners = partnersOf(cases, sides[0], sides[1]);
   const isGuessed = options.model === undefined && options.baseline === undefined;
-  return {
-    ...alone,
-    target: withBaseline(whole.target, partners),
-    roles: { ...alone.roles, baseline, ...(omitted > 0 && { omittedCases: { count: omitted, of: due.size } }) },
-    notices: [
-      ...whole.notices,
-      ...(isGuessed ? [message('modelTaken', [model, baseline])] : []),
-      ...pairingNotices(cases, partners, sides, inCohort, [model, baseline]),
-    ],
-  };
+  const compared = amended(alone, { baseline, ...(omitted > 0 && { omittedCases: { count: omitted, of: due.size } }) });
+  return withNotices(
+    { ...compared, target: withBaseline(whole.target, partners) },
+    isGuessed && message('modelTaken', [model, baseline]),
+    ...pairingNotices(cases, partners, sides, inCohort, [model, baseline]),
+  );
 }

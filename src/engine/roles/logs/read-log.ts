@@ -3,14 +3,14 @@ import { message, UserError, type PlainCode } from '../../../model/message';
 import type { RoleOptions } from '../../../model/options/table';
 import type { Input } from '../../table/input';
 import { columnNamed, namesOf, type Column } from '../../table/table';
-import { reasonsOf, type Assignment } from '../assignment';
+import { amended, because, reasonsOf, withNotices, type Assignment, type Reasons } from '../assignment';
 import { hintsOf, isNamedOutput } from '../columns/column-names';
 import { none } from '../columns/given';
 import type { Purpose } from '../resolve';
 import { isFactOfCase } from './answers';
 import { namesCase } from './cases';
 import { readLabelSets } from './label-sets';
-import { areSurelyModels, columnOfModel, modelFamilies, soundsLikeModel } from './model-families';
+import { areSurelyModels, columnOfModel, modelFamilies, soundsLikeModel, type Member } from './model-families';
 import {
   differingColumns,
   differInInput,
@@ -21,11 +21,11 @@ import {
   type ModelRows,
 } from './model-rows';
 import { holdsOutputs, isFromTool, namesAnswer, namesPrompt } from './names';
-import { readForRules, readResults, readScore, withModelColumns, type Log, type ReadUsual } from './read-results';
+import { readForRules, readResults, readScore, withModelColumns, type Log } from './read-results';
 import { hasClearScore, isSureScore, possibleScores } from './scores';
-import { writtenColumns } from './written';
+import { isPlainlyWritten, reasonInLog } from './written';
 
-interface Request extends Pick<Log, 'input' | 'pool'> {
+interface Request extends Pick<Log, 'input' | 'pool' | 'readUsual'> {
   readonly cohort: readonly Condition[];
   readonly purpose: Purpose;
 }
@@ -45,78 +45,49 @@ function modelRowsOf(
   const wanted = model ?? (isColumn ? undefined : baseline);
   const isBusy = isColumn || purpose === 'rules' || (firstReferenceRow ?? referenceWhere) !== undefined;
   if (model === none || (wanted === undefined && isBusy)) return undefined;
-  const written = new Set([
-    ...results,
-    ...writtenColumns(table, true).flatMap(([column, reason]) =>
-      reason === 'theTruth' || reason === 'bookkeeping' ? [] : column,
-    ),
-  ]);
   const given = [options.prediction, options.score, options.outcome];
-  const facts = table.columns.filter(
-    (column) => !written.has(column) && !isNamedOutput(column) && !given.includes(column.name),
-  );
-  const rows = findModelRows(table, facts, wanted);
+  const isFact = (column: Column): boolean =>
+    [undefined, 'theTruth', 'bookkeeping'].includes(reasonInLog(table, column)) &&
+    !(results.includes(column) || isNamedOutput(column) || given.includes(column.name));
+  const rows = findModelRows(table, table.columns.filter(isFact), wanted);
   if (!rows || (model === undefined && !rows.cases && !namesIn(rows).includes(String(wanted)))) return undefined;
   const used = [...cohort.map(({ column }) => column), ...ignore, ...include, ...columns, ...named];
   return wanted === undefined && used.includes(rows.column.name) ? undefined : rows;
 }
 
-/** Sets aside all columns that are named after a model, and offers the other models for a comparison. */
-function withFamilies(read: Assignment, { members }: Log, aside: ReadonlyMap<Column, PlainCode>): Assignment {
+/** Sets aside all columns that are named after a model, and names the other models. */
+function withFamilies(read: Assignment, members: readonly Member[], aside: ReadonlyMap<Column, PlainCode>): Assignment {
   const { outcome, prediction, baseline } = read.roles;
   const own = members.find(({ column }) => column.name === (outcome ?? prediction));
   if (!own) return read;
   const rivals = members.filter(
     (other) => other !== own && other.field === own.field && other.column.name !== baseline,
   );
-  const otherModels = namesOf(rivals.map(({ column }) => column));
-  const isOffered = baseline === undefined && otherModels.length > 0 && !read.roles.otherModels;
-  return {
-    ...read,
-    roles: {
-      ...(otherModels.length > 0 && { otherModels }),
-      ...read.roles,
-      model: own.model,
-      models: [...new Set(members.map(({ model }) => model))],
-    },
-    reasons: reasonsOf([
-      ...members.map(
-        ({ column, model }) => [column, model === own.model ? (aside.get(column) ?? 'ofRun') : 'rivalOutput'] as const,
-      ),
-      ...read.reasons,
-    ]),
-    notices: isOffered ? [...read.notices, message('otherModels', [otherModels], 'baseline')] : read.notices,
-  };
+  const { otherModels = rivals.map(({ column }) => column.name) } = read.roles;
+  const models = [...new Set(members.map(({ model }) => model))];
+  return amended(
+    read,
+    { ...(otherModels.length > 0 && { otherModels }), model: own.model, models },
+    members.map(({ column, model }) => [column, model === own.model ? (aside.get(column) ?? 'ofRun') : 'rivalOutput']),
+  );
 }
 
-function readAudited(log: Log, options: RoleOptions, purpose: Purpose, readUsual: ReadUsual): Assignment {
+function readAudited(log: Log, options: RoleOptions, purpose: Purpose): Assignment {
   const { outcome, task, positive } = options;
   if (outcome !== undefined) return readScore(log, options, columnNamed(log.input.table, outcome));
   const named = withModelColumns(log, options);
-  if (task !== undefined) return readUsual(named);
+  if (task !== undefined) return log.readUsual(named);
   const sets = readLabelSets(log.input, named);
   // Rules are about classes, which one label gives.
   if (sets && purpose === 'rules' && positive === undefined)
     throw new UserError('rulesOfSets', [String(sets.roles.prediction)], 'positive').offering(sets.roles.classes ?? []);
   if (sets) return sets;
-  if (purpose === 'rules') return readForRules(log, options, readUsual);
-  return purpose === 'any' || purpose === 'audit' ? readResults(log, options, readUsual) : readUsual(named);
-}
-
-/** The columns that nothing shows to come from a model, a judge or the run. */
-function unexplainedColumns({ input, pool }: Log, { reasons }: Assignment): Column[] {
-  const written = new Map(writtenColumns(input.table, true));
-  return pool.filter(
-    (column) =>
-      !reasons.has(column) &&
-      !written.has(column) &&
-      !namesCase(column) &&
-      !hintsOf(column).has('bookkeeping', 'derived', 'likelyMetric'),
-  );
+  if (purpose === 'rules') return readForRules(log, options);
+  return purpose === 'any' || purpose === 'audit' ? readResults(log, options) : log.readUsual(named);
 }
 
 /** What is audited, whose it is, and what else the model or a judge added. Any other table goes to `readUsual` as it is. */
-export function readLog(request: Request, options: RoleOptions, readUsual: ReadUsual): Assignment {
+export function readLog(request: Request, options: RoleOptions): Assignment {
   const { input, pool, purpose } = request;
   const { table } = input;
   const possible = possibleScores(table);
@@ -149,8 +120,8 @@ export function readLog(request: Request, options: RoleOptions, readUsual: ReadU
   // A factory has a `precision` too, so scores say nothing where something else is to be audited.
   const isAboutScore = own.outcome === undefined || namesOf(possible).includes(own.outcome);
   const isLog = isFromTool(table) || holdsOutputs(table) || isOfFamily || (seemsScored && isAboutScore);
-  const log: Log = { input, pool, scores: isLog ? possible : [], members: families };
-  const read = readAudited(log, own, purpose, readUsual);
+  const log: Log = { ...request, scores: isLog ? possible : [], members: families };
+  const read = readAudited(log, own, purpose);
 
   const { task, truth, prediction } = read.roles;
   // Classes that are answers, as in a multiple choice, come with a response of the model's own.
@@ -160,23 +131,28 @@ export function readLog(request: Request, options: RoleOptions, readUsual: ReadU
   const scores = isJudged
     ? possible.filter((score) => !(right && given && isFactOfCase(table, score, right, given)))
     : log.scores.filter(isSureScore);
-  const aside = reasonsOf([
-    ...writtenColumns(table, isJudged),
-    ...scores.map((score) => [score, 'otherScore'] as const),
-  ]);
+  const written = table.columns.flatMap((column): Reasons => {
+    const reason = isJudged ? reasonInLog(table, column) : isPlainlyWritten(column) && 'written';
+    return reason ? [[column, reason]] : [];
+  });
+  const aside = reasonsOf([...written, ...because('otherScore', scores)]);
   const areModels = isOfFamily || (isJudged && (areSurelyModels(families) || read.roles.baseline !== undefined));
-  const whole = areModels ? withFamilies(read, log, aside) : read;
-  const judged = { ...whole, reasons: reasonsOf([...aside, ...whole.reasons]) };
+  const whole = amended(areModels ? withFamilies(read, families, aside) : read, {}, [...aside]);
+  const { otherModels, baseline: compared } = whole.roles;
+  const judged = withNotices(whole, otherModels && !compared && message('otherModels', [otherModels], 'baseline'));
   if (!rows) return judged;
   // A log records more of a run than has a known name, such as its `steps`.
   const isOfRuns = isJudged && (arePlainModels || table.columns.some(namesPrompt) || holdsOutputs(table));
+  const isUnexplained = (column: Column): boolean =>
+    !(isOfRuns || judged.reasons.has(column) || reasonInLog(table, column) || namesCase(column)) &&
+    !hintsOf(column).has('bookkeeping', 'derived', 'likelyMetric');
   // A column of car models names no rivals: its rows of one dealer have different truths, or sales and no score.
   const areRivals = (): boolean =>
     (isLog || arePlainModels) &&
     (truth === null
       ? possible.length > 0 && isLog
       : (isJudged || rows.cases?.isRegular === true) && !namesOf(differingColumns(table, rows)).includes(truth)) &&
-    !differInInput(table, rows, isOfRuns ? [] : unexplainedColumns(log, judged));
+    !differInInput(table, rows, pool.filter(isUnexplained));
   return isAsked || areRivals()
     ? withModelRows(table, judged, rows, { model: options.model, baseline }, request.cohort)
     : judged;

@@ -1,4 +1,4 @@
-import { sort } from 'd3-array';
+import { sort, union } from 'd3-array';
 import { hasCode, message, UserError } from '../../../model/message';
 import type { RoleOptions } from '../../../model/options/table';
 import type { Input } from '../../table/input';
@@ -27,10 +27,9 @@ export interface Log {
   readonly pool: readonly Column[];
   readonly scores: readonly Column[];
   readonly members: readonly Member[];
+  /** Reads a truth and a prediction as classes, numbers or a ranking. */
+  readonly readUsual: (options: RoleOptions) => Assignment;
 }
-
-/** Reads a truth and a prediction as classes, numbers or a ranking. */
-export type ReadUsual = (options: RoleOptions) => Assignment;
 
 /** Under this share of matches, the answers are prose, which two authors never word alike. */
 const leastMatches = 0.02;
@@ -68,10 +67,8 @@ function readOnlyScore(log: Log, options: RoleOptions, scores: readonly Column[]
   const areModels =
     toolSays(log.input.table, 'main', distinct[0]) ||
     (areSurelyModels(log.members) && distinct.every((score) => log.members.some(({ column }) => column === score)));
-  if (distinct.length > 1)
-    throw new UserError(areModels && !options.model ? 'whoseScore' : 'whichScore', [], 'outcome').offering(
-      namesOf([...new Set([...distinct, ...scores])]),
-    );
+  const code = areModels && !options.model ? 'whoseScore' : 'whichScore';
+  if (distinct.length > 1) throw new UserError(code, [], 'outcome').offering(namesOf([...union(distinct, scores)]));
   const read = readScore(log, options, distinct[0]);
   return { ...read, notices: [message('scoreTaken', [distinct[0].name], 'outcome')] };
 }
@@ -80,22 +77,15 @@ function readOnlyScore(log: Log, options: RoleOptions, scores: readonly Column[]
 function findAnswers(log: Log, options: RoleOptions): { truth: Column; answers: Column[] } | undefined {
   const { table } = log.input;
   const given = givenColumn(table, options.prediction);
-  const named = given ? [given] : table.columns.filter((column) => namesAnswer(column) && isOpen(log, options, column));
-  const open = {
-    ...table,
-    columns: table.columns.filter((column) => column !== given && isOpen(log, options, column)),
-  };
+  const open = table.columns.filter((column) => column !== given && isOpen(log, options, column));
+  const named = given ? [given] : open.filter(namesAnswer);
+  if (named.length === 0) return undefined;
   const truth =
-    named.length === 0
-      ? undefined
-      : options.truth === undefined
-        ? truthOfAnswers(open, named)
-        : givenColumn(table, options.truth);
+    options.truth === undefined
+      ? truthOfAnswers({ ...table, columns: open }, named)
+      : givenColumn(table, options.truth);
   if (!truth) return undefined;
-  const best = sort(
-    named.filter((column) => column !== truth),
-    (answer) => -matchingShare(table, truth, answer),
-  );
+  const best = sort(named, (answer) => -matchingShare(table, truth, answer)).filter((column) => column !== truth);
   const modelOf = (answer: Column): string | undefined => log.members.find(({ column }) => column === answer)?.model;
   const ofModels = best.filter(
     (answer, at) => modelOf(answer) && best.findIndex((other) => modelOf(other) === modelOf(answer)) === at,
@@ -109,11 +99,7 @@ function findAnswers(log: Log, options: RoleOptions): { truth: Column; answers: 
 }
 
 /** Nothing where the usual reading finds no model, or takes a score for the truth, or a copy of the truth for a prediction. */
-function usualModel(
-  { input: { table }, scores }: Log,
-  options: RoleOptions,
-  readUsual: ReadUsual,
-): Assignment | undefined {
+function usualModel({ input: { table }, scores, readUsual }: Log, options: RoleOptions): Assignment | undefined {
   try {
     const read = readUsual(options);
     const { task, truth, prediction, score } = read.roles;
@@ -135,8 +121,8 @@ function usualModel(
 }
 
 /** Classes and numbers come first, then a log's scores, and then exact match, which knows less than a judge does. */
-export function readResults(log: Log, options: RoleOptions, readUsual: ReadUsual): Assignment {
-  const { input } = log;
+export function readResults(log: Log, options: RoleOptions): Assignment {
+  const { input, readUsual } = log;
   const { table } = input;
   const found = findAnswers(log, options);
   const isFree = found !== undefined && areFreeForm(table, found.truth, found.answers[0]);
@@ -154,10 +140,8 @@ export function readResults(log: Log, options: RoleOptions, readUsual: ReadUsual
   const isAsked = found && table.columns.some(namesPrompt);
   if (!isFree && !isAsked && scores.length === 0) return readUsual(withModelColumns(log, options));
 
-  const usual =
-    isFree || (isFromTool(table) && scores.length > 0)
-      ? undefined
-      : usualModel(log, withModelColumns(log, options), readUsual);
+  const mayBeUsual = !isFree && !(isFromTool(table) && scores.length > 0);
+  const usual = mayBeUsual && usualModel(log, withModelColumns(log, options));
   if (usual) return usual;
   if (!found || !scores.every(isMark)) return readOnlyScore(log, options, scores);
   const { truth, answers } = found;
@@ -169,19 +153,18 @@ export function readResults(log: Log, options: RoleOptions, readUsual: ReadUsual
   if (!isFree) return readUsual(matches ? { ...own, truth: truth.name, prediction: answer.name } : own);
   if (!matches && (options.truth === undefined || options.prediction === undefined))
     throw new UserError('nothingMatches', [answer.name, truth.name]);
-  return readAnswers(table, truth, answer, baselineBeside(input, answer, own));
+  return readAnswers(input, truth, answer, baselineBeside(input, answer, own));
 }
 
 /** Reads as an audit does, but scores give no classes for a rule to be about. */
-export function readForRules(log: Log, options: RoleOptions, readUsual: ReadUsual): Assignment {
-  let read: Assignment;
+export function readForRules(log: Log, options: RoleOptions): Assignment {
   try {
-    read = readResults(log, options, readUsual);
+    const read = readResults(log, options);
+    if (read.roles.task === 'outcome') throw new UserError('rulesOfLog', []);
+    return read;
   } catch (error) {
     const codes = ['whichScore', 'whoseScore', 'nothingMatches'] as const;
     const isOfLog = error instanceof UserError && codes.some((code) => hasCode(error.failure.message, code));
     throw isOfLog ? new UserError('rulesOfLog', []) : error;
   }
-  if (read.roles.task === 'outcome') throw new UserError('rulesOfLog', []);
-  return read;
 }

@@ -7,7 +7,7 @@ const outputSize =
   /\b(output|response|completion|generation|generated|answer|reply|pred|prediction|reasoning|thinking|total|new)\b.*\b(len|length|tokens?|words?|chars?|time|ms)\b|\b(len|length|tokens|words|chars) (out|output|response|answer|used|generated)$|^(tokens|duration ms|time (s|ms|sec|seconds|taken))$|^(token )?usage\b|\btool calls$/;
 
 /** A classifier may well be given another model's `response`, so beside its predictions a name must say more. */
-function isPlainlyWritten(column: Column): boolean {
+export function isPlainlyWritten(column: Column): boolean {
   const { has, words } = hintsOf(column);
   const isModels = has('judge') || words.some((word) => /^(model|llm|raw|generated|output|completion)$/.test(word));
   return (
@@ -15,7 +15,8 @@ function isPlainlyWritten(column: Column): boolean {
   );
 }
 
-function reasonInLog(table: Table, column: Column): PlainCode | undefined {
+/** For a column that came from the model or a judge. A finding on one would only tell its failures by their looks. */
+export function reasonInLog(table: Table, column: Column): PlainCode | undefined {
   const { has, words } = hintsOf(column);
   if (toolSays(table, 'bookkeeping', column)) return 'bookkeeping';
   if (toolSays(table, 'written', column)) return 'written';
@@ -28,12 +29,4 @@ function reasonInLog(table: Table, column: Column): PlainCode | undefined {
   if (/^(reasons?|feedback)$/.test(words.at(-1) ?? '') && isWriting(column)) return 'written';
   const isOfRun = has('ofRun') && (isFreeText(column) || words.join() !== 'reason');
   return isOfRun || outputSize.test(phraseOf(column)) ? 'ofRun' : undefined;
-}
-
-/** The columns that came from the model or a judge. A finding on one would only tell its failures by their looks. */
-export function writtenColumns(table: Table, isLog: boolean): [Column, PlainCode][] {
-  return table.columns.flatMap((column): [Column, PlainCode][] => {
-    const reason = isLog ? reasonInLog(table, column) : isPlainlyWritten(column) ? 'written' : undefined;
-    return reason ? [[column, reason]] : [];
-  });
 }

@@ -1,11 +1,11 @@
-import { group as groupBy, sort } from 'd3-array';
+import { group as groupBy } from 'd3-array';
 import { UserError } from '../../../model/message';
 import type { RoleOptions } from '../../../model/options/table';
 import { association, sampleRows } from '../../table/statistics';
 import { columnNamed, isNumber, type Column, type NumberColumn, type Table } from '../../table/table';
-import { meanOf, tallyOf } from '../../table/tally';
 import { hintsOf, phraseOf, wordsOf } from '../columns/column-names';
 import { isDenied } from '../columns/given';
+import { finiteMean } from './separation';
 
 /** A quantile of the model's forecast. An end of an interval may not say which. */
 export interface Bound {
@@ -95,29 +95,20 @@ export function familiesOf(
   families: readonly BoundFamily[],
 ): BoundFamily[] {
   const known = [...hintsOf(prediction).words, ...wordsOf(truth ?? '')];
-  const fits = (family: BoundFamily): boolean => {
+  const isKnown = (word: string): boolean =>
+    known.includes(word) || intervalWord.test(word) || /^(y|obs|mean|quantiles?)$/.test(word);
+  const { values } = prediction;
+  const found = families.flatMap((family) => {
     const [low, high] = endsOf(family);
-    const isNamedSo = wordsOf(family.stem).every(
-      (word) => known.includes(word) || intervalWord.test(word) || /^(y|obs|mean|quantiles?)$/.test(word),
-    );
-    const likeness = association(
-      low.map((value, row) => value + high[row]),
-      prediction.values,
-    ).correlation;
-    return isNamedSo && isUnder(low, prediction.values) && isUnder(prediction.values, high) && likeness > leastLikeness;
-  };
-  const isOwn = ({ stem, bounds }: BoundFamily): boolean =>
-    stem === phraseOf(prediction) || bounds.some(({ column }) => column === prediction);
-  const widthOf = (family: BoundFamily): number => {
-    const [low, high] = endsOf(family);
-    return meanOf(tallyOf(high.map((value, row) => value - low[row]))) ?? 0;
-  };
-  const isMember = ({ bounds }: BoundFamily): boolean => bounds.some(({ column }) => column === prediction);
-  return sort(
-    families.filter((family) => isMember(family) || fits(family)),
-    (family) => -isOwn(family),
-    (family) => -widthOf(family),
-  );
+    const isMember = family.bounds.some(({ column }) => column === prediction);
+    const middles = low.map((value, row) => value + high[row]);
+    const isAround =
+      isUnder(low, values) && isUnder(values, high) && association(middles, values).correlation > leastLikeness;
+    if (!isMember && !(isAround && wordsOf(family.stem).every(isKnown))) return [];
+    const width = finiteMean(high.map((value, row) => value - low[row]));
+    return { family, width, isOwn: isMember || family.stem === phraseOf(prediction) };
+  });
+  return found.sort((a, b) => +b.isOwn - +a.isOwn || b.width - a.width).map(({ family }) => family);
 }
 
 export function givenFamily(table: Table, { lower, upper }: RoleOptions): BoundFamily | undefined {

@@ -54,10 +54,8 @@ export function vectorProbabilities(column: Column, rowCount: number, size: numb
     for (let index = 0; index < size; index++) entries[index][row] = Number(numbers[index]);
   }
   const probabilities = entries && (isLogit(column) ? softmax(entries) : entries);
-  const isValid = probabilities && sumToOne(probabilities);
-  return isValid
-    ? { sources: [column], probabilities, isNamed: false, isNumbered: true, name: column.name }
-    : undefined;
+  if (!probabilities || !sumToOne(probabilities)) return undefined;
+  return { sources: [column], probabilities, isNamed: false, isNumbered: true, name: column.name };
 }
 
 /** Signs are all that tells `<=50K` from `>50K`, or `A+` from `A`. */
@@ -105,13 +103,8 @@ function byStem(columns: readonly NumberColumn[]): Map<string, { column: NumberC
   return groupBy(splits, ({ stem }) => stem);
 }
 
-function shareColumns(columns: readonly Column[]): NumberColumn[] {
-  return columns
-    .filter(isNumber)
-    .filter(
-      (column) => isLogit(column) || isProbability(column) || (hintsOf(column).score === 2 && isWithinUnit(column)),
-    );
-}
+const isShare = (column: NumberColumn): boolean =>
+  isLogit(column) || isProbability(column) || (hintsOf(column).score === 2 && isWithinUnit(column));
 
 export const isScoreStem = (name: string): boolean => {
   const { score, prediction } = hintsOf({ name });
@@ -148,7 +141,7 @@ function unnamedSets(shares: readonly NumberColumn[]): ClassColumns[] {
 
 /** The sets for each list of classes, and then those that need none. */
 export function classSetsIn(columns: readonly Column[], classLists: () => (readonly string[])[]): ClassColumns[] {
-  const shares = shareColumns(columns);
+  const shares = columns.filter(isNumber).filter(isShare);
   const lists = shares.length < 2 ? [] : groupBy(classLists(), String).values();
   return [...[...lists].flatMap(([keys]) => namedSets(shares, keys, columns)), ...unnamedSets(shares)];
 }
@@ -162,7 +155,5 @@ export const classColumnsOf = (columns: readonly Column[], keys: readonly string
 /** Whether the names hold this column's labels, which yes and no or a few numbers would by accident. */
 export function namesClassesOf({ sources }: ClassColumns, column: Column): boolean {
   const labels = column.kind === 'category' ? labelsOf(column) : undefined;
-  return (
-    labels !== undefined && !labels.isYesNo && namedSets(sources.filter(isNumber), labels.keys, [column]).length > 0
-  );
+  return labels?.isYesNo === false && namedSets(sources.filter(isNumber), labels.keys, [column]).length > 0;
 }

@@ -82,7 +82,6 @@ function likelyEvent({ used }: Labels, keys: readonly string[], classes: readonl
 /** A mark such as -1 that no model ever predicts may be a class that they all miss, or mean that there is no label. */
 function withoutUnlabelled([truth, ...outputs]: readonly Labels[], given: string | undefined): Labels {
   const mark = unlabelledIn(truth);
-
   const key = given === undefined ? undefined : keyNamed(truth, given);
   // Next month's file may have no such row, but one that still has its mark was given the wrong value.
   if (key === undefined && given !== none && mark && !outputs.some(({ keys }) => keys.includes(mark.key)))
@@ -90,18 +89,17 @@ function withoutUnlabelled([truth, ...outputs]: readonly Labels[], given: string
       { value: mark.key, detail: message('skipsUnlabelled') },
       { value: none, detail: message('keepsAsClass') },
     ]);
-  if (key === undefined) return truth;
   return withoutLevels(truth, (used) => used.key === key);
 }
 
 /** Such a row is skipped, so it makes no class. */
-function withoutInfinite(labels: Labels): Labels {
-  const isInfinite = ({ level }: UsedLevel): boolean => labels.column.stored === 'number' && /^[+-]?inf/i.test(level);
-  return labels.used.some(isInfinite) ? withoutLevels(labels, isInfinite) : labels;
-}
+const withoutInfinite = (labels: Labels): Labels =>
+  withoutLevels(labels, ({ level }) => labels.column.stored === 'number' && /^[+-]?inf/i.test(level));
 
-function withoutLevels({ column, used }: Labels, isDropped: (level: UsedLevel) => boolean): Labels {
+function withoutLevels(labels: Labels, isDropped: (level: UsedLevel) => boolean): Labels {
+  const { column, used } = labels;
   const dropped = new Set(used.filter(isDropped).map(({ code }) => code));
+  if (dropped.size === 0) return labels;
   return labelsIn({ ...column, codes: column.codes.map((code) => (dropped.has(code) ? missingCode : code)) as Codes });
 }
 

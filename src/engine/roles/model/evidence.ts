@@ -25,28 +25,28 @@ export interface Evidence {
 export const ruledOut = -Infinity;
 export const truthPoints = { decoy: -2.5, unnamed: 0, possible: 1.5, usual: 4.5, sure: 7.5 };
 export const outputPoints = { decoy: -4.5, unnamed: -2, suspect: 0, vague: 2, likely: 3.5, tagged: 4, plain: 6 };
+
+export const isSure = ({ asOutput }: Evidence): boolean => asOutput >= outputPoints.tagged;
+export const isNamedTruth = ({ asTruth }: Evidence): boolean => asTruth >= truthPoints.usual;
+/** Nothing in its name speaks for an output, so it may be a feature. */
+export const isUnnamed = ({ asOutput }: Evidence): boolean => asOutput < outputPoints.vague;
+
 /** Enough to hold a few dozen rows of a rare class. */
 const sampleSize = 20_000;
 
 const mostAnchors = 10;
 
 /** What the rest of the file says of a column. */
-interface Company {
+interface Company extends Pick<Evidence, 'column' | 'set' | 'isPart'> {
   /** From an option, the join or the tool that wrote the file. */
   readonly role?: ToolRole;
-  readonly set?: ClassColumns;
-  readonly isPart: boolean;
   readonly isBound: boolean;
   /** Bounds are named after it. */
   readonly isCentre: boolean;
-  /** Its name says that it is a score of another column, as `fraud_score` does. */
-  readonly isScoreOfOther: boolean;
-  /** It stands where a truth does: in the joined file, or before a tool's prediction. */
-  readonly place: number;
 }
 
-function asOutput(column: Column, { role, set, isPart, isBound, isCentre, isScoreOfOther }: Company): number {
-  const { truth, prediction, has } = hintsOf(column);
+function asOutput({ column, role, set, isPart, isBound, isCentre }: Company, pool: readonly Column[]): number {
+  const { truth, prediction, score, has } = hintsOf(column);
   if (role === 'prediction' || role === 'score') return outputPoints.plain;
   if (role === 'truth' || isPart || valueTypeOf(column) === 'date' || (isBound && !isCentre)) return ruledOut;
   if (set || isNamedOutput(column))
@@ -56,11 +56,15 @@ function asOutput(column: Column, { role, set, isPart, isBound, isCentre, isScor
   if (isCentre || role === 'likely') return outputPoints.likely;
   if (truth === 3 || column.kind === 'text' || column.kind === 'date' || (has('derived') && prediction === 0))
     return ruledOut;
-  if (prediction === 1 || soundsLikeModelScore(column) || isScoreOfOther) return outputPoints.vague;
+  // `fraud_score` is a score of `fraud`.
+  const isScoreOf = (other: Column): boolean =>
+    other !== column && isAbout(column, other) && soundsLikeModelScore(column, other);
+  if (prediction === 1 || soundsLikeModelScore(column) || (score > 0 && pool.some(isScoreOf)))
+    return outputPoints.vague;
   return has('decoy') ? outputPoints.decoy : role === 'suspect' ? outputPoints.suspect : outputPoints.unnamed;
 }
 
-function asTruth(column: Column, { role, set, isPart, isBound, isCentre, place }: Company): number {
+function asTruth({ column, role, set, isPart, isBound, isCentre }: Company, { joinedColumns = [] }: Input): number {
   const { truth, has, words } = hintsOf(column);
   const { decoy, unnamed, possible, usual, sure } = truthPoints;
   if (role === 'truth') return sure;
@@ -72,6 +76,10 @@ function asTruth(column: Column, { role, set, isPart, isBound, isCentre, place }
   const byName =
     [unnamed, hasPlainName(column) && words.length === 1 ? 2 * possible : possible, usual, sure][truth] +
     (has('decoy') && truth < 2 ? decoy : 0);
+  // A truth stands in the joined file, or before a tool's prediction.
+  const isJoined = joinedColumns.includes(column.name);
+  const isPlaced = role === 'beforePrediction' || (isJoined && truth > 0);
+  const place = isJoined && joinedColumns.length === 1 ? usual : isPlaced ? possible : 0;
   return byName + place - (isBound || isCentre ? usual : 0);
 }
 
@@ -100,9 +108,8 @@ function namesakeRoles(
   return pool.flatMap((own): [Column, ToolRole][] => {
     const joined = pool.find(({ name }) => name === `${own.name} (${file})`);
     if (!joined || areTwins(own, joined)) return [];
-    const [prediction, truth] =
-      given.get(own) === 'truth' || given.get(joined) === 'prediction' ? [joined, own] : [own, joined];
-    return [[prediction, 'prediction'], [truth, 'truth']]; // prettier-ignore
+    const truth = given.get(own) === 'truth' || given.get(joined) === 'prediction' ? own : joined;
+    return [own, joined].map((column) => [column, column === truth ? 'truth' : 'prediction']);
   });
 }
 
@@ -112,7 +119,7 @@ export function gatherEvidence(
   pool: readonly Column[],
   given: ReadonlyMap<Column, ToolRole>,
 ): Evidence[] {
-  const { table, joinedColumns = [] } = input;
+  const { table } = input;
   const rows = table.rowCount > sampleSize ? sampleRows(table.rowCount, sampleSize) : undefined;
   const sampleOf = memoised((column: Column) => (rows ? takeColumn(column, rows) : column));
   const families = namedFamilies(table.columns);
@@ -127,38 +134,15 @@ export function gatherEvidence(
     const role = roles.get(column);
     const set = sets.find(({ sources }) => sources.includes(column));
     const isPart = !given.has(column) && (role === 'part' || (set !== undefined && set.sources.at(-1) !== column));
-    const isJoined = joinedColumns.includes(column.name);
-    const isPlaced = role === 'beforePrediction' || (isJoined && hintsOf(column).truth > 0);
-    const place = isJoined && joinedColumns.length === 1 ? truthPoints.usual : isPlaced ? truthPoints.possible : 0;
-    const company = {
-      role: isPart ? undefined : role,
-      set,
-      isPart,
-      place,
-      isBound: bounds.includes(column),
-      isCentre: centres.includes(column),
-      isScoreOfOther:
-        hintsOf(column).score > 0 &&
-        pool.some((other) => other !== column && isAbout(column, other) && soundsLikeModelScore(column, other)),
-    };
-    return {
-      column,
-      sample: () => sampleOf(column),
-      set,
-      isPart,
-      asTruth: asTruth(column, company),
-      asOutput: asOutput(column, company),
-    };
+    const [isBound, isCentre] = [bounds.includes(column), centres.includes(column)];
+    const company = { column, role: isPart ? undefined : role, set, isPart, isBound, isCentre };
+    const points = { asTruth: asTruth(company, input), asOutput: asOutput(company, pool) };
+    return { column, sample: () => sampleOf(column), set, isPart, ...points };
   });
-  const models = alone.filter((evidence) => evidence.asOutput >= outputPoints.tagged && !evidence.set);
-  const truths = alone
-    .filter((evidence) => evidence.asTruth >= 0 && evidence.asOutput < outputPoints.vague)
-    .map(({ column }) => column);
+  const models = alone.filter((own) => isSure(own) && !own.set).slice(0, mostAnchors);
+  const truths = alone.filter((own) => own.asTruth >= 0 && isUnnamed(own)).map(({ column }) => column);
   const siblings = alone.filter(
-    (other) =>
-      other.asOutput > ruledOut &&
-      other.asOutput < outputPoints.tagged &&
-      models.slice(0, mostAnchors).some((model) => areSiblings(model, other, truths)),
+    (other) => other.asOutput > ruledOut && !isSure(other) && models.some((model) => areSiblings(model, other, truths)),
   );
   // One column that is named like a model may be its truth. Several are other models.
   const doubt = truthPoints.usual / (siblings.length > 1 ? 1 : 2);

@@ -5,7 +5,7 @@ import { isNumber, type Column } from '../../table/table';
 import { areTwins, fitOf } from './agreement';
 import { classColumnsOf, isScoreStem, type ClassColumns } from './class-columns';
 import { hintsOf, means, modelTag } from '../columns/column-names';
-import { outputPoints, truthPoints, type Evidence } from './evidence';
+import { isNamedTruth, isSure, isUnnamed, outputPoints, type Evidence } from './evidence';
 import { areOneModel, type Output } from './outputs';
 import { believedFrom } from './readings';
 import { actsAsInput, isCutOf } from './relations';
@@ -21,9 +21,9 @@ export interface Relative {
 }
 
 /** `label` beside `probability`, where another column is the truth. A feature can split the scores too, so a name must help. */
-function isCutFrom(score: Output, { sample, asTruth, asOutput }: Evidence, truth: Evidence): boolean {
-  const isNamed =
-    asTruth >= truthPoints.usual || asOutput >= outputPoints.vague || labelsOf(sample())?.isYesNo === false;
+function isCutFrom(score: Output, other: Evidence, truth: Evidence): boolean {
+  const { sample } = other;
+  const isNamed = isNamedTruth(other) || !isUnnamed(other) || labelsOf(sample())?.isYesNo === false;
   const fit = isNamed ? fitOf(truth.sample(), sample()) : undefined;
   return fit?.as === 'labels' && !fit.isTurned && isCutOf(score.sample(), sample());
 }
@@ -46,20 +46,20 @@ function isMadeFrom(column: Column, outputs: readonly Output[]): boolean {
 
 function relativesBy(other: Output, lead: Output, features: readonly Column[], truth?: Evidence): Relative[] {
   const { column, reading, isScore, set, asOutput } = other;
-  const isSure = asOutput >= outputPoints.tagged;
   const target = reading?.isLinked && other.isBelieved ? reading.truth : truth;
   const isInput = (): boolean => actsAsInput(other.sample(), lead.sample(), features);
   if (target && target !== truth && !(truth && areTwins(target.sample(), truth.sample()))) {
     // Tomorrow's weather is an input of a model with a plainer name.
     const isFeature =
-      !isSure || (lead.asOutput === outputPoints.plain && (hintsOf(column).words.includes('forecast') || isInput()));
+      !isSure(other) ||
+      (lead.asOutput === outputPoints.plain && (hintsOf(column).words.includes('forecast') || isInput()));
     const its: Relative = { column: target.column, reason: 'otherTarget' };
     return isFeature ? [] : [{ column, reason: 'otherTargetOutput' }, its];
   }
   const tag = modelTag(set ?? column, truth?.column);
   const isOwn = tag === '' || tag === lead.tag;
   // A vague `score` is the model's only if the prediction follows it, which is seen when the scores are read.
-  if (!isSure && (!other.isBelieved || (isScore && isOwn) || isInput())) return [];
+  if (!isSure(other) && (!other.isBelieved || (isScore && isOwn) || isInput())) return [];
   if (areOneModel(lead, other) || (isOwn && (isScore || lead.isScore)))
     return [{ column, reason: 'ownOutput', isLabels: lead.isScore && !isScore }];
   const [own, theirs] = [lead.sample(), other.sample()];
@@ -90,19 +90,14 @@ export function familyOf(
     !(truth && classColumnsOf([...set.sources, truth.column], labelsOf(truth.column)?.keys ?? []).length > 0);
   const isOther = ({ column, set }: Evidence): boolean =>
     column !== lead.column && column !== truth?.column && !isOfFeature(set);
-  const features =
-    named.length > 1
-      ? all.filter((other) => isOther(other) && other.asOutput < outputPoints.vague).map(({ sample }) => sample())
-      : [];
+  const others = all.filter(isOther);
+  const features = named.length > 1 ? others.filter(isUnnamed).map(({ sample }) => sample()) : [];
   const believed = named.filter(({ isBelieved }) => isBelieved);
-  return [
-    ...all.filter(isOther).flatMap((other): Relative[] => {
-      const { column, isPart, set } = other;
-      if (isPart || isMadeFrom(column, believed)) return [{ column, reason: set ? 'someOutput' : 'madeFromOutput' }];
-      return lead.isScore && truth && isCutFrom(lead, other, truth)
-        ? [{ column, reason: 'ownOutput', isLabels: true }]
-        : [];
-    }),
-    ...named.filter(isOther).flatMap((other) => relativesBy(other, lead, features, truth)),
-  ];
+  const parts = others.flatMap((other): Relative[] => {
+    const { column, isPart, set } = other;
+    if (isPart || isMadeFrom(column, believed)) return [{ column, reason: set ? 'someOutput' : 'madeFromOutput' }];
+    const isLabels = lead.isScore && truth && isCutFrom(lead, other, truth);
+    return isLabels ? [{ column, reason: 'ownOutput', isLabels }] : [];
+  });
+  return [...parts, ...named.filter(isOther).flatMap((other) => relativesBy(other, lead, features, truth))];
 }

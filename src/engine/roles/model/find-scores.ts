@@ -1,4 +1,4 @@
-import { maxIndex } from 'd3-array';
+import { greatest, maxIndex } from 'd3-array';
 import { UserError } from '../../../model/message';
 import { byName } from '../../table/order';
 import { association, isProbability, rangeOf, sampleRows } from '../../table/statistics';
@@ -9,12 +9,14 @@ import type { OutputColumns } from './model-columns';
 import { cutOf } from './score-scale';
 import { meansBy, strays, stretchesOf, tells } from './separation';
 
-export type Scores =
-  | (ClassColumns & { readonly form: 'classes' })
+/** Every class's probability, or else one column. */
+export type Scores = { readonly sources: readonly Column[] } & (
+  | { readonly form: 'classes'; readonly probabilities: readonly Float64Array[] }
   /** The probability of whichever class was predicted. */
   | { readonly form: 'confidence'; readonly column: NumberColumn }
   /** One class's score. `ofClass` is missing where neither name nor values tell which. */
-  | { readonly form: 'single'; readonly column: NumberColumn; readonly ofClass?: number; readonly isNamed: boolean };
+  | { readonly form: 'single'; readonly column: NumberColumn; readonly ofClass?: number; readonly isNamed: boolean }
+);
 
 /** A model's columns, and the columns among which its scores may be. */
 export interface ModelSource extends OutputColumns {
@@ -50,26 +52,19 @@ function inClassOrder(set: ClassColumns, guide: Codes | undefined, keys: readonl
   const order = keys.map((_, index) => favoured.indexOf(index));
   if (order.includes(-1)) return isNumbered ? set : undefined;
   const inOrder = <Each>(some: readonly Each[]): Each[] => order.map((at) => some[at]);
-  return {
-    ...set,
-    probabilities: inOrder(probabilities),
-    sources: sources.length === 2 || !isNumbered ? inOrder(sources) : sources,
-  };
+  const inClasses = sources.length === 2 || !isNumbered ? inOrder(sources) : sources;
+  return { ...set, probabilities: inOrder(probabilities), sources: inClasses };
 }
 
 function classScoresFor(search: ScoreSearch): ClassColumns | undefined {
   const { score, pool, keys, rowCount } = search;
-  const families = classColumnsOf(pool, keys);
-  const family = families.find((found) => (score ? found.sources.includes(score) : isOwn(found, search)));
-  if (family) return family;
-  const vectors = score
-    ? [score]
-    : pool.filter((column) => column.kind !== 'number' && hintsOf(column).score > 0 && isOwn(column, search));
-  for (const column of vectors.toSorted(byName)) {
-    const found = vectorProbabilities(column, rowCount, keys.length);
-    if (found) return found;
-  }
-  return undefined;
+  const isVector = (column: Column): boolean => !isNumber(column) && hintsOf(column).score > 0 && isOwn(column, search);
+  const set = classColumnsOf(pool, keys).find((found) =>
+    score ? found.sources.includes(score) : isOwn(found, search),
+  );
+  return (score ? [score] : pool.filter(isVector))
+    .sort(byName)
+    .reduce((found, column) => found ?? vectorProbabilities(column, rowCount, keys.length), set);
 }
 
 function isConfidence(column: NumberColumn, predicted: Codes, classCount: number): boolean {
@@ -98,18 +93,12 @@ function bestSingle(search: ScoreSearch, predicted: Codes): NumberColumn | undef
     if (classCount === 2 && cutOf(column.values, predicted) && (!rangeOf(column).isWhole || rangeOf(column).most > 1))
       return 2;
     if (!isOwn(column, search) && (hasRivals || !soundsLikeModelScore(column, truth))) return 0;
-    return +(
-      isProbability(column) &&
-      (isConfidence(column, predicted, classCount) || nearlyDecides(column, predicted))
-    );
+    const isBorneOut = (): boolean => isConfidence(column, predicted, classCount) || nearlyDecides(column, predicted);
+    return +(isProbability(column) && isBorneOut());
   };
-  const [best] = numbers
-    .map((column) => ({ column, merit: merit(column) }))
-    .filter((candidate) => candidate.merit > 0)
-    .sort(
-      (a, b) => b.merit - a.merit || +isProbability(b.column) - +isProbability(a.column) || byName(a.column, b.column),
-    );
-  if (best || classCount > 2) return best?.column;
+  const best = greatest(numbers.toSorted(byName), (column) => 2 * merit(column) + +isProbability(column));
+  if (best && merit(best) > 0) return best;
+  if (classCount > 2) return undefined;
   // Under any name: the file's only probability, where 0.5 on it gives the prediction.
   const [only, other] = numbers.filter(isProbability);
   const gap = only && !other ? cutOf(only.values, predicted)?.gap : undefined;
@@ -128,9 +117,10 @@ export function findScores(search: ScoreSearch, predicted?: Codes, actual?: Code
   if (column?.kind !== 'number') return undefined;
   const inName = classInName(column, keys);
   const isNamed = inName !== undefined;
-  if (predicted && !isNamed && isConfidence(column, predicted, keys.length)) return { form: 'confidence', column };
-  if (keys.length > 2) return { form: 'single', column, ofClass: inName, isNamed };
-  const byLabels = predicted && cutOf(column.values, predicted)?.above;
-  const ofClass = byLabels ?? inName ?? (guide && favouredClass(column.values, guide));
-  return { form: 'single', column, ofClass, isNamed };
+  const sources = [column];
+  if (predicted && !isNamed && isConfidence(column, predicted, keys.length))
+    return { form: 'confidence', column, sources };
+  const byValues = (): number | undefined =>
+    (predicted && cutOf(column.values, predicted)?.above) ?? inName ?? (guide && favouredClass(column.values, guide));
+  return { form: 'single', column, sources, isNamed, ofClass: keys.length > 2 ? inName : byValues() };
 }

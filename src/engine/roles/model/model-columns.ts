@@ -1,4 +1,4 @@
-import { sort } from 'd3-array';
+import { sort, union } from 'd3-array';
 import { message, UserError, type Answer } from '../../../model/message';
 import type { AuditOptions } from '../../../model/options/table';
 import type { Input } from '../../table/input';
@@ -8,12 +8,11 @@ import { isNumber, namesOf, type Column } from '../../table/table';
 import { isScoreFor } from './agreement';
 import type { ClassColumns } from './class-columns';
 import { hintsOf, isNamedOutput } from '../columns/column-names';
-import { gatherEvidence, outputPoints, ruledOut, truthPoints, type Evidence } from './evidence';
+import { gatherEvidence, isNamedTruth, isUnnamed, ruledOut, type Evidence } from './evidence';
 import { familyOf, type Relative } from './family';
 import { givenColumn, isDenied, none } from '../columns/given';
 import { areOneModel, leadAmong, outputOf, type Output } from './outputs';
 import { clearLead, readingOf, readingsOf, type Reading } from './readings';
-import type { ToolRole } from './tool-roles';
 
 /** One model's columns; it has at least one of the two. */
 export interface OutputColumns {
@@ -54,9 +53,7 @@ function noPrediction(outputs: readonly Output[], pool: readonly Column[], needs
   const promise = ({ column, asOutput: points, reading }: Output): number =>
     points + (reading?.points ?? 0) + (clearLead * pool.indexOf(column)) / pool.length;
   const ordered = sort(outputs, (output) => -promise(output)).map(({ column }) => column);
-  return new UserError('noPrediction', [needsTruth], 'prediction').offering(
-    namesOf([...new Set([...ordered, ...pool])]),
-  );
+  return new UserError('noPrediction', [needsTruth], 'prediction').offering(namesOf([...union(ordered, pool)]));
 }
 
 /** Options first; otherwise the clear winner among the readings, or one question. `pool` may have a role. */
@@ -70,9 +67,7 @@ export function findModelColumns(
   const roles = ['truth', 'prediction', 'score'] as const;
   const [truth, prediction, score] = roles.map((role) => givenColumn(table, options[role]));
   if (truth && [prediction, score].includes(truth)) throw new UserError('truthIsOutput', [truth.name], 'truth');
-  const given = [truth, prediction, score].flatMap((column, at): [Column, ToolRole][] =>
-    column ? [[column, roles[at]]] : [],
-  );
+  const given = [truth, prediction, score].flatMap((column, at) => (column ? [[column, roles[at]] as const] : []));
   const all = gatherEvidence(input, pool, new Map(given));
   const fixed = all.find(({ column }) => column === truth);
   const likeliest = memoised((evidence: Evidence) =>
@@ -87,28 +82,18 @@ export function findModelColumns(
     (!fixed || reading?.truth === fixed) &&
     !isDenied(table, isScore ? options.score : options.prediction);
 
-  const named = all.filter((evidence) => evidence.asOutput >= outputPoints.vague).map(read);
+  const named = all.filter((evidence) => !isUnnamed(evidence)).map(read);
   const own = named.find(({ column }) => column === (prediction ?? score));
   // A given score goes with the labels that are named alike, or else with plain ones.
-  const labelsBy = (tag: string): Output | undefined =>
-    leadAmong(
-      named.filter(
-        (other) => other !== own && isOpen(other) && !other.isScore && other.tag === tag && isNamedOutput(other.column),
-      ),
-    );
-  const chosen = own
-    ? ((prediction ? undefined : (labelsBy(own.tag) ?? labelsBy(''))) ?? own)
-    : leadAmong(named.filter(isOpen));
-  const unnamed = chosen
-    ? []
-    : all.filter((other) => other.asOutput > ruledOut && other.asOutput < outputPoints.vague).map(read);
+  const labels = named.filter(
+    (other) => other !== own && isOpen(other) && !other.isScore && isNamedOutput(other.column),
+  );
+  const labelsBy = (tag: string): Output | undefined => leadAmong(labels.filter((other) => other.tag === tag));
+  const chosen = !own ? leadAmong(named.filter(isOpen)) : prediction ? own : (labelsBy(own.tag) ?? labelsBy('') ?? own);
+  const unnamed = chosen ? [] : all.filter((other) => other.asOutput > ruledOut && isUnnamed(other)).map(read);
   const lead = chosen ?? leadAmong(unnamed.filter(isOpen));
-  if (!lead)
-    throw noPrediction(
-      [...named, ...unnamed],
-      pool.filter((column) => column !== truth),
-      needsTruth,
-    );
+  const others = pool.filter((column) => column !== truth);
+  if (!lead) throw noPrediction([...named, ...unnamed], others, needsTruth);
 
   // A model that always says the same follows nothing, but its score may.
   const guide =
@@ -129,7 +114,7 @@ export function findModelColumns(
     ...(isScore ? { score: lead.column } : asOutput(lead.column, actual?.column, options)),
     ...(score && { score }),
     truth: actual?.column,
-    isByValues: best !== undefined && !best.isLinked && best.truth.asTruth < truthPoints.usual,
+    isByValues: best !== undefined && !best.isLinked && !isNamedTruth(best.truth),
     candidates,
     family,
   };

@@ -3,7 +3,7 @@ import { byName } from '../../table/order';
 import { isProbability } from '../../table/statistics';
 import { areTwins } from './agreement';
 import { hintsOf, modelTag } from '../columns/column-names';
-import { outputPoints, truthPoints, type Evidence } from './evidence';
+import { isNamedTruth, isSure, outputPoints, type Evidence } from './evidence';
 import { believedFrom, faintPoints, plainAgreement, type Reading } from './readings';
 
 /** A column as a model's output, with its likeliest truth if any is likelier than none. */
@@ -20,14 +20,10 @@ export function outputOf(evidence: Evidence, reading: Reading | undefined): Outp
   const { score, prediction } = hintsOf(column);
   const isScore = reading?.fit ? reading.fit.as === 'score' : isProbability(column) || (score === 2 && prediction < 2);
   // A sure name needs no truth to bear it out, but one that is named must not speak against it.
-  const isUnopposed = asOutput === outputPoints.tagged && !(reading && reading.truth.asTruth >= truthPoints.usual);
-  return {
-    ...evidence,
-    reading,
-    isScore: isScore || set !== undefined,
-    isBelieved: asOutput === outputPoints.plain || isUnopposed || (reading?.belief ?? 0) >= believedFrom,
-    tag: modelTag(set ?? column, reading?.truth.column),
-  };
+  const isUnopposed = asOutput === outputPoints.tagged && !(reading && isNamedTruth(reading.truth));
+  const isBelieved = asOutput === outputPoints.plain || isUnopposed || (reading?.belief ?? 0) >= believedFrom;
+  const tag = modelTag(set ?? column, reading?.truth.column);
+  return { ...evidence, reading, isScore: isScore || set !== undefined, isBelieved, tag };
 }
 
 /** Only a name can tie an output to a truth of its own. */
@@ -47,13 +43,12 @@ export function areOneModel(left: Output, right: Output): boolean {
 
 type Claim = (output: Output) => boolean;
 
-const isSure: Claim = ({ asOutput }) => asOutput >= outputPoints.tagged;
 const isPlain: Claim = ({ asOutput }) => asOutput === outputPoints.plain;
 
 /** Each list has its weightiest claim first. How well a model does has no say: a better one is no likelier to be meant. */
 const claimsOfTarget: readonly Claim[] = [
   isSure,
-  ({ reading }) => reading !== undefined && reading.truth.asTruth >= truthPoints.usual,
+  ({ reading }) => reading !== undefined && isNamedTruth(reading.truth),
   isPlain,
   ({ reading }) => reading?.isWitnessed === true,
 ];
@@ -84,26 +79,15 @@ export function leadAmong(believed: readonly Output[]): Output | undefined {
     ({ column }) => !believed.some((other) => isSure(other) && other.reading?.truth.column === column),
   );
   const claimants = strongest(outputs, claimsOfTarget);
+  const modelsOf = (first: Output): Output[] => outputs.filter((other) => isSameTarget(first, other));
   const targets = claimants
     .filter((output, at) => claimants.findIndex((other) => isSameTarget(output, other)) === at)
-    .map((first) =>
-      strongest(
-        outputs.filter((other) => isSameTarget(first, other)),
-        claimsOfModel,
-      ),
-    );
+    .map((first) => strongest(modelsOf(first), claimsOfModel));
   const isTurned = ({ reading }: Output): number => +(reading?.fit?.isTurned ?? false);
-  if (targets.length > 1)
-    throw ask(
-      'severalTargets',
-      targets.flat().sort((a, b) => isTurned(a) - isTurned(b) || byName(a.column, b.column)),
-    );
+  const straightFirst = targets.flat().sort((a, b) => isTurned(a) - isTurned(b) || byName(a.column, b.column));
+  if (targets.length > 1) throw ask('severalTargets', straightFirst);
   const models = (targets.at(0) ?? []).filter((other, at, [first]) => at === 0 || !areOneModel(first, other));
-  if (models.length > 1) {
-    const older = outputs.filter(
-      (other) => hintsOf(other.column).has('earlier') && other.isScore === models[0].isScore,
-    );
-    throw ask('severalModels', [...new Set([...models, ...older])]);
-  }
-  return models.at(0);
+  if (models.length <= 1) return models.at(0);
+  const older = outputs.filter((other) => hintsOf(other.column).has('earlier') && other.isScore === models[0].isScore);
+  throw ask('severalModels', [...new Set([...models, ...older])]);
 }

@@ -2,7 +2,7 @@ import { message, UserError, type Message } from '../../../model/message';
 import { defaultThreshold, type RoleOptions } from '../../../model/options/table';
 import { asCategory } from '../../table/as-category';
 import { allocateCodes, type Codes, type Column, type Table } from '../../table/table';
-import { reasonsOf, type Assignment } from '../assignment';
+import { because, reasonsOf, type Assignment } from '../assignment';
 import { matchLabels, type ClassLabels } from './class-labels';
 import { tools } from '../columns/conventions';
 import type { ClassModel } from '../dataset';
@@ -17,15 +17,10 @@ interface ScoredModel {
   readonly scores?: Scores;
 }
 
-const sourcesOf = (scores?: Scores): readonly Column[] =>
-  !scores ? [] : scores.form === 'classes' ? scores.sources : [scores.column];
-
-function cutAt(values: Float64Array, threshold: number, above: number): Codes {
-  const predicted = new Uint8Array(values.length);
-  for (let row = 0; row < values.length; row++)
-    predicted[row] = values[row] >= threshold ? above : values[row] < threshold ? 1 - above : 2;
-  return predicted;
-}
+const cutAt = (values: Float64Array, threshold: number, above: number): Codes =>
+  new Uint8Array(values.length).map((_, row) =>
+    values[row] >= threshold ? above : values[row] < threshold ? 1 - above : 2,
+  );
 
 function likeliestClass(probabilities: readonly Float64Array[]): Codes {
   const best = new Float64Array(probabilities[0].length).fill(-Infinity);
@@ -40,59 +35,49 @@ function likeliestClass(probabilities: readonly Float64Array[]): Codes {
   return predicted;
 }
 
-function withScores(predicted: Codes, scores: Scores | undefined, classCount: number, positive?: number): ClassModel {
-  if (!scores) return { predicted };
-  if (scores.form === 'classes') {
-    const { probabilities } = scores;
-    const confidence =
-      classCount > 2 ? probabilities[0].map((_, row) => probabilities[predicted[row]]?.[row] ?? NaN) : undefined;
-    return {
-      predicted,
-      probabilities,
-      confidence,
-      score: positive === undefined ? undefined : probabilities[positive],
-    };
-  }
+/** Where the scores say how likely this class is. */
+function scoreOf(wanted: number, { scores, labelled }: ScoredModel, classCount: number): Float64Array | undefined {
+  if (!scores) return undefined;
+  if (scores.form === 'classes') return scores.probabilities[wanted];
   const { values, isProbability } = scaleOf(scores.column);
-  if (scores.form === 'confidence') {
-    if (!isProbability) return { predicted };
-    if (classCount > 2) return { predicted, confidence: values };
-    return {
-      predicted,
-      score: values.map((confidence, row) => (predicted[row] === positive ? confidence : 1 - confidence)),
-    };
-  }
-  if (positive === undefined) return { predicted };
-  if ((scores.ofClass ?? positive) === positive) return { predicted, score: values };
-  return classCount > 2 ? { predicted } : { predicted, score: values.map((score) => (isProbability ? 1 : 0) - score) };
+  if (scores.form === 'single' && (scores.ofClass ?? wanted) === wanted) return values;
+  if (classCount > 2) return undefined;
+  if (scores.form === 'single') return values.map((score) => +isProbability - score);
+  return isProbability ? values.map((share, row) => (labelled?.[row] === wanted ? share : 1 - share)) : undefined;
 }
 
-function predictionOf(
-  { side, labelled, scores }: ScoredModel,
-  labels: ClassLabels,
+function confidenceOf({ scores }: ScoredModel, predicted: Codes): Float64Array | undefined {
+  if (scores?.form === 'classes')
+    return scores.probabilities[0].map((_, row) => scores.probabilities[predicted[row]]?.[row] ?? NaN);
+  const scale = scores?.form === 'confidence' ? scaleOf(scores.column) : undefined;
+  return scale?.isProbability ? scale.values : undefined;
+}
+
+/** Its labels, unless a threshold is `given` or it has none; `threshold` is the one that its score was then cut at. */
+function modelOf(
+  found: ScoredModel,
+  { length: count }: readonly string[],
   positive: number | undefined,
   actual: Codes | undefined,
   given?: number,
-): { predicted: Codes; threshold?: number } {
-  const isPair = labels.classes.length === 2 && positive !== undefined;
-  if (labelled && (given === undefined || !isPair || !scores)) return { predicted: labelled };
-  if (isPair && scores?.form === 'single') {
-    const above = scores.ofClass ?? positive;
-    const threshold = given ?? scaleOf(scores.column).threshold;
+): { model: ClassModel; threshold?: number } {
+  const { side, labelled, scores } = found;
+  const score = positive === undefined ? undefined : scoreOf(positive, found, count);
+  const probabilities = scores?.form === 'classes' ? scores.probabilities : undefined;
+  const predicting = (predicted: Codes, threshold?: number): ReturnType<typeof modelOf> => ({
+    model: { predicted, score, probabilities, confidence: count > 2 ? confidenceOf(found, predicted) : undefined },
+    threshold,
+  });
+  const mayCut = count === 2 && positive !== undefined && score && (!labelled || given !== undefined);
+  if (mayCut && scores?.form === 'single') {
+    const [above, threshold] = [scores.ofClass ?? positive, given ?? scaleOf(scores.column).threshold];
     if (threshold === undefined) throw thresholdDoubt(scores.column, actual, above);
-    return { predicted: cutAt(scores.column.values, threshold, above), threshold };
+    return predicting(cutAt(scores.column.values, threshold, above), threshold);
   }
-  if (isPair && scores) {
-    const { score = new Float64Array() } = withScores(labelled ?? new Uint8Array(), scores, 2, positive);
-    return { predicted: cutAt(score, given ?? defaultThreshold, positive), threshold: given ?? defaultThreshold };
-  }
-  if (scores?.form === 'classes') return { predicted: likeliestClass(scores.probabilities) };
-
-  throw new UserError(
-    'scoreChoosesNoClass',
-    [String(side.score?.name), scores ? labels.classes.length : null],
-    'prediction',
-  );
+  if (mayCut) return predicting(cutAt(score, given ?? defaultThreshold, positive), given ?? defaultThreshold);
+  const predicted = labelled ?? (probabilities && likeliestClass(probabilities));
+  if (predicted) return predicting(predicted);
+  throw new UserError('scoreChoosesNoClass', [String(side.score?.name), scores ? count : null], 'prediction');
 }
 
 /** With no label to check it against, a score that favours the "no" rows is not turned over unasked. */
@@ -108,8 +93,7 @@ function settleDirection(found: ScoredModel, labels: ClassLabels, options: RoleO
   throw error.offering([classes[1 - yes], classes[yes]]);
 }
 
-function eventByTool(scores: Scores | undefined, { columns }: Table): number | undefined {
-  const sources = sourcesOf(scores);
+function eventByTool(sources: readonly Column[], { columns }: Table): number | undefined {
   const first = columns.find(
     (column) => sources.includes(column) && tools.some((tool) => tool.firstIsEvent?.test(column.name)),
   );
@@ -118,8 +102,7 @@ function eventByTool(scores: Scores | undefined, { columns }: Table): number | u
 
 function noticesOn(labels: ClassLabels, scores?: Scores, positive?: number, threshold?: number): Message[] {
   const { classes, named, yes, mapping = [] } = labels;
-
-  const source = scores?.form === 'classes' ? (scores.sources[positive ?? 0] ?? scores.sources[0]) : scores?.column;
+  const source = scores?.sources[positive ?? 0] ?? scores?.sources[0];
   const ofClass = (scores?.form === 'single' ? scores.ofClass : undefined) ?? positive ?? 0;
   const spellings = mapping.map((merged) => merged.spellings);
   const areUnlike = (same: string[]): boolean => new Set(same.map(Number)).size > 1 || Number.isNaN(Number(same[0]));
@@ -149,27 +132,22 @@ export function readClasses(
 
   const found: ScoredModel[] = [];
   for (const side of sides) {
-    const taken = sourcesOf(found[0]?.scores);
-    const pool = side.pool.filter((column) => !taken.includes(column));
+    const pool = side.pool.filter((column) => !found[0]?.scores?.sources.includes(column));
     const labelled = codesOf(side.prediction);
     const search = { ...side, pool, rowCount: table.rowCount, keys: labels.keys, truth, hasRivals };
     const scores = isDenied(table, options.score) ? undefined : findScores(search, labelled, actual);
     found.push(settleDirection({ side, labelled, scores }, labels, options));
   }
   const [own] = found;
+  const [sources, theirs = []] = found.map(({ scores }) => scores?.sources ?? []);
   if (own.side.score && !own.scores) throw new UserError('noScore', [own.side.score.name], 'score');
   const scored = own.scores?.form === 'single' && labels.classes.length === 2 ? own.scores.ofClass : undefined;
-  const positive = labels.named ?? labels.yes ?? scored ?? eventByTool(own.scores, table) ?? labels.event;
+  const positive = labels.named ?? labels.yes ?? scored ?? eventByTool(sources, table) ?? labels.event;
   const given = options.prediction === undefined || !own.labelled ? options.threshold : undefined;
-  const predictions = found.map((each) => predictionOf(each, labels, positive, actual, given));
-  const [model, baseline] = found.map(({ scores }, at) =>
-    withScores(predictions[at].predicted, scores, labels.classes.length, positive),
-  );
-
-  const { threshold } = predictions[0];
-  const sources = sourcesOf(own.scores);
-  const needed = found.map(
-    ({ side, scores }, at) => (predictions[at].threshold === undefined && side.prediction) || sourcesOf(scores)[0],
+  const models = found.map((each) => modelOf(each, labels.classes, positive, actual, given));
+  const [{ model, threshold }, baseline] = [models[0], models.at(1)?.model];
+  const needed = found.flatMap(
+    ({ side, scores }, at) => (models[at].threshold === undefined && side.prediction) || (scores?.sources[0] ?? []),
   );
   return {
     target: { kind: 'classes', classes: labels.classes, positive, truth: actual, model, baseline },
@@ -183,10 +161,7 @@ export function readClasses(
       ...(threshold !== undefined && { threshold }),
       ...(labels.mapping && { labelMapping: labels.mapping }),
     },
-    reasons: reasonsOf([
-      ...sourcesOf(found[1]?.scores).map((column) => [column, 'baselineOutput'] as const),
-      ...sources.map((column) => [column, 'ownScore'] as const),
-    ]),
+    reasons: reasonsOf([...because('baselineOutput', theirs), ...because('ownScore', sources)]),
     scope: labels.labelled && [labels.labelled],
     required: truth ? [truth, ...needed] : needed,
     notices: noticesOn(labels, own.scores, positive, threshold),

@@ -1,13 +1,13 @@
-import { message, UserError, type PlainCode } from '../../../model/message';
+import { message, UserError } from '../../../model/message';
 import type { RoleOptions } from '../../../model/options/table';
 import type { Input } from '../../table/input';
 import { labelCount, labelsOf, levelsOf, meansYes } from '../../table/labels';
 import { isProbability } from '../../table/statistics';
 import { isNumber, namesOf, type Column, type Table } from '../../table/table';
 import { indicatorOf } from './agreement';
-import { reasonsOf, type Assignment } from '../assignment';
+import { because, reasonsOf, type Assignment, type Reasons } from '../assignment';
 import { hasPlainName, hintsOf, isNamedOutput, namesGood } from '../columns/column-names';
-import { baselineBeside, givenColumn, isDenied } from '../columns/given';
+import { baselineBeside, baselineName, givenColumn, isDenied } from '../columns/given';
 import { keyNamed } from './label-mismatch';
 import { passingValue } from '../logs/scores';
 import { relevanceColumn, relevancesOf } from '../rows/queries';
@@ -15,12 +15,12 @@ import { relevanceColumn, relevancesOf } from '../rows/queries';
 const noModel = { truth: null, prediction: null, score: null };
 
 /** A file with no model under audit may still hold one; its plainly named columns are no features. */
-function modelReasons(table: Table, pool: readonly Column[], options: RoleOptions): [Column | undefined, PlainCode][] {
+function modelReasons(table: Table, pool: readonly Column[], options: RoleOptions): Reasons {
   const outputs = pool.filter((column) => isNamedOutput(column) && hasPlainName(column));
   const truths = pool.filter((column) => hasPlainName(column) && hintsOf(column).truth >= (outputs.length > 0 ? 2 : 3));
   return [
-    ...outputs.map((column): [Column, PlainCode] => [column, 'someOutput']),
-    ...truths.map((column): [Column, PlainCode] => [column, 'theTruth']),
+    ...because('someOutput', outputs),
+    ...because('theTruth', truths),
     [givenColumn(table, options.truth), 'theTruth'],
     [givenColumn(table, options.prediction), 'thePrediction'],
     [givenColumn(table, options.score), 'ownScore'],
@@ -46,35 +46,28 @@ export function readOutcome(
   options: RoleOptions,
   isGood?: boolean,
 ): Assignment {
-  const { table } = input;
   const baseline = baselineBeside(input, outcome, options);
   const positive = options.positive ?? passingValue(outcome);
   const isMerit =
     positive === undefined || meansYes(positive)
       ? (isGood ?? namesGood(outcome.name))
       : namesGood(positive) || positive === passingValue(outcome);
-  const [values, others] = [outcome, baseline?.column].map((column) => column && outcomeValues(column, positive));
+  const [values, others] = [outcomeValues(outcome, positive), baseline && outcomeValues(baseline, positive)];
   return {
-    target: {
-      kind: 'outcome',
-      values: values as Float64Array,
-      baseline: others,
-      isMerit,
-      areScores: isGood !== undefined,
-    },
+    target: { kind: 'outcome', values, baseline: others, isMerit, areScores: isGood !== undefined },
     roles: {
       task: 'outcome',
       ...noModel,
       outcome: outcome.name,
-      ...(baseline && { baseline: baseline.name }),
+      ...(baseline && { baseline: baselineName(input, baseline) }),
       ...(positive !== undefined && { positive }),
     },
     reasons: reasonsOf([
-      ...modelReasons(table, pool, options),
-      [baseline?.column, 'baselineOutput'],
+      ...modelReasons(input.table, pool, options),
+      [baseline, 'baselineOutput'],
       [outcome, 'theOutcome'],
     ]),
-    required: baseline ? [outcome, baseline.column] : [outcome],
+    required: baseline ? [outcome, baseline] : [outcome],
     notices: [],
   };
 }
@@ -100,26 +93,19 @@ function orderOf(column: Column): Float64Array {
 }
 
 export function readRanking(
-  { table, baselineTable }: Input,
+  input: Input,
   pool: readonly Column[],
   options: RoleOptions,
   hasQueries: boolean,
 ): Assignment {
+  const { table } = input;
   const given = givenColumn(table, options.score) ?? givenColumn(table, options.prediction);
   const graded = pool.filter((column) => column !== given && column.name !== options.baseline);
-  const truth =
-    hasQueries && !isDenied(table, options.truth)
-      ? (givenColumn(table, options.truth) ?? relevanceColumn(graded))
-      : undefined;
-  const score =
-    given ??
-    rankingScore(
-      graded.filter((column) => column !== truth),
-      isDenied(table, options.score),
-    );
-  const baseline = baselineTable
-    ? givenColumn(baselineTable, options.baseline ?? score.name)
-    : givenColumn(table, options.baseline);
+  const isJudged = hasQueries && !isDenied(table, options.truth);
+  const truth = isJudged ? (givenColumn(table, options.truth) ?? relevanceColumn(graded)) : undefined;
+  const others = graded.filter((column) => column !== truth);
+  const score = given ?? rankingScore(others, isDenied(table, options.score));
+  const baseline = baselineBeside(input, score, options);
   const model = orderOf(score);
   return {
     target: { kind: 'numbers', model, truth: truth && relevancesOf(truth), baseline: baseline && orderOf(baseline) },
@@ -128,11 +114,11 @@ export function readRanking(
       ...noModel,
       truth: truth?.name ?? null,
       score: score.name,
-      ...(baseline && { baseline: baseline.name }),
+      ...(baseline && { baseline: baselineName(input, baseline) }),
     },
     reasons: reasonsOf([
       ...modelReasons(table, pool, options),
-      ...(hasQueries ? pool.filter(isRank) : []).map((place) => [place, 'ownOutput'] as const),
+      ...because('ownOutput', hasQueries ? pool.filter(isRank) : []),
       [truth, 'theTruth'],
       [baseline, 'baselineOutput'],
       [score, 'ownScore'],

@@ -3,13 +3,13 @@ import type { RoleOptions } from '../../../model/options/table';
 import type { Input } from '../../table/input';
 import { labelCount, labelsOf } from '../../table/labels';
 import { cellsOf, hasAtMost } from '../../table/statistics';
-import { namesOf, type Column, type Table } from '../../table/table';
+import type { Column, Table } from '../../table/table';
 import { areClassNumbers, fitOf } from './agreement';
 import { reasonsOf, type Assignment } from '../assignment';
 import { givenFamily } from './bounds';
 import { hintsOf, isNamedOutput } from '../columns/column-names';
 import type { ModelSource } from './find-scores';
-import { givenColumn } from '../columns/given';
+import { baselineName, givenColumn } from '../columns/given';
 import { idReason } from '../columns/identifiers';
 import { asOutput, findModelColumns, type ModelColumns } from './model-columns';
 import { constantReason } from '../columns/non-features';
@@ -18,7 +18,7 @@ import { readNumbers, strayText } from './read-numbers';
 
 const isEmpty = (column: Column): boolean => constantReason(column) === 'empty';
 
-function isRegression(truth: Column | undefined, { prediction, score }: ModelSource, options: RoleOptions): boolean {
+function isRegression({ truth, prediction, score }: ModelColumns, options: RoleOptions): boolean {
   if (options.task !== undefined) return options.task === 'regression';
   if (!truth) return prediction?.kind === 'number' && labelCount(prediction) > 12;
   const isAmount = (column?: Column): boolean => column?.kind === 'number' && !labelsOf(column);
@@ -85,51 +85,41 @@ export function readModel(
     throw new UserError('noTruth', [output.name], 'truth').offering(columns.candidates());
   }
 
-  const sides: ModelSource[] = [
-    { prediction: columns.prediction, score: columns.score, set: columns.set, pool: ownPool },
-  ];
+  const sides: ModelSource[] = [{ ...columns, pool: ownPool }];
   if (baselineTable) checkSameTruth(truth, baselineTable, input);
   const baseline = baselineTable ? baselineColumn(baselineTable, columns, options) : inFile;
   if (baseline) sides.push({ ...asOutput(baseline, truth, options), pool: baselineTable?.columns ?? ownPool });
-  const assignment = isRegression(truth, sides[0], options)
-    ? readNumbers(
-        input,
-        truth,
-        sides.flatMap(({ prediction, score }) => prediction ?? score ?? []),
-        family.flatMap(({ column, rival }) => (rival ? column : [])),
-        options,
-      )
+  const outputs = sides.flatMap(({ prediction, score }) => prediction ?? score ?? []);
+  const rivals = family.flatMap(({ column, rival }) => (rival ? { ...rival, column } : []));
+  const read = isRegression(columns, options)
+    ? readNumbers(input, truth, outputs, rivals, options)
     : readClasses(columns, sides, table, options);
 
-  const rivals = family.flatMap(({ column, rival }) =>
-    rival && !assignment.reasons.has(column) ? { ...rival, name: column.name } : [],
-  );
-  const labelTags = new Set(rivals.filter(({ isScore }) => !isScore).map(({ tag }) => tag));
-  const otherModels = namesOf(rivals.filter(({ isScore, tag }) => !isScore || !labelTags.has(tag)));
-  const baselineName = baselineTable && input.files.find(({ role }) => role === 'baseline')?.name;
-  const notices = [...assignment.notices];
-  if (truth && columns.isByValues) notices.unshift(message('truthByValues', [truth.name], 'truth'));
-  const targets = family.filter(
-    ({ column, reason }) => reason.startsWith('otherTarget') && !options.include?.includes(column.name),
-  );
-  if (targets.length > 0)
-    notices.push(message('otherTargets', [[...new Set(targets.map(({ column }) => column.name))]], 'include'));
-  if (otherModels.length > 0 && !baseline) notices.push(message('otherModels', [otherModels], 'baseline'));
+  const others = rivals.filter(({ column }) => !read.reasons.has(column));
+  const hasLabels = (tag: string): boolean => others.some((other) => !other.isScore && other.tag === tag);
+  const otherModels = others.filter(({ isScore, tag }) => !isScore || !hasLabels(tag)).map(({ column }) => column.name);
+  const targets = family
+    .filter(({ column, reason }) => reason.startsWith('otherTarget') && !options.include?.includes(column.name))
+    .map(({ column }) => column.name);
   return {
-    ...assignment,
+    ...read,
     roles: {
-      ...assignment.roles,
-      ...(baseline && { baseline: baselineName ?? baseline.name }),
+      ...read.roles,
+      ...(baseline && { baseline: baselineName(input, baseline) }),
       ...(otherModels.length > 0 && { otherModels }),
     },
     reasons: reasonsOf([
       ...family.map(({ column, reason }) => [column, reason] as const),
       [columns.score, 'ownScore'],
-      ...assignment.reasons,
+      ...read.reasons,
       [baseline, 'baselineOutput'],
       [columns.prediction, 'thePrediction'],
       [truth, 'theTruth'],
     ]),
-    notices,
+    notices: [
+      ...(truth && columns.isByValues ? [message('truthByValues', [truth.name], 'truth')] : []),
+      ...read.notices,
+      ...(targets.length > 0 ? [message('otherTargets', [[...new Set(targets)]], 'include')] : []),
+    ],
   };
 }

@@ -51,7 +51,7 @@ export function readNumbers(
   { table, baselineTable }: Input,
   actual: Column | undefined,
   outputs: readonly Column[],
-  rivals: readonly Column[],
+  rivals: readonly { column: Column }[],
   options: RoleOptions,
 ): Assignment {
   if ((options.unlabelled ?? none) !== none) throw new UserError('noClassesToSkip', [], 'unlabelled');
@@ -65,28 +65,23 @@ export function readNumbers(
     familiesOf(output, truth?.name ?? null, families);
   const given = givenFamily(table, options);
   const ours = given ? [given] : around(own);
-  const theirs = !baseline
-    ? []
-    : baselineTable
+  const aroundBaseline = (output: NumberColumn): BoundFamily[] =>
+    baselineTable
       ? [
           attempt(() => givenFamily(baselineTable, options)) ?? [],
-          around(baseline, boundFamilies(baselineTable.columns)),
+          around(output, boundFamilies(baselineTable.columns)),
         ].flat()
-      : around(baseline).filter(({ stem }) => stem !== ours.at(0)?.stem);
+      : around(output).filter(({ stem }) => stem !== ours.at(0)?.stem);
+  const theirs = baseline ? aroundBaseline(baseline) : [];
   const whole = baseline && rangeAround(baseline, theirs, options.quantile);
   const range = onLevelsOf(rangeAround(own, ours, options.quantile), whole);
   const [low, high] = [ours.at(0)?.bounds.at(0), ours.at(0)?.bounds.at(-1)];
   const levels = range.quantiles.map(({ level }) => level);
-  const families = [...ours, ...theirs, ...[own, ...rivals.filter(isNumber)].flatMap((output) => around(output))];
+  const models = [own, ...rivals.map(({ column }) => column).filter(isNumber)];
+  const families = [...ours, ...theirs, ...models.flatMap((output) => around(output))];
+  const ranges = { range, baselineRange: whole && onLevelsOf(whole, range) };
   return {
-    target: {
-      kind: 'numbers',
-      truth: truth?.values,
-      model: own.values,
-      baseline: baseline?.values,
-      range,
-      baselineRange: whole && onLevelsOf(whole, range),
-    },
+    target: { kind: 'numbers', truth: truth?.values, model: own.values, baseline: baseline?.values, ...ranges },
     roles: {
       task: 'regression',
       truth: truth?.name ?? null,

@@ -5,7 +5,7 @@ import { isNumber, type Column } from '../../table/table';
 import { areTwins, fitOf, isYesNo, type Fit } from './agreement';
 import { namesClassesOf } from './class-columns';
 import { hintsOf, isAbout } from '../columns/column-names';
-import { outputPoints, ruledOut, truthPoints, type Evidence } from './evidence';
+import { isNamedTruth, isSure, isUnnamed, outputPoints, ruledOut, truthPoints, type Evidence } from './evidence';
 import { actsAsInput, givesExactly, hasOwnNoise, hasWitness, isCalibrated, isRougher } from './relations';
 
 /** One column as a model's output, and another as its truth. */
@@ -36,16 +36,16 @@ const weakAgreement = 0.35;
 /** These bound the work on a wide table. */
 const [mostTruthsOfUnnamed, mostExamined] = [20, 6];
 
-interface Pair extends Pick<Reading, 'output' | 'truth' | 'isWitnessed' | 'isInput'> {
+/** A reading whose values agree beyond chance. */
+interface Pair extends Omit<Reading, 'points' | 'belief'> {
   readonly fit: Fit;
   readonly own: Column;
   readonly actual: Column;
-  /** The output has a name that leaves no doubt of it, and the truth one that leaves little. */
-  readonly isSure: boolean;
+  /** The truth has a name that leaves little doubt of it. */
   readonly isNamed: boolean;
 }
 
-const sharesWords = ({ fit, own, actual }: Pick<Pair, 'fit' | 'own' | 'actual'>): boolean =>
+const sharesWords = ({ fit, own, actual }: Pair): boolean =>
   fit.as === 'labels' && actual.kind === 'category' && !isYesNo(own);
 
 type Clue = readonly [points: number, holds: (pair: Pair) => boolean];
@@ -56,7 +56,7 @@ const clues: readonly Clue[] = [
   // Words such as "setosa" do not turn up in two columns by accident, as 0 and 1 do.
   [1, sharesWords],
   [-1.5, ({ fit }) => fit.isTurned === true],
-  [-1.5, ({ isSure, fit, own, actual }) => !isSure && fit.as === 'numbers' && isRougher(own, actual)],
+  [-1.5, ({ output, fit, own, actual }) => !isSure(output) && fit.as === 'numbers' && isRougher(own, actual)],
   // The output again, in another form.
   [-3, ({ own, actual, fit, truth }) => (fit.as === 'score' || truth.asTruth <= 0) && givesExactly(own, actual, fit)],
   [-2.75, ({ isInput }) => isInput],
@@ -68,11 +68,7 @@ const clues: readonly Clue[] = [
 const outputClues: readonly Clue[] = [
   [2, ({ output, fit, own }) => output.asOutput === outputPoints.vague && fit.as === 'score' && isProbability(own)],
   // Any two flags may go together.
-  [
-    -2,
-    ({ isSure, output, truth, actual }) =>
-      !isSure && isYesNo(actual) && (truth.asTruth <= 0 || output.asOutput < outputPoints.vague),
-  ],
+  [-2, ({ output, truth, actual }) => !isSure(output) && isYesNo(actual) && (truth.asTruth <= 0 || isUnnamed(output))],
 ];
 
 const pointsFrom = (list: readonly Clue[], pair?: Pair): number =>
@@ -87,39 +83,31 @@ function linkOf({ column, set, asOutput }: Evidence, truth: Evidence): number {
   return linkPoints + (hintsOf(truth.column).subject.length > 1 ? clearLead : 0);
 }
 
-/** The clues that rest on other columns are costly, and are looked for only among `all`. */
+/** The clues that rest on other columns are costly, and are looked for only in the likeliest readings. */
+function withOthers(pair: Pair, all: readonly Evidence[]): Pair {
+  const { output, truth, fit, own, actual, isLinked } = pair;
+  const features = all.filter(isUnnamed).map(({ sample }) => sample());
+  if (hasWitness(actual, own, fit, features)) return { ...pair, isWitnessed: true };
+  const mayBeInput = isSure(output) && truth.asTruth < truthPoints.sure && !isLinked && !sharesWords(pair);
+  return { ...pair, isInput: mayBeInput && actsAsInput(actual, own, features) };
+}
+
 export function readingOf(output: Evidence, truth: Evidence, all?: readonly Evidence[]): Reading {
   const [own, actual, link] = [output.sample(), truth.sample(), linkOf(output, truth)];
-  const [isSure, isNamed] = [output.asOutput >= outputPoints.tagged, truth.asTruth + link >= truthPoints.usual];
+  const isNamed = truth.asTruth + link >= truthPoints.usual;
   const found = fitOf(actual, own, output.set?.sources.length);
   // Many yes/no features follow a predicted amount, which does not make that amount their score.
-  const fit =
-    found?.as !== 'score' || isProbability(own) || hintsOf(own).score > 0 || (isSure && isNamed) ? found : undefined;
-  const isBeyondChance =
-    fit && own.kind !== 'text' && fit.agreement >= Math.min(0.3, 3 / Math.sqrt(cellsOf(own).length));
-  const features =
-    (isBeyondChance ? all : [])
-      ?.filter(({ asOutput }) => asOutput < outputPoints.vague)
-      .map(({ sample }) => sample()) ?? [];
-  const isWitnessed = isBeyondChance === true && all !== undefined && hasWitness(actual, own, fit, features);
-  const mayBeInput =
-    isBeyondChance && all && isSure && truth.asTruth < truthPoints.sure && link < linkPoints && !isWitnessed;
-  const isInput = mayBeInput === true && !sharesWords({ fit, own, actual }) && actsAsInput(actual, own, features);
-  const pair = isBeyondChance ? { output, truth, fit, own, actual, isSure, isNamed, isWitnessed, isInput } : undefined;
+  const mayScore = isProbability(own) || hintsOf(own).score > 0 || (isSure(output) && isNamed);
+  const fit = found?.as !== 'score' || mayScore ? found : undefined;
+  const plain = { output, truth, fit, isLinked: link >= linkPoints, isWitnessed: false, isInput: false };
+  const agrees = fit && own.kind !== 'text' && fit.agreement >= Math.min(0.3, 3 / Math.sqrt(cellsOf(own).length));
+  const agreeing = agrees ? { ...plain, fit, own, actual, isNamed } : undefined;
+  const pair = agreeing && all ? withOthers(agreeing, all) : agreeing;
   const values = fit ? (pair ? 6 * Math.sqrt(fit.agreement) : 0) - 2 + pointsFrom(clues, pair) : noFitPoints;
   // However sure a name makes the truth, it cannot say that the file holds a prediction.
   const belief =
     output.asOutput + Math.min(truth.asTruth, truthPoints.usual) + link + values + pointsFrom(outputClues, pair);
-  return {
-    output,
-    truth,
-    fit,
-    isLinked: link >= linkPoints,
-    isWitnessed,
-    isInput,
-    points: truth.asTruth + link + values,
-    belief,
-  };
+  return { ...(pair ?? plain), points: truth.asTruth + link + values, belief };
 }
 
 /** How well the output follows the truth as the two are spelled. */
@@ -130,7 +118,7 @@ export const plainAgreement = (reading?: Reading): number =>
 function doubtingName([best, ...others]: readonly Reading[]): Reading[] {
   const { output, truth, fit, isInput, isLinked, isWitnessed } = best;
   const [own, actual] = [output.sample(), truth.sample()];
-  const isOpen = truth.asTruth >= truthPoints.usual && truth.asTruth < truthPoints.sure && !isLinked && !isWitnessed;
+  const isOpen = isNamedTruth(truth) && truth.asTruth < truthPoints.sure && !isLinked && !isWitnessed;
   if (!isOpen || !fit || fit.as === 'score') return [best, ...others];
   const isCopy = givesExactly(own, actual, fit);
   const isLikelier = (other: Reading): boolean => {
@@ -161,12 +149,11 @@ function withoutTwins(readings: readonly Reading[]): Reading[] {
 
 /** The likeliest first. A truth whose name keeps it over `reach` points from the best is not measured. */
 export function readingsOf(output: Evidence, all: readonly Evidence[], reach = clearLead): Reading[] {
-  const isSure = output.asOutput >= outputPoints.tagged;
   const truths = all
     .filter((truth) => truth !== output && truth.asTruth > ruledOut)
     .map((truth) => ({ truth, named: truth.asTruth + linkOf(output, truth) }))
     .sort((a, b) => b.named - a.named || byName(a.truth.column, b.truth.column))
-    .slice(0, isSure ? undefined : mostTruthsOfUnnamed);
+    .slice(0, isSure(output) ? undefined : mostTruthsOfUnnamed);
   const readings: Reading[] = [];
   for (const { truth, named } of truths) {
     const isOutOfReach = ({ points, fit, truth }: Reading): boolean =>
@@ -176,12 +163,12 @@ export function readingsOf(output: Evidence, all: readonly Evidence[], reach = c
     readings.push(readingOf(output, truth));
   }
   const examined = sort(readings, ({ points }) => -points).map((reading, at) =>
-    at < (isSure ? mostExamined : 1) ? readingOf(output, reading.truth, all) : reading,
+    at < (isSure(output) ? mostExamined : 1) ? readingOf(output, reading.truth, all) : reading,
   );
   const [best, ...others] = withoutTwins(sort(examined, ({ points }) => -points));
   // A weak model follows its truth weakly, and nothing else at all.
   const isAlone =
-    isSure &&
+    isSure(output) &&
     best?.points > faintPoints &&
     plainAgreement(best) < weakAgreement &&
     best.truth.asTruth >= 0 &&
