@@ -16,7 +16,7 @@ export interface Assignment {
   /** Only the rows that meet these have a truth. */
   readonly scope?: readonly Condition[];
   /** The column that names a case, where cases are repeated. */
-  readonly unit?: string;
+  readonly unit?: string[];
   readonly notices: readonly Message[];
 }
 

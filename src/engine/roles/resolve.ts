@@ -12,7 +12,7 @@ import { chooseFeatures } from './features/choose-features';
 import { hasPlainName, hintsOf, isNamedOutput } from './columns/column-names';
 import { rankingOf, type Dataset } from './dataset';
 import { readLog } from './logs/read-log';
-import { filledTarget, lackingOutputs, missingTarget } from './rows/missing-outputs';
+import { filledTarget, gapsIn, lackingOutputs } from './rows/missing-outputs';
 import { truthGapsOf, unlabelledDataset } from './rows/missing-truth';
 import { narrow } from './narrow';
 import { withFieldNames } from './columns/nested-names';
@@ -98,16 +98,9 @@ export function resolveDataset(
   const setAside = new Map([...unfit, ...(split ? [[split.column, 'theSplit'] as const] : []), ...assignment.reasons]);
   const choice = chooseFeatures(table, setAside, asRead.target, options);
   const wanted = purpose === 'rules' ? 'both' : options.rows;
-  const scope = [...cohort, ...(assignment.scope ?? [])];
-  const { rows, due, referenceRows, ...selection } = selectRows(
-    input,
-    scope,
-    assignment.required,
-    split,
-    wanted,
-    reference,
-  );
-  const lacking = lackingOutputs(table, assignment, due.rows);
+  const request = { where: cohort, split, wanted, reference } as const;
+  const { rows, due, referenceRows, ...selection } = selectRows(input, assignment, request);
+  const [lacking, answered] = lackingOutputs(table, assignment, due.rows);
   const truthGaps = truthGapsOf(table, assignment, due, split?.column);
   const { truth, prediction, score, outcome } = assignment.roles;
   const excluded = choice.roles.excluded.filter(({ column }) => ![truth, prediction, score, outcome].includes(column));
@@ -115,7 +108,9 @@ export function resolveDataset(
     excluded.filter(({ reason }) => hasCode(reason, code)).map(({ column }) => column),
   );
   const roles = { ...assignment.roles, ...choice.roles, excluded, ...selection.roles };
-  const baselineOutputs = namesOf(assignment.required.filter((column) => !table.columns.includes(column)));
+  const isOwn = (column: Column): boolean => table.columns.includes(column);
+  const baselineOutputs = namesOf(assignment.required.filter((column) => !isOwn(column)));
+  const areUnused = weights.length > 0 && !weight && options.weight === undefined;
   const whole: Dataset = {
     table,
     design: independentRows,
@@ -126,16 +121,14 @@ export function resolveDataset(
     ...(reference && {
       reference: { conditions: reference.conditions, ...(view === 'periods' && { rows: referenceRows?.() }) },
     }),
-    ...(lacking.length > 0 && { lacking: [...new Set(namesOf(lacking))] }),
+    ...(lacking.length > 0 && { lacking }),
     ...(truthGaps && { lacksTruth: true }),
     ...(isPairingDoubtful(input, roles, assignment.required) && { isPairingDoubtful: true }),
     notices: [
       ...(view ? [] : checkPairings(input, roles, baselineOutputs)),
       ...assignment.notices,
       ...selection.notices,
-      ...(weights.length > 0 && !weight && options.weight === undefined
-        ? [message('weightsUnused', [weights], 'weight')]
-        : []),
+      ...(areUnused ? [message('weightsUnused', [weights], 'weight')] : []),
       ...(leaks.length > 0 ? [message('leaksSetAside', [leaks], 'include')] : []),
     ],
   };
@@ -143,21 +136,14 @@ export function resolveDataset(
   const modelColumns = new Set([...withRoles, ...leaks, ...weights]);
   const ofGaps = (gaps: Dataset): Dataset => withDesign(gaps, { modelColumns, isOfOutput: false }, options);
   if (view === 'missing')
-    return ofGaps(narrow({ ...whole, target: missingTarget(lacking, table.rowCount), scope: due.scope }, due.rows));
+    return ofGaps(narrow({ ...whole, target: { ...gapsIn(answered), areGaps: true }, scope: due.scope }, due.rows));
   if (view === 'unlabelled' && truthGaps) return ofGaps(unlabelledDataset(whole, truthGaps));
-  const truths = assignment.required.filter(
-    (own) => table.columns.includes(own) && [truth, outcome].includes(own.name),
-  );
-  const used = narrow(
-    whole,
-    view === 'filled' ? rowsWithValues(due.rows, ...truths) : rows.or(whole.reference?.rows ?? rows),
-  );
+  const truths = assignment.required.filter((column) => isOwn(column) && [truth, outcome].includes(column.name));
+  const kept = view === 'filled' ? rowsWithValues(due.rows, ...truths) : rows.or(whole.reference?.rows ?? rows);
+  const used = narrow(whole, kept);
   const isRanked = assignment.roles.task === 'ranking' || options.query !== undefined;
   const isPerQuery = rankingOf(used.target) !== undefined && (purpose === 'queries' || (purpose === 'any' && isRanked));
   const dataset = query && asRead.target.kind !== 'outcome' ? withQueries(used, query, isPerQuery) : used;
-  return withDesign(
-    dataset,
-    { weight, modelColumns, isOfOutput: purpose === 'selections' || purpose === 'ranking' },
-    assignment.unit === undefined ? options : { ...options, unit: options.unit ?? [assignment.unit] },
-  );
+  const sampling = { weight, modelColumns, isOfOutput: purpose === 'selections' || purpose === 'ranking' };
+  return withDesign(dataset, sampling, { ...options, unit: options.unit ?? assignment.unit });
 }

@@ -51,6 +51,10 @@ describe('a column that knows more than an input can', () => {
       return { ...amounts, shop, k: mapped(groupMeans(amounts.y_true, shop), (own, row) => amounts.y_true[row] / own) };
     },
     "the truth's z-score in its group": ({ amounts, site }) => ({ ...amounts, k: within(site, amounts.y_true, zScore).map((z) => round(z)) }),
+    "the truth's z-score for each site and month": ({ amounts, site, cells, pick }) => {
+      const month = cells(() => pick([1, 2, 3, 4]));
+      return { ...amounts, month, k: within(mapped(site, (own, row) => `${own} ${month[row]}`), amounts.y_true, zScore) };
+    },
     "the truth's rank in its group": ({ amounts, site }) => ({ ...amounts, k: within(site, amounts.y_true, place) }),
     "the truth's rank in one of many small groups": ({ amounts, cells }) => {
       const race = cells((row) => Math.floor(row / 5));
@@ -98,6 +102,12 @@ describe('a column that knows more than an input can', () => {
     'that counts the steps of a growth which the model underrates': ({ cells, noisy }) => {
       const [series, k] = [cells((row) => Math.floor(row / 40)), cells((row) => row % 40)];
       return { series, k, y_true: mapped(k, (step, row) => 9.1 * series[row] + 1.1 ** step), y_pred: noisy(mapped(k, (step, row) => 9.1 * series[row] + step / 2), 2) };
+    },
+    'that all but gives the truth, beside numbers that seldom repeat': ({ cells, normal, noisy, uniform }) => {
+      const k = cells(normal);
+      const codes = Object.fromEntries([1, 2, 3, 4, 5, 6].map((at) => [`n${at}`, cells(() => Math.floor(30000 * uniform()))]));
+      const y_true = noisy(mapped(k, (value) => 50 + 10 * value), 1);
+      return { k, ...codes, y_true, y_pred: noisy(cells(() => 50), 3) };
     },
     'of three levels that the model overlooks': ({ cells, pick, amounts, noisy }) => {
       const k = cells(() => pick([0, 1, 2]));
@@ -148,9 +158,9 @@ describe('how sure a model of many classes is', () => {
   // prettier-ignore
   const outputs = {
     'in several forms': ({ own }) => ({ confidence: own.top, max_prob: own.top, top2_prob: own.second, margin: own.margin, entropy: own.entropy }),
-    'as a margin or an entropy alone': ({ own }) => ({ margin: own.margin, entropy: own.entropy }),
-    "as another model's": ({ other }) => ({ confidence_b: other.top, xgb_margin: other.margin, entropy_v2: other.entropy, model2_score: other.top }),
-    "beside another model's labels": ({ other, rival }) => ({ pred_orion: rival, confidence_orion: other.top, margin_orion: other.margin }),
+    'as a margin or an entropy alone': ({ own }) => ({ margin: own.margin, normalized_entropy: own.entropy.map((nats) => nats / Math.log(5)) }),
+    "as another model's": ({ other }) => ({ confidence_b: other.top, xgb_margin: other.margin, entropy_v2: other.entropy, model2_score: other.top, score_v2: other.second }),
+    "beside another model's labels": ({ other, rival }) => ({ pred_orion: rival, confidence_orion: other.top, margin_orion: other.margin, score_orion: other.top }),
   };
   for (const [title, make] of Object.entries(outputs))
     it(`is no feature ${title}`, () => {

@@ -122,15 +122,9 @@ export function soundsLikeModelScore(output: Column, truth?: Column): boolean {
   const { score, words } = hintsOf(output);
   if (score !== 1) return score === 2;
   const tag = modelTag(output, truth);
-  return (
-    tag === '' ||
-    (words[0] === 'p' && isProbability(output)) ||
-    tag
-      .split(' ')
-      .every(
-        (word) => means(word, 'ofModel') || (isProbability(output) && (means(word, 'possibleTruth') || word === '1')),
-      )
-  );
+  const isOfModel = (word: string): boolean =>
+    means(word, 'ofModel') || (isProbability(output) && (means(word, 'possibleTruth') || word === '1'));
+  return tag === '' || (words[0] === 'p' && isProbability(output)) || tag.split(' ').every(isOfModel);
 }
 
 /** Whether a name says that more of it is better: `accuracy` and `judge_score`, but not `risk_score`. */

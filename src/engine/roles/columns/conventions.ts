@@ -21,11 +21,12 @@ export const wordsBySense = {
     wahrscheinlichkeit probabilite probabilidad probabilidade probabilita kans вероятность 概率 機率 確率 확률`,
   possibleScore: 'score scores p confidence conf certainty likelihood risk chance decile calibrated pd 確信度 置信度',
   /** Beside "score", these leave it a model's, as "credit" does not. */
-  ofModel:
-    'risk anomaly outlier model decision raw calibrated decile function pos positive top max best second runner up',
+  ofModel: 'risk anomaly outlier model decision raw calibrated decile function pos positive top max best',
   /** How sure a classifier is. */
   certainty: 'confidence conf certainty uncertainty 確信度 置信度',
   possibleCertainty: 'margin entropy gini',
+  /** Beside those, these say only how it was worked out. */
+  ofCertainty: 'second runner up least min gap ratio sum normalized normalised norm predictive shannon pct percent',
   residual: 'residual residuals resid residuo residuos residu residuum',
   derived: `error errors err residual residuals resid diff difference delta deviation loss logloss nll mae mse ape mape wrong
     correct incorrect misclassified entropy margin uncertainty lower upper lwr upr lo hi std stddev stdev sd se sigma var

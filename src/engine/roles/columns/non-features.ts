@@ -1,22 +1,22 @@
 import type { PlainCode } from '../../../model/message';
 import { cellsOf, isWithinUnit, rangeOf, sampleRows } from '../../table/statistics';
 import { cellText, isNumeric, type Column, type Table } from '../../table/table';
-
 import { holdsAddresses } from '../../table/value-structure';
 import { isVector } from '../model/class-columns';
-import { hintsOf } from './column-names';
+import { hintsOf, phraseOf } from './column-names';
 import { hasIdName, idReason } from './identifiers';
 import { isProseFeature } from './identifying';
 import { namesWeights } from '../rows/weights';
 
 const foldName =
   /^((cv|k|kfold|outer|inner|test|val|validation) )?(k?fold|resample)( (id|idx|index|no|num|number))?$|^cv( split)?$/;
+const foldLevel = /^(fold|resample)[ _]?\d+/i;
 const pointerWord = /^(top|feature|factor|reason|driver)$/;
 const shareWord = /^(lime|attribution|contrib|contribution|importance|impact|effect|value)$/;
 
-function phraseOf(column: Column, leftOut?: RegExp): string {
+function phraseWithout(column: Column, leftOut: RegExp): string {
   const { words } = hintsOf(column);
-  return words.filter((word) => !leftOut?.test(word)).join(' ');
+  return words.filter((word) => !leftOut.test(word)).join(' ');
 }
 
 export function constantReason(column: Column): PlainCode | undefined {
@@ -58,14 +58,14 @@ function namesFeatures(column: Column, columnOf: ReadonlyMap<string, Column>): b
 function explanationColumns({ columns }: Table): Column[] {
   const columnOf = new Map(columns.map((column) => [column.name, column]));
   const pointers = columns.filter((column) => namesFeatures(column, columnOf));
-  const pointerNames = new Set(pointers.map((pointer) => phraseOf(pointer, /^(name|feature)$/)));
+  const pointerNames = new Set(pointers.map((pointer) => phraseWithout(pointer, /^(name|feature)$/)));
   const names = new Set(columns.map((column) => phraseOf(column)));
   const isAttribution = (column: Column): boolean => {
     const { words } = hintsOf(column);
     if (column.kind !== 'number') return false;
     if (words.some((word) => /^shap(ley)?$/.test(word))) return true;
     if (!words.some((word) => shareWord.test(word))) return false;
-    const rest = phraseOf(column, new RegExp(`${shareWord.source}|^feature$`));
+    const rest = phraseWithout(column, new RegExp(`${shareWord.source}|^feature$`));
     return pointerNames.has(rest) || (names.has(rest) && !words.includes('value') && rangeOf(column).least < 0);
   };
   return [...pointers, ...columns.filter(isAttribution)];
@@ -75,21 +75,19 @@ function explanationColumns({ columns }: Table): Column[] {
 export function nonFeatures(table: Table, joinKey: string | undefined): Map<Column, PlainCode> {
   const reasons = new Map<Column, PlainCode>();
   const hasFolds = table.columns.some((column) => foldName.test(phraseOf(column)));
-  const foldReason = (column: Column): PlainCode | undefined => {
-    const name = phraseOf(column);
-    const areFolds =
-      column.kind === 'category' &&
-      column.levels.length > 2 &&
-      column.levels.every((level, code) => code === 0 || /^(fold|resample)[ _]?\d+/i.test(level));
-    return areFolds || foldName.test(name) || (hasFolds && name === 'repeat') ? 'fold' : undefined;
-  };
+  const holdsFolds = (column: Column): boolean =>
+    column.kind === 'category' &&
+    column.levels.length > 2 &&
+    column.levels.slice(1).every((level) => foldLevel.test(level));
+  const isFold = (column: Column): boolean =>
+    holdsFolds(column) || foldName.test(phraseOf(column)) || (hasFolds && phraseOf(column) === 'repeat');
   for (const column of table.columns) {
     const reason =
       (column.name === joinKey ? 'joinKey' : undefined) ??
       (namesWeights(column) ? 'weight' : undefined) ??
       constantReason(column) ??
       textReason(column, table.rowCount) ??
-      foldReason(column) ??
+      (isFold(column) ? 'fold' : undefined) ??
       (column.isList || isProseFeature(column, table.rowCount) ? undefined : idReason(column, table.rowCount));
     if (reason !== undefined) reasons.set(column, reason);
   }

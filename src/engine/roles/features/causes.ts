@@ -13,13 +13,14 @@ export function soundsDerived(named: { readonly name: string }): boolean {
   return has('derived') || prediction + score + truth > 0 || isVerdict;
 }
 
+export const saysWhose = (word: string): boolean =>
+  /^(\d+|[a-z])$/.test(word) || means(word, 'modelName', 'possiblePrediction', 'earlier', 'later');
+
 /** `top2_prob` and `xgb_confidence` say which score they are, or whose. `ocr_confidence` is about something else. */
-export const namesNoSubject = (column: Feature): boolean =>
-  hintsOf(column).subject.every(
-    (word) =>
-      /^(\d+|[a-z])$/.test(word) ||
-      means(word, 'certainty', 'possibleCertainty', 'ofModel', 'modelName', 'possiblePrediction', 'earlier', 'later'),
-  );
+export function namesNoSubject(column: Feature): boolean {
+  const saysWhich = (word: string): boolean => means(word, 'certainty', 'possibleCertainty', 'ofCertainty', 'ofModel');
+  return hintsOf(column).subject.every((word) => saysWhich(word) || saysWhose(word));
+}
 
 /** For a column that follows from the true and the predicted class. Its name or its values may give it away. */
 export function mayDecide(feature: Feature, classes: readonly string[]): boolean {

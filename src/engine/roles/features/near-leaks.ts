@@ -8,7 +8,7 @@ import type { ClassTarget, Feature, FreeTarget, NumberTarget } from '../dataset'
 import { actsAsInput, explainersOf, isCalibrated } from '../model/relations';
 import { cutOf } from '../model/score-scale';
 import { isBeyondChance, leftOver, mayTell, strays, stretchesOf, tells } from '../model/separation';
-import { namesNoSubject, soundsDerived } from './causes';
+import { namesNoSubject, saysWhose, soundsDerived } from './causes';
 import { standingsInGroups } from './standings';
 
 // A column that was made from the truth need not match it exactly. It knows the truth far better than the model does,
@@ -64,12 +64,12 @@ export function nearLeaksOfClasses(
 
   /** With many classes, a model's certainty has many forms. Other things have a margin or an entropy too. */
   const isCertainty = (own: NumberColumn): boolean => {
-    const { has } = hintsOf(own);
+    const { has, words } = hintsOf(own);
     const isInRange = rangeOf(own).least >= 0 && rangeOf(own).most <= Math.log2(classes.length);
     const follows = (values: Float64Array): boolean => isBeyondChance(association(own.values, values));
     const sureness = [Float64Array.from(wrong), ...(model.confidence ? [take(model.confidence, rows)] : [])];
     if (has('certainty', 'sureScore')) return isProbability(own) || sureness.some(follows);
-    const isNamed = has('possibleCertainty') || (has('possibleScore') && hintsOf(own).prediction > 0);
+    const isNamed = has('possibleCertainty') || (has('possibleScore') && isProbability(own) && words.some(saysWhose));
     return isNamed && isInRange && sureness.some(follows);
   };
 
@@ -130,17 +130,14 @@ export function nearLeaksOfNumbers(
   const shares = residuals.map((residual, at) => residual / (Math.abs(actual[at]) + Math.abs(model[rows[at]])));
   const numbers = (rows.length < fewestRows ? [] : features.filter(isNumber)).map((feature) => {
     const values = take(feature.values, rows);
-    const knowledge = Math.max(
-      ...[residuals, shares].map((errors) => Math.abs(association(values, errors).correlation) || 0),
-    );
-    return { feature, values, knowledge };
+    const [byResidual, byShare] = [residuals, shares].map((errors) => association(values, errors).correlation || 0);
+    return { feature, values, knowledge: Math.max(Math.abs(byResidual), Math.abs(byShare)) };
   });
   // What was worked out from the truth is about as varied, and a quantity that the model lacks is not.
   const suspects = sort(numbers, ({ knowledge }) => -knowledge)
     .slice(0, mostSuspects)
-    .filter(
-      ({ values, knowledge }) => knowledge > 3 / Math.sqrt(rows.length) && new Set(values).size >= rows.length / 4,
-    );
+    .filter(({ knowledge }) => isBeyondChance({ correlation: knowledge, rows: rows.length }))
+    .filter(({ values }) => new Set(values).size >= rows.length / 4);
 
   const tolerance = leftOver * medianOf(residuals.map(Math.abs));
   const holdsOn = (count: number, way: Way, own: Float64Array, other: Float64Array): boolean => {

@@ -107,11 +107,8 @@ function straysFromTruths(table: Table, truth: Column, answer: Column): boolean 
     .filter((row) => mistakeAt(truth, answer, row) === 1)
     .flatMap((row) => cellText(answer, row) ?? []);
   const stray = wrong.map(answerKey).filter((key) => !truths.has(key));
-  return (
-    stray.length > wrong.length / 2 &&
-    new Set(stray).size >= leastStrayAnswers &&
-    matchingShare(table, truth, answer) >= leastExactShare
-  );
+  const areStrays = stray.length > wrong.length / 2 && new Set(stray).size >= leastStrayAnswers;
+  return areStrays && matchingShare(table, truth, answer) >= leastExactShare;
 }
 
 /** Whether they are neither classes nor amounts: nearly every row has a truth of its own, or they answer questions. */
@@ -128,12 +125,10 @@ export function areFreeForm(table: Table, truth: Column, answer: Column): boolea
   if (isNumber(truth) && !saysAnswer && !table.columns.some(isOutputText)) return false;
   const distinct = truth.kind === 'text' ? table.rowCount : usedCodes(asCategory(truth)).length;
   if (distinct <= mostChoices) return isFreeText(answer) && matchingShare(table, truth, answer) < leastExactShare;
-  if (!isNumber(truth))
-    return (
-      saysAnswer || distinct > table.rowCount / (isAsked ? 5 : 2) || (isAsked && straysFromTruths(table, truth, answer))
-    );
+  if (isNumber(truth))
+    return !isNumber(answer) || matchingShare(table, truth, answer) >= leastExactShare / (saysAnswer ? 10 : 1);
   return (
-    !isNumber(answer) || matchingShare(table, truth, answer) >= (saysAnswer ? leastExactShare / 10 : leastExactShare)
+    saysAnswer || distinct > table.rowCount / (isAsked ? 5 : 2) || (isAsked && straysFromTruths(table, truth, answer))
   );
 }
 

@@ -62,8 +62,8 @@ export function modelFamilies({ columns }: Table, results: readonly Column[]): M
   return columns.flatMap((column) => greatest(cutsOf(column).filter(isOfModel), ({ model }) => model.length) ?? []);
 }
 
-/** With the model `b` chosen, `score` and `a_score` stand for `b_score`. */
+/** For the model `b`, `score` and `a_score` stand for `b_score`. */
 export function columnOfModel(members: readonly Member[], model?: string, name?: string): string | undefined {
   const field = members.find(({ column }) => column.name === name)?.field ?? name;
-  return members.find((member) => member.model === model && member.field === field)?.column.name ?? name;
+  return members.find((member) => member.model === model && member.field === field)?.column.name;
 }

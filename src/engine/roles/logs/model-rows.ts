@@ -190,7 +190,7 @@ export function withModelRows(
       [column, 'theModel'],
     ]),
     scope: [{ column: column.name, in: spellingsOf(models, [codeOf(model)]) }, ...(whole.scope ?? [])],
-    ...(cases?.hasRepeats && cases.key.length === 1 && ids >= leastUnits && ids < own.size && { unit: id.name }),
+    ...(cases?.hasRepeats && cases.key.length === 1 && ids >= leastUnits && ids < own.size && { unit: [id.name] }),
   };
   if (baseline === undefined) {
     const isOffered = cases && otherModels.length > 0 && whole.roles.baseline === undefined;

@@ -86,7 +86,7 @@ function readAudited(log: Log, options: RoleOptions, purpose: Purpose): Assignme
   return purpose === 'any' || purpose === 'audit' ? readResults(log, options) : log.readUsual(named);
 }
 
-/** What is audited, whose it is, and what else the model or a judge added. Any other table goes to `readUsual` as it is. */
+/** What is audited, whose it is, and what else the model or a judge added. Any other table is read as usual. */
 export function readLog(request: Request, options: RoleOptions): Assignment {
   const { input, pool, purpose } = request;
   const { table } = input;
@@ -108,8 +108,8 @@ export function readLog(request: Request, options: RoleOptions): Assignment {
     ...options,
     model,
     baseline: baseline === undefined ? options.baseline : undefined,
-    outcome: columnOfModel(families, model, options.outcome),
-    prediction: columnOfModel(families, model, options.prediction),
+    outcome: columnOfModel(families, model, options.outcome) ?? options.outcome,
+    prediction: columnOfModel(families, model, options.prediction) ?? options.prediction,
   };
   const isAsked = isChosen || baseline !== undefined;
   const arePlainModels = rows !== undefined && plainlyNamesModels(table, rows);

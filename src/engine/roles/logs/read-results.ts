@@ -16,7 +16,7 @@ import {
   readAnswers,
   truthOfAnswers,
 } from './answers';
-import { areSurelyModels, type Member } from './model-families';
+import { areSurelyModels, columnOfModel, type Member } from './model-families';
 import { isFreeText, isFromTool, namesAnswer, namesPrompt, startsWithVerdicts, toolSays } from './names';
 import { distinctScores, isGoodScore, isSureScore } from './scores';
 
@@ -41,10 +41,8 @@ const isOpen = ({ members }: Log, { model, baseline, ignore }: RoleOptions, colu
   !members.some((member) => member.column === column && (model ? member.model !== model : member.model === baseline));
 
 /** A baseline that is given by its model's name has the column like `own`. */
-function withBaselineColumn({ members }: Log, options: RoleOptions, own?: Column): RoleOptions {
-  const field = members.find(({ column }) => column === own)?.field;
-  const theirs = members.find((member) => member.model === options.baseline && member.field === field);
-  return theirs ? { ...options, baseline: theirs.column.name } : options;
+function withBaselineColumn({ members }: Log, options: RoleOptions, { name }: Column): RoleOptions {
+  return { ...options, baseline: columnOfModel(members, options.baseline, name) ?? options.baseline };
 }
 
 /** Turns the names of models into those of their predictions. */

@@ -28,23 +28,19 @@ export function namesScore(column: { readonly name: string }): boolean {
   return has('merit', 'possibleMetric') && !words.some((word) => word !== 'context' && means(word, 'ofCase'));
 }
 
-/** Beside `human_label`, it is the judge that is to be audited. */
-const isLabelBeside = (judged: Column, other: Column): boolean =>
-  other !== judged && hintsOf(other).has('usualTruth', 'sureTruth') && isYesNo(other);
-
 /** The columns that would be scores if the table were a log. */
-export const possibleScores = (table: Table): Column[] =>
-  table.columns.filter(
-    (column) =>
-      constantReason(column) !== 'empty' &&
-      (namesScore(column) ||
-        toolSays(table, 'scores', column) ||
-        (passingValue(column) !== undefined && !hintsOf(column).has('ofCase')) ||
-        (hintsOf(column).has('judge') &&
-          isYesNo(column) &&
-          !table.columns.some((other) => isLabelBeside(column, other)))) &&
-      (isNumber(column) || isVerdict(column)),
-  );
+export function possibleScores(table: Table): Column[] {
+  // Beside `human_label`, it is the judge that is to be audited.
+  const isLabel = (column: Column): boolean => hintsOf(column).has('usualTruth', 'sureTruth') && isYesNo(column);
+  const isJudge = (column: Column): boolean =>
+    hintsOf(column).has('judge') &&
+    isYesNo(column) &&
+    !table.columns.some((other) => other !== column && isLabel(other));
+  const passes = (column: Column): boolean => passingValue(column) !== undefined && !hintsOf(column).has('ofCase');
+  return table.columns
+    .filter((column) => constantReason(column) !== 'empty' && (isNumber(column) || isVerdict(column)))
+    .filter((column) => namesScore(column) || toolSays(table, 'scores', column) || passes(column) || isJudge(column));
+}
 
 export function isSureScore(column: Column): boolean {
   return hintsOf(column).has('sureMetric', 'judge') || /exact match/.test(phraseOf(column));

@@ -35,7 +35,8 @@ function isMadeFrom(column: Column, outputs: readonly Output[]): boolean {
   if (has('sureTruth') && (has('sureScore') || words[0] === 'p') && isProbability(column)) return true;
   const holds = (own: readonly string[]): boolean => own.length > 0 && own.every((word) => words.includes(word));
   const isOfModel = outputs.some((output) => output.column !== column && holds(output.tag.split(' ')));
-  if (!has('derived', 'residual') || words.includes('lag')) return has('certainty') && isOfModel;
+  if (!has('derived', 'residual') || words.includes('lag'))
+    return isOfModel && (has('certainty') || (has('possibleScore') && isProbability(column)));
   return (
     isOfModel ||
     has('surePrediction', 'sureScore') ||

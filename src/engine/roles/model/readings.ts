@@ -76,7 +76,9 @@ const pointsFrom = (list: readonly Clue[], pair?: Pair): number =>
 
 function linkOf({ column, set, asOutput }: Evidence, truth: Evidence): number {
   if (set && namesClassesOf(set, truth.sample())) return linkPoints;
-  if (asOutput < outputPoints.vague) return 0;
+  // `rf_prob` and `rf_confidence` share a model's name.
+  const areScores = hintsOf(column).has('sureScore') && hintsOf(truth.column).has('certainty');
+  if (asOutput < outputPoints.vague || areScores) return 0;
   // `load_forecast` may be about `load_mw`.
   if (!isAbout(set ?? column, truth.column)) return isAbout(truth.column, column) ? linkPoints / 2 : 0;
   // `sale_price` is more surely meant by `predicted_sale_price` than `price` is.

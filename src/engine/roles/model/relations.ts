@@ -6,7 +6,7 @@ import { cellText, decode, isNumber, takeColumn, type Column, type NumberColumn 
 import { indicatorOf, type Fit } from './agreement';
 import { hintsOf } from '../columns/column-names';
 import { cutOf } from './score-scale';
-import { finiteMean, meansBy } from './separation';
+import { finiteMean, isBeyondChance, meansBy } from './separation';
 
 // What tells a truth from other columns that agree with a model's output.
 
@@ -55,7 +55,7 @@ export function explainersOf(output: Column, pool: readonly Column[]): Float64Ar
     .sort(byName)
     .flatMap((column) => sampled(column, whole) ?? [])
     .map((values) => ({ values, strength: Math.abs(dot(values, whole)) }))
-    .filter(({ strength }) => strength > 3 / Math.sqrt(whole.length))
+    .filter(({ strength }) => isBeyondChance({ correlation: strength, rows: whole.length }))
     .sort((a, b) => b.strength - a.strength)
     .map(({ values }) => values);
 }
@@ -96,11 +96,8 @@ export function hasWitness(truth: Column, output: Column, fit: Fit, others: read
       [0, 1, 2].some((at) => Math.abs(cellsOf(other)[rows[at]] / error[at] - 1) < 0.1);
     if (fit.as === 'numbers' ? !errors.some(isNear) : labelCount(other) !== 2) return false;
     const cells = Float64Array.from(rows, (row) => cellsOf(other)[row]);
-    return errors
-      .map((error) => association(error, cells))
-      .some(({ concordance, correlation }) =>
-        fit.as === 'numbers' ? concordance > 0.999 : Math.abs(correlation) > 0.9,
-      );
+    const links = errors.map((error) => association(error, cells));
+    return links.some((link) => (fit.as === 'numbers' ? link.concordance > 0.999 : Math.abs(link.correlation) > 0.9));
   });
 }
 

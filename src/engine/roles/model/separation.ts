@@ -7,7 +7,7 @@ import { meanOf, tallyOf } from '../../table/tally';
 /** The share of some error that a column leaves at most, where it all but gives the answer. */
 export const leftOver = 0.1;
 
-export const isBeyondChance = ({ correlation, rows }: Association): boolean =>
+export const isBeyondChance = ({ correlation, rows }: Omit<Association, 'concordance'>): boolean =>
   Math.abs(correlation) > 3 / Math.sqrt(rows);
 
 export const finiteMean = (values: Float64Array): number => meanOf(tallyOf(values.filter(Number.isFinite))) ?? NaN;

@@ -18,14 +18,9 @@ function claimsOf(tool: Tool, columns: readonly Column[], centres: readonly Colu
   const least = tool.hasConfidence && scores.length === 1 ? 1 / labelCount(fitting(tool.prediction)[0]) - 0.005 : 0;
   if (!scores.every((score) => isNumber(score) && isProbability(score) && rangeOf(score).least >= least)) return [];
   const as = (role: ToolRole, some: readonly Column[]): [Column, ToolRole][] => some.map((column) => [column, role]);
-  return [
-    ...as('prediction', tool.boundsModels ? centres : []),
-    ...as(
-      'beforePrediction',
-      fitting(tool.afterTruth).map((next) => columns[columns.indexOf(next) - 1]),
-    ),
-    ...named.flatMap((role) => as(role, fitting(tool[role]))),
-  ];
+  const before = fitting(tool.afterTruth).map((next) => columns[columns.indexOf(next) - 1]);
+  const byName = named.flatMap((role) => as(role, fitting(tool[role])));
+  return [...as('prediction', tool.boundsModels ? centres : []), ...as('beforePrediction', before), ...byName];
 }
 
 /** What the conventions of the tools that may have written the file say of its columns. Bounds are named after `centres`. */

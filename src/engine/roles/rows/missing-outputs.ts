@@ -1,5 +1,6 @@
+import { union } from 'd3-array';
 import { RowSet } from '../../table/row-set';
-import type { Table } from '../../table/table';
+import { namesOf, type Column, type Table } from '../../table/table';
 import type { Assignment } from '../assignment';
 import {
   commonestClass,
@@ -13,47 +14,33 @@ import { rowsWithValues } from './select-rows';
 import { finiteMean } from '../model/separation';
 import { mapArrays, type Change } from '../narrow';
 
-/** An output of the model or its baseline, with the rows that have it. */
-export interface Output {
-  readonly name: string;
-  readonly rows: RowSet;
-}
-
-/** The outputs that some of the `due` rows lack. A score that is not needed counts too, since faults are found by it. */
-export function lackingOutputs(table: Table, { target, roles, required }: Assignment, due: RowSet): Output[] {
-  if (target.kind === 'outcome' && !target.awaitsTruth && !target.areScores && !target.baseline) return [];
-  const needed = required
-    .filter((column) => column.name !== roles.truth || !table.columns.includes(column))
-    .map((column) => ({
-      name: table.columns.includes(column) ? column.name : String(roles.baseline),
-      rows: rowsWithValues(due, column),
-    }));
+/**
+ * The outputs of the model or its baseline that some of the `due` rows lack, and the rows that have them all.
+ * A score that is not needed counts too, since faults are found by it.
+ */
+export function lackingOutputs(table: Table, { target, roles, required }: Assignment, due: RowSet): [string[], RowSet] {
+  if (target.kind === 'outcome' && !target.awaitsTruth && !target.areScores && !target.baseline) return [[], due];
+  const isOwn = (column: Column): boolean => table.columns.includes(column);
+  const needed = required.filter((column) => column.name !== roles.truth || !isOwn(column));
+  const answered = rowsWithValues(due, ...needed);
   const interval = target.kind === 'numbers' ? target.range?.interval : undefined;
   const score = target.kind === 'classes' ? (target.model.score ?? target.model.confidence) : undefined;
-  const further = (
-    [
-      [roles.score ?? 'score', score],
-      [roles.lower, interval?.lower],
-      [roles.upper, interval?.upper],
-      [roles.baseline, target.paired && Float64Array.from(target.paired, (isPaired) => isPaired || NaN)],
-    ] as const
-  ).flatMap(([name, values]) => (name && values ? { name, rows: RowSet.between(values, -Infinity, Infinity) } : []));
-  const answered = needed.reduce((rows, output) => rows.and(output.rows), due);
-  return [
-    ...needed.filter(({ rows }) => due.without(rows).size > 0),
-    ...further.filter(({ rows }) => answered.without(rows).size > 0),
-  ];
+  const isPaired = target.paired && Float64Array.from(target.paired, (flag) => flag || NaN);
+  const names = [roles.score ?? 'score', roles.lower, roles.upper, roles.baseline];
+  const further = [score, interval?.lower, interval?.upper, isPaired]
+    .flatMap((values, at) =>
+      values ? { name: String(names[at]), rows: RowSet.between(values, -Infinity, Infinity) } : [],
+    )
+    .filter(({ rows }) => answered.without(rows).size > 0);
+  const lacking = needed
+    .filter((column) => rowsWithValues(due, column).size < due.size)
+    .map((column) => (isOwn(column) ? column.name : String(roles.baseline)));
+  return [[...union(lacking, namesOf(further))], further.reduce((all, { rows }) => all.and(rows), answered)];
 }
 
 /** The outcome that is 1 on all other rows. */
 export function gapsIn(rows: RowSet): FreeTarget {
   return { kind: 'outcome', values: new Float64Array(rows.rowCount).map((_, row) => +!rows.has(row)), isMerit: false };
-}
-
-/** 1 on each row that lacks any of them. */
-export function missingTarget(outputs: readonly Output[], rowCount: number): Target {
-  const answered = outputs.reduce((rows, output) => rows.and(output.rows), RowSet.all(rowCount));
-  return { ...gapsIn(answered), areGaps: true };
 }
 
 /** Each gap takes the value that `other` has there, or else `fallback`, or else the mean. */

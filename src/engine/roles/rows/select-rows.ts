@@ -12,6 +12,7 @@ import { presentCondition } from '../../table/where-values';
 import type { Dataset } from '../dataset';
 import type { Reference } from './reference-rows';
 import type { Split, SplitPart } from './split';
+import type { Assignment } from '../assignment';
 
 interface Selection extends Pick<Dataset, 'skippedRows' | 'scope' | 'testRows' | 'notices'> {
   readonly rows: RowSet;
@@ -21,8 +22,13 @@ interface Selection extends Pick<Dataset, 'skippedRows' | 'scope' | 'testRows' |
   readonly due: { readonly rows: RowSet; readonly scope: Condition[] };
 }
 
-/** Rules use both the training and the test rows. */
-type WantedRows = RoleOptions['rows'] | 'both';
+interface RowRequest {
+  readonly where: readonly Condition[];
+  readonly split?: Split;
+  /** Rules use both the training and the test rows. */
+  readonly wanted: RoleOptions['rows'] | 'both';
+  readonly reference?: Reference;
+}
 
 /** Rows of one part of a split. One that came from a file of its own has no condition. */
 interface PartRows {
@@ -66,8 +72,7 @@ function union(train: PartRows, test: PartRows): PartRows {
 
 function chooseParts(
   input: Input,
-  split: Split | undefined,
-  rows: WantedRows,
+  { split, wanted: rows }: RowRequest,
   usable: RowSet,
 ): { part?: PartRows; test?: PartRows; audited: 'test' | 'train' | 'all'; notice?: Message } {
   const firstUsable = (...parts: SplitPart[]): PartRows | undefined =>
@@ -105,20 +110,15 @@ function usableReference({ rows, option }: Reference, required: readonly Column[
 }
 
 /** The cohort, the part of the split, and of those the rows that have a truth and a prediction. */
-export function selectRows(
-  input: Input,
-  cohort: readonly Condition[],
-  required: readonly Column[],
-  split: Split | undefined,
-  wanted: WantedRows,
-  reference?: Reference,
-): Selection {
+export function selectRows(input: Input, { required, scope = [] }: Assignment, request: RowRequest): Selection {
   const { table } = input;
+  const { where, split, reference } = request;
+  const cohort = [...where, ...scope];
   const inCohort = rowsThatMayMeet(input, cohort).and(reference?.others ?? RowSet.all(table.rowCount));
   if (inCohort.size === 0) throw new UserError('emptyCohort', [cohort], 'where');
   const lacking = [...new Set(required)].filter(presenceOf);
   const usable = rowsWithValues(inCohort, ...lacking);
-  const { part, test, audited, notice } = chooseParts(input, split, wanted, usable);
+  const { part, test, audited, notice } = chooseParts(input, request, usable);
   const rows = usable.and(part?.rows ?? usable);
   if (rows.size === 0) throw new UserError('everyRowLacks', [namesOf(lacking)]);
   const due = {

@@ -70,12 +70,8 @@ function foundUnits(columns: readonly Column[], rowCount: number, signalsOf: () 
   const ids = namedIds(columns, rowCount).sort((left, right) => right.unit.cellCount - left.unit.cellCount);
   for (const id of ids) keepBest([id]);
   const lines = timeLines(columns);
-  const shared =
-    found.length === 0 &&
-    sharedValues(
-      columns.filter((column) => !namesTime(column)),
-      rowCount,
-    );
+  const timeless = columns.filter((column) => !namesTime(column));
+  const shared = found.length === 0 && sharedValues(timeless, rowCount);
   // What all rows of one day share, such as its weather, is no unit besides the day.
   if (shared && shared.unit.cellCount >= leastShared && !lines.some(({ unit }) => isWithin(shared.unit, unit)))
     keepBest([{ kind: 'values', columns: shared.columns.map(({ name }) => name), unit: shared.unit }]);
@@ -91,12 +87,8 @@ export function findUnits(
   signalsOf: () => Signal[],
 ): Candidate[] {
   if (given?.length === 0 || isDenied(table, given?.join())) return [];
-  const units = given
-    ? givenUnits(
-        [...new Set(given)].map((name) => columnNamed(table, name)),
-        signalsOf(),
-      )
-    : foundUnits(pool, table.rowCount, signalsOf);
+  const named = given && [...new Set(given)].map((name) => columnNamed(table, name));
+  const units = named ? givenUnits(named, signalsOf()) : foundUnits(pool, table.rowCount, signalsOf);
   const nested = units.map((own, index) => {
     const isInner = units.some(
       (other, at) => at !== index && isWithin(own.unit, other.unit) && (at > index || !isWithin(other.unit, own.unit)),

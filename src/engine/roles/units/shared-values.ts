@@ -15,7 +15,7 @@ interface Key {
 }
 
 type Sampled = Key & { readonly column: Feature };
-export type Pairs = readonly (readonly [number, number])[];
+export type Pair = readonly [number, number];
 
 const runLength = 8;
 const mostColumns = 40;
@@ -55,7 +55,7 @@ const joint = (keys: readonly Key[]): Key =>
   keys.reduce((left, { codes, count }) => keyOf(codes.length, (row) => left.codes[row] * count + codes[row]));
 
 /** Each row with the last one before it that has its value. */
-export function pairsOf(cells: ArrayLike<number>): Pairs {
+export function pairsOf(cells: ArrayLike<number>): Pair[] {
   const last = new Map<number, number>();
   const pairs: [number, number][] = [];
   for (let row = 0; row < cells.length; row++) {
@@ -66,7 +66,10 @@ export function pairsOf(cells: ArrayLike<number>): Pairs {
   return Array.from(sampleRows(pairs.length, mostPairs), (at) => pairs[at]);
 }
 
-const agreementOn = ({ codes }: Key, pairs: Pairs): number =>
+/** A row with one that has nothing to do with it. */
+export const farPair = (row: number, rowCount: number): Pair => [row, (row * 7919 + 13) % rowCount];
+
+const agreementOn = ({ codes }: Key, pairs: Pair[]): number =>
   pairs.reduce((agreeing, [left, right]) => agreeing + +(codes[left] === codes[right]), 0) / pairs.length;
 
 /** Adds the column that rows which share the others agree on most beyond chance, until there is none. */
@@ -131,7 +134,7 @@ export function sharedValues(all: readonly Column[], rowCount: number): { column
       return { column, ...keyOf(rows.length, (row) => cells[row]) };
     })
     .filter(({ count }) => count > 1 && count <= rows.length - leastPairs);
-  const far = Array.from(sampleRows(rows.length, mostPairs), (row) => [row, (row * 7919 + 13) % rows.length] as const);
+  const far = Array.from(sampleRows(rows.length, mostPairs), (row) => farPair(row, rows.length));
   const chances = new Map(columns.map((column) => [column, agreementOn(column, far)]));
   const seeds = columns.toSorted((left, right) => right.count - left.count);
   for (const seed of [...new Set([...seeds.slice(0, mostSeeds), ...columns.slice(0, mostSeeds)])]) {
