@@ -150,6 +150,13 @@ describe("the user's lists", () => {
 });
 
 describe('one-hot and identical columns', () => {
+  it('keeps two flags apart where one only rules out the other', () => {
+    const active = cells(() => pick([0, 1]));
+    const idleYouth = active.map((isActive, row) => +(!isActive && features.age[row] < 40));
+    const { roles } = resolve({ ...features, active, idleYouth, y_true: truth, y_pred: predicted });
+    assert.deepEqual(roles.features, [...featureNames, 'active', 'idleYouth']);
+  });
+
   const colour = cells(() => pick(['red', 'red', 'dark_green', 'dark_blue', 'white']));
   const flags = (levels, prefix, spelling = [0, 1]) =>
     Object.fromEntries(levels.map((level) => [prefix + level, colour.map((own) => spelling[+(own === level)])]));

@@ -78,6 +78,22 @@ describe('a column that knows more than an input can', () => {
       }
     });
 
+  it('is a leak with another, where the two are the ends or the parts of the truth', () => {
+    for (const { features, amounts, cells, uniform } of seeds.map(world)) {
+      const [reach, share] = [cells(() => 10 + 10 * uniform()), cells(() => 0.45 + 0.1 * uniform())];
+      const pairs = [
+        [-1, 1].map((side) => amounts.y_true.map((value, row) => value + side * reach[row])),
+        [0, 1].map((side) => amounts.y_true.map((value, row) => value * Math.abs(side - share[row]))),
+      ];
+      for (const [k, l] of pairs)
+        assert.deepEqual(resolve({ ...features, ...amounts, k, l }).roles.features, ['a', 'b', 'site']);
+      const y_pred = amounts.y_true.map((value, row) => (row % 10 ? value : amounts.y_pred[row]));
+      const y_true = amounts.y_true.map(Math.round);
+      const [k, l] = [-1, 1].map((side) => y_true.map((value, row) => value + side * Math.round(reach[row] / 3)));
+      assert.deepEqual(resolve({ ...features, y_true, y_pred, k, l }).roles.features, ['a', 'b', 'site']);
+    }
+  });
+
   // prettier-ignore
   const inputs = {
     'that decides the truth, where the model fails far from the cut': ({ cells, uniform, site }) => {
@@ -108,6 +124,11 @@ describe('a column that knows more than an input can', () => {
       const codes = Object.fromEntries([1, 2, 3, 4, 5, 6].map((at) => [`n${at}`, cells(() => Math.floor(30000 * uniform()))]));
       const y_true = noisy(mapped(k, (value) => 50 + 10 * value), 1);
       return { k, ...codes, y_true, y_pred: noisy(cells(() => 50), 3) };
+    },
+    'whose sum with another the truth is, where the model fails if both are high': ({ cells, uniform, noisy }) => {
+      const [k, l] = [cells(() => 10 + 50 * uniform()), cells(() => 10 + 50 * uniform())];
+      const y_true = mapped(k, (value, row) => value + l[row]);
+      return { k, l, y_true, y_pred: noisy(mapped(y_true, (value, row) => value - (k[row] > 35 && l[row] > 35 ? 20 : 0)), 2) };
     },
     'of three levels that the model overlooks': ({ cells, pick, amounts, noisy }) => {
       const k = cells(() => pick([0, 1, 2]));

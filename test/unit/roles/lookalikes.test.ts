@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { resolveDataset } from '../../../src/engine/roles/resolve';
 import { tableOf } from '../../support/tables';
 import { asked, binaryCase, featureNames, inputOf, refusalOf, regressionCase, resolve, spelled } from './fixtures';
+import { attempt } from '../../../src/engine/roles/assignment';
 
 const { features, truth, predicted, score, cells, uniform, normal, shuffled } = binaryCase();
 const { age, income, member } = features;
@@ -66,6 +67,39 @@ describe("a model's columns that look like features", () => {
     assert.equal(dataset.roles.prediction, '.fitted');
     assert.deepEqual(namesOf(dataset), featureNames);
   });
+});
+
+describe('a truth whose name is not quite in its prediction', () => {
+  const amounts = regressionCase(2);
+
+  for (const name of ['Air Quality Index (AQI)', 'AQI at noon', 'Air Quality Index'])
+    it(`is another target: ${name}`, () => {
+      const events = { Actual_Event: truth, Predicted_Event: predicted };
+      const file = { ...features, ...events, [name]: amounts.truth, Predicted_AQI: amounts.predicted };
+      for (const options of [{}, { truth: 'Actual_Event' }]) {
+        const { roles } = resolve(file, options);
+        assert.deepEqual([roles.prediction, roles.features], ['Predicted_Event', featureNames]);
+      }
+    });
+
+  it('is no flag that a weak rival follows', () => {
+    const { roles } = resolve({ ...features, y_true: truth, y_pred: predicted, pred_rule: member });
+    assert.deepEqual(roles.features, featureNames);
+  });
+
+  for (const [today, tomorrow] of [
+    ['Adj Close', 'Next_Close'],
+    ['Close', 'next_day_close'],
+    ['Close', 'Close Tomorrow'],
+  ])
+    it(`is ${tomorrow} rather than ${today}, which the prediction is nearer to`, () => {
+      let price = 100;
+      const now = cells(() => (price += normal()));
+      const next = now.map((value, row) => now[row + 1] ?? value);
+      const file = { [today]: now, [tomorrow]: next, Predicted_Close: now.map((value) => value + 0.3 * normal()) };
+      const first = attempt(() => resolve(file).roles.truth) ?? asked('truth', () => resolve(file))[0];
+      assert.equal(first, tomorrow);
+    });
 });
 
 describe("a baseline's file", () => {

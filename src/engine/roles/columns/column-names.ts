@@ -106,9 +106,11 @@ const mentions = (column: Named, word: string): boolean => hintsOf(column).subje
 
 /** Whether the output's name says that it is about this column: `Churn` and `ChurnProbability`. */
 export function isAbout(output: Named, column: Column): boolean {
-  const { subject } = hintsOf(column);
+  const { subject, has } = hintsOf(column);
   const told = subject.filter((word) => mentions(output, word));
-  return told.length > 0 && subject.every((word) => told.includes(word) || means(word, 'quantity'));
+  const mayGoUntold = (word: string): boolean =>
+    means(word, 'quantity', 'future') || (has('future') && means(word, 'period'));
+  return told.length > 0 && subject.every((word) => told.includes(word) || mayGoUntold(word));
 }
 
 /** The words that tell one model's columns from another's: "xgb" in `churn_proba_xgb`. Empty for a plain name. */

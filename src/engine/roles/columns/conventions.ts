@@ -38,6 +38,9 @@ export const wordsBySense = {
     valor valeur clase classe klasse 值 値`,
   /** These say how a thing is measured, and not what it is. */
   quantity: 'count amount num number n nb nr total',
+  /** What is predicted often lies ahead: `next_day_close` is what `predicted_close` is about. */
+  future: 'next future tomorrow tomorrows ahead forward fwd',
+  period: 'hour day week month quarter year period step',
   earlier: 'old baseline base prev previous champion prod production legacy naive before benchmark',
   /** These follow a prediction closely, and yet are seldom its truth or another model. */
   decoy: 'sex gender male female lag lagged prev previous prior last rolling lower upper lwr upr',

@@ -110,8 +110,8 @@ const products: Way[] = [
   ...[1, -1, 0.01, -0.01].map((unit) => (own: number, other: number) => (1 + unit * own) * other),
   (own, other) => Math.exp(own) * other,
 ];
-const sums: Way[] = [(own, other) => own + other, (own, other) => own - other, (own, other) => other - own];
-
+const midpoint: Way = (own, other) => (own + other) / 2;
+const sums: Way[] = [(own, other) => own + other, midpoint, (own, other) => own - other, (own, other) => other - own];
 const ways = [...products, ...sums];
 
 /** The columns that give the truth back: alone, or with one feature as a price per area does. */
@@ -136,7 +136,6 @@ export function nearLeaksOfNumbers(
   // What was worked out from the truth is about as varied, and a quantity that the model lacks is not.
   const suspects = sort(numbers, ({ knowledge }) => -knowledge)
     .slice(0, mostSuspects)
-    .filter(({ knowledge }) => isBeyondChance({ correlation: knowledge, rows: rows.length }))
     .filter(({ values }) => new Set(values).size >= rows.length / 4);
 
   const tolerance = leftOver * medianOf(residuals.map(Math.abs));
@@ -148,12 +147,19 @@ export function nearLeaksOfNumbers(
   /** A few rows refute most ways. */
   const byWay = (way: Way, own: Float64Array, other: Float64Array): boolean =>
     [fewestRows, rows.length].every((count) => holdsOn(count, way, own, other));
-  const made = suspects.filter(
-    ({ values, knowledge }) =>
-      byWay((value) => value, values, values) ||
-      // Either of the two follows from the truth and the other. The model's input is the one that knows little of its error.
-      numbers.some((other) => other.knowledge < knowledge / 2 && ways.some((way) => byWay(way, values, other.values))),
-  );
+  const output: NumberColumn = { kind: 'number', name: '', values: model };
+  const made = suspects.filter(({ feature, values, knowledge }) => {
+    const partnersBy = (some: readonly Way[]): typeof numbers =>
+      numbers.filter((other) => other.feature !== feature && some.some((way) => byWay(way, values, other.values)));
+    const knows = isBeyondChance({ correlation: knowledge, rows: rows.length });
+    const partners = knows ? partnersBy(ways) : [];
+    if (knows && byWay((value) => value, values, values)) return true;
+    // Either of the two follows from the truth and the other. The model's input is the one that knows little of its error.
+    if (partners.some((other) => other.knowledge < knowledge / 2)) return true;
+    // Two that know alike are the truth's parts, and two around it are its ends, unless the model was given them.
+    const isPart = partners.some((other) => other.knowledge < 2 * knowledge) || partnersBy([midpoint]).length > 0;
+    return isPart && !actsAsInput(feature, output, features);
+  });
   const isStanding = standingsInGroups(features, truth, model);
   return (feature) => (made.some((each) => each.feature === feature) || isStanding(feature) ? 'theTruth' : undefined);
 }

@@ -111,9 +111,11 @@ function groupsByValues(flags: readonly Flag[]): Flag[][] {
   for (const seed of left) {
     left.delete(seed);
     const members = completed(exclusive([seed, ...left], needed).members, left);
-    if (members.length < 2 && ++failures === mostFailedSeeds) break;
-    if (members.length >= 2) groups.push(members);
-    for (const flag of members) left.delete(flag);
+    // One flag often rules out another, as `inactive_youth` does `active`.
+    const isGroup = members.length > 2 || (members.length === 2 && exclusive(members).isWhole);
+    if (isGroup) groups.push(members);
+    else if (++failures === mostFailedSeeds) break;
+    for (const flag of isGroup ? members : []) left.delete(flag);
   }
   return groups;
 }

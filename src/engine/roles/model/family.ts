@@ -4,10 +4,10 @@ import { association, isProbability } from '../../table/statistics';
 import { isNumber, type Column } from '../../table/table';
 import { areTwins, fitOf } from './agreement';
 import { classColumnsOf, isScoreStem, type ClassColumns } from './class-columns';
-import { hintsOf, means, modelTag } from '../columns/column-names';
+import { hintsOf, isAbout, means, modelTag } from '../columns/column-names';
 import { isNamedTruth, isSure, isUnnamed, outputPoints, type Evidence } from './evidence';
 import { areOneModel, type Output } from './outputs';
-import { believedFrom } from './readings';
+import { believedFrom, plainAgreement } from './readings';
 import { actsAsInput, isCutOf } from './relations';
 
 /** A column that comes with a model's output, and so is no feature. */
@@ -45,9 +45,22 @@ function isMadeFrom(column: Column, outputs: readonly Output[]): boolean {
   );
 }
 
+/** An output's own truth: the one that it is named after, or that it follows where ours is not what it is about. */
+function targetOf({ column, sample, reading, readings, isBelieved }: Output, ours?: Evidence): Evidence | undefined {
+  if (reading?.isLinked) return isBelieved ? reading.truth : ours;
+  const followed = readings.find((own) => own.fit?.as !== 'score' && plainAgreement(own) >= 0.3);
+  if (!ours || !followed || !hintsOf(column).has('surePrediction')) return ours;
+  // `Predicted_AQI` is of `Air Quality Index (AQI)`.
+  if (isAbout(followed.truth.column, column) && !isAbout(ours.column, column)) return followed.truth;
+  // A weak rival's labels may follow a flag, but few amounts are on a prediction's scale.
+  const isApart =
+    followed.fit?.as === 'numbers' && !followed.isInput && !(Number(fitOf(ours.sample(), sample())?.agreement) >= 0.1);
+  return isApart ? followed.truth : ours;
+}
+
 function relativesBy(other: Output, lead: Output, features: readonly Column[], truth?: Evidence): Relative[] {
   const { column, reading, isScore, set, asOutput } = other;
-  const target = reading?.isLinked && other.isBelieved ? reading.truth : truth;
+  const target = targetOf(other, truth);
   const isInput = (): boolean => actsAsInput(other.sample(), lead.sample(), features);
   if (target && target !== truth && !(truth && areTwins(target.sample(), truth.sample()))) {
     // Tomorrow's weather is an input of a model with a plainer name.

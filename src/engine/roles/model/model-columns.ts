@@ -75,7 +75,7 @@ export function findModelColumns(
   );
   const read = (evidence: Evidence): Output => {
     const best = likeliest(evidence).at(0);
-    return outputOf(evidence, fixed && !best?.isLinked ? readingOf(evidence, fixed, all) : best);
+    return outputOf(evidence, fixed && !best?.isLinked ? readingOf(evidence, fixed, all) : best, likeliest(evidence));
   };
   const isOpen = ({ isBelieved, reading, isScore }: Output): boolean =>
     isBelieved &&

@@ -9,13 +9,15 @@ import { believedFrom, faintPoints, plainAgreement, type Reading } from './readi
 /** A column as a model's output, with its likeliest truth if any is likelier than none. */
 export interface Output extends Evidence {
   readonly reading?: Reading;
+  /** With each truth that is likelier than none, the likeliest first, even where one was given. */
+  readonly readings: readonly Reading[];
   readonly isScore: boolean;
   readonly isBelieved: boolean;
   /** Tells one model's columns from another's. */
   readonly tag: string;
 }
 
-export function outputOf(evidence: Evidence, reading: Reading | undefined): Output {
+export function outputOf(evidence: Evidence, reading: Reading | undefined, readings: readonly Reading[]): Output {
   const { column, set, asOutput } = evidence;
   const { score, prediction } = hintsOf(column);
   const isScore = reading?.fit ? reading.fit.as === 'score' : isProbability(column) || (score === 2 && prediction < 2);
@@ -23,7 +25,7 @@ export function outputOf(evidence: Evidence, reading: Reading | undefined): Outp
   const isUnopposed = asOutput === outputPoints.tagged && !(reading && isNamedTruth(reading.truth));
   const isBelieved = asOutput === outputPoints.plain || isUnopposed || (reading?.belief ?? 0) >= believedFrom;
   const tag = modelTag(set ?? column, reading?.truth.column);
-  return { ...evidence, reading, isScore: isScore || set !== undefined, isBelieved, tag };
+  return { ...evidence, reading, readings, isScore: isScore || set !== undefined, isBelieved, tag };
 }
 
 /** Only a name can tie an output to a truth of its own. */
