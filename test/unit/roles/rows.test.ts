@@ -5,6 +5,7 @@ import { describeConditions } from '../../../src/model/notation';
 import { maskOf, tableOf } from '../../support/tables';
 import { said } from '../../support/wording';
 import { assertClose, binaryCase, featureNames, inputOf, mean, overall, refusalOf, resolve, spelled } from './fixtures';
+import { isWarmUp } from '../../../src/engine/roles/rows/missing-truth';
 
 const { features, truth, predicted, score, cells, pick, uniform } = binaryCase(4);
 const file = { ...features, y_true: truth, y_pred: predicted };
@@ -161,4 +162,13 @@ describe('--where', () => {
   };
   for (const [text, message] of Object.entries(faults))
     it(`refuses ${text}`, () => assert.match(refusalOf(() => parseWhere(text, table)).message, message));
+});
+
+describe('a gap in the earliest rows', () => {
+  it('is a warm-up by their date, but not by a date of birth', () => {
+    const values = Float64Array.of(1.6e12, 1.7e12);
+    const table = { rowCount: 2, columns: ['date', 'birth_date'].map((name) => ({ kind: 'date', name, values })) };
+    const verdicts = table.columns.map(({ name }) => isWarmUp({ table }, [{ column: name, le: 1.65e12 }]));
+    assert.deepEqual(verdicts, [true, false]);
+  });
 });
