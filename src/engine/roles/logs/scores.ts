@@ -38,8 +38,8 @@ export function possibleScores(table: Table): Column[] {
     !table.columns.some((other) => other !== column && isLabel(other));
   const passes = (column: Column): boolean => passingValue(column) !== undefined && !hintsOf(column).has('ofCase');
   return table.columns
-    .filter((column) => constantReason(column) !== 'empty' && (isNumber(column) || isVerdict(column)))
-    .filter((column) => namesScore(column) || toolSays(table, 'scores', column) || passes(column) || isJudge(column));
+    .filter((column) => namesScore(column) || toolSays(table, 'scores', column) || passes(column) || isJudge(column))
+    .filter((column) => constantReason(column) !== 'empty' && (isNumber(column) || isVerdict(column)));
 }
 
 export function isSureScore(column: Column): boolean {
