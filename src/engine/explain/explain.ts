@@ -5,7 +5,7 @@ import type { Study } from '../search/study';
 import type { Tree } from '../search/trees/tree';
 import { matchRows, rangedColumn } from '../table/match-rows';
 import { rangeCondition } from '../table/range-conditions';
-import { columnNamed, take, type Table } from '../table/table';
+import { columnNamed, type Table } from '../table/table';
 import { breakdownOf } from './breakdown';
 import { calibrationOf } from './calibration';
 import { correctiveConditions } from './corrective';
@@ -21,7 +21,8 @@ const leastDropShare = 0.05;
 function relabelled(table: Table, condition: Condition): Condition {
   if (!isRange(condition) || condition.of !== undefined) return condition;
   const column = rangedColumn(columnNamed(table, condition.column), condition);
-  const values = take(column.values, matchRows(table, [condition]).indices());
+  const { gt = -Infinity, le = Infinity } = rangeCondition(column, condition);
+  const values = (column.allValues ?? column.values).filter((value) => value > gt && value <= le);
   const hasOneValue = values.every((value) => value === values[0]);
   return rangeCondition(column, condition, hasOneValue ? values[0] : undefined);
 }

@@ -1,5 +1,5 @@
 import type { Term } from '../../model/condition';
-import { rangeCondition, rangeLabel, type Bounds } from '../table/range-conditions';
+import { boundsOfValue, rangeCondition, rangeLabel, type Bounds } from '../table/range-conditions';
 import { RowSet } from '../table/row-set';
 import { memoised } from '../table/statistics';
 import { missingCode } from '../table/table';
@@ -56,7 +56,8 @@ function onlyValueOf({ axis, from, to }: RangeClause): number | undefined {
 export function termOf(clause: Clause): Term {
   if (!isRangeClause(clause)) return levelTerm(clause.axis, clause.codes, clause.label);
   if (clause.from === missingCode) return [{ column: clause.axis.feature.name, missing: true }];
-  return [rangeCondition(clause.axis.feature, boundsOf(clause), onlyValueOf(clause))];
+  const [{ feature }, bounds, value] = [clause.axis, boundsOf(clause), onlyValueOf(clause)];
+  return [rangeCondition(feature, value === undefined ? bounds : boundsOfValue(feature, bounds, value), value)];
 }
 
 /** Without the column's name, for a node of a drawn tree or a bin. */

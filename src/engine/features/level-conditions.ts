@@ -1,7 +1,7 @@
 import type { DatePart, Term } from '../../model/condition';
 import { describeValues } from '../../model/notation';
 import type { CategoryFeature } from '../roles/dataset';
-import { levelCounts, spellingsOf, usedCodes } from '../table/statistics';
+import { levelCounts, spellingsOf } from '../table/statistics';
 import { missingCode } from '../table/table';
 import { lacksCode } from '../table/terms';
 
@@ -28,11 +28,11 @@ function oneHotTerm(feature: CategoryFeature, codes: readonly number[]): Term {
   return conditions.map((condition) => ({ ...condition, of: feature.name, label }));
 }
 
-/** The values that a set leaves out, where they are far fewer than its own and none is missing. */
+/** The file's values that a set leaves out, where they are far fewer than its own and none is missing. */
 function exceptionsOf(feature: CategoryFeature, codes: readonly number[]): string[] | undefined {
   if (codes.length < 2) return undefined;
   const members = new Set(codes);
-  const others = usedCodes(feature).filter((code) => !members.has(code));
+  const others = [...feature.levels.keys()].filter((code) => code !== missingCode && !members.has(code));
   const isShorter = others.length > 0 && others.length <= codes.length / 2 && levelCounts(feature)[missingCode] === 0;
   return isShorter ? others.map((code) => feature.levels[code]).sort() : undefined;
 }

@@ -71,6 +71,7 @@ export const lengthsOf = memoised((column: DocumentColumn): NumberColumn => {
     kind: 'number',
     name: column.name,
     values: decode(documents, lengths, new Float64Array(documents.length)),
+    allValues: lengths,
     lengthOf: column,
   };
 });

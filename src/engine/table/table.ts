@@ -19,6 +19,8 @@ export interface NumberColumn extends NamedColumn {
   readonly counts?: Float64Array;
   /** The values are the lengths of this column's texts or lists. */
   readonly lengthOf?: CategoryColumn | TextColumn;
+  /** Where it is some rows of another column: the values of all rows. */
+  readonly allValues?: Float64Array;
   /** How the file spells a value, where the column has few values and that is not `String(value)`: "1.0". */
   readonly spellings?: ReadonlyMap<number, readonly string[]>;
 }
@@ -159,6 +161,7 @@ export function takeColumn<Kind extends Column>(column: Kind, rows: Uint32Array)
   return {
     ...column,
     values: take(column.values, rows),
+    allValues: column.allValues ?? column.values,
     ...(column.offsets && { offsets: take(column.offsets, rows) }),
     ...(column.counts && { counts: take(column.counts, rows) }),
     ...(column.lengthOf && { lengthOf: takeColumn(column.lengthOf, rows) }),
