@@ -7,6 +7,7 @@ import { Lenses } from './marks/lenses';
 import { Marks } from './marks/marks';
 import { OpenCode } from './marks/open-code';
 import { registerQuickFixes } from './marks/quick-fixes';
+import { markSettingsMistakes } from './marks/settings-mistakes';
 import { Panels, panelViewType } from './panel/panels';
 import { ResultsPanel } from './panel/results-panel';
 import { ResultsStore } from './results/results-store';
@@ -26,6 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
     code,
     marks,
     store,
+    markSettingsMistakes(store),
     vscode.window.registerWebviewPanelSerializer(panelViewType, panels),
     vscode.languages.registerCodeLensProvider(codeLanguageIds, new Lenses(code, marks)),
     vscode.languages.registerHoverProvider(codeLanguageIds, columnHovers(code, marks)),

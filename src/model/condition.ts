@@ -94,3 +94,20 @@ export function termsOf(conditions: readonly Condition[]): Term[] {
   }
   return terms;
 }
+
+/** Whether every row that meets `inner` meets `outer`, judged by the conditions alone. */
+function implies(inner: Condition, outer: Condition): boolean {
+  if (inner.column !== outer.column || aspectOf(inner) !== aspectOf(outer)) return false;
+  if (isRange(inner) && isRange(outer))
+    return (inner.gt ?? -Infinity) >= (outer.gt ?? -Infinity) && (inner.le ?? Infinity) <= (outer.le ?? Infinity);
+  if ('in' in inner && 'in' in outer) return inner.in.every((value) => outer.in.includes(value));
+  return isTerm(inner) && isTerm(outer) ? inner.negated === outer.negated : 'missing' in inner && 'missing' in outer;
+}
+
+/** A subgroup of the rows of `inside`, as conditions on the whole file. */
+export const withInside = (inside: readonly Condition[], conditions: readonly Condition[]): Condition[] => [
+  ...termsOf(inside)
+    .filter((term) => !term.every((held) => conditions.some((added) => implies(added, held))))
+    .flat(),
+  ...conditions,
+];

@@ -6,6 +6,7 @@ import type { PlainCode } from './message';
 import type { MetricInfo } from './metric';
 import type { AuditOptions, RulesOptions } from './options/table';
 import type { Dismissal, Weakness } from './project';
+import type { Candidates } from './roles';
 import type { Rules } from './rules';
 import type { Contrast } from './subgroup';
 
@@ -22,6 +23,8 @@ export type ReportProgress = (progress: Progress) => void;
 export interface Request<Options> {
   file: string;
   options: Options;
+  /** Only the rows that also meet these, as if they were added to `where`. */
+  inside?: Condition[];
 }
 
 /**
@@ -44,6 +47,7 @@ export interface EngineApi {
   rules(request: Request<RulesOptions>): Promise<Rules>;
   /** The file's columns, for asking the user; it needs no roles. */
   columns(request: AuditRequest): Promise<ColumnSummary[]>;
+  candidates(request: AuditRequest): Promise<Candidates>;
   explain(request: AuditRequest, conditions: Condition[]): Promise<Explanation>;
   heatMap(request: AuditRequest, conditions: Condition[], features: [x: string, y: string]): Promise<HeatMap>;
   rows(request: AuditRequest, conditions: Condition[], range: { offset: number; limit: number }): Promise<RowPage>;

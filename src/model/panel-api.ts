@@ -1,4 +1,4 @@
-import type { Audit, Contribution } from './audit';
+import type { Audit, Contribution, Provenance } from './audit';
 import type { Condition } from './condition';
 import type { Progress } from './engine-api';
 import type { Explanation, HeatMap, RowPage } from './explanation';
@@ -6,7 +6,7 @@ import type { ColumnSummary } from './input';
 import type { Failure } from './message';
 import type { OptionKey } from './options/table';
 import type { Dismissal, FileSettings, Pin, Weakness } from './project';
-import type { Roles } from './roles';
+import type { Candidates, Roles } from './roles';
 import type { Rules } from './rules';
 import type { Finding } from './subgroup';
 
@@ -18,28 +18,41 @@ export interface Run<Result> {
   failure?: Failure;
 }
 
+export type Work = 'audit' | 'rules';
 export type ViewName = 'findings' | 'subgroups' | 'hierarchies' | 'rules' | 'compare' | 'groups';
 export type CodeDialect = 'pandas' | 'polars' | 'sql' | 'r';
+
+/** A finding from before that is none now, though nothing shows that its rows have mended. */
+export interface UnlistedFinding {
+  finding: Finding;
+  /** Its rows' figures. There are none where the file no longer has the columns that select them. */
+  now?: { rows: number; value: number };
+}
 
 /** How the findings differ from those before the file last changed. */
 export interface FindingChanges {
   /** One entry for each of the audit's findings. */
   current: { status: 'new' | 'changed' | 'same'; before?: Finding }[];
   gone: Finding[];
+  unlisted: UnlistedFinding[];
 }
 
 export interface PanelState {
   /** `id` is what the page saves, so that the host can restore the panel after a window reload. */
   file: { id: string; name: string };
   settings: FileSettings;
-  /** The subgroup that the user is auditing inside. It is not saved. */
-  inside: Condition[];
+  /** The subgroups that the user has gone into, the widest first. Both runs are of the rows that lie in all of them. */
+  scopes: Condition[][];
   /** Known once the file was read, even where the roles are in doubt. */
   columns: ColumnSummary[];
+  candidates?: Candidates;
   audit: Run<Audit>;
+  /** While the run has no result: what the controls need of the last audit that worked. */
+  lastWorking?: Provenance & Pick<Audit, 'metric'>;
   rules: Run<Rules>;
   changes?: FindingChanges;
-
+  /** The runs that were started by a choice which has given no result yet. */
+  undoable: Work[];
   /** Whether some open code names the file. */
   hasCode: boolean;
   /** What the host wants shown. The page follows it once for each new `serial`. */
@@ -67,9 +80,13 @@ export interface HostApi {
   state(): Promise<PanelState>;
   /** Saves to `blindspot.json`, and reruns what the change affects. */
   changeSettings(patch: SettingsPatch): Promise<void>;
-  /** Narrows `inside` further; an empty list returns to all rows. */
+  /** Adds a scope. */
   auditInside(conditions: Condition[]): Promise<void>;
-  run(what: 'audit' | 'rules'): Promise<void>;
+  /** Keeps so many of the scopes. */
+  returnTo(depth: number): Promise<void>;
+  /** Takes back the last choice that started this work. */
+  undo(what: Work): Promise<void>;
+  run(what: Work): Promise<void>;
   cancel(): Promise<void>;
   explain(conditions: Condition[]): Promise<Explanation>;
   heatMap(conditions: Condition[], features: [x: string, y: string]): Promise<HeatMap>;
@@ -98,7 +115,7 @@ export interface HostApi {
 export interface PageApi {
   update(state: PanelState): void;
   /** Sent alone, because it is frequent and a state is large. */
-  progress(what: 'audit' | 'rules', progress: Progress): void;
+  progress(what: Work, progress: Progress): void;
 }
 
 /** The HTML report holds this as JSON in `<script type="application/json" id="report">`, and has no host. */

@@ -3,7 +3,7 @@ import { auditOf, isComparison, type Audit } from './audit';
 import type { Condition } from './condition';
 import type { Failure } from './message';
 import { harmOf, type MetricInfo } from './metric';
-import type { dismissalSchema, pinSchema } from './options/settings-schema';
+import type { dismissalSchema, pinSchema, restoredSchema } from './options/settings-schema';
 import type { AuditOptions, MiningOptions } from './options/table';
 import type { Contrast, Finding, NamedGroup } from './subgroup';
 
@@ -20,6 +20,7 @@ export interface FileSettings extends AuditOptions {
   rules?: MiningOptions;
   pins?: Pin[];
   dismissed?: Dismissal[];
+  restored?: z.infer<typeof restoredSchema>[];
   /** False leaves the file out of `blindspot check`. */
   check?: boolean;
 }

@@ -61,6 +61,9 @@ export interface Roles {
   equivalents?: { feature: string; columns: string[] }[];
 }
 
+/** By option, the columns whose values fit it. */
+export type Candidates = Record<'baseline' | 'score' | 'split' | 'weight' | 'outcome', string[]>;
+
 /** How many rows a part of a split has. One that came from a file of its own has no condition. */
 export interface PartSize {
   rows: number;

@@ -33,18 +33,32 @@ async function measurePin(engine: EngineApi, request: AuditRequest, audit: Audit
 
 export async function judgePins(
   engine: EngineApi,
-  { file, options }: AuditRequest,
+  request: AuditRequest,
   audit: Audit,
   settings: FileSettings,
 ): Promise<PinResult[]> {
   const judge = (pin: Pin): Promise<PinResult> =>
-    measurePin(engine, { file, options: optionsOf(pin, options, settings) }, audit, pin).catch((error: unknown) => {
-      if (!(error instanceof UserError)) throw error;
-      return { pin, verdict: 'unjudged', cause: error.failure };
-    });
+    measurePin(engine, { ...request, options: optionsOf(pin, request.options, settings) }, audit, pin).catch(
+      (error: unknown) => {
+        if (!(error instanceof UserError)) throw error;
+        return { pin, verdict: 'unjudged', cause: error.failure };
+      },
+    );
   const results: PinResult[] = [];
   for (const pin of settings.pins ?? []) results.push(await judge(pin));
   return results;
+}
+
+/** For a request that is `inside` a subgroup. A limit is about the whole file, so there each pin is only watched. */
+export async function watchPins(
+  engine: EngineApi,
+  request: AuditRequest,
+  audit: Audit,
+  settings: FileSettings,
+): Promise<PinResult[]> {
+  const pins = settings.pins?.map((pin) => ({ ...pin, limit: undefined }));
+  const results = await judgePins(engine, request, audit, { ...settings, pins });
+  return results.map((result) => (result.verdict === 'unjudged' ? result : { ...result, verdict: 'watched' }));
 }
 
 /** Adds to a change of the metric what keeps each pin on the metric that it has now. */

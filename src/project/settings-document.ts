@@ -32,8 +32,10 @@ export interface Entry {
 
 type Source = Pick<SettingsDocument, 'path' | 'text'>;
 
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
+
 function errorAt({ path, text }: Source, offset: number, cause: Message): UserError {
-  return new UserError('inSettings', [path, text.slice(0, offset).split('\n').length, cause]);
+  return new UserError('inSettings', [path, lineAt(text, offset), cause]);
 }
 
 export function errorIn(document: Omit<SettingsDocument, 'keys'>, path: JSONPath, cause: Message): UserError {

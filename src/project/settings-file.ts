@@ -7,12 +7,19 @@ import { pathOptions } from '../model/options/table';
 import type { SettingsPatch } from '../model/panel-api';
 import { settingsFileName, type FileSettings } from '../model/project';
 import { editJson } from './json-edits';
+import { withPatch } from './patches';
 import { exists, foldersHolding, withForwardSlashes } from './paths';
 import { errorIn, parseDocument, readEntry, type Entry, type SettingsDocument } from './settings-document';
 
 export interface Listing {
   document: SettingsDocument;
   key: string;
+}
+
+/** Where the text of a `blindspot.json` is held. */
+export interface SettingsText {
+  read(): Promise<string>;
+  write(content: string): Promise<void>;
 }
 
 const byteOrderMark = '\uFEFF';
@@ -34,9 +41,14 @@ async function readText(path: string): Promise<string> {
   }
 }
 
-export async function readDocument(root: string): Promise<SettingsDocument & { mark: string }> {
+function onDisk(root: string): SettingsText {
   const path = join(root, settingsFileName);
-  const content = await readText(path);
+  return { read: () => readText(path), write: (content) => save(path, content) };
+}
+
+export async function readDocument(root: string, held = onDisk(root)): Promise<SettingsDocument & { mark: string }> {
+  const path = join(root, settingsFileName);
+  const content = await held.read();
   const mark = content.startsWith(byteOrderMark) ? byteOrderMark : '';
   return { ...parseDocument(path, content.trim() === '' ? newDocument : content.slice(mark.length)), mark };
 }
@@ -93,12 +105,6 @@ export function entryOf(document: SettingsDocument, key: string): Entry {
   return { ...entry, settings: withPaths(entry.settings, (path) => toAbsolute(dirname(document.path), path)) };
 }
 
-export function withPatch(settings: FileSettings | undefined, patch: SettingsPatch): FileSettings {
-  const changes = Object.entries(patch).filter(([, value]) => value !== undefined);
-  const merged = Object.entries({ ...settings, ...Object.fromEntries(changes) });
-  return Object.fromEntries(merged.filter(([, value]) => value !== null));
-}
-
 function editEntry(document: SettingsDocument, key: string, patch: SettingsPatch): string {
   const root = dirname(document.path);
   const before = document.keys.includes(key) ? readEntry(document, key).settings : undefined;
@@ -129,15 +135,16 @@ export function updateFileSettings(
   root: string,
   file: string,
   patchOf: (current: FileSettings) => SettingsPatch,
+  held = onDisk(root),
 ): Promise<FileSettings> {
   const update = lastUpdate.then(async () => {
-    const document = await readDocument(root);
+    const document = await readDocument(root, held);
     const key = (await keyOfFile(document, file)) ?? toRelative(root, file);
     const settingsIn = (version: SettingsDocument): FileSettings =>
       version.keys.includes(key) ? entryOf(version, key).settings : {};
     const text = editEntry(document, key, patchOf(settingsIn(document)));
     const settings = settingsIn(parseDocument(document.path, text));
-    if (text !== document.text) await save(document.path, document.mark + text);
+    if (text !== document.text) await held.write(document.mark + text);
     return settings;
   });
   lastUpdate = update.catch(() => undefined);

@@ -1,4 +1,4 @@
-import { open } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 
 /** Enough for each format's opening, and for the record that ends a text. */
 const endLength = 1 << 16;
@@ -15,8 +15,7 @@ const signatures: [opening: RegExp, elsewhere?: RegExp][] = [
   [/^(# )?The gate (passed|failed) on \d[^]{0,200}(Passed|Failed|Could not check): /],
 ];
 
-/** Whether a file may be replaced by a report: it is one of ours, or empty. */
-export async function isReplaceable(path: string): Promise<boolean> {
+export async function isReport(path: string): Promise<boolean> {
   const file = await open(path);
   try {
     const { size } = await file.stat();
@@ -26,11 +25,11 @@ export async function isReplaceable(path: string): Promise<boolean> {
       return buffer.toString('utf8', 0, bytesRead).replaceAll('\r\n', '\n');
     };
     const [head, tail] = [await textAt(0), await textAt(Math.max(0, size - endLength))];
-    return (
-      size === 0 ||
-      signatures.some(([opening, elsewhere]) => opening.test(head) && (elsewhere?.test(head + tail) ?? true))
-    );
+    return signatures.some(([opening, elsewhere]) => opening.test(head) && (elsewhere?.test(head + tail) ?? true));
   } finally {
     await file.close();
   }
 }
+
+/** Whether a file may be replaced by a report: it is one of ours, or empty. */
+export const isReplaceable = async (path: string): Promise<boolean> => (await stat(path)).size === 0 || isReport(path);

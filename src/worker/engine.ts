@@ -9,6 +9,7 @@ import { sharesOf } from '../engine/findings/findings';
 import { chooseMeasure, purposeOf } from '../engine/measures/choose-measure';
 import { withChange } from '../engine/periods/compare-periods';
 import { timelineOf } from '../engine/periods/timeline';
+import { candidatesOf } from '../engine/roles/candidates';
 import { identifyingFor } from '../engine/roles/columns/personal-words';
 import { awaitsTruth } from '../engine/roles/dataset';
 import { provenanceOf } from '../engine/roles/provenance';
@@ -24,13 +25,14 @@ import type { Tree } from '../engine/search/trees/tree';
 import type { Input } from '../engine/table/input';
 import { matchRows, rowsIfTheyFit, rowsInAny } from '../engine/table/match-rows';
 import { summariseColumn } from '../engine/table/table';
+import { cohortOf } from '../engine/table/where';
 import { stampOf } from '../io/parts';
 import { readInput } from '../io/read-input';
 import { readTaxonomy } from '../io/taxonomy';
-import type { AuditRequest, EngineApi } from '../model/engine-api';
+import type { AuditRequest, EngineApi, Request } from '../model/engine-api';
 import { hasCode, UserError } from '../model/message';
 import { pickOptions } from '../model/options/option';
-import { inputPaths, optionsByStage, readingOptions } from '../model/options/table';
+import { inputPaths, optionsByStage, readingOptions, type RoleOptions } from '../model/options/table';
 import { StageCache } from './stage-cache';
 
 /** The options of a metric, which say nothing of missing predictions. */
@@ -47,6 +49,10 @@ const datasetOf: typeof resolveDataset = (input, ...rest) => {
     throw error;
   }
 };
+
+function optionsOf<Options extends RoleOptions>({ options, inside }: Request<Options>, { table }: Input): Options {
+  return inside ? { ...options, where: [...cohortOf(options.where, table), ...inside] } : options;
+}
 
 interface Prepared {
   readonly study: Study;
@@ -71,8 +77,9 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
   const cacheOf = ({ view }: AuditRequest): StageCache => (view ? viewCache : cache);
 
   async function prepare(request: AuditRequest): Promise<Prepared> {
-    const { options, view } = request;
+    const { view } = request;
     const input = await read(request);
+    const options = optionsOf(request, input);
     const purpose = purposeOf(options.metric);
     // Which columns are features also rests on the options of the next stage.
     const more = [purpose, pickOptions(optionsByStage.features, options)];
@@ -130,13 +137,18 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
     },
     async rules(request) {
       const input = await read(request);
-      const dataset = datasetOf(input, request.options, 'rules');
-      const { notices, ...rules } = mineRules(dataset, request.options, report);
-      const result = { ...provenanceOf(input, dataset, request.options, notices), ...rules };
+      const options = optionsOf(request, input);
+      const dataset = datasetOf(input, options, 'rules');
+      const { notices, ...rules } = mineRules(dataset, options, report);
+      const result = { ...provenanceOf(input, dataset, options, notices), ...rules };
       return { ...result, identifying: identifyingFor(result, [dataset], input.table) };
     },
     async columns(request) {
       return (await read(request)).table.columns.map(summariseColumn);
+    },
+    async candidates(request) {
+      const { roles } = (await prepare(request)).study.dataset;
+      return candidatesOf((await read(request)).table, roles);
     },
     async explain(request, conditions) {
       const { study } = await prepare(request);

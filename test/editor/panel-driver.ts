@@ -74,6 +74,19 @@ export function drivePanel(editor) {
       await dropdown.getByRole('option', { name: option, exact: true }).click();
     },
 
+    chosen: (label) => role('combobox', label).evaluate((dropdown) => dropdown.selectedOptions[0].textContent),
+
+    /** Clicks Cancel from inside the page as soon as it shows. A quick run may still end first. */
+    cancelNextRun: () =>
+      find('header').evaluate((header) => {
+        const observer = new MutationObserver(() => {
+          const cancel = header.querySelector('.progress .link');
+          if (cancel) observer.disconnect();
+          cancel?.click();
+        });
+        observer.observe(header, { childList: true });
+      }),
+
     async type(label, text) {
       const field = role('textbox', label);
       await field.fill(text);

@@ -115,3 +115,13 @@ export const judgedLog = (() => {
   });
   return `${lines.flat().join('\n')}\n`;
 })();
+
+/** The young do badly, and at 22 worse still in the north. The old model has neither weakness, and fails at night. */
+export const agesTable = (rows) =>
+  tableOf(['age', 'region', 'shift', 'hours', 'y_true', 'y_pred', 'old_pred'], rows, (draws) => {
+    const [age, region] = [18 + draws.index(14), draws.pick(['north', 'south', 'east'])];
+    const shift = draws.pick(['day', 'night']);
+    const [truth, predicted] = labels(draws, age > 22 ? 0.05 : age === 22 && region === 'north' ? 0.6 : 0.35);
+    const old = draws.chance(shift === 'night' ? 0.2 : 0.1) ? 1 - truth : truth;
+    return [age, region, shift, draws.index(60), truth, predicted, old];
+  });

@@ -180,7 +180,7 @@ describe('the panel in the editor', function () {
       await openFreelancers();
       await panel.press('Audit inside');
       await panel.shows('.audited', new RegExp(`on ${formatCount(rows.length)} rows`));
-      await panel.find('header .chip vscode-button').click();
+      await panel.press('All rows');
       await panel.shows('.audited', /on 8,000 rows/);
     });
 

@@ -1,5 +1,5 @@
 import type { Progress } from '../../src/model/engine-api';
-import type { EmbeddedReport, HostApi, PanelState } from '../../src/model/panel-api';
+import type { EmbeddedReport, HostApi, PanelState, Work } from '../../src/model/panel-api';
 import type { ViewState } from '../state/view-state';
 
 /** Returns the function that ends the subscription. */
@@ -12,7 +12,7 @@ export interface Connection {
   /** What a report has worked out beforehand. */
   details: EmbeddedReport['details'];
   onState: Subscribe<[PanelState]>;
-  onProgress: Subscribe<[what: 'audit' | 'rules', progress: Progress]>;
+  onProgress: Subscribe<[what: Work, progress: Progress]>;
   savedView: Partial<ViewState>;
-  saveView(fileId: string, view: ViewState): void;
+  saveView(state: PanelState, view: ViewState): void;
 }

@@ -29,6 +29,6 @@ export function connectToEditor(editor: VsCodeApi): Connection {
       return () => progressListeners.delete(listener);
     },
     savedView: editor.getState() ?? {},
-    saveView: (fileId, view) => editor.setState({ ...view, fileId }),
+    saveView: ({ file, scopes }, view) => editor.setState({ ...view, fileId: file.id, scopes }),
   };
 }

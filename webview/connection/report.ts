@@ -24,11 +24,11 @@ export function openReport(): Connection {
   const state: PanelState = {
     file: { id: fileName, name: fileName },
     settings: audit?.options ?? {},
-    inside: [],
+    scopes: [],
     columns: (audit ?? rules)?.columns ?? [],
     audit: runOf(audit),
     rules: runOf(rules),
-
+    undoable: [],
     hasCode: false,
   };
   return {

@@ -27,15 +27,19 @@ export function Dropdown<Value>({ label, value, choices, onChange }: Props<Value
     0,
     choices.findIndex((choice) => choice.value === value),
   );
+  const drawn = useRef(chosen);
   // The toolkit does not notice options that change in place, so other options make another element.
   const key = choices.map((choice) => choice.label).join();
   const hadFocus = element.current !== null && element.current === document.activeElement && document.hasFocus();
   useLayoutEffect(() => {
     if (hadFocus) element.current?.focus();
   }, [key]);
+  // On every draw, since a choice that was refused leaves `value` as it was. An open list is the user's to move in.
   useLayoutEffect(() => {
-    if (element.current) element.current.value = String(chosen);
-  }, [chosen]);
+    if (element.current && (chosen !== drawn.current || !element.current.hasAttribute('open')))
+      element.current.value = String(chosen);
+    drawn.current = chosen;
+  });
   const choose = (): void => {
     const choice = choices[Number(element.current?.value)];
     if (choice && choice.value !== value) onChange(choice.value);

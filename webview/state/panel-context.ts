@@ -1,5 +1,6 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
+import { withInside, type Condition } from '../../src/model/condition';
 import type { HostApi, PanelState, SettingsPatch } from '../../src/model/panel-api';
 import type { Voice } from '../../src/present/say';
 import type { Connection } from '../connection/connection';
@@ -23,6 +24,9 @@ export interface Panel {
 export function isOutdated({ audit: { status, result } }: PanelState): boolean {
   return status === 'running' && Boolean(result?.summary);
 }
+
+/** The rows that are audited, as conditions on the whole file. */
+export const insideOf = ({ scopes }: PanelState): Condition[] => scopes.reduce(withInside, []);
 
 export const PanelContext = createContext<Panel | undefined>(undefined);
 

@@ -17,6 +17,8 @@ export interface ViewState {
   isSetupOpen: boolean;
   /** The `serial` of the last `reveal` that was followed. */
   revealed?: number;
+  /** Names the rows among which `selected` and `node` were picked. */
+  cohort?: string;
   selected?: Condition[];
   /** The view that shows the details of `selected`. */
   detailIn?: ViewName;
@@ -45,6 +47,8 @@ export const initialView: ViewState = {
   ruleSearch: '',
   ruleSort: { by: 'rank', descending: false },
 };
+
+export const nothingPicked = { selected: undefined, detailIn: undefined, edited: undefined, node: undefined };
 
 export function showDetail(view: ViewName, selected: Condition[]): Partial<ViewState> {
   return { view, selected, detailIn: view, edited: undefined };

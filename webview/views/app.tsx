@@ -6,7 +6,7 @@ import { asControl, asFlag, sayFailure } from '../../src/present/say';
 import type { Connection } from '../connection/connection';
 import { Button, IconButton } from '../controls/button';
 import { PanelContext, type Panel } from '../state/panel-context';
-import { initialView, showDetail, type ViewState } from '../state/view-state';
+import { initialView, nothingPicked, showDetail, type ViewState } from '../state/view-state';
 import { GateAlerts } from './gate-alerts';
 import { Header } from './header';
 import { Placeholder } from './placeholder';
@@ -23,8 +23,13 @@ export function App({ connection }: { connection: Connection }): VNode | null {
 
   useLayoutEffect(() => connection.onState(setState), []);
   useLayoutEffect(() => {
-    if (state) connection.saveView(state.file.id, view);
-  }, [state?.file.id, view]);
+    if (state) connection.saveView(state, view);
+  }, [state, view]);
+  // A subgroup's wording is made for the rows that it was found among.
+  const cohort = state?.audit.result && JSON.stringify(state.audit.result.options.where ?? []);
+  useLayoutEffect(() => {
+    if (cohort !== undefined && cohort !== view.cohort) changeView({ ...nothingPicked, cohort });
+  }, [cohort]);
   useLayoutEffect(() => {
     if (!state || state.reveal?.serial === view.revealed) return;
     const { reveal } = state;
@@ -37,7 +42,7 @@ export function App({ connection }: { connection: Connection }): VNode | null {
   if (!state) return null;
   if (fault) {
     const startOver = (): void => {
-      setView({ ...initialView, revealed: view.revealed });
+      setView({ ...initialView, revealed: view.revealed, cohort });
       forgetFault();
     };
     return (

@@ -8,13 +8,11 @@ import { TextField } from '../controls/fields';
 import { usePanel } from '../state/panel-context';
 import { Placeholder } from './placeholder';
 
-function ChooseBaseline({ audit: { roles, columns } }: { audit: Audit }): VNode {
-  const { changeSettings, act } = usePanel();
-  const { otherModels = [], truth, prediction, outcome } = roles;
+function ChooseBaseline({ audit: { roles } }: { audit: Audit }): VNode {
+  const { state, changeSettings, act } = usePanel();
+  const { otherModels = [] } = roles;
   const likely = otherModels.slice(0, 6);
-  const others = columns
-    .map(({ name }) => name)
-    .filter((name) => ![truth, prediction, outcome, ...likely].includes(name));
+  const others = [...new Set([...otherModels, ...(state.candidates?.baseline ?? [])])].slice(likely.length);
   return (
     <Placeholder
       title="Compare with another model"
@@ -26,15 +24,17 @@ function ChooseBaseline({ audit: { roles, columns } }: { audit: Audit }): VNode 
             {baseline}
           </Button>
         ))}
-        <Dropdown<string | undefined>
-          label="Baseline column"
-          value={undefined}
-          choices={[
-            { value: undefined, label: likely.length > 0 ? 'Another column…' : 'A column…' },
-            ...namedChoices(others),
-          ]}
-          onChange={(baseline) => changeSettings({ baseline })}
-        />
+        {others.length > 0 && (
+          <Dropdown<string | undefined>
+            label="Baseline column"
+            value={undefined}
+            choices={[
+              { value: undefined, label: likely.length > 0 ? 'Another column…' : 'A column…' },
+              ...namedChoices(others),
+            ]}
+            onChange={(baseline) => changeSettings({ baseline })}
+          />
+        )}
         <Button onClick={() => act((host) => host.compareModels())}>Another file…</Button>
       </div>
     </Placeholder>
@@ -42,7 +42,7 @@ function ChooseBaseline({ audit: { roles, columns } }: { audit: Audit }): VNode 
 }
 
 function ChooseReference({ audit: { earlierRows } }: { audit: Audit }): VNode {
-  const { changeSettings, act } = usePanel();
+  const { state, changeSettings, act } = usePanel();
   return (
     <Placeholder
       title="Compare with other rows"
@@ -60,7 +60,9 @@ function ChooseReference({ audit: { earlierRows } }: { audit: Audit }): VNode {
           placeholder="A filter, such as site = A"
           onChange={(text) => text && changeSettings({ referenceWhere: text })}
         />
-        <Button onClick={() => act((host) => host.chooseReference())}>A file…</Button>
+        {state.settings.test === undefined && (
+          <Button onClick={() => act((host) => host.chooseReference())}>A file…</Button>
+        )}
       </div>
     </Placeholder>
   );

@@ -10,7 +10,8 @@ import { Section } from '../controls/section';
 import { usePanel } from '../state/panel-context';
 import { contrastDomain } from './contrast-figures';
 import { Dismissals, DismissedTag } from './dismissals';
-import { FindingCard, FindingList, Sentence } from './finding-list';
+import { EarlierFindings } from './earlier-findings';
+import { FindingCard, FindingList } from './finding-list';
 import { Pins } from './pins';
 import { Placeholder } from './placeholder';
 
@@ -33,8 +34,9 @@ function WithoutFindings({ audit }: { audit: Audit }): VNode {
   if (state.audit.status === 'running' && options.findings !== false) {
     return <Placeholder title="Testing subgroups against chance…">{toRanked}</Placeholder>;
   }
+  const title = options.findings === false ? 'Findings were not looked for' : 'The search for findings was cancelled';
   return (
-    <Placeholder title="Findings were not looked for">
+    <Placeholder title={title}>
       {toRanked}
       {isLive && options.findings === false && (
         <Button onClick={() => changeSettings({ findings: null })}>Look for findings</Button>
@@ -92,15 +94,7 @@ export function FindingsView({ audit }: { audit: Audit }): VNode {
           <p class="note">{selectionCaveat}</p>
         </>
       )}
-      {changes && changes.gone.length > 0 && (
-        <Section id="gone" title="Gone since the file changed" aside={String(changes.gone.length)}>
-          {changes.gone.map((finding) => (
-            <p>
-              <span class="tag">Gone</span> <Sentence finding={finding} audit={audit} />
-            </p>
-          ))}
-        </Section>
-      )}
+      <EarlierFindings audit={audit} />
       <Pins audit={audit} />
       <Dismissals audit={audit}>{dismissed.map(cardOf)}</Dismissals>
     </>

@@ -1,6 +1,8 @@
 import type { VNode } from 'preact';
 import type { Audit, Provenance } from '../../src/model/audit';
 import type { RareEvents } from '../../src/model/fault';
+import { hasCode } from '../../src/model/message';
+import type { Metric } from '../../src/model/metric';
 import { describeConditions } from '../../src/model/notation';
 import { referenceName } from '../../src/present/change';
 import { formatFigure } from '../../src/present/findings';
@@ -8,18 +10,26 @@ import { formatCount, formatRows, formatValue } from '../../src/present/numbers'
 import { describeRarity, rareFigures } from '../../src/present/overall';
 import { describePairing } from '../../src/present/provenance-blocks';
 import { countUnits } from '../../src/present/units';
-import { Chip, IconButton, LinkButton } from '../controls/button';
-import { Dropdown } from '../controls/dropdown';
-import { isOutdated, usePanel } from '../state/panel-context';
+import { IconButton, LinkButton } from '../controls/button';
+import { Dropdown, namedChoices } from '../controls/dropdown';
+import { insideOf, isOutdated, usePanel } from '../state/panel-context';
+import { isSameSubgroup } from '../state/terms';
 import { RunProgress } from './run-progress';
+import { ScopeTrail } from './scope-trail';
+
+/** The part of a split that was audited alone, whether a column or a second file marks it. */
+const partOf = ({ notices }: Provenance): string | undefined =>
+  notices.find((notice) => hasCode(notice, 'onlyPartAudited'))?.params[1] as string | undefined;
 
 function WhatWasAudited({ result }: { result: Provenance }): VNode {
   const { state, changeView } = usePanel();
   const { rows, skippedRows, roles, scope, notices } = result;
   const judged = roles.outcome ?? roles.prediction ?? roles.score;
-  const split = roles.split && 'metric' in result && roles.split.audited !== 'all' ? roles.split : undefined;
+  const part = partOf(result);
   const cohort = scope.filter(
-    ({ column }) => column !== split?.column && !state.inside.some((condition) => condition.column === column),
+    (condition) =>
+      !(part && condition.column === roles.split?.column) &&
+      !insideOf(state).some((held) => isSameSubgroup([held], [condition])),
   );
   const counts = [
     `${formatCount(roles.features.length)} ${roles.features.length === 1 ? 'feature' : 'features'}`,
@@ -35,7 +45,7 @@ function WhatWasAudited({ result }: { result: Provenance }): VNode {
           against <code>{roles.truth}</code>
         </>
       )}{' '}
-      on {split ? `${formatCount(rows)} ${split.audited} rows` : formatRows(rows)}
+      on {part ? `${formatCount(rows)} ${part} rows` : formatRows(rows)}
       {roles.weight !== undefined && (
         <>
           , weighted by <code>{roles.weight}</code>
@@ -62,45 +72,65 @@ function RareEventFigures({ rare, audit }: { rare: RareEvents; audit: Audit }): 
   );
 }
 
-function Overall({ audit }: { audit: Audit }): VNode {
+function MetricChoice({ metric, chosen }: { metric: Metric; chosen: string }): VNode {
   const { isLive, changeSettings, state } = usePanel();
-  const { metric, comparison, roles } = audit;
-  const isPartial = metric.defined < audit.rows && !metric.isPerQuery;
-  const isRunning = state.audit.status === 'running';
-  const wanted = metric.available.find(({ name }) => isRunning && name === state.settings.metric)?.name;
+  if (!isLive || metric.available.length < 2) return <span>{metric.title}</span>;
+  const choices = metric.available.map(({ name, title }) => ({ value: name, label: title }));
+  return (
+    <Dropdown
+      label="Metric"
+      value={chosen}
+      choices={choices.some(({ value }) => value === chosen) ? choices : [...namedChoices([chosen]), ...choices]}
+      onChange={(name) => changeSettings({ metric: name })}
+    />
+  );
+}
+
+/** `audit` is missing while there is no result, and the metric can still be changed then. */
+function Overall({ metric, audit }: { metric: Metric; audit?: Audit }): VNode {
+  const { state } = usePanel();
+  const wanted = state.settings.metric ?? metric.name;
+  const isWaiting = state.audit.status === 'running' && metric.available.some(({ name }) => name === wanted);
+  const chosen = !audit || isWaiting ? wanted : metric.name;
   return (
     <div class="overall">
-      {isLive && metric.available.length > 1 ? (
-        <Dropdown
-          label="Metric"
-          value={wanted ?? metric.name}
-          choices={metric.available.map(({ name, title }) => ({ value: name, label: title }))}
-          onChange={(name) => changeSettings({ metric: name })}
-        />
-      ) : (
-        <span>{metric.title}</span>
-      )}
+      <MetricChoice metric={metric} chosen={chosen} />
+      {audit && chosen === metric.name && <OverallFigure audit={audit} />}
+      {audit && chosen !== metric.name && <span class="note">Not ready. Still shown below: {metric.title}</span>}
+    </div>
+  );
+}
+
+function OverallFigure({ audit }: { audit: Audit }): VNode {
+  const { state } = usePanel();
+  const { metric, comparison, roles } = audit;
+  const isPartial = metric.defined < audit.rows && !metric.isPerQuery;
+  const part = partOf(audit);
+  const extent = state.scopes.length > 0 ? 'inside this subgroup' : part ? `over all ${part} rows` : 'overall';
+  return (
+    <>
       <strong aria-busy={isOutdated(state)}>{formatFigure(metric.overall, audit, 1)}</strong>
       <span class="note">
         {comparison
           ? `${formatValue(comparison.model, metric, 1)} against ${formatValue(comparison.baseline, metric, 1)} for ${roles.baseline ?? 'the baseline'}`
-          : roles.split && roles.split.audited !== 'all'
-            ? `over all ${roles.split.audited} rows`
-            : 'overall'}
+          : extent}
         {audit.change &&
           `, against ${formatValue(audit.change.was.value, metric, 1)} in ${referenceName(audit.change)}`}
         {metric.isPerQuery && `, on ${countUnits(metric, audit)}`}
         {isPartial && `, on the ${formatRows(metric.defined)} where it is defined`}
         {isPartial && roles.positive !== undefined && ` (positive: ${roles.positive})`}
       </span>
-    </div>
+    </>
   );
 }
 
 export function Header(): VNode {
   const { state, isLive, act, view, changeView } = usePanel();
-  const audit = state.audit.status === 'failed' ? undefined : state.audit.result;
-  const result = view.view === 'rules' ? (state.rules.result ?? audit) : audit;
+  // Rules rest on other rows than the audit, and on no metric of the user's choice.
+  const isOfRules = view.view === 'rules';
+  const audit = isOfRules ? undefined : state.audit.result;
+  const result = isOfRules ? state.rules.result : audit;
+  const metric = isOfRules ? undefined : (audit ?? state.lastWorking)?.metric;
   return (
     <header>
       <div class="title-row">
@@ -117,16 +147,11 @@ export function Header(): VNode {
           onClick={() => changeView({ isSetupOpen: !view.isSetupOpen })}
         />
       </div>
+      <ScopeTrail />
       {result && <WhatWasAudited result={result} />}
       {result && describePairing(result) && <p class="note">{describePairing(result)}</p>}
       {audit?.rareEvents && <RareEventFigures rare={audit.rareEvents} audit={audit} />}
-      {audit && <Overall audit={audit} />}
-      {state.inside.length > 0 && (
-        <div class="toolbar">
-          <span class="note">Auditing inside</span>
-          <Chip text={describeConditions(state.inside)} onRemove={() => act((host) => host.auditInside([]))} />
-        </div>
-      )}
+      {metric && <Overall metric={metric} audit={audit} />}
       {state.audit.status === 'running' && <RunProgress what="audit" />}
       {state.audit.status !== 'running' && state.rules.status === 'running' && <RunProgress what="rules" />}
     </header>

@@ -6,6 +6,7 @@ import { useWidth } from '../charts/use-width';
 import { IconButton } from '../controls/button';
 import { isOutdated, usePanel } from '../state/panel-context';
 import { conditionsKey, isSameSubgroup } from '../state/terms';
+import { auditKey } from '../state/use-remote';
 import { showDetail } from '../state/view-state';
 import { Detail } from './detail/detail';
 import { MissingDetail } from './detail/missing-detail';
@@ -77,7 +78,12 @@ export function ListAndDetail({ audit, children }: { audit: Audit; children: Com
           {!isRanked && findings[position]?.isMissing ? (
             <MissingDetail audit={audit} finding={position} />
           ) : (
-            <Detail key={conditionsKey(shown)} audit={audit} original={shown} edited={opened && view.edited} />
+            <Detail
+              key={auditKey(audit) + conditionsKey(shown)}
+              audit={audit}
+              original={shown}
+              edited={opened && view.edited}
+            />
           )}
         </section>
       )}

@@ -33,7 +33,7 @@ function Limit({ result }: { result: PinResult }): VNode {
   );
 }
 
-function PinRow({ result }: { result: PinResult }): VNode {
+function PinRow({ result, hasLimit }: { result: PinResult; hasLimit: boolean }): VNode {
   const { isLive, act, voice } = usePanel();
   const { pin, verdict } = result;
   const judged = result.verdict === 'unjudged' ? undefined : result;
@@ -53,9 +53,11 @@ function PinRow({ result }: { result: PinResult }): VNode {
         )}
       </td>
       <td class="figure">{judged && <b>{formatPinned(judged)}</b>}</td>
-      <td class="figure limit">
-        <Limit result={result} />
-      </td>
+      {hasLimit && (
+        <td class="figure limit">
+          <Limit result={result} />
+        </td>
+      )}
       <td class="figure">
         {isLive && (
           <IconButton icon="close" label={`Unpin ${pinName(result)}`} onClick={() => act((host) => host.unpin(pin))} />
@@ -66,9 +68,13 @@ function PinRow({ result }: { result: PinResult }): VNode {
 }
 
 export function Pins({ audit: { pins = [] } }: { audit: Audit }): VNode | null {
+  const isInside = usePanel().state.scopes.length > 0;
   if (pins.length === 0) return null;
   return (
     <Section id="pins" title="Pinned" aside={String(pins.length)}>
+      {isInside && (
+        <p class="note">On their rows inside this subgroup. Limits are about all rows, and are shown there.</p>
+      )}
       <table class="table" onKeyDown={moveAmongItems}>
         <thead>
           <tr>
@@ -76,15 +82,17 @@ export function Pins({ audit: { pins = [] } }: { audit: Audit }): VNode | null {
             <th scope="col" class="figure">
               Value
             </th>
-            <th scope="col" class="figure">
-              Limit
-            </th>
+            {!isInside && (
+              <th scope="col" class="figure">
+                Limit
+              </th>
+            )}
             <td />
           </tr>
         </thead>
         <tbody>
           {pins.map((result, index) => (
-            <PinRow key={`${index} of ${pins.length}`} result={result} />
+            <PinRow key={`${index} of ${pins.length}`} result={result} hasLimit={!isInside} />
           ))}
         </tbody>
       </table>

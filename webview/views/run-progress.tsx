@@ -1,12 +1,13 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { message } from '../../src/model/message';
+import type { Work } from '../../src/model/panel-api';
 import { say } from '../../src/present/say';
 import { LinkButton } from '../controls/button';
 import { usePanel } from '../state/panel-context';
 
 /** It keeps the progress to itself, so that the frequent events redraw nothing else. */
-export function RunProgress({ what }: { what: 'audit' | 'rules' }): VNode {
+export function RunProgress({ what }: { what: Work }): VNode {
   const { state, connection, act } = usePanel();
   const [progress, setProgress] = useState(state[what].progress);
   useEffect(() => connection.onProgress((of, latest) => of === what && setProgress(latest)), [what]);

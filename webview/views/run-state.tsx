@@ -1,13 +1,22 @@
 import type { VNode } from 'preact';
 import { allOptions } from '../../src/model/options/table';
-import { answerPatch, noComparison, type Run } from '../../src/model/panel-api';
+import { answerPatch, noComparison, type Run, type Work } from '../../src/model/panel-api';
 import { asControl, questionOf, sayFailure, type Question } from '../../src/present/say';
 import { Button, LinkButton } from '../controls/button';
 import { Dropdown, namedChoices } from '../controls/dropdown';
 import { usePanel } from '../state/panel-context';
 import { Placeholder } from './placeholder';
+import { MiningSettings } from './rules/mining-settings';
 
-function RoleQuestion({ question }: { question: Question }): VNode {
+export const undoLabel = 'Undo my last choice';
+
+/** Nothing unless a choice of the user's has started this work and has given no result. */
+export function useUndo(what: Work): (() => void) | undefined {
+  const { state, act } = usePanel();
+  return state.undoable.includes(what) ? () => act((host) => host.undo(what)) : undefined;
+}
+
+function RoleQuestion({ question, onUndo }: { question: Question; onUndo?: () => void }): VNode {
   const { option, cause, prompt, answers } = question;
   const { state, changeSettings, changeView } = usePanel();
   const answer = (value?: string): void => {
@@ -40,7 +49,8 @@ function RoleQuestion({ question }: { question: Question }): VNode {
           onChange={answer}
         />
       )}
-      <p>
+      <p class="toolbar">
+        {onUndo && <LinkButton onClick={onUndo}>{undoLabel}</LinkButton>}
         <LinkButton onClick={() => changeView({ isSetupOpen: true })}>Change the settings</LinkButton>
       </p>
     </Placeholder>
@@ -48,7 +58,7 @@ function RoleQuestion({ question }: { question: Question }): VNode {
 }
 
 interface Props<Result> {
-  what: 'audit' | 'rules';
+  what: Work;
   run: Run<Result>;
   children(result: Result): VNode;
 }
@@ -59,6 +69,7 @@ export function RunState<Result>({ what, run, children }: Props<Result>): VNode 
   const start = (): void => act((host) => host.run(what));
   const name = what === 'audit' ? 'The audit' : 'Mining the rules';
   const { status, result, failure } = run;
+  const undo = useUndo(what);
 
   if (status !== 'failed' && result) {
     return (
@@ -66,6 +77,7 @@ export function RunState<Result>({ what, run, children }: Props<Result>): VNode 
         {status === 'cancelled' && (
           <p class="banner" role="status">
             <span>Cancelled. These results are incomplete, or from before your last change.</span>
+            {undo && <LinkButton onClick={undo}>{undoLabel}</LinkButton>}
             <LinkButton onClick={start}>Run again</LinkButton>
           </p>
         )}
@@ -77,7 +89,7 @@ export function RunState<Result>({ what, run, children }: Props<Result>): VNode 
     if (status === 'running')
       return <Placeholder title={`${what === 'audit' ? 'Auditing' : 'Mining the rules of'} ${state.file.name}…`} />;
     const question = status === 'failed' && questionOf(failure);
-    if (question) return <RoleQuestion question={question} />;
+    if (question) return <RoleQuestion question={question} onUndo={undo} />;
     const titles = {
       idle: `${name} has not run yet`,
       done: '',
@@ -91,7 +103,12 @@ export function RunState<Result>({ what, run, children }: Props<Result>): VNode 
         isAlert={status === 'failed'}
       >
         <div class="toolbar">
-          <Button isPrimary onClick={start}>
+          {undo && (
+            <Button isPrimary={status === 'failed'} onClick={undo}>
+              {undoLabel}
+            </Button>
+          )}
+          <Button isPrimary={!undo || status !== 'failed'} onClick={start}>
             {status === 'idle' ? 'Run' : 'Run again'}
           </Button>
           <Button onClick={() => changeView({ isSetupOpen: true })}>Change the settings</Button>
@@ -99,6 +116,7 @@ export function RunState<Result>({ what, run, children }: Props<Result>): VNode 
             <Button onClick={() => changeSettings(noComparison)}>Stop comparing</Button>
           )}
         </div>
+        {what === 'rules' && state.settings.rules && <MiningSettings />}
       </Placeholder>
     );
   };

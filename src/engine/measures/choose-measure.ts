@@ -122,6 +122,18 @@ function noticesOn(
     : [];
 }
 
+function unservedOption(
+  statisticOf: () => Statistic,
+  { criterion, redundancy }: AuditOptions,
+): 'criterion' | 'redundancy' | undefined {
+  if (criterion !== 'entropy' && redundancy === undefined) return undefined;
+  const statistic = statisticOf();
+  if (criterion === 'entropy' && !(statistic.isProportion && isPlainMean(statistic))) return 'criterion';
+  return redundancy !== undefined && !(isPlainMean(statistic) && statistic.link === identity)
+    ? 'redundancy'
+    : undefined;
+}
+
 export interface ChosenMeasure {
   readonly measure: Measure;
   readonly metric: Metric;
@@ -149,6 +161,8 @@ export function chooseMeasure(dataset: Dataset, options: AuditOptions): ChosenMe
     ? new PairedMeasure(parts, { ...entry, models: [statistic, baseline] })
     : new entry.family(parts);
   const { rows, defined } = measure.overall;
+  const isServed = (fit: MetricEntry): boolean =>
+    fit === entry || !statisticsOf(fit, dataset, topK)?.some((compute) => unservedOption(compute, options));
   const metric = {
     ...parts.metric,
     overall: measure.valueOf(measure.overall),
@@ -161,7 +175,9 @@ export function chooseMeasure(dataset: Dataset, options: AuditOptions): ChosenMe
     ...(measure.statistic.isRough && { isRough: true as const }),
     ...(entry.family === Measure && { isNeutral: true as const }),
     ...(entry.needs === 'queries' && { isPerQuery: true as const }),
-    available: fitting.map((fit) => ({ name: fit.name, title: fit === entry ? parts.metric.title : fit.title })),
+    available: fitting
+      .filter(isServed)
+      .map((fit) => ({ name: fit.name, title: fit === entry ? parts.metric.title : fit.title })),
   };
   return {
     measure,
@@ -171,9 +187,8 @@ export function chooseMeasure(dataset: Dataset, options: AuditOptions): ChosenMe
 }
 
 /** Refuses the options that only some statistics can serve. */
-export function checkOptions({ statistic, metric }: Measure, { criterion, redundancy }: AuditOptions): void {
-  if (criterion === 'entropy' && !(statistic.isProportion && isPlainMean(statistic)))
-    throw new UserError('entropyOfAmounts', [metric.name], 'criterion');
-  if (redundancy !== undefined && !(isPlainMean(statistic) && statistic.link === identity))
-    throw new UserError('redundancyOfRatio', [metric.name], 'redundancy');
+export function checkOptions({ statistic, metric }: Measure, options: AuditOptions): void {
+  const unserved = unservedOption(() => statistic, options);
+  if (unserved === 'criterion') throw new UserError('entropyOfAmounts', [metric.name], unserved);
+  if (unserved === 'redundancy') throw new UserError('redundancyOfRatio', [metric.name], unserved);
 }

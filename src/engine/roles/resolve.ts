@@ -5,7 +5,7 @@ import { independentRows } from '../table/design';
 import type { Input } from '../table/input';
 import { matchRows } from '../table/match-rows';
 import { columnNamed, namesOf, type Column } from '../table/table';
-import { parseWhere } from '../table/where';
+import { cohortOf } from '../table/where';
 import { attempt, type Assignment } from './assignment';
 import { unlessTruthIsDue } from './rows/awaiting-truth';
 import { chooseFeatures } from './features/choose-features';
@@ -71,7 +71,7 @@ export function resolveDataset(
   const { table } = input;
   const options = withFieldNames(asGiven, table);
   if (table.rowCount === 0) throw new UserError('noRows');
-  const cohort = typeof options.where === 'string' ? parseWhere(options.where, table) : (options.where ?? []);
+  const cohort = cohortOf(options.where, table);
   const unfit = nonFeatures(table, input.joinKey);
   const given = [options.truth, options.prediction, options.score, options.baseline, options.outcome];
   const ignored = new Set(options.ignore);

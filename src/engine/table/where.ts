@@ -146,3 +146,6 @@ class WhereParser {
 export function parseWhere(text: string, table: Table): Condition[] {
   return /^(all rows)?$/.test(text.trim()) ? [] : new WhereParser(text, table).conditions();
 }
+
+export const cohortOf = (where: string | Condition[] | undefined, table: Table): Condition[] =>
+  typeof where === 'string' ? parseWhere(where, table) : (where ?? []);

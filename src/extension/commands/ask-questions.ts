@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
 import { hasCode } from '../../model/message';
-import { answerPatch, type SettingsPatch } from '../../model/panel-api';
+import { answerPatch, type SettingsPatch, type Work } from '../../model/panel-api';
 import { questionOf, type Question } from '../../present/say';
 import { asLabel, asNotification } from '../plain-text';
-import type { FileResults, Work } from '../results/file-results';
+import type { FileResults } from '../results/file-results';
 import { pickTable } from './choose-file';
 
 /** Asks, and saves, whatever stands between the user and a result. Resolves once there is nothing more to ask. */
 export async function askQuestions(results: FileResults, what: Work): Promise<void> {
   for (;;) {
-    await results[what].finished();
-    const question = questionOf(results[what].state.failure);
+    await results.runs[what].finished();
+    const question = questionOf(results.runs[what].state.failure);
     if (!question || !results.isShown) return;
     const patch = await ask(results, what, question);
     if (!patch) return;
@@ -20,10 +20,10 @@ export async function askQuestions(results: FileResults, what: Work): Promise<vo
 
 async function ask(results: FileResults, what: Work, question: Question): Promise<SettingsPatch | undefined> {
   // The panel offers the same choice; an answer given there closes this one.
-  const { failure } = results[what].state;
+  const { failure } = results.runs[what].state;
   const outdated = new vscode.CancellationTokenSource();
   const listener = results.changed.event(() => {
-    if (results[what].state.failure !== failure || !results.isShown) outdated.cancel();
+    if (results.runs[what].state.failure !== failure || !results.isShown) outdated.cancel();
   });
   const items: (vscode.QuickPickItem & { value?: string })[] = question.answers.map(({ value, detail }) => ({
     value,

@@ -5,6 +5,7 @@ import { isTableName, tableExtensions } from '../../code-scan/data-files';
 import { isWritersPart, listParts, partitionedTableOf } from '../../io/parts';
 import { UserError } from '../../model/message';
 import { partName } from '../../model/part-names';
+import { isReport } from '../../report/recognise';
 import { findTables } from '../marks/workspace-files';
 import { asLabel } from '../plain-text';
 
@@ -27,10 +28,11 @@ export async function tablePathOf(uri: vscode.Uri): Promise<string> {
   return neighbours.length > 0 && neighbours.every(isPartName) ? folder : uri.fsPath;
 }
 
-/** The table in the focused tab, whichever kind of editor shows it. */
+/** The table in the focused tab, whichever kind of editor shows it. An exported report is none. */
 export async function focusedTable(): Promise<string | undefined> {
   const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input as { uri?: vscode.Uri } | undefined;
-  return input?.uri && isTableName(input.uri.path) ? tablePathOf(input.uri) : undefined;
+  if (!input?.uri || !isTableName(input.uri.path)) return undefined;
+  return (await isReport(input.uri.fsPath).catch(() => false)) ? undefined : tablePathOf(input.uri);
 }
 
 export function tableItem(path: string): { path: string; label: string; description: string } {

@@ -1,13 +1,12 @@
 import * as vscode from 'vscode';
 import type { Condition } from '../../model/condition';
 import { toFailure } from '../../model/message';
-import type { ViewName } from '../../model/panel-api';
+import type { ViewName, Work } from '../../model/panel-api';
 import { asControl, sayFailure } from '../../present/say';
 import type { Marks } from '../marks/marks';
 import type { OpenCode } from '../marks/open-code';
 import type { Panels } from '../panel/panels';
 import { asNotification } from '../plain-text';
-import type { Work } from '../results/file-results';
 import { askQuestions } from './ask-questions';
 import { focusedTable, pickTable, tablePathOf } from './choose-file';
 import { chooseBaseline, offerReference, orderModels, setBaselineFile } from './compare-models';
@@ -64,7 +63,7 @@ export class Commands {
   /** Shows a subgroup of the whole file, for a lens or a quick fix. */
   async reveal(path: string, view: ViewName, conditions?: Condition[]): Promise<void> {
     const results = this.panels.show(path);
-    results.inside = [];
+    results.scopes = [];
     await results.complete('audit');
     if (results.isShown) this.panels.show(path, { view, conditions });
   }
@@ -79,13 +78,15 @@ export class Commands {
   }
 
   async exportReport(target?: Target): Promise<void> {
-    const recent = target === undefined && !(await focusedTable()) ? this.panels.recent?.path : undefined;
-    const path = recent ?? (await this.choose(target, 'Export Report'));
+    const focused = await focusedTable();
+    // It saves what a panel shows, so a table that is merely open counts only where there is no panel.
+    const shown = focused !== undefined && this.panels.has(focused) ? focused : this.panels.recent?.path;
+    const path = await this.choose(target ?? shown, 'Export Report');
     if (path === undefined) return;
     const results = this.panels.show(path);
     await results.complete();
     const { saveReport } = await import('./export-report');
-    await saveReport(results, this.context.asAbsolutePath('dist'), this.code.siteOf(path));
+    await saveReport(results, this.context, this.code.siteOf(path));
   }
 
   private async compareFiles(uris: vscode.Uri[]): Promise<void> {

@@ -42,15 +42,11 @@ export function setBaselineFile(results: FileResults, baselineFile: string): Pro
 
 /** Where the baseline's file turned out to hold other rows, offers to take it as a reference. */
 export async function offerReference(results: FileResults): Promise<void> {
-  const [{ baselineFile, join }, { failure }] = [results.settings, results.audit.state];
+  const [{ baselineFile }, { failure }] = [results.settings, results.audit.state];
   if (baselineFile === undefined || !otherRowCodes.some((code) => hasCode(failure?.message, code))) return;
   const text = `${basename(baselineFile)} holds other rows. Look for what has changed since those?`;
   if (await vscode.window.showInformationMessage(asNotification(text), 'Use as Reference'))
-    await results.changeSettings(() => ({
-      ...noComparison,
-      reference: baselineFile,
-      ...(join === undefined && { on: null }),
-    }));
+    await results.changeSettings(() => ({ ...noComparison, reference: baselineFile }));
 }
 
 /** Of two selected files, the new model's and then the baseline's. */
@@ -60,11 +56,17 @@ export async function orderModels(paths: readonly string[]): Promise<string[] | 
   return picked && [picked.path, ...paths.filter((path) => path !== picked.path)];
 }
 
-function choicesOf({ whole, columns, settings }: FileResults): Choice[] {
+function choicesOf({ earlier: { whole }, columns, settings }: FileResults): Choice[] {
   const roles = whole?.audit.roles;
   const models = roles?.otherModels ?? [];
-  const taken = [roles?.truth, roles?.prediction, roles?.score, ...models];
-  const others = columns.filter(({ name, kind }) => !taken.includes(name) && kind !== 'date' && kind !== 'text');
+  const others = (whole?.candidates?.baseline ?? columns.map(({ name }) => name)).filter(
+    (name) => !models.includes(name),
+  );
+  const otherRows: Choice = {
+    label: '$(history) Other rows…',
+    description: 'such as an earlier period or another site',
+    isReference: true,
+  };
   const column = (name: string): Choice => ({ label: asLabel(name), patch: { ...noComparison, baseline: name } });
   const heading = (label: string): Choice => ({ label, kind: vscode.QuickPickItemKind.Separator });
   const isComparing = roles?.baseline !== undefined || Object.keys(noComparison).some((key) => key in settings);
@@ -72,9 +74,9 @@ function choicesOf({ whole, columns, settings }: FileResults): Choice[] {
     heading('other models'),
     ...models.map(column),
     { label: '$(file) Another file…', description: 'with the same rows' },
-    { label: '$(history) Other rows…', description: 'such as an earlier period or another site', isReference: true },
+    ...(settings.test === undefined ? [otherRows] : []),
     ...(isComparing ? [{ label: '$(close) Stop comparing', patch: endComparison(roles) }] : []),
     heading('other columns'),
-    ...others.map(({ name }) => column(name)),
+    ...others.map(column),
   ];
 }

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { basename, dirname, join, relative } from 'node:path';
 import * as vscode from 'vscode';
 import { fromFailure, UserError } from '../../model/message';
@@ -11,6 +12,7 @@ import { writeReport } from '../../report/write-report';
 import type { Site } from '../marks/code-source';
 import { asNotification } from '../plain-text';
 import type { FileResults } from '../results/file-results';
+import { sampleFolder } from './open-sample';
 
 interface FormatChoice extends vscode.QuickPickItem {
   format: ReportFormat;
@@ -51,11 +53,18 @@ async function offerToOpen(target: vscode.Uri, format: ReportFormat): Promise<vo
   else await vscode.commands.executeCommand('vscode.open', target);
 }
 
+/** Beside the predictions; but the sample lies in the extension's own storage, where nobody would look. */
+function defaultFolder(path: string, context: vscode.ExtensionContext): string {
+  if (dirname(path) !== sampleFolder(context)) return dirname(path);
+  return vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir();
+}
+
 /** Saves what the panel shows. */
-export async function saveReport(results: FileResults, bundleFolder: string, site?: Site): Promise<void> {
+export async function saveReport(results: FileResults, context: vscode.ExtensionContext, site?: Site): Promise<void> {
   const { status, failure, result } = results.audit.state;
   const audited = status === 'done' ? result : undefined;
-  const mined = results.rules.state.status === 'done' ? results.rules.state.result : undefined;
+  const rules = results.runs.rules.state;
+  const mined = rules.status === 'done' ? rules.result : undefined;
   if (!audited && !mined) throw failure ? fromFailure(failure) : new UserError('nothingToExport');
 
   const choice = await vscode.window.showQuickPick(formatChoices(), { title: 'Export Report', ignoreFocusOut: true });
@@ -63,7 +72,7 @@ export async function saveReport(results: FileResults, bundleFolder: string, sit
   const { format, withRows } = choice;
   const { title, extension } = reportFormats[format];
   const name = `${results.name.replace(/\.\w+(\.gz)?$/i, '')}-audit.${extension}`;
-  const defaultUri = vscode.Uri.file(join(dirname(results.path), name));
+  const defaultUri = vscode.Uri.file(join(defaultFolder(results.path, context), name));
   const target = await vscode.window.showSaveDialog({
     title: 'Export Report',
     defaultUri,
@@ -84,7 +93,7 @@ export async function saveReport(results: FileResults, bundleFolder: string, sit
     {
       engine: results.engine.api(),
       request: audited?.request ?? { file: results.path, options: {} },
-      bundleFolder,
+      bundleFolder: context.asAbsolutePath('dist'),
       withRows,
     },
   );

@@ -3,10 +3,13 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { isTableName } from '../../code-scan/data-files';
 
+export const sampleFolder = ({ globalStorageUri }: vscode.ExtensionContext): string =>
+  vscode.Uri.file(join(globalStorageUri.fsPath, 'sample')).fsPath;
+
 /** Opens the notebook of a copy in the extension's own storage, keeping earlier edits. Returns the predictions' path. */
-export async function openSample({ extensionPath, globalStorageUri }: vscode.ExtensionContext): Promise<string> {
-  const folder = join(globalStorageUri.fsPath, 'sample');
-  const source = join(extensionPath, 'media', 'sample');
+export async function openSample(context: vscode.ExtensionContext): Promise<string> {
+  const folder = sampleFolder(context);
+  const source = join(context.extensionPath, 'media', 'sample');
   await cp(source, folder, { recursive: true, force: false });
   const names = await readdir(source);
   const [notebook] = names.filter((name) => name.endsWith('.ipynb'));

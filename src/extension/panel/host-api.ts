@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { auditOf } from '../../model/audit';
+import { withInside } from '../../model/condition';
 import { toFailure, UserError } from '../../model/message';
 import type { HostApi, PanelState } from '../../model/panel-api';
 import type { Commands } from '../commands/commands';
@@ -7,7 +8,7 @@ import { chooseReference } from '../commands/compare-models';
 import { showSite } from '../marks/notebook-edits';
 import type { OpenCode } from '../marks/open-code';
 import type { Audited } from '../results/audited';
-import { dismiss, pin, replacePin, restore, withInside } from '../results/choices';
+import { dismiss, limitPin, pin, restore, unpin } from '../results/choices';
 import type { FileResults } from '../results/file-results';
 
 export function hostApi(results: FileResults, code: OpenCode, commands: Commands, state: () => PanelState): HostApi {
@@ -16,10 +17,9 @@ export function hostApi(results: FileResults, code: OpenCode, commands: Commands
   return {
     state: async () => state(),
     changeSettings: (patch) => results.changeSettings(() => patch),
-    auditInside(conditions) {
-      results.inside = conditions.length === 0 ? [] : withInside(results, conditions);
-      return results.refresh('audit');
-    },
+    auditInside: (conditions) => results.changeScopes([...results.scopes, conditions]),
+    returnTo: (depth) => results.changeScopes(results.scopes.slice(0, depth)),
+    undo: (what) => results.undo(what),
     run: (what) => results.refresh(what === 'rules' ? 'rules' : 'audit'),
     cancel: async () => results.cancel(),
     explain: (conditions) => engine.explain(shown().request, conditions),
@@ -30,7 +30,7 @@ export function hostApi(results: FileResults, code: OpenCode, commands: Commands
       const { filterCode } = await import('../../report/filter-code');
       const context =
         from === 'rules'
-          ? required(results.rules.state.result)
+          ? required(results.runs.rules.state.result)
           : auditOf(
               { isMissing: from !== 'audit' || undefined, lacksTruth: from === 'unlabelled' || undefined },
               shown().audit,
@@ -40,10 +40,10 @@ export function hostApi(results: FileResults, code: OpenCode, commands: Commands
       return filter;
     },
     pin: (conditions) => pin(results, shown().audit, conditions),
-    limitPin: (old, limit) => replacePin(results, old, { ...old, limit: limit ?? undefined }),
-    unpin: (old) => replacePin(results, old),
+    limitPin: (old, limit) => limitPin(results, old, limit ?? undefined),
+    unpin: (old) => unpin(results, old),
     dismiss: (weakness) =>
-      dismiss(results, shown().audit, { ...weakness, conditions: withInside(results, weakness.conditions) }),
+      dismiss(results, shown().audit, { ...weakness, conditions: withInside(results.inside, weakness.conditions) }),
     restore: (dismissal) => restore(results, dismissal),
     async showInCode() {
       const site = code.siteOf(results.path);

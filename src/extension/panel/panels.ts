@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Condition } from '../../model/condition';
 import type { FileResults } from '../results/file-results';
 import type { ResultsStore } from '../results/results-store';
 import type { PanelPlace, ResultsPanel } from './results-panel';
@@ -27,6 +28,10 @@ export class Panels implements vscode.WebviewPanelSerializer {
     return (this.lastActive ?? [...this.byPath.values()].at(-1))?.results;
   }
 
+  has(path: string): boolean {
+    return this.byPath.has(path);
+  }
+
   show(path: string, destination?: PanelPlace): FileResults {
     let panel = this.byPath.get(path);
     if (panel) panel.view.reveal();
@@ -36,9 +41,11 @@ export class Panels implements vscode.WebviewPanelSerializer {
   }
 
   async deserializeWebviewPanel(view: vscode.WebviewPanel, state: unknown): Promise<void> {
-    const path = (state as { fileId?: unknown } | undefined)?.fileId;
-    if (typeof path !== 'string' || this.byPath.has(path)) view.dispose();
-    else await this.adopt(view, path).results.refresh();
+    const { fileId: path, scopes = [] } = (state ?? {}) as { fileId?: unknown; scopes?: Condition[][] };
+    if (typeof path !== 'string' || this.byPath.has(path)) return void view.dispose();
+    const { results } = this.adopt(view, path);
+    results.scopes = scopes;
+    await results.refresh();
   }
 
   /** With the other panels; else beside the code, if any is open. */
@@ -60,9 +67,10 @@ export class Panels implements vscode.WebviewPanelSerializer {
     view.onDidDispose(() => {
       this.byPath.delete(path);
       if (this.lastActive === panel) this.lastActive = undefined;
+      const { isRunning } = hold.results;
       hold.results.isShown = false;
       // Nothing could cancel it now. Where the file is marked, the limits of a background audit decide anew.
-      if (hold.results.isRunning) {
+      if (isRunning) {
         hold.results.forget();
         this.store.settled.fire(hold.results);
       }

@@ -72,23 +72,25 @@ export class ResultsPanel {
   }
 
   private state(): PanelState {
-    const { path, name, settings, inside, columns } = this.results;
-    const audit = this.results.audit.state;
+    const { path, name, settings, scopes, columns, runs, earlier, undoable } = this.results;
+    const audit = runs.audit.state;
     this.sentHasCode = this.hasCode;
     return {
       file: { id: path, name },
       settings,
-      inside,
+      scopes,
       columns,
+      candidates: earlier.whole?.candidates,
       // A panel always audits, so before the first run has started there is nothing for the user to start.
       audit: {
         ...audit,
         status: audit.status === 'idle' ? 'running' : audit.status,
         result: audit.result?.audit,
       },
-      rules: this.results.rules.state,
+      lastWorking: audit.result ? undefined : earlier.whole?.audit,
+      rules: runs.rules.state,
       changes: audit.result?.changes,
-
+      undoable,
       hasCode: this.sentHasCode,
       reveal: this.reveal,
     };

@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Audit } from '../../model/audit';
-import type { Condition } from '../../model/condition';
 import type { AuditRequest } from '../../model/engine-api';
 import type { InputFile } from '../../model/input';
 import { inputPaths } from '../../model/options/table';
 import type { FindingChanges } from '../../model/panel-api';
+import type { Candidates } from '../../model/roles';
 import type { EngineClient } from '../../worker/client';
 import { findingChanges } from './finding-changes';
 import type { RunHooks } from './runs';
@@ -16,6 +16,7 @@ export interface Audited {
   request: AuditRequest;
   stamp: string;
   audit: Audit;
+  candidates?: Candidates;
   changes?: FindingChanges;
 }
 
@@ -46,9 +47,9 @@ export async function auditAgain(
   const fresh = (audit: Audit): Audited => ({ request, stamp, audit });
   const onRanked = isRepeat ? undefined : (audit: Audit): void => preview(fresh(audit));
   const audit = await engine.api({ signal, onProgress, onRanked }).audit(request);
-  if (!isRepeat) return fresh(audit);
+  const candidates = await engine.api({ signal }).candidates(request);
+  if (!isRepeat) return { ...fresh(audit), candidates };
 
-  const wordings = ({ findings }: Audit): Condition[][] => findings.map(({ conditions }) => conditions);
-  const overlaps = await engine.api({ signal }).overlaps(request, wordings(audit), wordings(earlier.audit));
-  return { ...fresh(audit), changes: findingChanges(audit.findings, earlier.audit.findings, overlaps, audit.metric) };
+  const changes = await findingChanges(engine.api({ signal }), request, audit, earlier.audit.findings);
+  return { ...fresh(audit), candidates, changes };
 }

@@ -1,40 +1,61 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Audit } from '../../model/audit';
-import type { Condition } from '../../model/condition';
+import { withInside, type Condition } from '../../model/condition';
 import { dismissalOf, type Dismissal, type Pin, type Weakness } from '../../model/project';
 import type { FileResults } from './file-results';
 
+type Saved = Pick<Pin, 'conditions' | 'metric'>;
+
 const orRemove = <Item>(items: Item[]): Item[] | null => (items.length > 0 ? items : null);
 
-/** A subgroup of the audit on show, as conditions on the whole file. */
-export function withInside({ inside }: FileResults, conditions: readonly Condition[]): Condition[] {
-  return [...inside, ...conditions.filter((added) => !inside.some((held) => isDeepStrictEqual(held, added)))];
+/** The saved item that was shown as `shown`. The user may have typed a limit or a reason into it since. */
+function savedAs<Item extends Saved>(items: readonly Item[], shown: Saved): Item | undefined {
+  const isAlike = ({ conditions, metric }: Item): boolean =>
+    metric === shown.metric && isDeepStrictEqual(conditions, shown.conditions);
+  return items.find((item) => isDeepStrictEqual(item, shown)) ?? items.find(isAlike);
 }
 
-/** Replaces the first item that equals `old`, if it is still there. */
-function replaced<Item>(items: readonly Item[] = [], old: Item, ...others: Item[]): Item[] | null {
-  const index = items.findIndex((item) => isDeepStrictEqual(item, old));
-  return orRemove(index < 0 ? [...items] : items.toSpliced(index, 1, ...others));
-}
+const without = <Item>(items: readonly Item[], gone?: Item): Item[] => items.filter((item) => item !== gone);
 
 export function pin(results: FileResults, { metric }: Audit, conditions: Condition[]): Promise<void> {
-  const added = { conditions: withInside(results, conditions), metric: metric.name };
+  const added = { conditions: withInside(results.inside, conditions), metric: metric.name };
   return results.changeSettings(({ pins = [] }) =>
     pins.some((saved) => isDeepStrictEqual(saved, added)) ? {} : { pins: [...pins, added] },
   );
 }
 
-/** With no pin to put in its place, removes it. */
-export const replacePin = (results: FileResults, old: Pin, ...others: Pin[]): Promise<void> =>
-  results.changeSettings(({ pins }) => ({ pins: replaced(pins, old, ...others) }));
+export const limitPin = (results: FileResults, shown: Pin, limit?: number): Promise<void> =>
+  results.changeSettings(({ pins = [] }) => {
+    const saved = savedAs(pins, shown);
+    return { pins: orRemove(pins.map((each) => (each === saved ? { ...each, limit } : each))) };
+  });
 
-/** The weakness's conditions must word it on the whole file. */
+export const unpin = (results: FileResults, shown: Pin): Promise<void> =>
+  results.changeSettings(({ pins = [] }) => ({ pins: orRemove(without(pins, savedAs(pins, shown))) }));
+
+/** The weakness's conditions must word it on the whole file. It gets back the reason that it had before it was restored. */
 export function dismiss(results: FileResults, audit: Audit, weakness: Weakness): Promise<void> {
-  const dismissal = dismissalOf(audit, weakness);
-  return results.changeSettings(({ dismissed = [] }) =>
-    dismissed.some((saved) => isDeepStrictEqual(saved, dismissal)) ? {} : { dismissed: [...dismissed, dismissal] },
-  );
+  const fresh = dismissalOf(audit, weakness);
+  return results.changeSettings(({ dismissed = [], restored = [] }) => {
+    const earlier = savedAs(restored, fresh);
+    if (
+      dismissed.some((saved) => isDeepStrictEqual(saved, { ...fresh, ...(saved.reason && { reason: saved.reason }) }))
+    )
+      return {};
+    return {
+      dismissed: [...dismissed, { ...fresh, ...(earlier && { reason: earlier.reason }) }],
+      restored: orRemove(without(restored, earlier)),
+    };
+  });
 }
 
-export const restore = (results: FileResults, dismissal: Dismissal): Promise<void> =>
-  results.changeSettings(({ dismissed }) => ({ dismissed: replaced(dismissed, dismissal) }));
+/** A reason is the user's own text, so it stays in the file. */
+export const restore = (results: FileResults, shown: Dismissal): Promise<void> =>
+  results.changeSettings(({ dismissed = [], restored = [] }) => {
+    const saved = savedAs(dismissed, shown);
+    const { conditions, metric, reason } = saved ?? shown;
+    return {
+      dismissed: orRemove(without(dismissed, saved)),
+      ...(saved && reason && { restored: [...restored, { conditions, metric, reason }] }),
+    };
+  });

@@ -2,15 +2,16 @@ import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { stampOf } from '../../io/parts';
-import type { Condition } from '../../model/condition';
+import { withInside, type Condition } from '../../model/condition';
 import type { Progress } from '../../model/engine-api';
 import type { ColumnSummary } from '../../model/input';
 import { UserError } from '../../model/message';
 import { inputPaths } from '../../model/options/table';
-import type { SettingsPatch } from '../../model/panel-api';
+import type { SettingsPatch, Work } from '../../model/panel-api';
 import type { FileSettings } from '../../model/project';
 import type { Rules } from '../../model/rules';
-import { keepingPins } from '../../project/pins';
+import { inverseOf, withoutIdleKey } from '../../project/patches';
+import { keepingPins, watchPins } from '../../project/pins';
 import { review, withDismissals } from '../../project/review';
 import { auditRequest, rulesRequest } from '../../project/requests';
 import { EngineClient } from '../../worker/client';
@@ -18,7 +19,11 @@ import { auditAgain, type Audited } from './audited';
 import { Runs, type RunHooks } from './runs';
 import { SettingsEntry } from './settings-entry';
 
-export type Work = 'audit' | 'rules';
+/** A choice that has given no result yet. */
+interface Pending {
+  what: Work;
+  undo(): Promise<unknown> | void;
+}
 
 /** How long the table stays in memory after the last call. */
 const idleMs = { shown: 5 * 60_000, unseen: 2000 };
@@ -32,16 +37,18 @@ export class FileResults {
   readonly progressed = new vscode.EventEmitter<{ what: Work; progress: Progress }>();
   /** What the panel shows: `whole`, or the audit of the rows of `inside`. */
   readonly audit = this.runsOf<Audited>('audit');
+  /** Of all rows. */
   readonly rules = this.runsOf<Rules>('rules');
   settings: FileSettings = {};
-  inside: Condition[] = [];
   columns: ColumnSummary[] = [];
 
   /** The audit of all rows, unless the last attempt failed. */
   whole?: Audited;
   /** Outlives a failure, so that a file that was deleted and written again is compared with what it held before. */
-  private earlier: { whole?: Audited; inside?: Audited } = {};
-  private wantsRules = false;
+  readonly earlier: { whole?: Audited; inside?: Audited } = {};
+  private readonly rulesInside = this.runsOf<Rules>('rules');
+  private trail: Condition[][] = [];
+  private pending: Pending[] = [];
   private shown = false;
   private refreshing = Promise.resolve();
 
@@ -62,11 +69,40 @@ export class FileResults {
   set isShown(shown: boolean) {
     this.shown = shown;
     this.engine.restartIdleTimer();
-    if (!shown) this.inside = [];
+    if (shown) return;
+    this.scopes = [];
+    this.pending = [];
+  }
+
+  /** The subgroups that the panel has gone into, the widest first. */
+  get scopes(): Condition[][] {
+    return this.trail;
+  }
+
+  /** What was shown is dropped at once, so that no figure ever stands under another scope's name. */
+  set scopes(scopes: Condition[][]) {
+    if (isDeepStrictEqual(scopes, this.trail)) return;
+    this.trail = scopes;
+    this.audit.reset();
+    this.rulesInside.reset();
+  }
+
+  /** The scopes as conditions on the whole file. */
+  get inside(): Condition[] {
+    return this.trail.reduce(withInside, []);
+  }
+
+  /** The runs that the panel shows. */
+  get runs(): { audit: Runs<Audited>; rules: Runs<Rules> } {
+    return { audit: this.audit, rules: this.trail.length > 0 ? this.rulesInside : this.rules };
+  }
+
+  get undoable(): Work[] {
+    return this.pending.map(({ what }) => what);
   }
 
   get isRunning(): boolean {
-    return [this.audit, this.rules].some(({ state }) => state.status === 'running');
+    return this.allRuns.some(({ state }) => state.status === 'running');
   }
 
   get watchedPaths(): string[] {
@@ -85,12 +121,25 @@ export class FileResults {
   /** Refreshes, and waits for the end of the work that was asked for, or else of all work. */
   async complete(asked?: Work): Promise<void> {
     await this.refresh(asked);
-    await Promise.all((asked ? [this[asked]] : [this.audit, this.rules]).map((runs) => runs.finished()));
+    await Promise.all((asked ? [this.runs[asked]] : this.allRuns).map((runs) => runs.finished()));
   }
 
   async changeSettings(patchOf: (settings: FileSettings) => SettingsPatch): Promise<void> {
-    await this.saved.update((settings) => keepingPins(settings, patchOf(settings)));
-    await this.refresh();
+    const inverse = await this.save(patchOf);
+    await this.startChoice({ what: 'rules' in inverse ? 'rules' : 'audit', undo: () => this.save(() => inverse) });
+  }
+
+  async changeScopes(scopes: Condition[][]): Promise<void> {
+    const before = this.scopes;
+    this.scopes = scopes;
+    await this.startChoice({ what: 'audit', undo: () => void (this.scopes = before) });
+  }
+
+  async undo(what: Work): Promise<void> {
+    const last = this.pending.findLast((choice) => choice.what === what);
+    this.pending = this.pending.filter((choice) => choice !== last);
+    await last?.undo();
+    await this.refresh(what);
   }
 
   /** Whether `whole` still answers the saved options on the files as they are. It reads no table. */
@@ -102,16 +151,13 @@ export class FileResults {
   }
 
   cancel(): void {
-    this.audit.cancel();
-    this.rules.cancel();
+    for (const runs of this.allRuns) runs.cancel();
   }
 
   /** Drops what is shown, for results that are out of date and will not be made again unasked. */
   forget(): void {
     this.whole = undefined;
-    this.wantsRules = false;
-    this.audit.reset();
-    this.rules.reset();
+    for (const runs of this.allRuns) runs.reset();
   }
 
   dispose(): void {
@@ -121,21 +167,45 @@ export class FileResults {
     this.progressed.dispose();
   }
 
+  private get allRuns(): (Runs<Audited> | Runs<Rules>)[] {
+    return [this.audit, this.rules, this.rulesInside];
+  }
+
+  /** Returns the patch that takes it back. */
+  private async save(patchOf: (settings: FileSettings) => SettingsPatch): Promise<SettingsPatch> {
+    let inverse: SettingsPatch = {};
+    await this.saved.update((settings) => {
+      const patch = withoutIdleKey(settings, patchOf(settings));
+      inverse = inverseOf(settings, patch);
+      return keepingPins(settings, patch);
+    });
+    return inverse;
+  }
+
+  /** A choice asks for its result, so it also starts a run that was cancelled under the same settings. */
+  private async startChoice(choice: Pending): Promise<void> {
+    await this.refresh(choice.what);
+    if (this.runs[choice.what].state.status !== 'done') this.pending.push(choice);
+    this.changed.fire();
+  }
+
   private async startOutdated(asked?: Work): Promise<void> {
-    if (asked === 'rules') this.wantsRules = true;
-    if (asked && !['running', 'done'].includes(this[asked].state.status)) this[asked].key = undefined;
+    const runs = asked && this.runs[asked];
+    if (runs && !['running', 'done'].includes(runs.state.status)) runs.key = undefined;
+    // Rules that were asked for once are kept up to date. The marks show those of all rows.
+    const wantedRules = (): Runs<Rules>[] =>
+      [this.rulesInside, this.rules].filter((each) => each === runs || each.state.status !== 'idle');
     if (!this.earlier.whole) this.engine.start();
     try {
       const settings = await this.saved.load();
       const stamp = await stampOf(inputPaths(this.path, settings));
       this.settings = settings;
       this.startAudit(settings, stamp);
-      if (this.wantsRules) this.startRules(settings, stamp);
+      for (const each of wantedRules()) this.startRules(each, settings, stamp);
       this.changed.fire();
     } catch (error) {
       this.whole = undefined;
-      this.audit.start(undefined, () => Promise.reject(error));
-      if (this.wantsRules) this.rules.start(undefined, () => Promise.reject(error));
+      for (const each of [this.audit, ...wantedRules()]) each.start(undefined, () => Promise.reject<never>(error));
     }
   }
 
@@ -146,16 +216,12 @@ export class FileResults {
     this.audit.start(key, async (hooks) => {
       const whole = await this.auditAllRows({ request: { file, options }, stamp }, settings, hooks);
       if (inside.length === 0) return whole;
-      const request = { file, options: { ...options, where: [...whole.audit.scope, ...inside] } };
-      this.earlier.inside = await auditAgain(this.engine, { request, stamp }, this.earlier.inside, hooks);
-      const audit = await withDismissals(
-        this.engine.api({ signal: hooks.signal }),
-        request,
-        this.earlier.inside.audit,
-        settings,
-      );
-      // A pin's limit is about the whole file.
-      return { ...this.earlier.inside, audit: { ...audit, pins: whole.audit.pins } };
+      const request = { file, options, inside };
+      const audited = await auditAgain(this.engine, { request, stamp }, this.earlier.inside, hooks);
+      this.earlier.inside = audited;
+      const api = this.engine.api({ signal: hooks.signal });
+      const audit = await withDismissals(api, request, audited.audit, settings);
+      return { ...audited, audit: { ...audit, pins: await watchPins(api, request, audit, settings) } };
     });
   }
 
@@ -185,15 +251,17 @@ export class FileResults {
     }
   }
 
-  private startRules(settings: FileSettings, stamp: string): void {
-    const request = rulesRequest(this.path, settings);
-    const key = JSON.stringify([request, stamp]);
-    this.rules.start(key, (hooks) => this.engine.api(hooks).rules(request));
+  private startRules(runs: Runs<Rules>, settings: FileSettings, stamp: string): void {
+    const request = { ...rulesRequest(this.path, settings), ...(runs === this.rulesInside && { inside: this.inside }) };
+    runs.start(JSON.stringify([request, stamp]), (hooks) => this.engine.api(hooks).rules(request));
   }
 
   private runsOf<Result>(what: Work): Runs<Result> {
     return new Runs(
-      () => this.changed.fire(),
+      () => {
+        if (this.runs[what].state.status === 'done') this.pending = this.pending.filter((each) => each.what !== what);
+        this.changed.fire();
+      },
       (progress) => this.progressed.fire({ what, progress }),
     );
   }

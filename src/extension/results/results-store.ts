@@ -20,6 +20,10 @@ export class ResultsStore implements vscode.Disposable {
 
   constructor(private readonly workerPath: string) {}
 
+  get held(): FileResults[] {
+    return [...this.entries.values()].flatMap(({ results, holders }) => (holders > 0 ? results : []));
+  }
+
   hold(path: string): { results: FileResults } & vscode.Disposable {
     const entry = this.entries.get(path) ?? this.add(path);
     const { results } = entry;
@@ -51,6 +55,7 @@ export class ResultsStore implements vscode.Disposable {
     entry.watch?.dispose();
     entry.watch = undefined;
     if (entry.results.isRunning) entry.results.forget();
+    this.changed.fire(entry.results);
     const unheld = [...this.entries.values()].filter(({ holders }) => holders === 0);
     for (const { results } of unheld.slice(0, -mostUnheld)) {
       results.dispose();

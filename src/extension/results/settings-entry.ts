@@ -1,10 +1,13 @@
 import { access, constants } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
+import { toFailure } from '../../model/message';
 import type { SettingsPatch } from '../../model/panel-api';
 import { settingsFileName, type FileSettings } from '../../model/project';
+import { withPatch } from '../../project/patches';
 import type { Listing } from '../../project/settings-file';
 import { asNotification } from '../plain-text';
+import { unsavedText } from './open-settings';
 
 /** One predictions file's entry in `blindspot.json`. */
 export class SettingsEntry {
@@ -26,14 +29,15 @@ export class SettingsEntry {
 
   /** `patchOf` gets the settings as they are saved at that moment. */
   async update(patchOf: (settings: FileSettings) => SettingsPatch): Promise<void> {
-    const { updateFileSettings, withPatch } = await import('../../project/settings-file');
+    const { updateFileSettings } = await import('../../project/settings-file');
     await this.locate();
     const root = dirname(this.path);
     const isWritable = await access(root, constants.W_OK).then(
       () => true,
       () => false,
     );
-    if (isWritable && !this.unsaved) return void (await updateFileSettings(root, this.file, patchOf));
+    if (isWritable && !this.unsaved)
+      return void (await updateFileSettings(root, this.file, patchOf, unsavedText(this.path)));
     const settings = await this.load();
     if (!this.unsaved)
       void vscode.window.showWarningMessage(
@@ -49,8 +53,13 @@ export class SettingsEntry {
 
   /** Brings `path` up to date. */
   private async locate(): Promise<Listing | undefined> {
+    const { settingsPathOf } = await import('../../project/settings-mistakes');
     const { findListing } = await import('../../project/settings-file');
-    const listing = await findListing(this.file, this.usualRoot);
+    const listing = await findListing(this.file, this.usualRoot).catch((error: unknown) => {
+      // It must be watched, so that its mending is noticed.
+      this.path = settingsPathOf(toFailure(error)) ?? this.path;
+      throw error;
+    });
     this.path = listing?.document.path ?? join(this.usualRoot, settingsFileName);
     return listing;
   }

@@ -58,11 +58,17 @@ export const dismissalSchema = z.strictObject({
   reason: z.string().optional().meta({ description: 'Why the finding is acceptable.' }),
 });
 
+export const restoredSchema = dismissalSchema.pick({ conditions: true, metric: true, reason: true });
+
 export const fileSettingsSchema = z.strictObject({
   ...shapeOf(auditOptions),
   rules: z.strictObject(shapeOf(miningOptions)).optional().meta({ description: 'How rules are mined.' }),
   pins: z.array(pinSchema).optional().meta({ description: 'Subgroups to watch, and to hold to a limit.' }),
   dismissed: z.array(dismissalSchema).optional().meta({ description: 'Findings that do not fail the gate.' }),
+  restored: z
+    .array(restoredSchema)
+    .optional()
+    .meta({ description: 'Dismissals that were taken back in the editor, kept only for their reasons.' }),
   check: z.boolean().optional().meta({ default: true, description: 'False leaves the file out of blindspot check.' }),
 }) satisfies z.ZodType<FileSettings>;
 

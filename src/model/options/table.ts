@@ -12,7 +12,7 @@ export const readingOptions = {
     ['day-first', 'month-first'],
     'The order of dates such as 01/02/2024, where the values leave doubt.',
   ),
-  numeric: option('columns', 'Columns of numbers that are not to be read as dates.'),
+  numeric: option('columns', 'Columns of numbers that are not to be read as dates.', { label: 'Read as numbers' }),
   sheet: option('text', 'Which of several tables: a sheet of a workbook, a file in a zip archive, or a JSON key.'),
   join: option('path', 'A second file that holds the truth or the features.', { label: 'Second file' }),
   on: option('column', 'The key column of the join. Default: a shared id, else position.', { label: 'Key column' }),

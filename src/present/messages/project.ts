@@ -32,6 +32,7 @@ export const projectMessages = (spell: Voice, say: (inner: Message) => string) =
   settingsUnreadable: (path: string, code: string) =>
     `Cannot read ${path} (${code}). Check that it is a file that you may read.`,
   settingsNotUtf8: (path: string) => `${path} is not UTF-8 text. Save it again as UTF-8.`,
+  settingsUnsaved: (path: string) => `${path} has edits that could not be saved. Save or revert it, and choose again.`,
   cannotWrite: (path: string, code: string) =>
     code === 'ENOENT' || code === 'ENOTDIR'
       ? `Cannot write ${path}: its folder does not exist. Create it, or choose another place.`

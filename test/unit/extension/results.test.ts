@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { setImmediate } from 'node:timers/promises';
-import { findingChanges } from '../../../src/extension/results/finding-changes';
+import { matchFindings } from '../../../src/extension/results/finding-changes';
 import { Runs } from '../../../src/extension/results/runs';
 
 describe('successive runs', () => {
@@ -50,9 +50,9 @@ describe('changes between two audits', () => {
       [1, 0, 0],
       [0, 1, 0.4],
     ];
-    assert.deepEqual(findingChanges(current, before, overlaps, { unit: 'share' }), {
+    assert.deepEqual(matchFindings(current, before, overlaps, { unit: 'share' }), {
       current: [{ status: 'new' }, { status: 'same', before: before[0] }, { status: 'changed', before: before[1] }],
-      gone: [before[2]],
+      unmatched: [before[2]],
     });
   });
 });

@@ -7,7 +7,7 @@ import { describePairing } from '../../../src/present/provenance-blocks';
 import { summarySentence } from '../../../src/present/summary';
 import { editJson } from '../../../src/project/json-edits';
 import { keepingPins } from '../../../src/project/pins';
-import { withPatch } from '../../../src/project/settings-file';
+import { withPatch } from '../../../src/project/patches';
 import { csvOf, drawnRows, labelled, only, shuffled } from '../../support/csv';
 import { inProcessGate } from '../../support/gate';
 import { wordings } from '../../support/generated';

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { viewOf, type Audit } from '../../../src/model/audit';
-import type { Condition } from '../../../src/model/condition';
+import { withInside, type Condition } from '../../../src/model/condition';
 import type { CodeDialect } from '../../../src/model/panel-api';
 import { Button } from '../../controls/button';
-import { usePanel } from '../../state/panel-context';
+import { insideOf, usePanel } from '../../state/panel-context';
 import { conditionsKey, isSameSubgroup } from '../../state/terms';
 import { CopyCode } from '../copy-code';
 import { dismissalCovering } from '../dismissals';
@@ -17,13 +17,13 @@ interface Props {
 }
 
 export function Actions({ audit, conditions, finding = -1, code }: Props): VNode {
-  const { isLive, act, changeView } = usePanel();
+  const { state, isLive, act, changeView } = usePanel();
   const isMissing = audit.findings[finding]?.isMissing;
   const pin = audit.pins?.find(
     (result) =>
       result.verdict !== 'unjudged' &&
       result.metric.name === audit.metric.name &&
-      isSameSubgroup(result.pin.conditions, conditions),
+      isSameSubgroup(result.pin.conditions, withInside(insideOf(state), conditions)),
   )?.pin;
   const dismissal = dismissalCovering(audit, finding)?.dismissal;
   const auditInside = (): void => {

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Provenance } from '../../../src/model/audit';
+import { hasCode } from '../../../src/model/message';
 import { formatCount } from '../../../src/present/numbers';
 import { say } from '../../../src/present/say';
 import { LinkButton } from '../../controls/button';
@@ -18,7 +19,7 @@ function withMembers(list: readonly string[] = [], names: readonly string[], are
   return changed.length > 0 ? changed : null;
 }
 
-export function ColumnList({ result: { roles, columns } }: { result: Provenance }): VNode {
+export function ColumnList({ result: { roles, columns, notices } }: { result: Provenance }): VNode {
   const { state, isLive, voice, changeSettings } = usePanel();
   const { settings } = state;
   const [search, setSearch] = useState('');
@@ -53,20 +54,32 @@ export function ColumnList({ result: { roles, columns } }: { result: Provenance 
       changeSettings({ include: withMembers(settings.include, sources, isWanted) });
     else changeSettings({ ignore: withMembers(settings.ignore, sources, true) });
   };
-  const remarkOn = (name: string): VNode | string => {
+  const remarkOn = (name: string): string => {
     const reason = reasons.get(name);
     if (reason !== undefined) return `set aside: ${say(reason, voice)}`;
     if (sourcesOf(name)[0] !== name) return `read from ${sourcesOf(name).length} one-hot columns`;
-    const isCategorical = settings.categorical?.includes(name) ?? false;
-    const kind = isCategorical ? 'category' : (summaries.get(name)?.shownAs ?? summaries.get(name)?.kind ?? '');
-    if (!isLive || (kind !== 'number' && !isCategorical)) return kind;
-    const toggle = (): void =>
-      changeSettings({ categorical: withMembers(settings.categorical, [name], !isCategorical) });
-    return (
-      <>
-        {kind} · <LinkButton onClick={toggle}>{isCategorical ? 'read as numbers' : 'read as categories'}</LinkButton>
-      </>
-    );
+    if (settings.categorical?.includes(name)) return 'category';
+    return summaries.get(name)?.shownAs ?? summaries.get(name)?.kind ?? '';
+  };
+  const countedDates = notices.flatMap((notice) => (hasCode(notice, 'countedDates') ? notice.params[0] : []));
+  /** The other ways to read a column. Each puts it on an option's list, or takes it off. */
+  const readingsOf = (name: string): VNode[] => {
+    const toggle = (option: 'categorical' | 'numeric', on: string, off: string): VNode => {
+      const isListed = settings[option]?.includes(name) ?? false;
+      return (
+        <LinkButton onClick={() => changeSettings({ [option]: withMembers(settings[option], [name], !isListed) })}>
+          read as {isListed ? off : on}
+        </LinkButton>
+      );
+    };
+    const mayBeDates = countedDates.includes(name) || settings.numeric?.includes(name);
+    const mayBeCategories =
+      settings.categorical?.includes(name) ||
+      (summaries.get(name)?.kind === 'number' && !summaries.get(name)?.shownAs && !reasons.has(name));
+    return [
+      ...(mayBeDates ? [toggle('numeric', 'numbers', 'dates')] : []),
+      ...(mayBeCategories ? [toggle('categorical', 'categories', 'numbers')] : []),
+    ];
   };
   return (
     <Section
@@ -88,7 +101,10 @@ export function ColumnList({ result: { roles, columns } }: { result: Provenance 
                   name
                 )}
               </td>
-              <td class="note">{remarkOn(name)}</td>
+              <td class="note">
+                {remarkOn(name)}
+                {isLive && readingsOf(name).map((reading) => <> · {reading}</>)}
+              </td>
             </tr>
           ))}
         </tbody>

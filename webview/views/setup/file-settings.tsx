@@ -14,9 +14,16 @@ const fields = [
 
 export function FileSettings(): VNode {
   const { state, changeSettings } = usePanel();
+  const { join, baselineFile, test, reference, baseline, referenceWhere } = state.settings;
+  const canWork: Partial<Record<(typeof fields)[number]['option'], boolean>> = {
+    on: (join ?? baselineFile) !== undefined,
+    test: reference === undefined,
+    reference: (test ?? baselineFile ?? baseline ?? referenceWhere) === undefined,
+  };
+  const offered = fields.filter(({ option }) => option in state.settings || (canWork[option] ?? true));
   return (
     <Section id="files" title="Other files" aside="absolute paths, or from the folder of blindspot.json">
-      {fields.map(({ option, hint }) => (
+      {offered.map(({ option, hint }) => (
         <FormRow label={auditOptions[option].label} hint={hint}>
           <TextField
             label={auditOptions[option].label}

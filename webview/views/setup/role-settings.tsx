@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { auditOptions, defaultThreshold } from '../../../src/model/options/table';
 import type { SettingsPatch } from '../../../src/model/panel-api';
-import type { Roles } from '../../../src/model/roles';
+import type { Candidates, Roles } from '../../../src/model/roles';
 import { Dropdown, namedChoices } from '../../controls/dropdown';
 import { FormRow, NumberField } from '../../controls/fields';
 import { Section } from '../../controls/section';
@@ -27,6 +27,8 @@ export function RoleSettings({ roles }: { roles?: Roles }): VNode {
   const { state, isLive, changeSettings } = usePanel();
   const { settings } = state;
   const columns = state.columns.map(({ name }) => name);
+  const fitting = (option: keyof Candidates): string[] => state.candidates?.[option] ?? columns;
+  const besides = (taken?: string): string[] => columns.filter((name) => name !== taken);
   /** Choosing the baseline turns the pair round, and choosing another model keeps the comparison. */
   const baselineBeside = (model: string | null): SettingsPatch => {
     if (!roles?.baseline || !roles.models?.includes(roles.baseline)) return {};
@@ -64,9 +66,9 @@ export function RoleSettings({ roles }: { roles?: Roles }): VNode {
           [...(roles?.models ?? []), 'none'],
           "With none, a column of models' names is a feature.",
         )}
-      {row('truth', roles?.truth, ['none', ...columns])}
-      {row('prediction', roles?.prediction, ['none', ...columns])}
-      {row('score', roles?.score, ['none', ...columns])}
+      {row('truth', roles?.truth, ['none', ...besides(settings.prediction)])}
+      {row('prediction', roles?.prediction, ['none', ...besides(settings.truth)])}
+      {row('score', roles?.score, ['none', ...fitting('score')])}
       {row('task', roles?.task, ['classification', 'regression', 'ranking'])}
       {roles?.classes && row('positive', roles.positive, roles.classes)}
       {roles?.classes &&
@@ -88,13 +90,18 @@ export function RoleSettings({ roles }: { roles?: Roles }): VNode {
           )}
         </FormRow>
       )}
-      {row('split', roles?.split?.column, ['none', ...columns])}
+      {row('split', roles?.split?.column, ['none', ...fitting('split')])}
       {roles?.split && row('rows', roles.split.audited, ['test', 'train', 'all'])}
       {roles?.task === 'regression' && <IntervalSettings roles={roles} />}
-      {row('weight', roles?.weight, ['none', ...columns], 'Every value applies these sample weights.')}
+      {row('weight', roles?.weight, ['none', ...fitting('weight')], 'Every value applies these sample weights.')}
       <UnitSettings roles={roles} />
       {row('query', roles?.query, ['none', ...columns], 'The rows of each query are ranked together.')}
-      {row('outcome', roles?.outcome, columns, 'Audits a numeric or yes/no column itself, such as a judge’s score.')}
+      {row(
+        'outcome',
+        roles?.outcome,
+        fitting('outcome'),
+        'Audits a numeric or yes/no column itself, such as a judge’s score.',
+      )}
       {roles?.labelMapping?.map(({ label, spellings }) => (
         <FormRow label={`Class ${label}`}>is spelled {spellings.join(', ')}</FormRow>
       ))}

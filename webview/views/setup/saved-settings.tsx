@@ -6,7 +6,7 @@ import { usePanel } from '../../state/panel-context';
 /** Every option in force. Lifting one here is the way out where a saved choice no longer fits the file. */
 export function SavedSettings(): VNode | null {
   const { state, isLive, changeSettings } = usePanel();
-  const options = Object.entries(state.settings).filter(([key]) => key !== 'pins' && key !== 'dismissed');
+  const options = Object.entries(state.settings).filter(([key]) => !['pins', 'dismissed', 'restored'].includes(key));
   if (options.length === 0) return null;
   return (
     <Section id="saved" title={isLive ? 'Saved in blindspot.json' : 'Settings'}>

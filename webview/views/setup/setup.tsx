@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import type { Provenance } from '../../../src/model/audit';
 import { say, sayFailure } from '../../../src/present/say';
-import { IconButton } from '../../controls/button';
+import { IconButton, LinkButton } from '../../controls/button';
 import { Section } from '../../controls/section';
 import { usePanel } from '../../state/panel-context';
+import { undoLabel, useUndo } from '../run-state';
 import { ColumnList } from './column-list';
 import { FileSettings } from './file-settings';
 import { RoleSettings } from './role-settings';
@@ -27,8 +28,9 @@ function Inputs({ inputs }: Pick<Provenance, 'inputs'>): VNode {
 
 export function Setup(): VNode {
   const { state, isLive, voice, view, changeView } = usePanel();
-  const run = view.view === 'rules' ? state.rules : state.audit;
-  const result = run.result ?? state.audit.result;
+  const what = view.view === 'rules' ? 'rules' : 'audit';
+  const [run, undo] = [state[what], useUndo(what)];
+  const result = run.result ?? state.audit.result ?? state.lastWorking;
   const close = (): void => changeView({ isSetupOpen: false });
   return (
     <section class="pane setup" aria-label="Columns and settings">
@@ -39,7 +41,8 @@ export function Setup(): VNode {
       <div class="stack">
         {run.status === 'failed' && (
           <p class="banner problem" role="alert">
-            {run.failure && sayFailure(run.failure, voice)}
+            <span>{run.failure && sayFailure(run.failure, voice)}</span>
+            {undo && <LinkButton onClick={undo}>{undoLabel}</LinkButton>}
           </p>
         )}
         {result && result.notices.length > 0 && (

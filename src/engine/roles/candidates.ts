@@ -1,0 +1,43 @@
+import type { Candidates, Roles } from '../../model/roles';
+import { keyedAlike, labelsOf } from '../table/labels';
+import { rangeOf } from '../table/statistics';
+import { isNumber, namesOf, type Column, type Table } from '../table/table';
+import { attempt } from './assignment';
+import { isScoreFor } from './model/agreement';
+import { scaleOf } from './model/score-scale';
+import { findSplit } from './rows/split';
+
+/** Whether most of its labels are those of `known`. */
+function sharesLabels(known: Column, column: Column): boolean {
+  const sides = [labelsOf(known), labelsOf(column)].filter((labels) => labels !== undefined);
+  const [own, other] = keyedAlike(sides).map(({ keys }) => new Set(keys));
+  return other !== undefined && [...other].filter((key) => own.has(key)).length > other.size / 2;
+}
+
+function mayBeBaseline({ columns }: Table, roles: Roles, column: Column): boolean {
+  const [truth, output] = [roles.truth, roles.outcome ?? roles.prediction ?? roles.score].map((name) =>
+    columns.find((own) => own.name === name),
+  );
+  if (!output || column.kind === 'date') return false;
+  if (roles.task === 'answers') return isNumber(column) === isNumber(output);
+  if (roles.task === 'multilabel') return !isNumber(column) && column.isList === output.isList;
+  if (roles.task !== 'binary' && roles.task !== 'multiclass')
+    return isNumber(output) ? isNumber(column) : sharesLabels(output, column);
+  if (truth && isNumber(column) && isScoreFor(truth, column))
+    return roles.task === 'binary' && scaleOf(column).threshold !== undefined;
+  return sharesLabels(truth ?? output, column);
+}
+
+/** For each role that asks something of a column's values, the columns that have it. */
+export function candidatesOf(table: Table, roles: Roles): Candidates {
+  const { truth, prediction, score, outcome } = roles;
+  const named = (fits: (column: Column) => unknown, taken = [truth, prediction, score, outcome]): string[] =>
+    namesOf(table.columns.filter((column) => !taken.includes(column.name) && fits(column)));
+  return {
+    baseline: named((column) => mayBeBaseline(table, roles, column)),
+    score: named((column) => isNumber(column) || column.isList || column.name === score, [truth]),
+    split: named((column) => attempt(() => findSplit(table, [], column.name))),
+    weight: named((column) => isNumber(column) && rangeOf(column).least >= 0 && rangeOf(column).most > 0),
+    outcome: named((column) => isNumber(column) || labelsOf(column), []),
+  };
+}
