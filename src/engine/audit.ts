@@ -8,7 +8,7 @@ import { rankSubgroups } from './explain/ranked-list';
 import { worstUnits } from './explain/worst-units';
 import { findFindings } from './findings/findings';
 import { namedGroups } from './groups/named-groups';
-import { checkOptions } from './measures/choose-measure';
+import { checkOptions, offeringServed } from './measures/choose-measure';
 import { leastEvidence } from './measures/expectation/correction';
 import { binomialFit } from './measures/likelihood';
 import { overviewOf } from './measures/overview';
@@ -40,6 +40,7 @@ export function runAudit(
   const ranked: Audit = {
     ...{ version: about.version, findings: [], summary: null },
     ...about,
+    metric: offeringServed(about.metric, dataset, options),
     ...(comparison && { comparison: { ...comparison, improvements: [] } }),
     ...(wildRows(dataset).size > 0 && {
       wildRows: wildRows(dataset).size,

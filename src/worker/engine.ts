@@ -147,8 +147,8 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
       return (await read(request)).table.columns.map(summariseColumn);
     },
     async candidates(request) {
-      const { roles } = (await prepare(request)).study.dataset;
-      return candidatesOf((await read(request)).table, roles);
+      const { dataset } = (await prepare(request)).study;
+      return candidatesOf((await read(request)).table, dataset);
     },
     async explain(request, conditions) {
       const { study } = await prepare(request);

@@ -73,7 +73,7 @@ function RareEventFigures({ rare, audit }: { rare: RareEvents; audit: Audit }): 
 }
 
 function MetricChoice({ metric, chosen }: { metric: Metric; chosen: string }): VNode {
-  const { isLive, changeSettings, state } = usePanel();
+  const { isLive, changeSettings } = usePanel();
   if (!isLive || metric.available.length < 2) return <span>{metric.title}</span>;
   const choices = metric.available.map(({ name, title }) => ({ value: name, label: title }));
   return (

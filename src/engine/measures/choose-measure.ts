@@ -122,18 +122,6 @@ function noticesOn(
     : [];
 }
 
-function unservedOption(
-  statisticOf: () => Statistic,
-  { criterion, redundancy }: AuditOptions,
-): 'criterion' | 'redundancy' | undefined {
-  if (criterion !== 'entropy' && redundancy === undefined) return undefined;
-  const statistic = statisticOf();
-  if (criterion === 'entropy' && !(statistic.isProportion && isPlainMean(statistic))) return 'criterion';
-  return redundancy !== undefined && !(isPlainMean(statistic) && statistic.link === identity)
-    ? 'redundancy'
-    : undefined;
-}
-
 export interface ChosenMeasure {
   readonly measure: Measure;
   readonly metric: Metric;
@@ -161,8 +149,6 @@ export function chooseMeasure(dataset: Dataset, options: AuditOptions): ChosenMe
     ? new PairedMeasure(parts, { ...entry, models: [statistic, baseline] })
     : new entry.family(parts);
   const { rows, defined } = measure.overall;
-  const isServed = (fit: MetricEntry): boolean =>
-    fit === entry || !statisticsOf(fit, dataset, topK)?.some((compute) => unservedOption(compute, options));
   const metric = {
     ...parts.metric,
     overall: measure.valueOf(measure.overall),
@@ -175,9 +161,7 @@ export function chooseMeasure(dataset: Dataset, options: AuditOptions): ChosenMe
     ...(measure.statistic.isRough && { isRough: true as const }),
     ...(entry.family === Measure && { isNeutral: true as const }),
     ...(entry.needs === 'queries' && { isPerQuery: true as const }),
-    available: fitting
-      .filter(isServed)
-      .map((fit) => ({ name: fit.name, title: fit === entry ? parts.metric.title : fit.title })),
+    available: fitting.map((fit) => ({ name: fit.name, title: fit === entry ? parts.metric.title : fit.title })),
   };
   return {
     measure,
@@ -186,9 +170,27 @@ export function chooseMeasure(dataset: Dataset, options: AuditOptions): ChosenMe
   };
 }
 
-/** Refuses the options that only some statistics can serve. */
+/** The first of the options that only some statistics can serve, which this one cannot. It is computed only for those. */
+function unservedOption(
+  compute: () => Statistic,
+  { criterion, redundancy }: AuditOptions,
+): 'criterion' | 'redundancy' | undefined {
+  if (criterion !== 'entropy' && redundancy === undefined) return undefined;
+  const statistic = compute();
+  if (criterion === 'entropy' && !(statistic.isProportion && isPlainMean(statistic))) return 'criterion';
+  if (redundancy !== undefined && !(isPlainMean(statistic) && statistic.link === identity)) return 'redundancy';
+  return undefined;
+}
+
 export function checkOptions({ statistic, metric }: Measure, options: AuditOptions): void {
-  const unserved = unservedOption(() => statistic, options);
-  if (unserved === 'criterion') throw new UserError('entropyOfAmounts', [metric.name], unserved);
-  if (unserved === 'redundancy') throw new UserError('redundancyOfRatio', [metric.name], unserved);
+  const option = unservedOption(() => statistic, options);
+  if (option === 'criterion') throw new UserError('entropyOfAmounts', [metric.name], option);
+  if (option === 'redundancy') throw new UserError('redundancyOfRatio', [metric.name], option);
+}
+
+/** Without the other metrics that `checkOptions` would refuse. */
+export function offeringServed(metric: Metric, dataset: Dataset, options: AuditOptions): Metric {
+  const isRefused = (entry?: MetricEntry): boolean | undefined =>
+    entry && statisticsOf(entry, dataset, options.topK)?.some((compute) => unservedOption(compute, options));
+  return { ...metric, available: metric.available.filter(({ name }) => !isRefused(metricNamed(name))) };
 }

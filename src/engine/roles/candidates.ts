@@ -1,8 +1,9 @@
 import type { Candidates, Roles } from '../../model/roles';
 import { keyedAlike, labelsOf } from '../table/labels';
 import { rangeOf } from '../table/statistics';
-import { isNumber, namesOf, type Column, type Table } from '../table/table';
+import { columnNamed, isNumber, namesOf, type Column, type Table } from '../table/table';
 import { attempt } from './assignment';
+import type { Dataset } from './dataset';
 import { isScoreFor } from './model/agreement';
 import { scaleOf } from './model/score-scale';
 import { findSplit } from './rows/split';
@@ -28,8 +29,14 @@ function mayBeBaseline({ columns }: Table, roles: Roles, column: Column): boolea
   return sharesLabels(truth ?? output, column);
 }
 
-/** For each role that asks something of a column's values, the columns that have it. */
-export function candidatesOf(table: Table, roles: Roles): Candidates {
+function mayWeigh(column: Column): boolean {
+  if (!isNumber(column)) return false;
+  const { present, least, most } = rangeOf(column);
+  return present === column.values.length && least >= 0 && most > 0 && most < Infinity;
+}
+
+/** For each role that asks something of a column's values, the columns of the whole `table` that have it. */
+export function candidatesOf(table: Table, { roles, table: audited }: Dataset): Candidates {
   const { truth, prediction, score, outcome } = roles;
   const named = (fits: (column: Column) => unknown, taken = [truth, prediction, score, outcome]): string[] =>
     namesOf(table.columns.filter((column) => !taken.includes(column.name) && fits(column)));
@@ -37,7 +44,7 @@ export function candidatesOf(table: Table, roles: Roles): Candidates {
     baseline: named((column) => mayBeBaseline(table, roles, column)),
     score: named((column) => isNumber(column) || column.isList || column.name === score, [truth]),
     split: named((column) => attempt(() => findSplit(table, [], column.name))),
-    weight: named((column) => isNumber(column) && rangeOf(column).least >= 0 && rangeOf(column).most > 0),
+    weight: named(({ name }) => mayWeigh(columnNamed(audited, name))),
     outcome: named((column) => isNumber(column) || labelsOf(column), []),
   };
 }

@@ -1,0 +1,117 @@
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Draws } from '../../../bench/draws';
+import { findingChanges } from '../../../src/extension/results/finding-changes';
+import { withInside } from '../../../src/model/condition';
+import { toFailure } from '../../../src/model/message';
+import { describeConditions } from '../../../src/model/notation';
+import { mistakesIn } from '../../../src/project/settings-mistakes';
+import { createEngine } from '../../../src/worker/engine';
+import { save } from '../io/files';
+
+const engine = createEngine({ report() {} });
+
+/** `area` is nearly `site` under another name. */
+function sitesFile({ weakRate = 0.6, dropped = [] } = {}) {
+  const draws = new Draws(5);
+  const rows = Array.from({ length: 3000 }, (_, row) => {
+    const [site, truth, hours] = [draws.pick([...'ABCDEF']), draws.index(2), draws.index(40)];
+    const answer = (errorRate) => truth ^ Number(draws.chance(errorRate));
+    return {
+      ...{ site, area: site === 'A' && row % 20 ? 'hills' : 'plain', month: row % 2 ? 'May' : 'June', hours },
+      ...{ gappy: row % 50 ? hours % 7 : '', change: hours - 20, y_true: truth },
+      ...{ y_pred: answer(site === 'A' ? weakRate : 0.1), old: answer(0.2), old_prob: draws.uniform().toFixed(2) },
+    };
+  });
+  const names = Object.keys(rows[0]).filter((name) => !dropped.includes(name));
+  return save([names, ...rows.map((row) => names.map((name) => row[name]))].join('\n'));
+}
+
+describe('the choices that are offered', () => {
+  const file = sitesFile();
+
+  for (const given of [{}, { redundancy: 0.01 }, { criterion: 'entropy' }])
+    it(`all give an audit, with ${JSON.stringify(given)}`, async () => {
+      const options = { ...given, findings: false, maxConditions: 1 };
+      const { available } = (await engine.audit({ file, options })).metric;
+      assert.ok(available.length > 3);
+      for (const { name } of available) await engine.audit({ file, options: { ...options, metric: name } });
+    });
+
+  it('leave out the columns that cannot be a baseline or a weight', async () => {
+    const { baseline, weight } = await engine.candidates({ file, options: {} });
+    // Numbers on both sides of zero can be a margin.
+    assert.deepEqual(baseline, ['change', 'old', 'old_prob']);
+    for (const name of baseline) await engine.measure({ file, options: { baseline: name } }, []);
+    assert.deepEqual(weight, ['hours', 'old', 'old_prob']);
+  });
+});
+
+describe('a request inside a subgroup', () => {
+  const inside = [{ column: 'site', in: ['A'] }];
+
+  it('gives what the same cohort gives, with a reference too', async () => {
+    const [file, options] = [sitesFile(), { referenceWhere: 'month = May' }];
+    const within = await engine.audit({ file, options: { ...options, where: 'hours > 9' }, inside });
+    const cohort = await engine.audit({ file, options: { ...options, where: 'hours > 9 and site = A' } });
+    assert.deepEqual({ ...within, options: {} }, { ...cohort, options: {} });
+  });
+
+  it('keeps of its own conditions those that a subgroup does not imply', () => {
+    const worded = (added) => describeConditions(withInside([{ column: 'age', le: 22 }, ...inside], [added]));
+    assert.equal(worded({ column: 'age', gt: 19, le: 22 }), 'site = A and 19 < age ≤ 22');
+    assert.equal(worded({ column: 'age', gt: 19 }), 'age ≤ 22 and site = A and age > 19');
+    assert.equal(worded({ column: 'age', missing: true }), 'age ≤ 22 and site = A and age is missing');
+  });
+});
+
+describe('a finding from before the file changed', () => {
+  async function standing(change, options = {}) {
+    const { findings } = await engine.audit({ file: sitesFile(), options: {} });
+    assert.deepEqual(findings[0].conditions, [{ column: 'site', in: ['A'] }]);
+    const request = { file: sitesFile(change), options };
+    const { current, gone, unlisted } = await findingChanges(engine, request, await engine.audit(request), findings);
+    return {
+      matched: current.filter(({ before }) => before).length,
+      gone: gone.length,
+      now: unlisted.map(({ now }) => now),
+    };
+  }
+
+  it('is gone once its rows have mended', async () =>
+    assert.deepEqual(await standing({ weakRate: 0.1 }), { matched: 0, gone: 1, now: [] }));
+
+  it('is followed to another column that selects its rows', async () =>
+    assert.deepEqual(await standing({ dropped: ['site'] }), { matched: 1, gone: 0, now: [] }));
+
+  it('cannot be checked where no column selects them', async () =>
+    assert.deepEqual(await standing({ dropped: ['site', 'area'] }), { matched: 0, gone: 0, now: [undefined] }));
+
+  it('is not gone where it is merely no longer searched for', async () => {
+    const { gone, now } = await standing({}, { ignore: ['site', 'area'] });
+    assert.ok(gone === 0 && now[0].value > 0.5);
+  });
+});
+
+describe('a mistake in blindspot.json', () => {
+  const cases = [
+    ['"metric" "fpr"', 'badSyntax', true],
+    ['"metric": "recal"', 'noMetric', true],
+    ['"ignore": ["site", "cite"]', 'noColumn', true],
+    ['"join": "nowhere.csv"', undefined, true],
+    ['"owner": "me"', 'unknownKey', false],
+  ];
+  for (const [line, code, stopsRun] of cases)
+    it(`is placed on the line ${line}`, async () => {
+      const file = sitesFile();
+      const path = join(dirname(file), 'blindspot.json');
+      writeFileSync(path, `{ "version": 1, "files": { ${JSON.stringify(file)}: {\n"top": 3,\n${line}\n} } }`);
+      const options = code === 'badSyntax' ? {} : JSON.parse(`{${line}}`);
+      if (options.join) options.join = join(dirname(file), options.join);
+      const audit = await engine.audit({ file, options }).then(() => undefined, toFailure);
+      const [mistake, ...others] = await mistakesIn(path, file, { audit });
+      assert.deepEqual([mistake.line, mistake.stopsRun, others], [3, stopsRun, []]);
+      assert.equal(mistake.cause.message.code, code ?? audit.message.code);
+    });
+});
