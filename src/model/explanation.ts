@@ -14,6 +14,7 @@ export interface Corrective {
   conditions: Condition[];
   /** The figures of the subgroup with that term added. */
   rows: number;
+  value: number | null;
   divergence: number;
   drop: number;
 }

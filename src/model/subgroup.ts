@@ -32,9 +32,18 @@ export interface Sides {
 
 /** Some rows set against others. */
 export interface Gap extends Figures, Pick<Estimate, 'interval' | 'units'> {
+  /** Without outliers, where one would hide any gap. */
   rest: Estimate;
+  /**
+   * Where the rows hold outliers, which `value` counts and `rest` does not: both sides by one rule. Both keep their
+   * outliers where those set the rows apart, and otherwise both lose them. `leftOut` counts what the two have lost.
+   */
+  alike?: Estimate & { rest: Estimate; leftOut: number };
   sides?: Sides;
 }
+
+/** With the figures that can be set against each other. */
+export const measuredAlike = <Some extends Gap>(gap: Some): Some => ({ ...gap, ...gap.alike });
 
 /** A subgroup set against the other rows. */
 export interface Contrast extends Subgroup, Gap {}
@@ -63,6 +72,8 @@ export interface Finding extends Contrast {
   apart?: Gap;
   /** Defined rows times the gap to the other rows' value, from `apart` where that is given, in units of `Metric.excessOf`. Never negative. */
   excess: number;
+  /** The same from the figures of `alike`, where those are given. */
+  excessAlike?: number;
   /** Its share of all errors, for a metric that is a loss. */
   lossShare: number | null;
   /** Other wordings of nearly the same rows; `overlap` is the Jaccard index. */

@@ -6,7 +6,7 @@ import { facts, figures, heading, note, paragraph, table, words, type Block, typ
 import { changeSentence, changeTitles, inputRemarks, mixHeld } from './change';
 import { findingBlocks } from './finding-blocks';
 import { comparisonSentence, formatFigure, formatInterval } from './findings';
-import { counted, formatCount, formatGap, formatNumber, formatRows, formatValue } from './numbers';
+import { counted, formatCount, formatNumber, formatRows, formatValue } from './numbers';
 import { describeRarity, overallRemarks, rareFigures } from './overall';
 import { budgetNote, roleFacts } from './provenance-blocks';
 import { reviewBlocks } from './review-blocks';
@@ -107,13 +107,12 @@ function rankedBlocks(audit: Audit): Block[] {
   return [
     title,
     note(
-      `By divergence from all rows, with at least ${formatRows(minRows)}. Not corrected for the search: pure noise gives such a list too.${metric.isRough ? ' It was searched by a proxy, and may lack some.' : ''}`,
+      `By divergence from the ${formatFigure(metric.overall, audit)} of all rows, with at least ${formatRows(minRows)}. Not corrected for the search: pure noise gives such a list too.${metric.isRough ? ' It was searched by a proxy, and may lack some.' : ''}`,
     ),
     table(subgroups, [
       figures('#', (_, index) => String(index + 1)),
       figures('Rows', ({ rows }) => formatCount(rows)),
       figures(valueTitle(audit), ({ value }) => formatFigure(value, audit)),
-      figures('Divergence', ({ divergence }) => formatGap(divergence, metric)),
       figures('t', ({ t }) => t?.toFixed(1) ?? ''),
       words('Subgroup', ({ conditions }) => describeConditions(conditions)),
     ]),

@@ -1,9 +1,18 @@
 import type { Audit } from '../model/audit';
 import type { Change, MixShift, Onset } from '../model/change';
+import type { Interval } from '../model/interval';
 import { describeConditions, formatDate } from '../model/notation';
 import { isWithheld } from '../model/subgroup';
 import { quoteAll } from './lists';
-import { formatApart, formatGap, formatRows, formatShare, formatValue } from './numbers';
+import {
+  digitsApart,
+  formatApart,
+  formatBracketed,
+  formatRows,
+  formatShare,
+  formatSteps,
+  formatValue,
+} from './numbers';
 
 export const referenceName = ({ file, conditions = [] }: Change): string =>
   file ?? `the rows where ${describeConditions(conditions)}`;
@@ -22,20 +31,28 @@ const verdicts = {
   unknown: 'chance cannot be judged',
 };
 
+/** For the sentence and the chart alike. The two steps add up as they are shown. */
+export function changeFigures(
+  { was, mix, performance }: Change,
+  { metric }: Audit,
+): { before: string; now: string; steps?: string[] } {
+  const format = (value: number | null, digits: number): string => formatValue(value, metric, digits);
+  const digits = digitsApart([was.value, metric.overall], format, [1, 2, 3]);
+  const figures = { before: format(was.value, digits), now: format(metric.overall, digits) };
+  if (mix === null || performance === null) return figures;
+  const ends: Interval = [was.value ?? Number(metric.overall) - mix - performance, Number(metric.overall)];
+  return { ...figures, steps: formatSteps(ends, [mix, performance], metric, digits) };
+}
+
 /** The overall change, split into mix and performance. */
-export function changeSentence(change: Change, { metric }: Audit): string {
-  const { was, mix, performance, interval, verdict, awaitsTruth } = change;
-  const [now, before] = formatApart(
-    [metric.overall, was.value],
-    (value, digits) => formatValue(value, metric, digits),
-    [1, 2, 3],
-  );
+export function changeSentence(change: Change, audit: Audit): string {
+  const [{ was, interval, verdict, awaitsTruth }, { metric }] = [change, audit];
+  const { before, now, steps } = changeFigures(change, audit);
   const lead = `${metric.title} is ${now}, against ${isWithheld(was) ? 'a withheld value' : before} in ${referenceName(change)} (${formatRows(was.rows)})`;
-  const range = interval ? ` (95% interval ${interval.map((end) => formatGap(end, metric)).join(' to ')})` : '';
-  const split =
-    mix === null
-      ? ''
-      : `: ${formatGap(mix, metric)} from a change of mix and ${formatGap(performance, metric)} ${awaitsTruth ? 'on like rows' : 'from performance'}${range}`;
+  const range = interval ? `, 95% interval ${formatBracketed(interval, metric, { isGap: true })}` : '';
+  const split = steps
+    ? `: ${steps[0]} from a change of mix and ${steps[1]} ${awaitsTruth ? 'on like rows' : 'from performance'}${range}`
+    : '';
   return awaitsTruth
     ? `${lead}${split}. These rows have no truth yet, so performance is unknown.`
     : `${lead}${split}; ${change.isWorseApart ? 'apart from wild values and outages, ' : ''}${verdicts[verdict]}.`;

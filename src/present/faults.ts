@@ -2,7 +2,7 @@ import { findsStrengths, isComparison, type Audit } from '../model/audit';
 import { isShift, type Fault, type FindingKind, type ForecastSubject, type Miscalibration } from '../model/fault';
 import type { MetricInfo } from '../model/metric';
 import type { Finding } from '../model/subgroup';
-import { formatApart, formatNumber, formatShare, formatValue } from './numbers';
+import { digitsApart, formatNumber, formatShare, formatValue } from './numbers';
 
 export const kindTitles: Record<FindingKind, string> = {
   fault: 'Fault',
@@ -23,10 +23,15 @@ export const unitOfSubject = ({ of }: ForecastSubject): Pick<MetricInfo, 'unit'>
   unit: of === 'class' || of === 'being right' ? 'share' : 'number',
 });
 
-/** With the digits that tell them apart. Counts are given as their totals. */
-function formatMeans(subject: ForecastSubject, rows: number, means: readonly number[]): string[] {
-  const values = subject.of === 'count' ? means.map((mean) => mean * rows) : means;
-  return formatApart(values, (value, digits) => formatValue(value, unitOfSubject(subject), digits), [0, 1, 2, 3, 4, 6]);
+/** For a fault's sentence and its bars alike, with the digits that tell its means apart. Counts are given as their totals. */
+export function faultNotation(fault: Miscalibration): (mean: number) => string {
+  const { of, rows, halves } = fault;
+  const isTotal = of === 'count' && !halves;
+  const format = (mean: number | null, digits: number): string =>
+    isTotal ? formatNumber(Number(mean) * rows, 3 + digits) : formatValue(mean, unitOfSubject(fault), digits);
+  const means = halves?.map(({ predicted }) => predicted) ?? [fault.predicted, fault.observed];
+  const digits = digitsApart(means, format, [0, 1, 2, 3, 4, 6]);
+  return (mean) => format(mean, digits);
 }
 
 /** "The model under-predicts churn = 1", to be followed by where. */
@@ -45,18 +50,15 @@ export function describeShape(miscalibration: Miscalibration, audit: Audit): str
 
 /** "it predicts 12% and 31% occur" */
 export function describeOutturn(fault: Miscalibration & Pick<Fault, 'recalibrated'>): string {
-  const { of, isImplied, rows, predicted, observed, recalibrated, halves } = fault;
+  const { of, isImplied, predicted, observed, recalibrated, halves } = fault;
+  const format = faultNotation(fault);
   if (halves) {
     const [said, happened] = (['predicted', 'observed'] as const).map((side) =>
-      formatMeans(
-        { of: of === 'count' ? 'number' : of },
-        1,
-        halves.map((half) => half[side]),
-      ).join(' to '),
+      halves.map((half) => format(half[side])).join(' to '),
     );
     return `from their lower to their upper half they go from ${said}, and the truth from ${happened}`;
   }
-  const [said, happened, adjusted] = formatMeans(fault, rows, [predicted, observed, ...[recalibrated ?? []].flat()]);
+  const [said, happened, adjusted] = [predicted, observed, ...[recalibrated ?? []].flat()].map(format);
   const claim = (unit = ''): string =>
     adjusted && adjusted !== said ? `${adjusted}${unit} once recalibrated (${said} as it stands)` : said + unit;
   if (of === 'number') return `it predicts ${claim(' on average')} and the truth is ${happened}`;

@@ -1,11 +1,10 @@
 import { allFindings, auditOf, findsStrengths, isDismissed, viewOf, type Audit } from '../model/audit';
 import type { Fault } from '../model/fault';
-import type { MetricInfo } from '../model/metric';
 import { describeConditions } from '../model/notation';
 import type { Finding } from '../model/subgroup';
 import { heading, note, paragraph, type Block, type Item, type ItemBar, type Tone } from './blocks';
 import { changeTitles, onsetSentence } from './change';
-import { adviceOn, describeSaving, hardMeaning, kindTitles, unitOfSubject } from './faults';
+import { adviceOn, describeSaving, faultNotation, hardMeaning, kindTitles } from './faults';
 import {
   alternativeLead,
   describeConfusion,
@@ -15,30 +14,32 @@ import {
   describePocket,
   findingSentence,
   formatFigure,
-  formatInterval,
+  notationOf,
   opposedValues,
   pocketLead,
   selectionCaveat,
+  shownGap,
 } from './findings';
-import { formatShare, formatValue } from './numbers';
+import { formatShare } from './numbers';
 import { summarySentence } from './summary';
 
 function faultBars(fault: Fault): ItemBar[] {
   const longest = Math.max(fault.predicted, fault.observed);
   if (fault.halves || Math.min(fault.predicted, fault.observed) < 0) return [];
+  const format = faultNotation(fault);
   return (['predicted', 'observed'] as const).map((label) => ({
     label,
     length: fault[label] / longest,
-    text: formatValue(fault[label], unitOfSubject(fault)),
+    text: format(fault[label]),
   }));
 }
 
 /** Findings on the metric share one scale. A bar cannot show a negative value, so then there are none. */
-function scaledBars(finding: Finding, all: readonly Finding[], metric: MetricInfo): ItemBar[] {
+function scaledBars(finding: Finding, all: readonly Finding[], audit: Audit): ItemBar[] {
   if (finding.fault) return faultBars(finding.fault);
   const values = all
     .filter(({ fault }) => !fault)
-    .flatMap((each) => opposedValues(each.apart ?? each))
+    .flatMap((each) => opposedValues(shownGap(each)))
     .map((value) => value ?? -1);
   const longest = Math.max(...values);
   if (Math.min(...values) < 0 || longest === 0) return [];
@@ -47,21 +48,22 @@ function scaledBars(finding: Finding, all: readonly Finding[], metric: MetricInf
     : finding.was
       ? ['now', 'before']
       : ['here', finding.apart ? 'outside all' : 'elsewhere'];
-  return opposedValues(finding.apart ?? finding).map((value, side) => ({
+  const gap = shownGap(finding);
+  return opposedValues(gap).map((value, side) => ({
     label: labels[side],
     length: (value ?? 0) / longest,
-    text: formatValue(value, metric),
+    text: notationOf(gap, audit).format(value),
   }));
 }
 
 function detailsOf(finding: Finding, audit: Audit): string[] {
   const { pocket, confusion, alternatives, lossShare, rows, fault } = finding;
-  const { value, interval } = finding.apart ?? finding;
-  const change = audit.comparison ? `A change of ${formatFigure(value, audit)}, with a ` : '';
+  const gap = shownGap(finding);
+  const change = audit.comparison ? `A change of ${formatFigure(gap.value, audit)}, with a ` : '';
   const loss = lossShare === null ? '' : ` and ${formatShare(lossShare)} of the ${audit.metric.excessOf}`;
   return [
     fault && describeSaving(fault),
-    `${fault ? describeMetric(finding, audit) : `${change}95% interval ${formatInterval(interval, audit)}; ${describeExcess(finding, audit)}`}. Holds ${formatShare(rows / audit.rows)} of the rows${loss}.`,
+    `${fault ? describeMetric(finding, audit) : `${change}95% interval ${notationOf(gap, audit).bracket(gap.interval)}; ${describeExcess(finding, audit)}`}. Holds ${formatShare(rows / audit.rows)} of the rows${loss}.`,
     finding.onset && onsetSentence(finding.onset, audit),
     confusion && `${describeConfusion(confusion)}.`,
     pocket && `${pocketLead} ${describeConditions(pocket.conditions)}: ${describePocket(pocket, audit)}.`,
@@ -85,7 +87,7 @@ function findingItems(findings: readonly Finding[], audit: Audit, tone: Tone | u
       marker: `${index + 1}.`,
       text: marks.filter(Boolean).join('') + findingSentence(finding, audit),
       tone: isAccepted || isQuiet ? 'muted' : tone,
-      bars: isQuiet ? [] : scaledBars(finding, alike, own.metric),
+      bars: isQuiet ? [] : scaledBars(finding, alike, own),
       details: isQuiet ? [] : detailsOf(finding, own),
     };
   });

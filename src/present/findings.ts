@@ -3,9 +3,20 @@ import { featureOf } from '../model/condition';
 import type { Interval } from '../model/interval';
 import { harmOf, harmOfFigure, type MetricInfo } from '../model/metric';
 import { describeConditions } from '../model/notation';
-import type { Finding, Gap } from '../model/subgroup';
+import { measuredAlike, type Finding, type Gap } from '../model/subgroup';
 import { describeOutturn, describeSaving, describeShape, kindTitles } from './faults';
-import { formatApart, formatCount, formatGap, formatNumber, formatRows, formatShare, formatValue } from './numbers';
+import {
+  counted,
+  digitsApart,
+  formatBracketed,
+  formatCount,
+  formatSteps,
+  formatGap,
+  formatNumber,
+  formatRows,
+  formatShare,
+  formatValue,
+} from './numbers';
 
 import { describeSize } from './units';
 
@@ -25,8 +36,34 @@ export function formatFigure(value: number | null, audit: Audit, moreDigits = 0)
     : formatValue(value, audit.metric, extraDigits(audit) + moreDigits);
 }
 
-export function formatInterval(interval: Interval | null, audit: Audit): string {
-  return interval ? formatApart(interval, (end, digits) => formatFigure(end, audit, digits), [0, 1]).join(' to ') : '';
+export const formatInterval = (interval: Interval | null, audit: Audit, moreDigits = 0): string =>
+  interval
+    ? formatBracketed(
+        interval,
+        audit.metric,
+        audit.comparison ? { isGap: true } : { extraDigits: extraDigits(audit) + moreDigits },
+      )
+    : '';
+
+/** A round value on an axis, with all its digits. */
+export const formatTick = (value: number, { metric, comparison }: Audit): string =>
+  (comparison ? formatGap : formatValue)(value, metric, mostExtraDigits);
+
+const apartChoices = [0, 1, 2, 3, 4];
+
+/** From the value of all rows to a subgroup's, by steps that add up as they are shown. */
+export function formatPath(
+  [from, to]: Interval,
+  steps: readonly number[],
+  audit: Audit,
+): { from: string; steps: string[]; to: string } {
+  const format = (value: number | null, digits: number): string => formatFigure(value, audit, digits);
+  const digits = digitsApart([from, to], format, audit.comparison ? [0] : apartChoices);
+  return {
+    from: format(from, digits),
+    steps: formatSteps([from, to], steps, audit.metric, audit.comparison ? 0 : extraDigits(audit) + digits),
+    to: format(to, digits),
+  };
 }
 
 /** Two signed values are compared by how far each lies from zero. */
@@ -35,36 +72,59 @@ const sizeNote = (metric: MetricInfo): string => (harmOf(-1, metric) === harmOf(
 export const figureTitle = ({ metric, comparison }: Audit): string =>
   comparison ? `${metric.title}${sizeNote(metric)}, model less baseline` : metric.title;
 
-/** The two values that a subgroup is shown by. */
-export function opposedValues({ value, rest, sides, was }: Gap & Pick<Finding, 'was'>): (number | null)[] {
-  return sides ? [sides.model, sides.baseline] : [value, (was ?? rest).value];
+type Judged = Gap & Pick<Finding, 'apart' | 'was'>;
+
+/** The one gap that a subgroup is shown by. A change is set against the reference's rows, and not against the other rows. */
+export function shownGap(judged: Judged): Gap {
+  const gap = judged.was ? { ...judged, rest: judged.was, alike: undefined } : (judged.apart ?? judged);
+  return gap.sides ? gap : measuredAlike(gap);
 }
+
+/** The two values of a gap. */
+export const opposedValues = ({ value, rest, sides }: Gap): (number | null)[] =>
+  sides ? [sides.model, sides.baseline] : [value, rest.value];
+
+/** For a gap's sentence and its bars alike, with the digits that tell its two values apart. */
+export function notationOf(
+  gap: Gap,
+  audit: Audit,
+): { format(value: number | null): string; bracket(interval: Interval | null): string } {
+  const format = (value: number | null, digits: number): string =>
+    gap.sides ? formatValue(value, audit.metric, digits) : formatFigure(value, audit, digits);
+  const digits = digitsApart(opposedValues(gap), format, apartChoices);
+  return { format: (value) => format(value, digits), bracket: (interval) => formatInterval(interval, audit, digits) };
+}
+
+/** Empty where neither side of the gap has lost an outlier. */
+export function outlierNote({ alike, rows, value }: Gap, audit: Audit): string {
+  const own = rows - (alike?.rows ?? rows);
+  if (own > 0) return `outliers aside on both sides; ${formatFigure(value, audit)} with its ${counted(own, 'outlier')}`;
+  return (alike?.leftOut ?? audit.metric.outliers) > 0 ? 'outliers aside' : '';
+}
+
+const inParentheses = (text: string): string => text && ` (${text})`;
 
 /** A finding's sentence around its conditions, which the panel draws itself. `mark` follows those at once. */
 export function findingPhrases(finding: Finding, audit: Audit): { before: string; mark: string; after: string } {
-  const [{ apart, sides, fault, expected }, { metric }] = [finding, auditOf(finding, audit)];
+  const [{ apart, sides, fault, expected }, ownAudit] = [finding, auditOf(finding, audit)];
   if (fault) {
     const part = fault.isApart ? ` on the ${formatRows(fault.rows)} that no stronger finding holds,` : '';
     return { before: `${describeShape(fault, audit)} where `, mark: ':', after: `${part} ${describeOutturn(fault)}` };
   }
-  const format = (value: number | null, digits?: number): string => formatValue(value, metric, digits);
-  const [own, other] = formatApart(
-    opposedValues(apart ?? finding),
-    format,
-    finding.was ? [1, 2, 3, 4] : [0, 1, 2, 3, 4],
-  );
+  const [{ title }, gap] = [ownAudit.metric, shownGap(finding)];
+  const { format } = notationOf(gap, ownAudit);
+  const [own, other] = opposedValues(gap).map(format);
   if (finding.was) {
     const verb = finding.value > Number(finding.was.value) ? 'rose' : 'fell';
-    return { before: `${metric.title} ${verb} from ${other} to ${own} where `, mark: '', after: '' };
+    return { before: `${title} ${verb} from ${other} to ${own} where `, mark: '', after: '' };
   }
   const others = sides ? 'for the baseline' : apart ? 'outside all findings' : 'elsewhere';
   const foreseen = expected === undefined ? '' : ` and ${format(expected)} on all rows with such predictions`;
-  const against = `against ${other} ${others}${metric.outliers > 0 && !sides ? ' (outliers aside)' : ''}${foreseen}`;
+  const against = `against ${other} ${others}${foreseen}${sides ? '' : inParentheses(outlierNote(apart ?? finding, ownAudit))}`;
   if (!apart || apart.rows === finding.rows)
-    return { before: `${metric.title} is ${own} where `, mark: ',', after: ` ${against}` };
-  const before = `${metric.title} is ${format(opposedValues(finding)[0])} where `;
+    return { before: `${title} is ${own} where `, mark: ',', after: ` ${against}` };
   return {
-    before,
+    before: `${title} is ${format(opposedValues(measuredAlike(finding))[0])} where `,
     mark: ';',
     after: ` apart from stronger findings it is ${own} on ${formatRows(apart.rows)}, ${against}`,
   };
@@ -90,8 +150,9 @@ export const namesLabel = (finding: Finding): finding is Finding & Required<Pick
 
 export function describeExcess(finding: Finding, audit: Audit): string {
   const { metric, comparison, change } = audit;
-  const amount = finding.excess >= 10 ? formatCount(finding.excess) : formatNumber(finding.excess, 2);
-  const { value, rest } = finding.apart ?? finding;
+  const { value, rest, sides } = shownGap(finding);
+  const excess = sides ? finding.excess : (finding.excessAlike ?? finding.excess);
+  const amount = formatNumber(Number(excess.toPrecision(3)), excess < 10 ? 2 : 1);
   if (finding.was && (metric.isRough || finding.lossShare === null))
     return `a change of ${formatGap(finding.value - Number(finding.was.value), metric)}`;
   if (metric.isRough) return `${formatGap(Number(value) - Number(rest.value), metric)} beside the other rows`;
@@ -103,13 +164,17 @@ export function describeExcess(finding: Finding, audit: Audit): string {
 }
 
 /** For a fault, whose sentence is about the predictions. */
-export const describeMetric = ({ value, rest }: Finding, audit: Audit): string =>
-  `${audit.metric.title} is ${formatFigure(value, audit)} here and ${formatFigure(rest.value, audit)} elsewhere`;
+export function describeMetric(finding: Finding, audit: Audit): string {
+  const { value, rest } = measuredAlike(finding);
+  return `${audit.metric.title} is ${formatFigure(value, audit)} here and ${formatFigure(rest.value, audit)} elsewhere${inParentheses(outlierNote(finding, audit))}`;
+}
 
 export const pocketLead = 'More so where';
 
-export const describePocket = ({ value, rows, rest }: Gap, audit: Audit): string =>
-  `${formatFigure(value, audit)} on ${formatRows(rows)}, against ${formatFigure(rest.value, audit)} in the rest of it`;
+export function describePocket(pocket: Gap, audit: Audit): string {
+  const { value, rest } = measuredAlike(pocket);
+  return `${formatFigure(value, audit)} on ${formatRows(pocket.rows)}, against ${formatFigure(rest.value, audit)} in the rest of it${inParentheses(outlierNote(pocket, audit))}`;
+}
 
 /** To follow a finding's standalone sentence; empty where it has no pocket. */
 export function pocketSentence(finding: Finding, audit: Audit): string {
@@ -154,7 +219,7 @@ export function describeDifference(
 ): string {
   const values = `${formatValue(model, metric, 1)} against the baseline's ${formatValue(baseline, metric, 1)}`;
   const interval = difference.interval
-    ? `; 95% interval ${difference.interval.map((end) => formatGap(end, metric)).join(' to ')}`
+    ? `, 95% interval ${formatBracketed(difference.interval, metric, { isGap: true })}`
     : '';
   return `${values} (${formatGap(difference.value, metric)}${sizeNote(metric)}${interval})`;
 }

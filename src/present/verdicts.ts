@@ -1,5 +1,5 @@
 import type { Audit } from '../model/audit';
-
+import { harmOf } from '../model/metric';
 import { describeConditions } from '../model/notation';
 import { acceptsOverall, defaultPinRows, pinnedValue, type Pin, type PinResult } from '../model/project';
 import type { Contrast, NamedGroup, NamedGroups } from '../model/subgroup';
@@ -73,12 +73,17 @@ export function pinFailureSentence(result: PinResult, voice?: Voice): string {
 }
 
 export function groupFailureSentence(
-  { conditions, value, sides, rows }: NamedGroup,
+  { conditions, value, interval, sides, rows }: NamedGroup,
   { groups, metric }: Audit,
 ): string {
+  const harm = (figure: number): number => harmOf(figure, metric);
   const peers = groups.find((named) => named.groups.some((group) => group.conditions === conditions))?.groups ?? [];
+  // Its ratio is to the reference, so that is named unless only a better group shows it up.
+  const isClearlyAhead = ({ interval: ahead }: NamedGroup): boolean =>
+    interval !== null && ahead !== null && Math.max(...ahead.map(harm)) < Math.min(...interval.map(harm));
   const reference =
-    peers.find(({ verdict }) => verdict === 'reference') ?? peers.find(({ verdict }) => verdict === 'better');
+    peers.find((peer) => peer.verdict === 'reference' || (peer.isReference && isClearlyAhead(peer))) ??
+    peers.find(({ verdict }) => verdict === 'better');
   const [own, other] = formatApart(
     sides ? [sides.model, sides.baseline] : [value, reference?.value ?? null],
     (figure, digits) => formatValue(figure, metric, digits),

@@ -35,9 +35,16 @@ export function correctiveConditions(
       const tally = isRangeClause(clause)
         ? tallyBetween(histogram, clause.from, clause.to)
         : tallyOfCodes(histogram, clause.codes);
-      const { rows, divergence } = measure.figures({ tally, rows: () => rowsIn(inside, [clause]) });
+      const { rows, value, divergence } = measure.figures({ tally, rows: () => rowsIn(inside, [clause]) });
       if (divergence === null || rows < minRows || rows === inside.size || Math.abs(divergence) >= size) return [];
-      return { conditions: termOf(clause), rows, divergence, drop: size - Math.abs(divergence), axis: clause.axis };
+      return {
+        conditions: termOf(clause),
+        rows,
+        value,
+        divergence,
+        drop: size - Math.abs(divergence),
+        axis: clause.axis,
+      };
     })
     .sort((left, right) => right.drop - left.drop);
 }

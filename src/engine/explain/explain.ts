@@ -41,7 +41,13 @@ export function explainSubgroup(study: Study, trees: readonly Tree[], given: rea
     .filter((entry, index, entries) => entries.findIndex((other) => other.axis.family === entry.axis.family) === index)
     .filter(({ drop, divergence }) => drop >= leastDropShare * (drop + Math.abs(divergence)))
     .slice(0, mostCorrective)
-    .map(({ conditions: added, rows, divergence, drop }) => ({ conditions: added, rows, divergence, drop }));
+    .map(({ conditions: added, rows, value, divergence, drop }) => ({
+      conditions: added,
+      rows,
+      value,
+      divergence,
+      drop,
+    }));
 
   const byWeight = shapley.toSorted((left, right) => Math.abs(right.value) - Math.abs(left.value));
   const named = [...byWeight, ...corrective]

@@ -1,4 +1,4 @@
-import { hasEnoughUnits, type Finding } from '../../model/subgroup';
+import { hasEnoughUnits, measuredAlike, type Finding } from '../../model/subgroup';
 import type { Measure } from '../measures/measure';
 import type { Tail } from '../measures/tail-test';
 import type { Dataset } from '../roles/dataset';
@@ -10,7 +10,7 @@ import { countPairs } from '../table/statistics';
 import { take } from '../table/table';
 import { alternativesOf } from './alternatives';
 import type { Departure } from './departure-search';
-import { apartOf, printed, rowsOutside } from './judge';
+import { apartOf, excessAlike, printed, rowsOutside } from './judge';
 import type { Diagnosis } from './kinds';
 import { labelMistake } from './label-mistake';
 import { pocketOf } from './pockets';
@@ -42,12 +42,13 @@ export function findingOf(study: Study, standing: readonly Standing[], index: nu
   const { dataset, measure } = study;
   const { region, rows, scan, chanceLevel, tail, diagnosis } = standing[index];
   const contrast = measure.contrastWithin(rows);
+  const { value, rest } = measuredAlike(contrast);
   const wholeExpected = soundRows && measure.expected?.(rows, soundRows).value;
   // Stronger findings can hide its gap, or add so much to it that it no longer looks hard.
   const isShownWhole =
     diagnosis.fault !== undefined ||
-    (measure.matters(contrast.value, contrast.rest.value, tail) &&
-      !(diagnosis.kind === 'hard' && measure.matters(contrast.value, wholeExpected ?? null, tail)));
+    (measure.matters(value, rest.value, tail) &&
+      !(diagnosis.kind === 'hard' && measure.matters(value, wholeExpected ?? null, tail)));
   const apart = isShownWhole || standing.length === 1 ? undefined : apartOf(study, standing, index);
   const [shownRows, shown] = [apart?.rows ?? rows, apart?.contrast ?? contrast];
   // Among its own rows, or the pocket would merely be the overlap with another finding.
@@ -63,12 +64,13 @@ export function findingOf(study: Study, standing: readonly Standing[], index: nu
     ...(Number.isFinite(expected) && { expected }),
     ...(apart && { apart: apart.contrast }),
     excess: measure.excess(shownRows, shown.rest.value ?? 0, tail),
+    ...(shown.alike && { excessAlike: excessAlike(study, shownRows, shown, tail) }),
     lossShare: measure.lossShare?.(rows) ?? null,
     alternatives: alternativesOf(study, region, rows),
     ...(pocket &&
       pocket.rows >= scan.minRows &&
       hasEnoughUnits(pocket) &&
-      measure.matters(pocket.value, contrast.value, tail) && { pocket }),
+      measure.matters(measuredAlike(pocket).value, value, tail) && { pocket }),
     ...(confusion && { confusion }),
   };
 }

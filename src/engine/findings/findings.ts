@@ -3,7 +3,7 @@ import type { ReportProgress } from '../../model/engine-api';
 import { findingKinds } from '../../model/fault';
 import { mostRegions } from '../../model/limits';
 import { message, type Message } from '../../model/message';
-import type { Finding } from '../../model/subgroup';
+import { measuredAlike, type Finding } from '../../model/subgroup';
 import { miscalibrationOf } from '../measures/expectation/correction';
 import { asPredicted } from '../measures/expectation/expectation';
 import { lacksSignal } from '../measures/expectation/forecasts';
@@ -19,7 +19,7 @@ import { PermutationTest } from './chance';
 import { findDepartures, type Departures } from './departures';
 import { findingOf, type Standing } from './describe';
 import { discover, extentOf, type Extent } from './discover';
-import { apartOf, judge, rowsOutside, type Trial } from './judge';
+import { apartOf, excessAlike, judge, rowsOutside, type Trial } from './judge';
 import { diagnoseDeparture, diagnoseGap, yardstickOf, type Yardstick } from './kinds';
 import { findOutages } from './outages';
 import { exactlyWorded } from './rough';
@@ -130,7 +130,7 @@ function examineTail(
   const gaps = judged.slice(settled.length).flatMap((each, index) => {
     const apart = apartOf(study, judged, settled.length + index);
     const diagnosis = yardstick
-      ? diagnoseGap(study, yardstick, { ...each, ownRows: apart.rows }, apart.contrast, level)
+      ? diagnoseGap(study, yardstick, { ...each, ownRows: apart.rows }, measuredAlike(apart.contrast), level)
       : { kind: 'unexplained' as const };
     return diagnosis ? { ...each, scan, chanceLevel: chance.level, tail, diagnosis } : [];
   });
@@ -142,7 +142,7 @@ function examineTail(
       const { rows, contrast } = apartOf(study, standing, index);
       return {
         finding: findingOf(study, standing, index, departures?.yardstick.soundRows),
-        ownExcess: measure.excess(rows, contrast.rest.value ?? 0, each.tail),
+        ownExcess: excessAlike(study, rows, contrast, each.tail),
       };
     }),
     shuffles: chance.shuffles + (departures?.shuffles ?? 0),
@@ -152,8 +152,11 @@ function examineTail(
 }
 
 /** An excess that a few wild rows make is no reason to come first. Their interval is too wide to show any gap. */
-const isSure = ({ interval: [low, high], rest, apart }: Finding): number =>
-  Number(apart !== undefined || Number(rest.value) < low || Number(rest.value) > high);
+function isSure(finding: Finding): number {
+  const { interval, rest, apart } = measuredAlike(finding);
+  const [low, high] = interval ?? finding.interval;
+  return Number(apart !== undefined || Number(rest.value) < low || Number(rest.value) > high);
+}
 
 const mostImportantFirst = (left: Finding, right: Finding): number =>
   findingKinds.indexOf(left.kind) - findingKinds.indexOf(right.kind) ||

@@ -1,4 +1,4 @@
-import { hasEnoughUnits, type Gap } from '../../model/subgroup';
+import { hasEnoughUnits, measuredAlike, type Gap } from '../../model/subgroup';
 import type { Tail } from '../measures/tail-test';
 import { lengthPrice } from '../search/best-region';
 import { conditionsOf, type Region } from '../search/region';
@@ -28,6 +28,10 @@ export function apartOf(study: Study, regions: readonly Printed[], index: number
   return { rows, contrast: study.measure.contrast(rows, rowsOutside(study, regions)) };
 }
 
+/** What some rows add up to beyond the others of their contrast, with both measured alike. */
+export const excessAlike = ({ measure }: Study, rows: RowSet, contrast: Gap, tail: Tail): number =>
+  measure.excess(rows.without(measure.outliersBeside(rows)), measuredAlike(contrast).rest.value ?? 0, tail);
+
 /** What a search of one side of the metric found its regions with. */
 export interface Trial {
   readonly scan: Scan;
@@ -42,7 +46,7 @@ function stands(study: Study, { scan, tail, chanceLevel }: Trial, regions: reado
   const { measure } = study;
   const { region, rows } = regions[index];
   const { rows: ownRows, contrast } = apartOf(study, regions, index);
-  const excessIn = (some: RowSet): number => measure.excess(some, contrast.rest.value ?? 0, tail);
+  const excessIn = (some: RowSet): number => excessAlike(study, some, contrast, tail);
   // The fringe of a finding is often worse than the rest too, and is then worded as a wider region around it.
   const isAround = regions
     .slice(0, index)

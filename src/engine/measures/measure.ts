@@ -8,7 +8,7 @@ import { RowSet } from '../table/row-set';
 import { medianOf } from '../table/statistics';
 import { tallyOf, varianceOf, type Tally } from '../table/tally';
 import type { Forecast } from './expectation/forecasts';
-import { mostStrays, spreadOf, type Spread } from './outliers';
+import { farBeyond, gathersOutliers, spreadOf, type Spread } from './outliers';
 import { intervalOf, tValue } from './intervals';
 import { meanOfTotals, valueOf, type Statistic, type Tallied, type Totals } from './statistic';
 import { tailTest, type Noise, type Tail, type TailTest } from './tail-test';
@@ -120,25 +120,41 @@ export class Measure {
     return { rows, defined, value, divergence, t: tValue(totals, this.overall, this.statistic) };
   }
 
-  /** Sets rows against the others of `among`. Outliers are left out of those, where one would hide any gap. */
-  contrast(rows: RowSet, among = this.everyRow): Gap {
-    const inside = { tally: rows.tally(this.statistic.proxy), rows: () => rows };
-    const rest = this.estimate(among.without(rows).without(this.spread.outliers));
-    return { ...this.figures(inside), ...this.estimate(inside), rest, ...(this.sides && { sides: this.sides(rows) }) };
+  /** Sets rows against the others of `among`. */
+  contrast(rows: RowSet, among = this.everyRow, estimateOwn = (own: RowSet) => this.estimate(own)): Gap {
+    const others = among.without(rows);
+    const gap = {
+      ...{ ...this.figures(rows), ...estimateOwn(rows) },
+      rest: this.estimate(others.without(this.spread.outliers)),
+      ...(this.sides && { sides: this.sides(rows) }),
+    };
+    if (rows.isDisjointFrom(this.spread.outliers)) return gap;
+    const aside = this.outliersBeside(rows);
+    const [rest, leftOut] = [this.estimate(others.without(aside)), among.or(rows).countShared(aside)];
+    return { ...gap, alike: { ...estimateOwn(rows.without(aside)), rest, leftOut } };
   }
 
   /** The same against all others. Rows of a single unit have no interval that speaks for other units, and get one that speaks for theirs. */
   contrastWithin(rows: RowSet): Gap {
-    const gap = this.contrast(rows);
-    if (gap.interval) return gap;
-    const units = this.design.units.filter((_, index) => Number(gap.units?.[index]) > 1);
-    const interval = intervalOf(this.statistic, this.statistic.totals(rows), () => rows, { ...this.design, units });
-    return { ...gap, interval };
+    return this.contrast(rows, this.everyRow, (own) => {
+      const estimate = this.estimate(own);
+      if (estimate.interval) return estimate;
+      const units = this.design.units.filter((_, index) => Number(estimate.units?.[index]) > 1);
+      const interval = intervalOf(this.statistic, this.statistic.totals(own), () => own, { ...this.design, units });
+      return { ...estimate, interval };
+    });
   }
 
-  /** Without its outliers, where those are too few to be what sets the rows apart. */
+  /** Without its outliers, unless those are what sets the rows apart. */
   steady(rows: RowSet): RowSet {
-    return rows.countShared(this.spread.outliers) > mostStrays ? rows : rows.without(this.spread.outliers);
+    return gathersOutliers(rows, this.spread) ? rows : rows.without(this.spread.outliers);
+  }
+
+  /** What both sides leave out when these rows are set against others. */
+  outliersBeside(rows: RowSet): RowSet {
+    const { spread, statistic } = this;
+    const keepsOwn = gathersOutliers(rows, spread) || 2 * rows.countShared(spread.outliers) > rows.size;
+    return keepsOwn ? farBeyond(rows, spread, statistic) : spread.outliers;
   }
 
   /** The value that clears the effect floor beside rows of the value `rest`. A rate, or its complement, does so by its ratio. */

@@ -1,4 +1,4 @@
-import { greatest } from 'd3-array';
+import { greatest, max } from 'd3-array';
 import { message, UserError, type Message } from '../../model/message';
 import type { MetricInfo } from '../../model/metric';
 import type { Dataset } from '../roles/dataset';
@@ -7,6 +7,7 @@ import { RowSet } from '../table/row-set';
 import { finiteRange, sampleRows, sortedValues } from '../table/statistics';
 import { valuesAt } from '../table/table';
 import { tallyOf, varianceOf } from '../table/tally';
+import { binomialFit } from './likelihood';
 import type { Measure } from './measure';
 import type { Statistic } from './statistic';
 
@@ -67,6 +68,23 @@ export function outlierNotices({ spread, statistic, metric }: Measure, { fileRow
 
 /** So few outliers cannot be a finding of their own, and must not make one of the rows around them. */
 export const mostStrays = 9;
+
+/** As a log-likelihood ratio: about one set of rows in 10,000 gathers so many outliers by chance. */
+const leastGathering = 7;
+
+/** Whether some rows hold more than strays, and clearly more than their share of the outliers. */
+export function gathersOutliers(rows: RowSet, { outliers }: Spread): boolean {
+  const [own, all, count] = [rows.countShared(outliers), outliers.size, rows.size];
+  if (own <= mostStrays || own * rows.rowCount <= all * count) return false;
+  const apart = binomialFit(count, own) + binomialFit(rows.rowCount - count, all - own);
+  return apart - binomialFit(rows.rowCount, all) >= leastGathering;
+}
+
+/** The outliers that are so even beside the farthest of these rows. */
+export function farBeyond(rows: RowSet, { outliers, centre }: Spread, { linear }: Statistic): RowSet {
+  const limit = outlierDistance * (max(rows.and(outliers).indices(), (row) => Math.abs(linear[row] - centre)) ?? 0);
+  return outliers.without(RowSet.between(linear, centre - limit, centre + limit));
+}
 
 /** The rows whose residual is an outlier, where they are so few. */
 export function strayRows(residuals: Float64Array): RowSet {

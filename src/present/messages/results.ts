@@ -119,7 +119,7 @@ export const resultMessages = (spell: Voice) => ({
   noFeatures: 'There are no feature columns, so there are no subgroups to look at.',
   modelsAgree: 'The two models do equally well on every row, so no subgroup differs.',
   constantValue: (metric: MetricInfo, value: number) =>
-    `${metric.title} is ${formatValue(value, metric)} on every row, so no subgroup differs.`,
+    `${metric.title} is ${formatValue(value, metric, 1)} on every row, so no subgroup differs.`,
   tooFewRows: (rows: number, least: number) =>
     `With ${formatRows(rows)} there is too little data: a subgroup needs ${formatCount(least)}, and other rows to compare with.`,
   tooFewDefined: (title: string, rows: number, least: number) =>
