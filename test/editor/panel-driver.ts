@@ -93,6 +93,16 @@ export function drivePanel(editor) {
       await field.press('Enter');
     },
 
+    /** Resizes the window until the panel has this width. */
+    async resize(width, height = editor.page.viewportSize().height) {
+      await eventually(async () => {
+        const lacking = width - (await find('body').evaluate(() => innerWidth));
+        await editor.page.setViewportSize({ width: editor.page.viewportSize().width + 2 * lacking, height });
+        await driver.settled();
+        assert.equal(await find('body').evaluate(() => innerWidth), width);
+      });
+    },
+
     /** Removes every condition of the open subgroup. */
     async showAllRows() {
       while ((await driver.text('.detail-title')) !== 'all rows') {

@@ -1,19 +1,17 @@
 // Photographs every view in the real editor, into build/screenshots, for a person to look at. It also retakes the
-// README's picture. Run `npm run package`, then `npx tsx test/editor/panel-gallery.ts`; `--readme` or `--scenes` takes fewer.
+// README's picture. Run `npm run package`, then `npx tsx test/editor/panel-gallery.ts`; `--readme` takes only that.
 import { join } from 'node:path';
 import { hasReferenceData, referencePath } from '../support/reference-data';
 import { drivePanel } from './panel-driver';
-import { gapsTable, monthsTable, reviewsTable, visitsTable } from './panel-tables';
+import { gapsTable, monthsTable, reviewsTable, visitsTable, wildTable } from './panel-tables';
 import { openEditor } from './support/editor';
 import { projectRoot } from './support/workspace';
 
-const published = hasReferenceData ? { compas: 'race', adult: 'sex', 'housing-underfit': 'housing_median_age' } : {};
-const protectedColumns = { loans: 'sex', ...published };
-const files = Object.keys(published).map((name) => [`${name}.csv`, { copy: referencePath(`predictions/${name}.csv`) }]);
 const editor = await openEditor({
   files: {
-    ...Object.fromEntries(files),
-    ...{ 'gaps.csv': gapsTable, 'months.csv': monthsTable, 'reviews.csv': reviewsTable, 'visits.csv': visitsTable },
+    ...{ 'gaps.csv': gapsTable, 'months.csv': monthsTable, 'reviews.csv': reviewsTable },
+    ...{ 'visits.csv': visitsTable, 'wild.csv': wildTable },
+    ...(hasReferenceData && { 'housing.csv': { copy: referencePath('predictions/housing-underfit.csv') } }),
   },
   settings: { 'workbench.reduceMotion': 'on', 'explorer.decorations.badges': false },
 });
@@ -22,37 +20,62 @@ const panel = drivePanel(editor);
 const toggleSideBar = () => editor.palette('View: Toggle Primary Side Bar Visibility');
 
 async function photograph(name) {
-  await panel.settled();
   await page.mouse.move(0, 0);
+  await panel.settled();
   const clip = await page.locator('iframe.webview.ready[src*="extensionId=blindspot"]:visible').boundingBox();
   await page.screenshot({ clip, path: join(projectRoot, 'build/screenshots', `${name}.png`) });
 }
 
-async function tour(prefix) {
-  for (const view of ['Subgroups', 'Hierarchies', 'Rules', 'Compare', 'Named groups', 'Findings']) {
-    await panel.open(view);
-    await photograph(`${prefix}-${view.toLowerCase().split(' ').at(-1)}`);
-  }
-  await panel.find('.sentence button').first().click();
-  await photograph(`${prefix}-detail`);
-  await panel.find('.rows').scrollIntoViewIfNeeded();
-  await photograph(`${prefix}-rows`);
-  await panel.find('.detail').press('Escape');
-}
-
 const openFirst = () => panel.find('.sentence button').first().click();
+
+async function protect(...columns) {
+  await panel.open('Named groups');
+  for (const column of columns) {
+    await panel.choose('Add a protected column', column);
+    await panel.find(`[data-section="groups ${column}"]`).waitFor();
+  }
+}
 
 /** Each leads on from the one before it. */
 const scenes = {
+  findings: () => panel.open('Findings'),
   fault: openFirst,
+  subgroups: () => panel.open('Subgroups'),
+  async lattice() {
+    await panel.role('table', 'Ranked subgroups').locator('.opener').nth(5).click();
+  },
+  async longer() {
+    await panel.find('[data-section=conditions] h2 button').click();
+    await panel.press('Back');
+    await panel.role('table', 'Ranked subgroups').locator('.opener').nth(14).click();
+    await panel.find('[data-section=corrective] .opener').first().click();
+  },
+  async node() {
+    await panel.find('[data-section=conditions] h2 button').click();
+    await panel.open('Hierarchies');
+    await panel.role('tree', 'employment').getByText('freelance').click();
+  },
+  async rules() {
+    await panel.open('Rules');
+    await panel.find('.rules-list .opener').first().click();
+  },
+  intersections: () => protect('sex', 'employment'),
+  choice: () => panel.open('Compare'),
+  async baseline() {
+    await panel.press('predicted_v1');
+    await panel.shows('[data-section=worse]', /freelance/);
+  },
+  settings: () => panel.press('Columns and settings'),
   units: () => panel.audit('visits.csv'),
-  async groups() {
-    await panel.open('Named groups');
-    await panel.choose('Add a protected column', 'sex');
-    await panel.shows('.groups', /reference/);
+  groups: () => protect('sex'),
+  wild: () => panel.audit('wild.csv'),
+  outliers: openFirst,
+  async missing() {
+    await panel.audit('gaps.csv');
+    await openFirst();
   },
   async pins() {
-    await panel.audit('gaps.csv');
+    await panel.press('Back');
     await panel.find('.sentence button', { hasText: 'site = A' }).click();
     await panel.press('Pin');
     await panel.press('Back');
@@ -65,16 +88,24 @@ const scenes = {
     await panel.press('date ≤ 2024-11-30');
     await panel.shows('.steps', /Mix/);
   },
-  async timeline() {
-    await openFirst();
-    await panel.find('[data-section=timeline]').scrollIntoViewIfNeeded();
-  },
+  timeline: openFirst,
   async texts() {
     await panel.audit('reviews.csv');
     await openFirst();
-    await panel.find('.row-texts').scrollIntoViewIfNeeded();
   },
+  ...(hasReferenceData && {
+    prices: () => panel.audit('housing.csv'),
+    price: openFirst,
+  }),
 };
+
+const looks = [
+  ['light', 400],
+  ['light', 680],
+  ['dark', 1100],
+  ['high-contrast', 400],
+  ['high-contrast-light', 400],
+];
 
 try {
   await panel.openNotebook();
@@ -88,29 +119,21 @@ try {
   await panel.settled();
   await page.screenshot({ path: join(projectRoot, 'media/screenshots/panel.png') });
   await toggleSideBar();
-  await page.setViewportSize({ width: 1700, height: 1000 });
 
   for (const [name, reach] of process.argv.includes('--readme') ? [] : Object.entries(scenes)) {
+    await panel.resize(680, 1200);
     await reach();
-    for (const theme of ['light', 'dark']) {
+    for (const [theme, width] of looks) {
       await editor.setTheme(theme);
-      await photograph(`${name}-${theme}`);
-    }
-  }
-
-  for (const [name, column] of process.argv.length > 2 ? [] : Object.entries(protectedColumns)) {
-    await panel.audit(`${name}.csv`);
-    await panel.open('Named groups');
-    await panel.choose('Add a protected column', column);
-    await toggleSideBar();
-    for (const theme of ['light', 'dark']) {
-      await editor.setTheme(theme);
-      for (const [size, width] of Object.entries({ narrow: 1200, wide: 2500 })) {
-        await page.setViewportSize({ width, height: 1000 });
-        await tour(`${name}-${theme}-${size}`);
+      await panel.resize(width);
+      for (const [end, top] of Object.entries({ '': 0, '-end': 1e6 })) {
+        await panel
+          .find('.pane')
+          .last()
+          .evaluate((pane, to) => pane.scrollTo(0, to), top);
+        await photograph(`${name}${end}-${theme}-${width}`);
       }
     }
-    await toggleSideBar();
   }
 } finally {
   await editor.close();

@@ -82,6 +82,16 @@ export const monthsTable = tableOf(['date', 'site', 'shift', 'y_true', 'y_pred']
   ];
 });
 
+/** Errors are three times as large at site A, where one prediction is also wild. So is one at site B. */
+export const wildTable = (() => {
+  const pending = new Set('AB');
+  return tableOf(['site', 'shift', 'y_true', 'y_pred'], 3000, (draws) => {
+    const [site, said] = [draws.pick([...'ABCDEF']), draws.normal(100, 20)];
+    const truth = said + draws.normal(0, site === 'A' ? 6 : 2);
+    return [site, draws.pick(['day', 'night']), truth.toFixed(2), pending.delete(site) ? 1e6 : said.toFixed(2)];
+  });
+})();
+
 const reviewWords = 'the parcel came late but was well packed and I would order from them again since it works'.split(
   ' ',
 );

@@ -15,6 +15,7 @@ import {
   sitesTable,
   twoModelsTable,
   visitsTable,
+  wildTable,
 } from './panel-tables';
 import { openEditor } from './support/editor';
 import { sampleFolder } from './support/workspace';
@@ -54,6 +55,7 @@ describe('the panel in the editor', function () {
         'sites.csv': sitesTable({}),
         'two-models.csv': twoModelsTable,
         'visits.csv': visitsTable,
+        'wild.csv': wildTable,
       },
       settings: { 'workbench.reduceMotion': 'on' },
     });
@@ -133,7 +135,13 @@ describe('the panel in the editor', function () {
       const rows = await openFreelancers();
       await showsRows(rows);
       const shapley = (await panel.find('.conditions .share').allInnerTexts()).map(parseFloat);
-      assert.ok(Math.abs(sumOf(shapley) - 100 * (errorRate(rows) - errorRate(loans))) < 0.2);
+      const ends = await panel.find('.conditions .end b').allInnerTexts();
+      assert.deepEqual(ends, [formatShare(errorRate(loans)), formatShare(errorRate(rows))]);
+      assert.equal(parseFloat(ends[0]) + sumOf(shapley), parseFloat(ends[1]));
+      assert.deepEqual(
+        await panel.find('.lattice-node b').allInnerTexts(),
+        [loans, freelancers, rowsWhere('amount > 15,000'), rows].map((some) => formatShare(errorRate(some))),
+      );
       assert.equal(await panel.find('.lattice-node').count(), 2 ** shapley.length);
       const counts = await panel.find('.matrices table').first().locator('small').allInnerTexts();
       assert.equal(sumOf(counts.map(numberIn)), rows.length);
@@ -164,6 +172,75 @@ describe('the panel in the editor', function () {
       await showsRows(rowsWhere(wording.replace(/amount > [\d,]+/, 'amount > 0')));
       await panel.press('Undo my changes');
       await showsRows(rows);
+    });
+
+    it('takes typed bounds, and drags both on one scale', async () => {
+      const rows = await openFreelancers();
+      const between = (lower, upper) => freelancers.filter(({ amount }) => +amount > lower && +amount <= upper);
+      await panel.type('Upper bound of amount', '21,234');
+      await panel.shows('.detail-title', /15,000 < amount ≤ 21,234/);
+      await showsRows(between(15_000, 21_234));
+      for (const [typed, refusal] of [
+        ['30000', /must lie below/],
+        ['many', /Enter a value such as \d/],
+      ]) {
+        await panel.type('Lower bound of amount', typed);
+        await panel.shows('.bounds [role=alert]', refusal);
+      }
+      await panel.type('Lower bound of amount', '');
+      await showsRows(between(0, 21_234));
+      assert.equal(await panel.find('.bounds [role=alert]').count(), 0);
+
+      const tick = panel.find('.scale > span').nth(1);
+      await tick.scrollIntoViewIfNeeded();
+      const [track, { x }, label] = [
+        await panel.find('.range-slider').boundingBox(),
+        await tick.boundingBox(),
+        await tick.textContent(),
+      ];
+      await editor.page.mouse.move(track.x + 7, track.y + 10);
+      await editor.page.mouse.down();
+      await editor.page.mouse.move(x, track.y + 10, { steps: 4 });
+      await editor.page.mouse.up();
+      const field = panel.role('textbox', 'Lower bound of amount');
+      await eventually(async () => assert.notEqual(await field.inputValue(), ''));
+      await panel.settled();
+      const dragged = numberIn(await field.inputValue());
+      assert.ok(Math.abs(dragged - numberIn(label)) <= 1000, `${dragged} at the tick of ${label}`);
+      await showsRows(between(dragged, 21_234));
+
+      await panel.role('slider', 'Lower bound of amount').press('End');
+      await panel.shows('.detail-title', /21,000 < amount ≤ 21,234/);
+      await panel.role('slider', 'Upper bound of amount').press('End');
+      await showsRows(between(21_000, Infinity));
+      await panel.press('Undo my changes');
+      await showsRows(rows);
+    });
+
+    it('brings the rows into view at a click, also where they were folded away', async () => {
+      await openFreelancers();
+      await panel.find('[data-section=rows] h2 button').click();
+      await panel.press('Show rows');
+      await eventually(async () => {
+        assert.ok(await isFocused(panel.find('.rows')));
+        const { top, bottom, height } = await panel
+          .find('.rows')
+          .evaluate((grid) => ({ ...grid.getBoundingClientRect().toJSON(), height: innerHeight }));
+        assert.ok(top > 0 && bottom <= height);
+      });
+    });
+
+    it('gives a ranked subgroup one gap, with bracketed intervals', async () => {
+      await showList('Subgroups');
+      assert.doesNotMatch(await panel.text('.list'), /pts/);
+      await panel.role('table', 'Ranked subgroups').locator('.opener').first().click();
+      const rows = new Set(rowsWhere(await panel.text('.detail-title')));
+      const [here, elsewhere] = [[...rows], loans.filter((loan) => !rows.has(loan))].map(
+        (some) => `${formatShare(errorRate(some))} \\[[\\d.]+%, [\\d.]+%\\]`,
+      );
+      await panel.shows('.detail .bar-rows', new RegExp(`Here\\s+${here}\\s+Elsewhere\\s+${elsewhere}`));
+      await panel.settled();
+      assert.equal((await panel.text('.detail')).match(/pts/g).length, await panel.find('.conditions .share').count());
     });
 
     it('pins, dismisses and audits inside a finding', async () => {
@@ -224,11 +301,36 @@ describe('the panel in the editor', function () {
       await root.press('ArrowLeft');
       await eventually(async () => assert.equal(await panel.role('tree', 'amount').getByRole('treeitem').count(), 1));
       await node.click();
+      const others = loans.filter((loan) => !freelancers.includes(loan));
+      await panel.shows(
+        '.picked-node',
+        new RegExp(
+          `Here\\s+${formatShare(errorRate(freelancers))} .*\\s+Elsewhere\\s+${formatShare(errorRate(others))}`,
+        ),
+      );
+      assert.deepEqual(await panel.find('.node-finding .opener').allInnerTexts(), [
+        'employment = freelance and amount > 15,000',
+      ]);
+      assert.deepEqual(await panel.violations(), []);
       await panel.press('Show in Subgroups');
       await panel.shows('.chip', /employment = freelance/);
       const wordings = await panel.role('table', 'Ranked subgroups').locator('.opener').allInnerTexts();
       assert.ok(wordings.length > 0 && wordings.every((each) => each.includes('freelance')));
       await panel.find('.chip vscode-button').click();
+    });
+
+    it('leads from a tree node to the findings that cut through it, and to its own details', async () => {
+      await showList('Hierarchies');
+      await panel.role('tree', 'employment').getByText('retired').click();
+      await panel.shows('.picked-node', /retired[^]*No finding uses it/);
+      await panel.role('tree', 'credit_score').getByText('≤ 683', { exact: true }).click();
+      await panel.find('.node-finding .opener', { hasText: '570 < credit_score' }).click();
+      await panel.shows('.detail-bar', /Finding 4 of/);
+      await panel.press('Back');
+      await panel.press('Open its details');
+      await showsRows(rowsWhere('credit_score ≤ 683'));
+      await showList('Subgroups');
+      await panel.press('Show all');
     });
 
     it('mines the rules when their view opens, and lists a class on a click', async () => {
@@ -261,6 +363,31 @@ describe('the panel in the editor', function () {
       await panel.shows('.message', /Compare with another model/);
     });
 
+    it('fits named groups and a lattice of five conditions into 400 pixels', async () => {
+      const viewport = editor.page.viewportSize();
+      const clipped = (selector) =>
+        panel.find(selector).evaluateAll((elements) =>
+          elements
+            .filter((each) => {
+              const { left, right } = each.getBoundingClientRect();
+              return left < 0 || right > innerWidth || each.scrollWidth > each.clientWidth + 1;
+            })
+            .map((each) => each.textContent),
+        );
+      await panel.resize(400);
+      await showList('Named groups');
+      await panel.find('.groups').waitFor();
+      assert.deepEqual([await clipped('.groups td'), await panel.overflowing()], [[], []]);
+      const name = await panel.find('.groups .term').first().boundingBox();
+      assert.ok(name.height < 25, 'a short name takes one line');
+      await showList('Subgroups');
+      await panel.role('table', 'Ranked subgroups').locator('.opener').nth(14).click();
+      await panel.find('[data-section=corrective] .opener').first().click();
+      await eventually(async () => assert.equal(await panel.find('.lattice-node').count(), 32));
+      assert.deepEqual([await clipped('.lattice-node'), await panel.overflowing()], [[], []]);
+      await editor.page.setViewportSize(viewport);
+    });
+
     for (const theme of ['light', 'high-contrast', 'high-contrast-light', 'dark']) {
       it(`has no serious accessibility violation in the ${theme} theme`, async () => {
         await editor.setTheme(theme);
@@ -286,6 +413,13 @@ describe('the panel in the editor', function () {
         '.overall strong',
         new RegExp(formatShare(errorRate(loans.filter(({ actual }) => actual === '0')), 3)),
       );
+      await panel.open('Subgroups');
+      await panel.role('table', 'Ranked subgroups').locator('.opener').first().click();
+      await panel.find('.heat').waitFor();
+      await panel.settled();
+      const counts = await panel.find('.heat td small:last-child').allInnerTexts();
+      assert.equal(sumOf(counts.map(numberIn)), loans.filter(({ actual }) => actual === '0').length);
+      await showList('Findings');
       await panel.press('Columns and settings');
       await panel.shows('[data-section=features]', /loan_id\s+set aside/);
       await panel.type('Support', '7');
@@ -411,6 +545,10 @@ describe('the panel in the editor', function () {
       /from a change of mix[^]*the model got worse[^]*rose from [^]* where site = A[^]*shift = night: from 1\d% to 3\d%/,
     );
     await panel.shows('.steps', /Reference[^]*Mix\s+\+[^]*Performance\s+\+[^]*Now/);
+    const [before, mix, performance, now] = (await panel.find('.steps b').allInnerTexts()).map(parseFloat);
+    assert.equal((before + mix + performance).toFixed(1), now.toFixed(1));
+    const [risen, former] = await panel.find('.finding').first().locator('.bar-value b').allInnerTexts();
+    assert.equal(await panel.text('.sentence'), `Error rate rose from ${former} to ${risen} where site = A`);
     assert.deepEqual([await panel.violations(), await panel.overflowing()], [[], []]);
     await editor.screenshot('change');
     await panel.find('.sentence button').first().click();
@@ -423,6 +561,31 @@ describe('the panel in the editor', function () {
     await panel.shows('[role=alert]', /no value "Z"/);
     await panel.press('Stop comparing');
     await panel.shows('.list', /Compare with other rows/);
+  });
+
+  it('measures both sides of a gap without their wild rows', async () => {
+    const cells = wildTable
+      .trim()
+      .split('\n')
+      .slice(1)
+      .map((line) => JSON.parse(`[${line}]`));
+    const errors = cells
+      .map(([site, , truth, said]) => ({ site, size: Math.abs(truth - said) }))
+      .filter(({ size }) => size < 1000);
+    const [here, elsewhere] = [true, false].map((isInside) => {
+      const sizes = errors.filter(({ site }) => (site === 'A') === isInside).map(({ size }) => size);
+      return (sumOf(sizes) / sizes.length).toFixed(2);
+    });
+    await panel.audit('wild.csv');
+    await panel.shows(
+      '.sentence',
+      new RegExp(`is ${here} where site = A, against ${elsewhere} elsewhere.*with its 1 outlier`),
+    );
+    await panel.find('.sentence button').first().click();
+    await panel.shows(
+      '.detail .figures',
+      new RegExp(`outliers aside[^]*Here\\s+${here} [^]*Elsewhere\\s+${elsewhere} `),
+    );
   });
 
   it('finds a word, and marks it in the rows and in the whole text of one', async () => {

@@ -1,3 +1,4 @@
+import { extent } from 'd3-array';
 import { scaleLinear } from 'd3-scale';
 import type { VNode } from 'preact';
 import type { Interval } from '../../src/model/interval';
@@ -11,8 +12,16 @@ export function domainOf(values: readonly (number | null | undefined)[]): Interv
   return low === high ? [0, 1] : [low, high];
 }
 
+/** From the least to the greatest of the values, for marks that start at one of them. */
+export function extentOf(values: readonly (number | null)[]): Interval {
+  const [low = 0, high = 0] = extent(values, (value) => value);
+  return [low, low === high ? low + 1 : high];
+}
+
 interface Props {
   value: number | null;
+  /** Where it starts, if not at zero. */
+  from?: number;
   interval?: Interval | null;
   domain: Interval;
   /** Its colour, as a class. */
@@ -22,7 +31,7 @@ interface Props {
 }
 
 /** Only a picture: the figures always stand beside it as text. */
-export function Bar({ value, interval, domain, kind, reference }: Props): VNode {
+export function Bar({ value, from = 0, interval, domain, kind, reference }: Props): VNode {
   const scale = scaleLinear(domain, [0, 100]).clamp(true);
   const at = (position: number): string => `${scale(position)}%`;
   const upright = (position: number, reach: number, className: string): VNode => (
@@ -33,13 +42,13 @@ export function Bar({ value, interval, domain, kind, reference }: Props): VNode 
       {value !== null && (
         <rect
           class={kind}
-          x={at(Math.min(0, value))}
-          width={`${Math.abs(scale(value) - scale(0))}%`}
+          x={at(Math.min(from, value))}
+          width={`${Math.abs(scale(value) - scale(from))}%`}
           y="2"
           height="10"
         />
       )}
-      {upright(0, 7, 'zero')}
+      {upright(from, 7, 'zero')}
       {typeof reference === 'number' && upright(reference, 12, 'reference')}
       {interval && <line class="whisker" x1={at(interval[0])} x2={at(interval[1])} y1="7" y2="7" />}
       {interval?.map((end) => upright(end, 3, 'whisker'))}
@@ -54,8 +63,13 @@ export interface LabelledBar extends Omit<Props, 'domain'> {
 }
 
 export function BarRows({ bars, domain }: { bars: LabelledBar[]; domain: Interval }): VNode {
+  const figures = bars.every(({ aside }) => !aside)
+    ? 'lone-figures'
+    : domain[1] - domain[0] >= 1000
+      ? 'long-figures'
+      : '';
   return (
-    <div class={`bar-rows ${domain[1] - domain[0] >= 1000 ? 'long-figures' : ''}`}>
+    <div class={`bar-rows ${figures}`}>
       {bars.map(({ label, text, aside, ...bar }) => (
         <div>
           <span class="note">{label}</span>

@@ -9,6 +9,7 @@ import { Plot, shapePaths, Swatch, type Scale, type Shape } from './plot';
 export function CalibrationPlot({ curves, name }: { curves: CalibrationCurves; name: string }): VNode {
   const { inside, rest } = curves;
   const format = (value: number): string => formatValue(value, unitOfSubject(curves));
+  const formatTick = (tick: number): string => formatValue(tick, unitOfSubject(curves), 9);
   const values = [...inside, ...rest].flatMap(({ predicted, observed }) => [predicted, observed]);
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const margin = 0.05 * (most - least || Math.abs(most) || 1);
@@ -35,8 +36,8 @@ export function CalibrationPlot({ curves, name }: { curves: CalibrationCurves; n
       <Plot
         description={`Predicted against observed ${name}, in this subgroup and on the other rows`}
         height={220}
-        x={{ title: 'Predicted', domain, format }}
-        y={{ title: `Observed ${name}`, domain, format }}
+        x={{ title: 'Predicted', domain, format: formatTick }}
+        y={{ title: `Observed ${name}`, domain, format: formatTick }}
       >
         {(x, y) => (
           <>

@@ -23,10 +23,10 @@ export function HeatGrid({ map: { x, y, cells }, audit }: { map: HeatMap; audit:
     return (
       <td
         class={`${toneOf(divergenceOf(cell), reach, audit)} ${part}`}
-        title={`${formatRows(cell.rows)}, of which ${formatCount(cell.inside)} in this subgroup`}
+        title={`${formatRows(cell.rows)}, of which ${formatCount(cell.inside)} in this subgroup${cell.defined < cell.rows ? `; its value rests on ${formatCount(cell.defined)}` : ''}`}
       >
         {cell.value === null ? <small>undefined</small> : <b>{formatFigure(cell.value, audit)}</b>}
-        <small>{formatCount(cell.rows)}</small>
+        <small>{formatCount(cell.defined)}</small>
       </td>
     );
   };
@@ -61,12 +61,15 @@ export function HeatGrid({ map: { x, y, cells }, audit }: { map: HeatMap; audit:
         </table>
       </div>
       <figcaption class="legend">
-        <ToneLegend reach={reach} audit={audit} />
+        <ToneLegend audit={audit} />
         <span class="legend-item">
           <Swatch shape="square" kind="outline" /> mostly in this subgroup
           <Swatch shape="square" kind="outline dashed" /> partly
         </span>
-        <span>Small figures count rows; under {leastColouredRows}, a cell has no colour.</span>
+        <span>
+          Small figures count the {audit.metric.isPerQuery ? 'queries' : 'rows'} that a value rests on; under{' '}
+          {leastColouredRows}, a cell has no colour.
+        </span>
       </figcaption>
     </figure>
   );

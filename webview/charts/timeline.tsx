@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
 import type { Timeline } from '../../src/model/change';
 import { formatDate } from '../../src/model/notation';
-import { figureTitle, formatFigure } from '../../src/present/findings';
+import { figureTitle, formatFigure, formatTick } from '../../src/present/findings';
 import { formatRows } from '../../src/present/numbers';
 import { domainOf } from './bars';
 import { Plot, shapePaths, Swatch, type Scale, type Shape } from './plot';
@@ -41,7 +41,11 @@ export function TimelinePlot({ timeline, audit }: { timeline: Timeline; audit: A
         description={`${figureTitle(audit)} over ${column}, in this subgroup and on the other rows`}
         height={200}
         x={{ title: column, domain: [first - (last - first) / 40, last], format: label, stops: times }}
-        y={{ title: figureTitle(audit), domain: domainOf([...inside, ...rest].map(({ value }) => value)), format }}
+        y={{
+          title: figureTitle(audit),
+          domain: domainOf([...inside, ...rest].map(({ value }) => value)),
+          format: (tick) => formatTick(tick, audit),
+        }}
       >
         {(x, y) => (
           <>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
 import { harmOf, harmOfFigure } from '../../src/model/metric';
-import { formatGap } from '../../src/present/numbers';
+import { formatFigure } from '../../src/present/findings';
 
 const steps = 4;
 
@@ -12,20 +12,19 @@ export function toneOf(divergence: number | null, reach: number, { metric }: Aud
   return `tone ${divergence * harmOf(1, metric) > 0 ? 'warm' : 'cool'} step-${step}`;
 }
 
-export function ToneLegend({ reach, audit }: { reach: number; audit: Audit }): VNode {
-  const { metric } = audit;
+export function ToneLegend({ audit }: { audit: Audit }): VNode {
   const [down, up] = [-1, 1].map((value) => harmOfFigure(value, audit));
   const [below, above] = down === up ? ['lower', 'higher'] : up > 0 ? ['better', 'worse'] : ['worse', 'better'];
-  const gaps = Array.from({ length: 2 * steps + 1 }, (_, index) => ((index - steps) / steps) * reach);
+  const gaps = Array.from({ length: 2 * steps + 1 }, (_, index) => index - steps);
   return (
     <span class="legend-item">
-      {formatGap(-reach, metric)} {below}
+      {below}
       <span class="ramp" aria-hidden="true">
         {gaps.map((gap) => (
-          <span class={toneOf(gap, reach, audit)} />
+          <span class={toneOf(gap, steps, audit)} />
         ))}
       </span>
-      {formatGap(reach, metric)} {above}
+      {above} than the {formatFigure(audit.metric.overall, audit)} of all rows
     </span>
   );
 }

@@ -6,7 +6,7 @@ import type { Audit } from '../../src/model/audit';
 import type { Hierarchy, HierarchyNode } from '../../src/model/hierarchy';
 import { describeConditions } from '../../src/model/notation';
 import { formatFigure } from '../../src/present/findings';
-import { formatCount, formatGap, formatRows } from '../../src/present/numbers';
+import { formatCount, formatRows } from '../../src/present/numbers';
 import { moveAmongItems } from '../controls/arrow-keys';
 import { largestSize } from '../state/figures';
 import type { Coverage } from '../state/terms';
@@ -161,7 +161,7 @@ function longestLabel({ label, children }: HierarchyNode): number {
 }
 
 function summaryOf(node: HierarchyNode, audit: Audit, coverage?: Coverage): string {
-  const figures = `${formatFigure(node.value, audit)} (${formatGap(node.divergence, audit.metric)}), ${formatRows(node.rows)}`;
+  const figures = `${formatFigure(node.value, audit)} on ${formatRows(node.rows)}`;
   const mark = coverage ? `, ${coverage === 'part' ? 'partly ' : ''}in the selected subgroup` : '';
   return `${describeConditions(node.conditions)}: ${figures}${mark}`;
 }

@@ -85,25 +85,6 @@ export function Checkbox({ isChecked, onChange, children }: CheckboxProps): VNod
   );
 }
 
-interface SliderProps extends Omit<FieldProps<number>, 'placeholder'> {
-  stops: readonly number[];
-  format(value: number): string;
-}
-
-export function Slider({ label, value, stops, format, onChange }: SliderProps): VNode {
-  const values = [...new Set([...stops, value])].sort((left, right) => left - right);
-  return (
-    <input
-      type="range"
-      aria-label={label}
-      aria-valuetext={format(value)}
-      max={values.length - 1}
-      value={values.indexOf(value)}
-      onInput={(event) => onChange(values[event.currentTarget.valueAsNumber])}
-    />
-  );
-}
-
 /** One line of a form. The control carries its own label for screen readers. */
 export function FormRow(props: { label: string; hint?: string; children: ComponentChildren }): VNode {
   return (

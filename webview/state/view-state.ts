@@ -6,7 +6,7 @@ export interface Sort<Key extends string> {
   descending: boolean;
 }
 
-export type SubgroupColumn = 'rank' | 'rows' | 'value' | 'divergence' | 't';
+export type SubgroupColumn = 'rank' | 'rows' | 'value' | 't';
 export type RuleColumn = 'rank' | 'rows' | 'predicted' | 'true' | 'error';
 export type RuleSet = 'suspect' | 'covering' | 'all' | 'overfit' | 'missed';
 export type RuleClass = `${'real' | 'unreal'}-${'correctly' | 'incorrectly'}`;

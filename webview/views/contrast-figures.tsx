@@ -2,10 +2,17 @@ import type { VNode } from 'preact';
 import { auditOf, type Audit } from '../../src/model/audit';
 import type { Fault } from '../../src/model/fault';
 import type { Interval } from '../../src/model/interval';
-import type { Contrast, Estimate, Finding, Gap } from '../../src/model/subgroup';
-import { unitOfSubject } from '../../src/present/faults';
-import { describeExcess, describeMetric, formatFigure, formatInterval } from '../../src/present/findings';
-import { formatCount, formatShare, formatValue } from '../../src/present/numbers';
+import type { Contrast, Estimate, Finding } from '../../src/model/subgroup';
+import { faultNotation } from '../../src/present/faults';
+import {
+  describeExcess,
+  describeMetric,
+  formatFigure,
+  formatInterval,
+  notationOf,
+  shownGap,
+} from '../../src/present/findings';
+import { formatCount, formatShare } from '../../src/present/numbers';
 import { countUnits } from '../../src/present/units';
 import { BarRows, domainOf, type LabelledBar } from '../charts/bars';
 import { toneOf } from '../charts/tone';
@@ -13,15 +20,12 @@ import { formatSize } from '../state/figures';
 
 type Shown = Contrast & Pick<Finding, 'apart' | 'fault' | 'isMissing' | 'was'>;
 
-/** A change is set against the reference's rows, and not against the other rows. */
-const judgedPart = (shown: Shown): Gap => (shown.was ? { ...shown, rest: shown.was } : (shown.apart ?? shown));
-
 /** One scale for several subgroups, so that their bars can be compared. */
 export function contrastDomain(contrasts: readonly Shown[]): Interval {
   return domainOf(
     contrasts
       .filter(({ fault, isMissing }) => !fault && (!isMissing || contrasts.length === 1))
-      .map(judgedPart)
+      .map(shownGap)
       .flatMap(({ value, interval, rest, sides }) =>
         sides ? [sides.model, sides.baseline] : [value, rest.value, ...(interval ?? []), ...(rest.interval ?? [])],
       ),
@@ -35,22 +39,23 @@ interface Props {
 }
 
 function barsOf({ contrast, audit }: Props): LabelledBar[] {
-  const judged = judgedPart(contrast);
-  const { sides, rest, divergence, value } = judged;
-  const gap = sides ? value : judged === contrast ? divergence : Number(value) - Number(rest.value);
+  const judged = shownGap(contrast);
+  const { sides, rest, value } = judged;
+  const { format, bracket } = notationOf(judged, audit);
+  const gap = sides || value === null ? value : value - (rest.value ?? value);
   const kind = toneOf(gap, Math.abs(gap ?? 0), audit);
   if (sides) {
     return [
-      { label: 'Model', value: sides.model, kind, text: formatValue(sides.model, audit.metric) },
-      { label: 'Baseline', value: sides.baseline, kind: 'neutral', text: formatValue(sides.baseline, audit.metric) },
+      { label: 'Model', value: sides.model, kind, text: format(sides.model) },
+      { label: 'Baseline', value: sides.baseline, kind: 'neutral', text: format(sides.baseline) },
     ];
   }
-  const expected = 'kind' in contrast ? contrast.expected : undefined;
+  const { expected, apart }: Partial<Finding> = 'kind' in contrast ? contrast : {};
   const figuresOf = (estimate: Estimate): Omit<LabelledBar, 'label' | 'kind'> => ({
     value: estimate.value,
     interval: estimate.interval,
-    text: formatFigure(estimate.value, audit),
-    aside: estimate.interval ? formatInterval(estimate.interval, audit) : undefined,
+    text: format(estimate.value),
+    aside: bracket(estimate.interval),
   });
   if ('was' in contrast && contrast.was)
     return [
@@ -61,8 +66,8 @@ function barsOf({ contrast, audit }: Props): LabelledBar[] {
     { label: 'Here', kind, ...figuresOf(judged) },
     ...(expected === undefined
       ? []
-      : [{ label: 'Expected', kind: 'neutral', value: expected, text: formatFigure(expected, audit) }]),
-    { label: judged === contrast ? 'Elsewhere' : 'Outside all', kind: 'neutral', ...figuresOf(rest) },
+      : [{ label: 'Expected', kind: 'neutral', value: expected, text: format(expected) }]),
+    { label: apart ? 'Outside all' : 'Elsewhere', kind: 'neutral', ...figuresOf(rest) },
   ];
 }
 
@@ -71,9 +76,10 @@ function factsOf({ contrast, audit }: Props): string[] {
   const { metric } = audit;
   const part = defined < rows && !metric.isPerQuery ? [`${formatCount(defined)} of them defined`] : [];
   const facts = [[formatSize(rows, audit.rows), ...part, ...countUnits(contrast, audit)].join(', ')];
-  if (sides)
-    facts.push(`difference ${formatFigure(value, audit)}${interval ? ` (${formatInterval(interval, audit)})` : ''}`);
+  if (sides) facts.push(`difference ${formatFigure(value, audit)} ${formatInterval(interval, audit)}`.trim());
   if (!('excess' in contrast)) return facts;
+  const drawn = contrast.fault ? (contrast.fault.isApart ? contrast.fault.rows : rows) : (contrast.apart?.rows ?? rows);
+  if (drawn < rows) facts.push(`the bars show the ${formatCount(drawn)} outside stronger findings`);
   if (contrast.was) facts.push(`${formatCount(contrast.was.rows)} in the reference`);
   facts.push(contrast.fault ? describeMetric(contrast, audit) : describeExcess(contrast, audit));
   if (contrast.lossShare !== null && !contrast.fault)
@@ -82,12 +88,13 @@ function factsOf({ contrast, audit }: Props): string[] {
 }
 
 function faultBars(fault: Fault): LabelledBar[] {
+  const format = faultNotation(fault);
   const barOf = (label: string, value: number, kind: string, aside?: string): LabelledBar => ({
     label,
     value,
     kind,
     aside,
-    text: formatValue(value, unitOfSubject(fault)),
+    text: format(value),
   });
   const parts = fault.halves ?? [fault];
   return parts.flatMap(({ predicted, observed }, half) => {
@@ -104,9 +111,17 @@ export function ContrastFigures(given: Props): VNode {
   const domain = fault ? domainOf(bars.map(({ value }) => value)) : (props.domain ?? contrastDomain([props.contrast]));
   return (
     <>
-      {' '}
       <BarRows bars={bars} domain={domain} />
-      <p class="note facts">{factsOf(props).join(' · ')}</p>
+      <p class="note facts">
+        {factsOf(props).map((fact, index, facts) => (
+          <>
+            <span class="term">
+              {fact}
+              {index < facts.length - 1 && ' ·'}
+            </span>{' '}
+          </>
+        ))}
+      </p>
     </>
   );
 }

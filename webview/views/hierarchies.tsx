@@ -5,21 +5,18 @@ import type { Condition } from '../../src/model/condition';
 import type { Hierarchy, HierarchyNode } from '../../src/model/hierarchy';
 import { describeConditions } from '../../src/model/notation';
 import { hierarchyOrigins } from '../../src/present/audit-blocks';
-import { formatFigure } from '../../src/present/findings';
-import { formatGap, formatShare } from '../../src/present/numbers';
+import { formatShare } from '../../src/present/numbers';
 import { ToneLegend } from '../charts/tone';
 import { Dot, Tree } from '../charts/tree';
-import { LinkButton } from '../controls/button';
 import { Dropdown, type Choice } from '../controls/dropdown';
 import { SearchField } from '../controls/fields';
 import { usePage } from '../controls/pager';
 import { Section } from '../controls/section';
-import { formatSize, largestSize, matchesSearch } from '../state/figures';
+import { largestSize, matchesSearch } from '../state/figures';
 import { usePanel } from '../state/panel-context';
-import { findNode, isSameSubgroup, litNodes, subgroupsUnder } from '../state/terms';
+import { findNode, isSameSubgroup, litNodes } from '../state/terms';
+import { PickedNode } from './picked-node';
 import { Placeholder } from './placeholder';
-import { SubgroupLink } from './subgroup-link';
-import { SubgroupTable } from './subgroup-table';
 
 const treesPerPage = 12;
 
@@ -27,32 +24,6 @@ const treesPerPage = 12;
 function reachOf(node: HierarchyNode, minRows: number): number {
   const own = node.defined >= minRows ? node.divergence : 0;
   return largestSize([own, ...node.children.map((child) => reachOf(child, minRows))]);
-}
-
-function PickedNode({ node, audit }: { node: HierarchyNode; audit: Audit }): VNode {
-  const { changeView } = usePanel();
-  const subgroups = subgroupsUnder(node, audit.subgroups);
-  return (
-    <div class="inset stack tight">
-      <p>
-        <SubgroupLink conditions={node.conditions} />{' '}
-        <span class="note">
-          {formatFigure(node.value, audit)} ({formatGap(node.divergence, audit.metric)}) on{' '}
-          {formatSize(node.rows, audit.rows)}
-        </span>
-      </p>
-      <p class="note" role="status">
-        {subgroups.length || 'None'} of the {audit.subgroups.length} ranked subgroups{' '}
-        {subgroups.length === 1 ? 'uses' : 'use'} this node or one below it.{' '}
-        {subgroups.length > 0 && (
-          <LinkButton onClick={() => changeView({ view: 'subgroups', detailIn: undefined })}>
-            Show in Subgroups
-          </LinkButton>
-        )}
-      </p>
-      {subgroups.length > 0 && <SubgroupTable audit={audit} subgroups={subgroups} pageSize={3} />}
-    </div>
-  );
 }
 
 function HighlightChoice({ audit }: { audit: Audit }): VNode {
@@ -109,7 +80,7 @@ export function HierarchiesView({ audit }: { audit: Audit }): VNode {
         <HighlightChoice audit={audit} />
       </div>
       <div class="legend">
-        <ToneLegend reach={reach} audit={audit} />
+        <ToneLegend audit={audit} />
         <span class="legend-item">
           <Dot share={0.05} tone="neutral" />
           5%
@@ -142,7 +113,7 @@ export function HierarchiesView({ audit }: { audit: Audit }): VNode {
               picked={picked}
               onPick={(node) => pick(hierarchy, node === picked ? undefined : node)}
             />
-            {picked && <PickedNode node={picked} audit={audit} />}
+            {picked && <PickedNode root={root} node={picked} audit={audit} />}
           </Section>
         );
       })}

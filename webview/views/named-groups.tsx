@@ -69,7 +69,7 @@ function GroupTable({ groups, audit }: { groups: NamedGroup[]; audit: Audit }): 
                 <SubgroupLink conditions={conditions} />
               </td>
               <td class="figure">
-                {formatCount(rows)}
+                <span data-unit={rows === 1 ? 'row' : 'rows'}>{formatCount(rows)}</span>
                 {defined < rows && !audit.metric.isPerQuery && (
                   <small class="note">defined on {formatCount(defined)}</small>
                 )}
@@ -88,7 +88,7 @@ function GroupTable({ groups, audit }: { groups: NamedGroup[]; audit: Audit }): 
               </td>
               <td class="figure">
                 <b>{isWithheld({ defined, value }) ? 'withheld' : formatFigure(value, audit)}</b>
-                <small class="note">{interval && formatInterval(interval, audit)}</small>
+                <small class="note">{formatInterval(interval, audit)}</small>
                 {sides && (
                   <small class="note">
                     {formatValue(sides.model, audit.metric)} against {formatValue(sides.baseline, audit.metric)}
@@ -97,6 +97,7 @@ function GroupTable({ groups, audit }: { groups: NamedGroup[]; audit: Audit }): 
               </td>
               <td class="figure verdict">
                 {ratio !== null && !isReference && <div>{ratio.toFixed(2)}×</div>}
+                {isReference && verdict !== 'reference' && <div class="note">reference</div>}
                 <span class={verdicts[verdict].tag}>{groupVerdicts[verdict]}</span>
               </td>
             </tr>
@@ -146,7 +147,7 @@ export function NamedGroupsView({ audit }: { audit: Audit }): VNode {
           label={auditOptions.referenceGroup.label}
           value={referenceGroup ?? null}
           choices={[
-            { value: null, label: 'Against the largest group' },
+            { value: null, label: 'Against the largest' },
             ...[...references, ...(isOffered ? [] : namedChoices([referenceGroup]))].map(({ value, label }) => ({
               value,
               label: `Against ${label}`,
@@ -157,6 +158,7 @@ export function NamedGroupsView({ audit }: { audit: Audit }): VNode {
       )}
     </div>
   );
+  const hasTooFew = groups.some((named) => named.groups.some(({ verdict }) => verdict === 'too-few'));
   if (groups.length === 0) {
     return (
       <Placeholder
@@ -170,7 +172,9 @@ export function NamedGroupsView({ audit }: { audit: Audit }): VNode {
   return (
     <>
       {picker}
-      <p class="note">Ranges are 95% intervals, and the dashed line is the value on all rows. {tooFewCaveat}</p>
+      <p class="note">
+        Brackets hold 95% intervals, and the dashed line is the value on all rows. {hasTooFew && tooFewCaveat}
+      </p>
       {groups.map((named) => {
         const { columns, groups: members } = named;
         const title = columns.join(' × ');

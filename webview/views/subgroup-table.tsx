@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
 import type { Subgroup } from '../../src/model/subgroup';
 import { figureTitle, formatFigure } from '../../src/present/findings';
-import { formatCount, formatGap, formatShare } from '../../src/present/numbers';
-import { Bar, domainOf } from '../charts/bars';
+import { formatCount, formatShare } from '../../src/present/numbers';
+import { Bar, extentOf } from '../charts/bars';
 import { toneOf } from '../charts/tone';
 import { moveAmongItems } from '../controls/arrow-keys';
 import { usePage } from '../controls/pager';
@@ -16,10 +16,9 @@ interface Props {
   audit: Audit;
   /** Some of the audit's ranked subgroups. */
   subgroups: Subgroup[];
-  pageSize: number;
 }
 
-export function SubgroupTable({ audit, subgroups, pageSize }: Props): VNode {
+export function SubgroupTable({ audit, subgroups }: Props): VNode {
   const { view, changeView } = usePanel();
   const sort = view.subgroupSort;
   const ranks = new Map(audit.subgroups.map((subgroup, index) => [subgroup, index + 1]));
@@ -28,8 +27,9 @@ export function SubgroupTable({ audit, subgroups, pageSize }: Props): VNode {
     (each) => (sort.by === 'rank' ? (ranks.get(each) ?? null) : each[sort.by]),
     sort.descending,
   );
-  const { shown, pager } = usePage(sorted, pageSize, 'subgroups', JSON.stringify([sort, subgroups.length]));
-  const domain = domainOf(audit.subgroups.map(({ divergence }) => divergence));
+  const { shown, pager } = usePage(sorted, 50, 'subgroups', JSON.stringify([sort, subgroups.length]));
+  const { overall } = audit.metric;
+  const domain = extentOf([overall, ...audit.subgroups.map(({ value }) => value)]);
   const sorting = { sort, onSort: (subgroupSort: typeof sort) => changeView({ subgroupSort }) };
   return (
     <>
@@ -39,8 +39,12 @@ export function SubgroupTable({ audit, subgroups, pageSize }: Props): VNode {
             <SortHeader {...sorting} by="rank" label="#" title="Rank" />
             <th scope="col">Subgroup</th>
             <SortHeader {...sorting} by="rows" label="Rows" />
-            <SortHeader {...sorting} by="value" label="Value" title={figureTitle(audit)} />
-            <SortHeader {...sorting} by="divergence" label="Divergence" title="The value less that of all rows" />
+            <SortHeader
+              {...sorting}
+              by="value"
+              label="Value"
+              title={`${figureTitle(audit)}. Its bar starts at the value of all rows.`}
+            />
             <SortHeader
               {...sorting}
               by="t"
@@ -62,15 +66,15 @@ export function SubgroupTable({ audit, subgroups, pageSize }: Props): VNode {
                 <td class="figure" title={`${formatShare(rows / audit.rows)} of all rows`}>
                   {formatCount(rows)}
                 </td>
-                <td class="figure">{formatFigure(value, audit)}</td>
                 <td class="figure">
                   <span class="with-bar">
                     <Bar
-                      value={divergence}
+                      from={overall ?? 0}
+                      value={value}
                       domain={domain}
                       kind={toneOf(divergence, Math.abs(divergence ?? 0), audit)}
                     />
-                    <span>{formatGap(divergence, audit.metric)}</span>
+                    <span>{formatFigure(value, audit)}</span>
                   </span>
                 </td>
                 <td class="figure optional">{t === null ? 'undefined' : t.toFixed(1)}</td>

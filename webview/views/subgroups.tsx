@@ -39,7 +39,7 @@ function ListSettings({ audit }: { audit: Audit }): VNode {
       </FormRow>
       <FormRow
         label={auditOptions.redundancy.label}
-        hint={`Drops a subgroup where leaving out one condition moves its divergence by at most this${audit.metric.unit === 'share' ? '; 0.02 is 2 points' : ''}.`}
+        hint={`Drops a subgroup where leaving out one condition moves its value by at most this${audit.metric.unit === 'share' ? '; 0.02 is 2 points' : ''}.`}
       >
         <NumberField
           label={auditOptions.redundancy.label}
@@ -85,7 +85,7 @@ export function SubgroupsView({ audit }: { audit: Audit }): VNode {
             {formatRows(minRows)}. Even pure noise fills such a list: rely on the findings.
             {audit.budgetReached && ` The search was complete up to ${audit.exactUpTo} conditions, and greedy beyond.`}
           </p>
-          <Section id="plot" title="Support against divergence">
+          <Section id="plot" title="Size against value">
             <SubgroupPlot audit={audit} subgroups={shown} />
           </Section>
           <div class="toolbar">
@@ -104,7 +104,7 @@ export function SubgroupsView({ audit }: { audit: Audit }): VNode {
               <Chip text={describeConditions(node.conditions)} onRemove={() => changeView({ node: undefined })} />
             )}
           </div>
-          {shown.length > 0 && <SubgroupTable audit={audit} subgroups={shown} pageSize={50} />}
+          {shown.length > 0 && <SubgroupTable audit={audit} subgroups={shown} />}
           {shown.length < subgroups.length && (
             <p class="note" role="status">
               {formatCount(shown.length)} of {formatCount(subgroups.length)} subgroups match.{' '}

@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { viewOf, type Audit } from '../../../src/model/audit';
 import { withInside, type Condition } from '../../../src/model/condition';
 import type { CodeDialect } from '../../../src/model/panel-api';
@@ -14,9 +14,11 @@ interface Props {
   /** Its index among the audit's findings, where it is one. */
   finding?: number;
   code?: Record<CodeDialect, string>;
+  /** Further buttons, which come first. */
+  children?: ComponentChildren;
 }
 
-export function Actions({ audit, conditions, finding = -1, code }: Props): VNode {
+export function Actions({ audit, conditions, finding = -1, code, children }: Props): VNode {
   const { state, isLive, act, changeView } = usePanel();
   const isMissing = audit.findings[finding]?.isMissing;
   const pin = audit.pins?.find(
@@ -37,31 +39,34 @@ export function Actions({ audit, conditions, finding = -1, code }: Props): VNode
       from={viewOf(audit.findings[finding] ?? {}) ?? 'audit'}
       embedded={code}
     >
-      {isLive && conditions.length > 0 && (
-        <span class="toolbar">
-          <Button
-            title="Watch this subgroup in later audits"
-            onClick={() => act((host) => (pin ? host.unpin(pin) : host.pin(conditions)))}
-          >
-            {pin ? 'Unpin' : 'Pin'}
-          </Button>
-          {!isMissing && (
-            <Button title="Audit only these rows" onClick={auditInside}>
-              Audit inside
-            </Button>
-          )}
-          {finding >= 0 && (
+      <span class="toolbar">
+        {children}
+        {isLive && conditions.length > 0 && (
+          <>
             <Button
-              title="A dismissed finding raises no warning and fails no check"
-              onClick={() =>
-                act((host) => (dismissal ? host.restore(dismissal) : host.dismiss(audit.findings[finding])))
-              }
+              title="Watch this subgroup in later audits"
+              onClick={() => act((host) => (pin ? host.unpin(pin) : host.pin(conditions)))}
             >
-              {dismissal ? 'Restore' : 'Dismiss'}
+              {pin ? 'Unpin' : 'Pin'}
             </Button>
-          )}
-        </span>
-      )}
+            {!isMissing && (
+              <Button title="Audit only these rows" onClick={auditInside}>
+                Audit inside
+              </Button>
+            )}
+            {finding >= 0 && (
+              <Button
+                title="A dismissed finding raises no warning and fails no check"
+                onClick={() =>
+                  act((host) => (dismissal ? host.restore(dismissal) : host.dismiss(audit.findings[finding])))
+                }
+              >
+                {dismissal ? 'Restore' : 'Dismiss'}
+              </Button>
+            )}
+          </>
+        )}
+      </span>
     </CopyCode>
   );
 }

@@ -1,17 +1,18 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { allFindings, type Audit } from '../../../src/model/audit';
 import { termsOf, type Condition } from '../../../src/model/condition';
 import type { Explanation } from '../../../src/model/explanation';
 import { onsetSentence } from '../../../src/present/change';
 import { describeShape, subjectName } from '../../../src/present/faults';
-import { figureTitle } from '../../../src/present/findings';
+import { figureTitle, outlierNote } from '../../../src/present/findings';
 import { formatRows } from '../../../src/present/numbers';
 import { CalibrationPlot } from '../../charts/calibration';
 import { ConfusionMatrices } from '../../charts/confusion-matrix';
 import { Histogram } from '../../charts/histogram';
 import { Lattice } from '../../charts/lattice';
 import { TimelinePlot } from '../../charts/timeline';
-import { LinkButton } from '../../controls/button';
+import { Button, LinkButton } from '../../controls/button';
 import { Section } from '../../controls/section';
 import { usePanel } from '../../state/panel-context';
 import { conditionsKey, isSameSubgroup } from '../../state/terms';
@@ -67,6 +68,14 @@ export function Detail({ audit, original, edited }: Props): VNode {
   const edit = (changed: Condition[]): void =>
     changeView({ ...showDetail(view.view, original), edited: isSameSubgroup(changed, original) ? undefined : changed });
   const onEdit = isLive ? edit : undefined;
+  const isSetAgainstOthers = contrast && !contrast.sides && !finding?.fault && !finding?.was;
+  const outliers = isSetAgainstOthers && outlierNote(finding?.apart ?? contrast, audit);
+  const hasRows = (isLive || embedded?.rows !== undefined) && contrast?.rows !== 0;
+  const [wantsRows, setWantsRows] = useState(false);
+  const showRows = (): void => {
+    changeView({ sections: { ...view.sections, rows: true } });
+    setWantsRows(true);
+  };
 
   return (
     <div class="stack">
@@ -77,6 +86,7 @@ export function Detail({ audit, original, edited }: Props): VNode {
         <p class="note">
           {finding?.fault ? describeShape(finding.fault, audit) : figureTitle(audit)}
           {finding ? ' · beats chance after allowing for the search' : ' · not corrected for the search'}
+          {outliers && ` · ${outliers}`}
           {edited && (
             <>
               {' · '}
@@ -92,7 +102,9 @@ export function Detail({ audit, original, edited }: Props): VNode {
         conditions={conditions}
         finding={finding && audit.findings.indexOf(finding)}
         code={embedded?.code}
-      />
+      >
+        {hasRows && <Button onClick={showRows}>Show rows</Button>}
+      </Actions>
       <Loaded remote={remote}>
         {(explanation) => {
           const { subgroup, lattice, heatMap, calibration, timeline } = explanation;
@@ -101,39 +113,42 @@ export function Detail({ audit, original, edited }: Props): VNode {
               <CalibrationPlot curves={calibration} name={subjectName(calibration, audit)} />
             </Section>
           );
+          const overTime = timeline && timeline.inside.length > 1 && (
+            <Section id="timeline" title="Over time" aside="against the other rows">
+              {timeline.onset && <p>{onsetSentence(timeline.onset, audit)}</p>}
+              <TimelinePlot timeline={timeline} audit={audit} />
+            </Section>
+          );
           const terms = termsOf(subgroup.conditions);
           return (
             <>
               {finding?.fault && curves}
-              {timeline && timeline.inside.length > 1 && (
-                <Section id="timeline" title="Over time" aside="against the other rows">
-                  {timeline.onset && <p>{onsetSentence(timeline.onset, audit)}</p>}
-                  <TimelinePlot timeline={timeline} audit={audit} />
-                </Section>
-              )}
+              {timeline?.onset && overTime}
               {conditions.length > 0 && (
-                <Section
-                  id="conditions"
-                  title="What each condition adds"
-                  aside={`Shapley values of the ${audit.metric.title.toLowerCase()}`}
-                >
+                <Section id="conditions" title="What each condition adds" aside="Shapley values">
                   <ConditionEditor conditions={conditions} explanation={explanation} audit={audit} onEdit={onEdit} />
                 </Section>
               )}
               {finding && <FindingRemarks finding={finding} audit={audit} />}
               {terms.length > 1 && lattice.length > 0 && (
-                <Section id="lattice" title="Sub-conditions" aside="divergence of each combination">
+                <Section id="lattice" title="Sub-conditions" aside="each combination">
                   <Lattice nodes={lattice} terms={terms} audit={audit} onPick={onEdit} />
                 </Section>
               )}
               <Correctives explanation={explanation} audit={audit} onEdit={onEdit} />
               {finding && finding.alternatives.length > 0 && <Alternatives finding={finding} />}
               {!finding?.fault && curves}
+              {!timeline?.onset && overTime}
               <Breakdown breakdown={explanation.breakdown} />
               {heatMap && <HeatMapSection suggested={heatMap} conditions={subgroup.conditions} audit={audit} />}
-              {(isLive || embedded?.rows) && subgroup.rows > 0 && (
+              {hasRows && subgroup.rows > 0 && (
                 <Section id="rows" title="Rows" aside={`${formatRows(subgroup.rows)}, worst first`}>
-                  <RowsGrid conditions={subgroup.conditions} audit={audit} embedded={embedded?.rows} />
+                  <RowsGrid
+                    conditions={subgroup.conditions}
+                    audit={audit}
+                    embedded={embedded?.rows}
+                    onReached={wantsRows ? () => setWantsRows(false) : undefined}
+                  />
                 </Section>
               )}
             </>

@@ -3,7 +3,8 @@ import type { Audit } from '../../../src/model/audit';
 import type { Condition } from '../../../src/model/condition';
 import type { Explanation } from '../../../src/model/explanation';
 import type { Finding } from '../../../src/model/subgroup';
-import { formatGap, formatRows, formatShare } from '../../../src/present/numbers';
+import { formatFigure } from '../../../src/present/findings';
+import { formatRows, formatShare } from '../../../src/present/numbers';
 import { Section } from '../../controls/section';
 import { SubgroupLink, Wording } from '../subgroup-link';
 
@@ -14,13 +15,12 @@ interface Props {
 }
 
 export function Correctives({ explanation: { corrective, subgroup }, audit, onEdit }: Props): VNode | null {
-  const gap = formatGap(subgroup.divergence, audit.metric);
   if (corrective.length === 0) return null;
   return (
-    <Section id="corrective" title="Corrective conditions" aside={`each narrows the gap of ${gap}`}>
+    <Section id="corrective" title="Corrective conditions" aside={`from ${formatFigure(subgroup.value, audit)}`}>
       <table class="table" aria-label="Corrective conditions">
         <tbody>
-          {corrective.map(({ conditions, rows, divergence }) => (
+          {corrective.map(({ conditions, rows, value }) => (
             <tr>
               <td>
                 <span class="joiner">and </span>
@@ -33,7 +33,7 @@ export function Correctives({ explanation: { corrective, subgroup }, audit, onEd
                 )}
               </td>
               <td class="figure note">{formatRows(rows)}</td>
-              <td class="figure">to {formatGap(divergence, audit.metric)}</td>
+              <td class="figure">to {formatFigure(value, audit)}</td>
             </tr>
           ))}
         </tbody>

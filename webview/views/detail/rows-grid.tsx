@@ -31,6 +31,8 @@ interface GridProps {
   load?(offset: number): Promise<RowPage>;
   conditions: Condition[];
   audit: Audit;
+  /** Given while the user waits to be taken to the rows. */
+  onReached?(): void;
 }
 
 /** Truth and prediction, then the columns of the conditions, then the others. */
@@ -42,11 +44,17 @@ function columnOrder({ firstPage: { columns }, conditions, audit: { roles } }: G
 }
 
 function Grid(props: GridProps): VNode {
-  const { firstPage, load, audit, conditions } = props;
+  const { firstPage, load, audit, conditions, onReached } = props;
   const pageSize = firstPage.rows.length;
   const total = load ? firstPage.total : pageSize;
   const visible = Math.min(total, rowsInView);
   const { first, travel, scroller } = useRowWindow(total, visible);
+  useEffect(() => {
+    if (!onReached) return;
+    scroller.ref.current?.closest('section')?.scrollIntoView();
+    scroller.ref.current?.focus({ preventScroll: true });
+    onReached();
+  }, [onReached]);
   const order = useMemo(() => columnOrder(props), [firstPage]);
   const { shown: columns, pager } = usePage(order, columnsAtOnce, 'columns');
   const widths = useMemo(
@@ -191,11 +199,8 @@ export function RowsGrid({
   conditions,
   audit,
   embedded,
-}: {
-  conditions: Condition[];
-  audit: Audit;
-  embedded?: RowPage;
-}): VNode {
+  onReached,
+}: Pick<GridProps, 'conditions' | 'audit' | 'onReached'> & { embedded?: RowPage }): VNode {
   const { host } = usePanel().connection;
   const limit = Math.max(rowsInView, Math.min(200, Math.floor(cellsPerPage / audit.columns.length)));
   const load = host && ((offset: number) => host.rows(conditions, { offset, limit }));
@@ -212,6 +217,7 @@ export function RowsGrid({
             conditions={source.conditions}
             firstPage={firstPage}
             audit={audit}
+            onReached={onReached}
           />
         ) : (
           <p class="note">No rows.</p>
