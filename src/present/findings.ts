@@ -16,6 +16,7 @@ import {
   formatRows,
   formatShare,
   formatValue,
+  roundedStart,
 } from './numbers';
 
 import { describeSize } from './units';
@@ -45,7 +46,7 @@ export const formatInterval = (interval: Interval | null, audit: Audit, moreDigi
       )
     : '';
 
-/** A round value on an axis, with all its digits. */
+/** A value that is round already, as on an axis, with all its digits. */
 export const formatTick = (value: number, { metric, comparison }: Audit): string =>
   (comparison ? formatGap : formatValue)(value, metric, mostExtraDigits);
 
@@ -59,9 +60,11 @@ export function formatPath(
 ): { from: string; steps: string[]; to: string } {
   const format = (value: number | null, digits: number): string => formatFigure(value, audit, digits);
   const digits = digitsApart([from, to], format, audit.comparison ? [0] : apartChoices);
+  const extra = audit.comparison ? 0 : extraDigits(audit) + digits;
+  const start = roundedStart([from, to], audit.metric, extra);
   return {
-    from: format(from, digits),
-    steps: formatSteps([from, to], steps, audit.metric, audit.comparison ? 0 : extraDigits(audit) + digits),
+    from: Math.abs(from) < Math.abs(to) && start !== from ? formatTick(start, audit) : format(from, digits),
+    steps: formatSteps([from, to], steps, audit.metric, extra),
     to: format(to, digits),
   };
 }

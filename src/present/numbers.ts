@@ -16,7 +16,7 @@ export const formatRows = (count: number): string => counted(count, 'row');
 
 export function formatNumber(value: number, digits = 3): string {
   const isWhole = Math.abs(value) >= 10 ** digits && Math.abs(value) < 1e15;
-  return isWhole ? formatCount(value) : String(Number(value.toPrecision(digits)));
+  return isWhole ? formatCount(value) : groupThousands(String(Number(value.toPrecision(digits))));
 }
 
 const digitsShortOfAll = (percent: number, digits: number): number =>
@@ -101,6 +101,12 @@ export function formatBracketed(interval: Interval, metric: Unit, { isGap = fals
     return isGap ? signed(end, text) : text;
   };
   return `[${formatApart(interval, format, [extraDigits, extraDigits + 1]).join(', ')}]`;
+}
+
+/** The first of two values, rounded where the steps between them end; unless nothing would be left of it. */
+export function roundedStart([from, to]: Interval, metric: Unit, extraDigits = 0): number {
+  const place = lastPlace([from, to], metric, extraDigits);
+  return (countOf(from, place, metric) * 10 ** place) / asShown(1, metric) || from;
 }
 
 /** Steps from one value to another, each rounded up or down so that they add up as the two are shown. */

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 
 const axeSource = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
@@ -91,6 +92,15 @@ export function drivePanel(editor) {
       const field = role('textbox', label);
       await field.fill(text);
       await field.press('Enter');
+    },
+
+    /** Opens any subgroup of a file that has saved settings, by pinning it there. */
+    async openPinned(file, conditions) {
+      const path = join(editor.workspace, 'blindspot.json');
+      const project = JSON.parse(readFileSync(path, 'utf8'));
+      project.files[file].pins = [{ conditions, name: 'by hand' }];
+      writeFileSync(path, JSON.stringify(project));
+      await find('[data-section=pins] tr', { hasText: 'by hand' }).locator('.opener').click();
     },
 
     /** Resizes the window until the panel has this width. */

@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { hasReferenceData, referencePath } from '../support/reference-data';
 import { drivePanel } from './panel-driver';
-import { gapsTable, monthsTable, reviewsTable, visitsTable, wildTable } from './panel-tables';
+import { fiveConditions, gapsTable, monthsTable, reviewsTable, visitsTable, wildTable } from './panel-tables';
 import { openEditor } from './support/editor';
 import { projectRoot } from './support/workspace';
 
@@ -44,14 +44,7 @@ const scenes = {
   async lattice() {
     await panel.role('table', 'Ranked subgroups').locator('.opener').nth(5).click();
   },
-  async longer() {
-    await panel.find('[data-section=conditions] h2 button').click();
-    await panel.press('Back');
-    await panel.role('table', 'Ranked subgroups').locator('.opener').nth(14).click();
-    await panel.find('[data-section=corrective] .opener').first().click();
-  },
   async node() {
-    await panel.find('[data-section=conditions] h2 button').click();
     await panel.open('Hierarchies');
     await panel.role('tree', 'employment').getByText('freelance').click();
   },
@@ -60,6 +53,10 @@ const scenes = {
     await panel.find('.rules-list .opener').first().click();
   },
   intersections: () => protect('sex', 'employment'),
+  async longer() {
+    await panel.open('Findings');
+    await panel.openPinned('loans.csv', fiveConditions);
+  },
   choice: () => panel.open('Compare'),
   async baseline() {
     await panel.press('predicted_v1');

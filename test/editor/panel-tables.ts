@@ -26,6 +26,15 @@ export const twoModelsTable = tableOf(['site', 'y_true', 'pred_forest', 'pred_bo
   return [draws.pick([...'ABC']), truth, first, draws.chance(0.15) ? 1 - truth : truth];
 });
 
+/** A subgroup of the sample that is longer than any that is searched for. */
+export const fiveConditions = [
+  { column: 'amount', gt: 15_000 },
+  { column: 'age', gt: 25 },
+  { column: 'income', le: 90_000 },
+  { column: 'sex', in: ['F'] },
+  { column: 'employment', in: ['freelance'] },
+];
+
 export const markupName = '<img src=x> & "quotes"';
 export const markupValue = '<b>bold</b> مرحبا';
 const longName = `顧客の地域_${'very_long_name_'.repeat(10)}`;

@@ -6,6 +6,7 @@ import { formatCount, formatShare } from '../../src/present/numbers';
 import { drivePanel, eventually } from './panel-driver';
 import {
   awkwardTable,
+  fiveConditions,
   gapsTable,
   judgedLog,
   markupName,
@@ -380,9 +381,8 @@ describe('the panel in the editor', function () {
       assert.deepEqual([await clipped('.groups td'), await panel.overflowing()], [[], []]);
       const name = await panel.find('.groups .term').first().boundingBox();
       assert.ok(name.height < 25, 'a short name takes one line');
-      await showList('Subgroups');
-      await panel.role('table', 'Ranked subgroups').locator('.opener').nth(14).click();
-      await panel.find('[data-section=corrective] .opener').first().click();
+      await showList('Findings');
+      await panel.openPinned('loans.csv', fiveConditions);
       await eventually(async () => assert.equal(await panel.find('.lattice-node').count(), 32));
       assert.deepEqual([await clipped('.lattice-node'), await panel.overflowing()], [[], []]);
       await editor.page.setViewportSize(viewport);

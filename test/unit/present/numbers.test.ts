@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { formatPath, formatTick } from '../../../src/present/findings';
 import { formatBracketed, formatGap, formatSteps, formatValue } from '../../../src/present/numbers';
 
 const [share, number] = [{ unit: 'share' }, { unit: 'number' }];
@@ -37,6 +38,18 @@ describe('figures', () => {
       shown.forEach((step, index) => assert.ok(Math.abs(step - steps[index] * shownPer) <= 1.001 * lastDigit));
     });
     fc.assert(property, { seed: 1, numRuns: 2000 });
+  });
+
+  it('lead from all rows to a subgroup that has more whole digits', () => {
+    const audit = { metric: number, subgroups: [] };
+    assert.deepEqual(formatPath([57_563, 122_488], [42_600, 22_325], audit), {
+      from: '58,000',
+      steps: ['+42,000', '+22,000'],
+      to: '122,000',
+    });
+    assert.equal(formatPath([0.002, 0.41], [0.408], { ...audit, metric: share }).from, '0.2%');
+    assert.equal(formatPath([0.071, 0.41], [0.339], { ...audit, metric: share }).from, '7%');
+    assert.equal(formatTick(100_500, audit), '100,500');
   });
 
   it('step finely between shares that are nearly whole', () => {
