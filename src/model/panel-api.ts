@@ -5,7 +5,7 @@ import type { Explanation, HeatMap, RowPage } from './explanation';
 import type { ColumnSummary } from './input';
 import type { Failure } from './message';
 import type { OptionKey } from './options/table';
-import type { Dismissal, FileSettings, Pin, Weakness } from './project';
+import type { Dismissal, FileSettings, OpenWeakness, Pin, Weakness } from './project';
 import type { Candidates, Roles } from './roles';
 import type { Rules } from './rules';
 import type { Finding } from './subgroup';
@@ -51,6 +51,8 @@ export interface PanelState {
   lastWorking?: Provenance & Pick<Audit, 'metric'>;
   rules: Run<Rules>;
   changes?: FindingChanges;
+  /** What fails the gate only without the wild rows. */
+  hidden?: OpenWeakness[];
   /** The runs that were started by a choice which has given no result yet. */
   undoable: Work[];
   /** Whether some open code names the file. */
@@ -104,6 +106,7 @@ export interface HostApi {
   limitPin(pin: Pin, limit: number | null): Promise<void>;
   unpin(pin: Pin): Promise<void>;
   dismiss(weakness: Weakness): Promise<void>;
+  dismissHidden(dismissal: Dismissal): Promise<void>;
   restore(dismissal: Dismissal): Promise<void>;
   showInCode(): Promise<void>;
   compareModels(): Promise<void>;

@@ -56,7 +56,7 @@ export function describeOutturn(fault: Miscalibration & Pick<Fault, 'recalibrate
     const [said, happened] = (['predicted', 'observed'] as const).map((side) =>
       halves.map((half) => format(half[side])).join(' to '),
     );
-    return `from their lower to their upper half they go from ${said}, and the truth from ${happened}`;
+    return `from the lower ones to the higher they go from ${said}, and the truth from ${happened}`;
   }
   const [said, happened, adjusted] = [predicted, observed, ...[recalibrated ?? []].flat()].map(format);
   const claim = (unit = ''): string =>

@@ -144,3 +144,22 @@ export const agesTable = (rows) =>
     const old = draws.chance(shift === 'night' ? 0.2 : 0.1) ? 1 - truth : truth;
     return [age, region, shift, draws.index(60), truth, predicted, old];
   });
+
+/** 30 shops on 60 days. The feed is broken for three days, and the truth of one region's promotions is mostly lost. */
+export const shopsTable = (() => {
+  let row = 0;
+  return tableOf(['shop_id', 'day', 'region', 'promo', 'y_true', 'y_pred'], 1800, (draws) => {
+    const [shop, day] = [row % 30, Math.floor(row++ / 30)];
+    const [promo, said] = [draws.index(2), draws.normal(100, 15)];
+    const truth = (day > 30 && day <= 33 ? 0.2 : 1) * said + 4 * Math.sin(7 * shop) + draws.normal(0, 3);
+    const isLost = shop < 10 && promo === 1 && draws.chance(0.7);
+    return [`S${shop}`, day, shop < 10 ? 'north' : 'south', promo, isLost ? '' : truth.toFixed(1), said.toFixed(1)];
+  });
+})();
+
+/** Errors are four times as large at site A, and a few truths elsewhere are wild. */
+export const maskedTable = tableOf(['site', 'shift', 'y_true', 'y_pred'], 3000, (draws) => {
+  const [site, said] = [draws.pick([...'ABCDEF']), draws.normal(100, 1)];
+  const truth = site !== 'A' && draws.chance(0.003) ? 1e7 : said + draws.normal(0, site === 'A' ? 20 : 5);
+  return [site, draws.pick(['day', 'night']), truth.toFixed(2), said.toFixed(2)];
+});

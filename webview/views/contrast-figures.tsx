@@ -98,7 +98,7 @@ function faultBars(fault: Fault): LabelledBar[] {
   });
   const parts = fault.halves ?? [fault];
   return parts.flatMap(({ predicted, observed }, half) => {
-    const aside = fault.halves && ['lower half', 'upper half'][half];
+    const aside = fault.halves && ['lower ones', 'higher ones'][half];
     return [barOf('Predicted', predicted, 'neutral', aside), barOf('Observed', observed, 'warm')];
   });
 }

@@ -9,7 +9,7 @@ const mostAlerts = 3;
 
 /** Above every view: what fails the gate and is no finding. */
 export function GateAlerts({ audit }: { audit: Audit }): VNode {
-  const { isLive, act, voice } = usePanel();
+  const { state, isLive, act, voice } = usePanel();
   const groups = openGroups(audit);
   const alerts = [
     ...(audit.pins ?? [])
@@ -21,12 +21,18 @@ export function GateAlerts({ audit }: { audit: Audit }): VNode {
         {isLive && <LinkButton onClick={() => act((host) => host.dismiss(group))}>Dismiss</LinkButton>}
       </>
     )),
+    ...(state.hidden ?? []).map(({ failure, dismissal }) => (
+      <>
+        <span>{failure.message}</span>
+        <LinkButton onClick={() => act((host) => host.dismissHidden(dismissal))}>Dismiss</LinkButton>
+      </>
+    )),
   ];
   const shown =
     alerts.length > mostAlerts
       ? [
           ...alerts.slice(0, mostAlerts - 1),
-          <span>{alerts.length - mostAlerts + 1} more pins or protected groups fail the gate.</span>,
+          <span>{alerts.length - mostAlerts + 1} more pins or subgroups fail the gate.</span>,
         ]
       : alerts;
   return (

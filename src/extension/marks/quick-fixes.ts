@@ -3,6 +3,7 @@ import { codeLanguageIds } from '../../code-scan/code-blocks';
 import type { PredictCall } from '../../code-scan/predict-steps';
 import { tracePrediction } from '../../code-scan/trace-prediction';
 import { UserError } from '../../model/message';
+import { dismissalOf } from '../../model/project';
 import { briefConditions } from '../../present/marks';
 import { registerCommand, type Commands } from '../commands/commands';
 import { asLabel } from '../plain-text';
@@ -31,7 +32,7 @@ function fixesFor(mark: Mark, commands: Commands): Map<string, () => Promise<voi
       offerSelectingCode(mark, site),
     );
   if (whole && finding !== undefined)
-    fixes.set('Dismiss', () => dismiss(results, whole.audit, whole.audit.findings[finding]));
+    fixes.set('Dismiss', () => dismiss(results, dismissalOf(whole.audit, whole.audit.findings[finding])));
   return fixes;
 }
 

@@ -3,6 +3,7 @@ import { auditOf } from '../../model/audit';
 import { withInside } from '../../model/condition';
 import { toFailure, UserError } from '../../model/message';
 import type { HostApi, PanelState } from '../../model/panel-api';
+import { dismissalOf } from '../../model/project';
 import type { Commands } from '../commands/commands';
 import { chooseReference } from '../commands/compare-models';
 import { showSite } from '../marks/notebook-edits';
@@ -43,7 +44,11 @@ export function hostApi(results: FileResults, code: OpenCode, commands: Commands
     limitPin: (old, limit) => limitPin(results, old, limit ?? undefined),
     unpin: (old) => unpin(results, old),
     dismiss: (weakness) =>
-      dismiss(results, shown().audit, { ...weakness, conditions: withInside(results.inside, weakness.conditions) }),
+      dismiss(
+        results,
+        dismissalOf(shown().audit, { ...weakness, conditions: withInside(results.inside, weakness.conditions) }),
+      ),
+    dismissHidden: (dismissal) => dismiss(results, dismissal),
     restore: (dismissal) => restore(results, dismissal),
     async showInCode() {
       const site = code.siteOf(results.path);

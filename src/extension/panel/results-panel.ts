@@ -90,6 +90,7 @@ export class ResultsPanel {
       lastWorking: audit.result ? undefined : earlier.whole?.audit,
       rules: runs.rules.state,
       changes: audit.result?.changes,
+      hidden: audit.result?.hidden,
       undoable,
       hasCode: this.sentHasCode,
       reveal: this.reveal,

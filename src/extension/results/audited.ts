@@ -6,6 +6,7 @@ import type { AuditRequest } from '../../model/engine-api';
 import type { InputFile } from '../../model/input';
 import { inputPaths } from '../../model/options/table';
 import type { FindingChanges } from '../../model/panel-api';
+import type { OpenWeakness } from '../../model/project';
 import type { Candidates } from '../../model/roles';
 import type { EngineClient } from '../../worker/client';
 import { findingChanges } from './finding-changes';
@@ -18,6 +19,8 @@ export interface Audited {
   audit: Audit;
   candidates?: Candidates;
   changes?: FindingChanges;
+  /** What wild values hide, once nothing else fails the gate. */
+  hidden?: OpenWeakness[];
 }
 
 async function sha256Of(path: string): Promise<string> {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Audit } from '../../model/audit';
 import { withInside, type Condition } from '../../model/condition';
-import { dismissalOf, type Dismissal, type Pin, type Weakness } from '../../model/project';
+import type { Dismissal, Pin } from '../../model/project';
 import type { FileResults } from './file-results';
 
 type Saved = Pick<Pin, 'conditions' | 'metric'>;
@@ -33,9 +33,8 @@ export const limitPin = (results: FileResults, shown: Pin, limit?: number): Prom
 export const unpin = (results: FileResults, shown: Pin): Promise<void> =>
   results.changeSettings(({ pins = [] }) => ({ pins: orRemove(without(pins, savedAs(pins, shown))) }));
 
-/** The weakness's conditions must word it on the whole file. It gets back the reason that it had before it was restored. */
-export function dismiss(results: FileResults, audit: Audit, weakness: Weakness): Promise<void> {
-  const fresh = dismissalOf(audit, weakness);
+/** It gets back the reason that it had before it was restored. */
+export function dismiss(results: FileResults, fresh: Dismissal): Promise<void> {
   return results.changeSettings(({ dismissed = [], restored = [] }) => {
     const earlier = savedAs(restored, fresh);
     if (

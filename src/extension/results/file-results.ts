@@ -14,6 +14,7 @@ import { inverseOf, withoutIdleKey } from '../../project/patches';
 import { keepingPins, watchPins } from '../../project/pins';
 import { review, withDismissals } from '../../project/review';
 import { auditRequest, rulesRequest } from '../../project/requests';
+import { hiddenWeaknesses, openWeaknesses } from '../../project/weaknesses';
 import { EngineClient } from '../../worker/client';
 import { auditAgain, type Audited } from './audited';
 import { Runs, type RunHooks } from './runs';
@@ -237,11 +238,13 @@ export class FileResults {
       const audited = await auditAgain(this.engine, wanted, this.earlier.whole, { ...hooks, preview });
       signal.throwIfAborted();
       this.earlier.whole = audited;
-      const whole = { ...audited, audit: await review(api, audited.request, audited.audit, settings) };
+      const audit = await review(api, audited.request, audited.audit, settings);
+      const hidden =
+        openWeaknesses(audit).length > 0 ? [] : await hiddenWeaknesses(api, audited.request, audit, settings);
       signal.throwIfAborted();
 
-      this.columns = whole.audit.columns;
-      return (this.whole = whole);
+      this.columns = audit.columns;
+      return (this.whole = { ...audited, audit, hidden });
     } catch (error) {
       if (!signal.aborted) this.whole = undefined;
       if (error instanceof UserError && this.shown) {

@@ -2,9 +2,8 @@ import { greatest } from 'd3-array';
 import { isShift, type Miscalibration, type Outturn } from '../../../model/fault';
 import { designEffectOf } from '../../table/design';
 import type { RowSet } from '../../table/row-set';
-import { medianOf, memoised, rangeOf } from '../../table/statistics';
-import { take } from '../../table/table';
-import { meanOf, tallyOf, weightedTally } from '../../table/tally';
+import { memoised } from '../../table/statistics';
+import { meanOf, weightedTally } from '../../table/tally';
 import { pairOutcomes } from '../row-outcomes';
 import { asPredicted, jointFit, judgedRows } from './expectation';
 import { fitLine, residualCap, type Expectation } from './fit-line';
@@ -93,17 +92,20 @@ export function outturnOf({ predicted, observed, design }: Forecast, rows: Uint3
   return { rows: rows.length, predicted: said, observed: happened };
 }
 
-export function miscalibrationOf({ expectation: { forecast }, rows, shape }: Correction): Miscalibration {
-  const { subject, predicted, distribution } = forecast;
+export function miscalibrationOf({
+  expectation: { forecast, links },
+  rows,
+  shape,
+  linkOf,
+}: Correction): Miscalibration {
+  const { subject, distribution } = forecast;
   const miscalibration = { ...subject, shape, ...outturnOf(forecast, rows), loss: distribution.lossName };
   if (isShift(shape)) return miscalibration;
-  const own = take(predicted, rows);
-  // Where most predictions are the highest one, no row lies above the median.
-  const middle = medianOf(own) < rangeOf({ values: own }).most ? medianOf(own) : (meanOf(tallyOf(own)) ?? 0);
+  // They part where the correction turns. At the median, each part could hold both its directions, and show neither.
   const halfOf = (isUpper: boolean): Outturn =>
     outturnOf(
       forecast,
-      rows.filter((row) => predicted[row] > middle === isUpper),
+      rows.filter((row) => linkOf(row) > links[row] === (isUpper === (shape === 'timid'))),
     );
   return { ...miscalibration, halves: [halfOf(false), halfOf(true)] };
 }
