@@ -43,6 +43,7 @@ const quotedParams: Partial<Record<string, Record<number, unknown>>> = {
   emptyCohort: { 0: [{ column: '', of: '', in: [], label: hidden }] },
   noSplit: { 1: [] }, badWeight: { 1: hidden }, badReference: { 0: hidden }, noReference: { 1: hidden },
   outlierSwamps: { 1: null }, farthestOutlier: {}, noRegression: { 1: null },
+  whichModel: {}, whichVariant: {}, noSuchModel: {}, rulesOfSets: {}, scoreOfWhichClass: { 1: hidden }, fewerAreTest: { 1: hidden },
   whichValue: {}, noClass: {}, metricOfOneClass: { 1: [hidden] }, badPairing: { 1: hiddenLabels },
   labelsMismatch: { 0: hiddenLabels, 1: hiddenLabels }, whichLabel: { 0: hiddenLabels, 1: hiddenLabels },
 } satisfies Partial<Record<MessageCode, unknown>>;

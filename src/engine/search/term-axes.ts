@@ -3,7 +3,7 @@ import { termAxis, type Axis, type CategoryAxis } from '../features/axis';
 import type { DocumentColumn } from '../table/documents';
 import { lexiconOf } from '../table/lexicon';
 import { contrastOf, tallyWithout, type Tally } from '../table/tally';
-import { holdsCode, termColumns } from '../table/terms';
+import { holdsCode, newTermColumn, termColumns } from '../table/terms';
 import { rowsIn } from './region';
 import { leastDefined } from './scan';
 import { talliedTerms, type TalliedTerm } from './term-tallies';
@@ -88,7 +88,7 @@ function pairedTerms(
   return sort(leads, ({ promise }) => -promise)
     .slice(0, mostLeads)
     .flatMap(({ number, worth }) => {
-      const [axis] = axesOf(column, [number]);
+      const axis = termAxis(newTermColumn(column, lexiconOf(column).terms[number]));
       const price = pairing.price + (axis.freedom ?? 0);
       const own = splitSample(rowsIn(rows, [{ axis, codes: [holdsCode] }]), outcomes);
       const least = Math.max(pairing.bar + price, worth) + price;

@@ -39,18 +39,23 @@ function codesOf(holders: Uint8Array, documents: Codes, lengths: Float64Array): 
   return codes;
 }
 
+/** It is not kept, so it suits a term that is only tried. */
+export const newTermColumn = (column: DocumentColumn, term: string): TermColumn => ({
+  kind: 'category',
+  name: column.name,
+  codes: codesOf(holdersOf(column, term), documentOfRows(column), lengthsOf(column).values),
+  levels: ['', term, `no ${term}`],
+  stored: 'text',
+  term: column.isList ? { column: column.name, contains: term } : { column: column.name, word: term },
+  // A filter can ask for a term before any search has built the lexicon.
+  get choices(): number {
+    return builtLexiconOf(column)?.terms.length ?? 1;
+  },
+});
+
 export function termColumns(column: DocumentColumn, terms: readonly string[]): TermColumn[] {
-  const [known, { name }] = [knownOf(column), column];
-  for (const term of terms.filter((each) => !known.has(each)))
-    known.set(term, {
-      kind: 'category',
-      name,
-      codes: codesOf(holdersOf(column, term), documentOfRows(column), lengthsOf(column).values),
-      levels: ['', term, `no ${term}`],
-      stored: 'text',
-      term: column.isList ? { column: name, contains: term } : { column: name, word: term },
-      choices: builtLexiconOf(column)?.terms.length ?? 1,
-    });
+  const known = knownOf(column);
+  for (const term of terms.filter((each) => !known.has(each))) known.set(term, newTermColumn(column, term));
   return terms.map((term) => known.get(term) as TermColumn);
 }
 

@@ -55,6 +55,27 @@ describe('what an agent is told', function () {
     assert.deepEqual(leaks, []);
   });
 
+  it('holds no name of a model, a split or a small cohort that is a person', async () => {
+    const few = rows.map((row, at) => ({
+      ...row,
+      reviewer: staff[+(at % 3 === 0)],
+      lead: ['alice', 'bob', 'carol', 'dave', 'frank'][at % 5],
+      team: at % 5 < 2 ? 'a' : 'b',
+      mrn: 300 + (at % 20),
+      y_pred: at % 5 === 0 ? 1 - row.y_true : row.y_pred,
+    }));
+    const agents = rows.map((_, at) => ({ id: at >> 2, agent: staff[at % 4], judge_score: at % 5 }));
+    const told = [
+      await call(save(csvOf(few)), { split: 'reviewer' }),
+      await call(save(csvOf(few)), { where: 'team = a' }),
+      await call(save(csvOf(few)), { columns: ['mrn'], categorical: ['mrn'] }),
+      await call(save(csvOf(agents)), { model: 'nobody' }),
+    ];
+    assert.match(told[1], /lead in .*withheld/);
+    assert.match(told[2], /mrn in .*withheld/);
+    assert.equal(/.{0,80}(zel|alice).{0,40}/i.exec(told.join())?.[0], undefined);
+  });
+
   it('gives no figure on a handful of rows', async () => {
     const { status, error } = JSON.parse(await call(save(csvOf(rows)), { where: 'id < 3', outcome: 'income' }));
     assert.deepEqual([status, /fewer than 10 rows/.test(error)], ['error', true]);

@@ -179,7 +179,6 @@ describe('how sure a model of many classes is', () => {
   // prettier-ignore
   const outputs = {
     'in several forms': ({ own }) => ({ confidence: own.top, max_prob: own.top, top2_prob: own.second, margin: own.margin, entropy: own.entropy }),
-    'as a margin or an entropy alone': ({ own }) => ({ margin: own.margin, normalized_entropy: own.entropy.map((nats) => nats / Math.log(5)) }),
     "as another model's": ({ other }) => ({ confidence_b: other.top, xgb_margin: other.margin, entropy_v2: other.entropy, model2_score: other.top, score_v2: other.second }),
     "beside another model's labels": ({ other, rival }) => ({ pred_orion: rival, confidence_orion: other.top, margin_orion: other.margin, score_orion: other.top }),
   };
@@ -195,11 +194,12 @@ describe('how sure a model of many classes is', () => {
       assert.deepEqual(resolve({ ...labels, ...shares, h: own.entropy, gap: own.margin }).roles.features, featureNames);
   });
 
-  it('is not a plain score on which the errors depend', () => {
+  it('is not a plain score, margin or risk on which the errors depend', () => {
     for (const { labels, cells, uniform } of seeds.map(files)) {
       const score = cells(uniform);
       const y_pred = labels.y_pred.map((code, row) => (score[row] > 0.85 ? (code + 1) % 5 : code));
-      assert.deepEqual(resolve({ ...labels, y_pred, score }).roles.features, [...featureNames, 'score']);
+      for (const name of ['score', 'margin', 'gini', 'risk_1'])
+        assert.deepEqual(resolve({ ...labels, y_pred, [name]: score }).roles.features, [...featureNames, name]);
     }
   });
 

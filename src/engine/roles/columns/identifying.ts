@@ -13,7 +13,6 @@ import { holdsPhrases, holdsProse, holdsSentences, sentenceWords } from './prose
 const person =
   'person|people|user|customer|cust|client|patient|member|employee|staff|student|applicant|candidate|subject|participant|author|owner|account|acct|borrower|passenger|driver|doctor|physician|annotator|rater|agent|contact|player|buyer|seller|household|device|session|visitor|reviewer|labell?er|manager|assignee|officer|nurse|clinician|teacher|rep|sender|recipient|caller|guest|tenant|holder|resident|worker|surgeon|advis[eo]r|approver|underwriter|salesperson|kunde|cliente|mitarbeiter';
 const label = 'id|uuid|guid|key|name|no|nr|num|number|code';
-const endsInLabel = new RegExp(`(${label})( ?\\d*| hash)$`);
 /** The whole column is personal, however few values it has. */
 const personalName = new RegExp(
   `(^| )((${person}) ?(${label})|(first|last|full|given|family|middle|sur|nick|fore) ?name|e ?mail( address)?|(tele)?phone( (${label}))|telephone|ip( ?addr(ess)?)?|(street |home |mac )?address|street|ssn|mrn|nino|iban|passport( (${label}))?|(card|licen[cs]e|plate|policy|social security) (${label})|dob|birth ?(date|day)|date of birth)( ?\\d*| hash)$`,
@@ -32,7 +31,7 @@ const likelyPersonal =
   /^((\d{4}[ -]?){3}\d{1,7}|[a-z]{2,}\.[a-z]{4,}\d*|\d+\w?,? .*\b(st(reet)?|r(oa)?d|ave(nue)?|lane|drive|way|blvd|court|close)\b.*)$/i;
 /** These have many values, and none of them is a person. */
 const thing =
-  /(^| )(city|town|county|district|country|state|region|branch|market|office|station|zip|occupation|job|title|industry|product|item|sku|brand|category|icd ?\d*|diagnosis|procedure|drug|store|shop|site|airport|origin|dest|destination|model|make|language|topic|tag|endpoint|manufacturer|carrier|supplier|vendor|publisher|department|segment|sector|tier|colou?r|center|continent|month|event|treatment)s?( (id|code|name))?$/;
+  /(^| )(city|town|county|district|country|state|region|location|place|area|branch|market|office|station|zip|occupation|job|title|industry|product|item|sku|brand|category|icd ?\d*|diagnosis|procedure|drug|store|shop|site|airport|origin|dest|destination|model|make|language|topic|tag|endpoint|manufacturer|carrier|supplier|vendor|publisher|department|segment|sector|tier|colou?r|center|continent|month|event|treatment)s?( (id|code|name))?$/;
 const fullName = /^(\p{Lu}[\p{L}'’.-]*,? ){1,3}\p{Lu}[\p{L}'’-]+$/u;
 /** From so many values, a column can tell people apart. */
 const manyValues = 50;
@@ -105,7 +104,7 @@ function listsPeople(column: DocumentColumn): boolean {
 
 /** Under a name such as `years_at_address` or `emails`, small numbers count things. */
 const isCount = (column: Column): boolean =>
-  column.kind === 'number' && rangeOf(column).most < 1000 && !endsInLabel.test(phraseOf(column));
+  column.kind === 'number' && rangeOf(column).most < 1000 && /(address|mail|street|phone)$/.test(phraseOf(column));
 
 function holdsPersonalValues(column: CategoryColumn, name: string): boolean {
   const codes = usedCodes(column);
@@ -121,25 +120,27 @@ function holdsPersonalValues(column: CategoryColumn, name: string): boolean {
 }
 
 /** By their names, by the form of their values, or by having a value for every few rows. */
-export const identifyingColumns = memoised(({ table: { columns, rowCount }, roles }: Dataset): IdentifyingColumn[] => {
-  const unitIds = (roles.units ?? []).flatMap((unit) => (unit.kind === 'id' ? unit.columns : []));
-  const isModels = ({ name }: Column): boolean =>
-    [roles.truth, roles.prediction, roles.score, roles.outcome].includes(name);
-  return columns.flatMap((column) => {
-    if (isProseFeature(column, rowCount) || holdsPrompts(column)) return { column: column.name, isProse: true };
-    if (isModels(column)) return roles.task === 'answers' ? { column: column.name } : [];
-    if (holdsDocuments(column) && column.isList) return listsPeople(column) ? { column: column.name } : [];
-    const [name, isUnit] = [phraseOf(column), unitIds.includes(column.name)];
-    const category =
-      column.kind === 'category'
-        ? column
-        : column.kind === 'number' && (isUnit || hasIdName(column) || (vagueName.test(name) && !name.endsWith('s')))
-          ? asCategory(column)
-          : undefined;
-    const isNamed = personalName.test(name) && !isCount(column) && !(category && usedCodes(category).length <= 2);
-    if (column.kind === 'text' || isNamed || (category && holdsPersonalValues(category, name)))
-      return { column: column.name };
-    const common = category && !thing.test(name) ? commonValues(category, isUnit) : undefined;
-    return common ? { column: column.name, common } : [];
-  });
-});
+export const identifyingColumns = memoised(
+  ({ table: { columns, rowCount }, roles }: Pick<Dataset, 'table' | 'roles'>): IdentifyingColumn[] => {
+    const unitIds = (roles.units ?? []).flatMap((unit) => (unit.kind === 'id' ? unit.columns : []));
+    const isModels = ({ name }: Column): boolean =>
+      [roles.truth, roles.prediction, roles.score, roles.outcome].includes(name);
+    return columns.flatMap((column) => {
+      if (isProseFeature(column, rowCount) || holdsPrompts(column)) return { column: column.name, isProse: true };
+      if (isModels(column)) return roles.task === 'answers' ? { column: column.name } : [];
+      if (holdsDocuments(column) && column.isList) return listsPeople(column) ? { column: column.name } : [];
+      const [name, isUnit] = [phraseOf(column), unitIds.includes(column.name)];
+      const category =
+        column.kind === 'category'
+          ? column
+          : column.kind === 'number' && (isUnit || hasIdName(column) || (vagueName.test(name) && !name.endsWith('s')))
+            ? asCategory(column)
+            : undefined;
+      const isNamed = personalName.test(name) && !isCount(column) && !(category && usedCodes(category).length <= 2);
+      if (column.kind === 'text' || isNamed || (category && holdsPersonalValues(category, name)))
+        return { column: column.name };
+      const common = category && !thing.test(name) ? commonValues(category, isUnit) : undefined;
+      return common ? { column: column.name, common } : [];
+    });
+  },
+);

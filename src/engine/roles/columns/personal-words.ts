@@ -110,15 +110,20 @@ const strictness = ({ isProse, common }: IdentifyingColumn): number => (common ?
  * `datasets`, the audited rows first, and `file` has every row.
  */
 export function identifyingFor(result: unknown, datasets: readonly Dataset[], file: Table): IdentifyingColumn[] {
-  const identifying = groups(datasets.flatMap(identifyingColumns), ({ column }) => column).flatMap(
-    ([, readings]) => greatest(readings, strictness) ?? [],
-  );
+  const [{ table, roles }] = datasets;
+  // A cohort can hold too few of a column's values to show what they are.
+  const whole = { ...file, columns: file.columns.filter(({ name }) => table.columns.some((own) => own.name === name)) };
+  const judged = file.rowCount > table.rowCount ? [...datasets, { table: whole, roles }] : datasets;
+  const identifying = groups(
+    judged.flatMap((each) => identifyingColumns(each)),
+    ({ column }) => column,
+  ).flatMap(([, readings]) => greatest(readings, strictness) ?? []);
   const conditions = identifying.some(({ isProse }) => isProse) ? wordConditionsIn(result) : [];
   if (conditions.length === 0) return identifying;
   const terms = [...new Set(conditions.map(({ word }) => word))];
   const personal = partsInValues(file, identifying, terms.flatMap(partsOf));
   return identifying.map((known) => {
-    const column = columnNamed(datasets[0].table, known.column);
+    const column = columnNamed(table, known.column);
     if (!known.isProse || !holdsDocuments(column)) return known;
     const own = new Set(conditions.flatMap((each) => (each.column === column.name ? each.word : [])));
     const words = [...own].filter(

@@ -15,6 +15,8 @@ import { standingsInGroups } from './standings';
 // which none of the model's inputs can.
 
 const [fewestRows, mostSuspects, mostLevels] = [20, 20, 32];
+/** The correlation of two outputs that say the same. */
+const leastLikeness = 0.7;
 
 /** Without the number that its classes were cut from, a model can only guess on either side of a cut. */
 function guessesAtCuts(values: Float64Array, keys: Uint32Array, wrong: Uint32Array, errors: number): boolean {
@@ -49,7 +51,7 @@ export function nearLeaksOfClasses(
 
   /** Another model's probability holds at face value, and is made of the features. An input is one of them. */
   const isRival = (own: NumberColumn): boolean =>
-    Math.abs(association(own.values, output.values).correlation) >= 0.7 &&
+    Math.abs(association(own.values, output.values).correlation) >= leastLikeness &&
     !cutOf(own.values, predicted) &&
     [own.values, own.values.map((share) => 1 - share)].some((shares) =>
       [events, score ?? events].some((each) => isCalibrated(shares, each)),
@@ -65,12 +67,17 @@ export function nearLeaksOfClasses(
   /** With many classes, a model's certainty has many forms. Other things have a margin or an entropy too. */
   const isCertainty = (own: NumberColumn): boolean => {
     const { has, words } = hintsOf(own);
+    const followsErrors = (): boolean => isBeyondChance(association(own.values, Float64Array.from(wrong)));
+    if (has('certainty', 'sureScore')) return isProbability(own) || followsErrors();
     const isInRange = rangeOf(own).least >= 0 && rangeOf(own).most <= Math.log2(classes.length);
-    const follows = (values: Float64Array): boolean => isBeyondChance(association(own.values, values));
-    const sureness = [Float64Array.from(wrong), ...(model.confidence ? [take(model.confidence, rows)] : [])];
-    if (has('certainty', 'sureScore')) return isProbability(own) || sureness.some(follows);
-    const isNamed = has('possibleCertainty') || (has('possibleScore') && isProbability(own) && words.some(saysWhose));
-    return isNamed && isInRange && sureness.some(follows);
+    if (!isInRange || !(has('possibleCertainty') || (has('possibleScore') && isProbability(own)))) return false;
+    // The errors go with a true blind spot too, so they count only where the name is of a model.
+    const isOfModel = words.some((word) => /\D/.test(word) && saysWhose(word));
+    const confidence = has('possibleCertainty') && model.confidence && take(model.confidence, rows);
+    return (
+      (isOfModel && followsErrors()) ||
+      (!!confidence && Math.abs(association(own.values, confidence).correlation) >= leastLikeness)
+    );
   };
 
   return (feature) => {
