@@ -385,6 +385,8 @@ describe('the panel in the editor', function () {
       await panel.openPinned('loans.csv', fiveConditions);
       await eventually(async () => assert.equal(await panel.find('.lattice-node').count(), 32));
       assert.deepEqual([await clipped('.lattice-node'), await panel.overflowing()], [[], []]);
+      await panel.find('[data-section=lattice]').scrollIntoViewIfNeeded();
+      await editor.screenshot('narrow lattice');
       await editor.page.setViewportSize(viewport);
     });
 

@@ -29,7 +29,7 @@ export function Lattice({ nodes, terms, audit, onPick }: Props): VNode {
     nodes.filter((node) => node.terms.length === length),
   );
   const longest = largestSize(nodes.map(({ value }) => formatFigure(value, audit).length));
-  const leastSlot = box.character * Math.max(6, longest, 1.5 * (terms.length - 1)) + box.gap;
+  const leastSlot = box.character * Math.max(6, longest, 1.5 * terms.length) + box.gap;
   const mostInLine = Math.max(1, Math.floor(available / leastSlot));
   const widest = largestSize(levels.map((level) => level.length));
   const slot = Math.min(150, available / Math.min(widest, mostInLine));

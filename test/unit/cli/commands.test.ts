@@ -155,7 +155,7 @@ describe('the text of an audit', () => {
   it('tells apart values that lie far from zero and close together', () => {
     assert.match(
       audit((row) => 5000 + (row % 2) / 4),
-      /5000 where team = a; 5000.25 where team = b/,
+      /5,000 where team = a; 5,000.25 where team = b/,
     );
   });
 
