@@ -23,10 +23,16 @@ describe(`a random walk through the panel, with seed ${seed}`, function () {
   const draws = new Draws(seed);
   let editor, panel;
   /** What the user has asked for. A scope is kept as its wording, which the command line has to understand alike. */
-  const asked = { metric: 'Error rate', scopes: [], isComparing: false, pins: 0 };
+  const asked = { metric: 'Error rate', scopes: [], isComparing: false, pins: 1 };
 
   before(async () => {
-    editor = await openEditor({ files: { 'ages.csv': agesTable(20_000) }, viewport: { width: 1700, height: 1000 } });
+    // This pin has rows both inside and outside each subgroup that the walk may enter.
+    const pins = [{ conditions: [{ column: 'hours', le: 40 }], metric: 'error' }];
+    const settings = JSON.stringify({ version: 1, files: { 'ages.csv': { pins } } });
+    editor = await openEditor({
+      files: { 'ages.csv': agesTable(20_000), 'blindspot.json': settings },
+      viewport: { width: 1700, height: 1000 },
+    });
     panel = drivePanel(editor);
     await panel.audit('ages.csv');
   });
@@ -139,6 +145,14 @@ describe(`a random walk through the panel, with seed ${seed}`, function () {
       await panel.find('.banner', { hasText: 'Cancelled' }).waitFor({ state: 'detached' });
       asked.metric = wanted;
     },
+    async rules() {
+      await panel.open('Rules');
+      await eventually(async () => {
+        for (const place of ['.audited', '.rules-overview > .note'])
+          assert.equal(countIn(await panel.text(place)), byCli(asked.metric).rows);
+      });
+      await panel.open('Findings');
+    },
     reload: () => editor.reload(),
   };
 
@@ -148,7 +162,10 @@ describe(`a random walk through the panel, with seed ${seed}`, function () {
       .map((name) => ({ name, place: draws.uniform() }))
       .sort((left, right) => left.place - right.place)
       .map(({ name }) => name);
-  for (const more of [['reload'], ['enter', 'leave']]) {
+  for (const more of [
+    ['reload', 'rules'],
+    ['enter', 'leave'],
+  ]) {
     const walk = ['enter', ...inSomeOrder(['metric', 'compare', 'pin', 'cancel', ...more]), 'leave'];
     it(`agrees with the command line after each of: ${walk.join(', ')}`, async () => {
       for (const [index, step] of walk.entries()) {
