@@ -68,11 +68,11 @@ describe('what an agent is told', function () {
     const told = [
       await call(save(csvOf(few)), { split: 'reviewer' }),
       await call(save(csvOf(few)), { where: 'team = a' }),
-      await call(save(csvOf(few)), { columns: ['mrn'], categorical: ['mrn'] }),
+      await call(save(csvOf(few)), { protected: ['mrn'] }),
       await call(save(csvOf(agents)), { model: 'nobody' }),
     ];
     assert.match(told[1], /lead in .*withheld/);
-    assert.match(told[2], /mrn in .*withheld/);
+    assert.match(told[2], /mrn\W+ are withheld/);
     assert.equal(/.{0,80}(zel|alice).{0,40}/i.exec(told.join())?.[0], undefined);
   });
 
