@@ -132,7 +132,7 @@ export function diagnoseDeparture(study: Study, yardstick: Yardstick, suspect: S
   const { value, rest } = measure.contrast(rows, yardstick.soundRows);
   const expected = measure.expected?.(rows, yardstick.soundRows.or(rows)).value ?? null;
   const isWorse = measure.matters(value, rest.value, tail) && measure.matters(value, expected, tail);
-  return isWorse && (isOutage || measure.bearsOut(rows, yardstick.soundRows, tail, leastEvidence))
+  return isWorse && (isOutage || measure.shows(rows, yardstick.soundRows, tail, leastEvidence))
     ? { kind: 'unexplained' }
     : undefined;
 }

@@ -174,9 +174,12 @@ export class Measure {
    * proves nothing, so its rows must reach the `chanceLevel` on their own.
    */
   bearsOut(rows: RowSet, others: RowSet, tail: Tail, chanceLevel: number): boolean {
-    const { isRough } = this.statistic;
-    if (!isRough && isSimple(this.design)) return true;
-    return this.evidence(rows, others, tail) > (isRough ? chanceLevel : someEvidence);
+    return (!this.statistic.isRough && isSimple(this.design)) || this.shows(rows, others, tail, chanceLevel);
+  }
+
+  /** The same for rows that were found by something other than this metric. */
+  shows(rows: RowSet, others: RowSet, tail: Tail, chanceLevel: number): boolean {
+    return this.evidence(rows, others, tail) > (this.statistic.isRough ? chanceLevel : someEvidence);
   }
 
   /** Half the square of the exact gap's t, as a log-likelihood ratio; 0 where it lies on the other side or is undefined. */
