@@ -45,6 +45,8 @@ export interface Fault extends Miscalibration {
   saving: number;
   /** Of the model's whole `loss`. */
   savingShare: number;
+  /** On each of all the finding's rows, with no allowance for other findings or for luck. A dismissal is held to it. */
+  meanSaving?: number;
 }
 
 /** Predicted against observed, in groups of rising prediction. */

@@ -72,7 +72,7 @@ export function dismissalOf(whole: Audit, weakness: Weakness): Dismissal {
     metric: metric.name,
     ...(isComparison(audit) ? { comparison: true } : kind && { kind }),
     divergence: rounded(gapOf(weakness)),
-    ...(fault && { shape: fault.shape, saving: rounded(fault.saving / fault.rows) }),
+    ...(fault && { shape: fault.shape, saving: fault.meanSaving && rounded(fault.meanSaving) }),
     ...(pocket?.divergence && { pocket: rounded(pocket.divergence) }),
     ...(kind && kind !== 'hard' && summary?.sketch && { audit: { findings: length, sketch: summary.sketch } }),
   };

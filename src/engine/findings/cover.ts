@@ -39,10 +39,16 @@ function correctionOn({ measure }: Study, rows: RowSet, among = measure.everyRow
   return fits.length > 0 && rows.size > 0 ? bestCorrection(fits, rows) : undefined;
 }
 
+/** What a correction of all these rows would save on each, whatever other findings hold them. */
+export function meanSavingOn(study: Study, rows: RowSet): number | undefined {
+  const correction = correctionOn(study, rows);
+  return correction && correction.saving / correction.rows.length;
+}
+
 /** Whether its rows are still about as bad as they were when it was saved. */
 function holds(study: Study, { rows, divergence: before, saving }: Accepted): boolean {
-  const correction = saving ? correctionOn(study, rows) : undefined;
-  if (saving && correction) return correction.saving / correction.rows.length < mostGrowth ** 2 * saving;
+  const now = saving && meanSavingOn(study, rows);
+  if (saving && now !== undefined) return now < mostGrowth ** 2 * saving;
   const { divergence, t } = study.measure.figures(rows);
   // A gap that is within its standard error of zero doubles by chance.
   return !before || !divergence || divergence / before < mostGrowth || Math.abs(t ?? Infinity) < 1;

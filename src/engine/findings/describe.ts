@@ -9,6 +9,7 @@ import type { RowSet } from '../table/row-set';
 import { countPairs } from '../table/statistics';
 import { take } from '../table/table';
 import { alternativesOf } from './alternatives';
+import { meanSavingOn } from './cover';
 import type { Departure } from './departure-search';
 import { apartOf, excessAlike, printed, rowsOutside } from './judge';
 import type { Diagnosis } from './kinds';
@@ -58,6 +59,7 @@ export function findingOf(study: Study, standing: readonly Standing[], index: nu
   const expected = apart && soundRows ? measure.expected?.(apart.rows, soundRows).value : wholeExpected;
   return {
     ...diagnosis,
+    ...(diagnosis.fault && { fault: { ...diagnosis.fault, meanSaving: meanSavingOn(study, rows) } }),
     conditions: conditionsOf(region),
     // It has defined outcomes, so it has every figure.
     ...(contrast as typeof contrast & Pick<Finding, 'value' | 'divergence' | 't' | 'interval'>),

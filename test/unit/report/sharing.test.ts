@@ -64,6 +64,12 @@ describe('a report that is shared', function () {
       x3: ['alice', 'bob', 'carol', 'dave', 'eve', 'frank'],
       x4: ['Dr. Okafor', 'J. Smith', 'K. Tanaka'],
       x5: ['Иван Петров', 'Анна Смирнова'],
+      x7: ['Wei Silva', 'Liam Lindqvist', 'Yuki Novak'],
+      x8: ['West - Olga Schneider', 'East - Tom Cohen', 'North (Liam Rossi)'],
+      x9: ['Hauptstraße 12', 'Lindenweg 33', '12 Oak St', '4 rue de la Paix'],
+      surgeon: ['Lindqvist', 'Murphy', 'Tanaka'],
+      approved_by: ['arossi', 'cnguyen', 'ncohen'],
+      reports_to: ['E10400', 'E10437', 'E10474'],
       x6: ['田中', '佐藤', '鈴木', '高橋'],
     };
     const others = {
@@ -71,6 +77,8 @@ describe('a report that is shared', function () {
       y2: ['Credit Card', 'Bank Transfer', 'Bill Pay'],
       y3: ['White', 'Black', 'Brown', 'Green'],
       y4: ['Ford', 'Toyota', 'Honda', 'Mercedes', 'Audi'],
+      paid_by: ['card', 'cash', 'invoice'],
+      y5: ['4 wheel drive', 'front', 'rear'],
       month: ['April', 'May', 'June', 'July', 'August'],
     };
     const rows = drawnRows(1500, (_, draws) => ({

@@ -7,15 +7,17 @@ import { cellText, type CategoryColumn, type Column } from '../../table/table';
 import { hintsOf, means, phraseOf } from './column-names';
 import type { Dataset } from '../dataset';
 import { hasIdName } from './identifiers';
-import { namePeople } from './people-names';
+import { mostAreNames, namePeople } from './people-names';
 import { holdsPhrases, holdsProse, holdsSentences, sentenceWords } from './prose';
 
 const person =
   'person|people|user|customer|cust|client|patient|member|employee|staff|student|applicant|candidate|subject|participant|author|owner|account|acct|borrower|passenger|driver|doctor|physician|annotator|rater|agent|contact|player|buyer|seller|household|device|session|visitor|reviewer|labell?er|manager|assignee|officer|nurse|clinician|teacher|rep|sender|recipient|caller|guest|tenant|holder|resident|worker|surgeon|advis[eo]r|approver|underwriter|salesperson|kunde|cliente|mitarbeiter';
 const label = 'id|uuid|guid|key|name|no|nr|num|number|code';
+const deed =
+  'created|updated|modified|entered|approved|reviewed|checked|handled|assigned|reported|signed|submitted|requested|referred|managed|seen|labell?ed|annotated|rated';
 /** The whole column is personal, however few values it has. */
 const personalName = new RegExp(
-  `(^| )((${person}) ?(${label})|(first|last|full|given|family|middle|sur|nick|fore) ?name|e ?mail( address)?|(tele)?phone( (${label}))|telephone|ip( ?addr(ess)?)?|(street |home |mac )?address|street|ssn|mrn|nino|iban|passport( (${label}))?|(card|licen[cs]e|plate|policy|social security) (${label})|dob|birth ?(date|day)|date of birth)( ?\\d*| hash)$`,
+  `(^| )((${person}) ?(${label})|(first|last|full|given|family|middle|sur|nick|fore) ?name|e ?mail( address)?|(tele)?phone( (${label}))|telephone|ip( ?addr(ess)?)?|(street |home |mac )?address|street|(${deed}) by|(assigned|reports) to|ssn|mrn|npi|badge( (${label}))?|nino|iban|passport( (${label}))?|(card|licen[cs]e|plate|policy|social security) (${label})|dob|birth ?(date|day)|date of birth)( ?\\d*| hash)$`,
 );
 /** With a few values, `user` or `phone` is a kind of person or thing. */
 const vagueName = new RegExp(`^(\\w+ by|(\\w+ )?(${person})|name|phone|mobile|login|handle)s?$`);
@@ -23,15 +25,16 @@ const vagueName = new RegExp(`^(\\w+ by|(\\w+ )?(${person})|name|phone|mobile|lo
 const agentName = /(ist|er|or|ian|ant|ent|man|person|ee| to)s?$/;
 const mostKinds = 10;
 const email = /^[^\s@]+@[^\s@]+\.\w+$/;
-/** An IP address, a social security number or a phone number. */
-const personalNumber =
-  /^((\d{1,3}\.){3}\d{1,3}|[\da-f]{0,4}(:[\da-f]{0,4}){3,7}|\d{3}-\d\d-\d{4}|\+\d[\d\s().-]{7,}|\(?\d{3}\)?[\s.-]\d{3}[\s.-]\d{4})$/i;
-/** A card, a login such as first.last, and a street address. A version or a file's name can look so too, but has few values. */
-const likelyPersonal =
-  /^((\d{4}[ -]?){3}\d{1,7}|[a-z]{2,}\.[a-z]{4,}\d*|\d+\w?,? .*\b(st(reet)?|r(oa)?d|ave(nue)?|lane|drive|way|blvd|court|close)\b.*)$/i;
+/** An IP address, a social security number, a phone number or a Windows login. */
+const personalCode =
+  /^((\d{1,3}\.){3}\d{1,3}|[\da-f]{0,4}(:[\da-f]{0,4}){3,7}|\d{3}-\d\d-\d{4}|\+\d[\d\s().-]{7,}|\(?\d{3}\)?[\s.-]\d{3}[\s.-]\d{4}|[a-z]+\\[a-z.]+\d*)$/i;
+const streetAddress =
+  /^\d+\w?,? (.+\b(st(reet)?|r(oa)?d|ave(nue)?|lane|ln|dr(ive)?|way|blvd|court|close)|rue|avenue|boulevard)\b|(stra(ss|ß)e|str\.|weg|gasse|platz|allee|straat|gatan|vej) \d|^(calle|avenida|rua|via) \D+\d/i;
+/** A card, and a login such as first.last. A version or a file's name can look so too, but has few values. */
+const likelyPersonal = /^((\d{4}[ -]?){3}\d{1,7}|[a-z]{2,}\.[a-z]{4,}\d*)$/i;
 /** These have many values, and none of them is a person. */
 const thing =
-  /(^| )(city|town|county|district|country|state|region|location|place|area|branch|market|office|station|zip|occupation|job|title|industry|product|item|sku|brand|category|icd ?\d*|diagnosis|procedure|drug|store|shop|site|airport|origin|dest|destination|model|make|language|topic|tag|endpoint|manufacturer|carrier|supplier|vendor|publisher|department|segment|sector|tier|colou?r|center|continent|month|event|treatment)s?( (id|code|name))?$/;
+  /(^| )(city|town|county|district|country|state|region|location|place|area|branch|market|office|station|hospital|school|zip|occupation|job|title|industry|product|item|sku|brand|collection|plan|category|icd ?\d*|diagnosis|procedure|drug|store|shop|site|airport|origin|dest|destination|model|make|language|topic|tag|endpoint|manufacturer|carrier|supplier|vendor|publisher|department|segment|sector|tier|colou?r|center|continent|month|event|treatment)s?( (id|code|name))?$/;
 const fullName = /^(\p{Lu}[\p{L}'’.-]*,? ){1,3}\p{Lu}[\p{L}'’-]+$/u;
 /** From so many values, a column can tell people apart. */
 const manyValues = 50;
@@ -73,7 +76,7 @@ export function isProseFeature(column: Column, rowCount: number): boolean {
     vagueName.test(phraseOf(column))
   )
     return false;
-  return ![fullName, likelyPersonal].some((pattern) => mostlyFits(column, pattern, rowCount));
+  return ![fullName, likelyPersonal, streetAddress].some((pattern) => mostlyFits(column, pattern, rowCount));
 }
 
 /** However few of these there are, none is shown. Without such a name, a few sentences are the answers of a form. */
@@ -92,9 +95,7 @@ function listsPeople(column: DocumentColumn): boolean {
   const most = (holds: (item: string) => boolean): boolean => items.filter(holds).length > items.length / 2;
   return (
     personalName.test(name) ||
-    items.some(
-      (item) => email.test(item) || personalNumber.test(item) || item.split(/\s/).length >= 2 * sentenceWords,
-    ) ||
+    items.some((item) => email.test(item) || personalCode.test(item) || item.split(/\s/).length >= 2 * sentenceWords) ||
     most((item) => item.split(/\s/).length >= sentenceWords) ||
     (!thing.test(name) &&
       (namePeople(items) ||
@@ -108,15 +109,14 @@ const isCount = (column: Column): boolean =>
 
 function holdsPersonalValues(column: CategoryColumn, name: string): boolean {
   const codes = usedCodes(column);
+  const values = spellingsOf(column, codes);
   const fits = (pattern: RegExp): boolean => mostlyFits(column, pattern, column.codes.length);
   const isMany = codes.length > mostKinds;
-  if (fits(personalNumber) || (isMany && fits(likelyPersonal))) return true;
+  if (fits(personalCode) || fits(streetAddress) || (isMany && fits(likelyPersonal))) return true;
   if (codes.some((code) => email.test(column.levels[code]))) return true;
-  if (vagueName.test(name) && (isMany || fits(fullName))) return true;
+  if (vagueName.test(name) && (isMany || fits(fullName) || mostAreNames(values))) return true;
   if (thing.test(name)) return false;
-  return (
-    (agentName.test(name) && holdsOnlyNames(column)) || holdsNames(column) || namePeople(spellingsOf(column, codes))
-  );
+  return (agentName.test(name) && holdsOnlyNames(column)) || holdsNames(column) || namePeople(values);
 }
 
 /** By their names, by the form of their values, or by having a value for every few rows. */

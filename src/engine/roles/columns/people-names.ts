@@ -40,12 +40,24 @@ export function isFullName(text: string): boolean {
   return first.isGiven ? areNames || !first.isOrdinary : areNames && first.isName && words.some(isOnlyName);
 }
 
-/** Whether the distinct values of a column are people. */
+const isSingleName = (value: string): boolean => kindsOf(spelt(value)).isGiven || isOnlyName(value);
+
+/** Enough under a header that speaks of people. */
+export const mostAreNames = (values: readonly string[]): boolean =>
+  2 * values.filter(isSingleName).length > values.length;
+
+/** Whether the distinct values of a column are people, or hold one each, as `West - Olga Schneider` does. */
 export function namePeople(all: readonly string[]): boolean {
-  const values = Array.from(sampleRows(all.length, judgedValues), (at) => all[at]).filter((value) => !/\d/.test(value));
-  const judged = Math.min(all.length, judgedValues);
-  if (2 * values.length <= judged) return false;
-  const singles = values.filter((value) => kindsOf(spelt(value)).isGiven || isOnlyName(value));
-  const areSingleNames = singles.length >= Math.max(leastSingleNames, singleNameShare * judged);
-  return areSingleNames || 2 * values.filter(isFullName).length > judged;
+  const values = Array.from(sampleRows(all.length, judgedValues), (at) => all[at]);
+  const worded = values.filter((value) => /\p{L}[ ,._]|^\p{L}+$/u.test(value));
+  if (2 * worded.length <= values.length) return false;
+  if (worded.filter(isSingleName).length >= Math.max(leastSingleNames, singleNameShare * values.length)) return true;
+  const sure = worded.filter((value) =>
+    value.split(/ [-–] |[|/():<]/).some((part) => !/\d/.test(part) && isFullName(part)),
+  );
+  // No list has every given name, so beside sure names a known family name will do.
+  const likely = worded.filter(
+    (value) => sure.includes(value) || isOnlyName(/^\p{L}+ (\p{L}+)$/u.exec(value)?.[1] ?? ''),
+  );
+  return 4 * sure.length > values.length && 2 * likely.length > values.length;
 }
