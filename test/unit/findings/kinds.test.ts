@@ -264,6 +264,18 @@ describe('a model that cannot be improved in any subgroup', () => {
   });
 });
 
+describe('a few rows that are predicted as 0', () => {
+  it('are a fault, though they fill the lowest band of predictions', () => {
+    const isBroken = ({ income }) => income > 50_000 && income <= 50_500;
+    const table = generated(3000, (row, draws) => {
+      const level = 200 + 4 * row.age + 40 * row.noise;
+      return { y_true: level * (1 + draws.normal(0, 0.07)), y_pred: isBroken(row) ? 0 : level };
+    });
+    const [{ kind, rows, fault }] = auditTable(table, { top: 1 }).findings;
+    assert.deepEqual([kind, fault.predicted, rows < 20], ['fault', 0, true]);
+  });
+});
+
 describe('unexplained findings', () => {
   it('are rows that are noisier than their predictions say, or any finding on labels alone', () => {
     const noisy = auditTable(

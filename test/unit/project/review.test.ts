@@ -424,3 +424,23 @@ describe('a pin', () => {
     assert.deepEqual(JSON.parse(editJson(text, ['pins'], [first, second], [second])).pins, [{ ...second, _why: 'b' }]);
   });
 });
+
+describe('dismissals of faults that overlap', () => {
+  const { gate } = gateIn(scratchFolder());
+
+  it('each cover their own finding', async () => {
+    for (const seed of [1, 2, 3]) {
+      const draws = new Draws(seed);
+      const rows = range(3000).map(() => {
+        const levels = [3, 6, 7, 8, 12, 20].map((count) => draws.index(count));
+        const y_pred = draws.normal(100, 15);
+        const y_true = y_pred + 12 * levels.filter((level) => level === 0).length + draws.normal(-11, 4);
+        return { ...Object.fromEntries(levels.map((level, at) => [`c${at}`, `v${level}`])), y_true, y_pred };
+      });
+      const { audit, failuresWith } = await gate(rows);
+      assert.ok(audit.findings.filter(({ kind }) => kind === 'fault').length >= 4);
+      const dismissed = audit.findings.map((finding) => dismissalOf(audit, finding));
+      assert.deepEqual(await failuresWith({ dismissed }), []);
+    }
+  }).timeout(120_000);
+});

@@ -1,6 +1,8 @@
+import { max, maxIndex } from 'd3-array';
 import { RowSet } from '../../table/row-set';
 import { medianOf, memoised } from '../../table/statistics';
 import { pairOutcomes } from '../row-outcomes';
+import type { Bands } from './bands';
 import { fitLine, residualCap, type Expectation } from './fit-line';
 import type { Forecast } from './forecasts';
 
@@ -11,6 +13,20 @@ const leastDispersionShare = 4e-4;
 
 /** The rows that have a truth and a forecast. */
 export const judgedRows = memoised(({ observed }: Forecast) => RowSet.between(observed, -Infinity, Infinity));
+
+/** A band's dispersion over that of any other: twice the spread. */
+const mostLead = 4;
+
+/**
+ * Broken rows with a prediction of their own, such as 0, fill a band and would be excused by its spread. So only the band
+ * furthest from zero, where errors grow with size, may be far wider than all others.
+ */
+function withoutLoneWidth(dispersions: Float64Array, { cuts }: Bands): Float64Array {
+  const widest = maxIndex(dispersions);
+  const furthest = Math.abs(cuts[0]) > Math.abs(cuts[cuts.length - 1]) ? 1 : dispersions.length - 1;
+  const next = max(dispersions, (own, band) => (band === widest ? NaN : own)) ?? Infinity;
+  return widest !== furthest && dispersions[widest] > mostLead * next ? dispersions.with(widest, next) : dispersions;
+}
 
 function dispersionsOf(start: Omit<Expectation, 'dispersions'>, rows: RowSet): Float64Array {
   const {
@@ -36,7 +52,7 @@ function dispersionsOf(start: Omit<Expectation, 'dispersions'>, rows: RowSet): F
     band.squares += weight * size * size;
     band.variance += weight * distribution.variance(means[row]);
   }
-  const dispersions = Float64Array.from(sums, dispersion);
+  const dispersions = withoutLoneWidth(Float64Array.from(sums, dispersion), start.forecast.spreads);
   const least = leastDispersionShare * (medianOf(dispersions.filter((own) => own > 0)) || 1);
   return dispersions.map((own) => Math.max(least, own || 0));
 }
