@@ -65,6 +65,8 @@ export interface EngineApi {
   ): Promise<(number | null)[]>;
   /** The identifying columns, with those of these conditions' words that a report may show. */
   identifying(request: AuditRequest, conditions: Condition[]): Promise<IdentifyingColumn[]>;
+  /** As a fault's `meanSaving`; null where the model's output cannot be corrected. */
+  meanSaving(request: AuditRequest, conditions: Condition[]): Promise<number | null>;
   /** Of the rows that lie in any of the subgroups. */
   shares(request: AuditRequest, subgroups: Condition[][]): Promise<Shares>;
 }

@@ -112,5 +112,5 @@ export async function gateFailures(
   if (plain.length > 0) return plain;
   const filled = await filledFailures(engine, request, audit);
   if (filled.length > 0) return filled;
-  return (await hiddenWeaknesses(engine, request, audit, settings, shown)).map(({ failure }) => failure);
+  return (await hiddenWeaknesses(engine, request, audit, settings, { shown })).map(({ failure }) => failure);
 }

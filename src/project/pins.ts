@@ -56,9 +56,12 @@ export async function watchPins(
   audit: Audit,
   settings: FileSettings,
 ): Promise<PinResult[]> {
-  const pins = settings.pins?.map((pin) => ({ ...pin, limit: undefined }));
+  const { pins: saved = [] } = settings;
+  const pins = saved.map((pin) => ({ ...pin, limit: undefined }));
   const results = await judgePins(engine, request, audit, { ...settings, pins });
-  return results.map((result) => (result.verdict === 'unjudged' ? result : { ...result, verdict: 'watched' }));
+  return results.map((result, at) =>
+    result.verdict === 'unjudged' ? { ...result, pin: saved[at] } : { ...result, pin: saved[at], verdict: 'watched' },
+  );
 }
 
 /** Adds to a change of the metric what keeps each pin on the metric that it has now. */

@@ -42,17 +42,25 @@ export function openWeaknesses(audit: Audit): OpenWeakness[] {
   return [...others.filter((each) => !isGroup(each)), ...findings, ...others.filter(isGroup)];
 }
 
-/** What fails once the wild rows are left out, which takes an audit of its own. It is worded from what `shown` leaves of that. */
+interface Taming {
+  /** The failures are worded from what this leaves of the audit. */
+  readonly shown?: (tamed: Audit) => Audit;
+  /** Holds that audit between calls on the same request and files. */
+  readonly kept?: { tamed?: Audit };
+}
+
+/** What fails once the wild rows are left out, which takes an audit of its own. */
 export async function hiddenWeaknesses(
   engine: EngineApi,
   plain: AuditRequest,
   audit: Audit,
   settings: FileSettings,
-  shown = (tamed: Audit): Audit => tamed,
+  { shown = (tamed) => tamed, kept = {} }: Taming = {},
 ): Promise<OpenWeakness[]> {
   if (!audit.wildRows) return [];
   const request: AuditRequest = { ...plain, view: 'tamed' };
-  const tamed = await withDismissals(engine, request, await engine.audit(request), settings);
+  kept.tamed ??= await engine.audit(request);
+  const tamed = await withDismissals(engine, request, kept.tamed, settings);
   return openWeaknesses(shown(tamed)).map(({ failure, dismissal }) => ({
     failure: { ...failure, message: tamedSentence(failure.message, audit) },
     dismissal,

@@ -8,7 +8,7 @@ import type { Finding } from '../model/subgroup';
 import { describeOverall } from '../present/audit-blocks';
 import { changeSentence, inputRemarks } from '../present/change';
 import { adviceOn } from '../present/faults';
-import { comparisonSentence, pocketSentence, selectionCaveat, standaloneSentence } from '../present/findings';
+import { comparisonSentence, pocketSentence, selectionCaveat, shownGap, standaloneSentence } from '../present/findings';
 import { overallRemarks } from '../present/overall';
 import { describeSkipped } from '../present/provenance-blocks';
 import { pinSentence } from '../present/review-blocks';
@@ -31,7 +31,8 @@ const jsonOf = (result: object): string =>
   );
 
 function findingOf(finding: Finding, audit: Audit, language: CodeDialect): object {
-  const { kind, conditions, rows, value, interval, rest, sides, was, fault } = finding;
+  const { kind, conditions, rows, was, fault, apart } = finding;
+  const { value, interval, rest, sides } = shownGap(finding);
   const own = auditOf(finding, audit);
   return {
     kind,
@@ -42,7 +43,8 @@ function findingOf(finding: Finding, audit: Audit, language: CodeDialect): objec
     metric: own.metric.name,
     value,
     interval,
-    elsewhere: rest.value,
+    elsewhere: (was ? finding.rest : rest).value,
+    measuredOnRows: apart?.rows,
     ...sides,
     reference: was?.value,
     ...(fault && { predicted: fault.predicted, observed: fault.observed, savingShare: fault.savingShare }),

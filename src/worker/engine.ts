@@ -4,7 +4,7 @@ import { explainSubgroup } from '../engine/explain/explain';
 import { heatMapOf } from '../engine/explain/heat-map';
 import { rowPage, worstFirst } from '../engine/explain/rows';
 import { axesOf } from '../engine/features/axes';
-import { coveringDismissals } from '../engine/findings/cover';
+import { coveringDismissals, meanSavingOn } from '../engine/findings/cover';
 import { sharesOf } from '../engine/findings/findings';
 import { chooseMeasure, purposeOf } from '../engine/measures/choose-measure';
 import { withChange } from '../engine/periods/compare-periods';
@@ -196,6 +196,10 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
       const datasets = [(await prepare(request)).study.dataset];
       for await (const { study } of gapsOf(request, datasets[0])) datasets.push(study.dataset);
       return identifyingFor(conditions, datasets, (await read(request)).table);
+    },
+    async meanSaving(request, conditions) {
+      const { study } = await prepare(request);
+      return meanSavingOn(study, matchRows(study.dataset.table, conditions)) ?? null;
     },
     async shares(request, subgroups) {
       const { study } = await prepare(request);

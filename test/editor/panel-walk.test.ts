@@ -9,13 +9,12 @@ const seed = Number(process.env.BLINDSPOT_WALK ?? 1);
 const metrics = { 'Error rate': 'error', Recall: 'recall', 'False-positive rate': 'fpr' };
 const countIn = (text) => Number(/([\d,]+) rows?\b/.exec(text)[1].replaceAll(',', ''));
 
-/** Whether some figure of the text is this share, to the digits that it shows. */
+/** Whether the text's own figure, and not that of the other rows, is this share to the digits that it shows. */
 function showsShare(text, share) {
   if (share === null) return text.includes('undefined');
-  return [...text.matchAll(/([-−]?)(\d+)(?:\.(\d+))?(?=%| p)/g)].some(([, minus, whole, digits = '']) => {
-    const shown = Number(`${minus && '-'}${whole}.${digits}0`);
-    return Math.abs(shown - 100 * share) <= 0.5001 * 10 ** -digits.length;
-  });
+  const own = text.replace(/^[^]*?(Here|difference)/, '');
+  const [, minus, whole, digits = ''] = /([-−]?)(\d+)(?:\.(\d+))?(?=%| p)/.exec(own);
+  return Math.abs(Number(`${minus && '-'}${whole}.${digits}0`) - 100 * share) <= 0.5001 * 10 ** -digits.length;
 }
 
 describe(`a random walk through the panel, with seed ${seed}`, function () {

@@ -6,7 +6,8 @@ import { noComparison } from '../../model/panel-api';
 import type { FileSettings } from '../../model/project';
 import { gateRequest } from '../../project/requests';
 import { review } from '../../project/review';
-import { withPatch } from '../../project/patches';
+import { withoutIdleKey, withPatch } from '../../project/patches';
+import { keepingPins } from '../../project/pins';
 import { entryOf, findListing } from '../../project/settings-file';
 import { toolFailure, toolResult } from '../../report/tool-result';
 import { EngineClient } from '../../worker/client';
@@ -30,14 +31,14 @@ async function parseInput(given: Record<string, unknown>): Promise<ToolInput> {
 async function settingsFor(input: ToolInput): Promise<FileSettings> {
   const listing = await findListing(input.file, workspaceFolderOf(input.file) ?? dirname(input.file));
   const saved = listing ? entryOf(listing.document, listing.key).settings : {};
-  const kept = withPatch(saved, {
+  const patch = withoutIdleKey(saved, {
     ...noComparison,
     findings: null,
-    ...((input.join ?? saved.join ?? input.baselineFile) === undefined && { on: null }),
+    ...input,
     // A pin's limit is about the whole file.
     ...(input.where !== undefined && { pins: null }),
   });
-  return { ...kept, ...input };
+  return withPatch(saved, keepingPins(saved, patch));
 }
 
 /** Each call has an engine of its own, so that it reads the files as they are now, and disturbs no panel. */

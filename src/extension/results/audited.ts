@@ -19,6 +19,8 @@ export interface Audited {
   audit: Audit;
   candidates?: Candidates;
   changes?: FindingChanges;
+  /** Without the wild rows, once that was needed. */
+  tamed?: Audit;
   /** What wild values hide, once nothing else fails the gate. */
   hidden?: OpenWeakness[];
 }
@@ -50,7 +52,7 @@ export async function auditAgain(
   const fresh = (audit: Audit): Audited => ({ request, stamp, audit });
   const onRanked = isRepeat ? undefined : (audit: Audit): void => preview(fresh(audit));
   const audit = await engine.api({ signal, onProgress, onRanked }).audit(request);
-  const candidates = await engine.api({ signal }).candidates(request);
+  const candidates = request.inside ? undefined : await engine.api({ signal }).candidates(request);
   if (!isRepeat) return { ...fresh(audit), candidates };
 
   const changes = await findingChanges(engine.api({ signal }), request, audit, earlier.audit.findings);

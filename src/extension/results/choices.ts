@@ -4,14 +4,14 @@ import { withInside, type Condition } from '../../model/condition';
 import type { Dismissal, Pin } from '../../model/project';
 import type { FileResults } from './file-results';
 
-type Saved = Pick<Pin, 'conditions' | 'metric'>;
+type Saved = Pick<Pin, 'conditions' | 'metric' | 'options'>;
 
 const orRemove = <Item>(items: Item[]): Item[] | null => (items.length > 0 ? items : null);
 
 /** The saved item that was shown as `shown`. The user may have typed a limit or a reason into it since. */
 function savedAs<Item extends Saved>(items: readonly Item[], shown: Saved): Item | undefined {
-  const isAlike = ({ conditions, metric }: Item): boolean =>
-    metric === shown.metric && isDeepStrictEqual(conditions, shown.conditions);
+  const isAlike = ({ conditions, metric, options }: Item): boolean =>
+    isDeepStrictEqual([conditions, metric, options], [shown.conditions, shown.metric, shown.options]);
   return items.find((item) => isDeepStrictEqual(item, shown)) ?? items.find(isAlike);
 }
 

@@ -240,7 +240,9 @@ export class FileResults {
       this.earlier.whole = audited;
       const audit = await review(api, audited.request, audited.audit, settings);
       const hidden =
-        openWeaknesses(audit).length > 0 ? [] : await hiddenWeaknesses(api, audited.request, audit, settings);
+        openWeaknesses(audit).length > 0
+          ? []
+          : await hiddenWeaknesses(api, audited.request, audit, settings, { kept: audited });
       signal.throwIfAborted();
 
       this.columns = audit.columns;

@@ -53,8 +53,14 @@ async function unlessGone(
   const view = viewOf(finding);
   if (view && auditOf(finding, audit) === audit) return undefined;
   try {
-    const { rows, value } = (await engine.measure({ ...request, view }, wordingIn(audit, finding))).measured;
-    const isMended = value === null || (finding.value - value) / gapOf(finding) >= leastMended;
+    const [conditions, before] = [wordingIn(audit, finding), finding.fault?.meanSaving];
+    const { rows, value } = (await engine.measure({ ...request, view }, conditions)).measured;
+    if (value === null) return undefined;
+    // A fault can be mended with no change in the metric. What a correction saves goes with the square of its gap.
+    const saving = before ? await engine.meanSaving(request, conditions) : null;
+    const closed =
+      before && saving !== null ? 1 - Math.sqrt(saving / before) : (finding.value - value) / gapOf(finding);
+    const isMended = closed >= leastMended;
     return isMended ? undefined : { finding, now: { rows, value } };
   } catch (error) {
     if (error instanceof UserError) return { finding };

@@ -63,7 +63,8 @@ describe("the agents' tool", () => {
     const told = await call({ file });
     assert.deepEqual([told.metric, told.comparison, subgroups(told.findings)], ['fpr', undefined, ['region = south']]);
     assert.match(told.pins[0], /past its limit/);
-    assert.equal((await call({ file, metric: 'fnr' })).metric, 'fnr');
+    const other = await call({ file, metric: 'recall' });
+    assert.deepEqual([other.metric, other.pins], ['recall', told.pins]);
   });
 
   it('refuses every way to a file outside the workspace', async () => {

@@ -8,6 +8,7 @@ import { toFailure } from '../../../src/model/message';
 import { describeConditions } from '../../../src/model/notation';
 import { mistakesIn } from '../../../src/project/settings-mistakes';
 import { createEngine } from '../../../src/worker/engine';
+import { csvOf, drawnRows } from '../../support/csv';
 import { save } from '../io/files';
 
 const engine = createEngine({ report() {} });
@@ -81,6 +82,20 @@ describe('a finding from before the file changed', () => {
 
   it('is gone once its rows have mended', async () =>
     assert.deepEqual(await standing({ weakRate: 0.1 }), { matched: 0, gone: 1, now: [] }));
+
+  it('is gone once a fault is mended, though the error rate has not moved', async () => {
+    const fileWith = (scoreAtNorth) => {
+      const rows = drawnRows(4000, ({ region }, draws) => {
+        const chance = region === 'N' ? 0.4 : 0.05 + 0.4 * draws.uniform();
+        return { y_true: +draws.chance(chance), y_pred: 0, y_score: region === 'N' ? scoreAtNorth : chance };
+      });
+      return { file: save(csvOf(rows)), options: { metric: 'error' } };
+    };
+    const faults = (await engine.audit(fileWith(0.1))).findings.filter(({ fault }) => fault).slice(0, 1);
+    const request = fileWith(0.4);
+    const audit = { ...(await engine.audit(request)), findings: [] };
+    assert.deepEqual([faults.length, (await findingChanges(engine, request, audit, faults)).gone], [1, faults]);
+  });
 
   it('is followed to another column that selects its rows', async () =>
     assert.deepEqual(await standing({ dropped: ['site'] }), { matched: 1, gone: 0, now: [] }));
