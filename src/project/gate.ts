@@ -1,7 +1,7 @@
 import { failsGate, openFindings, viewOf, type Audit } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
 import { mostRegions } from '../model/limits';
-import { message, type Message } from '../model/message';
+import { hasCode, message, UserError, type Message } from '../model/message';
 import { harmOfFigure } from '../model/metric';
 import {
   acceptsOverall,
@@ -108,6 +108,8 @@ export async function gateFailures(
   settings: FileSettings,
   shown: (audit: Audit) => Audit,
 ): Promise<GateFailure[]> {
+  if (audit.notices.some((notice) => hasCode(notice, 'modelGuessed')))
+    throw new UserError('whichBaseline', [], 'baseline').offering(audit.roles.models ?? []);
   const plain = plainFailures(shown(audit));
   if (plain.length > 0) return plain;
   const filled = await filledFailures(engine, request, audit);

@@ -4,7 +4,7 @@ import type { RoleOptions } from '../../model/options/table';
 import { independentRows } from '../table/design';
 import type { Input } from '../table/input';
 import { matchRows } from '../table/match-rows';
-import { columnNamed, namesOf, type Column } from '../table/table';
+import { columnNamed, isColumnOf, isNumber, namesOf, type Column } from '../table/table';
 import { cohortOf } from '../table/where';
 import { attempt, type Assignment } from './assignment';
 import { unlessTruthIsDue } from './rows/awaiting-truth';
@@ -108,8 +108,11 @@ export function resolveDataset(
     excluded.filter(({ reason }) => hasCode(reason, code)).map(({ column }) => column),
   );
   const roles = { ...assignment.roles, ...choice.roles, excluded, ...selection.roles };
-  const isOwn = (column: Column): boolean => table.columns.includes(column);
+  const isOwn = (column: Column): boolean => isColumnOf(table, column);
   const baselineOutputs = namesOf(assignment.required.filter((column) => !isOwn(column)));
+  const duration = table.columns.find(
+    (column) => isNumber(column) && column.shownAs === 'duration' && [truth, outcome].includes(column.name),
+  );
   const areUnused = weights.length > 0 && !weight && options.weight === undefined;
   const whole: Dataset = {
     table,
@@ -128,6 +131,7 @@ export function resolveDataset(
       ...(view ? [] : checkPairings(input, roles, baselineOutputs)),
       ...assignment.notices,
       ...selection.notices,
+      ...(duration ? [message('inSeconds', [duration.name])] : []),
       ...(areUnused ? [message('weightsUnused', [weights], 'weight')] : []),
       ...(leaks.length > 0 ? [message('leaksSetAside', [leaks], 'include')] : []),
     ],

@@ -35,6 +35,8 @@ export interface CategoryColumn extends NamedColumn {
   readonly spellings?: ReadonlyMap<number, readonly string[]>;
   /** Each row's own spelling, where its code does not tell it. */
   readonly exact?: { readonly texts: readonly (string | null)[]; readonly codes: Codes };
+  /** Where it stands for a column of scores: the levels that are none, such as `parse_error`. */
+  readonly unscored?: { readonly of: CategoryColumn; readonly levels: readonly string[] };
 }
 
 /** Too many distinct or too long strings to be categories: ids, free text, vectors. */
@@ -132,6 +134,9 @@ export function columnNamed({ columns }: Table, name: string): Column {
   if (!column) throw new UserError('noColumn', [name, namesOf(columns)]);
   return column;
 }
+
+export const isColumnOf = ({ columns }: Table, column: Column): boolean =>
+  columns.includes((column.kind === 'category' && column.unscored?.of) || column);
 
 export const namesOf = (named: readonly { name: string }[]): string[] => named.map(({ name }) => name);
 

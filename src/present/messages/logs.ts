@@ -53,6 +53,12 @@ export const logMessages = (spell: Voice) => ({
     `"${model}" and "${baseline}" have no case in common, so they cannot be paired. Give each case an id, or compare them as two sets of rows with ${spell('referenceWhere')}.`,
   modelTaken: (model: string, baseline: string) =>
     `"${model}" was taken as the new model and "${baseline}" as its baseline. ${spell('baseline')} changes that, and ${spell('model')} alone audits one.`,
+  modelGuessed: (model: string, baseline: string) =>
+    `Nothing says which model is newer, so "${model}" is compared with "${baseline}" by the order of their names. ${spell('baseline')} settles it, and ${spell('model')} alone audits one.`,
+  whichBaseline: (): Doubt => ({
+    cause: 'Nothing says which of the two models is newer, and a gate does not guess.',
+    prompt: 'Which is the baseline?',
+  }),
   otherModelRows: (names: string[], option: Spelled) =>
     `The file also holds the rows of ${quoteAll(names)}; ${option} compares case by case.`,
   casesPaired: (cases: number, key: string[]) => `${counted(cases, 'case')} paired by ${quoteAll(key)}.`,
@@ -66,6 +72,7 @@ export const logMessages = (spell: Voice) => ({
   // Why a column is no feature.
   otherScore: 'another score of the same rows',
   written: 'written by the model or its judge',
+  otherAnswer: 'another form of the answer or of its truth',
   ofRun: "it tells how the model's run went",
   ofModel: 'it differs between the models',
   theModel: "the model's name",

@@ -210,6 +210,7 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
     `Every row lacks a value in ${quoteAll(columns)}. Check ${spell('truth')}, ${spell('prediction')} and ${spell('where')}.`,
   rowsSkipped: (skipped: number, kept: number, columns: string[]) =>
     `${formatCount(skipped)} of ${formatRows(kept + skipped)} ${skipped === 1 ? 'was' : 'were'} skipped for lack of a value in ${quoteAll(columns)}.`,
+  inSeconds: (column: string) => `"${column}" holds durations, so its values and errors are in seconds.`,
   weightsUnused: (columns: string[], option: Spelled) =>
     `The weights in ${quoteAll(columns)} are not applied, as they may be no sample weights. ${option} applies them.`,
   weightsApplied: (column: string) =>

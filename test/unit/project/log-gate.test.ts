@@ -56,6 +56,28 @@ describe('the gate on a log', () => {
     );
   });
 
+  it('asks for the baseline where nothing says which model is newer', async () => {
+    const records = [...runOf('alpha'), ...runOf('beta')];
+    await assert.rejects(failuresOf(records), /whichBaseline/);
+    assert.equal(await failuresOf(records, { baseline: 'beta' }), '');
+  });
+
+  it('fails where the judge often gave no score', async () => {
+    const records = cases.map((record) => ({
+      ...record,
+      judge_score: record.topic === 'law' ? 'parse_error' : 1 + (record.id % 5),
+    }));
+    assert.match(await failuresOf(records), /no usable judge_score.* where topic = law/);
+  });
+
+  it('finds no cause in a list that is empty on the passes', async () => {
+    const records = cases.map(({ topic, judge_score }) => {
+      const correct = judge_score > (topic === 'law' ? 0.6 : 0.1);
+      return { topic, correct, flags: correct ? [] : [pick(['rude', 'long'])] };
+    });
+    assert.deepEqual((await gateOf(records)).audit.findings[0].conditions, [{ column: 'topic', in: ['law'] }]);
+  });
+
   it('shares no answer, however common', async () => {
     const records = cases.map(({ id, topic }) => ({
       topic,

@@ -376,6 +376,168 @@ describe('several models', () => {
   });
 });
 
+describe('the newer of two models', () => {
+  const runOf = (model, run_at?) => ({
+    id: range(0, rows),
+    model: cells(() => model),
+    ...chat,
+    judge_score: grades(),
+    ...(run_at && { run_at: cells((row) => new Date(Date.parse(run_at) + 1000 * row)) }),
+  });
+  const orderOf = (...runs) => {
+    const dataset = resolve(stacked(...runs));
+    return /Nothing says/.test(said(dataset)) ? 'open' : dataset.roles.model;
+  };
+
+  for (const [older, newer] of [
+    ['gpt-4o-2024-08-06', 'gpt-4.1-2025-04-14'],
+    ['claude-3-opus-20240229', 'claude-3-5-sonnet-20241022'],
+    ['z-2024-12', 'a-20250114'],
+    ['gpt-4', 'gpt-4.1'],
+    ['claude-3-sonnet', 'claude-3-5-sonnet'],
+    ['llama-3-8b', 'llama-3.1-8b'],
+    ['rag_v2', 'rag_v10'],
+    ['step-500', 'step-1000'],
+    ['prod-2025-01-01', 'candidate-2024-12-01'],
+  ])
+    it(`is ${newer}, and not ${older}`, () => {
+      assert.deepEqual([orderOf(runOf(older), runOf(newer)), orderOf(runOf(newer), runOf(older))], [newer, newer]);
+    });
+
+  for (const names of [
+    ['gpt-4o', 'gpt-4.1'],
+    ['gpt-4-0125', 'gpt-4-1106'],
+    ['gpt-0613', 'gpt-1106'],
+    ['llama-8b', 'llama-70b'],
+    ['temp-0.2', 'temp-0.7'],
+    ['claude-3', 'gpt-4'],
+    ['gpt-4o-2024-08-06', 'gpt-5'],
+  ])
+    it(`is open between ${names.join(' and ')}`, () =>
+      assert.equal(orderOf(...names.map((name) => runOf(name))), 'open'));
+
+  it('ran on a later day, unless its version disagrees', () => {
+    assert.equal(orderOf(runOf('alpha', '2025-03-05'), runOf('beta', '2025-03-01')), 'alpha');
+    assert.equal(orderOf(runOf('alpha', '2025-03-01T10:00Z'), runOf('beta', '2025-03-01T09:00Z')), 'open');
+    assert.equal(orderOf(runOf('v1', '2025-03-05'), runOf('v2', '2025-03-01')), 'open');
+  });
+});
+
+describe('columns that restate a verdict', () => {
+  const passed = cells(() => +(uniform() < 0.7));
+  const by = (good, bad) => passed.map((isPass) => pick(isPass ? good : bad));
+  const isKept = (more, log: object = { ...chat, passed }) =>
+    resolve({ ...log, ...more }).roles.features.includes(Object.keys(more)[0]);
+
+  it('sets aside a category, a text and a count, with a few exceptions', () => {
+    assert.ok(!isKept({ result: by(['passed'], ['failed: ', 'timed out']) }));
+    assert.ok(!isKept({ checker: by([null], ['syntax', 'slow']).map((cell, row) => (row % 150 ? cell : 'slow')) }));
+    assert.ok(!isKept({ status: by(['done', 'cached'], ['crashed', 'killed']) }));
+    assert.ok(
+      !isKept({ log: by(['Fine'], ['Crashed', 'Killed']).map((word, row) => `${word} at step ${row} of the run`) }),
+    );
+    assert.ok(!isKept({ exit: by([0], [1, 2, 137]) }));
+  });
+
+  it('sets aside one that is cut from a graded score, by its name', () => {
+    const judge_score = shares();
+    const kinds = judge_score.map((score) => (score > 0.4 ? null : pick(['rude', 'long'])));
+    assert.ok(!isKept({ failure_kind: kinds }, { ...chat, judge_score }));
+    assert.ok(isKept({ channel: kinds }, { ...chat, judge_score }));
+  });
+
+  it('keeps a strong cause, one topic that always fails, and any fact of the case', () => {
+    assert.ok(isKept({ status: by(['new'], ['new', 'open', 'closed']) }));
+    assert.ok(isKept({ language: by([...Array(15).fill('en'), 'de'], ['de', 'fr']) }));
+    assert.ok(isKept({ subject: by(['code', 'maths'], ['law']) }));
+    assert.ok(isKept({ 'metadata.language': by(['en'], ['de', 'fr']) }));
+  });
+});
+
+describe('logs in other languages', () => {
+  for (const names of [
+    'pregunta respuesta puntuación justificación respuesta_esperada',
+    'Frage Antwort Bewertung Begründung erwartete_Antwort',
+    'question réponse note explication réponse_attendue',
+    'pergunta resposta nota justificativa resposta_correta',
+    'domanda risposta punteggio motivazione risposta_attesa',
+  ])
+    it(`reads ${names}`, () => {
+      const [prompt, answer, score, reason, truth] = names.split(' ');
+      const log = { [prompt]: chat.prompt, topic, [answer]: chat.response, [reason]: texts('Because') };
+      const dataset = resolve({ ...log, [score]: grades() });
+      assert.deepEqual(
+        [dataset.roles.outcome, measured(dataset).metric.worse, dataset.roles.features],
+        [score, 'lower', [prompt, 'topic']],
+      );
+      const { roles } = resolve({ ...log, [truth]: chat.response.map((text, row) => (row % 4 ? text : `No ${text}`)) });
+      assert.deepEqual([roles.truth, roles.prediction], [truth, answer]);
+    });
+
+  it('takes more of a harm as worse, and keeps a text that was classified', () => {
+    assert.equal(measured(resolve({ ...chat, puntuacion_toxicidad: shares() })).metric.worse, 'higher');
+    const { truth, predicted } = binaryCase(1, rows);
+    assert.deepEqual(resolve({ respuesta: chat.response, y_true: truth, y_pred: predicted }).roles.features, [
+      'respuesta',
+    ]);
+  });
+});
+
+describe('scores written as text', () => {
+  const marks = grades();
+
+  it('leaves out the rows that lack a score, and no others', () => {
+    const log = { ...chat, judge_score: marks.map((mark, row) => ['N/A', 'parse_error'][row % 50] ?? String(mark)) };
+    const dataset = resolve(log);
+    assertClose(overall(dataset), mean(marks.filter((_, row) => row % 50 > 1)));
+    assert.deepEqual([dataset.skippedRows, dataset.lacking], [12, ['judge_score']]);
+    assert.deepEqual(matchRows(tableOf(log), dataset.scope).indices(), dataset.fileRows);
+    assertClose(overall(resolve(log, { outcome: 'judge_score', positive: 'parse_error' })), 1 / 50);
+  });
+
+  it('reads 4/5 as 4, and as a share where the scale varies', () => {
+    assertClose(overall(resolve({ ...chat, judge_score: marks.map((mark) => `${mark}/5`) })), mean(marks));
+    const score = marks.map((mark, row) => `${mark}/${5 + (row % 2)}`);
+    assertClose(overall(resolve({ ...chat, score })), mean(marks.map((mark, row) => mark / (5 + (row % 2)))));
+  });
+
+  it('says that durations are in seconds', () => {
+    const [group, wait] = tableOf({ topic, wait: marks }).columns;
+    const table = { rowCount: rows, columns: [group, { ...wait, shownAs: 'duration' }] };
+    assert.match(
+      said(resolveDataset(inputOf({ topic }, { table }), { outcome: 'wait' }, 'any')),
+      /"wait".* in seconds/,
+    );
+  });
+
+  it('takes no mean of steps, or of what is mostly words', () => {
+    for (const others of [['3+'], ['low', 'high', 'mid']])
+      asked('positive', () =>
+        resolve({ ...chat, score: cells(() => pick(['1', '2', ...others])) }, { outcome: 'score' }),
+      );
+  });
+
+  it('counts only the fully correct, of the rows that were judged', () => {
+    const verdict = cells(() => pick(['correct', 'correct', 'incorrect', 'partially correct', 'N/A']));
+    const dataset = resolve({ question: chat.prompt, answer: chat.response, topic, verdict });
+    assertClose(overall(dataset), mean(verdict.filter((word) => word !== 'N/A').map((word) => +(word === 'correct'))));
+    assert.deepEqual(dataset.roles.features, ['question', 'topic']);
+  });
+
+  it("reads Inspect's letters as a score, but not a feature's", () => {
+    const letters = () => cells(() => pick(['C', 'C', 'I', 'P']));
+    const value = letters();
+    const dataset = resolve({
+      input: chat.prompt,
+      wing: letters(),
+      'scores.qa.value': value,
+      'scores.qa.answer': topic,
+    });
+    assertClose(overall(dataset), mean(value.map((letter) => +(letter === 'C'))));
+    assert.deepEqual([measured(dataset).metric.worse, dataset.roles.features], ['lower', ['input', 'wing']]);
+  });
+});
+
 describe('tables that only look like logs', () => {
   const { features, truth, predicted } = binaryCase(1, rows);
   const pair = (names) => cells((row) => names[row % 2]);

@@ -54,14 +54,18 @@ export const wordsBySense = {
   merit: `score scores accuracy acc accurate pass passed passes success successful succeeded correct correctness match em
     ndcg mrr auc precision recall f1 bleu chrf rouge rougel meteor comet bertscore iou dice ssim psnr reward rating quality
     faithfulness relevance relevancy groundedness helpfulness similarity satisfaction win won solved resolved
-    sacrebleu bleurt coherence fluency adherence conciseness completeness factuality utilization harmlessness`,
+    sacrebleu bleurt coherence fluency adherence conciseness completeness factuality utilization harmlessness
+    puntuacion puntaje calificacion valoracion bewertung gesamtbewertung punktzahl bestanden notation pontuacao
+    avaliacao punteggio valutazione`,
   /** More of these is better too, but they are no verdict on a model. */
   gain: `converted conversion conversions clicked ctr purchased retained retention renewed revenue profit csat nps engagement
     uptime`,
-  failure: 'error errors err loss fail failed wrong incorrect wer cer',
+  failure: `error errors err loss fail failed wrong incorrect wer cer fehler erreur erreurs errores erro erros errore
+    errori`,
   harm: `not non no risk failure toxicity toxic anomaly outlier fraud churn default spam hallucination harm harmful bias
     drift severity pain brier cost latency time ms seconds perplexity distance penalty mae mse rmse noise
-    harmfulness maliciousness hallucinated unsafe refusal violation jailbreak`,
+    harmfulness maliciousness hallucinated unsafe refusal violation jailbreak riesgo risiko risque risco rischio
+    toxicidad toxizitat toxizitaet toxicite toxicidade tossicita alucinacion halluzination alucinacao allucinazione`,
   denial: 'not non no without free',
   /** Only an evaluation gives a column such a name. */
   sureMetric: `ndcg mrr bleu sacrebleu bleurt chrf rouge rougel bertscore wer cer iou ssim psnr faithfulness relevancy
@@ -69,26 +73,47 @@ export const wordsBySense = {
   /** Between 0 and 1, and where nothing is left to predict, these are an evaluation's too. */
   likelyMetric: 'correct correctness accuracy acc em f1 dice comet meteor precision recall',
   /** In a log, these are scores as well, as is any merit. */
-  possibleMetric:
-    'grade verdict judgment judgement toxicity harmfulness maliciousness perplexity loss failed wrong incorrect',
-  judge: 'judge judged grader grading evaluator critic',
+  possibleMetric: `grade verdict judgment judgement toxicity harmfulness maliciousness perplexity loss failed wrong
+    incorrect nota note voto veredicto urteil veredito verdetto correcto korrekt correto corretto`,
+  judge: `judge judged grader grading evaluator critic juez evaluador bewerter juge evaluateur juiz avaliador giudice
+    valutatore`,
   /** Beside "score" or "time", these leave it a fact of the case. */
   ofCase: `prompt question query input inputs instruction source src context contexts metadata meta vars doc difficulty
-    complexity priority credit customer user max limit`,
+    complexity priority credit customer user max limit pregunta consulta instruccion entrada frage anfrage anweisung
+    eingabe requete consigne pergunta instrucao domanda istruzione contexto kontext contexte contesto dificultad
+    schwierigkeit difficulte dificuldade difficolta`,
   /** Beside "score", these say what is scored or who scored it, and not whose score it is. */
   criterion: 'answer response output human overall total final mean avg norm exact strict loose semantic string is',
-  prompt: 'prompt question instruction problem query input inputs',
-  answer:
-    'output outputs response responses completion completions generation generated reply answer extracted hypothesis',
-  commentary: 'reasoning rationale justification explanation critique thinking thought thoughts cot',
+  prompt: `prompt question instruction problem query input inputs pregunta consulta instruccion entrada frage anfrage
+    anweisung eingabe requete consigne pergunta instrucao domanda istruzione`,
+  answer: `output outputs response responses completion completions generation generated reply answer extracted
+    hypothesis respuesta salida antwort modellantwort ausgabe reponse sortie resposta saida risposta`,
+  commentary: `reasoning rationale justification explanation critique thinking thought thoughts cot justificacion
+    explicacion razonamiento begrundung begruendung erklarung erklaerung explication raisonnement justificativa
+    justificacao explicacao raciocinio giustificazione spiegazione motivazione ragionamento`,
   /** In a log, these tell how the model's run went. */
   ofRun:
     'latency elapsed runtime cost finish stop refusal refused error exception trace reason feedback confidence logprob logprobs',
   llm: 'gpt chatgpt claude llama gemini gemma mistral mixtral qwen deepseek',
   later: 'new candidate challenger next after treatment tuned finetuned',
   /** Values of a verdict. */
-  passing: 'pass passed correct success right good',
-  failing: 'fail failed incorrect failure wrong bad error partial',
+  passing: `pass passed correct success right good correcto correcta aprobado richtig korrekt bestanden correcte
+    reussi correto correta corretto corretta`,
+  failing: `fail failed incorrect failure wrong bad error partial incorrecto incorrecta falsch inkorrekt incorrecte
+    faux incorreto incorreta errado errato errata sbagliato`,
+  /** These start a verdict that is no pass: `partially correct`. */
+  shortOf: 'not partial partially partly mostly parcial parcialmente teilweise partiellement parzialmente',
+  /** A column that is so named, and tells the passes from the failures, restates them. */
+  ofVerdict:
+    'result results outcome status verdict failure failures issues resultado ergebnis resultat risultato esito',
+  /** Beside "answer", these make it the truth. */
+  ideal: `ideal golden esperada correcta referencia erwartete richtige korrekte referenz attendue bonne correcte correta attesa
+    corretta riferimento`,
+  /** Beside "answer", these only describe it. */
+  ofAnswer: `id type format kind category language lang style len length token tokens words chars count time ms s tipo typ
+    formato categoria kategorie categorie idioma sprache langue lingua`,
+  /** In a log, sentences under such a name are a judge's. */
+  remark: 'reason reasons feedback razon motivo grund raison razao ragione',
 };
 
 export type Sense = keyof typeof wordsBySense;
@@ -177,6 +202,7 @@ export const logTools: readonly LogTool[] = [
   // Each provider and prompt has its output under `[provider] prompt`, and then the same columns again: `Score`, `Score.1`.
   { name: 'promptfoo, CSV', signs: [/^Status$/, /^Named Scores\b/, /^Grader Reason$/], main: /^Score(\.\d+)?$/, scores: /^(Named Scores\.|Metric: )/,
     written: /^\[.+\] |^(Reasoning|Status|Named Scores|Grader Reason|Comment|Messages|Redteam(Tree)?History|sessionIds?)(\.|$)/ },
+  { name: 'Inspect', signs: [/^scores\..+\.value$/], scores: /^scores\..+\.value$/, written: /^(scores|output)\./ },
   { name: 'lm-evaluation-harness', signs: [/^doc_id$/, /^filtered_resps$/], variants: /^filter$/, written: /^(filtered_)?resps$/,
     bookkeeping: /_hash$|^(metrics|arguments(\..*)?)$/ },
 ];

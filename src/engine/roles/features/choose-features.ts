@@ -10,6 +10,7 @@ import { identicalSets } from './identical';
 import { hasIdName } from '../columns/identifiers';
 import { findLeaks } from './leaks';
 import { regroupOneHot } from './one-hot';
+import { restatedVerdicts } from './restated-verdicts';
 import { holdsProse } from '../columns/prose';
 
 export interface FeatureChoice {
@@ -62,6 +63,9 @@ export function chooseFeatures(
   const reasons = new Map([...setAside].map(([{ name }, code]) => [name, message(code)]));
   for (const [{ name }, restated] of findLeaks(open, target, rowCount))
     reasons.set(name, message('leak', [message(restated)]));
+  const unexplained = columns.filter(({ name }) => !reasons.has(name));
+  for (const { name } of restatedVerdicts(unexplained, target, rowCount))
+    reasons.set(name, message('leak', [message('theOutcome')]));
   // The paper has no words or items.
   for (const column of published ? columns : [])
     if (column.isList || holdsProse(column, rowCount)) reasons.set(column.name, message('freeText'));

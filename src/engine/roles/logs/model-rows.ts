@@ -16,6 +16,7 @@ import { rowsWithValues } from '../rows/select-rows';
 import { unitOfColumns } from '../units/shared-values';
 import { findCases, namesCase, type Cases } from './cases';
 import { soundsLikeModel } from './model-families';
+import { inOrder, recency } from './model-order';
 import { isFromTool, namesPrompt, toolSays } from './names';
 
 /** A table with a row for each case and model. Without `cases`, the models had different ones. */
@@ -63,16 +64,9 @@ export function findModelRows(table: Table, facts: readonly Column[], wanted?: s
   return holder ?? (wanted === undefined ? undefined : all.at(0));
 }
 
-/** The oldest first: by a word such as "baseline" or "new", and then as versions are numbered. */
-const inOrder = (names: readonly string[]): string[] =>
-  sort(
-    names.toSorted(new Intl.Collator('en', { numeric: true }).compare),
-    (name) => +hintsOf({ name }).has('later') - +hintsOf({ name }).has('earlier'),
-  );
-
 /** Unasked, the later of two models is compared with the earlier. */
 function chooseModels(table: Table, rows: ModelRows, { model, baseline }: RoleOptions): [string, string?] {
-  const names = inOrder(namesIn(rows));
+  const names = inOrder(table, rows.models, namesIn(rows));
   for (const option of ['model', 'baseline'] as const) {
     const name = { model, baseline }[option];
     if (name !== undefined && !names.includes(name)) throw new UserError('noSuchModel', [name], option).offering(names);
@@ -174,7 +168,7 @@ export function withModelRows(
   const { column, models, cases } = rows;
   const [model, baseline] = chooseModels(table, rows, options);
   const codeOf = (name: string): number => models.levels.indexOf(name, 1);
-  const otherModels = inOrder(namesIn(rows)).filter((name) => name !== model && name !== baseline);
+  const otherModels = inOrder(table, rows.models, namesIn(rows)).filter((name) => name !== model && name !== baseline);
   // Two models may count the tokens of one prompt differently.
   const differing = differingColumns(table, rows).filter((other) => !hintsOf(other).has('prompt'));
   const [id] = cases?.key ?? [];
@@ -206,7 +200,7 @@ export function withModelRows(
   const compared = amended(alone, { baseline, ...(omitted > 0 && { omittedCases: { count: omitted, of: due.size } }) });
   return withNotices(
     { ...compared, target: withBaseline(whole.target, partners) },
-    isGuessed && message('modelTaken', [model, baseline]),
+    isGuessed && message(recency(table, models, model, baseline) ? 'modelTaken' : 'modelGuessed', [model, baseline]),
     ...pairingNotices(cases, partners, sides, inCohort, [model, baseline]),
   );
 }

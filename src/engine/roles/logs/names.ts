@@ -38,22 +38,18 @@ export const namesActualOutput = (column: { readonly name: string }): boolean =>
 export function namesTruth(column: { readonly name: string }): boolean {
   const { truth, has, words } = hintsOf(column);
   if (namesActualOutput(column)) return false;
-  return truth >= 2 || (has('answer') && (has('usualTruth') || /^(correct|ideal|golden|right)$/.test(words[0])));
+  return truth >= 2 || (has('answer') && (has('usualTruth') || has('ideal') || /^(correct|right)$/.test(words[0])));
 }
 
 export const namesPrompt = (column: Column): boolean => isFreeText(column) && hintsOf(column).has('prompt');
 
 /** `response`, `gpt4_output` and `prediction`, but not `output_tokens` or `answer_type`. */
 export function namesAnswer(column: { readonly name: string }): boolean {
-  const { has, words } = hintsOf(column);
-  const isAbout = words.some((word) =>
-    /^(id|type|format|kind|category|language|lang|style|len|length|tokens?|words|chars|count|time|ms|s)$/.test(word),
-  );
+  const { has } = hintsOf(column);
   return (
     has('answer', 'surePrediction', 'llm') &&
-    !isAbout &&
     !namesTruth(column) &&
-    !has('merit', 'sureScore', 'possibleScore', 'judge', 'commentary', 'ofRun', 'ofCase')
+    !has('merit', 'sureScore', 'possibleScore', 'judge', 'commentary', 'ofRun', 'ofCase', 'ofAnswer')
   );
 }
 

@@ -133,7 +133,9 @@ export function readLog(request: Request, options: RoleOptions): Assignment {
     : log.scores.filter(isSureScore);
   const written = table.columns.flatMap((column): Reasons => {
     const reason = isJudged ? reasonInLog(table, column) : isPlainlyWritten(column) && 'written';
-    return reason ? [[column, reason]] : [];
+    // Beside the audited answer, a plain `answer` is as often the worked solution.
+    const mayBeTruth = reason === 'written' && given && /^answers?(\.|$)/i.test(column.name);
+    return reason ? [[column, mayBeTruth ? 'otherAnswer' : reason]] : [];
   });
   const aside = reasonsOf([...written, ...because('otherScore', scores)]);
   const areModels = isOfFamily || (isJudged && (areSurelyModels(families) || read.roles.baseline !== undefined));

@@ -1,18 +1,55 @@
-import { sort } from 'd3-array';
-import { labelsOf } from '../../table/labels';
-import { isWithinUnit } from '../../table/statistics';
-import { isNumber, type Column, type Table } from '../../table/table';
+import { sort, sum } from 'd3-array';
+import { labelsOf, meansYes } from '../../table/labels';
+import { isWithinUnit, levelCounts, memoised, usedCodes } from '../../table/statistics';
+import { isNumber, missingCode, type Column, type Table } from '../../table/table';
 import { areTwins, isYesNo } from '../model/agreement';
-import { hintsOf, means, phraseOf } from '../columns/column-names';
+import { hintsOf, isNamedOutput, means, phraseOf, wordsOf } from '../columns/column-names';
 import { constantReason } from '../columns/non-features';
 import { isCutOf } from '../model/relations';
 import { namesPrompt, namesTruth, toolSays } from './names';
 
-/** Of a verdict in words, such as PASS and FAIL, the one that is good. */
+const spelledScore = /^(?<score>-?\d+([.,]\d+)?)( ?(\/|out of) ?(?<scale>\d+))?$/;
+const noScore = /^(n\/?a|none|null|unknown|skipped|invalid|unpars\w+|(parse|parsing|judge)[ _]\w+)$/i;
+const mostSpellings = 2000;
+
+/** Of a verdict in words, such as PASS and FAIL, the one that is good. Inspect writes C, I, P and N. */
 export function passingValue(column: Column): string | undefined {
-  const used = (column.kind === 'category' && column.levels.length < 10 && labelsOf(column)?.used) || [];
+  const all = (column.kind === 'category' && column.levels.length < 10 && labelsOf(column)?.used) || [];
+  const used = all.filter(({ level }) => !noScore.test(level));
+  if (namesScore(column) && used.every(({ key }) => /^[cipn]$/.test(key)))
+    return used.find(({ key }) => key === 'c')?.level;
   const passing = used.find(({ key }) => means(key, 'passing'));
-  return used.every(({ key }) => key === passing?.key || means(key, 'failing')) ? passing?.level : undefined;
+  const fails = (key: string): boolean => means(key, 'failing') || means(wordsOf(key)[0], 'shortOf');
+  return used.every(({ key }) => key === passing?.key || fails(key)) ? passing?.level : undefined;
+}
+
+/** By code, the scores in a column that mostly spells them: `4` or `8/10`, beside a `parse_error`, which is NaN. */
+export const spelledScores = memoised((column: Column): number[] | undefined => {
+  if (column.kind !== 'category' || column.levels.length > mostSpellings || isYesNo(column)) return undefined;
+  const parts = column.levels.map((level) => spelledScore.exec(level)?.groups);
+  const scales = new Set(parts.map((part) => part?.scale).filter(Boolean));
+  const values = parts.map((part, code) =>
+    part
+      ? Number(part.score.replace(',', '.')) / (scales.size > 1 ? Number(part.scale ?? NaN) : 1)
+      : Number((namesScore(column) ? meansYes(column.levels[code]) : undefined) ?? NaN),
+  );
+  const rows = levelCounts(column);
+  // `3+` is a step of a scale, and no lack of a score.
+  const hasSteps = column.levels.some((level, code) => !parts[code] && /^\W*\d/.test(level));
+  const scored = sum(values, (value, code) => (Number.isFinite(value) ? rows[code] : 0));
+  return !hasSteps && scored > (column.codes.length - rows[missingCode]) / 2 ? values : undefined;
+});
+
+/** A column of scores or verdicts, with the levels marked that are neither. */
+export function withUnscored(column: Column): Column {
+  if (column.kind !== 'category') return column;
+  const scores = spelledScores(column);
+  const levels = usedCodes(column)
+    .filter((code) =>
+      scores ? !Number.isFinite(scores[code]) : passingValue(column) && noScore.test(column.levels[code]),
+    )
+    .map((code) => column.levels[code]);
+  return levels.length > 0 ? { ...column, unscored: { of: column, levels } } : column;
 }
 
 const isVerdict = (column: Column): boolean => isYesNo(column) || passingValue(column) !== undefined;
@@ -39,7 +76,10 @@ export function possibleScores(table: Table): Column[] {
   const passes = (column: Column): boolean => passingValue(column) !== undefined && !hintsOf(column).has('ofCase');
   return table.columns
     .filter((column) => namesScore(column) || toolSays(table, 'scores', column) || passes(column) || isJudge(column))
-    .filter((column) => constantReason(column) !== 'empty' && (isNumber(column) || isVerdict(column)));
+    .filter(
+      (column) =>
+        constantReason(column) !== 'empty' && (isNumber(column) || isVerdict(column) || spelledScores(column)),
+    );
 }
 
 export function isSureScore(column: Column): boolean {
@@ -55,7 +95,8 @@ export function hasClearScore({ columns }: Table, scores: readonly Column[]): bo
     (isNumber(column) ? isWithinUnit(column) : true) &&
     // `f1` may only be the feature before `f2`.
     !(/^f1$/i.test(column.name) && columns.some(({ name }) => /^f[02]$/i.test(name)));
-  if (scores.some(isSureScore)) return targets.every((strength) => strength < 2);
+  const isJudged = isAsked && scores.some(passingValue) && !columns.some(isNamedOutput);
+  if (isJudged || scores.some(isSureScore)) return targets.every((strength) => strength < 2);
   return scores.some(isLikely) && targets.every((strength) => strength === 0);
 }
 

@@ -1,6 +1,6 @@
 import type { PlainCode } from '../../../model/message';
 import type { Column, Table } from '../../table/table';
-import { hintsOf, phraseOf } from '../columns/column-names';
+import { hintsOf, means, phraseOf } from '../columns/column-names';
 import { isFreeText, isWriting, namesAnswer, namesTruth, toolSays } from './names';
 
 const outputSize =
@@ -26,7 +26,7 @@ export function reasonInLog(table: Table, column: Column): PlainCode | undefined
   if (has('ofCase')) return undefined;
   // A few kinds of `reasoning` or `reason` sort the cases.
   if (namesAnswer(column) || (has('commentary') && isFreeText(column))) return 'written';
-  if (/^(reasons?|feedback)$/.test(words.at(-1) ?? '') && isWriting(column)) return 'written';
+  if (means(words.at(-1) ?? '', 'remark') && isWriting(column)) return 'written';
   const isOfRun = has('ofRun') && (isFreeText(column) || words.join() !== 'reason');
   return isOfRun || outputSize.test(phraseOf(column)) ? 'ofRun' : undefined;
 }

@@ -3,13 +3,13 @@ import type { RoleOptions } from '../../../model/options/table';
 import type { Input } from '../../table/input';
 import { labelCount, labelsOf, levelsOf, meansYes } from '../../table/labels';
 import { isProbability } from '../../table/statistics';
-import { isNumber, namesOf, type Column, type Table } from '../../table/table';
+import { decode, isNumber, namesOf, type Column, type Table } from '../../table/table';
 import { indicatorOf } from './agreement';
 import { because, reasonsOf, type Assignment, type Reasons } from '../assignment';
 import { hasPlainName, hintsOf, isNamedOutput, namesGood } from '../columns/column-names';
 import { baselineBeside, baselineName, givenColumn, isDenied } from '../columns/given';
 import { keyNamed } from './label-mismatch';
-import { passingValue } from '../logs/scores';
+import { passingValue, spelledScores, withUnscored } from '../logs/scores';
 import { relevanceColumn, relevancesOf } from '../rows/queries';
 
 const noModel = { truth: null, prediction: null, score: null };
@@ -30,11 +30,14 @@ function modelReasons(table: Table, pool: readonly Column[], options: RoleOption
 function outcomeValues(column: Column, positive: string | undefined): Float64Array {
   if (column.kind === 'number' && positive === undefined)
     return column.values.map((value) => (Number.isFinite(value) ? value : NaN));
+  const scores = positive === undefined && spelledScores(column);
+  if (scores && column.kind === 'category') return decode(column.codes, scores, new Float64Array(column.codes.length));
   const labels = labelsOf(column);
   if (!labels) throw new UserError('noOutcome', [column.name], 'outcome');
   if (positive === undefined && labels.isYesNo) return indicatorOf(labels, '1');
   const key = positive === undefined ? undefined : keyNamed(labels, positive);
-  if (key !== undefined) return indicatorOf(labels, key);
+  const used = labels.used.filter(({ level }) => !labels.column.unscored?.levels.includes(level));
+  if (key !== undefined) return indicatorOf({ ...labels, used }, key);
   throw new UserError('whichValue', [column.name, positive ?? null], 'positive').offering(levelsOf(labels).sort());
 }
 
@@ -52,7 +55,9 @@ export function readOutcome(
     positive === undefined || meansYes(positive)
       ? (isGood ?? namesGood(outcome.name))
       : namesGood(positive) || positive === passingValue(outcome);
-  const [values, others] = [outcomeValues(outcome, positive), baseline && outcomeValues(baseline, positive)];
+  const sides = baseline ? [outcome, baseline] : [outcome];
+  const required = options.positive === undefined ? sides.map(withUnscored) : sides;
+  const [values, others] = required.map((column) => outcomeValues(column, positive));
   return {
     target: { kind: 'outcome', values, baseline: others, isMerit, areScores: isGood !== undefined },
     roles: {
@@ -67,7 +72,7 @@ export function readOutcome(
       [baseline, 'baselineOutput'],
       [outcome, 'theOutcome'],
     ]),
-    required: baseline ? [outcome, baseline] : [outcome],
+    required,
     notices: [],
   };
 }

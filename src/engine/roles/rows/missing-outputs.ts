@@ -1,6 +1,6 @@
 import { union } from 'd3-array';
 import { RowSet } from '../../table/row-set';
-import { namesOf, type Column, type Table } from '../../table/table';
+import { isColumnOf, namesOf, type Column, type Table } from '../../table/table';
 import type { Assignment } from '../assignment';
 import {
   commonestClass,
@@ -20,7 +20,7 @@ import { mapArrays, type Change } from '../narrow';
  */
 export function lackingOutputs(table: Table, { target, roles, required }: Assignment, due: RowSet): [string[], RowSet] {
   if (target.kind === 'outcome' && !target.awaitsTruth && !target.areScores && !target.baseline) return [[], due];
-  const isOwn = (column: Column): boolean => table.columns.includes(column);
+  const isOwn = (column: Column): boolean => isColumnOf(table, column);
   const needed = required.filter((column) => column.name !== roles.truth || !isOwn(column));
   const answered = rowsWithValues(due, ...needed);
   const interval = target.kind === 'numbers' ? target.range?.interval : undefined;

@@ -4,7 +4,7 @@ import { message, UserError, type Message } from '../../../model/message';
 import type { Roles } from '../../../model/roles';
 import type { Input, Pairing } from '../../table/input';
 import { association, levelCounts, meanRanks, sampleRows, usedCodes } from '../../table/statistics';
-import { take, type Column } from '../../table/table';
+import { isColumnOf, take, type Column } from '../../table/table';
 import { constantReason } from '../columns/non-features';
 
 /** Under a key that the user named, so many values may have been corrected. */
@@ -82,7 +82,7 @@ export function isPairingDoubtful(input: Input, roles: Roles, used: readonly Col
   return pairings.some((pairing) => {
     if (pairing.by !== 'order' || factsOf(pairing, roles).some(({ name }) => name !== roles.truth)) return false;
     const isSecond = (column: Column): boolean =>
-      pairing.role === 'join' ? joinedColumns.includes(column.name) : !table.columns.includes(column);
+      pairing.role === 'join' ? joinedColumns.includes(column.name) : !isColumnOf(table, column);
     const read = [...used, ...table.columns.filter(({ name }) => roles.features.includes(name))];
     return !areRelated([read.filter(isSecond), read.filter((column) => !isSecond(column))], table.rowCount);
   });

@@ -7,8 +7,8 @@ import type { Input } from '../../table/input';
 import { matchRows, rowsMeeting } from '../../table/match-rows';
 import { RowSet } from '../../table/row-set';
 import { levelCounts, rangeOf } from '../../table/statistics';
-import { isNumeric, missingCode, namesOf, type Column } from '../../table/table';
-import { presentCondition } from '../../table/where-values';
+import { isColumnOf, isNumeric, missingCode, namesOf, type Column } from '../../table/table';
+import { presentCondition, valuesCondition } from '../../table/where-values';
 import type { Dataset } from '../dataset';
 import type { Reference } from './reference-rows';
 import type { Split, SplitPart } from './split';
@@ -40,6 +40,7 @@ interface PartRows {
 export function presenceOf(column: Column): Condition | undefined {
   if (!isNumeric(column)) {
     const category = asCategory(column);
+    if (category.unscored) return valuesCondition(category, category.unscored.levels, true);
     return levelCounts(category)[missingCode] > 0 ? presentCondition(category) : undefined;
   }
   const { present, least, most } = rangeOf(column);
@@ -126,7 +127,7 @@ export function selectRows(input: Input, { required, scope = [] }: Assignment, r
     scope: [...cohort, ...(reference?.scope ?? []), ...(part?.condition ? [part.condition] : [])],
   };
   const skippedRows = due.rows.size - rows.size;
-  const present = lacking.filter((column) => skippedRows > 0 && table.columns.includes(column));
+  const present = lacking.filter((column) => skippedRows > 0 && isColumnOf(table, column));
   const skipped = skippedRows > 0 ? message('rowsSkipped', [skippedRows, rows.size, namesOf(lacking)]) : undefined;
   return {
     rows,

@@ -1,0 +1,53 @@
+import { rollups, sum } from 'd3-array';
+import { ascendingDistinct, cellsOf, sampleRows } from '../../table/statistics';
+import { cellText, take, type Column } from '../../table/table';
+import { hintsOf } from '../columns/column-names';
+import type { Target } from '../dataset';
+
+const [sampleSize, mostCuts] = [4000, 100];
+/** Rarer values are pooled, since each would fit its rows by chance. A side needs twice as many. */
+const fewestRows = 4;
+/** Of the rows on the smaller side. */
+const mostExceptions = 0.05;
+
+/** `failed: timeout` and `["rude", "long"]` go by their first words, and an empty list is no value. */
+const firstWord = (text: string | null): string => /[\p{L}\p{N}]+/u.exec(text ?? '')?.[0] ?? '';
+
+/**
+ * The columns that tell the passes from the failures, nearly without exception. So may a cause, such as the one topic
+ * that always fails. A column therefore stays unless all passes have one value, or its name is a verdict's.
+ */
+export function restatedVerdicts(columns: readonly Column[], target: Target, rowCount: number): Column[] {
+  if (target.kind !== 'outcome') return [];
+  const rows = sampleRows(rowCount, sampleSize).filter((row) => Number.isFinite(target.values[row]));
+  const merits = take(target.values, rows).map((value) => (target.isMerit ? value : -value));
+  const steps = ascendingDistinct(merits).slice(1);
+  const cuts = Array.from(sampleRows(steps.length, mostCuts), (at) => steps[at]);
+
+  const restates = (keyAt: (row: number) => unknown, isNamed: boolean): boolean => {
+    const all = rollups(
+      merits.keys(),
+      (places) => places.map((at) => merits[at]),
+      (at) => keyAt(rows[at]),
+    ).map(([, own]) => own);
+    const groups = [
+      all.filter((own) => own.length < fewestRows).flat(),
+      ...all.filter((own) => own.length >= fewestRows),
+    ];
+    return cuts.some((cut) => {
+      const passes = groups.map((own) => sum(own, (merit) => +(merit >= cut)));
+      const exceptions = sum(groups, ({ length }, at) => Math.min(passes[at], length - passes[at]));
+      const smaller = Math.min(sum(passes), rows.length - sum(passes));
+      const hasOnePass = passes.slice(1).some((count) => count >= (1 - mostExceptions) * sum(passes));
+      return smaller >= 2 * fewestRows && exceptions <= mostExceptions * smaller && (isNamed || hasOnePass);
+    });
+  };
+  return columns.filter((column) => {
+    const { has } = hintsOf(column);
+    const isNamed = has('ofVerdict', 'failure');
+    if (!(isNamed ? steps.length === 1 || target.areScores : steps.length === 1 && !has('ofCase'))) return false;
+    const byCell = column.kind !== 'text' && restates((row) => cellsOf(column)[row], isNamed);
+    const holdsWords = column.kind === 'text' || column.kind === 'category';
+    return byCell || (holdsWords && restates((row) => firstWord(cellText(column, row)), isNamed));
+  });
+}
