@@ -31,7 +31,12 @@ export const verdicts = {
 
 /** Each gives the cause, and whether a row has it. Words are planted, so that their share is known. */
 export const causes = {
-  word: (row, isPlanted, draws) => isPlanted && (row.words.splice(draws.index(row.words.length), 0, 'Refund'), true),
+  word: (row, isPlanted, draws) => {
+    // With a capital in most texts, a report would withhold it as a name.
+    const spelling = row.words.length % 10 === 0 ? 'Refund' : 'refund';
+    if (isPlanted) row.words.splice(draws.index(row.words.length), 0, spelling);
+    return isPlanted;
+  },
   phrase: (row, isPlanted, draws) => {
     // Each of its words is common apart from the other.
     const added = isPlanted ? ['not good'] : draws.pick([[], [], ['not'], ['good'], ['good', 'not']]);
