@@ -4,7 +4,7 @@ import { say } from '../present/say';
 import type { ReportLocation } from '../report/content';
 import { formatOfPath, type ReportFormat } from '../report/formats';
 import type { TextStyle } from '../report/text';
-import { visible } from '../report/visible-text';
+import { visible } from '../model/visible-text';
 import { checkDestination, inBatches, writeReport } from '../report/write-report';
 
 const widestText = 120;

@@ -13,7 +13,7 @@ import { describeConsequent } from '../present/rules';
 import { describeExtent } from '../present/summary';
 import { countUnits } from '../present/units';
 import type { ReportContent } from './content';
-import { visible } from './visible-text';
+import { visible } from '../model/visible-text';
 
 const auditColumns = [
   ...['metric', 'value', 'defined', 'divergence', 't', 'low', 'high', 'elsewhere', 'excess'],

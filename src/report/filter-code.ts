@@ -19,7 +19,7 @@ import { polars } from './dialects/polars';
 import { r } from './dialects/r';
 import { sql } from './dialects/sql';
 import { parserImports, readingCode } from './reading-code';
-import { visible, visibleJson } from './visible-text';
+import { visible, visibleJson } from '../model/visible-text';
 
 /** An audit or a set of rules serves as this. `frame` is the variable or table to select from, written as it is. */
 export type CodeContext = Pick<Provenance, 'columns' | 'scope'> & { inputs?: readonly InputFile[]; frame?: string };

@@ -7,7 +7,7 @@ import { UserError } from '../model/message';
 import type { CodeDialect, EmbeddedReport } from '../model/panel-api';
 import type { ReportContent } from './content';
 import { filterCode } from './filter-code';
-import { visible, visibleJson } from './visible-text';
+import { visible, visibleJson } from '../model/visible-text';
 import { hasWithheld, withheldExplanation } from './withhold';
 
 export interface PageSource {

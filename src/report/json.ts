@@ -1,4 +1,4 @@
-import { visibleJson } from './visible-text';
+import { visibleJson } from '../model/visible-text';
 
 const longList = 1000;
 

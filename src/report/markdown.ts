@@ -1,5 +1,5 @@
 import type { Block } from '../present/blocks';
-import { visible } from './visible-text';
+import { visible } from '../model/visible-text';
 
 /** Markup, and what a code host would turn into a link, a mention, an issue reference, an emoji or a formula. */
 const markup = /[\\`*[\]|~$&]|<(?! )|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;

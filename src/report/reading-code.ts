@@ -1,7 +1,7 @@
 import type { ColumnSummary, FileFormat, FileLayout, InputFile, Written } from '../model/input';
 import type { CodeDialect } from '../model/panel-api';
 import { isJsonIndex } from './dialects/dialect';
-import { visibleJson as quote } from './visible-text';
+import { visibleJson as quote } from '../model/visible-text';
 
 export interface Reading {
   file: Pick<InputFile, 'format' | 'layout'>;

@@ -15,7 +15,7 @@ import { describeExtent } from '../present/summary';
 import { groupFailureSentence, overallRegression } from '../present/verdicts';
 import type { ReportContent } from './content';
 import { sarifRules, type RuleId } from './sarif-rules';
-import { visible } from './visible-text';
+import { visible } from '../model/visible-text';
 
 interface Entry extends Omit<GateFailure, 'kind'> {
   kind: RuleId;

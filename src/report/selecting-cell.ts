@@ -7,7 +7,7 @@ import type { PartSize } from '../model/roles';
 import { asControl, say } from '../present/say';
 import { columnsToKeep, selectingCode } from './filter-code';
 import { importsFor, readingCode } from './reading-code';
-import { visibleJson as quote } from './visible-text';
+import { visibleJson as quote } from '../model/visible-text';
 
 type Language = Exclude<CodeDialect, 'sql'>;
 

@@ -1,7 +1,7 @@
 import picocolors from 'picocolors';
 import stringWidth from 'string-width';
 import type { Block, Item, TableBlock, Tone } from '../present/blocks';
-import { visible } from './visible-text';
+import { visible } from '../model/visible-text';
 
 export interface TextStyle {
   /** Columns of the terminal. With `Infinity` nothing wraps, which suits a file or a pipe. */

@@ -1,6 +1,6 @@
 import type { DatePart } from '../../model/condition';
 import type { ColumnSummary, Count, FileFormat, Written } from '../../model/input';
-import { visibleJson } from '../visible-text';
+import { visibleJson } from '../../model/visible-text';
 import type { Step } from './nesting';
 import type { Rewrite } from './rewrites';
 
