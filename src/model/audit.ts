@@ -7,7 +7,7 @@ import type { Message } from './message';
 import type { Metric } from './metric';
 import type { AuditOptions } from './options/table';
 import type { Review } from './project';
-import type { Roles } from './roles';
+import type { PartSize, Roles } from './roles';
 import type { Estimate, Finding, NamedGroups, Sides, Subgroup, WorstUnit } from './subgroup';
 
 export interface IdentifyingColumn {
@@ -33,6 +33,14 @@ export interface Provenance {
   columns: ColumnSummary[];
   /** Conditions that every used row meets (the cohort, the split). Generated code adds them to a subgroup's own. */
   scope: Condition[];
+  /** Rows that meet all of these are the reference, and were left out although they meet the scope. */
+  leftOut?: Condition[];
+  /** What every used row meets in the baseline's file, where that has gaps. No conditions where none can say it. */
+  baselineScope?: Pick<Provenance, 'columns' | 'scope'>;
+  /** The part of a split that was audited alone, whether a column or a second file marks it. */
+  part?: 'train' | 'test';
+  /** The parts that rules were mined on and checked on. */
+  parts?: Record<'train' | 'test', PartSize>;
   /** Columns whose values may name a person, which a report withholds. */
   identifying: IdentifyingColumn[];
   /** On choices that were made for the user. */
@@ -187,7 +195,19 @@ export function auditOf(finding: Gaps, audit: Audit): Audit {
   if (!gaps) return audit;
   const { rows, scope, metric } = gaps;
   const roles = { ...audit.roles, units: undefined };
-  return { ...audit, rows, scope, metric, roles, comparison: undefined, change: undefined, summary: null, options: {} };
+  return {
+    ...audit,
+    rows,
+    scope,
+    // These views count the rows that lack a baseline too.
+    baselineScope: undefined,
+    metric,
+    roles,
+    comparison: undefined,
+    change: undefined,
+    summary: null,
+    options: {},
+  };
 }
 
 export const isDismissed = ({ dismissed = [] }: Audit, finding: number): boolean => dismissed.includes(finding);

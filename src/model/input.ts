@@ -37,8 +37,10 @@ export interface InputFile {
   format: FileFormat;
   sha256: string;
   layout?: FileLayout;
-  /** For a join: each key column's name in the predictions and here. Empty by position, and absent where values paired the rows. */
+  /** For a join or a baseline: each key column's name in the predictions and here. Empty by position, and absent where no code can pair the rows alike. */
   key?: string[][];
+  /** Those columns, where code must read them as the audit does before it compares them. */
+  looseKey?: { columns: ColumnSummary[][]; hasGaps: boolean };
   /** For a join: the columns that it adds. */
   adds?: string[];
 }

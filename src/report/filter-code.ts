@@ -12,6 +12,7 @@ import { valueNotations, valueTypeOf } from '../model/notation';
 import type { CodeDialect } from '../model/panel-api';
 import { ownBound } from '../model/times';
 import { wordPattern } from '../model/words';
+import { comment } from '../model/comments';
 import { columnFor } from './dialects/code-column';
 import type { CodeColumn, Dialect, Interval, Operator } from './dialects/dialect';
 import { pandas } from './dialects/pandas';
@@ -19,15 +20,20 @@ import { polars } from './dialects/polars';
 import { r } from './dialects/r';
 import { sql } from './dialects/sql';
 import { parserImports, readingCode } from './reading-code';
-import { visible, visibleJson } from '../model/visible-text';
+import { visibleJson } from '../model/visible-text';
 
 /** An audit or a set of rules serves as this. `frame` is the variable or table to select from, written as it is. */
-export type CodeContext = Pick<Provenance, 'columns' | 'scope'> & { inputs?: readonly InputFile[]; frame?: string };
+export type CodeContext = Pick<Provenance, 'columns' | 'scope' | 'leftOut' | 'baselineScope'> & {
+  inputs?: readonly InputFile[];
+  frame?: string;
+  /** Further columns that are read as the file writes them. */
+  kept?: readonly string[];
+};
 
-const dialects: Record<CodeDialect, (frame?: string) => Dialect> = { pandas, polars, sql, r };
+export const dialects: Record<CodeDialect, (frame?: string) => Dialect> = { pandas, polars, sql, r };
 
 /** Undefined for a column of text. */
-function typedValue(dialect: Dialect, column: CodeColumn): string | undefined {
+export function typedValue(dialect: Dialect, column: CodeColumn): string | undefined {
   const { shownAs, kind, written } = column;
   if (shownAs === 'time' || shownAs === 'duration') return dialect[shownAs](column);
   if (written.type === 'interval') return dialect.leftEnd(column);
@@ -165,26 +171,24 @@ function testsOf(dialect: Dialect, column: CodeColumn, condition: Condition): st
   return [dialect.isIn(dialect.part(dialect.date(column), condition.part), numbers, true)];
 }
 
+/** All that the code for these conditions tests. */
+export const testedConditions = (
+  conditions: readonly Condition[],
+  { scope, leftOut = [] }: Pick<CodeContext, 'scope' | 'leftOut'>,
+): Condition[] => [...conditions, ...scope, ...leftOut];
+
 /** The columns that the language's plain reader would spoil for these conditions. */
 export function columnsToKeep(conditions: readonly Condition[], language: CodeDialect, context: CodeContext): string[] {
-  const spoilt = [...conditions, ...context.scope].filter((condition) =>
+  const spoilt = testedConditions(conditions, context).filter((condition) =>
     dialects[language]().loses(columnFor(context, condition), 'in' in condition ? condition.in : undefined),
   );
-  return [...new Set(spoilt.map(({ column }) => column))];
-}
-
-function comment(language: CodeDialect, text: string): string {
-  // In a comment, Python takes a name such as "coding: icd9" for the encoding of its source.
-  const shown = /pandas|polars/.test(language)
-    ? visible(text).replace(/coding(?=[:=] *[\w.-])/g, 'codin\\x67')
-    : visible(text);
-  return `${language === 'sql' ? '--' : '#'} ${shown}`;
+  return [...new Set([...spoilt.map(({ column }) => column), ...(context.kept ?? [])])];
 }
 
 /** The filter alone, for a frame that was read with its `columnsToKeep`. */
 export function selectingCode(conditions: readonly Condition[], language: CodeDialect, context: CodeContext): string {
   const dialect = dialects[language](context.frame);
-  const unread = [...conditions, ...context.scope]
+  const unread = testedConditions(conditions, context)
     .map((condition) => columnFor(context, condition))
     .find(
       ({ steps, written }) =>
@@ -195,16 +199,20 @@ export function selectingCode(conditions: readonly Condition[], language: CodeDi
     return comment(language, `No filter: ${cause}. Save them as JSON, or use Parquet.`);
   }
   const kept = columnsToKeep(conditions, language, context);
-  const tests = [...conditions, ...context.scope].flatMap((condition) =>
-    testsOf(dialect, { ...columnFor(context, condition), isKept: kept.includes(condition.column) }, condition),
-  );
-  const code = dialect.select([...new Set(tests)]);
+  const testsFor = (some: readonly Condition[]): string[] =>
+    some.flatMap((condition) =>
+      testsOf(dialect, { ...columnFor(context, condition), isKept: kept.includes(condition.column) }, condition),
+    );
+  const outside = context.leftOut ? [dialect.notAll(testsFor(context.leftOut))] : [];
+  const code = dialect.select([...new Set(testsFor([...conditions, ...context.scope])), ...outside]);
   return [...(dialect.readsPython ? parserImports(code) : []), code].join('\n');
 }
 
+const lacksBaseline = "Also leave out the rows that have no prediction in the baseline's file. They were not counted.";
+
 /**
  * One expression, or one query, that selects exactly the rows that were counted. The scope says which were skipped.
- * Where the plain reader will not do, a comment first says how to read the file.
+ * Where the plain reader will not do, a comment first says how to read the file, and another names skipped rows that only a baseline's file shows.
  */
 export function filterCode(conditions: readonly Condition[], language: CodeDialect, context: CodeContext): string {
   const [kept, file] = [columnsToKeep(conditions, language, context), context.inputs?.at(0)];
@@ -213,5 +221,7 @@ export function filterCode(conditions: readonly Condition[], language: CodeDiale
     kept.length > 0 &&
     file &&
     readingCode(language, { file, path: file.name, frame: context.frame, kept, columns: context.columns });
-  return reading ? `${comment(language, `Read it with: ${reading}`)}\n${code}` : code;
+  const howToRead = reading ? [comment(language, `Read it with: ${reading}`)] : [];
+  const caveat = context.baselineScope ? [comment(language, lacksBaseline)] : [];
+  return [...howToRead, ...caveat, code].join('\n');
 }

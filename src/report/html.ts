@@ -6,7 +6,7 @@ import type { AuditRequest, EngineApi } from '../model/engine-api';
 import { UserError } from '../model/message';
 import type { CodeDialect, EmbeddedReport } from '../model/panel-api';
 import type { ReportContent } from './content';
-import { filterCode } from './filter-code';
+import { filterCode, testedConditions } from './filter-code';
 import { visible, visibleJson } from '../model/visible-text';
 import { hasWithheld, withheldExplanation } from './withhold';
 
@@ -45,7 +45,7 @@ async function embeddedReport(
     details.push({
       conditions,
       explanation: audit === whole ? explanation : withheldExplanation(explanation, whole),
-      ...(!hasWithheld([...audit.scope, ...conditions]) && {
+      ...(!hasWithheld(testedConditions(conditions, audit)) && {
         code: { pandas: code('pandas'), polars: code('polars'), sql: code('sql'), r: code('r') },
       }),
       rows: withRows ? await engine.rows(request, conditions, { offset: 0, limit: embeddedRowCount }) : undefined,

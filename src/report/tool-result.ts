@@ -14,7 +14,7 @@ import { describeSkipped } from '../present/provenance-blocks';
 import { pinSentence } from '../present/review-blocks';
 import { asControl, questionOf, say, sayFailure, type Voice } from '../present/say';
 import { summarySentence } from '../present/summary';
-import { filterCode } from './filter-code';
+import { filterCode, testedConditions } from './filter-code';
 import { hasWithheld, redactedFailure, withheldAudit } from './withhold';
 
 // What an agent gets, as JSON, so that the file's own text stays apart from what is said about it.
@@ -48,7 +48,7 @@ function findingOf(finding: Finding, audit: Audit, language: CodeDialect): objec
     ...sides,
     reference: was?.value,
     ...(fault && { predicted: fault.predicted, observed: fault.observed, savingShare: fault.savingShare }),
-    filter: hasWithheld([...own.scope, ...conditions]) ? null : filterCode(conditions, language, own),
+    filter: hasWithheld(testedConditions(conditions, own)) ? null : filterCode(conditions, language, own),
   };
 }
 

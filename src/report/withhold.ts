@@ -138,6 +138,8 @@ function withheldProvenance<Result extends Provenance & { options: object }>(res
   });
   return {
     ...withheldParts(result, result),
+    // It may list the baseline's answers, under a name that no identifying column has.
+    ...(result.baselineScope && { baselineScope: { columns: [], scope: [] } }),
     ...(hasPrivateClasses(result) && {
       roles: {
         ...roles,

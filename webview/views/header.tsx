@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import type { Audit, Provenance } from '../../src/model/audit';
 import type { RareEvents } from '../../src/model/fault';
-import { hasCode } from '../../src/model/message';
 import type { Metric } from '../../src/model/metric';
 import { describeConditions } from '../../src/model/notation';
 import { referenceName } from '../../src/present/change';
@@ -17,15 +16,10 @@ import { isSameSubgroup } from '../state/terms';
 import { RunProgress } from './run-progress';
 import { ScopeTrail } from './scope-trail';
 
-/** The part of a split that was audited alone, whether a column or a second file marks it. */
-const partOf = ({ notices }: Provenance): string | undefined =>
-  notices.find((notice) => hasCode(notice, 'onlyPartAudited'))?.params[1] as string | undefined;
-
 function WhatWasAudited({ result }: { result: Provenance }): VNode {
   const { state, changeView } = usePanel();
-  const { rows, skippedRows, roles, scope, notices } = result;
+  const { rows, skippedRows, roles, scope, part, notices } = result;
   const judged = roles.outcome ?? roles.prediction ?? roles.score;
-  const part = partOf(result);
   const cohort = scope.filter(
     (condition) =>
       !(part && condition.column === roles.split?.column) &&
@@ -103,9 +97,8 @@ function Overall({ metric, audit }: { metric: Metric; audit?: Audit }): VNode {
 
 function OverallFigure({ audit }: { audit: Audit }): VNode {
   const { state } = usePanel();
-  const { metric, comparison, roles } = audit;
+  const { metric, comparison, roles, part } = audit;
   const isPartial = metric.defined < audit.rows && !metric.isPerQuery;
-  const part = partOf(audit);
   const extent = state.scopes.length > 0 ? 'inside this subgroup' : part ? `over all ${part} rows` : 'overall';
   return (
     <>

@@ -83,7 +83,9 @@ export interface FreeTarget extends Compared {
 export type Target = ClassTarget | NumberTarget | FreeTarget;
 
 /** The rows to work on, with their roles settled. Every array has one entry for each row of `table`. */
-export interface Dataset extends Readonly<Pick<Provenance, 'skippedRows' | 'roles' | 'scope' | 'notices'>> {
+export interface Dataset extends Readonly<
+  Pick<Provenance, 'skippedRows' | 'roles' | 'scope' | 'leftOut' | 'baselineScope' | 'part' | 'parts' | 'notices'>
+> {
   /** All of the file's columns, as they were read. Printed conditions are matched against this. */
   readonly table: Table;
   /** Where rows were left out: each kept row's index in the file. */

@@ -8,16 +8,13 @@ import { savingCell } from '../../code-scan/saving-cell';
 import { UserError } from '../../model/message';
 import { auditOf, viewOf } from '../../model/audit';
 import { withForwardSlashes } from '../../project/paths';
-import { oneLine } from '../plain-text';
+import { wrappedComment } from '../../model/comments';
 import type { CodeSource, Site } from './code-source';
 import type { Mark } from './marks';
 
 function cellOf(source: CodeSource, document: vscode.TextDocument): vscode.NotebookCell | undefined {
   return source.notebook?.getCells().find((cell) => cell.document === document);
 }
-
-/** A cell does not wrap its lines, and a sentence's count of rows is near its end. */
-const asComment = (text: string): string => oneLine(text).replace(/(.{1,90}|\S+)(?: +|$)/g, '# $1\n');
 
 async function insertCellAfter({ notebook, index, document }: vscode.NotebookCell, code: string): Promise<void> {
   const edit = new vscode.WorkspaceEdit();
@@ -42,16 +39,22 @@ export async function offerSelectingCode(mark: Mark, site: Site): Promise<void> 
   const scans = source.blocks.map(({ scan }) => scan);
   const spell = (path: string, own = source.sites.get(path)): string =>
     own ? pathAsWritten(own.path, withForwardSlashes(path)) : withForwardSlashes(path);
-  const { test, join: joined } = results.settings;
+  const { test, join: joined, baselineFile } = results.settings;
+  const language = dialectFor(site, scans);
   const selecting = selectingCell(conditions, result, {
-    language: dialectFor(site, scans),
+    language,
     frame: freeVariable('predictions', scans),
     spare: freeVariable('second_file', scans),
-    paths: { predictions: spell(results.path, site), test: test && spell(test), join: joined && spell(joined) },
+    paths: {
+      predictions: spell(results.path, site),
+      test: test && spell(test),
+      join: joined && spell(joined),
+      baseline: baselineFile && spell(baselineFile),
+    },
     part,
     lacksPredictions: found && viewOf(found) === 'missing',
   });
-  const code = asComment(sentence) + selecting;
+  const code = `${wrappedComment(language, sentence)}\n${selecting}`;
   const cell = cellOf(source, site.document);
   if (cell) return insertCellAfter(cell, code);
   await vscode.env.clipboard.writeText(code);

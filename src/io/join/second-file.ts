@@ -5,6 +5,7 @@ import type { ReportProgress } from '../../model/engine-api';
 import { checkLimit } from '../../model/limits';
 import { message, UserError, type Message } from '../../model/message';
 import type { NamedTable } from './find-key';
+import { keyForCode } from './key-spelling';
 import { compositeKey, sameValues, type Key } from './match-keys';
 import { conflictIn, pairRows, type PairedRows } from './pair-rows';
 
@@ -62,12 +63,12 @@ export function withJoin(input: Input, joined: Input, on: string | undefined, re
       ({ name }, index) => !isLeftOwn(name) && !key?.pairs.some((pair) => pair[1].name === right.columns[index].name),
     )
     .map((source) => (key ? takeColumn(source, key.rows) : source));
-  const keyNames = key?.pairs.map((pair) => pair.map(({ name }) => name)) ?? [];
+  const forCode = by !== 'values' && (key ? keyForCode(key, [rowCount, right.rowCount]) : { key: [] });
   const renamed = differing.filter((name) => added.some((column) => column.name === twinOf(name)));
   return {
     ...input,
     table: { rowCount, columns: [...columns, ...added] },
-    files: [...input.files, { ...joined.files[0], adds: namesOf(added), ...(by !== 'values' && { key: keyNames }) }],
+    files: [...input.files, { ...joined.files[0], adds: namesOf(added), ...forCode }],
     notices: [
       ...input.notices,
       ...joined.notices,
@@ -115,10 +116,12 @@ export function withBaseline(input: Input, baseline: Input, on: string | undefin
   const paired = pairEveryRow(left, right, isForJoin ? undefined : on, report);
   const rows = new Uint32Array(table.rowCount).fill(noRow);
   rows.set(paired.rows, firstRow);
-  const { files, by, shared } = paired;
+  const { files, by, shared, key } = paired;
+  const isInOrder = paired.rows.every((match, row) => match === row);
+  const forCode = isInOrder ? { key: [] } : key && by !== 'values' && keyForCode(key, [left.rowCount, right.rowCount]);
   return {
     ...input,
-    files: [...input.files, ...baseline.files],
+    files: [...input.files, { ...baseline.files[0], ...forCode }],
     notices: [...input.notices, ...baseline.notices, pairingNotice(paired, left, right)],
     baselineTable: rows.every((match, row) => match === row) ? baseline.table : takeRows(baseline.table, rows),
     pairings: [...(input.pairings ?? []), { role: 'baseline', files, by, shared }],

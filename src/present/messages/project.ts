@@ -90,7 +90,11 @@ export const projectMessages = (spell: Voice, say: (inner: Message) => string) =
   noReadingCode: (file: string) =>
     `There is no code that reads ${file} in this language. Save it as one CSV file or as Parquet, or copy the filter from the panel.`,
   noJoiningCode: (file: string) =>
-    `There is no code that pairs the rows of ${file} as the audit did. Save both files with an id column, or copy the filter from the panel.`,
+    `There is no code that pairs the rows of ${file} as the audit did. Save both files with an id column that is written alike, or copy the filter from the panel.`,
+  noBaselineCode:
+    "No cell selects just the rows that were counted, since the baseline's file lacks some predictions. Copy the filter from the panel: it says what else to leave out.",
+  predictionsReplaced:
+    'Later code replaces these predictions or their rows, so a new cell could save others. Give them variables of their own, and choose the fix again.',
   fixOutdated: 'The audit or the code has changed since this fix was offered. Choose it again.',
   resultGone: 'That result is no longer there. Run the audit again.',
 

@@ -189,8 +189,6 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
   renamedTruth: (truth: string, other: string) =>
     `The reference has its truth in "${truth}", and the audited rows seem to have theirs in "${other}". Give both one name, or leave "${other}" out with ${spell('ignore')}.`,
   onlyReferenceRows: (option: Spelled) => `${option} takes every row, and leaves none to compare with them.`,
-  referenceInCode: (option: Spelled) =>
-    `No conditions name the rows outside ${option}, so copied code selects the reference rows too.`,
   noTruthYet: 'The audited rows have no truth yet, so performance is unknown.',
 
   noSplit: (column: string, levels: string[], option: Spelled) =>

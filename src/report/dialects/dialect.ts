@@ -65,6 +65,8 @@ export interface Dialect {
   /** A text's characters or a list's items. */
   length(column: CodeColumn): string;
   not(test: string): string;
+  /** Holds where any of the tests does not, or has no answer. */
+  notAll(tests: readonly string[]): string;
   readonly or: string;
   compare(value: string, operator: Operator | '==', literal: string): string;
   select(tests: readonly string[]): string;

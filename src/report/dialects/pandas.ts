@@ -194,6 +194,7 @@ export function pandas(frame = 'df'): Dialect {
     },
     length: (column) => `${raw(column)}.str.len()`,
     not: (test) => `~${test}`,
+    notAll: (tests) => `~(${tests.join(' & ')}).fillna(False)`,
     or: '|',
     compare: (value, operator, literal) => `(${value} ${operator} ${literal})`,
     select: (tests) => (tests.length === 0 ? frame : layOut(`${frame}[`, tests, ']')),

@@ -186,6 +186,7 @@ export function polars(frame = 'df'): Dialect {
     },
     length: (column) => (column.isList ? `${raw(column)}.list.len()` : `${strings(column)}.len_chars()`),
     not: (test) => `~${test}`,
+    notAll: (tests) => `~(${tests.join(' & ')}).fill_null(False)`,
     or: '|',
     compare: (value, operator, literal) => `(${value} ${operator} ${literal})`,
     select: (tests) => (tests.length === 0 ? frame : layOut(`${frame}.filter(`, tests, ')')),

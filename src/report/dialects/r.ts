@@ -190,6 +190,7 @@ export function r(frame = 'df'): Dialect {
       column.isList
         ? `lengths(${raw(column)})`
         : `nchar(${mayBeCoded(column) ? `as.character(${raw(column)})` : text(column)})`,
+    notAll: (tests) => `!((${tests.join(' & ')}) %in% TRUE)`,
     or: '|',
     not: (test) => `!${test}`,
     compare: (value, operator, literal) => `${value} ${operator} ${literal}`,

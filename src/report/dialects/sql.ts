@@ -176,6 +176,7 @@ export function sql(table = 'predictions'): Dialect {
     },
     length: (column) => `LENGTH(${raw(column)})`,
     not: (test) => `NOT ${test}`,
+    notAll: (tests) => `(${tests.join(' AND ')}) IS NOT TRUE`,
     or: 'OR',
     compare: (value, operator, literal) => `${value} ${operator === '==' ? '=' : operator} ${exactLiteral(literal)}`,
     select: (tests) => `SELECT * FROM ${table}${tests.length === 0 ? '' : `\nWHERE ${tests.join('\n  AND ')}`}`,

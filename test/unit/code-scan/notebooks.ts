@@ -10,6 +10,7 @@ export const engine = () => createEngine({ report() {} });
 
 const kernel = `
 import ast, json, os, sys, traceback
+answer, sys.stdout = sys.stdout, open(os.devnull, "w")
 def run(folder, cells):
     os.chdir(folder)
     names = {}
@@ -21,7 +22,7 @@ def run(folder, cells):
         return len(shown) if hasattr(shown, "shape") else shown
     except Exception:
         return traceback.format_exc(limit=-1)
-print(json.dumps([run(*job) for job in json.load(sys.stdin)]))`;
+print(json.dumps([run(*job) for job in json.load(sys.stdin)]), file=answer)`;
 
 /** Runs each `[folder, cells]` as a notebook. Gives what its last cell shows (of a table, the rows), or its error. */
 export function runNotebooks(notebooks) {

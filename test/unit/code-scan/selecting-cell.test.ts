@@ -6,7 +6,10 @@ import { dialectFor, freeVariable } from '../../../src/code-scan/inserted-code';
 import { locateFiles, pathAsWritten } from '../../../src/code-scan/locate-file';
 import { mainMention, pathMentions } from '../../../src/code-scan/path-mentions';
 import { auditOf } from '../../../src/model/audit';
+import { wrappedComment } from '../../../src/model/comments';
+import { filterCode } from '../../../src/report/filter-code';
 import { selectingCell } from '../../../src/report/selecting-cell';
+import { withheldAudit } from '../../../src/report/withhold';
 import { pythonTools, rTools } from '../../support/conda';
 import { csvOf, drawnRows, labelled, only } from '../../support/csv';
 import { newFolder, save } from '../io/files';
@@ -89,14 +92,19 @@ describe('the cell that selects a finding, run by the real libraries', function 
     for (const [name, [files, options, languages = ['pandas', 'polars', 'r']]] of Object.entries(cases)) {
       const folder = newFolder();
       for (const [path, content] of Object.entries(files)) save(content && csvOf(content), path, folder);
-      const paths = { predictions: Object.keys(files)[0].split('/')[0], test: options.test, join: options.join };
-      const [file, test, joined] = Object.values(paths).map((path) => path && join(folder, path));
-      const { result, counts } = await countsOf({ file, options: { ...options, test, join: joined } });
+      const paths = {
+        predictions: Object.keys(files)[0].split('/')[0],
+        test: options.test,
+        join: options.join,
+        baseline: options.baselineFile,
+      };
+      const [file, test, joined, baselineFile] = Object.values(paths).map((path) => path && join(folder, path));
+      const { result, counts } = await countsOf({ file, options: { ...options, test, join: joined, baselineFile } });
       for (const { conditions, count, ...more } of counts)
         for (const language of ['pandas', 'polars', 'r'] as const) {
           const cell = () =>
             selectingCell(conditions, result, { language, frame: 'found', spare: 'spare', paths, ...more });
-          if (!languages.includes(language)) assert.throws(cell, /noReadingCode/);
+          if (!languages.includes(language)) assert.throws(cell, /no(Read|Join)ingCode/, name);
           else if (language === 'r')
             inR.push({ name, count, code: `setwd("${folder}")\ncat(nrow({\n${cell()}\n}), "")` });
           else {
@@ -165,6 +173,134 @@ describe('the cell that selects a finding, run by the real libraries', function 
       const [{ conditions, rows: count }] = result.findings;
       return { result, counts: [{ conditions, count }] };
     });
+  });
+
+  it('matches keys as the audit does, or is refused', async () => {
+    const day = (id) => new Date(Date.UTC(2020, 0, 1 + id)).toISOString().slice(0, 10);
+    const keyed = (left, right, languages?) => [
+      {
+        'p.csv': only(rows, 'id', 'y_true', 'y_pred').map((row) => ({ ...row, id: left(row.id) })),
+        'x.csv': only(rows, 'id', 'age', 'region')
+          .map((row) => ({ ...row, id: right(row.id) }))
+          .reverse(),
+      },
+      { join: 'x.csv', on: 'id' },
+      languages,
+    ];
+    const named = (id) => `U${id}`;
+    const withGaps = (gap) => (id) => (id % 9 ? named(id) : gap);
+    const cases = {
+      halves: keyed(String, (id) => (id % 7 ? id : id + 0.5)),
+      padded: keyed(named, (id) => `\u00a0U${id} `),
+      decimals: keyed(String, (id) => `${id}.0`),
+      grouped: keyed(
+        (id) => id + 1000,
+        (id) => `$${id + 1000}`,
+      ),
+      zeros: keyed(
+        (id) => `00${id}`,
+        (id) => `${id % 4 ? '00' : '000'}${id}`,
+      ),
+      long: keyed(
+        (id) => `900719925474099${1000 + id}`,
+        (id) => `900719925474099${1000 + id}`,
+      ),
+      gaps: keyed(withGaps(''), (id) => (id === 9 ? '' : named(id))),
+      dates: keyed(day, (id) => `${day(id)} 00:00:00`),
+      'day first': keyed(day, (id) => day(id).split('-').reverse().join('/')),
+      zones: keyed(
+        (id) => `${day(id)}T00:00:00Z`,
+        (id) => `${day(id)}T09:00:00+09:00`,
+        [],
+      ),
+      accents: keyed(
+        (id) => `é${id}`,
+        (id) => `e\u0301${id}`,
+        [],
+      ),
+    };
+    await assertCounts(cases, async (request) => {
+      const result = await engine().audit(request);
+      const { conditions, rows: count } = result.findings.find(({ isMissing }) => !isMissing);
+      return { result, counts: [{ conditions, count }] };
+    });
+  });
+
+  const old = rows.map((row) => ({ ...row, y_pred: row.id % 10 ? row.y_true : '' }));
+
+  it("leaves out reference rows, and the gaps of a baseline's file", async () => {
+    const compared = (baseline, own = rows) => [{ 'p.csv': own, 'old.csv': baseline }, { baselineFile: 'old.csv' }];
+    const named = (some, padding) => some.map((row) => ({ ...row, id: `U${row.id}${padding}` }));
+    const ageless = rows.map((row) => ({ ...row, age: row.id % 7 ? row.age : '' }));
+    const cases = {
+      'in the same order': compared(old),
+      'in another order': compared(old.toReversed()),
+      'by padded keys': compared(named(old, ' ').reverse(), named(rows, '')),
+      'with a word for a gap': compared(old.map((row) => ({ ...row, y_pred: row.id % 10 ? row.y_true : '?' }))),
+      'under another name': compared(old.map(({ id, y_pred }) => ({ id, prediction: y_pred }))),
+      'a reference': [{ 'p.csv': ageless }, { referenceWhere: 'region = N and age < 40' }],
+    };
+    await assertCounts(cases, async (request) => {
+      const result = await engine().audit(request);
+      assert.ok(result.rows < rows.length);
+      return {
+        result,
+        counts: [
+          ...result.findings
+            .filter(({ isMissing }) => !isMissing)
+            .map(({ conditions, rows: count }) => ({ conditions, count })),
+          { conditions: [], count: result.rows },
+        ],
+      };
+    });
+  });
+
+  it("is refused where a baseline's gaps meet a further file, and a copied filter names them", async () => {
+    const options = {
+      baselineFile: save(csvOf(old), 'old.csv'),
+      join: save(csvOf(only(rows, 'id', 'age', 'region')), 'x.csv'),
+    };
+    const audit = await engine().audit({ file: save(csvOf(only(rows, 'id', 'y_true', 'y_pred')), 'p.csv'), options });
+    const plan = { language: 'pandas', frame: 'found', spare: 'spare', paths: {} } as const;
+    assert.throws(() => selectingCell([], audit, plan), /noBaselineCode/);
+    assert.match(filterCode([], 'pandas', audit), /^# Also leave out the rows .* baseline's file/);
+  });
+
+  it("shares neither a person whom the reference names nor the baseline's values", async () => {
+    const file = save(csvOf(rows.map((row) => ({ ...row, email: `p${row.id % 500}@example.com` }))), 'p.csv');
+    const named = await engine().audit({ file, options: { referenceWhere: 'email = p7@example.com and id < 600' } });
+    assert.match(JSON.stringify(named.leftOut), /p7@/);
+    assert.doesNotMatch(JSON.stringify(withheldAudit(named)), /p7@/);
+    const compared = await engine().audit({ file, options: { baselineFile: save(csvOf(old), 'old.csv') } });
+    assert.deepEqual(
+      [compared, withheldAudit(compared)].map(({ baselineScope }) => baselineScope.scope.length),
+      [1, 0],
+    );
+  });
+
+  it('starts with a comment that stays one, whatever the values hold', () => {
+    const gaps = [...' \u00a0\u3000\n\r\v\f\0\x1c\x85\u2028\u2029', '\r\n', '\\\n'];
+    const commentsIn = (language) =>
+      gaps.map((gap) => wrappedComment(language, `ran=1;${gap}${'x'.repeat(95)}${gap}ran=1 z`)).join('\n');
+    for (const language of ['pandas', 'r', 'sql'])
+      assert.equal(commentsIn(language).match(/ran=1/g).length, 2 * gaps.length);
+    const query = JSON.stringify(`${commentsIn('sql')}\nSELECT 7`);
+    assert.deepEqual(
+      runNotebooks([
+        [newFolder(), [`${commentsIn('pandas')}\n"ran" in dir()`]],
+        [newFolder(), [`import duckdb\nduckdb.sql(${query}).fetchall()`]],
+      ]),
+      [false, [[7]]],
+    );
+    const script = save(`${commentsIn('r')}\ncat(exists("ran"))`, 'comment.R');
+    assert.equal(execFileSync(rTools(), [script], { encoding: 'utf8' }), 'FALSE');
+  });
+
+  it('leaves reference rows out of a copied query', async () => {
+    const file = save(csvOf(rows.map((row) => ({ ...row, age: row.id % 7 ? row.age : '' }))), 'p.csv');
+    const audit = await engine().audit({ file, options: { referenceWhere: 'region = N and age < 40' } });
+    const query = JSON.stringify(filterCode([], 'sql', { ...audit, frame: `'${file}'` }));
+    assert.deepEqual(runNotebooks([[newFolder(), [`import duckdb\nduckdb.sql(${query})`]]]), [audit.rows]);
   });
 
   it('counts the rows that have no prediction, where only the joined file has them', async () => {

@@ -1,5 +1,5 @@
 import { isDatePart, isRange, isTerm, type Condition } from '../../../model/condition';
-import { message, UserError, type Message } from '../../../model/message';
+import { UserError } from '../../../model/message';
 import type { RoleOptions } from '../../../model/options/table';
 import { asCategory } from '../../table/as-category';
 import type { Input } from '../../table/input';
@@ -20,7 +20,8 @@ export interface Reference {
   readonly others: RowSet;
   readonly scope: Condition[];
   readonly conditions?: Condition[];
-  readonly notices: Message[];
+  /** Where no conditions select the others: they are the rows that fail any of these. */
+  readonly leftOut?: Condition[];
 }
 
 /** Conditions that each select some of the rows which this one does not. */
@@ -59,14 +60,14 @@ function referenceInTable(table: Table, conditions: Condition[], cohort: readonl
   const inCohort = matchRows(table, cohort);
   const others = RowSet.all(table.rowCount).without(rows);
   if (inCohort.isDisjointFrom(others) && inCohort.size > 0) throw new UserError('onlyReferenceRows', [], option);
-  const apart: Reference = { option, rows, others, conditions, scope: [], notices: [] };
+  const apart: Reference = { option, rows, others, conditions, scope: [] };
   if (inCohort.isDisjointFrom(rows)) return apart;
   const isComplete = (negation: Condition): boolean =>
     inCohort.and(others).without(matchRows(table, [negation])).size === 0;
   const negation = conditions.flatMap((condition) => negationsOf(table, condition)).find(isComplete);
   return negation
     ? { ...apart, others: matchRows(table, [negation]), scope: [negation] }
-    : { ...apart, notices: [message('referenceInCode', [], option)] };
+    : { ...apart, leftOut: conditions };
 }
 
 export function referenceOf(input: Input, options: RoleOptions, cohort: readonly Condition[]): Reference | undefined {
@@ -81,5 +82,5 @@ export function referenceOf(input: Input, options: RoleOptions, cohort: readonly
     return referenceInTable(table, typeof filter === 'string' ? parseFilter(filter, table) : filter, cohort);
   const all = RowSet.where(table.rowCount, (row) => row >= Number(first) && row < (unknown?.firstRow ?? Infinity));
   const others = RowSet.all(table.rowCount).without(all);
-  return { option, rows: all.and(matchRows(table, cohort)), others, scope: [], notices: [] };
+  return { option, rows: all.and(matchRows(table, cohort)), others, scope: [] };
 }

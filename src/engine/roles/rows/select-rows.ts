@@ -7,14 +7,17 @@ import type { Input } from '../../table/input';
 import { matchRows, rowsMeeting } from '../../table/match-rows';
 import { RowSet } from '../../table/row-set';
 import { levelCounts, rangeOf } from '../../table/statistics';
-import { isColumnOf, isNumeric, missingCode, namesOf, type Column } from '../../table/table';
+import { isColumnOf, isNumeric, missingCode, namesOf, summariseColumn, type Column } from '../../table/table';
 import { presentCondition, valuesCondition } from '../../table/where-values';
 import type { Dataset } from '../dataset';
 import type { Reference } from './reference-rows';
 import type { Split, SplitPart } from './split';
 import type { Assignment } from '../assignment';
 
-interface Selection extends Pick<Dataset, 'skippedRows' | 'scope' | 'testRows' | 'notices'> {
+interface Selection extends Pick<
+  Dataset,
+  'skippedRows' | 'scope' | 'leftOut' | 'baselineScope' | 'part' | 'parts' | 'testRows' | 'notices'
+> {
   readonly rows: RowSet;
   readonly roles: Pick<Roles, 'split'>;
   readonly referenceRows?: () => RowSet;
@@ -75,15 +78,22 @@ function chooseParts(
   input: Input,
   { split, wanted: rows }: RowRequest,
   usable: RowSet,
-): { part?: PartRows; test?: PartRows; audited: 'test' | 'train' | 'all'; notice?: Message } {
+): {
+  part?: PartRows;
+  test?: PartRows;
+  parts?: Selection['parts'];
+  audited: 'test' | 'train' | 'all';
+  notice?: Message;
+} {
   const firstUsable = (...parts: SplitPart[]): PartRows | undefined =>
     parts.map((part) => rowsOfPart(input, split, part)).find((part) => part && !part.rows.isDisjointFrom(usable));
   const [train, test] = [firstUsable('train'), firstUsable('test', 'validation')];
   const counted = (part: PartRows): PartSize => ({ ...part, rows: part.rows.countShared(usable) });
   if (rows === 'both') {
     if (!train || !test) return { audited: 'all' };
-    const notice = message('minedAndChecked', [counted(train), counted(test)]);
-    return { part: union(train, test), test, audited: 'train', notice };
+    const parts = { train: counted(train), test: counted(test) };
+    const notice = message('minedAndChecked', [parts.train, parts.test]);
+    return { part: union(train, test), test, parts, audited: 'train', notice };
   }
   if (rows === 'all' || (!split && input.firstTestRow === undefined && rows !== 'train')) return { audited: 'all' };
   const [audited, part] = [rows ?? 'test', rows === 'train' ? train : test];
@@ -110,6 +120,13 @@ function usableReference({ rows, option }: Reference, required: readonly Column[
   return part && !part.isDisjointFrom(usable) ? usable.and(part) : usable;
 }
 
+function scopeInBaseline({ table, baselineTable }: Input, lacking: readonly Column[]): Selection['baselineScope'] {
+  const gapped = lacking.filter((column) => !isColumnOf(table, column));
+  if (!baselineTable || !gapped.every((column) => isColumnOf(baselineTable, column))) return { columns: [], scope: [] };
+  const own = baselineTable.columns.filter(({ name }) => namesOf(gapped).includes(name));
+  return { columns: own.map(summariseColumn), scope: gapped.flatMap((column) => presenceOf(column) ?? []) };
+}
+
 /** The cohort, the part of the split, and of those the rows that have a truth and a prediction. */
 export function selectRows(input: Input, { required, scope = [] }: Assignment, request: RowRequest): Selection {
   const { table } = input;
@@ -119,7 +136,7 @@ export function selectRows(input: Input, { required, scope = [] }: Assignment, r
   if (inCohort.size === 0) throw new UserError('emptyCohort', [cohort], 'where');
   const lacking = [...new Set(required)].filter(presenceOf);
   const usable = rowsWithValues(inCohort, ...lacking);
-  const { part, test, audited, notice } = chooseParts(input, request, usable);
+  const { part, test, parts, audited, notice } = chooseParts(input, request, usable);
   const rows = usable.and(part?.rows ?? usable);
   if (rows.size === 0) throw new UserError('everyRowLacks', [namesOf(lacking)]);
   const due = {
@@ -129,14 +146,19 @@ export function selectRows(input: Input, { required, scope = [] }: Assignment, r
   const skippedRows = due.rows.size - rows.size;
   const present = lacking.filter((column) => skippedRows > 0 && isColumnOf(table, column));
   const skipped = skippedRows > 0 ? message('rowsSkipped', [skippedRows, rows.size, namesOf(lacking)]) : undefined;
+  const lacksBaseline = rowsWithValues(due.rows, ...present).size > rows.size;
   return {
     rows,
     skippedRows,
     due,
     scope: [...due.scope, ...present.flatMap((column) => presenceOf(column) ?? [])],
+    leftOut: reference?.leftOut,
+    baselineScope: lacksBaseline ? scopeInBaseline(input, lacking) : undefined,
+    part: test || audited === 'all' ? undefined : audited,
+    parts,
     testRows: test?.rows,
     referenceRows: reference && (() => usableReference(reference, required, part?.rows)),
     roles: split && input.firstTestRow === undefined ? { split: { column: split.column.name, audited } } : {},
-    notices: [split?.notice, notice, skipped, ...(reference?.notices ?? [])].filter((each) => each !== undefined),
+    notices: [split?.notice, notice, skipped].filter((each) => each !== undefined),
   };
 }
