@@ -1,5 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
+import { carriedBy, isColumn, predicting, type Carried } from './carried-values';
 import type { Span } from './code-blocks';
+import { namesIn } from './path-expression';
 import { callOf, childrenOf, textOf } from './syntax';
 
 /** An expression that holds some rows. */
@@ -9,6 +11,9 @@ export interface Rows {
   source?: string;
   /** What it was made from, where it only recodes that for a model: `X` in `scaler.transform(X).toarray()`. */
   plain?: Rows;
+  /** Whether it surely has the rows of its source in their order, or surely need not. */
+  order?: 'kept' | 'moved';
+  carries: Carried[];
 }
 
 export interface PredictCall extends Span {
@@ -18,34 +23,59 @@ export interface PredictCall extends Span {
   model: string;
   method: string;
   input: Rows;
+  /** The call and each expression around it, from the inside out. */
+  within: Rows[];
   isInLoop: boolean;
 }
 
 /** What tells which true values belong to a prediction. */
 export type PredictStep =
   | PredictCall
+  /** An assignment, or a call that changes what a variable holds. */
   | { kind: 'bind'; name: string; value?: Rows }
   /** The two parts of `train_test_split`, each in the order of its arguments. */
   | { kind: 'split'; parts: string[][] }
   /** The code itself sets `truth` beside `rows`, which are a model's input or its output. */
   | { kind: 'pair'; rows: Rows; truth: Rows; isFit: boolean };
 
-const predicting = /^(predict|predict_proba|decision_function)$/;
 const recoding = /^((fit_)?transform|get_dummies|add_constant|DMatrix|Pool|(as)?array|tensor)$/;
 const recodingItself = /^(values|to_numpy|toarray)$/;
 /** Their result has the rows of their first argument, and not those of what they are called on. */
 const followsArgument = /^(predict\w*|decision_function|DataFrame|Series|ravel|argmax|where|log\w*|exp\w*)$/;
-const scoring = /_(score|error|loss|curve|report)$|^confusion_matrix$/;
+const keepingRows = /^(copy|fillna|astype|assign|rename|replace|clip|reset_index|reshape|select_dtypes|DataFrame)$/;
+const movingRows =
+  /^(sort\w*|sample|shuffle|dropna|drop_nulls|drop_duplicates|head|tail|query|filter|merge|n(larg|small)est)$/;
+const fitting = /^((partial_)?fit\w*|set_params|load_(weights|model))$/;
+/** Measures of clusters take the features first, and no truth. */
+const scoring = /^(?!silhouette|calinski|davies).*_(score|error|loss|curve|report)$|^confusion_matrix$/;
 /** Another cell cannot see the variables of these. */
 const ownScope = /^(FunctionDefinition|LambdaExpression|\w*ComprehensionExpression)$/;
 const deepestChain = 30;
 
+function orderAfter(node: SyntaxNode, source: string): Rows['order'] {
+  if (node.name === 'CallExpression') {
+    const { name, args } = callOf(node, source);
+    if (
+      args.some(({ keyword, value }) => keyword === 'columns' || (keyword === 'axis' && textOf(value, source) === '1'))
+    )
+      return 'kept';
+    return movingRows.test(name) ? 'moved' : keepingRows.test(name) ? 'kept' : undefined;
+  }
+  if (node.name !== 'MemberExpression') return 'kept';
+  const subscript = source.slice(childrenOf(node)[0].to, node.to);
+  if (/^\[\s*(\[?\s*["']|:\s*,)/.test(subscript)) return 'kept';
+  const picksRows = /\.i?loc$/.test(source.slice(node.from, childrenOf(node)[0].to)) && subscript.startsWith('[');
+  return picksRows || /^\[[^,]*[:<>=~]/.test(subscript) ? 'moved' : undefined;
+}
+
 function rowsOf(node: SyntaxNode, source: string, depth = 0): Rows {
-  const code = textOf(node, source);
-  if (node.name === 'VariableName') return { code, source: code };
+  const [code, carries] = [textOf(node, source), carriedBy(node, source)];
+  if (node.name === 'VariableName') return { code, carries, source: code, order: 'kept' };
   const from = (inner: SyntaxNode | undefined, isRecoded = false): Rows => {
     const rows = inner && depth < deepestChain ? rowsOf(inner, source, depth + 1) : undefined;
-    return { code, source: rows?.source, plain: isRecoded ? rows : undefined };
+    const own = isRecoded ? 'kept' : orderAfter(node, source);
+    const order = own === 'kept' || rows?.order === 'moved' ? rows?.order : own;
+    return { code, carries, source: rows?.source, plain: isRecoded ? rows : undefined, order };
   };
   if (node.name === 'CallExpression') {
     const { name, receiver, args } = callOf(node, source);
@@ -53,7 +83,7 @@ function rowsOf(node: SyntaxNode, source: string, depth = 0): Rows {
     if (first && (!receiver || isRecoded || followsArgument.test(name))) return from(first, isRecoded);
     return from(receiver, recodingItself.test(name));
   }
-  if (!/^(Member|Parenthesized|Binary)Expression$/.test(node.name)) return { code };
+  if (!/^(Member|Parenthesized|Binary)Expression$/.test(node.name)) return { code, carries };
   const property = node.getChild('PropertyName');
   return from(childrenOf(node)[0], property !== null && recodingItself.test(textOf(property, source)));
 }
@@ -69,6 +99,8 @@ function callSteps(node: SyntaxNode, source: string, offset: number): PredictSte
   const rows = (value: SyntaxNode): Rows => rowsOf(value, source);
   if (first && receiver && predicting.test(name)) {
     const [code, model] = [node, receiver].map((part) => textOf(part, source));
+    const within = [node];
+    for (let above = node.parent; above && !above.name.endsWith('Statement'); above = above.parent) within.push(above);
     const span = { start: offset + node.from, end: offset + node.to };
     return [
       {
@@ -78,6 +110,7 @@ function callSteps(node: SyntaxNode, source: string, offset: number): PredictSte
         model,
         method: name,
         input: rows(first),
+        within: within.slice(0, deepestChain).map(rows),
         isInLoop: isInside(node, /^(For|While)Statement$/),
       },
     ];
@@ -90,13 +123,35 @@ function callSteps(node: SyntaxNode, source: string, offset: number): PredictSte
     : [];
 }
 
+/** Fitting changes a model, and `inplace=True`, `sort` or `shuffle` a table. */
+function changeSteps(node: SyntaxNode, source: string): PredictStep[] {
+  const { name, receiver, args } = callOf(node, source);
+  const changed = name === 'shuffle' ? args.at(0)?.value : name === 'sort' && args.length === 0 ? receiver : undefined;
+  if (changed?.name === 'VariableName' && node.parent?.name === 'ExpressionStatement') {
+    const value: Rows = { ...rowsOf(changed, source), code: textOf(node, source), order: 'moved', carries: [] };
+    return [{ kind: 'bind', name: textOf(changed, source), value }];
+  }
+  if (receiver?.name !== 'VariableName') return [];
+  const step = { kind: 'bind', name: textOf(receiver, source) } as const;
+  if (fitting.test(name)) return [step];
+  const value = args.some(({ keyword }) => keyword === 'inplace') ? rowsOf(node, source) : undefined;
+  return value && value.order !== 'kept' ? [{ ...step, value }] : [];
+}
+
+function loopSteps(keyword: SyntaxNode, source: string): PredictStep[] {
+  const end = keyword.parent?.getChild('in')?.from;
+  return namesIn(source.slice(keyword.to, end ?? 0)).map((name) => ({ kind: 'bind', name }));
+}
+
 function assignmentSteps(node: SyntaxNode, source: string): PredictStep[] {
   const parts = childrenOf(node);
   const value = parts[parts.length - 1];
   const targets = parts
     .slice(0, parts.findLastIndex(({ name }) => name === 'AssignOp') + 1)
     .flatMap((part) => (part.name === 'TupleExpression' ? childrenOf(part) : part));
-  const names = targets.filter(({ name }) => name === 'VariableName').map((target) => textOf(target, source));
+  const names = targets
+    .filter((target) => target.name === 'VariableName' || isColumn(target))
+    .map((target) => textOf(target, source));
   if (value.name === 'CallExpression' && callOf(value, source).name === 'train_test_split')
     return [{ kind: 'split', parts: [0, 1].map((side) => names.filter((_, index) => index % 2 === side)) }];
   const listed = parts.slice(parts.findLastIndex(({ name }) => name === 'AssignOp') + 1);
@@ -109,7 +164,9 @@ function assignmentSteps(node: SyntaxNode, source: string): PredictStep[] {
 
 /** For a node whose children are done, so that the steps come in the order in which they would run. */
 export function predictSteps(node: SyntaxNode, source: string, offset: number): PredictStep[] {
-  if (node.name !== 'CallExpression' && node.name !== 'AssignStatement') return [];
-  const steps = node.name === 'CallExpression' ? callSteps(node, source, offset) : assignmentSteps(node, source);
+  let steps: PredictStep[] = [];
+  if (node.name === 'CallExpression') steps = [...callSteps(node, source, offset), ...changeSteps(node, source)];
+  else if (node.name === 'AssignStatement') steps = assignmentSteps(node, source);
+  else if (node.name === 'for') steps = loopSteps(node, source);
   return steps.length > 0 && !isInside(node, ownScope) ? steps : [];
 }

@@ -1,24 +1,60 @@
+import { wrappedComment } from '../model/comments';
+import { UserError } from '../model/message';
 import { freeVariable, usualLibrary } from './inserted-code';
 import type { PredictCall } from './predict-steps';
 import type { BlockScan } from './scan-block';
-import { tracePrediction } from './trace-prediction';
+import { isKeptThrough, outputsOf } from './trace-output';
+import { stepsAround, tracePrediction } from './trace-prediction';
 
-const placeholder = 'TRUE_VALUES';
+const [truthPlaceholder, outputPlaceholder] = ['TRUE_VALUES', 'PREDICTED_VALUES'];
 
-/** A Python cell that saves the features, truth, predictions and scores of one call. With no truth, it stops at a placeholder. */
+const note = (text: string): string => wrappedComment('pandas', text);
+
+const scoreLines = (columns: string, model: string, input: string): string[] => [
+  `elif hasattr(${model}, "predict_proba"):`,
+  `    ${columns}.update(zip([f"proba_{label}" for label in ${model}.classes_], np.transpose(${model}.predict_proba(${input}))))`,
+  `elif hasattr(${model}, "decision_function") and len(getattr(${model}, "classes_", [])) == 2:`,
+  `    ${columns}["y_score"] = ${model}.decision_function(${input})`,
+];
+
+/**
+ * A Python cell that saves the features, the truth, and the predictions as the code computed them from one call, with
+ * scores while the model is still the same. It stops at a placeholder for what the code does not tell.
+ */
 export function savingCell(
   call: PredictCall,
   scans: readonly BlockScan[],
   fileName: string,
   truth: string | undefined,
 ): string {
-  const { features } = tracePrediction(call, scans);
+  const { features, truths } = tracePrediction(call, scans);
+  const [, later] = stepsAround(call, scans);
+  const outputs = outputsOf(call, later, truth ?? truths.at(0));
+  const [{ code, isChanged, isKept }] = outputs;
   const [frame, columns, alias] = ['predictions', 'outputs', 'fitted'].map((name) => freeVariable(name, scans));
-  // `Model().fit(X, y).predict(...)` must be fitted once, or its outputs would be those of several models.
-  const model = call.model.includes('(') ? alias : call.model;
   const input = call.input.code;
-  const predicted =
-    call.method === 'predict' ? model + call.code.slice(call.model.length) : `${model}.predict(${input})`;
+  // `Model().fit(X, y).predict(...)` must be fitted once, or its outputs would be those of several models.
+  const isMadeHere = call.model.includes('(');
+  const callsAgain = code.includes(call.code);
+  const model = isMadeHere && callsAgain ? alias : call.model;
+  const hasModel = isKeptThrough(call.code, later) && (callsAgain || !isMadeHere);
+  const ownCall = model + call.code.slice(call.model.length);
+  const isOpen = outputs.length > 1;
+  const asksModel = hasModel && !isChanged && (call.method !== 'predict' || !isKept);
+  // A lone score is read as that of the positive class.
+  const isOfOtherClass =
+    !hasModel &&
+    !isChanged &&
+    call.within.some((rows) => /,\s*[02-9]\s*\]$/.test(rows.code)) &&
+    call.method !== 'predict';
+  if (features === undefined || isOfOtherClass || !(isOpen || isKept || asksModel))
+    throw new UserError('predictionsReplaced');
+  const labels = call.method === 'predict' ? ownCall : `${model}.predict(${input})`;
+  const predicted = isOpen ? outputPlaceholder : asksModel ? labels : code.replaceAll(call.code, () => ownCall);
+  // The model's classes need not be those that its labels were changed to.
+  const hasScores = hasModel && (call.method !== 'predict' || !(isOpen || isChanged));
+  const mayBeScores = call.method !== 'predict' && !asksModel;
+  const choices = outputs.map((output) => output.code).join(' or ');
   const path = JSON.stringify(fileName);
   const isPandas = usualLibrary(scans) === 'pandas';
   return [
@@ -26,19 +62,23 @@ export function savingCell(
     isPandas ? 'import pandas as pd' : 'import polars as pl',
     '',
     ...(call.isInLoop
-      ? ['# After the loop, this saves only its last round. To save each, move it in and vary the file name.']
+      ? [note('After the loop, this saves only its last round. To save each, move it in and vary the file name.')]
       : []),
     ...(model === call.model ? [] : [`${model} = (${call.model})`]),
     ...(truth === undefined
-      ? [`# Replace ${placeholder} with the true values of the rows that are predicted here.`]
+      ? [note(`Replace ${truthPlaceholder} with the true values of the rows that are predicted here.`)]
       : []),
-    `${columns} = {"y_true": np.ravel(${truth ?? placeholder}), "y_pred": np.ravel(${predicted})}`,
+    ...(isOpen ? [note(`Replace ${outputPlaceholder} with what is to be compared with the truth: ${choices}.`)] : []),
+    `${columns} = {"y_true": np.ravel(${truth ?? truthPlaceholder}), "y_pred": np.ravel(${predicted})}`,
     `if len(${columns}["y_pred"]) > len(${columns}["y_true"]):  # A score for each class, as from Keras or LightGBM`,
     `    ${columns}.update((f"proba_{label}", scores) for label, scores in enumerate(${columns}.pop("y_pred").reshape(len(${columns}["y_true"]), -1).T))`,
-    `elif hasattr(${model}, "predict_proba"):`,
-    `    ${columns}.update(zip([f"proba_{label}" for label in ${model}.classes_], np.transpose(${model}.predict_proba(${input}))))`,
-    `elif hasattr(${model}, "decision_function") and len(getattr(${model}, "classes_", [])) == 2:`,
-    `    ${columns}["y_score"] = ${model}.decision_function(${input})`,
+    ...(mayBeScores
+      ? [
+          `elif ${columns}["y_pred"].dtype.kind == "f" and (${columns}["y_pred"] % 1).any():`,
+          `    ${columns}["y_score"] = ${columns}.pop("y_pred")`,
+        ]
+      : []),
+    ...(hasScores ? scoreLines(columns, model, input) : []),
     isPandas
       ? `${frame} = pd.DataFrame(${features}).assign(**${columns})`
       : `${frame} = pl.DataFrame(${features}).with_columns(pl.DataFrame(${columns}))`,

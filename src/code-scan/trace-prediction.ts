@@ -1,22 +1,14 @@
+import { Bindings, lineageOf, type Binding } from './bindings';
 import type { PredictCall, PredictStep, Rows } from './predict-steps';
 import type { BlockScan } from './scan-block';
+import { isKeptThrough, outputsOf } from './trace-output';
 
 /** What the code shows of the rows that one call predicts. Both are expressions. */
 export interface Traced {
-  /** The input before it was scaled or encoded. */
-  features: string;
+  /** The input before it was scaled or encoded. None where later code gives it other rows. */
+  features?: string;
   /** Likely true values, the best first. None is sure, so the user chooses. */
   truths: string[];
-}
-
-/** A variable's content from one assignment to the next. */
-interface Binding {
-  name: string;
-  value?: Rows;
-  /** What `value.source` held at that time. */
-  from?: Binding;
-  /** The variables that a split gave the same rows. */
-  part?: string[];
 }
 
 const mostTruths = 2;
@@ -37,42 +29,27 @@ function byAnalogy(rows: string, truth: string, input: string): string | undefin
 const namedLike = (input: string): string[] =>
   ['y', 'Y', 'labels', 'target'].map((word) => input.replace(/(?<![a-z])(x|features|data)(?![a-z])/i, word));
 
-const lineageOf = (binding?: Binding): Binding[] => {
-  const lineage: Binding[] = [];
-  for (let each = binding; each; each = each.from) lineage.push(each);
-  return lineage;
-};
+/** Two variables get the same rows from the same subscript, but not from two calls of `sample`. */
+const subscriptOf = (code: string): string | undefined =>
+  /^\p{ID_Continue}+(?:\.i?loc)?\[([^\],]*)/u.exec(code)?.[1].trim();
 
-/** What the variables hold once some steps have run. */
-class Bindings {
-  private readonly byName = new Map<string, Binding>();
+const lastMoveIn = (lineage: readonly Binding[]): Binding | undefined =>
+  lineage.find(({ value }) => value?.order === 'moved');
 
-  constructor(steps: readonly PredictStep[]) {
-    for (const step of steps) {
-      if (step.kind === 'bind') this.byName.set(step.name, { ...step, from: this.get(step.value?.source) });
-      if (step.kind === 'split')
-        for (const part of step.parts) for (const name of part) this.byName.set(name, { name, part });
-    }
-  }
-
-  get(name: string | undefined): Binding | undefined {
-    return name === undefined ? undefined : this.byName.get(name);
-  }
-
-  partOf(name: string | undefined): string[] | undefined {
-    return lineageOf(this.get(name)).at(-1)?.part;
-  }
-
-  /** The input, and then each earlier form of it that can still be named. */
-  formsOf(input: Rows): Rows[] {
-    const forms = [input];
-    for (let rows = input; ; forms.push(rows)) {
-      const { value, from } = this.get(rows.code) ?? {};
-      const earlier = rows.plain ?? (from && from === this.get(from.name) ? value?.plain : undefined);
-      if (!earlier) return forms;
-      rows = earlier;
-    }
-  }
+/** Whether the input may have got other rows, or another order, than the expression `code` has of the variable `truth`. */
+function hasDrifted(input: Rows, code: string, truth: Binding, bindings: Bindings): boolean {
+  const [own, theirs] = [bindings.get(input.source), truth].map(lineageOf);
+  const [ownMove, theirMove] = [own, theirs]
+    .map(lastMoveIn)
+    .map((move) => subscriptOf(move?.value?.code ?? '') ?? move);
+  if (ownMove !== theirMove) return true;
+  if (input.order === 'moved' && (subscriptOf(input.code) ?? input) !== subscriptOf(code)) return true;
+  return own.some(({ at, value, from, replaces }) => {
+    if (!replaces || at <= truth.at) return false;
+    const isRecoded = value?.order === 'kept' && (own.includes(replaces) || bindings.partOf(input.source));
+    const isRenewedTogether = from && from === truth.from && replaces.at < truth.at;
+    return !isRecoded && !isRenewedTogether;
+  });
 }
 
 /** From the split that made the input, from how the model was fitted, and from names; but none that a split gave other rows. */
@@ -88,29 +65,54 @@ function likelyTruths(input: Rows, earlier: readonly PredictStep[], bindings: Bi
       ),
     ...inputs.flatMap(namedLike).filter((name) => bindings.get(name)),
   ];
-  const features = [...inputs, ...lineageOf(bindings.get(input.source)).map(({ name }) => name)];
-  return guesses.filter(
-    (code) => bindings.get(variableOf(code)) && bindings.partOf(variableOf(code)) === part && !features.includes(code),
+  return guesses.filter((code) => {
+    const truth = bindings.get(variableOf(code));
+    return truth && bindings.partOf(truth.name) === part && !hasDrifted(input, code, truth, bindings);
+  });
+}
+
+/** Whether the input was sorted or sampled after the variable got its values. */
+function isLeftBehind(truth: Binding | undefined, input: Rows, bindings: Bindings): boolean {
+  return (
+    !!truth && (lastMoveIn(lineageOf(bindings.get(input.source)))?.at ?? -1) > truth.at && !lastMoveIn(lineageOf(truth))
   );
 }
 
-export function tracePrediction(call: PredictCall, scans: readonly BlockScan[]): Traced {
+/** Whether the variable comes straight from a split, as did what the model was last fitted to. */
+function isOnFittedScale(code: string, earlier: readonly PredictStep[], bindings: Bindings): boolean {
+  const fit = earlier.filter((step) => step.kind === 'pair').findLast(({ isFit }) => isFit);
+  return !!fit && (fit.truth.code === code || [code, fit.truth.code].every((name) => bindings.get(name)?.part));
+}
+
+/** The steps before a call, and those after it. */
+export function stepsAround(call: PredictCall, scans: readonly BlockScan[]): PredictStep[][] {
   const steps = scans.flatMap(({ predicting }) => predicting);
   const place = steps.indexOf(call);
-  const [earlier, later] = [steps.slice(0, place), steps.slice(place + 1)];
-  const [bindings, afterwards] = [earlier, later].map((some) => new Bindings(some));
-  // The new cell may be run after all others, when such a variable holds other rows and the input does not.
-  const isKept = (name: string | undefined): boolean => !afterwards.get(name) || !!afterwards.get(call.input.source);
+  return [steps.slice(0, place), steps.slice(place + 1)];
+}
+
+export function tracePrediction(call: PredictCall, scans: readonly BlockScan[]): Traced {
+  const [earlier, later] = stepsAround(call, scans);
+  const bindings = new Bindings(earlier);
+  // The new cell may be run after all others.
+  const isKept = (code: string): boolean => isKeptThrough(code, later);
   const forms = bindings.formsOf(call.input);
-  const scored = truthScoredAgainst(
-    call,
-    forms.map(({ code }) => code),
-    later,
-  );
-  const truths = new Set([...(scored ? [scored.code] : []), ...likelyTruths(call.input, earlier, bindings)]);
+  const inputs = forms.map(({ code }) => code);
+  const features = [...inputs, ...lineageOf(bindings.get(call.input.source)).map(({ name }) => name)];
+  const scored = truthScoredAgainst(call, inputs, later);
+  const isOnOtherScale = (code: string): boolean =>
+    isOnFittedScale(code, earlier, bindings) && outputsOf(call, later, code).every(({ isUnscaled }) => isUnscaled);
+  const guesses = [
+    ...(scored && !bindings.isPredicted(scored) && !isLeftBehind(bindings.get(scored.code), call.input, bindings)
+      ? [scored.code]
+      : []),
+    ...likelyTruths(call.input, earlier, bindings).filter(
+      (code) => !bindings.get(code)?.isPredicted && !isOnOtherScale(code),
+    ),
+  ];
   return {
-    features: (forms.findLast(({ source }) => isKept(source)) ?? call.input).code,
-    truths: [...truths].filter((code) => isKept(variableOf(code))).slice(0, mostTruths),
+    features: inputs.findLast(isKept),
+    truths: [...new Set(guesses)].filter((code) => isKept(code) && !features.includes(code)).slice(0, mostTruths),
   };
 }
 
@@ -121,7 +123,8 @@ function truthScoredAgainst(
   later: readonly PredictStep[],
 ): Rows | undefined {
   const [results, assigned] = [new Set<string | undefined>(), new Set<string | undefined>()];
-  const isResult = ({ code, source }: Rows): boolean => code.includes(call.code) || results.has(source);
+  const isResult = ({ code, source, carries }: Rows): boolean =>
+    code.includes(call.code) || results.has(source) || carries.some((each) => results.has(each.code));
   for (const step of later) {
     if (step.kind === 'split' || (step.kind === 'bind' && step.name === call.input.source)) return undefined;
     if (step.kind === 'pair' && (step.isFit ? inputs.includes(step.rows.code) : isResult(step.rows)))

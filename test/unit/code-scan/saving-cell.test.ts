@@ -28,7 +28,30 @@ describe('the truth that is offered for a prediction', () => {
     ['gold = load()\np = model.predict_proba(new)[:, 1]\nlabels = p > 0.5\nmetrics.f1_score(gold, labels)', ['gold']],
     ['gold = load()\nprint(accuracy_score(gold, model.predict(new)))', ['gold']],
     ['df = load()\nmodel.fit(df[cols], df.sold)\ndf["p"] = model.predict(df[cols])', ['df.sold']],
+    [`${split}\nX_test = X_test.drop(columns="id").fillna(0)\nmodel.predict(X_test)`, ['y_test']],
+    ['y = df.t\ndf = load()\ny = df.t\nX = df[c]\nX = pd.get_dummies(X)\nmodel.fit(X, y)\nmodel.predict(X)', ['y']],
+    ['test = load()\nX = val[c]\ny = val.t\nmodel.fit(X, y)\ny = test.t\nX = test[c]\nmodel.predict(X)', ['y']],
+    [`${split}\npred = km.predict(X_test)\nsilhouette_score(X_test, pred)`, ['y_test']],
+    [`${split}\na = m1.predict(X_test)\nb = m2.predict(X_test)\ncohen_kappa_score(a, b)`, ['y_test']],
+    ['a = m1.predict_proba(X)[:, 1]\nc = a > 0.5\nf1_score(c, m2.predict(X))', []],
+    ['y = df.y\nX_val, y_val = X.iloc[held], y.iloc[held]\nmodel.predict(X_val)', ['y_val']],
+    [`${split}\nmodel.fit(X_train, np.log1p(y_train))\np = np.expm1(model.predict(X_test))`, ['y_test']],
+    [`${split}\nmodel.fit(X_train, y_train)\np = model.predict(X_test) > 0.5`, ['y_test']],
+    [`${split}\nmodel.fit(X_train, y_train)\np = np.expm1(model.predict(X_test))\nr2_score(np.expm1(y_test), p)`, ['np.expm1(y_test)']],
 
+    [`${split}\nmodel.fit(X_train, y_train)\np = np.expm1(model.predict(X_test))`, []],
+    [`${split}\nsome = X_test.loc[order]\nmodel.predict(some)`, []],
+    [`${split}\nmodel.predict(X_test.iloc[order])`, []],
+    [`${split}\nnp.random.shuffle(X_test)\nmodel.predict(X_test)`, []],
+    [`${split}\nX_test = X_test.sample(frac=1)\naccuracy_score(y_test, model.predict(X_test))`, []],
+    ['X = val[c]\ny = val["t"]\nmodel.fit(X, y)\nX = test[c]\nmodel.predict(X)', []],
+    ['X = val[c]\ny = val["t"]\nmodel.fit(X, y)\nX = scaler.transform(test)\nmodel.predict(X)', []],
+    ['X = df.drop(columns="t")\ny = df["t"]\ndf = df.sample(frac=1)\nX = df.drop(columns="t")\nmodel.predict(X)', []],
+    [`${split}\nX_test = X_test.sort_values("age")\nmodel.predict(X_test)`, []],
+    [`${split}\nX_test.sort_values("age", inplace=True)\nmodel.predict(X_test)`, []],
+    [`${split}\nold = X_test[X_test.age > 60]\nmodel.predict(old)`, []],
+    [`${split}\nmodel.predict(X_test.sample(frac=1))`, []],
+    [`${split}\ny_test = y_test.sort_values()\nmodel.predict(X_test)`, []],
     ['X_train, X_val, y_train, y_val = train_test_split(X, y)\ny_true = y_val\nX_test = pd.read_csv("t.csv")\nmodel.predict(X_test)', []],
     [`${split}\nmodel.fit(X_train, y_train)\nX_test = pd.read_csv("t.csv")\nmodel.predict(X_test)`, []],
     [`${split}\n${splitAgain}\ny_test = y_val\nmodel.predict(X_test)`, []],
@@ -152,6 +175,80 @@ amount = values["debt"] + random.normal(size=1200)`;
       assert.deepEqual([name, rows, { ...roles, ...wanted }], [name, 300, roles]);
       assert.ok(Math.abs(metric.overall - figures[index]) < 1e-9, name);
     }
+  });
+
+  const firstCell = (cells) => {
+    const scans = scansOf(cells);
+    const call = scans.flatMap(({ predicting }) => predicting).find(({ kind }) => kind === 'predict');
+    return savingCell(call, scans, 'p.csv', 'y_test');
+  };
+  const logged = `${inPandas('numpy.exp(amount)')}\nmodel = LinearRegression().fit(X_train, numpy.log1p(y_train))`;
+  const fitted = `from sklearn.metrics import *\n${binary}\n${fit('LogisticRegression()')}`;
+  const stump = fit('DecisionTreeClassifier(max_depth=1)');
+
+  it("saves what the user's code computed", async () => {
+    const [amounts, scores] = ['numpy.expm1(model.predict(X_test))', 'model.predict_proba(X_test)[:, 1]'];
+    const labels = 'model.predict(X_test)';
+    // The setting, the user's code, what must be saved (computed before that code), and its column.
+    const cases = [
+      [logged, `pred = ${amounts}`, amounts],
+      [logged, `print(${amounts}.mean())`, amounts],
+      [logged, `p = ${labels}\np = numpy.expm1(p)\nerrors = p - y_test`, amounts],
+      [logged, `out = X_test.copy()\nout["p"] = ${labels}\nout["p"] = numpy.expm1(out["p"])`, amounts],
+      [logged, `def undo(p): return numpy.expm1(p)\npred = undo(${labels})`, amounts],
+      [logged, `from sklearn.metrics import *\np = ${labels}\nq = numpy.expm1(p)\nr2_score(y_test, q)`, amounts],
+      [logged, `errors = y_test - ${amounts}`, amounts],
+      [fitted, `pred = ${scores} > 0.2`, `${scores} > 0.2`],
+      [fitted, `p = ${scores}\nroc_auc_score(y_test, p)\nf1_score(y_test, p > 0.2)`, `${scores} > 0.2`],
+      [fitted, `p = ${scores}\npred = [int(each > 0.2) for each in p]`, `${scores} > 0.2`],
+      [fitted, `pred = pd.Series(${scores}).gt(0.2)`, `${scores} > 0.2`],
+      [logged, `pred = numpy.sinh(${labels})`, `numpy.sinh(${labels})`],
+      [fitted, `p = ${labels}\ncounts = numpy.unique(p)`, labels],
+      [fitted, `pred = numpy.array([5, 7])[${labels}]`, `5 + 2 * ${labels}`],
+      [fitted, `p = ${labels}\np.sort()`, labels],
+      [fitted, `p1 = ${labels}\n${stump}\np2 = ${labels}`, labels],
+      [fitted, `p1 = ${labels}\nmodel.fit(X_train, 1 - y_train)`, labels],
+      [fitted, `p1 = ${scores}\n${stump}`, scores, 'y_score'],
+    ];
+    const jobs = cases.map(([setting, code, wanted, column = 'y_pred']) => {
+      const cell = firstCell([start, setting, code]);
+      const check = `bool(numpy.allclose(pd.read_csv("p.csv")["${column}"], wanted))`;
+      return [newFolder(), [start, setting, `wanted = ${wanted}`, code, cell, check]];
+    });
+    assert.deepEqual(
+      runNotebooks(jobs).map((shown, index) => [cases[index][1], shown]),
+      cases.map(([, code]) => [code, true]),
+    );
+    const { roles } = await engine().audit({ file: join(jobs[7][0], 'p.csv'), options: { findings: false } });
+    assert.deepEqual([roles.task, roles.prediction, roles.score], ['binary', 'y_pred', 'proba_1']);
+  });
+
+  it('is refused where later code has replaced the predictions or their rows', () => {
+    for (const code of [
+      `p = model.predict(X_test)\n${stump}\np = model.predict(X_test)`,
+      'print(model.predict(X_test))\nfor model in others: pass',
+      'p = model.predict(X_test)\nX_test = other',
+      `p = model.predict_proba(X_test)[:, 0]\n${stump}`,
+    ])
+      assert.throws(() => firstCell([fitted, code]), /predictionsReplaced/, code);
+  });
+
+  it('stops where the code does not tell which scale is that of the truth', () => {
+    const cells = [start, logged, 'p = model.predict(X_test)\nq = numpy.expm1(p)'];
+    assert.match(firstCell(cells), /truth: p or q\./);
+    assert.match(runNotebooks([[newFolder(), [...cells, firstCell(cells)]]])[0], /NameError: name 'PREDICTED_VALUES'/);
+  });
+
+  it('writes no truth that a sort or a sample has parted from its rows', () => {
+    const jobs = ['X_test = X_test.sample(frac=1)', 'X_test = X_test.sort_values("age")', 'X_test = X_train[:300]'].map(
+      (code) => {
+        const cells = [start, fitted, code, 'model.predict(X_test)'];
+        const scans = scansOf(cells);
+        const call = lastCall(scans);
+        return [newFolder(), [...cells, savingCell(call, scans, 'p.csv', tracePrediction(call, scans).truths[0])]];
+      },
+    );
+    for (const shown of runNotebooks(jobs)) assert.match(shown, /NameError: name 'TRUE_VALUES'/);
   });
 
   it('writes nothing until the user has named the truth', () => {
