@@ -69,6 +69,13 @@ describe('the rows that are used', () => {
     const y_true = truth.map((value, row) => (part[row] === 'TEST' ? null : value));
     assertRows({ ...file, y_true, part }, {}, (row) => part[row] === 'val');
   });
+  it('reads initials as a split only in a column that is called one', () => {
+    const initials = part.map((name) => (name === 'Train' ? 'T' : 'V'));
+    for (const name of ['Set1', 'Set*', 'data_split'])
+      assertRows({ ...file, [name]: initials }, {}, (row) => part[row] !== 'Train');
+    assertRows({ ...file, engine: initials }, {}, () => true);
+    assertRows({ ...file, set: part.map((name) => (name === 'Train' ? 'T' : 'B')) }, {}, () => true);
+  });
   it('reads a flag as a split', () => {
     assertRows({ ...file, is_train: part.map((name) => +(name === 'Train')) }, {}, (row) => part[row] !== 'Train');
     assertRows(

@@ -5,7 +5,7 @@ import { labelsOf, levelsOf, type Labels, type UsedLevel } from '../../table/lab
 import { byName } from '../../table/order';
 import { spellingsOf } from '../../table/statistics';
 import { columnNamed, namesOf, type Column, type Table } from '../../table/table';
-import { hintsOf, wordsOf } from '../columns/column-names';
+import { hintsOf, phraseOf, wordsOf } from '../columns/column-names';
 import { isDenied } from '../columns/given';
 import { isYesNo } from '../model/agreement';
 
@@ -27,18 +27,26 @@ const partWords: [SplitPart, RegExp][] = [
 ];
 const splitName = /^(split|set|subset|partition|dataset|part|sample|fold|phase|stage|usage|)$/;
 
-function partNamed(text: string): SplitPart | undefined {
+/** These name a part only in a column that is called a split. */
+const shortWords: typeof partWords = [
+  ['test', /^(te|ts|tst)$/],
+  ['validation', /^(v|va|vl)$/],
+  ['train', /^(t|tr|trn)$/],
+];
+
+function partNamed(text: string, column?: Column): SplitPart | undefined {
+  const isCalledSplit = column && /\b(split|set|subset|partition)( \d+)?$/.test(phraseOf(column));
   const name = wordsOf(text)
     .filter((word) => !/^(is|in|set|data|split|flag|x|\d+)$/.test(word))
     .join(' ');
-  return partWords.find(([, pattern]) => pattern.test(name))?.[0];
+  return [...partWords, ...(isCalledSplit ? shortWords : [])].find(([, pattern]) => pattern.test(name))?.[0];
 }
 
 /** From the values or, for a flag such as `is_test`, from the name. */
 function partsOf({ column, used, isYesNo }: Labels): Parts {
   const flagged = partNamed(column.name);
   if (!flagged && column.levels.length > 12) return new Map();
-  if (!flagged || !isYesNo) return groupBy(used, ({ level }) => partNamed(level));
+  if (!flagged || !isYesNo) return groupBy(used, ({ level }) => partNamed(level, column));
   const unflagged = flagged === 'train' ? 'test' : 'train';
   return groupBy(used, ({ key }) => (key === '1' ? flagged : unflagged));
 }
@@ -46,7 +54,10 @@ function partsOf({ column, used, isYesNo }: Labels): Parts {
 /** Travel by "train" is no split, nor is a flag `valid`, nor are "dev" and "test" machines. */
 function isSplit(column: Column): boolean {
   const flagged = partNamed(column.name);
-  if (!flagged && !(column.kind === 'category' && column.levels.every((level, code) => code === 0 || partNamed(level))))
+  if (
+    !flagged &&
+    !(column.kind === 'category' && column.levels.every((level, code) => code === 0 || partNamed(level, column)))
+  )
     return false;
   const labels = labelsOf(column);
   const parts = labels && partsOf(labels);
