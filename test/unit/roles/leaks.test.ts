@@ -65,6 +65,52 @@ describe('a column that knows more than an input can', () => {
       const [rater, y_true] = [cells((row) => (row * 7) % 41), above(latent, -3, -1, 1, 3)];
       return { rater, y_true, y_pred: mapped(signal, (value) => 2 + value / 2.2), k: within(rater, y_true, zScore) };
     },
+    'whether the truth passes a feature': ({ amounts, noisy }) => {
+      const promised = noisy(amounts.y_pred, 6).map((value) => Math.round(value + 8));
+      return { ...amounts, promised, k: mapped(amounts.y_true, (value, row) => +(value > promised[row])) };
+    },
+    'whether a count rose, fell or stayed': ({ latent, signal, noisy }) => {
+      const [y_true, before] = [latent, noisy(signal, 2)].map((values) => values.map((value) => Math.round(20 + 2 * value)));
+      return { before, y_true, y_pred: mapped(signal, (value) => 20 + 2 * value), k: mapped(y_true, (count, row) => ['down', 'flat', 'up'][1 + Math.sign(count - before[row])]) };
+    },
+    'bands of the truth over a feature': ({ amounts, cells, uniform }) => {
+      const area = cells(() => Math.round(30 + 100 * uniform()));
+      const [y_true, y_pred] = [amounts.y_true, amounts.y_pred].map((rates) => rates.map((rate, row) => rate * area[row]));
+      return { area, y_true, y_pred, k: above(amounts.y_true, 80, 95, 105, 120).map((band) => 'vwxyz'[band]) };
+    },
+    'a flag on the residual in its group': ({ amounts, site }) => {
+      const y_true = mapped(amounts.y_pred, (value, row) => value + (1 + site[row]) * (amounts.y_true[row] - value));
+      const residuals = mapped(y_true, (value, row) => value - amounts.y_pred[row]);
+      return { ...amounts, y_true, k: within(site, residuals, zScore).map((z) => +(Math.abs(z) > 2)) };
+    },
+    'the cost of each mistake': ({ classes, cells, uniform }) => ({ ...classes, k: cells((row) => [50, 0, round(100 + 900 * uniform())][1 + classes.y_true[row] - classes.y_pred[row]]) }),
+    'the cost of a miss alone': ({ classes, cells, uniform }) => ({ ...classes, k: cells((row) => (classes.y_true[row] > classes.y_pred[row] ? 900 * uniform() : null)) }),
+    'the score times a feature': ({ classes, score, cells, uniform }) => {
+      const fee = cells(() => round(20 + 100 * uniform()));
+      return { ...classes, fee, y_score: score, k: mapped(fee, (value, row) => Math.round(12 * value * score[row])) };
+    },
+    "the other class's probability times a feature": ({ classes, score, cells, uniform }) => {
+      const fee = cells(() => round(20 + 100 * uniform()));
+      return { ...classes, fee, y_score: score, k: mapped(fee, (value, row) => round(value * (1 - score[row]))) };
+    },
+    "the score's squared error times a feature": ({ classes, score, cells, uniform }) => {
+      const fee = cells(() => round(20 + 100 * uniform()));
+      return { ...classes, fee, y_score: score, k: mapped(fee, (value, row) => round(value * (classes.y_true[row] - score[row]) ** 2)) };
+    },
+    ...Object.fromEntries(Object.entries({
+      'the size of the error times a feature': (error, rate) => Math.abs(error) * rate,
+      'the error over a feature': (error, rate) => error / rate,
+      'the squared error times a feature': (error, rate) => error ** 2 * rate,
+      'the price of a shortfall': (error, rate) => Math.max(0, error) * rate,
+    }).map(([title, make]) => [title, ({ amounts, cells, uniform }) => {
+      const rate = cells(() => round(2 + 20 * uniform()));
+      return { ...amounts, rate, k: cells((row) => round(make(amounts.y_true[row] - amounts.y_pred[row], rate[row]))) };
+    }])),
+    'the profit of acting on the prediction': ({ classes, cells, uniform }) => ({ ...classes, k: cells((row) => classes.y_pred[row] * (classes.y_true[row] ? 90 * uniform() : -10)) }),
+    'the number whose passing a feature is the class': ({ latent, signal, cells, normal }) => {
+      const promised = cells(() => 30 + 2 * normal());
+      return { promised, k: mapped(promised, (value, row) => value + latent[row]), y_true: above(latent, 0), y_score: mapped(signal, (value) => sigmoid(1.7 * value)) };
+    },
     "another model's probability": ({ classes, score, signal, noisy }) => ({ ...classes, y_score: score, k: noisy(signal, 0.6).map(sigmoid) }),
     'the same, of the other class and beside labels alone': ({ classes, signal, noisy }) => ({ ...classes, k: noisy(signal, 0.5).map((logit) => sigmoid(-logit)) }),
   };
@@ -72,9 +118,14 @@ describe('a column that knows more than an input can', () => {
     it(`is a leak: ${title}`, () => {
       for (const seed of seeds) {
         const own = world(seed);
-        const dataset = resolve({ ...own.features, ...make(own) }, { unit: ['none'] });
+        const file = { ...own.features, ...make(own) };
+        const dataset = resolve(file, { unit: ['none'] });
         assert.match(reasonOf(dataset, 'k') ?? `a feature with seed ${seed}`, /restates/);
-        assert.deepEqual(dataset.roles.features.slice(0, 3), ['a', 'b', 'site']);
+        assert.deepEqual(
+          dataset.roles.features,
+          Object.keys(file).filter((name) => !/^(y_|k$)/.test(name)),
+          `seed ${seed}`,
+        );
       }
     });
 
@@ -94,8 +145,79 @@ describe('a column that knows more than an input can', () => {
     }
   });
 
+  it('is a leak with another, where the class says which of the two is more', () => {
+    for (const { features, signal, noisy } of seeds.map(world)) {
+      const goals = (side) =>
+        noisy(signal, 4).map((value, row) =>
+          Math.max(0, Math.round(2 + (value - signal[row] + side * signal[row]) / 3)),
+        );
+      const [k, l] = [goals(1), goals(-1)];
+      const wins = {
+        y_true: k.map((own, row) => +(own > l[row])),
+        y_score: signal.map((value) => sigmoid(value / 2 - 0.3)),
+      };
+      const results = {
+        y_true: k.map((own, row) => 'LDW'[1 + Math.sign(own - l[row])]),
+        y_pred: above(signal, -0.3, 0.3).map((code) => 'LDW'[code]),
+      };
+      for (const outputs of [wins, results])
+        assert.deepEqual(resolve({ ...features, k, l, ...outputs }).roles.features, ['a', 'b', 'site']);
+    }
+  });
+
   // prettier-ignore
   const inputs = {
+    'whose passing another is the class, where the model blurs both': ({ cells, normal, noisy }) => {
+      const [k, l] = [cells(normal), cells(normal)];
+      const lead = mapped(k, (value, row) => value - l[row]);
+      return { k, l, y_true: above(lead, 0), y_score: noisy(lead, 0.5).map(sigmoid) };
+    },
+    'whose passing another is the class, where the model fails if it is high': ({ cells, uniform }) => {
+      const [k, l] = [cells(uniform), cells(uniform)];
+      const y_true = mapped(k, (value, row) => +(value > l[row]));
+      return { k, l, y_true, y_pred: mapped(y_true, (code, row) => (uniform() < (k[row] > 0.8 ? 0.6 : 0.03) ? 1 - code : code)) };
+    },
+    'that adds to the truth a lump which the model overlooks': ({ cells, uniform, amounts, pick, site }) => {
+      const [lump, share] = [pick([50, 60, 70, 80]), pick([0.02, 0.1, 0.5])];
+      const k = cells(() => +(uniform() < share));
+      const [before, y_pred] = [0, 1].map(() => mapped(amounts.y_pred, (value) => 8 * value + 4 * uniform()));
+      return { k, before, y_true: mapped(amounts.y_true, (value, row) => value + 7 * amounts.y_pred[row] + lump * k[row]), y_pred: mapped(y_pred, (value, row) => value + 40 * site[row]) };
+    },
+    'that shifts the truth just clear of the other rows': ({ cells, uniform, amounts }) => {
+      const k = cells(() => +(uniform() < 0.3));
+      return { ...amounts, k, y_true: mapped(amounts.y_true, (value, row) => value + 65 * k[row]) };
+    },
+    'that was cut from a part of the truth which is an input too': ({ cells, uniform, noisy }) => {
+      const [base, extra] = [cells(() => 10 + 50 * uniform()), cells(() => 10 + 50 * uniform())];
+      const y_true = mapped(base, (value, row) => value + extra[row]);
+      return { base, extra, k: above(extra, 35), y_true, y_pred: noisy(mapped(y_true, (value, row) => value - (extra[row] > 35 && base[row] > 35 ? 20 : 0)), 2) };
+    },
+    'without which the model is always wrong': ({ classes, cells, uniform }) => ({ ...classes, k: cells((row) => (classes.y_true[row] === classes.y_pred[row] ? uniform() : null)) }),
+    'that is 0 on every right row, and on many wrong ones': ({ classes, cells, uniform }) => ({ ...classes, k: cells((row) => (classes.y_true[row] !== classes.y_pred[row] && uniform() < 0.6 ? uniform() : 0)) }),
+    'that the model has or lacks as it says yes or no': ({ classes, cells, uniform }) => ({ ...classes, k: cells((row) => (classes.y_pred[row] || uniform() < 0.02 ? uniform() : 0)) }),
+    'whose sign decides every error': ({ classes, cells, normal }) => {
+      const k = cells(() => Math.round(5 * normal()) - 4);
+      return { k, y_true: classes.y_true, y_pred: mapped(classes.y_true, (code, row) => (k[row] > 0 ? 1 - code : code)) };
+    },
+    ...Object.fromEntries(Object.entries({ product: (k, l) => k * l, ratio: (k, l) => k / l }).flatMap(([title, make]) => [
+      [`whose ${title} with another the error is`, ({ amounts: { y_pred }, cells, uniform }) => {
+        const [k, l] = [0, 1].map(() => cells(() => round(1 + 20 * uniform())));
+        return { k, l, y_pred, y_true: mapped(y_pred, (value, row) => value + make(k[row], l[row])) };
+      }],
+      [`whose ${title} with an unrelated one the score is`, ({ cells, uniform }) => {
+        const [k, l] = [0, 1].map(() => cells(() => round(1 + 2 * uniform())));
+        const y_score = cells((row) => round(make(k[row], l[row]) / Math.max(make(3, 3), make(3, 1)), 4));
+        return { k, l, y_true: mapped(y_score, (share) => +(uniform() < share)), y_score };
+      }],
+    ])),
+    'that is called a difference, and all but decides the score': ({ classes, score, signal, noisy }) => ({ ...classes, y_score: score, elo_diff: noisy(signal, 0.2) }),
+    'that is called a difference, and decides the score': ({ classes, score, signal }) => ({ ...classes, y_score: score, rating_delta: mapped(signal, (value) => 170 * value) }),
+    'whose ratio to another the score is': ({ cells, uniform }) => {
+      const views = cells(() => Math.round(200 + 800 * uniform()));
+      const k = mapped(views, (count) => Math.round(count * uniform()));
+      const y_score = mapped(k, (count, row) => count / views[row]);
+      return { k, views, y_true: mapped(y_score, (share) => +(uniform() < share)), y_score };
+    },
     'that decides the truth, where the model fails far from the cut': ({ cells, uniform, site }) => {
       const k = cells(uniform);
       return { k, y_true: above(k, 0.5), y_pred: mapped(k, (value, row) => +(value > 0.5 !== uniform() < (value > 0.8 && site[row] < 2 ? 0.6 : 0.05))) };

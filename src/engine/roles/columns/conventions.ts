@@ -29,8 +29,10 @@ export const wordsBySense = {
   ofCertainty: 'second runner up least min gap ratio sum normalized normalised norm predictive shannon pct percent',
   residual: 'residual residuals resid residuo residuos residu residuum',
   derived: `error errors err residual residuals resid diff difference delta deviation loss logloss nll mae mse ape mape wrong
-    correct incorrect misclassified entropy margin uncertainty lower upper lwr upr lo hi std stddev stdev sd se sigma var
+    correct incorrect misclassified misclassification entropy margin uncertainty lower upper lwr upr lo hi std stddev stdev sd se sigma var
     variance interval rank percentile band bucket bin abs absolute squared pearson deviance fehler erreur residuo`,
+  /** Among those, what also compares two inputs. */
+  gap: 'diff difference delta',
   bookkeeping: 'date time timestamp ts version uuid horizon latency',
   /** Among the last two senses, what a model may well predict. */
   predictable: 'loss time rank latency delta diff difference margin band bucket bin percentile',

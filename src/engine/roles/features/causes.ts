@@ -1,3 +1,4 @@
+import type { PlainCode } from '../../../model/message';
 import { labelsOf, levelsOf } from '../../table/labels';
 import { association, medianOf } from '../../table/statistics';
 import { hintsOf, means } from '../columns/column-names';
@@ -22,6 +23,13 @@ export function namesNoSubject(column: Feature): boolean {
   return hintsOf(column).subject.every((word) => saysWhich(word) || saysWhose(word));
 }
 
+/** `price_diff` may be an error, but an `elo_diff` that goes with anything else is an input. */
+export function namesOwnGap(column: Feature, followed: PlainCode): boolean {
+  const { subject, has } = hintsOf(column);
+  const isOwn = subject.some((word) => !means(word, 'derived') && !saysWhose(word));
+  return followed !== 'theError' && has('gap') && isOwn && !has('surePrediction', 'sureScore', 'sureTruth');
+}
+
 /** For a column that follows from the true and the predicted class. Its name or its values may give it away. */
 export function mayDecide(feature: Feature, classes: readonly string[]): boolean {
   const labels = labelsOf(feature);
@@ -42,7 +50,7 @@ export function mayDrive(feature: Feature, quantity: Ordered): boolean {
   const { name, rows, isComputed } = quantity;
   const isOutput = (name === 'thePrediction' || name === 'theScore') && !isComputed;
   if (feature.kind !== 'number' || !(isOutput || name === 'theError')) return false;
-  if (!movesWith(feature.values, quantity) || soundsDerived(feature)) return false;
+  if (!movesWith(feature.values, quantity) || (soundsDerived(feature) && !namesOwnGap(feature, name))) return false;
   const [own, other] = [Float64Array.from(rows, (row) => feature.values[row]), Float64Array.from(rows, quantity.at)];
   // A coarser column was rounded from the output, and cannot have made it.
   if (new Set(own).size < Math.min(rows.length, new Set(other).size) / 2) return false;

@@ -1,6 +1,6 @@
-import { max, sum } from 'd3-array';
+import { groups, max, pairs, sort, sum } from 'd3-array';
 import type { PlainCode } from '../../../model/message';
-import { ascendingDistinct, cellsOf } from '../../table/statistics';
+import { ascendingDistinct, cellsOf, sampleRows } from '../../table/statistics';
 import type { Feature } from '../dataset';
 
 /** A number a row that comes from the model, such as its score or its residual. */
@@ -16,7 +16,9 @@ export interface Ordered extends Quantity {
   readonly rows: readonly number[];
 }
 
-const mostBands = 24;
+export const mostBands = 24;
+/** So few values may be the steps of a scale. */
+export const mostOnScale = 32;
 const fewestSteps = 15;
 const neighbours = 5;
 
@@ -81,7 +83,7 @@ function neverReturns(feature: Feature, { rows }: Ordered): boolean {
 function isCutAtWill(edges: readonly number[], values: Float64Array, quantity: Ordered): boolean {
   const gapsOf = (sorted: readonly number[]): number[] => sorted.slice(1).map((value, at) => value - sorted[at]);
   const sampled = quantity.rows.map(quantity.at);
-  if (sampled.length <= 32) {
+  if (sampled.length <= mostOnScale) {
     // Few values can be banded only where they are the steps of a scale.
     const gaps = gapsOf(sampled);
     const steps = gaps.map((gap) => gap / Math.min(...gaps));
@@ -126,4 +128,32 @@ export function isBandOf(feature: Feature, quantity: Ordered): boolean {
   );
   const edges = sorted.slice(0, -1).map((band) => band.most);
   return areApart && isCutAtWill(edges, values, quantity);
+}
+
+/** The mean gap between neighbours. */
+const spacing = (sorted: readonly number[]): number =>
+  (sorted[sorted.length - 1] - sorted[0]) / (sorted.length - 1) || 0;
+const middleHalf = (sorted: readonly number[]): number[] =>
+  sorted.slice(sorted.length / 4, sorted.length - Math.floor(sorted.length / 4));
+
+/**
+ * For a column of bands. A cut falls where values lie about as thick as beside it, and as amid one of its bands. A cause that sorts them
+ * leaves a thin stretch between its groups.
+ */
+export function isThickAtCuts(feature: Feature, { at }: Quantity): boolean {
+  const cells = cellsOf(feature);
+  const rows = sampleRows(cells.length, 20_000).filter(
+    (row) => Number.isFinite(at(row)) && !isMissing(feature, cells[row]),
+  );
+  const bands = groups(rows, (row) => cells[row]).map(([, own]) => ascendingDistinct(own.map(at)));
+  const edges = pairs(
+    sort(bands, ([least]) => least),
+    (low, high) => {
+      const reach = Math.ceil(Math.min(30, low.length, high.length) / 3);
+      const across = spacing([...low.slice(-reach), ...high.slice(0, reach)]);
+      const beside = spacing(high.length > low.length ? high.slice(reach, 4 * reach) : low.slice(-4 * reach, -reach));
+      return across <= 4.5 * beside && across <= 2.5 * Math.max(spacing(middleHalf(low)), spacing(middleHalf(high)));
+    },
+  );
+  return edges.filter(Boolean).length > edges.length / 2;
 }

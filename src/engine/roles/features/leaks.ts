@@ -3,11 +3,22 @@ import type { PlainCode } from '../../../model/message';
 import { association, cellsOf, meanRanks, sampleRows } from '../../table/statistics';
 import { take, type Codes } from '../../table/table';
 import { amountsOf } from '../model/agreement';
-import { mayDecide, mayDrive } from './causes';
+import { mayDecide, mayDrive, namesOwnGap, soundsDerived } from './causes';
 import { hintsOf, namesMerit } from '../columns/column-names';
 import type { ClassModel, ClassTarget, Feature, Target } from '../dataset';
-import { nearLeaksOfClasses, nearLeaksOfNumbers } from './near-leaks';
-import { inOrder, isBandOf, isFunctionOf, movesWith, type Ordered, type Quantity } from './leak-tests';
+import { nearLeaksOfNumbers } from './formulas';
+import { multiplesOf } from './multiples';
+import { nearLeaksOfClasses } from './near-leaks';
+import {
+  inOrder,
+  isBandOf,
+  isFunctionOf,
+  isThickAtCuts,
+  mostOnScale,
+  movesWith,
+  type Ordered,
+  type Quantity,
+} from './leak-tests';
 
 const sampleSize = 600;
 
@@ -15,6 +26,30 @@ const stored = (name: PlainCode, values?: Float64Array): Quantity[] =>
   values ? [{ name, at: (row) => values[row], isComputed: false }] : [];
 const computed = (name: PlainCode, ...ways: Quantity['at'][]): Quantity[] =>
   ways.map((at) => ({ name, at, isComputed: true }));
+
+/** The scores and errors that people multiply by an amount. */
+function factorsOf(target: Target): Quantity[] {
+  if (target.kind === 'outcome') return [];
+  if (target.kind !== 'classes') {
+    const { truth, model } = target;
+    return truth ? computed('theError', (row) => model[row] - truth[row]) : [];
+  }
+  const {
+    truth,
+    positive,
+    model: { score },
+  } = target;
+  if (!score) return [];
+  const gaps = truth ? computed('theError', (row) => score[row] - +(truth[row] === positive)) : [];
+  return [
+    ...computed(
+      'theScore',
+      (row) => score[row],
+      (row) => 1 - score[row],
+    ),
+    ...gaps,
+  ];
+}
 
 function residuals(model: Float64Array, truth: Float64Array): Quantity[] {
   const residual = (row: number): number => model[row] - truth[row];
@@ -81,7 +116,7 @@ function restatedClasses(feature: Feature, { truth, model, baseline, classes }: 
 function leastLikeness(feature: Feature, { name }: Quantity): number | undefined {
   // Another verdict on the same rows, such as a second metric, is only roughly like the outcome.
   if (name === 'theOutcome' && (namesMerit(feature.name) || hintsOf(feature).has('failure'))) return 0.5;
-  if (feature.kind === 'number' && hintsOf(feature).has('derived')) return 0.95;
+  if (feature.kind === 'number' && hintsOf(feature).has('derived') && !namesOwnGap(feature, name)) return 0.95;
   return name === 'theOutcome' ? 0.98 : undefined;
 }
 
@@ -102,17 +137,27 @@ export function findLeaks(features: readonly Feature[], target: Target, rowCount
   const amounts = quantities.find(({ name }) => name === 'theTruth' || name === 'theOutcome');
   const exactly = (feature: Feature): PlainCode | undefined => {
     if (amounts && isFunctionOf(cellsOf(feature), amounts.at, 12)) return amounts.name;
+    // Scores gather at both ends, so only among amounts does a thin stretch speak for a cause.
+    const mayCause = (quantity: Ordered): boolean =>
+      target.kind === 'numbers' &&
+      quantity.rows.length > mostOnScale &&
+      !soundsDerived(feature) &&
+      !isThickAtCuts(feature, quantity);
     const follows = (quantity: Ordered): boolean =>
       (feature.kind === 'number' && movesWith(feature.values, quantity)) ||
       isLike(feature, quantity, sample) ||
-      isBandOf(feature, quantity);
+      (isBandOf(feature, quantity) && !mayCause(quantity));
     return (target.kind === 'classes' ? restatedClasses(feature, target) : undefined) ?? quantities.find(follows)?.name;
   };
   const nearly =
     target.kind === 'classes' ? nearLeaksOfClasses(features, target) : nearLeaksOfNumbers(features, target, sample);
+  const multiples = new Map(
+    factorsOf(target).flatMap((factor) => multiplesOf(features, factor, rowCount).map((own) => [own, factor.name])),
+  );
   const open = features.filter((feature) => !quantities.some((quantity) => mayDrive(feature, quantity)));
   return open.flatMap((feature) => {
-    const restated = (feature.kind === 'date' ? undefined : exactly(feature)) ?? nearly(feature);
+    const restated =
+      (feature.kind === 'date' ? undefined : exactly(feature)) ?? nearly(feature) ?? multiples.get(feature);
     return restated ? [[feature, restated]] : [];
   });
 }

@@ -1,20 +1,39 @@
 import { sort, sum } from 'd3-array';
 import type { PlainCode } from '../../../model/message';
 import { labelCount, labelsOf } from '../../table/labels';
-import { association, cellsOf, isProbability, medianOf, rangeOf, sampleRows, usedCodes } from '../../table/statistics';
+import {
+  association,
+  cellsOf,
+  hasAtMost,
+  isProbability,
+  isWithinUnit,
+  memoised,
+  rangeOf,
+  sampleRows,
+  usedCodes,
+} from '../../table/statistics';
 import { isNumber, take, takeColumn, type CategoryColumn, type NumberColumn } from '../../table/table';
 import { hintsOf } from '../columns/column-names';
-import type { ClassTarget, Feature, FreeTarget, NumberTarget } from '../dataset';
+import type { ClassTarget, Feature } from '../dataset';
 import { actsAsInput, explainersOf, isCalibrated } from '../model/relations';
 import { cutOf } from '../model/score-scale';
-import { isBeyondChance, leftOver, mayTell, strays, stretchesOf, tells } from '../model/separation';
+import {
+  fewestRows,
+  isBeyondChance,
+  likeness,
+  mayTell,
+  strays,
+  stretchesOf,
+  strongest,
+  tells,
+} from '../model/separation';
 import { namesNoSubject, saysWhose, soundsDerived } from './causes';
-import { standingsInGroups } from './standings';
+import { plainWays } from './formulas';
 
 // A column that was made from the truth need not match it exactly. It knows the truth far better than the model does,
 // which none of the model's inputs can.
 
-const [fewestRows, mostSuspects, mostLevels] = [20, 20, 32];
+const [mostLevels, mostParts] = [32, 6];
 /** The correlation of two outputs that say the same. */
 const leastLikeness = 0.7;
 
@@ -42,16 +61,17 @@ export function nearLeaksOfClasses(
   const errors = sum(wrong);
   const score = model.score && take(model.score, rows);
   const output: NumberColumn = { kind: 'number', name: '', values: score ?? Float64Array.from(predicted) };
+  const chances = isWithinUnit(output) ? score : undefined;
   const events = Float64Array.from(actual, (code) => +(code === positive));
   const canTell = (codes: Uint32Array): boolean => rows.length >= 5 * classes.length && strays(codes) >= fewestRows;
   const [hasClasses, hasErrors] = [actual, wrong].map(canTell);
-  let sampled: Feature[] | undefined;
-  const besides = ({ name }: Feature): Feature[] =>
-    (sampled ??= features.map((each) => takeColumn(each, rows))).filter((other) => other.name !== name);
+  const sampled = features.map((each) => takeColumn(each, rows));
+  const numbers = sampled.filter(isNumber);
+  const besides = (...own: Feature[]): Feature[] => sampled.filter((other) => !own.includes(other));
 
   /** Another model's probability holds at face value, and is made of the features. An input is one of them. */
   const isRival = (own: NumberColumn): boolean =>
-    Math.abs(association(own.values, output.values).correlation) >= leastLikeness &&
+    likeness(own.values, output.values) >= leastLikeness &&
     !cutOf(own.values, predicted) &&
     [own.values, own.values.map((share) => 1 - share)].some((shares) =>
       [events, score ?? events].some((each) => isCalibrated(shares, each)),
@@ -74,14 +94,64 @@ export function nearLeaksOfClasses(
     // The errors go with a true blind spot too, so they count only where the name is of a model.
     const isOfModel = words.some((word) => /\D/.test(word) && saysWhose(word));
     const confidence = has('possibleCertainty') && model.confidence && take(model.confidence, rows);
-    return (
-      (isOfModel && followsErrors()) ||
-      (!!confidence && Math.abs(association(own.values, confidence).correlation) >= leastLikeness)
-    );
+    return (isOfModel && followsErrors()) || (!!confidence && likeness(own.values, confidence) >= leastLikeness);
+  };
+
+  const givesClasses = (keysFor: (codes: Uint32Array) => Uint32Array): boolean =>
+    tells(keysFor(actual), actual, errors) && !tells(keysFor(predicted), predicted, errors);
+  const isUnseen = (own: Feature, values: Float64Array, others: Feature[]): boolean =>
+    guessesAtCuts(values, stretchesOf(values, actual), wrong, errors) && !actsAsInput(own, output, others);
+  /** Of two numbers whose sum, difference or ratio the classes were cut from, an input knows little of the model's errors. */
+  const partsOfTruth = (): NumberColumn[] => {
+    const misses = chances
+      ? [events.map((event, at) => event - chances[at])]
+      : classes
+          .slice(0, 3)
+          .map((_, own) => Float64Array.from(actual, (code, at) => +(code === own) - +(predicted[at] === own)));
+    const knowledge = memoised(({ values }: NumberColumn) => Math.max(...misses.map((each) => likeness(values, each))));
+    const knowing = numbers.filter((own) => isBeyondChance({ correlation: knowledge(own), rows: rows.length }));
+    return strongest(knowing, knowledge)
+      .slice(0, mostParts)
+      .flatMap((own) => {
+        // What gives the classes alone would also give them beside any small number.
+        const isWhole = ({ values }: NumberColumn): boolean => tells(stretchesOf(values, actual), actual, errors);
+        const closeness = (other: NumberColumn): number =>
+          Math.max(knowledge(other), likeness(own.values, other.values));
+        const isPartner = (other: NumberColumn): boolean =>
+          other !== own &&
+          plainWays.some((way) => {
+            const values = own.values.map((value, at) => way(value, other.values[at]));
+            const gives = mayTell(values, actual) && givesClasses((codes) => stretchesOf(values, codes));
+            return gives && !isWhole(other) && isUnseen({ ...own, values }, values, besides(own, other));
+          });
+        const partner = isWhole(own) ? undefined : strongest(numbers, closeness).find(isPartner);
+        return partner && knowledge(own) > knowledge(partner) / 2 && !actsAsInput(own, output, besides(own))
+          ? [own]
+          : [];
+      });
+  };
+  const parts = hasClasses && errors >= fewestRows ? partsOfTruth() : [];
+  const cells = actual.map((code, at) => code * classes.length + predicted[at]);
+  // A few rows refute most columns.
+  const firstCells = cells.subarray(0, 200);
+  /**
+   * Whether it is a gain, a loss or nothing follows from the true and the predicted class. Where one of them or the
+   * errors tell as much, it may be their cause, unless it is an amount that only wrong rows have.
+   */
+  const isPayoff = ({ values }: NumberColumn): boolean => {
+    const signsOf = (some: Uint32Array): Uint32Array => some.map((_, at) => 1 + Math.sign(values[at] || 0));
+    if (!tells(firstCells, signsOf(firstCells)) || hasAtMost(values, 2) || values.every((value) => value > 0))
+      return false;
+    const signs = signsOf(cells);
+    const isCost = values.every((value, at) => !value || wrong[at]);
+    const untold = isCost ? strays(signs) : Math.min(...[actual, predicted, wrong].map((keys) => strays(signs, keys)));
+    return untold >= fewestRows / 2 && tells(cells, signs, untold);
   };
 
   return (feature) => {
-    const own = takeColumn(feature, rows);
+    const own = sampled[features.indexOf(feature)];
+    if (isNumber(own) && parts.includes(own)) return 'theTruth';
+    if (isNumber(own) && isPayoff(own)) return 'theError';
     const isNamed = hintsOf(feature).truth > 0 || hintsOf(feature).has('finerTruth');
     const most = isNamed ? Math.max(12, 2 * classes.length) : classes.length;
     const isFew = labelCount(own) <= most && labelCount(feature) <= most;
@@ -92,12 +162,10 @@ export function nearLeaksOfClasses(
       amounts
         ? stretchesOf(amounts, codes)
         : Uint32Array.from(labels?.codes ?? cellsOf(own), (cell) => (labels ? cell : +!!cell));
-    const keys =
-      hasClasses && errors >= (isNamed ? 1 : fewestRows) && (!amounts || mayTell(amounts, actual)) && keysFor(actual);
-    if (keys && tells(keys, actual, errors) && !tells(keysFor(predicted), predicted, errors)) {
-      const isCut = amounts && !isNamed && keys.includes(2);
-      if (!isCut || (guessesAtCuts(amounts, keys, wrong, errors) && !actsAsInput(own, output, besides(own))))
-        return 'theTruth';
+    const mayGive = hasClasses && errors >= (isNamed ? 1 : fewestRows) && (!amounts || mayTell(amounts, actual));
+    if (mayGive && givesClasses(keysFor)) {
+      const isCut = amounts && !isNamed && keysFor(actual).includes(2);
+      if (!isCut || isUnseen(own, amounts, besides(own))) return 'theTruth';
     }
     if (classes.length === 2 && isNumber(own) && isProbability(own) && isRival(own)) return 'theScore';
     if (classes.length > 2 && isNumber(own) && namesNoSubject(own) && isCertainty(own)) return 'theScore';
@@ -105,68 +173,4 @@ export function nearLeaksOfClasses(
     if (own.kind === 'category' && own.levels.length <= mostLevels && hasBand(own)) return 'theScore';
     return labels && hasErrors && tells(keysFor(wrong), wrong) ? 'theError' : undefined;
   };
-}
-
-type Way = (own: number, other: number) => number;
-
-const products: Way[] = [
-  (own, other) => own * other,
-  (own, other) => own / other,
-  (own, other) => other / own,
-  // A return or a discount, also in percent or as a logarithm.
-  ...[1, -1, 0.01, -0.01].map((unit) => (own: number, other: number) => (1 + unit * own) * other),
-  (own, other) => Math.exp(own) * other,
-];
-const midpoint: Way = (own, other) => (own + other) / 2;
-const sums: Way[] = [(own, other) => own + other, midpoint, (own, other) => own - other, (own, other) => other - own];
-const ways = [...products, ...sums];
-
-/** The columns that give the truth back: alone, or with one feature as a price per area does. */
-export function nearLeaksOfNumbers(
-  features: readonly Feature[],
-  target: NumberTarget | FreeTarget,
-  sample: Uint32Array,
-): (feature: Feature) => PlainCode | undefined {
-  if (target.kind === 'outcome' || !target.truth) return () => undefined;
-  const { truth, model } = target;
-  // One row for each value, since a truth that is mostly 0 is matched by anything times 0.
-  const usable = sample.filter((row) => Number.isFinite(truth[row] + model[row]));
-  const rows = Uint32Array.from(new Map(Array.from(usable, (row) => [truth[row], row])).values());
-  const actual = take(truth, rows);
-  const residuals = actual.map((value, at) => value - model[rows[at]]);
-  const shares = residuals.map((residual, at) => residual / (Math.abs(actual[at]) + Math.abs(model[rows[at]])));
-  const numbers = (rows.length < fewestRows ? [] : features.filter(isNumber)).map((feature) => {
-    const values = take(feature.values, rows);
-    const [byResidual, byShare] = [residuals, shares].map((errors) => association(values, errors).correlation || 0);
-    return { feature, values, knowledge: Math.max(Math.abs(byResidual), Math.abs(byShare)) };
-  });
-  // What was worked out from the truth is about as varied, and a quantity that the model lacks is not.
-  const suspects = sort(numbers, ({ knowledge }) => -knowledge)
-    .slice(0, mostSuspects)
-    .filter(({ values }) => new Set(values).size >= rows.length / 4);
-
-  const tolerance = leftOver * medianOf(residuals.map(Math.abs));
-  const holdsOn = (count: number, way: Way, own: Float64Array, other: Float64Array): boolean => {
-    const rebuilt = own.subarray(0, count).map((value, at) => way(value, other[at]));
-    const unit = sums.includes(way) ? 1 : medianOf(rebuilt.map((value, at) => actual[at] / value));
-    return rebuilt.filter((value, at) => Math.abs(unit * value - actual[at]) <= tolerance).length > (2 / 3) * count;
-  };
-  /** A few rows refute most ways. */
-  const byWay = (way: Way, own: Float64Array, other: Float64Array): boolean =>
-    [fewestRows, rows.length].every((count) => holdsOn(count, way, own, other));
-  const output: NumberColumn = { kind: 'number', name: '', values: model };
-  const made = suspects.filter(({ feature, values, knowledge }) => {
-    const partnersBy = (some: readonly Way[]): typeof numbers =>
-      numbers.filter((other) => other.feature !== feature && some.some((way) => byWay(way, values, other.values)));
-    const knows = isBeyondChance({ correlation: knowledge, rows: rows.length });
-    const partners = knows ? partnersBy(ways) : [];
-    if (knows && byWay((value) => value, values, values)) return true;
-    // Either of the two follows from the truth and the other. The model's input is the one that knows little of its error.
-    if (partners.some((other) => other.knowledge < knowledge / 2)) return true;
-    // Two that know alike are the truth's parts, and two around it are its ends, unless the model was given them.
-    const isPart = partners.some((other) => other.knowledge < 2 * knowledge) || partnersBy([midpoint]).length > 0;
-    return isPart && !actsAsInput(feature, output, features);
-  });
-  const isStanding = standingsInGroups(features, truth, model);
-  return (feature) => (made.some((each) => each.feature === feature) || isStanding(feature) ? 'theTruth' : undefined);
 }

@@ -1,11 +1,21 @@
 import { max, sort, sum } from 'd3-array';
 import { countUpTo } from '../../table/order';
-import { countPairs, meanRanks, sampleRows, type Association } from '../../table/statistics';
+import { association, countPairs, meanRanks, sampleRows, type Association } from '../../table/statistics';
 import { take, type Codes } from '../../table/table';
 import { meanOf, tallyOf } from '../../table/tally';
 
 /** The share of some error that a column leaves at most, where it all but gives the answer. */
 export const leftOver = 0.1;
+
+export const fewestRows = 20;
+const mostSuspects = 20;
+
+export const likeness = (left: Float64Array, right: Float64Array): number =>
+  Math.abs(association(left, right).correlation) || 0;
+
+/** The few that are worth a costly test. */
+export const strongest = <Item>(items: readonly Item[], strength: (item: Item) => number): Item[] =>
+  sort(items, (item) => -strength(item)).slice(0, mostSuspects);
 
 export const isBeyondChance = ({ correlation, rows }: Omit<Association, 'concordance'>): boolean =>
   Math.abs(correlation) > 3 / Math.sqrt(rows);
