@@ -193,6 +193,47 @@ describe("a model's family", () => {
     for (const options of [{ prediction: 'pred_1' }, { truth: 'label_1' }])
       assert.match(reasonOf(assertRoles(file, ['label_1', 'pred_1', null], options), 'label_0'), /truth of another/);
   });
+  it("offers every target's models, and holds those of the others with their errors", () => {
+    const other = regressionCase(6, 1500);
+    const cooling = other.truth.map((value, row) => (row < 5 ? other.predicted[row] : value));
+    const models = {
+      heating_ridge: noisy(amounts.predicted, 4),
+      heating_gbm: amounts.predicted,
+      cooling_ridge: noisy(other.predicted, 4),
+      cooling_gbm: other.predicted,
+    };
+    const file = { heating: amounts.truth, cooling, ...models };
+    assert.deepEqual(asked('prediction', () => resolve({ ...features, ...file })).sort(), Object.keys(models).sort());
+    const cooling_error = cooling.map((value, row) => value - other.predicted[row]);
+    for (const prediction of ['heating_ridge', 'heating_gbm']) {
+      assertRoles({ ...file, cooling_error }, ['heating', prediction, null], { prediction });
+      assert.ok(
+        resolve({ ...file, cooling_error: cells(normal) }, { prediction }).roles.features.includes('cooling_error'),
+      );
+    }
+  });
+  it('holds the columns that say where the model of another target is right', () => {
+    const familyOf = (name, { truth, predicted }) => ({
+      [name]: truth,
+      [`${name}_pred`]: predicted,
+      [`${name}_correct`]: truth.map((code, row) => +(code === predicted[row])),
+    });
+    const file = { ...familyOf('toxic', binaryCase(3, 1500)), ...familyOf('spam', binaryCase(4, 1500)) };
+    assertRoles(file, ['toxic', 'toxic_pred', null], { prediction: 'toxic_pred' });
+  });
+  it('is asked for between two well-named pairs, and keeps a forecast that is an input', () => {
+    const forecast_temp = cells(() => 15 + 8 * normal());
+    const weather = { forecast_temp, actual_temp: noisy(forecast_temp, 2) };
+    const file = { ...weather, sales: amounts.truth, predicted_sales: amounts.predicted };
+    assert.deepEqual(
+      asked('prediction', () => resolve(file)),
+      ['predicted_sales', 'forecast_temp'],
+    );
+    for (const options of [{ prediction: 'predicted_sales' }, { truth: 'sales' }])
+      assert.deepEqual(resolve(file, options).roles.features, Object.keys(weather));
+    const plain = { temp: weather.actual_temp, forecast_temp, y_true: amounts.truth, pred_xgb: amounts.predicted };
+    assert.equal(resolve(plain).roles.truth, 'y_true');
+  });
   it('audits the target that the file has judged', () => {
     const columns = {
       margin: amounts.truth,

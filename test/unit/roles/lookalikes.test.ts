@@ -19,6 +19,21 @@ describe('a feature that the model leans on', () => {
       assert.ok(asked('truth', () => resolve({ ...features, prediction }, {}, 'rules')).includes('none'));
     });
 
+  it('is offered after the truth, where it is on another scale', () => {
+    const fare = cells(() => 12 + 9 * normal());
+    for (const [base, rate] of [
+      [3.5, 0.76],
+      [2, 1],
+    ]) {
+      const prediction = fare.map((value) => base + rate * value + 0.3 * normal());
+      const minutes = prediction.map((value) => value + 5 * normal());
+      assert.deepEqual(
+        asked('truth', () => resolve({ fare, minutes, prediction })),
+        ['minutes', 'fare'],
+      );
+    }
+  });
+
   it('is told from a truth that the model sees only through the features', () => {
     const prediction = cells((row) => 3 * age[row] + income[row] / 300);
     const charges = prediction.map((value) => value + 15 * normal());

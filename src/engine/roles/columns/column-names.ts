@@ -96,6 +96,9 @@ export const hasPlainName = (column: Column): boolean => hintsOf(column).subject
 export const isNamedOutput = (column: Column): boolean =>
   hintsOf(column).prediction === 2 || hintsOf(column).score === 2;
 
+/** Tomorrow's weather is often the input of another model. */
+export const isForecast = (column: Column): boolean => hintsOf(column).words.includes('forecast');
+
 /** Also "churn" and "churned", or "survival" and "survived". */
 function areOneWord(left: string, right: string): boolean {
   const shared = Math.max(5, Math.min(left.length, right.length) - 2);

@@ -4,11 +4,11 @@ import { association, isProbability } from '../../table/statistics';
 import { isNumber, type Column } from '../../table/table';
 import { areTwins, fitOf } from './agreement';
 import { classColumnsOf, isScoreStem, type ClassColumns } from './class-columns';
-import { hintsOf, isAbout, means, modelTag } from '../columns/column-names';
+import { hintsOf, isAbout, isForecast, means, modelTag } from '../columns/column-names';
 import { isNamedTruth, isSure, isUnnamed, outputPoints, type Evidence } from './evidence';
 import { areOneModel, type Output } from './outputs';
 import { believedFrom, plainAgreement } from './readings';
-import { actsAsInput, isCutOf } from './relations';
+import { actsAsInput, hasWitness, isCutOf } from './relations';
 
 /** A column that comes with a model's output, and so is no feature. */
 export interface Relative {
@@ -58,17 +58,39 @@ function targetOf({ column, sample, reading, readings, isBelieved }: Output, our
   return isApart ? followed.truth : ours;
 }
 
-function relativesBy(other: Output, lead: Output, features: readonly Column[], truth?: Evidence): Relative[] {
+/** `tags` are those of the models of our own truth. */
+function relativesBy(
+  other: Output,
+  lead: Output,
+  features: readonly Evidence[],
+  tags: readonly string[],
+  truth?: Evidence,
+): Relative[] {
   const { column, reading, isScore, set, asOutput } = other;
   const target = targetOf(other, truth);
-  const isInput = (): boolean => actsAsInput(other.sample(), lead.sample(), features);
+  const isInput = (): boolean =>
+    actsAsInput(
+      other.sample(),
+      lead.sample(),
+      features.map(({ sample }) => sample()),
+    );
   if (target && target !== truth && !(truth && areTwins(target.sample(), truth.sample()))) {
-    // Tomorrow's weather is an input of a model with a plainer name.
-    const isFeature =
-      !isSure(other) ||
-      (lead.asOutput === outputPoints.plain && (hintsOf(column).words.includes('forecast') || isInput()));
-    const its: Relative = { column: target.column, reason: 'otherTarget' };
-    return isFeature ? [] : [{ column, reason: 'otherTargetOutput' }, its];
+    // A model with a plainer name may rest on other predictions, and one that is no forecast on forecasts.
+    const mayBeInput = (): boolean =>
+      lead.reading?.isLinked
+        ? isForecast(column) && !isForecast(lead.column)
+        : lead.asOutput === outputPoints.plain && (isForecast(column) || isInput());
+    const isModel = isSure(other) || (reading?.isLinked && tags.includes(other.tag));
+    if (!isModel || mayBeInput()) return [];
+    const isError = ({ column: own, sample }: Evidence): boolean =>
+      (isAbout(own, target.column) || hintsOf(own).has('derived')) &&
+      !!reading?.fit &&
+      hasWitness(target.sample(), other.sample(), reading.fit, [sample()]);
+    return [
+      ...features.filter(isError).map(({ column }): Relative => ({ column, reason: 'madeFromOutput' })),
+      { column, reason: 'otherTargetOutput' },
+      { column: target.column, reason: 'otherTarget' },
+    ];
   }
   const tag = modelTag(set ?? column, truth?.column);
   const isOwn = tag === '' || tag === lead.tag;
@@ -105,13 +127,14 @@ export function familyOf(
   const isOther = ({ column, set }: Evidence): boolean =>
     column !== lead.column && column !== truth?.column && !isOfFeature(set);
   const others = all.filter(isOther);
-  const features = named.length > 1 ? others.filter(isUnnamed).map(({ sample }) => sample()) : [];
+  const features = others.filter(isUnnamed);
   const believed = named.filter(({ isBelieved }) => isBelieved);
+  const tags = believed.filter(({ reading }) => reading?.truth === truth).map(({ tag }) => tag);
   const parts = others.flatMap((other): Relative[] => {
     const { column, isPart, set } = other;
     if (isPart || isMadeFrom(column, believed)) return [{ column, reason: set ? 'someOutput' : 'madeFromOutput' }];
     const isLabels = lead.isScore && truth && isCutFrom(lead, other, truth);
     return isLabels ? [{ column, reason: 'ownOutput', isLabels }] : [];
   });
-  return [...parts, ...named.filter(isOther).flatMap((other) => relativesBy(other, lead, features, truth))];
+  return [...parts, ...named.filter(isOther).flatMap((other) => relativesBy(other, lead, features, tags, truth))];
 }

@@ -2,7 +2,7 @@ import { UserError } from '../../../model/message';
 import { byName } from '../../table/order';
 import { isProbability } from '../../table/statistics';
 import { areTwins } from './agreement';
-import { hintsOf, modelTag } from '../columns/column-names';
+import { hasPlainName, hintsOf, isForecast, modelTag } from '../columns/column-names';
 import { isNamedTruth, isSure, outputPoints, type Evidence } from './evidence';
 import { believedFrom, faintPoints, plainAgreement, type Reading } from './readings';
 
@@ -43,14 +43,17 @@ export function areOneModel(left: Output, right: Output): boolean {
   return !differ && areTwins(left.sample(), right.sample());
 }
 
-type Claim = (output: Output) => boolean;
+type Claim = (output: Output, at: number, rivals: readonly Output[]) => boolean;
 
-const isPlain: Claim = ({ asOutput }) => asOutput === outputPoints.plain;
+const isPlain = ({ asOutput }: Output): boolean => asOutput === outputPoints.plain;
+const hasNamedTruth = ({ reading }: Output): boolean => reading !== undefined && isNamedTruth(reading.truth);
 
 /** Each list has its weightiest claim first. How well a model does has no say: a better one is no likelier to be meant. */
 const claimsOfTarget: readonly Claim[] = [
   isSure,
-  ({ reading }) => reading !== undefined && isNamedTruth(reading.truth),
+  // `sales` beside `predicted_sales` is as well named as `actual_temp`.
+  (output, _, rivals) => hasNamedTruth(output) || (output.reading?.isLinked === true && rivals.some(hasNamedTruth)),
+  ({ reading }) => reading !== undefined && isNamedTruth(reading.truth) && hasPlainName(reading.truth.column),
   isPlain,
   ({ reading }) => reading?.isWitnessed === true,
 ];
@@ -72,7 +75,7 @@ const strongest = (outputs: readonly Output[], claims: readonly Claim[]): Output
     .toSorted((a, b) => plainAgreement(b.reading) - plainAgreement(a.reading) || byName(a.column, b.column));
 
 function ask(code: 'severalModels' | 'severalTargets', outputs: readonly Output[]): UserError {
-  return new UserError(code, [], 'prediction').offering(outputs.map(({ column }) => column.name));
+  return new UserError(code, [], 'prediction').offering([...new Set(outputs)].map(({ column }) => column.name));
 }
 
 /** The one to audit: first the target, and then the model. Where several have an equal claim, the user is asked. */
@@ -85,11 +88,12 @@ export function leadAmong(believed: readonly Output[]): Output | undefined {
   const targets = claimants
     .filter((output, at) => claimants.findIndex((other) => isSameTarget(output, other)) === at)
     .map((first) => strongest(modelsOf(first), claimsOfModel));
-  const isTurned = ({ reading }: Output): number => +(reading?.fit?.isTurned ?? false);
-  const straightFirst = targets.flat().sort((a, b) => isTurned(a) - isTurned(b) || byName(a.column, b.column));
-  if (targets.length > 1) throw ask('severalTargets', straightFirst);
+  const doubt = ({ reading, column }: Output): number => +(reading?.fit?.isTurned ?? false) + +isForecast(column);
+  const straightFirst = targets.flat().sort((a, b) => doubt(a) - doubt(b) || byName(a.column, b.column));
+  const linked = outputs.filter(({ reading, isScore }) => reading?.isLinked && !isScore);
+  if (targets.length > 1) throw ask('severalTargets', [...straightFirst, ...linked]);
   const models = (targets.at(0) ?? []).filter((other, at, [first]) => at === 0 || !areOneModel(first, other));
   if (models.length <= 1) return models.at(0);
   const older = outputs.filter((other) => hintsOf(other.column).has('earlier') && other.isScore === models[0].isScore);
-  throw ask('severalModels', [...new Set([...models, ...older])]);
+  throw ask('severalModels', [...models, ...older]);
 }

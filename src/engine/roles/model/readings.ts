@@ -6,7 +6,7 @@ import { areTwins, fitOf, isYesNo, type Fit } from './agreement';
 import { namesClassesOf } from './class-columns';
 import { hintsOf, isAbout } from '../columns/column-names';
 import { isNamedTruth, isSure, isUnnamed, outputPoints, ruledOut, truthPoints, type Evidence } from './evidence';
-import { actsAsInput, givesExactly, hasOwnNoise, hasWitness, isCalibrated, isRougher } from './relations';
+import { actsAsInput, givesExactly, hasOwnNoise, hasWitness, isCalibrated, isOffScale, isRougher } from './relations';
 
 /** One column as a model's output, and another as its truth. */
 export interface Reading {
@@ -60,6 +60,7 @@ const clues: readonly Clue[] = [
   // The output again, in another form.
   [-3, ({ own, actual, fit, truth }) => (fit.as === 'score' || truth.asTruth <= 0) && givesExactly(own, actual, fit)],
   [-2.75, ({ isInput }) => isInput],
+  [-1, ({ fit, own, actual, isNamed }) => !isNamed && fit.as === 'numbers' && isOffScale(own, actual)],
   // Two probabilities that agree are more often two models'.
   [-1.5, ({ own, actual, isNamed }) => !isNamed && isProbability(own) && isProbability(actual)],
 ];

@@ -6,7 +6,7 @@ import { cellText, decode, isNumber, takeColumn, type Column, type NumberColumn 
 import { indicatorOf, type Fit } from './agreement';
 import { hintsOf } from '../columns/column-names';
 import { cutOf } from './score-scale';
-import { finiteMean, isBeyondChance, meansBy } from './separation';
+import { finiteMean, isBeyondChance, likeness, meansBy } from './separation';
 
 // What tells a truth from other columns that agree with a model's output.
 
@@ -71,12 +71,12 @@ export function actsAsInput(candidate: Column, output: Column, pool: readonly Co
   const others = pool.filter((column) => column !== candidate);
   let left = [...explainersOf(output, others).slice(0, mostExplainers), whole, own];
   while (left.length > 2) left = left.slice(1).map((values) => without(values, left[0]));
-  const likeness = dot(whole, own) ** 2;
+  const shared = dot(whole, own) ** 2;
   const unexplained = without(left[0], left[1]);
-  const likenessLeft = 1 - dot(unexplained, unexplained) / dot(left[0], left[0]);
+  const sharedLeft = 1 - dot(unexplained, unexplained) / dot(left[0], left[0]);
   // Any yes/no feature could pass for a truth, while few amounts are on the prediction's scale.
   const mayKeep = hintsOf(candidate).truth === 0 && labelCount(candidate) === 2 ? 0.8 : 1;
-  return likenessLeft > mayKeep * likeness && dot(unexplained, unexplained) < 0.9 * (1 - likeness) - 1e-9;
+  return sharedLeft > mayKeep * shared && dot(unexplained, unexplained) < 0.9 * (1 - shared) - 1e-9;
 }
 
 const witnessRows = 200;
@@ -90,10 +90,11 @@ export function hasWitness(truth: Column, output: Column, fit: Fit, others: read
     fit.as === 'numbers' && isNumber(truth) && isNumber(output)
       ? residualForms.map((form) => Float64Array.from(rows, (row) => form(truth.values[row] - output.values[row])))
       : [Float64Array.from(rows, (row) => +(cellText(truth, row) === cellText(output, row)))];
+  const telling = [...rows.keys()].filter((at) => errors[0][at]).slice(0, 3);
   return others.some((other) => {
     if (other === truth || other === output || other.kind === 'text') return false;
     const isNear = (error: Float64Array): boolean =>
-      [0, 1, 2].some((at) => Math.abs(cellsOf(other)[rows[at]] / error[at] - 1) < 0.1);
+      telling.some((at) => Math.abs(cellsOf(other)[rows[at]] / error[at] - 1) < 0.1);
     if (fit.as === 'numbers' ? !errors.some(isNear) : labelCount(other) !== 2) return false;
     const cells = Float64Array.from(rows, (row) => cellsOf(other)[row]);
     const links = errors.map((error) => association(error, cells));
@@ -118,6 +119,13 @@ export const isRougher = (output: Column, truth: Column): boolean =>
 export function isCalibrated(forecast: Float64Array, truth: Float64Array): boolean {
   const miss = finiteMean(truth.map((value, row) => (value - forecast[row]) ** 2));
   return 1 - miss / Number(variance(truth)) >= 0.9 * association(forecast, truth).correlation ** 2;
+}
+
+/** Whether a straight line through the output would mend much of its gap to the other column, as it seldom does to a truth. */
+export function isOffScale(output: Column, other: Column): boolean {
+  if (!isNumber(output) || !isNumber(other)) return false;
+  const miss = finiteMean(other.values.map((value, row) => (value - output.values[row]) ** 2));
+  return Number(variance(other.values)) * (1 - likeness(output.values, other.values) ** 2) < 0.8 * miss;
 }
 
 /** A truth is its prediction plus noise, so their gap goes with the truth. What a model copies has no such noise. */
