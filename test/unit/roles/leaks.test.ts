@@ -85,14 +85,6 @@ describe('a column that knows more than an input can', () => {
     },
     'the cost of each mistake': ({ classes, cells, uniform }) => ({ ...classes, k: cells((row) => [50, 0, round(100 + 900 * uniform())][1 + classes.y_true[row] - classes.y_pred[row]]) }),
     'the cost of a miss alone': ({ classes, cells, uniform }) => ({ ...classes, k: cells((row) => (classes.y_true[row] > classes.y_pred[row] ? 900 * uniform() : null)) }),
-    'the score times a feature': ({ classes, score, cells, uniform }) => {
-      const fee = cells(() => round(20 + 100 * uniform()));
-      return { ...classes, fee, y_score: score, k: mapped(fee, (value, row) => Math.round(12 * value * score[row])) };
-    },
-    "the other class's probability times a feature": ({ classes, score, cells, uniform }) => {
-      const fee = cells(() => round(20 + 100 * uniform()));
-      return { ...classes, fee, y_score: score, k: mapped(fee, (value, row) => round(value * (1 - score[row]))) };
-    },
     "the score's squared error times a feature": ({ classes, score, cells, uniform }) => {
       const fee = cells(() => round(20 + 100 * uniform()));
       return { ...classes, fee, y_score: score, k: mapped(fee, (value, row) => round(value * (classes.y_true[row] - score[row]) ** 2)) };
@@ -142,6 +134,19 @@ describe('a column that knows more than an input can', () => {
       const y_true = amounts.y_true.map(Math.round);
       const [k, l] = [-1, 1].map((side) => y_true.map((value, row) => value + side * Math.round(reach[row] / 3)));
       assert.deepEqual(resolve({ ...features, y_true, y_pred, k, l }).roles.features, ['a', 'b', 'site']);
+    }
+  });
+
+  it('is the score times a feature only where its name says so', () => {
+    for (const { features, classes, score, cells, uniform } of seeds.map(world)) {
+      const income = cells(() => round(20 + 100 * uniform()));
+      const file = { ...features, ...classes, income, y_score: score };
+      const [debt, expected_revenue] = [(own) => own, (own) => 1 - own].map((share) =>
+        mapped(income, (value, row) => round(value * share(score[row]))),
+      );
+      const dataset = resolve({ ...file, debt, expected_revenue }, { unit: ['none'] });
+      assert.match(reasonOf(dataset, 'expected_revenue'), /restates/);
+      assert.deepEqual(dataset.roles.features.slice(-2), ['income', 'debt']);
     }
   });
 

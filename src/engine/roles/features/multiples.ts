@@ -1,8 +1,9 @@
 import { variance } from 'd3-array';
-import { association, medianOf, rangeOf, sampleRows } from '../../table/statistics';
+import { association, medianOf, sampleRows } from '../../table/statistics';
 import { isNumber, take } from '../../table/table';
 import type { Feature } from '../dataset';
 import { fewestRows, leftOver, likeness, strongest } from '../model/separation';
+import { soundsDerived } from './causes';
 import type { Quantity } from './leak-tests';
 
 const sampleSize = 300;
@@ -13,7 +14,7 @@ const spreadOf = (values: Float64Array): number => variance(values) ?? 0;
  * The amounts that are a quantity or its square, times or over a feature, as an expected loss or the price of an error is.
  * In logarithms each is a straight line, whatever its sign and unit.
  */
-export function multiplesOf(features: readonly Feature[], { at }: Quantity, rowCount: number): Feature[] {
+export function multiplesOf(features: readonly Feature[], { at, name }: Quantity, rowCount: number): Feature[] {
   const rows = sampleRows(rowCount, sampleSize);
   const logOf = (value: number): number => Math.log(Math.abs(value) || NaN);
   const sizes = Float64Array.from(rows, (row) => logOf(at(row)));
@@ -31,13 +32,12 @@ export function multiplesOf(features: readonly Feature[], { at }: Quantity, rowC
         const { correlation, rows: count } = association(factors, logs);
         const left = 1 - correlation ** 2;
         if (!(left <= leftOver ** 2) || count < fewestRows) return false;
-        // A score that is just the ratio of a count to another column was made from them.
-        if (left < 1e-12 && rangeOf(own.feature).isWhole && rows.some((row) => at(row) % 1)) return false;
         // Of the three, the two that are least alike came first. A divisor and its quotient could change places.
         const isProduct = knowledge < 0.9 * Math.min(likeness(own.logs, logs), correlation < 0 ? own.knowledge : 1);
         return isProduct && left * spreadOf(factors) <= leftOver ** 2 * spreadOf(large) * (1 - knowledge ** 2);
       });
     }),
   );
-  return made.map(({ feature }) => feature);
+  // Debt is just such a multiple of a score that is debt over income, so there the name must speak too.
+  return made.map(({ feature }) => feature).filter((feature) => name === 'theError' || soundsDerived(feature));
 }
