@@ -17,6 +17,15 @@ const scoreLines = (columns: string, model: string, input: string): string[] => 
   `    ${columns}["y_score"] = ${model}.decision_function(${input})`,
 ];
 
+/** The index of the block that the saving cell must follow: the call's own, or a later one that makes what is saved. */
+export function lastNeededBlock(call: PredictCall, scans: readonly BlockScan[], truth: string | undefined): number {
+  const outputs = outputsOf(call, stepsAround(call, scans)[1], truth ?? tracePrediction(call, scans).truths.at(0));
+  return scans.findLastIndex(
+    ({ predicting }) =>
+      predicting.includes(call) || outputs.some(({ code, isKept }) => isKept && !isKeptThrough(code, predicting)),
+  );
+}
+
 /**
  * A Python cell that saves the features, the truth, and the predictions as the code computed them from one call, with
  * scores while the model is still the same. It stops at a placeholder for what the code does not tell.

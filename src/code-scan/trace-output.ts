@@ -13,6 +13,8 @@ export interface Output {
   isKept: boolean;
 }
 
+const predictionName = /pred|hat|label|class|forecast|fitted|estimat/i;
+
 const boundBy = (step: PredictStep): string[] =>
   step.kind === 'bind' ? [step.name] : step.kind === 'split' ? step.parts.flat() : [];
 
@@ -61,7 +63,14 @@ export function outputsOf(call: PredictCall, later: readonly PredictStep[], trut
   const forms = variables.length > 0 ? variables : written;
   const changed = forms.filter(({ isChanged }) => isChanged);
   const bare = { code: call.code, isChanged: false, isKept: isKeptThrough(call.code, later) };
-  if (changed.length === 0) return [forms.find(({ isKept }) => isKept) ?? forms.at(0) ?? bare];
-  // Scores lead to labels, but amounts may be changed to the scale of the truth or away from it.
-  return call.method === 'predict' ? forms : changed;
+  const unchanged = forms.filter((form) => !changed.includes(form));
+  const plain = unchanged.find(({ isKept }) => isKept) ?? unchanged.at(0) ?? bare;
+  if (changed.length === 0) return [plain];
+  // Amounts may be changed to the scale of the truth or away from it.
+  if (call.method === 'predict' && forms.length > 1) return forms;
+  // An expected loss, or a flag of the unsure rows, is made from predictions too.
+  const evident = changed.filter(
+    ({ code, isUnscaled }) => isUnscaled || (forms === variables && predictionName.test(code)),
+  );
+  return evident.length > 0 ? evident : [...changed, plain];
 }

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { dialectFor, freeName, freeVariable } from '../../code-scan/inserted-code';
 import { pathAsWritten } from '../../code-scan/locate-file';
 import type { PredictCall } from '../../code-scan/predict-steps';
-import { savingCell } from '../../code-scan/saving-cell';
+import { lastNeededBlock, savingCell } from '../../code-scan/saving-cell';
 import { UserError } from '../../model/message';
 import { auditOf, viewOf } from '../../model/audit';
 import { withForwardSlashes } from '../../project/paths';
@@ -62,15 +62,10 @@ export async function offerSelectingCode(mark: Mark, site: Site): Promise<void> 
 }
 
 /** The new cell names a file that does not exist yet, so running it overwrites nothing. */
-export async function savePredictions(
-  source: CodeSource,
-  document: vscode.TextDocument,
-  call: PredictCall,
-  truth: string | undefined,
-): Promise<void> {
+export async function savePredictions(source: CodeSource, call: PredictCall, truth: string | undefined): Promise<void> {
   const stem = freeName('predictions', (name) => existsSync(join(source.places?.folder ?? '', `${name}.csv`)));
-  const cell = cellOf(source, document);
   const scans = source.blocks.map(({ scan }) => scan);
+  const cell = cellOf(source, source.blocks[lastNeededBlock(call, scans, truth)].document);
   if (cell) await insertCellAfter(cell, savingCell(call, scans, `${stem}.csv`, truth));
 }
 

@@ -106,7 +106,7 @@ export function registerQuickFixes(code: OpenCode, marks: Marks, commands: Comma
       const call =
         source && predictCallsIn(source, document).find((each) => each.start === start && each.code === written);
       if (!source || !call) throw new UserError('fixOutdated');
-      return savePredictions(source, document, call, truth);
+      return savePredictions(source, call, truth);
     }),
   );
 }

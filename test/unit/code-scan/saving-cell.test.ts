@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { savingCell } from '../../../src/code-scan/saving-cell';
+import { lastNeededBlock, savingCell } from '../../../src/code-scan/saving-cell';
 import { tracePrediction } from '../../../src/code-scan/trace-prediction';
 import { pythonTools } from '../../support/conda';
 import { newFolder } from '../io/files';
@@ -237,6 +237,29 @@ amount = values["debt"] + random.normal(size=1200)`;
     const cells = [start, logged, 'p = model.predict(X_test)\nq = numpy.expm1(p)'];
     assert.match(firstCell(cells), /truth: p or q\./);
     assert.match(runNotebooks([[newFolder(), [...cells, firstCell(cells)]]])[0], /NameError: name 'PREDICTED_VALUES'/);
+  });
+
+  it('takes nothing else that was made from the predictions for them', () => {
+    const scores = 'p = model.predict_proba(X_test)[:, 1]';
+    for (const [code, choices] of [
+      [`${scores}\nexpected_loss = p * X_test["debt"]`, 'expected_loss or p'],
+      [`${scores}\nunsure = numpy.abs(p - 0.5) < 0.1`, 'unsure or p'],
+      ['print(numpy.mean(model.predict(X_test) > 100))', '100 or model.predict(X_test)'],
+    ]) {
+      const cell = firstCell([start, fitted, code]).replaceAll('\n# ', ' ');
+      assert.ok(cell.includes('np.ravel(PREDICTED_VALUES)') && cell.includes(choices), cell);
+    }
+    assert.match(firstCell([fitted, `${scores}\nloss = 9 * p\npred = p > 0.3`]), /"y_pred": np.ravel\(pred\)/);
+  });
+
+  it('follows the cell that makes what it saves', () => {
+    const placeIn = (...cells) => {
+      const scans = scansOf([fitted, ...cells, 'print(1)']);
+      return lastNeededBlock(lastCall(scans), scans, 'y_test');
+    };
+    assert.equal(placeIn('p = model.predict_proba(X_test)[:, 1]', 'print(p)', 'pred = p > 0.3'), 3);
+    assert.equal(placeIn('p = model.predict(X_test)', 'print(p)'), 1);
+    assert.equal(placeIn('print(model.predict(X_test))'), 1);
   });
 
   it('writes no truth that a sort or a sample has parted from its rows', () => {
