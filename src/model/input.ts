@@ -154,3 +154,6 @@ export interface ColumnSummary {
   written?: Written;
   scripts?: Scripts;
 }
+
+/** Ends the name of a joined column that differs from the first file's column of that name. */
+export const suffixOf = (fileName: string): string => ` (${fileName})`;

@@ -1,8 +1,8 @@
 import type { Provenance } from '../model/audit';
-import type { InputFile } from '../model/input';
+import { suffixOf, type InputFile } from '../model/input';
 import { UserError } from '../model/message';
 import { columnsToKeep } from './filter-code';
-import { joiningCode, suffixOf, textKeys, type Frames } from './joining-code';
+import { joiningCode, textKeys, type Frames } from './joining-code';
 import { readingCode } from './reading-code';
 
 /** The `lines` add the baseline's columns to the frame. The rest names them as the frame then does. */

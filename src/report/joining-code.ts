@@ -1,4 +1,4 @@
-import type { ColumnSummary, InputFile } from '../model/input';
+import { suffixOf, type ColumnSummary, type InputFile } from '../model/input';
 import { UserError } from '../model/message';
 import type { CodeDialect } from '../model/panel-api';
 import { columnFor } from './dialects/code-column';
@@ -50,8 +50,6 @@ function comparedKey(language: Language, frame: string, file: InputFile, summary
 /** Code gives each time on its file's own clock, so the two must keep the same, and one that shows no hour twice. */
 const shareClock = ([left, right]: readonly ColumnSummary[]): boolean =>
   left.written?.zone === right.written?.zone && /^(UTC|Z|[-+].*|)$/.test(left.written?.zone ?? '');
-
-export const suffixOf = (fileName: string): string => ` (${fileName})`;
 
 const keyName = (index: number): string => `join key ${index + 1}`;
 

@@ -2,6 +2,7 @@ import { noRow, type Input, type Unmatched } from '../../engine/table/input';
 import { RowSet } from '../../engine/table/row-set';
 import { namesOf, takeColumn, takeRows, type Column } from '../../engine/table/table';
 import type { ReportProgress } from '../../model/engine-api';
+import { suffixOf } from '../../model/input';
 import { checkLimit } from '../../model/limits';
 import { message, UserError, type Message } from '../../model/message';
 import type { NamedTable } from './find-key';
@@ -56,7 +57,7 @@ export function withJoin(input: Input, joined: Input, on: string | undefined, re
 
   const isLeftOwn = (name: string): boolean => columns.some((column) => column.name === name);
   const differing = paired.shared.filter((column) => column.differing > 0).map(({ name }) => name);
-  const twinOf = (name: string): string => (differing.includes(name) ? `${name} (${right.name})` : name);
+  const twinOf = (name: string): string => (differing.includes(name) ? name + suffixOf(right.name) : name);
   const sources = right.columns.map((source) => ({ ...source, name: twinOf(source.name) }));
   const added = sources
     .filter(
