@@ -83,7 +83,6 @@ describe('a column that knows more than an input can', () => {
       const residuals = mapped(y_true, (value, row) => value - amounts.y_pred[row]);
       return { ...amounts, y_true, k: within(site, residuals, zScore).map((z) => +(Math.abs(z) > 2)) };
     },
-    'the cost of each mistake': ({ classes, cells, uniform }) => ({ ...classes, k: cells((row) => [50, 0, round(100 + 900 * uniform())][1 + classes.y_true[row] - classes.y_pred[row]]) }),
     'the cost of a miss alone': ({ classes, cells, uniform }) => ({ ...classes, k: cells((row) => (classes.y_true[row] > classes.y_pred[row] ? 900 * uniform() : null)) }),
     "the score's squared error times a feature": ({ classes, score, cells, uniform }) => {
       const fee = cells(() => round(20 + 100 * uniform()));
@@ -134,6 +133,15 @@ describe('a column that knows more than an input can', () => {
       const y_true = amounts.y_true.map(Math.round);
       const [k, l] = [-1, 1].map((side) => y_true.map((value, row) => value + side * Math.round(reach[row] / 3)));
       assert.deepEqual(resolve({ ...features, y_true, y_pred, k, l }).roles.features, ['a', 'b', 'site']);
+    }
+  });
+
+  it('is the cost of the mistakes only where its name says so', () => {
+    for (const { features, classes, cells, uniform } of seeds.map(world)) {
+      const amount = cells((row) => (classes.y_true[row] === classes.y_pred[row] ? 0 : round(1 + 90 * uniform())));
+      const read = (name) => resolve({ ...features, ...classes, [name]: amount }, { unit: ['none'] });
+      assert.match(reasonOf(read('business_cost'), 'business_cost'), /restates/);
+      assert.ok(read('dropped_frames').roles.features.includes('dropped_frames'));
     }
   });
 

@@ -406,6 +406,8 @@ describe('the newer of two models', () => {
 
   for (const names of [
     ['gpt-4o', 'gpt-4.1'],
+    ['gpt-35-turbo', 'gpt-4-turbo'],
+    ['qwen25', 'qwen3'],
     ['gpt-4-0125', 'gpt-4-1106'],
     ['gpt-0613', 'gpt-1106'],
     ['llama-8b', 'llama-70b'],
@@ -436,6 +438,7 @@ describe('columns that restate a verdict', () => {
     assert.ok(
       !isKept({ log: by(['Fine'], ['Crashed', 'Killed']).map((word, row) => `${word} at step ${row} of the run`) }),
     );
+    assert.ok(!isKept({ sandbox: passed.map((isPass, row) => (isPass ? 'OK' : ['crashed', 'killed'][row % 2])) }));
     assert.ok(!isKept({ exit: by([0], [1, 2, 137]) }));
   });
 
@@ -449,6 +452,8 @@ describe('columns that restate a verdict', () => {
   it('keeps a strong cause, one topic that always fails, and any fact of the case', () => {
     assert.ok(isKept({ status: by(['new'], ['new', 'open', 'closed']) }));
     assert.ok(isKept({ language: by([...Array(15).fill('en'), 'de'], ['de', 'fr']) }));
+    assert.ok(isKept({ language: passed.map((isPass, row) => (isPass || row % 100 === 0 ? 'en' : 'de')) }));
+    assert.ok(isKept({ retries: passed.map((isPass, row) => (isPass ? 0 : 1 + (row % 3))) }));
     assert.ok(isKept({ subject: by(['code', 'maths'], ['law']) }));
     assert.ok(isKept({ 'metadata.language': by(['en'], ['de', 'fr']) }));
   });
@@ -491,6 +496,7 @@ describe('scores written as text', () => {
     const dataset = resolve(log);
     assertClose(overall(dataset), mean(marks.filter((_, row) => row % 50 > 1)));
     assert.deepEqual([dataset.skippedRows, dataset.lacking], [12, ['judge_score']]);
+    assert.doesNotMatch(JSON.stringify([dataset.scope, dataset.notices]), /parse_error/);
     assert.deepEqual(matchRows(tableOf(log), dataset.scope).indices(), dataset.fileRows);
     assertClose(overall(resolve(log, { outcome: 'judge_score', positive: 'parse_error' })), 1 / 50);
   });
@@ -499,6 +505,7 @@ describe('scores written as text', () => {
     assertClose(overall(resolve({ ...chat, judge_score: marks.map((mark) => `${mark}/5`) })), mean(marks));
     const score = marks.map((mark, row) => `${mark}/${5 + (row % 2)}`);
     assertClose(overall(resolve({ ...chat, score })), mean(marks.map((mark, row) => mark / (5 + (row % 2)))));
+    assert.equal(resolve({ ...chat, score: score.with(0, '0') }).skippedRows, 0);
   });
 
   it('says that durations are in seconds', () => {

@@ -73,7 +73,7 @@ describe('the rows that are used', () => {
     const initials = part.map((name) => (name === 'Train' ? 'T' : 'V'));
     for (const name of ['Set1', 'Set*', 'data_split'])
       assertRows({ ...file, [name]: initials }, {}, (row) => part[row] !== 'Train');
-    assertRows({ ...file, engine: initials }, {}, () => true);
+    for (const name of ['engine', 'feature_set']) assertRows({ ...file, [name]: initials }, {}, () => true);
     assertRows({ ...file, set: part.map((name) => (name === 'Train' ? 'T' : 'B')) }, {}, () => true);
   });
   it('reads a flag as a split', () => {

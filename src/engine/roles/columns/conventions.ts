@@ -68,6 +68,7 @@ export const wordsBySense = {
     drift severity pain brier cost latency time ms seconds perplexity distance penalty mae mse rmse noise
     harmfulness maliciousness hallucinated unsafe refusal violation jailbreak riesgo risiko risque risco rischio
     toxicidad toxizitat toxizitaet toxicite toxicidade tossicita alucinacion halluzination alucinacao allucinazione`,
+  cost: 'cost costs penalty regret kosten coste costo custo cout',
   denial: 'not non no without free',
   /** Only an evaluation gives a column such a name. */
   sureMetric: `ndcg mrr bleu sacrebleu bleurt chrf rouge rougel bertscore wer cer iou ssim psnr faithfulness relevancy
@@ -107,7 +108,7 @@ export const wordsBySense = {
   shortOf: 'not partial partially partly mostly parcial parcialmente teilweise partiellement parzialmente',
   /** A column that is so named, and tells the passes from the failures, restates them. */
   ofVerdict:
-    'result results outcome status verdict failure failures issues resultado ergebnis resultat risultato esito',
+    'result results outcome status verdict failure failures issues exit log stderr resultado ergebnis resultat risultato esito',
   /** Beside "answer", these make it the truth. */
   ideal: `ideal golden esperada correcta referencia erwartete richtige korrekte referenz attendue bonne correcte correta attesa
     corretta riferimento`,

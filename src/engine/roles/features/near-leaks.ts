@@ -136,14 +136,15 @@ export function nearLeaksOfClasses(
   const firstCells = cells.subarray(0, 200);
   /**
    * Whether it is a gain, a loss or nothing follows from the true and the predicted class. Where one of them or the
-   * errors tell as much, it may be their cause, unless it is an amount that only wrong rows have.
+   * errors tell as much, it may be their cause, unless only wrong rows have it and it is called a cost.
    */
-  const isPayoff = ({ values }: NumberColumn): boolean => {
+  const isPayoff = (own: NumberColumn): boolean => {
+    const { values } = own;
     const signsOf = (some: Uint32Array): Uint32Array => some.map((_, at) => 1 + Math.sign(values[at] || 0));
     if (!tells(firstCells, signsOf(firstCells)) || hasAtMost(values, 2) || values.every((value) => value > 0))
       return false;
     const signs = signsOf(cells);
-    const isCost = values.every((value, at) => !value || wrong[at]);
+    const isCost = (soundsDerived(own) || hintsOf(own).has('cost')) && values.every((value, at) => !value || wrong[at]);
     const untold = isCost ? strays(signs) : Math.min(...[actual, predicted, wrong].map((keys) => strays(signs, keys)));
     return untold >= fewestRows / 2 && tells(cells, signs, untold);
   };

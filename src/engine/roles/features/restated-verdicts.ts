@@ -1,7 +1,7 @@
 import { rollups, sum } from 'd3-array';
 import { ascendingDistinct, cellsOf, sampleRows } from '../../table/statistics';
 import { cellText, take, type Column } from '../../table/table';
-import { hintsOf } from '../columns/column-names';
+import { hintsOf, means } from '../columns/column-names';
 import type { Target } from '../dataset';
 
 const [sampleSize, mostCuts] = [4000, 100];
@@ -15,7 +15,7 @@ const firstWord = (text: string | null): string => /[\p{L}\p{N}]+/u.exec(text ??
 
 /**
  * The columns that tell the passes from the failures, nearly without exception. So may a cause, such as the one topic
- * that always fails. A column therefore stays unless all passes have one value, or its name is a verdict's.
+ * that always fails. A column therefore stays unless its name is a verdict's, or the passes have no value or one such as `ok`.
  */
 export function restatedVerdicts(columns: readonly Column[], target: Target, rowCount: number): Column[] {
   if (target.kind !== 'outcome') return [];
@@ -24,7 +24,7 @@ export function restatedVerdicts(columns: readonly Column[], target: Target, row
   const steps = ascendingDistinct(merits).slice(1);
   const cuts = Array.from(sampleRows(steps.length, mostCuts), (at) => steps[at]);
 
-  const restates = (keyAt: (row: number) => unknown, isNamed: boolean): boolean => {
+  const restates = (keyAt: (row: number) => unknown): boolean => {
     const all = rollups(
       merits.keys(),
       (places) => places.map((at) => merits[at]),
@@ -38,16 +38,23 @@ export function restatedVerdicts(columns: readonly Column[], target: Target, row
       const passes = groups.map((own) => sum(own, (merit) => +(merit >= cut)));
       const exceptions = sum(groups, ({ length }, at) => Math.min(passes[at], length - passes[at]));
       const smaller = Math.min(sum(passes), rows.length - sum(passes));
-      const hasOnePass = passes.slice(1).some((count) => count >= (1 - mostExceptions) * sum(passes));
-      return smaller >= 2 * fewestRows && exceptions <= mostExceptions * smaller && (isNamed || hasOnePass);
+      return smaller >= 2 * fewestRows && exceptions <= mostExceptions * smaller;
     });
+  };
+  const passing = rows.filter((_, at) => merits[at] >= steps[0]);
+  const marksPasses = (column: Column): boolean => {
+    const words = Array.from(passing, (row) => firstWord(cellText(column, row)).toLowerCase());
+    const others = words.filter((word) => !/^(none)?$/.test(word) && !means(word, 'passing', 'verdict'));
+    return others.length <= mostExceptions * words.length;
   };
   return columns.filter((column) => {
     const { has } = hintsOf(column);
-    const isNamed = has('ofVerdict', 'failure');
-    if (!(isNamed ? steps.length === 1 || target.areScores : steps.length === 1 && !has('ofCase'))) return false;
-    const byCell = column.kind !== 'text' && restates((row) => cellsOf(column)[row], isNamed);
+    const isSuspect = has('ofVerdict', 'failure')
+      ? steps.length === 1 || target.areScores
+      : steps.length === 1 && !has('ofCase') && marksPasses(column);
+    if (!isSuspect) return false;
+    const byCell = column.kind !== 'text' && restates((row) => cellsOf(column)[row]);
     const holdsWords = column.kind === 'text' || column.kind === 'category';
-    return byCell || (holdsWords && restates((row) => firstWord(cellText(column, row)), isNamed));
+    return byCell || (holdsWords && restates((row) => firstWord(cellText(column, row))));
   });
 }

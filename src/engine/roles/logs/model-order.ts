@@ -12,6 +12,8 @@ const version = new RegExp(
   `(?<=(?<![a-z])(v|version|checkpoint|ckpt|step|epoch|opus|sonnet|haiku|${family})[-_ ]?)(?!0\\d)\\d+([-_.]\\d\\d?)*(?![\\da-z.])`,
   'i',
 );
+/** `gpt-35` is 3.5, which came before `gpt-4`. */
+const lostDot = new RegExp(`(${family}|opus|sonnet|haiku)[-_ ]?\\d\\d`, 'i');
 
 const byNumbers = (a: string, b: string): number => Math.sign(a.localeCompare(b, 'en', { numeric: true }));
 const digitsOf = (name: string, pattern: RegExp, gap = ''): string => pattern.exec(name)?.[0].replace(/\D/g, gap) ?? '';
@@ -20,7 +22,7 @@ const digitsOf = (name: string, pattern: RegExp, gap = ''): string => pattern.ex
 export function recency({ columns, rowCount }: Table, models: CategoryColumn, a: string, b: string): number {
   const [byWord, otherWord] = [a, b].map((name) => +hintsOf({ name }).has('later') - +hintsOf({ name }).has('earlier'));
   const [own, other] = [a, b].map((name) => digitsOf(name, date));
-  const isOneLine = a.replace(version, '#') === b.replace(version, '#');
+  const isOneLine = a.replace(version, '#') === b.replace(version, '#') && lostDot.test(a) === lostDot.test(b);
   const byVersion = isOneLine ? byNumbers(digitsOf(a, version, '.'), digitsOf(b, version, '.')) : 0;
   const rowsOf = (name: string): Uint32Array =>
     sampleRows(rowCount, 2000).filter((row) => models.levels[models.codes[row]] === name);

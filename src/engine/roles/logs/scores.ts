@@ -28,11 +28,12 @@ export const spelledScores = memoised((column: Column): number[] | undefined => 
   if (column.kind !== 'category' || column.levels.length > mostSpellings || isYesNo(column)) return undefined;
   const parts = column.levels.map((level) => spelledScore.exec(level)?.groups);
   const scales = new Set(parts.map((part) => part?.scale).filter(Boolean));
-  const values = parts.map((part, code) =>
-    part
-      ? Number(part.score.replace(',', '.')) / (scales.size > 1 ? Number(part.scale ?? NaN) : 1)
-      : Number((namesScore(column) ? meansYes(column.levels[code]) : undefined) ?? NaN),
-  );
+  const values = parts.map((part, code) => {
+    if (!part) return Number((namesScore(column) ? meansYes(column.levels[code]) : undefined) ?? NaN);
+    const score = Number(part.score.replace(',', '.'));
+    // Zero is zero on any scale.
+    return scales.size > 1 && score !== 0 ? score / Number(part.scale ?? NaN) : score;
+  });
   const rows = levelCounts(column);
   // `3+` is a step of a scale, and no lack of a score.
   const hasSteps = column.levels.some((level, code) => !parts[code] && /^\W*\d/.test(level));

@@ -6,9 +6,9 @@ import { asCategory } from '../../table/as-category';
 import type { Input } from '../../table/input';
 import { matchRows, rowsMeeting } from '../../table/match-rows';
 import { RowSet } from '../../table/row-set';
-import { levelCounts, rangeOf } from '../../table/statistics';
+import { levelCounts, rangeOf, spellingsOf, usedCodes } from '../../table/statistics';
 import { isColumnOf, isNumeric, missingCode, namesOf, summariseColumn, type Column } from '../../table/table';
-import { presentCondition, valuesCondition } from '../../table/where-values';
+import { presentCondition } from '../../table/where-values';
 import type { Dataset } from '../dataset';
 import type { Reference } from './reference-rows';
 import type { Split, SplitPart } from './split';
@@ -43,7 +43,12 @@ interface PartRows {
 export function presenceOf(column: Column): Condition | undefined {
   if (!isNumeric(column)) {
     const category = asCategory(column);
-    if (category.unscored) return valuesCondition(category, category.unscored.levels, true);
+    const { unscored } = category;
+    // What a judge wrote in place of a score may quote its case, so the condition names only the scores.
+    if (unscored) {
+      const scored = usedCodes(category).filter((code) => !unscored.levels.includes(category.levels[code]));
+      return { column: column.name, in: spellingsOf(category, scored), label: 'the scores' };
+    }
     return levelCounts(category)[missingCode] > 0 ? presentCondition(category) : undefined;
   }
   const { present, least, most } = rangeOf(column);

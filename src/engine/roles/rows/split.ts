@@ -35,7 +35,7 @@ const shortWords: typeof partWords = [
 ];
 
 function partNamed(text: string, column?: Column): SplitPart | undefined {
-  const isCalledSplit = column && /\b(split|set|subset|partition)( \d+)?$/.test(phraseOf(column));
+  const isCalledSplit = column && /^(data )?(split|set|subset|partition)( \d+)?$/.test(phraseOf(column));
   const name = wordsOf(text)
     .filter((word) => !/^(is|in|set|data|split|flag|x|\d+)$/.test(word))
     .join(' ');
