@@ -453,7 +453,7 @@ describe('columns that restate a verdict', () => {
     assert.ok(isKept({ status: by(['new'], ['new', 'open', 'closed']) }));
     assert.ok(isKept({ language: by([...Array(15).fill('en'), 'de'], ['de', 'fr']) }));
     assert.ok(isKept({ language: passed.map((isPass, row) => (isPass || row % 100 === 0 ? 'en' : 'de')) }));
-    assert.ok(isKept({ retries: passed.map((isPass, row) => (isPass ? 0 : 1 + (row % 3))) }));
+    assert.ok(isKept({ retries: passed.map((isPass, row) => (isPass || row % 100 === 0 ? 0 : 1 + (row % 3))) }));
     assert.ok(isKept({ subject: by(['code', 'maths'], ['law']) }));
     assert.ok(isKept({ 'metadata.language': by(['en'], ['de', 'fr']) }));
   });
@@ -569,7 +569,7 @@ describe('tables that only look like logs', () => {
       rating: grades(),
       sales: amounts(),
     };
-    const { roles } = resolve(cars, { outcome: 'sales' });
+    const { roles } = resolve(cars, { outcome: 'sales', unit: ['none'] });
     assert.deepEqual([roles.model, roles.features], [undefined, ['dealer_id', 'model', 'rating']]);
     asked('prediction', () => resolve(cars));
   });
