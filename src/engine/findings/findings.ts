@@ -10,6 +10,7 @@ import { lacksSignal } from '../measures/expectation/forecasts';
 import { hasSpread } from '../measures/likelihood';
 
 import type { Tail } from '../measures/tail-test';
+import type { Region } from '../search/region';
 import { minDefinedOf, ofAnySize, scanOf } from '../search/scan';
 import type { Study } from '../search/study';
 
@@ -119,22 +120,20 @@ function examineTail(
     departures ? mostHardRegions : mostRegions,
   );
   const trial = { scan, tail, chanceLevel: chance.level };
-  const judged = judge(
-    study,
-    trial,
-    settled,
-    regions.map((region) => exactlyWorded(study, trial, region)),
-  );
-
   const level = departures?.chanceLevel ?? chance.level;
-  const gaps = judged.slice(settled.length).flatMap((each, index) => {
-    const apart = apartOf(study, judged, settled.length + index);
-    const diagnosis = yardstick
-      ? diagnoseGap(study, yardstick, { ...each, ownRows: apart.rows }, measuredAlike(apart.contrast), level)
-      : { kind: 'unexplained' as const };
-    return diagnosis ? { ...each, scan, chanceLevel: chance.level, tail, diagnosis } : [];
-  });
-  const standing = [...settled, ...gaps];
+  const standingGaps = (some: readonly Region[]): Standing[] => {
+    const judged = judge(study, trial, settled, some);
+    const gaps = judged.slice(settled.length).flatMap((each, index) => {
+      const apart = apartOf(study, judged, settled.length + index);
+      const diagnosis = yardstick
+        ? diagnoseGap(study, yardstick, { ...each, ownRows: apart.rows }, measuredAlike(apart.contrast), level)
+        : { kind: 'unexplained' as const };
+      return diagnosis ? { ...each, ...trial, diagnosis } : [];
+    });
+    // The rows of one that has no kind go back among those that the others are set against.
+    return settled.length + gaps.length < judged.length ? standingGaps(gaps.map(({ region }) => region)) : gaps;
+  };
+  const standing = [...settled, ...standingGaps(regions.map((region) => exactlyWorded(study, trial, region)))];
   return {
     ...(departures ? extentOf([departures, { ...extent, isCutShort: false }]) : extent),
     standing,

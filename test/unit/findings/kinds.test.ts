@@ -300,6 +300,20 @@ describe('unexplained findings', () => {
   });
 });
 
+describe('hard rows', () => {
+  it('are not set against the other rows less a worse group that is no finding', () => {
+    const draws = new Draws(106);
+    const site = Array.from({ length: 300 }, (_, row) => 'abcdef'[row % 6]);
+    const y_pred = site.map((own) => (({ a: 150, c: 120 })[own] ?? 100) + draws.normal(0, 8));
+    const y_true = y_pred.map(
+      (said, row) => said + draws.normal(0, { a: 2.5, b: 4, c: 7 }[site[row]] ?? 1) * (draws.chance(0.2) ? 4 : 1),
+    );
+    const { findings } = auditTable(tableOf({ site, y_pred, y_true }));
+    const unfounded = findings.filter(({ value, rest, apart }) => !apart && value < rest.value);
+    assert.deepEqual(unfounded, []);
+  });
+});
+
 describe('nothing large hides:', () => {
   const labelled = (errorRateOf) => (row, draws) => {
     const truth = Number(draws.chance(0.5));
