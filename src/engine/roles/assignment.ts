@@ -8,6 +8,8 @@ import type { Target } from './dataset';
 export interface Assignment {
   /** A class that is missing has the code `classes.length`. */
   readonly target: Target;
+  /** The file's other predictions with their truths. What was made from them is no feature either. */
+  readonly otherTargets?: readonly Target[];
   readonly roles: Omit<Roles, 'features' | 'excluded'>;
   /** The columns that have a role, which is then their reason for being no feature. */
   readonly reasons: ReadonlyMap<Column, PlainCode>;

@@ -96,7 +96,7 @@ export function resolveDataset(
     : asRead;
 
   const setAside = new Map([...unfit, ...(split ? [[split.column, 'theSplit'] as const] : []), ...assignment.reasons]);
-  const choice = chooseFeatures(table, setAside, asRead.target, options);
+  const choice = chooseFeatures(table, setAside, asRead, options);
   const wanted = purpose === 'rules' ? 'both' : options.rows;
   const request = { where: cohort, split, wanted, reference } as const;
   const { rows, due, referenceRows, ...selection } = selectRows(input, assignment, request);

@@ -71,6 +71,7 @@ export const logMessages = (spell: Voice) => ({
 
   // Why a column is no feature.
   otherScore: 'another score of the same rows',
+  ofScore: 'it restates a score',
   written: 'written by the model or its judge',
   otherAnswer: 'another form of the answer or of its truth',
   ofRun: "it tells how the model's run went",

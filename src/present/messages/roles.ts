@@ -238,6 +238,7 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
   theScore: 'the score',
   theError: 'the error',
   theOutcome: 'the outcome',
+  anotherTarget: 'another target, its prediction or its error',
   leak: (of: Message) => `a leak: it restates ${say(of)}`,
   ownScore: "the model's score",
   ownOutput: "the model's output in another form",

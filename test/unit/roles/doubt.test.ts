@@ -47,7 +47,7 @@ describe('labels', () => {
       const dataset = resolve({ ...features, y_true, y_pred });
       assertClose(overall(dataset), error);
       assertClose(overall(dataset, 'selection-rate'), mean(predicted));
-      assert.ok(dataset.roles.labelMapping.length > 0);
+      assert.equal(dataset.roles.labelMapping === undefined, /^1(\.0|E\+00) and 1$/.test(title));
     });
 
   it('asks which word a 1 stands for, best guess first, and takes the answer', () => {

@@ -21,7 +21,7 @@ export interface NameHints {
 }
 
 const gluedWord =
-  /(probabilit(?:y|ies)|predict(?:ions?|ed)|预测|預測|予測|예측|真实|真實|实际|實際|正解|実測|実績|실제|概率|確率|확률|标签)/g;
+  /(probabilit(?:y|ies)|predict(?:ions?|ed)|预测|預測|予測|예측|真实|真實|实际|實際|正解|実測|実績|실제|概率|確率|확률|标签|正确|正確|命中|是否)/g;
 
 export function wordsOf(name: string): string[] {
   return name
@@ -30,7 +30,7 @@ export function wordsOf(name: string): string[] {
     .replace(/[\u0300-\u036f]/g, '')
     .normalize('NFC')
     .replace(
-      /XGBoost|LightGBM|CatBoost|AdaBoost|ResNet|ElasticNet|BERTScore|chrF|nDCG|IoU/g,
+      /XGBoost|LightGBM|CatBoost|AdaBoost|ResNet|ElasticNet|BERTScore|BARTScore|MoverScore|CLIPScore|CIDEr|ViSQOL|chrF|nDCG|IoU/g,
       (model) => ` ${model.toLowerCase()} `,
     )
     .replace(/([a-z](?=[A-Z\d])|[A-Z](?=[A-Z][a-z]|\d)|\d(?=[A-Za-z]))/g, '$1 ')
@@ -41,6 +41,8 @@ export function wordsOf(name: string): string[] {
     .replace(/random[ _.-]forest/, 'randomforest')
     .replace(/log[ _.-]odds/, 'logodds')
     .replace(/(?<![a-z])f 1(?!\d)/, 'f1')
+    .replace(/(?<![a-z])(si|hd|ms)[ _-](sdr|snr|95|ssim)(?![a-z\d])/, '$1$2')
+    .replace(/(?<![a-z])(spk|speaker|cos|cosine|semantic|clip)[ _-]?sim(?![a-z])/, '$1 similarity')
     .replace(gluedWord, ' $1 ')
     .split(/[^a-z0-9\u00c0-\uffff]+/)
     .filter((word) => word !== '');
@@ -58,7 +60,7 @@ function readHints(name: string): NameHints {
 
   let prediction: NameHints['prediction'] = 0;
   if (isOutput && has('surePrediction', 'modelName')) prediction = 2;
-  else if (isOutput && (has('possiblePrediction') || /^[vm] \d+$/.test(phrase))) prediction = 1;
+  else if (isOutput && (has('possiblePrediction', 'llm') || /^[vm] \d+$/.test(phrase))) prediction = 1;
   else if (
     has('surePrediction') &&
     words.every((word) => means(word, 'predictable') || !means(word, 'derived', 'bookkeeping'))
@@ -78,6 +80,8 @@ function readHints(name: string): NameHints {
   if (prediction === 2 || score === 2) truth = 0;
   else if (isTrueShare) truth = 1;
   else if (has('sureTruth') || /^y (test|val|valid)$/.test(phrase)) truth = isPlain ? 3 : 2;
+  else if (has('person') && words.length > 1 && words.every((word) => means(word, 'person', 'choice', 'usualTruth')))
+    truth = 2;
   else if (has('usualTruth')) truth = isPlain ? 2 : 1;
   else if (has('possibleTruth') && subject.length <= 2) truth = 1;
   return { words, subject, truth, prediction, score, has };
@@ -95,6 +99,10 @@ export const hasPlainName = (column: Column): boolean => hintsOf(column).subject
 /** Whether more speaks for it than a word such as "model" or "score". */
 export const isNamedOutput = (column: Column): boolean =>
   hintsOf(column).prediction === 2 || hintsOf(column).score === 2;
+
+/** `top_3`, `top-k` and `second` look past a model's first choice. */
+export const namesRunnersUp = (column: Named): boolean =>
+  /\btop ?([2-9]|\d\d+|[kn](?![a-z]))|\b(second|third|2 nd|3 rd|runner up)\b/.test(phraseOf(column));
 
 /** Tomorrow's weather is often the input of another model. */
 export const isForecast = (column: Column): boolean => hintsOf(column).words.includes('forecast');

@@ -1,3 +1,15 @@
+/** These count what an output shares with a reference text. */
+const overlapMetrics = 'bleu sacrebleu codebleu gleu chrf rouge rougel rougelsum';
+/** Of text generation, retrieval, speech, images and segmentation: higher is better. */
+const goodMetrics = `${overlapMetrics} bleurt bertscore bartscore moverscore faithfulness relevancy groundedness ndcg dcg mrr bpref
+  rprec pesq stoi estoi sisdr sisnr visqol polqa dnsmos utmos nisqa ssim msssim fsim psnr vmaf clipscore iou miou`;
+/** The same, where lower is better. */
+const badMetrics = 'wer cer lpips niqe brisque hd95 assd';
+/** Lower is better in these too, but they have other meanings. */
+const possibleBadMetrics = 'ter mcd fad ppl hausdorff';
+const correctness = `correct correctly correctness right hit hits match richtig korrekt treffer acierto acerto correcto correcta correto
+  corretto juste goed benar dogru poprawny верно правильно 正确 正確 命中 正誤 정답`;
+
 /** What people mean by a word in a column's name. Words are in lower case, without accents. */
 export const wordsBySense = {
   sureTruth: `true truth truths actual actuals gt groundtruth observed wahr tatsachlich istwert vrai vraie reel reelle
@@ -7,7 +19,10 @@ export const wordsBySense = {
     etiqueta objetivo rotulo alvo метка 标签 ラベル`,
   possibleTruth: `class outcome response result correct answer clase classe klasse churn churned exited attrition
     survived default defaulted fraud fraudulent spam diagnosis disease stroke diabetes readmitted died death mortality
-    converted purchased clicked approved recid sentiment species price sales demand rating`,
+    converted purchased clicked approved recid sentiment species price sales demand rating winner`,
+  /** A person's `choice` is the truth that a judge is held to. */
+  person: 'human humans annotator annotated expert manual',
+  choice: 'winner preference preferred choice vote pick decision annotation majority',
   surePrediction: `pred preds predict predicted prediction predictions hat oof fitted forecast forecasted forecasts
     inferred vorhersage vorhergesagt prognose predit predite prevu prevision prediccion predicho predicha pronostico
     previsto prevista previsao predicao predito predizione predetto previsione voorspelling voorspeld predykcja tahmin
@@ -16,7 +31,7 @@ export const wordsBySense = {
     regressor classifier lasso elasticnet adaboost boosting bayes lstm bert resnet arima prophet ensemble glm ols automl cart
     extratrees`,
   possiblePrediction: `model modell modele modelo fit estimate estimated est output guess decision rf lr nn dt gb nb cnn
-    net tree forest ridge linear baseline champion challenger candidate gpt llm`,
+    net tree forest ridge linear baseline champion challenger candidate llm`,
   sureScore: `prob probs proba probas probability probabilities logit logits logodds softmax sigmoid propensity
     wahrscheinlichkeit probabilite probabilidad probabilidade probabilita kans вероятность 概率 機率 確率 확률`,
   possibleScore: 'score scores p confidence conf certainty likelihood risk chance decile calibrated pd 確信度 置信度',
@@ -47,37 +62,40 @@ export const wordsBySense = {
   /** These follow a prediction closely, and yet are seldom its truth or another model. */
   decoy: 'sex gender male female lag lagged prev previous prior last rolling lower upper lwr upr',
   /** These say how a prediction went, or what was done about it. */
-  verdict: `ok right hit hits miss match matches matched agree agrees equal same success pass passed fail failed mistake
-    accurate acc accuracy correctness point points pts credit reward tp fp fn tn action decision verdict alert flagged
-    recommendation recommended suggested thousands millions rounded richtig korrekt treffer acierto acerto correcto correto juste goed benar
-    判定 正誤 ○ ✓ ✔ ✗ ✘`,
+  verdict: `ok miss matches matched agree agrees equal same success pass passed fail failed mistake
+    accurate acc accuracy point points pts credit reward tp fp fn tn action decision verdict alert flagged
+    recommendation recommended suggested thousands millions rounded ${correctness} 判定 ○ ✓ ✔ ✗ ✘`,
+  correctness,
+  /** Beside those, these say only how strictly it was judged. */
+  leniency: 'in at within any one off by nearly almost partially adjacent lenient loose relaxed approx 是否 여부',
   /** A truth as it was before it was cut into classes. */
   finerTruth: 'quality grade stars score status category cat type stage severity reason original raw',
   merit: `score scores accuracy acc accurate pass passed passes success successful succeeded correct correctness match em
-    ndcg mrr auc precision recall f1 bleu chrf rouge rougel meteor comet bertscore iou dice ssim psnr reward rating quality
-    faithfulness relevance relevancy groundedness helpfulness similarity satisfaction win won solved resolved
-    sacrebleu bleurt coherence fluency adherence conciseness completeness factuality utilization harmlessness
+    ${goodMetrics} auc precision recall f1 meteor comet dice dsc reward rating quality
+    relevance helpfulness similarity satisfaction win won solved resolved
+    coherence fluency adherence conciseness completeness factuality utilization harmlessness
     puntuacion puntaje calificacion valoracion bewertung gesamtbewertung punktzahl bestanden notation pontuacao
     avaliacao punteggio valutazione`,
   /** More of these is better too, but they are no verdict on a model. */
   gain: `converted conversion conversions clicked ctr purchased retained retention renewed revenue profit csat nps engagement
     uptime`,
-  failure: `error errors err loss fail failed wrong incorrect wer cer fehler erreur erreurs errores erro erros errore
+  failure: `error errors err loss fail failed wrong incorrect ${badMetrics} fehler erreur erreurs errores erro erros errore
     errori`,
   harm: `not non no risk failure toxicity toxic anomaly outlier fraud churn default spam hallucination harm harmful bias
-    drift severity pain brier cost latency time ms seconds perplexity distance penalty mae mse rmse noise
+    drift severity pain brier cost latency time ms seconds perplexity distance penalty mae mse rmse noise ${possibleBadMetrics}
     harmfulness maliciousness hallucinated unsafe refusal violation jailbreak riesgo risiko risque risco rischio
     toxicidad toxizitat toxizitaet toxicite toxicidade tossicita alucinacion halluzination alucinacao allucinazione`,
   cost: 'cost costs penalty regret kosten coste costo custo cout',
   denial: 'not non no without free',
   /** Only an evaluation gives a column such a name. */
-  sureMetric: `ndcg mrr bleu sacrebleu bleurt chrf rouge rougel bertscore wer cer iou ssim psnr faithfulness relevancy
-    groundedness hallucination hallucinated`,
+  sureMetric: `${goodMetrics} ${badMetrics} hallucination hallucinated`,
+  overlapMetric: `${overlapMetrics} meteor wer cer ter`,
   /** Between 0 and 1, and where nothing is left to predict, these are an evaluation's too. */
-  likelyMetric: 'correct correctness accuracy acc em f1 dice comet meteor precision recall',
+  likelyMetric: 'correct correctness accuracy acc em f1 dice dsc comet meteor precision recall',
   /** In a log, these are scores as well, as is any merit. */
   possibleMetric: `grade verdict judgment judgement toxicity harmfulness maliciousness perplexity loss failed wrong
-    incorrect nota note voto veredicto urteil veredito verdetto correcto korrekt correto corretto`,
+    incorrect nota note voto veredicto urteil veredito verdetto correcto korrekt correto corretto 正确 正確 mos sdr cider
+    sari jaccard ${possibleBadMetrics}`,
   judge: `judge judged grader grading evaluator critic juez evaluador bewerter juge evaluateur juiz avaliador giudice
     valutatore`,
   /** Beside "score" or "time", these leave it a fact of the case. */
@@ -97,7 +115,7 @@ export const wordsBySense = {
   /** In a log, these tell how the model's run went. */
   ofRun:
     'latency elapsed runtime cost finish stop refusal refused error exception trace reason feedback confidence logprob logprobs',
-  llm: 'gpt chatgpt claude llama gemini gemma mistral mixtral qwen deepseek',
+  llm: 'gpt chatgpt claude llama gemini gemma mistral mixtral qwen deepseek grok kimi',
   later: 'new candidate challenger next after treatment tuned finetuned',
   /** Values of a verdict. */
   passing: `pass passed correct success right good correcto correcta aprobado richtig korrekt bestanden correcte

@@ -2,7 +2,7 @@ import type { PlainCode } from '../../../model/message';
 import { commonestCode, countDistinct, levelCounts, rangeOf, sampleRows, usedCodes } from '../../table/statistics';
 import { missingCode, take, type CategoryColumn, type Column, type NumberColumn } from '../../table/table';
 import { holdsPostalNumbers, valueStructure } from '../../table/value-structure';
-import { hintsOf } from './column-names';
+import { hintsOf, phraseOf } from './column-names';
 
 const indexName =
   /^(|unnamed:? ?\d*(\.\d+)?|\.\.\.\d+|\.?row|row[ _.]?(id|no|num|number|names?|index|nr)|index|idx|level_0|__index_level_\d+__|_c0|#|inst#)$/i;
@@ -19,6 +19,19 @@ export function hasIdName(column: Column): boolean {
     /^(user|customer|passenger|order|patient|session|item)id$/.test(words[0])
   );
 }
+
+const unitName =
+  /^((patient|subject|participant|person|user|customer|client|member|account|household|student|employee|driver|speaker|author|player|pitcher|batter|athlete|shop|store|session|hospital|clinic|school|machine|sensor|query)( (no|nr|num|number|code|name))?|mrn|[pucsq]id|(subj|store|shop|person|cust)id)$/;
+
+/** Whether it is named after someone or something that has many rows. */
+export const namesUnit = (column: Column): boolean => hasIdName(column) || unitName.test(phraseOf(column));
+
+/** No range of store numbers means anything. A `school` of 12 may be years, but one of 120,431 is a code. */
+export const holdsCodes = (column: Column): boolean =>
+  column.kind === 'number' &&
+  namesUnit(column) &&
+  rangeOf(column).isWhole &&
+  (hasIdName(column) || rangeOf(column).least >= 10_000);
 
 function repeatsInSample({ values }: NumberColumn): number {
   const sample = take(values, sampleRows(values.length, 200)).filter((value) => !Number.isNaN(value));

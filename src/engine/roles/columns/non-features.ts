@@ -12,6 +12,7 @@ const foldName =
   /^((cv|k|kfold|outer|inner|test|val|validation) )?(k?fold|resample)( (id|idx|index|no|num|number))?$|^cv( split)?$/;
 const foldLevel = /^(fold|resample)[ _]?\d+/i;
 const pointerWord = /^(top|feature|factor|reason|driver)$/;
+const outcomeWord = /^(best|worst|better|winner|winning|closest|oracle)$/;
 const shareWord = /^(lime|attribution|contrib|contribution|importance|impact|effect|value)$/;
 
 function phraseWithout(column: Column, leftOut: RegExp): string {
@@ -50,9 +51,15 @@ function namesFeatures(column: Column, columnOf: ReadonlyMap<string, Column>): b
   if (column.kind !== 'category' || column.levels.length > 2 * columnOf.size) return false;
   const named = column.levels.slice(1).flatMap((level) => columnOf.get(level) ?? []);
   if (named.length < Math.max(2, 0.6 * (column.levels.length - 1))) return false;
+  const { words } = hintsOf(column);
+  if (words.some((word) => pointerWord.test(word))) return true;
+  // The models that a judge chose between are facts of the case. The one that did best is not.
+  const isModel = (other: Column): boolean => hintsOf(other).prediction > 0;
+  if (isModel(column) || named.filter(isModel).length > named.length / 2)
+    return words.some((word) => outcomeWord.test(word));
   // The column that one-hot flags or class probabilities were made from names them too.
   const isShare = (other: Column): boolean => other.kind === 'number' && isWithinUnit(other);
-  return hintsOf(column).words.some((word) => pointerWord.test(word)) || !named.every(isShare);
+  return !named.every(isShare);
 }
 
 function explanationColumns({ columns }: Table): Column[] {

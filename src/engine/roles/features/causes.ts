@@ -15,7 +15,7 @@ export function soundsDerived(named: { readonly name: string }): boolean {
 }
 
 export const saysWhose = (word: string): boolean =>
-  /^(\d+|[a-z])$/.test(word) || means(word, 'modelName', 'possiblePrediction', 'earlier', 'later');
+  /^(\d+|[a-z])$/.test(word) || means(word, 'modelName', 'llm', 'possiblePrediction', 'earlier', 'later');
 
 /** `top2_prob` and `xgb_confidence` say which score they are, or whose. `ocr_confidence` is about something else. */
 export function namesNoSubject(column: Feature): boolean {

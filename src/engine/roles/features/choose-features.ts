@@ -3,11 +3,11 @@ import type { RoleOptions } from '../../../model/options/table';
 import type { Roles } from '../../../model/roles';
 import { asCategory } from '../../table/as-category';
 import { holdsDocuments, lengthsOf } from '../../table/documents';
-import { rangeOf } from '../../table/statistics';
 import { columnNamed, namesOf, type Column, type Table } from '../../table/table';
-import type { Feature, Target } from '../dataset';
+import type { Assignment } from '../assignment';
+import type { Feature } from '../dataset';
 import { identicalSets } from './identical';
-import { hasIdName } from '../columns/identifiers';
+import { holdsCodes } from '../columns/identifiers';
 import { findLeaks } from './leaks';
 import { regroupOneHot } from './one-hot';
 import { restatedVerdicts } from './restated-verdicts';
@@ -21,9 +21,8 @@ export interface FeatureChoice {
 function asFeature(column: Column, rowCount: number, { categorical, published, cuts = {} }: RoleOptions): Feature {
   if (holdsDocuments(column) && !categorical?.includes(column.name) && (column.isList || holdsProse(column, rowCount)))
     return lengthsOf(column);
-  // No range of store numbers means anything.
-  const isCode = column.kind === 'number' && hasIdName(column) && rangeOf(column).isWhole;
-  const isCategory = categorical?.includes(column.name) || (isCode && !published && !Object.hasOwn(cuts, column.name));
+  const isCategory =
+    categorical?.includes(column.name) || (holdsCodes(column) && !published && !Object.hasOwn(cuts, column.name));
   return column.kind === 'text' || isCategory ? asCategory(column) : column;
 }
 
@@ -50,7 +49,7 @@ function equivalentsAmong(
 export function chooseFeatures(
   table: Table,
   setAside: ReadonlyMap<Column, PlainCode>,
-  target: Target,
+  { target, otherTargets = [] }: Assignment,
   options: RoleOptions,
 ): FeatureChoice {
   const { rowCount, columns } = table;
@@ -63,6 +62,9 @@ export function chooseFeatures(
   const reasons = new Map([...setAside].map(([{ name }, code]) => [name, message(code)]));
   for (const [{ name }, restated] of findLeaks(open, target, rowCount))
     reasons.set(name, message('leak', [message(restated)]));
+  for (const other of otherTargets)
+    for (const [{ name }] of findLeaks(open, other, rowCount))
+      if (!reasons.has(name)) reasons.set(name, message('leak', [message('anotherTarget')]));
   const unexplained = columns.filter(({ name }) => !reasons.has(name));
   for (const { name } of restatedVerdicts(unexplained, target, rowCount))
     reasons.set(name, message('leak', [message('theOutcome')]));

@@ -1,5 +1,6 @@
 import { sum } from 'd3-array';
 import type { PlainCode } from '../../../model/message';
+import { labelCount } from '../../table/labels';
 import { association, cellsOf, meanRanks, sampleRows } from '../../table/statistics';
 import { take, type Codes } from '../../table/table';
 import { amountsOf } from '../model/agreement';
@@ -113,14 +114,15 @@ function restatedClasses(feature: Feature, { truth, model, baseline, classes }: 
 }
 
 /** The rank correlation from which a column restates a quantity, where its name lets a likeness do. */
-function leastLikeness(feature: Feature, { name }: Quantity): number | undefined {
+function leastLikeness(feature: Feature, { name, rows }: Ordered): number | undefined {
   // Another verdict on the same rows, such as a second metric, is only roughly like the outcome.
   if (name === 'theOutcome' && (namesMerit(feature.name) || hintsOf(feature).has('failure'))) return 0.5;
   if (feature.kind === 'number' && hintsOf(feature).has('derived') && !namesOwnGap(feature, name)) return 0.95;
-  return name === 'theOutcome' ? 0.98 : undefined;
+  // A count that is 0 on the passes ranks like them, and may be why the others failed.
+  return name === 'theOutcome' && (rows.length > 2 || labelCount(feature) <= 2) ? 0.98 : undefined;
 }
 
-function isLike(feature: Feature, quantity: Quantity, sample: Uint32Array): boolean {
+function isLike(feature: Feature, quantity: Ordered, sample: Uint32Array): boolean {
   const least = leastLikeness(feature, quantity);
   const values = least && amountsOf(feature);
   if (!least || !values) return false;

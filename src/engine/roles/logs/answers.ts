@@ -45,6 +45,8 @@ function mistakeAt(truth: Column, answer: Column, row: number): number {
   return +!allowed.some((text) => text !== null && answerKey(text) === answerKey(given));
 }
 
+export const areSameAnswers = (left: Column, right: Column, row: number): boolean => mistakeAt(left, right, row) === 0;
+
 const someMistakes = ({ rowCount }: Table, truth: Column, answer: Column): Float64Array =>
   Float64Array.from(sampleRows(rowCount, sampleSize), (row) => mistakeAt(truth, answer, row));
 
@@ -84,7 +86,12 @@ export const isFactOfCase = (table: Table, score: Column, truth: Column, answer:
 
 /** Of the columns named as a truth, or else a plain `answer`, the one that the `answers` match most. */
 export function truthOfAnswers(table: Table, answers: readonly Column[]): Column | undefined {
-  const named = table.columns.filter((column) => namesTruth(column) && column.kind !== 'date');
+  // A person's label may be a verdict on the answers, and not what they should have been.
+  const isVerdict = (column: Column): boolean =>
+    hintsOf(column).has('person') &&
+    !isFreeText(column) &&
+    answers.every((answer) => matchingShare(table, column, answer) === 0);
+  const named = table.columns.filter((column) => namesTruth(column) && column.kind !== 'date' && !isVerdict(column));
   const plain = table.columns.filter(
     (column) => /^(answers?(,text)?|solution)$/.test(hintsOf(column).words.join()) || namesActualOutput(column),
   );

@@ -19,6 +19,8 @@ function isWrongAt(truth: Column, output: Column, row: number): number {
   return right ? +!(given?.size === right.size && [...given].every((key) => right.has(key))) : NaN;
 }
 
+export const areSameSets = (left: Column, right: Column, row: number): boolean => isWrongAt(left, right, row) === 0;
+
 /** The truth and each model's prediction, where those are sets of the same labels. */
 function findSets({ table }: Input, options: RoleOptions): { truth: Column; outputs: Column[] } | undefined {
   const open = table.columns.filter(({ name }) => name !== options.baseline && !options.ignore?.includes(name));

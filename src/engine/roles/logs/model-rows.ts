@@ -171,9 +171,11 @@ export function withModelRows(
   const otherModels = inOrder(table, rows.models, namesIn(rows)).filter((name) => name !== model && name !== baseline);
   // Two models may count the tokens of one prompt differently.
   const differing = differingColumns(table, rows).filter((other) => !hintsOf(other).has('prompt'));
-  const [id] = cases?.key ?? [];
+  const id = cases?.key.at(0);
   const own = rowsOfCode(models, codeOf(model));
   const ids = id && new Set(take(asCategory(id).codes, own.indices())).size;
+  // Rows may be paired by their truth, but those that share one are no repeats of a case.
+  const isRepeated = cases?.hasRepeats && cases.key.length === 1 && id?.name !== whole.roles.truth;
   const alone: Assignment = {
     ...whole,
     roles: { ...whole.roles, model, models: namesIn(rows), ...(otherModels.length > 0 && { otherModels }) },
@@ -184,7 +186,7 @@ export function withModelRows(
       [column, 'theModel'],
     ]),
     scope: [{ column: column.name, in: spellingsOf(models, [codeOf(model)]) }, ...(whole.scope ?? [])],
-    ...(cases?.hasRepeats && cases.key.length === 1 && ids >= leastUnits && ids < own.size && { unit: [id.name] }),
+    ...(isRepeated && ids && ids >= leastUnits && ids < own.size && { unit: [id.name] }),
   };
   if (baseline === undefined) {
     const isOffered = cases && otherModels.length > 0 && whole.roles.baseline === undefined;

@@ -63,7 +63,7 @@ export function holdsOutputs({ columns, rowCount }: Table): boolean {
   const answers = columns.filter((column) => namesAnswer(column) && (prompts.length > 0 ? isFreeText : isText)(column));
   return (
     columns.some(({ name }) => /(^|\.)(messages|conversations?)\.(role|assistant)\b/.test(name)) ||
-    answers.some((column) => hintsOf(column).has('possiblePrediction', 'surePrediction')) ||
+    answers.some((column) => hintsOf(column).has('possiblePrediction', 'surePrediction', 'llm')) ||
     (answers.length > 0 && columns.some(namesTruth)) ||
     (prompts.length > 0 && answers.some((column) => hintsOf(column).words.join() !== 'answer')) ||
     columns.some((column) => /\b(prompt|completion)\b/.test(phraseOf(column)) && isText(column))

@@ -21,6 +21,7 @@ import {
   type ModelRows,
 } from './model-rows';
 import { holdsOutputs, isFromTool, namesAnswer, namesPrompt } from './names';
+import { otherForms } from './other-forms';
 import { readForRules, readResults, readScore, withModelColumns, type Log } from './read-results';
 import { hasClearScore, isSureScore, possibleScores } from './scores';
 import { isPlainlyWritten, reasonInLog } from './written';
@@ -133,13 +134,16 @@ export function readLog(request: Request, options: RoleOptions): Assignment {
     : log.scores.filter(isSureScore);
   const written = table.columns.flatMap((column): Reasons => {
     const reason = isJudged ? reasonInLog(table, column) : isPlainlyWritten(column) && 'written';
-    // Beside the audited answer, a plain `answer` is as often the worked solution.
-    const mayBeTruth = reason === 'written' && given && /^answers?(\.|$)/i.test(column.name);
+    // Beside the audited answer, an `answer` that names no author is as often the worked solution.
+    const { words, has } = hintsOf(column);
+    const isSigned = has('possiblePrediction', 'surePrediction', 'llm', 'judge', 'commentary');
+    const mayBeTruth = reason === 'written' && given && !isSigned && words.some((word) => /^answers?$/.test(word));
     return reason ? [[column, mayBeTruth ? 'otherAnswer' : reason]] : [];
   });
   const aside = reasonsOf([...written, ...because('otherScore', scores)]);
   const areModels = isOfFamily || (isJudged && (areSurelyModels(families) || read.roles.baseline !== undefined));
-  const whole = amended(areModels ? withFamilies(read, families, aside) : read, {}, [...aside]);
+  const named = amended(areModels ? withFamilies(read, families, aside) : read, {}, [...aside]);
+  const whole = amended(named, {}, otherForms(table, named, scores, isJudged || task === 'multilabel'));
   const { otherModels, baseline: compared } = whole.roles;
   const judged = withNotices(whole, otherModels && !compared && message('otherModels', [otherModels], 'baseline'));
   if (!rows) return judged;

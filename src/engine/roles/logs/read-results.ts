@@ -18,7 +18,7 @@ import {
 } from './answers';
 import { areSurelyModels, columnOfModel, type Member } from './model-families';
 import { isFreeText, isFromTool, namesAnswer, namesPrompt, startsWithVerdicts, toolSays } from './names';
-import { distinctScores, isGoodScore, isSureScore } from './scores';
+import { distinctScores, isGoodBlend, isGoodScore, isSureScore } from './scores';
 
 /** What a table holds of an evaluation. It has no scores unless it is a log. */
 export interface Log {
@@ -56,7 +56,9 @@ export function withModelColumns(log: Log, options: RoleOptions): RoleOptions {
 export function readScore(log: Log, options: RoleOptions, score: Column): Assignment {
   // A model's name says nothing of the direction.
   const title = log.members.find(({ column }) => column === score)?.field ?? score.name;
-  const isGood = log.scores.includes(score) ? isGoodScore(title) : undefined;
+  const isGood = log.scores.includes(score)
+    ? (isGoodBlend(log.input.table, score, log.scores) ?? isGoodScore(title))
+    : undefined;
   return readOutcome(log.input, log.pool, score, withBaselineColumn(log, options, score), isGood);
 }
 

@@ -1,11 +1,12 @@
-import { sort, sum } from 'd3-array';
+import { greatest, sort, sum } from 'd3-array';
 import { labelsOf, meansYes } from '../../table/labels';
-import { isWithinUnit, levelCounts, memoised, usedCodes } from '../../table/statistics';
+import { association, isWithinUnit, levelCounts, memoised, usedCodes } from '../../table/statistics';
 import { isNumber, missingCode, type Column, type Table } from '../../table/table';
 import { areTwins, isYesNo } from '../model/agreement';
 import { hintsOf, isNamedOutput, means, phraseOf, wordsOf } from '../columns/column-names';
 import { constantReason } from '../columns/non-features';
 import { isCutOf } from '../model/relations';
+import { blendsOf } from './blends';
 import { namesPrompt, namesTruth, toolSays } from './names';
 
 const spelledScore = /^(?<score>-?\d+([.,]\d+)?)( ?(\/|out of) ?(?<scale>\d+))?$/;
@@ -75,12 +76,13 @@ export function possibleScores(table: Table): Column[] {
     isYesNo(column) &&
     !table.columns.some((other) => other !== column && isLabel(other));
   const passes = (column: Column): boolean => passingValue(column) !== undefined && !hintsOf(column).has('ofCase');
-  return table.columns
+  const named = table.columns
     .filter((column) => namesScore(column) || toolSays(table, 'scores', column) || passes(column) || isJudge(column))
     .filter(
       (column) =>
         constantReason(column) !== 'empty' && (isNumber(column) || isVerdict(column) || spelledScores(column)),
     );
+  return [...named, ...blendsOf(table, named.filter(isNumber), ({ name }) => isGoodScore(name))];
 }
 
 export function isSureScore(column: Column): boolean {
@@ -119,6 +121,17 @@ export function distinctScores(table: Table, scores: readonly Column[]): Column[
   const finestFirst = sort(varying.length > 0 ? varying : scores, (column) => +isVerdict(column), rankOf);
   const distinct = finestFirst.filter((other, at) => !finestFirst.slice(0, at).some((own) => restates(other, own)));
   return sort(distinct, rankOf);
+}
+
+/** A blend has the direction of the score that it follows most closely. Nothing for a score with a name of its own. */
+export function isGoodBlend(table: Table, score: Column, scores: readonly Column[]): boolean | undefined {
+  const isNamed = (column: Column): boolean => namesScore(column) || toolSays(table, 'scores', column);
+  if (!isNumber(score) || isNamed(score) || isVerdict(score)) return undefined;
+  const links = scores
+    .filter(isNumber)
+    .filter(isNamed)
+    .map(({ name, values }) => (isGoodScore(name) ? 1 : -1) * association(score.values, values).correlation);
+  return Number(greatest(links, (link) => Math.abs(link))) > 0;
 }
 
 /** Of a log's score, more is better unless it counts something bad. `no_hallucination` does not. */

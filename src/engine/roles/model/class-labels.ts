@@ -117,7 +117,9 @@ export function matchLabels(columns: readonly CategoryColumn[], hasTruth: boolea
   const spellings = spellingsByKey(sides);
   const spelled = keys.map((key) => [...(spellings.get(key) ?? [key])]);
   const classes = spelled.map(([label]) => label);
-  const mapping = spelled.flatMap((written) => (written.length > 1 ? [{ label: written[0], spellings: written }] : []));
+  // That `1.0` is 1 goes without saying.
+  const areUnlike = (same: string[]): boolean => same.slice(1).some((other) => Number(other) !== Number(same[0]));
+  const mapping = spelled.filter(areUnlike).map((same) => ({ label: same[0], spellings: same }));
   const indexOf = new Map(keys.map((key, index) => [key, index]));
 
   const isPair = keys.length === 2;

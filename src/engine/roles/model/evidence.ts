@@ -97,6 +97,16 @@ function areSiblings(model: Evidence, other: Evidence, truths: readonly Column[]
   return (fit?.as === 'labels' || fit?.as === 'numbers') && fit.agreement >= 0.5;
 }
 
+/** `gpt-4o` beside `claude-3-opus`: each is named after a language model and no more, and they give the same labels. */
+function judgesAmong(all: readonly Evidence[]): Evidence[] {
+  const named = all.filter(({ column, asOutput: points }) => {
+    const { has, words } = hintsOf(column);
+    return points > ruledOut && has('llm') && (words.length === 1 || /\d/.test(column.name));
+  });
+  const labels = named.map(({ sample }) => labelsOf(sample())?.keys.toSorted().join());
+  return named.filter((_, at) => labels[at] && labels.filter((other) => other === labels[at]).length > 1);
+}
+
 /** A submission and its answers call their column the same, and the join has renamed the second: `Survived (answers.csv)`. */
 function namesakeRoles(
   { files }: Input,
@@ -141,9 +151,10 @@ export function gatherEvidence(
   });
   const models = alone.filter((own) => isSure(own) && !own.set).slice(0, mostAnchors);
   const truths = alone.filter((own) => own.asTruth >= 0 && isUnnamed(own)).map(({ column }) => column);
-  const siblings = alone.filter(
-    (other) => other.asOutput > ruledOut && !isSure(other) && models.some((model) => areSiblings(model, other, truths)),
-  );
+  const judges = judgesAmong(alone);
+  const isSibling = (other: Evidence): boolean =>
+    judges.includes(other) || models.some((model) => areSiblings(model, other, truths));
+  const siblings = alone.filter((other) => other.asOutput > ruledOut && !isSure(other) && isSibling(other));
   // One column that is named like a model may be its truth. Several are other models.
   const doubt = truthPoints.usual / (siblings.length > 1 ? 1 : 2);
   return alone.map((own) =>

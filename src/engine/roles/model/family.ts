@@ -4,8 +4,9 @@ import { association, isProbability } from '../../table/statistics';
 import { isNumber, type Column } from '../../table/table';
 import { areTwins, fitOf } from './agreement';
 import { classColumnsOf, isScoreStem, type ClassColumns } from './class-columns';
-import { hintsOf, isAbout, isForecast, means, modelTag } from '../columns/column-names';
+import { hintsOf, isAbout, isForecast, means, modelTag, namesRunnersUp } from '../columns/column-names';
 import { isNamedTruth, isSure, isUnnamed, outputPoints, type Evidence } from './evidence';
+import { confusionOf, shareOf } from './label-mismatch';
 import { areOneModel, type Output } from './outputs';
 import { believedFrom, plainAgreement } from './readings';
 import { actsAsInput, hasWitness, isCutOf } from './relations';
@@ -16,6 +17,8 @@ export interface Relative {
   readonly reason: PlainCode;
   /** Another model's, with the words that tell it from this one. */
   readonly rival?: Pick<Output, 'tag' | 'isScore'>;
+  /** For a prediction of something else, its truth. */
+  readonly truth?: Column;
   /** It holds the classes that the model's score gives. */
   readonly isLabels?: boolean;
 }
@@ -42,6 +45,19 @@ function isMadeFrom(column: Column, outputs: readonly Output[]): boolean {
     has('surePrediction', 'sureScore') ||
     (has('residual') && words.every((word) => means(word, 'derived', 'residual'))) ||
     outputs.some((output) => holds(hintsOf(output.column).words))
+  );
+}
+
+/** A second or third choice: named a prediction, or of the model's classes and never its first. */
+function isRunnerUp({ column, sample }: Evidence, lead: Output): boolean {
+  const isPrediction = hintsOf(column).has('surePrediction') && !isForecast(column);
+  if (isPrediction === namesRunnersUp(column)) return isPrediction;
+  const [first, own] = [lead.sample(), sample()].map(labelsOf);
+  if (!first || !own || first.keys.length <= 2) return false;
+  const cells = confusionOf(first, own);
+  const classes = new Set(first.keys);
+  return (
+    shareOf(cells, (cell) => classes.has(cell.predicted)) > 0.9 && cells.every((cell) => cell.predicted !== cell.actual)
   );
 }
 
@@ -88,7 +104,7 @@ function relativesBy(
       hasWitness(target.sample(), other.sample(), reading.fit, [sample()]);
     return [
       ...features.filter(isError).map(({ column }): Relative => ({ column, reason: 'madeFromOutput' })),
-      { column, reason: 'otherTargetOutput' },
+      { column, reason: 'otherTargetOutput', truth: target.column },
       { column: target.column, reason: 'otherTarget' },
     ];
   }
@@ -133,6 +149,7 @@ export function familyOf(
   const parts = others.flatMap((other): Relative[] => {
     const { column, isPart, set } = other;
     if (isPart || isMadeFrom(column, believed)) return [{ column, reason: set ? 'someOutput' : 'madeFromOutput' }];
+    if (isRunnerUp(other, lead)) return [{ column, reason: 'madeFromOutput' }];
     const isLabels = lead.isScore && truth && isCutFrom(lead, other, truth);
     return isLabels ? [{ column, reason: 'ownOutput', isLabels }] : [];
   });

@@ -105,20 +105,19 @@ function noticesOn(labels: ClassLabels, scores?: Scores, positive?: number, thre
   const source = scores?.sources[positive ?? 0] ?? scores?.sources[0];
   const ofClass = (scores?.form === 'single' ? scores.ofClass : undefined) ?? positive ?? 0;
   const spellings = mapping.map((merged) => merged.spellings);
-  const areUnlike = (same: string[]): boolean => new Set(same.map(Number)).size > 1 || Number.isNaN(Number(same[0]));
   const isGuessed = positive !== undefined && named === undefined && yes === undefined;
   return [
     threshold !== undefined &&
       message('thresholdUsed', [classes[ofClass], String(source?.name), threshold], 'threshold'),
     scores?.form === 'confidence' && message('readAsConfidence', [scores.column.name]),
     isGuessed && message('positiveTaken', [classes[positive]], 'positive'),
-    spellings.some(areUnlike) && message('labelsMerged', [spellings]),
+    spellings.length > 0 && message('labelsMerged', [spellings]),
   ].filter((notice) => notice !== false);
 }
 
 /** `sides` holds the model and, in a comparison, the baseline. */
 export function readClasses(
-  { truth, family }: ModelColumns,
+  { truth, family }: Pick<ModelColumns, 'truth' | 'family'>,
   sides: readonly ModelSource[],
   table: Table,
   options: RoleOptions,

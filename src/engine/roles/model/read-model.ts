@@ -5,9 +5,10 @@ import { labelCount, labelsOf } from '../../table/labels';
 import { cellsOf, hasAtMost } from '../../table/statistics';
 import type { Column, Table } from '../../table/table';
 import { areClassNumbers, fitOf } from './agreement';
-import { reasonsOf, type Assignment } from '../assignment';
+import { attempt, reasonsOf, type Assignment } from '../assignment';
 import { givenFamily } from './bounds';
 import { hintsOf, isNamedOutput } from '../columns/column-names';
+import type { Target } from '../dataset';
 import type { ModelSource } from './find-scores';
 import { baselineName, givenColumn } from '../columns/given';
 import { idReason } from '../columns/identifiers';
@@ -18,7 +19,10 @@ import { readNumbers, strayText } from './read-numbers';
 
 const isEmpty = (column: Column): boolean => constantReason(column) === 'empty';
 
-function isRegression({ truth, prediction, score }: ModelColumns, options: RoleOptions): boolean {
+function isRegression(
+  { truth, prediction, score }: Pick<ModelColumns, 'truth' | 'prediction' | 'score'>,
+  options: RoleOptions,
+): boolean {
   if (options.task !== undefined) return options.task === 'regression';
   if (!truth) return prediction?.kind === 'number' && labelCount(prediction) > 12;
   const isAmount = (column?: Column): boolean => column?.kind === 'number' && !labelsOf(column);
@@ -26,6 +30,20 @@ function isRegression({ truth, prediction, score }: ModelColumns, options: RoleO
   const hasStrayText = [truth, prediction ?? score].some((column) => column && strayText(column) !== undefined);
   if (hasStrayText && (isAmount(prediction) || truth.kind === 'number')) return true;
   return truth.kind === 'number' && prediction?.kind === 'number' && !areClassNumbers(truth, prediction);
+}
+
+/** Bounds the work on a file with hundreds of targets. */
+const mostOtherTargets = 10;
+
+/** Each is read as it would be if it were audited. */
+function otherTargetsOf(input: Input, { family }: ModelColumns): Target[] {
+  const pairs = family.filter(({ truth }) => truth).slice(0, mostOtherTargets);
+  return pairs.flatMap(({ column, truth }) => {
+    const own = { ...asOutput(column, truth, {}), truth, family: [], pool: [] };
+    const read = (): Assignment =>
+      isRegression(own, {}) ? readNumbers(input, truth, [column], [], {}) : readClasses(own, [own], input.table, {});
+    return attempt(read)?.target ?? [];
+  });
 }
 
 function baselineColumn(baselineTable: Table, columns: ModelColumns, options: RoleOptions): Column {
@@ -103,6 +121,7 @@ export function readModel(
     .map(({ column }) => column.name);
   return {
     ...read,
+    otherTargets: otherTargetsOf(input, columns),
     roles: {
       ...read.roles,
       ...(baseline && { baseline: baselineName(input, baseline) }),

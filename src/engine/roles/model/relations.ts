@@ -34,6 +34,19 @@ function without(values: Float64Array, explainer: Float64Array): Float64Array {
   return values.map((value, row) => value - slope * explainer[row]);
 }
 
+/** What the best plane through the `explainers` leaves of each of the `kept`. All have a mean of 0. */
+function withoutAll(explainers: readonly Float64Array[], kept: readonly Float64Array[]): Float64Array[] {
+  let left = [...explainers, ...kept];
+  while (left.length > kept.length) left = left.slice(1).map((values) => without(values, left[0]));
+  return left;
+}
+
+/** The residuals of a linear regression. */
+export function unexplainedBy(values: Float64Array, explainers: readonly Float64Array[]): Float64Array {
+  const mean = finiteMean(values);
+  return withoutAll(explainers.map(standardised), [values.map((value) => value - mean)])[0];
+}
+
 /** On a sample of rows. A category stands for the mean output of its rows. One with few rows to a value would explain anything. */
 function sampled(whole: Column, output?: Float64Array): Float64Array | undefined {
   if (whole.kind === 'text') return undefined;
@@ -69,8 +82,7 @@ export function actsAsInput(candidate: Column, output: Column, pool: readonly Co
   const own = whole && sampled(candidate, whole);
   if (!whole || !own) return false;
   const others = pool.filter((column) => column !== candidate);
-  let left = [...explainersOf(output, others).slice(0, mostExplainers), whole, own];
-  while (left.length > 2) left = left.slice(1).map((values) => without(values, left[0]));
+  const left = withoutAll(explainersOf(output, others).slice(0, mostExplainers), [whole, own]);
   const shared = dot(whole, own) ** 2;
   const unexplained = without(left[0], left[1]);
   const sharedLeft = 1 - dot(unexplained, unexplained) / dot(left[0], left[0]);

@@ -4,7 +4,7 @@ import { rankValues } from '../../table/rank-values';
 import { rangeOf } from '../../table/statistics';
 import { cellText, isNumeric, namesOf, type Column, type NumberColumn } from '../../table/table';
 import { phraseOf } from '../columns/column-names';
-import { hasIdName } from '../columns/identifiers';
+import { namesUnit } from '../columns/identifiers';
 import { runsOfRows, unitOfColumns } from './shared-values';
 
 /** A way in which rows may belong together. */
@@ -12,8 +12,6 @@ export interface Candidate extends Omit<UnitInfo, 'count'> {
   readonly unit: Unit;
 }
 
-const unitName =
-  /^((patient|subject|participant|person|user|customer|client|member|account|household|student|employee|driver|speaker|author|shop|store|session|hospital|clinic|school|machine|sensor|query)( (no|nr|num|number|code|name))?|mrn|[pucsq]id|(subj|store|shop|person|cust)id)$/;
 const timeName =
   /^((unix|epoch) )?(t|ds|time|timestamp|ts|epoch|date|datetime|day|hour|week|month|minute|period|step|timestep)( (id|idx|index|no|num|number|step))?$/;
 
@@ -48,9 +46,7 @@ export function mayRepeat(column: Column, rowCount: number): boolean {
 
 export function namedIds(columns: readonly Column[], rowCount: number): Candidate[] {
   const isId = (column: Column): boolean =>
-    (hasIdName(column) || unitName.test(phraseOf(column))) &&
-    !namesTime(column) &&
-    (!isNumeric(column) || rangeOf(column).isWhole);
+    namesUnit(column) && !namesTime(column) && (!isNumeric(column) || rangeOf(column).isWhole);
   return columns
     .filter((column) => isId(column) && mayRepeat(column, rowCount))
     .map((column) => idCandidate([column]))
