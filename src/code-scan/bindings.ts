@@ -12,6 +12,10 @@ export interface Binding {
   replaces?: Binding;
   /** The variables that a split gave the same rows. */
   part?: string[];
+  /** For one of those: what was split, and what its source held at that time. */
+  splitFrom?: { rows: Rows; from?: Binding };
+  /** It is still the object that it `replaces`, fitted anew. */
+  isFit?: true;
   /** It holds what some model predicted. */
   isPredicted?: boolean;
 }
@@ -30,10 +34,13 @@ export class Bindings {
     steps.forEach((step, at) => {
       const bind = (name: string, more: Partial<Binding>): void =>
         void this.byName.set(name, { name, at, replaces: this.get(name), ...more });
-      if (step.kind === 'split') for (const part of step.parts) for (const name of part) bind(name, { part });
+      if (step.kind === 'split') {
+        const wholes = step.sources.map((rows) => ({ rows, from: this.get(rows.source) }));
+        for (const part of step.parts) part.forEach((name, place) => bind(name, { part, splitFrom: wholes[place] }));
+      }
       if (step.kind !== 'bind') return;
-      const { name, value } = step;
-      bind(name, { value, from: this.get(value?.source), isPredicted: value && this.isPredicted(value) });
+      const { name, value, isFit } = step;
+      bind(name, { value, isFit, from: this.get(value?.source), isPredicted: value && this.isPredicted(value) });
     });
   }
 

@@ -14,6 +14,10 @@ export interface Rows {
   /** Whether it surely has the rows of its source in their order, or surely need not. */
   order?: 'kept' | 'moved';
   carries: Carried[];
+  /** What has changed the values of its source, the last first: `scaler` in `scaler.transform(X)`. */
+  transformers?: string[];
+  /** It holds just what the last of those gave, or else what its source holds. */
+  isIntact?: boolean;
 }
 
 export interface PredictCall extends Span {
@@ -32,13 +36,17 @@ export interface PredictCall extends Span {
 export type PredictStep =
   | PredictCall
   /** An assignment, or a call that changes what a variable holds. */
-  | { kind: 'bind'; name: string; value?: Rows }
+  | { kind: 'bind'; name: string; value?: Rows; isFit?: true }
   /** The two parts of `train_test_split`, each in the order of its arguments. */
-  | { kind: 'split'; parts: string[][] }
+  | { kind: 'split'; parts: string[][]; sources: Rows[] }
   /** The code itself sets `truth` beside `rows`, which are a model's input or its output. */
   | { kind: 'pair'; rows: Rows; truth: Rows; isFit: boolean };
 
 const recoding = /^((fit_)?transform|get_dummies|add_constant|DMatrix|Pool|(as)?array|tensor)$/;
+const transforming = /^(fit_)?transform$/;
+const scaling = /^((minmax_|maxabs_|robust_)?scale|normalize|zscore)$/;
+const wrapping = /^(DataFrame|(as)?array|copy|values|to_numpy)$/;
+const arithmetic = 'arithmetic';
 const recodingItself = /^(values|to_numpy|toarray)$/;
 /** Their result has the rows of their first argument, and not those of what they are called on. */
 const followsArgument = /^(predict\w*|decision_function|DataFrame|Series|ravel|argmax|where|log\w*|exp\w*)$/;
@@ -68,18 +76,30 @@ function orderAfter(node: SyntaxNode, source: string): Rows['order'] {
   return picksRows || /^\[[^,]*[:<>=~]/.test(subscript) ? 'moved' : undefined;
 }
 
+/** What one node does to the values of the rows inside it. */
+function transformedBy(node: SyntaxNode, source: string, inner?: Rows): Pick<Rows, 'transformers' | 'isIntact'> {
+  const { name, receiver } = node.name === 'CallExpression' ? callOf(node, source) : { name: '', receiver: undefined };
+  const earlier = inner?.transformers ?? [];
+  if (receiver && transforming.test(name))
+    return { transformers: [textOf(receiver, source), ...earlier], isIntact: true };
+  if (scaling.test(name)) return { transformers: [name, ...earlier] };
+  if (node.name === 'BinaryExpression') return { transformers: [arithmetic, ...earlier] };
+  return { transformers: earlier, isIntact: inner?.isIntact && wrapping.test(name) };
+}
+
 function rowsOf(node: SyntaxNode, source: string, depth = 0): Rows {
   const [code, carries] = [textOf(node, source), carriedBy(node, source)];
-  if (node.name === 'VariableName') return { code, carries, source: code, order: 'kept' };
+  if (node.name === 'VariableName') return { code, carries, source: code, order: 'kept', isIntact: true };
   const from = (inner: SyntaxNode | undefined, isRecoded = false): Rows => {
     const rows = inner && depth < deepestChain ? rowsOf(inner, source, depth + 1) : undefined;
     const own = isRecoded ? 'kept' : orderAfter(node, source);
     const order = own === 'kept' || rows?.order === 'moved' ? rows?.order : own;
-    return { code, carries, source: rows?.source, plain: isRecoded ? rows : undefined, order };
+    const plain = isRecoded ? rows : undefined;
+    return { code, carries, source: rows?.source, plain, order, ...transformedBy(node, source, rows) };
   };
   if (node.name === 'CallExpression') {
     const { name, receiver, args } = callOf(node, source);
-    const [first, isRecoded] = [args.at(0)?.value, recoding.test(name)];
+    const [first, isRecoded] = [args.at(0)?.value, recoding.test(name) || scaling.test(name)];
     if (first && (!receiver || isRecoded || followsArgument.test(name))) return from(first, isRecoded);
     return from(receiver, recodingItself.test(name));
   }
@@ -133,7 +153,7 @@ function changeSteps(node: SyntaxNode, source: string): PredictStep[] {
   }
   if (receiver?.name !== 'VariableName') return [];
   const step = { kind: 'bind', name: textOf(receiver, source) } as const;
-  if (fitting.test(name)) return [step];
+  if (fitting.test(name)) return [{ ...step, isFit: true }];
   const value = args.some(({ keyword }) => keyword === 'inplace') ? rowsOf(node, source) : undefined;
   return value && value.order !== 'kept' ? [{ ...step, value }] : [];
 }
@@ -141,6 +161,15 @@ function changeSteps(node: SyntaxNode, source: string): PredictStep[] {
 function loopSteps(keyword: SyntaxNode, source: string): PredictStep[] {
   const end = keyword.parent?.getChild('in')?.from;
   return namesIn(source.slice(keyword.to, end ?? 0)).map((name) => ({ kind: 'bind', name }));
+}
+
+/** `X[columns] = scaler.transform(X[columns])` changes `X`. */
+function columnSteps(target: SyntaxNode, value: SyntaxNode, source: string): PredictStep[] {
+  if (target.name !== 'MemberExpression') return [];
+  const name = rowsOf(target, source).source;
+  const transformers = rowsOf(value, source).transformers?.filter((each) => each !== arithmetic);
+  if (name === undefined || !transformers?.length) return [];
+  return [{ kind: 'bind', name, value: { code: name, source: name, order: 'kept', carries: [], transformers } }];
 }
 
 function assignmentSteps(node: SyntaxNode, source: string): PredictStep[] {
@@ -152,14 +181,17 @@ function assignmentSteps(node: SyntaxNode, source: string): PredictStep[] {
   const names = targets
     .filter((target) => target.name === 'VariableName' || isColumn(target))
     .map((target) => textOf(target, source));
-  if (value.name === 'CallExpression' && callOf(value, source).name === 'train_test_split')
-    return [{ kind: 'split', parts: [0, 1].map((side) => names.filter((_, index) => index % 2 === side)) }];
+  if (value.name === 'CallExpression' && callOf(value, source).name === 'train_test_split') {
+    const sources = callOf(value, source).args.flatMap((arg) => (arg.keyword ? [] : rowsOf(arg.value, source)));
+    return [{ kind: 'split', parts: [0, 1].map((side) => names.filter((_, index) => index % 2 === side)), sources }];
+  }
   const listed = parts.slice(parts.findLastIndex(({ name }) => name === 'AssignOp') + 1);
-  return names.map((name, index) => ({
+  const bound = names.map((name, index): PredictStep => ({
     kind: 'bind',
     name,
     value: listed.length === names.length ? rowsOf(listed[index], source) : undefined,
   }));
+  return [...targets.flatMap((target) => columnSteps(target, value, source)), ...bound];
 }
 
 /** For a node whose children are done, so that the steps come in the order in which they would run. */

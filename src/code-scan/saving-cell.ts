@@ -2,8 +2,9 @@ import { wrappedComment } from '../model/comments';
 import { UserError } from '../model/message';
 import { freeVariable, usualLibrary } from './inserted-code';
 import type { PredictCall } from './predict-steps';
+import { rawFeatures } from './raw-features';
 import type { BlockScan } from './scan-block';
-import { isKeptThrough, outputsOf } from './trace-output';
+import { formsOfOutput, isKeptThrough, outputsOf } from './trace-output';
 import { stepsAround, tracePrediction } from './trace-prediction';
 
 const [truthPlaceholder, outputPlaceholder] = ['TRUE_VALUES', 'PREDICTED_VALUES'];
@@ -16,6 +17,17 @@ const scoreLines = (columns: string, model: string, input: string): string[] => 
   `elif hasattr(${model}, "decision_function") and len(getattr(${model}, "classes_", [])) == 2:`,
   `    ${columns}["y_score"] = ${model}.decision_function(${input})`,
 ];
+
+/** Where the labels were made from `scores`, which has a row for each of them. */
+const heldScoreLines = (columns: string, scores: string): string[] => [
+  `elif ${scores}.shape[1] > 1 and set(${columns}["y_true"]) <= set(range(${scores}.shape[1])):`,
+  `    ${columns}.update((f"proba_{label}", column) for label, column in enumerate(${scores}.T))`,
+  `elif ${scores}.shape[1] == 1 and ${scores}.dtype.kind == "f" and (${scores} % 1).any() and len({*${columns}["y_true"]}) <= 2 and len({*${columns}["y_pred"]}) <= 2:`,
+  `    ${columns}["y_score"] = ${scores}[:, 0]`,
+];
+
+const lostScores = (model: string, isNamed: boolean): string =>
+  `No scores are saved, because ${isNamed ? `later code changes ${model} or its input` : 'the model has no name'}. A classifier's scores tell faults from hard rows: to save them, keep this model in a variable of its own and insert this cell again.`;
 
 /** The index of the block that the saving cell must follow: the call's own, or a later one that makes what is saved. */
 export function lastNeededBlock(call: PredictCall, scans: readonly BlockScan[], truth: string | undefined): number {
@@ -36,11 +48,13 @@ export function savingCell(
   fileName: string,
   truth: string | undefined,
 ): string {
-  const { features, truths } = tracePrediction(call, scans);
+  const { features, transformed, truths } = tracePrediction(call, scans);
   const [, later] = stepsAround(call, scans);
   const outputs = outputsOf(call, later, truth ?? truths.at(0));
   const [{ code, isChanged, isKept }] = outputs;
-  const [frame, columns, alias] = ['predictions', 'outputs', 'fitted'].map((name) => freeVariable(name, scans));
+  const [frame, columns, alias, scores] = ['predictions', 'outputs', 'fitted', 'scores'].map((name) =>
+    freeVariable(name, scans),
+  );
   const input = call.input.code;
   // `Model().fit(X, y).predict(...)` must be fitted once, or its outputs would be those of several models.
   const isMadeHere = call.model.includes('(');
@@ -51,21 +65,28 @@ export function savingCell(
   const isOpen = outputs.length > 1;
   const asksModel = hasModel && !isChanged && (call.method !== 'predict' || !isKept);
   // A lone score is read as that of the positive class.
-  const isOfOtherClass =
-    !hasModel &&
-    !isChanged &&
-    call.within.some((rows) => /,\s*[02-9]\s*\]$/.test(rows.code)) &&
-    call.method !== 'predict';
-  if (features === undefined || isOfOtherClass || !(isOpen || isKept || asksModel))
+  const isOfOtherClass = call.method !== 'predict' && call.within.some((rows) => /,\s*[02-9]\s*\]$/.test(rows.code));
+  if (!features || !transformed || (isOfOtherClass && !hasModel && !isChanged) || !(isOpen || isKept || asksModel))
     throw new UserError('predictionsReplaced');
   const labels = call.method === 'predict' ? ownCall : `${model}.predict(${input})`;
   const predicted = isOpen ? outputPlaceholder : asksModel ? labels : code.replaceAll(call.code, () => ownCall);
   // The model's classes need not be those that its labels were changed to.
   const hasScores = hasModel && (call.method !== 'predict' || !(isOpen || isChanged));
   const mayBeScores = call.method !== 'predict' && !asksModel;
+  const { plain } = formsOfOutput(call, later, truth ?? truths.at(0));
+  const areAmounts = outputs.some(({ isUnscaled }) => isUnscaled);
+  const holdsScores =
+    !hasScores &&
+    (isOpen || isChanged) &&
+    !areAmounts &&
+    !isOfOtherClass &&
+    plain.isKept &&
+    (hasModel || !plain.code.includes(call.code));
+  const losesScores = !hasModel && !holdsScores && !areAmounts && (isChanged || !mayBeScores);
   const choices = outputs.map((output) => output.code).join(' or ');
   const path = JSON.stringify(fileName);
   const isPandas = usualLibrary(scans) === 'pandas';
+  const raw = rawFeatures(features, transformed, scans, isPandas);
   return [
     'import numpy as np',
     isPandas ? 'import pandas as pd' : 'import polars as pl',
@@ -78,7 +99,13 @@ export function savingCell(
       ? [note(`Replace ${truthPlaceholder} with the true values of the rows that are predicted here.`)]
       : []),
     ...(isOpen ? [note(`Replace ${outputPlaceholder} with what is to be compared with the truth: ${choices}.`)] : []),
+    ...(losesScores ? [note(lostScores(call.model, !isMadeHere))] : []),
     `${columns} = {"y_true": np.ravel(${truth ?? truthPlaceholder}), "y_pred": np.ravel(${predicted})}`,
+    ...(holdsScores
+      ? [
+          `${scores} = np.asarray(${plain.code.replaceAll(call.code, () => ownCall)}).reshape(len(${columns}["y_true"]), -1)`,
+        ]
+      : []),
     `if len(${columns}["y_pred"]) > len(${columns}["y_true"]):  # A score for each class, as from Keras or LightGBM`,
     `    ${columns}.update((f"proba_{label}", scores) for label, scores in enumerate(${columns}.pop("y_pred").reshape(len(${columns}["y_true"]), -1).T))`,
     ...(mayBeScores
@@ -88,9 +115,11 @@ export function savingCell(
         ]
       : []),
     ...(hasScores ? scoreLines(columns, model, input) : []),
+    ...(holdsScores ? heldScoreLines(columns, scores) : []),
+    ...raw.lines,
     isPandas
-      ? `${frame} = pd.DataFrame(${features}).assign(**${columns})`
-      : `${frame} = pl.DataFrame(${features}).with_columns(pl.DataFrame(${columns}))`,
+      ? `${frame} = pd.DataFrame(${raw.code}).assign(**${columns})`
+      : `${frame} = pl.DataFrame(${raw.code}).with_columns(pl.DataFrame(${columns}))`,
     isPandas ? `${frame}.to_csv(${path}, index=False)` : `${frame}.write_csv(${path})`,
   ].join('\n');
 }

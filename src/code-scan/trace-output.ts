@@ -24,8 +24,16 @@ export function isKeptThrough(code: string, steps: readonly PredictStep[]): bool
   return !steps.flatMap(boundBy).some((name) => names.includes(name) || (name.includes('[') && code.includes(name)));
 }
 
-/** What the code takes as the predictions of a call. Several where it does not tell which belongs beside the `truth`. */
-export function outputsOf(call: PredictCall, later: readonly PredictStep[], truth: string | undefined): Output[] {
+interface Forms {
+  forms: Output[];
+  areVariables: boolean;
+  /** The one that the code scores against the truth. */
+  scored?: Output;
+  /** The values as the model gave them. */
+  plain: Output;
+}
+
+export function formsOfOutput(call: PredictCall, later: readonly PredictStep[], truth: string | undefined): Forms {
   const truthName = truth && namesIn(truth).length === 1 ? truth : undefined;
   // What is computed with the truth is an error, not a prediction.
   const usesTruth = ({ code }: Rows): boolean =>
@@ -59,18 +67,22 @@ export function outputsOf(call: PredictCall, later: readonly PredictStep[], trut
     }
     isCurrent &&= isKeptThrough(call.code, [step]);
   }
-  if (scored) return [scored];
   const forms = variables.length > 0 ? variables : written;
-  const changed = forms.filter(({ isChanged }) => isChanged);
   const bare = { code: call.code, isChanged: false, isKept: isKeptThrough(call.code, later) };
-  const unchanged = forms.filter((form) => !changed.includes(form));
+  const unchanged = forms.filter(({ isChanged }) => !isChanged);
   const plain = unchanged.find(({ isKept }) => isKept) ?? unchanged.at(0) ?? bare;
+  return { forms, areVariables: forms === variables, scored, plain };
+}
+
+/** What the code takes as the predictions of a call. Several where it does not tell which belongs beside the `truth`. */
+export function outputsOf(call: PredictCall, later: readonly PredictStep[], truth: string | undefined): Output[] {
+  const { forms, areVariables, scored, plain } = formsOfOutput(call, later, truth);
+  if (scored) return [scored];
+  const changed = forms.filter(({ isChanged }) => isChanged);
   if (changed.length === 0) return [plain];
   // Amounts may be changed to the scale of the truth or away from it.
   if (call.method === 'predict' && forms.length > 1) return forms;
   // An expected loss, or a flag of the unsure rows, is made from predictions too.
-  const evident = changed.filter(
-    ({ code, isUnscaled }) => isUnscaled || (forms === variables && predictionName.test(code)),
-  );
+  const evident = changed.filter(({ code, isUnscaled }) => isUnscaled || (areVariables && predictionName.test(code)));
   return evident.length > 0 ? evident : [...changed, plain];
 }

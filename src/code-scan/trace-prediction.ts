@@ -1,12 +1,14 @@
 import { Bindings, lineageOf, type Binding } from './bindings';
 import type { PredictCall, PredictStep, Rows } from './predict-steps';
 import type { BlockScan } from './scan-block';
+import { traceFeatures, type Transformed } from './trace-features';
 import { isKeptThrough, outputsOf } from './trace-output';
 
 /** What the code shows of the rows that one call predicts. Both are expressions. */
 export interface Traced {
   /** The input before it was scaled or encoded. None where later code gives it other rows. */
   features?: string;
+  transformed?: Transformed;
   /** Likely true values, the best first. None is sure, so the user chooses. */
   truths: string[];
 }
@@ -110,8 +112,10 @@ export function tracePrediction(call: PredictCall, scans: readonly BlockScan[]):
       (code) => !bindings.get(code)?.isPredicted && !isOnOtherScale(code),
     ),
   ];
+  const earliest = forms.findLast(({ code }) => isKept(code));
   return {
-    features: inputs.findLast(isKept),
+    features: earliest?.code,
+    transformed: earliest && traceFeatures(earliest, earlier, later),
     truths: [...new Set(guesses)].filter((code) => isKept(code) && !features.includes(code)).slice(0, mostTruths),
   };
 }

@@ -223,6 +223,78 @@ amount = values["debt"] + random.normal(size=1200)`;
     assert.deepEqual([roles.task, roles.prediction, roles.score], ['binary', 'y_pred', 'proba_1']);
   });
 
+  it('saves the raw features where the code has overwritten them', () => {
+    const tools = `from sklearn.decomposition import PCA
+from sklearn.impute import SimpleImputer
+from sklearn.preprocessing import *
+import pandas as pd
+X = pd.DataFrame(values).assign(debt=lambda rows: rows.debt.round(3), owns=amount > 1).astype(float)
+X.index = X.index[::-1] * 2
+y = pd.Series((amount > 0).astype(int), index=X.index)
+wanted = train_test_split(X, random_state=0)[1].reset_index(drop=True)`;
+    const both = (name, made) =>
+      `${name} = ${made}\nX_train = ${name}.fit_transform(X_train)\nX_test = ${name}.transform(X_test)`;
+    const scaled = both('sc', 'StandardScaler()');
+    const asArray = `y = y.values\n${split}`;
+    const raw = [
+      `${split}\n${scaled}`,
+      `${asArray}\n${both('sc', 'MinMaxScaler()')}`,
+      `sc = RobustScaler()\nX = sc.fit_transform(X)\n${split}`,
+      `${asArray}\nsc = StandardScaler().fit(X_train)\nX_test = pd.DataFrame(sc.transform(X_test), columns=X.columns)`,
+      `${split}\n${both('fill', 'SimpleImputer()')}\n${scaled}`,
+      `${split}\n${both('pca', 'PCA(2)')}`,
+      `${split}\n${scaled}\nsc.fit(X_train * 3)`,
+      `${split}\nnames = ["age"]\nX_test[names] = StandardScaler().fit_transform(X_test[names])`,
+      `${split}\nX_test = (X_test - X_train.mean()) / X_train.std()`,
+      `reduced = PCA(2).fit_transform(X)\n${split.replace('(X,', '(reduced,')}`,
+    ];
+    const transformed = [
+      `${asArray}\n${both('pca', 'PCA(2)')}`,
+      `${split}\n${both('pca', 'PCA(2)')}\ny_test.reset_index(drop=True, inplace=True)`,
+      `${split}\n${both('pca', 'PCA(2)')}\nX = X.sample(frac=1)`,
+      `X = scale(X)\n${split}`,
+    ];
+    const check = 'pd.read_csv("p.csv", float_precision="round_trip").iloc[:, :3].astype(float).equals(wanted)';
+    const jobs = [...raw, ...transformed].map((code) => {
+      const cells = [start, tools, code, fit('LogisticRegression()'), 'p = model.predict(X_test)'];
+      return [newFolder(), [...cells, firstCell(cells), check]];
+    });
+    assert.deepEqual(runNotebooks(jobs), [...raw.map(() => true), ...transformed.map(() => false)]);
+    for (const [, cells] of jobs.slice(raw.length))
+      assert.match(cells.at(-2), /# What was transformed by (pca|scale) /);
+    assert.doesNotMatch(jobs[0][1].at(-2), /transformed/);
+  });
+
+  it('saves the scores that the labels were made from, or says why there are none', () => {
+    const booster = 'class booster:\n    predict = lambda rows: model.predict_proba(rows)[:, 1]';
+    const three = `${inPandas('numpy.digitize(amount, [-1, 1])')}\n${fit('LogisticRegression()')}`;
+    const counts = `${inPandas('numpy.digitize(amount, [-1, 0, 1])')}\n${fit('LinearRegression()')}`;
+    const cases = [
+      [`${fitted}\n${booster}`, 'pr = booster.predict(X_test)\nlab = numpy.where(pr > 0.5, 1, 0)', ['y_score']],
+      [`${fitted}\n${booster}`, 'lab = booster.predict(X_test) > 0.5\nf1_score(y_test, lab)', ['y_score']],
+      [
+        `${three}\nclass net:\n    predict = model.predict_proba`,
+        'pr = net.predict(X_test)\nlab = pr.argmax(1)',
+        ['proba_0', 'proba_1', 'proba_2'],
+      ],
+      [fitted, `p = model.predict_proba(X_test)[:, 1]\npred = p > 0.3\n${stump}`, ['y_score']],
+      [counts, 'p = model.predict(X_test)\nlab = p.round()', []],
+      [fitted, `pred = model.predict(X_test)\n${stump}`, []],
+    ];
+    const jobs = cases.map(([setting, code]) => {
+      const cell = firstCell([start, setting, code]).replace('(PREDICTED_VALUES)', '(lab)');
+      return [newFolder(), [start, setting, code, cell, 'list(pd.read_csv("p.csv").columns[2:])']];
+    });
+    assert.deepEqual(
+      runNotebooks(jobs),
+      cases.map(([, , scores]) => ['y_true', 'y_pred', ...scores]),
+    );
+    assert.deepEqual(
+      jobs.map(([, cells]) => /No scores are saved, because later code changes model/.test(cells[3])),
+      [false, false, false, false, false, true],
+    );
+  });
+
   it('is refused where later code has replaced the predictions or their rows', () => {
     for (const code of [
       `p = model.predict(X_test)\n${stump}\np = model.predict(X_test)`,
