@@ -172,11 +172,19 @@ export function describeMetric(finding: Finding, audit: Audit): string {
   return `${audit.metric.title} is ${formatFigure(value, audit)} here and ${formatFigure(rest.value, audit)} elsewhere${inParentheses(outlierNote(finding, audit))}`;
 }
 
+/** A value that stands apart from its finding's sentence, which for a fault gives other figures than the metric. */
+export const describeValue = (
+  { value, rows }: Pick<Gap, 'value' | 'rows'>,
+  audit: Audit,
+  verb: 'is' | 'is now' | 'was' = 'is',
+): string =>
+  `${figureTitle(audit)}${audit.comparison ? ',' : ''} ${verb} ${formatFigure(value, audit)} on ${formatRows(rows)}`;
+
 export const pocketLead = 'More so where';
 
 export function describePocket(pocket: Gap, audit: Audit): string {
   const { value, rest } = measuredAlike(pocket);
-  return `${formatFigure(value, audit)} on ${formatRows(pocket.rows)}, against ${formatFigure(rest.value, audit)} in the rest of it${inParentheses(outlierNote(pocket, audit))}`;
+  return `${describeValue({ value, rows: pocket.rows }, audit)}, against ${formatFigure(rest.value, audit)} in the rest of it${inParentheses(outlierNote(pocket, audit))}`;
 }
 
 /** To follow a finding's standalone sentence; empty where it has no pocket. */

@@ -5,7 +5,7 @@ import { harmOfFigure } from '../model/metric';
 import { describeConditions, describeTerm } from '../model/notation';
 import type { FindingChanges } from '../model/panel-api';
 import type { Finding } from '../model/subgroup';
-import { figureTitle, formatFigure, standaloneSentence } from './findings';
+import { figureTitle, describeValue, formatFigure, standaloneSentence } from './findings';
 import { counted, formatRows, formatValue } from './numbers';
 import { rareFigures } from './overall';
 import { countKinds } from './summary';
@@ -31,7 +31,7 @@ export function findingMessage(finding: Finding, audit: Audit, change?: FindingC
   if (change?.status !== 'changed' || !change.before) return sentence;
   const { before } = change;
   const own = auditOf(before, audit);
-  return `Changed (${own.metric.title} was ${formatFigure(before.value, own)} on ${formatRows(before.rows)}): ${sentence}`;
+  return `Changed (${describeValue(before, own, 'was')}): ${sentence}`;
 }
 
 /** "2 findings (1 new, 1 dismissed)" */

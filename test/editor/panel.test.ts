@@ -458,7 +458,7 @@ describe('the panel in the editor', function () {
     rewrite({ A: 0.6 });
     await panel.shows('.finding', /site = A[^]*New/);
     rewrite({ A: 0.9 });
-    await panel.shows('.finding', /site = A[^]*Changed\s+was \d+%/);
+    await panel.shows('.finding', /site = A[^]*Changed\s+Error rate was \d+%/);
     rewrite({ D: 0.6 });
     await panel.shows('[data-section=gone]', /site = A/);
     await panel.shows('.finding', /site = D[^]*New/);

@@ -1,15 +1,14 @@
 import type { VNode } from 'preact';
 import { auditOf, type Audit } from '../../src/model/audit';
 import type { UnlistedFinding } from '../../src/model/panel-api';
-import { formatFigure } from '../../src/present/findings';
-import { formatRows } from '../../src/present/numbers';
+import { describeValue } from '../../src/present/findings';
 import { Section } from '../controls/section';
 import { usePanel } from '../state/panel-context';
 import { Sentence } from './finding-list';
 
 function standingOf({ finding, now }: UnlistedFinding, audit: Audit): string {
   if (!now) return 'The file no longer has the columns that select these rows, so they may still fail.';
-  return `Now ${formatFigure(now.value, auditOf(finding, audit))} on ${formatRows(now.rows)}.`;
+  return `${describeValue(now, auditOf(finding, audit), 'is now')}.`;
 }
 
 /** The findings that the audit had before the file changed, and has no more. */

@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
 import { auditOf, type Audit } from '../../src/model/audit';
 import { hardMeaning, kindTitles } from '../../src/present/faults';
-import { formatFigure, selectionCaveat } from '../../src/present/findings';
-import { formatRows } from '../../src/present/numbers';
+import { describeValue, selectionCaveat } from '../../src/present/findings';
 import { overallRemarks } from '../../src/present/overall';
 import { nothingFoundTitle, summarySentence } from '../../src/present/summary';
 import { Button, LinkButton } from '../controls/button';
@@ -58,9 +57,7 @@ export function FindingsView({ audit }: { audit: Audit }): VNode {
           <p class="toolbar">
             <span class="tag attention">{status === 'new' ? 'New' : 'Changed'}</span>
             {status === 'changed' && before && (
-              <span class="note">
-                was {formatFigure(before.value, auditOf(before, audit))} on {formatRows(before.rows)}
-              </span>
+              <span class="note">{describeValue(before, auditOf(before, audit), 'was')}</span>
             )}
           </p>
         )}
