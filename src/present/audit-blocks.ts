@@ -4,6 +4,7 @@ import { describeConditions } from '../model/notation';
 import { isWithheld, type NamedGroup, type NamedGroups, type Sides } from '../model/subgroup';
 import { facts, figures, heading, note, paragraph, table, words, type Block, type TableColumn } from './blocks';
 import { changeSentence, changeTitles, inputRemarks, mixHeld } from './change';
+import { allRowsOf, isCohort } from './extent';
 import { findingBlocks } from './finding-blocks';
 import { comparisonSentence, formatFigure, formatInterval } from './findings';
 import { counted, formatCount, formatNumber, formatRows, formatValue } from './numbers';
@@ -35,7 +36,7 @@ export function describeOverall(audit: Audit): string {
   const { metric, rows, rareEvents } = audit;
   const count = metric.isPerQuery ? `over ${countUnits(metric, audit)}` : `defined on ${formatRows(metric.defined)}`;
   const defined = metric.defined > 0 && metric.defined < rows ? ` (${count})` : '';
-  const figures = rareEvents && rareFigures(rareEvents).map((figure) => figure.join(' '));
+  const figures = rareEvents && rareFigures(rareEvents, audit).map((figure) => figure.join(' '));
   const lead = rareEvents ? `${figures?.join(', ')} ${describeRarity(rareEvents, audit)}. ` : '';
   return `${lead}${metric.title} is ${formatValue(metric.overall, metric, 1)}${defined}`;
 }
@@ -60,9 +61,10 @@ function mixBlocks(audit: Audit): Block[] {
   return [heading(changeTitles.moved), ...(items.length > 0 ? items : [paragraph(mixHeld)])];
 }
 
-function comparisonBlocks({ comparison, metric }: Audit): Block[] {
+function comparisonBlocks(audit: Audit): Block[] {
+  const { comparison } = audit;
   if (!comparison) return [];
-  return [heading('Comparison'), paragraph(comparisonSentence(comparison, metric), tones[comparison.verdict])];
+  return [heading('Comparison'), paragraph(comparisonSentence(comparison, audit), tones[comparison.verdict])];
 }
 
 function groupBlocks(named: NamedGroups, audit: Audit): Block[] {
@@ -103,11 +105,11 @@ function rankedBlocks(audit: Audit): Block[] {
       title,
       paragraph(`There is no subgroup of at least ${formatRows(minRows)} to rank, with enough outcomes to report.`),
     ];
-  if (isFlat(audit)) return [title, paragraph('No subgroup diverges from all rows.')];
+  if (isFlat(audit)) return [title, paragraph(`No subgroup diverges from ${allRowsOf(audit)}.`)];
   return [
     title,
     note(
-      `By divergence from the ${formatFigure(metric.overall, audit)} of all rows, with at least ${formatRows(minRows)}. Not corrected for the search: pure noise gives such a list too.${metric.isRough ? ' It was searched by a proxy, and may lack some.' : ''}`,
+      `By divergence from the ${formatFigure(metric.overall, audit)} of ${allRowsOf(audit)}, with at least ${formatRows(minRows)}. Not corrected for the search: pure noise gives such a list too.${metric.isRough ? ' It was searched by a proxy, and may lack some.' : ''}`,
     ),
     table(subgroups, [
       figures('#', (_, index) => String(index + 1)),
@@ -163,7 +165,10 @@ function contributionBlocks({ contributions }: Audit): Block[] {
 export function auditBlocks(fileName: string, audit: Audit): Block[] {
   return [
     { kind: 'title', text: `Audit of ${fileName}` },
-    facts([...roleFacts(audit), ['Overall', !audit.comparison && describeOverall(audit)]]),
+    facts([
+      ...roleFacts(audit),
+      [isCohort(audit) ? 'These rows' : 'Overall', !audit.comparison && describeOverall(audit)],
+    ]),
     ...overallRemarks(audit).map((remark) => paragraph(remark)),
     ...comparisonBlocks(audit),
     ...changeBlocks(audit),

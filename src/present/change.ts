@@ -3,6 +3,7 @@ import type { Change, MixShift, Onset } from '../model/change';
 import type { Interval } from '../model/interval';
 import { describeConditions, formatDate } from '../model/notation';
 import { isWithheld } from '../model/subgroup';
+import { overallIn } from './extent';
 import { quoteAll } from './lists';
 import {
   digitsApart,
@@ -24,12 +25,12 @@ export const changeTitles = {
   moved: 'Change of mix',
 };
 
-const verdicts = {
+const verdicts = (overall: string): Record<Change['verdict'], string> => ({
   worse: 'the model got worse',
   better: 'the model got better',
-  same: 'no change of performance overall that is clear and matters',
+  same: `no change of performance ${overall} that is clear and matters`,
   unknown: 'chance cannot be judged',
-};
+});
 
 /** For the sentence and the chart alike. The two steps add up as they are shown. */
 export function changeFigures(
@@ -55,7 +56,7 @@ export function changeSentence(change: Change, audit: Audit): string {
     : '';
   return awaitsTruth
     ? `${lead}${split}. These rows have no truth yet, so performance is unknown.`
-    : `${lead}${split}; ${change.isWorseApart ? 'apart from wild values and outages, ' : ''}${verdicts[verdict]}.`;
+    : `${lead}${split}; ${change.isWorseApart ? 'apart from wild values and outages, ' : ''}${verdicts(overallIn(audit))[verdict]}.`;
 }
 
 /** Follows a shift's conditions. */

@@ -4,6 +4,7 @@ import type { Interval } from '../model/interval';
 import { harmOf, harmOfFigure, type MetricInfo } from '../model/metric';
 import { describeConditions } from '../model/notation';
 import { measuredAlike, type Finding, type Gap } from '../model/subgroup';
+import { allRowsOf, overallIn } from './extent';
 import { describeOutturn, describeSaving, describeShape, kindTitles } from './faults';
 import {
   counted,
@@ -122,7 +123,8 @@ export function findingPhrases(finding: Finding, audit: Audit): { before: string
     return { before: `${title} ${verb} from ${other} to ${own} where `, mark: '', after: '' };
   }
   const others = sides ? 'for the baseline' : apart ? 'outside all findings' : 'elsewhere';
-  const foreseen = expected === undefined ? '' : ` and ${format(expected)} on all rows with such predictions`;
+  const foreseen =
+    expected === undefined ? '' : ` and ${format(expected)} on ${allRowsOf(audit)} with such predictions`;
   const against = `against ${other} ${others}${foreseen}${sides ? '' : inParentheses(outlierNote(apart ?? finding, ownAudit))}`;
   if (!apart || apart.rows === finding.rows)
     return { before: `${title} is ${own} where `, mark: ',', after: ` ${against}` };
@@ -217,12 +219,12 @@ export function describeEquivalents({ conditions }: Finding, { roles: { equivale
 export const selectionCaveat =
   'Each finding beats chance after allowing for the whole search. It was picked for standing out, which flatters its value and its 95% interval: expect a somewhat smaller gap on new data.';
 
-const overallVerdicts = {
-  worse: 'the model is worse overall',
-  better: 'the model is better overall',
-  same: 'overall, no difference beyond chance',
+const overallVerdicts = (overall: string): Record<Comparison['verdict'], string> => ({
+  worse: `the model is worse ${overall}`,
+  better: `the model is better ${overall}`,
+  same: `${overall}, no difference beyond chance`,
   unknown: 'chance cannot be judged',
-};
+});
 
 export function describeDifference(
   { model, baseline, difference }: NonNullable<Comparison['ordinary']>,
@@ -235,8 +237,8 @@ export function describeDifference(
   return `${values} (${formatGap(difference.value, metric)}${sizeNote(metric)}${interval})`;
 }
 
-export function comparisonSentence(comparison: Comparison, metric: MetricInfo): string {
-  const { ordinary, verdict } = comparison;
+export function comparisonSentence(comparison: Comparison, audit: Audit): string {
+  const [{ ordinary, verdict }, { metric }] = [comparison, audit];
   const steady = ordinary ? `, and without the outliers ${describeDifference(ordinary, metric)}` : '';
-  return `${metric.title} is ${describeDifference(comparison, metric)}${steady}: ${overallVerdicts[verdict]}.`;
+  return `${metric.title} is ${describeDifference(comparison, metric)}${steady}: ${overallVerdicts(overallIn(audit))[verdict]}.`;
 }

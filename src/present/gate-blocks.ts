@@ -23,9 +23,9 @@ function fileBlocks({ file, failures, audit }: FileCheck): Block[] {
   const verdict = failures.length === 0 ? 'Passed' : audit ? 'Failed' : 'Could not check';
   const title = heading(`${verdict}: ${file}`, failures.length === 0 ? 'good' : 'bad');
   if (!audit) return [title, ...failures.map(failureItem)];
-  const { metric, comparison, change, summary, rows } = audit;
+  const { comparison, change, summary, rows } = audit;
   const overall = comparison
-    ? comparisonSentence(comparison, metric)
+    ? comparisonSentence(comparison, audit)
     : change
       ? changeSentence(change, audit)
       : `${describeOverall(audit)} on ${formatRows(rows)}.`;

@@ -105,7 +105,7 @@ export function auditReport(audit: Audit): AuditReport {
     },
     comparison: comparison && {
       ...comparison,
-      sentence: comparisonSentence(comparison, metric),
+      sentence: comparisonSentence(comparison, audit),
       improvements: comparison.improvements.map(said),
     },
   };

@@ -5,7 +5,7 @@ import { harmOfFigure } from '../model/metric';
 import { describeConditions, describeTerm } from '../model/notation';
 import type { FindingChanges } from '../model/panel-api';
 import type { Finding } from '../model/subgroup';
-import { figureTitle, describeValue, formatFigure, standaloneSentence } from './findings';
+import { describeValue, figureTitle, formatFigure, standaloneSentence } from './findings';
 import { counted, formatRows, formatValue } from './numbers';
 import { rareFigures } from './overall';
 import { countKinds } from './summary';
@@ -50,7 +50,7 @@ export function auditSummary(audit: Audit, changes?: FindingChanges): string {
   const { metric, rows, comparison, summary, rareEvents } = audit;
   const value = formatFigure(metric.overall, audit) + (comparison ? ' against the baseline' : '');
 
-  const overall = `${rareEvents ? rareFigures(rareEvents)[0].join(' ') : `${metric.title} ${value}`} on ${formatRows(rows)}`;
+  const overall = `${rareEvents ? rareFigures(rareEvents, audit)[0].join(' ') : `${metric.title} ${value}`} on ${formatRows(rows)}`;
   return summary ? `${findingCount(audit, changes, summary.hasExpectation)} · ${overall}` : overall;
 }
 

@@ -12,7 +12,7 @@ import {
 import { figures, heading, note, table, words, type Block } from './blocks';
 import { listOf } from './lists';
 import { formatCount, formatValue } from './numbers';
-import { pinFailureSentence, pinVerdicts } from './verdicts';
+import { isLimitWaived, limitWaived, pinFailureSentence, pinVerdicts } from './verdicts';
 
 export const pinName = ({ pin }: PinResult): string => pin.name || describeConditions(pin.conditions);
 
@@ -28,7 +28,12 @@ export const formatPinned = ({ measured, metric, filled }: JudgedPin): string =>
 /** Stands alone, whatever the verdict. */
 export function pinSentence(result: PinResult): string {
   if (result.verdict === 'unjudged' || !pinPasses(result)) return pinFailureSentence(result);
-  const limit = result.verdict === 'within' ? `within its limit of ${formatLimit(result)}` : 'with no limit';
+  const limit =
+    result.verdict === 'within'
+      ? `within its limit of ${formatLimit(result)}`
+      : isLimitWaived(result)
+        ? `and its limit of ${formatLimit(result)} is ${limitWaived}`
+        : 'with no limit';
   return `Pinned subgroup "${pinName(result)}": ${result.metric.title} is ${formatPinned(result)}, ${limit}.`;
 }
 
@@ -64,9 +69,10 @@ function pinBlocks(pins: readonly PinResult[], withCauses: boolean): Block[] {
       words('Metric', (result) => (result.verdict === 'unjudged' ? (result.pin.metric ?? '') : result.metric.name)),
       figures('Value', ofJudged(formatPinned)),
       figures('Limit', formatLimit),
-      words('Verdict', (result) =>
-        pinPasses(result) ? pinVerdicts[result.verdict] : pinVerdicts[result.verdict].toUpperCase(),
-      ),
+      words('Verdict', (result) => {
+        const verdict = isLimitWaived(result) ? limitWaived : pinVerdicts[result.verdict];
+        return pinPasses(result) ? verdict : verdict.toUpperCase();
+      }),
       words('Pinned subgroup', pinName),
     ]),
     ...pins.flatMap((result) => (withCauses && !pinPasses(result) ? note(pinFailureSentence(result)) : [])),

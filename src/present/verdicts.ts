@@ -4,6 +4,7 @@ import { describeConditions } from '../model/notation';
 import { acceptsOverall, defaultPinRows, pinnedValue, type Pin, type PinResult } from '../model/project';
 import type { Contrast, NamedGroup, NamedGroups } from '../model/subgroup';
 import { changeSentence } from './change';
+import { overallIn } from './extent';
 import { comparisonSentence, describeDifference } from './findings';
 import { counted, formatApart, formatRows, formatValue } from './numbers';
 import { asFlag, sayFailure, type Voice } from './say';
@@ -36,6 +37,11 @@ export const pinVerdicts: Record<PinResult['verdict'], string> = {
   'too-few': 'too few rows to judge',
   'no-rows': 'no rows',
 };
+
+/** Inside a subgroup a pin is only watched, since its limit is about all rows. */
+export const isLimitWaived = ({ pin, verdict }: PinResult): boolean => verdict === 'watched' && pin.limit !== undefined;
+
+export const limitWaived = 'not applied inside a subgroup';
 
 const pinTitle = (pin: Pin): string => `Pinned subgroup "${pin.name || describeConditions(pin.conditions)}"`;
 
@@ -93,15 +99,15 @@ export function groupFailureSentence(
   return `The protected group ${describeConditions(conditions)} is worse: ${metric.title} is ${own}, against ${other} ${against}; ${formatRows(rows)}.`;
 }
 
-export const filledSentence = ({ sides, ...difference }: Contrast, { metric, missing }: Audit): string =>
-  `${metric.title} is ${describeDifference({ model: null, baseline: null, ...sides, difference }, metric)} ${filledIn(missing?.lacking ?? 0)}: the model is worse overall.`;
+export const filledSentence = ({ sides, ...difference }: Contrast, audit: Audit): string =>
+  `${audit.metric.title} is ${describeDifference({ model: null, baseline: null, ...sides, difference }, audit.metric)} ${filledIn(audit.missing?.lacking ?? 0)}: the model is worse ${overallIn(audit)}.`;
 
 export const tamedSentence = (sentence: string, { wildRows = 0 }: Audit): string =>
   `Without ${formatRows(wildRows)} with a wild value: ${sentence}`;
 
 /** Where the model is worse overall than its baseline or than in its reference, and that is not dismissed. */
 export function overallRegression(audit: Audit): string | undefined {
-  const { comparison, change, metric } = audit;
+  const { comparison, change } = audit;
   if ((comparison ?? change)?.verdict !== 'worse' || acceptsOverall(audit)) return undefined;
-  return comparison ? comparisonSentence(comparison, metric) : change && changeSentence(change, audit);
+  return comparison ? comparisonSentence(comparison, audit) : change && changeSentence(change, audit);
 }

@@ -58,7 +58,7 @@ function comparisonOf(audit: Audit, listed: (findings: readonly Finding[]) => ob
     const { verdict, model, baseline, improvements } = comparison;
     return {
       verdict,
-      sentence: comparisonSentence(comparison, metric),
+      sentence: comparisonSentence(comparison, audit),
       model,
       baseline,
       improvements: listed(improvements),

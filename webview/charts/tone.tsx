@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
 import { harmOf, harmOfFigure } from '../../src/model/metric';
+import { allRowsOf } from '../../src/present/extent';
 import { formatFigure } from '../../src/present/findings';
 
 const steps = 4;
@@ -24,7 +25,7 @@ export function ToneLegend({ audit }: { audit: Audit }): VNode {
           <span class={toneOf(gap, steps, audit)} />
         ))}
       </span>
-      {above} than the {formatFigure(audit.metric.overall, audit)} of all rows
+      {above} than the {formatFigure(audit.metric.overall, audit)} of {allRowsOf(audit)}
     </span>
   );
 }

@@ -54,7 +54,7 @@ function AgainstBaseline({ comparison, audit }: { comparison: Comparison; audit:
   const { model, baseline, improvements } = comparison;
   return (
     <>
-      <p>{comparisonSentence(comparison, metric)}</p>
+      <p>{comparisonSentence(comparison, audit)}</p>
       <BarRows
         domain={domainOf([model, baseline])}
         bars={[

@@ -4,6 +4,7 @@ import type { RareEvents } from '../../src/model/fault';
 import type { Metric } from '../../src/model/metric';
 import { describeConditions } from '../../src/model/notation';
 import { referenceName } from '../../src/present/change';
+import { isCohort, overallIn } from '../../src/present/extent';
 import { formatFigure } from '../../src/present/findings';
 import { formatCount, formatRows, formatValue } from '../../src/present/numbers';
 import { describeRarity, rareFigures } from '../../src/present/overall';
@@ -53,7 +54,7 @@ function WhatWasAudited({ result }: { result: Provenance }): VNode {
 }
 
 function RareEventFigures({ rare, audit }: { rare: RareEvents; audit: Audit }): VNode {
-  const [[title, figure], ...others] = rareFigures(rare);
+  const [[title, figure], ...others] = rareFigures(rare, audit);
   return (
     <div class="overall rare-events">
       <span>{title}</span>
@@ -99,7 +100,15 @@ function OverallFigure({ audit }: { audit: Audit }): VNode {
   const { state } = usePanel();
   const { metric, comparison, roles, part } = audit;
   const isPartial = metric.defined < audit.rows && !metric.isPerQuery;
-  const extent = state.scopes.length > 0 ? 'inside this subgroup' : part ? `over all ${part} rows` : 'overall';
+  // Until the audit of a subgroup is ready, the figure is still that of the rows around it.
+  const isInside =
+    state.scopes.length > 0 &&
+    insideOf(state).every((held) => audit.scope.some((condition) => isSameSubgroup([held], [condition])));
+  const extent = isInside
+    ? 'inside this subgroup'
+    : part && !isCohort(audit)
+      ? `over all ${part} rows`
+      : overallIn(audit);
   return (
     <>
       <strong aria-busy={isOutdated(state)}>{formatFigure(metric.overall, audit, 1)}</strong>

@@ -4,6 +4,7 @@ import { isTerm, type Condition } from '../../src/model/condition';
 import { describeConditions } from '../../src/model/notation';
 import { auditOptions } from '../../src/model/options/table';
 import { isWithheld, type NamedGroup } from '../../src/model/subgroup';
+import { allRowsOf } from '../../src/present/extent';
 import { figureTitle, formatFigure, formatInterval } from '../../src/present/findings';
 import { countUnits } from '../../src/present/units';
 import { formatCount, formatValue } from '../../src/present/numbers';
@@ -173,7 +174,7 @@ export function NamedGroupsView({ audit }: { audit: Audit }): VNode {
     <>
       {picker}
       <p class="note">
-        Brackets hold 95% intervals, and the dashed line is the value on all rows. {hasTooFew && tooFewCaveat}
+        Brackets hold 95% intervals, and the dashed line is the value on {allRowsOf(audit)}. {hasTooFew && tooFewCaveat}
       </p>
       {groups.map((named) => {
         const { columns, groups: members } = named;

@@ -4,7 +4,7 @@ import { harmOf } from '../../src/model/metric';
 import { pinPasses, type PinResult } from '../../src/model/project';
 import { formatRows } from '../../src/present/numbers';
 import { formatLimit, formatPinned, pinName } from '../../src/present/review-blocks';
-import { pinTrouble, pinVerdicts } from '../../src/present/verdicts';
+import { isLimitWaived, pinTrouble, pinVerdicts } from '../../src/present/verdicts';
 import { moveAmongItems } from '../controls/arrow-keys';
 import { IconButton } from '../controls/button';
 import { NumberField } from '../controls/fields';
@@ -68,7 +68,8 @@ function PinRow({ result, hasLimit }: { result: PinResult; hasLimit: boolean }):
 }
 
 export function Pins({ audit: { pins = [] } }: { audit: Audit }): VNode | null {
-  const isInside = usePanel().state.scopes.length > 0;
+  // A report has no scopes, though it may have been made inside one.
+  const isInside = usePanel().state.scopes.length > 0 || pins.some(isLimitWaived);
   if (pins.length === 0) return null;
   return (
     <Section id="pins" title="Pinned" aside={String(pins.length)}>

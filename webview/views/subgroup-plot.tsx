@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
 import { describeConditions } from '../../src/model/notation';
 import type { Subgroup } from '../../src/model/subgroup';
+import { allRowsOf } from '../../src/present/extent';
 import { figureTitle, formatFigure, formatTick } from '../../src/present/findings';
 import { formatCount, formatShare } from '../../src/present/numbers';
 import { extentOf } from '../charts/bars';
@@ -74,7 +75,7 @@ export function SubgroupPlot({ audit, subgroups }: { audit: Audit; subgroups: Su
             <Swatch shape="diamond" kind="warm" /> finding
           </span>
         )}
-        <span>The dashed line is the value of all rows.</span>
+        <span>The dashed line is the value of {allRowsOf(audit)}.</span>
       </figcaption>
     </figure>
   );

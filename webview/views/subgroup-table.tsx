@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
 import type { Subgroup } from '../../src/model/subgroup';
+import { allRowsOf } from '../../src/present/extent';
 import { figureTitle, formatFigure } from '../../src/present/findings';
 import { formatCount, formatShare } from '../../src/present/numbers';
 import { Bar, extentOf } from '../charts/bars';
@@ -43,13 +44,13 @@ export function SubgroupTable({ audit, subgroups }: Props): VNode {
               {...sorting}
               by="value"
               label="Value"
-              title={`${figureTitle(audit)}. Its bar starts at the value of all rows.`}
+              title={`${figureTitle(audit)}. Its bar starts at the value of ${allRowsOf(audit)}.`}
             />
             <SortHeader
               {...sorting}
               by="t"
               label="t"
-              title="Welch's t against all rows, not corrected for the search"
+              title={`Welch's t against ${allRowsOf(audit)}, not corrected for the search`}
               class="optional"
             />
           </tr>
@@ -63,7 +64,7 @@ export function SubgroupTable({ audit, subgroups }: Props): VNode {
                 <td>
                   <SubgroupLink conditions={conditions} />
                 </td>
-                <td class="figure" title={`${formatShare(rows / audit.rows)} of all rows`}>
+                <td class="figure" title={`${formatShare(rows / audit.rows)} of ${allRowsOf(audit)}`}>
                   {formatCount(rows)}
                 </td>
                 <td class="figure">

@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Audit } from '../../../src/model/audit';
 import type { Condition } from '../../../src/model/condition';
 import type { HeatMap } from '../../../src/model/explanation';
+import { allRowsOf } from '../../../src/present/extent';
 import { HeatGrid } from '../../charts/heat-grid';
 import { Dropdown, namedChoices } from '../../controls/dropdown';
 import { Section } from '../../controls/section';
@@ -28,7 +29,7 @@ export function HeatMapSection({ suggested, conditions, audit }: Props): VNode {
   );
   const choices = namedChoices(audit.roles.features);
   return (
-    <Section id="heat-map" title="Heat map" aside="the subgroup among all rows">
+    <Section id="heat-map" title="Heat map" aside={`the subgroup among ${allRowsOf(audit)}`}>
       {host && (
         <div class="toolbar halves">
           <Dropdown
