@@ -115,6 +115,12 @@ export interface NamedGroups {
 export const hasEnoughUnits = ({ units = [] }: Pick<Estimate, 'units'>): boolean =>
   units.every((count) => count >= leastUnits);
 
+const leastJudged = 30;
+
+/** Whether a named group is large enough for its interval to be trusted. */
+export const canBeJudged = (group: Pick<Estimate, 'defined' | 'units' | 'value' | 'interval'>): boolean =>
+  group.interval !== null && group.value !== null && group.defined >= leastJudged && hasEnoughUnits(group);
+
 /** In a report: it has a value, which rests on too few rows to be shared. */
 export const isWithheld = ({ defined, value }: Pick<Estimate, 'defined' | 'value'>): boolean =>
   value === null && defined > 0 && defined < leastReportedRows;

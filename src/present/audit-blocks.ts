@@ -12,7 +12,7 @@ import { describeRarity, overallRemarks, rareFigures } from './overall';
 import { budgetNote, roleFacts } from './provenance-blocks';
 import { reviewBlocks } from './review-blocks';
 import { countUnits } from './units';
-import { describeReference, groupVerdicts, tooFewCaveat } from './verdicts';
+import { describeReference, groupVerdict, referenceOf, tooFewCaveat } from './verdicts';
 
 const listedHierarchies = 8;
 
@@ -71,6 +71,7 @@ function groupBlocks(named: NamedGroups, audit: Audit): Block[] {
   const { columns, groups } = named;
   const { metric, comparison, roles } = audit;
   const isPartial = groups.some(({ rows, defined }) => defined < rows) && !metric.isPerQuery;
+  const reference = referenceOf(groups);
   const sideOf = (title: string, side: keyof Sides): TableColumn<NamedGroup> =>
     figures(title, ({ sides }) => formatValue(sides?.[side] ?? null, metric));
   return [
@@ -85,8 +86,8 @@ function groupBlocks(named: NamedGroups, audit: Audit): Block[] {
       figures(valueTitle(audit), (group) => (isWithheld(group) ? 'withheld' : formatFigure(group.value, audit))),
       figures('95% interval', ({ interval }) => formatInterval(interval, audit)),
       figures('Ratio', ({ ratio }) => (ratio === null ? '' : `${ratio.toFixed(2)}×`)),
-      words('Verdict', ({ verdict }) =>
-        verdict === 'worse' ? groupVerdicts[verdict].toUpperCase() : groupVerdicts[verdict],
+      words('Verdict', (group) =>
+        group.verdict === 'worse' ? groupVerdict(group).toUpperCase() : groupVerdict(group, reference),
       ),
       words('Group', ({ conditions }) => describeConditions(conditions)),
     ]),

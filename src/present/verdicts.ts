@@ -2,14 +2,14 @@ import type { Audit } from '../model/audit';
 import { harmOf } from '../model/metric';
 import { describeConditions } from '../model/notation';
 import { acceptsOverall, defaultPinRows, pinnedValue, type Pin, type PinResult } from '../model/project';
-import type { Contrast, NamedGroup, NamedGroups } from '../model/subgroup';
+import { canBeJudged, type Contrast, type NamedGroup, type NamedGroups } from '../model/subgroup';
 import { changeSentence } from './change';
 import { overallIn } from './extent';
 import { comparisonSentence, describeDifference } from './findings';
 import { counted, formatApart, formatRows, formatValue } from './numbers';
 import { asFlag, sayFailure, type Voice } from './say';
 
-export const groupVerdicts: Record<NamedGroup['verdict'], string> = {
+const groupVerdicts: Record<NamedGroup['verdict'], string> = {
   reference: 'reference',
   better: 'better',
   similar: 'similar',
@@ -17,12 +17,21 @@ export const groupVerdicts: Record<NamedGroup['verdict'], string> = {
   'too-few': 'too few to tell',
 };
 
+/** A large group is left open too, where its interval holds both no gap and one that matters. A comparison has no reference. */
+export function groupVerdict(group: NamedGroup, reference?: NamedGroup): string {
+  const isUnclear = group.verdict === 'too-few' && canBeJudged(group) && (!reference || canBeJudged(reference));
+  return isUnclear ? 'no clear difference' : groupVerdicts[group.verdict];
+}
+
+export const referenceOf = (groups: readonly NamedGroup[]): NamedGroup | undefined =>
+  groups.find(({ isReference }) => isReference);
+
 export const tooFewCaveat =
-  '“Too few to tell” is no pass: that group, or the one that it is set against, has too few rows or units with a value to rule out a gap that matters.';
+  '“No clear difference” is no pass: the intervals still leave room for a gap that matters. Nor is “too few to tell”: that group, or the one that it is set against, has too few rows or units with a value.';
 
 /** What the groups' verdicts and ratios are set against. */
 export function describeReference({ groups }: NamedGroups, { comparison }: Audit): string {
-  const reference = groups.find(({ isReference }) => isReference);
+  const reference = referenceOf(groups);
   if (comparison || !reference) return 'Each group is set against the baseline on its own rows.';
   const trailing =
     reference.verdict === 'worse' ? ' It clearly trails a better group, so it and any like it count as worse.' : '';

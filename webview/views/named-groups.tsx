@@ -8,7 +8,7 @@ import { allRowsOf } from '../../src/present/extent';
 import { figureTitle, formatFigure, formatInterval } from '../../src/present/findings';
 import { countUnits } from '../../src/present/units';
 import { formatCount, formatValue } from '../../src/present/numbers';
-import { describeReference, groupVerdicts, tooFewCaveat } from '../../src/present/verdicts';
+import { describeReference, groupVerdict, referenceOf, tooFewCaveat } from '../../src/present/verdicts';
 import { Bar, domainOf } from '../charts/bars';
 import { moveAmongItems } from '../controls/arrow-keys';
 import { Chip } from '../controls/button';
@@ -40,6 +40,7 @@ function referenceChoice(conditions: Condition[]): { value: string; label: strin
 
 function GroupTable({ groups, audit }: { groups: NamedGroup[]; audit: Audit }): VNode {
   const { shown, pager } = usePage(groups, 30, 'groups');
+  const reference = referenceOf(groups);
   const judged = groups.filter(({ verdict }) => verdict !== 'too-few');
   const domain = domainOf([
     audit.metric.overall,
@@ -64,45 +65,47 @@ function GroupTable({ groups, audit }: { groups: NamedGroup[]; audit: Audit }): 
           </tr>
         </thead>
         <tbody>
-          {shown.map(({ conditions, rows, defined, units, value, interval, ratio, verdict, sides, isReference }) => (
-            <tr>
-              <td>
-                <SubgroupLink conditions={conditions} />
-              </td>
-              <td class="figure">
-                <span data-unit={rows === 1 ? 'row' : 'rows'}>{formatCount(rows)}</span>
-                {defined < rows && !audit.metric.isPerQuery && (
-                  <small class="note">defined on {formatCount(defined)}</small>
-                )}
-                {countUnits({ units, defined }, audit).map((count) => (
-                  <small class="note">{count}</small>
-                ))}
-              </td>
-              <td class="bar-cell">
-                <Bar
-                  value={value}
-                  interval={interval}
-                  domain={domain}
-                  kind={verdicts[verdict].bar}
-                  reference={audit.metric.overall}
-                />
-              </td>
-              <td class="figure">
-                <b>{isWithheld({ defined, value }) ? 'withheld' : formatFigure(value, audit)}</b>
-                <small class="note">{formatInterval(interval, audit)}</small>
-                {sides && (
-                  <small class="note">
-                    {formatValue(sides.model, audit.metric)} against {formatValue(sides.baseline, audit.metric)}
-                  </small>
-                )}
-              </td>
-              <td class="figure verdict">
-                {ratio !== null && !isReference && <div>{ratio.toFixed(2)}×</div>}
-                {isReference && verdict !== 'reference' && <div class="note">reference</div>}
-                <span class={verdicts[verdict].tag}>{groupVerdicts[verdict]}</span>
-              </td>
-            </tr>
-          ))}
+          {shown.map(
+            ({ conditions, rows, defined, units, value, interval, ratio, verdict, sides, isReference }, index) => (
+              <tr>
+                <td>
+                  <SubgroupLink conditions={conditions} />
+                </td>
+                <td class="figure">
+                  <span data-unit={rows === 1 ? 'row' : 'rows'}>{formatCount(rows)}</span>
+                  {defined < rows && !audit.metric.isPerQuery && (
+                    <small class="note">defined on {formatCount(defined)}</small>
+                  )}
+                  {countUnits({ units, defined }, audit).map((count) => (
+                    <small class="note">{count}</small>
+                  ))}
+                </td>
+                <td class="bar-cell">
+                  <Bar
+                    value={value}
+                    interval={interval}
+                    domain={domain}
+                    kind={verdicts[verdict].bar}
+                    reference={audit.metric.overall}
+                  />
+                </td>
+                <td class="figure">
+                  <b>{isWithheld({ defined, value }) ? 'withheld' : formatFigure(value, audit)}</b>
+                  <small class="note">{formatInterval(interval, audit)}</small>
+                  {sides && (
+                    <small class="note">
+                      {formatValue(sides.model, audit.metric)} against {formatValue(sides.baseline, audit.metric)}
+                    </small>
+                  )}
+                </td>
+                <td class="figure verdict">
+                  {ratio !== null && !isReference && <div>{ratio.toFixed(2)}×</div>}
+                  {isReference && verdict !== 'reference' && <div class="note">reference</div>}
+                  <span class={verdicts[verdict].tag}>{groupVerdict(shown[index], reference)}</span>
+                </td>
+              </tr>
+            ),
+          )}
         </tbody>
       </table>
       {pager}

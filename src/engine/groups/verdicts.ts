@@ -1,6 +1,6 @@
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import { greatest } from 'd3-array';
-import { hasEnoughUnits, type NamedGroup } from '../../model/subgroup';
+import { canBeJudged, type NamedGroup } from '../../model/subgroup';
 import type { Measure } from '../measures/measure';
 
 export type Group = Omit<NamedGroup, 'ratio' | 'verdict'>;
@@ -13,8 +13,6 @@ interface Harm {
   /** The harm from which another group's gap to it matters. */
   readonly floor: number;
 }
-
-const leastJudged = 30;
 
 function harmOfValue(value: number, interval: readonly number[], measure: Measure): Harm {
   const own = measure.harm(value);
@@ -37,7 +35,7 @@ function ratioOf(value: number | null, base: number | null): number | null {
  */
 export function judgeGroups(groups: readonly Group[], measure: Measure, chosen?: Group): NamedGroup[] {
   const harmOf = (group: Group | undefined): Harm | undefined =>
-    group?.interval && group.value !== null && group.defined >= leastJudged && hasEnoughUnits(group)
+    group?.interval && group.value !== null && canBeJudged(group)
       ? harmOfValue(group.value, group.interval, measure)
       : undefined;
   const largest =
