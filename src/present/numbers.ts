@@ -19,6 +19,17 @@ export function formatNumber(value: number, digits = 3): string {
   return isWhole ? formatCount(value) : groupThousands(String(Number(value.toPrecision(digits))));
 }
 
+const cellDecimals = 4;
+
+/** A number of the file, to four decimals or digits. It gets more where it would look whole, as a score of 0.99999 would. */
+export function formatCell(text: string): string {
+  const value = Number(text);
+  if (!Number.isFinite(value) || Number.isInteger(value)) return text;
+  const wholeDigits = Math.max(0, leadingPlace(value) + 1);
+  const rounded = [0, 1, 2, 3, 4].map((more) => Number(value.toPrecision(wholeDigits + cellDecimals + more)));
+  return String(rounded.find((each) => !Number.isInteger(each)) ?? value);
+}
+
 const digitsShortOfAll = (percent: number, digits: number): number =>
   percent < 100 && Number(percent.toPrecision(digits)) === 100 ? digitsShortOfAll(percent, digits + 1) : digits;
 

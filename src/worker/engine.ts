@@ -164,7 +164,7 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
     async rows(request, conditions, range) {
       const { dataset, measure } = (await prepare(request)).study;
       const order = await cache.get('rowOrder', {}, conditions, () =>
-        worstFirst(measure, matchRows(dataset.table, conditions)),
+        worstFirst(dataset, measure, matchRows(dataset.table, conditions)),
       );
       return rowPage(dataset, measure, order, range, conditions);
     },

@@ -4,23 +4,39 @@ import type { RowPage } from '../../model/explanation';
 import { matchesIn } from '../../model/matches';
 import type { Measure } from '../measures/measure';
 import type { Dataset } from '../roles/dataset';
-import { sampleOf } from '../search/row-layout';
 import { rankValues } from '../table/rank-values';
 import type { RowSet } from '../table/row-set';
 import { countCodes } from '../table/statistics';
 import { cellText } from '../table/table';
 
-/** Worst outcome first and undefined ones last; ties keep the file's order. */
-export function worstFirst(measure: Measure, set: RowSet): Uint32Array {
-  const { rows, values } = sampleOf(set, measure.statistic.linear);
-  const { codes, highs } = rankValues(
-    values.map((value) => measure.harm(value)),
-    true,
-  );
+/** Higher the more confidently the model is wrong on a row, and lower the more confidently it is right. */
+function wrongnessOf({ target, roles }: Dataset): ((row: number) => number) | undefined {
+  if (target.kind === 'outcome' || !target.truth) return undefined;
+  const { truth } = target;
+  if (target.kind === 'numbers')
+    return roles.task === 'ranking' ? undefined : (row) => Math.abs(target.model[row] - truth[row]);
+  const { predicted, score, probabilities, confidence } = target.model;
+  if (score) {
+    const middle = score.some((value) => value < 0 || value > 1) ? (roles.threshold ?? 0) : 0.5;
+    return (row) => (truth[row] === target.positive ? middle - score[row] : score[row] - middle);
+  }
+  if (probabilities) return (row) => -(probabilities[truth[row]]?.[row] ?? 0);
+  return confidence && ((row) => (predicted[row] === truth[row] ? -confidence[row] : confidence[row]));
+}
+
+/** A stable counting sort, with NaN last. */
+function highestFirst(rows: Uint32Array, keyOf: (row: number) => number): Uint32Array {
+  const { codes, highs } = rankValues(new Float64Array(rows).map(keyOf), true);
   const ends = cumsum(countCodes(codes, highs.length));
   const order = new Uint32Array(rows.length);
   for (let index = 0; index < rows.length; index++) order[rows.length - ends[codes[index]]--] = rows[index];
   return order;
+}
+
+/** Worst outcome first and undefined ones last. Ties go to the most confidently wrong, and then keep the file's order. */
+export function worstFirst(dataset: Dataset, measure: Measure, set: RowSet): Uint32Array {
+  const [rows, wrongness, { linear }] = [set.indices(), wrongnessOf(dataset), measure.statistic];
+  return highestFirst(wrongness ? highestFirst(rows, wrongness) : rows, (row) => measure.harm(linear[row]));
 }
 
 const [mostCharacters, leadIn] = [2000, 300];

@@ -149,6 +149,7 @@ describe('rows', () => {
         assert.deepEqual(
           [
             ...worstFirst(
+              { target: { kind: 'outcome' } },
               measureOf(
                 rows.map(([value]) => value),
                 { family: SignedMeasure, worse },
@@ -161,6 +162,26 @@ describe('rows', () => {
       },
     );
     fc.assert(property, { seed: 1 });
+  });
+
+  it('that tie come most confidently wrong first', () => {
+    const [truth, predicted] = [
+      [1, 0, 1, 0, 1, 1],
+      [0, 1, 0, 0, 1, 0],
+    ];
+    const orderBy = (model) => {
+      const target = { kind: 'classes', positive: 1, truth, model: { predicted, ...model } };
+      return [...worstFirst({ target, roles: {} }, measureOf([1, 1, 1, 0, 0, 1]), RowSet.all(6))];
+    };
+    const score = [0.4, 0.8, 0.05, 0.1, 0.6, NaN];
+    const models = [
+      { score },
+      { score: score.map((chance) => Math.log(chance / (1 - chance))) },
+      { probabilities: [score.map((chance) => 1 - chance), score] },
+      { confidence: score.map((chance) => Math.max(chance, 1 - chance)) },
+    ];
+    for (const model of models) assert.deepEqual(orderBy(model), [2, 1, 0, 5, 4, 3]);
+    assert.deepEqual(orderBy({}), [0, 1, 2, 5, 3, 4]);
   });
 
   it('are paged with truth and prediction first and the row numbers of the file', () => {

@@ -3,7 +3,7 @@ import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Audit } from '../../../src/model/audit';
 import { isTerm, type Condition } from '../../../src/model/condition';
 import type { RowPage } from '../../../src/model/explanation';
-import { formatCount, formatNumber } from '../../../src/present/numbers';
+import { formatCell, formatCount, formatNumber } from '../../../src/present/numbers';
 import { asControl, sayFailure } from '../../../src/present/say';
 import { usePage } from '../../controls/pager';
 import { largestSize } from '../../state/figures';
@@ -57,18 +57,23 @@ function Grid(props: GridProps): VNode {
   }, [onReached]);
   const order = useMemo(() => columnOrder(props), [firstPage]);
   const { shown: columns, pager } = usePage(order, columnsAtOnce, 'columns');
+  const numeric = useMemo(
+    () => new Set(audit.columns.filter(({ kind }) => kind === 'number').map(({ name }) => name)),
+    [firstPage],
+  );
+  const shownOf = (cell: string, column: number): string =>
+    numeric.has(firstPage.columns[column]) ? formatCell(cell) : cell;
   const widths = useMemo(
     () =>
       firstPage.columns.map((name, column) =>
         Math.min(
           conditions.some((own) => isTerm(own) && own.column === name) ? textWidth : cellWidth,
-          largestSize([name.length, ...firstPage.rows.map(({ cells }) => cells[column]?.length ?? 7)]),
+          largestSize([
+            name.length,
+            ...firstPage.rows.map(({ cells }) => shownOf(cells[column] ?? 'missing', column).length),
+          ]),
         ),
       ),
-    [firstPage],
-  );
-  const numeric = useMemo(
-    () => new Set(audit.columns.filter(({ kind }) => kind === 'number').map(({ name }) => name)),
     [firstPage],
   );
 
@@ -110,13 +115,16 @@ function Grid(props: GridProps): VNode {
         <td class="figure note">{row ? row.row : '…'}</td>
         {columns.map((column, place) => {
           const cell = place + 1 >= from && place + 1 < to ? row?.cells[column] : undefined;
+          const shown = cell && shownOf(cell, column);
           // Clipping every cell would double the cost of a frame. Characters past ASCII may be twice as wide.
-          const isLong = cell && (cell.length > widths[column] || /[^ -~]/.test(cell));
+          const isCut = cell && (shown !== cell || cell.length > widths[column] || /[^ -~]/.test(cell));
           return (
-            <td class={`${alignOf(column)} ${cell === null ? 'missing' : ''}`} title={isLong ? cell : undefined}>
+            <td class={`${alignOf(column)} ${cell === null ? 'missing' : ''}`} title={isCut ? cell : undefined}>
               {cell === null
                 ? 'missing'
-                : cell && <MarkedText text={cell} column={firstPage.columns[column]} conditions={conditions} isLine />}
+                : shown && (
+                    <MarkedText text={shown} column={firstPage.columns[column]} conditions={conditions} isLine />
+                  )}
             </td>
           );
         })}
