@@ -83,7 +83,7 @@ export const wordedPins = (results: readonly PinResult[] = []): WordedPins => ({
 export const rulesReport = (rules: Rules): RulesReport => ({ ...rules, ...worded(rules), summary: say(rules.summary) });
 
 export function auditReport(audit: Audit): AuditReport {
-  const { findings, summary, comparison, change, metric } = audit;
+  const { findings, summary, comparison, change } = audit;
   const said = (finding: Finding): WordedFinding => ({
     sentence: findingSentence(finding, audit),
     ...finding,

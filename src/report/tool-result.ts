@@ -53,7 +53,7 @@ function findingOf(finding: Finding, audit: Audit, language: CodeDialect): objec
 }
 
 function comparisonOf(audit: Audit, listed: (findings: readonly Finding[]) => object[]): object | undefined {
-  const { comparison, change, metric } = audit;
+  const { comparison, change } = audit;
   if (comparison) {
     const { verdict, model, baseline, improvements } = comparison;
     return {
