@@ -11,7 +11,7 @@ export const kindTitles: Record<FindingKind, string> = {
 };
 
 export const hardMeaning =
-  'The metric is worse here, but it is about as bad on all rows with such predictions. These groups need no fix of their own.';
+  'The metric is worse here, but it is about as bad on the other rows with such predictions. These groups need no fix of their own.';
 
 /** What a forecast is about, as a reader knows it. */
 export function subjectName({ of, label }: ForecastSubject, { roles }: Audit): string {

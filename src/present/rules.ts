@@ -48,7 +48,7 @@ export function flawsOf({ cause, unrealOn, errorKind, overfit }: Rule): string[]
 export const figuresSource = ({ testRows }: Rules): string =>
   testRows > 0
     ? 'Figures are from training rows, except where they say test.'
-    : 'Figures are from all rows: none were held out for a test.';
+    : 'Figures are from all the audited rows: none were held out for a test.';
 
 /** Largest first, without the rules that only narrow an earlier one. It stops early, as there may be very many. */
 export function broadest(all: readonly Rule[], count: number): Rule[] {

@@ -115,7 +115,7 @@ export function drivePanel(editor) {
 
     /** Removes every condition of the open subgroup. */
     async showAllRows() {
-      while ((await driver.text('.detail-title')) !== 'all rows') {
+      while (!['all rows', 'the audited rows'].includes(await driver.text('.detail-title'))) {
         await find('.conditions vscode-button').first().click();
         await driver.settled();
       }

@@ -3,6 +3,7 @@ import type { Audit } from '../../src/model/audit';
 import type { Condition, Term } from '../../src/model/condition';
 import type { LatticeNode } from '../../src/model/explanation';
 import { describeConditions } from '../../src/model/notation';
+import { isCohort } from '../../src/present/extent';
 import { formatFigure } from '../../src/present/findings';
 import { formatRows } from '../../src/present/numbers';
 import { largestSize } from '../state/figures';
@@ -79,7 +80,7 @@ export function Lattice({ nodes, terms, audit, onPick }: Props): VNode {
               title={`${describeConditions(conditions)}: ${value}, ${formatRows(node.rows)}`}
               onClick={() => onPick?.(conditions)}
             >
-              <small>{node.terms.map(termLetter).join(' ') || 'all rows'}</small>
+              <small>{node.terms.map(termLetter).join(' ') || (isCohort(audit) ? 'audited' : 'all rows')}</small>
               <b>{value}</b>
             </Box>
           );

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { termsOf, type Condition } from '../../src/model/condition';
 import { describeTerm } from '../../src/model/notation';
+import { allRowsOf } from '../../src/present/extent';
 import { usePanel } from '../state/panel-context';
 import { isSameSubgroup } from '../state/terms';
 import { showDetail } from '../state/view-state';
@@ -10,7 +11,8 @@ import { showDetail } from '../state/view-state';
  * `end` is punctuation that must not wrap away from the last.
  */
 export function Wording({ conditions, end = '' }: { conditions: readonly Condition[]; end?: string }): VNode {
-  if (conditions.length === 0) return <span class="term">all rows{end}</span>;
+  const audit = usePanel().state.audit.result;
+  if (conditions.length === 0) return <span class="term">{(audit ? allRowsOf(audit) : 'all rows') + end}</span>;
   return (
     <>
       {termsOf(conditions).map((term, index, terms) => (
