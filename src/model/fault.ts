@@ -39,6 +39,8 @@ export interface Miscalibration extends ForecastSubject, Outturn {
 export interface Fault extends Miscalibration {
   /** Its figures leave out the rows of stronger findings, which would hide it. */
   isApart?: true;
+  /** With `isApart`: the same figures with those rows left in. */
+  whole?: Outturn;
   /** The mean prediction once a model that is off overall has been recalibrated. The fault is measured from there. */
   recalibrated?: number;
   /** The `loss` that a shift and a slope for these rows should save on as many new rows. */

@@ -1,14 +1,16 @@
 import { auditOf, failsGate, isDismissed, type Audit } from '../model/audit';
+import type { Outturn } from '../model/fault';
 import { leastReportedRows } from '../model/limits';
 import { hasCode, UserError, type Failure } from '../model/message';
 import { describeConditions } from '../model/notation';
 import { toolOptions } from '../model/options/tool-input';
 import type { CodeDialect } from '../model/panel-api';
-import type { Finding } from '../model/subgroup';
+import type { Finding, Gap } from '../model/subgroup';
 import { describeOverall } from '../present/audit-blocks';
 import { changeSentence, inputRemarks } from '../present/change';
 import { adviceOn } from '../present/faults';
 import { comparisonSentence, pocketSentence, selectionCaveat, shownGap, standaloneSentence } from '../present/findings';
+import { counted } from '../present/numbers';
 import { overallRemarks } from '../present/overall';
 import { describeSkipped } from '../present/provenance-blocks';
 import { pinSentence } from '../present/review-blocks';
@@ -30,24 +32,47 @@ const jsonOf = (result: object): string =>
     typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(6)) : value,
   );
 
+const figuresOf = ({ rows, value, interval, rest, sides }: Gap): object => ({
+  rows,
+  value,
+  interval,
+  elsewhere: rest.value,
+  elsewhereRows: rest.rows,
+  ...sides,
+});
+
+const outturnOf = ({ rows, predicted, observed }: Outturn): object => ({ predicted, observed, predictedRows: rows });
+
+const ownRows = 'Its rows that no stronger finding holds';
+
+/** What a finding was judged by, where that is not of the rows that its filter selects. */
+function judgedOn(finding: Finding): object | undefined {
+  const { fault, apart, was } = finding;
+  if (fault) return fault.isApart && { which: `${ownRows}.`, ...outturnOf(fault) };
+  const gap = shownGap(finding);
+  if (was || !(apart ?? gap.alike)) return undefined;
+  const sides = apart ? `${ownRows}, against the rows outside all findings` : 'Its rows against the others';
+  const outliers = gap.alike && !gap.sides ? `, without ${counted(gap.alike.leftOut, 'outlier')}` : '';
+  return { which: `${sides}${outliers}.`, ...figuresOf(gap) };
+}
+
+const figuresNote =
+  'A finding\'s figures are of the rows that its filter selects, among those audited; "judgedOn" says which other rows its own are of. "elsewhereRows" and "predictedRows" count the rows behind "elsewhere" and "predicted", which can leave out outliers and rows with no value.';
+
+/** An agent checks a finding by running its filter, so every figure at the top is of the rows that this selects. */
 function findingOf(finding: Finding, audit: Audit, language: CodeDialect): object {
-  const { kind, conditions, rows, was, fault, apart } = finding;
-  const { value, interval, rest, sides } = shownGap(finding);
+  const { kind, conditions, was, fault } = finding;
   const own = auditOf(finding, audit);
   return {
     kind,
     subgroup: describeConditions(conditions),
     sentence: standaloneSentence(finding, audit) + pocketSentence(finding, audit),
     advice: adviceOn(finding, audit),
-    rows,
     metric: own.metric.name,
-    value,
-    interval,
-    elsewhere: (was ? finding.rest : rest).value,
-    measuredOnRows: apart?.rows,
-    ...sides,
+    ...figuresOf(finding),
     reference: was?.value,
-    ...(fault && { predicted: fault.predicted, observed: fault.observed, savingShare: fault.savingShare }),
+    ...(fault && { ...outturnOf(fault.whole ?? fault), savingShare: fault.savingShare }),
+    judgedOn: judgedOn(finding),
     filter: hasWithheld(testedConditions(conditions, own)) ? null : filterCode(conditions, language, own),
   };
 }
@@ -108,6 +133,7 @@ export function toolResult(whole: Audit, language: CodeDialect): string {
         // Its usual wording tells how to show them.
         say(hasCode(notice, 'withheldValues') ? { ...notice, code: 'withheldFromAgent' } : notice, asInput),
       ),
+      findings.length > 0 && figuresNote,
       findings.length > 0 && selectionCaveat,
     ].filter(Boolean),
   });

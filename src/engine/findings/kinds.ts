@@ -8,6 +8,7 @@ import {
   leastEvidence,
   lossOn,
   miscalibrationOf,
+  outturnOf,
   overallEffectOf,
   wholeLossOf,
   type Correction,
@@ -100,7 +101,7 @@ function faultOf(
   const shown = isShownWhole ? whole : correction;
   return {
     ...miscalibrationOf(shown),
-    ...(!isShownWhole && { isApart: true as const }),
+    ...(!isShownWhole && { isApart: true as const, whole: outturnOf(expectation.forecast, whole.rows) }),
     ...(overall && {
       recalibrated: meanOf(weightedTally(expectation.means, shown.rows, study.measure.design.weights)) ?? 0,
     }),

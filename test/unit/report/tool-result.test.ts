@@ -76,6 +76,63 @@ describe('what an agent is told', function () {
     assert.equal(/.{0,80}(zel|alice).{0,40}/i.exec(told.join())?.[0], undefined);
   });
 
+  describe('about a finding that overlaps a stronger one', () => {
+    const mean = (some, of) => some.reduce((sum, row) => sum + of(row), 0) / some.length;
+    const assertNear = (told, counted) => assert.ok(Math.abs(told - counted) < 1e-5, `${told} is not ${counted}`);
+    const isWrong = ({ y_true, y_pred }) => +(y_true !== y_pred);
+    const drawn = (more, northernPlans = 'abcdef') =>
+      drawnRows(12_000, ({ region }, draws) => {
+        const plan = draws.pick([...(region === 'N' ? northernPlans : 'abcdef')]);
+        return { plan, ...more(region === 'N', plan === 'a', draws) };
+      });
+    async function toldOf(table) {
+      const { findings } = JSON.parse(await call(save(csvOf(table))));
+      const inside = table.filter(({ plan }) => plan === 'a');
+      const told = findings.find(({ subgroup }) => subgroup === 'plan = a');
+      assert.ok(told?.judgedOn, JSON.stringify(findings));
+      return { told, inside, own: inside.filter(({ region }) => region !== 'N') };
+    }
+
+    it("gives a fault's figures on its filter's rows, and names the rows that it was judged on", async () => {
+      const { told, inside, own } = await toldOf(
+        drawn((isNorth, isPlanA, draws) => {
+          const y_score = +(0.45 + 0.3 * draws.uniform()).toFixed(3);
+          return { y_true: +draws.chance(y_score + (isNorth ? -0.45 : isPlanA ? 0.17 : 0)), y_score };
+        }),
+      );
+      for (const [figures, some] of [
+        [told, inside],
+        [told.judgedOn, own],
+      ]) {
+        assert.equal(figures.predictedRows, some.length);
+        assertNear(
+          figures.predicted,
+          mean(some, ({ y_score }) => y_score),
+        );
+        assertNear(
+          figures.observed,
+          mean(some, ({ y_true }) => y_true),
+        );
+      }
+    });
+
+    it('does the same for the metric', async () => {
+      const table = drawn(
+        (isNorth, isPlanA, draws) => ({
+          ...labelled(draws, isNorth ? 0.7 : isPlanA ? 0.08 : 0.02),
+          old: undefined,
+        }),
+        'abcdefbcdefbcdef',
+      );
+      const { told, inside, own } = await toldOf(table);
+      const others = table.filter(({ plan }) => plan !== 'a');
+      assert.deepEqual([told.rows, told.elsewhereRows, told.judgedOn.rows], [inside.length, others.length, own.length]);
+      assertNear(told.value, mean(inside, isWrong));
+      assertNear(told.elsewhere, mean(others, isWrong));
+      assertNear(told.judgedOn.value, mean(own, isWrong));
+    });
+  });
+
   it('gives no figure on a handful of rows', async () => {
     const { status, error } = JSON.parse(await call(save(csvOf(rows)), { where: 'id < 3', outcome: 'income' }));
     assert.deepEqual([status, /fewer than 10 rows/.test(error)], ['error', true]);
