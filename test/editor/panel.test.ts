@@ -214,6 +214,8 @@ describe('the panel in the editor', function () {
       await panel.shows('.detail-title', /21,000 < amount ≤ 21,234/);
       await panel.role('slider', 'Upper bound of amount').press('End');
       await showsRows(between(21_000, Infinity));
+      await panel.type('Lower bound of amount', '');
+      await panel.shows('.detail-title', /^(?![^]*amount)[^]*freelance/);
       await panel.press('Undo my changes');
       await showsRows(rows);
     });

@@ -13,12 +13,14 @@ interface Props {
   conditions: Condition[];
   /** Its index among the audit's findings, where it is one. */
   finding?: number;
+  /** How many rows it has, once that is known. */
+  rows?: number;
   code?: Record<CodeDialect, string>;
   /** Further buttons, which come first. */
   children?: ComponentChildren;
 }
 
-export function Actions({ audit, conditions, finding = -1, code, children }: Props): VNode {
+export function Actions({ audit, conditions, finding = -1, rows, code, children }: Props): VNode {
   const { state, isLive, act, changeView } = usePanel();
   const isMissing = audit.findings[finding]?.isMissing;
   const pin = audit.pins?.find(
@@ -43,13 +45,15 @@ export function Actions({ audit, conditions, finding = -1, code, children }: Pro
         {children}
         {isLive && conditions.length > 0 && (
           <>
-            <Button
-              title="Watch this subgroup in later audits"
-              onClick={() => act((host) => (pin ? host.unpin(pin) : host.pin(conditions)))}
-            >
-              {pin ? 'Unpin' : 'Pin'}
-            </Button>
-            {!isMissing && (
+            {(pin !== undefined || rows !== 0) && (
+              <Button
+                title="Watch this subgroup in later audits"
+                onClick={() => act((host) => (pin ? host.unpin(pin) : host.pin(conditions)))}
+              >
+                {pin ? 'Unpin' : 'Pin'}
+              </Button>
+            )}
+            {!isMissing && rows !== 0 && (
               <Button title="Audit only these rows" onClick={auditInside}>
                 Audit inside
               </Button>

@@ -11,10 +11,12 @@ interface Props {
   stops: number[];
   type: ValueType;
   onMove(range: RangeCondition): void;
+  /** Its last bound was emptied. Dragging never does this, since the slider would go from under the pointer. */
+  onRemove(): void;
 }
 
 /** A range's two bounds, to drag or to type. */
-export function Bounds({ range, stops, type, onMove }: Props): VNode {
+export function Bounds({ range, stops, type, onMove, onRemove }: Props): VNode {
   const { column, part, gt = -Infinity, le = Infinity } = range;
   const { format, parse } = valueNotations[type];
   const ends: Interval = [gt, le];
@@ -30,7 +32,8 @@ export function Bounds({ range, stops, type, onMove }: Props): VNode {
     if (Number.isNaN(typed[side])) return setRefusal(`Enter a value such as ${format(stops[stops.length >> 1])}.`);
     if (typed[0] >= typed[1]) return setRefusal('The lower bound must lie below the upper one.');
     setRefusal('');
-    move(typed);
+    if (typed.some(Number.isFinite)) move(typed);
+    else onRemove();
   };
   const labels: [string, string] = [`Lower bound of ${subjectOf(range)}`, `Upper bound of ${subjectOf(range)}`];
   const field = (side: number): VNode => (

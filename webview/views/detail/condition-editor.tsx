@@ -1,6 +1,6 @@
-import type { VNode } from 'preact';
+import { Fragment, type VNode } from 'preact';
 import type { Audit } from '../../../src/model/audit';
-import { featureOf, isRange, termsOf, type Condition } from '../../../src/model/condition';
+import { aspectOf, featureOf, isRange, termsOf, type Condition } from '../../../src/model/condition';
 import type { Explanation } from '../../../src/model/explanation';
 import { describeTerm, valueTypeOf } from '../../../src/model/notation';
 import { figureTitle, formatFigure, formatPath } from '../../../src/present/findings';
@@ -55,7 +55,8 @@ export function ConditionEditor({ conditions, explanation, audit, onEdit }: Prop
           const columnStops = stops.find(({ column }) => column === first.column)?.values;
           const column = audit.columns.find(({ name }) => name === first.column);
           return (
-            <>
+            // Keyed, so that a draft in a field does not pass to the next condition when one is removed.
+            <Fragment key={[featureOf(first), aspectOf(first)].join()}>
               <tr>
                 <td class="figure">
                   <span class="letter">{termLetter(index)}</span>
@@ -86,11 +87,12 @@ export function ConditionEditor({ conditions, explanation, audit, onEdit }: Prop
                       stops={columnStops}
                       type={column ? valueTypeOf(column) : 'number'}
                       onMove={(moved) => replace(index, [moved])}
+                      onRemove={() => replace(index, [])}
                     />
                   </td>
                 </tr>
               )}
-            </>
+            </Fragment>
           );
         })}
         {end(`On this subgroup's ${formatRows(subgroup.rows)}`, path?.to)}
