@@ -109,7 +109,7 @@ export interface HostApi {
   dismissHidden(dismissal: Dismissal): Promise<void>;
   restore(dismissal: Dismissal): Promise<void>;
   showInCode(): Promise<void>;
-  compareModels(): Promise<void>;
+  chooseBaselineFile(): Promise<void>;
   chooseReference(): Promise<void>;
   exportReport(): Promise<void>;
 }

@@ -35,7 +35,7 @@ function ChooseBaseline({ audit: { roles } }: { audit: Audit }): VNode {
             onChange={(baseline) => changeSettings({ baseline })}
           />
         )}
-        <Button onClick={() => act((host) => host.compareModels())}>Another file…</Button>
+        <Button onClick={() => act((host) => host.chooseBaselineFile())}>Another file…</Button>
       </div>
     </Placeholder>
   );

@@ -9,7 +9,7 @@ import type { Panels } from '../panel/panels';
 import { asNotification } from '../plain-text';
 import { askQuestions } from './ask-questions';
 import { focusedTable, pickTable, tablePathOf } from './choose-file';
-import { chooseBaseline, offerReference, orderModels, setBaselineFile } from './compare-models';
+import { chooseBaseline, chooseBaselineFile, offerReference, orderModels, setBaselineFile } from './compare-models';
 import { openSample } from './open-sample';
 
 /** Where a command was invoked: menus pass a URI and the whole selection, the palette passes nothing. */
@@ -75,6 +75,11 @@ export class Commands {
     const results = this.panels.show(path);
     await results.refresh('audit');
     if (await chooseBaseline(results)) await this.open(path, 'audit', 'compare');
+  }
+
+  /** For the panel, where the user has already said that the baseline is a file. */
+  async compareWithFile(path: string): Promise<void> {
+    if (await chooseBaselineFile(this.panels.show(path))) await this.open(path, 'audit', 'compare');
   }
 
   async exportReport(target?: Target): Promise<void> {

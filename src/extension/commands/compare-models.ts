@@ -24,6 +24,11 @@ export async function chooseBaseline(results: FileResults): Promise<boolean> {
     await results.changeSettings(() => patch);
     return patch.baseline !== null;
   }
+  return chooseBaselineFile(results);
+}
+
+/** False where the user backs out. */
+export async function chooseBaselineFile(results: FileResults): Promise<boolean> {
   const baselineFile = await pickTable("The baseline model's predictions for the same rows", results.path);
   if (baselineFile !== undefined) await setBaselineFile(results, baselineFile);
   return baselineFile !== undefined;

@@ -54,7 +54,7 @@ export function hostApi(results: FileResults, code: OpenCode, commands: Commands
       const site = code.siteOf(results.path);
       if (site) await showSite(site);
     },
-    compareModels: () => commands.compareModels(results.path),
+    chooseBaselineFile: () => commands.compareWithFile(results.path),
     chooseReference: async () => void (await chooseReference(results)),
     exportReport: () => commands.exportReport(results.path),
   };
