@@ -85,6 +85,9 @@ describe('the packaged extension, by mouse and keyboard', () => {
   it('judges a pin on its own metric, as the gate does', async () => {
     await editor.rightClick('pinned.csv');
     await shows(/past its limit: Recall is 2\d.*against a limit of 90%/);
+    await editor.palette('View: Focus Problems');
+    await editor.page.locator('.markers-panel .monaco-list-row', { hasText: 'past its limit' }).waitFor();
+    await editor.palette('View: Toggle Panel Visibility');
   });
 
   it('says in one message what is wrong with an empty file', async () => {

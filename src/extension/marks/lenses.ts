@@ -5,6 +5,7 @@ import { asLabel } from '../plain-text';
 import type { FileResults } from '../results/file-results';
 import type { Marks } from './marks';
 import type { OpenCode } from './open-code';
+import { alertCounts } from './remarks';
 
 /** One lens for each file that a notebook or script names, once the file is known to hold predictions. */
 export class Lenses implements vscode.CodeLensProvider {
@@ -37,8 +38,9 @@ export class Lenses implements vscode.CodeLensProvider {
         if (!text) return [];
         // Several lenses share one line, which does not wrap.
         const brief = results.whole && label ? findingCount(results.whole.audit, results.whole.changes) : text;
+        const alerts = results.whole ? alertCounts(results.whole.audit) : [];
         const command = {
-          title: asLabel(`${label ?? 'Blindspot'}: ${brief}`),
+          title: asLabel(`${label ?? 'Blindspot'}: ${[...alerts, brief].join(' · ')}`),
           tooltip: label ? `Blindspot: ${text}` : 'Open the audit',
           command: 'blindspot.audit',
           arguments: [vscode.Uri.file(path)],

@@ -7,7 +7,7 @@ import type { Site } from './code-source';
 import { diagnosticOf } from './diagnostics';
 import { headerRange } from './header-line';
 import type { OpenCode } from './open-code';
-import { findingRemarks, ruleRemarks, type Remark } from './remarks';
+import { alertRemarks, findingRemarks, ruleRemarks, type Remark } from './remarks';
 
 export interface Mark extends Remark {
   results: FileResults;
@@ -124,7 +124,9 @@ export class Marks implements vscode.Disposable {
     );
     if (!whole || !settings.get('enabled')) return [];
     const remarks = [
-      ...(this.cleared.has(whole.audit) ? [] : findingRemarks(whole, settings.get('maxFindings', 0))),
+      ...(this.cleared.has(whole.audit)
+        ? []
+        : [...alertRemarks(whole.audit), ...findingRemarks(whole, settings.get('maxFindings', 0))]),
       ...(!mined || this.cleared.has(mined) ? [] : ruleRemarks(mined)),
     ];
     const uri = site?.document.uri ?? vscode.Uri.file(path);

@@ -85,7 +85,8 @@ export function registerQuickFixes(code: OpenCode, marks: Marks, commands: Comma
     provideCodeActions(document, range) {
       const address = document.uri.toString();
       const here = marks.all.filter(
-        ({ uri, diagnostic }) => uri.toString() === address && diagnostic.range.intersection(range),
+        ({ uri, diagnostic, isAlert }) =>
+          !isAlert && uri.toString() === address && diagnostic.range.intersection(range),
       );
       const entries = here.map((mark) =>
         action(titleOf(mark), 'fixMark', [mark.results.path, mark.message], mark.diagnostic),
