@@ -61,8 +61,8 @@ export interface Roles {
   equivalents?: { feature: string; columns: string[] }[];
 }
 
-/** By option, the columns whose values fit it. */
-export type Candidates = Record<'baseline' | 'score' | 'split' | 'weight' | 'outcome', string[]>;
+/** By option, the columns whose values fit it; for `task`, the tasks that the model's columns fit. */
+export type Candidates = Record<'baseline' | 'score' | 'split' | 'weight' | 'outcome' | 'task', string[]>;
 
 /** How many rows a part of a split has. One that came from a file of its own has no condition. */
 export interface PartSize {

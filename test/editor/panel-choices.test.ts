@@ -202,6 +202,18 @@ describe('scopes and choices in the panel', function () {
       await eventually(async () => assert.ok(!(await hasAuc())));
       assert.deepEqual(saved('typed.csv'), { numeric: ['order_date'], split: 'none', score: 'none' });
     });
+
+    it('drops a saved metric that a new task makes impossible', async () => {
+      await panel.choose('Metric', 'Recall');
+      await eventually(() => assert.equal(saved('typed.csv').metric, 'recall'));
+      await panel.settled();
+      await panel.choose('Task', 'regression');
+      await eventually(() =>
+        assert.deepEqual([saved('typed.csv').task, saved('typed.csv').metric], ['regression', undefined]),
+      );
+      await panel.settled();
+      assert.equal(await panel.find('.banner.problem').count(), 0);
+    });
   });
 
   describe('beside blindspot.json', () => {

@@ -35,6 +35,23 @@ function mayWeigh(column: Column): boolean {
   return present === column.values.length && least >= 0 && most > 0 && most < Infinity;
 }
 
+function fittingTasks({ columns }: Table, roles: Roles): string[] {
+  const [truth, prediction, score] = [roles.truth, roles.prediction, roles.score].map((name) =>
+    columns.find((own) => own.name === name),
+  );
+  const output = prediction ?? score;
+  const areAmounts = [truth, output].every((column) => !column || isNumber(column));
+  const order = score ?? prediction;
+  const isOfClasses = (actual: Column, said: Column): boolean =>
+    labelsOf(actual) !== undefined && (sharesLabels(actual, said) || (isNumber(said) && isScoreFor(actual, said)));
+  const fits = {
+    classification: roles.classes !== undefined || !truth || !output || isOfClasses(truth, output),
+    regression: areAmounts,
+    ranking: !order || isNumber(order),
+  };
+  return Object.entries(fits).flatMap(([task, doesFit]) => (doesFit ? task : []));
+}
+
 /** For each role that asks something of a column's values, the columns of the whole `table` that have it. */
 export function candidatesOf(table: Table, { roles, table: audited }: Dataset): Candidates {
   const { truth, prediction, score, outcome } = roles;
@@ -46,5 +63,6 @@ export function candidatesOf(table: Table, { roles, table: audited }: Dataset): 
     split: named((column) => attempt(() => findSplit(table, [], column.name))),
     weight: named(({ name }) => mayWeigh(columnNamed(audited, name))),
     outcome: named((column) => isNumber(column) || labelsOf(column), []),
+    task: fittingTasks(table, roles),
   };
 }

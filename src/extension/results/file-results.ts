@@ -5,12 +5,12 @@ import { stampOf } from '../../io/parts';
 import { withInside, type Condition } from '../../model/condition';
 import type { Progress } from '../../model/engine-api';
 import type { ColumnSummary } from '../../model/input';
-import { UserError } from '../../model/message';
+import { Cancelled, UserError, type Failure } from '../../model/message';
 import { inputPaths } from '../../model/options/table';
 import type { SettingsPatch, Work } from '../../model/panel-api';
 import type { FileSettings } from '../../model/project';
 import type { Rules } from '../../model/rules';
-import { inverseOf, withoutIdleKey } from '../../project/patches';
+import { givingWay, inverseOf, withoutIdleKey } from '../../project/patches';
 import { keepingPins, watchPins } from '../../project/pins';
 import { review, withDismissals } from '../../project/review';
 import { auditRequest, rulesRequest } from '../../project/requests';
@@ -23,7 +23,12 @@ import { SettingsEntry } from './settings-entry';
 /** A choice that has given no result yet. */
 interface Pending {
   what: Work;
-  undo(): Promise<unknown> | void;
+  /** Takes back what it changed in the settings, so it has the same keys. */
+  inverse?: SettingsPatch;
+  /** The settings as it left them. */
+  settings?: FileSettings;
+  /** The scopes before it. */
+  scopes?: Condition[][];
 }
 
 /** How long the table stays in memory after the last call. */
@@ -126,20 +131,22 @@ export class FileResults {
   }
 
   async changeSettings(patchOf: (settings: FileSettings) => SettingsPatch): Promise<void> {
-    const inverse = await this.save(patchOf);
-    await this.startChoice({ what: 'rules' in inverse ? 'rules' : 'audit', undo: () => this.save(() => inverse) });
+    const inverse = await this.save(patchOf).catch((error: unknown) => this.refuse(error));
+    await this.startChoice({ what: 'rules' in inverse ? 'rules' : 'audit', inverse });
   }
 
   async changeScopes(scopes: Condition[][]): Promise<void> {
     const before = this.scopes;
     this.scopes = scopes;
-    await this.startChoice({ what: 'audit', undo: () => void (this.scopes = before) });
+    await this.startChoice({ what: 'audit', scopes: before });
   }
 
   async undo(what: Work): Promise<void> {
     const last = this.pending.findLast((choice) => choice.what === what);
     this.pending = this.pending.filter((choice) => choice !== last);
-    await last?.undo();
+    const { inverse, scopes } = last ?? {};
+    if (inverse) await this.save(() => inverse);
+    if (scopes) this.scopes = scopes;
     await this.refresh(what);
   }
 
@@ -183,11 +190,33 @@ export class FileResults {
     return inverse;
   }
 
+  /** The panel shows unreadable settings as a failed run, which ends when they are mended. A message would stay. */
+  private async refuse(error: unknown): Promise<never> {
+    const areReadable = await this.saved.load().then(
+      () => true,
+      () => false,
+    );
+    if (areReadable || !this.shown) throw error;
+    await this.refresh();
+    throw new Cancelled();
+  }
+
   /** A choice asks for its result, so it also starts a run that was cancelled under the same settings. */
   private async startChoice(choice: Pending): Promise<void> {
     await this.refresh(choice.what);
-    if (this.runs[choice.what].state.status !== 'done') this.pending.push(choice);
+    if (this.runs[choice.what].state.status !== 'done') this.pending.push({ ...choice, settings: this.settings });
     this.changed.fire();
+  }
+
+  /** Drops an earlier choice that the last one has made impossible, and runs again. One undo takes back both. */
+  private async giveWay(failure: Failure): Promise<void> {
+    const last = this.pending.findLast(({ what }) => what === 'audit');
+    const patch = last?.inverse && givingWay(this.settings, last.inverse, failure);
+    // What the user has typed into the file since is theirs to mend.
+    if (!last || !patch || !isDeepStrictEqual(last.settings, this.settings)) return;
+    last.inverse = { ...last.inverse, ...(await this.save(() => patch)) };
+    await this.refresh('audit');
+    last.settings = this.settings;
   }
 
   private async startOutdated(asked?: Work): Promise<void> {
@@ -248,7 +277,10 @@ export class FileResults {
       this.columns = audit.columns;
       return (this.whole = { ...audited, audit, hidden });
     } catch (error) {
-      if (!signal.aborted) this.whole = undefined;
+      // A new run aborts this one, whose failure is then never shown.
+      if (error instanceof UserError && !signal.aborted) await this.giveWay(error.failure);
+      if (signal.aborted) throw error;
+      this.whole = undefined;
       if (error instanceof UserError && this.shown) {
         this.columns = await api.columns(wanted.request).catch(() => []);
       }

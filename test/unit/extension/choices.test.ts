@@ -2,10 +2,13 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Draws } from '../../../bench/draws';
+import { alertCounts, alertRemarks } from '../../../src/extension/marks/remarks';
 import { findingChanges } from '../../../src/extension/results/finding-changes';
 import { withInside } from '../../../src/model/condition';
 import { toFailure } from '../../../src/model/message';
 import { describeConditions } from '../../../src/model/notation';
+import { givingWay, withPatch } from '../../../src/project/patches';
+import { review } from '../../../src/project/review';
 import { mistakesIn } from '../../../src/project/settings-mistakes';
 import { createEngine } from '../../../src/worker/engine';
 import { csvOf, drawnRows } from '../../support/csv';
@@ -46,6 +49,60 @@ describe('the choices that are offered', () => {
     assert.deepEqual(baseline, ['change', 'old', 'old_prob']);
     for (const name of baseline) await engine.measure({ file, options: { baseline: name } }, []);
     assert.deepEqual(weight, ['hours', 'old', 'old_prob']);
+  });
+});
+
+describe('a change of task or role', () => {
+  const quick = { findings: false, maxConditions: 1 };
+  const fileOf = (more) => save(csvOf(drawnRows(400, (_, draws) => more(draws))));
+  const scored = fileOf((draws) => {
+    const y_score = +draws.uniform().toFixed(3);
+    return { y_true: +draws.chance(y_score), y_pred: +(y_score > 0.5), y_score };
+  });
+
+  /** The settings that are left once the audit works. */
+  async function settled(saved, choice) {
+    const settings = withPatch(saved, choice);
+    const failure = await engine.audit({ file: scored, options: { ...settings, ...quick } }).then(() => {}, toFailure);
+    if (!failure) return settings;
+    const patch = givingWay(settings, choice, failure);
+    return patch ? settled(withPatch(saved, patch), choice) : failure.message.code;
+  }
+
+  for (const [saved, choice, left] of [
+    [{ metric: 'recall', unlabelled: '0', support: 0.1 }, { task: 'regression' }, { support: 0.1, task: 'regression' }],
+    [{ metric: 'mae', task: 'regression' }, { task: null }, {}],
+    [{ metric: 'auc' }, { score: 'none' }, { score: 'none' }],
+    [{ metric: 'recall' }, { outcome: 'income' }, { outcome: 'income' }],
+    [{ metric: 'recall' }, { task: 'classification' }, { metric: 'recall', task: 'classification' }],
+    [{}, { task: 'regression', metric: 'recall' }, 'metricUnfit'],
+    [{ metric: 'mae' }, { support: 0.1 }, 'metricUnfit'],
+  ])
+    it(`to ${JSON.stringify(choice)} from ${JSON.stringify(saved)} leaves ${JSON.stringify(left)}`, async () =>
+      assert.deepEqual(await settled(saved, choice), left));
+
+  it('is offered only the tasks that give an audit', async () => {
+    const words = fileOf((draws) => ({ y_true: draws.pick(['cat', 'dog']), y_pred: draws.pick(['cat', 'dog']) }));
+    const amounts = fileOf((draws) => ({ y_true: draws.normal(9, 2), y_pred: draws.normal(9, 2) }));
+    for (const file of [scored, words, amounts]) {
+      const working = [];
+      for (const task of ['classification', 'regression', 'ranking'])
+        await engine.audit({ file, options: { task, ...quick } }).then(() => working.push(task), toFailure);
+      assert.deepEqual((await engine.candidates({ file, options: {} })).task, working);
+    }
+  });
+});
+
+describe('the marks in code', () => {
+  it('warn of each pin that does not pass, and of a protected group that is worse', async () => {
+    const request = { file: sitesFile(), options: { protected: ['area'] } };
+    const pins = ['A', 'B'].map((site) => ({ conditions: [{ column: 'site', in: [site] }], limit: 0.3 }));
+    const audit = await review(engine, request, await engine.audit(request), { pins });
+    const [pin, group, ...others] = alertRemarks(audit);
+    assert.match(pin.message, /"site = A" is past its limit/);
+    assert.match(group.message, /area = hills is worse/);
+    assert.deepEqual([pin.isWarning, others], [true, []]);
+    assert.deepEqual(alertCounts(audit), ['1 failing pin', '1 worse protected group']);
   });
 });
 

@@ -52,7 +52,14 @@ export function RoleSettings({ roles }: { roles?: Roles }): VNode {
           label={label}
           value={given ?? null}
           choices={[{ value: null, label: automatic }, ...namedChoices(names)]}
-          onChange={(value) => changeSettings({ [option]: value, ...(option === 'model' && baselineBeside(value)) })}
+          onChange={(value) =>
+            changeSettings({
+              [option]: value,
+              ...(option === 'model' && baselineBeside(value)),
+              // The positive class is a value of the column that was audited before.
+              ...(option === 'outcome' && { positive: null }),
+            })
+          }
         />
       </FormRow>
     );
@@ -69,7 +76,8 @@ export function RoleSettings({ roles }: { roles?: Roles }): VNode {
       {row('truth', roles?.truth, ['none', ...besides(settings.prediction)])}
       {row('prediction', roles?.prediction, ['none', ...besides(settings.truth)])}
       {row('score', roles?.score, ['none', ...fitting('score')])}
-      {row('task', roles?.task, ['classification', 'regression', 'ranking'])}
+      {settings.outcome === undefined &&
+        row('task', roles?.task, state.candidates?.task ?? [...auditOptions.task.takes])}
       {roles?.classes && row('positive', roles.positive, roles.classes)}
       {roles?.classes &&
         roles.task !== 'multilabel' &&

@@ -27,7 +27,7 @@ function Inputs({ inputs }: Pick<Provenance, 'inputs'>): VNode {
 }
 
 export function Setup(): VNode {
-  const { state, isLive, voice, view, changeView } = usePanel();
+  const { state, isLive, voice, view, act, changeView } = usePanel();
   const what = view.view === 'rules' ? 'rules' : 'audit';
   const [run, undo] = [state[what], useUndo(what)];
   const result = run.result ?? state.audit.result ?? state.lastWorking;
@@ -43,6 +43,14 @@ export function Setup(): VNode {
           <p class="banner problem" role="alert">
             <span>{run.failure && sayFailure(run.failure, voice)}</span>
             {undo && <LinkButton onClick={undo}>{undoLabel}</LinkButton>}
+          </p>
+        )}
+        {run.status === 'cancelled' && (
+          // The controls show the saved choice, so picking it again is no change and starts nothing.
+          <p class="banner" role="status">
+            <span>Cancelled. Your choices are saved, and have no result yet.</span>
+            {undo && <LinkButton onClick={undo}>{undoLabel}</LinkButton>}
+            <LinkButton onClick={() => act((host) => host.run(what))}>Run again</LinkButton>
           </p>
         )}
         {result && result.notices.length > 0 && (
