@@ -38,6 +38,11 @@ export function App({ connection }: { connection: Connection }): VNode | null {
     if (reveal?.conditions) changeView(showDetail(reveal.view, reveal.conditions));
   }, [state]);
   useEffect(() => setRefusal(undefined), [view.view, view.isSetupOpen]);
+  // What was refused was refused under the settings of an earlier run.
+  const isRunning = state?.audit.status === 'running';
+  useLayoutEffect(() => {
+    if (isRunning) setRefusal(undefined);
+  }, [isRunning]);
 
   if (!state) return null;
   if (fault) {

@@ -98,6 +98,7 @@ export function Detail({ audit, original, edited }: Props): VNode {
         {finding && <Advice finding={finding} audit={audit} />}
       </div>
       <Actions
+        rows={contrast?.rows}
         audit={audit}
         conditions={conditions}
         finding={finding && audit.findings.indexOf(finding)}
