@@ -240,3 +240,18 @@ describe('ids with no such name', () => {
     assert.deepEqual([roles.truth, roles.units], ['SALARY', undefined]);
   });
 });
+
+describe('a score times an amount', () => {
+  const { cells, pick, uniform } = randomSource(9, 1000);
+  const fee = cells(() => pick([8.99, 13.99, 17.99]));
+  const age = cells(() => 18 + Math.floor(50 * uniform()));
+
+  for (const [title, steepness] of Object.entries({ 'spread out': 4, 'near 0 and 1': 40 }))
+    it(`is set aside with its rank, where the scores are ${title}`, () => {
+      const y_score = cells(() => 1 / (1 + Math.exp(steepness * (uniform() - 0.5))));
+      const y_true = y_score.map((share) => +(uniform() < share));
+      const revenue_at_risk = y_score.map((share, row) => 12 * share * fee[row]);
+      const place = revenue_at_risk.map((own) => revenue_at_risk.filter((other) => other >= own).length);
+      assert.deepEqual(featuresOf({ fee, age, revenue_at_risk, place, y_true, y_score }), ['fee', 'age']);
+    });
+});

@@ -153,13 +153,19 @@ export function findLeaks(features: readonly Feature[], target: Target, rowCount
   };
   const nearly =
     target.kind === 'classes' ? nearLeaksOfClasses(features, target) : nearLeaksOfNumbers(features, target, sample);
-  const multiples = new Map(
-    factorsOf(target).flatMap((factor) => multiplesOf(features, factor, rowCount).map((own) => [own, factor.name])),
+  const multiples = factorsOf(target).flatMap((factor) =>
+    multiplesOf(features, factor, rowCount).map((own) => ({
+      own,
+      ...inOrder(stored(factor.name, own.values)[0], sample),
+    })),
   );
+  // The multiple itself, or its rank.
+  const asMultiple = (feature: Feature): PlainCode | undefined =>
+    multiples.find((each) => each.own === feature || (feature.kind === 'number' && movesWith(feature.values, each)))
+      ?.name;
   const open = features.filter((feature) => !quantities.some((quantity) => mayDrive(feature, quantity)));
   return open.flatMap((feature) => {
-    const restated =
-      (feature.kind === 'date' ? undefined : exactly(feature)) ?? nearly(feature) ?? multiples.get(feature);
+    const restated = (feature.kind === 'date' ? undefined : exactly(feature)) ?? nearly(feature) ?? asMultiple(feature);
     return restated ? [[feature, restated]] : [];
   });
 }
