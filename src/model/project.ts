@@ -108,6 +108,8 @@ export type PinResult = JudgedPin | UnjudgedPin;
 
 export const pinPasses = ({ verdict }: PinResult): boolean => verdict === 'within' || verdict === 'watched';
 
+export const failingPins = ({ pins = [] }: Audit): PinResult[] => pins.filter((result) => !pinPasses(result));
+
 export interface DismissalResult {
   dismissal: Dismissal;
   /** Indices of what it covers, among the audit's findings and its `worseGroups`. */

@@ -6,8 +6,8 @@ import { harmOfFigure } from '../model/metric';
 import {
   acceptsOverall,
   defaultPinRows,
+  failingPins,
   isSameSketch,
-  pinPasses,
   type FileSettings,
   type GateFailure,
 } from '../model/project';
@@ -77,13 +77,11 @@ function plainFailures(audit: Audit): GateFailure[] {
   return [
     ...openWeaknesses(audit).map(({ failure }) => failure),
     ...causes.flatMap((cause): GateFailure[] => (cause ? [{ kind: 'unjudged', message: say(cause) }] : [])),
-    ...(audit.pins ?? [])
-      .filter((result) => !pinPasses(result))
-      .map((result): GateFailure => ({
-        kind: 'pin',
-        message: pinFailureSentence(result),
-        conditions: result.pin.conditions,
-      })),
+    ...failingPins(audit).map((result): GateFailure => ({
+      kind: 'pin',
+      message: pinFailureSentence(result),
+      conditions: result.pin.conditions,
+    })),
   ];
 }
 

@@ -3,7 +3,7 @@ import { version } from '../../package.json';
 import { allFindings, failsGate, findsStrengths, isComparison, openFindings, type Audit } from '../model/audit';
 import { aspectOf, featureOf, isTerm } from '../model/condition';
 import type { FindingKind } from '../model/fault';
-import { openGroups, pinPasses, type GateFailure } from '../model/project';
+import { failingPins, openGroups, type GateFailure } from '../model/project';
 import { isSuspect } from '../model/rules';
 import { changeSentence, inputRemarks } from '../present/change';
 import { standaloneSentence } from '../present/findings';
@@ -39,7 +39,6 @@ function findingEntries(audit: Audit): Entry[] {
 
 /** With no gate, what would fail one is a warning. */
 function warningEntries(audit: Audit): Entry[] {
-  const { pins = [] } = audit;
   const overall = [overallRegression(audit) ?? []].flat();
   return [
     ...overall.map((message): Entry => ({ kind: 'regression', level: 'warning', message, conditions: [] })),
@@ -50,14 +49,12 @@ function warningEntries(audit: Audit): Entry[] {
       message: groupFailureSentence(group, audit),
       conditions: group.conditions,
     })),
-    ...pins
-      .filter((result) => !pinPasses(result))
-      .map((result): Entry => ({
-        kind: 'pin',
-        level: 'warning',
-        message: pinSentence(result),
-        conditions: result.pin.conditions,
-      })),
+    ...failingPins(audit).map((result): Entry => ({
+      kind: 'pin',
+      level: 'warning',
+      message: pinSentence(result),
+      conditions: result.pin.conditions,
+    })),
   ];
 }
 

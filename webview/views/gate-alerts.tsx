@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
-import { openGroups, pinPasses } from '../../src/model/project';
+import { failingPins, openGroups } from '../../src/model/project';
 import { groupFailureSentence, pinFailureSentence } from '../../src/present/verdicts';
 import { LinkButton } from '../controls/button';
 import { usePanel } from '../state/panel-context';
@@ -12,9 +12,7 @@ export function GateAlerts({ audit }: { audit: Audit }): VNode {
   const { state, isLive, act, voice } = usePanel();
   const groups = openGroups(audit);
   const alerts = [
-    ...(audit.pins ?? [])
-      .filter((result) => !pinPasses(result))
-      .map((result) => <span>{pinFailureSentence(result, voice)}</span>),
+    ...failingPins(audit).map((result) => <span>{pinFailureSentence(result, voice)}</span>),
     ...groups.map((group) => (
       <>
         <span>{groupFailureSentence(group, audit)}</span>

@@ -1,7 +1,7 @@
 import { failsGate, isComparison, isDismissed, type Audit } from '../../model/audit';
 import type { Condition } from '../../model/condition';
 import type { ViewName } from '../../model/panel-api';
-import { openGroups, pinPasses, type PinResult } from '../../model/project';
+import { failingPins, openGroups } from '../../model/project';
 import { isSuspect, type Rules } from '../../model/rules';
 import { standaloneSentence } from '../../present/findings';
 import { findingMessage } from '../../present/marks';
@@ -44,8 +44,6 @@ export function findingRemarks({ audit, changes }: Audited, most: number): Remar
       finding,
     }));
 }
-
-const failingPins = ({ pins = [] }: Audit): PinResult[] => pins.filter((result) => !pinPasses(result));
 
 /** What fails the gate and is no finding. The panel shows the same above every view. */
 export function alertRemarks(audit: Audit): Remark[] {
