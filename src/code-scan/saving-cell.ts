@@ -31,7 +31,8 @@ const lostScores = (model: string, isNamed: boolean): string =>
 
 /** The index of the block that the saving cell must follow: the call's own, or a later one that makes what is saved. */
 export function lastNeededBlock(call: PredictCall, scans: readonly BlockScan[], truth: string | undefined): number {
-  const outputs = outputsOf(call, stepsAround(call, scans)[1], truth ?? tracePrediction(call, scans).truths.at(0));
+  const [, later] = stepsAround(call, scans);
+  const outputs = outputsOf(call, formsOfOutput(call, later, truth ?? tracePrediction(call, scans).truths.at(0)));
   return scans.findLastIndex(
     ({ predicting }) =>
       predicting.includes(call) || outputs.some(({ code, isKept }) => isKept && !isKeptThrough(code, predicting)),
@@ -50,7 +51,8 @@ export function savingCell(
 ): string {
   const { features, transformed, truths } = tracePrediction(call, scans);
   const [, later] = stepsAround(call, scans);
-  const outputs = outputsOf(call, later, truth ?? truths.at(0));
+  const forms = formsOfOutput(call, later, truth ?? truths.at(0));
+  const outputs = outputsOf(call, forms);
   const [{ code, isChanged, isKept }] = outputs;
   const [frame, columns, alias, scores] = ['predictions', 'outputs', 'fitted', 'scores'].map((name) =>
     freeVariable(name, scans),
@@ -73,7 +75,7 @@ export function savingCell(
   // The model's classes need not be those that its labels were changed to.
   const hasScores = hasModel && (call.method !== 'predict' || !(isOpen || isChanged));
   const mayBeScores = call.method !== 'predict' && !asksModel;
-  const { plain } = formsOfOutput(call, later, truth ?? truths.at(0));
+  const { plain } = forms;
   const areAmounts = outputs.some(({ isUnscaled }) => isUnscaled);
   const holdsScores =
     !hasScores &&

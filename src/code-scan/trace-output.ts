@@ -74,9 +74,8 @@ export function formsOfOutput(call: PredictCall, later: readonly PredictStep[], 
   return { forms, areVariables: forms === variables, scored, plain };
 }
 
-/** What the code takes as the predictions of a call. Several where it does not tell which belongs beside the `truth`. */
-export function outputsOf(call: PredictCall, later: readonly PredictStep[], truth: string | undefined): Output[] {
-  const { forms, areVariables, scored, plain } = formsOfOutput(call, later, truth);
+/** What the code takes as the predictions of a call. Several where it does not tell which belongs beside the truth. */
+export function outputsOf(call: PredictCall, { forms, areVariables, scored, plain }: Forms): Output[] {
   if (scored) return [scored];
   const changed = forms.filter(({ isChanged }) => isChanged);
   if (changed.length === 0) return [plain];

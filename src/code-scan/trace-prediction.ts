@@ -2,7 +2,7 @@ import { Bindings, lineageOf, type Binding } from './bindings';
 import type { PredictCall, PredictStep, Rows } from './predict-steps';
 import type { BlockScan } from './scan-block';
 import { traceFeatures, type Transformed } from './trace-features';
-import { isKeptThrough, outputsOf } from './trace-output';
+import { formsOfOutput, isKeptThrough, outputsOf } from './trace-output';
 
 /** What the code shows of the rows that one call predicts. Both are expressions. */
 export interface Traced {
@@ -103,7 +103,8 @@ export function tracePrediction(call: PredictCall, scans: readonly BlockScan[]):
   const features = [...inputs, ...lineageOf(bindings.get(call.input.source)).map(({ name }) => name)];
   const scored = truthScoredAgainst(call, inputs, later);
   const isOnOtherScale = (code: string): boolean =>
-    isOnFittedScale(code, earlier, bindings) && outputsOf(call, later, code).every(({ isUnscaled }) => isUnscaled);
+    isOnFittedScale(code, earlier, bindings) &&
+    outputsOf(call, formsOfOutput(call, later, code)).every(({ isUnscaled }) => isUnscaled);
   const guesses = [
     ...(scored && !bindings.isPredicted(scored) && !isLeftBehind(bindings.get(scored.code), call.input, bindings)
       ? [scored.code]
