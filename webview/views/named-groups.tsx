@@ -65,8 +65,9 @@ function GroupTable({ groups, audit }: { groups: NamedGroup[]; audit: Audit }): 
           </tr>
         </thead>
         <tbody>
-          {shown.map(
-            ({ conditions, rows, defined, units, value, interval, ratio, verdict, sides, isReference }, index) => (
+          {shown.map((group) => {
+            const { conditions, rows, defined, units, value, interval, ratio, verdict, sides, isReference } = group;
+            return (
               <tr>
                 <td>
                   <SubgroupLink conditions={conditions} />
@@ -101,11 +102,11 @@ function GroupTable({ groups, audit }: { groups: NamedGroup[]; audit: Audit }): 
                 <td class="figure verdict">
                   {ratio !== null && !isReference && <div>{ratio.toFixed(2)}×</div>}
                   {isReference && verdict !== 'reference' && <div class="note">reference</div>}
-                  <span class={verdicts[verdict].tag}>{groupVerdict(shown[index], reference)}</span>
+                  <span class={verdicts[verdict].tag}>{groupVerdict(group, reference)}</span>
                 </td>
               </tr>
-            ),
-          )}
+            );
+          })}
         </tbody>
       </table>
       {pager}
