@@ -1,3 +1,4 @@
+import { shuffler } from 'd3-array';
 import { tableOf } from '../../test/support/tables';
 import { Draws } from '../draws';
 
@@ -31,6 +32,13 @@ function patients(draws, hasId) {
     }));
   }).flat();
 }
+
+/** Only these of a patient's traits are left. */
+const withTraits = (draws, kept) =>
+  patients(draws, false).map(({ cells, effect }) => ({
+    cells: Object.fromEntries([...kept, 'lab', 'shift'].map((name) => [name, cells[name]])),
+    effect,
+  }));
 
 function hours(draws) {
   const [effectAt, tempAt, windAt] = [draws.pick([0.7, 0.9, 0.98]), 0.99, 0.9].map((memory) =>
@@ -78,6 +86,15 @@ function shopsAndDays(draws) {
 export const dependentKinds = {
   'a repeating id': { rowsOf: (draws) => patients(draws, true), between: { column: 'site', in: ['w'] } },
   'the id left out': { rowsOf: (draws) => patients(draws, false), between: { column: 'site', in: ['w'] } },
+  'age and sex alone': { rowsOf: (draws) => withTraits(draws, ['age', 'sex']), between: { column: 'sex', in: ['F'] } },
+  'age and sex alone, shuffled': {
+    rowsOf: (draws) => shuffler(() => draws.uniform())(withTraits(draws, ['age', 'sex'])),
+    between: { column: 'sex', in: ['F'] },
+  },
+  'categories alone': {
+    rowsOf: (draws) => withTraits(draws, ['sex', 'ethnicity', 'site']),
+    between: { column: 'site', in: ['w'] },
+  },
   'a time series': { rowsOf: hours, between: { column: 'regime', in: ['a'] } },
   'shops and days': { rowsOf: shopsAndDays, between: { column: 'format', in: ['a'] } },
 };

@@ -15,6 +15,8 @@ export interface UnitInfo {
   kind: 'id' | 'values' | 'time';
   columns: string[];
   count: number;
+  /** Only consecutive rows are one unit. */
+  isRun?: boolean;
   /** How many consecutive times a block holds. */
   timesEach?: number;
 }

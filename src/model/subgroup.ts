@@ -93,10 +93,12 @@ export interface NamedGroup extends Estimate {
   isReference?: true;
   /** It is `worse`, and lies inside a group of fewer columns that is too. */
   isImplied?: true;
+  /** It is `worse` not than the reference, but than this `better` group. */
+  trails?: Condition[];
   sides?: Sides;
   /** Its value over the reference's or the baseline's, where both exist and the ratio has a meaning. */
   ratio: number | null;
-  /** `too-few` is no pass: there are too few rows to judge. With no chosen reference, one that clearly trails a `better` one is `worse`. */
+  /** `too-few` is no pass: there are too few rows to judge. */
   verdict: 'reference' | 'better' | 'similar' | 'worse' | 'too-few';
 }
 

@@ -12,7 +12,7 @@ import { describeRarity, overallRemarks, rareFigures } from './overall';
 import { budgetNote, roleFacts } from './provenance-blocks';
 import { reviewBlocks } from './review-blocks';
 import { countUnits } from './units';
-import { describeReference, groupVerdict, referenceOf, tooFewCaveat } from './verdicts';
+import { describeReference, groupVerdict, referenceOf, tooFewCaveat, trailedGroup } from './verdicts';
 
 const listedHierarchies = 8;
 
@@ -87,7 +87,7 @@ function groupBlocks(named: NamedGroups, audit: Audit): Block[] {
       figures('95% interval', ({ interval }) => formatInterval(interval, audit)),
       figures('Ratio', ({ ratio }) => (ratio === null ? '' : `${ratio.toFixed(2)}×`)),
       words('Verdict', (group) =>
-        group.verdict === 'worse' ? groupVerdict(group).toUpperCase() : groupVerdict(group, reference),
+        group.verdict === 'worse' ? `WORSE ${trailedGroup(group)}`.trim() : groupVerdict(group, reference),
       ),
       words('Group', ({ conditions }) => describeConditions(conditions)),
     ]),

@@ -42,10 +42,10 @@ export const describeSize = (estimate: Pick<Estimate, 'rows' | 'units' | 'define
   [formatRows(estimate.rows), ...countUnits(estimate, audit)].join(', ');
 
 function describeUnit(unit: UnitInfo): string {
-  const { kind, columns, count, timesEach = 1 } = unit;
+  const { kind, columns, count, isRun, timesEach = 1 } = unit;
   const source =
     kind === 'values'
-      ? `rows that share ${listOf(columns, 6)}`
+      ? `${isRun ? 'consecutive ' : ''}rows that share ${listOf(columns, 6)}`
       : timesEach > 1
         ? `${formatCount(timesEach)} values of ${columns[0]} each`
         : columns[0];

@@ -1,5 +1,4 @@
 import type { Audit } from '../model/audit';
-import { harmOf } from '../model/metric';
 import { describeConditions } from '../model/notation';
 import { acceptsOverall, defaultPinRows, pinnedValue, type Pin, type PinResult } from '../model/project';
 import { canBeJudged, type Contrast, type NamedGroup, type NamedGroups } from '../model/subgroup';
@@ -17,11 +16,20 @@ const groupVerdicts: Record<NamedGroup['verdict'], string> = {
   'too-few': 'too few to tell',
 };
 
+/** `similar` only rules out that a group is worse. With a ratio further than this from 1, that word would mislead. */
+const widestSimilar = 0.2;
+
 /** A large group is left open too, where its interval holds both no gap and one that matters. A comparison has no reference. */
 export function groupVerdict(group: NamedGroup, reference?: NamedGroup): string {
   const isUnclear = group.verdict === 'too-few' && canBeJudged(group) && (!reference || canBeJudged(reference));
-  return isUnclear ? 'no clear difference' : groupVerdicts[group.verdict];
+  if (isUnclear) return 'no clear difference';
+  return group.verdict === 'similar' && Math.abs((group.ratio ?? 1) - 1) > widestSimilar
+    ? 'no worse'
+    : groupVerdicts[group.verdict];
 }
+
+/** Follows "worse" where a group's ratio, which is to the reference, does not show why. */
+export const trailedGroup = ({ trails }: NamedGroup): string => (trails ? `than ${describeConditions(trails)}` : '');
 
 export const referenceOf = (groups: readonly NamedGroup[]): NamedGroup | undefined =>
   groups.find(({ isReference }) => isReference);
@@ -88,17 +96,13 @@ export function pinFailureSentence(result: PinResult, voice?: Voice): string {
 }
 
 export function groupFailureSentence(
-  { conditions, value, interval, sides, rows }: NamedGroup,
+  { conditions, value, trails, sides, rows }: NamedGroup,
   { groups, metric }: Audit,
 ): string {
-  const harm = (figure: number): number => harmOf(figure, metric);
   const peers = groups.find((named) => named.groups.some((group) => group.conditions === conditions))?.groups ?? [];
-  // Its ratio is to the reference, so that is named unless only a better group shows it up.
-  const isClearlyAhead = ({ interval: ahead }: NamedGroup): boolean =>
-    interval !== null && ahead !== null && Math.max(...ahead.map(harm)) < Math.min(...interval.map(harm));
-  const reference =
-    peers.find((peer) => peer.verdict === 'reference' || (peer.isReference && isClearlyAhead(peer))) ??
-    peers.find(({ verdict }) => verdict === 'better');
+  const reference = trails
+    ? peers.find((peer) => describeConditions(peer.conditions) === describeConditions(trails))
+    : referenceOf(peers);
   const [own, other] = formatApart(
     sides ? [sides.model, sides.baseline] : [value, reference?.value ?? null],
     (figure, digits) => formatValue(figure, metric, digits),

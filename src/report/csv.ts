@@ -12,6 +12,7 @@ import { dismissalSentence, pinSentence } from '../present/review-blocks';
 import { describeConsequent } from '../present/rules';
 import { describeExtent } from '../present/summary';
 import { countUnits } from '../present/units';
+import { trailedGroup } from '../present/verdicts';
 import type { ReportContent } from './content';
 import { visible } from '../model/visible-text';
 
@@ -178,6 +179,7 @@ function* auditLines(audit: Audit, failures: readonly GateFailure[]): Generator<
       low,
       high,
       status: group.verdict,
+      note: group.trails && `worse ${trailedGroup(group)}`,
       ...group,
       ...group.sides,
       units: countUnits(group, audit).join(', '),

@@ -8,7 +8,7 @@ import { allRowsOf } from '../../src/present/extent';
 import { figureTitle, formatFigure, formatInterval } from '../../src/present/findings';
 import { countUnits } from '../../src/present/units';
 import { formatCount, formatValue } from '../../src/present/numbers';
-import { describeReference, groupVerdict, referenceOf, tooFewCaveat } from '../../src/present/verdicts';
+import { describeReference, groupVerdict, referenceOf, tooFewCaveat, trailedGroup } from '../../src/present/verdicts';
 import { Bar, domainOf } from '../charts/bars';
 import { moveAmongItems } from '../controls/arrow-keys';
 import { Chip } from '../controls/button';
@@ -103,6 +103,7 @@ function GroupTable({ groups, audit }: { groups: NamedGroup[]; audit: Audit }): 
                   {ratio !== null && !isReference && <div>{ratio.toFixed(2)}×</div>}
                   {isReference && verdict !== 'reference' && <div class="note">reference</div>}
                   <span class={verdicts[verdict].tag}>{groupVerdict(group, reference)}</span>
+                  {group.trails && <small class="note">{trailedGroup(group)}</small>}
                 </td>
               </tr>
             );

@@ -3,7 +3,7 @@ import { greatest } from 'd3-array';
 import { canBeJudged, type NamedGroup } from '../../model/subgroup';
 import type { Measure } from '../measures/measure';
 
-export type Group = Omit<NamedGroup, 'ratio' | 'verdict'>;
+export type Group = Omit<NamedGroup, 'ratio' | 'verdict' | 'trails'>;
 
 /** A group's value turned so that higher is worse, and how far its interval reaches either way. */
 interface Harm {
@@ -59,16 +59,25 @@ export function judgeGroups(groups: readonly Group[], measure: Measure, chosen?:
   });
 
   // The largest group may be the one that is badly served, and then so is any that is like it.
-  const better = harms.filter((harm, index): harm is Harm => verdicts[index] === 'better' && !chosen && !measure.sides);
-  const trails = (harm: Harm | undefined): boolean =>
-    harm !== undefined && better.some((other) => isWorseThan(harm, other));
-  const { hasRatios } = measure;
-  return groups.map((group, index) => ({
-    ...group,
-    ...(group === reference && { isReference: true }),
-    ratio: hasRatios
-      ? ratioOf(group.sides?.model ?? group.value, group.sides?.baseline ?? reference?.value ?? null)
-      : null,
-    verdict: verdicts[index] !== 'better' && trails(harms[index]) ? 'worse' : verdicts[index],
-  }));
+  const better = [...groups.keys()].filter((index) => verdicts[index] === 'better' && !chosen && !measure.sides);
+  const leaderOf = (index: number): Group | undefined => {
+    const harm = ['better', 'worse'].includes(verdicts[index]) ? undefined : harms[index];
+    const ahead = better.filter((other) => harm && harms[other] && isWorseThan(harm, harms[other]));
+    return greatest(
+      ahead.map((other) => groups[other]),
+      ({ defined }) => defined,
+    );
+  };
+  return groups.map((group, index) => {
+    const leader = leaderOf(index);
+    return {
+      ...group,
+      ...(group === reference && { isReference: true }),
+      ...(leader && { trails: leader.conditions }),
+      ratio: measure.hasRatios
+        ? ratioOf(group.sides?.model ?? group.value, group.sides?.baseline ?? reference?.value ?? null)
+        : null,
+      verdict: leader ? 'worse' : verdicts[index],
+    };
+  });
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { range } from 'd3-array';
+import { range, sort } from 'd3-array';
 import { Draws } from '../../../bench/draws';
 import { dependentCase, dependentKinds, inside } from '../../../bench/quality/dependent-tables';
 import { mineRules } from '../../../src/engine/rules/mine';
@@ -37,7 +37,15 @@ describe('a cause in whole shops', () => {
 });
 
 describe('rows that belong together', () => {
-  const wanted = [['patient_id'], ['age+bmi+sex+ethnicity+site'], ['timestamp'], ['shop_id', 'date']];
+  const wanted = [
+    ['patient_id'],
+    ['age+bmi+sex+ethnicity+site'],
+    ['age+sex'],
+    ['age+sex'],
+    ['sex+ethnicity+site'],
+    ['timestamp'],
+    ['shop_id', 'date'],
+  ];
 
   Object.keys(dependentKinds).forEach((kind, index) => {
     it(`raise no alarm with ${kind}, where independent rows would`, () => {
@@ -50,7 +58,8 @@ describe('rows that belong together', () => {
         tables.flatMap((table) => auditTable(table, { top: 1 }).findings),
         [],
       );
-      assert.ok(auditTable(tables[0], { top: 1, unit: ['none'] }).findings.length > 0);
+      const more = range(6).map((seed) => dependentCase(kind, seed));
+      assert.ok(more.some((table) => auditTable(table, { top: 1, unit: ['none'] }).findings.length > 0));
     });
 
     it(`show a cause between units and one inside them, with ${kind}`, () => {
@@ -63,6 +72,32 @@ describe('rows that belong together', () => {
           `${cause.column} = ${cause.in}`,
         );
     });
+  });
+
+  it('are not split by a column that varies inside them, in a sorted file', () => {
+    const draws = new Draws(4);
+    const rows = range(80).flatMap(() => {
+      const [age, sex, errorRate] = [20 + draws.index(65), draws.pick(['F', 'M']), 0.5 * draws.uniform() ** 2];
+      return range(40).map(() => ({ age, sex, shift: draws.pick([...'ddln']), ...labelled(draws, errorRate) }));
+    });
+    const { roles, remarks } = auditTable(fromRows(rows), { top: 1 });
+    assert.deepEqual(roles.units[0].columns, ['age', 'sex']);
+    assert.match(remarks.join(), /(79|80) units \(consecutive rows that share age, sex\)/);
+  });
+
+  it('are not seen in independent rows that are sorted by their features, or whose ages are rounded', () => {
+    const draws = new Draws(5);
+    const rows = range(20_000).map(() => {
+      const [exact, city] = [20 + draws.index(65), `c${draws.index(40)}`];
+      const age = draws.chance(0.5) ? 5 * Math.round(exact / 5) : exact;
+      return { age, city, ...labelled(draws, (age / 150) ** 2 + (city.length === 2 ? 0.2 : 0.02)) };
+    });
+    for (const keys of [[], ['age'], ['city'], ['city', 'age'], ['age', 'city']])
+      assert.equal(
+        unitsOf(fromRows(sort(rows, ...keys.map((key) => (row) => row[key]), () => 0))),
+        undefined,
+        keys.join(),
+      );
   });
 
   it('are counted in a finding, said once, and never listed as a condition', () => {

@@ -5,6 +5,7 @@ import { SignedMeasure } from '../../../src/engine/measures/families';
 import { Measure } from '../../../src/engine/measures/measure';
 import { PairedMeasure } from '../../../src/engine/measures/paired';
 import { describeConditions } from '../../../src/model/notation';
+import { groupVerdict, trailedGroup } from '../../../src/present/verdicts';
 import { measureOf } from '../../support/measures';
 import { maskOf, tableOf } from '../../support/tables';
 import { refusedWith } from '../../support/wording';
@@ -118,6 +119,9 @@ describe('named groups', () => {
   it('calls the largest group worse where another is clearly better, unless the user chose it', () => {
     const outcomes = { a: ones(1340, 3175), b: ones(460, 2103), c: ones(2, 31) };
     assert.deepEqual(verdicts({ ...outcomes, d: ones(1260, 3000) }), ['worse', 'better', 'better', 'worse']);
+    const { a, d } = judge({ ...outcomes, d: ones(1260, 3000) });
+    assert.deepEqual([a, d].map(trailedGroup), ['than group = b', 'than group = b']);
+    assert.equal(groupVerdict(judge(outcomes, { referenceGroup: 'group = b' }).c), 'no worse');
     assert.deepEqual(verdicts(outcomes, { referenceGroup: 'group=a' }), ['reference', 'better', 'better']);
     assert.deepEqual(verdicts(outcomes, { referenceGroup: 'group = b' }), ['worse', 'reference', 'similar']);
   });

@@ -3,7 +3,8 @@ import { isNumber, take, takeColumn } from '../../table/table';
 import type { Feature } from '../dataset';
 import { isBeyondChance } from '../model/separation';
 import { namesTime } from '../units/candidates';
-import { farPair, pairsOf, runsOfRows, unitOfColumns, type Pair } from '../units/shared-values';
+import { farPair, runsOfRows, unitOfColumns, type Pair } from '../units/keys';
+import { pairsOf } from '../units/shared-values';
 import { soundsDerived } from './causes';
 
 /** With fewer pairs of rows that it would have swapped across groups, a strong input could order each group by luck. */

@@ -4,7 +4,7 @@ import { usedCodes } from '../../table/statistics';
 import { isNumber, type CategoryColumn, type Column } from '../../table/table';
 import { hintsOf, phraseOf } from '../columns/column-names';
 import { hasIdName } from '../columns/identifiers';
-import { unitOfColumns } from '../units/shared-values';
+import { unitOfColumns } from '../units/keys';
 import { namesPrompt } from './names';
 
 /** Which rows of a table with several models are about the same case. */

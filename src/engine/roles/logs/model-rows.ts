@@ -13,7 +13,7 @@ import { hintsOf, isNamedOutput, phraseOf } from '../columns/column-names';
 import type { Target } from '../dataset';
 import { takeArrays } from '../narrow';
 import { rowsWithValues } from '../rows/select-rows';
-import { unitOfColumns } from '../units/shared-values';
+import { unitOfColumns } from '../units/keys';
 import { findCases, namesCase, type Cases } from './cases';
 import { soundsLikeModel } from './model-families';
 import { inOrder, recency } from './model-order';

@@ -9,7 +9,7 @@ import { hintsOf, phraseOf } from '../columns/column-names';
 import { withoutFeatures, type Dataset, type Feature } from '../dataset';
 import { givenColumn } from '../columns/given';
 import { mayRepeat } from '../units/candidates';
-import { unitOfColumns } from '../units/shared-values';
+import { unitOfColumns } from '../units/keys';
 
 const queryName = /^(qid|query|(query|search|srch|slate) ?(id|no|num|number|key|text))$/;
 const relevanceWord = /^(relevance|relevancy|relevant|rel|qrel|gain|grade|judgment|judgement|click|clicked|clicks)$/;

@@ -52,8 +52,9 @@ export function withDesign(
   const copies = open.filter((feature) => !names.includes(feature) && isCopy(feature));
   const kept = withoutFeatures(withoutFeatures(dataset, names, message('theUnit')), copies, message('weight'));
   const weights = column ? weightsOf(column, kept) : {};
-  const units = found.map(({ kind, columns, unit }) => ({
+  const units = found.map(({ kind, columns, unit, isRun }) => ({
     ...{ kind, columns, count: countUnits(unit, rows) },
+    ...(isRun && { isRun }),
     ...(kind === 'time' && { timesEach: 2 ** unit.depth }),
   }));
   return {

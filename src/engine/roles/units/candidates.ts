@@ -5,11 +5,13 @@ import { rangeOf } from '../../table/statistics';
 import { cellText, isNumeric, namesOf, type Column, type NumberColumn } from '../../table/table';
 import { phraseOf } from '../columns/column-names';
 import { namesUnit } from '../columns/identifiers';
-import { runsOfRows, unitOfColumns } from './shared-values';
+import { runsOfRows, unitOfColumns } from './keys';
 
 /** A way in which rows may belong together. */
 export interface Candidate extends Omit<UnitInfo, 'count'> {
   readonly unit: Unit;
+  /** Neighbouring cells have nearly the same features, so only jumps between them show dependence. */
+  readonly isOrdered?: boolean;
 }
 
 const timeName =

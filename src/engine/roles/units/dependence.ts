@@ -68,6 +68,32 @@ export function dependenceIn(signal: Signal, unit: Unit, mayBeCause = false): nu
   return Math.max(spread, pairAgreement(signal, unit, level) - 1);
 }
 
+/**
+ * By how many standard errors values lie further from the mean of their two neighbours than their `variances` allow.
+ * A trend, a curve or a few steps give none.
+ */
+export function roughness(values: Float64Array, variances: Float64Array): number {
+  const count = values.length - 2;
+  let squares = 0;
+  for (let at = 1; at <= count; at++) {
+    const bend = 2 * values[at] - values[at - 1] - values[at + 1];
+    squares += Math.min(mostSquare, bend ** 2 / (4 * variances[at] + variances[at - 1] + variances[at + 1]));
+  }
+  // Neighbouring bends share values, so two of them count as one.
+  return ((squares / count - leastExcess * usualSquare) * Math.sqrt(count / 2)) / squareSpread || 0;
+}
+
+/** The roughness of the cells' means, in their order. */
+export function jumpsIn({ values, rows }: Signal, unit: Unit): number {
+  const measured = varianceLevels(values, rows, unit);
+  const [{ counts, means }] = measured.levels;
+  const variances = counts.filter((count) => count > 0).map((count) => commonVariance(measured) / count);
+  return roughness(
+    means.filter((_, cell) => counts[cell] > 0),
+    variances,
+  );
+}
+
 /** A series is cut into at least so many blocks, and dependence is believed only where there are more. */
 const [leastBlocks, leastTelling] = [12, 24];
 /** Standard errors by which longer blocks must differ more, for the dependence to reach further. */

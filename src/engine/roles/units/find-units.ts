@@ -3,14 +3,20 @@ import { isDenied } from '../columns/given';
 import { leastUnits } from '../../../model/limits';
 import { UserError } from '../../../model/message';
 import type { Unit } from '../../table/design';
-import { columnNamed, type Column, type Table } from '../../table/table';
+import { columnNamed, namesOf, type Column, type Table } from '../../table/table';
 import { varianceLevels, whitened } from '../../table/variance-levels';
 import { idCandidate, namedIds, namesTime, timeLine, timeLines, type Candidate } from './candidates';
-import { dependenceIn, dependenceInTime, type Signal } from './dependence';
+import { dependenceIn, dependenceInTime, jumpsIn, type Signal } from './dependence';
+import { sampledColumns, type Traits } from './keys';
+import { lumpsOf } from './lumps';
+import { runsOf } from './runs';
 import { sharedValues } from './shared-values';
 
-/** Standard errors of dependence that make a unit. A name that says "id" is evidence in itself, and time is tried at many lengths. */
-const leastExcess = { id: 2, values: 2.5, time: 3 };
+/**
+ * Standard errors of dependence that make a unit. A name that says "id" is evidence in itself, and time is tried at
+ * many lengths. A `lone` measurement may have lumps only because people round it.
+ */
+const leastExcess = { id: 2, values: 2.5, time: 3, lone: 3.5 };
 /** Crossed, and one more that lies within either. */
 const [mostCrossed, mostUnits] = [2, 3];
 
@@ -28,13 +34,14 @@ export function isWithin(inner: Unit, outer: Pick<Unit, 'cells' | 'depth'>): boo
 
 /** With its blocks as long as any signal needs, and its strongest dependence as a share of what it takes. */
 function tried(candidate: Candidate, signals: readonly Signal[]): Candidate & { strength: number } {
-  const { unit, kind } = candidate;
+  const { unit, kind, columns, isOrdered } = candidate;
   const results = signals.map((signal) =>
     unit.isTime
       ? dependenceInTime(signal, unit)
-      : { excess: dependenceIn(signal, unit, kind === 'id'), depth: 0, reach: 0 },
+      : { excess: isOrdered ? jumpsIn(signal, unit) : dependenceIn(signal, unit, kind === 'id'), depth: 0, reach: 0 },
   );
-  const strength = Math.max(...results.map(({ excess }) => excess)) / leastExcess[kind];
+  const strength =
+    Math.max(...results.map(({ excess }) => excess)) / leastExcess[isOrdered && columns.length === 1 ? 'lone' : kind];
   const telling = results.filter(({ excess }) => excess > leastExcess.id);
   const [depth, reach] = (['depth', 'reach'] as const).map((key) => Math.max(0, ...telling.map((each) => each[key])));
   return { ...candidate, unit: { ...unit, depth, reach }, strength };
@@ -71,11 +78,19 @@ function foundUnits(columns: readonly Column[], rowCount: number, signalsOf: () 
   for (const id of ids) keepBest([id]);
   const lines = timeLines(columns);
   const timeless = columns.filter((column) => !namesTime(column));
-  const shared = found.length === 0 && sharedValues(timeless, rowCount);
+  const sampled = found.length === 0 ? sampledColumns(timeless, rowCount) : [];
   // What all rows of one day share, such as its weather, is no unit besides the day.
-  if (shared && shared.unit.cellCount >= leastShared && !lines.some(({ unit }) => isWithin(shared.unit, unit)))
-    keepBest([{ kind: 'values', columns: shared.columns.map(({ name }) => name), unit: shared.unit }]);
+  const byTraits = (traits: Traits | undefined, marks?: Partial<Candidate>): Candidate[] =>
+    traits && traits.unit.cellCount >= leastShared && !lines.some(({ unit }) => isWithin(traits.unit, unit))
+      ? [{ kind: 'values', columns: namesOf(traits.columns), unit: traits.unit, ...marks }]
+      : [];
+  keepBest(byTraits(sharedValues(sampled, rowCount)));
   keepBest(lines);
+  // A series has runs and lumps too, so these come after time.
+  const lacksPeople = (): boolean => found.every(({ kind }) => kind === 'time');
+  const isOneSeries = found.some(({ unit: { cells } }) => cells.every((cell, row) => !(cell < cells[row - 1])));
+  if (lacksPeople() && !isOneSeries) keepBest(byTraits(runsOf(sampled, rowCount), { isRun: true }));
+  if (lacksPeople()) keepBest(byTraits(lumpsOf(sampled, rowCount), { isOrdered: true }));
   return found;
 }
 
@@ -93,7 +108,7 @@ export function findUnits(
     const isInner = units.some(
       (other, at) => at !== index && isWithin(own.unit, other.unit) && (at > index || !isWithin(other.unit, own.unit)),
     );
-    return { kind: own.kind, columns: own.columns, unit: { ...own.unit, isInner } };
+    return { ...own, unit: { ...own.unit, isInner } };
   });
   const outer = nested.filter(({ unit }) => !unit.isInner).slice(-mostCrossed);
   return nested.filter((own) => own.unit.isInner || outer.includes(own));

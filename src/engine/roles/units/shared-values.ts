@@ -1,58 +1,29 @@
 import { greatest, shuffler } from 'd3-array';
-import { asCategory } from '../../table/as-category';
-import type { Unit } from '../../table/design';
 import { seededRandom } from '../../table/random';
-import { association, cellsOf, countCodes, sampleRows } from '../../table/statistics';
-import { takeColumn, type Codes, type Column } from '../../table/table';
-import type { Feature } from '../dataset';
+import { association, countCodes, sampleRows } from '../../table/statistics';
+import {
+  agreementOn,
+  isMeasurement,
+  joint,
+  leastLift,
+  leastPairs,
+  liftOf,
+  mostPairs,
+  unitOfColumns,
+  type Key,
+  type Pair,
+  type Sampled,
+  type Traits,
+} from './keys';
 
 // Where an id was left out, a person's age, sex and weight still repeat together.
 
-/** A column, or several, as small numbers. */
-interface Key {
-  readonly codes: Codes;
-  readonly count: number;
-}
-
-type Sampled = Key & { readonly column: Feature };
-export type Pair = readonly [number, number];
-
-const runLength = 8;
-const mostColumns = 40;
 const mostSeeds = 4;
-const [leastPairs, mostPairs] = [20, 3000];
-/** Standard errors by which rows that share some columns must also share a further one. */
-const leastLift = 5;
-
 /** Some rows share a few columns by chance, such as those of zeros. Copies in every column are no chance. */
 const leastRepeatedShare = { copies: 0.05, traits: 0.3 };
 /** Rows repeat this many times as often as they would if the columns had met by chance. */
 const leastRepeatRatio = 3;
 const [leastUnseenRatio, mostSingleShare] = [1.3, 0.1];
-
-/** Short runs from all over the table. They hold pairs of one unit's rows, whether or not the file is sorted by it. */
-export function runsOfRows(rowCount: number): Uint32Array {
-  const starts = sampleRows(
-    Math.floor(rowCount / runLength),
-    Math.ceil(Math.max(4000, 15 * Math.sqrt(rowCount)) / runLength),
-  );
-  return new Uint32Array(runLength * starts.length).map(
-    (_, at) => runLength * starts[Math.floor(at / runLength)] + (at % runLength),
-  );
-}
-
-function keyOf(length: number, cellAt: (row: number) => number): Key {
-  const codeOf = new Map<number, number>();
-  const codes = new Uint32Array(length);
-  for (let row = 0; row < length; row++) {
-    const cell = cellAt(row);
-    codes[row] = codeOf.get(cell) ?? codeOf.set(cell, codeOf.size).size - 1;
-  }
-  return { codes, count: codeOf.size };
-}
-
-const joint = (keys: readonly Key[]): Key =>
-  keys.reduce((left, { codes, count }) => keyOf(codes.length, (row) => left.codes[row] * count + codes[row]));
 
 /** Each row with the last one before it that has its value. */
 export function pairsOf(cells: ArrayLike<number>): Pair[] {
@@ -66,34 +37,31 @@ export function pairsOf(cells: ArrayLike<number>): Pair[] {
   return Array.from(sampleRows(pairs.length, mostPairs), (at) => pairs[at]);
 }
 
-/** A row with one that has nothing to do with it. */
-export const farPair = (row: number, rowCount: number): Pair => [row, (row * 7919 + 13) % rowCount];
-
-const agreementOn = ({ codes }: Key, pairs: Pair[]): number =>
-  pairs.reduce((agreeing, [left, right]) => agreeing + +(codes[left] === codes[right]), 0) / pairs.length;
+/** In a sorted file, rows that share any column are close, and so share the traits. That makes it no trait itself. */
+function isSharedWith(column: Sampled, others: readonly Sampled[]): boolean {
+  const pairs = pairsOf(joint(others).codes);
+  return liftOf(column, agreementOn(column, pairs), pairs) > leastLift;
+}
 
 /** Adds the column that rows which share the others agree on most beyond chance, until there is none. */
-function columnsAround(seed: Sampled, columns: readonly Sampled[], chances: ReadonlyMap<Key, number>): Sampled[] {
+function columnsAround(seed: Sampled, columns: readonly Sampled[]): Sampled[] {
   const chosen = [seed];
   for (let key: Key = seed; ;) {
     const pairs = pairsOf(key.codes);
     if (pairs.length < leastPairs) return [];
     const others = columns.filter((column) => !chosen.includes(column));
     const lifts = others.map((column) => {
-      const [agreement, chance] = [agreementOn(column, pairs), chances.get(column) ?? 0];
-      const lift = (Math.asin(Math.sqrt(agreement)) - Math.asin(Math.sqrt(chance))) * 2 * Math.sqrt(pairs.length);
-      return { column, agreement, lift };
+      const agreement = agreementOn(column, pairs);
+      return { column, agreement, lift: liftOf(column, agreement, pairs) };
     });
     const lifted = lifts.filter(({ lift }) => lift > leastLift);
     const constant = lifted.filter(({ agreement }) => agreement === 1);
     const best = greatest(lifted, ({ lift }) => lift);
-    if (!best) return chosen;
+    if (!best) return chosen.length > 1 && isSharedWith(seed, chosen.slice(1)) ? chosen : [];
     chosen.push(...(constant.length > 0 ? constant : [best]).map(({ column }) => column));
     if (constant.length === 0) key = joint([key, best.column]);
   }
 }
-
-const isMeasurement = ({ column, count }: Sampled): boolean => column.kind === 'number' && count > 12;
 
 /** A measurement that is not the other column in another unit. */
 function isMeasuredApart(own: Sampled, { column: other }: Sampled): boolean {
@@ -124,35 +92,15 @@ function areTraits(columns: readonly Sampled[]): boolean {
 }
 
 /** The columns that always repeat together, with the units that they make; nothing where rows are not repeated so. */
-export function sharedValues(all: readonly Column[], rowCount: number): { columns: Feature[]; unit: Unit } | undefined {
-  const rows = runsOfRows(rowCount);
-  const columns = all
-    .filter((column): column is Feature => column.kind === 'category' || column.kind === 'number')
-    .slice(0, mostColumns)
-    .flatMap((column) => {
-      const cells = cellsOf(takeColumn(column, rows));
-      return { column, ...keyOf(rows.length, (row) => cells[row]) };
-    })
-    .filter(({ count }) => count > 1 && count <= rows.length - leastPairs);
-  const far = Array.from(sampleRows(rows.length, mostPairs), (row) => farPair(row, rows.length));
-  const chances = new Map(columns.map((column) => [column, agreementOn(column, far)]));
+export function sharedValues(columns: readonly Sampled[], rowCount: number): Traits | undefined {
   const seeds = columns.toSorted((left, right) => right.count - left.count);
   for (const seed of [...new Set([...seeds.slice(0, mostSeeds), ...columns.slice(0, mostSeeds)])]) {
-    const shared = columnsAround(seed, columns, chances);
-    if (shared.length < 2 || !areTraits(shared)) continue;
+    const shared = columnsAround(seed, columns);
+    if (shared.length === 0 || !areTraits(shared)) continue;
     const found = columns.filter((column) => shared.includes(column)).map(({ column }) => column);
     const unit = unitOfColumns(found);
     const least = leastRepeatedShare[found.length === columns.length ? 'copies' : 'traits'];
     if (unit.cellCount <= (1 - least) * rowCount) return { columns: found, unit };
   }
   return undefined;
-}
-
-/** Rows that agree in all of these columns are one unit. */
-export function unitOfColumns(columns: readonly Column[]): Unit {
-  const keys = columns.map(asCategory).map(({ codes, levels }) => ({ codes, count: levels.length }));
-  const [{ codes }] = keys;
-  // A row with no id belongs with no other.
-  const { codes: cells, count } = keys.length > 1 ? joint(keys) : keyOf(codes.length, (row) => codes[row] || -row - 1);
-  return { cells, cellCount: count, depth: 0, reach: 0, isTime: false };
 }
