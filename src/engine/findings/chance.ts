@@ -47,10 +47,9 @@ export function bestSureRegion(scan: Scan, among: RowSet, bar: number): BestRegi
   const best = bestRegion(scan, among, bar);
   if (best.region.length === 0 || scan.test.units.length === 0) return best;
   const price = lengthPrice * best.region.length;
-  return {
-    ...best,
-    score: (best.score + price) / scan.test.overstatement(rowsIn(among, best.region)) - price,
-  };
+  const rows = rowsIn(among, best.region);
+  const sure = (best.score + price) / scan.test.overstatement(rows);
+  return { ...best, score: Math.max(sure, Math.min(best.score + price, scan.test.robustScore(rows, among))) - price };
 }
 
 /** A permutation test of the best score that the whole search reaches. It resamples only as often as it must. */

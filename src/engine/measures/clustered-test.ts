@@ -4,7 +4,7 @@ import { seededRandom, type Random } from '../table/random';
 import { RowSet } from '../table/row-set';
 
 import { meanOf, varianceOf, weightedTally } from '../table/tally';
-import { commonVariance, varianceLevels, whitened, type VarianceLevels } from '../table/variance-levels';
+import { commonVariance, varianceLevels, whitened, type Level, type VarianceLevels } from '../table/variance-levels';
 import { TailTest } from './tail-test';
 
 /** Standard errors by which a level's variance must exceed the noise, or the rows are tested as they are. */
@@ -14,6 +14,13 @@ const [sampledUnits, sampledRows] = [200, 10_000];
 
 const isDependent = ({ levels, noise }: VarianceLevels): boolean =>
   levels.some(({ variance, freedom }) => variance > noise * (1 + leastExcess * Math.sqrt(2 / freedom)));
+
+function takeOutMeans(values: Float64Array, everyRow: Uint32Array, unit: Unit): Level {
+  const { cells, depth } = unit;
+  const level = varianceLevels(values, everyRow, unit, depth).levels[depth];
+  for (let row = 0; row < values.length; row++) values[row] -= level.means[cells[row] >> depth];
+  return level;
+}
 
 /** The test of rows that belong together. Its values are whitened, and its null moves whole units. */
 export class ClusteredTest extends TailTest {
@@ -75,7 +82,7 @@ export class ClusteredTest extends TailTest {
       new Float64Array(unitCountOf(unit)).map(() => (random() < 0.5 ? 1 : -1));
     for (const unit of this.units) {
       const { cells, depth } = unit;
-      const { counts, means } = varianceLevels(rest, everyRow, unit, depth).levels[depth];
+      const { counts, means } = takeOutMeans(rest, everyRow, unit);
       const filled = range(counts.length).filter((group) => counts[group] > 0);
       const drawn = means.slice();
       if (this.likelihood.model === 'means') signsOf(unit).forEach((sign, group) => (drawn[group] *= sign));
@@ -83,14 +90,13 @@ export class ClusteredTest extends TailTest {
         shuffler(random)(filled.slice()).forEach((from, at) => {
           drawn[filled[at]] = means[from] * Math.sqrt(counts[from] / counts[filled[at]]);
         });
-      for (let row = 0; row < rest.length; row++) {
-        rest[row] -= means[cells[row] >> depth];
-        values[row] += drawn[cells[row] >> depth];
-      }
+      for (let row = 0; row < rest.length; row++) values[row] += drawn[cells[row] >> depth];
     }
     const [{ cells, depth }, signs] = [this.flipped, signsOf(this.flipped)];
-    for (let row = 0; row < rest.length; row++) values[row] += signs[cells[row] >> depth] * rest[row];
-    return values;
+    for (let row = 0; row < rest.length; row++) rest[row] *= signs[cells[row] >> depth];
+    // The signs give the units of another kind new means, which would vary on top of those that were drawn for them.
+    for (const unit of this.units) if (unit !== this.flipped) takeOutMeans(rest, everyRow, unit);
+    return values.map((value, row) => value + rest[row]);
   }
 
   /** A shop's own series lasts longer than a day. */

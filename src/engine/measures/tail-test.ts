@@ -1,6 +1,6 @@
 import { shuffler } from 'd3-array';
 import type { Random } from '../table/random';
-import { sandwichOf, takeUnit, type Unit } from '../table/design';
+import { countUnits, sandwichOf, takeUnit, type Unit } from '../table/design';
 import { RowSet } from '../table/row-set';
 import { sampleRows } from '../table/statistics';
 import { take } from '../table/table';
@@ -86,6 +86,26 @@ export class TailTest {
     const ratio = variance / (tally.defined * varianceOf(tally) * likelihood.designEffect);
     // Up to two standard errors of that are its own noise.
     return Math.max(1, ratio - 2 * Math.sqrt(2 / pooledFreedom) || 1);
+  }
+
+  /**
+   * The likelihood ratio of the cluster-robust t of these rows against the others of `among`, before whitening. That
+   * shrinks a cause in whole shops, but not how their days differ from other shops', which `overstatement` then overrates.
+   */
+  robustScore(set: RowSet, among: RowSet): number {
+    const { rawValues: values, units } = this;
+    if (units.filter(({ isInner }) => !isInner).length < 2 || units[0].periods) return 0;
+    const [rows, all] = [set.indices(), among.indices()];
+    const [inside, outside] = [set, among.without(set)].map((side) => side.tally(values));
+    const influences = Float64Array.from(all, (row) =>
+      set.has(row)
+        ? (values[row] - inside.sum / inside.defined) / inside.defined
+        : (outside.sum / outside.defined - values[row]) / outside.defined,
+    );
+    const { variance, pooledFreedom = 0 } = sandwichOf(influences, all, { units });
+    const freedom = Math.min(pooledFreedom, ...units.map((unit) => countUnits(unit, rows) - 1));
+    const gap = Math.max(0, inside.sum / inside.defined - outside.sum / outside.defined);
+    return (freedom / 2) * Math.log1p(gap ** 2 / variance / freedom) || 0;
   }
 
   /** Each row counts by its weight. That leaves no yes/no outcome, and a spread that only a permutation keeps. */

@@ -28,6 +28,13 @@ describe('a fault inside every unit', () => {
 });
 
 describe('a cause in whole shops', () => {
+  it('is found though their days differ more than those of other shops, and though days differ too', () => {
+    for (const seed of [241_012, 241_018, 241_021, 241_024]) {
+      const table = dependentCase('shops and days', seed, { column: 'format', in: ['a'], size: 2 });
+      assert.equal(wordings(auditTable(table, { top: 1 }).findings)[0], 'format = a');
+    }
+  });
+
   it('is not cut down to the days that happen to show it most', () => {
     for (const seed of [162_005, 162_010]) {
       const table = dependentCase('shops and days', seed, { column: 'format', in: ['a'], size: 2 });
