@@ -28,7 +28,7 @@ async function compileKernel() {
   if (error) throw new Error(stderr.toString());
 }
 
-/** People's names in every language that Faker has, and those of them that are common English words too. */
+/** People's names in every language that Faker has, and the common English words. */
 async function listNames() {
   if (isNewerThan(namesModule, ['esbuild.mjs', ...nameSources.map((name) => `node_modules/${name}`)])) return;
   const [{ allLocales }, { default: wordLists }] = await Promise.all(nameSources.map((name) => import(name)));
@@ -37,11 +37,10 @@ async function listNames() {
       .flatMap(({ person }) => Object.values(person?.[kind] ?? {}).flat())
       .filter((name) => /^[\p{L}\p{M}]{2,}$/u.test(name));
   const [given, family] = ['first_name', 'last_name'].map(namesOf);
-  const common = new Set(
-    ['', 'american/'].flatMap((kind) => [10, 20, 35, 40].flatMap((level) => wordLists[`english/${kind}${level}`])),
-  );
-  const ordinary = [...given, ...family].filter((name) => common.has(name.toLowerCase()));
-  const lines = Object.entries({ given, family, ordinary }).map(
+  const english = ['', 'american/', 'british/']
+    .flatMap((kind) => [10, 20, 35, 40].flatMap((level) => wordLists[`english/${kind}${level}`]))
+    .filter((word) => /^[a-z]+$/.test(word));
+  const lines = Object.entries({ given, family, english }).map(
     ([kind, names]) => `export const ${kind}: string = '${[...new Set(names)].join(' ')}';\n`,
   );
   writeFileSync(namesModule, lines.join(''));

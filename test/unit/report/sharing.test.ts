@@ -57,6 +57,7 @@ describe('a report that is shared', function () {
   });
 
   it('knows people by their names, whatever their column is called', () => {
+    const rareNames = [...'bdfgklmnprtv'].map((letter) => `${letter}orlanek`);
     const staff = {
       ansprechpartner: ['Anna Schmidt', 'Jonas Weber', 'Lena Fischer'],
       x1: ['john smith', 'mary jones', 'bill brown', 'unassigned'],
@@ -70,6 +71,9 @@ describe('a report that is shared', function () {
       surgeon: ['Lindqvist', 'Murphy', 'Tanaka'],
       approved_by: ['arossi', 'cnguyen', 'ncohen'],
       reports_to: ['E10400', 'E10437', 'E10474'],
+      handled: rareNames,
+      closer: rareNames.map((name) => `${name} ${name.slice(2)}`),
+      col7: rareNames.map((name) => name.toUpperCase()),
       x6: ['田中', '佐藤', '鈴木', '高橋'],
     };
     const others = {
@@ -78,6 +82,8 @@ describe('a report that is shared', function () {
       y3: ['White', 'Black', 'Brown', 'Green'],
       y4: ['Ford', 'Toyota', 'Honda', 'Mercedes', 'Audi'],
       paid_by: ['card', 'cash', 'invoice'],
+      library: [...'bdfgklmnprtv'].map((letter) => `${letter}umpy`),
+      ordered: 'apples pears plums figs limes melons grapes beans peas leeks onions carrots'.split(' '),
       y5: ['4 wheel drive', 'front', 'rear'],
       month: ['April', 'May', 'June', 'July', 'August'],
     };

@@ -317,6 +317,8 @@ describe('findings in texts and lists', () => {
       ...Array(9).fill('a bill and some gates'),
       'write to Bill Gates in SQL',
       '山田さんに返金してください',
+      'i spoke to vorlanek about kubectl',
+      'and then brezquin said the customer service is down',
     ];
     const prompts = texts.map((_, row) => `${sentences[row % sentences.length]} ${row}`);
     const names = categoryColumn(
@@ -324,13 +326,26 @@ describe('findings in texts and lists', () => {
       texts.map((_, row) => ['山田太郎', '鈴木一郎', '佐藤花子'][row % 3]),
     );
     const own = { ...table, columns: [...table.columns.with(0, categoryColumn('prompt', prompts)), names] };
-    const asked = ['translate', 'bill', 'gates', 'in sql', '返金', 'bill gates', '山田さん', 'absent'];
+    const asked = [
+      'translate',
+      'bill',
+      'gates',
+      'in sql',
+      '返金',
+      'kubectl',
+      'service',
+      'bill gates',
+      '山田さん',
+      'absent',
+      'vorlanek',
+      'brezquin',
+    ];
     const identifying = identifyingFor(
       asked.map((word) => ({ column: 'prompt', word })),
       [resolveDataset({ table: own, files: [], notices: [] }, {}, 'any')],
       own,
     );
-    assert.deepEqual(identifying.find(({ column }) => column === 'prompt').words, asked.slice(0, 5).sort());
+    assert.deepEqual(identifying.find(({ column }) => column === 'prompt').words, asked.slice(0, 7).sort());
   });
   it('withholds items that are addresses, names or sentences', () => {
     const kinds = {

@@ -7,13 +7,13 @@ import { cellText, type CategoryColumn, type Column } from '../../table/table';
 import { hintsOf, means, phraseOf } from './column-names';
 import type { Dataset } from '../dataset';
 import { hasIdName } from './identifiers';
-import { mostAreNames, namePeople } from './people-names';
+import { mayBeName, mostAreNames, mostMayBeNames, namePeople } from './people-names';
 import { holdsPhrases, holdsProse, holdsSentences, sentenceWords } from './prose';
 
-const person =
+export const person =
   'person|people|user|customer|cust|client|patient|member|employee|staff|student|applicant|candidate|subject|participant|author|owner|account|acct|borrower|passenger|driver|doctor|physician|annotator|rater|agent|contact|player|buyer|seller|household|device|session|visitor|reviewer|labell?er|manager|assignee|officer|nurse|clinician|teacher|rep|sender|recipient|caller|guest|tenant|holder|resident|worker|surgeon|advis[eo]r|approver|underwriter|salesperson|kunde|cliente|mitarbeiter';
 const label = 'id|uuid|guid|key|name|no|nr|num|number|code';
-const deed =
+export const deed =
   'created|updated|modified|entered|approved|reviewed|checked|handled|assigned|reported|signed|submitted|requested|referred|managed|seen|labell?ed|annotated|rated';
 /** The whole column is personal, however few values it has. */
 const personalName = new RegExp(
@@ -23,6 +23,8 @@ const personalName = new RegExp(
 const vagueName = new RegExp(`^(\\w+ by|(\\w+ )?(${person})|name|phone|mobile|login|handle)s?$`);
 /** Such words name someone who does a thing, where the values look like people's names. */
 const agentName = /(ist|er|or|ian|ant|ent|man|person|ee| to)s?$/;
+/** These say what someone did, or say nothing, and so do not say that the values are things. */
+const openName = /^(\w+ed|who|whom|(col(umn)?|f(eat(ure)?)?|var|field|attr|cat|[a-z]) ?\d+)$/;
 const mostKinds = 10;
 const email = /^[^\s@]+@[^\s@]+\.\w+$/;
 /** An IP address, a social security number, a phone number or a Windows login. */
@@ -34,7 +36,7 @@ const streetAddress =
 const likelyPersonal = /^((\d{4}[ -]?){3}\d{1,7}|[a-z]{2,}\.[a-z]{4,}\d*)$/i;
 /** These have many values, and none of them is a person. */
 const thing =
-  /(^| )(city|town|county|district|country|state|region|location|place|area|branch|market|office|station|hospital|school|zip|occupation|job|title|industry|product|item|sku|brand|collection|plan|category|icd ?\d*|diagnosis|procedure|drug|store|shop|site|airport|origin|dest|destination|model|make|language|topic|tag|endpoint|manufacturer|carrier|supplier|vendor|publisher|department|segment|sector|tier|colou?r|center|continent|month|event|treatment)s?( (id|code|name))?$/;
+  /(^| )(city|town|county|district|country|state|region|location|place|area|branch|market|office|station|hospital|school|zip|occupation|job|title|industry|product|item|sku|brand|collection|plan|category|icd ?\d*|diagnosis|procedure|drug|store|shop|site|airport|origin|dest|destination|model|make|language|topic|tag|endpoint|manufacturer|carrier|supplier|vendor|publisher|department|segment|sector|tier|colou?r|center|continent|month|event|treatment|browser|ticker|cluster|merchant|restaurant|plant)s?( (id|code|name))?$/;
 const fullName = /^(\p{Lu}[\p{L}'’.-]*,? ){1,3}\p{Lu}[\p{L}'’-]+$/u;
 /** From so many values, a column can tell people apart. */
 const manyValues = 50;
@@ -116,6 +118,9 @@ function holdsPersonalValues(column: CategoryColumn, name: string): boolean {
   if (codes.some((code) => email.test(column.levels[code]))) return true;
   if (vagueName.test(name) && (isMany || fits(fullName) || mostAreNames(values))) return true;
   if (thing.test(name)) return false;
+  // Under a header in another language, every value would look like a name.
+  const isOpen = openName.test(name) || (agentName.test(name) && !name.split(' ').some(mayBeName));
+  if (isMany && isOpen && mostMayBeNames(values)) return true;
   return (agentName.test(name) && holdsOnlyNames(column)) || holdsNames(column) || namePeople(values);
 }
 

@@ -13,21 +13,21 @@ export const withoutAccents = (text: string): string => text.normalize('NFD').re
 
 const spelt = (text: string): string => withoutAccents(lowerCase(text));
 
-const setsOf = memoised(({ given, family, ordinary }: typeof lists) =>
-  [given, family, ordinary].map((names) => new Set(spelt(names).split(' '))),
+const setsOf = memoised(({ given, family }: typeof lists) =>
+  [given, family].map((names) => new Set(spelt(names).split(' '))),
 );
 
-function kindsOf(word: string): { isGiven: boolean; isName: boolean; isOrdinary: boolean } {
-  const [isGiven, isFamily, isOrdinary] = setsOf(lists).map((names) => names.has(word));
-  // The short words of most languages are a name in some other.
-  return { isGiven, isName: isGiven || isFamily, isOrdinary: isOrdinary || /^[a-z]{1,2}$/.test(word) };
+function kindsOf(word: string): { isGiven: boolean; isName: boolean } {
+  const [isGiven, isFamily] = setsOf(lists).map((names) => names.has(word));
+  return { isGiven, isName: isGiven || isFamily };
 }
 
-/** A name that is no common English word, as `bill` is. */
-export function isOnlyName(word: string): boolean {
-  const { isName, isOrdinary } = kindsOf(spelt(word));
-  return isName && !isOrdinary;
-}
+/** No list has every name, so this is any word but a common English one. The short words of most languages are a name in some other. */
+export const mayBeName = (word: string): boolean =>
+  /^\p{L}+$/u.test(spelt(word)) && !/^[a-z]{1,2}$/.test(spelt(word)) && !lists.english.includes(` ${spelt(word)} `);
+
+/** A listed name that is no common English word, as `bill` is. */
+export const isOnlyName = (word: string): boolean => kindsOf(spelt(word)).isName && mayBeName(word);
 
 /** In any letter case, with the family name first or last. */
 export function isFullName(text: string): boolean {
@@ -37,7 +37,7 @@ export function isFullName(text: string): boolean {
   const areNames = others.every(({ isName }, at) => isName || titleOrInitial.test(words[at + 1]));
   if (titleOrInitial.test(words[0]))
     return words[0].length > 1 || (areNames && (text.includes('.') || words.some(isOnlyName)));
-  return first.isGiven ? areNames || !first.isOrdinary : areNames && first.isName && words.some(isOnlyName);
+  return first.isGiven ? areNames || mayBeName(words[0]) : areNames && first.isName && words.some(isOnlyName);
 }
 
 const isSingleName = (value: string): boolean => kindsOf(spelt(value)).isGiven || isOnlyName(value);
@@ -45,6 +45,13 @@ const isSingleName = (value: string): boolean => kindsOf(spelt(value)).isGiven |
 /** Enough under a header that speaks of people. */
 export const mostAreNames = (values: readonly string[]): boolean =>
   2 * values.filter(isSingleName).length > values.length;
+
+/** Enough for many values, under a header that names a doer or nothing at all. */
+export const mostMayBeNames = (values: readonly string[]): boolean =>
+  Array.from(sampleRows(values.length, judgedValues), (at) => values[at].split(/[ ,._-]+/)).filter(
+    (words) => words.length <= 4 && words.some((word) => word.length > 3 && mayBeName(word)),
+  ).length >=
+  singleNameShare * Math.min(values.length, judgedValues);
 
 /** Whether the distinct values of a column are people, or hold one each, as `West - Olga Schneider` does. */
 export function namePeople(all: readonly string[]): boolean {

@@ -9,8 +9,8 @@ import { cellText, columnNamed, type Column, type Table } from '../../table/tabl
 import { holdsCode, termColumns } from '../../table/terms';
 import type { Dataset } from '../dataset';
 import { capitalisedWords } from './capitalised-words';
-import { identifyingColumns } from './identifying';
-import { isFullName, isOnlyName, withoutAccents } from './people-names';
+import { deed, identifyingColumns, person } from './identifying';
+import { isFullName, isOnlyName, mayBeName, withoutAccents } from './people-names';
 
 // Which words of a text a report may show. A word is withheld unless the table shows it to be an ordinary one.
 
@@ -21,6 +21,13 @@ const strayShare = 0.2;
 const sentenceStart = /(^|[.!?:\n])[^\p{L}\p{N},]*$/u;
 const titleBefore = /(\b(mrs?|ms|dr|prof|dear|herr|frau|mme|sra?|name is)\.?\s+|@)$/i;
 const titleAfter = /^(@|さん|様|氏|先生|女士)/;
+/** What stands around a person: "hi X", "spoke to X", "our agent X", "X said". A common word may stand there too. */
+const personBefore = new RegExp(
+  `\\b(hi|hey|hello|thanks|thank you|regards|cheers|sincerely|cc|ask(ed)?|told|tell|named|(spoke|spoken|speak(ing)?|talk(ed|ing)?|chat(ted)?|met|meeting) (to|with)|(${deed}|helped|served|sent) (by|to)|${person}|colleague|boss|friend|wife|husband|son|daughter)[\\s,:]+$`,
+  'i',
+);
+const personAfter =
+  /^\s+(said|says|told|tells|asked|wrote|replied|promised|called|helped|refused|hung up|(was|is) (very |so )?(rude|helpful|friendly|kind|polite))\b/i;
 /** As in a login or a booking code. */
 const code = /\p{L}.*\d\d|\d\d.*\p{L}/u;
 /** These scripts join a name to the words around it. */
@@ -66,17 +73,19 @@ function usesOf(column: DocumentColumn, term: string): { marked: number; plain: 
     documentsOf(column),
   ];
   const rows = RowSet.where(codes.length, (row) => codes[row] === holdsCode).indices();
-  const pattern = wordPattern(term, 'g');
+  const [pattern, isUnknown] = [wordPattern(term, 'g'), mayBeName(term)];
   let [uses, marked, plain] = [0, 0, 0];
   for (const at of sampleRows(rows.length, judgedTexts)) {
     const text = textAt(documents[rows[at]]) ?? '';
     for (const { 0: spelling, index } of text.matchAll(pattern)) {
       const [before, end] = [text.slice(Math.max(0, index - 20), index), index + spelling.length];
+      const after = text.slice(end, end + 20);
       const capitals = (spelling.match(anyWord) ?? [])
         .slice(+sentenceStart.test(before))
         .filter((word) => word !== lowerCase(word) && !capitalisedWords.has(lowerCase(word)));
       uses++;
-      if (capitals.length > 0 || titleBefore.test(before) || titleAfter.test(text.slice(end, end + 2))) marked++;
+      const isPlacedAsName = isUnknown && (personBefore.test(before) || personAfter.test(after));
+      if (capitals.length > 0 || titleBefore.test(before) || titleAfter.test(after) || isPlacedAsName) marked++;
       else if (spelling === lowerCase(spelling)) plain++;
     }
   }
