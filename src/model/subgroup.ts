@@ -94,7 +94,9 @@ export interface NamedGroup extends Estimate {
   /** It is `worse`, and lies inside a group of fewer columns that is too. */
   isImplied?: true;
   /** It is `worse` not than the reference, but than this `better` group. */
-  trails?: Condition[];
+  trails?: Pick<NamedGroup, 'conditions' | 'value'>;
+  /** It is `similar`, since it is surely not worse, but its value is past the effect floor on the good side. */
+  seemsBetter?: true;
   sides?: Sides;
   /** Its value over the reference's or the baseline's, where both exist and the ratio has a meaning. */
   ratio: number | null;

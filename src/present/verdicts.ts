@@ -16,20 +16,16 @@ const groupVerdicts: Record<NamedGroup['verdict'], string> = {
   'too-few': 'too few to tell',
 };
 
-/** `similar` only rules out that a group is worse. With a ratio further than this from 1, that word would mislead. */
-const widestSimilar = 0.2;
-
 /** A large group is left open too, where its interval holds both no gap and one that matters. A comparison has no reference. */
 export function groupVerdict(group: NamedGroup, reference?: NamedGroup): string {
   const isUnclear = group.verdict === 'too-few' && canBeJudged(group) && (!reference || canBeJudged(reference));
   if (isUnclear) return 'no clear difference';
-  return group.verdict === 'similar' && Math.abs((group.ratio ?? 1) - 1) > widestSimilar
-    ? 'no worse'
-    : groupVerdicts[group.verdict];
+  return group.seemsBetter ? 'no worse' : groupVerdicts[group.verdict];
 }
 
 /** Follows "worse" where a group's ratio, which is to the reference, does not show why. */
-export const trailedGroup = ({ trails }: NamedGroup): string => (trails ? `than ${describeConditions(trails)}` : '');
+export const trailedGroup = ({ trails }: NamedGroup): string =>
+  trails ? `than ${describeConditions(trails.conditions)}` : '';
 
 export const referenceOf = (groups: readonly NamedGroup[]): NamedGroup | undefined =>
   groups.find(({ isReference }) => isReference);
@@ -100,9 +96,7 @@ export function groupFailureSentence(
   { groups, metric }: Audit,
 ): string {
   const peers = groups.find((named) => named.groups.some((group) => group.conditions === conditions))?.groups ?? [];
-  const reference = trails
-    ? peers.find((peer) => describeConditions(peer.conditions) === describeConditions(trails))
-    : referenceOf(peers);
+  const reference = trails ?? referenceOf(peers);
   const [own, other] = formatApart(
     sides ? [sides.model, sides.baseline] : [value, reference?.value ?? null],
     (figure, digits) => formatValue(figure, metric, digits),

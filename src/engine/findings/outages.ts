@@ -11,7 +11,7 @@ import { asCategory } from '../table/as-category';
 import { brokenUnits, type BrokenUnit } from '../table/broken-units';
 import type { Unit } from '../table/design';
 import { RowSet } from '../table/row-set';
-import { countCodes } from '../table/statistics';
+import { countCodes, usedCodes } from '../table/statistics';
 import { columnNamed, missingCode, take } from '../table/table';
 import { meanOf } from '../table/tally';
 import { printed, rowsOutside, type Printed } from './judge';
@@ -78,18 +78,23 @@ function spansOf({ dataset }: Study, column: string, unit: Unit, broken: readonl
     });
 }
 
-function loneIds({ dataset }: Study, column: string, unit: Unit, broken: readonly BrokenUnit[]): Clause[] {
+/** Where several columns make the units, one of them may be their id under another name. */
+function loneIds({ dataset }: Study, { kind, columns, unit }: Candidate, broken: readonly BrokenUnit[]): Clause[] {
   if (broken.length > mostRegions) return [];
-  const feature = asCategory(columnNamed(dataset.table, column));
-  const axis: Axis = { kind: 'category', feature, family: column, origin: 'values', groups: [] };
+  const feature = columns
+    .map((column) => asCategory(columnNamed(dataset.table, column)))
+    .find((own) => kind === 'id' || usedCodes(own).length === unit.cellCount);
+  if (!feature) return [];
+  const axis: Axis = { kind: 'category', feature, family: feature.name, origin: 'values', groups: [] };
   return broken.map(({ cell }) => ({ axis, codes: [feature.codes[unit.cells.indexOf(cell)]] }));
 }
 
 /** The largest first, and none that shares a row with an earlier one. */
-function clausesOf(study: Study, { kind, columns, unit }: Candidate, broken: readonly BrokenUnit[]): Clause[] {
+function clausesOf(study: Study, candidate: Candidate, broken: readonly BrokenUnit[]): Clause[] {
+  const { kind, columns, unit } = candidate;
   const cells = broken.map(({ cell }) => cell);
   let choices = [
-    ...(kind === 'values' ? [] : (kind === 'time' ? spansOf : loneIds)(study, columns[0], unit, broken)),
+    ...(kind === 'time' ? spansOf(study, columns[0], unit, broken) : loneIds(study, candidate, broken)),
     ...sharedClauses(study.settings.axes, unit, rowsOfCells(unit, cells)),
   ];
   const chosen: Clause[] = [];

@@ -3,7 +3,7 @@ import { greatest } from 'd3-array';
 import { canBeJudged, type NamedGroup } from '../../model/subgroup';
 import type { Measure } from '../measures/measure';
 
-export type Group = Omit<NamedGroup, 'ratio' | 'verdict' | 'trails'>;
+export type Group = Omit<NamedGroup, 'ratio' | 'verdict' | 'trails' | 'seemsBetter'>;
 
 /** A group's value turned so that higher is worse, and how far its interval reaches either way. */
 interface Harm {
@@ -68,12 +68,15 @@ export function judgeGroups(groups: readonly Group[], measure: Measure, chosen?:
       ({ defined }) => defined,
     );
   };
+  const seemsBetter = (harm?: Harm): boolean =>
+    !!harm && !!base && !measure.sides && base.value > harm.value && base.value >= harm.floor;
   return groups.map((group, index) => {
     const leader = leaderOf(index);
     return {
       ...group,
       ...(group === reference && { isReference: true }),
-      ...(leader && { trails: leader.conditions }),
+      ...(leader && { trails: { conditions: leader.conditions, value: leader.value } }),
+      ...(!leader && verdicts[index] === 'similar' && seemsBetter(harms[index]) && { seemsBetter: true }),
       ratio: measure.hasRatios
         ? ratioOf(group.sides?.model ?? group.value, group.sides?.baseline ?? reference?.value ?? null)
         : null,

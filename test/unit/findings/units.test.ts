@@ -107,6 +107,50 @@ describe('rows that belong together', () => {
       );
   });
 
+  it('hide no broken value of a column whose values all differ a little, in any order of the rows', () => {
+    const draws = new Draws(1);
+    const zones = range(60).flatMap((zone) => range(1 + draws.index(6)).map(() => zone));
+    const rates = range(60).map((zone) => (zone === 17 ? 0.6 : 0.06 + 0.1 * draws.uniform()));
+    const rows = range(20_000)
+      .map(() => draws.pick(zones))
+      .map((zone) => ({ zone, ...labelled(draws, rates[zone]) }));
+    const named = rows.map(({ zone, ...row }) => ({ ...row, zone: `z${zone}` }));
+    const tables = {
+      plain: rows,
+      grouped: sort(rows, ({ zone }) => (zone * 37) % 60),
+      'with a trait': rows.map((row) => ({ ...row, isUrban: (row.zone * 37) % 60 < 30 ? 'yes' : 'no' })),
+      'sorted twice': sort(
+        named,
+        ({ y_true }) => y_true,
+        ({ zone }) => zone,
+      ),
+    };
+    for (const [name, own] of Object.entries(tables))
+      assert.ok(
+        wordings(auditTable(fromRows(own), { top: 1 }).findings).some((each) => /^zone = z?17$/.test(each)),
+        name,
+      );
+  });
+
+  it('are found where some ages are missing, and those rows make no unit together', () => {
+    const draws = new Draws(2);
+    const rows = range(300).flatMap(() => {
+      const [age, sex] = [draws.chance(0.25) ? null : 20 + draws.index(65), draws.pick(['F', 'M'])];
+      const errorRate = (age === null ? 0.4 : 0) + 0.4 * draws.uniform() ** 2;
+      return range(15).map(() => ({ age, sex, ...labelled(draws, errorRate) }));
+    });
+    for (const own of [
+      rows,
+      sort(
+        rows.map((row) => [draws.uniform(), row]),
+        ([place]) => place,
+      ).map(([, row]) => row),
+    ]) {
+      const { roles, findings } = auditTable(fromRows(own), { top: 1 });
+      assert.deepEqual([roles.units[0].columns, wordings(findings)[0]], [['age', 'sex'], 'age is missing']);
+    }
+  });
+
   it('are counted in a finding, said once, and never listed as a condition', () => {
     const table = dependentCase('a repeating id', 3, { column: 'site', in: ['w'], size: 2.5 });
     const { findings, remarks, roles, groups } = auditTable(table, { protected: ['sex'] });

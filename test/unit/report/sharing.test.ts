@@ -72,6 +72,7 @@ describe('a report that is shared', function () {
       approved_by: ['arossi', 'cnguyen', 'ncohen'],
       reports_to: ['E10400', 'E10437', 'E10474'],
       handled: rareNames,
+      merchant: ['Marta Keller', 'Peter Brown'],
       closer: rareNames.map((name) => `${name} ${name.slice(2)}`),
       col7: rareNames.map((name) => name.toUpperCase()),
       x6: ['田中', '佐藤', '鈴木', '高橋'],
@@ -84,6 +85,8 @@ describe('a report that is shared', function () {
       paid_by: ['card', 'cash', 'invoice'],
       library: [...'bdfgklmnprtv'].map((letter) => `${letter}umpy`),
       ordered: 'apples pears plums figs limes melons grapes beans peas leeks onions carrots'.split(' '),
+      error: [...'bdfgklmnprtv'].map((letter) => `${letter}eyError`),
+      breed: [...'bdfgklmnprtv'].map((letter) => `${letter}orzoi`),
       y5: ['4 wheel drive', 'front', 'rear'],
       month: ['April', 'May', 'June', 'July', 'August'],
     };

@@ -318,6 +318,7 @@ describe('findings in texts and lists', () => {
       'write to Bill Gates in SQL',
       '山田さんに返金してください',
       'i spoke to vorlanek about kubectl',
+      'यह अस्मिता का है',
       'and then brezquin said the customer service is down',
     ];
     const prompts = texts.map((_, row) => `${sentences[row % sentences.length]} ${row}`);
@@ -339,6 +340,7 @@ describe('findings in texts and lists', () => {
       'absent',
       'vorlanek',
       'brezquin',
+      'अस्मिता',
     ];
     const identifying = identifyingFor(
       asked.map((word) => ({ column: 'prompt', word })),

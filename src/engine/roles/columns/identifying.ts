@@ -7,7 +7,7 @@ import { cellText, type CategoryColumn, type Column } from '../../table/table';
 import { hintsOf, means, phraseOf } from './column-names';
 import type { Dataset } from '../dataset';
 import { hasIdName } from './identifiers';
-import { mayBeName, mostAreNames, mostMayBeNames, namePeople } from './people-names';
+import { mostAreNames, mostMayBeNames, namePeople } from './people-names';
 import { holdsPhrases, holdsProse, holdsSentences, sentenceWords } from './prose';
 
 export const person =
@@ -23,8 +23,10 @@ const personalName = new RegExp(
 const vagueName = new RegExp(`^(\\w+ by|(\\w+ )?(${person})|name|phone|mobile|login|handle)s?$`);
 /** Such words name someone who does a thing, where the values look like people's names. */
 const agentName = /(ist|er|or|ian|ant|ent|man|person|ee| to)s?$/;
-/** These say what someone did, or say nothing, and so do not say that the values are things. */
-const openName = /^(\w+ed|who|whom|(col(umn)?|f(eat(ure)?)?|var|field|attr|cat|[a-z]) ?\d+)$/;
+/** These say what someone did or is, or say nothing at all. */
+const openName = new RegExp(
+  `^((${deed}|closed|opened|owned|sold|served|solved)( to)?|\\w{3,}(ologist|ician|ee)|closer|handler|operator|resolver|who|(col(umn)?|f(eat(ure)?)?|var|field|attr|cat) ?\\d+)$`,
+);
 const mostKinds = 10;
 const email = /^[^\s@]+@[^\s@]+\.\w+$/;
 /** An IP address, a social security number, a phone number or a Windows login. */
@@ -36,7 +38,7 @@ const streetAddress =
 const likelyPersonal = /^((\d{4}[ -]?){3}\d{1,7}|[a-z]{2,}\.[a-z]{4,}\d*)$/i;
 /** These have many values, and none of them is a person. */
 const thing =
-  /(^| )(city|town|county|district|country|state|region|location|place|area|branch|market|office|station|hospital|school|zip|occupation|job|title|industry|product|item|sku|brand|collection|plan|category|icd ?\d*|diagnosis|procedure|drug|store|shop|site|airport|origin|dest|destination|model|make|language|topic|tag|endpoint|manufacturer|carrier|supplier|vendor|publisher|department|segment|sector|tier|colou?r|center|continent|month|event|treatment|browser|ticker|cluster|merchant|restaurant|plant)s?( (id|code|name))?$/;
+  /(^| )(city|town|county|district|country|state|region|location|place|area|branch|market|office|station|hospital|school|zip|occupation|job|title|industry|product|item|sku|brand|collection|plan|category|icd ?\d*|diagnosis|procedure|drug|store|shop|site|airport|origin|dest|destination|model|make|language|topic|tag|endpoint|manufacturer|carrier|supplier|vendor|publisher|department|segment|sector|tier|colou?r|center|continent|month|event|treatment)s?( (id|code|name))?$/;
 const fullName = /^(\p{Lu}[\p{L}'’.-]*,? ){1,3}\p{Lu}[\p{L}'’-]+$/u;
 /** From so many values, a column can tell people apart. */
 const manyValues = 50;
@@ -118,16 +120,17 @@ function holdsPersonalValues(column: CategoryColumn, name: string): boolean {
   if (codes.some((code) => email.test(column.levels[code]))) return true;
   if (vagueName.test(name) && (isMany || fits(fullName) || mostAreNames(values))) return true;
   if (thing.test(name)) return false;
-  // Under a header in another language, every value would look like a name.
-  const isOpen = openName.test(name) || (agentName.test(name) && !name.split(' ').some(mayBeName));
-  if (isMany && isOpen && mostMayBeNames(values)) return true;
+  if (isMany && openName.test(name) && mostMayBeNames(values)) return true;
   return (agentName.test(name) && holdsOnlyNames(column)) || holdsNames(column) || namePeople(values);
 }
 
 /** By their names, by the form of their values, or by having a value for every few rows. */
 export const identifyingColumns = memoised(
   ({ table: { columns, rowCount }, roles }: Pick<Dataset, 'table' | 'roles'>): IdentifyingColumn[] => {
-    const unitIds = (roles.units ?? []).flatMap((unit) => (unit.kind === 'id' ? unit.columns : []));
+    // Of several columns that make a unit, one that is no feature is its name.
+    const unitIds = (roles.units ?? []).flatMap(({ kind, columns: names }) =>
+      names.filter((name) => kind === 'id' || (kind === 'values' && !roles.features.includes(name))),
+    );
     const isModels = ({ name }: Column): boolean =>
       [roles.truth, roles.prediction, roles.score, roles.outcome].includes(name);
     return columns.flatMap((column) => {

@@ -24,7 +24,7 @@ function kindsOf(word: string): { isGiven: boolean; isName: boolean } {
 
 /** No list has every name, so this is any word but a common English one. The short words of most languages are a name in some other. */
 export const mayBeName = (word: string): boolean =>
-  /^\p{L}+$/u.test(spelt(word)) && !/^[a-z]{1,2}$/.test(spelt(word)) && !lists.english.includes(` ${spelt(word)} `);
+  /^[\p{L}\p{M}]+$/u.test(word) && !/^[a-z]{1,2}$/.test(spelt(word)) && !lists.english.includes(` ${spelt(word)} `);
 
 /** A listed name that is no common English word, as `bill` is. */
 export const isOnlyName = (word: string): boolean => kindsOf(spelt(word)).isName && mayBeName(word);

@@ -1,18 +1,13 @@
 import type { UnitInfo } from '../../../model/roles';
-import type { Unit } from '../../table/design';
 import { rankValues } from '../../table/rank-values';
 import { rangeOf } from '../../table/statistics';
 import { cellText, isNumeric, namesOf, type Column, type NumberColumn } from '../../table/table';
 import { phraseOf } from '../columns/column-names';
 import { namesUnit } from '../columns/identifiers';
-import { runsOfRows, unitOfColumns } from './keys';
+import { runsOfRows, unitOfColumns, type Traits } from './keys';
 
 /** A way in which rows may belong together. */
-export interface Candidate extends Omit<UnitInfo, 'count'> {
-  readonly unit: Unit;
-  /** Neighbouring cells have nearly the same features, so only jumps between them show dependence. */
-  readonly isOrdered?: boolean;
-}
+export type Candidate = Omit<UnitInfo, 'count'> & Omit<Traits, 'columns'>;
 
 const timeName =
   /^((unix|epoch) )?(t|ds|time|timestamp|ts|epoch|date|datetime|day|hour|week|month|minute|period|step|timestep)( (id|idx|index|no|num|number|step))?$/;

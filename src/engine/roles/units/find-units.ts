@@ -12,11 +12,8 @@ import { lumpsOf } from './lumps';
 import { runsOf } from './runs';
 import { sharedValues } from './shared-values';
 
-/**
- * Standard errors of dependence that make a unit. A name that says "id" is evidence in itself, and time is tried at
- * many lengths. A `lone` measurement may have lumps only because people round it.
- */
-const leastExcess = { id: 2, values: 2.5, time: 3, lone: 3.5 };
+/** Standard errors of dependence that make a unit. A name that says "id" is evidence in itself, and lumps are more. */
+const leastExcess = { id: 2, values: 2.5, time: 2.5, lumps: 1 };
 /** Crossed, and one more that lies within either. */
 const [mostCrossed, mostUnits] = [2, 3];
 
@@ -34,14 +31,13 @@ export function isWithin(inner: Unit, outer: Pick<Unit, 'cells' | 'depth'>): boo
 
 /** With its blocks as long as any signal needs, and its strongest dependence as a share of what it takes. */
 function tried(candidate: Candidate, signals: readonly Signal[]): Candidate & { strength: number } {
-  const { unit, kind, columns, isOrdered } = candidate;
+  const { unit, kind, line } = candidate;
   const results = signals.map((signal) =>
     unit.isTime
       ? dependenceInTime(signal, unit)
-      : { excess: isOrdered ? jumpsIn(signal, unit) : dependenceIn(signal, unit, kind === 'id'), depth: 0, reach: 0 },
+      : { excess: line ? jumpsIn(signal, line) : dependenceIn(signal, unit, kind === 'id'), depth: 0, reach: 0 },
   );
-  const strength =
-    Math.max(...results.map(({ excess }) => excess)) / leastExcess[isOrdered && columns.length === 1 ? 'lone' : kind];
+  const strength = Math.max(...results.map(({ excess }) => excess)) / leastExcess[line ? 'lumps' : kind];
   const telling = results.filter(({ excess }) => excess > leastExcess.id);
   const [depth, reach] = (['depth', 'reach'] as const).map((key) => Math.max(0, ...telling.map((each) => each[key])));
   return { ...candidate, unit: { ...unit, depth, reach }, strength };
@@ -82,7 +78,7 @@ function foundUnits(columns: readonly Column[], rowCount: number, signalsOf: () 
   // What all rows of one day share, such as its weather, is no unit besides the day.
   const byTraits = (traits: Traits | undefined, marks?: Partial<Candidate>): Candidate[] =>
     traits && traits.unit.cellCount >= leastShared && !lines.some(({ unit }) => isWithin(traits.unit, unit))
-      ? [{ kind: 'values', columns: namesOf(traits.columns), unit: traits.unit, ...marks }]
+      ? [{ ...traits, kind: 'values', columns: namesOf(traits.columns), ...marks }]
       : [];
   keepBest(byTraits(sharedValues(sampled, rowCount)));
   keepBest(lines);
@@ -90,7 +86,7 @@ function foundUnits(columns: readonly Column[], rowCount: number, signalsOf: () 
   const lacksPeople = (): boolean => found.every(({ kind }) => kind === 'time');
   const isOneSeries = found.some(({ unit: { cells } }) => cells.every((cell, row) => !(cell < cells[row - 1])));
   if (lacksPeople() && !isOneSeries) keepBest(byTraits(runsOf(sampled, rowCount), { isRun: true }));
-  if (lacksPeople()) keepBest(byTraits(lumpsOf(sampled, rowCount), { isOrdered: true }));
+  if (lacksPeople()) keepBest(byTraits(lumpsOf(sampled, rowCount)));
   return found;
 }
 

@@ -18,6 +18,8 @@ export type Pair = readonly [number, number];
 export interface Traits {
   readonly columns: readonly Feature[];
   readonly unit: Unit;
+  /** The units in an order where neighbours have nearly the same features. Only jumps between them then show dependence. */
+  readonly line?: Unit;
 }
 
 export const runLength = 8;

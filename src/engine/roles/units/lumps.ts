@@ -1,11 +1,10 @@
 import { greatest } from 'd3-array';
-import { asCategory } from '../../table/as-category';
-import type { Unit } from '../../table/design';
+import { rankValues } from '../../table/rank-values';
 import { RowSet } from '../../table/row-set';
-import { commonestCode, levelCounts, medianOf } from '../../table/statistics';
+import { commonestCode, countCodes, medianOf } from '../../table/statistics';
 import type { Feature } from '../dataset';
 import { jumpsIn, roughness } from './dependence';
-import { isMeasurement, unitOfKey, type Sampled, type Traits } from './keys';
+import { isMeasurement, keyOf, unitOfKey, type Key, type Sampled, type Traits } from './keys';
 
 // Independent rows vary smoothly with a measurement such as age. Repeated people make lumps: there are many rows of 41
 // and few of 42, and those of 41 are nearly all women.
@@ -16,44 +15,56 @@ const leastRoughness = 4;
 const mostValues = 1000;
 /** A value that more rows have is a heap, such as 40 hours a week, and no unit. */
 const mostAgreement = 0.1;
+/** Fewer traits make larger units, which is safe. With more, `sharedValues` tells people apart. */
+const [mostTraits, leastRows] = [4, 2];
 
-function countRoughness(column: Feature): number {
-  const counts = Float64Array.from(levelCounts(asCategory(column)).subarray(1));
+function ranksOf(values: Float64Array): Key {
+  const { codes, lows } = rankValues(values, true);
+  return { codes, count: lows.length };
+}
+
+function countRoughness({ codes, count }: Key): number {
+  const roots = Float64Array.from(countCodes(codes, count).subarray(1), Math.sqrt);
   // The root of a Poisson count has a variance of a quarter.
   return roughness(
-    counts.map(Math.sqrt),
-    counts.map(() => 0.25),
+    roots,
+    roots.map(() => 0.25),
   );
 }
 
-function halvesOf(column: Feature): Float64Array {
+/** By row, which side of its middle a number lies on, or whether a category has its commonest value. */
+function sidesOf(column: Feature): Float64Array {
   if (column.kind !== 'category') {
     const centre = medianOf(column.values);
     return column.values.map((value) => Math.sign(value - centre) || 0);
   }
   const commonest = commonestCode(column);
-  return Float64Array.from(column.codes, (code) => +(code === commonest));
+  return new Float64Array(column.codes).map((code) => +(code === commonest));
 }
 
-/** Numbered so that neighbours differ in the last column alone, and by its least step. */
-function orderedUnit(columns: readonly Feature[]): Unit {
-  const [first, ...others] = columns.map(asCategory);
-  const { codes, levels } = others.reduce((left, right) => {
-    const values = Float64Array.from(left.codes, (code, row) => code * right.levels.length + right.codes[row]);
-    return asCategory({ kind: 'number', name: '', values });
-  }, first);
-  return unitOfKey({ codes, count: levels.length });
-}
-
-/** The measurement whose values come most in lumps, with the columns that do so over it. Its cells are in their order. */
+/** The measurement whose values come most in lumps, with the columns that do so over it. Alone, it may only be rounded, or a code. */
 export function lumpsOf(columns: readonly Sampled[], rowCount: number): Traits | undefined {
   const measured = columns
     .filter((own) => isMeasurement(own) && own.count <= mostValues && own.chance <= mostAgreement)
-    .map(({ column }) => ({ column, roughness: countRoughness(column) }));
-  const lumpy = greatest(measured, ({ roughness }) => roughness);
-  if (!lumpy || lumpy.roughness <= leastRoughness) return undefined;
-  const [line, rows] = [orderedUnit([lumpy.column]), RowSet.all(rowCount).indices()];
-  const isTrait = (column: Feature): boolean => jumpsIn({ values: halvesOf(column), rows }, line) > leastRoughness;
-  const others = columns.map(({ column }) => column).filter((column) => column !== lumpy.column && isTrait(column));
-  return { columns: [lumpy.column, ...others], unit: orderedUnit([...others, lumpy.column]) };
+    .flatMap(({ column }) => (column.kind === 'category' ? [] : { column, ...ranksOf(column.values) }));
+  const lumpy = greatest(measured, countRoughness);
+  if (!lumpy || countRoughness(lumpy) <= leastRoughness) return undefined;
+  const rows = RowSet.between(lumpy.column.values, -Infinity, Infinity).indices();
+  const traits: Feature[] = [lumpy.column];
+  let line: Key = lumpy;
+  for (const { column } of columns.toSorted((left, right) => left.count - right.count)) {
+    if (traits.length === mostTraits) break;
+    if (column === lumpy.column || jumpsIn({ values: sidesOf(column), rows }, unitOfKey(lumpy)) <= leastRoughness)
+      continue;
+    // Numbered so that neighbours differ in the measurement alone, and by its least step.
+    const [own, { codes, count: width }] = [column.kind === 'category' ? column : ranksOf(column.values), line];
+    const finer = ranksOf(new Float64Array(codes).map((code, row) => own.codes[row] * width + code));
+    if (finer.count * leastRows > rowCount) break;
+    traits.push(column);
+    line = finer;
+  }
+  if (traits.length === 1) return undefined;
+  // As a row with no id does, one with no measurement belongs with no other.
+  const unit = unitOfKey(keyOf(rowCount, (row) => (lumpy.codes[row] ? line.codes[row] : -row - 1)));
+  return { columns: traits, unit, line: unitOfKey(line) };
 }

@@ -1,12 +1,14 @@
 import { least, range } from 'd3-array';
 import { cellsOf } from '../../table/statistics';
+import { takeColumn } from '../../table/table';
 import {
   agreementOn,
   isMeasurement,
-  joint,
   leastLift,
   liftOf,
   runLength,
+  joint,
+  keyOf,
   unitOfKey,
   type Pair,
   type Sampled,
@@ -19,6 +21,10 @@ import {
 const mostChanges = 0.5;
 /** A column that changes this many times as often as the finest trait changes within a unit. */
 const mostChangeRatio = 1.5;
+/** The share of runs whose values an earlier one had. With none, the file may only be grouped by a column. */
+const leastReturns = { measured: 0.1, other: 1 / 3 };
+/** Numbered as they first appear, half of the values that return are a fall. A file sorted by two columns repeats its order. */
+const leastFalls = 0.4;
 
 /** Consecutive rows that share the columns which seldom change. Nothing where the file is only sorted by those. */
 export function runsOf(columns: readonly Sampled[], rowCount: number): Traits | undefined {
@@ -38,18 +44,28 @@ export function runsOf(columns: readonly Sampled[], rowCount: number): Traits | 
   for (let row = 1; row < rowCount; row++)
     codes[row] = codes[row - 1] + +cells.some((own) => !Object.is(own[row], own[row - 1]));
   const count = codes[rowCount - 1] + 1;
-  const turns = traits.filter(isMeasurement).map(({ column }) => turnsOf(cellsOf(column)));
-  const isUnsorted = turns.length > 0 ? turns.some((own) => own > count / 2) : count > 1.5 * joint(traits).count;
-  return isUnsorted ? { columns: traits.map(({ column }) => column), unit: unitOfKey({ codes, count }) } : undefined;
+  const starts = Uint32Array.from(range(rowCount).filter((row) => codes[row] !== codes[row - 1]));
+  const found = traits.map(({ column }) => column);
+  const ofRuns = found.map((column) => takeColumn(column, starts));
+  const measured = ofRuns.filter((_, at) => isMeasurement(traits[at])).map(cellsOf);
+  const keys = joint(ofRuns.map(cellsOf).map((own) => keyOf(count, (run) => own[run])));
+  const returns = count - keys.count;
+  const isUnsorted =
+    measured.length > 0
+      ? measured.some(isInNoOrder) && (traits.length > 1 || returns > leastReturns.measured * count)
+      : returns > leastReturns.other * count &&
+        stepsOf(keys.codes).filter((step) => step < 0).length > leastFalls * returns;
+  return isUnsorted ? { columns: found, unit: unitOfKey({ codes, count }) } : undefined;
 }
 
-/** How often values stop rising and fall, or the reverse. In no order, two changes in three are turns. */
-function turnsOf(values: ArrayLike<number>): number {
-  let [turns, direction] = [0, 0];
-  for (let row = 1; row < values.length; row++) {
-    const step = Math.sign(values[row] - values[row - 1]) || direction;
-    turns += +(step !== direction);
-    direction = step;
-  }
-  return turns;
+/** The signs of the changes between the values that are there. */
+function stepsOf(all: ArrayLike<number>): number[] {
+  const values = Array.from(all).filter((value) => !Number.isNaN(value));
+  return values.map((value, at) => Math.sign(value - values[at - 1])).filter((step) => Math.abs(step) === 1);
+}
+
+/** In no order, two steps in three turn from rising to falling, or back. */
+function isInNoOrder(values: ArrayLike<number>): boolean {
+  const steps = stepsOf(values);
+  return steps.filter((step, at) => step === -steps[at - 1]).length > steps.length / 2;
 }

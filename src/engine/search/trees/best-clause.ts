@@ -76,6 +76,18 @@ function bestPlace(
   }
 }
 
+/** The code that stands out most. Moving one bound at a time does not reach it where other values differ a little. */
+function spikeOf({ defined, sum }: Histogram, lastCode: number): number | undefined {
+  const mean = sum[lastCode + 1] / defined[lastCode + 1];
+  let [spike, highest]: [number | undefined, number] = [undefined, 0];
+  for (let code = missingCode + 1; code <= lastCode; code++) {
+    const rows = defined[code + 1] - defined[code];
+    const height = rows < leastEndRows ? 0 : (sum[code + 1] - sum[code] - rows * mean) / Math.sqrt(rows);
+    if (height > highest) [spike, highest] = [code, height];
+  }
+  return spike;
+}
+
 function bestRange(axis: NumberAxis, histogram: Histogram, objective: Objective): Choice | undefined {
   const lastCode = codeCountOf(axis) - 1;
   const choiceOf = (from: number, to: number): Choice =>
@@ -99,6 +111,8 @@ function bestRange(axis: NumberAxis, histogram: Histogram, objective: Objective)
     choiceOf(innerFrom, bestTo(innerFrom)),
     choiceOf(bestFrom(innerTo), innerTo),
   );
+  const spike = spikeOf(histogram, lastCode);
+  if (spike !== undefined && axis.ranks.lows[spike] === axis.ranks.highs[spike]) choices.push(choiceOf(spike, spike));
   return bestOf(choices);
 }
 
