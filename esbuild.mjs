@@ -35,7 +35,10 @@ async function listNames() {
   const namesOf = (kind) =>
     Object.values(allLocales)
       .flatMap(({ person }) => Object.values(person?.[kind] ?? {}).flat())
-      .filter((name) => /^[\p{L}\p{M}]{2,}$/u.test(name));
+      .filter(
+        (name) =>
+          /^[\p{L}\p{M}]{2,}$/u.test(name) || (kind === 'last_name' && /^[\p{sc=Han}\p{sc=Hangul}]$/u.test(name)),
+      );
   const [given, family] = ['first_name', 'last_name'].map(namesOf);
   const english = ['', 'american/', 'british/']
     .flatMap((kind) => [10, 20, 35, 40].flatMap((level) => wordLists[`english/${kind}${level}`]))

@@ -40,6 +40,8 @@ const withTraits = (draws, kept) =>
     effect,
   }));
 
+const without = (cells, name) => Object.fromEntries(Object.entries(cells).filter(([key]) => key !== name));
+
 function hours(draws) {
   const [effectAt, tempAt, windAt] = [draws.pick([0.7, 0.9, 0.98]), 0.99, 0.9].map((memory) =>
     wandering(draws, memory),
@@ -96,6 +98,10 @@ export const dependentKinds = {
     between: { column: 'site', in: ['w'] },
   },
   'a time series': { rowsOf: hours, between: { column: 'regime', in: ['a'] } },
+  'shops and days, the date left out': {
+    rowsOf: (draws) => shopsAndDays(draws).map(({ cells, effect }) => ({ cells: without(cells, 'date'), effect })),
+    between: { column: 'format', in: ['a'] },
+  },
   'shops and days': { rowsOf: shopsAndDays, between: { column: 'format', in: ['a'] } },
 };
 

@@ -46,7 +46,7 @@ export function describeCovered({ dismissal, findings, groups }: DismissalResult
     ...(groups.length > 0 ? ['a protected group'] : []),
     ...(isOverall ? ['the overall regression'] : []),
   ];
-  return listOf(covered, 10) || 'nothing now: its finding has gone, or has become worse than was accepted';
+  return listOf(covered, 10) || 'none of today’s findings';
 }
 
 export const reasonOf = ({ dismissal }: DismissalResult): string => dismissal.reason || 'no reason given';

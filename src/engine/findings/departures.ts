@@ -88,7 +88,8 @@ export function findDepartures(study: Study, onProgress: () => void): Departures
   });
   return {
     found: [...broken, ...found],
-    ...{ yardstick: yardstickOf(study, expectations, soundRows), isBent, ...extentOf(searches), isCutShort },
+    ...{ yardstick: yardstickOf(study, expectations, soundRows), isBent, ...extentOf(searches) },
+    isCutShort: isCutShort || outages.length >= mostRegions,
     shuffles: sum(leads, ({ chance }) => chance.shuffles),
     chanceLevel,
     searchedRows: sample?.study.dataset.table.rowCount,

@@ -4,8 +4,9 @@ import { codeCountOf, codesOf, numberAxis, type Axis } from '../features/axis';
 import { rowsOfClause, type Clause } from '../features/clause';
 import { tailTest } from '../measures/tail-test';
 import type { Candidate } from '../roles/units/candidates';
+import { bestRegion } from '../search/best-region';
 import { narrowed, rowsIn, type Region } from '../search/region';
-import { ofAnySize, scanOf } from '../search/scan';
+import { ofAnySize, scanOf, type Scan } from '../search/scan';
 import type { Study } from '../search/study';
 import { asCategory } from '../table/as-category';
 import { brokenUnits, type BrokenUnit } from '../table/broken-units';
@@ -34,6 +35,18 @@ function rowsOfCells({ cells, cellCount }: Unit, some: readonly number[]): RowSe
   const isWanted = new Uint8Array(cellCount);
   for (const cell of some) isWanted[cell] = 1;
   return RowSet.withCodes(cells, isWanted);
+}
+
+/** Of these values as they are, whatever the units. */
+function plainScan(study: Study, values: Float64Array, sign: 1 | -1): Scan {
+  const test = tailTest(values, { centre: 0, reach: Infinity }, { sign, beyondZero: false }, { model: 'means' });
+  return {
+    ...ofAnySize(
+      scanOf(study, test, () => undefined),
+      study,
+    ),
+    test,
+  };
 }
 
 /** An axis's values, or either end of its range, that none of the `others` has. */
@@ -78,13 +91,31 @@ function spansOf({ dataset }: Study, column: string, unit: Unit, broken: readonl
     });
 }
 
+/** Many broken units are left to the search, where a pair of conditions selects this share of their rows and few others. */
+const leastOverlap = 0.8;
+
+function haveCommonCause(study: Study, unit: Unit, broken: readonly BrokenUnit[]): boolean {
+  const { everyRow } = study.measure;
+  const rows = rowsOfCells(
+    unit,
+    broken.map(({ cell }) => cell),
+  );
+  const scan = plainScan(
+    study,
+    new Float64Array(rows.rowCount).map((_, row) => +rows.has(row)),
+    1,
+  );
+  const { region } = bestRegion({ ...scan, maxLength: Math.min(2, scan.maxLength) }, everyRow, 0);
+  return rowsIn(everyRow, polish({ ...scan, maxLength: 2 }, everyRow, region)).jaccard(rows) >= leastOverlap;
+}
+
 /** Where several columns make the units, one of them may be their id under another name. */
-function loneIds({ dataset }: Study, { kind, columns, unit }: Candidate, broken: readonly BrokenUnit[]): Clause[] {
-  if (broken.length > mostRegions) return [];
+function loneIds(study: Study, { kind, columns, unit }: Candidate, broken: readonly BrokenUnit[]): Clause[] {
+  const { dataset } = study;
   const feature = columns
     .map((column) => asCategory(columnNamed(dataset.table, column)))
     .find((own) => kind === 'id' || usedCodes(own).length === unit.cellCount);
-  if (!feature) return [];
+  if (!feature || (broken.length > mostRegions && haveCommonCause(study, unit, broken))) return [];
   const axis: Axis = { kind: 'category', feature, family: feature.name, origin: 'values', groups: [] };
   return broken.map(({ cell }) => ({ axis, codes: [feature.codes[unit.cells.indexOf(cell)]] }));
 }
@@ -109,20 +140,12 @@ function clausesOf(study: Study, candidate: Candidate, broken: readonly BrokenUn
 /** Where only a part of the broken units' rows is off, and the others are sound, that part. */
 function brokenPart(study: Study, values: Float64Array, sign: 1 | -1, clause: Clause): Region {
   const { everyRow } = study.measure;
-  const test = tailTest(values, { centre: 0, reach: Infinity }, { sign, beyondZero: false }, { model: 'means' });
-  const rows = rowsOfClause(clause);
-  const scan = {
-    ...ofAnySize(
-      scanOf(study, test, () => undefined),
-      study,
-    ),
-    test,
-  };
+  const [rows, scan] = [rowsOfClause(clause), plainScan(study, values, sign)];
   const axes = scan.axes.filter(({ family }) => family !== clause.axis.family);
   const inner = polish({ ...scan, axes, maxLength: Math.min(1, scan.maxLength - 1) }, rows, []);
   const part = rowsIn(rows, inner);
   const [outside, between, inside] = [everyRow.without(rows), rows.without(part), part].map(
-    (some) => meanOf(some.tally(test.values)) ?? NaN,
+    (some) => meanOf(some.tally(scan.test.values)) ?? NaN,
   );
   return between - outside <= soundShare * (inside - outside) ? narrowed([clause], inner) : [clause];
 }

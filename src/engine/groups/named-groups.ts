@@ -115,7 +115,8 @@ export function namedGroups(
   const partitions = names.map((name) => groupsOf(groupingColumn(dataset, name)));
   const wanted = referenceGroup ? referenceRows(dataset, partitions, referenceGroup) : undefined;
   const worse: Region[] = [];
-  return subsetsOf(partitions).map((subset) => {
+  const subsets = subsetsOf(partitions);
+  return subsets.map((subset) => {
     const columns = subset.map(([{ axis }]) => axis.feature.name);
     const cells = tallyCells(subset, measure.statistic.proxy);
     if (!cells) throw new UserError('tooManyGroups', [columns, mostGroups], 'protected');
@@ -131,7 +132,7 @@ export function namedGroups(
       named.length > 0 && rows.size > 0
         ? groups[maxIndex(groups, (_, index) => rowsAt(index).countShared(rows))]
         : undefined;
-    const judged = judgeGroups(groups, measure, chosen).map((group, index): NamedGroup => {
+    const judged = judgeGroups(groups, measure, subsets.length, chosen).map((group, index): NamedGroup => {
       const { region } = cells[index];
       if (group.verdict !== 'worse') return group;
       if (worse.some((outer) => outer.every((clause) => region.includes(clause)))) return { ...group, isImplied: true };

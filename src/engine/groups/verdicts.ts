@@ -33,7 +33,7 @@ function ratioOf(value: number | null, base: number | null): number | null {
  * judged against the baseline on its own rows. A group is `worse` or `better` where it is past the effect floor and
  * beyond chance, and `similar` only where the intervals rule out that it is worse. What is none has too few rows to tell.
  */
-export function judgeGroups(groups: readonly Group[], measure: Measure, chosen?: Group): NamedGroup[] {
+export function judgeGroups(groups: readonly Group[], measure: Measure, tables: number, chosen?: Group): NamedGroup[] {
   const harmOf = (group: Group | undefined): Harm | undefined =>
     group?.interval && group.value !== null && canBeJudged(group)
       ? harmOfValue(group.value, group.interval, measure)
@@ -44,9 +44,9 @@ export function judgeGroups(groups: readonly Group[], measure: Measure, chosen?:
   const base = measure.sides ? harmOfValue(0, [0, 0], measure) : harmOf(reference);
   const harms = groups.map(harmOf);
 
-  // One false "worse" in twenty tables, however many groups they have. The largest group can be that one too.
+  // One false "worse" in twenty audits, however many `tables` and groups they have. The largest group can be that one too.
   const tests = harms.filter((harm, index) => harm && groups[index] !== reference).length;
-  const widening = normalQuantile(0.025 / Math.max(1, tests), 0, 1) / normalQuantile(0.025, 0, 1);
+  const widening = normalQuantile(0.025 / tables / Math.max(1, tests), 0, 1) / normalQuantile(0.025, 0, 1);
   const isWorseThan = (harm: Harm, other: Harm): boolean =>
     harm.value >= other.floor && harm.value - other.value > widening * Math.hypot(harm.below, other.above);
   const verdicts = harms.map((harm, index): NamedGroup['verdict'] => {

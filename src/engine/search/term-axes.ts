@@ -20,7 +20,7 @@ const [tallRows, beyondNoise] = [20_000, 3];
 
 /** The numbers of the terms whose rows, or whose other rows, are worth most, and more than `least`. */
 function bestTerms(
-  { isList }: DocumentColumn,
+  column: DocumentColumn,
   tallied: readonly TalliedTerm[],
   all: Tally,
   worthOf: Worth,
@@ -28,13 +28,19 @@ function bestTerms(
   least: number,
 ): number[] {
   const best: { number: number; worth: number; rows: number }[] = [];
+  const sayingOf = (number: number): number => {
+    const words = lexiconOf(column).terms[number].split(' ');
+    return Math.max(...words.map(({ length }) => length)) - words.length / 2;
+  };
   for (const { number, tally } of tallied) {
     const worth = Math.max(worthOf(tally), worthOf(tallyWithout(all, tally)));
-    if (!(worth > (best[most - 1]?.worth ?? least))) continue;
-    // The words of a template all stand in the same rows, and would crowd out the others.
-    const isTwin = !isList && best.filter((other) => other.worth === worth && other.rows === tally.rows).length > 1;
-    if (!isTwin)
-      best.splice(best.findLastIndex((other) => other.worth >= worth) + 1, 0, { number, worth, rows: tally.rows });
+    if (!(worth > least && worth >= (best[most - 1]?.worth ?? least))) continue;
+    // The words of a template all stand in the same rows, and would crowd out the others. The longest says most.
+    const twins = column.isList ? [] : best.filter((other) => other.worth === worth && other.rows === tally.rows);
+    const weaker = twins.find((other) => sayingOf(other.number) < sayingOf(number));
+    const place = weaker ? best.indexOf(weaker) : best.findLastIndex((other) => other.worth >= worth) + 1;
+    if (twins.length === 2 && weaker) best.splice(best.indexOf(twins[1]), 1);
+    if (twins.length < 2 || weaker) best.splice(place, 0, { number, worth, rows: tally.rows });
     best.length = Math.min(best.length, most);
   }
   return best.map(({ number }) => number);

@@ -11,6 +11,11 @@ export interface BrokenUnit {
 /** How many times as far out as any sound one. A few people who do far worse than all others are still only people who differ. */
 const leastGaps = { times: 3, others: 6 };
 const mostShare = 0.25;
+/**
+ * Units whose mean lies so many of a row's deviations out are wrong on nearly every row. Several of those seldom leave a
+ * gap by chance, however long the tail, so a smaller one will do, and they may be up to half of all.
+ */
+const gross = { deviations: 3, leastGap: 2, mostShare: 0.5 };
 /** The mean of fewer rows is too coarse to leave a gap that means anything. */
 const leastRows = 10;
 /** However alike the sound units happen to be, chance puts one so many standard errors out. */
@@ -38,9 +43,14 @@ function beyondGap(tallies: readonly Tally[], leastGap: number): BrokenUnit[] {
   // Units that are each right or wrong throughout are single rows.
   if (!(noise > 0)) return [];
   const soundReach = (count: number): number => Math.max(units[count].size, chanceReach * Math.sqrt(noise / usualRows));
-  const count = range(1, Math.floor(mostShare * units.length) + 1).findLast(
-    (some) => units[some - 1].size > leastGap * soundReach(some),
-  );
+  const leavesGap = (some: number): boolean => {
+    const { size } = units[some - 1];
+    // In a power tail, a gap of r after k units is as rare as one of r to the k after the first.
+    if (some > 1 && size > gross.deviations * Math.sqrt(noise))
+      return size > Math.min(leastGap, Math.max(gross.leastGap, (leastGap * some) ** (1 / some))) * soundReach(some);
+    return some <= mostShare * units.length && size > leastGap * soundReach(some);
+  };
+  const count = range(1, Math.ceil(gross.mostShare * units.length)).findLast(leavesGap);
   if (count === undefined) return [];
   // A shop that is far larger than the others is as far off for its size as they are.
   const ownScale = ({ size, variance }: (typeof units)[number]): number => size / Math.sqrt(variance + noise);

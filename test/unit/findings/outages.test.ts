@@ -55,6 +55,30 @@ describe('units that are broken outright', () => {
     );
   });
 
+  it('need a smaller gap where several are wrong on every row, and may be a third of all', () => {
+    const isBroken =
+      (count) =>
+      ({ shop_id }) =>
+        (Number(shop_id.slice(1)) * 17 + 5) % 40 < count;
+    for (const [count, factor] of [
+      [3, 0.7],
+      [13, 0.5],
+    ]) {
+      const alarms = alarmsOf(
+        auditTable(
+          shops(
+            (row) => (isBroken(count)(row) ? factor : 1),
+            () => 1,
+          ),
+          { top: 1 },
+        ),
+      );
+      const named = alarms.filter((wording) => /^shop_id = /.test(wording));
+      assert.equal(named.length, Math.min(8, count));
+      assert.ok(named.every((wording) => isBroken(count)({ shop_id: wording.slice(10) })));
+    }
+  });
+
   it('are a span of one series, whose single days are too few rows to tell', () => {
     const draws = new Draws(2);
     let drift = 0;

@@ -51,6 +51,7 @@ describe('rows that belong together', () => {
     ['age+sex'],
     ['sex+ethnicity+site'],
     ['timestamp'],
+    ['shop_id', 'temp'],
     ['shop_id', 'date'],
   ];
 

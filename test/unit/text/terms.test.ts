@@ -318,6 +318,7 @@ describe('findings in texts and lists', () => {
       'write to Bill Gates in SQL',
       '山田さんに返金してください',
       'i spoke to vorlanek about kubectl',
+      "see adeyemo's note",
       'यह अस्मिता का है',
       'and then brezquin said the customer service is down',
     ];
@@ -340,6 +341,7 @@ describe('findings in texts and lists', () => {
       'absent',
       'vorlanek',
       'brezquin',
+      'adeyemo',
       'अस्मिता',
     ];
     const identifying = identifyingFor(
@@ -348,6 +350,14 @@ describe('findings in texts and lists', () => {
       own,
     );
     assert.deepEqual(identifying.find(({ column }) => column === 'prompt').words, asked.slice(0, 7).sort());
+  });
+  it('names the longest of the words that stand in the same rows', () => {
+    const draws = new Draws(3);
+    const isHit = texts.map(() => draws.chance(0.1));
+    const prompts = texts.map((text, row) => (isHit[row] ? `${text} i do need a voucher` : text));
+    const own = tableOf({ y_true: isHit.map(() => 1), y_pred: isHit.map((hit) => +!draws.chance(hit ? 0.6 : 0.05)) });
+    const { findings } = auditTable({ ...own, columns: [textColumn('prompt', prompts), ...own.columns] });
+    assert.deepEqual(findings[0].conditions, [{ column: 'prompt', word: 'voucher' }]);
   });
   it('withholds items that are addresses, names or sentences', () => {
     const kinds = {

@@ -17,7 +17,7 @@ export const deed =
   'created|updated|modified|entered|approved|reviewed|checked|handled|assigned|reported|signed|submitted|requested|referred|managed|seen|labell?ed|annotated|rated';
 /** The whole column is personal, however few values it has. */
 const personalName = new RegExp(
-  `(^| )((${person}) ?(${label})|(first|last|full|given|family|middle|sur|nick|fore) ?name|e ?mail( address)?|(tele)?phone( (${label}))|telephone|ip( ?addr(ess)?)?|(street |home |mac )?address|street|(${deed}) by|(assigned|reports) to|ssn|mrn|npi|badge( (${label}))?|nino|iban|passport( (${label}))?|(card|licen[cs]e|plate|policy|social security) (${label})|dob|birth ?(date|day)|date of birth)( ?\\d*| hash)$`,
+  `(^| )((${person}) ?(${label})|(first|last|full|given|family|middle|sur|nick|fore) ?name|e ?mail( address)?|(tele)?phone( (${label}))|telephone|ip( ?addr(ess)?)?|(street |home |mac )?address|street|(${deed}) by|(assigned|reports) to|ssn|mrn|npi|badge( (${label}))?|nino|iban|vin|(licen[cs]e|number) plate|passport( (${label}))?|(card|licen[cs]e|plate|policy|social security) (${label})|dob|birth ?(date|day)|date of birth)( ?\\d*| hash)$`,
 );
 /** With a few values, `user` or `phone` is a kind of person or thing. */
 const vagueName = new RegExp(`^(\\w+ by|(\\w+ )?(${person})|name|phone|mobile|login|handle)s?$`);

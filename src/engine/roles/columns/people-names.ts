@@ -40,7 +40,18 @@ export function isFullName(text: string): boolean {
   return first.isGiven ? areNames || mayBeName(words[0]) : areNames && first.isName && words.some(isOnlyName);
 }
 
-const isSingleName = (value: string): boolean => kindsOf(spelt(value)).isGiven || isOnlyName(value);
+export const isListedName = (word: string): boolean => kindsOf(spelt(word)).isName;
+
+/** Written as one word: a login such as `mgarcia2`, or a Chinese, Japanese or Korean family name with its given name. */
+function isJoinedName(value: string): boolean {
+  if (/^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}]{2,5}$/u.test(value))
+    return [1, 2].some((cut) => isListedName(value.slice(0, cut)) && (cut === 2 || value.length <= 3));
+  const word = spelt(value).replace(/\d+$/, '');
+  return word.length > 4 && [word.slice(1), word.slice(0, -1)].some(isOnlyName) && mayBeName(word);
+}
+
+const isSingleName = (value: string): boolean =>
+  kindsOf(spelt(value)).isGiven || isOnlyName(value) || isJoinedName(value);
 
 /** Enough under a header that speaks of people. */
 export const mostAreNames = (values: readonly string[]): boolean =>
@@ -56,7 +67,7 @@ export const mostMayBeNames = (values: readonly string[]): boolean =>
 /** Whether the distinct values of a column are people, or hold one each, as `West - Olga Schneider` does. */
 export function namePeople(all: readonly string[]): boolean {
   const values = Array.from(sampleRows(all.length, judgedValues), (at) => all[at]);
-  const worded = values.filter((value) => /\p{L}[ ,._]|^\p{L}+$/u.test(value));
+  const worded = values.filter((value) => /\p{L}[ ,._]|^\p{L}+\d*$/u.test(value));
   if (2 * worded.length <= values.length) return false;
   if (worded.filter(isSingleName).length >= Math.max(leastSingleNames, singleNameShare * values.length)) return true;
   const sure = worded.filter((value) =>

@@ -10,7 +10,7 @@ import { holdsCode, termColumns } from '../../table/terms';
 import type { Dataset } from '../dataset';
 import { capitalisedWords } from './capitalised-words';
 import { deed, identifyingColumns, person } from './identifying';
-import { isFullName, isOnlyName, mayBeName, withoutAccents } from './people-names';
+import { isFullName, isListedName, isOnlyName, mayBeName, withoutAccents } from './people-names';
 
 // Which words of a text a report may show. A word is withheld unless the table shows it to be an ordinary one.
 
@@ -27,7 +27,7 @@ const personBefore = new RegExp(
   'i',
 );
 const personAfter =
-  /^\s+(said|says|told|tells|asked|wrote|replied|promised|called|helped|refused|hung up|(was|is) (very |so )?(rude|helpful|friendly|kind|polite))\b/i;
+  /^['’]s\b|^\s+(said|says|told|tells|asked|wrote|replied|promised|called|helped|refused|hung up|(was|is) (very |so )?(rude|helpful|friendly|kind|polite))\b/i;
 /** As in a login or a booking code. */
 const code = /\p{L}.*\d\d|\d\d.*\p{L}/u;
 /** These scripts join a name to the words around it. */
@@ -73,7 +73,7 @@ function usesOf(column: DocumentColumn, term: string): { marked: number; plain: 
     documentsOf(column),
   ];
   const rows = RowSet.where(codes.length, (row) => codes[row] === holdsCode).indices();
-  const [pattern, isUnknown] = [wordPattern(term, 'g'), mayBeName(term)];
+  const [pattern, couldBeName] = [wordPattern(term, 'g'), mayBeName(term) || isListedName(term)];
   let [uses, marked, plain] = [0, 0, 0];
   for (const at of sampleRows(rows.length, judgedTexts)) {
     const text = textAt(documents[rows[at]]) ?? '';
@@ -84,7 +84,7 @@ function usesOf(column: DocumentColumn, term: string): { marked: number; plain: 
         .slice(+sentenceStart.test(before))
         .filter((word) => word !== lowerCase(word) && !capitalisedWords.has(lowerCase(word)));
       uses++;
-      const isPlacedAsName = isUnknown && (personBefore.test(before) || personAfter.test(after));
+      const isPlacedAsName = couldBeName && (personBefore.test(before) || personAfter.test(after));
       if (capitals.length > 0 || titleBefore.test(before) || titleAfter.test(after) || isPlacedAsName) marked++;
       else if (spelling === lowerCase(spelling)) plain++;
     }

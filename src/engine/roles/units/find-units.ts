@@ -9,6 +9,7 @@ import { idCandidate, namedIds, namesTime, timeLine, timeLines, type Candidate }
 import { dependenceIn, dependenceInTime, jumpsIn, type Signal } from './dependence';
 import { sampledColumns, type Traits } from './keys';
 import { lumpsOf } from './lumps';
+import { crossedWith } from './panel';
 import { runsOf } from './runs';
 import { sharedValues } from './shared-values';
 
@@ -31,13 +32,14 @@ export function isWithin(inner: Unit, outer: Pick<Unit, 'cells' | 'depth'>): boo
 
 /** With its blocks as long as any signal needs, and its strongest dependence as a share of what it takes. */
 function tried(candidate: Candidate, signals: readonly Signal[]): Candidate & { strength: number } {
-  const { unit, kind, line } = candidate;
+  const { unit, kind, columns, line } = candidate;
   const results = signals.map((signal) =>
     unit.isTime
       ? dependenceInTime(signal, unit)
       : { excess: line ? jumpsIn(signal, line) : dependenceIn(signal, unit, kind === 'id'), depth: 0, reach: 0 },
   );
-  const strength = Math.max(...results.map(({ excess }) => excess)) / leastExcess[line ? 'lumps' : kind];
+  const strength =
+    Math.max(...results.map(({ excess }) => excess)) / leastExcess[line && columns.length > 1 ? 'lumps' : kind];
   const telling = results.filter(({ excess }) => excess > leastExcess.id);
   const [depth, reach] = (['depth', 'reach'] as const).map((key) => Math.max(0, ...telling.map((each) => each[key])));
   return { ...candidate, unit: { ...unit, depth, reach }, strength };
@@ -74,14 +76,16 @@ function foundUnits(columns: readonly Column[], rowCount: number, signalsOf: () 
   for (const id of ids) keepBest([id]);
   const lines = timeLines(columns);
   const timeless = columns.filter((column) => !namesTime(column));
-  const sampled = found.length === 0 ? sampledColumns(timeless, rowCount) : [];
+  const sampled = sampledColumns(timeless, rowCount);
   // What all rows of one day share, such as its weather, is no unit besides the day.
   const byTraits = (traits: Traits | undefined, marks?: Partial<Candidate>): Candidate[] =>
     traits && traits.unit.cellCount >= leastShared && !lines.some(({ unit }) => isWithin(traits.unit, unit))
       ? [{ ...traits, kind: 'values', columns: namesOf(traits.columns), ...marks }]
       : [];
-  keepBest(byTraits(sharedValues(sampled, rowCount)));
+  if (found.length === 0) keepBest(byTraits(sharedValues(sampled, rowCount)));
   keepBest(lines);
+  if (found.length === 1 && found[0].kind !== 'time' && lines.length === 0)
+    keepBest(byTraits(crossedWith(found[0].unit, sampled)));
   // A series has runs and lumps too, so these come after time.
   const lacksPeople = (): boolean => found.every(({ kind }) => kind === 'time');
   const isOneSeries = found.some(({ unit: { cells } }) => cells.every((cell, row) => !(cell < cells[row - 1])));

@@ -1,5 +1,6 @@
 import { asCategory } from '../../table/as-category';
 import type { Unit } from '../../table/design';
+import { rankValues } from '../../table/rank-values';
 import { cellsOf, sampleRows } from '../../table/statistics';
 import { takeColumn, type Codes, type Column } from '../../table/table';
 import type { Feature } from '../dataset';
@@ -47,6 +48,12 @@ export function keyOf(length: number, cellAt: (row: number) => number): Key {
     codes[row] = codeOf.get(cell) ?? codeOf.set(cell, codeOf.size).size - 1;
   }
   return { codes, count: codeOf.size };
+}
+
+/** Its codes rise with the values, and 0 is missing. */
+export function ranksOf(values: Float64Array): Key {
+  const { codes, lows } = rankValues(values, true);
+  return { codes, count: lows.length };
 }
 
 export const joint = (keys: readonly Key[]): Key =>

@@ -1,10 +1,9 @@
 import { greatest } from 'd3-array';
-import { rankValues } from '../../table/rank-values';
 import { RowSet } from '../../table/row-set';
 import { commonestCode, countCodes, medianOf } from '../../table/statistics';
 import type { Feature } from '../dataset';
 import { jumpsIn, roughness } from './dependence';
-import { isMeasurement, keyOf, unitOfKey, type Key, type Sampled, type Traits } from './keys';
+import { isMeasurement, keyOf, ranksOf, unitOfKey, type Key, type Sampled, type Traits } from './keys';
 
 // Independent rows vary smoothly with a measurement such as age. Repeated people make lumps: there are many rows of 41
 // and few of 42, and those of 41 are nearly all women.
@@ -17,11 +16,6 @@ const mostValues = 1000;
 const mostAgreement = 0.1;
 /** Fewer traits make larger units, which is safe. With more, `sharedValues` tells people apart. */
 const [mostTraits, leastRows] = [4, 2];
-
-function ranksOf(values: Float64Array): Key {
-  const { codes, lows } = rankValues(values, true);
-  return { codes, count: lows.length };
-}
 
 function countRoughness({ codes, count }: Key): number {
   const roots = Float64Array.from(countCodes(codes, count).subarray(1), Math.sqrt);

@@ -1,0 +1,34 @@
+import { greatest } from 'd3-array';
+import type { Unit } from '../../table/design';
+import { countCodes } from '../../table/statistics';
+import { isMeasurement, ranksOf, unitOfKey, type Key, type Sampled, type Traits } from './keys';
+
+// Where the date was left out, each day's temperature still comes once for every shop, and far more evenly than by chance.
+
+/** Chi-square over its degrees of freedom. It is 1 by chance, and 0 where every shop has every day. */
+const mostUnevenness = 0.5;
+/** A table of shops by values with so many more cells than rows is too empty to be even. */
+const mostCellsPerRow = 2;
+
+function unevennessOf({ codes, count }: Key, { cells, cellCount }: Unit): number {
+  const [byValue, byUnit] = [countCodes(codes, count), countCodes(cells, cellCount)];
+  const joint = new Uint32Array(count * cellCount);
+  let sum = 0;
+  // Adds up each cell's squared count, over its margins.
+  for (let row = 0; row < codes.length; row++)
+    sum += (2 * joint[codes[row] * cellCount + cells[row]]++ + 1) / byValue[codes[row]] / byUnit[cells[row]];
+  return (codes.length * (sum - 1)) / ((byValue.filter((rows) => rows > 0).length - 1) * (cellCount - 1));
+}
+
+/** The finest measurement whose values each come alike in all of these units. */
+export function crossedWith(unit: Unit, columns: readonly Sampled[]): Traits | undefined {
+  const even = columns
+    .filter((own) => isMeasurement(own) && own.count * unit.cellCount <= mostCellsPerRow * unit.cells.length)
+    .flatMap(({ column }) => (column.kind === 'category' ? [] : { column, ...ranksOf(column.values) }))
+    .filter(
+      (key) =>
+        key.count * unit.cellCount <= mostCellsPerRow * unit.cells.length && unevennessOf(key, unit) < mostUnevenness,
+    );
+  const finest = greatest(even, ({ count }) => count);
+  return finest && { columns: [finest.column], unit: unitOfKey(finest), line: unitOfKey(finest) };
+}
