@@ -4,11 +4,12 @@ const frontEndParts = ['src/worker/client', 'src/project', 'src/report', 'src/co
 const mayImport = {
   'src/model': [],
   'src/engine': ['src/model'],
-  'src/io': ['src/engine/table', 'src/model'],
+  'src/io': ['src/engine/table', 'src/dialects', 'src/model'],
   'src/worker': ['src/io', 'src/engine', 'src/model'],
   'src/present': ['src/model'],
   'src/code-scan': ['src/model'],
-  'src/report': ['src/present', 'src/model'],
+  'src/dialects': ['src/model'],
+  'src/report': ['src/dialects', 'src/present', 'src/model'],
   'src/project': ['src/present', 'src/model'],
   'src/extension': [...frontEndParts, 'src/io/parts'],
   'src/cli': frontEndParts,
@@ -24,6 +25,7 @@ const engineLayers = [
   ['search'],
   ['findings'],
   ['explain', 'groups', 'periods', 'rules'],
+  ['population'],
 ];
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -55,7 +57,7 @@ module.exports = {
       {},
     ),
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
-    forbid('no-node-api', { path: '^(src/(model|engine|present|code-scan)|webview)/' }, { dependencyTypes: ['core'] }),
+    forbid('no-node-api', { path: '^(src/(model|engine|present|dialects|code-scan)|webview)/' }, { dependencyTypes: ['core'] }),
     forbid('vscode-in-extension-only', { pathNot: '^src/extension/' }, { path: '^vscode$|@types/vscode/' }),
     forbid('toolkit-in-controls-only', { pathNot: '^webview/controls/' }, { path: 'webview-ui-toolkit' }),
   ],

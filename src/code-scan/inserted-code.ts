@@ -1,4 +1,4 @@
-import type { CodeDialect } from '../model/panel-api';
+import type { FrameDialect } from '../model/panel-api';
 import type { PathMention } from './path-mentions';
 import type { BlockScan } from './scan-block';
 
@@ -20,7 +20,7 @@ export function usualLibrary(scans: readonly BlockScan[]): 'pandas' | 'polars' {
 }
 
 /** What new code reads a mentioned table with. */
-export function dialectFor({ library, block }: PathMention, scans: readonly BlockScan[]): Exclude<CodeDialect, 'sql'> {
+export function dialectFor({ library, block }: PathMention, scans: readonly BlockScan[]): FrameDialect {
   if (library === 'spark') return 'pandas';
   return library ?? (scans[block].language === 'r' ? 'r' : usualLibrary(scans));
 }

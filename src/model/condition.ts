@@ -24,6 +24,8 @@ export interface ValuesCondition extends OnColumn {
   label?: string;
   /** The column's other values, where naming those is shorter. It is wording only: `in` selects the rows. */
   except?: string[];
+  /** In a cohort of a sampled table, whose values are not all known: any value but those of `except` meets it. */
+  isOpen?: true;
 }
 
 export type DatePart = 'month' | 'weekday' | 'hour';

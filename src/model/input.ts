@@ -12,6 +12,11 @@ export type FileFormat =
   | 'json-split'
   | 'json-table';
 
+export type DatabaseFormat = 'postgresql' | 'spark';
+
+export const isDatabaseFormat = (format: string | undefined): format is DatabaseFormat =>
+  format === 'postgresql' || format === 'spark';
+
 /** Where the table lies in a file, and how it is written, as far as that is not the usual way. */
 export interface FileLayout {
   delimiter?: string;
@@ -27,6 +32,8 @@ export interface FileLayout {
   isFolder?: true;
   /** The columns that folder names such as `region=EU` give. */
   partitions?: string[];
+  /** In a database: the parts of the table's name. */
+  relation?: string[];
 }
 
 /** A file that was read, recorded so that a result can be repeated. */
@@ -34,7 +41,8 @@ export interface InputFile {
   role: 'predictions' | 'join' | 'test' | 'baseline' | 'reference' | 'taxonomy';
   /** The base name, so that a shared report does not show the author's folders. */
   name: string;
-  format: FileFormat;
+  format: FileFormat | DatabaseFormat;
+  /** For a database's table, of the rows that were fetched. */
   sha256: string;
   layout?: FileLayout;
   /** For a join or a baseline: each key column's name in the predictions and here. Empty by position, and absent where no code can pair the rows alike. */
@@ -72,7 +80,7 @@ export interface Written {
   /** pandas makes it the index, or this level of several. */
   index?: true | number;
   /** The type that the file declares, where a tool does not give plain numbers, strings or timestamps for it. */
-  type?: 'float32' | 'decimal' | 'time' | 'duration' | 'period' | 'interval';
+  type?: 'float32' | 'decimal' | 'time' | 'duration' | 'period' | 'interval' | 'other';
   /** The digits after the point of a `decimal`. */
   scale?: number;
   /** The `duration` is Parquet's interval: months, days and milliseconds in 12 bytes. */

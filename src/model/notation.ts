@@ -91,6 +91,7 @@ export function describeTerm([condition]: Readonly<Term>): string {
     return `${lead} ${isBare ? term : `"${term.replace(/["\\]/g, '\\$&')}"`}`;
   }
   if (condition.of !== undefined && condition.label !== undefined) return condition.label;
+  if ('isOpen' in condition && !condition.except) return describeRange(condition.column, {});
   if ('except' in condition && condition.except) return describeValues(condition.column, condition.except, true);
   const name = subjectOf(condition);
   return condition.label === undefined ? describeValues(name, condition.in) : `${name} in ${condition.label}`;

@@ -20,7 +20,10 @@ export interface Run<Result> {
 
 export type Work = 'audit' | 'rules';
 export type ViewName = 'findings' | 'subgroups' | 'hierarchies' | 'rules' | 'compare' | 'groups';
-export type CodeDialect = 'pandas' | 'polars' | 'sql' | 'r';
+export const codeDialects = ['pandas', 'polars', 'sql', 'postgresql', 'spark', 'pyspark', 'r'] as const;
+export type CodeDialect = (typeof codeDialects)[number];
+/** Those in which code is written into a notebook or a script. */
+export type FrameDialect = Extract<CodeDialect, 'pandas' | 'polars' | 'r'>;
 
 /** A finding from before that is none now, though nothing shows that its rows have mended. */
 export interface UnlistedFinding {

@@ -3,6 +3,7 @@ import type { OptionSpec } from '../model/options/option';
 import { allOptions, type OptionKey } from '../model/options/table';
 import { settingsFileName } from '../model/project';
 import { quoteAll } from './lists';
+import { databaseMessages } from './messages/database';
 import { logMessages } from './messages/logs';
 import { projectMessages } from './messages/project';
 import { readingMessages } from './messages/reading';
@@ -49,6 +50,7 @@ function catalogueIn(voice: Voice) {
     ...readingMessages(...tools),
     ...roleMessages(...tools),
     ...logMessages(voice),
+    ...databaseMessages(voice),
     ...resultMessages(voice),
     ...projectMessages(...tools),
   };

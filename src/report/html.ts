@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { allFindings, type Audit } from '../model/audit';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
 import { UserError } from '../model/message';
-import type { CodeDialect, EmbeddedReport } from '../model/panel-api';
+import { codeDialects, type CodeDialect, type EmbeddedReport } from '../model/panel-api';
 import type { ReportContent } from './content';
 import { filterCode, testedConditions } from './filter-code';
 import { visible, visibleJson } from '../model/visible-text';
@@ -39,14 +39,14 @@ async function embeddedReport(
   const [shown, exact] = [audit, whole].map(allFindings);
   for (const [index, { conditions, isMissing }] of shown.entries()) {
     if (isMissing) continue;
-    const code = (dialect: CodeDialect): string => filterCode(conditions, dialect, audit);
+    const filters = codeDialects.map((dialect) => [dialect, filterCode(conditions, dialect, audit)]);
     // The stops are values from the file, and serve only a control that a report does not have.
     const explanation = { ...(await engine.explain(request, exact[index].conditions)), stops: [] };
     details.push({
       conditions,
       explanation: audit === whole ? explanation : withheldExplanation(explanation, whole),
       ...(!hasWithheld(testedConditions(conditions, audit)) && {
-        code: { pandas: code('pandas'), polars: code('polars'), sql: code('sql'), r: code('r') },
+        code: Object.fromEntries(filters) as Record<CodeDialect, string>,
       }),
       rows: withRows ? await engine.rows(request, conditions, { offset: 0, limit: embeddedRowCount }) : undefined,
     });

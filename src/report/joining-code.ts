@@ -1,11 +1,12 @@
 import { suffixOf, type ColumnSummary, type InputFile } from '../model/input';
 import { UserError } from '../model/message';
-import type { CodeDialect } from '../model/panel-api';
-import { columnFor } from './dialects/code-column';
-import { dialects, typedValue } from './filter-code';
+import type { FrameDialect } from '../model/panel-api';
+import { columnFor } from '../dialects/code-column';
+import { typedValue } from '../dialects/condition-tests';
+import { dialects } from './filter-code';
 import { visibleJson as quote } from '../model/visible-text';
 
-export type Language = Exclude<CodeDialect, 'sql'>;
+export type Language = FrameDialect;
 
 export interface Frames {
   language: Language;

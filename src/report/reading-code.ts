@@ -1,6 +1,6 @@
-import type { ColumnSummary, FileFormat, FileLayout, InputFile, Written } from '../model/input';
+import { isDatabaseFormat, type ColumnSummary, type FileFormat, type FileLayout, type InputFile, type Written } from '../model/input';
 import type { CodeDialect } from '../model/panel-api';
-import { isJsonIndex } from './dialects/dialect';
+import { isJsonIndex } from '../dialects/dialect';
 import { visibleJson as quote } from '../model/visible-text';
 
 export interface Reading {
@@ -211,7 +211,7 @@ const duckReader: Reader = (
     : undefined;
 };
 
-const readers: Record<CodeDialect, Reader> = {
+const readers: Partial<Record<CodeDialect, Reader>> = {
   pandas: pandasReader,
   polars: polarsReader,
   r: rReader,
@@ -239,8 +239,9 @@ function joinParts(language: CodeDialect, reading: string, { file, path, columns
 export function readingCode(language: CodeDialect, wanted: Reading): string | undefined {
   const { file, path, frame, kept = [], columns = [] } = wanted;
   const { format, layout = {} } = file;
+  if (isDatabaseFormat(format)) return undefined;
   if (layout.isLists || ((layout.isFolder || layout.member) && format === 'arff')) return undefined;
-  const one = readers[language](path, format, layout, kept, columns);
+  const one = readers[language]?.(path, format, layout, kept, columns);
   const reading = one && isReadInParts(format, layout) ? joinParts(language, one, wanted) : one;
   if (reading === undefined) return undefined;
   return language === 'sql'

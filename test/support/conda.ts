@@ -4,8 +4,8 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 
 /** Installs conda-forge packages once, outside the checkout, and returns their prefix. */
-export function condaEnvironment(name, packages) {
-  const prefix = join(homedir(), '.cache', 'blindspot', name);
+export function condaEnvironment(name, packages, cache = join(homedir(), '.cache')) {
+  const prefix = join(cache, 'blindspot', name);
   const marker = join(prefix, `.installed-${packages.join('-')}`);
   if (existsSync(marker)) return prefix;
   console.error(`Installing ${packages.join(', ')} from conda-forge into ${prefix}`);
@@ -44,4 +44,14 @@ export function peers() {
 /** The path of a Python that trains the models of the benchmarks. */
 export function learners() {
   return join(condaEnvironment('learners', ['python=3.12', 'pandas', 'scikit-learn', 'lightgbm']), 'bin', 'python');
+}
+
+/** The prefix of a PostgreSQL server. It refuses to run as root, and no other user can read root's home. */
+export function postgresTools() {
+  return condaEnvironment('postgresql', ['postgresql=17'], process.getuid() === 0 ? '/var/cache' : undefined);
+}
+
+/** The prefix of Spark, with the Java and the Python that it runs on. */
+export function sparkTools() {
+  return condaEnvironment('spark', ['python=3.12', 'pyspark=4.1', 'openjdk=17']);
 }

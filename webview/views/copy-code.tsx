@@ -9,6 +9,9 @@ const dialects: [CodeDialect, string][] = [
   ['pandas', 'pandas'],
   ['polars', 'polars'],
   ['sql', 'SQL'],
+  ['postgresql', 'PostgreSQL'],
+  ['spark', 'Spark SQL'],
+  ['pyspark', 'PySpark'],
   ['r', 'R'],
 ];
 

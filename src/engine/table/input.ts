@@ -1,6 +1,6 @@
 import type { InputFile } from '../../model/input';
 import type { Message } from '../../model/message';
-import { namesOf, takeColumn, takeRows, type Column, type Table } from './table';
+import { namesOf, take, takeColumn, takeRows, type Column, type Table } from './table';
 
 /** Everything that was read for one request, as one table. */
 export interface Input {
@@ -21,6 +21,17 @@ export interface Input {
   readonly unmatched?: Unmatched;
   /** The rows from `firstRow` on came from the joined file alone, so their values in `columns` could be any. */
   readonly unknown?: { readonly firstRow: number; readonly columns: readonly string[] };
+  readonly sample?: Sample;
+}
+
+/** How the rows were drawn from a larger table. */
+export interface Sample {
+  /** By row, the chance that it had. */
+  readonly chances: Float64Array;
+  /** The columns of the units that were drawn whole. */
+  readonly unit?: readonly string[];
+  /** The columns on which the database can test no condition. */
+  readonly untestable: readonly string[];
 }
 
 /** How a second file's rows were matched. Only the roles can tell whether a column that differs may do so. */
@@ -56,6 +67,7 @@ export function takeInput(input: Input, rows: Uint32Array): Input {
     firstReferenceRow: firstReferenceRow && placeOf(firstReferenceRow),
     unknown: unknown && { ...unknown, firstRow: placeOf(unknown.firstRow) },
     unmatched: undefined,
+    sample: input.sample && { ...input.sample, chances: take(input.sample.chances, rows) },
   };
 }
 

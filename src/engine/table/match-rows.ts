@@ -54,6 +54,10 @@ export function rowsMeeting(column: Column, condition: Condition, rowCount: numb
     const rows = upTo(condition.le ?? Infinity);
     return condition.gt === undefined ? rows : rows.without(upTo(condition.gt));
   }
+  if ('isOpen' in condition)
+    return RowSet.all(rowCount)
+      .without(rowsMeeting(column, { column: column.name, missing: true }, rowCount))
+      .without(rowsWithValues(column, condition.except ?? [], rowCount));
   if (!('part' in condition)) return rowsWithValues(column, condition.in, rowCount);
   if (column.kind !== 'date') throw new UserError('noDateParts', [column.name, condition.part]);
   return rowsWithValues(datePartColumn(column, condition.part), condition.in, rowCount);

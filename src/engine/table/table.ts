@@ -6,7 +6,10 @@ import { scriptsIn } from './scripts';
 /** The narrowest array that holds the codes. */
 export type Codes = Uint8Array | Uint16Array | Uint32Array;
 
-type NamedColumn = Readonly<Pick<ColumnSummary, 'name' | 'missingAs' | 'written' | 'isList'>>;
+interface NamedColumn extends Readonly<Pick<ColumnSummary, 'name' | 'missingAs' | 'written' | 'isList'>> {
+  /** It is a sample of a larger column, which may hold other values. */
+  readonly isSample?: true;
+}
 
 /** NaN is missing. Dates are milliseconds since 1970 on the file's own clock, so `Date`'s UTC fields read them. */
 export interface NumberColumn extends NamedColumn {

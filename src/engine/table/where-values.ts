@@ -1,5 +1,6 @@
 import { minIndex } from 'd3-array';
 import { datePartValues, type Condition, type DatePart } from '../../model/condition';
+import { doubleBelow } from '../../model/floats';
 import { UserError } from '../../model/message';
 import { subjectOf, valueNotations, valueTypeOf } from '../../model/notation';
 import { ownBound } from '../../model/times';
@@ -28,7 +29,8 @@ function valueOf(column: NumberColumn, text: string): number {
 }
 
 /** Conditions only have > and ≤, so "x < v" is said with the highest value that the column has below v. */
-function highestBelow({ values }: NumberColumn, limit: number): number {
+function highestBelow({ values, kind, isSample }: NumberColumn, limit: number): number {
+  if (isSample) return kind === 'date' ? limit - 1 : doubleBelow(limit);
   let highest = -Infinity;
   for (let row = 0; row < values.length; row++) if (values[row] < limit && values[row] > highest) highest = values[row];
   return highest === -Infinity ? Math.floor(limit - Math.max(1, Math.abs(limit) * 1e-9)) : highest;
@@ -75,13 +77,17 @@ export function valuesCondition(column: Column, texts: readonly string[], isNega
       const found = codes.filter((code) => test(category.levels[code]));
       if (found.length > 0) return found;
     }
-    if (isNumeric(column)) return [];
+    if (isNumeric(column) || column.isSample) return [];
     throw new UserError('filterLevel', [text, column.name, codes.map((code) => category.levels[code]).sort()], 'where');
   };
   const named = new Set(texts.flatMap(codesFor));
   const selected = codes.filter((code) => named.has(code) !== isNegated);
   const except = isNegated && named.size > 0 ? [...named].map((code) => category.levels[code]) : undefined;
-  return { column: column.name, in: spellingsOf(category, selected), ...(except && { except }) };
+  const condition = { column: column.name, in: spellingsOf(category, selected), ...(except && { except }) };
+  if (!column.isSample) return condition;
+  const unseen = texts.filter((text) => codesFor(text).length === 0).map((text) => text.trim());
+  if (!isNegated) return { ...condition, in: [...condition.in, ...unseen] };
+  return { ...condition, isOpen: true, ...(texts.length > 0 && { except: [...spellingsOf(category, [...named]), ...unseen] }) };
 }
 
 export function presentCondition(column: Column): Condition {

@@ -1,9 +1,7 @@
+import { exactDigits, powersOfTen } from '../../model/floats';
 import type { DecimalMark } from '../../model/input';
 
 const [minus, point, comma, zero] = [...'-.,0'].map((character) => character.charCodeAt(0));
-/** With this many digits, both the digits and the power of ten are exact, so that one division rounds rightly. */
-const exactDigits = 15;
-const powersOfTen = Float64Array.from({ length: exactDigits + 1 }, (_, power) => Number(`1e${power}`));
 
 /** Digits with a sign and a decimal mark, which is nearly every number in a file; NaN for all else. */
 function parseDigits(text: string, mark: number): number {
@@ -78,19 +76,3 @@ export function parseWritten(text: string, mark: DecimalMark): number {
   return Number(`${sign}0${whole.replace(/\D/g, '')}.${fraction}e${Number(exponent) - (percent ? 2 : 0)}`) + 0;
 }
 
-/** The shortest decimal that rounds to this single-precision value, which is what its CSV holds: 0.1, not 0.100000001. */
-export function widenFloat32(value: number): number {
-  if (value === 0 || !Number.isFinite(value)) return value;
-  const magnitude = Math.floor(Math.log10(Math.abs(value)));
-  for (let digits = 6; digits <= 9; digits++) {
-    const scale = powersOfTen[digits - 1 - magnitude];
-    const decimal = scale === undefined ? Number(value.toPrecision(digits)) : roundToEven(value * scale) / scale;
-    if (Math.fround(decimal) === value) return decimal;
-  }
-  return value;
-}
-
-function roundToEven(value: number): number {
-  const rounded = Math.round(value);
-  return rounded - value === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
-}

@@ -1,8 +1,8 @@
 import { Precision, Type, type Field } from '@uwdata/flechette';
+import { widenFloat32 } from '../../model/floats';
 import type { Count } from '../../model/input';
 import { message } from '../../model/message';
 import type { ColumnBuilder, Declared } from '../columns/column-builder';
-import { widenFloat32 } from '../columns/numbers';
 import type { TableBuilder } from '../columns/table-builder';
 import { indexLevels, intervalReading, periodReading } from './pandas-types';
 import { zoneClock } from './zone-clock';

@@ -1,11 +1,23 @@
+import { isAddress } from '../database';
 import { failingKinds } from '../fault';
 import { option, type OptionsOf } from './option';
 
 /** Defaults that the table cannot hold, because giving the same value means something else. */
-export const usualLimits = { support: 0.01, minRows: 30, maxConditions: 4, topShare: 0.1 };
+export const usualLimits = { support: 0.01, minRows: 30, maxConditions: 4, topShare: 0.1, sampleRows: 200_000 };
 export const defaultThreshold = 0.5;
 
-export const readingOptions = {
+export const databaseOptions = {
+  table: option('text', 'In a database: the table or view, such as analytics.scores.'),
+  sql: option('text', 'In a database: a query that gives the rows, in place of a table.', { argument: 'QUERY' }),
+  sample: option(
+    'count',
+    `In a database: about how many rows to fetch and search. Default: ${usualLimits.sampleRows}, or fewer where they are wide.`,
+    { label: 'Sample rows' },
+  ),
+  timeout: option('count', 'In a database: the seconds after which a query is stopped.', { argument: 'SECONDS', byDefault: 3600 }),
+};
+
+export const fileOptions = {
   encoding: option('text', 'Text encoding of the file, such as windows-1252.'),
   decimal: option(['point', 'comma'], 'The decimal mark, where numbers such as 1,234 leave doubt.'),
   dateOrder: option(
@@ -24,6 +36,8 @@ export const readingOptions = {
     label: 'Reference file',
   }),
 };
+
+export const readingOptions = { ...fileOptions, ...databaseOptions };
 
 const roleOptions = {
   truth: option('column', 'The column of true values; none, to mine rules without one.', { label: 'Truth' }),
@@ -188,7 +202,7 @@ export const optionsByStage = {
       argument: 'COL=VALUE',
       label: 'Reference group',
     }),
-    seed: option('seed', 'Seeds the shuffles.', { byDefault: 1 }),
+    seed: option('seed', "Seeds the shuffles, and the sample of a database's table.", { byDefault: 1 }),
   },
   gate: {
     failOn: option('kinds', 'Which kinds of finding fail the gate, of fault, unexplained and hard.', {
@@ -252,5 +266,5 @@ export const pathOptions = (Object.keys(auditOptions) as (keyof AuditOptions)[])
 
 /** Every file that a request reads. */
 export function inputPaths(file: string, options: AuditOptions): string[] {
-  return [file, ...pathOptions.map((key) => options[key]).filter((path) => typeof path === 'string')];
+  return [isAddress(file) ? undefined : file, ...pathOptions.map((key) => options[key])].filter((path) => typeof path === 'string');
 }

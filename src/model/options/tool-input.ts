@@ -1,13 +1,13 @@
 import * as z from 'zod';
-import type { CodeDialect } from '../panel-api';
+import { codeDialects, type CodeDialect } from '../panel-api';
 import type { OptionsOf } from './option';
 import { schemaOf } from './schemas';
-import { optionsByStage } from './table';
+import { fileOptions, optionsByStage } from './table';
 
-const { reading, roles, measure } = optionsByStage;
+const { roles, measure } = optionsByStage;
 
 /** What is read and measured. How the search is tuned stays in `blindspot.json`. */
-export const toolOptions = { ...reading, ...roles, ...measure };
+export const toolOptions = { ...fileOptions, ...roles, ...measure };
 
 export type ToolInput = OptionsOf<typeof toolOptions> & { file: string; language?: CodeDialect };
 
@@ -18,7 +18,7 @@ export const toolInputSchema = z.strictObject({
     .min(1)
     .describe('The predictions file, or folder of parts. Every path is absolute or relative to the workspace.'),
   language: z
-    .enum(['pandas', 'polars', 'sql', 'r'])
+    .enum(codeDialects)
     .optional()
     .describe('The language of the filters. Default: pandas.'),
   ...Object.fromEntries(

@@ -1,5 +1,5 @@
-import { isRange, isTerm, type Condition } from '../../model/condition';
-import type { ColumnSummary, InputFile } from '../../model/input';
+import { isRange, isTerm, type Condition } from '../model/condition';
+import type { ColumnSummary, InputFile } from '../model/input';
 import type { CodeColumn } from './dialect';
 import { stepsTo } from './nesting';
 import { rewritesFor } from './rewrites';

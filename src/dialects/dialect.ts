@@ -1,6 +1,6 @@
-import type { DatePart } from '../../model/condition';
-import type { ColumnSummary, Count, FileFormat, Written } from '../../model/input';
-import { visibleJson } from '../../model/visible-text';
+import type { DatePart } from '../model/condition';
+import type { ColumnSummary, Count, InputFile, Written } from '../model/input';
+import { visibleJson } from '../model/visible-text';
 import type { Step } from './nesting';
 import type { Rewrite } from './rewrites';
 
@@ -8,7 +8,7 @@ export interface CodeColumn extends ColumnSummary {
   missingAs: string[];
   written: Written;
   /** `cells`: it is parsed out of a string, so the file's reader has no hand in its values. */
-  format: FileFormat | 'cells';
+  format: InputFile['format'] | 'cells';
   /** The file's own column, where `steps` lead from that to this one. */
   root?: CodeColumn;
   steps: Step[];
@@ -46,7 +46,7 @@ export interface Dialect {
   dateLiteral(column: CodeColumn, milliseconds: number): string;
   timeLiteral(seconds: number): string;
   /** Months count from 1, weekdays from 1 on Monday and hours from 0. */
-  part(date: string, part: DatePart): string;
+  part(date: string, part: DatePart, column: CodeColumn): string;
   /** `isWhole`: the value is known to be an integer. */
   isIn(value: string, literals: readonly string[], isWhole?: boolean): string;
   isText(column: CodeColumn, spellings: readonly string[]): string;

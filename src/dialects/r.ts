@@ -1,6 +1,6 @@
-import { formatDate } from '../../model/notation';
-import { durationFields, durationPatterns } from '../../model/times';
-import { visibleJson as quote } from '../../model/visible-text';
+import { formatDate } from '../model/notation';
+import { durationFields, durationPatterns } from '../model/times';
+import { visibleJson as quote } from '../model/visible-text';
 import {
   counted,
   fixedOffset,

@@ -1,5 +1,5 @@
-import { formatDate, valueNotations } from '../../model/notation';
-import { visibleJson as quote } from '../../model/visible-text';
+import { formatDate, valueNotations } from '../model/notation';
+import { visibleJson as quote } from '../model/visible-text';
 import {
   counted,
   fixedOffset,

@@ -1,5 +1,5 @@
-import { durationFields, durationPatterns, formatClock } from '../../model/times';
-import { visibleJson as quote } from '../../model/visible-text';
+import { durationFields, durationPatterns, formatClock } from '../model/times';
+import { visibleJson as quote } from '../model/visible-text';
 import {
   counted,
   fixedOffset,

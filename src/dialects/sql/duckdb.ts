@@ -1,6 +1,4 @@
-import { formatDate } from '../../model/notation';
-import { formatClock } from '../../model/times';
-import { counted, fixedOffset, isClean, isPrinted, perSecond, type CodeColumn, type Dialect } from './dialect';
+import { counted, isClean, isPrinted, perSecond, type CodeColumn, type Dialect } from '../dialect';
 import {
   bareItem,
   containerPattern,
@@ -9,11 +7,10 @@ import {
   printedItem,
   type Step,
   type TypeNames,
-} from './nesting';
-import { dropsZone, type Rewrite } from './rewrites';
-import { isLiteral, re2Pattern, withBraces } from './word-patterns';
-
-const quote = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+} from '../nesting';
+import { dropsZone, type Rewrite } from '../rewrites';
+import { isLiteral, re2Pattern, withBraces } from '../word-patterns';
+import { atTimeZone, exactLiteral, sqlBuilder, standardName, standardQuote as quote } from './builder';
 
 const typeNames: TypeNames = {
   number: '"DOUBLE"',
@@ -48,20 +45,15 @@ function stepped(column: CodeColumn, value: string, { kind, key = '' }: Step, at
   }
 }
 
-function raw(column: CodeColumn): string {
-  const { root, steps, name, written, isGuessed } = column;
-  if (root) return steps.reduce((value, step, at) => stepped(column, value, step, at), raw(root));
-  if (written.position !== undefined) return `#${written.position + 1}`;
-  // A CSV reader trims the header's cells.
-  return `"${((!isGuessed && written.header) || name).replaceAll('"', '""')}"`;
-}
-
-const text = (column: CodeColumn): string => `CAST(${raw(column)} AS VARCHAR)`;
-
-function isIn(value: string, literals: readonly string[]): string {
-  if (literals.length === 0) return 'FALSE';
-  return literals.length === 1 ? `${value} = ${literals[0]}` : `${value} IN (${literals.join(', ')})`;
-}
+const builder = sqlBuilder({
+  quote,
+  name: standardName,
+  textType: 'VARCHAR',
+  stepped,
+  replace: (value, rewrite) => `REGEXP_REPLACE(${value}, ${rewrite.map(quote).join(', ')}, 'g')`,
+  atPosition: (position) => `#${position + 1}`,
+});
+const { raw, text, cleaned } = builder;
 
 const durationRewrites: Record<'clock' | 'iso', Rewrite[]> = {
   clock: [['[,+]', '']],
@@ -70,25 +62,6 @@ const durationRewrites: Record<'clock' | 'iso', Rewrite[]> = {
     ['([0-9])([DHMS])', '\\1 \\2 '],
   ],
 };
-
-function cleaned(column: CodeColumn, rewrites = column.rewrites): string {
-  const value = rewrites.reduce(
-    (inner, rewrite) => `REGEXP_REPLACE(${inner}, ${rewrite.map(quote).join(', ')}, 'g')`,
-    rewrites.length === 0 ? raw(column) : text(column),
-  );
-  if (isClean(column, column.isGuessed ? [''] : [])) return value;
-  const spellings = new Set(column.missingAs.map((spelling) => quote(spelling.trim().toLowerCase())));
-  return `CASE WHEN LOWER(TRIM(${text(column)})) NOT IN (${[...spellings].join(', ')}) THEN ${value} END`;
-}
-
-/** A plain decimal takes the column's own precision, as a 32-bit float needs; past 15 digits only an exponent is exact. */
-function exactLiteral(literal: string): string {
-  const value = Number(literal);
-  if (Number.isNaN(value) || Number.isSafeInteger(value)) return literal;
-  const plain = value.toFixed(15).replace(/\.?0+$/, '');
-  if (Number(value.toPrecision(15)) !== value) return value.toExponential();
-  return literal.includes('e-') && Number(plain) === value ? plain : literal;
-}
 
 function number(column: CodeColumn): string {
   const value = cleaned(column);
@@ -111,9 +84,7 @@ function date(column: CodeColumn): string {
   if (!zone || dropsZone(column.written))
     return dateOrder || !isClean(column) ? parsed(column, 'TIMESTAMP') : raw(column);
   const moment = dateOrder ? `CAST(${cleaned(column)} AS TIMESTAMPTZ)` : raw(column);
-  if (!/^[-+]/.test(zone)) return `(${moment} AT TIME ZONE ${quote(zone)})`;
-  const hours = fixedOffset(column) / 60;
-  return `(${moment} AT TIME ZONE 'UTC'${hours ? ` + INTERVAL '${hours} hours'` : ''})`;
+  return atTimeZone(moment, column);
 }
 
 function duration(column: CodeColumn): string {
@@ -127,35 +98,21 @@ function duration(column: CodeColumn): string {
 
 const end = (value: number): string => (Number.isFinite(value) ? exactLiteral(String(value)) : quote(String(value)));
 
-/** For DuckDB. On a table with types it keeps to what PostgreSQL shares. */
-export function sql(table = 'predictions'): Dialect {
+/** On a table with types it keeps to what other databases share. */
+export function duckdb(table = 'predictions'): Dialect {
   return {
+    ...builder.dialect(table),
     loses: ({ written, isGuessed, format }) =>
       (isGuessed && written.codes === 'other') || ((isGuessed || format.startsWith('json')) && dropsZone(written)),
-    isIn,
     number,
     date,
     duration,
     // DuckDB does not compare a time in nanoseconds with a TIME.
     time: (column) =>
       column.written.type && column.written.count?.unit !== 'ns' ? raw(column) : parsed(column, 'TIME'),
-    dateLiteral: (_, milliseconds) => `TIMESTAMP ${quote(formatDate(milliseconds))}`,
-    timeLiteral: (seconds) => `TIME ${quote(formatClock(seconds))}`,
-    part: (value, part) => `EXTRACT(${part === 'weekday' ? 'ISODOW' : part.toUpperCase()} FROM ${value})`,
     isInterval: (column, { left, right }) =>
       `(${raw(column)})."left" = ${end(left)} AND (${raw(column)})."right" = ${end(right)}`,
     leftEnd: (column) => `(${raw(column)})."left"`,
-    isText: (column, spellings) => isIn(raw(column), spellings.map(quote)),
-    isBoolean: (column, value) =>
-      isClean(column)
-        ? isIn(raw(column), [value ? 'TRUE' : 'FALSE'])
-        : isIn(`LOWER(TRIM(${text(column)}))`, [`'${value}'`]),
-    isNull: (value) => `${value} IS NULL`,
-    isNotNull: (value) => `${value} IS NOT NULL`,
-    isMissing: (column) =>
-      column.missingAs.length === 0
-        ? `${raw(column)} IS NULL`
-        : `(${raw(column)} IS NULL OR ${isIn(text(column), column.missingAs.map(quote))})`,
     gapsLeft: ({ missingAs, format }) => missingAs.filter((spelling) => spelling !== '' || format !== 'csv'),
     hasWord(column, phrase, negated) {
       const test = isLiteral(phrase)
@@ -175,10 +132,5 @@ export function sql(table = 'predictions'): Dialect {
       return negated ? `NOT ${test}` : test;
     },
     length: (column) => `LENGTH(${raw(column)})`,
-    not: (test) => `NOT ${test}`,
-    notAll: (tests) => `(${tests.join(' AND ')}) IS NOT TRUE`,
-    or: 'OR',
-    compare: (value, operator, literal) => `${value} ${operator === '==' ? '=' : operator} ${exactLiteral(literal)}`,
-    select: (tests) => `SELECT * FROM ${table}${tests.length === 0 ? '' : `\nWHERE ${tests.join('\n  AND ')}`}`,
   };
 }

@@ -1,4 +1,4 @@
-import type { ColumnSummary, Written } from '../../model/input';
+import type { ColumnSummary, Written } from '../model/input';
 
 /** A replacement that all four languages understand, once `\1` is put in their own way. */
 export type Rewrite = [pattern: string, replacement: string];

@@ -1,5 +1,5 @@
-import type { Scripts } from '../../model/input';
-import { escapePattern, isUnspaced, isWordCharacter, wordsIn } from '../../model/words';
+import type { Scripts } from '../model/input';
+import { escapePattern, isUnspaced, isWordCharacter, unspacedRanges, wordsIn } from '../model/words';
 
 // Each tool has its own idea of `\b`, so a pattern is the shortest that finds our words among a column's characters.
 
@@ -63,6 +63,21 @@ export function pythonPattern(phrase: string, scripts: Scripts = {}): string {
   const spell = (word: string): string =>
     turkish || /[İı]/.test(word) ? word.replace(/[iIİı]/g, (i) => `(?-i:${/[iI]/.test(i) ? '[iI]' : i})`) : word;
   return joined(phrase, `(?<!${letter})`, between, `(?!${letter})`, spell);
+}
+
+/** Each letter with its other case, for an engine that folds case in another way than ours, or not at all. */
+export const inEitherCase = (word: string): string =>
+  word.replace(/\p{L}/gu, (letter) => {
+    const forms = new Set([letter, letter.toUpperCase(), letter.toUpperCase().toLowerCase(), 'ς']);
+    const alike = [...forms].filter((form) => new RegExp(`^${letter}$`, 'iu').test(form));
+    return alike.length > 1 ? `[${alike.join('')}]` : letter;
+  });
+
+/** Java takes `İ` and `ı` for forms of `i`, and its `\b` differs between versions. */
+export function javaPattern(phrase: string, { unspaced }: Scripts = {}): string {
+  const between = '[^\\pL\\pM\\pN_]';
+  const edge = unspaced ? `${between}|[${escaped(unspacedRanges)}]` : between;
+  return joined(phrase, `(^|${edge})`, between, `($|${edge})`, inEitherCase);
 }
 
 /** Whether the phrase is found just as it is, with no pattern. */

@@ -1,4 +1,4 @@
-import type { ColumnSummary } from '../../model/input';
+import type { ColumnSummary } from '../model/input';
 
 /**
  * From the file's own column to a field or a list. `field` is of a struct, `entry` of a map, and `each` of every object in a
