@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, relative, resolve } from 'node:path';
 import type { Audit } from '../model/audit';
+import { withoutPasswords } from '../model/database';
 import type { EngineApi } from '../model/engine-api';
 import { toFailure, UserError } from '../model/message';
 import type { AuditOptions } from '../model/options/table';
@@ -34,7 +35,7 @@ async function checkFile(
   { withValues }: OutputFlags,
 ): Promise<FileCheck | undefined> {
   const shown = withValues ? (whole: Audit): Audit => whole : withheldAudit;
-  const file = fileOfKey(document, key);
+  const [file, name] = [fileOfKey(document, key), withoutPasswords(key)];
   try {
     await keyOfFile(document, file);
     const { settings, unknownKeys } = entryOf(document, key);
@@ -48,14 +49,14 @@ async function checkFile(
     for (const notice of audit.notices) tell(`Note on ${key}: ${say(notice)}`);
     return { file: key, failures: await gateFailures(engine, request, audit, settings, shown), audit: shown(audit) };
   } catch (error) {
-    tell(`blindspot: ${key}: ${sayFailure(toFailure(error))}`);
+    tell(`blindspot: ${name}: ${sayFailure(toFailure(error))}`);
     const failure = withValues ? toFailure(error) : withheldFailure(toFailure(error));
     // A report may be shared, and should be the same on every machine.
     const params = failure.message.params.map((param) =>
-      typeof param === 'string' ? param.replace(document.path, settingsFileName).replace(file, key) : param,
+      typeof param === 'string' ? param.replace(document.path, settingsFileName).replace(file, name) : param,
     );
     const message = sayFailure({ ...failure, message: { ...failure.message, params } });
-    return { file: key, failures: [{ kind: 'error', message }] };
+    return { file: name, failures: [{ kind: 'error', message }] };
   }
 }
 
@@ -71,7 +72,7 @@ export async function checkCommand(
   for (const key of document.keys) {
     const check = await checkFile(engine, document, key, given, flags);
     if (check) files.push(check);
-    else tell(`Skipped ${key}, which has "check": false.`);
+    else tell(`Skipped ${withoutPasswords(key)}, which has "check": false.`);
   }
   if (files.length === 0) throw new UserError('nothingToCheck', [document.path]);
   const report: Check = { version: 1, passed: files.every(({ failures }) => failures.length === 0), files };

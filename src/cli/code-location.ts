@@ -8,6 +8,8 @@ import { isTableName } from '../code-scan/data-files';
 import { locateFiles, type Files } from '../code-scan/locate-file';
 import { mainMention, pathMentions, type PathMention } from '../code-scan/path-mentions';
 import { scanBlock } from '../code-scan/scan-block';
+import { isAddress } from '../model/database';
+import { settingsFileName } from '../model/project';
 import { foldersHolding, withForwardSlashes } from '../project/paths';
 import type { ReportLocation } from '../report/content';
 
@@ -88,7 +90,9 @@ export async function locationsOf(tables: readonly string[]): Promise<ReportLoca
         places.push({ table, role, path, line: blocks[block].lineOf(start) });
     }
   }
+  const [listing = root] = await foldersHolding(settingsFileName, process.cwd());
   return tables.map((table) => {
+    if (isAddress(table)) return { path: withForwardSlashes(relative(root, join(listing, settingsFileName))), line: 1 };
     const main = mainMention(places.filter((place) => place.table === withForwardSlashes(table)));
     return { path: withForwardSlashes(relative(root, main?.path ?? table)), line: main?.line ?? 1 };
   });

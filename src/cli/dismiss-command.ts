@@ -1,4 +1,5 @@
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, relative } from 'node:path';
+import type { TableChoice } from '../model/database';
 import type { EngineApi } from '../model/engine-api';
 import { UserError } from '../model/message';
 import { settingsFileName } from '../model/project';
@@ -10,11 +11,12 @@ import { foldersHolding } from '../project/paths';
 import { gateRequest } from '../project/requests';
 import { review } from '../project/review';
 import { entryOf, findListing, updateFileSettings } from '../project/settings-file';
+import { inputOf } from '../project/tables';
 import { hiddenWeaknesses, otherWeaknesses } from '../project/weaknesses';
 import { withheldAudit } from '../report/withhold';
 import { exitCodes, tell } from './output';
 
-export interface DismissFlags {
+export interface DismissFlags extends TableChoice {
   all?: boolean;
   reason?: string;
 }
@@ -27,11 +29,12 @@ function indexOf(number: string, count: number): number {
 export async function dismissCommand(
   path: string,
   numbers: readonly string[],
-  { all = false, reason }: DismissFlags,
+  { all = false, reason, table, sql }: DismissFlags,
   engine: EngineApi,
 ): Promise<number> {
   if (all === numbers.length > 0) throw new UserError('dismissWhat');
-  const [file, here] = [resolve(path), process.cwd()];
+  const here = process.cwd();
+  const file = await inputOf(path, { table, sql }, here);
   const listing = await findListing(file, here);
   const [root = here] = listing ? [dirname(listing.document.path)] : await foldersHolding(settingsFileName, here);
   const { settings, unknownKeys } = listing
@@ -39,7 +42,7 @@ export async function dismissCommand(
     : { settings: {}, unknownKeys: [] };
   if (unknownKeys.length > 0) throw unknownKeys[0];
   if (!all && settings.direction === 'better') throw new UserError('dismissStrengths');
-  const request = gateRequest(file, settings);
+  const request = gateRequest(file, { table, sql, ...settings });
   const found = await engine.audit(request);
   const audit = await review(engine, request, found, settings);
   const chosen = all ? failingFindings(audit) : numbers.map((number) => indexOf(number, audit.findings.length));
@@ -48,7 +51,7 @@ export async function dismissCommand(
   const hidden = all ? await hiddenWeaknesses(engine, request, found, { ...settings, dismissed }) : [];
   dismissed.push(...hidden.map(({ dismissal }) => ({ ...dismissal, reason })));
   const isNeeded = chosen.length + others.length + hidden.length > 0;
-  const saved = isNeeded ? await updateFileSettings(root, file, () => ({ dismissed })) : settings;
+  const saved = isNeeded ? await updateFileSettings(root, file, () => ({ table, sql, dismissed })) : settings;
 
   const after = await review(engine, request, found, saved);
   const shown = withheldAudit(after);

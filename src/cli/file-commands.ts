@@ -1,5 +1,6 @@
-import { basename, relative, resolve } from 'node:path';
+import { basename, relative } from 'node:path';
 import type { Audit, Provenance } from '../model/audit';
+import { isAddress, tableName } from '../model/database';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
 import { UserError } from '../model/message';
 import { auditOptions, inputPaths, rulesOptions, type AuditOptions, type RulesOptions } from '../model/options/table';
@@ -10,6 +11,7 @@ import { auditRequest, gateRequest, rulesRequest } from '../project/requests';
 import { review } from '../project/review';
 import type { Entry } from '../project/settings-document';
 import { entryOf, findListing, namedFiles } from '../project/settings-file';
+import { inputOf } from '../project/tables';
 import type { ReportContent } from '../report/content';
 import { allFormats } from '../report/formats';
 import { withheldAudit } from '../report/withhold';
@@ -45,9 +47,9 @@ async function prepare<Options>(
   known: readonly Flag[],
   { engine, bundleFolder }: Runtime,
 ): Promise<Job<Options>> {
-  const file = resolve(path);
   const { withRows, withValues } = flags;
   const values = parseFlags(known, flags as GivenFlags);
+  const file = await inputOf(path, values, flags.settings === false ? undefined : process.cwd());
   const listing = flags.settings === false ? undefined : await findListing(file, process.cwd());
   const { settings, unknownKeys } = listing
     ? entryOf(listing.document, listing.key)
@@ -64,7 +66,7 @@ async function prepare<Options>(
   const deliver: Job<Options>['deliver'] = async (request, result, content) => {
     const { exportReport } = await import('../report/render');
     const [location] = await sarifLocations(format, [file]);
-    const report = { ...content, fileName: basename(file), location };
+    const report = { ...content, fileName: isAddress(file) ? tableName(file) : basename(file), location };
     const pieces = await exportReport(format, report, {
       engine,
       bundleFolder,

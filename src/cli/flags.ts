@@ -1,10 +1,12 @@
 import { resolve } from 'node:path';
 import type * as z from 'zod';
+import { isAddress } from '../model/database';
 import { findingKinds } from '../model/fault';
 import { UserError } from '../model/message';
 import { valueNotations } from '../model/notation';
 import type { OptionSpec, OptionTable } from '../model/options/option';
 import { schemaOf, type Values } from '../model/options/schemas';
+import type { OptionKey } from '../model/options/table';
 import { flagName } from '../present/say';
 
 /** An option as the command line and the manual show it. */
@@ -107,6 +109,7 @@ function parseSingle(flag: Flag, texts: readonly string[]): unknown {
     (reading) => flag.schema.safeParse(reading).success,
   );
   if (value === undefined) throw new UserError('badFlag', [flag.name, text, expectation(flag)]);
+  if (flag.takes === 'path' && isAddress(text)) throw new UserError('fileBesideDatabase', [], flag.key as OptionKey);
   return flag.takes === 'path' ? resolve(text) : value;
 }
 

@@ -27,6 +27,7 @@ Examples:
   blindspot audit december.csv --reference november.csv
   blindspot audit predictions.csv --cuts age=25,45 --cuts income=40000
   blindspot audit requests.parquet --outcome latency --where "region = EU"
+  blindspot audit postgresql://ana@db.example.com/shop --table scores
 
 Flags override the file's entry in blindspot.json.
 ${exitCodes}`,

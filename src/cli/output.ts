@@ -1,3 +1,4 @@
+import { withoutPasswords } from '../model/database';
 import type { Progress } from '../model/engine-api';
 import { message, UserError } from '../model/message';
 import { say } from '../present/say';
@@ -26,7 +27,7 @@ function outputStyle(): TextStyle {
 
 /** A message may quote the user's file. */
 export function tell(message: string): void {
-  process.stderr.write(`${visible(message)}\n`);
+  process.stderr.write(`${visible(message.replace(/\S+:\/\/\S+/g, withoutPasswords))}\n`);
 }
 
 /** Stops quietly where the reader has gone, as `head` does. */

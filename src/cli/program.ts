@@ -1,10 +1,11 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { toFailure, UserError } from '../model/message';
-import { optionsByStage } from '../model/options/table';
+import { databaseOptions, optionsByStage } from '../model/options/table';
 import { opposites, sayFailure } from '../present/say';
 import { checkFormats } from '../report/formats';
 import type { EngineClient } from '../worker/client';
+import { allowConnections } from './connections';
 import type { DismissFlags } from './dismiss-command';
 import { auditCommand, auditFlags, rulesCommand, rulesFlags, type FileFlags, type Runtime } from './file-commands';
 import { flagsOf, parseFlags, type Flag, type GivenFlags } from './flags';
@@ -50,7 +51,7 @@ function fileCommand(program: Command, name: string, description: string, flags:
   const command = program.command(name).description(description);
   command.argument(
     '<FILE>',
-    'A predictions file: CSV, TSV, Parquet, Arrow, JSON, JSON Lines, ARFF or xlsx, also in gzip, zip or zst.',
+    'A predictions file: CSV, TSV, Parquet, Arrow, JSON, JSON Lines, ARFF or xlsx, also in gzip, zip or zst. Or a database: postgresql://USER@HOST:PORT/DB, or hive2://USER@HOST:PORT/DB for Spark.',
   );
   for (const flag of flags) addFlag(command, flag);
   return addOutputFlags(command, 'text, json, markdown, csv, html, sarif').option(
@@ -59,7 +60,7 @@ function fileCommand(program: Command, name: string, description: string, flags:
   );
 }
 
-function programOf(runtime: Runtime, finish: (code: number) => void): Command {
+function programOf(runtime: Runtime, client: EngineClient, finish: (code: number) => void): Command {
   const program = new Command('blindspot')
     .description('See where a model fails, from a file of its predictions.')
     .version(version)
@@ -74,6 +75,7 @@ function programOf(runtime: Runtime, finish: (code: number) => void): Command {
             .trim()} See blindspot --help.`,
         ),
     })
+    .hook('preAction', (_, command) => allowConnections(client, command.name() === 'check' ? (command.opts().connect ?? []) : undefined))
     .addHelpText('after', examples.program);
   fileCommand(program, 'audit', 'Find the subgroups where the model does worse.', auditFlags)
     .summary('findings, ranked subgroups and hierarchies')
@@ -93,6 +95,7 @@ function programOf(runtime: Runtime, finish: (code: number) => void): Command {
     .action(async (file: string, flags: FileFlags) => finish(await rulesCommand(file, flags, runtime)));
   const check = program.command('check');
   for (const flag of gateFlags) addFlag(check, flag);
+  check.option('--connect <HOST[:PORT]>', 'Agree to connect to this database server, which blindspot.json names. It may be repeated.', collect);
   addOutputFlags(check, checkFormats.join(', '))
     .summary('the gate: every audit in blindspot.json')
     .description(
@@ -108,9 +111,11 @@ function programOf(runtime: Runtime, finish: (code: number) => void): Command {
     .command('dismiss')
     .summary('accept findings, so that they fail no gate')
     .description('Save dismissals in blindspot.json, as the editor does. The file is audited with its settings there.')
-    .argument('<FILE>', 'A predictions file.')
+    .argument('<FILE>', "A predictions file, or a database's URL.")
     .argument('[NUMBER...]', 'The findings, as blindspot audit FILE numbers them.')
     .option('--all', 'Every finding, regression and protected group that fails the gate.')
+    .option('--table <NAME>', databaseOptions.table.description)
+    .option('--sql <QUERY>', databaseOptions.sql.description)
     .option('--reason <TEXT>', 'Why they are acceptable. Every report shows it.')
     .addHelpText('after', examples.dismiss)
     .action(async (file: string, numbers: string[], flags: DismissFlags) => {
@@ -128,7 +133,7 @@ export async function run(args: string[], client: EngineClient, bundleFolder: st
   const engine = client.api({ onProgress: bar.show, onEnd: () => bar.clear() });
   let exitCode: number = exitCodes.done;
   try {
-    const program = programOf({ engine, bundleFolder }, (code) => (exitCode = code));
+    const program = programOf({ engine, bundleFolder }, client, (code) => (exitCode = code));
     await program.parseAsync(args, { from: 'user' });
     return exitCode;
   } catch (error) {

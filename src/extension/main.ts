@@ -10,19 +10,21 @@ import { registerQuickFixes } from './marks/quick-fixes';
 import { markSettingsMistakes } from './marks/settings-mistakes';
 import { Panels, panelViewType } from './panel/panels';
 import { ResultsPanel } from './panel/results-panel';
+import { DatabaseAccess } from './results/database-access';
 import { ResultsStore } from './results/results-store';
 
 /** Only wires things up. The engine, the settings schema, the parser and the reports load when first needed. */
 export function activate(context: vscode.ExtensionContext): void {
   const workerPath = context.asAbsolutePath('dist/worker.js');
-  const store = new ResultsStore(workerPath);
+  const access = new DatabaseAccess(context);
+  const store = new ResultsStore(workerPath, access.gatekeeper);
   const code = new OpenCode();
   const marks = new Marks(store, code);
   const panels = new Panels(
     store,
     (view, results) => new ResultsPanel(view, results, code, commands, context.extensionUri),
   );
-  const commands: Commands = new Commands(panels, code, marks, context);
+  const commands: Commands = new Commands(panels, code, marks, context, access);
   context.subscriptions.push(
     code,
     marks,
@@ -35,7 +37,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerAuditTool(workerPath),
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('blindspot') && marks.reconsider()),
     registerCommand('clearDiagnostics', () => marks.clear()),
-    ...(['audit', 'explainRules', 'compareModels', 'auditSample', 'exportReport'] as const).map((name) =>
+    ...(['audit', 'auditDatabaseTable', 'explainRules', 'compareModels', 'auditSample', 'exportReport'] as const).map((name) =>
       registerCommand(name, commands[name].bind(commands)),
     ),
   );

@@ -23,6 +23,8 @@ export async function readInput(file: string, options: ReadingOptions, report: R
   const { join, baselineFile, on } = options;
   if (on !== undefined && join === undefined && baselineFile === undefined)
     throw new UserError('keyWithoutFile', [], 'on');
+  const misplaced = (['table', 'sql', 'sample'] as const).find((option) => options[option] !== undefined);
+  if (misplaced) throw new UserError('needsDatabase', [], misplaced);
   const rival = (['test', 'baselineFile'] as const).find((option) => options[option] !== undefined);
   if (options.reference !== undefined && rival) throw new UserError('referenceBeside', [rival], 'reference');
   let input = await readPredictions(file, options, report);

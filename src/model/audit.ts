@@ -20,12 +20,26 @@ export interface IdentifyingColumn {
   words?: string[];
 }
 
+/** Of a database's table that is too large to be fetched. */
+export interface Sampling {
+  /** Of the rows used, those that were fetched and searched. The ranked list, the hierarchies and rules count only these. */
+  rows: number;
+  /** The columns of the units that were drawn whole. */
+  unit?: string[];
+  /** Rare outcomes had a higher chance, and a lower weight. */
+  isWeighted?: true;
+  /** In an audit: the sample's own value of the metric, and its rows where that is defined. */
+  overall?: number | null;
+  defined?: number;
+}
+
 /** What every result says about its input. */
 export interface Provenance {
   version: 1;
   inputs: InputFile[];
   /** Rows used. */
   rows: number;
+  sample?: Sampling;
   /** Rows that have no truth or no prediction. */
   skippedRows: number;
   roles: Roles;
@@ -208,6 +222,12 @@ export function auditOf(finding: Gaps, audit: Audit): Audit {
     summary: null,
     options: {},
   };
+}
+
+/** The audit that the sample's own figures, such as those of the ranked list, belong to. */
+export function sampleOf(audit: Audit): Audit {
+  const { sample, metric } = audit;
+  return sample ? { ...audit, rows: sample.rows, metric: { ...metric, overall: sample.overall ?? null, defined: sample.defined ?? 0 } } : audit;
 }
 
 export const isDismissed = ({ dismissed = [] }: Audit, finding: number): boolean => dismissed.includes(finding);

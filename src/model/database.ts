@@ -87,6 +87,12 @@ export function tableChoiceOf({ label }: Address, { table, sql }: TableChoice): 
   return { table: table ?? label };
 }
 
+/** What a title calls a database's rows. */
+export function tableName(url: string): string {
+  const { label, database, server } = parseAddress(url);
+  return label ?? database ?? server;
+}
+
 const serverFailures = ['notAgreed', 'notAsked', 'cannotConnect', 'tlsRefused', 'loginRefused', 'connectionLost', 'timedOut', 'noDatabaseTable', 'queryRefused'] as const;
 
 /** Such a failure ends the whole run, whatever was being measured. */

@@ -54,6 +54,8 @@ export interface EngineApi {
   contributions(request: AuditRequest): Promise<Contribution[]>;
   /** Rejects with a `UserError` where a condition does not fit the file's columns. */
   measure(request: AuditRequest, conditions: Condition[]): Promise<{ metric: MetricInfo; measured: Contrast }>;
+  /** Says what `measure` will be asked, so that a database can answer all of it in one pass. */
+  foresee(request: AuditRequest, subgroups: Condition[][]): Promise<void>;
   /** `result[i][j]` is the Jaccard index of the rows of `left[i]` and `right[j]`; 0 where a column is gone. */
   overlaps(request: AuditRequest, left: Condition[][], right: Condition[][]): Promise<number[][]>;
   /** For each weakness, the index of the dismissal that covers it. All must be of the request's metric. */

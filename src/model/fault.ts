@@ -41,6 +41,8 @@ export interface Fault extends Miscalibration {
   isApart?: true;
   /** With `isApart`: the same figures with those rows left in. */
   whole?: Outturn;
+  /** In a database: what is predicted and observed is the sample's. */
+  isOfSample?: true;
   /** The mean prediction once a model that is off overall has been recalibrated. The fault is measured from there. */
   recalibrated?: number;
   /** The `loss` that a shift and a slope for these rows should save on as many new rows. */

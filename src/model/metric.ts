@@ -9,6 +9,8 @@ export interface MetricInfo {
   worse: 'higher' | 'lower' | 'away';
   /** What an excess over the other rows counts: "errors", "false positives", "absolute error". */
   excessOf: string;
+  /** The database cannot add it up, so every value is the sample's. Rows are still counted on the whole table. */
+  isOfSample?: true;
 }
 
 export interface Metric extends MetricInfo {

@@ -1,4 +1,4 @@
-import type { Audit } from '../model/audit';
+import { sampleOf, type Audit } from '../model/audit';
 import { nodesUnder, type Hierarchy, type HierarchyNode, type HierarchyOrigin } from '../model/hierarchy';
 import { describeConditions } from '../model/notation';
 import { isWithheld, type NamedGroup, type NamedGroups, type Sides } from '../model/subgroup';
@@ -11,6 +11,7 @@ import { counted, formatCount, formatNumber, formatRows, formatValue } from './n
 import { describeRarity, overallRemarks, rareFigures } from './overall';
 import { budgetNote, roleFacts } from './provenance-blocks';
 import { reviewBlocks } from './review-blocks';
+import { inSample, valueInSample } from './sample';
 import { countUnits } from './units';
 import { describeReference, groupVerdict, referenceOf, tooFewCaveat, trailedGroup } from './verdicts';
 
@@ -38,7 +39,7 @@ export function describeOverall(audit: Audit): string {
   const defined = metric.defined > 0 && metric.defined < rows ? ` (${count})` : '';
   const figures = rareEvents && rareFigures(rareEvents, audit).map((figure) => figure.join(' '));
   const lead = rareEvents ? `${figures?.join(', ')} ${describeRarity(rareEvents, audit)}. ` : '';
-  return `${lead}${metric.title} is ${formatValue(metric.overall, metric, 1)}${defined}`;
+  return `${lead}${metric.title} is ${formatValue(metric.overall, metric, 1)}${valueInSample(metric)}${defined}`;
 }
 
 const valueTitle = ({ comparison }: Audit): string => (comparison ? 'Change' : 'Value');
@@ -75,7 +76,7 @@ function groupBlocks(named: NamedGroups, audit: Audit): Block[] {
   const sideOf = (title: string, side: keyof Sides): TableColumn<NamedGroup> =>
     figures(title, ({ sides }) => formatValue(sides?.[side] ?? null, metric));
   return [
-    heading(`Groups by ${columns.join(' and ')}`),
+    heading(`Groups by ${columns.join(' and ')}${valueInSample(metric)}`),
     note(describeReference(named, audit)),
     table(groups, [
       figures('Rows', ({ rows }) => formatCount(rows)),
@@ -99,7 +100,7 @@ const isFlat = ({ subgroups }: Audit): boolean =>
 
 function rankedBlocks(audit: Audit): Block[] {
   const { subgroups, metric, minRows } = audit;
-  const title = heading('Ranked subgroups');
+  const title = heading(`Ranked subgroups${inSample(audit)}`);
   if (metric.overall === null || audit.roles.features.length === 0) return [];
   if (subgroups.length === 0)
     return [
@@ -144,7 +145,7 @@ function hierarchyBlocks(audit: Audit): Block[] {
   const more = hierarchies.length - lines.length;
   const rest = more > 0 ? ` ${counted(more, 'more column')} and the whole trees are in the HTML and JSON reports.` : '';
   return [
-    heading('Hierarchies'),
+    heading(`Hierarchies${inSample(audit)}`),
     note(
       `The columns that matter most, with their lowest and highest levels of at least ${formatRows(audit.minRows)}.${rest}`,
     ),
@@ -152,10 +153,10 @@ function hierarchyBlocks(audit: Audit): Block[] {
   ];
 }
 
-function contributionBlocks({ contributions }: Audit): Block[] {
+function contributionBlocks({ contributions, sample }: Audit): Block[] {
   if (!contributions) return [];
   return [
-    heading('Global contributions'),
+    heading(`Global contributions${inSample({ sample })}`),
     table(contributions, [
       figures('Contribution', ({ value }) => formatNumber(value)),
       words('Condition', ({ conditions }) => describeConditions(conditions)),
@@ -180,7 +181,7 @@ export function auditBlocks(fileName: string, audit: Audit): Block[] {
       ? [note(tooFewCaveat)]
       : []),
     ...reviewBlocks(audit),
-    ...rankedBlocks(audit),
+    ...rankedBlocks(sampleOf(audit)),
     ...hierarchyBlocks(audit),
     ...contributionBlocks(audit),
   ];

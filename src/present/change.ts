@@ -14,6 +14,7 @@ import {
   formatSteps,
   formatValue,
 } from './numbers';
+import { inSample } from './sample';
 
 export const referenceName = ({ file, conditions = [] }: Change): string =>
   file ?? `the rows where ${describeConditions(conditions)}`;
@@ -90,11 +91,11 @@ export const inputRemarks = (change: Change, audit: Audit): string[] => [
 
 export const mixHeld = "No subgroup's share of the rows has clearly moved.";
 
-export function onsetSentence({ column, time, before, after }: Onset, { metric }: Audit): string {
+export function onsetSentence({ column, time, before, after }: Onset, { metric, sample }: Audit): string {
   const [earlier, later] = formatApart(
     [before, after],
     (value, digits) => formatValue(value, metric, digits),
     [0, 1, 2],
   );
-  return `It changed around ${formatDate(time).slice(0, 16)} (${column}): ${metric.title} was ${earlier} before, and is ${later} since.`;
+  return `It changed around ${formatDate(time).slice(0, 16)} (${column}): ${metric.title} was ${earlier} before, and is ${later} since${inSample({ sample })}.`;
 }

@@ -67,9 +67,9 @@ export function describeOutturn(fault: Miscalibration & Pick<Fault, 'recalibrate
   return `${isImplied ? 'its scores imply' : 'it predicts'} ${claim()} and ${happened} occur`;
 }
 
-export function describeSaving({ saving, savingShare, loss }: Fault): string {
+export function describeSaving({ saving, savingShare, loss }: Fault, { sample }: Audit): string {
   const amount = saving < 1e7 ? formatNumber(Number(saving.toPrecision(2)), 2) : saving.toPrecision(2);
-  return `A correction here would save about ${amount} in ${loss}, ${formatShare(savingShare)} of the model's total.`;
+  return `A correction here would save about ${amount} in ${loss}, ${formatShare(savingShare)} of the model's total${sample ? ' (estimated from the sample)' : ''}.`;
 }
 
 const faultAdvice: Record<Fault['shape'], string> = {

@@ -21,6 +21,7 @@ import {
   shownGap,
 } from './findings';
 import { formatShare } from './numbers';
+import { inSample } from './sample';
 import { summarySentence } from './summary';
 
 function faultBars(fault: Fault): ItemBar[] {
@@ -62,10 +63,10 @@ function detailsOf(finding: Finding, audit: Audit): string[] {
   const change = audit.comparison ? `A change of ${formatFigure(gap.value, audit)}, with a ` : '';
   const loss = lossShare === null ? '' : ` and ${formatShare(lossShare)} of the ${audit.metric.excessOf}`;
   return [
-    fault && describeSaving(fault),
+    fault && describeSaving(fault, audit),
     `${fault ? describeMetric(finding, audit) : `${change}95% interval ${notationOf(gap, audit).bracket(gap.interval)}; ${describeExcess(finding, audit)}`}. Holds ${formatShare(rows / audit.rows)} of the rows${loss}.`,
     finding.onset && onsetSentence(finding.onset, audit),
-    confusion && `${describeConfusion(confusion)}.`,
+    confusion && `${describeConfusion(confusion)}${inSample(audit)}.`,
     pocket && `${pocketLead} ${describeConditions(pocket.conditions)}: ${describePocket(pocket, audit)}.`,
     ...alternatives.map((other) => `${alternativeLead(other)}: ${describeConditions(other.conditions)}.`),
     ...describeEquivalents(finding, audit).map((text) => `${text}.`),

@@ -20,6 +20,7 @@ import {
   roundedStart,
 } from './numbers';
 
+import { inSample, valueInSample } from './sample';
 import { describeSize } from './units';
 
 const mostExtraDigits = 9;
@@ -113,7 +114,7 @@ export function findingPhrases(finding: Finding, audit: Audit): { before: string
   const [{ apart, sides, fault, expected }, ownAudit] = [finding, auditOf(finding, audit)];
   if (fault) {
     const part = fault.isApart ? ` on the ${formatRows(fault.rows)} that no stronger finding holds,` : '';
-    return { before: `${describeShape(fault, audit)} where `, mark: ':', after: `${part} ${describeOutturn(fault)}` };
+    return { before: `${describeShape(fault, audit)} where `, mark: ':', after: `${part} ${describeOutturn(fault)}${fault.isOfSample ? inSample(audit) : ''}` };
   }
   const [{ title }, gap] = [ownAudit.metric, shownGap(finding)];
   const { format } = notationOf(gap, ownAudit);
@@ -124,8 +125,8 @@ export function findingPhrases(finding: Finding, audit: Audit): { before: string
   }
   const others = sides ? 'for the baseline' : apart ? 'outside all findings' : 'elsewhere';
   const foreseen =
-    expected === undefined ? '' : ` and ${format(expected)} on ${allRowsOf(audit)} with such predictions`;
-  const against = `against ${other} ${others}${foreseen}${sides ? '' : inParentheses(outlierNote(apart ?? finding, ownAudit))}`;
+    expected === undefined ? '' : ` and ${format(expected)} on ${allRowsOf(audit)} with such predictions${inSample(audit)}`;
+  const against = `against ${other} ${others}${valueInSample(ownAudit.metric)}${foreseen}${sides ? '' : inParentheses(outlierNote(apart ?? finding, ownAudit))}`;
   if (!apart || apart.rows === finding.rows)
     return { before: `${title} is ${own} where `, mark: ',', after: ` ${against}` };
   return {
@@ -144,8 +145,8 @@ export function findingSentence(finding: Finding, audit: Audit): string {
 /** For a mark or an alert, which has no heading above it and no details below. */
 export function standaloneSentence(finding: Finding, audit: Audit): string {
   const sentence = findingSentence(finding, audit);
-  if (finding.fault) return `${sentence}. ${describeSaving(finding.fault)}`;
-  if (namesLabel(finding)) return `${sentence}. ${describeConfusion(finding.confusion)}`;
+  if (finding.fault) return `${sentence}. ${describeSaving(finding.fault, audit)}`;
+  if (namesLabel(finding)) return `${sentence}. ${describeConfusion(finding.confusion)}${inSample(audit)}`;
   return finding.kind === 'hard' ? `${kindTitles.hard}, no fault: ${sentence}` : sentence;
 }
 
@@ -171,7 +172,7 @@ export function describeExcess(finding: Finding, audit: Audit): string {
 /** For a fault, whose sentence is about the predictions. */
 export function describeMetric(finding: Finding, audit: Audit): string {
   const { value, rest } = measuredAlike(finding);
-  return `${audit.metric.title} is ${formatFigure(value, audit)} here and ${formatFigure(rest.value, audit)} elsewhere${inParentheses(outlierNote(finding, audit))}`;
+  return `${audit.metric.title} is ${formatFigure(value, audit)} here and ${formatFigure(rest.value, audit)} elsewhere${valueInSample(audit.metric)}${inParentheses(outlierNote(finding, audit))}`;
 }
 
 /** A value that stands apart from its finding's sentence, which for a fault gives other figures than the metric. */
@@ -180,7 +181,7 @@ export const describeValue = (
   audit: Audit,
   verb: 'is' | 'is now' | 'was' = 'is',
 ): string =>
-  `${figureTitle(audit)}${audit.comparison ? ',' : ''} ${verb} ${formatFigure(value, audit)} on ${formatRows(rows)}`;
+  `${figureTitle(audit)}${audit.comparison ? ',' : ''} ${verb} ${formatFigure(value, audit)}${valueInSample(audit.metric)} on ${formatRows(rows)}`;
 
 export const pocketLead = 'More so where';
 
@@ -240,5 +241,5 @@ export function describeDifference(
 export function comparisonSentence(comparison: Comparison, audit: Audit): string {
   const [{ ordinary, verdict }, { metric }] = [comparison, audit];
   const steady = ordinary ? `, and without the outliers ${describeDifference(ordinary, metric)}` : '';
-  return `${metric.title} is ${describeDifference(comparison, metric)}${steady}: ${overallVerdicts(overallIn(audit))[verdict]}.`;
+  return `${metric.title} is ${describeDifference(comparison, metric)}${valueInSample(metric)}${steady}: ${overallVerdicts(overallIn(audit))[verdict]}.`;
 }

@@ -4,6 +4,7 @@ import { allRowsOf, isCohort, overallIn } from './extent';
 import { describeOutturn, describeShape } from './faults';
 import { formatFigure } from './findings';
 import { formatNumber, formatShare } from './numbers';
+import { inSample } from './sample';
 import { unitRemark } from './units';
 
 /** What concerns the model or the rows as a whole. It is said here, once, and fails no gate. */
@@ -13,9 +14,9 @@ export function overallRemarks(audit: Audit): string[] {
 
   return [
     onlyPrediction !== undefined &&
-      `The model predicts ${typeof onlyPrediction === 'number' ? formatNumber(onlyPrediction) : onlyPrediction} for every row${roles.threshold === undefined ? '' : ` at the threshold ${roles.threshold}`}.`,
+      `The model predicts ${typeof onlyPrediction === 'number' ? formatNumber(onlyPrediction) : onlyPrediction} for every row${inSample(audit)}${roles.threshold === undefined ? '' : ` at the threshold ${roles.threshold}`}.`,
     offOverall &&
-      `${describeShape(offOverall, audit)} ${overallIn(audit)}: ${describeOutturn(offOverall)}. Unless that is meant, as with ${roles.task === 'regression' ? 'a safety margin' : 'class weights'}, recalibrate it.`,
+      `${describeShape(offOverall, audit)} ${overallIn(audit)}: ${describeOutturn(offOverall)}${inSample(audit)}. Unless that is meant, as with ${roles.task === 'regression' ? 'a safety margin' : 'class weights'}, recalibrate it.`,
     lacksSignal &&
       `The truth does not rise with the model's ${roles.task === 'regression' ? 'predictions' : 'scores'} beyond chance, so faults cannot be told from hard rows. Check that they belong to these rows, and to this truth.`,
     isBent &&
@@ -44,4 +45,4 @@ export function rareFigures(
 }
 
 export const describeRarity = ({ label, share }: RareEvents, audit: Audit): string =>
-  `for ${audit.roles.truth} = ${label}, which is only ${formatShare(share)} of the ${isCohort(audit) ? 'audited ' : ''}rows`;
+  `for ${audit.roles.truth} = ${label}, which is only ${formatShare(share)} of the ${isCohort(audit) ? 'audited ' : ''}rows${inSample(audit)}`;

@@ -5,6 +5,7 @@ import type { Roles } from '../model/roles';
 import { facts, heading, note, type Block } from './blocks';
 import { listOf } from './lists';
 import { counted, formatCount, formatRows, formatValue } from './numbers';
+import { describeSample, inSample } from './sample';
 import { asFlag, say } from './say';
 import { describeUnits } from './units';
 
@@ -75,11 +76,12 @@ export function roleFacts(result: Provenance): [string, string | undefined][] {
       'Data',
       `${formatRows(rows)}${cohort}, ${roles.task === 'outcome' && roles.model ? "a model's outcome" : taskNames[roles.task]}${skipped}`,
     ],
+    ['Sample', describeSample(result)],
     ['Missing', describeSkipped({ ...result, skippedRows: 0 })],
     ['Paired', describePairing(result)],
     ['Roles', describeRoles(roles)],
     ['Direction', noticesOf(result, 'directionTaken')],
-    ['Units', describeUnits(roles)],
+    ['Units', roles.units && describeUnits(roles) + inSample(result)],
     ['Labels', roles.labelMapping?.map(({ spellings }) => spellings.join(' = ')).join('; ')],
     ['Features', listOf(roles.features, 12) || 'none'],
     [

@@ -12,6 +12,7 @@ import {
 import { figures, heading, note, table, words, type Block } from './blocks';
 import { listOf } from './lists';
 import { formatCount, formatValue } from './numbers';
+import { valueInSample } from './sample';
 import { isLimitWaived, limitWaived, pinFailureSentence, pinVerdicts } from './verdicts';
 
 export const pinName = ({ pin }: PinResult): string => pin.name || describeConditions(pin.conditions);
@@ -34,7 +35,7 @@ export function pinSentence(result: PinResult): string {
       : isLimitWaived(result)
         ? `and its limit of ${formatLimit(result)} is ${limitWaived}`
         : 'with no limit';
-  return `Pinned subgroup "${pinName(result)}": ${result.metric.title} is ${formatPinned(result)}, ${limit}.`;
+  return `Pinned subgroup "${pinName(result)}": ${result.metric.title} is ${formatPinned(result)}${valueInSample(result.metric)}, ${limit}.`;
 }
 
 export function describeCovered({ dismissal, findings, groups }: DismissalResult, audit: Audit): string {

@@ -2,11 +2,12 @@ import { openFindings, type Audit, type FindingsSummary } from '../model/audit';
 import { findingKinds } from '../model/fault';
 import type { Finding } from '../model/subgroup';
 import { counted, formatRows, formatShare, formatValue } from './numbers';
+import { inSample, sampleNote } from './sample';
 import { say } from './say';
 
 export const nothingFoundTitle = 'Nothing found';
 
-function describePower({ detectable, exactUpTo }: FindingsSummary, { metric, comparison }: Audit): string {
+function describePower({ detectable, exactUpTo }: FindingsSummary, { metric, comparison, sample }: Audit): string {
   if (!detectable) return '';
   if (detectable.length === 0) return 'With so few rows, even a large effect could have gone unseen.';
   const sizes = detectable
@@ -14,7 +15,7 @@ function describePower({ detectable, exactUpTo }: FindingsSummary, { metric, com
     .join(', or ');
   const reach = exactUpTo >= 2 ? 'one or two conditions select' : 'one condition selects';
   const figure = `${comparison ? 'A difference' : 'A value'} of ${sizes}, against ${formatValue(metric.ordinary, metric)} elsewhere`;
-  return `${figure}, would probably have been found where ${reach} them.`;
+  return `${figure}${inSample({ sample })}, would probably have been found where ${reach} them.`;
 }
 
 function describeCoverage(
@@ -56,7 +57,7 @@ export function summarySentence(summary: FindingsSummary, audit: Audit, hasTitle
     findings.length > 0 && findings.length === dismissed.length && 'No finding is open.',
     dismissed.length > 0 && `${dismissed.length} dismissed.`,
     summary.obstacle
-      ? say(summary.obstacle)
+      ? [sampleNote(audit), say(summary.obstacle)].join(' ').trim()
       : findings.length === 0 && `${nothing} ${describePower(summary, audit)}`.trim(),
     describeExtent(summary),
   ]

@@ -3,6 +3,7 @@ import type { Roles, UnitInfo } from '../model/roles';
 import type { Estimate } from '../model/subgroup';
 import { listOf } from './lists';
 import { counted, formatCount, formatRows } from './numbers';
+import { inSample } from './sample';
 
 const idEnd = /[\s_.-]*(id|ids|key|uuid|guid|no|nr|num|number|code|name)$|^id[\s_.-]+/;
 const irregularPlurals = new Map([
@@ -56,7 +57,7 @@ export const describeUnits = ({ units = [] }: Roles): string => units.map(descri
 
 /** That the units differ is no finding, so it is said once. */
 export function unitRemark(
-  { roles, worstUnits = [], metric, comparison }: Audit,
+  { roles, worstUnits = [], metric, comparison, sample }: Audit,
   format: (value: number | null) => string,
 ): string | undefined {
   const worst = roles.units?.flatMap((unit, index) => {
@@ -69,7 +70,7 @@ export function unitRemark(
     return listed.length > 0 ? listed.join(', ') : [];
   });
   if (!worst) return undefined;
-  const lead = `The rows come from ${describeUnits(roles)}, which the chance test and every interval allow for.`;
+  const lead = `The rows come from ${describeUnits(roles)}${inSample({ sample })}, which the chance test and every interval allow for.`;
   return worst.length === 0
     ? lead
     : `${lead} That these differ is no finding. ${comparison ? 'The change' : metric.title} is worst for ${worst.join('; and for ')}.`;

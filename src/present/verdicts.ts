@@ -6,6 +6,7 @@ import { changeSentence } from './change';
 import { overallIn } from './extent';
 import { comparisonSentence, describeDifference } from './findings';
 import { counted, formatApart, formatRows, formatValue } from './numbers';
+import { valueInSample } from './sample';
 import { asFlag, sayFailure, type Voice } from './say';
 
 const groupVerdicts: Record<NamedGroup['verdict'], string> = {
@@ -74,7 +75,7 @@ export function pinTrouble(result: PinResult, voice: Voice = asFlag): string {
     [1, 2, 4, 8],
   );
   const how = filled === undefined ? '' : ` ${filledIn(filled.gaps)}`;
-  return `${metric.title} is ${value === null ? 'withheld' : shown}${how}, against a limit of ${limit}; ${formatRows(measured.rows)}.`;
+  return `${metric.title} is ${value === null ? 'withheld' : shown}${valueInSample(metric)}${how}, against a limit of ${limit}; ${formatRows(measured.rows)}.`;
 }
 
 const filledIn = (gaps: number): string =>

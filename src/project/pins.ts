@@ -1,6 +1,9 @@
+import { groups } from 'd3-array';
 import type { Audit } from '../model/audit';
+import { isServerFailure } from '../model/database';
 import type { AuditRequest, EngineApi } from '../model/engine-api';
-import { UserError } from '../model/message';
+import { UserError, type Failure } from '../model/message';
+import { harmOf } from '../model/metric';
 import { pickOptions } from '../model/options/option';
 import { meaningOptions, type AuditOptions } from '../model/options/table';
 import type { SettingsPatch } from '../model/panel-api';
@@ -15,10 +18,18 @@ function optionsOf(pin: Pin, options: AuditOptions, settings: FileSettings): Aud
     : { ...options, metric: pin.metric ?? settings.metric };
 }
 
+/** Any other error ends the whole run. */
+function failureOfPin(error: unknown): Failure {
+  if (!(error instanceof UserError) || isServerFailure(error)) throw error;
+  return error.failure;
+}
+
 async function measurePin(engine: EngineApi, request: AuditRequest, audit: Audit, pin: Pin): Promise<JudgedPin> {
   const { metric, measured } = await engine.measure(request, pin.conditions);
   if (metric.unit === 'share' && Math.abs(pin.limit ?? 0) > 1) throw new UserError('limitNoShare', [Number(pin.limit)]);
   const result = { pin, metric, measured, verdict: pinVerdict(pin, measured, metric) };
+  const isSure = measured.interval?.every((end) => harmOf(end, metric) <= harmOf(Number(pin.limit), metric)) && !measured.sides;
+  if (metric.isOfSample && result.verdict === 'within' && !isSure) throw new UserError('gateOnSample', [metric.title]);
   if (result.verdict !== 'within' || !(audit.missing ?? audit.wildRows)) return result;
   const filled = (await engine.measure({ ...request, view: 'filled' }, pin.conditions)).measured;
   const isPast = pinVerdict(pin, filled, metric) === 'past-limit';
@@ -40,10 +51,15 @@ export async function judgePins(
   const judge = (pin: Pin): Promise<PinResult> =>
     measurePin(engine, { ...request, options: optionsOf(pin, request.options, settings) }, audit, pin).catch(
       (error: unknown) => {
-        if (!(error instanceof UserError)) throw error;
-        return { pin, verdict: 'unjudged', cause: error.failure };
+        return { pin, verdict: 'unjudged', cause: failureOfPin(error) };
       },
     );
+  for (const [, pins] of audit.sample ? groups(settings.pins ?? [], (pin) => JSON.stringify(optionsOf(pin, request.options, settings))) : []) {
+    const own = { ...request, options: optionsOf(pins[0], request.options, settings) };
+    const subgroups = pins.map(({ conditions }) => conditions);
+    await engine.foresee(own, subgroups).catch(failureOfPin);
+    if (audit.missing ?? audit.wildRows) await engine.foresee({ ...own, view: 'filled' }, subgroups).catch(failureOfPin);
+  }
   const results: PinResult[] = [];
   for (const pin of settings.pins ?? []) results.push(await judge(pin));
   return results;

@@ -1,6 +1,7 @@
 import { access, constants, readFile, realpath } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { findNodeAtLocation } from 'jsonc-parser';
+import { isAddress } from '../model/database';
 import { message, refuseWriting, UserError } from '../model/message';
 import { settingsVersion } from '../model/options/settings-schema';
 import { pathOptions } from '../model/options/table';
@@ -26,8 +27,8 @@ const byteOrderMark = '\uFEFF';
 const newDocument = `{\n  "version": ${settingsVersion},\n  "files": {}\n}\n`;
 
 const realPathOf = (path: string): Promise<string> => realpath(path).catch(() => path);
-const toAbsolute = (root: string, path: string): string => resolve(root, path.replaceAll('\\', '/'));
-const toRelative = (root: string, path: string): string => withForwardSlashes(relative(root, resolve(root, path)));
+const toAbsolute = (root: string, path: string): string => isAddress(path) ? path : resolve(root, path.replaceAll('\\', '/'));
+const toRelative = (root: string, path: string): string => isAddress(path) ? path : withForwardSlashes(relative(root, resolve(root, path)));
 
 async function readText(path: string): Promise<string> {
   if (!(await exists(path))) return '';
@@ -67,10 +68,10 @@ export function namedFiles(document: SettingsDocument): string[] {
 
 /** However the key is spelt. A link to a file shares that file's entry unless it has its own. */
 export async function keyOfFile(document: SettingsDocument, file: string): Promise<string | undefined> {
-  const wanted = resolve(dirname(document.path), file);
+  const wanted = isAddress(file) ? file : resolve(dirname(document.path), file);
   const [key, repeat] = document.keys.filter((candidate) => fileOfKey(document, candidate) === wanted);
   if (repeat !== undefined) throw errorIn(document, ['files', repeat], message('fileTwice', [repeat, key]));
-  if (key !== undefined) return key;
+  if (key !== undefined || isAddress(file)) return key;
   const realPaths = await Promise.all(document.keys.map((candidate) => realPathOf(fileOfKey(document, candidate))));
   return document.keys[realPaths.indexOf(await realPathOf(wanted))];
 }
@@ -89,7 +90,7 @@ function withPaths<Settings extends SettingsPatch>(settings: Settings, change: (
  * answer does not depend on where the editor or the command was started.
  */
 export async function findListing(file: string, start: string): Promise<Listing | undefined> {
-  for (const folder of new Set([dirname(file), start])) {
+  for (const folder of new Set([isAddress(file) ? start : dirname(file), start])) {
     for (const root of await foldersHolding(settingsFileName, folder)) {
       const document = await readDocument(root);
       const key = await keyOfFile(document, file);

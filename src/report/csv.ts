@@ -10,6 +10,7 @@ import { overallRemarks } from '../present/overall';
 import { describePairing, describeSkipped } from '../present/provenance-blocks';
 import { dismissalSentence, pinSentence } from '../present/review-blocks';
 import { describeConsequent } from '../present/rules';
+import { describeSample, sampleNote } from '../present/sample';
 import { describeExtent } from '../present/summary';
 import { countUnits } from '../present/units';
 import { trailedGroup } from '../present/verdicts';
@@ -137,6 +138,7 @@ function* auditLines(audit: Audit, failures: readonly GateFailure[]): Generator<
     ...overallRemarks(audit),
     audit.summary && describeExtent(audit.summary),
     describeSkipped(audit),
+    describeSample(audit),
     describePairing(audit),
   ]
     .filter(Boolean)
@@ -186,8 +188,8 @@ function* auditLines(audit: Audit, failures: readonly GateFailure[]): Generator<
     };
   }
   for (const [index, ranked] of audit.subgroups.entries())
-    yield { kind: 'subgroup', rank: index + 1, metric, ...ranked };
-  for (const contribution of audit.contributions ?? []) yield { kind: 'contribution', metric, ...contribution };
+    yield { kind: 'subgroup', rank: index + 1, metric, ...ranked, note: sampleNote(audit) };
+  for (const contribution of audit.contributions ?? []) yield { kind: 'contribution', metric, ...contribution, note: sampleNote(audit) };
 }
 
 function* ruleLines(rules: Rules): Generator<Line> {

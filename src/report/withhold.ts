@@ -41,7 +41,7 @@ const quotedParams: Partial<Record<string, Record<number, unknown>>> = {
   taxonomyParentList: { 2: hidden },
   filterSyntax: { 1: hidden }, filterValue: { 0: hidden }, filterLevel: { 0: hidden, 2: [hidden] },
   emptyCohort: { 0: [{ column: '', of: '', in: [], label: hidden }] },
-  noSplit: { 1: [] }, badWeight: { 1: hidden }, badReference: { 0: hidden }, noReference: { 1: hidden },
+  queryRefused: { 1: hidden }, noSplit: { 1: [] }, badWeight: { 1: hidden }, badReference: { 0: hidden }, noReference: { 1: hidden },
   outlierSwamps: { 1: null }, farthestOutlier: {}, noRegression: { 1: null },
   whichModel: {}, whichVariant: {}, noSuchModel: {}, rulesOfSets: {}, scoreOfWhichClass: { 1: hidden }, fewerAreTest: { 1: hidden },
   whichValue: {}, noClass: {}, metricOfOneClass: { 1: [hidden] }, badPairing: { 1: hiddenLabels },
@@ -121,7 +121,7 @@ function withheldProvenance<Result extends Provenance & { options: object }>(res
   const { identifying, notices, options, roles } = result;
   const names = identifying.map(({ column }) => column);
   const quotesOne = (key: string, value: unknown): boolean =>
-    ['where', 'referenceWhere', 'referenceGroup'].includes(key) &&
+    ['where', 'referenceWhere', 'referenceGroup', 'sql'].includes(key) &&
     typeof value === 'string' &&
     names.some((name) => value.toLowerCase().includes(name.toLowerCase()));
   const used = names.filter(

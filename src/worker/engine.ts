@@ -9,6 +9,8 @@ import { sharesOf } from '../engine/findings/findings';
 import { chooseMeasure, purposeOf } from '../engine/measures/choose-measure';
 import { withChange } from '../engine/periods/compare-periods';
 import { timelineOf } from '../engine/periods/timeline';
+import type { Sampled } from '../engine/population/census';
+import { attempt } from '../engine/roles/assignment';
 import { candidatesOf } from '../engine/roles/candidates';
 import { identifyingFor } from '../engine/roles/columns/personal-words';
 import { awaitsTruth } from '../engine/roles/dataset';
@@ -29,10 +31,15 @@ import { cohortOf } from '../engine/table/where';
 import { stampOf } from '../io/parts';
 import { readInput } from '../io/read-input';
 import { readTaxonomy } from '../io/taxonomy';
+import type { Audit } from '../model/audit';
+import type { Condition } from '../model/condition';
+import { isAddress, parseAddress, type Login, type TableChoice } from '../model/database';
 import type { AuditRequest, EngineApi, Request } from '../model/engine-api';
 import { hasCode, UserError } from '../model/message';
 import { pickOptions } from '../model/options/option';
 import { inputPaths, optionsByStage, readingOptions, type RoleOptions } from '../model/options/table';
+import type { Contrast } from '../model/subgroup';
+import type { DatabaseInput } from './database-input';
 import { StageCache } from './stage-cache';
 
 /** The options of a metric, which say nothing of missing predictions. */
@@ -57,16 +64,55 @@ function optionsOf<Options extends RoleOptions>({ options, inside }: Request<Opt
 interface Prepared {
   readonly study: Study;
   readonly about: Parameters<typeof runAudit>[0];
+  /** Where the study is of a sample of a database's table. */
+  readonly sampled?: Sampled;
 }
 
+export interface EngineHooks extends AuditHooks {
+  /** Asked before each connection to a database. Without it there is none. */
+  readonly login?: (address: string, choice: TableChoice) => Promise<Login>;
+}
+
+export interface Engine extends EngineApi {
+  /** Ends any connection. A later call makes another, if it needs one. */
+  disconnect(): Promise<void>;
+}
+
+const onDatabases = (): Promise<typeof import('./on-databases')> => import('./on-databases');
+
 /** Answers requests, keeping each stage's last result. Calls must not overlap. */
-export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
+export function createEngine(hooks: EngineHooks, team?: Team): Engine {
   const { report } = hooks;
   const cache = new StageCache();
   /** For the last view, so that it displaces nothing of the plain audit. */
   let viewCache = new StageCache();
 
-  async function read({ file, options }: AuditRequest): Promise<Input> {
+  let database: { key: string; source: DatabaseInput } | undefined;
+  /** What was measured on all rows of the database's table, by request and conditions. */
+  const measured = new Map<string, Contrast>();
+
+  async function databaseOf({ file, options }: AuditRequest): Promise<DatabaseInput> {
+    const key = JSON.stringify([file, pickOptions(readingOptions, options), options.seed]);
+    if (database?.key === key) return database.source;
+    await database?.source.table.close();
+    measured.clear();
+    const login = (): Promise<Login> =>
+      hooks.login?.(file, { table: options.table, sql: options.sql }) ??
+      Promise.reject(new UserError('notAsked', [parseAddress(file).server, false]));
+    database = { key, source: new (await onDatabases()).DatabaseInput(file, options, { report, login }) };
+    return database.source;
+  }
+
+  async function read(request: AuditRequest, purpose = purposeOf(request.options.metric)): Promise<Input> {
+    const { file, options } = request;
+    if (isAddress(file)) {
+      const source = await databaseOf(request);
+      const input = await source.sampleFor(optionsOf(request, await source.read()), purpose);
+      return cache.get('reading', options, [file, input.files, input.sample?.unit], () => {
+        viewCache = new StageCache();
+        return input;
+      });
+    }
     const stamp = await stampOf(inputPaths(file, pickOptions(readingOptions, options)));
     return cache.get('reading', options, stamp, () => {
       viewCache = new StageCache();
@@ -103,6 +149,7 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
     return {
       study: studyOf(dataset, axes, chosen.measure, own, team),
       about: { metric: chosen.metric, ...provenance },
+      sampled: database?.source.sampledBy(input),
     };
   }
 
@@ -121,10 +168,38 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
   const grow = (study: Study, request: AuditRequest): Promise<Tree[]> =>
     cacheOf(request).get('trees', request.options, null, () => growForest(study, report));
 
+  /** Measures those that are not known yet, in one pass. A sum with gaps filled in is written from the plain study. */
+  async function measureOnAllRows(request: AuditRequest, subgroups: Condition[][]): Promise<Awaited<ReturnType<EngineApi['measure']>>[]> {
+    const { termsOf, measureAll } = await onDatabases();
+    const plain = await prepare(request.view === 'filled' ? { ...request, view: undefined } : request);
+    const sampled = plain.sampled as Sampled;
+    let terms = termsOf(plain.study, sampled.input.table, request.view);
+    if (terms.models.length === 0) terms = { ...terms, study: (await prepare(request)).study };
+    const keyOf = (conditions: Condition[]): string => JSON.stringify([request, conditions]);
+    const wanted = subgroups.filter((conditions) => !measured.has(keyOf(conditions)));
+    if (wanted.length > 0) for (const contrast of await measureAll(terms, sampled, wanted)) measured.set(keyOf(contrast.conditions), contrast);
+    const metric = { ...plain.study.measure.metric, ...(terms.models.length === 0 && { isOfSample: true as const }) };
+    return subgroups.map((conditions) => ({ metric, measured: measured.get(keyOf(conditions)) as Contrast }));
+  }
+
+  async function auditOnAllRows(request: AuditRequest, ofSample: Audit, study: Study, sampled: Sampled): Promise<Audit> {
+    const { termsOf, onAllRows, gapsOnAllRows } = await onDatabases();
+    const counted = await onAllRows(ofSample, termsOf(study, sampled.input.table, request.view), sampled);
+    let { audit } = counted;
+    for (const view of request.view ? [] : (['unlabelled', 'missing'] as const)) {
+      if (!audit[view] && !(view === 'missing' && counted.lacking > 0)) continue;
+      const gaps = await prepare({ ...request, view });
+      audit = await gapsOnAllRows(audit, view, gaps.about.metric, termsOf(gaps.study, sampled.input.table, view), sampled);
+    }
+    return audit;
+  }
+
   return {
+    disconnect: async () => database?.source.table.close(),
     async audit(request) {
-      const { study, about } = await prepare(request);
-      const alone = runAudit(about, study, await grow(study, request), hooks);
+      const { study, about, sampled } = await prepare(request);
+      // The figures of a sample are no result until all rows have been measured.
+      const alone = runAudit(about, study, await grow(study, request), sampled ? { report } : hooks);
       const widest = await withAllRows(request);
       let audit = withOnsets(study.dataset.reference ? withChange(alone, study, widest, report) : alone, widest);
       const input = await read(request);
@@ -133,10 +208,11 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
         audit = (view === 'missing' ? withMissing : withUnlabelled)(audit, gaps, about.metric, report);
         datasets.push(gaps.dataset);
       }
+      if (sampled) audit = await auditOnAllRows(request, audit, study, sampled);
       return { ...audit, identifying: identifyingFor(audit, datasets, input.table) };
     },
     async rules(request) {
-      const input = await read(request);
+      const input = await read(request, 'rules');
       const options = optionsOf(request, input);
       const dataset = datasetOf(input, options, 'rules');
       const { notices, ...rules } = mineRules(dataset, options, report);
@@ -144,7 +220,8 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
       return { ...result, identifying: identifyingFor(result, [dataset], input.table) };
     },
     async columns(request) {
-      return (await read(request)).table.columns.map(summariseColumn);
+      const input = await (isAddress(request.file) ? (await databaseOf(request)).read() : read(request));
+      return input.table.columns.map(summariseColumn);
     },
     async candidates(request) {
       const { dataset } = (await prepare(request)).study;
@@ -173,16 +250,23 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
       return globalContributions(study, await grow(study, request), report);
     },
     async measure(request, conditions) {
-      const { dataset, measure } = (await prepare(request)).study;
+      const { study: { dataset, measure }, sampled } = await prepare(request);
       if (awaitsTruth(dataset)) throw new UserError('noTruthYet');
       checkWholeQueries(
         dataset,
         conditions.map(({ column }) => column),
       );
+      if (sampled) return (await measureOnAllRows(request, [conditions]))[0];
       return {
         metric: measure.metric,
         measured: { conditions, ...measure.contrast(matchRows(dataset.table, conditions)) },
       };
+    },
+    async foresee(request, subgroups) {
+      if (!isAddress(request.file)) return;
+      const { study, sampled } = await prepare(request);
+      const fitting = subgroups.filter((conditions) => attempt(() => matchRows(study.dataset.table, conditions)));
+      if (sampled) await measureOnAllRows(request, fitting);
     },
     async overlaps(request, left, right) {
       const { table } = (await prepare(request)).study.dataset;
@@ -190,7 +274,9 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
       return lefts.map((rows) => rights.map((other) => rows.jaccard(other)));
     },
     async cover(request, weaknesses, dismissals, chanceLevel) {
-      return coveringDismissals((await prepare(request)).study, weaknesses, dismissals, chanceLevel);
+      const { study, sampled } = await prepare(request);
+      const covers = coveringDismissals(study, weaknesses, dismissals, chanceLevel);
+      return sampled ? (await onDatabases()).coversOnAllRows(weaknesses, dismissals, covers) : covers;
     },
     async identifying(request, conditions) {
       const datasets = [(await prepare(request)).study.dataset];
@@ -202,8 +288,10 @@ export function createEngine(hooks: AuditHooks, team?: Team): EngineApi {
       return meanSavingOn(study, matchRows(study.dataset.table, conditions)) ?? null;
     },
     async shares(request, subgroups) {
-      const { study } = await prepare(request);
-      return sharesOf(study, rowsInAny(study.dataset.table, subgroups));
+      const { study, sampled } = await prepare(request);
+      if (!sampled) return sharesOf(study, rowsInAny(study.dataset.table, subgroups));
+      const { termsOf, sharesOnAllRows } = await onDatabases();
+      return sharesOnAllRows(termsOf(study, sampled.input.table, request.view), sampled, subgroups);
     },
   };
 }

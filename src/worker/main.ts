@@ -1,8 +1,9 @@
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { Audit } from '../model/audit';
+import type { Login, TableChoice } from '../model/database';
 import type { Progress } from '../model/engine-api';
-import { Cancelled, toFailure } from '../model/message';
+import { Cancelled, fromFailure, toFailure } from '../model/message';
 import type { ClientEvents, WorkerFunctions } from './client';
 import { createEngine } from './engine';
 import { serveAsTeamMember, teamMemberMark, threadTeam } from './team';
@@ -22,7 +23,13 @@ function serve(port: MessagePort, cancelFlag: Int32Array): void {
   }
 
   const onRanked = (audit: Audit): void => void (sendsRanked && client.ranked.asEvent(audit));
-  const engine = createEngine({ report, onRanked }, threadTeam(__filename));
+  async function login(address: string, choice: TableChoice): Promise<Login> {
+    const reply = await client.login(address, choice);
+    if ('failure' in reply) throw fromFailure(reply.failure);
+    return reply;
+  }
+
+  const engine = createEngine({ report, onRanked, login }, threadTeam(__filename));
   const client = createBirpc<ClientEvents, WorkerFunctions>(
     {
       async run(method, args, wantsRanked) {
@@ -31,6 +38,8 @@ function serve(port: MessagePort, cancelFlag: Int32Array): void {
           return { result: await (engine[method] as (...args: unknown[]) => Promise<unknown>)(...args) };
         } catch (error) {
           return { failure: toFailure(error) };
+        } finally {
+          await engine.disconnect();
         }
       },
     },

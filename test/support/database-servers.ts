@@ -91,7 +91,7 @@ export function sparkEnvironment() {
 }
 
 /** A Thrift server with two executors, each a process of its own. */
-export async function startSpark() {
+export async function startSpark(more = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'blindspot-spark-'));
   const [env, port] = [{ ...sparkEnvironment(), SPARK_WORKER_DIR: folder }, await freePort()];
   const settings = {
@@ -99,6 +99,7 @@ export async function startSpark() {
     'spark.driver.host': host,
     'spark.local.dir': folder,
     'spark.sql.shuffle.partitions': 2,
+    ...more,
   };
   const args = [
     ...['--master', 'local-cluster[2,1,1024]'],

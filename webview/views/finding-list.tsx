@@ -12,6 +12,7 @@ import {
   findingPhrases,
   pocketLead,
 } from '../../src/present/findings';
+import { inSample } from '../../src/present/sample';
 import { moveAmongItems } from '../controls/arrow-keys';
 import { usePanel } from '../state/panel-context';
 import { isSameSubgroup } from '../state/terms';
@@ -46,7 +47,7 @@ export function FindingRemarks({ finding, audit }: { finding: Finding; audit: Au
           <span class="note">: {describePocket(pocket, auditOf(finding, audit))}</span>
         </p>
       )}
-      {confusion && <p class="note">{describeConfusion(confusion)}</p>}
+      {confusion && <p class="note">{describeConfusion(confusion) + inSample(audit)}</p>}
       {describeEquivalents(finding, audit).map((text) => (
         <p class="note">{text}</p>
       ))}
@@ -59,7 +60,7 @@ export function Advice({ finding, audit }: { finding: Finding; audit: Audit }): 
   const advice = adviceOn(finding, audit);
   return (
     <>
-      {finding.fault && <p>{describeSaving(finding.fault)}</p>}
+      {finding.fault && <p>{describeSaving(finding.fault, audit)}</p>}
       {advice && <p class="note">{advice}</p>}
     </>
   );

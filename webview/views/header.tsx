@@ -9,6 +9,7 @@ import { formatFigure } from '../../src/present/findings';
 import { formatCount, formatRows, formatValue } from '../../src/present/numbers';
 import { describeRarity, rareFigures } from '../../src/present/overall';
 import { describePairing } from '../../src/present/provenance-blocks';
+import { describeSample, valueInSample } from '../../src/present/sample';
 import { countUnits } from '../../src/present/units';
 import { IconButton, LinkButton } from '../controls/button';
 import { Dropdown, namedChoices } from '../controls/dropdown';
@@ -118,6 +119,7 @@ function OverallFigure({ audit }: { audit: Audit }): VNode {
           : extent}
         {audit.change &&
           `, against ${formatValue(audit.change.was.value, metric, 1)} in ${referenceName(audit.change)}`}
+        {valueInSample(metric)}
         {metric.isPerQuery && `, on ${countUnits(metric, audit)}`}
         {isPartial && `, on the ${formatRows(metric.defined)} where it is defined`}
         {isPartial && roles.positive !== undefined && ` (positive: ${roles.positive})`}
@@ -152,6 +154,7 @@ export function Header(): VNode {
       <ScopeTrail />
       {result && <WhatWasAudited result={result} />}
       {result && describePairing(result) && <p class="note">{describePairing(result)}</p>}
+      {result?.sample && <p class="note sampled">{describeSample(result)}</p>}
       {audit?.rareEvents && <RareEventFigures rare={audit.rareEvents} audit={audit} />}
       {metric && <Overall metric={metric} audit={audit} />}
       {state.audit.status === 'running' && <RunProgress what="audit" />}

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { isComparison, openFindings, type Audit } from '../../src/model/audit';
+import { isComparison, openFindings, sampleOf, type Audit } from '../../src/model/audit';
 import type { ViewName } from '../../src/model/panel-api';
+import { sampleNote } from '../../src/present/sample';
 import { Tabs } from '../controls/tabs';
 import { usePanel } from '../state/panel-context';
 import { CompareView } from './compare';
@@ -44,6 +45,7 @@ export function ViewTabs(): VNode {
     if (isIdle) act((host) => host.run(what));
   }, [what, isIdle]);
 
+  const isOfSample = view.view === 'subgroups' || view.view === 'hierarchies';
   const View = view.view === 'rules' ? undefined : auditViews[view.view];
   return (
     <Tabs
@@ -55,7 +57,8 @@ export function ViewTabs(): VNode {
         <RunState what="audit" run={state.audit}>
           {(result) => (
             <ListAndDetail audit={result}>
-              <View audit={result} />
+              {isOfSample && result.sample && <p class="inset remark">{sampleNote(result)}</p>}
+              <View audit={isOfSample ? sampleOf(result) : result} />
             </ListAndDetail>
           )}
         </RunState>

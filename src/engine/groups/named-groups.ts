@@ -21,12 +21,12 @@ import { judgeGroups } from './verdicts';
 type Cell = { region: Region; tally: Tally };
 
 const mostColumns = 6;
-const mostGroups = 20_000;
+export const mostGroups = 20_000;
 /** A numeric column with no more values than this is taken to hold codes. */
-const mostCodes = 12;
+export const mostCodes = 12;
 const rangeCount = 5;
 
-function groupsOf(column: Feature): Partition {
+export function groupsOf(column: Feature): Partition {
   if (column.kind !== 'category') {
     const sorted = sortedValues(column.values);
     return rangePartition(
@@ -40,8 +40,8 @@ function groupsOf(column: Feature): Partition {
 }
 
 /** Every non-empty choice, shortest first. */
-function subsetsOf(partitions: readonly Partition[]): Partition[][] {
-  const subsets: Partition[][] = [[]];
+export function subsetsOf<Item>(partitions: readonly Item[]): Item[][] {
+  const subsets: Item[][] = [[]];
   for (const partition of partitions) subsets.push(...subsets.map((subset) => [...subset, partition]));
   return subsets.slice(1).sort((left, right) => left.length - right.length);
 }
@@ -82,7 +82,7 @@ function rowsNamed({ table }: Dataset, partition: Partition, value: string): Row
 }
 
 /** By column, the rows that "sex=M" or "sex=M,race=White" names. */
-function referenceRows(dataset: Dataset, partitions: readonly Partition[], text: string): Map<string, RowSet> {
+export function referenceRows(dataset: Dataset, partitions: readonly Partition[], text: string): Map<string, RowSet> {
   const names = partitions.map(([{ axis }]) => axis.feature.name);
   const starts = (rest: string): string | undefined =>
     names.find((name) => rest.startsWith(name) && /^\s*=/.test(rest.slice(name.length)));

@@ -78,7 +78,7 @@ function infoOf(
   if (target.kind === 'outcome' && target.areGaps)
     return {
       name: 'missing',
-      title: `The share with no usable ${lacking?.join(' or ')}`,
+      title: `The share with no usable ${lacking?.join(' or ') ?? 'prediction'}`,
       unit: 'share',
       worse: 'higher',
       excessOf: 'missing predictions',

@@ -1,13 +1,13 @@
 import { harmOf } from '../../model/metric';
 import type { Target } from '../roles/dataset';
 import { sandwichOf } from '../table/design';
-import type { RowSet } from '../table/row-set';
+import { RowSet } from '../table/row-set';
 import { decode } from '../table/table';
 import { tallyOf, weightedTally } from '../table/tally';
 import { smoothedRate, surplusOverBands, tallyBands } from './expectation/bands';
 import { forecastsOf, type Forecast } from './expectation/forecasts';
 import { Measure, type MeasureParts, type Wanted } from './measure';
-import { meanOfTotals, type Totals } from './statistic';
+import { meanOfTotals, type Fraction } from './statistic';
 import type { Noise, Tail } from './tail-test';
 
 /** Never negative and lower is better; or a share of successes, which is judged as the share of failures. */
@@ -31,9 +31,9 @@ export class PlainLossMeasure extends Measure {
     return this.ideal + (rest - this.ideal) * this.effectFloor ** super.harm(sign);
   }
 
-  override lossShare(rows: RowSet): number | null {
-    const lossOf = ({ numerator, denominator }: Totals): number => numerator - this.ideal * denominator;
-    return this.statistic.isRough ? null : Math.abs(lossOf(this.statistic.totals(rows)) / lossOf(this.overall));
+  override lossShare(rows: RowSet | Fraction, whole: Fraction = this.overall): number | null {
+    const lossOf = ({ numerator, denominator }: Fraction): number => numerator - this.ideal * denominator;
+    return this.statistic.isRough ? null : Math.abs(lossOf(rows instanceof RowSet ? this.statistic.totals(rows) : rows) / lossOf(whole));
   }
 
   protected override get noise(): Noise {

@@ -4,7 +4,7 @@ import { isSimple, sandwichOf, type Design } from '../table/design';
 import type { RowSet } from '../table/row-set';
 import { isPlainMean, type Statistic, type Totals } from './statistic';
 
-const z95 = 1.959963984540054;
+export const z95 = 1.959963984540054;
 
 function wilsonInterval(share: number, rows: number): Interval {
   const centre = (share * rows + z95 ** 2 / 2) / (rows + z95 ** 2);
@@ -33,6 +33,12 @@ function meanInterval(statistic: Statistic, totals: Totals, rows: () => RowSet, 
   const isUnanimous = variance < 1e-20;
   const effective = isUnanimous ? (statistic.rarerRows?.(indices) ?? freedom + 1) : (mean * (1 - mean)) / variance;
   return wilsonInterval(mean, Math.min(defined, effective) * (z95 / tQuantile(0.975, freedom)) ** 2);
+}
+
+/** Of a mean over so many rows that only its variance is known. */
+export function intervalAround(mean: number, variance: number, defined: number, isShare?: boolean): Interval | null {
+  if (isShare) return wilsonInterval(mean, Math.min(defined, (mean * (1 - mean)) / variance || defined));
+  return defined < 2 ? null : studentInterval(mean, (variance * defined) / (defined - 1), defined - 1);
 }
 
 export function intervalOf(statistic: Statistic, totals: Totals, rows: () => RowSet, design: Design): Interval | null {

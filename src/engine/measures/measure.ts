@@ -10,7 +10,7 @@ import { tallyOf, varianceOf, type Tally } from '../table/tally';
 import type { Forecast } from './expectation/forecasts';
 import { farBeyond, gathersOutliers, spreadOf, type Spread } from './outliers';
 import { intervalOf, tValue } from './intervals';
-import { meanOfTotals, valueOf, type Statistic, type Tallied, type Totals } from './statistic';
+import { meanOfTotals, valueOf, type Fraction, type Statistic, type Tallied, type Totals } from './statistic';
 import { tailTest, type Noise, type Tail, type TailTest } from './tail-test';
 
 export type Wanted = NonNullable<AuditOptions['direction']>;
@@ -206,13 +206,13 @@ export class Measure {
   }
 
   /** What the rows add up to beyond rows of the value `rest`, in units of `metric.excessOf`. */
-  excess(rows: RowSet, rest: number, tail: Tail): number {
-    const { numerator, denominator } = this.statistic.totals(rows);
+  excess(rows: RowSet | Fraction, rest: number, tail: Tail): number {
+    const { numerator, denominator } = rows instanceof RowSet ? this.statistic.totals(rows) : rows;
     return Math.max(0, tail.sign * (numerator - denominator * this.statistic.link.mean(this.reference(rest, tail))));
   }
 
   /** The share of the whole loss that lies in some rows, for a metric that is one. */
-  lossShare?(rows: RowSet): number | null;
+  lossShare?(rows: RowSet | Fraction, whole?: Fraction): number | null;
 
   /** What the model's output says of the truth, for a metric that a correction of that output bears on. */
   forecasts(): readonly Forecast[] {

@@ -1,6 +1,7 @@
 import type { Need } from '../../model/metric';
 import { usualLimits } from '../../model/options/table';
 import { rankingOf, type ClassTarget, type Dataset, type NumberTarget } from '../roles/dataset';
+import { onFormulas, onNumbers } from '../table/formula';
 import { queryOutcomes, rankWorths, type QueryOutcome } from '../table/ranking';
 import { RowSet } from '../table/row-set';
 import { isWithinUnit, rangeOf } from '../table/statistics';
@@ -9,13 +10,14 @@ import { classAverage } from './class-averages';
 import {
   agreementOutcomes,
   confusionOutcomes,
+  outcomeOf,
   pairOutcomes,
   type ClassesOutcome,
   type ConfusionCells,
-  type PairOutcome,
+  type PairTerm,
 } from './row-outcomes';
 import { areaStatistic } from './score-curves';
-import { meanStatistic, ratioStatistic, type Link, type Statistic } from './statistic';
+import { meanStatistic, ratioStatistic, type Link, type RowFormula, type Statistic } from './statistic';
 
 /** One model's rows. */
 export type Subject = Pick<Dataset, 'target' | 'roles' | 'queries'> & { readonly topK?: number };
@@ -30,16 +32,17 @@ export interface Method {
 }
 
 const meanOf =
-  (outcomesOf: () => Float64Array, isProportion = false): Computation =>
-  (weights) =>
-    meanStatistic(outcomesOf(), weights, isProportion);
+  (outcomesOf: () => Float64Array, isProportion = false, formula?: RowFormula): Computation =>
+  (weights) => ({ ...meanStatistic(outcomesOf(), weights, isProportion), formula });
+
+const { choose, plus, times, over, isUpTo, orElse } = onFormulas;
 
 const freeMean =
-  (valuesOf: () => Float64Array): Computation =>
+  (valuesOf: () => Float64Array, formula?: RowFormula): Computation =>
   (weights) => {
     const values = valuesOf();
     const { least, most, isWhole } = rangeOf({ values });
-    return meanStatistic(values, weights, isWhole && least >= 0 && most <= 1);
+    return { ...meanStatistic(values, weights, isWhole && least >= 0 && most <= 1), formula };
   };
 
 const ofClasses = (needs: Need, of: (target: ClassTarget, truth: Codes) => Computation | undefined): Method => ({
@@ -74,8 +77,11 @@ export const either = (first: Method, second: Method): Method => ({
 /** `whenRight` lets the metric serve many classes at once. */
 export const ofConfusion = (cells: ConfusionCells, whenRight?: 0 | 1): Method =>
   ofClasses(whenRight === undefined ? 'positiveClass' : 'classes', ({ model: { predicted }, positive }, truth) => {
-    if (positive !== undefined) return meanOf(() => confusionOutcomes(truth, predicted, positive, cells), true);
-    return whenRight === undefined ? undefined : meanOf(() => agreementOutcomes(truth, predicted, whenRight), true);
+    if (positive !== undefined) return meanOf(() => confusionOutcomes(truth, predicted, positive, cells), true, ({ isClass }) => {
+      const isSaid = isClass(predicted, positive);
+      return [choose(isClass(truth, positive), choose(isSaid, cells[3], cells[2]), choose(isSaid, cells[1], cells[0]))];
+    });
+    return whenRight === undefined ? undefined : meanOf(() => agreementOutcomes(truth, predicted, whenRight), true, ({ agree }) => [choose(agree(truth, predicted), whenRight, 1 - whenRight)]);
   });
 
 export const ofClassAverage = (predictedShare: 0 | 0.5): Method =>
@@ -98,7 +104,7 @@ export const ofArea = (area: Parameters<typeof areaStatistic>[0]): Method =>
   });
 
 export const ofProbability = (
-  ofPositive: (probability: number, isPositive: number) => number,
+  ofPositive: PairTerm,
   ofAll?: ClassesOutcome,
 ): Method =>
   ofClasses('probabilities', ({ model: { score, probabilities }, positive }, truth) => {
@@ -110,42 +116,53 @@ export const ofProbability = (
       );
     if (!score || !isWithinUnit({ values: score })) return undefined;
     return meanOf(() =>
-      pairOutcomes(score, truth, (probability, actual) => ofPositive(probability, +(actual === positive))),
-    );
+      pairOutcomes(score, truth, (probability, actual) => ofPositive(onNumbers, probability, +(actual === positive))),
+ false, ({ numbers, isClass }) => [ofPositive(onFormulas, numbers(score), isClass(truth, positive))],    );
   });
 
 export const ofOverconfidence = ofClasses('probabilities', ({ model: { confidence, predicted }, positive }, truth) =>
   confidence && positive === undefined
-    ? meanOf(() => pairOutcomes(confidence, agreementOutcomes(truth, predicted, 1), (sure, right) => sure - right))
+    ? meanOf(() => pairOutcomes(confidence, agreementOutcomes(truth, predicted, 1), (sure, right) => sure - right), false, ({ numbers, agree }) => [onFormulas.minus(numbers(confidence), agree(truth, predicted))])
     : undefined,
 );
 
 /** With a `denominator`, the metric is the ratio of the two sums. */
-export const ofResidual = (outcome: PairOutcome, denominator?: PairOutcome): Method =>
+export const ofResidual = (outcome: PairTerm, denominator?: PairTerm): Method =>
   ofNumbers('numbers', ({ model }, truth) => (weights) => {
-    const valuesOf = (term: PairOutcome): Float64Array => pairOutcomes(model, truth, term);
-    return denominator
+    const valuesOf = (term: PairTerm): Float64Array => pairOutcomes(model, truth, outcomeOf(term));
+    const formula: RowFormula = ({ numbers }) => [
+      outcome(onFormulas, numbers(model), numbers(truth)),
+      denominator?.(onFormulas, numbers(model), numbers(truth)),
+    ];
+    const statistic = denominator
       ? ratioStatistic(valuesOf(outcome), valuesOf(denominator), weights)
       : meanStatistic(valuesOf(outcome), weights);
+    return { ...statistic, formula };
   });
 
-export const ofQuantiles = ofNumbers('numbers', ({ model, range }, truth) =>
-  range?.quantiles.length === 0
-    ? undefined
-    : meanOf(() => {
-        const quantiles = range?.quantiles ?? [{ level: 0.5, values: model }];
-        const losses = quantiles.map(({ level, values }) =>
-          pairOutcomes(values, truth, (said, actual) => (actual - said) * (actual > said ? level : level - 1)),
-        );
-        return truth.map((_, row) => losses.reduce((total, own) => total + own[row], 0) / losses.length);
-      }),
-);
+const pinball =
+  (level: number): PairTerm =>
+  ({ of, minus, times, atLeast }, said, actual) =>
+    atLeast(times(minus(actual, said), of(level)), times(minus(actual, said), of(level - 1)));
+
+export const ofQuantiles = ofNumbers('numbers', ({ model, range }, truth) => {
+  const quantiles = range?.quantiles ?? [{ level: 0.5, values: model }];
+  const outcomesOf = (): Float64Array => {
+    const losses = quantiles.map(({ level, values }) => pairOutcomes(values, truth, outcomeOf(pinball(level))));
+    return truth.map((_, row) => losses.reduce((total, own) => total + own[row], 0) / losses.length);
+  };
+  const formula: RowFormula = ({ numbers }) => {
+    const losses = quantiles.map(({ level, values }) => pinball(level)(onFormulas, numbers(values), numbers(truth)));
+    return [over(losses.reduce((total, own) => plus(total, own)), losses.length)];
+  };
+  return quantiles.length === 0 ? undefined : meanOf(outcomesOf, false, formula);
+});
 
 export const ofInterval = ofNumbers('interval', ({ range }, truth) => {
   const { lower, upper } = range?.interval ?? {};
   // A row with no interval is not covered.
   return (
-    lower && upper && meanOf(() => truth.map((actual, row) => +(lower[row] <= actual && actual <= upper[row])), true)
+    lower && upper && meanOf(() => truth.map((actual, row) => +(lower[row] <= actual && actual <= upper[row])), true, ({ numbers }) => [orElse(times(isUpTo(numbers(lower), numbers(truth)), isUpTo(numbers(truth), numbers(upper))), 0)])
   );
 });
 
@@ -169,12 +186,12 @@ export const ofRank = (worth: (rank: number, topK: number) => number): Method =>
   },
 });
 
-export const ofQueries = (outcomeOf: QueryOutcome): Method => ({
+export const ofQueries = (outcome: QueryOutcome): Method => ({
   needs: 'queries',
   statisticOf({ target, roles, queries, topK }) {
     const isRanked = target.kind === 'classes' ? target.positive !== undefined : roles.task === 'ranking';
     const ranking = queries && isRanked && rankingOf(target);
-    return ranking ? meanOf(() => queryOutcomes(queries, ranking, outcomeOf, topK)) : undefined;
+    return ranking ? meanOf(() => queryOutcomes(queries, ranking, outcome, topK)) : undefined;
   },
 });
 
@@ -183,14 +200,14 @@ export const ofSelection: Method = {
   statisticOf: ({ target }) => {
     if (target.kind !== 'classes' || target.positive === undefined) return undefined;
     const { model, positive } = target;
-    return meanOf(() => confusionOutcomes(model.predicted, model.predicted, positive, [0, 1, 0, 1]), true);
+    return meanOf(() => confusionOutcomes(model.predicted, model.predicted, positive, [0, 1, 0, 1]), true, ({ isClass }) => [isClass(model.predicted, positive)]);
   },
 };
 
 export const ofColumn: Method = {
   needs: 'column',
   statisticOf: ({ target }) =>
-    target.kind === 'outcome' && !target.areMistakes ? freeMean(() => target.values) : undefined,
+    target.kind === 'outcome' && !target.areMistakes ? freeMean(() => target.values, ({ numbers }) => [numbers(target.values)]) : undefined,
 };
 
 /** For answers and sets of labels, which are only right or wrong. */

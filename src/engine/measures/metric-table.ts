@@ -21,7 +21,7 @@ import {
   type Method,
 } from './methods';
 import type { Pair } from './paired';
-import { surprise, type ClassesOutcome } from './row-outcomes';
+import { surprise, surpriseIn, type ClassesOutcome, type PairTerm } from './row-outcomes';
 import { areas } from './score-curves';
 import type { Link } from './statistic';
 
@@ -35,7 +35,12 @@ const none = NaN;
 const squaredDistance: ClassesOutcome = (probabilities, row, truth) =>
   probabilities.reduce((sum, ofClass, index) => sum + (ofClass[row] - +(index === truth)) ** 2, 0);
 
-const ofSquares = ofResidual((predicted, actual) => Math.min(Number.MAX_VALUE, (predicted - actual) ** 2));
+const gap: PairTerm = ({ minus }, predicted, actual) => minus(predicted, actual);
+const distance: PairTerm = ({ abs, minus }, predicted, actual) => abs(minus(predicted, actual));
+const square: PairTerm = ({ square, minus }, predicted, actual) => square(minus(predicted, actual));
+const logLoss: PairTerm = (on, p, isPositive) => surpriseIn(on, on.choose(isPositive, p, on.minus(on.of(1), p)));
+
+const ofSquares = ofResidual(square);
 const root: Link = { value: (mean) => Math.sqrt(Math.max(0, mean)), mean: (value) => value ** 2 };
 /** From the share of true positives among the rows that are no true negatives. */
 const f1OfShare: Link = { value: (share) => (2 * share) / (1 + share), mean: (f1) => f1 / (2 - f1) };
@@ -81,25 +86,25 @@ export const metricTable: readonly MetricEntry[] = [
   { name: 'selection-rate', title: 'Selection rate', excessOf: 'selections', aliases: ['selection', 'positive-rate'],
     ...benefit, ...ofSelection },
   { name: 'log-loss', title: 'Log loss', excessOf: 'log loss', aliases: ['cross-entropy', 'nll'],
-    ...amount, ...ofProbability((p, isPositive) => surprise(isPositive ? p : 1 - p),
+    ...amount, ...ofProbability(logLoss,
       (probabilities, row, truth) => surprise(probabilities[truth][row])) },
   { name: 'brier', title: 'Brier score', excessOf: 'squared error', aliases: [],
-    ...amount, ...ofProbability((p, isPositive) => (p - isPositive) ** 2, squaredDistance) },
+    ...amount, ...ofProbability(square, squaredDistance) },
   { name: 'calibration', title: 'Calibration gap', excessOf: 'expected cases', aliases: [], unit: 'share',
-    ...signed, ...either(ofOverconfidence, ofProbability((p, isPositive) => p - isPositive)) },
+    ...signed, ...either(ofOverconfidence, ofProbability(gap)) },
   { name: 'mae', title: 'Mean absolute error', excessOf: 'absolute error', aliases: ['absolute-error', 'l1'],
-    ...amount, ...ofResidual((predicted, actual) => Math.abs(predicted - actual)) },
+    ...amount, ...ofResidual(distance) },
   { name: 'mse', title: 'Mean squared error', excessOf: 'squared error', aliases: ['squared-error', 'l2'],
     ...amount, ...ofSquares },
   { name: 'rmse', title: 'Root mean squared error', excessOf: 'squared error', aliases: ['rmsd'],
     ...amount, ...linked(ofSquares, root) },
   { name: 'bias', title: 'Bias', excessOf: 'signed error', aliases: ['signed-bias', 'signed-error', 'mean-error'],
-    unit: 'number', ...ofResidual((predicted, actual) => predicted - actual), ...signed },
+    unit: 'number', ...ofResidual(gap), ...signed },
   { name: 'mape', title: 'Mean percentage error', excessOf: 'percentage error',
     aliases: ['percentage-error', 'percent-error', 'mean-absolute-percentage-error'],
-    ...rate, ...ofResidual((predicted, actual) => Math.abs((predicted - actual) / actual)) },
+    ...rate, ...ofResidual(({ abs, over, minus }, predicted, actual) => abs(over(minus(predicted, actual), actual))) },
   { name: 'wape', title: 'Weighted percentage error', excessOf: 'absolute error', aliases: ['wmape'],
-    ...rate, ...ofResidual((predicted, actual) => Math.abs(predicted - actual), (_, actual) => Math.abs(actual)) },
+    ...rate, ...ofResidual(distance, ({ abs }, _, actual) => abs(actual)) },
   { name: 'pinball', title: 'Pinball loss', excessOf: 'pinball loss', aliases: ['quantile-loss', 'mean-pinball-loss'],
     ...amount, ...ofQuantiles },
   { name: 'coverage', title: 'Interval coverage', excessOf: 'misses', aliases: ['picp'],

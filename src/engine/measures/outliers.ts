@@ -23,7 +23,7 @@ export interface Spread {
 
 const mostSorted = 100_000;
 /** In reaches: where outliers begin, and where sums that hold one lose all the other rows to rounding. */
-const [outlierDistance, mostDistance] = [30, 1e13];
+export const [outlierDistance, mostDistance] = [30, 1e13];
 /** Sums of squares lose a spread that is this small beside the mean. A smaller one still is only rounding. */
 const [leastRelativeSpread, mostRounding] = [1e-5, 1e-14];
 /** Past this, or all under its inverse, the squares and cubes behind every test overflow or vanish. */

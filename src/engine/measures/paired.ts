@@ -1,11 +1,11 @@
 import type { Comparison } from '../../model/audit';
 import { harmOf } from '../../model/metric';
-import type { Sides } from '../../model/subgroup';
+import type { Estimate, Sides } from '../../model/subgroup';
 import { RowSet } from '../table/row-set';
 import { Measure, type MeasureParts, type Wanted } from './measure';
 import { pairOutcomes, type PairOutcome } from './row-outcomes';
 import { spreadOf } from './outliers';
-import { identity, meanOfTotals, meanStatistic, roughStatistic, valueOf, weighed, type Statistic } from './statistic';
+import { identity, meanOfTotals, meanStatistic, roughStatistic, valueOf, weighed, type Fraction, type Statistic } from './statistic';
 import { tailTest, type Noise, type Tail, type TailTest } from './tail-test';
 import { tallyOf, varianceOf } from '../table/tally';
 
@@ -18,7 +18,7 @@ export interface Pair {
 const definedRows = ({ proxy }: Statistic): RowSet => RowSet.between(proxy, -Infinity, Infinity);
 
 /** The step of a link's slope, as a share of the mean. */
-const slopeStep = 1e-6;
+export const slopeStep = 1e-6;
 
 /** One model's `sizeOf` its value less the other's, on their rows of `judged`. */
 function difference(
@@ -72,7 +72,8 @@ function pairedStatistic(
 /** The model's value less the baseline's; for a signed metric, the size of one less that of the other. */
 export class PairedMeasure extends Measure {
   override readonly hasRatios = !this.isSigned;
-  private readonly models: Pair['models'];
+  readonly models: Pair['models'];
+  readonly isOnOwnRows?: boolean;
   private readonly judged: RowSet;
 
   constructor(parts: Omit<MeasureParts, 'statistic'>, pair: Pair) {
@@ -81,7 +82,7 @@ export class PairedMeasure extends Measure {
     const { paired } = parts.target;
     const judged = paired ? defined.and(RowSet.where(paired.length, (row) => paired[row] === 1)) : defined;
     super({ ...parts, statistic: pairedStatistic(pair, judged, parts) }, 0);
-    [this.models, this.judged] = [pair.models, judged];
+    [this.models, this.isOnOwnRows, this.judged] = [pair.models, pair.isOnOwnRows, judged];
     if (!this.statistic.isRough) return;
     // The spread of a rough proxy says nothing of what matters, so the baseline sets the scale.
     const baseline = Number(this.sides(judged).baseline);
@@ -109,7 +110,7 @@ export class PairedMeasure extends Measure {
   }
 
   /** What was lost against the baseline, however the other rows fared. */
-  override excess(rows: RowSet, _rest: number, tail: Tail): number {
+  override excess(rows: RowSet | Fraction, _rest: number, tail: Tail): number {
     return super.excess(rows, 0, tail);
   }
 
@@ -124,15 +125,18 @@ export class PairedMeasure extends Measure {
 
   private comparisonOn(rows: RowSet): Omit<Comparison, 'improvements' | 'ordinary'> {
     const difference = this.estimate(rows);
+    return { ...this.sides(rows), difference, verdict: this.verdictOn(difference) };
+  }
+
+  verdictOn(difference: Estimate): Comparison['verdict'] {
     const [low, high] = difference.interval ?? [NaN, NaN];
-    const verdict = !difference.interval
+    return !difference.interval
       ? 'unknown'
       : low <= 0 && high >= 0
         ? 'same'
         : this.harm(low) > 0
           ? 'worse'
           : 'better';
-    return { ...this.sides(rows), difference, verdict };
   }
 
   override sides(rows: RowSet): Sides {

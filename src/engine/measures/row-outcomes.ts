@@ -1,3 +1,4 @@
+import { onNumbers, type Arithmetic } from '../table/formula';
 import type { Codes } from '../table/table';
 
 /** A row's outcome as a true negative, a false positive, a false negative and a true positive. */
@@ -7,6 +8,11 @@ export type ConfusionCells = readonly [number, number, number, number];
 const leastProbability = 1e-15;
 
 export type PairOutcome = (left: number, right: number) => number;
+
+/** The same, written once for rows in memory and for those in a database. */
+export type PairTerm = <Value>(arithmetic: Arithmetic<Value>, left: Value, right: Value) => Value;
+
+export const outcomeOf = (term: PairTerm): PairOutcome => (left, right) => term(onNumbers, left, right);
 
 export function pairOutcomes(
   left: Float64Array | Codes,
@@ -21,9 +27,10 @@ export function pairOutcomes(
   return values;
 }
 
-export function surprise(probability: number): number {
-  return 0 - Math.log(Math.max(probability, leastProbability));
-}
+export const surpriseIn = <Value>({ of, minus, log, atLeast }: Arithmetic<Value>, probability: Value): Value =>
+  minus(of(0), log(atLeast(probability, of(leastProbability))));
+
+export const surprise = (probability: number): number => surpriseIn(onNumbers, probability);
 
 /** For a model with a probability for every class. */
 export type ClassesOutcome = (probabilities: readonly Float64Array[], row: number, truth: number) => number;

@@ -1,5 +1,7 @@
 import { meanInfluences } from '../table/design';
+import type { Formula } from '../table/formula';
 import { RowSet } from '../table/row-set';
+import type { Codes } from '../table/table';
 import { tallyOf, varianceOf, weightedTally, type Tally } from '../table/tally';
 import { pairOutcomes } from './row-outcomes';
 
@@ -12,6 +14,8 @@ export interface Totals {
   /** Of one row's influence on the mean, times the defined rows squared: for a plain mean, of the outcomes. */
   readonly variance: number;
 }
+
+export type Fraction = Pick<Totals, 'numerator' | 'denominator'>;
 
 /** Rows whose proxy has been tallied already. A plain mean needs no more, so the rows are worked out only on demand. */
 export interface Tallied {
@@ -26,6 +30,16 @@ export interface Link {
 }
 
 export const identity: Link = { value: (mean) => mean, mean: (value) => value };
+
+/** The formulas behind a target's arrays. Each is undefined on every row where the table's columns do not give it. */
+export interface Sources {
+  numbers(values: Float64Array): Formula;
+  isClass(codes: Codes, code: number): Formula;
+  agree(truth: Codes, predicted: Codes): Formula;
+}
+
+/** What each row adds above the line and, unless that is 1, below it. */
+export type RowFormula = (sources: Sources) => readonly [numerator: Formula, denominator?: Formula];
 
 /** How the rows of a metric add up to its value. Its arrays are by row, with NaN where the metric is undefined. */
 export interface Statistic {
@@ -46,6 +60,8 @@ export interface Statistic {
   /** The mean lies from 0 to 1. */
   readonly isShare?: boolean;
   readonly link: Link;
+  /** For rows that are not in memory. */
+  readonly formula?: RowFormula;
   /** Where a share rests on two classes: the rows of the rarer. */
   rarerRows?(rows: Uint32Array): number;
   /** The mean of some rows if each were positive with its chance, for a value that the spread of those bears on. */

@@ -101,6 +101,8 @@ export interface Dataset extends Readonly<
   readonly isPairingDoubtful?: true;
   /** Where the audit has a reference. Only the `periods` view holds its rows. */
   readonly reference?: { readonly conditions?: Condition[]; readonly rows?: RowSet };
+  /** The conditions on the rows before any was skipped, and the columns in which a row then needs a value. */
+  readonly due?: { readonly scope: readonly Condition[]; readonly required: readonly string[] };
   readonly design: Design;
   readonly queries?: Queries;
   /** The metric has one outcome for each query. */

@@ -1,15 +1,20 @@
-import type { Provenance } from '../../model/audit';
+import type { Provenance, Sampling } from '../../model/audit';
 import type { Message } from '../../model/message';
 import { pathOptions } from '../../model/options/table';
-import type { Input } from '../table/input';
+import type { Input, Sample } from '../table/input';
 import { compareText } from '../table/order';
-import { summariseColumn } from '../table/table';
+import { summariseColumn, take } from '../table/table';
 import type { Dataset } from './dataset';
 import { identifyingColumns } from './columns/identifying';
 
+function samplingOf({ chances, unit }: Sample, { table, fileRows }: Dataset): Sampling {
+  const own = fileRows ? take(chances, fileRows) : chances;
+  return { rows: table.rowCount, ...(unit && { unit: [...unit] }), ...(own.some((chance) => chance !== own[0]) && { isWeighted: true }) };
+}
+
 /** `notices` are those of the later stages. */
 export function provenanceOf<Options extends object>(
-  input: Pick<Input, 'files' | 'notices'>,
+  input: Pick<Input, 'files' | 'notices' | 'sample'>,
   dataset: Dataset,
   options: Options,
   notices: readonly Message[],
@@ -23,6 +28,7 @@ export function provenanceOf<Options extends object>(
     version: 1,
     inputs: [...input.files],
     rows: dataset.table.rowCount,
+    ...(input.sample && { sample: samplingOf(input.sample, dataset) }),
     skippedRows: dataset.skippedRows,
     roles: dataset.roles,
     columns: dataset.table.columns.map(summariseColumn),

@@ -73,6 +73,7 @@ export function resolveDataset(
   if (table.rowCount === 0) throw new UserError('noRows');
   const cohort = cohortOf(options.where, table);
   const unfit = nonFeatures(table, input.joinKey);
+  for (const name of input.sample?.untestable ?? []) unfit.set(columnNamed(table, name), 'untestable');
   const given = [options.truth, options.prediction, options.score, options.baseline, options.outcome];
   const ignored = new Set(options.ignore);
   const open = table.columns.filter(({ name }) => !given.includes(name) && !ignored.has(name));
@@ -118,6 +119,7 @@ export function resolveDataset(
     table,
     design: independentRows,
     ...selection,
+    due: { scope: due.scope, required: namesOf(assignment.required.filter(isOwn)) },
     roles,
     features: choice.features,
     target: view === 'filled' ? filledTarget(assignment) : assignment.target,
@@ -138,7 +140,8 @@ export function resolveDataset(
   };
   const withRoles = [...assignment.reasons].flatMap(([{ name }, reason]) => (reason === 'id' ? [] : name));
   const modelColumns = new Set([...withRoles, ...leaks, ...weights]);
-  const ofGaps = (gaps: Dataset): Dataset => withDesign(gaps, { modelColumns, isOfOutput: false }, options);
+  const chances = input.sample?.chances;
+  const ofGaps = (gaps: Dataset): Dataset => withDesign(gaps, { modelColumns, chances, isOfOutput: false }, options);
   if (view === 'missing')
     return ofGaps(narrow({ ...whole, target: { ...gapsIn(answered), areGaps: true }, scope: due.scope }, due.rows));
   if (view === 'unlabelled' && truthGaps) return ofGaps(unlabelledDataset(whole, truthGaps));
@@ -148,6 +151,6 @@ export function resolveDataset(
   const isRanked = assignment.roles.task === 'ranking' || options.query !== undefined;
   const isPerQuery = rankingOf(used.target) !== undefined && (purpose === 'queries' || (purpose === 'any' && isRanked));
   const dataset = query && asRead.target.kind !== 'outcome' ? withQueries(used, query, isPerQuery) : used;
-  const sampling = { weight, modelColumns, isOfOutput: purpose === 'selections' || purpose === 'ranking' };
+  const sampling = { weight, modelColumns, chances, isOfOutput: purpose === 'selections' || purpose === 'ranking' };
   return withDesign(dataset, sampling, { ...options, unit: options.unit ?? assignment.unit });
 }

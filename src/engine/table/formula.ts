@@ -10,6 +10,7 @@ export interface Arithmetic<Value> {
   times(left: Value, right: Value): Value;
   over(left: Value, right: Value): Value;
   abs(value: Value): Value;
+  square(value: Value): Value;
   log(value: Value): Value;
   exp(value: Value): Value;
   /** 1 or 0. */
@@ -39,6 +40,8 @@ export const onNumbers: Arithmetic<number> = {
   times: (left, right) => left * right,
   over: (left, right) => (right === 0 ? NaN : left / right),
   abs: Math.abs,
+  // Too large a square must not pass for an undefined one.
+  square: (value) => Math.min(Number.MAX_VALUE, value ** 2),
   log: Math.log,
   exp: Math.exp,
   isUpTo: (left, right) => (left <= right ? 1 : left > right ? 0 : NaN),

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { isAddress } from '../../model/database';
 import { toFailure, UserError } from '../../model/message';
 import { inputPaths, pathOptions } from '../../model/options/table';
 import { toolInputSchema, type ToolInput } from '../../model/options/tool-input';
@@ -19,6 +20,7 @@ async function parseInput(given: Record<string, unknown>): Promise<ToolInput> {
   const { data, error } = toolInputSchema.safeParse(Object.fromEntries(meant));
   if (error) throw new UserError('badToolInput', [error.issues.map(({ path, message }) => [path.join('.'), message])]);
   const input = data as ToolInput;
+  if (isAddress(input.file)) throw new UserError('noDatabaseForAgents');
   input.file = await resolveInWorkspace(input.file);
   for (const key of pathOptions) {
     const path = (input as FileSettings)[key];

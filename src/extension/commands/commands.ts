@@ -1,12 +1,15 @@
 import * as vscode from 'vscode';
 import type { Condition } from '../../model/condition';
-import { toFailure } from '../../model/message';
+import { isAddress } from '../../model/database';
+import { hasCode, toFailure, UserError } from '../../model/message';
 import type { ViewName, Work } from '../../model/panel-api';
 import { asControl, sayFailure } from '../../present/say';
 import type { Marks } from '../marks/marks';
 import type { OpenCode } from '../marks/open-code';
 import type { Panels } from '../panel/panels';
 import { asNotification } from '../plain-text';
+import type { DatabaseAccess } from '../results/database-access';
+import type { FileResults } from '../results/file-results';
 import { askQuestions } from './ask-questions';
 import { focusedTable, pickTable, tablePathOf } from './choose-file';
 import { chooseBaseline, chooseBaselineFile, offerReference, orderModels, setBaselineFile } from './compare-models';
@@ -41,11 +44,27 @@ export class Commands {
     private readonly code: OpenCode,
     private readonly marks: Marks,
     private readonly context: vscode.ExtensionContext,
+    private readonly access: DatabaseAccess,
   ) {}
 
   async audit(target?: Target): Promise<void> {
     const path = await this.choose(target, 'Audit Predictions');
     if (path !== undefined) await this.open(path, 'audit', 'findings');
+  }
+
+  async auditDatabaseTable(): Promise<void> {
+    if (!vscode.workspace.isTrusted) throw new UserError('notAsked', ['a database', true]);
+    const { chooseDatabaseTable } = await import('./choose-database-table');
+    const chosen = await chooseDatabaseTable();
+    if (!chosen || !(await this.access.ask(chosen.key, chosen.choice, chosen.isTyped))) return;
+    const results = this.panels.show(chosen.key, { view: 'findings' });
+    if (chosen.isTyped) await results.saved.update(() => chosen.choice);
+    await this.auditAnew(results);
+  }
+
+  /** For the panel's button. A table says nothing of when it changed, so it is read again. */
+  async auditTableAgain(results: FileResults): Promise<void> {
+    if (await this.access.ask(results.path, await results.saved.load())) await this.auditAnew(results);
   }
 
   async explainRules(target?: Target): Promise<void> {
@@ -103,14 +122,23 @@ export class Commands {
   }
 
   private async choose(target: Target, title: string): Promise<string | undefined> {
-    if (typeof target === 'string') return vscode.Uri.file(target).fsPath;
+    if (typeof target === 'string') return isAddress(target) ? target : vscode.Uri.file(target).fsPath;
     if (target instanceof vscode.Uri) return tablePathOf(target);
     return (await focusedTable()) ?? pickTable(title);
   }
 
+  private async auditAnew(results: FileResults): Promise<void> {
+    const isRefused = (): boolean => results.isShown && hasCode(results.audit.state.failure?.message, 'loginRefused');
+    do {
+      await results.forgetTable();
+      await results.complete('audit');
+    } while (isRefused() && (await this.access.askForPassword(results.path)));
+    askQuestions(results, 'audit').catch(showFailure);
+  }
+
   private async open(path: string, what: Work, view: ViewName): Promise<void> {
     const results = this.panels.show(path, { view });
-    this.marks.keep(results);
+    if (!isAddress(path)) this.marks.keep(results);
     await results.complete(what);
     askQuestions(results, what).catch(showFailure);
     if (view === 'compare') offerReference(results).catch(showFailure);

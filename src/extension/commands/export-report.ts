@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative } from 'node:path';
 import * as vscode from 'vscode';
+import { isAddress } from '../../model/database';
 import { fromFailure, UserError } from '../../model/message';
 import { inputPaths } from '../../model/options/table';
 import { withForwardSlashes } from '../../project/paths';
@@ -40,7 +41,7 @@ function locationOf({ path, saved }: FileResults, site?: Site): ReportLocation {
   const isSaved = site !== undefined && !site.source.owner.isUntitled;
   const line = isSaved && !site.source.notebook ? site.range.start.line + 1 : 1;
   return {
-    path: withForwardSlashes(relative(dirname(saved.path), isSaved ? site.source.owner.uri.fsPath : path)),
+    path: withForwardSlashes(relative(dirname(saved.path), isSaved ? site.source.owner.uri.fsPath : isAddress(path) ? saved.path : path)),
     line,
   };
 }
@@ -55,7 +56,7 @@ async function offerToOpen(target: vscode.Uri, format: ReportFormat): Promise<vo
 
 /** Beside the predictions; but the sample lies in the extension's own storage, where nobody would look. */
 function defaultFolder(path: string, context: vscode.ExtensionContext): string {
-  if (dirname(path) !== sampleFolder(context)) return dirname(path);
+  if (!isAddress(path) && dirname(path) !== sampleFolder(context)) return dirname(path);
   return vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir();
 }
 
@@ -71,7 +72,7 @@ export async function saveReport(results: FileResults, context: vscode.Extension
   if (!choice) return;
   const { format, withRows } = choice;
   const { title, extension } = reportFormats[format];
-  const name = `${results.name.replace(/\.\w+(\.gz)?$/i, '')}-audit.${extension}`;
+  const name = `${(isAddress(results.path) ? results.name.replace(/[^\w.-]+/g, '-') : results.name.replace(/\.\w+(\.gz)?$/i, ''))}-audit.${extension}`;
   const defaultUri = vscode.Uri.file(join(defaultFolder(results.path, context), name));
   const target = await vscode.window.showSaveDialog({
     title: 'Export Report',

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { auditOf } from '../../model/audit';
 import { withInside } from '../../model/condition';
+import { isAddress } from '../../model/database';
 import { toFailure, UserError } from '../../model/message';
 import type { HostApi, PanelState } from '../../model/panel-api';
 import { dismissalOf } from '../../model/project';
@@ -21,7 +22,7 @@ export function hostApi(results: FileResults, code: OpenCode, commands: Commands
     auditInside: (conditions) => results.changeScopes([...results.scopes, conditions]),
     returnTo: (depth) => results.changeScopes(results.scopes.slice(0, depth)),
     undo: (what) => results.undo(what),
-    run: (what) => results.refresh(what === 'rules' ? 'rules' : 'audit'),
+    run: (what) => what === 'rules' ? results.refresh('rules') : isAddress(results.path) ? commands.auditTableAgain(results) : results.refresh('audit'),
     cancel: async () => results.cancel(),
     explain: (conditions) => engine.explain(shown().request, conditions),
     heatMap: (conditions, features) => engine.heatMap(shown().request, conditions, features),

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { stampOf } from '../../io/parts';
 import { withInside, type Condition } from '../../model/condition';
+import { isAddress, isServerFailure, tableName } from '../../model/database';
 import type { Progress } from '../../model/engine-api';
 import type { ColumnSummary } from '../../model/input';
 import { Cancelled, UserError, type Failure } from '../../model/message';
@@ -62,7 +63,7 @@ export class FileResults {
     readonly path: string,
     workerPath: string,
   ) {
-    this.name = basename(path);
+    this.name = isAddress(path) ? tableName(path) : basename(path);
     this.saved = new SettingsEntry(path);
     this.engine = new EngineClient(workerPath, () => (this.shown ? idleMs.shown : idleMs.unseen));
   }
@@ -166,6 +167,14 @@ export class FileResults {
   forget(): void {
     this.whole = undefined;
     for (const runs of this.allRuns) runs.reset();
+  }
+
+  /** Also drops the rows that were fetched from a database. */
+  async forgetTable(): Promise<void> {
+    this.forget();
+    this.earlier.whole = this.earlier.inside = undefined;
+    await this.engine.leaveServer();
+    this.engine.release();
   }
 
   dispose(): void {
@@ -281,7 +290,7 @@ export class FileResults {
       if (error instanceof UserError && !signal.aborted) await this.giveWay(error.failure);
       if (signal.aborted) throw error;
       this.whole = undefined;
-      if (error instanceof UserError && this.shown) {
+      if (error instanceof UserError && !isServerFailure(error) && this.shown) {
         this.columns = await api.columns(wanted.request).catch(() => []);
       }
       throw error;

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Gatekeeper } from '../../worker/client';
 import { FileResults } from './file-results';
 import { SettledWatch } from './settled-watch';
 
@@ -18,7 +19,7 @@ export class ResultsStore implements vscode.Disposable {
   readonly settled = new vscode.EventEmitter<FileResults>();
   private readonly entries = new Map<string, Entry>();
 
-  constructor(private readonly workerPath: string) {}
+  constructor(private readonly workerPath: string, private readonly gatekeeper: Gatekeeper) {}
 
   get held(): FileResults[] {
     return [...this.entries.values()].flatMap(({ results, holders }) => (holders > 0 ? results : []));
@@ -45,6 +46,7 @@ export class ResultsStore implements vscode.Disposable {
 
   private add(path: string): Entry {
     const entry = { results: new FileResults(path, this.workerPath), holders: 0 };
+    entry.results.engine.gatekeeper = this.gatekeeper;
     entry.results.changed.event(() => this.changed.fire(entry.results));
     this.entries.set(path, entry);
     return entry;

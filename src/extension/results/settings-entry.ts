@@ -1,6 +1,8 @@
 import { access, constants } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
+import { isAddress } from '../../model/database';
 import { toFailure } from '../../model/message';
 import type { SettingsPatch } from '../../model/panel-api';
 import { settingsFileName, type FileSettings } from '../../model/project';
@@ -47,6 +49,7 @@ export class SettingsEntry {
   }
 
   private get usualRoot(): string {
+    if (isAddress(this.file)) return vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir();
     const folder = dirname(this.file);
     return vscode.workspace.getWorkspaceFolder(vscode.Uri.file(folder))?.uri.fsPath ?? folder;
   }

@@ -16,7 +16,7 @@ export const rowsIn = (batches: Batches): number => batches.reduce((rows, [{ len
 function asSample(column: Column, fields: readonly Field[]): Column {
   const { name, kind, missingAs = [], written: { path, header = name, cells, decimal } = {} } = column;
   const root: Field['reading'] | undefined = fields.find((field) => field.name === (path?.[0] ?? header))?.reading;
-  const reading = (path ?? []).slice(1).reduce((own, key) => own?.fieldOf?.(key), root);
+  const reading: typeof root = (path ?? []).slice(1).reduce<typeof root>((own, key) => own?.fieldOf?.(key), root);
   const isString = kind === 'text' || (kind === 'category' && column.stored === 'text');
   const gap = kind === 'number' && reading?.mayBeNaN && !cells && !decimal ? ['NaN'] : isString && !column.isList ? [''] : [];
   return { ...column, isSample: true, ...(gap.length > 0 && { missingAs: [...new Set([...missingAs, ...gap])].sort() }) };

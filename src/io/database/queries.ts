@@ -15,6 +15,7 @@ const operations: Record<Operation, (double: DatabaseDialect['double'], ...opera
   times: (_, left, right) => `(${left} * ${right})`,
   over: (double, left, right) => `(${left} / NULLIF(${right}, ${double(0)}))`,
   abs: (_, value) => `ABS(${value})`,
+  square: (_, value) => `(${value} * ${value})`,
   log: (_, value) => `LN(${value})`,
   exp: (_, value) => `EXP(${value})`,
   isUpTo: (double, left, right) => `CASE ${left} <= ${right} WHEN TRUE THEN ${double(1)} WHEN FALSE THEN ${double(0)} END`,

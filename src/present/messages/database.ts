@@ -30,6 +30,7 @@ export const databaseMessages = (spell: Voice) => ({
     isRestricted
       ? `Nothing connects to ${server} in Restricted Mode. Trust this workspace first.`
       : `Nothing connects to ${server} until you ask for it and agree.`,
+  noDatabaseForAgents: 'This tool reads only files. The user can audit a database with the command Audit a Database Table.',
   cannotConnect: (server: string, cause: string) => `Cannot connect to ${server}: ${cause}. Check the URL, and that the server is running.`,
   tlsRefused: (server: string, cause: string) =>
     `Cannot make a verified TLS connection to ${server}: ${cause}. Add ?sslrootcert=FILE to the URL to trust its authority, or ?sslmode=disable if it has no TLS and you trust the network.`,

@@ -1,12 +1,13 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { allFindings, type Audit } from '../../../src/model/audit';
+import { allFindings, sampleOf, type Audit } from '../../../src/model/audit';
 import { termsOf, type Condition } from '../../../src/model/condition';
 import type { Explanation } from '../../../src/model/explanation';
 import { onsetSentence } from '../../../src/present/change';
 import { describeShape, subjectName } from '../../../src/present/faults';
 import { figureTitle, outlierNote } from '../../../src/present/findings';
 import { formatRows } from '../../../src/present/numbers';
+import { inSample, sampleNote } from '../../../src/present/sample';
 import { CalibrationPlot } from '../../charts/calibration';
 import { ConfusionMatrices } from '../../charts/confusion-matrix';
 import { Histogram } from '../../charts/histogram';
@@ -64,6 +65,7 @@ export function Detail({ audit, original, edited }: Props): VNode {
     async () => embedded?.explanation ?? connection.host?.explain(conditions),
   );
   const finding = allFindings(audit).find((each) => isSameSubgroup(each.conditions, conditions));
+  const ofSample = sampleOf(audit);
   const contrast = finding ?? remote.value?.subgroup;
   const edit = (changed: Condition[]): void =>
     changeView({ ...showDetail(view.view, original), edited: isSameSubgroup(changed, original) ? undefined : changed });
@@ -86,6 +88,7 @@ export function Detail({ audit, original, edited }: Props): VNode {
         <p class="note">
           {finding?.fault ? describeShape(finding.fault, audit) : figureTitle(audit)}
           {finding ? ' · beats chance after allowing for the search' : ' · not corrected for the search'}
+          {!finding && inSample(audit)}
           {outliers && ` · ${outliers}`}
           {edited && (
             <>
@@ -94,7 +97,7 @@ export function Detail({ audit, original, edited }: Props): VNode {
             </>
           )}
         </p>
-        {contrast && <ContrastFigures contrast={contrast} audit={audit} />}
+        {contrast && <ContrastFigures contrast={contrast} audit={finding ? audit : ofSample} />}
         {finding && <Advice finding={finding} audit={audit} />}
       </div>
       <Actions
@@ -106,6 +109,7 @@ export function Detail({ audit, original, edited }: Props): VNode {
       >
         {hasRows && <Button onClick={showRows}>Show rows</Button>}
       </Actions>
+      {audit.sample && <p class="inset remark">{sampleNote(audit, 'The charts and rows below are from')}</p>}
       <Loaded remote={remote}>
         {(explanation) => {
           const { subgroup, lattice, heatMap, calibration, timeline } = explanation;
@@ -117,7 +121,7 @@ export function Detail({ audit, original, edited }: Props): VNode {
           const overTime = timeline && timeline.inside.length > 1 && (
             <Section id="timeline" title="Over time" aside="against the other rows">
               {timeline.onset && <p>{onsetSentence(timeline.onset, audit)}</p>}
-              <TimelinePlot timeline={timeline} audit={audit} />
+              <TimelinePlot timeline={timeline} audit={ofSample} />
             </Section>
           );
           const terms = termsOf(subgroup.conditions);
@@ -127,26 +131,26 @@ export function Detail({ audit, original, edited }: Props): VNode {
               {timeline?.onset && overTime}
               {conditions.length > 0 && (
                 <Section id="conditions" title="What each condition adds" aside="Shapley values">
-                  <ConditionEditor conditions={conditions} explanation={explanation} audit={audit} onEdit={onEdit} />
+                  <ConditionEditor conditions={conditions} explanation={explanation} audit={ofSample} onEdit={onEdit} />
                 </Section>
               )}
               {finding && <FindingRemarks finding={finding} audit={audit} />}
               {terms.length > 1 && lattice.length > 0 && (
                 <Section id="lattice" title="Sub-conditions" aside="each combination">
-                  <Lattice nodes={lattice} terms={terms} audit={audit} onPick={onEdit} />
+                  <Lattice nodes={lattice} terms={terms} audit={ofSample} onPick={onEdit} />
                 </Section>
               )}
-              <Correctives explanation={explanation} audit={audit} onEdit={onEdit} />
+              <Correctives explanation={explanation} audit={ofSample} onEdit={onEdit} />
               {finding && finding.alternatives.length > 0 && <Alternatives finding={finding} />}
               {!finding?.fault && curves}
               {!timeline?.onset && overTime}
               <Breakdown breakdown={explanation.breakdown} />
-              {heatMap && <HeatMapSection suggested={heatMap} conditions={subgroup.conditions} audit={audit} />}
+              {heatMap && <HeatMapSection suggested={heatMap} conditions={subgroup.conditions} audit={ofSample} />}
               {hasRows && subgroup.rows > 0 && (
                 <Section id="rows" title="Rows" aside={`${formatRows(subgroup.rows)}, worst first`}>
                   <RowsGrid
                     conditions={subgroup.conditions}
-                    audit={audit}
+                    audit={ofSample}
                     embedded={embedded?.rows}
                     onReached={wantsRows ? () => setWantsRows(false) : undefined}
                   />

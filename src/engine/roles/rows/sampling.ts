@@ -8,7 +8,7 @@ import { withoutFeatures, type Dataset, type Feature } from '../dataset';
 import type { Candidate } from '../units/candidates';
 import { findUnits, isWithin } from '../units/find-units';
 import { signalsOf } from '../units/signals';
-import { weightsOf } from './weights';
+import { weightsOf, withChances } from './weights';
 import { identicalSets } from '../features/identical';
 
 /** A category with nearly as many values as there are units is their name. */
@@ -24,6 +24,8 @@ function namesUnits(feature: Feature, { kind, columns, unit }: Candidate): boole
 
 export interface Sampling {
   readonly weight?: Column;
+  /** By row of the file, where that is a sample: the chance that it had. */
+  readonly chances?: Float64Array;
   /** Those that are the model's or the truth's, and so say nothing of how the rows were drawn. */
   readonly modelColumns: ReadonlySet<string>;
   /** The model's output is audited, and not its errors. */
@@ -33,7 +35,7 @@ export interface Sampling {
 /** Adds the weights and the units. What only names a unit is then no feature. */
 export function withDesign(
   dataset: Dataset,
-  { weight, modelColumns, isOfOutput }: Sampling,
+  { weight, chances, modelColumns, isOfOutput }: Sampling,
   options: RoleOptions,
 ): Dataset {
   const { table, target, queries, isPerQuery, roles } = dataset;
@@ -63,7 +65,7 @@ export function withDesign(
       ...kept.notices,
       ...(weight && weights.weights && !options.weight ? [message('weightsApplied', [weight.name])] : []),
     ],
-    design: { ...weights, units: found.map(({ unit }) => unit) },
+    design: { ...(chances ? withChances(weights, chances, kept) : weights), units: found.map(({ unit }) => unit) },
     roles: { ...kept.roles, ...(weights.weights && { weight: weight?.name }), ...(units.length > 0 && { units }) },
   };
 }

@@ -4,7 +4,7 @@ import { binValues, roundCuts } from '../../table/bins';
 import type { Design } from '../../table/design';
 import { RowSet } from '../../table/row-set';
 import { isProbability, rangeOf, sortedValues } from '../../table/statistics';
-import { cellText, isNumber, namesOf, type Column, type Table } from '../../table/table';
+import { cellText, isNumber, namesOf, take, type Column, type Table } from '../../table/table';
 import { meanOf, tallyOf } from '../../table/tally';
 import { phraseOf } from '../columns/column-names';
 import type { Dataset, Feature } from '../dataset';
@@ -84,5 +84,15 @@ export function weightsOf(column: Column, { table, features, fileRows, reference
     const mean = meanOf(side.tally(weights)) || 1;
     for (const row of side.indices()) weights[row] /= mean;
   }
+  return { weights, stabilised: stabilise(weights, features) };
+}
+
+/** A row of a sample stands for as many as were passed over for it. */
+export function withChances(given: Partial<Design>, ofFile: Float64Array, { features, fileRows }: Dataset): Partial<Design> {
+  const chances = fileRows ? take(ofFile, fileRows) : ofFile;
+  if (chances.every((chance) => chance === chances[0])) return given;
+  const counts = chances.map((chance, row) => (given.weights?.[row] ?? 1) / chance);
+  const mean = tallyOf(counts).sum / counts.length;
+  const weights = counts.map((count) => count / mean);
   return { weights, stabilised: stabilise(weights, features) };
 }

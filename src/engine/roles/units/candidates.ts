@@ -41,9 +41,10 @@ export function mayRepeat(column: Column, rowCount: number): boolean {
   return new Set(texts).size < texts.length;
 }
 
+export const isId = (column: Column): boolean =>
+  namesUnit(column) && !namesTime(column) && (!isNumeric(column) || rangeOf(column).isWhole);
+
 export function namedIds(columns: readonly Column[], rowCount: number): Candidate[] {
-  const isId = (column: Column): boolean =>
-    namesUnit(column) && !namesTime(column) && (!isNumeric(column) || rangeOf(column).isWhole);
   return columns
     .filter((column) => isId(column) && mayRepeat(column, rowCount))
     .map((column) => idCandidate([column]))

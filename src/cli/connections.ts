@@ -1,0 +1,29 @@
+import { passwordIn, type Address } from '../model/database';
+import { UserError } from '../model/message';
+import type { EngineClient } from '../worker/client';
+
+const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** A query outlives a process that merely ends, so it is stopped first. The shell still sees the signal. */
+function stopQueriesOnSignals(client: EngineClient): void {
+  const onSignal = async (signal: NodeJS.Signals): Promise<void> => {
+    await client.leaveServer();
+    process.removeAllListeners(signal).kill(process.pid, signal);
+  };
+  for (const signal of signals) process.on(signal, onSignal);
+}
+
+/**
+ * Lets the engine connect to the servers that the command line names, with the environment's password.
+ * `agreed` holds `HOST` or `HOST:PORT`; without it, the one URL that was typed is all that will be asked for.
+ */
+export function allowConnections(client: EngineClient, agreed?: readonly string[]): void {
+  const isAgreed = ({ host, server }: Address): boolean => agreed?.some((own) => [host, server].includes(own.toLowerCase())) ?? true;
+  let isListening = false;
+  client.gatekeeper = async (address) => {
+    if (!isAgreed(address)) throw new UserError('notAgreed', [address.server]);
+    if (!isListening) stopQueriesOnSignals(client);
+    isListening = true;
+    return { password: passwordIn(process.env, address) };
+  };
+}
