@@ -21,6 +21,7 @@ const sections = {
   dismissals: async () => (await import('./dismissals')).benchDismissals(),
   periods: async () => (await import('./periods')).benchPeriods(),
   'period-speed': async () => (await import('./periods')).benchPeriodSpeed(),
+  spark: async () => (await import('./spark')).benchSpark(),
   sound: async () => (await import('./faults')).benchSound(),
 };
 

@@ -10,6 +10,9 @@ import { mapReading, structReading } from '../formats/typed-fields';
 import { rowsOf, type Cause, type Connection, type Endpoint, type OnBatch } from './connection';
 import { readings, unreadField, type Field } from './fields';
 
+// Thrift uses a deprecated call, of which Node would warn our user.
+process.noDeprecation = true;
+
 const dialect = spark();
 const { TCLIService, TCLIService_types: types } = hive.thrift;
 const batchRows = 10_000;
