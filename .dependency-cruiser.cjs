@@ -57,7 +57,11 @@ module.exports = {
       {},
     ),
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
-    forbid('no-node-api', { path: '^(src/(model|engine|present|dialects|code-scan)|webview)/' }, { dependencyTypes: ['core'] }),
+    forbid(
+      'no-node-api',
+      { path: '^(src/(model|engine|present|dialects|code-scan)|webview)/' },
+      { dependencyTypes: ['core'] },
+    ),
     forbid('vscode-in-extension-only', { pathNot: '^src/extension/' }, { path: '^vscode$|@types/vscode/' }),
     forbid('toolkit-in-controls-only', { pathNot: '^webview/controls/' }, { path: 'webview-ui-toolkit' }),
   ],

@@ -22,8 +22,11 @@ const scanOf = (count) =>
 
 export async function benchSpark() {
   console.log(`Spark, two executors of one core: ${rows.toLocaleString('en')} generated rows`);
-  const spark = process.env.DEV_SPARK ? { url: process.env.DEV_SPARK, stop() {} } : await startSpark(); // DEV
-  const audit = (count) => timeNode([cliPath, 'audit', spark.url, '--sql', tableOf(count), '--format', 'json', '--no-settings'], { repeats: 1 });
+  const spark = await startSpark();
+  const audit = (count) =>
+    timeNode([cliPath, 'audit', spark.url, '--sql', tableOf(count), '--format', 'json', '--no-settings'], {
+      repeats: 1,
+    });
   try {
     // Java is slow until it has run some code, which would flatter whatever came second.
     const small = audit(1_000_000);
@@ -32,11 +35,22 @@ export async function benchSpark() {
     const [[planted, observed, errorRate]] = await query(spark.url, scanOf(rows));
     const scanSeconds = (performance.now() - start) / 1000;
     const { seconds, megabytes, output } = audit(rows);
-    const { findings: [first], metric, rows: counted } = JSON.parse(output);
-    console.log(`  one aggregate scan ${scanSeconds.toFixed(1)} s; the audit ${seconds.toFixed(1)} s, ${(seconds / scanSeconds).toFixed(2)} times that`);
+    const {
+      findings: [first],
+      metric,
+      rows: counted,
+    } = JSON.parse(output);
+    console.log(
+      `  one aggregate scan ${scanSeconds.toFixed(1)} s; the audit ${seconds.toFixed(1)} s, ${(seconds / scanSeconds).toFixed(2)} times that`,
+    );
     console.log(`  our process ${megabytes.toFixed(0)} MB, and ${small.megabytes.toFixed(0)} MB on a million rows`);
-    console.log(`  first finding: ${first?.kind} where ${describeConditions(first?.conditions ?? [])}, ${first?.rows} rows of ${planted} planted`);
-    expect(first?.kind === 'fault' && first.rows === planted && Math.abs(first.fault.observed - observed) < 1e-9, 'the planted fault, counted exactly');
+    console.log(
+      `  first finding: ${first?.kind} where ${describeConditions(first?.conditions ?? [])}, ${first?.rows} rows of ${planted} planted`,
+    );
+    expect(
+      first?.kind === 'fault' && first.rows === planted && Math.abs(first.fault.observed - observed) < 1e-9,
+      'the planted fault, counted exactly',
+    );
     expect(counted === rows && Math.abs(metric.overall - errorRate) < 1e-9, 'the exact overall value');
     expect(megabytes < 1024, 'under 1 GB');
     expect(seconds <= 4 * scanSeconds, 'at most 4 times one scan');

@@ -18,7 +18,8 @@ function stopQueriesOnSignals(client: EngineClient): void {
  * `agreed` holds `HOST` or `HOST:PORT`; without it, the one URL that was typed is all that will be asked for.
  */
 export function allowConnections(client: EngineClient, agreed?: readonly string[]): void {
-  const isAgreed = ({ host, server }: Address): boolean => agreed?.some((own) => [host, server].includes(own.toLowerCase())) ?? true;
+  const isAgreed = ({ host, server }: Address): boolean =>
+    agreed?.some((own) => [host, server].includes(own.toLowerCase())) ?? true;
   let isListening = false;
   client.gatekeeper = async (address) => {
     if (!isAgreed(address)) throw new UserError('notAgreed', [address.server]);

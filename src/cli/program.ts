@@ -75,7 +75,9 @@ function programOf(runtime: Runtime, client: EngineClient, finish: (code: number
             .trim()} See blindspot --help.`,
         ),
     })
-    .hook('preAction', (_, command) => allowConnections(client, command.name() === 'check' ? (command.opts().connect ?? []) : undefined))
+    .hook('preAction', (_, command) =>
+      allowConnections(client, command.name() === 'check' ? (command.opts().connect ?? []) : undefined),
+    )
     .addHelpText('after', examples.program);
   fileCommand(program, 'audit', 'Find the subgroups where the model does worse.', auditFlags)
     .summary('findings, ranked subgroups and hierarchies')
@@ -95,7 +97,11 @@ function programOf(runtime: Runtime, client: EngineClient, finish: (code: number
     .action(async (file: string, flags: FileFlags) => finish(await rulesCommand(file, flags, runtime)));
   const check = program.command('check');
   for (const flag of gateFlags) addFlag(check, flag);
-  check.option('--connect <HOST[:PORT]>', 'Agree to connect to this database server, which blindspot.json names. It may be repeated.', collect);
+  check.option(
+    '--connect <HOST[:PORT]>',
+    'Agree to connect to this database server, which blindspot.json names. It may be repeated.',
+    collect,
+  );
   addOutputFlags(check, checkFormats.join(', '))
     .summary('the gate: every audit in blindspot.json')
     .description(

@@ -1,4 +1,11 @@
-import { datePartValues, isRange, isTerm, type Condition, type RangeCondition, type TermCondition } from '../model/condition';
+import {
+  datePartValues,
+  isRange,
+  isTerm,
+  type Condition,
+  type RangeCondition,
+  type TermCondition,
+} from '../model/condition';
 import { valueNotations, valueTypeOf } from '../model/notation';
 import { ownBound } from '../model/times';
 import { wordPattern } from '../model/words';
@@ -138,7 +145,9 @@ export function testsOf(dialect: Dialect, column: CodeColumn, condition: Conditi
     return [value === undefined ? dialect.isMissing(column) : dialect.isNull(value)];
   }
   if ('isOpen' in condition) {
-    const others = condition.except?.length ? testsOf(dialect, column, { column: column.name, in: condition.except }) : [];
+    const others = condition.except?.length
+      ? testsOf(dialect, column, { column: column.name, in: condition.except })
+      : [];
     return [isPresent(dialect, column), ...others.slice(0, 1).map((test) => dialect.not(test))];
   }
   if (!('part' in condition))
@@ -147,4 +156,3 @@ export function testsOf(dialect: Dialect, column: CodeColumn, condition: Conditi
   const numbers = condition.in.map((value) => String(datePartValues[condition.part].indexOf(value) + first));
   return [dialect.isIn(dialect.part(dialect.date(column), condition.part, column), numbers, true)];
 }
-

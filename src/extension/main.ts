@@ -37,8 +37,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerAuditTool(workerPath),
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('blindspot') && marks.reconsider()),
     registerCommand('clearDiagnostics', () => marks.clear()),
-    ...(['audit', 'auditDatabaseTable', 'explainRules', 'compareModels', 'auditSample', 'exportReport'] as const).map((name) =>
-      registerCommand(name, commands[name].bind(commands)),
+    ...(['audit', 'auditDatabaseTable', 'explainRules', 'compareModels', 'auditSample', 'exportReport'] as const).map(
+      (name) => registerCommand(name, commands[name].bind(commands)),
     ),
   );
 }

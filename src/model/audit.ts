@@ -227,7 +227,13 @@ export function auditOf(finding: Gaps, audit: Audit): Audit {
 /** The audit that the sample's own figures, such as those of the ranked list, belong to. */
 export function sampleOf(audit: Audit): Audit {
   const { sample, metric } = audit;
-  return sample ? { ...audit, rows: sample.rows, metric: { ...metric, overall: sample.overall ?? null, defined: sample.defined ?? 0 } } : audit;
+  return sample
+    ? {
+        ...audit,
+        rows: sample.rows,
+        metric: { ...metric, overall: sample.overall ?? null, defined: sample.defined ?? 0 },
+      }
+    : audit;
 }
 
 export const isDismissed = ({ dismissed = [] }: Audit, finding: number): boolean => dismissed.includes(finding);

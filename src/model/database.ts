@@ -45,7 +45,9 @@ export const isAddress = (text: string): boolean => /^[a-z][\w+:-]+:\/\//i.test(
 
 /** A password may hold any character, so this errs towards hiding too much. */
 export const withoutPasswords = (text: string): string =>
-  text.replace(/(:\/\/[^\s:/@]*:).*@/g, '$1***@').replace(/(:\/\/.*?[?&;]\w*(?:password|pwd|token|secret)=).*/gi, '$1***');
+  text
+    .replace(/(:\/\/[^\s:/@]*:).*@/g, '$1***@')
+    .replace(/(:\/\/.*?[?&;]\w*(?:password|pwd|token|secret)=).*/gi, '$1***');
 
 const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|::1)$/.test(host);
 
@@ -63,10 +65,14 @@ export function parseAddress(text: string): Address {
   const url = URL.canParse(text.replace(/^jdbc:/, '')) ? new URL(text.replace(/^jdbc:/, '')) : undefined;
   const scheme = url && schemes.get(url.protocol);
   if (url?.password) throw new UserError('passwordInAddress');
-  if (!url || !scheme || !/^[\w.:[\]-]+$/.test(url.hostname) || /.[/;]/.test(url.pathname)) throw new UserError('badAddress');
-  const { sslmode, ssl, sslrootcert, ...others } = Object.fromEntries(url.searchParams) as Partial<Record<string, string>>;
+  if (!url || !scheme || !/^[\w.:[\]-]+$/.test(url.hostname) || /.[/;]/.test(url.pathname))
+    throw new UserError('badAddress');
+  const { sslmode, ssl, sslrootcert, ...others } = Object.fromEntries(url.searchParams) as Partial<
+    Record<string, string>
+  >;
   const mode = sslmode ?? ssl;
-  if (Object.keys(others).length > 0 || (mode !== undefined && !tlsModes.has(mode))) throw new UserError('badAddressOption');
+  if (Object.keys(others).length > 0 || (mode !== undefined && !tlsModes.has(mode)))
+    throw new UserError('badAddressOption');
   const [name, port] = [url.hostname.toLowerCase(), url.port ? Number(url.port) : scheme.port];
   const host = name.replace(/^\[|\]$/g, '');
   return {
@@ -93,7 +99,17 @@ export function tableName(url: string): string {
   return label ?? database ?? server;
 }
 
-const serverFailures = ['notAgreed', 'notAsked', 'cannotConnect', 'tlsRefused', 'loginRefused', 'connectionLost', 'timedOut', 'noDatabaseTable', 'queryRefused'] as const;
+const serverFailures = [
+  'notAgreed',
+  'notAsked',
+  'cannotConnect',
+  'tlsRefused',
+  'loginRefused',
+  'connectionLost',
+  'timedOut',
+  'noDatabaseTable',
+  'queryRefused',
+] as const;
 
 /** Such a failure ends the whole run, whatever was being measured. */
 export const isServerFailure = (error: unknown): boolean =>

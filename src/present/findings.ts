@@ -114,7 +114,11 @@ export function findingPhrases(finding: Finding, audit: Audit): { before: string
   const [{ apart, sides, fault, expected }, ownAudit] = [finding, auditOf(finding, audit)];
   if (fault) {
     const part = fault.isApart ? ` on the ${formatRows(fault.rows)} that no stronger finding holds,` : '';
-    return { before: `${describeShape(fault, audit)} where `, mark: ':', after: `${part} ${describeOutturn(fault)}${fault.isOfSample ? inSample(audit) : ''}` };
+    return {
+      before: `${describeShape(fault, audit)} where `,
+      mark: ':',
+      after: `${part} ${describeOutturn(fault)}${fault.isOfSample ? inSample(audit) : ''}`,
+    };
   }
   const [{ title }, gap] = [ownAudit.metric, shownGap(finding)];
   const { format } = notationOf(gap, ownAudit);
@@ -125,7 +129,9 @@ export function findingPhrases(finding: Finding, audit: Audit): { before: string
   }
   const others = sides ? 'for the baseline' : apart ? 'outside all findings' : 'elsewhere';
   const foreseen =
-    expected === undefined ? '' : ` and ${format(expected)} on ${allRowsOf(audit)} with such predictions${inSample(audit)}`;
+    expected === undefined
+      ? ''
+      : ` and ${format(expected)} on ${allRowsOf(audit)} with such predictions${inSample(audit)}`;
   const against = `against ${other} ${others}${valueInSample(ownAudit.metric)}${foreseen}${sides ? '' : inParentheses(outlierNote(apart ?? finding, ownAudit))}`;
   if (!apart || apart.rows === finding.rows)
     return { before: `${title} is ${own} where `, mark: ',', after: ` ${against}` };

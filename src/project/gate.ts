@@ -51,7 +51,8 @@ function unjudgedCause({
   if (change?.verdict === 'unknown' || (change && change.was.defined < defaultPinRows))
     return message('gateFewReference', [change.was.defined, defaultPinRows]);
   if (comparison?.verdict === 'unknown') return message('gateOneUnit');
-  if (metric.isOfSample && (groups.length > 0 || comparison?.verdict === 'same')) return message('gateOnSample', [metric.title]);
+  if (metric.isOfSample && (groups.length > 0 || comparison?.verdict === 'same'))
+    return message('gateOnSample', [metric.title]);
   if (pins.some(({ pin }) => pin.limit !== undefined)) return null;
   if (metric.defined < defaultPinRows) return message('gateFewDefined', [metric.name, metric.defined, defaultPinRows]);
   if (comparison || change || groups.length > 0) return null;

@@ -28,7 +28,8 @@ async function measurePin(engine: EngineApi, request: AuditRequest, audit: Audit
   const { metric, measured } = await engine.measure(request, pin.conditions);
   if (metric.unit === 'share' && Math.abs(pin.limit ?? 0) > 1) throw new UserError('limitNoShare', [Number(pin.limit)]);
   const result = { pin, metric, measured, verdict: pinVerdict(pin, measured, metric) };
-  const isSure = measured.interval?.every((end) => harmOf(end, metric) <= harmOf(Number(pin.limit), metric)) && !measured.sides;
+  const isSure =
+    measured.interval?.every((end) => harmOf(end, metric) <= harmOf(Number(pin.limit), metric)) && !measured.sides;
   if (metric.isOfSample && result.verdict === 'within' && !isSure) throw new UserError('gateOnSample', [metric.title]);
   if (result.verdict !== 'within' || !(audit.missing ?? audit.wildRows)) return result;
   const filled = (await engine.measure({ ...request, view: 'filled' }, pin.conditions)).measured;
@@ -54,11 +55,14 @@ export async function judgePins(
         return { pin, verdict: 'unjudged', cause: failureOfPin(error) };
       },
     );
-  for (const [, pins] of audit.sample ? groups(settings.pins ?? [], (pin) => JSON.stringify(optionsOf(pin, request.options, settings))) : []) {
+  for (const [, pins] of audit.sample
+    ? groups(settings.pins ?? [], (pin) => JSON.stringify(optionsOf(pin, request.options, settings)))
+    : []) {
     const own = { ...request, options: optionsOf(pins[0], request.options, settings) };
     const subgroups = pins.map(({ conditions }) => conditions);
     await engine.foresee(own, subgroups).catch(failureOfPin);
-    if (audit.missing ?? audit.wildRows) await engine.foresee({ ...own, view: 'filled' }, subgroups).catch(failureOfPin);
+    if (audit.missing ?? audit.wildRows)
+      await engine.foresee({ ...own, view: 'filled' }, subgroups).catch(failureOfPin);
   }
   const results: PinResult[] = [];
   for (const pin of settings.pins ?? []) results.push(await judge(pin));

@@ -27,8 +27,10 @@ const byteOrderMark = '\uFEFF';
 const newDocument = `{\n  "version": ${settingsVersion},\n  "files": {}\n}\n`;
 
 const realPathOf = (path: string): Promise<string> => realpath(path).catch(() => path);
-const toAbsolute = (root: string, path: string): string => isAddress(path) ? path : resolve(root, path.replaceAll('\\', '/'));
-const toRelative = (root: string, path: string): string => isAddress(path) ? path : withForwardSlashes(relative(root, resolve(root, path)));
+const toAbsolute = (root: string, path: string): string =>
+  isAddress(path) ? path : resolve(root, path.replaceAll('\\', '/'));
+const toRelative = (root: string, path: string): string =>
+  isAddress(path) ? path : withForwardSlashes(relative(root, resolve(root, path)));
 
 async function readText(path: string): Promise<string> {
   if (!(await exists(path))) return '';

@@ -8,7 +8,9 @@ import { readDocument } from './settings-file';
 
 /** The tables that a `blindspot.json` at or above `start` lists, nearest first. */
 export async function listedTables(start: string): Promise<{ key: string; choice: TableChoice }[]> {
-  const documents = await Promise.all((await foldersHolding(settingsFileName, start)).map((root) => readDocument(root)));
+  const documents = await Promise.all(
+    (await foldersHolding(settingsFileName, start)).map((root) => readDocument(root)),
+  );
   return documents.flatMap(({ keys, tree }) =>
     keys.filter(isAddress).flatMap((key) => {
       const [table, sql] = ['table', 'sql'].map((option) => findNodeAtLocation(tree, ['files', key, option])?.value);
@@ -30,7 +32,10 @@ export async function inputOf(given: string, choice: TableChoice, start?: string
   const { table, sql } = tableChoiceOf(address, choice);
   const isSame = (own: (typeof listed)[number]): boolean =>
     own.key.split('#')[0] === given.split('#')[0] && own.choice.table === table && own.choice.sql === sql;
-  const digest = createHash('sha256').update(String(table ?? sql)).digest('hex').slice(0, 8);
+  const digest = createHash('sha256')
+    .update(String(table ?? sql))
+    .digest('hex')
+    .slice(0, 8);
   const plain = withLabel(given, table ?? address.label ?? `query-${digest}`);
   // Other rows may have that name already, and their settings must not apply.
   return listed.find(isSame)?.key ?? (listed.some(({ key }) => key === plain) ? `${plain}-${digest}` : plain);

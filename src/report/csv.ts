@@ -189,7 +189,8 @@ function* auditLines(audit: Audit, failures: readonly GateFailure[]): Generator<
   }
   for (const [index, ranked] of audit.subgroups.entries())
     yield { kind: 'subgroup', rank: index + 1, metric, ...ranked, note: sampleNote(audit) };
-  for (const contribution of audit.contributions ?? []) yield { kind: 'contribution', metric, ...contribution, note: sampleNote(audit) };
+  for (const contribution of audit.contributions ?? [])
+    yield { kind: 'contribution', metric, ...contribution, note: sampleNote(audit) };
 }
 
 function* ruleLines(rules: Rules): Generator<Line> {

@@ -26,7 +26,15 @@ export type CodeContext = Pick<Provenance, 'columns' | 'scope' | 'leftOut' | 'ba
   kept?: readonly string[];
 };
 
-export const dialects: Record<CodeDialect, (frame?: string) => Dialect> = { pandas, polars, sql: duckdb, postgresql, spark, pyspark, r };
+export const dialects: Record<CodeDialect, (frame?: string) => Dialect> = {
+  pandas,
+  polars,
+  sql: duckdb,
+  postgresql,
+  spark,
+  pyspark,
+  r,
+};
 
 /** The SQL of a database's table is that database's own, and selects from the table itself. */
 function dialectOf(language: CodeDialect, { inputs, options, frame }: CodeContext): Dialect {
@@ -70,9 +78,9 @@ export function selectingCode(conditions: readonly Condition[], language: CodeDi
       testsOf(dialect, { ...columnFor(context, condition), isKept: kept.includes(condition.column) }, condition),
     );
   try {
-  const outside = context.leftOut ? [dialect.notAll(testsFor(context.leftOut))] : [];
-  const code = dialect.select([...new Set(testsFor([...conditions, ...context.scope])), ...outside]);
-  return [...(dialect.readsPython ? parserImports(code) : []), code].join('\n');
+    const outside = context.leftOut ? [dialect.notAll(testsFor(context.leftOut))] : [];
+    const code = dialect.select([...new Set(testsFor([...conditions, ...context.scope])), ...outside]);
+    return [...(dialect.readsPython ? parserImports(code) : []), code].join('\n');
   } catch (error) {
     if (error instanceof UserError) return comment(language, `No filter: ${say(error.failure.message)}`);
     throw error;

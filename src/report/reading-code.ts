@@ -1,4 +1,11 @@
-import { isDatabaseFormat, type ColumnSummary, type FileFormat, type FileLayout, type InputFile, type Written } from '../model/input';
+import {
+  isDatabaseFormat,
+  type ColumnSummary,
+  type FileFormat,
+  type FileLayout,
+  type InputFile,
+  type Written,
+} from '../model/input';
 import type { CodeDialect } from '../model/panel-api';
 import { isJsonIndex } from '../dialects/dialect';
 import { visibleJson as quote } from '../model/visible-text';

@@ -152,7 +152,9 @@ export class EngineClient {
     const worker = new Worker(this.workerPath, { workerData: cancelFlag });
     const listeners = (): CallHooks => (this.current && !this.current.signal?.aborted ? this.current : {});
     const rpc = createBirpc<WorkerFunctions, ClientEvents>(
-      { progress: (progress) => listeners().onProgress?.(progress), ranked: (audit) => listeners().onRanked?.(audit),
+      {
+        progress: (progress) => listeners().onProgress?.(progress),
+        ranked: (audit) => listeners().onRanked?.(audit),
         login: async (url, choice) => {
           try {
             const address = parseAddress(url);

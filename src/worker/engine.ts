@@ -169,7 +169,10 @@ export function createEngine(hooks: EngineHooks, team?: Team): Engine {
     cacheOf(request).get('trees', request.options, null, () => growForest(study, report));
 
   /** Measures those that are not known yet, in one pass. A sum with gaps filled in is written from the plain study. */
-  async function measureOnAllRows(request: AuditRequest, subgroups: Condition[][]): Promise<Awaited<ReturnType<EngineApi['measure']>>[]> {
+  async function measureOnAllRows(
+    request: AuditRequest,
+    subgroups: Condition[][],
+  ): Promise<Awaited<ReturnType<EngineApi['measure']>>[]> {
     const { termsOf, measureAll } = await onDatabases();
     const plain = await prepare(request.view === 'filled' ? { ...request, view: undefined } : request);
     const sampled = plain.sampled as Sampled;
@@ -177,19 +180,32 @@ export function createEngine(hooks: EngineHooks, team?: Team): Engine {
     if (terms.models.length === 0) terms = { ...terms, study: (await prepare(request)).study };
     const keyOf = (conditions: Condition[]): string => JSON.stringify([request, conditions]);
     const wanted = subgroups.filter((conditions) => !measured.has(keyOf(conditions)));
-    if (wanted.length > 0) for (const contrast of await measureAll(terms, sampled, wanted)) measured.set(keyOf(contrast.conditions), contrast);
+    if (wanted.length > 0)
+      for (const contrast of await measureAll(terms, sampled, wanted))
+        measured.set(keyOf(contrast.conditions), contrast);
     const metric = { ...plain.study.measure.metric, ...(terms.models.length === 0 && { isOfSample: true as const }) };
     return subgroups.map((conditions) => ({ metric, measured: measured.get(keyOf(conditions)) as Contrast }));
   }
 
-  async function auditOnAllRows(request: AuditRequest, ofSample: Audit, study: Study, sampled: Sampled): Promise<Audit> {
+  async function auditOnAllRows(
+    request: AuditRequest,
+    ofSample: Audit,
+    study: Study,
+    sampled: Sampled,
+  ): Promise<Audit> {
     const { termsOf, onAllRows, gapsOnAllRows } = await onDatabases();
     const counted = await onAllRows(ofSample, termsOf(study, sampled.input.table, request.view), sampled);
     let { audit } = counted;
     for (const view of request.view ? [] : (['unlabelled', 'missing'] as const)) {
       if (!audit[view] && !(view === 'missing' && counted.lacking > 0)) continue;
       const gaps = await prepare({ ...request, view });
-      audit = await gapsOnAllRows(audit, view, gaps.about.metric, termsOf(gaps.study, sampled.input.table, view), sampled);
+      audit = await gapsOnAllRows(
+        audit,
+        view,
+        gaps.about.metric,
+        termsOf(gaps.study, sampled.input.table, view),
+        sampled,
+      );
     }
     return audit;
   }
@@ -250,7 +266,10 @@ export function createEngine(hooks: EngineHooks, team?: Team): Engine {
       return globalContributions(study, await grow(study, request), report);
     },
     async measure(request, conditions) {
-      const { study: { dataset, measure }, sampled } = await prepare(request);
+      const {
+        study: { dataset, measure },
+        sampled,
+      } = await prepare(request);
       if (awaitsTruth(dataset)) throw new UserError('noTruthYet');
       checkWholeQueries(
         dataset,

@@ -12,10 +12,16 @@ import { folder, servers } from './servers';
 
 /** It does not block, since some of the servers are on this thread. */
 function start(args, env = {}, cwd = folder) {
-  const child = spawn(process.execPath, [cliPath, ...args], { cwd, env: { ...process.env, BLINDSPOT_PASSWORD: '', PGPASSWORD: '', ...env } });
+  const child = spawn(process.execPath, [cliPath, ...args], {
+    cwd,
+    env: { ...process.env, BLINDSPOT_PASSWORD: '', PGPASSWORD: '', ...env },
+  });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].on('data', (text) => (output[name] += text));
-  return Object.assign(once(child, 'close').then(([status, signal]) => ({ status, signal, ...output })), { child });
+  return Object.assign(
+    once(child, 'close').then(([status, signal]) => ({ status, signal, ...output })),
+    { child },
+  );
 }
 
 async function assertRefused(running, pattern) {
@@ -37,7 +43,14 @@ async function serving(server, work) {
 
 const relayTo = (port) => (socket) => {
   const upstream = connect(port, host);
-  for (const [from, to] of [[socket, upstream], [upstream, socket]]) from.on('error', () => undefined).on('close', () => to.destroy()).pipe(to);
+  for (const [from, to] of [
+    [socket, upstream],
+    [upstream, socket],
+  ])
+    from
+      .on('error', () => undefined)
+      .on('close', () => to.destroy())
+      .pipe(to);
 };
 
 describe('connections to PostgreSQL', () => {
@@ -48,16 +61,26 @@ describe('connections to PostgreSQL', () => {
   const audit = (url, more = ['--table', 'Scores'], env = {}) => start(['audit', url, ...more], env);
 
   before(() =>
-    servers.postgres.run(`CREATE SEQUENCE counter; CREATE TABLE "Scores" AS SELECT 'r' || i % 3 AS region, i % 2 AS y_true, (i + (i % 11 = 0 OR i % 15 < 1)::int) % 2 AS y_pred FROM generate_series(1, 3000) AS i`),
+    servers.postgres.run(
+      `CREATE SEQUENCE counter; CREATE TABLE "Scores" AS SELECT 'r' || i % 3 AS region, i % 2 AS y_true, (i + (i % 11 = 0 OR i % 15 < 1)::int) % 2 AS y_pred FROM generate_series(1, 3000) AS i`,
+    ),
   );
 
   it('takes a password from the environment, and shows it nowhere', async () => {
     const { password } = servers.postgres;
-    const { status, stdout, stderr } = await audit(asReader(), ['--table', 'Scores', '--format', 'html'], { PGPASSWORD: password });
+    const { status, stdout, stderr } = await audit(asReader(), ['--table', 'Scores', '--format', 'html'], {
+      PGPASSWORD: password,
+    });
     assert.deepEqual([status, (stdout + stderr).includes('s3cret')], [0, false]);
-    assert.doesNotMatch(await assertRefused(audit(asReader(), undefined, { BLINDSPOT_PASSWORD: 'wr0ng' }), /refused the login/), /wr0ng/);
+    assert.doesNotMatch(
+      await assertRefused(audit(asReader(), undefined, { BLINDSPOT_PASSWORD: 'wr0ng' }), /refused the login/),
+      /wr0ng/,
+    );
     await assertRefused(audit(asReader()), /No password was given/);
-    assert.doesNotMatch(await assertRefused(audit(asReader().replace('@', `:${password}@`)), /URL holds a password/), /s3cret/);
+    assert.doesNotMatch(
+      await assertRefused(audit(asReader().replace('@', `:${password}@`)), /URL holds a password/),
+      /s3cret/,
+    );
   });
 
   it('verifies TLS', async () => {
@@ -69,16 +92,27 @@ describe('connections to PostgreSQL', () => {
 
   it('only reads', async () => {
     const { url, run } = servers.postgres;
-    await assertRefused(audit(url, ['--sql', "SELECT nextval('counter'), * FROM \"Scores\""]), /read-only/);
-    await assertRefused(audit(url, ['--sql', 'SELECT 1) AS t; COMMIT; DROP TABLE "Scores"; SELECT * FROM (SELECT 1']), /could not run the query/);
+    await assertRefused(audit(url, ['--sql', 'SELECT nextval(\'counter\'), * FROM "Scores"']), /read-only/);
+    await assertRefused(
+      audit(url, ['--sql', 'SELECT 1) AS t; COMMIT; DROP TABLE "Scores"; SELECT * FROM (SELECT 1']),
+      /could not run the query/,
+    );
     await assertRefused(audit(url, ['--table', 'x"; DROP TABLE "Scores"; --']), /no such table/);
     assert.equal(run('SELECT COUNT(*) FROM "Scores"'), '3000');
   });
 
   it('says that nothing listens, or that nothing answers', async () => {
-    await assertRefused(audit(`postgresql://owner@${host}:${await freePort()}/postgres`), /Cannot connect.*ECONNREFUSED/);
-    await serving(createServer((socket) => socket.resume()), (port) =>
-      assertRefused(audit(`postgresql://owner@${host}:${port}/postgres`, ['--table', 'x', '--timeout', '1']), /login .* timed out/),
+    await assertRefused(
+      audit(`postgresql://owner@${host}:${await freePort()}/postgres`),
+      /Cannot connect.*ECONNREFUSED/,
+    );
+    await serving(
+      createServer((socket) => socket.resume()),
+      (port) =>
+        assertRefused(
+          audit(`postgresql://owner@${host}:${port}/postgres`, ['--table', 'x', '--timeout', '1']),
+          /login .* timed out/,
+        ),
     );
   });
 
@@ -103,20 +137,26 @@ describe('connections to PostgreSQL', () => {
   it('gates an entry of blindspot.json, and connects only once the server is agreed to', async () => {
     const project = mkdtempSync(join(folder, 'project-'));
     let connections = 0;
-    await serving(createServer(relayTo(servers.postgres.port)).on('connection', () => connections++), async (port) => {
-      const url = `postgresql://reader@${host}:${port}/postgres`;
-      const run = (...args) => start(args, { BLINDSPOT_PASSWORD: servers.postgres.password }, project);
-      writeFileSync(join(project, 'blindspot.json'), JSON.stringify({ version: 1, files: { [url]: { table: 'Scores' } } }));
-      for (const agreed of [[], ['--connect', `${host}:${port + 1}`]]) {
-        const { status, stderr } = await run('check', ...agreed);
-        assert.deepEqual([status, stderr.includes(`--connect ${host}:${port}`), connections], [2, true, 0]);
-      }
-      assert.equal((await run('check', '--connect', `${host}:${port}`, '--format', 'sarif')).status, 1);
-      assert.equal((await run('dismiss', url, '--table', 'Scores', '--all')).status, 0);
-      assert.equal((await run('check', '--connect', host)).status, 0);
-      const saved = readFileSync(join(project, 'blindspot.json'), 'utf8');
-      assert.deepEqual([Object.keys(JSON.parse(saved).files), saved.includes('s3cret')], [[url], false]);
-    });
+    await serving(
+      createServer(relayTo(servers.postgres.port)).on('connection', () => connections++),
+      async (port) => {
+        const url = `postgresql://reader@${host}:${port}/postgres`;
+        const run = (...args) => start(args, { BLINDSPOT_PASSWORD: servers.postgres.password }, project);
+        writeFileSync(
+          join(project, 'blindspot.json'),
+          JSON.stringify({ version: 1, files: { [url]: { table: 'Scores' } } }),
+        );
+        for (const agreed of [[], ['--connect', `${host}:${port + 1}`]]) {
+          const { status, stderr } = await run('check', ...agreed);
+          assert.deepEqual([status, stderr.includes(`--connect ${host}:${port}`), connections], [2, true, 0]);
+        }
+        assert.equal((await run('check', '--connect', `${host}:${port}`, '--format', 'sarif')).status, 1);
+        assert.equal((await run('dismiss', url, '--table', 'Scores', '--all')).status, 0);
+        assert.equal((await run('check', '--connect', host)).status, 0);
+        const saved = readFileSync(join(project, 'blindspot.json'), 'utf8');
+        assert.deepEqual([Object.keys(JSON.parse(saved).files), saved.includes('s3cret')], [[url], false]);
+      },
+    );
   });
 });
 
@@ -127,23 +167,39 @@ describe('connections to Spark', () => {
 
   it('verifies TLS, and says that a table is missing', async () => {
     const { cert, key } = certificateIn(folder);
-    await serving(createTlsServer({ cert: readFileSync(cert), key: readFileSync(key) }, relayTo(spark.port)), async (port) => {
-      const url = `hive2://tester@${host}:${port}/default`;
-      await assertRefused(start(['audit', `${url}?ssl=true`, '--table', 'absent']), /verified TLS.*self.signed/);
-      await assertRefused(start(['audit', `${url}?sslrootcert=${cert}`, '--table', 'absent']), /no such table.*absent/);
-    });
+    await serving(
+      createTlsServer({ cert: readFileSync(cert), key: readFileSync(key) }, relayTo(spark.port)),
+      async (port) => {
+        const url = `hive2://tester@${host}:${port}/default`;
+        await assertRefused(start(['audit', `${url}?ssl=true`, '--table', 'absent']), /verified TLS.*self.signed/);
+        await assertRefused(
+          start(['audit', `${url}?sslrootcert=${cert}`, '--table', 'absent']),
+          /no such table.*absent/,
+        );
+      },
+    );
   });
 
   it('says that a login is refused, or that the connection dropped', async () => {
     const refusal = Buffer.from('\x03\0\0\0\x1aError validating the login');
-    await serving(createServer((socket) => socket.on('error', () => undefined).once('data', () => socket.end(refusal))), (port) =>
-      assertRefused(start(['audit', `hive2://tester@${host}:${port}/default`, '--table', 't']), /refused the login: Error validating/),
+    await serving(
+      createServer((socket) => socket.on('error', () => undefined).once('data', () => socket.end(refusal))),
+      (port) =>
+        assertRefused(
+          start(['audit', `hive2://tester@${host}:${port}/default`, '--table', 't']),
+          /refused the login: Error validating/,
+        ),
     );
     const dropping = createServer((socket) => {
       relayTo(spark.port)(socket);
       socket.on('data', (bytes) => bytes.includes('DESCRIBE') && socket.destroy());
     });
-    await serving(dropping, (port) => assertRefused(start(['audit', `hive2://tester@${host}:${port}/default`, '--table', 't']), /connection .* was lost/));
+    await serving(dropping, (port) =>
+      assertRefused(
+        start(['audit', `hive2://tester@${host}:${port}/default`, '--table', 't']),
+        /connection .* was lost/,
+      ),
+    );
   });
 
   it('stops the query on the server on an interrupt', async () => {

@@ -15,7 +15,7 @@ before(async function () {
   postgresTools();
   sparkTools();
   // No count may depend on the server's zone.
-  servers.spark = process.env.DEV_SPARK ? Promise.resolve({ url: process.env.DEV_SPARK, port: 43669, log: () => process.getBuiltinModule('fs').readFileSync(process.env.DEV_LOG, 'utf8'), stop() {} }) : startSpark({ 'spark.sql.session.timeZone': 'America/New_York' }); // DEV
+  servers.spark = startSpark({ 'spark.sql.session.timeZone': 'America/New_York' });
   servers.spark.catch(() => undefined);
   servers.postgres = await startPostgres();
   servers.postgres.run("ALTER DATABASE postgres SET timezone = 'America/New_York'");

@@ -8,7 +8,8 @@ export const quietHooks = { report() {}, login: async () => ({}) };
 export async function query(url, ...statements) {
   const session = new Session(parseAddress(url), 3600, quietHooks);
   let rows;
-  for (const sql of statements) rows = await session.use({ stage: 'countingRows' }, (connection) => rowsOf(connection, sql));
+  for (const sql of statements)
+    rows = await session.use({ stage: 'countingRows' }, (connection) => rowsOf(connection, sql));
   await session.close();
   return rows;
 }

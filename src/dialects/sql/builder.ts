@@ -18,7 +18,20 @@ export interface Syntax {
 
 type Shared = Pick<
   Dialect,
-  | 'isIn' | 'dateLiteral' | 'timeLiteral' | 'part' | 'isText' | 'isBoolean' | 'isNull' | 'isNotNull' | 'isMissing' | 'not' | 'notAll' | 'or' | 'compare' | 'select'
+  | 'isIn'
+  | 'dateLiteral'
+  | 'timeLiteral'
+  | 'part'
+  | 'isText'
+  | 'isBoolean'
+  | 'isNull'
+  | 'isNotNull'
+  | 'isMissing'
+  | 'not'
+  | 'notAll'
+  | 'or'
+  | 'compare'
+  | 'select'
 >;
 
 export interface SqlBuilder {
@@ -72,7 +85,10 @@ export function sqlBuilder({ quote, name, textType, stepped, replace, atPosition
   const label = (column: CodeColumn): string => (column.written.type === 'other' ? text(column) : raw(column));
 
   function cleaned(column: CodeColumn, rewrites: readonly Rewrite[] = column.rewrites): string {
-    const value = rewrites.reduce((inner, rewrite) => replace(inner, rewrite), rewrites.length === 0 ? raw(column) : text(column));
+    const value = rewrites.reduce(
+      (inner, rewrite) => replace(inner, rewrite),
+      rewrites.length === 0 ? raw(column) : text(column),
+    );
     if (isClean(column, column.isGuessed ? [''] : [])) return value;
     const spellings = new Set(column.missingAs.map((spelling) => quote(spelling.trim().toLowerCase())));
     return `CASE WHEN LOWER(TRIM(${text(column)})) NOT IN (${[...spellings].join(', ')}) THEN ${value} END`;

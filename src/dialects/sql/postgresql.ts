@@ -21,7 +21,9 @@ function stepped(column: CodeColumn, value: string, { kind, key }: Step, at: num
     key === undefined
       ? `CAST(NULLIF(CAST(${value} AS TEXT), '') AS JSONB)`
       : `(${at === 0 ? `TO_JSONB(${value})` : value} ${isText ? '->>' : '->'} ${quote(key)})`;
-  return isLast && isList ? `CASE WHEN JSONB_TYPEOF(${json}) = 'array' THEN ARRAY(SELECT JSONB_ARRAY_ELEMENTS_TEXT(${json})) END` : json;
+  return isLast && isList
+    ? `CASE WHEN JSONB_TYPEOF(${json}) = 'array' THEN ARRAY(SELECT JSONB_ARRAY_ELEMENTS_TEXT(${json})) END`
+    : json;
 }
 
 const syntax: Syntax = {
@@ -102,8 +104,10 @@ export function postgresql(table = 'predictions'): DatabaseDialect {
     ...{ number, date, double },
     time: (column) => (column.written.type === 'time' ? raw(column) : parsed(column, 'time', 'TIME')),
     duration: (column) => (column.written.duration ? noSqlForm(column) : `EXTRACT(EPOCH FROM ${raw(column)})`),
-    hasWord: (column, phrase, negated) => `${text(column)} ${negated ? '!~' : '~'} ${quote(wordPatternOf(column, phrase))}`,
-    hasItem: (column, item, negated) => `${negated ? 'NOT ' : ''}CAST(${raw(column)} AS TEXT[]) @> ARRAY[${quote(item)}]`,
+    hasWord: (column, phrase, negated) =>
+      `${text(column)} ${negated ? '!~' : '~'} ${quote(wordPatternOf(column, phrase))}`,
+    hasItem: (column, item, negated) =>
+      `${negated ? 'NOT ' : ''}CAST(${raw(column)} AS TEXT[]) @> ARRAY[${quote(item)}]`,
     length: (column) => (column.isList ? `CARDINALITY(${raw(column)})` : `LENGTH(${text(column)})`),
     operand(column) {
       const value = `CAST(${number(column)} AS FLOAT8)`;
@@ -111,6 +115,7 @@ export function postgresql(table = 'predictions'): DatabaseDialect {
     },
     // The session sets the seed.
     random: () => 'RANDOM()',
-    hashed: (values, seed) => `(HASHTEXTEXTENDED(CONCAT_WS(',', ${values.join(', ')}), ${seed}) & ${2 ** 52 - 1}) / ${double(2 ** 52)}`,
+    hashed: (values, seed) =>
+      `(HASHTEXTEXTENDED(CONCAT_WS(',', ${values.join(', ')}), ${seed}) & ${2 ** 52 - 1}) / ${double(2 ** 52)}`,
   };
 }

@@ -19,7 +19,8 @@ function stepped(column: CodeColumn, value: string, { kind, key }: Step, at: num
   const isInJson = steps.slice(0, at + 1).some((step) => step.kind === 'json');
   if (kind === 'split') return `SPLIT(NULLIF(${value}, ''), ${quote(`\\Q${written.separator}\\E`)})`;
   if (kind !== 'json' && kind !== 'field' && kind !== 'entry') return noSqlForm(column);
-  if (!isInJson && key !== undefined) return kind === 'field' ? `${value}.${name(key)}` : `TRY_ELEMENT_AT(${value}, ${quote(key)})`;
+  if (!isInJson && key !== undefined)
+    return kind === 'field' ? `${value}.${name(key)}` : `TRY_ELEMENT_AT(${value}, ${quote(key)})`;
   const part = key === undefined ? value : `TRY_ELEMENT_AT(FROM_JSON(${value}, 'MAP<STRING, STRING>'), ${quote(key)})`;
   return isList && at === steps.length - 1 ? `FROM_JSON(${part}, 'ARRAY<STRING>')` : part;
 }
@@ -44,7 +45,8 @@ function number(column: CodeColumn): string {
   return `NANVL(${raw(column)}, CAST(NULL AS ${column.written.type === 'float32' ? 'REAL' : 'DOUBLE'}))`;
 }
 
-const isMoment = ({ written }: CodeColumn): boolean => !!written.count || (written.zone !== undefined && !dropsZone(written));
+const isMoment = ({ written }: CodeColumn): boolean =>
+  !!written.count || (written.zone !== undefined && !dropsZone(written));
 
 /** Such a moment is compared as it is. */
 const isOnUtc = (column: CodeColumn): boolean => isMoment(column) && (column.written.zone ?? 'UTC') === 'UTC';
@@ -60,8 +62,11 @@ function date(column: CodeColumn): string {
     const steps = counted(column, number(column), (sum) => `ROUND(${sum})`);
     return `TIMESTAMP_MILLIS(FLOOR(CAST(${steps} AS DOUBLE) * 1e3 / ${perSecond[count.unit]}))`;
   }
-  const spelled = (): string => cleaned({ ...column, missingAs: [] }, [...column.rewrites, ['^([0-9]{4})/([0-9]+)/', '\\1-\\2-']]);
-  const value = isSpelled(column) ? `TRY_CAST(${spelled()} AS ${isMoment(column) ? 'TIMESTAMP' : 'TIMESTAMP_NTZ'})` : raw(column);
+  const spelled = (): string =>
+    cleaned({ ...column, missingAs: [] }, [...column.rewrites, ['^([0-9]{4})/([0-9]+)/', '\\1-\\2-']]);
+  const value = isSpelled(column)
+    ? `TRY_CAST(${spelled()} AS ${isMoment(column) ? 'TIMESTAMP' : 'TIMESTAMP_NTZ'})`
+    : raw(column);
   return isMoment(column) && !isOnUtc(column) ? `CONVERT_TIMEZONE('UTC', ${quote(zone)}, ${onUtcClock(value)})` : value;
 }
 
@@ -74,9 +79,13 @@ export function spark(table = 'predictions'): DatabaseDialect {
     ...databaseParts(syntax, builder),
     ...{ number, date, double, time: noSqlForm },
     duration: (column) =>
-      column.written.duration || column.written.count ? noSqlForm(column) : `CAST(CAST(${raw(column)} AS INTERVAL SECOND) AS DECIMAL(24, 6))`,
+      column.written.duration || column.written.count
+        ? noSqlForm(column)
+        : `CAST(CAST(${raw(column)} AS INTERVAL SECOND) AS DECIMAL(24, 6))`,
     dateLiteral: (column, milliseconds) =>
-      isOnUtc(column) ? `TIMESTAMP '${new Date(milliseconds).toISOString()}'` : `TIMESTAMP_NTZ '${formatDate(milliseconds)}'`,
+      isOnUtc(column)
+        ? `TIMESTAMP '${new Date(milliseconds).toISOString()}'`
+        : `TIMESTAMP_NTZ '${formatDate(milliseconds)}'`,
     part: (value, part, column) =>
       `EXTRACT(${part === 'weekday' ? 'DOW_ISO' : part.toUpperCase()} FROM ${isOnUtc(column) ? onUtcClock(value) : value})`,
     hasWord: (column, phrase, negated) =>

@@ -33,7 +33,9 @@ export class PlainLossMeasure extends Measure {
 
   override lossShare(rows: RowSet | Fraction, whole: Fraction = this.overall): number | null {
     const lossOf = ({ numerator, denominator }: Fraction): number => numerator - this.ideal * denominator;
-    return this.statistic.isRough ? null : Math.abs(lossOf(rows instanceof RowSet ? this.statistic.totals(rows) : rows) / lossOf(whole));
+    return this.statistic.isRough
+      ? null
+      : Math.abs(lossOf(rows instanceof RowSet ? this.statistic.totals(rows) : rows) / lossOf(whole));
   }
 
   protected override get noise(): Noise {

@@ -77,11 +77,24 @@ export const either = (first: Method, second: Method): Method => ({
 /** `whenRight` lets the metric serve many classes at once. */
 export const ofConfusion = (cells: ConfusionCells, whenRight?: 0 | 1): Method =>
   ofClasses(whenRight === undefined ? 'positiveClass' : 'classes', ({ model: { predicted }, positive }, truth) => {
-    if (positive !== undefined) return meanOf(() => confusionOutcomes(truth, predicted, positive, cells), true, ({ isClass }) => {
-      const isSaid = isClass(predicted, positive);
-      return [choose(isClass(truth, positive), choose(isSaid, cells[3], cells[2]), choose(isSaid, cells[1], cells[0]))];
-    });
-    return whenRight === undefined ? undefined : meanOf(() => agreementOutcomes(truth, predicted, whenRight), true, ({ agree }) => [choose(agree(truth, predicted), whenRight, 1 - whenRight)]);
+    if (positive !== undefined)
+      return meanOf(
+        () => confusionOutcomes(truth, predicted, positive, cells),
+        true,
+        ({ isClass }) => {
+          const isSaid = isClass(predicted, positive);
+          return [
+            choose(isClass(truth, positive), choose(isSaid, cells[3], cells[2]), choose(isSaid, cells[1], cells[0])),
+          ];
+        },
+      );
+    return whenRight === undefined
+      ? undefined
+      : meanOf(
+          () => agreementOutcomes(truth, predicted, whenRight),
+          true,
+          ({ agree }) => [choose(agree(truth, predicted), whenRight, 1 - whenRight)],
+        );
   });
 
 export const ofClassAverage = (predictedShare: 0 | 0.5): Method =>
@@ -103,10 +116,7 @@ export const ofArea = (area: Parameters<typeof areaStatistic>[0]): Method =>
       );
   });
 
-export const ofProbability = (
-  ofPositive: PairTerm,
-  ofAll?: ClassesOutcome,
-): Method =>
+export const ofProbability = (ofPositive: PairTerm, ofAll?: ClassesOutcome): Method =>
   ofClasses('probabilities', ({ model: { score, probabilities }, positive }, truth) => {
     if (positive === undefined)
       return (
@@ -115,14 +125,21 @@ export const ofProbability = (
         meanOf(() => Float64Array.from(truth, (actual, row) => ofAll(probabilities, row, actual)))
       );
     if (!score || !isWithinUnit({ values: score })) return undefined;
-    return meanOf(() =>
-      pairOutcomes(score, truth, (probability, actual) => ofPositive(onNumbers, probability, +(actual === positive))),
- false, ({ numbers, isClass }) => [ofPositive(onFormulas, numbers(score), isClass(truth, positive))],    );
+    return meanOf(
+      () =>
+        pairOutcomes(score, truth, (probability, actual) => ofPositive(onNumbers, probability, +(actual === positive))),
+      false,
+      ({ numbers, isClass }) => [ofPositive(onFormulas, numbers(score), isClass(truth, positive))],
+    );
   });
 
 export const ofOverconfidence = ofClasses('probabilities', ({ model: { confidence, predicted }, positive }, truth) =>
   confidence && positive === undefined
-    ? meanOf(() => pairOutcomes(confidence, agreementOutcomes(truth, predicted, 1), (sure, right) => sure - right), false, ({ numbers, agree }) => [onFormulas.minus(numbers(confidence), agree(truth, predicted))])
+    ? meanOf(
+        () => pairOutcomes(confidence, agreementOutcomes(truth, predicted, 1), (sure, right) => sure - right),
+        false,
+        ({ numbers, agree }) => [onFormulas.minus(numbers(confidence), agree(truth, predicted))],
+      )
     : undefined,
 );
 
@@ -153,7 +170,12 @@ export const ofQuantiles = ofNumbers('numbers', ({ model, range }, truth) => {
   };
   const formula: RowFormula = ({ numbers }) => {
     const losses = quantiles.map(({ level, values }) => pinball(level)(onFormulas, numbers(values), numbers(truth)));
-    return [over(losses.reduce((total, own) => plus(total, own)), losses.length)];
+    return [
+      over(
+        losses.reduce((total, own) => plus(total, own)),
+        losses.length,
+      ),
+    ];
   };
   return quantiles.length === 0 ? undefined : meanOf(outcomesOf, false, formula);
 });
@@ -162,7 +184,15 @@ export const ofInterval = ofNumbers('interval', ({ range }, truth) => {
   const { lower, upper } = range?.interval ?? {};
   // A row with no interval is not covered.
   return (
-    lower && upper && meanOf(() => truth.map((actual, row) => +(lower[row] <= actual && actual <= upper[row])), true, ({ numbers }) => [orElse(times(isUpTo(numbers(lower), numbers(truth)), isUpTo(numbers(truth), numbers(upper))), 0)])
+    lower &&
+    upper &&
+    meanOf(
+      () => truth.map((actual, row) => +(lower[row] <= actual && actual <= upper[row])),
+      true,
+      ({ numbers }) => [
+        orElse(times(isUpTo(numbers(lower), numbers(truth)), isUpTo(numbers(truth), numbers(upper))), 0),
+      ],
+    )
   );
 });
 
@@ -200,14 +230,23 @@ export const ofSelection: Method = {
   statisticOf: ({ target }) => {
     if (target.kind !== 'classes' || target.positive === undefined) return undefined;
     const { model, positive } = target;
-    return meanOf(() => confusionOutcomes(model.predicted, model.predicted, positive, [0, 1, 0, 1]), true, ({ isClass }) => [isClass(model.predicted, positive)]);
+    return meanOf(
+      () => confusionOutcomes(model.predicted, model.predicted, positive, [0, 1, 0, 1]),
+      true,
+      ({ isClass }) => [isClass(model.predicted, positive)],
+    );
   },
 };
 
 export const ofColumn: Method = {
   needs: 'column',
   statisticOf: ({ target }) =>
-    target.kind === 'outcome' && !target.areMistakes ? freeMean(() => target.values, ({ numbers }) => [numbers(target.values)]) : undefined,
+    target.kind === 'outcome' && !target.areMistakes
+      ? freeMean(
+          () => target.values,
+          ({ numbers }) => [numbers(target.values)],
+        )
+      : undefined,
 };
 
 /** For answers and sets of labels, which are only right or wrong. */

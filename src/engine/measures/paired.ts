@@ -5,7 +5,16 @@ import { RowSet } from '../table/row-set';
 import { Measure, type MeasureParts, type Wanted } from './measure';
 import { pairOutcomes, type PairOutcome } from './row-outcomes';
 import { spreadOf } from './outliers';
-import { identity, meanOfTotals, meanStatistic, roughStatistic, valueOf, weighed, type Fraction, type Statistic } from './statistic';
+import {
+  identity,
+  meanOfTotals,
+  meanStatistic,
+  roughStatistic,
+  valueOf,
+  weighed,
+  type Fraction,
+  type Statistic,
+} from './statistic';
 import { tailTest, type Noise, type Tail, type TailTest } from './tail-test';
 import { tallyOf, varianceOf } from '../table/tally';
 
@@ -130,13 +139,7 @@ export class PairedMeasure extends Measure {
 
   verdictOn(difference: Estimate): Comparison['verdict'] {
     const [low, high] = difference.interval ?? [NaN, NaN];
-    return !difference.interval
-      ? 'unknown'
-      : low <= 0 && high >= 0
-        ? 'same'
-        : this.harm(low) > 0
-          ? 'worse'
-          : 'better';
+    return !difference.interval ? 'unknown' : low <= 0 && high >= 0 ? 'same' : this.harm(low) > 0 ? 'worse' : 'better';
   }
 
   override sides(rows: RowSet): Sides {

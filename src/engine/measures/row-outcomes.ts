@@ -12,7 +12,10 @@ export type PairOutcome = (left: number, right: number) => number;
 /** The same, written once for rows in memory and for those in a database. */
 export type PairTerm = <Value>(arithmetic: Arithmetic<Value>, left: Value, right: Value) => Value;
 
-export const outcomeOf = (term: PairTerm): PairOutcome => (left, right) => term(onNumbers, left, right);
+export const outcomeOf =
+  (term: PairTerm): PairOutcome =>
+  (left, right) =>
+    term(onNumbers, left, right);
 
 export function pairOutcomes(
   left: Float64Array | Codes,

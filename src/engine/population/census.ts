@@ -22,10 +22,16 @@ export interface Sampled {
 
 /** A set of rows, as the cells that it consists of and as rows of the sample. */
 export class Selection {
-  constructor(readonly has: (cell: Cell) => boolean, readonly sampled: () => RowSet) {}
+  constructor(
+    readonly has: (cell: Cell) => boolean,
+    readonly sampled: () => RowSet,
+  ) {}
 
   and(other: Selection): Selection {
-    return new Selection((cell) => this.has(cell) && other.has(cell), () => this.sampled().and(other.sampled()));
+    return new Selection(
+      (cell) => this.has(cell) && other.has(cell),
+      () => this.sampled().and(other.sampled()),
+    );
   }
 
   without(...others: Selection[]): Selection {
@@ -56,7 +62,10 @@ export class Census {
   private readonly keys: Key[] = [];
   private readonly products: Formula[][];
 
-  constructor(readonly terms: Terms, private readonly sampled: Sampled) {
+  constructor(
+    readonly terms: Terms,
+    private readonly sampled: Sampled,
+  ) {
     const { measure } = terms.study;
     this.products = productsOf(terms);
     this.outliers = new Selection(this.flag(terms.isOutlier), () => measure.spread.outliers);
@@ -91,7 +100,9 @@ export class Census {
     const { sources, weight } = this.terms;
     const unknown = [...sources.unknownLabels].map(([column, flag]) => [column, this.flag(flag)] as const);
     const isWeighed = typeof weight === 'object' && 'column' in weight && this.terms.models.length > 0;
-    const hasBadWeight = this.flag(isWeighed ? not({ meets: [{ ...weight, gt: -Number.MIN_VALUE, le: Number.MAX_VALUE }] }) : 0);
+    const hasBadWeight = this.flag(
+      isWeighed ? not({ meets: [{ ...weight, gt: -Number.MIN_VALUE, le: Number.MAX_VALUE }] }) : 0,
+    );
     const flags = [...this.flags.values()].map((flag, place) => choose(flag, 2 ** (place % flagsInKey), 0));
     const packed = Array.from({ length: Math.ceil(flags.length / flagsInKey) }, (_, key) =>
       flags.slice(key * flagsInKey, (key + 1) * flagsInKey).reduce((left, right) => plus(left, right)),
@@ -100,8 +111,10 @@ export class Census {
     this.cells = await population.sum(question, input.table);
     this.sampleCells = sumOver(question, input.table);
     const countUsed = (has: (cell: Cell) => boolean): number => this.count((cell) => this.used.has(cell) && has(cell));
-    for (const [column, has] of unknown) if (countUsed(has) > 0) throw new UserError('unknownLabels', [countUsed(has), column]);
-    if (isWeighed && countUsed(hasBadWeight) > 0) throw new UserError('badWeights', [countUsed(hasBadWeight), weight.column], 'weight');
+    for (const [column, has] of unknown)
+      if (countUsed(has) > 0) throw new UserError('unknownLabels', [countUsed(has), column]);
+    if (isWeighed && countUsed(hasBadWeight) > 0)
+      throw new UserError('badWeights', [countUsed(hasBadWeight), weight.column], 'weight');
     this.estimator = new Estimator(this.terms, this.part(this.used), input.sample?.unit !== undefined);
   }
 
@@ -126,7 +139,9 @@ export class Census {
     const others = among.without(own);
     const gap = estimator.gap(this.part(own), this.part(others.without(outliers)));
     if (this.count(own.and(outliers).has) === 0) return gap;
-    const [steady, rest] = [own, others].map((rows) => estimator.estimate(this.part(keepsOutliers ? rows : rows.without(outliers))));
+    const [steady, rest] = [own, others].map((rows) =>
+      estimator.estimate(this.part(keepsOutliers ? rows : rows.without(outliers))),
+    );
     return { ...gap, alike: { ...steady, rest, leftOut: gap.rows - steady.rows + this.count(others.has) - rest.rows } };
   }
 }

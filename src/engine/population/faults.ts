@@ -27,15 +27,33 @@ const leastKept = 1 / 3;
 /** Asks for a fault's figures on the rows of `shown`. The result gives them, or nothing where they are not borne out. */
 export function askForFault(census: Census, fault: Fault, shown: Selection): () => Fault | undefined {
   const { terms } = census;
-  const { sources, weight, study: { dataset: { target, table }, measure } } = terms;
+  const {
+    sources,
+    weight,
+    study: {
+      dataset: { target, table },
+      measure,
+    },
+  } = terms;
   const scaled = (): Fault => ({ ...fault, saving: (fault.saving * census.count(census.used.has)) / table.rowCount });
-  const forecast = measure.forecasts().find(({ subject, isOfLabels }) => !isOfLabels && subject.of === fault.of && subject.label === fault.label);
+  const forecast = measure
+    .forecasts()
+    .find(({ subject, isOfLabels }) => !isOfLabels && subject.of === fault.of && subject.label === fault.label);
   const formulasOf = (): Formula[] => {
     if (!forecast || target.kind === 'outcome' || !target.truth || fault.isImplied) return [];
     if (target.kind === 'numbers') return [sources.numbers(target.model), sources.numbers(target.truth)];
-    const observed = fault.of === 'class' ? sources.isClass(target.truth, target.classes.indexOf(String(fault.label))) : sources.agree(target.truth, target.model.predicted);
+    const observed =
+      fault.of === 'class'
+        ? sources.isClass(target.truth, target.classes.indexOf(String(fault.label)))
+        : sources.agree(target.truth, target.model.predicted);
     const predicted = sources.numbers(forecast.predicted);
-    return reproduces(table, times(observed, onFormulas.over(isDefined(predicted), isDefined(predicted))), forecast.observed) ? [predicted, observed] : [];
+    return reproduces(
+      table,
+      times(observed, onFormulas.over(isDefined(predicted), isDefined(predicted))),
+      forecast.observed,
+    )
+      ? [predicted, observed]
+      : [];
   };
   const [predicted = NaN, observed = NaN] = formulasOf();
   if (!forecast || Number.isNaN(predicted) || Number.isNaN(observed))
@@ -44,31 +62,46 @@ export function askForFault(census: Census, fault: Fault, shown: Selection): () 
   const counts = isDefined(predicted);
   const residual = times(weight, minus(observed, predicted));
   const mass = times(weight, counts);
-  const places = [[counts], [mass], [weight, predicted], [mass, observed], [residual, residual]].map((factors) => census.add(...factors));
+  const places = [[counts], [mass], [weight, predicted], [mass, observed], [residual, residual]].map((factors) =>
+    census.add(...factors),
+  );
   const outturnOf = (part: Part): Outturn & { variance: number } => {
     const [rows, total, said, happened, squares] = places.map((place) => part.sums[place]);
     const variance = Math.max(0, squares - (happened - said) ** 2 / rows) / total ** 2;
-    return { rows, predicted: said / total, observed: happened / total, variance: withUnits(terms, part, variance, census.estimator.hasWholeUnits) };
+    return {
+      rows,
+      predicted: said / total,
+      observed: happened / total,
+      variance: withUnits(terms, part, variance, census.estimator.hasWholeUnits),
+    };
   };
   const figuresOf = (rows: Selection): Outturn => {
     const own = outturnOf(census.part(rows));
     return { rows: own.rows, predicted: own.predicted, observed: own.observed };
   };
   // A few wild rows are left out, as they were in the sample, unless they are the fault.
-  const rows = shown.sampled().countShared(measure.spread.outliers) > 0 && fault.rows === shown.sampled().size ? shown : shown.without(census.outliers);
+  const rows =
+    shown.sampled().countShared(measure.spread.outliers) > 0 && fault.rows === shown.sampled().size
+      ? shown
+      : shown.without(census.outliers);
   const sorted = sortedValues(take(forecast.predicted, rows.sampled().indices()));
   const turn = fault.halves && doubleBelow(sorted[Math.min(sorted.length - 1, fault.halves[0].rows)]);
-  const lower = turn === undefined ? undefined : new Selection(census.flag(orElse(isUpTo(predicted, turn), 0)), rows.sampled);
-  const sides = lower && !isShift(fault.shape) ? [rows.and(lower), new Selection(rows.without(lower).has, rows.sampled)] : [rows];
+  const lower =
+    turn === undefined ? undefined : new Selection(census.flag(orElse(isUpTo(predicted, turn), 0)), rows.sampled);
+  const sides =
+    lower && !isShift(fault.shape) ? [rows.and(lower), new Selection(rows.without(lower).has, rows.sampled)] : [rows];
 
   return () => {
     const offset = (fault.recalibrated ?? fault.predicted) - fault.predicted;
     const gapOf = ([first, second]: readonly Outturn[]): number =>
-      second ? second.observed - second.predicted - (first.observed - first.predicted) : first.observed - first.predicted - offset;
+      second
+        ? second.observed - second.predicted - (first.observed - first.predicted)
+        : first.observed - first.predicted - offset;
     const [claimed, others] = [gapOf(fault.halves ?? [fault]), sides.map((side) => outturnOf(census.heldOut(side)))];
     const gap = Math.sign(claimed) * gapOf(others);
     const variance = others.reduce((total, side) => total + side.variance, 0);
-    if (!isBorneOut({ gap, variance, claimed: Math.abs(claimed) }, gap >= leastKept * Math.abs(claimed))) return undefined;
+    if (!isBorneOut({ gap, variance, claimed: Math.abs(claimed) }, gap >= leastKept * Math.abs(claimed)))
+      return undefined;
     const own = figuresOf(rows);
     return {
       ...scaled(),

@@ -26,18 +26,37 @@ interface Grouping {
 function groupingOf(census: Census, feature: Feature): Grouping {
   const missing = [{ column: feature.name, missing: true } as const];
   const column = 'oneHot' in feature ? undefined : columnNamed(census.terms.study.dataset.table, feature.name);
-  if (!column || (feature.kind !== 'category' && (!isNumber(column) || column.shownAs || !hasAtMost(feature.values, mostCodes)))) {
+  if (
+    !column ||
+    (feature.kind !== 'category' && (!isNumber(column) || column.shownAs || !hasAtMost(feature.values, mostCodes)))
+  ) {
     const bins = groupsOf(feature).map((clause) => conditionsOf([clause]));
-    const place = census.groupBy(bins.reduceRight((later: Formula, meets, bin) => onFormulas.choose({ meets }, bin, later), NaN));
-    return { feature, nameOf: ({ keys }) => String(keys[place] ?? ''), conditionsOf: (name) => (name ? bins[Number(name)] : missing) };
+    const place = census.groupBy(
+      bins.reduceRight((later: Formula, meets, bin) => onFormulas.choose({ meets }, bin, later), NaN),
+    );
+    return {
+      feature,
+      nameOf: ({ keys }) => String(keys[place] ?? ''),
+      conditionsOf: (name) => (name ? bins[Number(name)] : missing),
+    };
   }
-  const place = census.groupBy(isNumber(column) && column.written?.type !== 'float32' ? { column: column.name } : { label: column.name });
-  const nameOf = ({ keys }: Cell): string => (column.missingAs?.includes(String(keys[place])) ? '' : String(keys[place] ?? '').trim());
+  const place = census.groupBy(
+    isNumber(column) && column.written?.type !== 'float32' ? { column: column.name } : { label: column.name },
+  );
+  const nameOf = ({ keys }: Cell): string =>
+    column.missingAs?.includes(String(keys[place])) ? '' : String(keys[place] ?? '').trim();
   let byName: Map<string, Cell[]> | undefined;
-  const spellingsOf = (name: string): string[] => [...new Set((byName ??= group(census.cells, nameOf)).get(name)?.map(({ keys }) => String(keys[place])))].sort();
+  const spellingsOf = (name: string): string[] =>
+    [...new Set((byName ??= group(census.cells, nameOf)).get(name)?.map(({ keys }) => String(keys[place])))].sort();
   const levelOf = (spelling: string): string =>
-    column.kind === 'category' && column.stored === 'boolean' ? spelling[0].toUpperCase() + spelling.slice(1) : spelling;
-  return { feature, nameOf, conditionsOf: (name) => (name ? [{ column: column.name, in: spellingsOf(name).map(levelOf) }] : missing) };
+    column.kind === 'category' && column.stored === 'boolean'
+      ? spelling[0].toUpperCase() + spelling.slice(1)
+      : spelling;
+  return {
+    feature,
+    nameOf,
+    conditionsOf: (name) => (name ? [{ column: column.name, in: spellingsOf(name).map(levelOf) }] : missing),
+  };
 }
 
 const compareNames = (left: readonly string[], right: readonly string[]): number =>
@@ -49,26 +68,41 @@ export function askForGroups(census: Census): () => NamedGroups[] {
   const { dataset, measure, options } = terms.study;
   const groupings = [...new Set(options.protected)].map((name) => groupingOf(census, groupingColumn(dataset, name)));
   return () => {
-    const wanted = options.referenceGroup ? referenceRows(dataset, groupings.map(({ feature }) => groupsOf(feature)), options.referenceGroup) : undefined;
+    const wanted = options.referenceGroup
+      ? referenceRows(
+          dataset,
+          groupings.map(({ feature }) => groupsOf(feature)),
+          options.referenceGroup,
+        )
+      : undefined;
     const worse: Map<Grouping, string>[] = [];
     return subsetsOf(groupings).map((subset) => {
       const columns = subset.map(({ feature }) => feature.name);
       const namesOf = (cell: Cell): string[] => subset.map(({ nameOf }) => nameOf(cell));
-      const members = [...group(census.cells.filter(census.used.has), (cell) => JSON.stringify(namesOf(cell))).values()];
+      const members = [
+        ...group(census.cells.filter(census.used.has), (cell) => JSON.stringify(namesOf(cell))).values(),
+      ];
       if (members.length > mostGroups) throw new UserError('tooManyGroups', [columns, mostGroups], 'protected');
       members.sort(([left], [right]) => compareNames(namesOf(left), namesOf(right)));
       const groups = members.map((cells) => {
         const conditions = subset.flatMap((own) => own.conditionsOf(own.nameOf(cells[0])));
-        const rows = new Selection(() => true, () => sampledRows(terms, conditions));
+        const rows = new Selection(
+          () => true,
+          () => sampledRows(terms, conditions),
+        );
         return { conditions, ...census.estimator.estimate(census.part(rows, cells)) };
       });
       const named = columns.flatMap((column) => wanted?.get(column) ?? []);
       const rows = named.reduce((both, own) => both.and(own), measure.everyRow);
-      const chosen = named.length > 0 && rows.size > 0 ? greatest(groups, ({ conditions }) => sampledRows(terms, conditions).countShared(rows)) : undefined;
+      const chosen =
+        named.length > 0 && rows.size > 0
+          ? greatest(groups, ({ conditions }) => sampledRows(terms, conditions).countShared(rows))
+          : undefined;
       const judged = judgeGroups(groups, measure, chosen).map((own, index): NamedGroup => {
         if (own.verdict !== 'worse') return own;
         const names = new Map(subset.map((each) => [each, each.nameOf(members[index][0])]));
-        if (worse.some((outer) => [...outer].every(([each, name]) => names.get(each) === name))) return { ...own, isImplied: true };
+        if (worse.some((outer) => [...outer].every(([each, name]) => names.get(each) === name)))
+          return { ...own, isImplied: true };
         worse.push(names);
         return own;
       });

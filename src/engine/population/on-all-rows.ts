@@ -20,9 +20,19 @@ export function sharesIn(census: Census, rows: Selection): Shares {
 
 function metricIn(census: Census, metric: Metric): Metric {
   const { estimator, used, outliers, terms } = census;
-  const [{ rows, defined, value }, ordinary] = [used, used.without(outliers)].map((some) => estimator.estimate(census.part(some)));
-  const unscored = metric.unscored > 0 || /^(log-loss|brier|calibration)$/.test(metric.name) ? Math.max(0, rows - defined) : 0;
-  const own = { ...metric, overall: value, defined, unscored, outliers: rows - ordinary.rows, ordinary: ordinary.value };
+  const [{ rows, defined, value }, ordinary] = [used, used.without(outliers)].map((some) =>
+    estimator.estimate(census.part(some)),
+  );
+  const unscored =
+    metric.unscored > 0 || /^(log-loss|brier|calibration)$/.test(metric.name) ? Math.max(0, rows - defined) : 0;
+  const own = {
+    ...metric,
+    overall: value,
+    defined,
+    unscored,
+    outliers: rows - ordinary.rows,
+    ordinary: ordinary.value,
+  };
   return terms.models.length > 0 ? own : { ...own, isOfSample: true };
 }
 
@@ -41,10 +51,16 @@ const droppedNotices = (before: readonly Finding[], after: readonly Finding[]): 
   before.length > after.length ? [message('notBorneOut', [before.length - after.length])] : [];
 
 /** The sample's audit, measured again on all rows in one pass. `lacking` counts those that have no usable prediction. */
-export async function onAllRows(audit: Audit, terms: Terms, sampled: Sampled): Promise<{ audit: Audit; lacking: number }> {
+export async function onAllRows(
+  audit: Audit,
+  terms: Terms,
+  sampled: Sampled,
+): Promise<{ audit: Audit; lacking: number }> {
   const census = new Census(terms, sampled);
   const own = audit.findings.filter(({ isMissing }) => !isMissing);
-  const [findingsOf, improvementsOf] = [own, audit.comparison?.improvements ?? []].map((some) => askForFindings(census, some));
+  const [findingsOf, improvementsOf] = [own, audit.comparison?.improvements ?? []].map((some) =>
+    askForFindings(census, some),
+  );
   const groupsOf = askForGroups(census);
   const [isDue, hasAnswers] = [terms.due, terms.answers].map((meets) => census.flag({ meets }));
   const needs = terms.needs.map((condition) => ({ condition, isMet: census.flag({ meets: [condition] }) }));
@@ -53,14 +69,20 @@ export async function onAllRows(audit: Audit, terms: Terms, sampled: Sampled): P
   const { findings, outside } = findingsOf();
   const metric = metricIn(census, audit.metric);
   const rows = census.count(census.used.has);
-  const unmet = needs.filter(({ isMet }) => census.count((cell) => isDue(cell) && !isMet(cell)) > 0).map(({ condition }) => condition);
+  const unmet = needs
+    .filter(({ isMet }) => census.count((cell) => isDue(cell) && !isMet(cell)) > 0)
+    .map(({ condition }) => condition);
   const skippedRows = census.count((cell) => isDue(cell) && needs.some(({ isMet }) => !isMet(cell)));
   const { measure } = terms.study;
   const scaled = (count = 0): number => Math.round((count * rows) / audit.rows);
   const wildRows = Math.max(metric.outliers, scaled(audit.wildRows));
   const notices = audit.notices
     .filter((notice) => !countingNotices.some((code) => hasCode(notice, code)))
-    .map((notice) => (hasCode(notice, 'onlyPartAudited') ? { ...notice, params: notice.params.with(0, { ...(notice.params[0] as PartSize), rows }) } : notice));
+    .map((notice) =>
+      hasCode(notice, 'onlyPartAudited')
+        ? { ...notice, params: notice.params.with(0, { ...(notice.params[0] as PartSize), rows }) }
+        : notice,
+    );
   return {
     lacking: census.count((cell) => isDue(cell) && !hasAnswers(cell)),
     audit: {
@@ -70,7 +92,9 @@ export async function onAllRows(audit: Audit, terms: Terms, sampled: Sampled): P
       findings: [...findings, ...audit.findings.filter(({ isMissing }) => isMissing)],
       summary: audit.summary && { ...audit.summary, ...sharesIn(census, census.used.without(outside)) },
       ...(wildRows > 0 && { wildRows, wildPredictions: scaled(audit.wildPredictions) }),
-      ...(measure instanceof PairedMeasure && { comparison: { ...comparisonIn(census, measure), improvements: improvementsOf().findings } }),
+      ...(measure instanceof PairedMeasure && {
+        comparison: { ...comparisonIn(census, measure), improvements: improvementsOf().findings },
+      }),
       notices: [
         ...notices,
         ...(skippedRows > 0 ? [message('rowsSkipped', [skippedRows, rows, unmet.map(({ column }) => column)])] : []),
@@ -82,18 +106,35 @@ export async function onAllRows(audit: Audit, terms: Terms, sampled: Sampled): P
 }
 
 /** The same for a view of the rows that lack a prediction or a truth, in a pass of its own. Its findings follow the faults. */
-export async function gapsOnAllRows(audit: Audit, view: 'missing' | 'unlabelled', metric: Metric, terms: Terms, sampled: Sampled): Promise<Audit> {
+export async function gapsOnAllRows(
+  audit: Audit,
+  view: 'missing' | 'unlabelled',
+  metric: Metric,
+  terms: Terms,
+  sampled: Sampled,
+): Promise<Audit> {
   const census = new Census(terms, sampled);
   const own = audit.findings.filter((finding) => viewOf(finding) === view);
   const findingsOf = askForFindings(census, own);
   await census.take();
   const { findings, outside } = findingsOf();
-  const [lacking, scattered] = [census.used, outside].map((rows) => Math.round(census.estimator.fractionOf(census.part(rows)).numerator));
+  const [lacking, scattered] = [census.used, outside].map((rows) =>
+    Math.round(census.estimator.fractionOf(census.part(rows)).numerator),
+  );
   const others = audit.findings.filter((finding) => !own.includes(finding));
-  const counts = { rows: census.count(census.used.has), scope: terms.study.dataset.scope, lacking, metric: metricIn(census, metric) };
+  const counts = {
+    rows: census.count(census.used.has),
+    scope: terms.study.dataset.scope,
+    lacking,
+    metric: metricIn(census, metric),
+  };
   return {
     ...audit,
-    findings: others.toSpliced(others.filter(({ kind, isMissing }) => kind === 'fault' && !isMissing).length, 0, ...findings),
+    findings: others.toSpliced(
+      others.filter(({ kind, isMissing }) => kind === 'fault' && !isMissing).length,
+      0,
+      ...findings,
+    ),
     [view]: { chanceLevel: 0, ...audit[view], ...counts, ...(view === 'missing' && { scattered }) },
     notices: [...audit.notices, ...droppedNotices(own, findings)],
   };

@@ -23,14 +23,23 @@ const [rareShare, raisedShare] = [0.02, 0.1];
 const leastWholeUnits = 200;
 
 /** A sample of mostly these `rows`. */
-function drawOf({ sampleRows, rows: all }: Population, meets: readonly Condition[], rows: number, inside?: (chance: number) => Formula): Formula {
+function drawOf(
+  { sampleRows, rows: all }: Population,
+  meets: readonly Condition[],
+  rows: number,
+  inside?: (chance: number) => Formula,
+): Formula {
   const chance = Math.min(1, sampleRows / rows);
   const own = inside?.(chance) ?? chance;
   return meets.length === 0 ? own : choose({ meets }, own, (outsideShare * sampleRows) / all);
 }
 
 /** Nothing where the first sample holds enough of the cohort. It takes one pass to count it. */
-export async function cohortDraw(population: Population, { table }: Input, meets: readonly Condition[]): Promise<Draw | undefined> {
+export async function cohortDraw(
+  population: Population,
+  { table }: Input,
+  meets: readonly Condition[],
+): Promise<Draw | undefined> {
   if (2 * matchRows(table, meets).size > table.rowCount) return undefined;
   const [{ sums }] = await population.sum({ keys: [], sums: [[{ meets }]] }, table);
   return sums[0] > 0 ? { chance: drawOf(population, meets, sums[0]) } : undefined;
@@ -45,11 +54,18 @@ function unitSize(table: Table, names: readonly string[], chance: number): numbe
 }
 
 /** The largest that fits. A few rows of each are too few to show that they belong together, so any repeating id counts. */
-function wholeUnit({ table, roles }: Dataset, { unit, ignore }: RoleOptions, chance: number, room: number): string[] | undefined {
+function wholeUnit(
+  { table, roles }: Dataset,
+  { unit, ignore }: RoleOptions,
+  chance: number,
+  room: number,
+): string[] | undefined {
   if (roles.query !== undefined) return [roles.query];
   if (unit?.length === 0 || isDenied(table, unit?.join())) return undefined;
   const found = (roles.units ?? []).flatMap(({ kind, columns }) => (kind === 'time' ? [] : [columns]));
-  const named = unit ? [] : table.columns.filter((column) => isId(column) && !ignore?.includes(column.name)).map(({ name }) => [name]);
+  const named = unit
+    ? []
+    : table.columns.filter((column) => isId(column) && !ignore?.includes(column.name)).map(({ name }) => [name]);
   return [found, named]
     .flatMap((candidates) =>
       candidates
@@ -71,11 +87,19 @@ function outcomesOf(dataset: Dataset): Formula[] {
   }
   if (target.kind !== 'classes' || !target.truth || dataset.queries) return [];
   const { truth, classes, model } = target;
-  return [...(classes.length === 2 ? [0, 1] : []).map((code) => sources.isClass(truth, code)), not(sources.agree(truth, model.predicted))];
+  return [
+    ...(classes.length === 2 ? [0, 1] : []).map((code) => sources.isClass(truth, code)),
+    not(sources.agree(truth, model.predicted)),
+  ];
 }
 
 /** A better sample than the one of `dataset`, if there is one: of the audited rows, of whole units, and with enough of a rare outcome. */
-export function finalDraw(population: Population, input: Input, dataset: Dataset, options: RoleOptions): Draw | undefined {
+export function finalDraw(
+  population: Population,
+  input: Input,
+  dataset: Dataset,
+  options: RoleOptions,
+): Draw | undefined {
   const { table, fileRows, due: { scope = [] } = {} } = dataset;
   const chance = input.sample?.chances[fileRows?.[0] ?? 0] ?? 1;
   const dueRows = matchRows(input.table, scope).size;
@@ -85,10 +109,16 @@ export function finalDraw(population: Population, input: Input, dataset: Dataset
     .map(({ flag, values }) => ({ flag, count: values.some(Number.isNaN) ? NaN : sum(values) }))
     .find(({ count }) => count < rareShare * table.rowCount);
   if (chance === 1 || (!unit && !rare && 2 * dueRows > population.sampleRows)) return undefined;
-  const raised = rare && ((usual: number): Formula => {
-    // A count of a few is uncertain, and too high a chance would overfill the sample.
-    const most = (rare.count + 2 * Math.sqrt(rare.count) + 3) / chance;
-    return choose(onFormulas.orElse(rare.flag, 0), Math.max(usual, Math.min(1, (raisedShare * population.sampleRows) / most)), usual);
-  });
+  const raised =
+    rare &&
+    ((usual: number): Formula => {
+      // A count of a few is uncertain, and too high a chance would overfill the sample.
+      const most = (rare.count + 2 * Math.sqrt(rare.count) + 3) / chance;
+      return choose(
+        onFormulas.orElse(rare.flag, 0),
+        Math.max(usual, Math.min(1, (raisedShare * population.sampleRows) / most)),
+        usual,
+      );
+    });
   return { chance: drawOf(population, scope, dueRows / chance, raised), ...(unit && { unit }) };
 }

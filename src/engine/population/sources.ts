@@ -52,10 +52,23 @@ export function sourcesOf({ table, target, roles, due }: Dataset, isFilled = fal
   const classes = target.kind === 'classes' ? target : undefined;
   const names = new Map<unknown, string | null | undefined>(
     target.kind === 'classes'
-      ? [[target.truth, roles.truth], [target.model.predicted, roles.prediction ?? roles.score], [target.model.score, roles.score], [target.baseline?.predicted, roles.baseline], [target.baseline?.score, roles.baseline]]
+      ? [
+          [target.truth, roles.truth],
+          [target.model.predicted, roles.prediction ?? roles.score],
+          [target.model.score, roles.score],
+          [target.baseline?.predicted, roles.baseline],
+          [target.baseline?.score, roles.baseline],
+        ]
       : target.kind === 'numbers'
-        ? [[target.truth, roles.truth], [target.model, roles.prediction], [target.baseline, roles.baseline]]
-        : [[target.values, roles.outcome], [target.baseline, roles.baseline]],
+        ? [
+            [target.truth, roles.truth],
+            [target.model, roles.prediction],
+            [target.baseline, roles.baseline],
+          ]
+        : [
+            [target.values, roles.outcome],
+            [target.baseline, roles.baseline],
+          ],
   );
   const columnOf = (array: unknown): Column | undefined => table.columns.find(({ name }) => name === names.get(array));
   const isPresent = (column: Column): Formula => ({ meets: [presence(column)] });
@@ -86,43 +99,77 @@ export function sourcesOf({ table, target, roles, due }: Dataset, isFilled = fal
     const column = columnOf(codes);
     if (!classes || !column) return NaN;
     const values = pairOutcomes(codes, codes, (own) => +(own === code));
-    const isCut = codes !== classes.truth && isNumber(column) && (column.name === roles.score || asCategory(column).levels.length > classes.classes.length + 1);
+    const isCut =
+      codes !== classes.truth &&
+      isNumber(column) &&
+      (column.name === roles.score || asCategory(column).levels.length > classes.classes.length + 1);
     if (isCut) {
       const thresholds = [roles.threshold, scaleOf(column).threshold].filter((each) => each !== undefined);
       const cuts = thresholds.flatMap((threshold): Formula[] => [
         { meets: [{ column: column.name, gt: doubleBelow(threshold) }] },
         ...readingsOf({ column: column.name }).map((score) => isUpTo(of(threshold), score)),
       ]);
-      return firstFor(values, cuts.flatMap((cut) => [cut, not(cut)])) ?? NaN;
+      return (
+        firstFor(
+          values,
+          cuts.flatMap((cut) => [cut, not(cut)]),
+        ) ?? NaN
+      );
     }
-    const flagOf = (wanted: number): Formula => isLevel(column, (row) => codes[row] === wanted, [classes.classes[wanted]]);
-    if (classes.classes.length === 2) unknownLabels.set(column.name, choose(flagOf(0), 0, choose(flagOf(1), 0, isPresent(column))));
+    const flagOf = (wanted: number): Formula =>
+      isLevel(column, (row) => codes[row] === wanted, [classes.classes[wanted]]);
+    if (classes.classes.length === 2)
+      unknownLabels.set(column.name, choose(flagOf(0), 0, choose(flagOf(1), 0, isPresent(column))));
     return firstFor(values, [flagOf(code)]) ?? NaN;
   }
 
   function plainAgreement(truth: Codes, predicted: Codes): Formula {
     const [left, right] = [columnOf(truth), columnOf(predicted)];
-    if (classes?.classes.length === 2) return choose(plainClass(truth, 1), plainClass(predicted, 1), plainClass(predicted, 0));
-    return (left && right && firstFor(agreementOutcomes(truth, predicted, 1), [{ same: [left.name, right.name] }])) ?? NaN;
+    if (classes?.classes.length === 2)
+      return choose(plainClass(truth, 1), plainClass(predicted, 1), plainClass(predicted, 0));
+    return (
+      (left && right && firstFor(agreementOutcomes(truth, predicted, 1), [{ same: [left.name, right.name] }])) ?? NaN
+    );
   }
 
   if (!isFilled) return { numbers: plainNumbers, isClass: plainClass, agree: plainAgreement, unknownLabels };
 
-  const whereGiven = (codes: Codes, plain: Formula, ofModel: () => Formula, ofBaseline: (own: Codes) => Formula): Formula => {
+  const whereGiven = (
+    codes: Codes,
+    plain: Formula,
+    ofModel: () => Formula,
+    ofBaseline: (own: Codes) => Formula,
+  ): Formula => {
     const column = columnOf(codes);
     if (!classes || !column || codes === classes.truth) return plain;
-    return choose(isPresent(column), plain, codes === classes.model.predicted ? ofModel() : ofBaseline(classes.model.predicted));
+    return choose(
+      isPresent(column),
+      plain,
+      codes === classes.model.predicted ? ofModel() : ofBaseline(classes.model.predicted),
+    );
   };
   const filled: TargetSources = {
     unknownLabels,
     numbers(values) {
-      const [own, baseline] = target.kind === 'numbers' ? [target.model, target.baseline] : [classes?.model.score, classes?.baseline?.score];
+      const [own, baseline] =
+        target.kind === 'numbers' ? [target.model, target.baseline] : [classes?.model.score, classes?.baseline?.score];
       const usual = finiteMean((target.kind === 'numbers' && target.truth) || values);
       return orElse(plainNumbers(values), own && values === baseline ? filled.numbers(own) : usual);
     },
     isClass: (codes, code) =>
-      whereGiven(codes, plainClass(codes, code), () => (classes?.truth ? not(plainClass(classes.truth, code)) : 0), (own) => filled.isClass(own, code)),
-    agree: (truth, predicted) => whereGiven(predicted, plainAgreement(truth, predicted), () => 0, (own) => filled.agree(truth, own)),
+      whereGiven(
+        codes,
+        plainClass(codes, code),
+        () => (classes?.truth ? not(plainClass(classes.truth, code)) : 0),
+        (own) => filled.isClass(own, code),
+      ),
+    agree: (truth, predicted) =>
+      whereGiven(
+        predicted,
+        plainAgreement(truth, predicted),
+        () => 0,
+        (own) => filled.agree(truth, own),
+      ),
   };
   return filled;
 }

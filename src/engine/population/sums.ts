@@ -17,7 +17,8 @@ export interface Part {
 /** The rows, their weight and the defined rows come first; then the fractions, and the product of every pair of those. */
 const firstFraction = 3;
 
-const pairsOf = <Item>(items: readonly Item[]): Item[][] => items.flatMap((own, at) => items.slice(at).map((other) => [own, other]));
+const pairsOf = <Item>(items: readonly Item[]): Item[][] =>
+  items.flatMap((own, at) => items.slice(at).map((other) => [own, other]));
 
 export const productsOf = ({ weight, isDefined, fractions }: Terms): Formula[][] => [
   ...[[], weight === 1 ? [] : [weight], [isDefined]],
@@ -33,7 +34,12 @@ export interface Solved extends Pick<Estimate, 'rows' | 'defined' | 'value'> {
 }
 
 /** Only the sample knows how alike the rows of a unit are. */
-export function withUnits({ study: { measure } }: Terms, { sampled }: Part, variance: number, isWhole: boolean): number {
+export function withUnits(
+  { study: { measure } }: Terms,
+  { sampled }: Part,
+  variance: number,
+  isWhole: boolean,
+): number {
   const { design, statistic, everyRow } = measure;
   if (design.units.length === 0) return variance;
   const variancesOn = (rows: Uint32Array): number[] =>
@@ -49,13 +55,21 @@ export function withUnits({ study: { measure } }: Terms, { sampled }: Part, vari
 export class Estimator {
   private readonly overall: Solved;
 
-  constructor(readonly terms: Terms, readonly all: Part, readonly hasWholeUnits: boolean) {
+  constructor(
+    readonly terms: Terms,
+    readonly all: Part,
+    readonly hasWholeUnits: boolean,
+  ) {
     this.overall = this.solve(all);
   }
 
   /** A ratio of sums, or the difference of two, with its variance by the delta method. */
   solve(part: Part): Solved {
-    const { models, fractions, study: { measure } } = this.terms;
+    const {
+      models,
+      fractions,
+      study: { measure },
+    } = this.terms;
     const [rows, , defined] = part.sums;
     const isPaired = models.length > 1;
     const sizeOf = (value: number): number => (isPaired && measure.metric.worse === 'away' ? Math.abs(value) : value);
@@ -64,28 +78,59 @@ export class Estimator {
       const mean = bottom > 0 ? top / bottom : NaN;
       const [size, next] = [mean, mean * (1 + slopeStep)].map((each) => sizeOf(link.value(each)));
       const slope = (isPaired ? (next - size) / (mean * slopeStep) || 1 : 1) * (at === 0 ? 1 : -1);
-      return { mean, size, value: Number.isNaN(mean) ? null : link.value(mean), slopes: [slope / bottom, (-slope * mean) / bottom] };
+      return {
+        mean,
+        size,
+        value: Number.isNaN(mean) ? null : link.value(mean),
+        slopes: [slope / bottom, (-slope * mean) / bottom],
+      };
     });
     const slopes = own.flatMap((model) => model.slopes);
-    const squares = sum(pairsOf([...slopes.keys()]), ([left, right], at) => (left === right ? 1 : 2) * slopes[left] * slopes[right] * part.sums[firstFraction + fractions.length + at]);
+    const squares = sum(
+      pairsOf([...slopes.keys()]),
+      ([left, right], at) =>
+        (left === right ? 1 : 2) * slopes[left] * slopes[right] * part.sums[firstFraction + fractions.length + at],
+    );
     const variance = withUnits(this.terms, part, Math.max(0, squares), this.hasWholeUnits);
     if (!isPaired) return { rows, defined, value: own.at(0)?.value ?? null, mean: own.at(0)?.mean ?? NaN, variance };
     const mean = own[0].size - own[1].size;
-    return { rows, defined, mean, variance, value: Number.isNaN(mean) ? null : mean, sides: { model: own[0].value, baseline: own[1].value } };
+    return {
+      rows,
+      defined,
+      mean,
+      variance,
+      value: Number.isNaN(mean) ? null : mean,
+      sides: { model: own[0].value, baseline: own[1].value },
+    };
   }
 
   /** Where the metric is no sum, only the rows are counted, and the rest is the sample's. */
   estimate(part: Part): Estimate & { sides?: Sides } {
-    const { models, study: { measure } } = this.terms;
+    const {
+      models,
+      study: { measure },
+    } = this.terms;
     if (models.length === 0) {
       const sampled = part.sampled();
       const { rows, defined, value, interval } = measure.estimate(sampled);
-      return { rows: part.sums[0], defined: Math.round((defined * part.sums[0]) / rows) || 0, value, interval, ...(measure.sides && { sides: measure.sides(sampled) }) };
+      return {
+        rows: part.sums[0],
+        defined: Math.round((defined * part.sums[0]) / rows) || 0,
+        value,
+        interval,
+        ...(measure.sides && { sides: measure.sides(sampled) }),
+      };
     }
     const { rows, defined, value, mean, variance, sides } = this.solve(part);
     const { isShare, link } = measure.statistic;
     const ends = value === null ? null : intervalAround(mean, variance, defined, isShare && !sides);
-    return { rows, defined, value, interval: ends && [link.value(ends[0]), link.value(ends[1])], ...(sides && { sides }) };
+    return {
+      rows,
+      defined,
+      value,
+      interval: ends && [link.value(ends[0]), link.value(ends[1])],
+      ...(sides && { sides }),
+    };
   }
 
   gap(own: Part, rest: Part): Gap {

@@ -38,12 +38,18 @@ export function termsOf(study: Study, whole: Table, view?: View): Terms {
   const { table, roles, target, due: { scope = dataset.scope, required = [] } = {} } = dataset;
   const presenceOf = (names: readonly (string | null | undefined)[]): Condition[] =>
     table.columns.filter(({ name }) => names.includes(name)).map(presence);
-  const outputs = target.kind === 'outcome' && !target.areGaps && !target.areScores && !target.baseline ? [] : required.filter((name) => name !== roles.truth);
+  const outputs =
+    target.kind === 'outcome' && !target.areGaps && !target.areScores && !target.baseline
+      ? []
+      : required.filter((name) => name !== roles.truth);
   const answers = presenceOf([...outputs, roles.score, roles.lower, roles.upper]);
   const isOfGaps = view === 'missing' || view === 'unlabelled';
   const isExplained = matchRows(whole, [...scope, ...presenceOf(required)]).size === table.rowCount;
   const due = isOfGaps || !isExplained ? dataset.scope : scope;
-  const needs = isOfGaps || !isExplained ? [] : presenceOf(view === 'filled' && target.kind !== 'outcome' ? [roles.truth] : required);
+  const needs =
+    isOfGaps || !isExplained
+      ? []
+      : presenceOf(view === 'filled' && target.kind !== 'outcome' ? [roles.truth] : required);
 
   const gaps = not({ meets: view === 'missing' ? answers : presenceOf([roles.truth]) });
   const [plain, sources] = [sourcesOf(dataset), sourcesOf(dataset, view === 'filled')];
@@ -56,7 +62,10 @@ export function termsOf(study: Study, whole: Table, view?: View): Terms {
   const whereWeighed = (value: Formula): Formula => (weightColumn ? choose(isUpTo(weight, 0), NaN, value) : value);
   const isSummed =
     (!weightColumn || isNumber(weightColumn)) &&
-    plainFormulas.every(([top, bottom], at) => !Number.isNaN(top) && reproduces(table, whereWeighed(bottom ? over(top, bottom) : top), models[at].outcomes));
+    plainFormulas.every(
+      ([top, bottom], at) =>
+        !Number.isNaN(top) && reproduces(table, whereWeighed(bottom ? over(top, bottom) : top), models[at].outcomes),
+    );
 
   const formulas = !isSummed ? [] : view === 'filled' ? formulasBy(sources) : plainFormulas;
   const owns = formulas.map(([top]) => isDefined(whereWeighed(top)));
@@ -66,11 +75,20 @@ export function termsOf(study: Study, whole: Table, view?: View): Terms {
   const fractions = formulas.flatMap(([top, bottom], at) => {
     const counts = second === undefined || isOnOwnRows ? owns[at] : defined;
     const weighed = (value: Formula): Formula => (weightColumn ? times(weight, value) : value);
-    return [orElse(weighed(second === undefined ? top : times(counts, top)), 0), weighed(bottom ? times(counts, orElse(bottom, 0)) : counts)];
+    return [
+      orElse(weighed(second === undefined ? top : times(counts, top)), 0),
+      weighed(bottom ? times(counts, orElse(bottom, 0)) : counts),
+    ];
   });
 
   const { centre, reach } = measure.spread;
-  const mayStray = isSummed && view !== 'filled' && !models[0].isProportion && !measure.statistic.isRough && reach > 0 && formulas[0][1] === undefined;
+  const mayStray =
+    isSummed &&
+    view !== 'filled' &&
+    !models[0].isProportion &&
+    !measure.statistic.isRough &&
+    reach > 0 &&
+    formulas[0][1] === undefined;
   const outcome = mayStray ? (second === undefined ? formulas[0][0] : minus(formulas[0][0], formulas[1][0])) : 0;
   return {
     ...{ study, due, needs, answers, weight, fractions, isDefined: defined, sources: plain },

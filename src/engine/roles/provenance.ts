@@ -9,7 +9,11 @@ import { identifyingColumns } from './columns/identifying';
 
 function samplingOf({ chances, unit }: Sample, { table, fileRows }: Dataset): Sampling {
   const own = fileRows ? take(chances, fileRows) : chances;
-  return { rows: table.rowCount, ...(unit && { unit: [...unit] }), ...(own.some((chance) => chance !== own[0]) && { isWeighted: true }) };
+  return {
+    rows: table.rowCount,
+    ...(unit && { unit: [...unit] }),
+    ...(own.some((chance) => chance !== own[0]) && { isWeighted: true }),
+  };
 }
 
 /** `notices` are those of the later stages. */

@@ -87,7 +87,11 @@ export function valuesCondition(column: Column, texts: readonly string[], isNega
   if (!column.isSample) return condition;
   const unseen = texts.filter((text) => codesFor(text).length === 0).map((text) => text.trim());
   if (!isNegated) return { ...condition, in: [...condition.in, ...unseen] };
-  return { ...condition, isOpen: true, ...(texts.length > 0 && { except: [...spellingsOf(category, [...named]), ...unseen] }) };
+  return {
+    ...condition,
+    isOpen: true,
+    ...(texts.length > 0 && { except: [...spellingsOf(category, [...named]), ...unseen] }),
+  };
 }
 
 export function presentCondition(column: Column): Condition {

@@ -41,7 +41,9 @@ function locationOf({ path, saved }: FileResults, site?: Site): ReportLocation {
   const isSaved = site !== undefined && !site.source.owner.isUntitled;
   const line = isSaved && !site.source.notebook ? site.range.start.line + 1 : 1;
   return {
-    path: withForwardSlashes(relative(dirname(saved.path), isSaved ? site.source.owner.uri.fsPath : isAddress(path) ? saved.path : path)),
+    path: withForwardSlashes(
+      relative(dirname(saved.path), isSaved ? site.source.owner.uri.fsPath : isAddress(path) ? saved.path : path),
+    ),
     line,
   };
 }
@@ -72,7 +74,7 @@ export async function saveReport(results: FileResults, context: vscode.Extension
   if (!choice) return;
   const { format, withRows } = choice;
   const { title, extension } = reportFormats[format];
-  const name = `${(isAddress(results.path) ? results.name.replace(/[^\w.-]+/g, '-') : results.name.replace(/\.\w+(\.gz)?$/i, ''))}-audit.${extension}`;
+  const name = `${isAddress(results.path) ? results.name.replace(/[^\w.-]+/g, '-') : results.name.replace(/\.\w+(\.gz)?$/i, '')}-audit.${extension}`;
   const defaultUri = vscode.Uri.file(join(defaultFolder(results.path, context), name));
   const target = await vscode.window.showSaveDialog({
     title: 'Export Report',

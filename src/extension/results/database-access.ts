@@ -1,5 +1,12 @@
 import * as vscode from 'vscode';
-import { parseAddress, passwordIn, tableChoiceOf, type Address, type Login, type TableChoice } from '../../model/database';
+import {
+  parseAddress,
+  passwordIn,
+  tableChoiceOf,
+  type Address,
+  type Login,
+  type TableChoice,
+} from '../../model/database';
 import { UserError } from '../../model/message';
 import { settingsFileName } from '../../model/project';
 
@@ -22,7 +29,8 @@ export class DatabaseAccess {
 
   readonly gatekeeper = async (address: Address, choice: TableChoice): Promise<Login> => {
     const { isTrusted } = vscode.workspace;
-    if (!isTrusted || !this.asked.has(keyOf(address, choice))) throw new UserError('notAsked', [address.server, !isTrusted]);
+    if (!isTrusted || !this.asked.has(keyOf(address, choice)))
+      throw new UserError('notAsked', [address.server, !isTrusted]);
     return { password: (await this.context.secrets.get(secretKeyOf(address))) ?? passwordIn(process.env, address) };
   };
 
@@ -56,5 +64,8 @@ export class DatabaseAccess {
 async function confirm(address: Address, { table, sql }: TableChoice): Promise<boolean> {
   const login = passwordIn(process.env, address) ? 'The password in your environment' : 'Your login';
   const detail = `${settingsFileName} names this server. ${login} will be sent to it${address.hasTls ? '' : ' without TLS'}, to read:\n\n${table ?? sql}`;
-  return (await vscode.window.showWarningMessage(`Connect to ${address.server}?`, { modal: true, detail }, 'Connect')) !== undefined;
+  return (
+    (await vscode.window.showWarningMessage(`Connect to ${address.server}?`, { modal: true, detail }, 'Connect')) !==
+    undefined
+  );
 }

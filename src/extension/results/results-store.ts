@@ -19,7 +19,10 @@ export class ResultsStore implements vscode.Disposable {
   readonly settled = new vscode.EventEmitter<FileResults>();
   private readonly entries = new Map<string, Entry>();
 
-  constructor(private readonly workerPath: string, private readonly gatekeeper: Gatekeeper) {}
+  constructor(
+    private readonly workerPath: string,
+    private readonly gatekeeper: Gatekeeper,
+  ) {}
 
   get held(): FileResults[] {
     return [...this.entries.values()].flatMap(({ results, holders }) => (holders > 0 ? results : []));

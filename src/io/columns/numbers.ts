@@ -75,4 +75,3 @@ export function parseWritten(text: string, mark: DecimalMark): number {
   if (!whole && !fraction) return infinity.test(signed) ? parsePlain(signed) : NaN;
   return Number(`${sign}0${whole.replace(/\D/g, '')}.${fraction}e${Number(exponent) - (percent ? 2 : 0)}`) + 0;
 }
-

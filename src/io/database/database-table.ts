@@ -51,7 +51,11 @@ export class DatabaseTable implements Population {
   private from = '';
   private fields: Field[] = [];
 
-  constructor(url: string, private readonly options: AuditOptions, hooks: SessionHooks) {
+  constructor(
+    url: string,
+    private readonly options: AuditOptions,
+    hooks: SessionHooks,
+  ) {
     const address = parseAddress(url);
     const { format, label } = address;
     const { timeout, seed } = withDefaults(auditOptions, options);
@@ -91,7 +95,10 @@ export class DatabaseTable implements Population {
     if (!batches) return this.draw({ ...draw, chance: onFormulas.times(draw.chance, 0.5) }, known);
     const input = this.inputOf(batches);
     const table = { ...input.table, columns: sampledColumns(input, this.fields) };
-    const chances = Float64Array.from(batches.flatMap((batch) => batch[this.fields.length]), Number);
+    const chances = Float64Array.from(
+      batches.flatMap((batch) => batch[this.fields.length]),
+      Number,
+    );
     const untestable = namesOf(table.columns.filter((column) => !this.canTest(column, table)));
     return { ...input, table, sample: { chances, unit: draw.unit, untestable } };
   }
@@ -99,7 +106,8 @@ export class DatabaseTable implements Population {
   async sum(question: Question, table: Table): Promise<Cell[]> {
     const sql = `${this.queriesOn(table).sums(question)} LIMIT ${mostCells + 1}`;
     const rows = await this.session.use({ stage: 'measuringAllRows' }, (connection) => rowsOf(connection, sql));
-    if (rows.length > mostCells) throw new UserError('tooManyGroups', [this.options.protected ?? [], mostCells], 'protected');
+    if (rows.length > mostCells)
+      throw new UserError('tooManyGroups', [this.options.protected ?? [], mostCells], 'protected');
     const { keys } = question;
     const isLabel = keys.map((key) => typeof key === 'object' && 'label' in key);
     return rows.map((row) => ({

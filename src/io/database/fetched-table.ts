@@ -18,8 +18,13 @@ function asSample(column: Column, fields: readonly Field[]): Column {
   const root: Field['reading'] | undefined = fields.find((field) => field.name === (path?.[0] ?? header))?.reading;
   const reading: typeof root = (path ?? []).slice(1).reduce<typeof root>((own, key) => own?.fieldOf?.(key), root);
   const isString = kind === 'text' || (kind === 'category' && column.stored === 'text');
-  const gap = kind === 'number' && reading?.mayBeNaN && !cells && !decimal ? ['NaN'] : isString && !column.isList ? [''] : [];
-  return { ...column, isSample: true, ...(gap.length > 0 && { missingAs: [...new Set([...missingAs, ...gap])].sort() }) };
+  const gap =
+    kind === 'number' && reading?.mayBeNaN && !cells && !decimal ? ['NaN'] : isString && !column.isList ? [''] : [];
+  return {
+    ...column,
+    isSample: true,
+    ...(gap.length > 0 && { missingAs: [...new Set([...missingAs, ...gap])].sort() }),
+  };
 }
 
 /** Reads the cells as those of a typed file are read. */
@@ -37,7 +42,11 @@ export function inputOf(
     let rows = 0;
     const builder = new TableBuilder(() => rows / rowCount, earlier);
     builder.part = { name: file.name, partition: new Map() };
-    const columns = typedColumns(builder, fields.map((field, place) => ({ ...field, place })), undefined);
+    const columns = typedColumns(
+      builder,
+      fields.map((field, place) => ({ ...field, place })),
+      undefined,
+    );
     for (const batch of batches) {
       report();
       rows += batch[0].length;

@@ -75,12 +75,17 @@ export function connect({ host, port, user, database, password, tls, onLost }: E
       [[backend]] = await rowsOf({ run }, 'SELECT pg_backend_pid()');
     },
     async draw(sql, seed, onBatch) {
-      await client.query(`SAVEPOINT draw; SET LOCAL max_parallel_workers_per_gather = 0; SELECT setseed(${1 / (seed + 1)})`);
+      await client.query(
+        `SAVEPOINT draw; SET LOCAL max_parallel_workers_per_gather = 0; SELECT setseed(${1 / (seed + 1)})`,
+      );
       await run(sql, onBatch);
       await client.query('ROLLBACK TO draw');
     },
     async resolve(parts) {
-      const [[found]] = await rowsOf({ run }, `SELECT to_regclass(${dialect.quote(dialect.from({ relation: parts }))})`);
+      const [[found]] = await rowsOf(
+        { run },
+        `SELECT to_regclass(${dialect.quote(dialect.from({ relation: parts }))})`,
+      );
       return found === null ? parts.map((part) => part.toLowerCase()) : parts;
     },
     async describe(from) {

@@ -70,13 +70,21 @@ export class Session {
     const { password } = await this.hooks.login();
     const [{ connect }, tls] = await Promise.all([drivers[address.format](), tlsOf(address)]);
     let onLost: Endpoint['onLost'] = () => undefined;
-    const lost = new Promise<never>((_, reject) => (onLost = (error) => reject(Object.assign(error, { isLoss: true }))));
+    const lost = new Promise<never>(
+      (_, reject) => (onLost = (error) => reject(Object.assign(error, { isLoss: true }))),
+    );
     lost.catch(() => undefined);
     this.opened = { connection: connect({ ...address, password, tls, onLost }), lost, password };
-    await this.watch({ stage: 'connecting' }, Math.min(this.seconds, mostLoginSeconds), (connection) => connection.open());
+    await this.watch({ stage: 'connecting' }, Math.min(this.seconds, mostLoginSeconds), (connection) =>
+      connection.open(),
+    );
   }
 
-  private async watch<Result>(progress: Progress, seconds: number, work: (connection: Connection) => Promise<Result>): Promise<Result> {
+  private async watch<Result>(
+    progress: Progress,
+    seconds: number,
+    work: (connection: Connection) => Promise<Result>,
+  ): Promise<Result> {
     const { connection, lost } = this.opened as NonNullable<Session['opened']>;
     const [ended, deadline] = [new AbortController(), performance.now() + 1000 * seconds];
     const waiting = async (): Promise<never> => {

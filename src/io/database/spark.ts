@@ -37,7 +37,11 @@ const kinds: [type: RegExp, kind: keyof typeof readings, select?: (value: string
   [/^(string|varchar|char|void)/, 'text'],
   [/^(date|timestamp_ntz)$/, 'date', sinceEpoch],
   [/^timestamp$/, 'moment', (value) => asText(`UNIX_MILLIS(${value})`)],
-  [/^interval (day|hour|minute|second)/, 'duration', (value) => `CAST(CAST(${value} AS INTERVAL SECOND) AS DECIMAL(24, 6))`],
+  [
+    /^interval (day|hour|minute|second)/,
+    'duration',
+    (value) => `CAST(CAST(${value} AS INTERVAL SECOND) AS DECIMAL(24, 6))`,
+  ],
   [/^array</, 'json', (value) => `TO_JSON(${value})`],
 ];
 
@@ -57,11 +61,15 @@ export function connect({ host, port, user, database, password, tls, onLost }: E
   /** The driver's own transport verifies no certificate, and does not notice a socket that closes during the login. */
   const transport: ITransport = {
     connect() {
-      socket = (tls ? connectWithTls({ ...tls, host, port }) : connectPlainly({ host, port })).setNoDelay().setKeepAlive(true, 60_000);
+      socket = (tls ? connectWithTls({ ...tls, host, port }) : connectPlainly({ host, port }))
+        .setNoDelay()
+        .setKeepAlive(true, 60_000);
       socket.on('error', onLost).on('close', () => onLost(new Error('The server closed the connection')));
     },
-    addListener: (event, listener) => socket?.on(tls && event === 'connect' ? 'secureConnect' : event, listener as () => void),
-    removeListener: (event, listener) => socket?.off(tls && event === 'connect' ? 'secureConnect' : event, listener as () => void),
+    addListener: (event, listener) =>
+      socket?.on(tls && event === 'connect' ? 'secureConnect' : event, listener as () => void),
+    removeListener: (event, listener) =>
+      socket?.off(tls && event === 'connect' ? 'secureConnect' : event, listener as () => void),
     emit: () => socket?.emit(tls ? 'secureConnect' : 'connect'),
     write: (data) => socket?.write(data as Buffer),
     end: () => socket?.end(),
@@ -73,7 +81,7 @@ export function connect({ host, port, user, database, password, tls, onLost }: E
   async function run(sql: string, onBatch: OnBatch): Promise<void> {
     const operation = await (running = (session as IHiveSession).executeStatement(sql, { runAsync: true }));
     const { INITIALIZED_STATE, PENDING_STATE, RUNNING_STATE } = types.TOperationState;
-    for (let { operationState, errorMessage } = await operation.status(false); !operation.finished(); ) {
+    for (let { operationState, errorMessage } = await operation.status(false); !operation.finished();) {
       if (operationState === types.TOperationState.TIMEDOUT_STATE) throw new Error('The query timed out');
       if (![INITIALIZED_STATE, PENDING_STATE, RUNNING_STATE].includes(operationState))
         throw new Error(errorMessage ?? 'The query was stopped on the server');
@@ -110,7 +118,11 @@ export function connect({ host, port, user, database, password, tls, onLost }: E
       } else if (type.startsWith('map<string,')) {
         const values = /^map<string,(double|float)>$/.exec(type)?.[1];
         const { convert, ...reading } = mapReading(values ? readings[values === 'float' ? 'float32' : 'double'] : {});
-        fields.push({ name, select: `TO_JSON(${value})`, reading: { ...reading, convert: (cell) => convert?.(JSON.parse(cell) as never) } });
+        fields.push({
+          name,
+          select: `TO_JSON(${value})`,
+          reading: { ...reading, convert: (cell) => convert?.(JSON.parse(cell) as never) },
+        });
       } else fields.push(kind ? { name, select: select(value), reading: readings[kind] } : unreadField(name, type));
     }
     return fields;
@@ -121,7 +133,9 @@ export function connect({ host, port, user, database, password, tls, onLost }: E
     describe,
     async open() {
       const login = new hive.auth.PlainTcpAuthentication({ username: user, password });
-      await client.connect({ host, port }, new hive.connections.TcpConnection(), { authenticate: () => login.authenticate(transport) });
+      await client.connect({ host, port }, new hive.connections.TcpConnection(), {
+        authenticate: () => login.authenticate(transport),
+      });
       session = await client.openSession({ client_protocol: types.TProtocolVersion.HIVE_CLI_SERVICE_PROTOCOL_V10 });
       for (const setting of settings) await command(`SET ${setting}`);
       if (database) await command(`USE ${dialect.name(database)}`);

@@ -14,7 +14,10 @@ export const databaseOptions = {
     `In a database: about how many rows to fetch and search. Default: ${usualLimits.sampleRows}, or fewer where they are wide.`,
     { label: 'Sample rows' },
   ),
-  timeout: option('count', 'In a database: the seconds after which a query is stopped.', { argument: 'SECONDS', byDefault: 3600 }),
+  timeout: option('count', 'In a database: the seconds after which a query is stopped.', {
+    argument: 'SECONDS',
+    byDefault: 3600,
+  }),
 };
 
 export const fileOptions = {
@@ -266,5 +269,7 @@ export const pathOptions = (Object.keys(auditOptions) as (keyof AuditOptions)[])
 
 /** Every file that a request reads. */
 export function inputPaths(file: string, options: AuditOptions): string[] {
-  return [isAddress(file) ? undefined : file, ...pathOptions.map((key) => options[key])].filter((path) => typeof path === 'string');
+  return [isAddress(file) ? undefined : file, ...pathOptions.map((key) => options[key])].filter(
+    (path) => typeof path === 'string',
+  );
 }

@@ -17,10 +17,7 @@ export const toolInputSchema = z.strictObject({
     .string()
     .min(1)
     .describe('The predictions file, or folder of parts. Every path is absolute or relative to the workspace.'),
-  language: z
-    .enum(codeDialects)
-    .optional()
-    .describe('The language of the filters. Default: pandas.'),
+  language: z.enum(codeDialects).optional().describe('The language of the filters. Default: pandas.'),
   ...Object.fromEntries(
     Object.entries(toolOptions).map(([key, option]) => [
       key,

@@ -21,8 +21,10 @@ export const databaseMessages = (spell: Voice) => ({
   passwordInAddress: `The URL holds a password, which would end up in logs and in ${settingsFileName}. ${passwordPlaces()}`,
   whichDatabaseTable: (option: Spelled) => `Name the table with ${option}, or give a query with ${spell('sql')}.`,
   tableAndQuery: (option: Spelled) => `Give ${spell('table')} or ${option}, not both.`,
-  needsDatabase: (option: Spelled) => `${option} is for a database, and this is a file. Give a URL such as postgresql://USER@HOST:PORT/DB.`,
-  fileBesideDatabase: (option: Spelled) => `${option} works only between files. In a database, bring the rows together with ${spell('sql')}.`,
+  needsDatabase: (option: Spelled) =>
+    `${option} is for a database, and this is a file. Give a URL such as postgresql://USER@HOST:PORT/DB.`,
+  fileBesideDatabase: (option: Spelled) =>
+    `${option} works only between files. In a database, bring the rows together with ${spell('sql')}.`,
 
   notAgreed: (server: string) =>
     `${settingsFileName} names the server ${server}, and nothing connects unasked. If you trust that file with your login, add --connect ${server}.`,
@@ -30,15 +32,18 @@ export const databaseMessages = (spell: Voice) => ({
     isRestricted
       ? `Nothing connects to ${server} in Restricted Mode. Trust this workspace first.`
       : `Nothing connects to ${server} until you ask for it and agree.`,
-  noDatabaseForAgents: 'This tool reads only files. The user can audit a database with the command Audit a Database Table.',
-  cannotConnect: (server: string, cause: string) => `Cannot connect to ${server}: ${cause}. Check the URL, and that the server is running.`,
+  noDatabaseForAgents:
+    'This tool reads only files. The user can audit a database with the command Audit a Database Table.',
+  cannotConnect: (server: string, cause: string) =>
+    `Cannot connect to ${server}: ${cause}. Check the URL, and that the server is running.`,
   tlsRefused: (server: string, cause: string) =>
     `Cannot make a verified TLS connection to ${server}: ${cause}. Add ?sslrootcert=FILE to the URL to trust its authority, or ?sslmode=disable if it has no TLS and you trust the network.`,
   loginRefused: (server: string, cause: string, hadPassword: boolean, format: DatabaseFormat) =>
     `${server} refused the login: ${cause}. ${hadPassword ? 'Check the user and the password.' : `No password was given. ${passwordPlaces(format)}`}`,
   noDatabaseTable: (server: string, cause: string) => `${server} has no such table: ${cause}.`,
   queryRefused: (server: string, cause: string) => `${server} could not run the query: ${cause}.`,
-  connectionLost: (server: string, cause: string) => `The connection to ${server} was lost: ${cause}. There is no result; run it again.`,
+  connectionLost: (server: string, cause: string) =>
+    `The connection to ${server} was lost: ${cause}. There is no result; run it again.`,
   timedOut: (server: string, seconds: number | null, isLogin: boolean, option: Spelled) => {
     if (seconds === null) return `The query timed out at a limit that ${server} sets.`;
     return isLogin
@@ -47,7 +52,8 @@ export const databaseMessages = (spell: Voice) => ({
   },
 
   otherDatabaseType: (type: string) => `its type is ${type}`,
-  noSqlForm: (column: string) => `${quote(column)} is written in a way that this SQL cannot read exactly. Give it a type of its own.`,
+  noSqlForm: (column: string) =>
+    `${quote(column)} is written in a way that this SQL cannot read exactly. Give it a type of its own.`,
   untestable: 'the database cannot test it',
   needsAllRows: (rows: number, option: Spelled) =>
     `With ${option}, every row must be in memory, and the table has ${formatRows(rows)}. Select fewer with ${spell('sql')}, or raise ${spell('sample')} to that many.`,

@@ -88,7 +88,11 @@ export function weightsOf(column: Column, { table, features, fileRows, reference
 }
 
 /** A row of a sample stands for as many as were passed over for it. */
-export function withChances(given: Partial<Design>, ofFile: Float64Array, { features, fileRows }: Dataset): Partial<Design> {
+export function withChances(
+  given: Partial<Design>,
+  ofFile: Float64Array,
+  { features, fileRows }: Dataset,
+): Partial<Design> {
   const chances = fileRows ? take(ofFile, fileRows) : ofFile;
   if (chances.every((chance) => chance === chances[0])) return given;
   const counts = chances.map((chance, row) => (given.weights?.[row] ?? 1) / chance);
