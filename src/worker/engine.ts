@@ -10,13 +10,15 @@ import { chooseMeasure, purposeOf } from '../engine/measures/choose-measure';
 import { withChange } from '../engine/periods/compare-periods';
 import { timelineOf } from '../engine/periods/timeline';
 import type { Sampled } from '../engine/population/census';
+import { gapsOnAllRows, onAllRows } from '../engine/population/on-all-rows';
+import { coversOnAllRows, measureAll, sharesOnAllRows } from '../engine/population/subgroups';
+import { termsOf } from '../engine/population/terms';
 import { attempt } from '../engine/roles/assignment';
 import { candidatesOf } from '../engine/roles/candidates';
 import { identifyingFor } from '../engine/roles/columns/personal-words';
-import { awaitsTruth } from '../engine/roles/dataset';
+import { awaitsTruth, type Dataset } from '../engine/roles/dataset';
 import { provenanceOf } from '../engine/roles/provenance';
 import { checkWholeQueries } from '../engine/roles/rows/queries';
-import type { Dataset } from '../engine/roles/dataset';
 import { resolveDataset } from '../engine/roles/resolve';
 import { gapViews, resolveView } from '../engine/roles/views';
 import { mineRules } from '../engine/rules/mine';
@@ -39,7 +41,7 @@ import { hasCode, UserError } from '../model/message';
 import { pickOptions } from '../model/options/option';
 import { inputPaths, optionsByStage, readingOptions, type RoleOptions } from '../model/options/table';
 import type { Contrast } from '../model/subgroup';
-import type { DatabaseInput } from './database-input';
+import { DatabaseInput } from './database-input';
 import { StageCache } from './stage-cache';
 
 /** The options of a metric, which say nothing of missing predictions. */
@@ -78,8 +80,6 @@ export interface Engine extends EngineApi {
   disconnect(): Promise<void>;
 }
 
-const onDatabases = (): Promise<typeof import('./on-databases')> => import('./on-databases');
-
 /** Answers requests, keeping each stage's last result. Calls must not overlap. */
 export function createEngine(hooks: EngineHooks, team?: Team): Engine {
   const { report } = hooks;
@@ -99,7 +99,7 @@ export function createEngine(hooks: EngineHooks, team?: Team): Engine {
     const login = (): Promise<Login> =>
       hooks.login?.(file, { table: options.table, sql: options.sql }) ??
       Promise.reject(new UserError('notAsked', [parseAddress(file).server, false]));
-    database = { key, source: new (await onDatabases()).DatabaseInput(file, options, { report, login }) };
+    database = { key, source: new DatabaseInput(file, options, { report, login }) };
     return database.source;
   }
 
@@ -173,7 +173,6 @@ export function createEngine(hooks: EngineHooks, team?: Team): Engine {
     request: AuditRequest,
     subgroups: Condition[][],
   ): Promise<Awaited<ReturnType<EngineApi['measure']>>[]> {
-    const { termsOf, measureAll } = await onDatabases();
     const plain = await prepare(request.view === 'filled' ? { ...request, view: undefined } : request);
     const sampled = plain.sampled as Sampled;
     let terms = termsOf(plain.study, sampled.input.table, request.view);
@@ -193,7 +192,6 @@ export function createEngine(hooks: EngineHooks, team?: Team): Engine {
     study: Study,
     sampled: Sampled,
   ): Promise<Audit> {
-    const { termsOf, onAllRows, gapsOnAllRows } = await onDatabases();
     const counted = await onAllRows(ofSample, termsOf(study, sampled.input.table, request.view), sampled);
     let { audit } = counted;
     for (const view of request.view ? [] : (['unlabelled', 'missing'] as const)) {
@@ -295,7 +293,7 @@ export function createEngine(hooks: EngineHooks, team?: Team): Engine {
     async cover(request, weaknesses, dismissals, chanceLevel) {
       const { study, sampled } = await prepare(request);
       const covers = coveringDismissals(study, weaknesses, dismissals, chanceLevel);
-      return sampled ? (await onDatabases()).coversOnAllRows(weaknesses, dismissals, covers) : covers;
+      return sampled ? coversOnAllRows(weaknesses, dismissals, covers) : covers;
     },
     async identifying(request, conditions) {
       const datasets = [(await prepare(request)).study.dataset];
@@ -309,7 +307,6 @@ export function createEngine(hooks: EngineHooks, team?: Team): Engine {
     async shares(request, subgroups) {
       const { study, sampled } = await prepare(request);
       if (!sampled) return sharesOf(study, rowsInAny(study.dataset.table, subgroups));
-      const { termsOf, sharesOnAllRows } = await onDatabases();
       return sharesOnAllRows(termsOf(study, sampled.input.table, request.view), sampled, subgroups);
     },
   };

@@ -170,11 +170,11 @@ describe('an audit in PostgreSQL', () => {
     create(
       'rare',
       400_000,
-      `0.002 + 0.004 * u AS score, (v < (0.002 + 0.004 * u) * (1 + 4 * (${isWeak})::int))::int AS y_true`,
+      `0.002 + 0.004 * u AS y_prob, (v < (0.002 + 0.004 * u) * (1 + 4 * (${isWeak})::int))::int AS y_true`,
     );
     const { sample, findings, metric } = await audit(onTable('rare'));
     assert.ok(sample.isWeighted);
-    assert.match(describeConditions(findings[0].conditions), /age ≤ (29|30|31) and region = north/);
+    assert.match(describeConditions(findings[0].conditions), /^region = north and age ≤ (29|30|31)$/);
     assertClose(metric.overall, Number(servers.postgres.run('SELECT AVG(y_true) FROM rare')), 'overall');
   });
 

@@ -44,7 +44,7 @@ const columns = {
   price: ['numeric(12, 3)', 'DECIMAL(12, 3)', [0.1, 0.3, 19.99, 19.991, null]],
   flag: ['boolean', 'BOOLEAN', [true, false, true, null]],
   [oddName]: ['text', 'STRING', [...labels, '', null]],
-  spelled: ['text', 'STRING', ['1.5', '2.25', '10.5', null]],
+  spelled: ['text', 'STRING', [...Array.from({ length: 300 }, (_, at) => (at / 4).toFixed(2)), null]],
   note: ['text', 'STRING', texts],
   day: ['date', 'DATE', ['2024-02-29', '2024-03-10', '2023-12-31', null]],
   local: ['timestamp', 'TIMESTAMP_NTZ', ['2024-03-10T02:30:00', '2024-03-31T23:59:59.5', '2024-04-01T00:00:00', null]],

@@ -72,7 +72,7 @@ export async function startPostgres() {
     execFileSync(
       join(prefix, 'bin', 'psql'),
       ['-h', host, '-p', String(port), '-U', 'owner', '-d', 'postgres', '-XAtq', '-v', 'ON_ERROR_STOP=1'],
-      { input: sql, encoding: 'utf8' },
+      { input: sql, encoding: 'utf8', maxBuffer: Infinity },
     ).trim();
   run(`CREATE ROLE reader LOGIN PASSWORD '${password.replaceAll("'", "''")}' IN ROLE pg_read_all_data`);
   return { url: `postgresql://owner@${host}:${port}/postgres`, port, password, cert, run, stop: () => stop('SIGQUIT') };

@@ -24,8 +24,12 @@ export const isBorneOut = ({ gap, variance, claimed }: Replication, matters: boo
 /** A fault that has less than this share of its gap on other rows was mostly luck. */
 const leastKept = 1 / 3;
 
-/** Asks for a fault's figures on the rows of `shown`. The result gives them, or nothing where they are not borne out. */
-export function askForFault(census: Census, fault: Fault, shown: Selection): () => Fault | undefined {
+/**
+ * Asks for the figures of a fault on the rows of `whole`, of which `apart` lie in no stronger finding. The result gives
+ * them, or nothing where they are not borne out.
+ */
+export function askForFault(census: Census, fault: Fault, whole: Selection, apart: Selection): () => Fault | undefined {
+  const shown = fault.isApart ? apart : whole;
   const { terms } = census;
   const {
     sources,
@@ -106,6 +110,7 @@ export function askForFault(census: Census, fault: Fault, shown: Selection): () 
     return {
       ...scaled(),
       ...own,
+      ...(fault.whole && { whole: figuresOf(whole.without(census.outliers)) }),
       ...(fault.recalibrated !== undefined && { recalibrated: own.predicted + offset }),
       ...(sides.length > 1 && { halves: [figuresOf(sides[0]), figuresOf(sides[1])] }),
     };

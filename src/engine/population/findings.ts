@@ -46,8 +46,7 @@ export function askForFindings(
   const apartAt = (index: number): Selection => selections[index].without(...selections.slice(0, index));
   const asked = findings.map((finding, index) => ({
     ...{ finding, index, rows: selections[index] },
-    faultOf:
-      finding.fault && askForFault(census, finding.fault, finding.fault.isApart ? apartAt(index) : selections[index]),
+    faultOf: finding.fault && askForFault(census, finding.fault, selections[index], apartAt(index)),
     pocket: finding.pocket && census.select(finding.pocket.conditions),
     alternatives: finding.alternatives.map(({ conditions }) => census.select(conditions)),
   }));
