@@ -27,6 +27,8 @@ export interface TableChoice {
 /** The answer of whoever allows a connection. */
 export interface Login {
   password?: string;
+  /** Where a relative path of `authorities` starts, if not in the working folder. */
+  folder?: string;
 }
 
 const schemes = new Map<string, Pick<Address, 'format' | 'port'>>([

@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
-import { connect, createServer } from 'node:net';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createServer as createTlsServer } from 'node:tls';
-import { certificateIn, freePort, host } from '../support/database-servers';
+import { certificateIn, freePort, host, relayTo, sparkRefusal } from '../support/database-servers';
 import { cliPath } from '../unit/cli/run-cli';
 import { folder, servers } from './servers';
 
@@ -40,18 +40,6 @@ async function serving(server, work) {
   await once(server.listen(0, host), 'listening');
   return work(server.address().port).finally(() => server.close());
 }
-
-const relayTo = (port) => (socket) => {
-  const upstream = connect(port, host);
-  for (const [from, to] of [
-    [socket, upstream],
-    [upstream, socket],
-  ])
-    from
-      .on('error', () => undefined)
-      .on('close', () => to.destroy())
-      .pipe(to);
-};
 
 describe('connections to PostgreSQL', () => {
   const slow = ['--sql', 'SELECT * FROM "Scores" WHERE pg_sleep(600) IS NOT NULL'];
@@ -181,14 +169,11 @@ describe('connections to Spark', () => {
   });
 
   it('says that a login is refused, or that the connection dropped', async () => {
-    const refusal = Buffer.from('\x03\0\0\0\x1aError validating the login');
-    await serving(
-      createServer((socket) => socket.on('error', () => undefined).once('data', () => socket.end(refusal))),
-      (port) =>
-        assertRefused(
-          start(['audit', `hive2://tester@${host}:${port}/default`, '--table', 't']),
-          /refused the login: Error validating/,
-        ),
+    await serving(createServer(sparkRefusal), (port) =>
+      assertRefused(
+        start(['audit', `hive2://tester@${host}:${port}/default`, '--table', 't']),
+        /refused the login: Error validating/,
+      ),
     );
     const dropping = createServer((socket) => {
       relayTo(spark.port)(socket);

@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, chownSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -19,6 +19,23 @@ export async function freePort() {
   await once(server.close(), 'close');
   return port;
 }
+
+/** Handles a socket by passing its bytes on to a server, and back. */
+export const relayTo = (port) => (socket) => {
+  const upstream = connect(port, host);
+  for (const [from, to] of [
+    [socket, upstream],
+    [upstream, socket],
+  ])
+    from
+      .on('error', () => undefined)
+      .on('close', () => to.destroy())
+      .pipe(to);
+};
+
+/** Handles a socket as a Thrift server does that does not know the user. */
+export const sparkRefusal = (socket) =>
+  socket.on('error', () => undefined).once('data', () => socket.end('\x03\0\0\0\x1aError validating the login'));
 
 /** A certificate for the loopback address that signs itself. */
 export function certificateIn(folder) {

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../src/model/audit';
+import { isAddress } from '../../src/model/database';
 import { describeConditions } from '../../src/model/notation';
 import { auditOptions } from '../../src/model/options/table';
 import { Button } from '../controls/button';
@@ -35,7 +36,9 @@ function ChooseBaseline({ audit: { roles } }: { audit: Audit }): VNode {
             onChange={(baseline) => changeSettings({ baseline })}
           />
         )}
-        <Button onClick={() => act((host) => host.chooseBaselineFile())}>Another file…</Button>
+        {!isAddress(state.file.id) && (
+          <Button onClick={() => act((host) => host.chooseBaselineFile())}>Another file…</Button>
+        )}
       </div>
     </Placeholder>
   );
@@ -60,7 +63,7 @@ function ChooseReference({ audit: { earlierRows } }: { audit: Audit }): VNode {
           placeholder="A filter, such as site = A"
           onChange={(text) => text && changeSettings({ referenceWhere: text })}
         />
-        {state.settings.test === undefined && (
+        {state.settings.test === undefined && !isAddress(state.file.id) && (
           <Button onClick={() => act((host) => host.chooseReference())}>A file…</Button>
         )}
       </div>
@@ -72,7 +75,7 @@ export function ChooseComparison({ audit }: { audit: Audit }): VNode {
   return (
     <>
       <ChooseBaseline audit={audit} />
-      <ChooseReference audit={audit} />
+      {!audit.sample && <ChooseReference audit={audit} />}
     </>
   );
 }

@@ -58,13 +58,16 @@ export class Commands {
     const chosen = await chooseDatabaseTable();
     if (!chosen || !(await this.access.ask(chosen.key, chosen.choice, chosen.isTyped))) return;
     const results = this.panels.show(chosen.key, { view: 'findings' });
-    if (chosen.isTyped) await results.saved.update(() => chosen.choice);
-    await this.auditAnew(results);
+    results.saved.typed = chosen.choice;
+    await this.readAnew(results, 'audit');
+    if (chosen.isTyped && results.whole) await results.saved.update(() => ({}));
   }
 
   /** For the panel's button. A table says nothing of when it changed, so it is read again. */
-  async auditTableAgain(results: FileResults): Promise<void> {
-    if (await this.access.ask(results.path, await results.saved.load())) await this.auditAnew(results);
+  async runOnTable(results: FileResults, what: Work): Promise<void> {
+    // Rules are first mined when their tab opens, on the rows that are there.
+    if (results.runs[what].state.status === 'idle' && what === 'rules') return results.refresh(what);
+    if (await this.access.ask(results.path, await results.saved.load())) await this.readAnew(results, what);
   }
 
   async explainRules(target?: Target): Promise<void> {
@@ -127,13 +130,14 @@ export class Commands {
     return (await focusedTable()) ?? pickTable(title);
   }
 
-  private async auditAnew(results: FileResults): Promise<void> {
-    const isRefused = (): boolean => results.isShown && hasCode(results.audit.state.failure?.message, 'loginRefused');
+  private async readAnew(results: FileResults, what: Work): Promise<void> {
+    const isRefused = (): boolean =>
+      results.isShown && hasCode(results.runs[what].state.failure?.message, 'loginRefused');
     do {
       await results.forgetTable();
-      await results.complete('audit');
+      await results.complete(what);
     } while (isRefused() && (await this.access.askForPassword(results.path)));
-    askQuestions(results, 'audit').catch(showFailure);
+    askQuestions(results, what).catch(showFailure);
   }
 
   private async open(path: string, what: Work, view: ViewName): Promise<void> {

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { isAddress } from '../../model/database';
 import { hasCode } from '../../model/message';
 import { endComparison, noComparison, type SettingsPatch } from '../../model/panel-api';
 import { asLabel, asNotification } from '../plain-text';
@@ -61,7 +62,7 @@ export async function orderModels(paths: readonly string[]): Promise<string[] | 
   return picked && [picked.path, ...paths.filter((path) => path !== picked.path)];
 }
 
-function choicesOf({ earlier: { whole }, columns, settings }: FileResults): Choice[] {
+function choicesOf({ earlier: { whole }, columns, settings, path }: FileResults): Choice[] {
   const roles = whole?.audit.roles;
   const models = roles?.otherModels ?? [];
   const others = (whole?.candidates?.baseline ?? columns.map(({ name }) => name)).filter(
@@ -72,14 +73,17 @@ function choicesOf({ earlier: { whole }, columns, settings }: FileResults): Choi
     description: 'such as an earlier period or another site',
     isReference: true,
   };
+  const files = [
+    { label: '$(file) Another file…', description: 'with the same rows' },
+    ...(settings.test === undefined ? [otherRows] : []),
+  ];
   const column = (name: string): Choice => ({ label: asLabel(name), patch: { ...noComparison, baseline: name } });
   const heading = (label: string): Choice => ({ label, kind: vscode.QuickPickItemKind.Separator });
   const isComparing = roles?.baseline !== undefined || Object.keys(noComparison).some((key) => key in settings);
   return [
     heading('other models'),
     ...models.map(column),
-    { label: '$(file) Another file…', description: 'with the same rows' },
-    ...(settings.test === undefined ? [otherRows] : []),
+    ...(isAddress(path) ? [] : files),
     ...(isComparing ? [{ label: '$(close) Stop comparing', patch: endComparison(roles) }] : []),
     heading('other columns'),
     ...others.map(column),

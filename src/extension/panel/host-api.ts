@@ -22,12 +22,10 @@ export function hostApi(results: FileResults, code: OpenCode, commands: Commands
     auditInside: (conditions) => results.changeScopes([...results.scopes, conditions]),
     returnTo: (depth) => results.changeScopes(results.scopes.slice(0, depth)),
     undo: (what) => results.undo(what),
-    run: (what) =>
-      what === 'rules'
-        ? results.refresh('rules')
-        : isAddress(results.path)
-          ? commands.auditTableAgain(results)
-          : results.refresh('audit'),
+    run(asked) {
+      const what = asked === 'rules' ? 'rules' : 'audit';
+      return isAddress(results.path) ? commands.runOnTable(results, what) : results.refresh(what);
+    },
     cancel: async () => results.cancel(),
     explain: (conditions) => engine.explain(shown().request, conditions),
     heatMap: (conditions, features) => engine.heatMap(shown().request, conditions, features),

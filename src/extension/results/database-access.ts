@@ -31,7 +31,8 @@ export class DatabaseAccess {
     const { isTrusted } = vscode.workspace;
     if (!isTrusted || !this.asked.has(keyOf(address, choice)))
       throw new UserError('notAsked', [address.server, !isTrusted]);
-    return { password: (await this.context.secrets.get(secretKeyOf(address))) ?? passwordIn(process.env, address) };
+    const password = (await this.context.secrets.get(secretKeyOf(address))) ?? passwordIn(process.env, address);
+    return { password, folder: vscode.workspace.workspaceFolders?.[0]?.uri.fsPath };
   };
 
   /** Whether the user wants this connection. Having typed it says so; one from `blindspot.json` is asked about once. */
@@ -52,11 +53,12 @@ export class DatabaseAccess {
     const address = parseAddress(url);
     const password = await vscode.window.showInputBox({
       title: `Password for ${address.server}`,
-      prompt: "The login was refused. A password is kept in the editor's secret storage.",
+      prompt: "The login was refused. A password is kept in the editor's secret storage; an empty one removes it.",
       password: true,
       ignoreFocusOut: true,
     });
     if (password) await this.context.secrets.store(secretKeyOf(address), password);
+    if (password === '') await this.context.secrets.delete(secretKeyOf(address));
     return Boolean(password);
   }
 }

@@ -2,7 +2,7 @@ import { access, constants } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import { isAddress } from '../../model/database';
+import { isAddress, type TableChoice } from '../../model/database';
 import { toFailure } from '../../model/message';
 import type { SettingsPatch } from '../../model/panel-api';
 import { settingsFileName, type FileSettings } from '../../model/project';
@@ -15,6 +15,8 @@ import { unsavedText } from './open-settings';
 export class SettingsEntry {
   /** The `blindspot.json` that the command line would use; a new entry goes to the workspace root. */
   path: string;
+  /** A database's table or query that the user typed. It is saved with the first choice, so that a typo makes no entry. */
+  typed?: TableChoice;
   /** Where nothing can be saved, as on a read-only share, choices last as long as the window. */
   private unsaved?: FileSettings;
 
@@ -26,20 +28,25 @@ export class SettingsEntry {
     if (this.unsaved) return this.unsaved;
     const { entryOf } = await import('../../project/settings-file');
     const listing = await this.locate();
-    return listing ? entryOf(listing.document, listing.key).settings : {};
+    return listing ? entryOf(listing.document, listing.key).settings : { ...this.typed };
   }
 
   /** `patchOf` gets the settings as they are saved at that moment. */
   async update(patchOf: (settings: FileSettings) => SettingsPatch): Promise<void> {
     const { updateFileSettings } = await import('../../project/settings-file');
-    await this.locate();
+    const typed = (await this.locate()) ? {} : this.typed;
     const root = dirname(this.path);
     const isWritable = await access(root, constants.W_OK).then(
       () => true,
       () => false,
     );
     if (isWritable && !this.unsaved)
-      return void (await updateFileSettings(root, this.file, patchOf, unsavedText(this.path)));
+      return void (await updateFileSettings(
+        root,
+        this.file,
+        (saved) => ({ ...typed, ...patchOf(saved) }),
+        unsavedText(this.path),
+      ));
     const settings = await this.load();
     if (!this.unsaved)
       void vscode.window.showWarningMessage(

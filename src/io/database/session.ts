@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { isIP } from 'node:net';
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ConnectionOptions } from 'node:tls';
 import type { Address, Login } from '../../model/database';
@@ -21,11 +22,11 @@ export interface SessionHooks {
   readonly login: () => Promise<Login>;
 }
 
-async function tlsOf({ hasTls, host, authorities }: Address): Promise<ConnectionOptions | undefined> {
+async function tlsOf({ hasTls, host, authorities }: Address, folder = ''): Promise<ConnectionOptions | undefined> {
   if (!hasTls) return undefined;
   const ca =
     authorities &&
-    (await readFile(authorities).catch((error: unknown) => {
+    (await readFile(resolve(folder, authorities)).catch((error: unknown) => {
       throw explainFileError(error, authorities);
     }));
   return { rejectUnauthorized: true, host, ...(!isIP(host) && { servername: host }), ...(ca && { ca }) };
@@ -67,8 +68,8 @@ export class Session {
 
   private async open(): Promise<void> {
     const { address } = this;
-    const { password } = await this.hooks.login();
-    const [{ connect }, tls] = await Promise.all([drivers[address.format](), tlsOf(address)]);
+    const { password, folder } = await this.hooks.login();
+    const [{ connect }, tls] = await Promise.all([drivers[address.format](), tlsOf(address, folder)]);
     let onLost: Endpoint['onLost'] = () => undefined;
     const lost = new Promise<never>(
       (_, reject) => (onLost = (error) => reject(Object.assign(error, { isLoss: true }))),

@@ -16,6 +16,7 @@ export const databaseOptions = {
   ),
   timeout: option('count', 'In a database: the seconds after which a query is stopped.', {
     argument: 'SECONDS',
+    label: 'Time-out',
     byDefault: 3600,
   }),
 };

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { isAddress } from '../../../src/model/database';
 import { auditOptions } from '../../../src/model/options/table';
 import { FormRow, TextField } from '../../controls/fields';
 import { Section } from '../../controls/section';
@@ -15,10 +16,12 @@ const fields = [
 export function FileSettings(): VNode {
   const { state, changeSettings } = usePanel();
   const { join, baselineFile, test, reference, baseline, referenceWhere } = state.settings;
+  const isFile = !isAddress(state.file.id);
   const canWork: Partial<Record<(typeof fields)[number]['option'], boolean>> = {
     on: (join ?? baselineFile) !== undefined,
-    test: reference === undefined,
-    reference: (test ?? baselineFile ?? baseline ?? referenceWhere) === undefined,
+    join: isFile,
+    test: isFile && reference === undefined,
+    reference: isFile && (test ?? baselineFile ?? baseline ?? referenceWhere) === undefined,
   };
   const offered = fields.filter(({ option }) => option in state.settings || (canWork[option] ?? true));
   return (

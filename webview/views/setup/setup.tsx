@@ -1,11 +1,13 @@
 import type { VNode } from 'preact';
 import type { Provenance } from '../../../src/model/audit';
+import { isAddress } from '../../../src/model/database';
 import { say, sayFailure } from '../../../src/present/say';
 import { IconButton, LinkButton } from '../../controls/button';
 import { Section } from '../../controls/section';
 import { usePanel } from '../../state/panel-context';
 import { undoLabel, useUndo } from '../run-state';
 import { ColumnList } from './column-list';
+import { DatabaseSettings } from './database-settings';
 import { FileSettings } from './file-settings';
 import { RoleSettings } from './role-settings';
 import { SavedSettings } from './saved-settings';
@@ -65,6 +67,7 @@ export function Setup(): VNode {
         <RoleSettings roles={result?.roles} />
         {result && <ColumnList result={result} />}
         {isLive && <SearchSettings />}
+        {isLive && isAddress(state.file.id) && <DatabaseSettings />}
         {isLive && <FileSettings />}
         <SavedSettings />
         {result && <Inputs inputs={result.inputs} />}
