@@ -66,7 +66,11 @@ async function prepare<Options>(
   const deliver: Job<Options>['deliver'] = async (request, result, content) => {
     const { exportReport } = await import('../report/render');
     const [location] = await sarifLocations(format, [file]);
-    const report = { ...content, fileName: isAddress(file) ? tableName(file) : basename(file), location };
+    const report = {
+      ...content,
+      fileName: isAddress(file) ? tableName(file, request.options) : basename(file),
+      location,
+    };
     const pieces = await exportReport(format, report, {
       engine,
       bundleFolder,

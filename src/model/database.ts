@@ -96,9 +96,9 @@ export function tableChoiceOf({ label }: Address, { table, sql }: TableChoice): 
 }
 
 /** What a title calls a database's rows. */
-export function tableName(url: string): string {
+export function tableName(url: string, { table }: TableChoice): string {
   const { label, database, server } = parseAddress(url);
-  return label ?? database ?? server;
+  return table ?? label ?? database ?? server;
 }
 
 const serverFailures = [

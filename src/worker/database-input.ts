@@ -1,6 +1,8 @@
-import { cohortDraw, finalDraw } from '../engine/population/plan';
+import { isDeepStrictEqual } from 'node:util';
+import { casesDraw, cohortDraw, finalDraw, unitsDraw } from '../engine/population/plan';
 import type { Sampled } from '../engine/population/census';
 import { attempt } from '../engine/roles/assignment';
+import type { Dataset } from '../engine/roles/dataset';
 import { resolveDataset, type Purpose } from '../engine/roles/resolve';
 import type { Input } from '../engine/table/input';
 import type { Draw } from '../engine/table/population';
@@ -29,7 +31,7 @@ export class DatabaseInput {
   readonly table: DatabaseTable;
   private readonly first = lastOf<Input>();
   private readonly ofCohort = lastOf<Input>();
-  private readonly plan = lastOf<Draw | undefined>();
+  private readonly chosen = lastOf<Input>();
   private readonly final = lastOf<Input>();
 
   constructor(url: string, options: AuditOptions, hooks: SessionHooks) {
@@ -53,14 +55,22 @@ export class DatabaseInput {
       return draw ? population.draw(draw, first.table) : first;
     });
     if (purpose === 'rules') return pilot;
-    const draw = await this.plan([pickOptions(optionsByStage.roles, options), purpose], async () => {
-      const dataset = attempt(() => resolveDataset(pilot, options, purpose));
-      // Its pairs of rows would be torn apart.
-      if (dataset?.roles.models && (dataset.target.paired || dataset.roles.omittedCases) && dataset.roles.baseline)
-        throw new UserError('needsAllRows', [population.rows], 'baseline');
-      return dataset && finalDraw(population, pilot, dataset, options);
+    const datasetOn = (input: Input): Dataset | undefined => attempt(() => resolveDataset(input, options, purpose));
+    const drawn = (draw: Draw): Promise<Input> => this.final([cohort, draw], () => population.draw(draw, pilot.table));
+    return this.chosen([cohort, pickOptions(optionsByStage.roles, options), purpose], async () => {
+      const dataset = datasetOn(pilot);
+      const draw = dataset
+        ? (casesDraw(population, dataset) ?? finalDraw(population, pilot, dataset, options))
+        : unitsDraw(population, pilot, options);
+      if (!draw) return pilot;
+      // Pairs of rows may show only now, and a draw that has torn some apart would count them as omitted.
+      const input = await drawn(draw);
+      const ofCases = casesDraw(population, datasetOn(input));
+      if (!ofCases) return input;
+      const paired = await drawn(ofCases);
+      if (paired === input || isDeepStrictEqual(casesDraw(population, datasetOn(paired)), ofCases)) return paired;
+      throw new UserError('needsAllRows', [population.rows], 'baseline');
     });
-    return draw ? this.final([cohort, draw], () => population.draw(draw, pilot.table)) : pilot;
   }
 
   sampledBy(input: Input): Sampled | undefined {

@@ -42,9 +42,14 @@ describe('a database in the editor', () => {
     await editor.page.keyboard.press('Enter');
   }
 
-  async function type(address, rows) {
+  async function choose(label) {
     await editor.palette(command);
-    await editor.pick('Another table');
+    await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Another table' }).waitFor();
+    await editor.pick(label);
+  }
+
+  async function type(address, rows) {
+    await choose('Another table');
     await answer('without a password', address);
     await answer('A table, or a query', rows);
   }
@@ -79,8 +84,7 @@ describe('a database in the editor', () => {
     after(() => editor?.close());
 
     async function pickListed(button) {
-      await editor.palette(command);
-      await editor.pick('scores');
+      await choose('scores');
       const dialog = editor.page.locator('.monaco-dialog-box', { hasText: `Connect to ${host}` });
       await dialog.getByRole('button', { name: button }).click();
     }
@@ -124,6 +128,7 @@ describe('a database in the editor', () => {
       await panel.type('Sample rows', '20000');
       await panel.shows('header', /A sample of (19|20),\d+ rows/);
       await editor.screenshot('the settings of a table');
+      await panel.press('Back to the results');
       await panel.settled();
     });
 

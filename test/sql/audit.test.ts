@@ -5,6 +5,7 @@ import { DatabaseTable } from '../../src/io/database/database-table';
 import { describeConditions } from '../../src/model/notation';
 import { gateFailures } from '../../src/project/gate';
 import { review } from '../../src/project/review';
+import { query } from '../support/database-clients';
 import { folder, servers, withEngine } from './servers';
 
 const weakSpot = [
@@ -44,6 +45,12 @@ function assertClose(actual, expected, what, tolerance = 1e-6) {
   );
 }
 
+function assertSame(...results) {
+  const [ours, theirs] = results.map((result) => ({ ...result, inputs: null, columns: null, options: null }));
+  assert.ok(ours.findings.length > 0);
+  assert.deepEqual(ours, theirs);
+}
+
 describe('an audit in PostgreSQL', () => {
   const files = {};
   before(() => {
@@ -66,13 +73,10 @@ describe('an audit in PostgreSQL', () => {
 
   it('gives the result of its CSV where the table fits in the sample', async () => {
     const options = { protected: ['sex'], ignore: ['old_score'] };
-    const results = [
+    assertSame(
       await audit(onTable('classes', { ...options, sample: undefined })),
       await audit({ file: files.classes, options }),
-    ];
-    const [ours, theirs] = results.map((result) => ({ ...result, inputs: null, columns: null, options: null }));
-    assert.ok(ours.findings.length > 0);
-    assert.deepEqual(ours, theirs);
+    );
   });
 
   it('measures the overall value, a fault and named groups as the CSV of all rows does', async () => {
@@ -178,6 +182,17 @@ describe('an audit in PostgreSQL', () => {
     assertClose(metric.overall, Number(servers.postgres.run('SELECT AVG(y_true) FROM rare')), 'overall');
   });
 
+  it('keeps a finding where the sample has taken every case of the rare outcome', async () => {
+    create('rarer', 300_000, `0.001 * u AS y_prob, (v < 0.001 * u * (1 + 9 * (region = 'north')::int))::int AS y_true`);
+    const [first] = (await audit(onTable('rarer', { sample: 30_000 }))).findings;
+    assert.equal(describeConditions(first.conditions), 'region = north');
+    assertClose(
+      first.fault.observed,
+      Number(servers.postgres.run("SELECT AVG(y_true) FROM rarer WHERE region = 'north'")),
+      'rate',
+    );
+  });
+
   it('draws whole units, and widens intervals for them', async () => {
     const file = create(
       'visits',
@@ -193,6 +208,20 @@ describe('an audit in PostgreSQL', () => {
     const theirs = await withEngine((engine) => engine.measure({ file, options: {} }, []));
     const [width, expected] = [ours, theirs].map(({ measured: { interval } }) => interval[1] - interval[0]);
     assertClose(width, expected, 'width', 0.1);
+  });
+
+  it('keeps the rows of two models for one case together, also where failures are rare', async () => {
+    servers.postgres
+      .run(`SELECT setseed(0.5); CREATE TABLE log AS SELECT 'q' || i / 2 AS case_id, 'gpt-' || 4 + i % 2 AS model,
+      't' || i / 2 % 4 AS topic, RANDOM() > 0.003 + 0.06 * (i % 8 = 1)::int AS passed FROM generate_series(0, 199999) AS i`);
+    for (const options of [{}, { outcome: 'passed' }, { outcome: 'passed', model: 'gpt-5', baseline: 'gpt-4' }]) {
+      const { rows, roles, missing, metric, findings } = await audit(onTable('log', options));
+      assert.deepEqual(
+        [rows, roles.baseline, roles.omittedCases, missing, metric.isOfSample],
+        [100_000, 'gpt-4', undefined, undefined, true],
+      );
+      assert.deepEqual([describeConditions(findings[0].conditions), findings[0].rows], ['topic = t0', 25_000]);
+    }
   });
 
   it('drops a finding that the other rows do not bear out', async () => {
@@ -265,6 +294,20 @@ describe('an audit in PostgreSQL', () => {
 });
 
 describe('an audit in Spark', () => {
+  it('gives the result of its CSV where the table fits in the sample', async () => {
+    const file = create(
+      'small',
+      3000,
+      `CASE WHEN i % 97 > 0 THEN ROUND((0.7 * u)::numeric, 4) END AS y_prob, (v < 0.7 * u + 0.3 * (${isWeak})::int)::int AS y_true`,
+    );
+    const { url } = await servers.spark;
+    await query(
+      url,
+      `CREATE GLOBAL TEMPORARY VIEW small (region STRING, age INT, y_prob DOUBLE, y_true INT) USING csv OPTIONS (path '${file}', header true)`,
+    );
+    assertSame(await audit({ file: url, options: { table: 'global_temp.small' } }), await audit({ file, options: {} }));
+  });
+
   it('finds a planted fault and counts it exactly, by whole units', async () => {
     const uniform = (salt) => `(XXHASH64(id, ${salt}) & 1048575) / 1048576D`;
     const sql = `SELECT CONCAT('r', id % 7) AS region, id DIV 4 AS user_id, id % 2 = 0 AS member, ${uniform(1)} * 0.6 AS score, CAST(${uniform(2)} < ${uniform(1)} * 0.6 + IF(id % 7 = 3, 0.3, 0) AS INT) AS y_true FROM RANGE(0, 70000, 1, 2)`;

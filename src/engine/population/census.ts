@@ -1,8 +1,9 @@
 import type { Condition } from '../../model/condition';
 import { UserError } from '../../model/message';
 import type { Gap } from '../../model/subgroup';
+import { samplingOf } from '../roles/provenance';
 import { onFormulas, type Formula } from '../table/formula';
-import type { Input } from '../table/input';
+import type { Input, Sample } from '../table/input';
 import { sumOver, type Cell, type Key, type Population } from '../table/population';
 import type { RowSet } from '../table/row-set';
 import { not } from './sources';
@@ -60,6 +61,7 @@ export class Census {
   private sampleCells: Cell[] = [];
   private readonly flags = new Map<string, Formula>();
   private readonly keys: Key[] = [];
+  private readonly isWeighted: boolean;
   private readonly products: Formula[][];
 
   constructor(
@@ -68,6 +70,7 @@ export class Census {
   ) {
     const { measure } = terms.study;
     this.products = productsOf(terms);
+    this.isWeighted = samplingOf(sampled.input.sample as Sample, terms.study.dataset).isWeighted ?? false;
     this.outliers = new Selection(this.flag(terms.isOutlier), () => measure.spread.outliers);
     const all = new Selection(this.flag({ meets: [...terms.due, ...terms.needs] }), () => measure.everyRow);
     this.used = terms.isTamed ? all.without(this.outliers) : all;
@@ -126,8 +129,12 @@ export class Census {
     return { sums: addCells(cells.filter(has), this.products.length), sampled };
   }
 
-  /** Its rows outside the sample, which had no say in what was found. */
+  /**
+   * Its rows outside the sample, which had no say in what was found. A sample that favoured a rare outcome leaves too
+   * little of it to the others, or none, so then all rows are taken.
+   */
   heldOut(selection: Selection): Part {
+    if (this.isWeighted) return this.part(selection);
     const [all, seen] = [this.part(selection), this.part(selection, this.sampleCells)];
     const isAllSeen = all.sums[0] <= seen.sums[0];
     return { ...all, sums: all.sums.map((total, at) => (isAllSeen ? 0 : total - seen.sums[at])) };

@@ -1,5 +1,6 @@
 import { sum } from 'd3-array';
 import type { Condition } from '../../model/condition';
+import { hasCode } from '../../model/message';
 import type { RoleOptions } from '../../model/options/table';
 import type { Dataset } from '../roles/dataset';
 import { isDenied } from '../roles/columns/given';
@@ -55,14 +56,14 @@ function unitSize(table: Table, names: readonly string[], chance: number): numbe
 
 /** The largest that fits. A few rows of each are too few to show that they belong together, so any repeating id counts. */
 function wholeUnit(
-  { table, roles }: Dataset,
+  { table, roles }: { table: Table; roles?: Dataset['roles'] },
   { unit, ignore }: RoleOptions,
   chance: number,
   room: number,
 ): string[] | undefined {
-  if (roles.query !== undefined) return [roles.query];
+  if (roles?.query !== undefined) return [roles.query];
   if (unit?.length === 0 || isDenied(table, unit?.join())) return undefined;
-  const found = (roles.units ?? []).flatMap(({ kind, columns }) => (kind === 'time' ? [] : [columns]));
+  const found = (roles?.units ?? []).flatMap(({ kind, columns }) => (kind === 'time' ? [] : [columns]));
   const named = unit
     ? []
     : table.columns.filter((column) => isId(column) && !ignore?.includes(column.name)).map(({ name }) => [name]);
@@ -91,6 +92,19 @@ function outcomesOf(dataset: Dataset): Formula[] {
     ...(classes.length === 2 ? [0, 1] : []).map((code) => sources.isClass(truth, code)),
     not(sources.agree(truth, model.predicted)),
   ];
+}
+
+/** Where two models have a row each for a case: a sample that keeps those rows together. */
+export function casesDraw({ sampleRows, rows }: Population, dataset?: Dataset): Draw | undefined {
+  const unit = dataset?.notices.find((notice) => hasCode(notice, 'casesPaired'))?.params[1] as string[] | undefined;
+  return unit && { chance: Math.min(1, sampleRows / rows), unit };
+}
+
+/** Where a sample's roles are unclear, those of whole units may not be, as in a log of several models. */
+export function unitsDraw(population: Population, input: Input, options: RoleOptions): Draw | undefined {
+  const chance = Math.min(1, population.sampleRows / population.rows);
+  const unit = wholeUnit(input, options, chance, population.sampleRows);
+  return unit && { chance, unit };
 }
 
 /** A better sample than the one of `dataset`, if there is one: of the audited rows, of whole units, and with enough of a rare outcome. */

@@ -7,7 +7,7 @@ import { summariseColumn, take } from '../table/table';
 import type { Dataset } from './dataset';
 import { identifyingColumns } from './columns/identifying';
 
-function samplingOf({ chances, unit }: Sample, { table, fileRows }: Dataset): Sampling {
+export function samplingOf({ chances, unit }: Sample, { table, fileRows }: Dataset): Sampling {
   const own = fileRows ? take(chances, fileRows) : chances;
   return {
     rows: table.rowCount,

@@ -48,7 +48,7 @@ export async function chooseDatabaseTable(): Promise<ChosenTable | undefined> {
   if (listed.length === 0) return typeTable(root);
   const items = listed.map((table) => ({
     table,
-    label: asLabel(tableName(table.key)),
+    label: asLabel(tableName(table.key, table.choice)),
     description: asLabel(table.key.split('#')[0]),
   }));
   const another = { table: undefined, label: '$(add) Another table…', alwaysShow: true };

@@ -57,7 +57,6 @@ export class Panels implements vscode.WebviewPanelSerializer {
   private adopt(view: vscode.WebviewPanel, path: string): ResultsPanel {
     const hold = this.store.hold(path);
     const panel = this.panelFor(view, hold.results);
-    view.title = `Blindspot: ${hold.results.name}`;
     hold.results.isShown = true;
     this.byPath.set(path, panel);
     this.lastActive = panel;

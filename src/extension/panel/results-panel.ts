@@ -48,6 +48,7 @@ export class ResultsPanel {
       clearTimeout(this.pendingUpdate);
       vscode.Disposable.from(...listeners).dispose();
     });
+    this.entitle();
     view.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
     webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [bundleFolder] };
     webview.html = pageHtml(webview, bundleFolder);
@@ -63,10 +64,16 @@ export class ResultsPanel {
     return this.code.siteOf(this.results.path) !== undefined;
   }
 
+  /** A table's name may come with its settings. */
+  private entitle(): void {
+    this.view.title = `Blindspot: ${this.results.name}`;
+  }
+
   /** A state is large, so changes that come together are sent as one. */
   private update(): void {
     this.pendingUpdate ??= setTimeout(() => {
       this.pendingUpdate = undefined;
+      this.entitle();
       if (this.view.visible) void this.page.update(this.state());
     }, 5);
   }

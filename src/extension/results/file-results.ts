@@ -37,7 +37,6 @@ const idleMs = { shown: 5 * 60_000, unseen: 2000 };
 
 /** Everything that is known about one predictions file. The panel, the diagnostics and the lenses all read it. */
 export class FileResults {
-  readonly name: string;
   readonly engine: EngineClient;
   readonly saved: SettingsEntry;
   readonly changed = new vscode.EventEmitter<void>();
@@ -63,9 +62,12 @@ export class FileResults {
     readonly path: string,
     workerPath: string,
   ) {
-    this.name = isAddress(path) ? tableName(path) : basename(path);
     this.saved = new SettingsEntry(path);
     this.engine = new EngineClient(workerPath, () => (this.shown ? idleMs.shown : idleMs.unseen));
+  }
+
+  get name(): string {
+    return isAddress(this.path) ? tableName(this.path, this.settings) : basename(this.path);
   }
 
   /** Whether a panel is open on this file. */
