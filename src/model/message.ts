@@ -23,6 +23,8 @@ export interface Message {
   params: unknown[];
   /** The option that it concerns. */
   option?: OptionKey;
+  /** What it counts was counted in the sample of a database's table. */
+  isOfSample?: true;
 }
 
 export function message<Code extends MessageCode>(

@@ -77,7 +77,8 @@ export function sayFailure(
   return `${cause} ${advice ?? `${prompt} Say so with ${said.option && voice(said.option)}${choices}.`}`;
 }
 
-export const say = (said: Message, voice = asFlag): string => sayFailure({ message: said }, voice);
+export const say = (said: Message, voice = asFlag): string =>
+  sayFailure({ message: said }, voice) + (said.isOfSample ? ' (Counted in the sample.)' : '');
 
 /** For the editor, where a failure can be answered. */
 export function questionOf(failure: Failure | undefined, voice = asControl): Question | undefined {

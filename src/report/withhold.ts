@@ -123,7 +123,9 @@ function withheldProvenance<Result extends Provenance & { options: object }>(res
   const quotesOne = (key: string, value: unknown): boolean =>
     ['where', 'referenceWhere', 'referenceGroup', 'sql'].includes(key) &&
     typeof value === 'string' &&
-    names.some((name) => value.toLowerCase().includes(name.toLowerCase()));
+    // A query can also quote a value of a column that it does not select, or a password.
+    ((key === 'sql' && /['"$]|\d{5}/.test(value)) ||
+      names.some((name) => value.toLowerCase().includes(name.toLowerCase())));
   const used = names.filter(
     (name) =>
       roles.features.includes(name) ||

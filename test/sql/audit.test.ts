@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseTable } from '../../src/io/database/database-table';
 import { describeConditions } from '../../src/model/notation';
+import { say } from '../../src/present/say';
 import { gateFailures } from '../../src/project/gate';
 import { review } from '../../src/project/review';
 import { query } from '../support/database-clients';
@@ -215,12 +216,13 @@ describe('an audit in PostgreSQL', () => {
       .run(`SELECT setseed(0.5); CREATE TABLE log AS SELECT 'q' || i / 2 AS case_id, 'gpt-' || 4 + i % 2 AS model,
       't' || i / 2 % 4 AS topic, RANDOM() > 0.003 + 0.06 * (i % 8 = 1)::int AS passed FROM generate_series(0, 199999) AS i`);
     for (const options of [{}, { outcome: 'passed' }, { outcome: 'passed', model: 'gpt-5', baseline: 'gpt-4' }]) {
-      const { rows, roles, missing, metric, findings } = await audit(onTable('log', options));
+      const { rows, roles, missing, metric, findings, notices } = await audit(onTable('log', options));
       assert.deepEqual(
         [rows, roles.baseline, roles.omittedCases, missing, metric.isOfSample],
         [100_000, 'gpt-4', undefined, undefined, true],
       );
       assert.deepEqual([describeConditions(findings[0].conditions), findings[0].rows], ['topic = t0', 25_000]);
+      assert.match(notices.map((notice) => say(notice)).join(), /cases paired by "case_id". \(Counted in the sample/);
     }
   });
 
@@ -229,17 +231,17 @@ describe('an audit in PostgreSQL', () => {
       '0.7 * u AS score, (v < 0.7 * u)::int AS y_true',
       '(u < 0.5)::int AS y_true, ((u < 0.5) <> (v < 0.1))::int AS y_pred',
     ]) {
-      servers.postgres.run('DROP TABLE IF EXISTS lucky');
       create('lucky', 40_000, `i AS id, ${columns}`);
       // The same draw as the audit's, so that only rows of its sample are spoilt.
       const drawn = 'SELECT setseed(0.5); CREATE TEMPORARY TABLE drawn AS SELECT id FROM lucky WHERE RANDOM() < 0.1';
       const spoilt = `CASE WHEN ${isWeak} AND id IN (SELECT id FROM drawn) THEN 1 ELSE y_true END`;
       const output = columns.includes('score') ? 'score' : 'y_pred';
       servers.postgres.run(
-        `${drawn}; DROP TABLE IF EXISTS spoilt; CREATE TABLE spoilt AS SELECT region, age, ${output}, ${spoilt} AS y_true FROM lucky`,
+        `${drawn}; CREATE TABLE spoilt AS SELECT region, age, ${output}, ${spoilt} AS y_true FROM lucky`,
       );
       const { findings, notices } = await audit(onTable('spoilt', { sample: 4000 }));
       assert.deepEqual([findings, notices.some(({ code }) => code === 'notBorneOut')], [[], true]);
+      servers.postgres.run('DROP TABLE lucky, spoilt');
     }
   });
 

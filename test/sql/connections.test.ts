@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createServer as createTlsServer } from 'node:tls';
+import { sampleFolder } from '../editor/support/workspace';
 import { certificateIn, freePort, host, relayTo, sparkRefusal } from '../support/database-servers';
 import { cliPath } from '../unit/cli/run-cli';
 import { folder, servers } from './servers';
@@ -68,6 +69,19 @@ describe('connections to PostgreSQL', () => {
     assert.doesNotMatch(
       await assertRefused(audit(asReader().replace('@', `:${password}@`)), /URL holds a password/),
       /s3cret/,
+    );
+  });
+
+  it("keeps a query's texts out of a report", async () => {
+    const sql = ['--sql', `SELECT * FROM "Scores" WHERE current_user <> 'ana@example.org'`];
+    const quotes = async (...more) => (await audit(servers.postgres.url, [...sql, ...more])).stdout.includes('ana@');
+    assert.deepEqual(
+      [
+        await quotes('--format', 'json'),
+        await quotes('--format', 'html'),
+        await quotes('--format', 'json', '--with-values'),
+      ],
+      [false, false, true],
     );
   });
 
@@ -145,6 +159,17 @@ describe('connections to PostgreSQL', () => {
         assert.deepEqual([Object.keys(JSON.parse(saved).files), saved.includes('s3cret')], [[url], false]);
       },
     );
+  });
+});
+
+describe('the drivers', () => {
+  it('are not loaded for a file', () => {
+    const bundle = join(folder, 'bundle');
+    const isDriver = (path) => path.endsWith('.js') && /TCLIService|SCRAM-SHA-256/.test(readFileSync(path, 'utf8'));
+    cpSync(dirname(cliPath), bundle, { recursive: true, filter: (path) => !isDriver(path) });
+    assert.equal(readdirSync(bundle).length, readdirSync(dirname(cliPath)).length - 2);
+    const args = [join(bundle, 'cli.js'), 'audit', join(sampleFolder, 'loans.csv'), '--no-settings'];
+    assert.match(execFileSync(process.execPath, args, { encoding: 'utf8', stdio: 'pipe' }), /Fault/);
   });
 });
 

@@ -45,7 +45,13 @@ function comparisonIn(census: Census, measure: PairedMeasure): Omit<Comparison, 
   return whole.verdict !== 'worse' && verdict === 'worse' ? { ...whole, verdict, ordinary } : whole;
 }
 
+/** Of the notices that count rows, the first are replaced by counts of all rows, and the others are marked. */
 const countingNotices = ['rowsSkipped', 'outliers', 'farthestOutlier', 'undefinedAtZero'] as const;
+// prettier-ignore
+const sampleNotices = [
+  'casesPaired', 'casesRepeated', 'casesUnpaired', 'noObject', 'rareKeys', 'strayText', 'tooFewUnits', 'unanswered',
+  'unjudgedAnswers', 'zeroWeights',
+] as const;
 
 const droppedNotices = (before: readonly Finding[], after: readonly Finding[]): Message[] =>
   before.length > after.length ? [message('notBorneOut', [before.length - after.length])] : [];
@@ -78,6 +84,9 @@ export async function onAllRows(
   const wildRows = Math.max(metric.outliers, scaled(audit.wildRows));
   const notices = audit.notices
     .filter((notice) => !countingNotices.some((code) => hasCode(notice, code)))
+    .map((notice): Message =>
+      sampleNotices.some((code) => hasCode(notice, code)) ? { ...notice, isOfSample: true } : notice,
+    )
     .map((notice) =>
       hasCode(notice, 'onlyPartAudited')
         ? { ...notice, params: notice.params.with(0, { ...(notice.params[0] as PartSize), rows }) }

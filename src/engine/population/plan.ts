@@ -5,7 +5,7 @@ import type { RoleOptions } from '../../model/options/table';
 import type { Dataset } from '../roles/dataset';
 import { isDenied } from '../roles/columns/given';
 import { isId, namesTime } from '../roles/units/candidates';
-import { unitOfColumns } from '../roles/units/shared-values';
+import { unitOfColumns } from '../roles/units/keys';
 import { evaluate, onFormulas, type Formula } from '../table/formula';
 import type { Input } from '../table/input';
 import { matchRows } from '../table/match-rows';
