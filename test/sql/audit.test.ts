@@ -6,7 +6,7 @@ import { describeConditions } from '../../src/model/notation';
 import { say } from '../../src/present/say';
 import { gateFailures } from '../../src/project/gate';
 import { review } from '../../src/project/review';
-import { query } from '../support/database-clients';
+import { query, quietHooks } from '../support/database-clients';
 import { folder, servers, withEngine } from './servers';
 
 const weakSpot = [
@@ -285,6 +285,14 @@ describe('an audit in PostgreSQL', () => {
       () => (DatabaseTable.prototype.sum = sum),
     );
     assert.equal(passes, 2);
+  });
+
+  it('draws fewer rows where they are far wider than the first', async () => {
+    const sql = "SELECT i, CASE WHEN i > 100 THEN REPEAT('x', 4000) END AS note FROM generate_series(1, 50000) AS i";
+    const database = new DatabaseTable(servers.postgres.url, { sql }, quietHooks);
+    const { table, sample } = await database.read().finally(() => database.close());
+    assertClose(table.rowCount, 25_000, 'rows', 0.05);
+    assertClose(sample.chances[0], 0.5, 'chance', 0.05);
   });
 
   it('refuses what a sample would get wrong', async () => {

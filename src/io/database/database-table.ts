@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import type { DatabaseDialect } from '../../dialects/sql/database';
 import { postgresql } from '../../dialects/sql/postgresql';
 import { spark } from '../../dialects/sql/spark';
@@ -12,7 +13,7 @@ import { UserError } from '../../model/message';
 import { withDefaults } from '../../model/options/option';
 import { auditOptions, usualLimits, type AuditOptions } from '../../model/options/table';
 import { rowsOf } from './connection';
-import { inputOf, rowsIn, sampledColumns, type Batches } from './fetched-table';
+import { inputOf, sampledColumns, type Batches } from './fetched-table';
 import type { Field } from './fields';
 import { Queries } from './queries';
 import { Session, type SessionHooks } from './session';
@@ -84,7 +85,7 @@ export class DatabaseTable implements Population {
       this.sampleRows = this.options.sample ?? rowsThatFit(first, this.fields.length);
     });
     const batches = this.rows <= this.sampleRows && (await this.fetch(this.everyRow, this.rows));
-    if (batches) return this.inputOf(batches);
+    if (typeof batches === 'object') return this.inputOf(batches);
     return this.draw({ chance: Math.min(1, this.sampleRows / this.rows) }, { rowCount: 0, columns: [] });
   }
 
@@ -92,7 +93,8 @@ export class DatabaseTable implements Population {
     const sql = this.queriesOn(known).draw(this.selects, draw, this.seed);
     const batches = await this.fetch(sql, this.sampleRows);
     // The first rows of too many are no random sample.
-    if (!batches) return this.draw({ ...draw, chance: onFormulas.times(draw.chance, 0.5) }, known);
+    if (typeof batches === 'number')
+      return this.draw({ ...draw, chance: onFormulas.times(draw.chance, batches) }, known);
     const input = this.inputOf(batches);
     const table = { ...input.table, columns: sampledColumns(input, this.fields) };
     const chances = Float64Array.from(
@@ -141,18 +143,27 @@ export class DatabaseTable implements Population {
     }
   }
 
-  /** Nothing where there are far more rows than a sample should hold. */
-  private async fetch(sql: string, expected: number): Promise<Batches | undefined> {
+  /** Where there is far more than a sample should hold, the share of it that would fit. */
+  private async fetch(sql: string, expected: number): Promise<Batches | number> {
     const most = Math.ceil(leeway * this.sampleRows) + 100;
+    const isFixed = this.options.sample !== undefined || this.sampleRows <= sampleLimits.leastRows;
+    const mostCharacters = isFixed ? Infinity : leeway * sampleLimits.characters;
     const batches: unknown[][][] = [];
     const progress: Progress = { stage: expected === this.rows ? 'fetchingRows' : 'drawingSample' };
+    let [rows, characters] = [0, 0];
     await this.session.use(progress, (connection) =>
       connection.draw(`${sql} LIMIT ${most}`, this.seed, (batch) => {
-        batches.push(batch);
-        progress.fraction = Math.min(1, rowsIn(batches) / expected);
+        rows += batch[0].length;
+        characters += sum(batch, (cells) => sum(cells, (cell) => (typeof cell === 'string' ? cell.length : 0)));
+        if (characters <= mostCharacters) batches.push(batch);
+        progress.fraction = Math.min(1, rows / expected);
       }),
     );
-    return rowsIn(batches) < most ? batches : undefined;
+    if (characters <= mostCharacters) return rows < most ? batches : 0.5;
+    // The first rows were narrower than the others.
+    const share = sampleLimits.characters / characters;
+    this.sampleRows = Math.max(sampleLimits.leastRows, Math.floor(share * Math.min(rows, this.sampleRows)));
+    return share;
   }
 
   private inputOf(batches: Batches): Input {

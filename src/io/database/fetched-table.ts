@@ -10,7 +10,7 @@ import type { Field } from './fields';
 /** The rows that were fetched: some batches, each with a list of cells for each field. */
 export type Batches = readonly (readonly unknown[][])[];
 
-export const rowsIn = (batches: Batches): number => batches.reduce((rows, [{ length }]) => rows + length, 0);
+const rowsIn = (batches: Batches): number => batches.reduce((rows, [{ length }]) => rows + length, 0);
 
 /** The other rows may hold NaN or an empty string where these do not, and a condition must allow for that. */
 function asSample(column: Column, fields: readonly Field[]): Column {
