@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { postgresTools, sparkTools } from './conda';
+import './exit-on-signals';
 
 export const host = '127.0.0.1';
 
@@ -53,7 +54,10 @@ async function serve(folder, command, args, options, ready) {
   const child = spawn(command, args, { ...options, cwd: folder, detached: true, stdio: ['ignore', output, output] });
   const isRunning = () => child.exitCode === null && child.signalCode === null;
   const signal = (name) => isRunning() && process.kill(-child.pid, name);
-  const kill = () => signal('SIGKILL');
+  const kill = () => {
+    signal('SIGKILL');
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  };
   process.on('exit', kill);
   while (!ready.test(readFileSync(log, 'utf8'))) {
     if (!isRunning()) throw new Error(`${command} did not start:\n${readFileSync(log, 'utf8').slice(-3000)}`);
@@ -64,7 +68,7 @@ async function serve(folder, command, args, options, ready) {
     child.ref();
     if (signal(name)) await once(child, 'exit');
     process.off('exit', kill);
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    kill();
   };
 }
 

@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { condaEnvironment } from '../../support/conda';
+import '../../support/exit-on-signals';
 
 export const quietSettings = {
   'workbench.startupEditor': 'none',
@@ -16,9 +17,6 @@ export const quietSettings = {
   'extensions.ignoreRecommendations': true,
   'git.enabled': false,
 };
-
-// A signal would otherwise skip the exit handlers, and leave servers running.
-for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
 
 /** Serves the real workbench from a fresh profile. The version is pinned because the test hooks are internals. */
 export async function startCodeServer({ vsix = undefined, settings = {}, restricted = false } = {}) {
