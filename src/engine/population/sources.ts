@@ -8,7 +8,7 @@ import { scaleOf } from '../roles/model/score-scale';
 import { asCategory } from '../table/as-category';
 import { evaluate, onFormulas, type Formula } from '../table/formula';
 import { spellingsOf } from '../table/statistics';
-import { columnNamed, isNumber, missingCode, type Codes, type Column, type Table } from '../table/table';
+import { isNumber, missingCode, type Codes, type Column, type Table } from '../table/table';
 import { presentCondition } from '../table/where-values';
 
 const { of, plus, minus, over, exp, atLeast, choose, isUpTo, orElse } = onFormulas;
