@@ -76,7 +76,8 @@ export function askForGroups(census: Census): () => NamedGroups[] {
         )
       : undefined;
     const worse: Map<Grouping, string>[] = [];
-    return subsetsOf(groupings).map((subset) => {
+    const subsets = subsetsOf(groupings);
+    return subsets.map((subset) => {
       const columns = subset.map(({ feature }) => feature.name);
       const namesOf = (cell: Cell): string[] => subset.map(({ nameOf }) => nameOf(cell));
       const members = [
@@ -98,7 +99,7 @@ export function askForGroups(census: Census): () => NamedGroups[] {
         named.length > 0 && rows.size > 0
           ? greatest(groups, ({ conditions }) => sampledRows(terms, conditions).countShared(rows))
           : undefined;
-      const judged = judgeGroups(groups, measure, chosen).map((own, index): NamedGroup => {
+      const judged = judgeGroups(groups, measure, subsets.length, chosen).map((own, index): NamedGroup => {
         if (own.verdict !== 'worse') return own;
         const names = new Map(subset.map((each) => [each, each.nameOf(members[index][0])]));
         if (worse.some((outer) => [...outer].every(([each, name]) => names.get(each) === name)))
