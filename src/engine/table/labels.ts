@@ -106,6 +106,12 @@ export const labelsOf = memoised((column: Column): Labels | undefined => {
 /** Infinite where the column holds no labels. */
 export const labelCount = (column: Column): number => labelsOf(column)?.keys.length ?? Infinity;
 
+/** Only where there are at most so many, which a few rows refute of most numbers. */
+export const fewLabelsOf = (column: Column, most: number): Labels | undefined =>
+  (column.kind !== 'number' || hasAtMost(column.values, most)) && labelCount(column) <= most
+    ? labelsOf(column)
+    : undefined;
+
 export const levelsOf = ({ used }: Labels): string[] => used.map(({ level }) => level);
 
 /** Keyed so that they compare: "yes" is 1 only where all columns say yes or no. */

@@ -14,6 +14,7 @@ describe('encodings', () => {
     ['windows-1252', ['µg', 'mg']],
     ['windows-1252', ['København', 'Århus', 'Ærø']],
     ['windows-1252', ['Malmö', 'Umeå']],
+    ['windows-1252', ['España', 'France']],
     ['windows-1250', ['Łódź', 'Poznań']],
     ['windows-1251', ['Москва', 'Казань']],
     ['shift_jis', ['東京', '大阪']],

@@ -83,7 +83,7 @@ function readHints(name: string): NameHints {
   else if (has('person') && words.length > 1 && words.every((word) => means(word, 'person', 'choice', 'usualTruth')))
     truth = 2;
   else if (has('usualTruth')) truth = isPlain ? 2 : 1;
-  else if (has('possibleTruth') && subject.length <= 2) truth = 1;
+  else if (has('possibleTruth') && subject.length + score <= 2) truth = 1;
   return { words, subject, truth, prediction, score, has };
 }
 

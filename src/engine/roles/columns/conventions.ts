@@ -29,9 +29,9 @@ export const wordsBySense = {
     prediksi prognoza fcst schatzwert schaetzwert прогноз предсказание 预测 預測 予測 예측`,
   modelName: `xgb xgboost lgb lgbm lightgbm catboost randomforest gbm gbdt svm svc svr knn mlp logreg logistic regression
     regressor classifier lasso elasticnet adaboost boosting bayes lstm bert resnet arima prophet ensemble glm ols automl cart
-    extratrees`,
+    extratrees sarima sarimax arimax nbeats regresion regressao regressione regresi`,
   possiblePrediction: `model modell modele modelo fit estimate estimated est output guess decision rf lr nn dt gb nb cnn
-    net tree forest ridge linear baseline champion challenger candidate llm`,
+    net tree forest ridge linear baseline champion challenger candidate llm naive persistence ets gru rnn`,
   sureScore: `prob probs proba probas probability probabilities logit logits logodds softmax sigmoid propensity
     wahrscheinlichkeit probabilite probabilidad probabilidade probabilita kans вероятность 概率 機率 確率 확률`,
   possibleScore: 'score scores p confidence conf certainty likelihood risk chance decile calibrated pd 確信度 置信度',
@@ -42,6 +42,7 @@ export const wordsBySense = {
   possibleCertainty: 'margin entropy gini',
   /** Beside those, these say only how it was worked out. */
   ofCertainty: 'second runner up least min gap ratio sum normalized normalised norm predictive shannon pct percent',
+  spread: 'std stddev stdev stderr sd se sigma var variance uncertainty spread epistemic aleatoric',
   residual: 'residual residuals resid residuo residuos residu residuum',
   derived: `error errors err residual residuals resid diff difference delta deviation loss logloss nll mae mse ape mape wrong
     correct incorrect misclassified misclassification entropy margin uncertainty lower upper lwr upr lo hi std stddev stdev sd se sigma var
@@ -67,7 +68,8 @@ export const wordsBySense = {
     recommendation recommended suggested thousands millions rounded ${correctness} 判定 ○ ✓ ✔ ✗ ✘`,
   correctness,
   /** Beside those, these say only how strictly it was judged. */
-  leniency: 'in at within any one off by nearly almost partially adjacent lenient loose relaxed approx 是否 여부',
+  leniency: `in at within any one off by nearly almost partially adjacent lenient loose relaxed approx direction
+    directional dir sign 是否 여부`,
   /** A truth as it was before it was cut into classes. */
   finerTruth: 'quality grade stars score status category cat type stage severity reason original raw',
   merit: `score scores accuracy acc accurate pass passed passes success successful succeeded correct correctness match em

@@ -1,5 +1,5 @@
 import type { PlainCode } from '../../../model/message';
-import { labelsOf, levelsOf } from '../../table/labels';
+import { fewLabelsOf, levelsOf } from '../../table/labels';
 import { association, medianOf } from '../../table/statistics';
 import { hintsOf, means } from '../columns/column-names';
 import type { Feature } from '../dataset';
@@ -19,7 +19,8 @@ export const saysWhose = (word: string): boolean =>
 
 /** `top2_prob` and `xgb_confidence` say which score they are, or whose. `ocr_confidence` is about something else. */
 export function namesNoSubject(column: Feature): boolean {
-  const saysWhich = (word: string): boolean => means(word, 'certainty', 'possibleCertainty', 'ofCertainty', 'ofModel');
+  const saysWhich = (word: string): boolean =>
+    means(word, 'certainty', 'possibleCertainty', 'ofCertainty', 'ofModel', 'spread');
   return hintsOf(column).subject.every((word) => saysWhich(word) || saysWhose(word));
 }
 
@@ -32,8 +33,8 @@ export function namesOwnGap(column: Feature, followed: PlainCode): boolean {
 
 /** For a column that follows from the true and the predicted class. Its name or its values may give it away. */
 export function mayDecide(feature: Feature, classes: readonly string[]): boolean {
-  const labels = labelsOf(feature);
-  if (!labels || labels.keys.length > classes.length || soundsDerived(feature)) return false;
+  const labels = fewLabelsOf(feature, classes.length);
+  if (!labels || soundsDerived(feature)) return false;
   const levels = levelsOf(labels);
   return labels.isYesNo || !levels.some((level) => classes.includes(level) || soundsDerived({ name: level }));
 }
@@ -45,16 +46,18 @@ function isCopy(own: Float64Array, other: Float64Array): boolean {
   return exponents.filter((each) => Math.abs(each - exponent) < 0.005).length > 0.8 * exponents.length;
 }
 
+export const isOutput = ({ name, isComputed }: Ordered): boolean =>
+  (name === 'thePrediction' || name === 'theScore') && !isComputed;
+
 /** Whether the model's output may be a function of this column alone, or its error a multiple of it. */
 export function mayDrive(feature: Feature, quantity: Ordered): boolean {
-  const { name, rows, isComputed } = quantity;
-  const isOutput = (name === 'thePrediction' || name === 'theScore') && !isComputed;
-  if (feature.kind !== 'number' || !(isOutput || name === 'theError')) return false;
+  const { name, rows } = quantity;
+  if (feature.kind !== 'number' || !(isOutput(quantity) || name === 'theError')) return false;
   if (!movesWith(feature.values, quantity) || (soundsDerived(feature) && !namesOwnGap(feature, name))) return false;
   const [own, other] = [Float64Array.from(rows, (row) => feature.values[row]), Float64Array.from(rows, quantity.at)];
   // A coarser column was rounded from the output, and cannot have made it.
   if (new Set(own).size < Math.min(rows.length, new Set(other).size) / 2) return false;
-  if (isOutput) return true;
+  if (isOutput(quantity)) return true;
   const isError = [own, own.map((value) => value - 1)].some((values) => isCopy(values, other));
   return !isError && Math.abs(association(own, other).correlation) > 0.9999;
 }

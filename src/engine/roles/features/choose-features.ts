@@ -8,7 +8,7 @@ import type { Assignment } from '../assignment';
 import type { Feature } from '../dataset';
 import { identicalSets } from './identical';
 import { holdsCodes } from '../columns/identifiers';
-import { findLeaks } from './leaks';
+import { exactLeaks, findLeaks } from './leaks';
 import { regroupOneHot } from './one-hot';
 import { restatedVerdicts } from './restated-verdicts';
 import { holdsProse } from '../columns/prose';
@@ -63,8 +63,8 @@ export function chooseFeatures(
   for (const [{ name }, restated] of findLeaks(open, target, rowCount))
     reasons.set(name, message('leak', [message(restated)]));
   for (const other of otherTargets)
-    for (const [{ name }] of findLeaks(open, other, rowCount))
-      if (!reasons.has(name)) reasons.set(name, message('leak', [message('anotherTarget')]));
+    for (const [{ name }, restated] of exactLeaks(open, other, rowCount))
+      if (restated && !reasons.has(name)) reasons.set(name, message('leak', [message('anotherTarget')]));
   const unexplained = columns.filter(({ name }) => !reasons.has(name));
   for (const { name } of restatedVerdicts(unexplained, target, rowCount))
     reasons.set(name, message('leak', [message('theOutcome')]));

@@ -1,11 +1,11 @@
-import { labelCount, labelsOf } from '../../table/labels';
+import { fewLabelsOf } from '../../table/labels';
 import { hasAtMost } from '../../table/statistics';
 import type { NumberColumn } from '../../table/table';
 import { hintsOf, means, namesRunnersUp } from '../columns/column-names';
 import type { Feature } from '../dataset';
 import { fewestRows, strays, tells } from '../model/separation';
 import { saysWhose, soundsDerived } from './causes';
-import { canTell, type ClassSample } from './class-sample';
+import { canTell, type ClassSample } from './sample';
 
 /** A few rows refute most columns. */
 const firstRows = 200;
@@ -28,7 +28,7 @@ export function isPayoff({ actual, predicted, wrong, classCount }: ClassSample, 
 }
 
 /** `in_top5` and `nearly_correct` judge the model, while `address_correct` and `second_attempt` are about an input. */
-function namesCorrectness(column: Feature): boolean {
+export function namesCorrectness(column: Feature): boolean {
   const { subject, has, words } = hintsOf(column);
   const saysHow = (word: string): boolean => means(word, 'correctness', 'leniency', 'ofModel') || saysWhose(word);
   const signs = [has('correctness'), words.includes('top') && namesRunnersUp(column)];
@@ -39,7 +39,7 @@ function namesCorrectness(column: Feature): boolean {
 export function marksErrors(sample: ClassSample, own: Feature): boolean {
   const { wrong, classCount } = sample;
   const isVerdict = namesCorrectness(own);
-  const labels = (isVerdict || soundsDerived(own)) && labelCount(own) <= classCount && labelsOf(own);
+  const labels = (isVerdict || soundsDerived(own)) && fewLabelsOf(own, classCount);
   if (!labels) return false;
   const codes = Uint32Array.from(labels.column.codes);
   if (isVerdict && labels.keys.length === 2 && new Set(codes.filter((code, at) => code && !wrong[at])).size === 1)

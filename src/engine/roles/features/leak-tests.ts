@@ -1,4 +1,4 @@
-import { groups, max, pairs, sort, sum } from 'd3-array';
+import { groups, max, mean, pairs, sum } from 'd3-array';
 import type { PlainCode } from '../../../model/message';
 import { ascendingDistinct, cellsOf, sampleRows } from '../../table/statistics';
 import type { Feature } from '../dataset';
@@ -18,7 +18,7 @@ export interface Ordered extends Quantity {
 
 export const mostBands = 24;
 /** So few values may be the steps of a scale. */
-export const mostOnScale = 32;
+const mostOnScale = 32;
 const fewestSteps = 15;
 const neighbours = 5;
 
@@ -76,84 +76,67 @@ function neverReturns(feature: Feature, { rows }: Ordered): boolean {
   return met.length >= 2;
 }
 
-/**
- * A band is cut where the quantity's values lie as close as anywhere near. A feature that rules the prediction, as
- * smoking does a premium, also sorts its values, but leaves a gap.
- */
-function isCutAtWill(edges: readonly number[], values: Float64Array, quantity: Ordered): boolean {
-  const gapsOf = (sorted: readonly number[]): number[] => sorted.slice(1).map((value, at) => value - sorted[at]);
-  const sampled = quantity.rows.map(quantity.at);
-  if (sampled.length <= mostOnScale) {
-    // Few values can be banded only where they are the steps of a scale.
-    const gaps = gapsOf(sampled);
-    const steps = gaps.map((gap) => gap / Math.min(...gaps));
-    return sampled.length >= 5 && steps.every((step) => step < 3.5 && Math.abs(step - Math.round(step)) < 1e-3);
-  }
-  const natural = edges.filter((edge) => {
-    const place = sampled.findLastIndex((value) => value <= edge);
-    const [from, to] = [sampled[place - neighbours] ?? -Infinity, sampled[place + neighbours + 1] ?? Infinity];
-    const distinct = ascendingDistinct(values.filter((value) => value >= from && value <= to));
-    const [gaps, at] = [gapsOf(distinct), distinct.indexOf(edge)];
-    const others = [...gaps.slice(Math.max(0, at - neighbours), at), ...gaps.slice(at + 1, at + neighbours + 1)];
-    return !(gaps[at] > 4 * Math.max(...others));
-  });
-  return natural.length >= 0.8 * edges.length;
-}
-
-/** Whether each of the column's few values has a stretch of the quantity to itself. The sample only rules out. */
-export function isBandOf(feature: Feature, quantity: Ordered): boolean {
-  if (!neverReturns(feature, quantity)) return false;
-  const cells = cellsOf(feature);
-  const bands = new Map<number, { least: number; most: number; rows: number }>();
-  const values = new Float64Array(cells.length).fill(NaN);
-  for (let row = 0; row < cells.length; row++) {
-    const value = quantity.at(row);
-    if (!Number.isFinite(value) || isMissing(feature, cells[row])) continue;
-    values[row] = value;
-    const band = bands.get(cells[row]) ?? { least: value, most: value, rows: 0 };
-    if (band.rows++ === 0 && bands.set(cells[row], band).size > mostBands) return false;
-    if (value < band.least) band.least = value;
-    if (value > band.most) band.most = value;
-  }
-  const sorted = [...bands.values()].sort((a, b) => a.least - b.least || a.most - b.most);
-  const rows = sum(sorted, (band) => band.rows);
-  if (rows < 3 * sorted.length || rows - Math.max(...sorted.map((band) => band.rows)) < 5) return false;
-  // A value on an edge may have been rounded after it was banded.
-  const mayTouch = (at: number): boolean =>
-    quantity.rows.length > 20 && [at, at - 1].every((index) => sorted[index].least < sorted[index].most);
-  const slack = quantity.isComputed ? 1e-9 : 0;
-  const areApart = sorted.every(
-    (band, at) =>
-      at === 0 || band.least > sorted[at - 1].most || (band.least >= sorted[at - 1].most - slack && mayTouch(at)),
-  );
-  const edges = sorted.slice(0, -1).map((band) => band.most);
-  return areApart && isCutAtWill(edges, values, quantity);
-}
-
-/** The mean gap between neighbours. */
-const spacing = (sorted: readonly number[]): number =>
-  (sorted[sorted.length - 1] - sorted[0]) / (sorted.length - 1) || 0;
+const gapsOf = (sorted: readonly number[]): number[] => pairs(sorted, (low, high) => high - low);
+const spacing = (sorted: readonly number[]): number => mean(gapsOf(sorted)) ?? 0;
 const middleHalf = (sorted: readonly number[]): number[] =>
   sorted.slice(sorted.length / 4, sorted.length - Math.floor(sorted.length / 4));
 
-/**
- * For a column of bands. A cut falls where values lie about as thick as beside it, and as amid one of its bands. A cause that sorts them
- * leaves a thin stretch between its groups.
- */
-export function isThickAtCuts(feature: Feature, { at }: Quantity): boolean {
+/** A feature that rules the prediction, as smoking does a premium, also sorts its values, but leaves a gap. */
+const leavesNoGap = (low: number[], high: number[]): boolean =>
+  !(
+    high[0] - low[low.length - 1] >
+    4 * Math.max(...gapsOf(low.slice(-neighbours - 1)), ...gapsOf(high.slice(0, neighbours + 1)))
+  );
+
+/** Or it leaves a thin stretch, whereas at a cut the values lie about as thick as beside it, and as amid a band. */
+function isThickBetween(low: number[], high: number[]): boolean {
+  const reach = Math.ceil(Math.min(30, low.length, high.length) / 3);
+  const across = spacing([...low.slice(-reach), ...high.slice(0, reach)]);
+  const beside = spacing(high.length > low.length ? high.slice(reach, 4 * reach) : low.slice(-4 * reach, -reach));
+  return across <= 4.5 * beside && across <= 2.5 * Math.max(spacing(middleHalf(low)), spacing(middleHalf(high)));
+}
+
+/** Few values can be banded only where they are the steps of a scale. */
+function isScale(sorted: readonly number[]): boolean {
+  const gaps = gapsOf(sorted);
+  const steps = gaps.map((gap) => gap / Math.min(...gaps));
+  return sorted.length >= 5 && steps.every((step) => Math.abs(step - Math.round(step)) < 1e-3);
+}
+
+/** Whether each of the column's few values has a stretch of the quantity to itself. One that `mayCause` it must be cut in the thick. */
+export function isBandOf(feature: Feature, quantity: Ordered, mayCause = false): boolean {
+  if (!neverReturns(feature, quantity)) return false;
+  const { at, isComputed, rows: ordered } = quantity;
   const cells = cellsOf(feature);
   const rows = sampleRows(cells.length, 20_000).filter(
     (row) => Number.isFinite(at(row)) && !isMissing(feature, cells[row]),
   );
-  const bands = groups(rows, (row) => cells[row]).map(([, own]) => ascendingDistinct(own.map(at)));
-  const edges = pairs(
-    sort(bands, ([least]) => least),
-    (low, high) => {
-      const reach = Math.ceil(Math.min(30, low.length, high.length) / 3);
-      const across = spacing([...low.slice(-reach), ...high.slice(0, reach)]);
-      const beside = spacing(high.length > low.length ? high.slice(reach, 4 * reach) : low.slice(-4 * reach, -reach));
-      return across <= 4.5 * beside && across <= 2.5 * Math.max(spacing(middleHalf(low)), spacing(middleHalf(high)));
-    },
-  );
-  return edges.filter(Boolean).length > edges.length / 2;
+  const members = groups(rows, (row) => cells[row]).map(([, own]) => own);
+  const others = rows.length - Number(max(members, ({ length }) => length));
+  if (members.length > Math.min(mostBands, rows.length / 3) || others < 5) return false;
+  const bands = members.map((own) => ascendingDistinct(own.map(at))).sort((a, b) => a[0] - b[0] || a.length - b.length);
+  const areApart = pairs(bands).every(([low, high]) => {
+    const gap = high[0] - low[low.length - 1];
+    // A value on an edge may have been rounded after it was banded.
+    return gap > 0 || (gap >= (isComputed ? -1e-9 : 0) && ordered.length > 20 && Math.min(low.length, high.length) > 1);
+  });
+  const isFew = ordered.length <= mostOnScale;
+  if (!areApart || (isFew && !isScale(ordered.map(at)))) return false;
+  const share = (holds: typeof leavesNoGap): number => Number(mean(pairs(bands, holds), Number));
+  return share(leavesNoGap) >= 0.8 && (isFew || !mayCause || share(isThickBetween) > 0.5);
+}
+
+/** Whether its values part at a cut of the quantity, as segments do that rest on a band of the score and on a feature. */
+export function holdsBandOf(feature: Feature, quantity: Ordered, mayCause: boolean): boolean {
+  const { rows } = quantity;
+  if (feature.kind !== 'category' || feature.levels.length > mostBands) return false;
+  const { codes } = feature;
+  const lastPlace = new Map(rows.map((row, place) => [codes[row], place]));
+  let end = 0;
+  return rows.some((row, place) => {
+    end = Math.max(end, lastPlace.get(codes[row]) ?? 0);
+    if (end > place || Math.min(place, rows.length - place) < fewestSteps) return false;
+    const values = Float64Array.from(codes, (code) => +((lastPlace.get(code) ?? NaN) > place));
+    return isBandOf({ kind: 'number', name: feature.name, values }, quantity, mayCause);
+  });
 }

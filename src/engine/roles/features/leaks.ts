@@ -1,102 +1,22 @@
-import { sum } from 'd3-array';
 import type { PlainCode } from '../../../model/message';
-import { labelCount } from '../../table/labels';
+import { fewLabelsOf, labelCount } from '../../table/labels';
 import { association, cellsOf, meanRanks, sampleRows } from '../../table/statistics';
-import { take, type Codes } from '../../table/table';
-import { amountsOf } from '../model/agreement';
-import { mayDecide, mayDrive, namesOwnGap, soundsDerived } from './causes';
+import { isNumber, take, type Codes } from '../../table/table';
 import { hintsOf, namesMerit } from '../columns/column-names';
-import type { ClassModel, ClassTarget, Feature, Target } from '../dataset';
-import { nearLeaksOfNumbers } from './formulas';
-import { multiplesOf } from './multiples';
-import { nearLeaksOfClasses } from './near-leaks';
-import {
-  inOrder,
-  isBandOf,
-  isFunctionOf,
-  isThickAtCuts,
-  mostOnScale,
-  movesWith,
-  type Ordered,
-  type Quantity,
-} from './leak-tests';
+import { namesUnit } from '../columns/identifiers';
+import type { ClassTarget, Feature, Target } from '../dataset';
+import { amountsOf, isYesNo } from '../model/agreement';
+import { isOutput, mayDecide, mayDrive, namesOwnGap, soundsDerived } from './causes';
+import { isPayoff, marksErrors, namesCorrectness } from './error-forms';
+import { flagsInGroups, standingsInGroups } from './group-leaks';
+import { jointLeaks } from './joint-leaks';
+import { holdsBandOf, inOrder, isBandOf, isFunctionOf, mostBands, movesWith, type Ordered } from './leak-tests';
+import { isFormOfScore, isSpread } from './output-forms';
+import { quantitiesOf, stored } from './quantities';
+import { classSample, leaksOf, numberSample, type Leak } from './sample';
+import { partsOfTruth } from './truth-parts';
 
 const sampleSize = 600;
-
-const stored = (name: PlainCode, values?: Float64Array): Quantity[] =>
-  values ? [{ name, at: (row) => values[row], isComputed: false }] : [];
-const computed = (name: PlainCode, ...ways: Quantity['at'][]): Quantity[] =>
-  ways.map((at) => ({ name, at, isComputed: true }));
-
-/** The scores and errors that people multiply by an amount. */
-function factorsOf(target: Target): Quantity[] {
-  if (target.kind === 'outcome') return [];
-  if (target.kind !== 'classes') {
-    const { truth, model } = target;
-    return truth ? computed('theError', (row) => model[row] - truth[row]) : [];
-  }
-  const {
-    truth,
-    positive,
-    model: { score },
-  } = target;
-  if (!score) return [];
-  const gaps = truth ? computed('theError', (row) => score[row] - +(truth[row] === positive)) : [];
-  return [
-    ...computed(
-      'theScore',
-      (row) => score[row],
-      (row) => 1 - score[row],
-    ),
-    ...gaps,
-  ];
-}
-
-function residuals(model: Float64Array, truth: Float64Array): Quantity[] {
-  const residual = (row: number): number => model[row] - truth[row];
-  const relative = [truth, model].map((base) => (row: number) => residual(row) / base[row]);
-  const symmetric = (row: number): number => residual(row) / (Math.abs(model[row]) + Math.abs(truth[row]));
-  const sizes = [residual, ...relative, symmetric].map((signed) => (row: number) => Math.abs(signed(row)));
-  return computed('theError', residual, relative[0], ...sizes);
-}
-
-function classQuantities({ truth, positive, classes }: ClassTarget, model: ClassModel): Quantity[] {
-  const { score, probabilities, confidence } = model;
-  const quantities = [...stored('theScore', score), ...stored('theScore', confidence)];
-  if (score) quantities.push(...computed('theScore', (row) => Math.abs(score[row] - 0.5)));
-  if (score && truth) {
-    const gap = (row: number): number => (truth[row] < classes.length ? score[row] - +(truth[row] === positive) : NaN);
-    quantities.push(...computed('theError', gap, (row) => Math.abs(gap(row))));
-  }
-  if (!probabilities || classes.length <= 2) return quantities;
-  const sharesAt = (row: number): number[] => probabilities.map((values) => values[row]).sort((a, b) => b - a);
-  const margin = (row: number): number =>
-    sharesAt(row)
-      .slice(0, 2)
-      .reduce((first, second) => first - second);
-  const entropy = (row: number): number => -sum(probabilities, (values) => values[row] * Math.log(values[row]));
-  quantities.push(...computed('theScore', margin, entropy));
-  if (truth) quantities.push(...computed('theError', (row) => probabilities[truth[row]]?.[row] ?? NaN));
-  return quantities;
-}
-
-function quantitiesOf(target: Target): Quantity[] {
-  if (target.kind === 'outcome') return stored('theOutcome', target.values);
-  if (target.kind === 'classes')
-    return [target.model, target.baseline].flatMap((model) => (model ? classQuantities(target, model) : []));
-  const { truth, model, baseline } = target;
-  const models = baseline ? [model, baseline] : [model];
-  const { lower, upper } = target.range?.interval ?? {};
-  const beyond =
-    truth && lower && upper
-      ? computed('theError', (row) => Math.max(lower[row] - truth[row], truth[row] - upper[row]))
-      : [];
-  return [
-    ...beyond,
-    ...stored('theTruth', truth),
-    ...models.flatMap((each) => [...stored('thePrediction', each), ...(truth ? residuals(each, truth) : [])]),
-  ];
-}
 
 /** What a column restates by following from the true and the predicted classes. */
 function restatedClasses(feature: Feature, { truth, model, baseline, classes }: ClassTarget): PlainCode | undefined {
@@ -132,40 +52,84 @@ function isLike(feature: Feature, quantity: Ordered, sample: Uint32Array): boole
   return rows >= 30 && Math.abs(correlation) >= least;
 }
 
-/** The features that restate the truth, the prediction, a score or the error, each with what it restates. */
-export function findLeaks(features: readonly Feature[], target: Target, rowCount: number): [Feature, PlainCode][] {
+/** For each feature but those that may drive the model: what it follows with no slip, if anything. */
+export function exactLeaks(
+  features: readonly Feature[],
+  target: Target,
+  rowCount: number,
+): Map<Feature, PlainCode | undefined> {
   const sample = sampleRows(rowCount, sampleSize);
   const quantities = quantitiesOf(target).map((quantity) => inOrder(quantity, sample));
   const amounts = quantities.find(({ name }) => name === 'theTruth' || name === 'theOutcome');
-  const exactly = (feature: Feature): PlainCode | undefined => {
+  const restatedBy = (feature: Feature): PlainCode | undefined => {
+    if (feature.kind === 'date') return undefined;
     if (amounts && isFunctionOf(cellsOf(feature), amounts.at, 12)) return amounts.name;
     // Scores gather at both ends, so only among amounts does a thin stretch speak for a cause.
-    const mayCause = (quantity: Ordered): boolean =>
-      target.kind === 'numbers' &&
-      quantity.rows.length > mostOnScale &&
-      !soundsDerived(feature) &&
-      !isThickAtCuts(feature, quantity);
+    const mayCause = target.kind === 'numbers' && !soundsDerived(feature);
     const follows = (quantity: Ordered): boolean =>
       (feature.kind === 'number' && movesWith(feature.values, quantity)) ||
       isLike(feature, quantity, sample) ||
-      (isBandOf(feature, quantity) && !mayCause(quantity));
+      isBandOf(feature, quantity, mayCause) ||
+      (isOutput(quantity) && holdsBandOf(feature, quantity, mayCause));
     return (target.kind === 'classes' ? restatedClasses(feature, target) : undefined) ?? quantities.find(follows)?.name;
   };
-  const nearly =
-    target.kind === 'classes' ? nearLeaksOfClasses(features, target) : nearLeaksOfNumbers(features, target, sample);
-  const multiples = factorsOf(target).flatMap((factor) =>
-    multiplesOf(features, factor, rowCount).map((own) => ({
-      own,
-      ...inOrder(stored(factor.name, own.values)[0], sample),
-    })),
-  );
-  // The multiple itself, or its rank.
-  const asMultiple = (feature: Feature): PlainCode | undefined =>
-    multiples.find((each) => each.own === feature || (feature.kind === 'number' && movesWith(feature.values, each)))
-      ?.name;
   const open = features.filter((feature) => !quantities.some((quantity) => mayDrive(feature, quantity)));
-  return open.flatMap((feature) => {
-    const restated = (feature.kind === 'date' ? undefined : exactly(feature)) ?? nearly(feature) ?? asMultiple(feature);
+  return new Map(open.map((feature) => [feature, restatedBy(feature)]));
+}
+
+/** With them, their ranks and bands; and where classes were cut from a count or a grade, the codes that hold it, as `4:2` does. */
+function withOffspring(leaks: readonly Leak[], features: readonly Feature[], classCount = Infinity): Leak[] {
+  const offspring = leaks.flatMap(([leak, name]) => {
+    if (!isNumber(leak)) return [];
+    const { values } = leak;
+    const quantity = inOrder(stored(name, values)[0], sampleRows(values.length, sampleSize));
+    const made = features.filter(
+      (own) => (isNumber(own) && movesWith(own.values, quantity)) || isBandOf(own, quantity),
+    );
+    const grades = [leak, ...made].filter(
+      (own) => name === 'theTruth' && fewLabelsOf(own, mostBands) && labelCount(own) > classCount,
+    );
+    const holds = (own: Feature): boolean =>
+      grades.some((grade) => isFunctionOf(cellsOf(grade), (row) => cellsOf(own)[row], values.length / 10)) &&
+      !namesUnit(own);
+    return leaksOf(name, [...made, ...features.filter(holds)]);
+  });
+  return [...leaks, ...offspring];
+}
+
+function nearLeaks(features: readonly Feature[], target: Target): Leak[] {
+  if (target.kind === 'classes') {
+    const sample = classSample(features, target);
+    const made = [...leaksOf('theTruth', partsOfTruth(sample)), ...jointLeaks(sample)];
+    const isFormOfError = (own: Feature): boolean =>
+      (isNumber(own) && isPayoff(sample, own)) || marksErrors(sample, own);
+    return [
+      ...leaksOf('theError', sample.features.filter(isFormOfError)),
+      ...withOffspring(made, sample.features, sample.classCount),
+      ...leaksOf(
+        'theScore',
+        sample.features.filter((own) => isFormOfScore(sample, own)),
+      ),
+    ];
+  }
+  if (target.kind === 'outcome' || !target.truth) return [];
+  const sample = numberSample(features, target.truth, target.model);
+  const verdicts = features.filter((own) => namesCorrectness(own) && isYesNo(own));
+  return [
+    ...withOffspring([...leaksOf('theTruth', standingsInGroups(sample)), ...jointLeaks(sample)], sample.features),
+    ...leaksOf('theError', [...flagsInGroups(sample), ...verdicts]),
+    ...leaksOf(
+      'theSpread',
+      sample.features.filter((own) => isSpread(sample, own)),
+    ),
+  ];
+}
+
+/** The features that restate the truth, the prediction, a score or the error, each with what it restates. */
+export function findLeaks(features: readonly Feature[], target: Target, rowCount: number): Leak[] {
+  const near = nearLeaks(features, target);
+  return [...exactLeaks(features, target, rowCount)].flatMap(([feature, exactly]) => {
+    const restated = exactly ?? near.find(([{ name }]) => name === feature.name)?.[1];
     return restated ? [[feature, restated]] : [];
   });
 }

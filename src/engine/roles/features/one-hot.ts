@@ -1,3 +1,4 @@
+import { sort } from 'd3-array';
 import type { Condition } from '../../../model/condition';
 import { labelsIn } from '../../table/labels';
 import { byName } from '../../table/order';
@@ -23,6 +24,7 @@ const evidenceWithPrefix = 4;
 const evidenceWithout = 8;
 /** Keeps the search linear where thousands of flags have nothing to do with each other. */
 const mostFailedSeeds = 50;
+const mostNested = 3;
 const genericPrefix = /^(is|has|flag|had|was|can|x|f|v|col|feature|feat|var)[^a-z]*$/i;
 
 /** Over the first `rowCount` rows. */
@@ -88,11 +90,22 @@ function groupsByPrefix(flags: readonly Flag[]): { prefix: string; members: Flag
   const shortestFirst = [...byPrefix].sort(([left], [right]) => byName({ name: left }, { name: right }));
   const taken = new Set<Flag>();
   return shortestFirst.flatMap(([prefix, sharing]) => {
-    const members = sharing.filter((flag) => !taken.has(flag));
-    const group = members.length > 1 ? exclusive(members) : undefined;
-    if (group?.members.length !== members.length) return [];
-    const needed = genericPrefix.test(prefix) ? evidenceWithout : evidenceWithPrefix;
-    if (!group.isWhole && group.evidence < needed) return [];
+    const open = sharing.filter((flag) => !taken.has(flag));
+    if (open.length < 2) return [];
+    // `plan_` also starts the flags of another column, `plan_type_`.
+    const nested = shortestFirst.filter(([longer, all]) => all.length < sharing.length && longer.startsWith(prefix));
+    const others = sort(nested, ([, all]) => -all.length)
+      .slice(0, mostNested)
+      .map(([, all]) => all);
+    const members = [[], ...others]
+      .map((all: Flag[]) => open.filter((flag) => !all.includes(flag)))
+      .find((some) => some.length > 1 && exclusive(some).members.length === some.length);
+    if (!members) return [];
+    const { isWhole, evidence } = exclusive(members);
+    // Statements such as `is_month_start` and `is_month_end` rule each other out, and are no levels.
+    const areStatements = members.length === 2 && /^(is|has)(?![a-z])/i.test(prefix);
+    if (!isWhole && (areStatements || evidence < (genericPrefix.test(prefix) ? evidenceWithout : evidenceWithPrefix)))
+      return [];
     for (const flag of members) taken.add(flag);
     // The longest prefix that they all have is the column's name: `marital_status_`, not `marital_`.
     const longest = shortestFirst.findLast(

@@ -1,8 +1,9 @@
-import { rollups, sum } from 'd3-array';
+import { groups } from 'd3-array';
 import { ascendingDistinct, cellsOf, sampleRows } from '../../table/statistics';
 import { cellText, take, type Column } from '../../table/table';
 import { hintsOf, means } from '../columns/column-names';
 import type { Target } from '../dataset';
+import { strays } from '../model/separation';
 
 const [sampleSize, mostCuts] = [4000, 100];
 /** Rarer values are pooled, since each would fit its rows by chance. A side needs twice as many. */
@@ -22,24 +23,15 @@ export function restatedVerdicts(columns: readonly Column[], target: Target, row
   const rows = sampleRows(rowCount, sampleSize).filter((row) => Number.isFinite(target.values[row]));
   const merits = take(target.values, rows).map((value) => (target.isMerit ? value : -value));
   const steps = ascendingDistinct(merits).slice(1);
-  const cuts = Array.from(sampleRows(steps.length, mostCuts), (at) => steps[at]);
+  const passesAt = (cut: number): Uint32Array => rows.map((_, at) => +(merits[at] >= steps[cut]));
 
   const restates = (keyAt: (row: number) => unknown): boolean => {
-    const all = rollups(
-      merits.keys(),
-      (places) => places.map((at) => merits[at]),
-      (at) => keyAt(rows[at]),
-    ).map(([, own]) => own);
-    const groups = [
-      all.filter((own) => own.length < fewestRows).flat(),
-      ...all.filter((own) => own.length >= fewestRows),
-    ];
-    return cuts.some((cut) => {
-      const passes = groups.map((own) => sum(own, (merit) => +(merit >= cut)));
-      const exceptions = sum(groups, ({ length }, at) => Math.min(passes[at], length - passes[at]));
-      const smaller = Math.min(sum(passes), rows.length - sum(passes));
-      return smaller >= 2 * fewestRows && exceptions <= mostExceptions * smaller;
-    });
+    const members = groups(rows.keys(), (at) => keyAt(rows[at])).filter(([, own]) => own.length >= fewestRows);
+    const keys = new Uint32Array(rows.length);
+    members.forEach(([, own], key) => own.forEach((at) => (keys[at] = key + 1)));
+    return Array.from(sampleRows(steps.length, mostCuts), passesAt).some(
+      (own) => strays(own) >= 2 * fewestRows && strays(own, keys) <= mostExceptions * strays(own),
+    );
   };
   const passing = rows.filter((_, at) => merits[at] >= steps[0]);
   const marksPasses = (column: Column): boolean => {

@@ -1,86 +1,73 @@
 import { sort } from 'd3-array';
-import { labelCount, labelsOf } from '../../table/labels';
-import { cellsOf, isWithinUnit, memoised } from '../../table/statistics';
+import { fewLabelsOf } from '../../table/labels';
+import { cellsOf } from '../../table/statistics';
 import { isNumber, type NumberColumn } from '../../table/table';
 import { hintsOf } from '../columns/column-names';
 import type { Feature } from '../dataset';
 import { actsAsInput } from '../model/relations';
-import { fewestRows, isBeyondChance, likeness, mayTell, stretchesOf, strongest, tells } from '../model/separation';
-import { besides, canTell, type ClassSample } from './class-sample';
-import { plainWays } from './formulas';
+import { fewestRows, likeness, mayTell, stretchesOf, strongest, tells } from '../model/separation';
+import { plainWays } from './joint-leaks';
+import { canTell, knowledgeOf, suspectsAmong, type ClassSample } from './sample';
 
 // A column that was made from the truth need not match it exactly. It knows the truth far better than the model does,
 // which none of the model's inputs can.
 
 const mostParts = 6;
 
-/** Without the number that its classes were cut from, a model can only guess on either side of a cut. */
-function guessesAtCuts({ actual, wrong, errors }: ClassSample, values: Float64Array): boolean {
-  const keys = stretchesOf(values, actual);
-  const order = sort(keys.keys(), (row) => values[row]).filter((row) => keys[row] > 0);
-  const reach = Math.ceil(Math.max(fewestRows / 2, errors / 4));
-  const near = order.flatMap((row, at) =>
-    at > 0 && keys[row] !== keys[order[at - 1]] ? order.slice(Math.max(0, at - reach), at + reach) : [],
-  );
-  return near.filter((row) => wrong[row]).length >= near.length / 4;
-}
-
-const isUnseen = (sample: ClassSample, own: Feature, values: Float64Array, others: Feature[]): boolean =>
-  guessesAtCuts(sample, values) && !actsAsInput(own, sample.output, others);
-
 const givesClasses = (
   { actual, predicted, errors }: ClassSample,
   keysFor: (codes: Uint32Array) => Uint32Array,
 ): boolean => tells(keysFor(actual), actual, errors) && !tells(keysFor(predicted), predicted, errors);
 
-/** Of two numbers whose sum, difference or ratio the classes were cut from, an input knows little of the model's errors. */
-export function partsOfTruth(sample: ClassSample): NumberColumn[] {
-  const { actual, predicted, errors, events, score, output, classCount } = sample;
-  if (!canTell(sample, actual) || errors < fewestRows) return [];
-  const numbers = sample.features.filter(isNumber);
-  const misses =
-    score && isWithinUnit(output)
-      ? [events.map((event, at) => event - score[at])]
-      : Array.from({ length: Math.min(3, classCount) }, (_, own) =>
-          Float64Array.from(actual, (code, at) => +(code === own) - +(predicted[at] === own)),
-        );
-  const knowledge = memoised(({ values }: NumberColumn) => Math.max(...misses.map((each) => likeness(values, each))));
-  const knowing = numbers.filter((own) => isBeyondChance({ correlation: knowledge(own), rows: actual.length }));
-  return strongest(knowing, knowledge)
-    .slice(0, mostParts)
-    .flatMap((own) => {
-      // What gives the classes alone would also give them beside any small number.
-      const isWhole = ({ values }: NumberColumn): boolean => tells(stretchesOf(values, actual), actual, errors);
-      const closeness = (other: NumberColumn): number => Math.max(knowledge(other), likeness(own.values, other.values));
-      const isPartner = (other: NumberColumn): boolean =>
-        other !== own &&
-        plainWays.some((way) => {
-          const values = own.values.map((value, at) => way(value, other.values[at]));
-          const gives = mayTell(values, actual) && givesClasses(sample, (codes) => stretchesOf(values, codes));
-          return gives && !isWhole(other) && isUnseen(sample, { ...own, values }, values, besides(sample, own, other));
-        });
-      const partner = isWhole(own) ? undefined : strongest(numbers, closeness).find(isPartner);
-      return partner && knowledge(own) > knowledge(partner) / 2 && !actsAsInput(own, output, besides(sample, own))
-        ? [own]
-        : [];
-    });
+const givesByCuts = (sample: ClassSample, values: Float64Array): boolean =>
+  mayTell(values, sample.actual) && givesClasses(sample, (codes) => stretchesOf(values, codes));
+
+/** Without the number that its classes were cut from, a model can only guess on either side of a cut. */
+function isUnseen(
+  { actual, wrong, errors, output, features }: ClassSample,
+  own: NumberColumn,
+  parts: Feature[],
+): boolean {
+  const keys = stretchesOf(own.values, actual);
+  const order = sort(keys.keys(), (row) => own.values[row]).filter((row) => keys[row] > 0);
+  const reach = Math.ceil(Math.max(fewestRows / 2, errors / 4));
+  const near = order.flatMap((row, at) =>
+    at > 0 && keys[row] !== keys[order[at - 1]] ? order.slice(Math.max(0, at - reach), at + reach) : [],
+  );
+  const others = features.filter((other) => !parts.includes(other));
+  return near.filter((row) => wrong[row]).length >= near.length / 4 && !actsAsInput(own, output, others);
 }
 
-/** Whether `own`, the sampled `feature`, gives the true classes by itself. */
-export function givesTruth(sample: ClassSample, own: Feature, feature: Feature): boolean {
+function givesAlone(sample: ClassSample, own: Feature): boolean {
   const { actual, errors, classCount } = sample;
-  const isNamed = hintsOf(feature).truth > 0 || hintsOf(feature).has('finerTruth');
+  const isNamed = hintsOf(own).truth > 0 || hintsOf(own).has('finerTruth');
   if (errors < (isNamed ? 1 : fewestRows)) return false;
-  const most = isNamed ? Math.max(12, 2 * classCount) : classCount;
-  const isFew = labelCount(own) <= most && labelCount(feature) <= most;
-  const labels = isFew ? labelsOf(own)?.column : undefined;
+  const labels = fewLabelsOf(own, isNamed ? Math.max(12, 2 * classCount) : classCount);
+  if (labels) return givesClasses(sample, () => Uint32Array.from(labels.column.codes));
   // Nothing is a value of its own, as with an amount or a date that only one class has.
-  const amounts = !labels && isNumber(own) ? own.values.map((value) => value || NaN) : undefined;
-  const keysFor = (codes: Uint32Array): Uint32Array =>
-    amounts
-      ? stretchesOf(amounts, codes)
-      : Uint32Array.from(labels?.codes ?? cellsOf(own), (cell) => (labels ? cell : +!!cell));
-  if ((amounts && !mayTell(amounts, actual)) || !givesClasses(sample, keysFor)) return false;
-  const isCut = amounts && !isNamed && keysFor(actual).includes(2);
-  return !isCut || isUnseen(sample, own, amounts, besides(sample, own));
+  if (!isNumber(own)) return givesClasses(sample, () => Uint32Array.from(cellsOf(own), (cell) => +!!cell));
+  const values = own.values.map((value) => value || NaN);
+  if (!givesByCuts(sample, values)) return false;
+  return isNamed || !stretchesOf(values, actual).includes(2) || isUnseen(sample, { ...own, values }, [own]);
+}
+
+/** The columns that give the true classes alone, and the numbers whose sum, difference or ratio they were cut from. */
+export function partsOfTruth(sample: ClassSample): Feature[] {
+  const { actual, errors, output, features, misses } = sample;
+  if (!canTell(sample, actual)) return [];
+  const [numbers, knowledge] = [features.filter(isNumber), knowledgeOf(misses)];
+  // What gives the classes alone would also give them beside any small number.
+  const isWhole = ({ values }: NumberColumn): boolean => tells(stretchesOf(values, actual), actual, errors);
+  const isPart = (own: NumberColumn): boolean => {
+    const closeness = (other: NumberColumn): number => Math.max(knowledge(other), likeness(own.values, other.values));
+    const isPartner = (other: NumberColumn): boolean =>
+      plainWays.some((way) => {
+        const values = own.values.map((value, at) => way(value, other.values[at]));
+        return givesByCuts(sample, values) && !isWhole(other) && isUnseen(sample, { ...own, values }, [own, other]);
+      });
+    const partner = strongest(numbers, closeness).find((other) => other !== own && isPartner(other));
+    return !!partner && knowledge(own) > knowledge(partner) / 2 && !isWhole(own) && !actsAsInput(own, output, features);
+  };
+  const suspects = errors < fewestRows ? [] : suspectsAmong(numbers, knowledge, actual.length).slice(0, mostParts);
+  return [...features.filter((own) => givesAlone(sample, own)), ...suspects.filter(isNumber).filter(isPart)];
 }

@@ -47,9 +47,10 @@ function casesBy(key: readonly Column[], models: CategoryColumn): Cases {
   return { key, cells, count, shared: Math.max(...shared), isRegular: counts.every(isEven), hasRepeats };
 }
 
-/** An id may count the cases of each task anew, or a case have a row for each seed. */
+/** An id may count the cases of each task anew, a case have a row for each seed, or a patient two truths. */
 function refined(cases: Cases, facts: readonly Column[], models: CategoryColumn): Cases {
-  const others = facts.filter((column) => !cases.key.includes(column) && labelCount(column) < Infinity);
+  const mayTell = (column: Column): boolean => labelCount(column) < Infinity || hintsOf(column).truth >= 2;
+  const others = facts.filter((column) => !cases.key.includes(column) && mayTell(column));
   return others.slice(0, mostTried).reduce((best, column) => {
     const finer = best.hasRepeats ? casesBy([...best.key, column], models) : best;
     return finer.count > best.count && finer.shared >= 0.95 * cases.shared ? finer : best;

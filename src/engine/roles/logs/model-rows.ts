@@ -27,7 +27,7 @@ export interface ModelRows {
 }
 
 const modelName =
-  /^((metadata|meta|config|run|eval) )?((model|llm|system|solver|agent|provider|engine|checkpoint|variant|method|algorithm|classifier|estimator|experiment)( (name|id|label|version))?|prompt (label|version|variant))$/;
+  /^((metadata|meta|config|run|eval) )?((model|llm|system|solver|agent|provider|engine|checkpoint|variant|method|algorithm|classifier|estimator|experiment)( (name|id|label|version|type))?|prompt (label|version|variant))$/;
 const mostModels = 50;
 /** A fact of a case may have been corrected between two runs on so many of them. */
 const correctedShare = 0.02;

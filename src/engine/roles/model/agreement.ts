@@ -1,5 +1,5 @@
 import { rollup, sum } from 'd3-array';
-import { keyedAlike, labelCount, labelsOf, type Labels } from '../../table/labels';
+import { fewLabelsOf, keyedAlike, labelCount, labelsOf, type Labels } from '../../table/labels';
 import { association, cellsOf, isProbability, rangeOf } from '../../table/statistics';
 import { decode, isNumber, type Column, type NumberColumn } from '../../table/table';
 import { hintsOf } from '../columns/column-names';
@@ -21,7 +21,7 @@ export function indicatorOf({ column, used }: Labels, wanted: string): Float64Ar
   return decode(column.codes, byCode, new Float64Array(column.codes.length));
 }
 
-export const isYesNo = (column: Column): boolean => labelsOf(column)?.isYesNo ?? false;
+export const isYesNo = (column: Column): boolean => fewLabelsOf(column, 3)?.isYesNo ?? false;
 
 /** Its numbers, or 1 for yes and 0 for no. */
 export function amountsOf(column: Column): Float64Array | undefined {

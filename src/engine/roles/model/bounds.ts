@@ -22,7 +22,7 @@ export interface BoundFamily {
 
 const quantileName =
   /^(?:(.*?)[\s_.-]+)??(?:(?:q|p|quantile|percentile|pct)[\s_-]?(\d*\.?\d+)|(0\.\d+)|(\d+\.?\d*)%)$/i;
-const [lowerWord, upperWord] = [/^(lower|lwr|lo|lb|lcl|low)$/, /^(upper|upr|hi|ub|ucl|high)$/];
+const [lowerWord, upperWord] = [/^(lower|lwr|lo|lb|lcl|low|down)$/, /^(upper|upr|hi|ub|ucl|high|up)$/];
 /** A share's `low` and `high` are no interval. */
 const intervalWord = /^(pi|ci|interval|bound|conf|pred|predicted|prediction|forecast|yhat|hat)$/;
 /** Quantiles may cross on a few rows. */
@@ -44,6 +44,8 @@ function readBound(column: NumberColumn): (Bound & { stem: string; key: string; 
   const { words } = hintsOf(column);
   const end = words.find((word) => lowerWord.test(word) || upperWord.test(word));
   if (!end || (/^(low|high)$/.test(end) && !words.some((word) => intervalWord.test(word)))) return [];
+  // `pred_down` and `pred_up` are the shares of two classes.
+  if (/^(down|up)$/.test(end) && !words.some((word) => /^(pi|ci|interval|bound|conf)$/.test(word))) return [];
   const side = lowerWord.test(end) ? -0.5 : 0.5;
   const rest = words.filter((word) => word !== end);
   const percent = rest.findLast((word) => /^[5-9]\d$/.test(word));

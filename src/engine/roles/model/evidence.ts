@@ -2,11 +2,12 @@ import { valueTypeOf } from '../../../model/notation';
 import type { Input } from '../../table/input';
 import { labelsOf } from '../../table/labels';
 import { memoised, sampleRows } from '../../table/statistics';
-import { takeColumn, type Column } from '../../table/table';
+import { isNumber, takeColumn, type Column } from '../../table/table';
 import { areTwins, fitOf } from './agreement';
 import { centresOf, namedFamilies } from './bounds';
 import { classSetsIn, isScoreStem, type ClassColumns } from './class-columns';
 import { hasPlainName, hintsOf, isAbout, isNamedOutput, soundsLikeModelScore } from '../columns/column-names';
+import { actsAsOutput } from './relations';
 import { toolRolesOf, type ToolRole } from './tool-roles';
 
 /** What speaks for a column's role before it is paired with another. Points add up like log odds. */
@@ -84,17 +85,21 @@ function asTruth({ column, role, set, isPart, isBound, isCentre }: Company, { jo
 }
 
 /** `ennuste_Ridge` beside `ennuste_XGBoost`: their names differ in one part, and their values agree. */
-function areSiblings(model: Evidence, other: Evidence, truths: readonly Column[]): boolean {
+function areSiblings(model: Evidence, other: Evidence, features: readonly Evidence[]): boolean {
   const [own, theirs] = [model, other].map(({ column }) => column.name.split(/[\s_.-]+/));
   const { truth, has } = hintsOf(other.column);
   if (own.length < 2 || own.length !== theirs.length || truth > 1 || has('decoy', 'derived')) return false;
   const differing = own.filter((part, at) => part !== theirs[at]);
   // `price_list` is no sibling of `price_predicted`, whose own part says what it is, and not whose.
   if (differing.length !== 1 || hintsOf({ name: differing[0] }).has('surePrediction', 'sureScore')) return false;
-  // Nor of `price_xgb`, where the part that they share is the truth's name.
-  if (truths.some((column) => column !== other.column && isAbout(other.column, column))) return false;
-  const fit = fitOf(model.sample(), other.sample());
-  return (fit?.as === 'labels' || fit?.as === 'numbers') && fit.agreement >= 0.5;
+  const [output, values] = [model.sample(), other.sample()];
+  const fit = fitOf(output, values);
+  if (!fit || fit.as === 'score' || fit.agreement < 0.5) return false;
+  // Where the part that they share is the truth's name, it may be an input such as `list_price`, and its values decide.
+  if (!features.some(({ column, asTruth }) => column !== other.column && asTruth >= 0 && isAbout(other.column, column)))
+    return true;
+  const inputs = features.filter(({ column }) => !isAbout(other.column, column)).map(({ sample }) => sample());
+  return isNumber(values) && actsAsOutput(values, output, inputs);
 }
 
 /** `gpt-4o` beside `claude-3-opus`: each is named after a language model and no more, and they give the same labels. */
@@ -150,10 +155,10 @@ export function gatherEvidence(
     return { column, sample: () => sampleOf(column), set, isPart, ...points };
   });
   const models = alone.filter((own) => isSure(own) && !own.set).slice(0, mostAnchors);
-  const truths = alone.filter((own) => own.asTruth >= 0 && isUnnamed(own)).map(({ column }) => column);
+  const features = alone.filter(isUnnamed);
   const judges = judgesAmong(alone);
   const isSibling = (other: Evidence): boolean =>
-    judges.includes(other) || models.some((model) => areSiblings(model, other, truths));
+    judges.includes(other) || models.some((model) => areSiblings(model, other, features));
   const siblings = alone.filter((other) => other.asOutput > ruledOut && !isSure(other) && isSibling(other));
   // One column that is named like a model may be its truth. Several are other models.
   const doubt = truthPoints.usual / (siblings.length > 1 ? 1 : 2);

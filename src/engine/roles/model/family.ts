@@ -1,5 +1,5 @@
 import type { PlainCode } from '../../../model/message';
-import { labelsOf } from '../../table/labels';
+import { fewLabelsOf, labelsOf } from '../../table/labels';
 import { association, isProbability } from '../../table/statistics';
 import { isNumber, type Column } from '../../table/table';
 import { areTwins, fitOf } from './agreement';
@@ -26,7 +26,7 @@ export interface Relative {
 /** `label` beside `probability`, where another column is the truth. A feature can split the scores too, so a name must help. */
 function isCutFrom(score: Output, other: Evidence, truth: Evidence): boolean {
   const { sample } = other;
-  const isNamed = isNamedTruth(other) || !isUnnamed(other) || labelsOf(sample())?.isYesNo === false;
+  const isNamed = isNamedTruth(other) || !isUnnamed(other) || fewLabelsOf(sample(), 2)?.isYesNo === false;
   const fit = isNamed ? fitOf(truth.sample(), sample()) : undefined;
   return fit?.as === 'labels' && !fit.isTurned && isCutOf(score.sample(), sample());
 }
@@ -82,7 +82,7 @@ function relativesBy(
   tags: readonly string[],
   truth?: Evidence,
 ): Relative[] {
-  const { column, reading, isScore, set, asOutput } = other;
+  const { column, reading, readings, isScore, set, asOutput } = other;
   const target = targetOf(other, truth);
   const isInput = (): boolean =>
     actsAsInput(
@@ -121,8 +121,9 @@ function relativesBy(
     ? Math.abs(association(own.values, theirs.values).correlation) - 0.3
     : fitOf(own, theirs, isScore || own.kind === 'category' ? Infinity : 2)?.agreement;
   const followsLead = (likeness ?? 0) >= 0.2;
+  const ours = [reading, ...(isSure(other) ? readings : [])].find((own) => own?.truth === truth);
   const isModel = truth
-    ? reading?.truth === truth && (reading.belief >= believedFrom || (asOutput === outputPoints.plain && reading.fit))
+    ? ours && (ours.belief >= believedFrom || (asOutput === outputPoints.plain && ours.fit))
     : followsLead;
   if (isModel) return [{ column, reason: 'rivalOutput', rival: { tag, isScore } }];
   return set || isOwn || followsLead ? [{ column, reason: 'someOutput' }] : [];
@@ -144,14 +145,15 @@ export function familyOf(
     column !== lead.column && column !== truth?.column && !isOfFeature(set);
   const others = all.filter(isOther);
   const features = others.filter(isUnnamed);
-  const believed = named.filter(({ isBelieved }) => isBelieved);
-  const tags = believed.filter(({ reading }) => reading?.truth === truth).map(({ tag }) => tag);
+  const tags = named.filter(({ isBelieved, reading }) => isBelieved && reading?.truth === truth).map(({ tag }) => tag);
+  const relatives = named.filter(isOther).flatMap((other) => relativesBy(other, lead, features, tags, truth));
+  const outputs = [lead, ...named.filter(({ column }) => relatives.some((relative) => relative.column === column))];
   const parts = others.flatMap((other): Relative[] => {
     const { column, isPart, set } = other;
-    if (isPart || isMadeFrom(column, believed)) return [{ column, reason: set ? 'someOutput' : 'madeFromOutput' }];
+    if (isPart || isMadeFrom(column, outputs)) return [{ column, reason: set ? 'someOutput' : 'madeFromOutput' }];
     if (isRunnerUp(other, lead)) return [{ column, reason: 'madeFromOutput' }];
     const isLabels = lead.isScore && truth && isCutFrom(lead, other, truth);
     return isLabels ? [{ column, reason: 'ownOutput', isLabels }] : [];
   });
-  return [...parts, ...named.filter(isOther).flatMap((other) => relativesBy(other, lead, features, tags, truth))];
+  return [...parts, ...relatives];
 }

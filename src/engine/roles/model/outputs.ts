@@ -80,9 +80,12 @@ function ask(code: 'severalModels' | 'severalTargets', outputs: readonly Output[
 
 /** The one to audit: first the target, and then the model. Where several have an equal claim, the user is asked. */
 export function leadAmong(believed: readonly Output[]): Output | undefined {
-  const outputs = believed.filter(
-    ({ column }) => !believed.some((other) => isSure(other) && other.reading?.truth.column === column),
-  );
+  const isTruth = ({ column }: Output): boolean =>
+    believed.some((other) => isSure(other) && other.reading?.truth.column === column);
+  // Forecasts are often the inputs of a model that is named after its truth.
+  const hasOwn = believed.some((other) => isSure(other) && other.reading?.isLinked && !isForecast(other.column));
+  const isInput = (output: Output): boolean => hasOwn && isForecast(output.column) && !hasNamedTruth(output);
+  const outputs = believed.filter((output) => !isTruth(output) && !isInput(output));
   const claimants = strongest(outputs, claimsOfTarget);
   const modelsOf = (first: Output): Output[] => outputs.filter((other) => isSameTarget(first, other));
   const targets = claimants

@@ -32,13 +32,13 @@ function isRegression(
   return truth.kind === 'number' && prediction?.kind === 'number' && !areClassNumbers(truth, prediction);
 }
 
-/** Bounds the work on a file with hundreds of targets. */
+/** Bounds the work on a file with hundreds of targets or models. */
 const mostOtherTargets = 10;
 
 /** Each is read as it would be if it were audited. */
-function otherTargetsOf(input: Input, { family }: ModelColumns): Target[] {
-  const pairs = family.filter(({ truth }) => truth).slice(0, mostOtherTargets);
-  return pairs.flatMap(({ column, truth }) => {
+function otherTargetsOf(input: Input, { family, truth: ours }: ModelColumns): Target[] {
+  const pairs = family.filter(({ truth, rival }) => truth ?? rival).slice(0, mostOtherTargets);
+  return pairs.flatMap(({ column, truth = ours }) => {
     const own = { ...asOutput(column, truth, {}), truth, family: [], pool: [] };
     const read = (): Assignment =>
       isRegression(own, {}) ? readNumbers(input, truth, [column], [], {}) : readClasses(own, [own], input.table, {});

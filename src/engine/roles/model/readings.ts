@@ -1,4 +1,5 @@
 import { sort } from 'd3-array';
+import { fewLabelsOf } from '../../table/labels';
 import { byName } from '../../table/order';
 import { cellsOf, isProbability } from '../../table/statistics';
 import { isNumber, type Column } from '../../table/table';
@@ -6,7 +7,16 @@ import { areTwins, fitOf, isYesNo, type Fit } from './agreement';
 import { namesClassesOf } from './class-columns';
 import { hintsOf, isAbout } from '../columns/column-names';
 import { isNamedTruth, isSure, isUnnamed, outputPoints, ruledOut, truthPoints, type Evidence } from './evidence';
-import { actsAsInput, givesExactly, hasOwnNoise, hasWitness, isCalibrated, isOffScale, isRougher } from './relations';
+import {
+  actsAsInput,
+  givesExactly,
+  hasOwnNoise,
+  hasWitness,
+  isCalibrated,
+  isNear,
+  isOffScale,
+  isRougher,
+} from './relations';
 
 /** One column as a model's output, and another as its truth. */
 export interface Reading {
@@ -32,7 +42,7 @@ export const faintPoints = clearLead / 3;
 export const believedFrom = 7;
 
 const [linkPoints, noFitPoints, mostValuePoints] = [4.5, -3, 5];
-const weakAgreement = 0.35;
+const [weakAgreement, mostGrades] = [0.35, 6];
 /** These bound the work on a wide table. */
 const [mostTruthsOfUnnamed, mostExamined] = [20, 6];
 
@@ -48,6 +58,12 @@ interface Pair extends Omit<Reading, 'points' | 'belief'> {
 const sharesWords = ({ fit, own, actual }: Pair): boolean =>
   fit.as === 'labels' && actual.kind === 'category' && !isYesNo(own);
 
+/** Only of an amount and its prediction. */
+function amountsAre(test: typeof isNear, { output, truth, fit }: Pick<Reading, 'output' | 'truth' | 'fit'>): boolean {
+  const [own, actual] = [output.sample(), truth.sample()];
+  return fit?.as === 'numbers' && isNumber(own) && isNumber(actual) && test(own.values, actual.values);
+}
+
 type Clue = readonly [points: number, holds: (pair: Pair) => boolean];
 
 /** For a pair whose values agree. */
@@ -56,11 +72,11 @@ const clues: readonly Clue[] = [
   // Words such as "setosa" do not turn up in two columns by accident, as 0 and 1 do.
   [1, sharesWords],
   [-1.5, ({ fit }) => fit.isTurned === true],
-  [-1.5, ({ output, fit, own, actual }) => !isSure(output) && fit.as === 'numbers' && isRougher(own, actual)],
+  [-1.5, (pair) => !isSure(pair.output) && amountsAre(isRougher, pair)],
   // The output again, in another form.
   [-3, ({ own, actual, fit, truth }) => (fit.as === 'score' || truth.asTruth <= 0) && givesExactly(own, actual, fit)],
   [-2.75, ({ isInput }) => isInput],
-  [-1, ({ fit, own, actual, isNamed }) => !isNamed && fit.as === 'numbers' && isOffScale(own, actual)],
+  [-1, (pair) => !pair.isNamed && amountsAre(isOffScale, pair)],
   // Two probabilities that agree are more often two models'.
   [-1.5, ({ own, actual, isNamed }) => !isNamed && isProbability(own) && isProbability(actual)],
 ];
@@ -77,13 +93,15 @@ const pointsFrom = (list: readonly Clue[], pair?: Pair): number =>
 
 function linkOf({ column, set, asOutput }: Evidence, truth: Evidence): number {
   if (set && namesClassesOf(set, truth.sample())) return linkPoints;
-  // `rf_prob` and `rf_confidence` share a model's name.
-  const areScores = hintsOf(column).has('sureScore') && hintsOf(truth.column).has('certainty');
-  if (asOutput < outputPoints.vague || areScores) return 0;
-  // `load_forecast` may be about `load_mw`.
-  if (!isAbout(set ?? column, truth.column)) return isAbout(truth.column, column) ? linkPoints / 2 : 0;
+  const [own, theirs] = [hintsOf(column), hintsOf(truth.column)];
+  // `rf_prob` and `rf_confidence` share a model's name, and `risk_tier` and `value_tier` only say how they are graded.
+  const areScores = own.has('sureScore') && theirs.has('certainty');
+  const isGrade = asOutput === outputPoints.vague && own.prediction === 0 && fewLabelsOf(column, mostGrades);
+  if (asOutput < outputPoints.vague || areScores || isGrade) return 0;
+  // `load_forecast` may be about `load_mw`, whereas `churn_risk_tier` is about `churn_prediction`.
+  if (!isAbout(set ?? column, truth.column)) return isAbout(truth.column, column) && !theirs.score ? linkPoints / 2 : 0;
   // `sale_price` is more surely meant by `predicted_sale_price` than `price` is.
-  return linkPoints + (hintsOf(truth.column).subject.length > 1 ? clearLead : 0);
+  return linkPoints + (theirs.subject.length > 1 ? clearLead : 0);
 }
 
 /** The clues that rest on other columns are costly, and are looked for only in the likeliest readings. */
@@ -107,9 +125,11 @@ export function readingOf(output: Evidence, truth: Evidence, all?: readonly Evid
   const agreeing = agrees ? { ...plain, fit, own, actual, isNamed } : undefined;
   const pair = agreeing && all ? withOthers(agreeing, all) : agreeing;
   const values = fit ? (pair ? 6 * Math.sqrt(fit.agreement) : 0) - 2 + pointsFrom(clues, pair) : noFitPoints;
+  // A model may follow its truth no better than chance, and still be near it.
+  const nearness = isSure(output) && isNamed && amountsAre(isNear, plain) ? clearLead : 0;
   // However sure a name makes the truth, it cannot say that the file holds a prediction.
-  const belief =
-    output.asOutput + Math.min(truth.asTruth, truthPoints.usual) + link + values + pointsFrom(outputClues, pair);
+  const byNames = output.asOutput + Math.min(truth.asTruth, truthPoints.usual) + link;
+  const belief = byNames + values + nearness + pointsFrom(outputClues, pair);
   return { ...(pair ?? plain), points: truth.asTruth + link + values, belief };
 }
 
@@ -125,11 +145,8 @@ function doubtingName([best, ...others]: readonly Reading[]): Reading[] {
   if (!isOpen || !fit || fit.as === 'score') return [best, ...others];
   const isCopy = givesExactly(own, actual, fit);
   const isLikelier = (other: Reading): boolean => {
-    const theirs = other.truth.sample();
     if (other.points <= 0 || other.isInput || other.truth.asTruth < 0 || other.fit?.as !== fit.as) return false;
-    if (isInput || isCopy) return true;
-    const areAmounts = fit.as === 'numbers' && isNumber(own) && isNumber(actual) && isNumber(theirs);
-    return areAmounts && !hasOwnNoise(actual, own) && isCalibrated(own.values, theirs.values);
+    return isInput || isCopy || (amountsAre(isCalibrated, other) && !amountsAre(hasOwnNoise, best));
   };
   const rival = others.find(isLikelier);
   // A classifier can be right on every row, but no model gives every digit of an amount.

@@ -1,8 +1,8 @@
-import { variance } from 'd3-array';
-import { labelCount, labelsOf } from '../../table/labels';
+import { mode, variance } from 'd3-array';
+import { fewLabelsOf } from '../../table/labels';
 import { byName } from '../../table/order';
 import { association, cellsOf, sampleRows } from '../../table/statistics';
-import { cellText, decode, isNumber, takeColumn, type Column, type NumberColumn } from '../../table/table';
+import { cellText, decode, isNumber, take, takeColumn, type Column, type NumberColumn } from '../../table/table';
 import { indicatorOf, type Fit } from './agreement';
 import { hintsOf } from '../columns/column-names';
 import { cutOf } from './score-scale';
@@ -60,7 +60,7 @@ function sampled(whole: Column, output?: Float64Array): Float64Array | undefined
 }
 
 /** The values of the columns that `output` follows beyond chance, the closest first. */
-export function explainersOf(output: Column, pool: readonly Column[]): Float64Array[] {
+function explainersOf(output: Column, pool: readonly Column[]): Float64Array[] {
   const whole = sampled(output);
   if (!whole) return [];
   return pool
@@ -87,8 +87,16 @@ export function actsAsInput(candidate: Column, output: Column, pool: readonly Co
   const unexplained = without(left[0], left[1]);
   const sharedLeft = 1 - dot(unexplained, unexplained) / dot(left[0], left[0]);
   // Any yes/no feature could pass for a truth, while few amounts are on the prediction's scale.
-  const mayKeep = hintsOf(candidate).truth === 0 && labelCount(candidate) === 2 ? 0.8 : 1;
+  const mayKeep = hintsOf(candidate).truth === 0 && fewLabelsOf(candidate, 2) ? 0.8 : 1;
   return sharedLeft > mayKeep * shared && dot(unexplained, unexplained) < 0.9 * (1 - shared) - 1e-9;
+}
+
+/** Whether the column looks like a second output: made of the features, no input of `output`, and seldom repeated, as a ratio of counts is. */
+export function actsAsOutput(own: NumberColumn, output: Column, pool: readonly Column[]): boolean {
+  const some = take(own.values, sampleRows(own.values.length, sampleSize));
+  const commonest = mode(some);
+  if (some.filter((value) => value === commonest).length > some.length / 5) return false;
+  return explainersOf(own, pool).length > 0 && !actsAsInput(own, output, pool);
 }
 
 const witnessRows = 200;
@@ -107,7 +115,7 @@ export function hasWitness(truth: Column, output: Column, fit: Fit, others: read
     if (other === truth || other === output || other.kind === 'text') return false;
     const isNear = (error: Float64Array): boolean =>
       telling.some((at) => Math.abs(cellsOf(other)[rows[at]] / error[at] - 1) < 0.1);
-    if (fit.as === 'numbers' ? !errors.some(isNear) : labelCount(other) !== 2) return false;
+    if (fit.as === 'numbers' ? !errors.some(isNear) : !fewLabelsOf(other, 2)) return false;
     const cells = Float64Array.from(rows, (row) => cellsOf(other)[row]);
     const links = errors.map((error) => association(error, cells));
     return links.some((link) => (fit.as === 'numbers' ? link.concordance > 0.999 : Math.abs(link.correlation) > 0.9));
@@ -116,32 +124,35 @@ export function hasWitness(truth: Column, output: Column, fit: Fit, others: read
 
 /** Whether the other column's two classes are a cut of the score. */
 export function isCutOf(score: Column, other: Column): boolean {
-  const labels = labelsOf(other);
+  const labels = fewLabelsOf(other, 2);
   return isNumber(score) && labels?.keys.length === 2 && !!cutOf(score.values, indicatorOf(labels, labels.keys[0]));
 }
 
 export const givesExactly = (output: Column, other: Column, fit: Fit): boolean =>
   fit.as === 'score' ? isCutOf(output, other) : fit.agreement > 1 - 1e-9;
 
-/** A prediction varies less than its truth, which has noise besides. */
-export const isRougher = (output: Column, truth: Column): boolean =>
-  isNumber(output) && isNumber(truth) && Number(variance(output.values)) > 1.03 * Number(variance(truth.values));
+/** The share of the truth's variance that the forecast leaves at face value. */
+const missOf = (forecast: Float64Array, truth: Float64Array): number =>
+  finiteMean(truth.map((value, row) => (value - forecast[row]) ** 2)) / Number(variance(truth));
 
 /** Whether the forecast, at face value, explains nearly as much as the best straight line through it. */
-export function isCalibrated(forecast: Float64Array, truth: Float64Array): boolean {
-  const miss = finiteMean(truth.map((value, row) => (value - forecast[row]) ** 2));
-  return 1 - miss / Number(variance(truth)) >= 0.9 * association(forecast, truth).correlation ** 2;
-}
+export const isCalibrated = (forecast: Float64Array, truth: Float64Array): boolean =>
+  1 - missOf(forecast, truth) >= 0.9 * likeness(forecast, truth) ** 2;
+
+/** A prediction varies less than its truth, which has noise besides. */
+export const isRougher = (output: Float64Array, truth: Float64Array): boolean =>
+  Number(variance(output)) > 1.03 * Number(variance(truth));
 
 /** Whether a straight line through the output would mend much of its gap to the other column, as it seldom does to a truth. */
-export function isOffScale(output: Column, other: Column): boolean {
-  if (!isNumber(output) || !isNumber(other)) return false;
-  const miss = finiteMean(other.values.map((value, row) => (value - output.values[row]) ** 2));
-  return Number(variance(other.values)) * (1 - likeness(output.values, other.values) ** 2) < 0.8 * miss;
-}
+export const isOffScale = (output: Float64Array, other: Float64Array): boolean =>
+  1 - likeness(output, other) ** 2 < 0.8 * missOf(output, other);
+
+/** Whether the amounts are off by under a quarter of the truth, on average. */
+export const isNear = (output: Float64Array, truth: Float64Array): boolean =>
+  finiteMean(truth.map((value, row) => Math.abs(value - output[row]))) < finiteMean(truth) / 4;
 
 /** A truth is its prediction plus noise, so their gap goes with the truth. What a model copies has no such noise. */
-export function hasOwnNoise({ values: actual }: NumberColumn, { values: predicted }: NumberColumn): boolean {
+export function hasOwnNoise(predicted: Float64Array, actual: Float64Array): boolean {
   const gaps = actual.map((value, row) => value - predicted[row]);
   const [own, other] = [actual, predicted].map((values) => association(gaps, values));
   return own.correlation - Math.abs(other.correlation) > 2 / Math.sqrt(own.rows);

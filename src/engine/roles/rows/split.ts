@@ -1,7 +1,7 @@
 import { group as groupBy } from 'd3-array';
 import type { Condition } from '../../../model/condition';
 import { message, UserError, type Message } from '../../../model/message';
-import { labelsOf, levelsOf, type Labels, type UsedLevel } from '../../table/labels';
+import { labelCount, labelsOf, levelsOf, type Labels, type UsedLevel } from '../../table/labels';
 import { byName } from '../../table/order';
 import { spellingsOf } from '../../table/statistics';
 import { columnNamed, namesOf, type Column, type Table } from '../../table/table';
@@ -53,6 +53,8 @@ function partsOf({ column, used, isYesNo }: Labels): Parts {
 
 /** Travel by "train" is no split, nor is a flag `valid`, nor are "dev" and "test" machines. */
 function isSplit(column: Column): boolean {
+  if (/^(train test|test train)( (split|flag|indicator|set))?$/.test(phraseOf(column)) && labelCount(column) === 2)
+    return true;
   const flagged = partNamed(column.name);
   if (
     !flagged &&

@@ -1,11 +1,15 @@
-import { association, hasAtMost, memoised, rangeOf } from '../../table/statistics';
-import { isNumber, take, takeColumn } from '../../table/table';
+import { extent, greatest, group } from 'd3-array';
+import { fewLabelsOf } from '../../table/labels';
+import { association, cellsOf, hasAtMost, memoised, rangeOf, sampleRows } from '../../table/statistics';
+import { isNumber } from '../../table/table';
 import type { Feature } from '../dataset';
 import { isBeyondChance } from '../model/separation';
 import { namesTime } from '../units/candidates';
-import { farPair, runsOfRows, unitOfColumns, type Pair } from '../units/keys';
+import { farPair, unitOfColumns, type Pair } from '../units/keys';
 import { pairsOf } from '../units/shared-values';
 import { soundsDerived } from './causes';
+import { inOrder, isBandOf, mostBands } from './leak-tests';
+import { knowledgeOf, suspectsAmong, type NumberSample } from './sample';
 
 /** With fewer pairs of rows that it would have swapped across groups, a strong input could order each group by luck. */
 const fewestSwaps = 8;
@@ -15,19 +19,13 @@ const leastSwapShare = 0.02;
 const [mostTied, mostLevels] = [0.1, 20];
 /** So many columns are also tried two at a time, such as a store and a month. */
 const mostCrossed = 8;
+const [mostGroupings, fewestInGroup] = [20, 50];
 
 /**
- * Whether a column is the truth's standing in a group: its z-score, rank or share, or the truth less or over the mean.
+ * The columns that are the truth's standing in a group: its z-score, rank or share, or the truth less or over the mean.
  * Each orders the rows of a group just as the truth does, and starts from 1 or below, which an area does not.
  */
-export function standingsInGroups(
-  features: readonly Feature[],
-  truth: Float64Array,
-  model: Float64Array,
-): (feature: Feature) => boolean {
-  const rows = runsOfRows(truth.length);
-  const actual = take(truth, rows);
-  const residuals = actual.map((value, at) => value - model[rows[at]]);
+export function standingsInGroups({ features, truth: actual, misses: [residuals] }: NumberSample): Feature[] {
   const single = features.filter((feature) => !isNumber(feature) || rangeOf(feature).isWhole);
   const some = single.slice(0, mostCrossed);
   const groupings = [
@@ -35,14 +33,12 @@ export function standingsInGroups(
     ...some.flatMap((own, at) => some.slice(0, at).map((other) => [own, other])),
   ];
   const differ = ([a, b]: Pair): boolean => Math.abs(actual[b] - actual[a]) > 0;
-  const pairsIn = memoised((grouping: Feature[]) =>
-    pairsOf(unitOfColumns(grouping.map((column) => takeColumn(column, rows))).cells).filter(differ),
-  );
-  const strangers = Array.from(rows, (_, at) => farPair(at, rows.length)).filter(differ);
+  const pairsIn = memoised((grouping: Feature[]) => pairsOf(unitOfColumns(grouping).cells).filter(differ));
+  const strangers = Array.from(actual, (_, at) => farPair(at, actual.length)).filter(differ);
 
-  return (feature) => {
+  return features.filter((feature) => {
     if (!isNumber(feature) || rangeOf(feature).least > 1) return false;
-    const own = take(feature.values, rows);
+    const own = feature.values;
     const knowledge = association(own, residuals);
     if (!isBeyondChance(knowledge)) return false;
     // A truth may grow with a count of days or cycles, which runs down the file, or which the model has allowed for.
@@ -59,5 +55,25 @@ export function standingsInGroups(
       return Math.max(swapShare, leastSwapShare) * steps >= fewestSwaps && !hasLevels && !isCount;
     };
     return !namesTime(feature) && groupings.some((grouping) => ordersAll(pairsIn(grouping)));
-  };
+  });
+}
+
+/** The flags that were cut from the residual within each group: their rows lie beyond all those with the usual value. */
+export function flagsInGroups({ features, errorSizes, misses: [residuals] }: NumberSample): Feature[] {
+  const rowCount = residuals.length;
+  const flags = features.filter((own) => fewLabelsOf(own, 2));
+  const large = features.filter((own) => fewLabelsOf(own, Math.min(mostBands, rowCount / fewestInGroup)));
+  return suspectsAmong(flags, knowledgeOf([residuals, errorSizes]), rowCount).filter((flag) => {
+    const usual = greatest(group(residuals.keys(), (row) => cellsOf(flag)[row]).values(), (rows) => rows.length) ?? [];
+    return large.slice(0, mostGroupings).some((grouping) => {
+      const cells = cellsOf(grouping);
+      const members = [...group(usual, (row) => cells[row])];
+      const ranges = new Map(members.map(([cell, rows]) => [cell, extent(rows, (row) => residuals[row])]));
+      const at = (row: number): number => {
+        const [least = NaN, most = NaN] = ranges.get(cells[row]) ?? [];
+        return Math.max(least - residuals[row], residuals[row] - most) / (most - least);
+      };
+      return isBandOf(flag, inOrder({ name: 'theError', at, isComputed: true }, sampleRows(rowCount, 300)), true);
+    });
+  });
 }

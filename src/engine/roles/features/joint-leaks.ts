@@ -1,0 +1,126 @@
+import { sort } from 'd3-array';
+import { fewLabelsOf } from '../../table/labels';
+import { hasAtMost, memoised, sampleRows } from '../../table/statistics';
+import { isNumber, type NumberColumn } from '../../table/table';
+import { hintsOf } from '../columns/column-names';
+import type { Feature } from '../dataset';
+import { actsAsInput } from '../model/relations';
+import { fewestRows, leftOver, likeness } from '../model/separation';
+import { soundsDerived } from './causes';
+import { inOrder, isBandOf, mostBands, type Ordered } from './leak-tests';
+import { knowledgeOf, leaksOf, suspectsAmong, type Leak, type Sample } from './sample';
+
+// One test for every column that was worked out from the truth, an error or a score together with one feature:
+// a price per area, a return, the cost of an error, an expected loss. Its unit and its scale do not matter.
+
+type Way = (quantity: number, partner: number) => number;
+
+const difference: Way = (quantity, partner) => quantity - partner;
+const ratio: Way = (quantity, partner) => quantity / partner;
+const product: Way = (quantity, partner) => quantity * partner;
+const otherEnd: Way = (quantity, partner) => 2 * quantity - partner;
+const alone: Way = (quantity) => quantity;
+export const plainWays: Way[] = [difference, ratio, (quantity, partner) => quantity + partner];
+const errorWays: Way[] = [product, ratio].flatMap((way) => [way, (error, partner) => way(error ** 2, partner)]);
+
+const [orderedRows, steps] = [600, 50];
+
+/** Of the column, a partner and a way, it says whether the column was worked out last. */
+type Direction = (own: NumberColumn, partner: NumberColumn, way: Way) => boolean;
+
+/**
+ * The `suspects` that give a quantity back, once that is joined with a partner: in their order, most rows lie on the line
+ * between their neighbours, to a tenth of what a `guess` at the quantity or at the partner is off by.
+ */
+function madeFrom(
+  numbers: readonly NumberColumn[],
+  suspects: readonly Feature[],
+  [quantity, guess = quantity.toReversed()]: readonly Float64Array[],
+  ways: readonly Way[],
+  cameLast: Direction,
+): NumberColumn[] {
+  // One row for each value, since a truth that is mostly 0 is matched by anything times 0; and from all over the file.
+  const scattered = sort(sampleRows(quantity.length, orderedRows), (row) => (row * Math.SQRT2) % 1);
+  const rows = [...new Map(scattered.map((row) => [quantity[row], row])).values()];
+  return suspects.filter(isNumber).filter((own) => {
+    if (hasAtMost(own.values, fewestRows / 2)) return false;
+    const usable = rows.filter((row) => own.values[row] && Number.isFinite(quantity[row]));
+    const order = sort(usable, (row) => -own.values[row]);
+    const reach = Math.ceil(order.length / steps);
+    const gives = (way: Way, partner: Float64Array): boolean => {
+      const joined = (row: number): number => way(quantity[row], partner[row]);
+      const hits = [0, 0];
+      for (let at = 0; at + 2 * reach < order.length && at <= 3 * Math.max(...hits) + fewestRows / 2; at++) {
+        const [high, row, low] = [order[at], order[at + reach], order[at + 2 * reach]];
+        const rise = joined(high) - joined(low);
+        const share = (own.values[row] - own.values[low]) / (own.values[high] - own.values[low]);
+        const gap = Math.abs(joined(low) + share * rise - joined(row));
+        const byQuantity = Math.abs(joined(row) - way(guess[row], partner[row]));
+        const byPartner = Math.abs(joined(row) - way(quantity[row], partner[low])) || Infinity;
+        if (gap < Math.min(leftOver * byQuantity, leftOver * byPartner, Math.abs(rise) / 2)) hits[+(rise > 0)]++;
+      }
+      return Math.max(...hits) > Math.max(fewestRows, order.length) / 2;
+    };
+    return numbers.some((partner) => ways.some((way) => gives(way, partner.values) && cameLast(own, partner, way)));
+  });
+}
+
+function madeFromTruth({ features, output, misses }: Sample, truth: Float64Array): Feature[] {
+  const [numbers, knowledge] = [features.filter(isNumber), knowledgeOf(misses)];
+  const suspects = suspectsAmong(features, knowledge, truth.length);
+  // Either of the two follows from the truth and the other. The model's input is the one that knows little of its error.
+  // Two that know alike are the truth's parts or its ends, unless the model was given them.
+  const cameLast: Direction = (own, partner, way) =>
+    way === alone ||
+    knowledge(partner) < knowledge(own) / 2 ||
+    (partner !== own && knowledge(partner) < 2 * knowledge(own) && !actsAsInput(own, output, features));
+  const rows = sampleRows(truth.length, orderedRows / 2);
+  const formsOf = memoised(({ values }: NumberColumn): Ordered[] =>
+    [(_: number, partner: number) => partner, difference, ratio].map((way) =>
+      inOrder({ name: 'theTruth', at: (row) => way(truth[row], values[row]), isComputed: true }, rows),
+    ),
+  );
+  const isJointBand = (own: Feature): boolean => {
+    const forms = numbers.filter((partner) => partner !== own).map(formsOf);
+    const isJoint = forms.some(([, ...joint]) => joint.some((each) => isBandOf(own, each, true)));
+    // The bands of a feature stay with it.
+    return isJoint && !forms.some(([partner]) => isBandOf(own, partner));
+  };
+  return [
+    ...madeFrom(numbers, suspects, [truth, output.values], [alone, ...plainWays, product, otherEnd], cameLast),
+    ...suspects.filter((own) => fewLabelsOf(own, mostBands) && isJointBand(own)),
+  ];
+}
+
+export function jointLeaks(sample: Sample): Leak[] {
+  const { features, truth, score, errorSizes, misses } = sample;
+  const multiplesOf = (values: Float64Array, ways: readonly Way[], cameLast: Direction): Feature[] =>
+    madeFrom(
+      features.filter(isNumber),
+      suspectsAmong(features, knowledgeOf([values]), values.length),
+      [values],
+      ways,
+      cameLast,
+    );
+  const errors = errorSizes ? [misses[0], errorSizes] : [];
+  const knowledge = knowledgeOf(errors);
+  // An error may itself be the product of two features. Of the three, the two that are least alike came first.
+  const isAfterError: Direction = (own, partner) =>
+    knowledge(partner) < 0.9 * Math.min(knowledge(own), likeness(own.values.map(Math.abs), partner.values));
+  // Debt is a multiple of a score that is debt over income, so here the name must speak too.
+  const isNamed: Direction = (own, partner) =>
+    partner !== own &&
+    (soundsDerived(own) || hintsOf(own).subject.some((word) => hintsOf(partner).subject.includes(word)));
+  const shares = score ? [score, score.map((share) => 1 - share)] : [];
+  return [
+    ...leaksOf('theTruth', truth && madeFromTruth(sample, truth)),
+    ...leaksOf(
+      'theScore',
+      shares.flatMap((each) => multiplesOf(each, [product], isNamed)),
+    ),
+    ...leaksOf(
+      'theError',
+      errors.flatMap((each) => multiplesOf(each, errorWays, isAfterError)),
+    ),
+  ];
+}

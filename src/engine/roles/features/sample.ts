@@ -1,0 +1,102 @@
+import { sum } from 'd3-array';
+import type { PlainCode } from '../../../model/message';
+import { fewLabelsOf } from '../../table/labels';
+import { memoised, sampleRows } from '../../table/statistics';
+import { isNumber, take, takeColumn, type NumberColumn } from '../../table/table';
+import type { ClassTarget, Feature } from '../dataset';
+import { fitOf } from '../model/agreement';
+import { fewestRows, isBeyondChance, likeness, strays, strongest } from '../model/separation';
+import { runsOfRows } from '../units/keys';
+import { mostBands } from './leak-tests';
+
+/** Some rows of a model's file, on which the leaks that are not exact are looked for. */
+export interface Sample {
+  readonly features: readonly Feature[];
+  /** The predicted amount, the score, or else the predicted class. */
+  readonly output: NumberColumn;
+  /** The truth less the output, in one form or several. */
+  readonly misses: readonly Float64Array[];
+  readonly errorSizes?: Float64Array;
+  /** Where it is an amount. */
+  readonly truth?: Float64Array;
+  readonly score?: Float64Array;
+}
+
+export type NumberSample = Sample & Required<Pick<Sample, 'truth' | 'errorSizes'>>;
+
+/** Its rows have both a true and a predicted class. */
+export interface ClassSample extends Sample {
+  readonly classCount: number;
+  readonly actual: Uint32Array;
+  readonly predicted: Uint32Array;
+  readonly wrong: Uint32Array;
+  readonly errors: number;
+  /** 1 where the truth is the positive class. */
+  readonly events: Float64Array;
+  readonly confidence?: Float64Array;
+}
+
+/** A column, with what it restates. */
+export type Leak = readonly [Feature, PlainCode];
+
+export const leaksOf = (name: PlainCode, features: readonly Feature[] = []): Leak[] =>
+  features.map((own) => [own, name]);
+
+const asColumn = (values: Float64Array): NumberColumn => ({ kind: 'number', name: '', values });
+
+/** In runs of rows, so that small groups stay whole. */
+export function numberSample(features: readonly Feature[], actual: Float64Array, model: Float64Array): NumberSample {
+  const rows = runsOfRows(actual.length);
+  const [truth, predicted] = [take(actual, rows), take(model, rows)];
+  const residuals = truth.map((value, at) => value - predicted[at]);
+  return {
+    features: features.map((each) => takeColumn(each, rows)),
+    output: asColumn(predicted),
+    misses: [residuals, residuals.map((gap, at) => gap / (Math.abs(truth[at]) + Math.abs(predicted[at])))],
+    errorSizes: residuals.map(Math.abs),
+    truth,
+  };
+}
+
+/** With no truth, the model counts as right on every row. */
+export function classSample(features: readonly Feature[], target: ClassTarget): ClassSample {
+  const { model, classes, positive, truth = model.predicted } = target;
+  const rows = sampleRows(truth.length, 5000).filter(
+    (row) => Math.max(truth[row], model.predicted[row]) < classes.length,
+  );
+  const [actual, predicted] = [truth, model.predicted].map((codes) => rows.map((row) => codes[row]));
+  const wrong = actual.map((code, at) => +(code !== predicted[at]));
+  const [score, confidence] = [model.score, model.confidence].map((values) => values && take(values, rows));
+  const events = Float64Array.from(actual, (code) => +(code === positive));
+  const gaps = score?.every((share) => !(share < 0 || share > 1))
+    ? score.map((share, at) => events[at] - share)
+    : undefined;
+  const missesOf = (own: number): Float64Array =>
+    events.map((_, at) => +(actual[at] === own) - +(predicted[at] === own));
+  return {
+    ...{ classCount: classes.length, actual, predicted, wrong, errors: sum(wrong), score, confidence, events },
+    features: features.map((each) => takeColumn(each, rows)),
+    output: asColumn(score ?? Float64Array.from(predicted)),
+    misses: gaps ? [gaps] : classes.slice(0, 3).map((_, own) => missesOf(own)),
+    errorSizes: target.truth && gaps?.map(Math.abs),
+  };
+}
+
+/** How closely a column follows the nearest of these. A model's inputs know little of its misses. */
+export function knowledgeOf(quantities: readonly Float64Array[]): (own: Feature) => number {
+  const likenessTo = (own: Feature, values: Float64Array): number =>
+    isNumber(own)
+      ? likeness(own.values, values)
+      : (fewLabelsOf(own, mostBands) && fitOf(own, asColumn(values), Infinity)?.agreement) || 0;
+  return memoised((own: Feature) => Math.max(0, ...quantities.map((values) => likenessTo(own, values))));
+}
+
+export const suspectsAmong = (
+  features: readonly Feature[],
+  knowledge: (own: Feature) => number,
+  rows: number,
+): Feature[] => strongest(features, knowledge).filter((own) => isBeyondChance({ correlation: knowledge(own), rows }));
+
+/** Whether the codes vary on enough rows for a column that tells them to mean something. */
+export const canTell = ({ classCount }: ClassSample, codes: Uint32Array): boolean =>
+  codes.length >= 5 * classCount && strays(codes) >= fewestRows;
