@@ -7,7 +7,7 @@ import { toFailure, UserError } from '../model/message';
 import type { AuditOptions } from '../model/options/table';
 import { settingsFileName, type Check, type FileCheck } from '../model/project';
 import { describeCheck } from '../present/gate-blocks';
-import { say, sayFailure } from '../present/say';
+import { asKey, say, sayFailure } from '../present/say';
 import { gateFailures } from '../project/gate';
 import { foldersHolding } from '../project/paths';
 import { gateRequest } from '../project/requests';
@@ -46,16 +46,16 @@ async function checkFile(
     if (unknownKeys.length > 0) throw unknownKeys[0];
     const request = gateRequest(file, { ...settings, ...given });
     const audit = await review(engine, request, await engine.audit(request), settings);
-    for (const notice of audit.notices) tell(`Note on ${key}: ${say(notice)}`);
+    for (const notice of audit.notices) tell(`Note on ${key}: ${say(notice, asKey)}`);
     return { file: key, failures: await gateFailures(engine, request, audit, settings, shown), audit: shown(audit) };
   } catch (error) {
-    tell(`blindspot: ${name}: ${sayFailure(toFailure(error))}`);
+    tell(`blindspot: ${name}: ${sayFailure(toFailure(error), asKey)}`);
     const failure = withValues ? toFailure(error) : withheldFailure(toFailure(error));
     // A report may be shared, and should be the same on every machine.
     const params = failure.message.params.map((param) =>
       typeof param === 'string' ? param.replace(document.path, settingsFileName).replace(file, name) : param,
     );
-    const message = sayFailure({ ...failure, message: { ...failure.message, params } });
+    const message = sayFailure({ ...failure, message: { ...failure.message, params } }, asKey);
     return { file: name, failures: [{ kind: 'error', message }] };
   }
 }

@@ -24,6 +24,10 @@ export const asFlag: Voice = (option, value) => {
   return value === undefined ? flagName(option) : `${flagName(option)} ${value}`;
 };
 
+/** For `blindspot check`, whose options are its entries' keys. */
+export const asKey: Voice = (option, value) =>
+  `"${option}"${value === undefined ? '' : `: ${JSON.stringify(value)}`} in ${settingsFileName}`;
+
 const labelOf = (option: OptionKey): string | undefined => (allOptions[option] as OptionSpec).label;
 
 /** For the editor. */
