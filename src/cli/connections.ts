@@ -1,4 +1,4 @@
-import { passwordIn, type Address } from '../model/database';
+import { agreesTo, consentTo, passwordIn } from '../model/database';
 import { UserError } from '../model/message';
 import type { EngineClient } from '../worker/client';
 
@@ -15,14 +15,13 @@ function stopQueriesOnSignals(client: EngineClient): void {
 
 /**
  * Lets the engine connect to the servers that the command line names, with the environment's password.
- * `agreed` holds `HOST` or `HOST:PORT`; without it, the one URL that was typed is all that will be asked for.
+ * `agreed` holds hosts or URLs; without it, the one URL that was typed is all that will be asked for.
  */
 export function allowConnections(client: EngineClient, agreed?: readonly string[]): void {
-  const isAgreed = ({ host, server }: Address): boolean =>
-    agreed?.some((own) => [host, server].includes(own.toLowerCase())) ?? true;
   let isListening = false;
   client.gatekeeper = async (address) => {
-    if (!isAgreed(address)) throw new UserError('notAgreed', [address.server]);
+    if (agreed && !agreed.some((own) => agreesTo(own, address)))
+      throw new UserError('notAgreed', [address.server, consentTo(address)]);
     if (!isListening) stopQueriesOnSignals(client);
     isListening = true;
     return { password: passwordIn(process.env, address) };

@@ -48,7 +48,7 @@ export const isAddress = (text: string): boolean => /^[a-z][\w+:-]+:\/\//i.test(
 /** A password may hold any character, so this errs towards hiding too much. */
 export const withoutPasswords = (text: string): string =>
   text
-    .replace(/(:\/\/[^\s:/@]*:).*@/g, '$1***@')
+    .replace(/(:\/\/[^\s:/]*:).*@/g, '$1***@')
     .replace(/(:\/\/.*?[?&;]\w*(?:password|pwd|token|secret)=).*/gi, '$1***');
 
 const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|::1)$/.test(host);
@@ -83,6 +83,23 @@ export function parseAddress(text: string): Address {
     hasTls: tlsModes.get(mode ?? '') ?? (sslrootcert !== undefined || !isLoopback(host)),
     authorities: sslrootcert,
   };
+}
+
+/**
+ * What `--connect` must say to agree to an address. A file that weakens TLS to another machine, or names whom to trust,
+ * could have the password read on its way.
+ */
+export function consentTo({ format, host, server, hasTls, authorities }: Address): string {
+  if (isLoopback(host) || (hasTls && authorities === undefined)) return server;
+  return `${format === 'spark' ? 'hive2' : format}://${server}?${hasTls ? `sslrootcert=${encodeURI(authorities ?? '')}` : 'sslmode=disable'}`;
+}
+
+/** A host alone stands for its usual port. */
+export function agreesTo(given: string, address: Address): boolean {
+  const { format, host, port, server } = address;
+  if (isAddress(given)) return consentTo(parseAddress(given)) === consentTo(address);
+  const isUsual = isLoopback(host) || [...schemes.values()].some((own) => own.format === format && own.port === port);
+  return consentTo(address) === server && [server, isUsual && host].includes(given.toLowerCase());
 }
 
 export const withLabel = (address: string, label: string): string =>

@@ -65,6 +65,11 @@ describe('an audit in PostgreSQL', () => {
       40_000,
       `100 * u AS y_pred, 100 * u + 20 * (v - 0.5) + 9 * (${isWeak})::int AS y_true, 100 * u - 8 AS y_pred_lower, 100 * u + 8 AS y_pred_upper, 100 * u + 5 * w AS old_pred, 1 + i % 3 AS sample_weight`,
     );
+    files.shares = create(
+      'shares',
+      20_000,
+      `CASE WHEN u > 0.6 THEN 'a' WHEN v > w THEN 'b' ELSE 'c' END AS y_true, u / (u + v + w) AS prob_a, v / (u + v + w) AS prob_b, w / (u + v + w) AS prob_c`,
+    );
     files.many = create(
       'many',
       40_000,
@@ -115,6 +120,29 @@ describe('an audit in PostgreSQL', () => {
     assert.deepEqual(await audit(onTable('classes', options)), ours);
   });
 
+  it('finds no difference from a baseline that is the same model', async () => {
+    const sql = 'SELECT region, y_true, y_pred, y_pred AS old_pred FROM numbers';
+    const { comparison } = await audit(onTable(undefined, { sql, baseline: 'old_pred', sample: 1000 }));
+    assert.equal(comparison.difference.value, 0);
+  });
+
+  it('refuses values outside the sample that would refuse a file, unless they are left out', async () => {
+    create('odd', 20_000, `(v < u)::int AS y_true, CASE WHEN i = 11 THEN 9999 ELSE u END AS score`);
+    await assert.rejects(audit(onTable('odd', { metric: 'log-loss', sample: 1000 })), /noProbabilities/);
+    create('vast', 20_000, `100 * u AS y_true, CASE WHEN i = 11 THEN 1e200 ELSE 100 * u + v END AS y_pred`);
+    await assert.rejects(audit(onTable('vast', { sample: 1000 })), /hugeValues/);
+    assert.equal((await audit(onTable('vast', { sample: 1000, where: 'y_pred < 1000' }))).rows, 19_999);
+  });
+
+  it('parts times of day exactly at a bound', async () => {
+    create('hours', 2400, `make_time(i % 24, 0, 0) AS t, 100 * u AS y_true, 100 * u + v AS y_pred`);
+    for (const [where, rows] of [
+      ['t >= 12:00', 1200],
+      ['t < 06:00', 600],
+    ])
+      assert.equal((await audit(onTable('hours', { sample: 1000, where, findings: false }))).rows, rows);
+  });
+
   const sampleOnly = /auc|balanced|top-k|exposure/;
   for (const [table, options] of [
     ['classes', { truth: 'y_true', score: 'score' }],
@@ -123,6 +151,7 @@ describe('an audit in PostgreSQL', () => {
     ['numbers', { truth: 'y_true', prediction: 'y_pred', baseline: 'old_pred' }],
     ['numbers', { outcome: 'y_true' }],
     ['many', {}],
+    ['shares', {}],
     ['many', { positive: 'c1' }],
   ])
     it(`adds up every metric as it is in memory: ${table} ${JSON.stringify(options)}`, () =>

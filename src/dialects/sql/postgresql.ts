@@ -94,8 +94,8 @@ function wordPatternOf({ scripts }: CodeColumn, phrase: string): string {
 
 const double = (value: number): string => `CAST(${value} AS FLOAT8)`;
 
-/** A product that rounds to zero is an error here. Four of these still make none. */
-const negligible = 1e-50;
+/** A product that rounds to zero or overflows is an error here, even on a row that is left out. Four of these make none. */
+const [negligible, vast] = [1e-50, 1e60];
 
 export function postgresql(table = 'predictions'): DatabaseDialect {
   return {
@@ -111,7 +111,7 @@ export function postgresql(table = 'predictions'): DatabaseDialect {
     length: (column) => (column.isList ? `CARDINALITY(${raw(column)})` : `LENGTH(${text(column)})`),
     operand(column) {
       const value = `CAST(${number(column)} AS FLOAT8)`;
-      return `CASE WHEN ABS(${value}) < ${double(negligible)} THEN 0 ELSE ${value} END`;
+      return `CASE WHEN ABS(${value}) < ${double(negligible)} THEN 0 WHEN ABS(${value}) > ${double(vast)} THEN ${double(vast)} ELSE ${value} END`;
     },
     // The session sets the seed.
     random: () => 'RANDOM()',

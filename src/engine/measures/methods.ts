@@ -116,13 +116,22 @@ export const ofArea = (area: Parameters<typeof areaStatistic>[0]): Method =>
       );
   });
 
-export const ofProbability = (ofPositive: PairTerm, ofAll?: ClassesOutcome): Method =>
+/** With many classes, `ofAll` is the quick way to the sum of `ofEach` over them. */
+export const ofProbability = (ofPositive: PairTerm, ofAll?: ClassesOutcome, ofEach = ofPositive): Method =>
   ofClasses('probabilities', ({ model: { score, probabilities }, positive }, truth) => {
     if (positive === undefined)
       return (
         probabilities &&
         ofAll &&
-        meanOf(() => Float64Array.from(truth, (actual, row) => ofAll(probabilities, row, actual)))
+        meanOf(
+          () => Float64Array.from(truth, (actual, row) => ofAll(probabilities, row, actual)),
+          false,
+          ({ numbers, isClass }) => [
+            probabilities
+              .map((own, code) => ofEach(onFormulas, numbers(own), isClass(truth, code)))
+              .reduce((total, own) => plus(total, own)),
+          ],
+        )
       );
     if (!score || !isWithinUnit({ values: score })) return undefined;
     return meanOf(

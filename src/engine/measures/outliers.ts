@@ -17,13 +17,14 @@ export interface Spread {
   readonly centre: number;
   /** Few values lie further than this from the centre. */
   readonly reach: number;
-  /** The rows that lie very much further. */
+  /** The rows that lie very much further: beyond `limit`, where any can. */
+  readonly limit?: number;
   readonly outliers: RowSet;
 }
 
 const mostSorted = 100_000;
 /** In reaches: where outliers begin, and where sums that hold one lose all the other rows to rounding. */
-export const [outlierDistance, mostDistance] = [30, 1e13];
+const [outlierDistance, mostDistance] = [30, 1e13];
 /** Sums of squares lose a spread that is this small beside the mean. A smaller one still is only rounding. */
 const [leastRelativeSpread, mostRounding] = [1e-5, 1e-14];
 /** Past this, or all under its inverse, the squares and cubes behind every test overflow or vanish. */
@@ -47,10 +48,12 @@ export function spreadOf({ linear, isProportion, isRough }: Statistic, centre: n
   const reach = reachOf(distances);
   // With a handful of values off the centre, the reach may be a rounding error and they are all there is to see.
   if (distances.length < 4 * leastBeyond) return { centre, reach, outliers: none };
+  const limit = outlierDistance * reach;
   return {
     centre,
     reach,
-    outliers: RowSet.where(linear.length, (row) => Math.abs(linear[row] - centre) > outlierDistance * reach),
+    limit,
+    outliers: RowSet.where(linear.length, (row) => Math.abs(linear[row] - centre) > limit),
   };
 }
 

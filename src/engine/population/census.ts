@@ -101,7 +101,7 @@ export class Census {
   async take(): Promise<void> {
     const { population, input } = this.sampled;
     const { sources, weight } = this.terms;
-    const unknown = [...sources.unknownLabels].map(([column, flag]) => [column, this.flag(flag)] as const);
+    const unusable = [...sources.unusable].map(([column, { flag, code }]) => ({ column, code, has: this.flag(flag) }));
     const isWeighed = typeof weight === 'object' && 'column' in weight && this.terms.models.length > 0;
     const hasBadWeight = this.flag(
       isWeighed ? not({ meets: [{ ...weight, gt: -Number.MIN_VALUE, le: Number.MAX_VALUE }] }) : 0,
@@ -114,8 +114,8 @@ export class Census {
     this.cells = await population.sum(question, input.table);
     this.sampleCells = sumOver(question, input.table);
     const countUsed = (has: (cell: Cell) => boolean): number => this.count((cell) => this.used.has(cell) && has(cell));
-    for (const [column, has] of unknown)
-      if (countUsed(has) > 0) throw new UserError('unknownLabels', [countUsed(has), column]);
+    for (const { column, code, has } of unusable)
+      if (countUsed(has) > 0) throw new UserError(code, [countUsed(has), column]);
     if (isWeighed && countUsed(hasBadWeight) > 0)
       throw new UserError('badWeights', [countUsed(hasBadWeight), weight.column], 'weight');
     this.estimator = new Estimator(this.terms, this.part(this.used), input.sample?.unit !== undefined);

@@ -108,6 +108,9 @@ export async function onAllRows(
         ...notices,
         ...(skippedRows > 0 ? [message('rowsSkipped', [skippedRows, rows, unmet.map(({ column }) => column)])] : []),
         ...(metric.outliers > 0 ? [message('outliers', [metric.outliers])] : []),
+        ...(metric.name === 'mape' && metric.defined < rows
+          ? [message('undefinedAtZero', [rows - metric.defined])]
+          : []),
         ...droppedNotices(own, findings),
       ],
     },

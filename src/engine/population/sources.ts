@@ -6,12 +6,12 @@ import type { Dataset } from '../roles/dataset';
 import { finiteMean } from '../roles/model/separation';
 import { scaleOf } from '../roles/model/score-scale';
 import { asCategory } from '../table/as-category';
-import { evaluate, onFormulas, type Formula } from '../table/formula';
-import { spellingsOf } from '../table/statistics';
+import { evaluate, largestValue, onFormulas, type Formula } from '../table/formula';
+import { isWithinUnit, probabilitySlack, spellingsOf } from '../table/statistics';
 import { isNumber, missingCode, type Codes, type Column, type Table } from '../table/table';
 import { presentCondition } from '../table/where-values';
 
-const { of, plus, minus, over, exp, atLeast, choose, isUpTo, orElse } = onFormulas;
+const { of, plus, minus, times, over, abs, exp, atLeast, choose, isUpTo, orElse } = onFormulas;
 
 export const not = (flag: Formula): Formula => choose(flag, 0, 1);
 
@@ -33,6 +33,9 @@ export const reproduces = (table: Table, formula: Formula, values: Float64Array)
 /** Beyond this logit a probability is 0 or 1 to all purposes, and `exp` could overflow. */
 const mostLogit = 60;
 
+/** Finding the likeliest class takes a comparison for each pair. */
+const mostRanked = 30;
+
 function readingsOf(value: Formula): Formula[] {
   const negated = atLeast(minus(0, atLeast(value, -mostLogit)), -mostLogit);
   const scales = [value, over(value, 100), over(1, plus(1, exp(negated)))];
@@ -40,8 +43,8 @@ function readingsOf(value: Formula): Formula[] {
 }
 
 export interface TargetSources extends Sources {
-  /** The columns whose values were taken for one of two classes, with the flag of any other value. */
-  readonly unknownLabels: Map<string, Formula>;
+  /** By column, the flag of a value that the sample has none of, and that would refuse a file. */
+  readonly unusable: Map<string, { flag: Formula; code: 'unknownLabels' | 'noProbabilities' | 'hugeValues' }>;
 }
 
 /**
@@ -74,7 +77,18 @@ export function sourcesOf({ table, target, roles, due }: Dataset, isFilled = fal
   const isPresent = (column: Column): Formula => ({ meets: [presence(column)] });
   const firstFor = (values: Float64Array, formulas: readonly Formula[]): Formula | undefined =>
     formulas.find((formula) => reproduces(table, formula, values));
-  const unknownLabels = new Map<string, Formula>();
+  const unusable: TargetSources['unusable'] = new Map();
+  const { probabilities = [], score } = classes?.model ?? {};
+  const chances = [score, classes?.baseline?.score, ...probabilities];
+
+  function guard(column: Column, values: Float64Array, found: Formula): void {
+    const isChance = chances.includes(values) && isWithinUnit({ values });
+    const isUsable = isChance
+      ? isUpTo(abs(minus(found, 0.5)), 0.5 + probabilitySlack)
+      : isUpTo(abs({ column: column.name }), largestValue);
+    const flag = choose(isPresent(column), orElse(not(isUsable), 0), 0);
+    unusable.set(column.name, { flag, code: isChance ? 'noProbabilities' : 'hugeValues' });
+  }
 
   function plainNumbers(values: Float64Array): Formula {
     const own = columnOf(values);
@@ -84,7 +98,9 @@ export function sourcesOf({ table, target, roles, due }: Dataset, isFilled = fal
       const isSafe = !isFilled && due?.required.includes(column.name);
       const value = isSafe ? { column: column.name } : choose(isPresent(column), { column: column.name }, NaN);
       const found = firstFor(values, column === own ? readingsOf(value) : [value]);
-      if (found) return found;
+      if (!found) continue;
+      guard(column, values, found);
+      return found;
     }
     return (own && !isNumber(own) && firstFor(values, [isLevel(own, (row) => values[row] === 1)])) || NaN;
   }
@@ -95,7 +111,23 @@ export function sourcesOf({ table, target, roles, due }: Dataset, isFilled = fal
     return { meets: [{ column: column.name, in: codes.length > 0 ? spellingsOf(category, codes) : fallback }] };
   }
 
+  /** Where no column holds the predicted class, it is the first of the likeliest. */
+  const isLikeliest = (codes: Codes): boolean =>
+    codes === classes?.model.predicted &&
+    probabilities.length > 2 &&
+    probabilities.length <= mostRanked &&
+    !roles.prediction;
+  let ofClasses: Formula[] | undefined;
+
+  function likeliest(code: number): Formula {
+    const all = (ofClasses ??= probabilities.map(plainNumbers));
+    return all
+      .flatMap((other, at) => (at === code ? [] : at < code ? not(isUpTo(all[code], other)) : isUpTo(other, all[code])))
+      .reduce((left, right) => times(left, right));
+  }
+
   function plainClass(codes: Codes, code: number): Formula {
+    if (isLikeliest(codes)) return likeliest(code);
     const column = columnOf(codes);
     if (!classes || !column) return NaN;
     const values = pairOutcomes(codes, codes, (own) => +(own === code));
@@ -119,12 +151,20 @@ export function sourcesOf({ table, target, roles, due }: Dataset, isFilled = fal
     const flagOf = (wanted: number): Formula =>
       isLevel(column, (row) => codes[row] === wanted, [classes.classes[wanted]]);
     if (classes.classes.length === 2)
-      unknownLabels.set(column.name, choose(flagOf(0), 0, choose(flagOf(1), 0, isPresent(column))));
+      unusable.set(column.name, {
+        flag: choose(flagOf(0), 0, choose(flagOf(1), 0, isPresent(column))),
+        code: 'unknownLabels',
+      });
     return firstFor(values, [flagOf(code)]) ?? NaN;
   }
 
   function plainAgreement(truth: Codes, predicted: Codes): Formula {
     const [left, right] = [columnOf(truth), columnOf(predicted)];
+    if (isLikeliest(predicted))
+      return probabilities.reduce(
+        (others: Formula, _, code) => choose(plainClass(truth, code), likeliest(code), others),
+        0,
+      );
     if (classes?.classes.length === 2)
       return choose(plainClass(truth, 1), plainClass(predicted, 1), plainClass(predicted, 0));
     return (
@@ -132,7 +172,7 @@ export function sourcesOf({ table, target, roles, due }: Dataset, isFilled = fal
     );
   }
 
-  if (!isFilled) return { numbers: plainNumbers, isClass: plainClass, agree: plainAgreement, unknownLabels };
+  if (!isFilled) return { numbers: plainNumbers, isClass: plainClass, agree: plainAgreement, unusable };
 
   const whereGiven = (
     codes: Codes,
@@ -149,7 +189,7 @@ export function sourcesOf({ table, target, roles, due }: Dataset, isFilled = fal
     );
   };
   const filled: TargetSources = {
-    unknownLabels,
+    unusable,
     numbers(values) {
       const [own, baseline] =
         target.kind === 'numbers' ? [target.model, target.baseline] : [classes?.model.score, classes?.baseline?.score];

@@ -1,7 +1,6 @@
 import type { Condition } from '../../model/condition';
 import type { View } from '../../model/engine-api';
 import { PairedMeasure } from '../measures/paired';
-import { outlierDistance } from '../measures/outliers';
 import type { Statistic } from '../measures/statistic';
 import type { Study } from '../search/study';
 import { onFormulas, type Formula } from '../table/formula';
@@ -81,19 +80,13 @@ export function termsOf(study: Study, whole: Table, view?: View): Terms {
     ];
   });
 
-  const { centre, reach } = measure.spread;
-  const mayStray =
-    isSummed &&
-    view !== 'filled' &&
-    !models[0].isProportion &&
-    !measure.statistic.isRough &&
-    reach > 0 &&
-    formulas[0][1] === undefined;
+  const { centre, limit = 0 } = measure.spread;
+  const mayStray = isSummed && view !== 'filled' && limit > 0 && formulas[0][1] === undefined;
   const outcome = mayStray ? (second === undefined ? formulas[0][0] : minus(formulas[0][0], formulas[1][0])) : 0;
   return {
     ...{ study, due, needs, answers, weight, fractions, isDefined: defined, sources: plain },
     models: isSummed ? models : [],
-    isOutlier: mayStray ? orElse(not(isUpTo(abs(minus(outcome, centre)), outlierDistance * reach)), 0) : 0,
+    isOutlier: mayStray ? orElse(not(isUpTo(abs(minus(outcome, centre)), limit)), 0) : 0,
     isTamed: view === 'tamed',
   };
 }

@@ -33,6 +33,9 @@ export type Formula =
   | { readonly same: readonly [string, string] }
   | { readonly operation: Operation; readonly of: readonly Formula[] };
 
+/** A product of four such values is still finite. */
+export const largestValue = 1e50;
+
 export const onNumbers: Arithmetic<number> = {
   of: (number) => number,
   plus: (left, right) => left + right,

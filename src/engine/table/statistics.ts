@@ -73,11 +73,11 @@ export const isWithinUnit = (column: Pick<NumberColumn, 'values'>): boolean =>
   rangeOf(column).least >= 0 && rangeOf(column).most <= 1;
 
 /** What numbers are stored as 32-bit floats may be off by. */
-const slack = 1e-6;
+export const probabilitySlack = 1e-6;
 
 /** Between 0 and 1, and not only those two. */
 export function isProbability(column: Column): boolean {
-  const isOutside = (value: number): boolean => value < -slack || value > 1 + slack;
+  const isOutside = (value: number): boolean => value < -probabilitySlack || value > 1 + probabilitySlack;
   if (column.kind !== 'number' || column.values.subarray(0, 50).some(isOutside)) return false;
   const { least, most, isWhole } = rangeOf(column);
   return !isWhole && !isOutside(least) && !isOutside(most);

@@ -29,8 +29,9 @@ function valueOf(column: NumberColumn, text: string): number {
 }
 
 /** Conditions only have > and ≤, so "x < v" is said with the highest value that the column has below v. */
-function highestBelow({ values, kind, isSample }: NumberColumn, limit: number): number {
-  if (isSample) return kind === 'date' ? limit - 1 : doubleBelow(limit);
+function highestBelow({ values, kind, shownAs, isSample }: NumberColumn, limit: number): number {
+  // A database keeps times of day to the microsecond.
+  if (isSample) return kind === 'date' ? limit - 1 : shownAs === 'time' ? limit - 1e-6 : doubleBelow(limit);
   let highest = -Infinity;
   for (let row = 0; row < values.length; row++) if (values[row] < limit && values[row] > highest) highest = values[row];
   return highest === -Infinity ? Math.floor(limit - Math.max(1, Math.abs(limit) * 1e-9)) : highest;

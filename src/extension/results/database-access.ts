@@ -65,7 +65,8 @@ export class DatabaseAccess {
 
 async function confirm(address: Address, { table, sql }: TableChoice): Promise<boolean> {
   const login = passwordIn(process.env, address) ? 'The password in your environment' : 'Your login';
-  const detail = `${settingsFileName} names this server. ${login} will be sent to it${address.hasTls ? '' : ' without TLS'}, to read:\n\n${table ?? sql}`;
+  const trusting = address.authorities ? `, trusting the authority in ${address.authorities}` : '';
+  const detail = `${settingsFileName} names this server. ${login} will be sent to it${address.hasTls ? trusting : ' without TLS'}, to read:\n\n${table ?? sql}`;
   return (
     (await vscode.window.showWarningMessage(`Connect to ${address.server}?`, { modal: true, detail }, 'Connect')) !==
     undefined

@@ -5,7 +5,8 @@ import { rowsOf, type Cause, type Connection, type Endpoint, type OnBatch } from
 import { readings, unreadField, type Field } from './fields';
 
 const dialect = postgresql();
-const batchRows = 10_000;
+/** A batch ends at either, so that wide rows are weighed before many are held. */
+const batchSize = { rows: 10_000, characters: 5_000_000 };
 
 const kinds: Partial<Record<string, keyof typeof readings>> = {
   ...{ int2: 'whole', int4: 'whole', int8: 'whole', float4: 'float32', float8: 'double', numeric: 'decimal' },
@@ -55,13 +56,18 @@ export function connect({ host, port, user, database, password, tls, onLost }: E
   const run = (sql: string, onBatch: OnBatch): Promise<void> =>
     new Promise((resolve, reject) => {
       const rows: unknown[][] = [];
+      let characters = 0;
       const flush = (): void => {
+        characters = 0;
         const batch = rows.splice(0);
         if (batch.length > 0) onBatch(batch[0].map((_, column) => batch.map((row) => row[column])));
       };
       client
         .query(new pg.Query(statement(sql)))
-        .on('row', (row) => rows.push(row as unknown[]) === batchRows && flush())
+        .on('row', (row: (string | null)[]) => {
+          for (const cell of row) characters += cell?.length ?? 0;
+          if (rows.push(row) === batchSize.rows || characters > batchSize.characters) flush();
+        })
         .on('error', reject)
         .on('end', () => resolve(flush()));
     });

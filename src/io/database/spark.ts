@@ -15,7 +15,8 @@ process.noDeprecation = true;
 
 const dialect = spark();
 const { TCLIService, TCLIService_types: types } = hive.thrift;
-const batchRows = 10_000;
+/** A batch is held whole, however wide its rows are. */
+const batchRows = 1000;
 const pollMs = 20;
 
 /** No text of ours may be taken for a variable. */

@@ -26,8 +26,8 @@ export const databaseMessages = (spell: Voice) => ({
   fileBesideDatabase: (option: Spelled) =>
     `${option} works only between files. In a database, bring the rows together with ${spell('sql')}.`,
 
-  notAgreed: (server: string) =>
-    `${settingsFileName} names the server ${server}, and nothing connects unasked. If you trust that file with your login, add --connect ${server}.`,
+  notAgreed: (server: string, consent: string) =>
+    `${settingsFileName} names the server ${server}, and nothing connects unasked. If you trust that file with your login, add --connect ${/[?&]/.test(consent) ? `'${consent}'` : consent}.`,
   notAsked: (server: string, isRestricted: boolean) =>
     isRestricted
       ? `Nothing connects to ${server} in Restricted Mode. Trust this workspace first.`
@@ -59,6 +59,10 @@ export const databaseMessages = (spell: Voice) => ({
     `With ${option}, every row must be in memory, and the table has ${formatRows(rows)}. Select fewer with ${spell('sql')}, or raise ${spell('sample')} to that many.`,
   unknownLabels: (rows: number, column: string) =>
     `On ${formatRows(rows)} outside the sample, ${quote(column)} holds neither of the two classes. Leave them out with ${spell('where')}.`,
+  noProbabilities: (rows: number, column: string) =>
+    `On ${formatRows(rows)} outside the sample, ${quote(column)} is no probability. Mend them, or leave them out with ${spell('where')}.`,
+  hugeValues: (rows: number, column: string) =>
+    `On ${formatRows(rows)} outside the sample, ${quote(column)} is too large to add up. Mend them, or leave them out with ${spell('where')}.`,
   badWeights: (rows: number, column: string, option: Spelled) =>
     `On ${formatRows(rows)} outside the sample, the weight ${quote(column)} is missing, negative or infinite. Mend them, or give ${option} none.`,
   notBorneOut: (count: number) =>
