@@ -169,7 +169,7 @@ describe('an audit in PostgreSQL', () => {
             assert.equal(ours.measured.rows, measured.rows);
             assert.equal(
               ours.metric.isOfSample ?? false,
-              sampleOnly.test(metric) || (metric === 'f1' && table === 'many' && !options.positive),
+              sampleOnly.test(metric) || (metric === 'f1' && ['many', 'shares'].includes(table) && !options.positive),
               metric,
             );
             if (ours.metric.isOfSample) continue;

@@ -91,9 +91,15 @@ export function sourcesOf({ table, target, roles, due }: Dataset, isFilled = fal
   }
 
   function plainNumbers(values: Float64Array): Formula {
+    if (classes && values === classes.model.confidence && probabilities.length > 0)
+      return probabilities.reduce(
+        (others: Formula, own, code) => choose(plainClass(classes.model.predicted, code), plainNumbers(own), others),
+        NaN,
+      );
     const own = columnOf(values);
     // Two models may agree on every row of the sample, so a column that has another role is never taken.
-    const others = table.columns.filter(({ name }) => ![...names.values()].includes(name));
+    const taken = [...names.values()].filter((name) => name !== roles.score || !probabilities.includes(values));
+    const others = table.columns.filter(({ name }) => !taken.includes(name));
     for (const column of [...(own ? [own] : []), ...others].filter(isNumber)) {
       const isSafe = !isFilled && due?.required.includes(column.name);
       const value = isSafe ? { column: column.name } : choose(isPresent(column), { column: column.name }, NaN);
