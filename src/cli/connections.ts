@@ -1,6 +1,7 @@
 import { agreesTo, consentTo, passwordIn } from '../model/database';
 import { UserError } from '../model/message';
 import type { EngineClient } from '../worker/client';
+import { tell } from './output';
 
 const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -8,6 +9,7 @@ const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 function stopQueriesOnSignals(client: EngineClient): void {
   const onSignal = async (signal: NodeJS.Signals): Promise<void> => {
     await client.leaveServer();
+    tell('blindspot: Cancelled. There is no result.');
     process.removeAllListeners(signal).kill(process.pid, signal);
   };
   for (const signal of signals) process.on(signal, onSignal);

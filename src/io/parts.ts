@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import { checkLimit } from '../model/limits';
 import { message, UserError } from '../model/message';
+import { withoutPasswords } from '../model/database';
 import { partName } from '../model/part-names';
 
 /** A file, or one of the files in a folder that together hold a table. */
@@ -26,7 +27,7 @@ const transactionLogs = ['_delta_log', '.hoodie'];
 export function explainFileError(error: unknown, path: string): unknown {
   const { code, syscall } = error as NodeJS.ErrnoException;
   if (syscall === undefined) return error;
-  if (code === 'ENOENT' || code === 'ENOTDIR') return new UserError('noFile', [path]);
+  if (code === 'ENOENT' || code === 'ENOTDIR') return new UserError('noFile', [withoutPasswords(path)]);
   return new UserError('unreadable', [path, String(code)]);
 }
 

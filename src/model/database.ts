@@ -49,7 +49,7 @@ export const isAddress = (text: string): boolean => /^[a-z][\w+:-]+:\/\//i.test(
 export const withoutPasswords = (text: string): string =>
   text
     .replace(/(:\/\/[^\s:/]*:).*@/g, '$1***@')
-    .replace(/(:\/\/.*?[?&;]\w*(?:password|pwd|token|secret)=).*/gi, '$1***');
+    .replace(/(:\/\/.*?[?&;]\w*(?:password|pwd|token|secret)=|(?:^|[\s;])(?:password|pwd) ?=).*/gi, '$1***');
 
 const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|::1)$/.test(host);
 

@@ -134,6 +134,27 @@ describe('an audit in PostgreSQL', () => {
     assert.equal((await audit(onTable('vast', { sample: 1000, where: 'y_pred < 1000' }))).rows, 19_999);
   });
 
+  it('finds a fault in a column of money, or of times with a zone', async () => {
+    const columns = `(100 * w)::numeric::money AS price, (make_time(i % 24, i % 59, i % 53) || '+02')::timetz AS opened, 100 * u AS y_true`;
+    for (const [name, weak] of [
+      ['price', 'w < 0.1'],
+      ['opened', 'i % 24 < 4'],
+    ]) {
+      const file = create(`by_${name}`, 20_000, `${columns}, 100 * u + v + 10 * (${weak})::int AS y_pred`);
+      const [{ conditions, rows }] = (await audit(onTable(`by_${name}`, { sample: 4000 }))).findings;
+      const wrong = Number(servers.postgres.run(`SELECT COUNT(*) FROM by_${name} WHERE y_pred - y_true > 5`));
+      assert.equal(conditions[0].column, name, file);
+      assertClose(rows, wrong, name, 0.02);
+    }
+  });
+
+  it('names no row of a sample as the table’s', async () => {
+    const sql = 'SELECT region, y_true, y_pred, NULLIF(sample_weight, 2) AS sample_weight FROM numbers';
+    await assert.rejects(audit(onTable(undefined, { sql })), ({ failure }) =>
+      /is empty in a row/.test(say(failure.message)),
+    );
+  });
+
   it('parts times of day exactly at a bound', async () => {
     create('hours', 2400, `make_time(i % 24, 0, 0) AS t, 100 * u AS y_true, 100 * u + v AS y_pred`);
     for (const [where, rows] of [

@@ -37,7 +37,9 @@ const syntax: Syntax = {
 const builder = sqlBuilder(syntax);
 const { raw, text, cleaned } = builder;
 
-const isText = (column: CodeColumn): boolean => isSpelled(column) || column.steps.length > 0;
+/** A type such as `money` was fetched as its text, and has few operators of its own. */
+const isText = (column: CodeColumn): boolean =>
+  isSpelled(column) || column.steps.length > 0 || column.written.type === 'other';
 
 const shapes = {
   number: '^ *[-+]?(([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]+)?|inf(inity)?) *$',

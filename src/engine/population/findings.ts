@@ -1,4 +1,5 @@
 import type { Condition } from '../../model/condition';
+import { UserError } from '../../model/message';
 import { measuredAlike, type Finding, type Gap } from '../../model/subgroup';
 import type { Tail } from '../measures/tail-test';
 import type { Census, Selection } from './census';
@@ -53,6 +54,9 @@ export function askForFindings(
   return () => {
     const { estimator } = census;
     const { measure } = terms.study;
+    // The sample is a part of the table, so this is a test that the database reads otherwise, and no count to print.
+    const misread = asked.find(({ rows }) => census.count(rows.has) < rows.sampled().size / 2);
+    if (misread) throw new UserError('readOtherwise', [misread.finding.conditions.map(({ column }) => column)]);
     const kept = asked.filter(({ finding, index, rows, faultOf }) =>
       faultOf
         ? faultOf()

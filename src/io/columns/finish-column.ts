@@ -19,7 +19,7 @@ export interface Draft {
 
 function writtenAs({ isTyped, holdsStrings, declared }: ColumnBuilder, { notation, habits }: ParsedValues): Written {
   const { type, zone } = declared.written ?? {};
-  if ((isTyped && !holdsStrings) || type || zone) return {};
+  if ((isTyped && !holdsStrings) || (type && type !== 'other') || zone) return {};
   return holdsStrings && !notation.written ? { decimal: 'point', bare: true } : habits.written;
 }
 

@@ -80,6 +80,7 @@ export class DatabaseTable implements Population {
       if (this.fields.length === 0) throw new UserError('noDataRows', [this.file.name]);
       const [[count]] = await rowsOf(connection, `SELECT CAST(COUNT(*) AS DECIMAL(20)) FROM ${this.from}`);
       this.rows = Number(count);
+      if (this.rows === 0) throw new UserError('noDatabaseRows', [table ?? null]);
       const isSized = this.options.sample === undefined && this.rows > sampleLimits.leastRows;
       const first = isSized ? await rowsOf(connection, `${this.everyRow} LIMIT ${sampleLimits.firstRows}`) : [];
       this.sampleRows = this.options.sample ?? rowsThatFit(first, this.fields.length);

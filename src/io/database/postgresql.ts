@@ -18,6 +18,7 @@ const kinds: Partial<Record<string, keyof typeof readings>> = {
 function fieldOf(name: string, type: string): Field {
   if (type === 'bytea') return unreadField(name, type);
   const [kind, value] = [kinds[type] ?? (type.startsWith('_') ? 'json' : 'other'), dialect.name(name)];
+  if (type === 'timetz') return { name, select: `CAST(CAST(${value} AS TIME) AS TEXT)`, reading: readings.other };
   const seconds = `EXTRACT(EPOCH FROM ${value})`;
   const selects: Partial<Record<typeof kind, string>> = {
     ...{ date: `${seconds} * 1000`, moment: `${seconds} * 1000`, time: seconds, duration: seconds },

@@ -1,7 +1,7 @@
 import type { DatabaseFormat } from '../../model/input';
 import type { Spelled } from '../../model/message';
 import { settingsFileName } from '../../model/project';
-import { quote } from '../lists';
+import { quote, quoteAll } from '../lists';
 import { counted, formatRows } from '../numbers';
 import type { Voice } from '../say';
 
@@ -41,6 +41,8 @@ export const databaseMessages = (spell: Voice) => ({
   loginRefused: (server: string, cause: string, hadPassword: boolean, format: DatabaseFormat) =>
     `${server} refused the login: ${cause}. ${hadPassword ? 'Check the user and the password.' : `No password was given. ${passwordPlaces(format)}`}`,
   noDatabaseTable: (server: string, cause: string) => `${server} has no such table: ${cause}.`,
+  noDatabaseRows: (table: string | null) =>
+    table === null ? 'The query gives no rows.' : `The table ${quote(table)} has no rows.`,
   queryRefused: (server: string, cause: string) => `${server} could not run the query: ${cause}.`,
   connectionLost: (server: string, cause: string) =>
     `The connection to ${server} was lost: ${cause}. There is no result; run it again.`,
@@ -54,6 +56,8 @@ export const databaseMessages = (spell: Voice) => ({
   otherDatabaseType: (type: string) => `its type is ${type}`,
   noSqlForm: (column: string) =>
     `${quote(column)} is written in a way that this SQL cannot read exactly. Give it a type of its own.`,
+  readOtherwise: (columns: string[]) =>
+    `A condition on ${quoteAll(columns)} selects fewer rows in the database than in the sample. Cast the column to a plain type with ${spell('sql')}, or wait until the table is no longer written.`,
   untestable: 'the database cannot test it',
   needsAllRows: (rows: number, option: Spelled) =>
     `With ${option}, every row must be in memory, and the table has ${formatRows(rows)}. Select fewer with ${spell('sql')}, or raise ${spell('sample')} to that many.`,

@@ -17,6 +17,7 @@ describe('consent to a server', () => {
 
   it('shows no password, after a user with an @ too', () => {
     assert.equal(withoutPasswords('postgresql://ana@corp:hunter2@db/shop'), 'postgresql://ana@corp:***@db/shop');
+    assert.equal(withoutPasswords('host=db password=hunter2 dbname=shop'), 'host=db password=***');
     assert.equal(parseAddress('postgresql://ana@corp@db:5433/shop#scores').port, 5433);
   });
 });

@@ -46,8 +46,10 @@ function weightsIn(column: Column, rowCount: number, fileRows?: Uint32Array): Fl
     ? column.values
     : new Float64Array(rowCount).map((_, row) => Number(cellText(column, row) ?? NaN));
   const bad = values.findIndex((value) => !(value >= 0 && value < Infinity));
-  if (bad >= 0)
-    throw new UserError('badWeight', [column.name, cellText(column, bad), (fileRows?.[bad] ?? bad) + 1], 'weight');
+  if (bad >= 0) {
+    const row = column.isSample ? null : (fileRows?.[bad] ?? bad) + 1;
+    throw new UserError('badWeight', [column.name, cellText(column, bad), row], 'weight');
+  }
   const { least, most } = rangeOf({ values });
   if (most === 0) throw new UserError('zeroWeights', [column.name], 'weight');
   const shares = values.map((value) => value / most);
