@@ -14,7 +14,7 @@ import {
   type Correction,
 } from '../measures/expectation/correction';
 import { isRightAsMedian } from '../measures/expectation/median';
-import { asPredicted, jointFit, judgedRows } from '../measures/expectation/expectation';
+import { asPredicted, jointFit, judgedRows, levelled, recalibrated } from '../measures/expectation/expectation';
 import type { Expectation } from '../measures/expectation/fit-line';
 import type { Forecast } from '../measures/expectation/forecasts';
 import { lengthPrice } from '../search/best-region';
@@ -76,9 +76,24 @@ export interface Suspect {
   readonly isOutage?: true;
 }
 
+/**
+ * Noise in the predictions flattens a slope that is fitted to part of their range, which then misses all the other rows.
+ * Where the whole model is off, its output cannot refute that. A level alone must miss them too, or one line for all rows.
+ */
+function isDiluted(study: Study, { expectation }: Correction, rows: RowSet, soundRows: RowSet): boolean {
+  const { forecast } = expectation;
+  const [margin, others] = [marginOf(study), soundRows.without(rows)];
+  if (onEveryRow(forecast).size < margin / 2 || others.size === 0) return false;
+  const fits = [
+    () => recalibrated(levelled(forecast), others, false),
+    () => recalibrated(expectation, others.or(rows)),
+  ];
+  return fits.every((fit) => correctionOf(fit(), rows).size < margin);
+}
+
 function faultOf(
   study: Study,
-  { expectations, overall }: Yardstick,
+  { expectations, overall, soundRows }: Yardstick,
   { region, rows, ownRows }: Suspect,
 ): Fault | undefined {
   const matters = (correction: Correction): boolean => isWorthMaking(correction, marginOf(study));
@@ -90,6 +105,7 @@ function faultOf(
   const isOffset = overall !== undefined && isShift(overall.shape);
   const direct = isOffset ? correction : departureOfOutput(expectation, ownRows);
   if (!matters(direct) || (isShift(shape) && !(direct.net / correction.net >= accountedShare))) return undefined;
+  if (isShift(shape) && isDiluted(study, correction, ownRows, soundRows)) return undefined;
 
   // A fault that fills the lowest predictions draws a bend towards itself, so only what is said of the whole model is left out.
   const promised = overall && correction.saving < direct.saving ? correction : direct;

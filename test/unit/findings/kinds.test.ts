@@ -388,3 +388,16 @@ describe('nothing large hides:', () => {
     assert.match(summary.sentence, /complete up to 1 condition, covered every pair of columns .* greedy beyond/);
   });
 });
+
+describe('a model that is off alike on all rows, with noise in its predictions', () => {
+  it('has no fault in a range of its main input', () => {
+    for (const seed of [2, 3, 4, 6, 9]) {
+      const draws = new Draws(seed);
+      const age = Array.from({ length: 20_000 }, () => 18 + draws.index(67));
+      const means = age.map((years) => 70 + 0.75 * years + draws.normal(0, 11.4));
+      const y_true = means.map((mean) => mean + draws.normal(0, 5));
+      const y_pred = means.map((mean) => mean + 10 * draws.chance(0.16));
+      assert.deepEqual(failing(auditTable(tableOf({ age, y_true, y_pred }), { top: 1 })), [], `seed ${seed}`);
+    }
+  });
+});

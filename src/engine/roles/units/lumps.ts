@@ -14,8 +14,10 @@ const leastRoughness = 4;
 const mostValues = 1000;
 /** A value that more rows have is a heap, such as 40 hours a week, and no unit. */
 const mostAgreement = 0.1;
-/** Fewer traits make larger units, which is safe. With more, `sharedValues` tells people apart. */
-const [mostTraits, leastRows] = [4, 2];
+/** With more, `sharedValues` has enough to tell people from the kinds of a thing, such as the flats of one block. */
+const mostTraits = 4;
+/** A trait that leaves a unit fewer rows is passed over. Larger units are safe. */
+const leastRows = 2;
 
 function countRoughness({ codes, count }: Key): number {
   const roots = Float64Array.from(countCodes(codes, count).subarray(1), Math.sqrt);
@@ -45,15 +47,15 @@ export function lumpsOf(columns: readonly Sampled[], rowCount: number): Traits |
   if (!lumpy || countRoughness(lumpy) <= leastRoughness) return undefined;
   const rows = RowSet.between(lumpy.column.values, -Infinity, Infinity).indices();
   const traits: Feature[] = [lumpy.column];
-  let line: Key = lumpy;
+  let [line, lumpyColumns]: [Key, number] = [lumpy, 1];
   for (const { column } of columns.toSorted((left, right) => left.count - right.count)) {
-    if (traits.length === mostTraits) break;
     if (column === lumpy.column || jumpsIn({ values: sidesOf(column), rows }, unitOfKey(lumpy)) <= leastRoughness)
       continue;
+    if (++lumpyColumns > mostTraits) return undefined;
     // Numbered so that neighbours differ in the measurement alone, and by its least step.
     const [own, { codes, count: width }] = [column.kind === 'category' ? column : ranksOf(column.values), line];
     const finer = ranksOf(new Float64Array(codes).map((code, row) => own.codes[row] * width + code));
-    if (finer.count * leastRows > rowCount) break;
+    if (finer.count * leastRows > rowCount) continue;
     traits.push(column);
     line = finer;
   }
