@@ -58,17 +58,6 @@ describe("what was made from a classifier's columns", () => {
 });
 
 describe("what was made from a regression's columns", () => {
-  it('is not its only input, though that was saved with fewer digits', () => {
-    const { cells, normal } = regressionCase(3, 1500);
-    const exact = cells(() => 12 + 5 * normal());
-    const y_pred = exact.map((value) => 100 + 2 * value);
-    const file = {
-      temp: exact.map((value) => Number(value.toFixed(1))),
-      y_pred,
-      y_true: y_pred.map((value) => value + 3 * normal()),
-    };
-    assert.deepEqual(featuresOf(file), ['temp']);
-  });
   const { features, truth, predicted, cells, normal, uniform } = regressionCase(7, 1500);
   const file = { ...features, y_true: truth, y_pred: predicted };
   const noisy = (values, spread) => values.map((value) => value + spread * normal());

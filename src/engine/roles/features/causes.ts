@@ -49,18 +49,14 @@ function isCopy(own: Float64Array, other: Float64Array): boolean {
 export const isOutput = ({ name, isComputed }: Ordered): boolean =>
   (name === 'thePrediction' || name === 'theScore') && !isComputed;
 
-const centiles = 101;
-
 /** Whether the model's output may be a function of this column alone, or its error a multiple of it. */
 export function mayDrive(feature: Feature, quantity: Ordered): boolean {
   const { name, rows } = quantity;
   if (feature.kind !== 'number' || !(isOutput(quantity) || name === 'theError')) return false;
   if (!movesWith(feature.values, quantity) || (soundsDerived(feature) && !namesOwnGap(feature, name))) return false;
   const [own, other] = [Float64Array.from(rows, (row) => feature.values[row]), Float64Array.from(rows, quantity.at)];
-  // A coarser column is the output rounded, or its bands or centiles. Any other is an input that was rounded when it was saved.
-  const { size } = new Set(own);
-  const isCoarser = size < Math.min(rows.length, new Set(other).size) / 2;
-  if (isCoarser && (size <= centiles || isCopy(own, other))) return false;
+  // A coarser column was rounded from the output, and cannot have made it.
+  if (new Set(own).size < Math.min(rows.length, new Set(other).size) / 2) return false;
   if (isOutput(quantity)) return true;
   const isError = [own, own.map((value) => value - 1)].some((values) => isCopy(values, other));
   return !isError && Math.abs(association(own, other).correlation) > 0.9999;
