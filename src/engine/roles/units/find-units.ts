@@ -13,8 +13,11 @@ import { crossedWith } from './panel';
 import { runsOf } from './runs';
 import { sharedValues } from './shared-values';
 
-/** Standard errors of dependence that make a unit. A name that says "id" is evidence in itself, and lumps are more. */
-const leastExcess = { id: 2, values: 2.5, time: 2.5, lumps: 1 };
+/**
+ * Standard errors of dependence that make a unit. A name that says "id" is evidence in itself, and lumps are more.
+ * Time is tried at many lengths.
+ */
+const leastExcess = { id: 2, values: 2.5, time: 3, lumps: 1 };
 /** Crossed, and one more that lies within either. */
 const [mostCrossed, mostUnits] = [2, 3];
 
