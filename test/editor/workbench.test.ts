@@ -54,8 +54,7 @@ describe('the packaged extension, by mouse and keyboard', () => {
 
   it("audits from an editor's tab, and marks the header line", async () => {
     await editor.openFile('old.csv');
-    await editor.page.getByRole('tab', { name: 'old.csv' }).click({ button: 'right' });
-    await editor.chooseMenuItem('Audit Predictions');
+    await editor.chooseFromMenu(editor.page.getByRole('tab', { name: 'old.csv' }), 'Audit Predictions');
     await shows('east');
     await editor.page.locator('.squiggly-warning').first().waitFor();
     await editor.screenshot('header-line');

@@ -81,14 +81,21 @@ class Editor {
 
   /** Chooses from the Explorer's menu for a file. */
   async rightClick(name, item = 'Audit Predictions') {
-    await this.explorerItem(name).click({ button: 'right' });
-    await this.chooseMenuItem(item);
+    await this.chooseFromMenu(this.explorerItem(name), item);
   }
 
-  async chooseMenuItem(name) {
+  /** A menu closes when an editor that is still opening takes the focus, so it is opened again then. */
+  async chooseFromMenu(target, name, attempts = 5) {
+    await target.click({ button: 'right' });
     const entry = this.page.getByRole('menuitem', { name });
-    await entry.hover();
-    await entry.click({ delay: 150 });
+    try {
+      await entry.hover({ timeout: 10_000 });
+      await entry.click({ delay: 150, timeout: 10_000 });
+    } catch (error) {
+      if (attempts === 1) throw error;
+      await this.page.keyboard.press('Escape');
+      await this.chooseFromMenu(target, name, attempts - 1);
+    }
   }
 
   /** Runs a command by its title, such as "Blindspot: Audit Sample". */
