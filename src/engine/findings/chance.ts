@@ -43,8 +43,8 @@ function sampledScan(scan: Scan, among?: RowSet): Scan {
 }
 
 /** The best region of these rows, with a score that its own units bear out. */
-export function bestSureRegion(scan: Scan, among: RowSet, bar: number): BestRegion {
-  const best = bestRegion(scan, among, bar);
+export function bestSureRegion(scan: Scan, among: RowSet, bar: number, ample = Infinity): BestRegion {
+  const best = bestRegion(scan, among, bar, scan.test.units.length === 0 ? ample : Infinity);
   if (best.region.length === 0 || scan.test.units.length === 0) return best;
   const price = lengthPrice * best.region.length;
   const rows = rowsIn(among, best.region);
@@ -89,13 +89,15 @@ export class PermutationTest {
     return this.bar + tailScale * Math.log(mostShuffles / this.shuffles);
   }
 
+  /** A score above this beats chance with no further shuffle. */
+  get ample(): number {
+    const odds = (mostShuffles - this.shuffles) / this.shuffles / overturnChance;
+    return this.bar + tailScale * Math.log(Math.max(1, odds));
+  }
+
   isBeatenBy(score: number): boolean {
-    while (score > this.bar) {
-      const remaining = mostShuffles - this.shuffles;
-      if ((remaining / this.shuffles) * Math.exp((this.bar - score) / tailScale) < overturnChance) return true;
-      this.shuffle();
-    }
-    return false;
+    while (score > this.bar && score <= this.ample) this.shuffle();
+    return score > this.bar;
   }
 
   private shuffle(): void {

@@ -12,6 +12,7 @@ import { leastDefined, objectiveOf, ofAnySize, scanOf, type Scan } from '../sear
 import type { Study } from '../search/study';
 import { seededRandom } from '../table/random';
 import type { RowSet } from '../table/row-set';
+import { memoised } from '../table/statistics';
 import { bulkShare, closelyWorded, isBulk, placed, sameOverlap, type Placed } from './borders';
 import { bestSureRegion, PermutationTest } from './chance';
 import { coreOf } from './core';
@@ -114,8 +115,8 @@ export class DepartureSearch {
   }
 
   /** Returns whether there may be more. */
-  round(): boolean {
-    const candidates = this.candidates();
+  round(isLast: boolean): boolean {
+    const candidates = this.candidates(isLast);
     if (candidates.length > 0 && this.examine(...this.blamed(candidates))) {
       if (this.doubtsSlope) this.doubtSlope();
       for (const lead of this.waiting) lead.margin = 0;
@@ -203,20 +204,22 @@ export class DepartureSearch {
   }
 
   /** The first has beaten chance. */
-  private candidates(): Candidate[] {
+  private candidates(isLast: boolean): Candidate[] {
     const searched = this.live.map((lead) => {
       const scan = this.scanOf(this.expectations[lead.forecast], lead.way, lead.margin);
-      const best = bestSureRegion(scan, this.soundRows, lead.chance.bar);
+      const best = bestSureRegion(scan, this.soundRows, lead.chance.bar, isLast ? Infinity : lead.chance.ample);
       this.searches.push(best);
       return { ...best, lead, scan, rows: rowsIn(this.soundRows, best.region) };
     });
     const isLarge = ({ rows }: Candidate): boolean => rows.size > (1 - bulkShare) * this.soundRows.size;
+    // Rows that are merely noisy score highly, and would be set aside with any fault that lies in them.
+    const gainOf = memoised(
+      ({ lead, rows }: Candidate): number => correctionOf(this.expectations[lead.forecast], rows).evidence,
+    );
     // A region that holds much of the table is often only the mirror of a smaller one, which has pulled the fit.
     const candidates = searched
       .filter(({ score, lead }) => score > lead.chance.bar)
-      // Rows that are merely noisy score highly, and would be set aside with any fault that lies in them.
-      .map((each) => ({ ...each, gain: correctionOf(this.expectations[each.lead.forecast], each.rows).evidence }))
-      .sort((a, b) => +isLarge(a) - +isLarge(b) || b.gain - a.gain);
+      .sort((a, b) => +isLarge(a) - +isLarge(b) || gainOf(b) - gainOf(a));
     // A weak candidate costs many shuffles to test, and is often gone once a stronger one is set aside.
     while (candidates.length > 0 && !candidates[0].lead.chance.isBeatenBy(candidates[0].score)) candidates.shift();
     this.live = candidates.map(({ lead }) => lead);

@@ -39,7 +39,7 @@ export function discover(first: Scan, firstChance: PermutationTest, among: RowSe
   for (let rest = among; regions.length < most;) {
     const scan = rest.size < rest.rowCount ? scanAmong(first, rest) : first;
     const chance = scan === first ? firstChance : firstChance.after(() => scan, rest);
-    const best = bestSureRegion(scan, rest, chance.bar);
+    const best = bestSureRegion(scan, rest, chance.bar, regions.length + 1 < most ? chance.ample : Infinity);
     searches.push(best);
     const polished = chance.isBeatenBy(best.score) && polish(scan, rest, best.region);
     if (!polished || !earnsItsPrice(scan, rest, polished, chance.bar)) return { regions, ...extentOf(searches) };

@@ -137,7 +137,8 @@ export function scorerOf(likelihood: Likelihood, all: Tally): Scorer {
   };
   const { bound, score, fit = score } = scorers[model]();
   // There are as many more places for a small subgroup as it is smaller.
-  const priceOf = ({ rows }: Tally): number => Math.log(Math.max(1, (usualLimits.support * all.rows) / rows));
+  const usualRows = usualLimits.support * all.rows;
+  const priceOf = ({ rows }: Tally): number => (rows >= usualRows ? 0 : Math.log(usualRows / rows));
   return {
     needsSquares: model !== 'rates' && model !== 'scales',
     bound: (defined, sum) => bound(defined, sum) / designEffect,

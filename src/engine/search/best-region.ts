@@ -58,8 +58,11 @@ function searchTrees(
   return { ...exactness, region: regionOf(items, goal.best.items), score: goal.best.score };
 }
 
-/** The best region of these rows, with every tree and learned set grown anew on them. */
-export function bestRegion(whole: Scan, among: RowSet, bar: number): BestRegion {
+/**
+ * The best region of these rows, with every tree and learned set grown anew on them. A score that is `ample` for a finding
+ * spares the costly search of pairs, since the rows that are left are searched again.
+ */
+export function bestRegion(whole: Scan, among: RowSet, bar: number, ample = Infinity): BestRegion {
   const { test } = whole;
   // Undefined rows matter only to a support, and for a rare event they are most of the table.
   const rows = whole.minRows > whole.minDefined ? among : among.and(kindsOfRow(test.values).defined);
@@ -90,7 +93,7 @@ export function bestRegion(whole: Scan, among: RowSet, bar: number): BestRegion 
 
   const sample = sampleOf(rows, test.values);
   const best = searchTrees(scan, trees, sample, bar, prices);
-  if (!best.budgetReached || best.exactUpTo >= 2) return { ...best, hasEveryPair: true };
+  if (!best.budgetReached || best.exactUpTo >= 2 || best.score > ample) return { ...best, hasEveryPair: true };
 
   // A greedy search cannot find two columns that matter only together.
   const pairScan = { ...scan, maxLength: 2, budget: pairBudgetFactor * scan.budget };

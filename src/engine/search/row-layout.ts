@@ -1,7 +1,7 @@
-import { bisectLeft, cumsum } from 'd3-array';
-import { rankValues, type Ranks } from '../table/rank-values';
+import { bisectLeft, cumsum, max } from 'd3-array';
+import type { Ranks } from '../table/rank-values';
 import type { RowSet } from '../table/row-set';
-import { countCodes } from '../table/statistics';
+import { countCodes, finiteRange, sortedValues } from '../table/statistics';
 import { missingCode, valuesAt } from '../table/table';
 
 /** Some rows of the table, each with its outcome. Higher is what the search wants, and NaN is undefined. */
@@ -27,6 +27,45 @@ export interface RowLayout {
   readonly isExact: boolean;
 }
 
+const [octaves, fractionBits] = [20, 7];
+const cellsPerSide = (octaves << fractionBits) + 1;
+/** Cells are all alike up to this share of a usual distance from the median. */
+const evenShare = 1 / 8;
+const sampledOutcomes = 255;
+
+/**
+ * Ranks by the leading bits of the distance from the median. That needs no sort, and an outlier at either end leaves the
+ * other rows as finely ranked. Many codes have no row.
+ */
+function roughRanks(values: Float64Array): Ranks {
+  const some = sortedValues(values, sampledOutcomes);
+  const median = some[some.length >> 1] ?? 0;
+  const distances = sortedValues(some.map((value) => Math.abs(value - median) || NaN));
+  const usual = distances[distances.length >> 1] ?? max(finiteRange(values), (end) => Math.abs(end - median));
+  const ranks = {
+    codes: new Uint16Array(values.length),
+    lows: new Float64Array(2 * cellsPerSide).fill(Infinity),
+    highs: new Float64Array(2 * cellsPerSide).fill(-Infinity),
+  };
+  placeRows(values, ranks, median, 1 / (evenShare * usual));
+  return ranks;
+}
+
+function placeRows(values: Float64Array, { codes, lows, highs }: Ranks, median: number, scale: number): void {
+  const float = new Float32Array(1);
+  const floatBits = new Int32Array(float.buffer);
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (Number.isNaN(value)) continue;
+    float[0] = 1 + Math.min(1 << octaves, Math.abs(value - median) * scale || 0);
+    const steps = (floatBits[0] >> (23 - fractionBits)) - (127 << fractionBits);
+    const code = cellsPerSide + (2 * +(value > median) - 1) * steps;
+    codes[row] = code;
+    if (value < lows[code]) lows[code] = value;
+    if (value > highs[code]) highs[code] = value;
+  }
+}
+
 /** Yes/no outcomes in either direction, and their differences. */
 function unitRanks(values: Float64Array): Ranks | undefined {
   const codes = new Uint8Array(values.length);
@@ -41,7 +80,7 @@ function unitRanks(values: Float64Array): Ranks | undefined {
 
 export function layOutRows({ values }: Sample): RowLayout {
   const units = unitRanks(values);
-  const { codes, lows, highs } = units ?? rankValues(values, false);
+  const { codes, lows, highs } = units ?? roughRanks(values);
   const counts = countCodes(codes, highs.length);
 
   // A word ends early at a wide gap, or an outlier would lift the ceiling of 63 ordinary rows.

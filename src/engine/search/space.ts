@@ -3,10 +3,14 @@ import type { Tally } from '../table/tally';
 import {
   claimMemory,
   clear,
+  copyCodesIn,
+  copyIn,
   countBoth,
   firstFreeAddress,
   intersect,
+  kernel,
   lastSquares,
+  roomFor,
   sumBoth,
   unite,
   weighBoth,
@@ -37,7 +41,7 @@ export interface ItemLinks {
   readonly familyEnd: Int32Array;
 }
 
-/** One bitset for each item, in the kernel's memory. It is valid until this thread builds another. */
+/** One bitset for each item, in the kernel's memory. It is valid until this thread builds another, or a histogram. */
 export interface SearchSpace extends Omit<RowLayout, 'slots'> {
   readonly items: ItemLinks;
   readonly all: Tally;
@@ -71,38 +75,26 @@ function linkItems(trees: readonly ItemTree[]): ItemLinks {
   return { count, parent, previousSibling, closesParent: new Uint8Array(count), familyEnd };
 }
 
-function setBits(
-  memory: Int32Array,
-  startOfCode: Int32Array,
-  codes: Codes,
-  rows: Uint32Array,
-  slots: Uint32Array,
-): void {
-  // Neighbouring rows write to the same word and would wait for each other, so rows come from both halves in turn.
-  const half = rows.length >>> 1;
-  for (let first = 0, second = half; second < rows.length; first++, second++) {
-    const firstWord = startOfCode[codes[rows[first]]] + (slots[first] >>> 5);
-    const secondWord = startOfCode[codes[rows[second]]] + (slots[second] >>> 5);
-    memory[firstWord] |= 1 << slots[first];
-    memory[secondWord] |= 1 << slots[second];
-  }
-}
-
 function fillBitsets(space: SearchSpace, trees: readonly ItemTree[], rows: Uint32Array, slots: Uint32Array): void {
-  const { items, stride, itemsAddress, scratchAddress } = space;
-  const memory = new Int32Array(claimMemory(space.byteLength), 0, space.byteLength / 4);
+  const { items, stride, itemsAddress, scratchAddress, byteLength: rowsAt } = space;
+  const slotsAt = rowsAt + roomFor(rows.byteLength);
+  const codesAt = slotsAt + roomFor(slots.byteLength);
   const addressOf = (item: number): number => itemsAddress + item * stride;
+  const everyRow = new Int32Array(claimMemory(codesAt), addressOf(items.count), stride / 4);
   clear(itemsAddress, (items.count + 1) * stride);
-  const everyRow = memory.subarray(addressOf(items.count) / 4);
   for (let index = 0; index < slots.length; index++) everyRow[slots[index] >>> 5] |= 1 << slots[index];
+  copyIn(rowsAt, rows);
+  copyIn(slotsAt, slots);
 
   let first = 0;
   for (const { codes, itemOfCode, parents } of trees) {
+    if (parents.length === 0) continue;
+    const bitsetsAt = codesAt + roomFor(codes.byteLength);
+    const bitsetOfCode = new Int32Array(claimMemory(bitsetsAt + itemOfCode.byteLength), bitsetsAt, itemOfCode.length);
     // Rows in no item go to the spare bitset, which keeps a branch out of the loop.
-    const startOfItem = Int32Array.from([scratchAddress / 4, ...parents.map((_, item) => addressOf(first + item) / 4)]);
-    const startOfCode = new Int32Array(itemOfCode.length);
-    for (let code = 0; code < itemOfCode.length; code++) startOfCode[code] = startOfItem[itemOfCode[code] + 1];
-    if (parents.length > 0) setBits(memory, startOfCode, codes, rows, slots);
+    for (let code = 0; code < itemOfCode.length; code++)
+      bitsetOfCode[code] = itemOfCode[code] < 0 ? scratchAddress : addressOf(first + itemOfCode[code]);
+    kernel.setBits(bitsetsAt, codesAt, copyCodesIn(codesAt, codes), rowsAt, slotsAt, rows.length);
     first += parents.length;
   }
   for (let item = items.count - 1; item >= 0; item--) {

@@ -1,5 +1,6 @@
 import { documentOfRows, type DocumentColumn } from '../table/documents';
 import { lexiconOf, type Lexicon } from '../table/lexicon';
+import { RowSet } from '../table/row-set';
 import { memoised } from '../table/statistics';
 import { contrastOf, emptyTally, varianceOf, type Tally } from '../table/tally';
 import { kindsOfRow, type SplitSample } from './trees/histogram';
@@ -77,9 +78,21 @@ const scratchOf = memoised(({ terms: { length } }: Lexicon) => ({
   moments: new Float64Array(2 * length),
 }));
 
+/** `counted` holds the table's other rows where those are far fewer. */
+const listsOf = memoised(({ rows, outcomes }: SplitSample) => {
+  const { defined, nonZero } = kindsOfRow(outcomes);
+  const areAbsent = rows.size > 0.6 * rows.rowCount;
+  return {
+    counted: { rows: (areAbsent ? RowSet.all(rows.rowCount).without(rows) : rows).indices(), areAbsent },
+    nonZero: rows.and(nonZero).indices(),
+    undefinedRows: rows.without(defined).indices(),
+  };
+});
+
 /** The terms that part these rows. Costs a step for each term of each row, or of each other row where those are far fewer. */
 export function talliedTerms(column: DocumentColumn, sample: SplitSample, leastRows = 1): TalliedTerm[] {
-  const { counted, nonZero, undefinedRows, outcomes, tally: all } = sample;
+  const { outcomes, tally: all } = sample;
+  const { counted, nonZero, undefinedRows } = listsOf(sample);
   const { rows, undefinedCounts, moments } = scratchOf(lexiconOf(column));
   if (counted.areAbsent) {
     rows.set(countEveryRow(column));
@@ -88,7 +101,7 @@ export function talliedTerms(column: DocumentColumn, sample: SplitSample, leastR
     addOutcomes(moments, column, counted.rows, outcomes, -1);
   } else {
     addRows(rows.fill(0), column, counted.rows, 1);
-    addOutcomes(moments.fill(0), column, nonZero.rows, outcomes, 1);
+    addOutcomes(moments.fill(0), column, nonZero, outcomes, 1);
   }
   addRows(undefinedCounts.fill(0), column, undefinedRows, 1);
 

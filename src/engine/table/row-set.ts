@@ -43,8 +43,12 @@ export class RowSet {
   static between(values: Float64Array, least: number, most: number): RowSet {
     const set = new RowSet(values.length);
     const { words } = set;
-    for (let row = 0; row < values.length; row++)
-      words[row >>> 5] |= (+(values[row] >= least) & +(values[row] <= most)) << row;
+    for (let word = 0, row = 0; row < values.length; word++) {
+      let bits = 0;
+      for (const end = Math.min(values.length, row + 32); row < end; row++)
+        bits |= (+(values[row] >= least) & +(values[row] <= most)) << row;
+      words[word] = bits;
+    }
     return set;
   }
 
@@ -57,6 +61,11 @@ export class RowSet {
       set.words[word] = bits;
     }
     return set;
+  }
+
+  /** For the kernel to copy: the lowest bit of the first byte is row 0. */
+  get bits(): ArrayBufferView {
+    return this.words;
   }
 
   get size(): number {

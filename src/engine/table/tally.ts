@@ -43,9 +43,15 @@ export function contrastOf({ defined, sum }: Tally, all: Tally): number {
 }
 
 export function tallyOf(values: Float64Array): Tally {
-  const tally = emptyTally();
-  for (let row = 0; row < values.length; row++) addOutcome(tally, values[row]);
-  return tally;
+  let defined = 0, sum = 0, squares = 0; // prettier-ignore
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (Number.isNaN(value)) continue;
+    defined++;
+    sum += value;
+    squares += value * value;
+  }
+  return { rows: values.length, defined, sum, squares };
 }
 
 export function meanOf({ defined, sum }: Pick<Tally, 'defined' | 'sum'>): number | null {

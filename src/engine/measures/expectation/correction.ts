@@ -6,8 +6,9 @@ import { memoised } from '../../table/statistics';
 import { meanOf, weightedTally } from '../../table/tally';
 import { pairOutcomes } from '../row-outcomes';
 import { asPredicted, jointFit, judgedRows } from './expectation';
-import { fitLine, residualCap, type Expectation } from './fit-line';
+import { fitLine, movedBy, residualCap, type Expectation } from './fit-line';
 import type { Forecast } from './forecasts';
+import { pooled } from './pooled';
 
 /** What a shift and a slope of their own would do for some rows. */
 export interface Correction {
@@ -32,21 +33,25 @@ export const leastEvidence = 7;
 const oneWayShare = 0.6;
 
 export function correctionOf(expectation: Expectation, among: RowSet): Correction {
-  const { forecast, means, dispersions } = expectation;
+  const judged = among.and(judgedRows(expectation.forecast)).indices();
+  const [start, rows] = pooled(expectation, judged);
+  const { forecast, means, dispersions } = start;
   const {
     observed,
     distribution,
     spreads,
     design: { weights },
   } = forecast;
-  const rows = among.and(judgedRows(forecast)).indices();
-  const [linkOf, cap] = [fitLine(expectation, rows), residualCap(expectation, rows)];
+  const line = fitLine(start, rows);
+  const [linkOf, cap] = [movedBy(start, line), residualCap(start, rows)];
 
   let gain = 0, saving = 0, squares = 0, variance = 0, net = 0, moved = 0, spread = 0, room = 0, tilt = 0, level = 0; // prettier-ignore
   let mass = 0, misfit = 0, weighedMisfit = 0; // prettier-ignore
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index];
-    const [mean, corrected, dispersion] = [means[row], distribution.mean(linkOf(row)), dispersions[spreads.codes[row]]];
+    const mean = means[row];
+    const corrected = distribution.mean(linkOf(row));
+    const dispersion = dispersions[spreads.codes[row]];
     const weight = weights ? weights[row] : 1;
     const divergence = weight * distribution.divergence(corrected, mean);
     saving += divergence;
@@ -65,14 +70,14 @@ export function correctionOf(expectation: Expectation, among: RowSet): Correctio
     weighedMisfit += weight * own;
   }
   // A weight is no evidence, so the gain is over the weight that the residuals have.
-  gain /= weighedMisfit / misfit || 1;
+  if (expectation.forecast.design.weights) gain /= weighedMisfit / misfit || 1;
   const noisiness = distribution.dispersion ? Math.max(1, squares / variance) : 1;
   const isOneWay = Math.abs(net) >= oneWayShare * moved;
   return {
     expectation,
-    rows,
+    rows: judged,
     net,
-    linkOf,
+    linkOf: movedBy(expectation, line),
     gain,
     evidence: gain / noisiness || 0,
     size: moved / Math.min(room, spread * Math.sqrt(noisiness)) || 0,

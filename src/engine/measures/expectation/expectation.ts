@@ -1,10 +1,10 @@
-import { max, maxIndex } from 'd3-array';
+import { max, maxIndex, sum } from 'd3-array';
 import { RowSet } from '../../table/row-set';
 import { medianOf, memoised } from '../../table/statistics';
-import { pairOutcomes } from '../row-outcomes';
 import type { Bands } from './bands';
-import { fitLine, residualCap, type Expectation } from './fit-line';
+import { fitLine, movedBy, residualCap, type Expectation } from './fit-line';
 import type { Forecast } from './forecasts';
+import { pooled } from './pooled';
 
 /** What a row that is left out of a fit still counts for in the spread of its band, which may hold no other. */
 const leftOutWeight = 0.02;
@@ -71,7 +71,7 @@ export const asPredicted = memoised((forecast: Forecast) =>
 /** After one shift and one slope, fitted to `among`. It is stiff, since a curve would absorb a fault in a model's main input. */
 export function recalibrated(start: Expectation, among: RowSet, hasSlope = true): Expectation {
   const rows = among.and(judgedRows(start.forecast));
-  return withLinks(start.forecast, fitLine(start, rows.indices(), hasSlope), rows);
+  return withLinks(start.forecast, movedBy(start, fitLine(...pooled(start, rows.indices()), hasSlope)), rows);
 }
 
 /** After a shift alone, fitted to every row. */
@@ -88,5 +88,6 @@ export const jointFit = memoised((forecast: Forecast) => recalibrated(levelled(f
 
 /** The loss between the model's own output and an expectation, on some rows. */
 export function distanceFromOutput({ forecast, means }: Expectation, among: RowSet): number {
-  return among.tally(pairOutcomes(means, asPredicted(forecast).means, forecast.distribution.divergence)).sum;
+  const output = asPredicted(forecast).means;
+  return sum(among.indices(), (row) => forecast.distribution.divergence(means[row], output[row]));
 }

@@ -1,4 +1,5 @@
 import { UserError } from '../../../model/message';
+import type { Codes } from '../../table/table';
 import { kernelBytes } from './compiled';
 
 /** See the files in `assembly`. A flag that comes back is 0 or 1. */
@@ -10,6 +11,19 @@ interface Kernel {
   intersect(left: number, right: number, size: number, target: number): void;
   unite(target: number, source: number, size: number): void;
   clear(target: number, size: number): void;
+
+  addToCells(
+    cells: number,
+    codes: number,
+    shift: number,
+    rows: number,
+    size: number,
+    rowStep: number,
+    definedStep: number,
+    outcomes: number,
+  ): void;
+  runTotals(cells: number, count: number, target: number): void;
+  setBits(bitsetOfCode: number, codes: number, shift: number, rows: number, slots: number, count: number): void;
 
   workspaceSize(items: number, depths: number): number;
   setSpace(workspace: number, items: number, depths: number, itemBits: number, stride: number): void;
@@ -62,10 +76,32 @@ export function setHost(next: KernelHost): void {
   current = next;
 }
 
+let lastOwner: object | undefined;
+
 /** The kernel's memory, at least this long. A thread has one, so each claim ends the previous one. */
-export function claimMemory(bytes: number): ArrayBufferLike {
+export function claimMemory(bytes: number, owner?: object): ArrayBufferLike {
   if (bytes > mostBytes) throw new UserError('tooManyBits', [], 'columns');
   const missingPages = Math.ceil((bytes - memory.buffer.byteLength) / pageSize);
   if (missingPages > 0) memory.grow(missingPages);
+  lastOwner = owner;
   return memory.buffer;
+}
+
+/** Whether the last claim was made in this name, so that what was written then is still there. */
+export const isClaimedBy = (owner: object): boolean => owner === lastOwner;
+
+/** What `copyIn` needs for so many bytes: whole words, with room to read a word at any of them. */
+export const roomFor = (bytes: number): number => 8 * Math.ceil(bytes / 8) + 8;
+
+/** Into claimed memory. The last word is filled up with zeros. */
+export function copyIn(address: number, { buffer, byteOffset, byteLength }: ArrayBufferView): void {
+  const target = new Uint8Array(memory.buffer, address, roomFor(byteLength));
+  target.set(new Uint8Array(buffer, byteOffset, byteLength));
+  target.fill(0, byteLength);
+}
+
+/** Copies a column's codes in, and gives their width as the kernel takes it. */
+export function copyCodesIn(address: number, codes: Codes): number {
+  copyIn(address, codes);
+  return Math.log2(codes.BYTES_PER_ELEMENT);
 }

@@ -1,9 +1,20 @@
+import { greatest } from 'd3-array';
 import { codeCountOf, codesOf, type Axis } from '../../features/axis';
 import { RowSet } from '../../table/row-set';
-import { countCodes, memoised } from '../../table/statistics';
-import type { Codes } from '../../table/table';
-import { combineTallies, emptyTally, tallyOf, type Tally } from '../../table/tally';
-import { sampleOf, type Sample } from '../row-layout';
+import { memoised } from '../../table/statistics';
+import { combineTallies, emptyTally, type Tally } from '../../table/tally';
+import {
+  claimMemory,
+  clear,
+  copyCodesIn,
+  copyIn,
+  firstFreeAddress,
+  isClaimedBy,
+  kernel,
+  lastSquares,
+  roomFor,
+  sumBoth,
+} from '../kernel/kernel';
 
 /** A running tally over an axis's codes: entry `code + 1` covers the codes up to `code`. */
 export interface Histogram {
@@ -13,16 +24,23 @@ export interface Histogram {
   readonly squares: Float64Array;
 }
 
-/** Some rows, arranged so that a histogram touches few: an outcome of zero costs only a count, if that. */
+/** Rows that add the same to a histogram's `rows` and `defined`. */
+interface RowKind {
+  readonly set: RowSet;
+  readonly rows: number;
+  readonly defined: number;
+}
+
+/** Some rows, arranged so that a histogram touches few of the table's. */
 export interface SplitSample {
   readonly rows: RowSet;
   readonly tally: Tally;
-  /** The table's other rows in their place, where those are far fewer. */
-  readonly counted: { readonly rows: Uint32Array; readonly areAbsent: boolean };
-  readonly nonZero: Sample;
-  readonly undefinedRows: Uint32Array;
   /** By row of the table. */
   readonly outcomes: Float64Array;
+  /** The first holds the outcomes that are not zero. */
+  readonly visited: readonly RowKind[];
+  /** The commonest of the other kinds, which is counted by subtraction. */
+  readonly skipped: RowKind;
 }
 
 export const kindsOfRow = memoised((outcomes: Float64Array) => {
@@ -30,52 +48,83 @@ export const kindsOfRow = memoised((outcomes: Float64Array) => {
   return { defined, nonZero: defined.without(RowSet.between(outcomes, 0, 0)) };
 });
 
-/** `outcomes` is by row of the table. */
+/** Stands for some outcomes in the kernel's memory without keeping them alive. */
+const tokenOf = memoised<Float64Array, object>(() => ({}));
+
+/** Puts the outcomes at the first free address, unless they are there, and gives the address after them. */
+function loadOutcomes(outcomes: Float64Array, moreBytes: number): [memory: ArrayBufferLike, next: number] {
+  const [token, next] = [tokenOf(outcomes), firstFreeAddress + roomFor(outcomes.byteLength)];
+  const isLoaded = isClaimedBy(token);
+  const memory = claimMemory(next + moreBytes, token);
+  if (!isLoaded) copyIn(firstFreeAddress, outcomes);
+  return [memory, next];
+}
+
+/** `outcomes` is by row of the table. Like `histogramOf`, it ends any search space. */
 export function splitSample(set: RowSet, outcomes: Float64Array): SplitSample {
-  const nonZero = sampleOf(set.and(kindsOfRow(outcomes).nonZero), outcomes);
-  const undefinedRows = set.without(kindsOfRow(outcomes).defined).indices();
-  const areAbsent = set.size > 0.6 * set.rowCount;
-  const counted = { rows: (areAbsent ? RowSet.all(set.rowCount).without(set) : set).indices(), areAbsent };
-  const tally = { ...tallyOf(nonZero.values), rows: set.size, defined: set.size - undefinedRows.length };
-  return { rows: set, tally, counted, nonZero, undefinedRows, outcomes };
+  const kinds = kindsOfRow(outcomes);
+  const [defined, nonZero] = [set.and(kinds.defined), set.and(kinds.nonZero)];
+  const others = [
+    { set: RowSet.all(set.rowCount).without(set), rows: 0, defined: 0 },
+    { set: set.without(defined), rows: 1, defined: 0 },
+    { set: defined.without(nonZero), rows: 1, defined: 1 },
+  ];
+  const skipped = greatest(others, (kind) => kind.set.size) as RowKind;
+  const visited = [
+    { set: nonZero, rows: 1, defined: 1 },
+    ...others.filter((kind) => kind !== skipped && kind.set.size > 0),
+  ];
+  const size = roomFor(set.bits.byteLength);
+  const [, bits] = loadOutcomes(outcomes, size);
+  copyIn(bits, nonZero.bits);
+  const sum = sumBoth(bits, bits, size, firstFreeAddress);
+  const tally = { rows: set.size, defined: defined.size, sum, squares: lastSquares[0] };
+  return { rows: set, tally, outcomes, visited, skipped };
 }
 
-const countEveryRow = memoised((axis: Axis) => countCodes(codesOf(axis), codeCountOf(axis)));
-
-function addRows(counts: Float64Array, codes: Codes, rows: Uint32Array, step: number): void {
-  for (let index = 0; index < rows.length; index++) counts[codes[rows[index]] + 1] += step;
+/** The four running totals, one after the other. */
+function totalsOf(axis: Axis, { visited, skipped, outcomes }: Omit<SplitSample, 'rows' | 'tally'>): Float64Array {
+  const [codes, count] = [codesOf(axis), codeCountOf(axis)];
+  const [bitsSize, codesSize, cellsSize] = [skipped.set.bits.byteLength, codes.byteLength, 32 * count].map(roomFor);
+  const [memory, bits] = loadOutcomes(outcomes, bitsSize + codesSize + 2 * cellsSize + 32);
+  const [codesAt, cells] = [bits + bitsSize, bits + bitsSize + codesSize];
+  const shift = copyCodesIn(codesAt, codes);
+  clear(cells, cellsSize);
+  visited.forEach(({ set, rows, defined }, index) => {
+    copyIn(bits, set.bits);
+    const values = index === 0 ? firstFreeAddress : 0;
+    kernel.addToCells(cells, codesAt, shift, bits, bitsSize, rows - skipped.rows, defined - skipped.defined, values);
+  });
+  kernel.runTotals(cells, count, cells + cellsSize);
+  return new Float64Array(memory, cells + cellsSize, 4 * (count + 1)).slice();
 }
 
-function addOutcomes({ sum, squares }: Histogram, codes: Codes, { rows, values }: Sample): void {
-  for (let index = 0; index < rows.length; index++) {
-    const entry = codes[rows[index]] + 1;
-    const value = values[index];
-    sum[entry] += value;
-    squares[entry] += value * value;
-  }
-}
+const everyRowCounted = new WeakMap<Axis, Float64Array>();
 
-function accumulate({ rows, defined, sum, squares }: Histogram): void {
-  for (let entry = 1; entry < rows.length; entry++) {
-    defined[entry] += rows[entry] + defined[entry - 1];
-    rows[entry] += rows[entry - 1];
-    sum[entry] += sum[entry - 1];
-    squares[entry] += squares[entry - 1];
-  }
+function countEveryRow(axis: Axis, outcomes: Float64Array): Float64Array {
+  let counts = everyRowCounted.get(axis);
+  if (counts) return counts;
+  const [none, all] = [new RowSet(outcomes.length), RowSet.all(outcomes.length)].map((set, rows) => ({
+    set,
+    rows,
+    defined: 0,
+  }));
+  counts = totalsOf(axis, { visited: [none, all], skipped: none, outcomes }).slice(0, codeCountOf(axis) + 1);
+  everyRowCounted.set(axis, counts);
+  return counts;
 }
 
 export function histogramOf(axis: Axis, sample: SplitSample): Histogram {
-  const codes = codesOf(axis);
-  const size = codeCountOf(axis) + 1;
-  const buffer = new Float64Array(4 * size);
-  const [rows, defined, sum, squares] = [0, 1, 2, 3].map((part) => buffer.subarray(part * size, (part + 1) * size));
-  const histogram = { rows, defined, sum, squares };
-  if (sample.counted.areAbsent) rows.set(countEveryRow(axis), 1);
-  addRows(rows, codes, sample.counted.rows, sample.counted.areAbsent ? -1 : 1);
-  addRows(defined, codes, sample.undefinedRows, -1);
-  addOutcomes(histogram, codes, sample.nonZero);
-  accumulate(histogram);
-  return histogram;
+  const [totals, size, { skipped }] = [totalsOf(axis, sample), codeCountOf(axis) + 1, sample];
+  const [rows, defined, sum, squares] = [0, 1, 2, 3].map((part) => totals.subarray(part * size, (part + 1) * size));
+  if (skipped.rows > 0) {
+    const every = countEveryRow(axis, sample.outcomes);
+    for (let entry = 1; entry < size; entry++) {
+      rows[entry] += every[entry];
+      defined[entry] += skipped.defined * every[entry];
+    }
+  }
+  return { rows, defined, sum, squares };
 }
 
 /** The codes `from` to `to`, both included. */
