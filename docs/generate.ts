@@ -19,13 +19,12 @@ import { toolInputSchema } from '../src/model/options/tool-input';
 
 const root = join(import.meta.dirname, '..');
 
-function optionTable(flags: readonly Flag[]): string {
-  const rows = flags.map(({ key, name, argument, description, byDefault }) => {
-    const flag = argument ? `${name} ${argument}` : byDefault === true ? name.replace('--', '--no-') : name;
+function optionList(flags: readonly Flag[]): string {
+  const lines = flags.map(({ name, argument, description, byDefault }) => {
     const meaning = byDefault === undefined ? description : `${description} Default: ${byDefault}.`;
-    return `| ${[`\`${flag}\``, `\`${key}\``, meaning].map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+    return `- \`${argument ? `${name} ${argument}` : name}\`: ${meaning}`;
   });
-  return ['| flag | key | meaning |', '| --- | --- | --- |', ...rows].join('\n');
+  return lines.join('\n');
 }
 
 function optionsPage(): string {
@@ -38,44 +37,27 @@ function optionsPage(): string {
 
 # Options
 
-Each option is a flag of the command line and a key in a file's entry of [blindspot.json](ci.md#blindspotjson). A flag overrides the key. The flags for output are under [Reports](reports.md).
+Each flag is also a key in a file's entry of [blindspot.json](ci.md#blindspotjson), which it overrides: \`--tree-support\` is \`treeSupport\`. A list is \`--ignore a,b\`, or the flag repeated. \`--cuts age=25,45\` is \`"cuts": { "age": [25, 45] }\`. Every switch has its opposite, such as \`--no-findings\`. Paths in blindspot.json are relative to it.
 
-- A list is given as \`--ignore a,b\` or as \`--ignore a --ignore b\`. A comma inside a column's name needs no escaping.
-- \`--cuts\` is repeated for each column. In blindspot.json it is \`"cuts": { "age": [25, 45] }\`.
-- Every switch has its opposite, such as \`--no-published\`.
-- A path in a flag is relative to the working folder, and a path in blindspot.json to that file.
+The first two sections serve both \`audit\` and \`rules\`. [Reports](reports.md) has the flags for output and [CI](ci.md) those for the gate, and \`--no-settings\` ignores blindspot.json.
 
 ## Columns and rows
 
-For \`audit\` and \`rules\`.
-
-${optionTable(inGroup(shared, 'Columns and rows:'))}
+${optionList(inGroup(shared, 'Columns and rows:'))}
 
 ## Reading
 
-For \`audit\` and \`rules\`.
-
-${optionTable(inGroup(shared, 'Reading:'))}
+${optionList(inGroup(shared, 'Reading:'))}
 
 ## Audit
 
-${optionTable(auditFlags.filter((flag) => !shared.includes(flag)))}
+${optionList(auditFlags.filter((flag) => !shared.includes(flag)))}
 
 ## Rules
 
 In blindspot.json these keys go under \`"rules"\`.
 
-${optionTable(inGroup(rulesFlags, 'Search:'))}
-
-## Command line only
-
-| flag | meaning |
-| --- | --- |
-| \`--format NAME\` | One of the [report formats](reports.md). Default: by the extension of \`--out\`, else text. |
-| \`--out FILE\` | Write the report to this file. |
-| \`--with-rows\` | Put each finding's worst rows into an HTML report. |
-| \`--fail-on-findings\` | Put the audit through [the gate](ci.md). |
-| \`--no-settings\` | Ignore blindspot.json. |
+${optionList(inGroup(rulesFlags, 'Search:'))}
 `;
 }
 

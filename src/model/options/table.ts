@@ -162,7 +162,7 @@ export const optionsByStage = {
     ),
     effectFloor: option(
       'ratio',
-      "A finding's loss is at least this many times the other rows'. For a signed outcome or a free number, the part above 1 is a fraction of its standard deviation; for a fault, of what was expected or of the local spread.",
+      "How large a gap must be to count: at 1.2, a loss 20% above the other rows', or another number 0.2 standard deviations away.",
       { label: 'Effect floor', byDefault: 1.2 },
     ),
   },
@@ -173,7 +173,7 @@ export const optionsByStage = {
     }),
     support: option(
       'share',
-      `The least share of rows in a subgroup. Default: ${usualLimits.support} and ${usualLimits.minRows} rows in the ranked list; for a finding, evidence decides.`,
+      `The least share of rows in a subgroup. Default: ${usualLimits.support} and ${usualLimits.minRows} rows in the ranked list, and ten rows in a finding.`,
       { label: 'Support' },
     ),
     treeSupport: option('share', "The least share of rows in a node of a numeric column's tree.", { byDefault: 0.1 }),
