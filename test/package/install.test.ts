@@ -7,6 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { unzipSync } from 'fflate';
 import { predictionsCsv, weakInSouth } from '../editor/support/predictions';
 import { projectRoot } from '../editor/support/workspace';
+import { addressesIn } from '../support/markdown';
 
 // As in a user's own shell, which has none of the checkout's tools on its PATH.
 const PATH = process.env.PATH.split(':')
@@ -57,15 +58,25 @@ describe('the blindspot command, installed outside the checkout', () => {
 });
 
 describe('what is shipped', () => {
+  let files;
+  before(() => (files = unzipSync(readFileSync(join(projectRoot, 'blindspot.vsix')))));
+  const read = (name) => Buffer.from(files[`extension/${name}`] ?? assert.fail(`${name} is missing`)).toString();
+
   it('the .vsix holds every file that its manifest names, notices, and no sources', () => {
-    const files = unzipSync(readFileSync(join(projectRoot, 'blindspot.vsix')));
-    const read = (name) => Buffer.from(files[`extension/${name}`] ?? assert.fail(`${name} is missing`)).toString();
     const { main, icon, contributes } = JSON.parse(read('package.json'));
     const pages = contributes.walkthroughs[0].steps.map(({ media }) => media.markdown);
     for (const name of [main, icon, contributes.jsonValidation[0].url, ...pages]) read(name.replace('./', ''));
     assert.match(read('dist/third-party-notices.txt'), /papaparse [\d.]+ \(MIT\)[^]*?The MIT License/);
     assert.deepEqual(
       Object.keys(files).filter((name) => /node_modules|\.ts$|\.map$|\/cli/.test(name)),
+      [],
+    );
+  });
+
+  it("the README and the changelog have no link or picture that VS Code's extension page cannot reach", () => {
+    assert.match(read('readme.md'), /A first audit \(`docs\/first-audit\.md`\)/);
+    assert.deepEqual(
+      ['readme.md', 'changelog.md'].flatMap((page) => addressesIn(read(page))).filter((to) => !to.startsWith('https:')),
       [],
     );
   });
