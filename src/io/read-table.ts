@@ -7,6 +7,7 @@ import type { ReportProgress } from '../model/engine-api';
 import type { InputFile } from '../model/input';
 import { Cancelled, message, UserError, type Message } from '../model/message';
 import type { ReadingOptions } from '../model/options/table';
+import type { Team } from '../model/team';
 import { TableBuilder } from './columns/table-builder';
 import { readPart } from './formats/read-part';
 import { explainFileError, listParts, stampOf, versionOf, type Part } from './parts';
@@ -18,12 +19,21 @@ interface Listing {
   readonly parts: readonly Part[];
 }
 
+interface Manner {
+  readonly role?: InputFile['role'];
+  readonly isWanted?: (part: Part) => boolean;
+  readonly team?: Team;
+}
+
 const stage = 'readingFile';
+/** Less is read before another thread has started. */
+const leastSharedBytes = 2 ** 23;
 
 async function readPass(
   listings: readonly Listing[],
   options: ReadingOptions,
   report: ReportProgress,
+  team?: Team,
   earlier?: TableBuilder,
 ): Promise<TableBuilder> {
   const totalBytes = listings.flatMap(({ parts }) => parts).reduce((sum, { size }) => sum + size, 0);
@@ -37,7 +47,12 @@ async function readPass(
     for (const part of parts) {
       bytesBefore += source?.size ?? 0;
       if (part.partition.size > 0) checksum.update(JSON.stringify([...part.partition]));
-      source = new Source(part, checksum, () => report({ stage, fraction: fractionRead() }));
+      source = new Source(
+        part,
+        checksum,
+        () => report({ stage, fraction: fractionRead() }),
+        totalBytes < leastSharedBytes ? undefined : team,
+      );
       builder.part = part;
       const own = await readPart(source, builder, options).catch((error: unknown) => {
         throw explainFileError(error, part.path);
@@ -95,8 +110,7 @@ export async function readTable(
   path: string,
   options: ReadingOptions,
   report: ReportProgress,
-  role: InputFile['role'] = 'predictions',
-  isWanted: (part: Part) => boolean = () => true,
+  { role = 'predictions', isWanted = () => true, team }: Manner = {},
 ): Promise<Input> {
   const listings: Listing[] = [{ role, path, parts: await listParts(path) }];
   const second = options.test === undefined ? 'reference' : 'test';
@@ -105,8 +119,8 @@ export async function readTable(
   const wanted = listings.map((listing) => ({ ...listing, parts: listing.parts.filter(isWanted) }));
   let builder: TableBuilder;
   try {
-    builder = await readPass(wanted, options, report);
-    if (builder.needsAnotherPass) builder = await readPass(wanted, options, report, builder);
+    builder = await readPass(wanted, options, report, team);
+    if (builder.needsAnotherPass) builder = await readPass(wanted, options, report, team, builder);
   } catch (error) {
     // A half-written file looks broken in many ways; the true cause comes first.
     if (!(error instanceof Cancelled)) await checkUnchanged(listings);

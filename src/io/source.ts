@@ -3,6 +3,7 @@ import { createReadStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { arrayBuffer } from 'node:stream/consumers';
+import type { Team } from '../model/team';
 
 const largeChunk = 2 ** 20;
 
@@ -19,6 +20,8 @@ export class Source {
     private readonly checksum: Hash | undefined,
     /** Shows progress, and throws once the run is cancelled. */
     readonly report: () => void,
+    /** Where the input is large enough to be worth sharing out. */
+    readonly team?: Team,
   ) {
     this.name = part.name;
     this.size = part.size;

@@ -96,7 +96,7 @@ export async function readTaxonomy(
 ): Promise<{ taxonomy: Taxonomy; file: InputFile }> {
   const name = basename(path);
   if (!/^\.jsonc?$/i.test(extname(path))) {
-    const { table, files } = await readTable(path, {}, report, 'taxonomy');
+    const { table, files } = await readTable(path, {}, report, { role: 'taxonomy' });
     return { taxonomy: taxonomyOf(levelLinks(table), name), file: files[0] };
   }
   const bytes = await readFile(path).catch((error: unknown) => {

@@ -23,7 +23,6 @@ import { resolveDataset } from '../engine/roles/resolve';
 import { gapViews, resolveView } from '../engine/roles/views';
 import { mineRules } from '../engine/rules/mine';
 import { growForest } from '../engine/search/forest';
-import type { Team } from '../engine/search/shared-walk';
 import { studyOf, type Study } from '../engine/search/study';
 import type { Tree } from '../engine/search/trees/tree';
 import type { Input } from '../engine/table/input';
@@ -41,6 +40,7 @@ import { hasCode, UserError } from '../model/message';
 import { pickOptions } from '../model/options/option';
 import { inputPaths, optionsByStage, readingOptions, type RoleOptions } from '../model/options/table';
 import type { Contrast } from '../model/subgroup';
+import type { Team } from '../model/team';
 import { DatabaseInput } from './database-input';
 import { StageCache } from './stage-cache';
 
@@ -116,7 +116,7 @@ export function createEngine(hooks: EngineHooks, team?: Team): Engine {
     const stamp = await stampOf(inputPaths(file, pickOptions(readingOptions, options)));
     return cache.get('reading', options, stamp, () => {
       viewCache = new StageCache();
-      return readInput(file, options, report);
+      return readInput(file, options, report, team);
     });
   }
 

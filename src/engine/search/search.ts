@@ -1,7 +1,8 @@
 import type { Exactness } from '../../model/audit';
+import type { Team } from '../../model/team';
 import type { Goal } from './goal';
 import { Beam } from './goals/beam';
-import { isShareable, walkTogether, type Team } from './shared-walk';
+import { isShareable, walkTogether } from './shared-walk';
 import type { SearchSpace } from './space';
 import { Walk, type WalkLimits } from './walk';
 

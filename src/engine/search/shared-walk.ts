@@ -1,3 +1,4 @@
+import type { Team } from '../../model/team';
 import type { Goal } from './goal';
 import { MostLikely, type LikelihoodSettings } from './goals/most-likely';
 import { TopSubgroups, type TopSettings } from './goals/top-subgroups';
@@ -26,12 +27,6 @@ export interface SharedWalk {
   /** On shared memory: the next branch that nobody has taken, and the highest bar of any thread. */
   readonly nextBranch: Int32Array;
   readonly bar: Float64Array;
-}
-
-/** Other threads. The engine has no way to start any, so its caller brings them. */
-export interface Team {
-  /** Offers them the walk while `walkHere` runs, and returns the entries of those that joined. */
-  share(walk: SharedWalk, walkHere: () => void, onWait: () => void): unknown[];
 }
 
 export const isShareable = (goal: Goal): goal is SharedGoal => 'bar' in goal;
@@ -68,12 +63,14 @@ export function walkTogether(
     nextBranch: new Int32Array(new SharedArrayBuffer(4)),
     bar: new Float64Array(new SharedArrayBuffer(8)).fill(goal.bar),
   };
-  const found = team.share(
-    walk,
-    () => takePart(walk, goal, onProgress),
-    () => onProgress(1),
-  );
-  for (const entry of found) goal.add(entry);
+  const tickets = Array.from({ length: team.size }, () => team.offer(joinWalk, walk));
+  try {
+    takePart(walk, goal, onProgress);
+    for (const ticket of tickets.filter((each) => !each.withdraw()))
+      for (const entry of ticket.result(() => onProgress(1))) goal.add(entry);
+  } finally {
+    for (const ticket of tickets) ticket.close();
+  }
 }
 
 /** Runs on a thread of the team. `checkIn` may throw to stop it. */

@@ -1,12 +1,12 @@
 import { withDefaults, type Settled } from '../../model/options/option';
 import { auditOptions, usualLimits, type AuditOptions } from '../../model/options/table';
+import type { Team } from '../../model/team';
 import type { Axis } from '../features/axis';
 import type { Measure } from '../measures/measure';
 import type { Dataset } from '../roles/dataset';
 import { rowsForShare } from '../table/statistics';
 import type { Tally } from '../table/tally';
 import type { SearchLimits } from './search';
-import type { Team } from './shared-walk';
 import type { TreeSettings } from './trees/tree';
 
 /** What a search of a table's axes may combine, and how far it goes. */

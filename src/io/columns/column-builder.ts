@@ -2,11 +2,12 @@ import type { ShownAs, Written } from '../../model/input';
 import type { Message } from '../../model/message';
 import { inputLimits, nestingLimits } from '../../model/limits';
 import { cellValues, emptyText, isDeeperThan, spellTyped } from './cells';
+import type { ColumnDigest, DigestForm } from './column-digest';
 import { Dictionary } from './dictionary';
 import { mayHoldFields, type Fields } from './fields';
 import { dictionaryOf, fewLongTexts } from './label-column';
 import { isMissingValue } from './missing';
-import { bestReadings, plainDates, plainNumbers } from './notation';
+import { bestReadings, notations, plainDates, plainNumbers } from './notation';
 import { isIdentifier } from './numbers';
 import { isKeptWhole, longestKeptText, PackedText } from './packed-text';
 import { ParsedValues } from './parsed-values';
@@ -86,6 +87,33 @@ export class ColumnBuilder {
   appendText(cells: readonly string[]): void {
     this.holdsEmptyText = this.isLoose = true;
     this.appendSpellings(this.store instanceof ParsedValues ? cells : (this.withoutObjects(cells) as string[]));
+  }
+
+  get digestForm(): DigestForm {
+    const { store } = this;
+    if (store instanceof Dictionary) return 'codes';
+    if (!store) return 'nothing';
+    // The habits of a written notation rest on all earlier cells.
+    const isPlain = store instanceof ParsedValues && !store.notation.written && !this.isTyped;
+    return isPlain ? notations.indexOf(store.notation) : 'cells';
+  }
+
+  /** As `appendText` would. The digest has a form that this column has asked for, though perhaps before its store changed. */
+  appendDigest(digest: ColumnDigest, count: number): void {
+    const { store } = this;
+    if (digest && 'cells' in digest) return this.appendText(digest.cells);
+    const isCoded = digest && 'codes' in digest;
+    if (isCoded && (!(store instanceof Dictionary) || (this.splits && mayHoldFields(digest.spellings))))
+      return this.appendText(Array.from(digest.codes, (code) => digest.spellings[code]));
+    this.holdsEmptyText = this.isLoose = true;
+    const capacity = this.advance(count);
+    if (isCoded && store instanceof Dictionary) {
+      store.appendCoded(digest.spellings, digest.codes, capacity);
+      this.store = this.successorOf(store, capacity);
+    } else if (digest && 'values' in digest && store instanceof ParsedValues) {
+      store.extend(count, capacity).set(digest.values);
+      for (const spelling of digest.missing) store.missing.add(spelling);
+    } else this.store = undefined;
   }
 
   /** Cells of a type that only text can carry here, such as a time with its offset. Null is missing. */

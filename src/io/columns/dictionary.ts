@@ -1,5 +1,5 @@
 import { countCodes } from '../../engine/table/statistics';
-import { allocateCodes, type Codes } from '../../engine/table/table';
+import { allocateCodes, decode, type Codes } from '../../engine/table/table';
 import type { Texts } from './notation';
 
 /** FNV-1a. */
@@ -42,6 +42,17 @@ export class Dictionary {
       codes[rowCount + index] = code;
     }
     this.rowCount += cells.length;
+  }
+
+  /** The cells of another dictionary. */
+  appendCoded(spellings: readonly string[], codes: Codes, capacity: number): void {
+    const first = this.rowCount;
+    if (first + codes.length > this.codes.length) this.reallocate(capacity);
+    // Each spelling is appended once, which gives its own code, and is then written over.
+    this.append(spellings, capacity);
+    const ownCodes = this.codes.slice(first, this.rowCount);
+    this.rowCount = first + codes.length;
+    decode(codes, ownCodes, this.codes.subarray(first, this.rowCount));
   }
 
   texts(): Texts {

@@ -26,7 +26,7 @@ export const plainNumbers: Notation = { kind: 'number', parse: parsePlain, conve
 export const plainDates: Notation = { kind: 'date', parse: dateParser(), written: { dateOrder: 'unambiguous' } };
 
 /** Simplest first. */
-const notations: readonly Notation[] = [
+export const notations: readonly Notation[] = [
   { kind: 'number', parse: parseWhole },
   plainNumbers,
   ...(['point', 'comma'] as const).map((decimal): Notation => {

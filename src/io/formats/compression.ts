@@ -2,8 +2,7 @@ import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { checkLimit } from '../../model/limits';
 import type { Source } from '../source';
-import { asDamage } from './reader';
-import { chunkSize } from './text';
+import { asDamage, chunkSize } from './reader';
 
 /** Four bytes of Zstandard can stand for 128 KB, and the library unpacks all that it is given at once. */
 const zstdStep = 2 ** 10;

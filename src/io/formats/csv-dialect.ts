@@ -4,6 +4,12 @@ import { commonestLength, isValue } from './layout';
 
 const sampledRows = 100;
 
+export function countLineEnds(text: string, end = text.length): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0 && at < end; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
 /** The whole rows of `text`; `meta.cursor` is where they end. */
 export function parseRows(text: string, config: Papa.ParseConfig, hasMore: boolean): Papa.ParseResult<string[]> {
   const parsed: Papa.ParseResult<string[]> = new Papa.Parser({ ...config, newline: '\n' }).parse(text, 0, hasMore);

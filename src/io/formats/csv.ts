@@ -1,20 +1,18 @@
+import { sum } from 'd3-array';
 import type Papa from 'papaparse';
 import type { FileFormat } from '../../model/input';
 import { checkLimit, inputLimits } from '../../model/limits';
 import { UserError } from '../../model/message';
 import type { TableBuilder } from '../columns/table-builder';
-import { guessDelimiter, parseBackslashedRows, parseRows } from './csv-dialect';
+import type { Digest, DigestPlan } from './csv-digest';
+import { countLineEnds, guessDelimiter, parseBackslashedRows, parseRows } from './csv-dialect';
 import type { TextParser } from './reader';
 import { Sheet } from './sheet';
 
 /** The delimiter is guessed from this many lines, or this much text. */
 const sample = { lines: 50, length: 2 ** 20 };
 
-function countLineEnds(text: string, end = text.length): number {
-  let count = 0;
-  for (let at = text.indexOf('\n'); at >= 0 && at < end; at = text.indexOf('\n', at + 1)) count++;
-  return count;
-}
+const linesIn = (row: string[]): number => 1 + countLineEnds(row.join(''));
 
 export class CsvParser implements TextParser {
   private delimiter: string | undefined;
@@ -47,13 +45,28 @@ export class CsvParser implements TextParser {
     return 'csv';
   }
 
+  /** What another thread needs in order to digest further rows, once that is settled. */
+  digestPlan(): DigestPlan | undefined {
+    const { delimiter, hasBackslashes, sheet } = this;
+    const plan = sheet.digestPlan();
+    return plan && delimiter && !hasBackslashes ? { ...plan, delimiter } : undefined;
+  }
+
+  /** In the place of writing its text. Returns false, and takes nothing, unless that text starts a row. */
+  takeDigest(digest: Digest): boolean {
+    if (this.unparsed !== '' || this.hasBackslashes) return false;
+    const end = (this.line += digest.lineEnds);
+    this.sheet.addDigest(digest, (index) => end - sum(digest.lastRows.slice(index), linesIn));
+    this.table.checkGrowing('lines', end);
+    return true;
+  }
+
   private parse(hasMore: boolean): void {
     const { unparsed: text, line } = this;
     const { data, meta } = this.rowsOf(text, hasMore);
     const lineEnds = text.includes('"') ? countLineEnds(text, meta.cursor) : data.length;
-    const linesIn = (row: string[]): number => 1 + countLineEnds(row.join(''));
     const lineOf = (index: number): number =>
-      lineEnds === data.length ? line + index : data.slice(0, index).reduce((sum, row) => sum + linesIn(row), line);
+      lineEnds === data.length ? line + index : line + sum(data.slice(0, index), linesIn);
     if (text.length > inputLimits.cellLength) this.checkCells(data, lineOf);
     this.sheet.addRows(data, lineOf);
     this.line += lineEnds;

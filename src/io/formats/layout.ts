@@ -20,6 +20,7 @@ export interface Layout {
 
 const leastFilledShare = 0.6;
 const judgedRows = 15;
+export const mostFooterRows = 5;
 
 export const isFilled = (cell: string | undefined): cell is string => cell !== undefined && cell.trim() !== '';
 

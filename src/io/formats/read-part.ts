@@ -4,7 +4,8 @@ import type { ReadingOptions } from '../../model/options/table';
 import type { TableBuilder } from '../columns/table-builder';
 import { Source } from '../source';
 import { gunzipped, unzstd } from './compression';
-import { chunkSize, readText } from './text';
+import { chunkSize } from './reader';
+import { readText } from './text';
 
 /* eslint-disable no-control-regex -- the signatures are bytes */
 const signatures = [

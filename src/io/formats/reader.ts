@@ -11,7 +11,12 @@ export type Reader = (source: Source, table: TableBuilder, options: ReadingOptio
 export interface TextParser {
   write(chunk: string): void;
   end(): FileFormat;
+  /** Called last, also after an error. */
+  close?(): void;
 }
+
+/** A chunk's cells then die young, before the garbage collector would copy them. */
+export const chunkSize = 2 ** 16;
 
 type Container = 'parquet' | 'arrow' | 'xlsx' | 'zip' | 'gzip' | 'zstd';
 

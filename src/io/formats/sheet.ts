@@ -3,8 +3,9 @@ import { message, UserError, type PlainCode } from '../../model/message';
 import { spellCell } from '../columns/cells';
 import type { ColumnBuilder } from '../columns/column-builder';
 import type { TableBuilder } from '../columns/table-builder';
+import type { Digest, DigestPlan } from './csv-digest';
 import { differingMark, markCluesOf, withOtherMark } from './decimal-marks';
-import { findLayout, isFilled, isFooter, type Layout } from './layout';
+import { findLayout, isFilled, isFooter, mostFooterRows, type Layout } from './layout';
 
 type Row = readonly unknown[];
 
@@ -15,7 +16,6 @@ interface Held {
 }
 
 const sampledRows = 50;
-const mostFooterRows = 5;
 
 const textsOf = (row: Row): string[] => row.map(spellCell);
 const hasValue = (cell: unknown): boolean => (typeof cell === 'string' ? isFilled(cell) : cell !== null);
@@ -56,6 +56,19 @@ export class Sheet {
       else if (row.length > 1 && this.cells === 'text') this.skip('emptyCells', line);
     });
     if (this.layout || this.held.length >= sampledRows) this.release(this.layout ?? this.start(), mostFooterRows);
+  }
+
+  digestPlan(): Omit<DigestPlan, 'delimiter'> | undefined {
+    if (!this.layout || this.otherMarks.size > 0) return undefined;
+    return { firstHeader: this.layout.headers[0], forms: this.columns.map((column) => column.digestForm) };
+  }
+
+  /** `lineOf` is for its last rows. */
+  addDigest({ columns, rowCount, lastRows }: Digest, lineOf: (index: number) => number): void {
+    if (this.layout) this.release(this.layout, 0);
+    this.columns.forEach((column, field) => column.appendDigest(columns[field], rowCount));
+    this.table.addRows(rowCount);
+    this.addRows(lastRows, lineOf);
   }
 
   end(): void {

@@ -8,22 +8,27 @@ import { CsvParser } from './csv';
 import { detectEncoding, namedEncoding, unknownEncoding } from './encoding';
 import { withoutRemarks } from './json-values';
 import type { TextParser } from './reader';
+import { SharedCsvParser } from './shared-csv';
 
-/** A chunk's cells then die young, before the garbage collector would copy them. */
-export const chunkSize = 2 ** 16;
 // eslint-disable-next-line no-control-regex
 const controlCharacters = /[\0-\x08\x0e-\x1a]/g;
 const jsonStart = /^\s*(\{\s*["}]|\[\s*([[\]{]|("[^"\n]*"|-?[\d.]+)\s*,))/;
 const firstArffLine = /^[ \t]*[^%\s].*/m;
 const wordWithAccent = /[\w.-]{0,12}[\x80-\uffff][\w.\x80-\uffff-]{0,12}/;
 
-async function parserFor(start: string, name: string, table: TableBuilder, sheet?: string): Promise<TextParser> {
+async function parserFor(
+  start: string,
+  { name, team, report }: Source,
+  table: TableBuilder,
+  sheet?: string,
+): Promise<TextParser> {
   if ((start.match(controlCharacters)?.length ?? 0) >= Math.max(2, start.length / 20))
     throw new UserError('noTable', [name, message('binary')], 'encoding');
   if (jsonStart.test(withoutRemarks(start))) return new (await import('./json')).JsonParser(name, table, sheet);
   if (/^\s*@relation\s/i.test(firstArffLine.exec(start)?.[0] ?? ''))
     return new (await import('./arff')).ArffParser(name, table);
-  return new CsvParser(name, table);
+  const parser = new CsvParser(name, table);
+  return team ? new SharedCsvParser(parser, team, report) : parser;
 }
 
 /**
@@ -54,26 +59,34 @@ async function* textOf(chunks: AsyncIterable<Buffer>, encoding: iconv.Encoding):
 export async function readText(
   start: Buffer,
   chunks: AsyncIterable<Buffer>,
-  { name, report }: Source,
+  source: Source,
   table: TableBuilder,
   { encoding: given, sheet }: ReadingOptions,
 ): Promise<FileFormat> {
+  const { name, report } = source;
   const encoding = given === undefined ? await detectEncoding(start, name) : namedEncoding(given);
   if (!/^utf-?8$/i.test(encoding)) table.layout.encoding = encoding;
   let parser: TextParser | undefined;
   let length = 0;
-  for await (const [text, fits] of textOf(chunks, encoding)) {
-    // A few words can fit several code pages, so the user is shown one.
-    const isGuess = !parser && given === undefined && !/^utf/i.test(encoding);
-    if (isGuess && !table.notices.some((notice) => hasCode(notice, 'encodingGuessed') && notice.params[1] === encoding))
-      table.notices.push(
-        message('encodingGuessed', [name, encoding, wordWithAccent.exec(text)?.[0] ?? ''], 'encoding'),
-      );
-    parser ??= await parserFor(text, name, table, sheet);
-    if (given === undefined && !fits) throw unknownEncoding(name);
-    table.checkGrowing('unpackedBytes', (length += text.length));
-    report();
-    parser.write(text);
+  try {
+    for await (const [text, fits] of textOf(chunks, encoding)) {
+      // A few words can fit several code pages, so the user is shown one.
+      const isGuess = !parser && given === undefined && !/^utf/i.test(encoding);
+      if (
+        isGuess &&
+        !table.notices.some((notice) => hasCode(notice, 'encodingGuessed') && notice.params[1] === encoding)
+      )
+        table.notices.push(
+          message('encodingGuessed', [name, encoding, wordWithAccent.exec(text)?.[0] ?? ''], 'encoding'),
+        );
+      parser ??= await parserFor(text, source, table, sheet);
+      if (given === undefined && !fits) throw unknownEncoding(name);
+      table.checkGrowing('unpackedBytes', (length += text.length));
+      report();
+      parser.write(text);
+    }
+    return parser?.end() ?? 'csv';
+  } finally {
+    parser?.close?.();
   }
-  return parser?.end() ?? 'csv';
 }

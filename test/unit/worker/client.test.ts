@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { syntheticFile } from '../../../bench/synthetic';
+import { readInput } from '../../../src/io/read-input';
 import { Cancelled } from '../../../src/model/message';
 import { EngineClient } from '../../../src/worker/client';
 import { createEngine } from '../../../src/worker/engine';
@@ -57,15 +58,17 @@ describe('the worker', () => {
     const helped = [];
     // This thread waits until another has taken a branch, or a short walk would be over before any had started.
     const patientTeam = {
-      share(walk, walkHere, onWait) {
-        const walkOnceJoined = () => {
-          for (let waits = 0; waits < 6000 && Atomics.load(walk.nextBranch, 0) === 0; waits++)
-            Atomics.wait(walk.nextBranch, 0, 0, 10);
-          walkHere();
+      size: team.size,
+      offer(task, walk) {
+        const ticket = team.offer(task, walk);
+        for (let waits = 0; waits < 6000 && Atomics.load(walk.nextBranch, 0) === 0; waits++)
+          Atomics.wait(walk.nextBranch, 0, 0, 10);
+        const result = (onWait) => {
+          const entries = ticket.result(onWait);
+          if (entries.length > 0) helped.push('count' in walk.settings ? 'top' : 'likely');
+          return entries;
         };
-        const entries = team.share(walk, walkOnceJoined, onWait);
-        if (entries.length > 0) helped.push('count' in walk.settings ? 'top' : 'likely');
-        return entries;
+        return { ...ticket, result };
       },
     };
     const request = { file, options: { maxConditions: 4 } };
@@ -73,6 +76,23 @@ describe('the worker', () => {
     assert.deepEqual([...new Set(helped)].sort(), ['likely', 'top']);
     assert.deepEqual(shared, await createEngine({ report() {} }).audit(request));
     assert.deepEqual(shared, await client.api().audit(request));
+  });
+
+  it('reads a large file on several threads as on one', async () => {
+    const large = await syntheticFile({ rows: 80_000, missing: 0.01 });
+    const team = threadTeam(workerPath, 3);
+    let digests = 0;
+    const patientTeam = {
+      size: team.size,
+      offer(task, input) {
+        const ticket = team.offer(task, input);
+        for (let waits = 0; waits < 6000 && !ticket.isDone(); waits++)
+          Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+        return { ...ticket, result: (onWait) => (digests++, ticket.result(onWait)) };
+      },
+    };
+    assert.deepEqual(await readInput(large, {}, () => {}, patientTeam), await readInput(large, {}, () => {}));
+    assert.ok(digests > 10);
   });
 
   it('frees its table once it is idle, but never during a call', async () => {

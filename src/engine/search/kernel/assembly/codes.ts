@@ -1,7 +1,5 @@
 // Passes over one column's codes. A code takes `1 << shift` bytes, and three spare bytes follow the last.
 
-// @ts-expect-error -- a decorator of AssemblyScript
-@inline
 function codeAt(codes: usize, shift: u32, row: u32): u32 {
   return load<u32>(codes + (row << shift)) & ((<u32>-1) >> (32 - (8 << shift)));
 }
@@ -46,8 +44,6 @@ export function runTotals(cells: usize, count: usize, target: usize): void {
   }
 }
 
-// @ts-expect-error -- a decorator of AssemblyScript
-@inline
 function setBit(bitsetOfCode: usize, codes: usize, shift: u32, rows: usize, slots: usize, index: usize): void {
   const slot = load<u32>(slots + (index << 2));
   const bitset = load<u32>(bitsetOfCode + (codeAt(codes, shift, load<u32>(rows + (index << 2))) << 2));
