@@ -38,6 +38,7 @@ function searchTrees(
   sample: Sample,
   bar: number,
   prices: ReadonlyMap<Clause, number>,
+  headStart: boolean,
 ): Omit<BestRegion, 'hasEveryPair'> {
   const { minRows, minDefined, minItemRows, test } = scan;
   const items = selectItems(
@@ -54,7 +55,7 @@ function searchTrees(
     itemPrices,
     bar,
   });
-  const exactness = search(space, goal, { ...scan, headStart: true });
+  const exactness = search(space, goal, { ...scan, headStart });
   return { ...exactness, region: regionOf(items, goal.best.items), score: goal.best.score };
 }
 
@@ -92,11 +93,11 @@ export function bestRegion(whole: Scan, among: RowSet, bar: number, ample = Infi
   }
 
   const sample = sampleOf(rows, test.values);
-  const best = searchTrees(scan, trees, sample, bar, prices);
+  const best = searchTrees(scan, trees, sample, bar, prices, true);
   if (!best.budgetReached || best.exactUpTo >= 2 || best.score > ample) return { ...best, hasEveryPair: true };
 
   // A greedy search cannot find two columns that matter only together.
   const pairScan = { ...scan, maxLength: 2, budget: pairBudgetFactor * scan.budget };
-  const { region, score, budgetReached } = searchTrees(pairScan, coarseTrees, sample, best.score, prices);
+  const { region, score, budgetReached } = searchTrees(pairScan, coarseTrees, sample, best.score, prices, false);
   return { ...best, ...(region.length > 0 && { region, score }), hasEveryPair: !budgetReached };
 }

@@ -3,6 +3,8 @@ export interface Candidate {
   readonly length: number;
   readonly rows: number;
   readonly defined: number;
+  /** With each outcome at the highest of its word. */
+  readonly upperSum: number;
   /** Exact. For an outcome that is not yes/no, this and `squares` cost one pass over the subgroup's rows. */
   sum(): number;
   squares(): number;

@@ -3,13 +3,13 @@ import type { Team } from '../../model/team';
 import type { Goal } from './goal';
 import { Beam } from './goals/beam';
 import { isShareable, walkTogether } from './shared-walk';
-import type { SearchSpace } from './space';
+import { upperSumOf, type SearchSpace } from './space';
 import { Walk, type WalkLimits } from './walk';
 
 export interface SearchLimits extends Omit<WalkLimits, 'claimBranch'> {
   /** For a goal whose bar rises as it fills: find good subgroups greedily first, so that the exact walk prunes more. */
   readonly headStart: boolean;
-  /** Used only with no budget: work that is shared cannot be counted the same way twice. */
+  /** Used only where work is not counted: what is shared cannot be counted the same way twice. */
   readonly team?: Team;
 }
 
@@ -23,26 +23,30 @@ const beamShare = 0.25;
 const leapMargin = 12;
 /** With less work expected at three conditions, a walk is over before other threads have started. */
 const leastSharedWork = 1e7;
+/** The same where no level follows that of two. */
+const leastSharedPairs = 1e8;
 
-/** Extends the most promising subgroups one condition at a time. Returns the work done. */
-function extendGreedily(space: SearchSpace, goal: Goal, limits: WalkLimits, width: number): number {
+/** Extends the most promising subgroups one condition at a time. */
+function extendGreedily(space: SearchSpace, goal: Goal, limits: WalkLimits, width: number): void {
   let frontier: (readonly number[])[] = [[]];
-  let work = 0;
+  const meanCeiling = upperSumOf(space) / space.all.defined;
   for (let length = 1; length <= limits.maxLength && frontier.length > 0; length++) {
-    const beam = new Beam(goal, space.all, width);
+    const beam = new Beam(goal, meanCeiling, width);
     const walk = new Walk(space, beam, { ...limits, maxLength: length });
     for (const items of frontier) walk.run(items);
     frontier = beam.entries.map((entry) => entry.items);
-    work += walk.work;
   }
-  return work;
 }
 
 /** Deepens while the next level is expected to fit, and returns the length that was completed. */
 function deepen(space: SearchSpace, goal: Goal, limits: WalkLimits, team?: Team): number {
   let [exactUpTo, remaining, expected, mayLeap] = [0, limits.budget, 0, true];
   while (exactUpTo < limits.maxLength && expected <= remaining) {
-    if (team && exactUpTo >= 2 && remaining === Infinity && expected > leastSharedWork && isShareable(goal)) {
+    // The work of all pairs is well foreseen, so where they come last it need not be counted.
+    const isLastPairs = exactUpTo === 1 && limits.maxLength === 2;
+    if (isLastPairs) remaining = Infinity;
+    const isLong = isLastPairs ? expected > leastSharedPairs : exactUpTo >= 2 && expected > leastSharedWork;
+    if (team && isLong && remaining === Infinity && isShareable(goal)) {
       walkTogether(team, space, goal, limits);
       return limits.maxLength;
     }

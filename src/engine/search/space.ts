@@ -144,6 +144,12 @@ export function momentsOfBoth(space: SearchSpace, left: number, right: number): 
   return [sum, 2 * ones - sum];
 }
 
+/** The sum of all rows, each at the ceiling of its word. */
+export function upperSumOf(space: SearchSpace): number {
+  const everyRow = bitsOf(space, []);
+  return weighBoth(everyRow, everyRow, space.ceilings.length * 8, space.ceilingsAddress);
+}
+
 /** The address of the bitset of the rows that meet every item. With two items or more, the next call overwrites it. */
 export function bitsOf(space: SearchSpace, items: readonly number[]): number {
   const { itemsAddress, stride, scratchAddress } = space;

@@ -24,6 +24,7 @@ export class Walk implements KernelHost, Candidate {
   length = 0;
   rows = 0;
   defined = 0;
+  upperSum = 0;
 
   private readonly numbers: Float64Array;
   private readonly path: Int32Array;
@@ -88,6 +89,7 @@ export class Walk implements KernelHost, Candidate {
     this.length = length;
     this.rows = rows;
     this.defined = defined;
+    this.upperSum = upperSum;
     this.left = left;
     this.right = right;
     this.knownSum = this.space.isExact ? upperSum : NaN;

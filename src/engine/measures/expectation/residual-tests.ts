@@ -1,5 +1,7 @@
 import { seededRandom } from '../../table/random';
+import { RowSet } from '../../table/row-set';
 import { medianOf, memoised } from '../../table/statistics';
+import { take } from '../../table/table';
 import { meanOf } from '../../table/tally';
 import { sampledReach } from '../../table/reach';
 import { pairOutcomes } from '../row-outcomes';
@@ -27,23 +29,28 @@ function standardResiduals({ forecast, means, dispersions }: Expectation): Float
 }
 
 /** By row, the standardised residual of a departure of 100%, as `correctionOf` measures its size. */
-function unitsOf({ forecast: { distribution }, means }: Expectation): Float64Array {
-  return means.map((mean) => {
+const unitsOf = memoised(({ forecast: { distribution }, means }: Expectation): Float64Array =>
+  means.map((mean) => {
     const room = Math.max(leastExpected, distribution.room(mean));
     return Math.min(1, room / Math.sqrt(distribution.variance(room)));
-  });
-}
+  }),
+);
 
 /** Higher where the truth follows the predictions less than they claim: in its spread for a number, else in its slope. */
 function looseness({ forecast, means }: Expectation, residuals: Float64Array): Float64Array {
   if (forecast.distribution === normal) return residuals.map(Math.abs);
-  const middle = medianOf(pairOutcomes(means, residuals, (mean, residual) => mean + 0 * residual));
-  return pairOutcomes(residuals, means, (residual, mean) => (mean > middle ? -residual : residual));
+  const middle = medianOf(take(means, RowSet.between(residuals, -Infinity, Infinity).indices()));
+  const turned = new Float64Array(residuals.length);
+  for (let row = 0; row < turned.length; row++) turned[row] = (1 - 2 * +(means[row] > middle)) * residuals[row];
+  return turned;
 }
 
 const residualsOf = memoised((expectation: Expectation) => {
   const residuals = standardResiduals(expectation);
-  const reach = sampledReach(judgedRows(expectation.forecast).indices(), (row) => residuals[row]);
+  // The residuals of yes/no events are bounded already.
+  const reach = expectation.forecast.distribution.dispersion
+    ? sampledReach(judgedRows(expectation.forecast).indices(), (row) => residuals[row])
+    : Infinity;
   return { residuals, reach, tests: new Map<Way, TailTest>() };
 });
 

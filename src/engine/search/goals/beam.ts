@@ -1,4 +1,3 @@
-import type { Tally } from '../../table/tally';
 import type { Candidate, Goal } from '../goal';
 
 interface Entry {
@@ -7,23 +6,25 @@ interface Entry {
   rows: number;
 }
 
-/** Keeps the subgroups most worth extending, by z score, and passes each candidate on to the real goal. */
+/**
+ * Keeps the subgroups most worth extending, and passes each candidate on to the real goal. It goes by the z score of upper
+ * sums, which cost nothing more and err alike for all.
+ */
 export class Beam implements Goal {
   readonly wantsRedundant = false;
   readonly leastRows: number;
   readonly leastDefined: number;
   readonly entries: Entry[] = [];
-  private readonly mean: number;
   private leastPromise = 0;
 
   constructor(
     private readonly goal: Goal,
-    all: Tally,
+    /** Of all rows, as upper sums give it. */
+    private readonly mean: number,
     private readonly width: number,
   ) {
     this.leastRows = goal.leastRows;
     this.leastDefined = Math.max(1, goal.leastDefined);
-    this.mean = all.sum / all.defined;
   }
 
   admits(defined: number, sum: number, length: number): boolean {
@@ -31,11 +32,10 @@ export class Beam implements Goal {
   }
 
   offer(candidate: Candidate): boolean {
-    const { rows, defined, length } = candidate;
-    const sum = candidate.sum();
-    if (rows >= this.goal.leastRows && this.goal.admits(defined, sum, length) && !this.goal.offer(candidate))
-      return false;
-    const promise = this.promiseOf(defined, sum);
+    const { rows, defined, length, upperSum } = candidate;
+    const mayWin = rows >= this.goal.leastRows && this.goal.admits(defined, upperSum, length);
+    if (mayWin && this.goal.admits(defined, candidate.sum(), length) && !this.goal.offer(candidate)) return false;
+    const promise = this.promiseOf(defined, upperSum);
     if (promise <= this.leastPromise || this.entries.some((entry) => entry.promise === promise && entry.rows === rows))
       return true;
     const place = this.entries.findIndex((entry) => entry.promise < promise);
