@@ -1,4 +1,5 @@
 import { isShift } from '../../model/fault';
+import { mostRegions } from '../../model/limits';
 import { bent, sharesBend } from '../measures/expectation/bend';
 import { bestCorrection, correctionOf, leastEvidence } from '../measures/expectation/correction';
 import { distanceFromOutput, jointFit, levelled, recalibrated, withLinks } from '../measures/expectation/expectation';
@@ -114,8 +115,18 @@ export class DepartureSearch {
       lead.chance = lead.chance.after(() => this.scanOf(this.expectations[lead.forecast], lead.way), this.soundRows);
   }
 
+  /** Returns whether a limit ended it. Rounds that only mend the expectation have their own, or they would use up the findings'. */
+  run(): boolean {
+    for (let idleRounds = 0; this.found.length < mostRegions && idleRounds < mostRegions;) {
+      const before = this.found.length;
+      if (!this.round(Math.max(before, idleRounds) + 1 === mostRegions)) return false;
+      if (this.found.length === before) idleRounds++;
+    }
+    return true;
+  }
+
   /** Returns whether there may be more. */
-  round(isLast: boolean): boolean {
+  private round(isLast: boolean): boolean {
     const candidates = this.candidates(isLast);
     if (candidates.length > 0 && this.examine(...this.blamed(candidates))) {
       if (this.doubtsSlope) this.doubtSlope();

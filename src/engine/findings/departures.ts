@@ -77,8 +77,7 @@ export function findDepartures(study: Study, onProgress: () => void): Departures
   const outages = findOutages(study, residuals, [1, -1]);
   const among = rowsOutside(study, outages);
   const search = new DepartureSearch(sample?.study ?? study, sample?.sampled(among) ?? among, onProgress);
-  let isCutShort = true;
-  for (let round = 0; round <= mostRegions && isCutShort; round++) isCutShort = search.round(round === mostRegions);
+  const isCutShort = search.run();
   const { found, expectations, soundRows } = sample ? onAllRows(study, among, sample, search, onProgress) : search;
   const { isBent, leads, searches } = search;
   const chanceLevel = max(leads, ({ chance }) => chance.level) ?? 0;
