@@ -79,6 +79,8 @@ describe('a report that is shared', function () {
       merchant: ['Marta Keller', 'Peter Brown'],
       closer: rareNames.map((name) => `${name} ${name.slice(2)}`),
       col7: rareNames.map((name) => name.toUpperCase()),
+      vendor: ['John Smith', 'Maria Garcia', 'Tom Cohen'],
+      x10: ['Priya', 'Olga', 'Ahmed'],
       x6: ['田中', '佐藤', '鈴木', '高橋'],
     };
     const others = {
@@ -94,6 +96,9 @@ describe('a report that is shared', function () {
       城市: ['北京', '上海', '广州', '深圳', '南京', '杭州'],
       区分: ['食品', '衣料', '家電', '書籍', '文具'],
       device: ['iphone', 'android', 'ipad'],
+      city: ['San Diego', 'Santa Ana', 'El Paso', 'Fort Worth', 'Charlotte'],
+      y6: ['ja', 'nein'],
+      y7: ['Paris', 'Lyon', 'Lille'],
       y5: ['4 wheel drive', 'front', 'rear'],
       month: ['April', 'May', 'June', 'July', 'August'],
     };

@@ -7,7 +7,7 @@ import { cellText, type CategoryColumn, type Column } from '../../table/table';
 import { hintsOf, means, phraseOf } from './column-names';
 import type { Dataset } from '../dataset';
 import { hasIdName } from './identifiers';
-import { mostAreNames, mostMayBeNames, namePeople } from './people-names';
+import { areFullNames, mostAreNames, mostMayBeNames, namePeople } from './people-names';
 import { holdsPhrases, holdsProse, holdsSentences, sentenceWords } from './prose';
 
 export const person =
@@ -119,7 +119,7 @@ function holdsPersonalValues(column: CategoryColumn, name: string): boolean {
   if (fits(personalCode) || fits(streetAddress) || (isMany && fits(likelyPersonal))) return true;
   if (codes.some((code) => email.test(column.levels[code]))) return true;
   if (vagueName.test(name) && (isMany || fits(fullName) || mostAreNames(values))) return true;
-  if (thing.test(name)) return false;
+  if (thing.test(name)) return areFullNames(values);
   if (isMany && openName.test(name) && mostMayBeNames(values)) return true;
   return (agentName.test(name) && holdsOnlyNames(column)) || holdsNames(column) || namePeople(values);
 }

@@ -57,6 +57,12 @@ const isSingleName = (value: string): boolean =>
 export const mostAreNames = (values: readonly string[]): boolean =>
   2 * values.filter(isSingleName).length > values.length;
 
+/** Enough under a header for things, of which a few are named after someone. */
+export const areFullNames = (values: readonly string[]): boolean => {
+  const judged = Array.from(sampleRows(values.length, judgedValues), (at) => values[at]);
+  return judged.filter((value) => !/\d/.test(value) && isFullName(value)).length > singleNameShare * judged.length;
+};
+
 /** Enough for many values, under a header that names a doer or nothing at all. */
 export const mostMayBeNames = (values: readonly string[]): boolean =>
   Array.from(sampleRows(values.length, judgedValues), (at) => values[at].split(/[ ,._-]+/)).filter(
@@ -70,6 +76,7 @@ export function namePeople(all: readonly string[]): boolean {
   const worded = values.filter((value) => /\p{L}[ ,._]|^\p{L}+\d*$/u.test(value));
   if (2 * worded.length <= values.length) return false;
   if (worded.filter(isSingleName).length >= Math.max(leastSingleNames, singleNameShare * values.length)) return true;
+  if (values.every((value) => kindsOf(spelt(value)).isGiven && mayBeName(value))) return true;
   const sure = worded.filter((value) =>
     value.split(/ [-–] |[|/():<]/).some((part) => !/\d/.test(part) && isFullName(part)),
   );
