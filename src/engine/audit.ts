@@ -10,6 +10,7 @@ import { findFindings } from './findings/findings';
 import { namedGroups } from './groups/named-groups';
 import { checkOptions, offeringServed } from './measures/choose-measure';
 import { leastEvidence } from './measures/expectation/correction';
+import { isInverted } from './measures/inversion';
 import { binomialFit } from './measures/likelihood';
 import { overviewOf } from './measures/overview';
 import { earlierRows, onsetOf } from './periods/timeline';
@@ -49,6 +50,7 @@ export function runAudit(
     ...(dataset.isPairingDoubtful && { isPairingDoubtful: true }),
     ...(!dataset.reference && !comparison && { earlierRows: earlierRows(dataset) }),
     ...overviewOf(dataset),
+    ...(isInverted(dataset) && { isInverted: true }),
     ...(dataset.design.units.length > 0 && { worstUnits: worstUnits(dataset, measure) }),
     minRows: study.settings.minRows,
     groups: namedGroups(dataset, measure, options),

@@ -163,6 +163,8 @@ export interface Audit extends Provenance, Exactness, Partial<Review> {
   worstUnits?: WorstUnit[][];
   /** What is predicted for every row, if there is only one. */
   onlyPrediction?: string | number;
+  /** The model does clearly worse than its own predictions would in a random order. */
+  isInverted?: true;
   /** The options as given, without file paths: `inputs` names the files. */
   options: AuditOptions;
   /** The least rows of a subgroup. */

@@ -45,6 +45,7 @@ function unjudgedCause({
   pins = [],
   groups,
   change,
+  isInverted,
 }: Audit): Message | null {
   if (change?.awaitsTruth) return message('noTruthYet');
   if (metric.overall === null) return message('gateUndefined', [metric.title]);
@@ -54,6 +55,7 @@ function unjudgedCause({
   if (metric.isOfSample && (groups.length > 0 || comparison?.verdict === 'same'))
     return message('gateOnSample', [metric.title]);
   if (pins.some(({ pin }) => pin.limit !== undefined)) return null;
+  if (isInverted) return message('inverted');
   if (metric.defined < defaultPinRows) return message('gateFewDefined', [metric.name, metric.defined, defaultPinRows]);
   if (comparison || change || groups.length > 0) return null;
   if (!summary) return message('gateNoFindings');

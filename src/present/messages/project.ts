@@ -58,6 +58,7 @@ export const projectMessages = (spell: Voice, say: (inner: Message) => string) =
   gateNoFindings: 'Nothing is checked: findings are turned off and no pin has a limit.',
   gateNoFeatures: 'Nothing is checked: the file has no features and no pin has a limit.',
   gateFewRows: (rows: number) => `Nothing is checked: ${formatRows(rows)} are too few to hold a subgroup.`,
+  inverted: 'The model does clearly worse than guessing. Check for swapped labels or a changed sign.',
   gateOfOtherSearch:
     '--fail-on-findings looks for findings where the model does worse. Leave out --no-findings and --direction better.',
   noFolder: (path: string) => `${path} is not a folder. Give the folder that holds ${settingsFileName}.`,
