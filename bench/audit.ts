@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
 import { matchRows } from '../src/engine/table/match-rows';
 import { tableOfFile } from '../test/support/audit-table';
+import { pythonTools } from '../test/support/conda';
 import { hasReferenceData, referencePath } from '../test/support/reference-data';
-import { barePassSeconds, cliPath, expect, timeNode } from './measure';
+import { barePassSeconds, cliPath, expect, medianSeconds, timeNode } from './measure';
 import { plantedSubgroups, syntheticFile } from './synthetic';
 
 const timeAudit = (file, flags = [], settings = {}) =>
@@ -31,20 +34,32 @@ async function benchWide() {
   );
   const overlap = Math.max(0, ...audit.findings.map(({ conditions }) => planted.jaccard(matchRows(table, conditions))));
   console.log(`    overlap with the planted 3-condition subgroup: ${overlap.toFixed(2)}`);
-  expect(ratio <= 15 && overlap > 0.9, '15x a bare pass, with the subgroup found');
+  expect(ratio <= 5 && overlap > 0.9, '5x a bare pass, with the subgroup found');
+}
+
+/** How many times as fast as pandas with a tree an audit of `seconds` is. */
+function leadOverTree(file, seconds, repeats) {
+  const args = [join(import.meta.dirname, 'peers/tree.py'), file];
+  const python = pythonTools();
+  const theirs = medianSeconds(repeats, () => execFileSync(python, args));
+  console.log(`    pandas with a tree: ${theirs.toFixed(2)} s, ${(theirs / seconds).toFixed(1)}x the audit's time`);
+  return theirs / seconds;
 }
 
 export async function benchAudit() {
   console.log('The default audit through the CLI, whole process');
-  if (hasReferenceData) auditBesideBarePass('adult', referencePath('predictions/adult.csv'), 7);
-  const million = auditBesideBarePass('1 million x 20', await syntheticFile({ rows: 1e6 }));
-  expect(million.ratio <= 4 && million.megabytes < 500, '4x a bare pass and 500 MB');
+  if (hasReferenceData) {
+    const adult = referencePath('predictions/adult.csv');
+    expect(leadOverTree(adult, auditBesideBarePass('adult', adult, 7).seconds, 7) >= 2, 'twice as fast as the tree');
+  }
+  const tall = await syntheticFile({ rows: 1e6 });
+  const million = auditBesideBarePass('1 million x 20', tall);
+  expect(leadOverTree(tall, million.seconds, 3) >= 5, '5 times as fast as the tree');
+  expect(million.ratio <= 2.5, '2.5x a bare pass');
   const tenMillion = auditBesideBarePass('10 million x 20', await syntheticFile({ rows: 1e7 }), 1);
-  console.log(`    ${(tenMillion.seconds / million.seconds).toFixed(1)}x the time at 1 million`);
-  expect(
-    tenMillion.seconds <= 11 * million.seconds && tenMillion.megabytes < 2500,
-    '11x the time at 1 million and 2.5 GB',
-  );
+  const [time, memory] = [tenMillion.seconds / million.seconds, tenMillion.megabytes / million.megabytes];
+  console.log(`    ${time.toFixed(1)}x the time and ${memory.toFixed(1)}x the memory at 1 million`);
+  expect(time <= 11 && memory <= 11, '11x the time and the memory at 1 million');
   await benchWide();
 }
 

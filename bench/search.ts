@@ -68,6 +68,6 @@ export async function benchSearch() {
   rmSync(folder, { recursive: true });
   const geometricMean = ratios.reduce((product, ratio) => product * ratio) ** (1 / ratios.length);
   console.log(`  geometric mean against arules: ${geometricMean.toFixed(0)}x`);
-  expect(geometricMean >= 100 && Math.min(...ratios) >= 15, '100x as a geometric mean, and 15x on each');
+  expect(geometricMean >= 200 && Math.min(...ratios) >= 50, '200x as a geometric mean, and 50x on each');
   console.log(`  intentions with no length limit: ${(await ownSearch('intentions', 'all', 3)).seconds.toFixed(2)} s`);
 }
