@@ -1,8 +1,9 @@
 import { mean, range, sum } from 'd3-array';
 import { matchRows } from '../src/engine/table/match-rows';
+import { openWeaknesses } from '../src/project/weaknesses';
 import { auditTable, studyTable } from '../test/support/audit-table';
 import { expect, firstSeed } from './measure';
-import { dependentCase, dependentKinds, inside, populationValue } from './quality/dependent-tables';
+import { dependentCase, dependentKinds, inside, populationValue, protectedCase } from './quality/dependent-tables';
 import { independentCase, soundCase, soundKinds } from './quality/metric-tables';
 
 const tablesPerKind = Number(process.env.BENCH_TABLES ?? 120);
@@ -41,6 +42,29 @@ function foundOn(kind, cause) {
   return [sum(hits), hits.length];
 }
 
+function benchProtected() {
+  const failuresOn = (seed, cause) =>
+    openWeaknesses(auditTable(protectedCase(seed, cause), { protected: ['ethnicity', 'sex'], top: 1 })).map(
+      ({ failure }) => failure,
+    );
+  const seeds = seedsOf(2 * tablesPerKind, 50_000);
+  const alarms = seeds.filter((seed) => {
+    const [failure] = failuresOn(seed);
+    if (failure) tell(seed, failure.message);
+    return failure;
+  }).length;
+  const found = ['a', 'b'].map((group) =>
+    sum(seedsOf(tablesPerKind / 4, 60_000), (seed) =>
+      failuresOn(seed, { column: 'ethnicity', in: [group], size: 2 }).some(({ kind }) => kind === 'group'),
+    ),
+  );
+  console.log(
+    `  a repeating id, with ethnicity and sex protected: ${alarms} of ${seeds.length} fail the gate; ` +
+      `the largest group is called worse where it is in ${found[0]} of ${tablesPerKind / 4}, the second in ${found[1]}`,
+  );
+  expect(alarms <= 0.05 * seeds.length, 'at most 5% false alarms');
+}
+
 export function benchDependent() {
   console.log('Tables whose rows belong together, audited with no options');
   const truths = range(3).map(populationValue);
@@ -58,6 +82,7 @@ export function benchDependent() {
       'first in 90%',
     );
   }
+  benchProtected();
 }
 
 export function benchIndependent() {

@@ -13,7 +13,7 @@ function wandering(draws, memory) {
   return () => (value = memory * value + Math.sqrt(1 - memory ** 2) * draws.normal());
 }
 
-function patients(draws, hasId) {
+function patients(draws, hasId, ethnicityOf = () => draws.pick([...'abcde'])) {
   const [count, visits] = draws.pick([
     [80, 40],
     [300, 15],
@@ -23,7 +23,7 @@ function patients(draws, hasId) {
     const traits = {
       ...(hasId && { patient_id: `P${index}` }),
       ...{ age: 20 + draws.index(65), bmi: rounded(draws.normal(27, 4), 1), sex: draws.pick(['F', 'M']) },
-      ...{ ethnicity: draws.pick([...'abcde']), site: draws.pick([...'wxyz']) },
+      ...{ ethnicity: ethnicityOf(), site: draws.pick([...'wxyz']) },
     };
     const effect = draws.normal();
     return Array.from({ length: 1 + draws.index(2 * visits) }, () => ({
@@ -125,10 +125,16 @@ const tasks = [
 ];
 
 /** `cause` is a condition with its `size`, in deviations of the shared effect. */
-export function dependentCase(kind, seed, cause) {
+export const dependentCase = (kind, seed, cause) => caseOf(dependentKinds[kind].rowsOf, seed, cause);
+
+/** Patients of one large ethnic group and four small ones, any of which may be lucky. */
+export const protectedCase = (seed, cause) =>
+  caseOf((draws) => patients(draws, true, () => draws.weighted({ a: 60, b: 18, c: 12, d: 6, e: 4 })), seed, cause);
+
+function caseOf(rowsOf, seed, cause) {
   const draws = new Draws(seed);
   const task = tasks[seed % tasks.length];
-  const rows = dependentKinds[kind].rowsOf(draws).map(({ cells, effect }) => ({
+  const rows = rowsOf(draws).map(({ cells, effect }) => ({
     ...cells,
     ...task(draws, effect, cause?.in.includes(cells[cause.column]) ? cause.size : 0),
   }));

@@ -12,14 +12,31 @@ interface Harm {
   readonly above: number;
   /** The harm from which another group's gap to it matters. */
   readonly floor: number;
+  /** Its units, or else its rows. */
+  readonly size: number;
 }
 
-function harmOfValue(value: number, interval: readonly number[], measure: Measure): Harm {
+function harmOfValue(value: number, interval: readonly number[], size: number, measure: Measure): Harm {
   const own = measure.harm(value);
   // Where zero is ideal and lies inside the interval, the least harm is at neither end.
   const harms = [...interval, Math.max(interval[0], Math.min(0, interval[1]))].map((end) => measure.harm(end));
   const floors = measure.tails('worse').map((tail) => measure.harm(measure.floorBeside(value, tail)));
-  return { value: own, below: own - Math.min(...harms), above: Math.max(...harms) - own, floor: Math.max(...floors) };
+  return {
+    value: own,
+    below: own - Math.min(...harms),
+    above: Math.max(...harms) - own,
+    floor: Math.max(...floors),
+    size,
+  };
+}
+
+/**
+ * How far chance may have lowered a group's harm. A few people who happen to do well also vary little, so their variance
+ * is averaged with the one that the spread of a larger, worse group would give them.
+ */
+function luckOf({ above, size }: Harm, worse: Harm): number {
+  const lent = worse.size > size ? worse.below * Math.sqrt(worse.size / size) : 0;
+  return lent > above ? Math.hypot(above, lent) / Math.SQRT2 : above;
 }
 
 function ratioOf(value: number | null, base: number | null): number | null {
@@ -36,19 +53,19 @@ function ratioOf(value: number | null, base: number | null): number | null {
 export function judgeGroups(groups: readonly Group[], measure: Measure, tables: number, chosen?: Group): NamedGroup[] {
   const harmOf = (group: Group | undefined): Harm | undefined =>
     group?.interval && group.value !== null && canBeJudged(group)
-      ? harmOfValue(group.value, group.interval, measure)
+      ? harmOfValue(group.value, group.interval, group.units?.[0] ?? group.defined, measure)
       : undefined;
   const largest =
     greatest(groups.filter(harmOf), ({ defined }) => defined) ?? greatest(groups, ({ defined }) => defined);
   const reference = measure.sides ? undefined : (chosen ?? largest);
-  const base = measure.sides ? harmOfValue(0, [0, 0], measure) : harmOf(reference);
+  const base = measure.sides ? harmOfValue(0, [0, 0], Infinity, measure) : harmOf(reference);
   const harms = groups.map(harmOf);
 
   // One false "worse" in twenty audits, however many `tables` and groups they have. The largest group can be that one too.
   const tests = harms.filter((harm, index) => harm && groups[index] !== reference).length;
   const widening = normalQuantile(0.025 / tables / Math.max(1, tests), 0, 1) / normalQuantile(0.025, 0, 1);
   const isWorseThan = (harm: Harm, other: Harm): boolean =>
-    harm.value >= other.floor && harm.value - other.value > widening * Math.hypot(harm.below, other.above);
+    harm.value >= other.floor && harm.value - other.value > widening * Math.hypot(harm.below, luckOf(other, harm));
   const verdicts = harms.map((harm, index): NamedGroup['verdict'] => {
     if (!harm || !base) return 'too-few';
     if (groups[index] === reference) return 'reference';

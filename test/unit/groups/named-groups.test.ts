@@ -116,6 +116,13 @@ describe('named groups', () => {
     ]);
   });
 
+  it('does not let the largest group trail a few rows that happen to be low and alike', () => {
+    const skewed = (rows) => Array.from({ length: rows }, (_, row) => (row % 25 === 0 ? 60 : 4 + (row % 3)));
+    const low = (rows) => Array.from({ length: rows }, (_, row) => 4 + (row % 3));
+    assert.deepEqual(verdicts({ a: skewed(3000), b: low(30) }), ['reference', 'similar']);
+    assert.deepEqual(verdicts({ a: skewed(3000), b: low(300) }), ['worse', 'better']);
+  });
+
   it('calls the largest group worse where another is clearly better, unless the user chose it', () => {
     const outcomes = { a: ones(1340, 3175), b: ones(460, 2103), c: ones(2, 31) };
     assert.deepEqual(verdicts({ ...outcomes, d: ones(1260, 3000) }), ['worse', 'better', 'better', 'worse']);
