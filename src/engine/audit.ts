@@ -1,4 +1,4 @@
-import { findsStrengths, type Audit, type Provenance } from '../model/audit';
+import { afterFaults, findsStrengths, type Audit, type Provenance } from '../model/audit';
 import type { ReportProgress } from '../model/engine-api';
 import type { Metric } from '../model/metric';
 import type { Finding } from '../model/subgroup';
@@ -64,9 +64,6 @@ export function runAudit(
   return { ...ranked, findings, summary, ...(comparison && { comparison: { ...comparison, improvements } }) };
 }
 
-const afterFaults = ({ findings }: Audit, gaps: readonly Finding[]): Finding[] =>
-  findings.toSpliced(findings.filter(({ kind }) => kind === 'fault').length, 0, ...gaps);
-
 /** Adds what the `missing` view of the same table shows. Its findings follow the faults. */
 export function withMissing(audit: Audit, study: Study, metric: Metric, report: ReportProgress): Audit {
   const {
@@ -95,7 +92,7 @@ export function withMissing(audit: Audit, study: Study, metric: Metric, report: 
   const scattered = outside.tally(measure.statistic.proxy).sum;
   return {
     ...audit,
-    findings: afterFaults(audit, gaps),
+    findings: afterFaults(audit.findings, gaps),
     missing: {
       rows: table.rowCount,
       scope,
@@ -132,7 +129,7 @@ export function withUnlabelled(audit: Audit, study: Study, metric: Metric, repor
   return {
     ...audit,
     findings: afterFaults(
-      audit,
+      audit.findings,
       gaps.map((finding) => ({ ...finding, kind: 'unexplained', isMissing: true, lacksTruth: true })),
     ),
     unlabelled: {

@@ -204,6 +204,10 @@ type Gaps = Pick<Finding, 'isMissing' | 'lacksTruth'>;
 export const viewOf = ({ isMissing, lacksTruth }: Gaps): 'missing' | 'unlabelled' | undefined =>
   isMissing && (lacksTruth ? 'unlabelled' : 'missing');
 
+/** Where findings about gaps stand among the others. */
+export const afterFaults = (findings: readonly Finding[], gaps: readonly Finding[]): Finding[] =>
+  findings.toSpliced(findings.filter(({ kind }) => kind === 'fault').length, 0, ...gaps);
+
 /** The audit that a finding's figures belong to. For missing predictions or truths that is one of its own. */
 export function auditOf(finding: Gaps, audit: Audit): Audit {
   const view = viewOf(finding);

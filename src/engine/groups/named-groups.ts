@@ -16,7 +16,7 @@ import { cutsOfEachValue, roundCuts } from '../table/bins';
 import { compareLevels } from '../table/order';
 import { hasAtMost, sortedValues, usedCodes } from '../table/statistics';
 import { addOutcome, emptyTally, type Tally } from '../table/tally';
-import { judgeGroups } from './verdicts';
+import { judgeGroups, type Group } from './verdicts';
 
 type Cell = { region: Region; tally: Tally };
 
@@ -40,7 +40,7 @@ export function groupsOf(column: Feature): Partition {
 }
 
 /** Every non-empty choice, shortest first. */
-export function subsetsOf<Item>(partitions: readonly Item[]): Item[][] {
+function subsetsOf<Item>(partitions: readonly Item[]): Item[][] {
   const subsets: Item[][] = [[]];
   for (const partition of partitions) subsets.push(...subsets.map((subset) => [...subset, partition]));
   return subsets.slice(1).sort((left, right) => left.length - right.length);
@@ -82,7 +82,7 @@ function rowsNamed({ table }: Dataset, partition: Partition, value: string): Row
 }
 
 /** By column, the rows that "sex=M" or "sex=M,race=White" names. */
-export function referenceRows(dataset: Dataset, partitions: readonly Partition[], text: string): Map<string, RowSet> {
+function referenceRows(dataset: Dataset, partitions: readonly Partition[], text: string): Map<string, RowSet> {
   const names = partitions.map(([{ axis }]) => axis.feature.name);
   const starts = (rest: string): string | undefined =>
     names.find((name) => rest.startsWith(name) && /^\s*=/.test(rest.slice(name.length)));
@@ -102,6 +102,46 @@ export function referenceRows(dataset: Dataset, partitions: readonly Partition[]
   );
 }
 
+/** The groups that some columns make together. */
+interface Division {
+  readonly groups: readonly Group[];
+  rowsAt(index: number): RowSet;
+}
+
+/** Judges the groups of each column, then of each intersection. `divide` gives nothing where there are too many. */
+export function judgeDivisions(
+  dataset: Dataset,
+  measure: Measure,
+  partitions: readonly Partition[],
+  referenceGroup: string | undefined,
+  divide: (places: readonly number[]) => Division | undefined,
+): NamedGroups[] {
+  const wanted = referenceGroup ? referenceRows(dataset, partitions, referenceGroup) : undefined;
+  const worse: string[][] = [];
+  const subsets = subsetsOf([...partitions.keys()]);
+  return subsets.map((places) => {
+    const columns = places.map((place) => partitions[place][0].axis.feature.name);
+    const division = divide(places);
+    if (!division) throw new UserError('tooManyGroups', [columns, mostGroups], 'protected');
+    const { groups } = division;
+    const named = columns.flatMap((column) => wanted?.get(column) ?? []);
+    const rows = named.reduce((both, own) => both.and(own), measure.everyRow);
+    const chosen =
+      named.length > 0 && rows.size > 0
+        ? groups[maxIndex(groups, (_, index) => division.rowsAt(index).countShared(rows))]
+        : undefined;
+    const judged = judgeGroups(groups, measure, subsets.length, chosen).map((group): NamedGroup => {
+      if (group.verdict !== 'worse') return group;
+      const own = group.conditions.map((condition) => JSON.stringify(condition));
+      if (worse.some((outer) => outer.every((condition) => own.includes(condition))))
+        return { ...group, isImplied: true };
+      worse.push(own);
+      return group;
+    });
+    return { columns, groups: judged };
+  });
+}
+
 /** Every group of each protected column, then of each intersection of them. It costs one pass over the rows for each. */
 export function namedGroups(
   dataset: Dataset,
@@ -113,32 +153,18 @@ export function namedGroups(
   if (names.length === 0 && referenceGroup) throw new UserError('referenceAlone', [], 'referenceGroup');
   checkWholeQueries(dataset, names);
   const partitions = names.map((name) => groupsOf(groupingColumn(dataset, name)));
-  const wanted = referenceGroup ? referenceRows(dataset, partitions, referenceGroup) : undefined;
-  const worse: Region[] = [];
-  const subsets = subsetsOf(partitions);
-  return subsets.map((subset) => {
-    const columns = subset.map(([{ axis }]) => axis.feature.name);
-    const cells = tallyCells(subset, measure.statistic.proxy);
-    if (!cells) throw new UserError('tooManyGroups', [columns, mostGroups], 'protected');
+  return judgeDivisions(dataset, measure, partitions, referenceGroup, (places) => {
+    const cells = tallyCells(
+      places.map((place) => partitions[place]),
+      measure.statistic.proxy,
+    );
+    if (!cells) return undefined;
     const rowsAt = (index: number): RowSet => rowsIn(measure.everyRow, cells[index].region);
     const groups = cells.map(({ region, tally }, index) => ({
       conditions: conditionsOf(region),
       ...measure.estimate({ tally, rows: () => rowsAt(index) }),
       ...(measure.sides && { sides: measure.sides(rowsAt(index)) }),
     }));
-    const named = columns.flatMap((column) => wanted?.get(column) ?? []);
-    const rows = named.reduce((both, own) => both.and(own), measure.everyRow);
-    const chosen =
-      named.length > 0 && rows.size > 0
-        ? groups[maxIndex(groups, (_, index) => rowsAt(index).countShared(rows))]
-        : undefined;
-    const judged = judgeGroups(groups, measure, subsets.length, chosen).map((group, index): NamedGroup => {
-      const { region } = cells[index];
-      if (group.verdict !== 'worse') return group;
-      if (worse.some((outer) => outer.every((clause) => region.includes(clause)))) return { ...group, isImplied: true };
-      worse.push(region);
-      return group;
-    });
-    return { columns, groups: judged };
+    return { groups, rowsAt };
   });
 }

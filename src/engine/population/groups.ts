@@ -1,10 +1,8 @@
-import { group, greatest } from 'd3-array';
+import { group } from 'd3-array';
 import type { Condition } from '../../model/condition';
-import { UserError } from '../../model/message';
-import type { NamedGroup, NamedGroups } from '../../model/subgroup';
+import type { NamedGroups } from '../../model/subgroup';
 import { groupingColumn } from '../features/partition';
-import { groupsOf, mostCodes, mostGroups, referenceRows, subsetsOf } from '../groups/named-groups';
-import { judgeGroups } from '../groups/verdicts';
+import { groupsOf, judgeDivisions, mostCodes, mostGroups } from '../groups/named-groups';
 import type { Feature } from '../roles/dataset';
 import { conditionsOf } from '../search/region';
 import { onFormulas, type Formula } from '../table/formula';
@@ -67,23 +65,15 @@ export function askForGroups(census: Census): () => NamedGroups[] {
   const { terms } = census;
   const { dataset, measure, options } = terms.study;
   const groupings = [...new Set(options.protected)].map((name) => groupingOf(census, groupingColumn(dataset, name)));
-  return () => {
-    const wanted = options.referenceGroup
-      ? referenceRows(
-          dataset,
-          groupings.map(({ feature }) => groupsOf(feature)),
-          options.referenceGroup,
-        )
-      : undefined;
-    const worse: Map<Grouping, string>[] = [];
-    const subsets = subsetsOf(groupings);
-    return subsets.map((subset) => {
-      const columns = subset.map(({ feature }) => feature.name);
+  const partitions = groupings.map(({ feature }) => groupsOf(feature));
+  return () =>
+    judgeDivisions(dataset, measure, partitions, options.referenceGroup, (places) => {
+      const subset = places.map((place) => groupings[place]);
       const namesOf = (cell: Cell): string[] => subset.map(({ nameOf }) => nameOf(cell));
       const members = [
         ...group(census.cells.filter(census.used.has), (cell) => JSON.stringify(namesOf(cell))).values(),
       ];
-      if (members.length > mostGroups) throw new UserError('tooManyGroups', [columns, mostGroups], 'protected');
+      if (members.length > mostGroups) return undefined;
       members.sort(([left], [right]) => compareNames(namesOf(left), namesOf(right)));
       const groups = members.map((cells) => {
         const conditions = subset.flatMap((own) => own.conditionsOf(own.nameOf(cells[0])));
@@ -93,21 +83,6 @@ export function askForGroups(census: Census): () => NamedGroups[] {
         );
         return { conditions, ...census.estimator.estimate(census.part(rows, cells)) };
       });
-      const named = columns.flatMap((column) => wanted?.get(column) ?? []);
-      const rows = named.reduce((both, own) => both.and(own), measure.everyRow);
-      const chosen =
-        named.length > 0 && rows.size > 0
-          ? greatest(groups, ({ conditions }) => sampledRows(terms, conditions).countShared(rows))
-          : undefined;
-      const judged = judgeGroups(groups, measure, subsets.length, chosen).map((own, index): NamedGroup => {
-        if (own.verdict !== 'worse') return own;
-        const names = new Map(subset.map((each) => [each, each.nameOf(members[index][0])]));
-        if (worse.some((outer) => [...outer].every(([each, name]) => names.get(each) === name)))
-          return { ...own, isImplied: true };
-        worse.push(names);
-        return own;
-      });
-      return { columns, groups: judged };
+      return { groups, rowsAt: (index) => sampledRows(terms, groups[index].conditions) };
     });
-  };
 }

@@ -1,4 +1,4 @@
-import { viewOf, type Audit, type Comparison, type Shares } from '../../model/audit';
+import { afterFaults, viewOf, type Audit, type Comparison, type Shares } from '../../model/audit';
 import { hasCode, message, type Message } from '../../model/message';
 import type { Metric } from '../../model/metric';
 import type { PartSize } from '../../model/roles';
@@ -142,11 +142,7 @@ export async function gapsOnAllRows(
   };
   return {
     ...audit,
-    findings: others.toSpliced(
-      others.filter(({ kind, isMissing }) => kind === 'fault' && !isMissing).length,
-      0,
-      ...findings,
-    ),
+    findings: afterFaults(others, findings),
     [view]: { chanceLevel: 0, ...audit[view], ...counts, ...(view === 'missing' && { scattered }) },
     notices: [...audit.notices, ...droppedNotices(own, findings)],
   };

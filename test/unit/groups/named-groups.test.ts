@@ -133,6 +133,25 @@ describe('named groups', () => {
     assert.deepEqual(verdicts(outcomes, { referenceGroup: 'group = b' }), ['worse', 'reference', 'similar']);
   });
 
+  it('marks an intersection that is worse only as a part of a worse group', () => {
+    const rows = [...Array(6000).keys()];
+    const cells = {
+      race: rows.map((row) => 'aaaabc'[row % 6]),
+      sex: rows.map((row) => 'MMF'[Math.floor(row / 6) % 3]),
+    };
+    const isHit = (row) => cells.race[row] === 'b' || (cells.race[row] === 'c' && cells.sex[row] === 'F');
+    const errors = rows.map((row) => +(row % 97 < (isHit(row) ? 24 : cells.race[row] === 'c' ? 4 : cells.sex[row] === 'F' ? 8 : 11)));
+    const worse = groupsOf(cells, errors, { referenceGroup: 'race=a' })
+      .flatMap(({ groups }) => groups.filter(({ verdict }) => verdict === 'worse'))
+      .map(({ conditions, isImplied }) => [conditions.map((each) => each.in).join(''), isImplied]);
+    assert.deepEqual(worse, [
+      ['b', undefined],
+      ['bF', true],
+      ['bM', true],
+      ['cF', undefined],
+    ]);
+  });
+
   it('takes a reference for each column, and a number for its range', () => {
     const rows = [...Array(600).keys()];
     const cells = {

@@ -7,7 +7,7 @@ import { columnNamed, namesOf, type Column, type Table } from '../../table/table
 import { varianceLevels, whitened } from '../../table/variance-levels';
 import { idCandidate, namedIds, namesTime, timeLine, timeLines, type Candidate } from './candidates';
 import { dependenceIn, dependenceInTime, jumpsIn, type Signal } from './dependence';
-import { sampledColumns, type Traits } from './keys';
+import { sampledColumns, type Sampled, type Traits } from './keys';
 import { lumpsOf } from './lumps';
 import { crossedWith } from './panel';
 import { runsOf } from './runs';
@@ -79,21 +79,22 @@ function foundUnits(columns: readonly Column[], rowCount: number, signalsOf: () 
   for (const id of ids) keepBest([id]);
   const lines = timeLines(columns);
   const timeless = columns.filter((column) => !namesTime(column));
-  const sampled = sampledColumns(timeless, rowCount);
+  let sample: Sampled[] | undefined;
+  const sampled = (): Sampled[] => (sample ??= sampledColumns(timeless, rowCount));
   // What all rows of one day share, such as its weather, is no unit besides the day.
   const byTraits = (traits: Traits | undefined, marks?: Partial<Candidate>): Candidate[] =>
     traits && traits.unit.cellCount >= leastShared && !lines.some(({ unit }) => isWithin(traits.unit, unit))
       ? [{ ...traits, kind: 'values', columns: namesOf(traits.columns), ...marks }]
       : [];
-  if (found.length === 0) keepBest(byTraits(sharedValues(sampled, rowCount)));
+  if (found.length === 0) keepBest(byTraits(sharedValues(sampled(), rowCount)));
   keepBest(lines);
   if (found.length === 1 && found[0].kind !== 'time' && lines.length === 0)
-    keepBest(byTraits(crossedWith(found[0].unit, sampled)));
+    keepBest(byTraits(crossedWith(found[0].unit, sampled())));
   // A series has runs and lumps too, so these come after time.
   const lacksPeople = (): boolean => found.every(({ kind }) => kind === 'time');
   const isOneSeries = found.some(({ unit: { cells } }) => cells.every((cell, row) => !(cell < cells[row - 1])));
-  if (lacksPeople() && !isOneSeries) keepBest(byTraits(runsOf(sampled, rowCount), { isRun: true }));
-  if (lacksPeople()) keepBest(byTraits(lumpsOf(sampled, rowCount)));
+  if (lacksPeople() && !isOneSeries) keepBest(byTraits(runsOf(sampled(), rowCount), { isRun: true }));
+  if (lacksPeople()) keepBest(byTraits(lumpsOf(sampled(), rowCount)));
   return found;
 }
 

@@ -42,9 +42,10 @@ function sidesOf(column: Feature): Float64Array {
 export function lumpsOf(columns: readonly Sampled[], rowCount: number): Traits | undefined {
   const measured = columns
     .filter((own) => isMeasurement(own) && own.count <= mostValues && own.chance <= mostAgreement)
-    .flatMap(({ column }) => (column.kind === 'category' ? [] : { column, ...ranksOf(column.values) }));
-  const lumpy = greatest(measured, countRoughness);
-  if (!lumpy || countRoughness(lumpy) <= leastRoughness) return undefined;
+    .flatMap(({ column }) => (column.kind === 'category' ? [] : { column, ...ranksOf(column.values) }))
+    .map((own) => ({ ...own, roughness: countRoughness(own) }));
+  const lumpy = greatest(measured, (own) => own.roughness);
+  if (!lumpy || lumpy.roughness <= leastRoughness) return undefined;
   const rows = RowSet.between(lumpy.column.values, -Infinity, Infinity).indices();
   const traits: Feature[] = [lumpy.column];
   let [line, lumpyColumns]: [Key, number] = [lumpy, 1];
