@@ -61,8 +61,8 @@ function hours(draws) {
   });
 }
 
-function shopsAndDays(draws, memories = [0, 0.7]) {
-  const [effectAt, tempAt] = [draws.pick(memories), 0.8].map((memory) => wandering(draws, memory));
+function shopsAndDays(draws) {
+  const [effectAt, tempAt] = [draws.pick([0, 0.7]), 0.8].map((memory) => wandering(draws, memory));
   const days = Array.from({ length: draws.pick([60, 150]) }, () => ({ effect: effectAt(), temp: rounded(tempAt()) }));
   return Array.from({ length: draws.pick([60, 100]) }, (_, shop_id) => {
     const traits = {
@@ -98,9 +98,8 @@ export const dependentKinds = {
     between: { column: 'site', in: ['w'] },
   },
   'a time series': { rowsOf: hours, between: { column: 'regime', in: ['a'] } },
-  // With no date the days have no order, so these are not alike in turn.
   'shops and days, the date left out': {
-    rowsOf: (draws) => shopsAndDays(draws, [0]).map(({ cells, effect }) => ({ cells: without(cells, 'date'), effect })),
+    rowsOf: (draws) => shopsAndDays(draws).map(({ cells, effect }) => ({ cells: without(cells, 'date'), effect })),
     between: { column: 'format', in: ['a'] },
   },
   'shops and days': { rowsOf: shopsAndDays, between: { column: 'format', in: ['a'] } },

@@ -13,6 +13,8 @@ export interface Unit {
   readonly reach: number;
   /** Neighbours are alike. */
   readonly isTime: boolean;
+  /** Of days with no date: a guess at each row's time. It can only widen an interval. */
+  readonly order?: Unit;
   /** Each lies within one unit of another kind. */
   readonly isInner?: boolean;
   /** By row, 0 or 1, where two periods are compared. The step between them is what is tested, and no noise. */
@@ -37,6 +39,7 @@ export const unitCountOf = ({ cellCount, depth }: Unit): number => ((cellCount -
 export const takeUnit = (unit: Unit, rows: Uint32Array): Unit => ({
   ...unit,
   cells: take(unit.cells, rows),
+  order: unit.order && takeUnit(unit.order, rows),
   periods: unit.periods && take(unit.periods, rows),
 });
 
@@ -109,9 +112,10 @@ export function sandwichOf(influences: Float64Array, rows: Uint32Array, { weight
       sums[group] += influences[index];
       masses[group] += weights ? weights[rows[index]] : 1;
     }
-    return unit?.isTime
-      ? sandwichOfGroups(inLongBlocks(sums, masses, unit), true)
-      : sandwichOfGroups([sums, masses], false);
+    if (unit?.isTime) return sandwichOfGroups(inLongBlocks(sums, masses, unit), true);
+    const own = sandwichOfGroups([sums, masses], false);
+    const inTime = unit?.order && own.freedom > 0 ? byGroups(unit.order) : own;
+    return inTime.variance > own.variance ? inTime : own;
   };
   const [first = byGroups(), second] = units.filter(({ isInner }) => !isInner).map(byGroups);
   if (!second) return first;

@@ -4,6 +4,7 @@ import { Draws } from '../../../bench/draws';
 import { dependentCase, dependentKinds, inside } from '../../../bench/quality/dependent-tables';
 import { mineRules } from '../../../src/engine/rules/mine';
 import { auditTable, studyTable } from '../../support/audit-table';
+import { only, shuffled } from '../../support/csv';
 import { generated, wordings } from '../../support/generated';
 import { tableOf } from '../../support/tables';
 import { refusedWith } from '../../support/wording';
@@ -40,6 +41,46 @@ describe('a cause in whole shops', () => {
       const table = dependentCase('shops and days', seed, { column: 'format', in: ['a'], size: 2 });
       assert.deepEqual(wordings(auditTable(table, { top: 1 }).findings), ['format = a']);
     }
+  });
+});
+
+describe('shops and days with no date', () => {
+  const draws = new Draws(7);
+  let effect = 0;
+  const days = range(120).map(() => ({
+    effect: (effect = 0.8 * effect + draws.normal()),
+    temp: draws.index(300) / 10,
+  }));
+  const byShop = range(30).flatMap((shop_id) => {
+    const [own, opening] = [draws.normal(), shop_id % 4 ? 0 : draws.index(60)];
+    return range(opening, days.length)
+      .filter(() => draws.chance(0.95))
+      .map((day) => {
+        const y_pred = draws.normal(100, 20);
+        return { shop_id, day, temp: days[day].temp, y_pred, y_true: y_pred + own + days[day].effect + draws.normal() };
+      });
+  });
+  const widthOf = (rows) => {
+    const { measure } = studyTable(fromRows(rows), { metric: 'bias' }).study;
+    const [low, high] = measure.estimate(measure.everyRow).interval;
+    return high - low;
+  };
+  const undated = (rows) => only(rows, 'shop_id', 'temp', 'y_true', 'y_pred');
+
+  it('have about the interval that the date gives, whether sorted by shop or by day', () => {
+    const dated = widthOf(byShop);
+    for (const rows of [byShop, sort(byShop, ({ day }) => day)]) {
+      const ratio = widthOf(undated(rows)) / dated;
+      assert.ok(ratio > 0.8 && ratio < 1.25, String(ratio));
+    }
+  });
+
+  it('are given no order in a shuffled file', () => {
+    const { units } = studyTable(fromRows(undated(shuffled(byShop, new Draws(0))))).study.dataset.design;
+    assert.deepEqual(
+      units.map(({ order }) => order),
+      [undefined, undefined],
+    );
   });
 });
 

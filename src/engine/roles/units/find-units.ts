@@ -45,7 +45,10 @@ function tried(candidate: Candidate, signals: readonly Signal[]): Candidate & { 
     Math.max(...results.map(({ excess }) => excess)) / leastExcess[line && columns.length > 1 ? 'lumps' : kind];
   const telling = results.filter(({ excess }) => excess > leastExcess.id);
   const [depth, reach] = (['depth', 'reach'] as const).map((key) => Math.max(0, ...telling.map((each) => each[key])));
-  return { ...candidate, unit: { ...unit, depth, reach }, strength };
+  // In a shuffled file the guessed order means nothing, and so shows no dependence.
+  const inTime = unit.order && tried({ kind: 'time', columns, unit: unit.order }, signals);
+  const order = inTime && inTime.strength > 1 ? inTime.unit : undefined;
+  return { ...candidate, unit: { ...unit, depth, reach, order }, strength };
 }
 
 const without = (signals: readonly Signal[], { unit }: Candidate): Signal[] =>

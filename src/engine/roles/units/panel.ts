@@ -1,4 +1,4 @@
-import { greatest } from 'd3-array';
+import { greatest, max } from 'd3-array';
 import type { Unit } from '../../table/design';
 import { countCodes } from '../../table/statistics';
 import { isMeasurement, ranksOf, unitOfKey, type Key, type Sampled, type Traits } from './keys';
@@ -20,6 +20,20 @@ function unevennessOf({ codes, count }: Key, { cells, cellCount }: Unit): number
   return (codes.length * (sum - 1)) / ((byValue.filter((rows) => rows > 0).length - 1) * (cellCount - 1));
 }
 
+/**
+ * Each row's place among its shop's days, which is about its time whether the file is sorted by shop or by day. It is
+ * counted from the end, since shops open late more often than they close.
+ */
+function placesIn({ cells, cellCount }: Unit, { codes }: Key): Unit {
+  const [steps, later] = [new Uint32Array(cellCount), new Int32Array(cellCount).fill(-1)];
+  const places = new Uint32Array(cells.length);
+  for (let row = cells.length - 1; row >= 0; row--) {
+    places[row] = steps[cells[row]] += +(codes[row] !== later[cells[row]]);
+    later[cells[row]] = codes[row];
+  }
+  return { ...unitOfKey({ codes: places, count: (max(steps) ?? 0) + 1 }), isTime: true };
+}
+
 /** The finest measurement whose values each come alike in all of these units. */
 export function crossedWith(unit: Unit, columns: readonly Sampled[]): Traits | undefined {
   const even = columns
@@ -30,5 +44,7 @@ export function crossedWith(unit: Unit, columns: readonly Sampled[]): Traits | u
         key.count * unit.cellCount <= mostCellsPerRow * unit.cells.length && unevennessOf(key, unit) < mostUnevenness,
     );
   const finest = greatest(even, ({ count }) => count);
-  return finest && { columns: [finest.column], unit: unitOfKey(finest), line: unitOfKey(finest) };
+  if (!finest) return undefined;
+  const line = unitOfKey(finest);
+  return { columns: [finest.column], unit: { ...line, order: placesIn(unit, finest) }, line };
 }
