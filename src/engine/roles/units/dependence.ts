@@ -121,5 +121,6 @@ export function dependenceInTime(
   const settled = levels.findIndex(({ variance }, depth) =>
     levels.slice(depth + 1).every((longer) => excessOf(longer, variance) < reachesFurther),
   );
+  // Blocks of up to four times that length may still be a little alike.
   return { excess, depth: settled, reach: Math.min(deepest, settled && settled + 2) };
 }
