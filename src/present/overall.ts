@@ -17,12 +17,11 @@ export function overallRemarks(audit: Audit): string[] {
   return [
     onlyPrediction !== undefined &&
       `The model predicts ${typeof onlyPrediction === 'number' ? formatNumber(onlyPrediction) : onlyPrediction} for every row${inSample(audit)}${roles.threshold === undefined ? '' : ` at the threshold ${roles.threshold}`}.`,
-    audit.isInverted && say(message('inverted')),
     offOverall &&
       `${describeShape(offOverall, audit)} ${overallIn(audit)}: ${describeOutturn(offOverall)}${inSample(audit)}. Unless that is meant, as with ${roles.task === 'regression' ? 'a safety margin' : 'class weights'}, recalibrate it.`,
     lacksSignal &&
-      !audit.isInverted &&
       `The truth does not rise with the model's ${roles.task === 'regression' ? 'predictions' : 'scores'} beyond chance, so faults cannot be told from hard rows. Check that they belong to these rows, and to this truth.`,
+    audit.isInverted && say(message('inverted')),
     isBent &&
       `At some levels of its predictions the model is off on ${allRowsOf(audit)} alike, which is no fault of a subgroup. A flexible recalibration, such as an isotonic one, would correct it.`,
     audit.metric.name === 'coverage' &&
