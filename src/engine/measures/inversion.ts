@@ -5,46 +5,56 @@ import { RowSet } from '../table/row-set';
 import { countCodes } from '../table/statistics';
 import type { Codes } from '../table/table';
 import { meanOf, tallyOf, varianceOf } from '../table/tally';
+import { hasSpread } from './likelihood';
 import { pairOutcomes } from './row-outcomes';
 
-/** Standard errors. A model with no skill at all goes so far once in 700 audits. */
+/** Standard errors. A model with no skill at all goes so far at most once in 700 audits. */
 const leastDistance = 3;
 
-/** Whether the mean of some rows' terms lies clearly below zero. */
-function isNegative(terms: Float64Array, { units }: Design): boolean {
-  const tally = tallyOf(terms);
-  if (!(tally.sum < 0)) return false;
-  const rows = RowSet.between(terms, -Infinity, Infinity).indices();
-  const gaps = terms.map((term) => term - tally.sum / tally.defined);
-  const effect = units.length > 0 ? designEffectOf(gaps, rows, { units }) : 1;
-  return tally.sum < -leastDistance * Math.sqrt(tally.defined * varianceOf(tally) * effect);
+/** By row, how far a truth and a prediction go together. In a random order their mean is 0, and their variance this. */
+interface Terms {
+  readonly values: Float64Array;
+  readonly variance: number;
 }
 
-function covarianceTerms(left: Float64Array, right: Float64Array): Float64Array {
-  const [leftMean, rightMean] = [left, right].map((values) => meanOf(tallyOf(values)) ?? 0);
-  return pairOutcomes(left, right, (x, y) => (x - leftMean) * (y - rightMean));
+function areNegative({ values, variance }: Terms, { units }: Design): boolean {
+  const tally = tallyOf(values);
+  if (!(tally.sum < 0 && variance > 0)) return false;
+  const rows = RowSet.between(values, -Infinity, Infinity).indices();
+  // The terms' own variance collapses where a rare event is never hit.
+  const spread = Math.max(variance, varianceOf(tally)) * designEffectOf(values, rows, { units });
+  return tally.sum < -leastDistance * Math.sqrt(tally.defined * spread);
 }
 
-/** Being right, less what the same predictions in a random order would get. */
-function agreementTerms(truth: Codes, predicted: Codes, classCount: number): Float64Array {
-  const [actual, said] = [truth, predicted].map((codes) => countCodes(codes, classCount));
-  const [actualShares, saidShares] = [actual, said].map((counts) => Array.from(counts, (rows) => rows / truth.length));
-  const byChance = sum(actualShares, (share, code) => share * saidShares[code]);
-  // The two shares have that mean as well, and taking them off leaves only the noise of the pairing.
-  return pairOutcomes(
-    truth,
-    predicted,
-    (own, guess) => +(own === guess) - saidShares[own] - actualShares[guess] + byChance,
+function covarianceTerms(left: Float64Array, right: Float64Array): Terms {
+  const [x, y] = [left, right].map(tallyOf);
+  const [meanX, meanY] = [meanOf(x) ?? 0, meanOf(y) ?? 0];
+  return {
+    values: pairOutcomes(left, right, (own, other) => (own - meanX) * (other - meanY)),
+    variance: hasSpread(x) && hasSpread(y) ? varianceOf(x) * varianceOf(y) : 0,
+  };
+}
+
+/** Those of Cohen's kappa. */
+function agreementTerms(truth: Codes, predicted: Codes, classCount: number): Terms {
+  const [actual, said] = [truth, predicted].map((codes) =>
+    Array.from(countCodes(codes, classCount), (rows) => rows / truth.length),
   );
+  const byChance = sum(actual, (share, code) => share * said[code]);
+  const cubes = sum(actual, (share, code) => share * said[code] * (share + said[code]));
+  return {
+    values: pairOutcomes(truth, predicted, (own, guess) => +(own === guess) - said[own] - actual[guess] + byChance),
+    variance: actual.includes(1) || said.includes(1) ? 0 : byChance + byChance ** 2 - cubes,
+  };
 }
 
 /** Whether the model does clearly worse than its own predictions would in a random order, as after swapped labels. */
 export function isInverted({ target, design, isPerQuery }: Dataset): boolean {
   if (target.kind === 'outcome' || !target.truth || target.baseline || isPerQuery) return false;
-  if (target.kind === 'numbers') return isNegative(covarianceTerms(target.model, target.truth), design);
+  if (target.kind === 'numbers') return areNegative(covarianceTerms(target.model, target.truth), design);
   const { truth, model, classes, positive } = target;
   if (!model.score || model.predicted.some((code) => code !== model.predicted[0]))
-    return isNegative(agreementTerms(truth, model.predicted, classes.length), design);
+    return areNegative(agreementTerms(truth, model.predicted, classes.length), design);
   const events = pairOutcomes(truth, truth, (code) => +(code === positive));
-  return isNegative(covarianceTerms(model.score, events), design);
+  return areNegative(covarianceTerms(model.score, events), design);
 }

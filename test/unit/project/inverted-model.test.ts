@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { csvOf, drawnRows, labelled, only } from '../../support/csv';
+import { auditTable } from '../../support/audit-table';
 import { inProcessGate } from '../../support/gate';
+import { generated } from '../../support/generated';
 import { scratchFolder } from '../cli/scratch-folder';
 
 /** `sign` is 1 for a sound model, 0 for one with no skill and -1 for an inverted one. */
@@ -33,6 +35,18 @@ describe('a model that is worse than guessing', () => {
         for (const sign of [-1, 0, 1])
           assert.equal((await failuresOf(draw, sign, seed)).length, +(sign < 0), `seed ${seed}, sign ${sign}`);
     });
+
+  it('is no model that never hits a rare event, and none on rows of one class', () => {
+    const cases = [
+      (draws) => ({ y_true: +draws.chance(0.01), y_pred: +draws.chance(0.01) }),
+      (draws) => ({ y_true: 1, y_pred: +draws.chance(0.3) }),
+    ];
+    for (const draw of cases)
+      for (let seed = 1; seed <= 10; seed++) {
+        const table = generated(3000, (_, draws) => draw(draws), seed);
+        assert.equal(auditTable(table, { findings: false }).isInverted, undefined, `seed ${seed}`);
+      }
+  });
 
   it('is left to a pin that has a limit', async () => {
     assert.deepEqual(await failuresOf(models.labels, -1, 1, { pins: [{ conditions: [], limit: 0.9 }] }), []);
