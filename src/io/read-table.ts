@@ -10,6 +10,7 @@ import type { ReadingOptions } from '../model/options/table';
 import type { Team } from '../model/team';
 import { TableBuilder } from './columns/table-builder';
 import { readPart } from './formats/read-part';
+import { ReadAgain } from './formats/reader';
 import { explainFileError, listParts, stampOf, versionOf, type Part } from './parts';
 import { Source } from './source';
 
@@ -117,10 +118,15 @@ export async function readTable(
   const secondPath = role === 'predictions' ? options[second] : undefined;
   if (secondPath !== undefined) listings.push({ role: second, path: secondPath, parts: await listParts(secondPath) });
   const wanted = listings.map((listing) => ({ ...listing, parts: listing.parts.filter(isWanted) }));
+  const pass = (earlier?: TableBuilder): Promise<TableBuilder> =>
+    readPass(wanted, options, report, team, earlier).catch((error: unknown) => {
+      if (error instanceof ReadAgain) return pass(earlier);
+      throw error;
+    });
   let builder: TableBuilder;
   try {
-    builder = await readPass(wanted, options, report, team);
-    if (builder.needsAnotherPass) builder = await readPass(wanted, options, report, team, builder);
+    builder = await pass();
+    if (builder.needsAnotherPass) builder = await pass(builder);
   } catch (error) {
     // A half-written file looks broken in many ways; the true cause comes first.
     if (!(error instanceof Cancelled)) await checkUnchanged(listings);

@@ -17,6 +17,8 @@ export function parseRows(text: string, config: Papa.ParseConfig, hasMore: boole
   return parsed;
 }
 
+export const hasDoubledBackslash = (text: string): boolean => text.includes('\\\\');
+
 /** A character that Unicode keeps out of text. */
 const filler = '\uFFFF';
 

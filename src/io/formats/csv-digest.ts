@@ -1,5 +1,5 @@
 import { digesterFor, type ColumnDigest, type DigestForm } from '../columns/column-digest';
-import { countLineEnds, parseRows } from './csv-dialect';
+import { countLineEnds, hasDoubledBackslash, parseRows } from './csv-dialect';
 import { isFilled, mostFooterRows } from './layout';
 import { chunkSize } from './reader';
 
@@ -18,6 +18,7 @@ export interface Digest {
   /** The rows after those, which may be a footer. */
   readonly lastRows: string[][];
   readonly lineEnds: number;
+  readonly hasDoubledBackslash: boolean;
 }
 
 /** `text` is taken to start with a row. Nothing where it does not end with one, or holds any that needs a closer look. */
@@ -43,5 +44,11 @@ export function digestOf({ text, plan }: { text: string; plan: DigestPlan }): Di
     start += meta.cursor;
   }
   if (rowCount === 0) return undefined;
-  return { columns: digesters.map((digester) => digester.finish()), rowCount, lastRows, lineEnds };
+  return {
+    columns: digesters.map((digester) => digester.finish()),
+    rowCount,
+    lastRows,
+    lineEnds,
+    hasDoubledBackslash: hasDoubledBackslash(text),
+  };
 }

@@ -5,8 +5,8 @@ import { checkLimit, inputLimits } from '../../model/limits';
 import { UserError } from '../../model/message';
 import type { TableBuilder } from '../columns/table-builder';
 import type { Digest, DigestPlan } from './csv-digest';
-import { countLineEnds, guessDelimiter, parseBackslashedRows, parseRows } from './csv-dialect';
-import type { TextParser } from './reader';
+import { countLineEnds, guessDelimiter, hasDoubledBackslash, parseBackslashedRows, parseRows } from './csv-dialect';
+import { ReadAgain, type TextParser } from './reader';
 import { Sheet } from './sheet';
 
 /** The delimiter is guessed from this many lines, or this much text. */
@@ -14,10 +14,14 @@ const sample = { lines: 50, length: 2 ** 20 };
 
 const linesIn = (row: string[]): number => 1 + countLineEnds(row.join(''));
 
+/** The parts in which a backslash has turned out to escape a quote, and itself, inside a quoted cell, as Spark writes them. */
+const backslashed = new WeakSet<TableBuilder['part']>();
+
 export class CsvParser implements TextParser {
   private delimiter: string | undefined;
-  /** Whether a backslash escapes a quote, and itself, inside a quoted cell, as Spark writes them. */
-  private hasBackslashes = false;
+  private hasBackslashes: boolean;
+  /** Whether rows so far would read otherwise with backslashes. */
+  private mayBeMisread = false;
   private unparsed = '';
   /** The line on which `unparsed` starts. */
   private line = 1;
@@ -30,6 +34,7 @@ export class CsvParser implements TextParser {
     private readonly table: TableBuilder,
   ) {
     this.sheet = new Sheet(name, table, 'text');
+    this.hasBackslashes = backslashed.has(table.part);
   }
 
   write(chunk: string): void {
@@ -56,6 +61,7 @@ export class CsvParser implements TextParser {
   takeDigest(digest: Digest): boolean {
     if (this.unparsed !== '' || this.hasBackslashes) return false;
     const end = (this.line += digest.lineEnds);
+    this.mayBeMisread ||= digest.hasDoubledBackslash;
     this.sheet.addDigest(digest, (index) => end - sum(digest.lastRows.slice(index), linesIn));
     this.table.checkGrowing('lines', end);
     return true;
@@ -70,6 +76,7 @@ export class CsvParser implements TextParser {
     if (text.length > inputLimits.cellLength) this.checkCells(data, lineOf);
     this.sheet.addRows(data, lineOf);
     this.line += lineEnds;
+    this.mayBeMisread ||= hasDoubledBackslash(text);
     this.unparsed = text.slice(meta.cursor);
     this.retryAt = Math.min(2 * this.unparsed.length, inputLimits.lineLength);
     this.table.checkGrowing('lines', this.line);
@@ -88,6 +95,8 @@ export class CsvParser implements TextParser {
     if (!error) return parsed;
     if (!this.hasBackslashes && text.includes('\\"')) {
       this.hasBackslashes = true;
+      backslashed.add(this.table.part);
+      if (this.mayBeMisread) throw new ReadAgain();
       return this.rowsOf(text, hasMore, error.index);
     }
     // The dialect that gets further is the file's.

@@ -11,9 +11,14 @@ export type Reader = (source: Source, table: TableBuilder, options: ReadingOptio
 export interface TextParser {
   write(chunk: string): void;
   end(): FileFormat;
+  /** Parses what it has held back, whose errors come before one that ends the text. */
+  catchUp?(): void;
   /** Called last, also after an error. */
   close?(): void;
 }
+
+/** Thrown where rows that are in the table turn out to be misread. The next attempt knows better. */
+export class ReadAgain extends Error {}
 
 /** A chunk's cells then die young, before the garbage collector would copy them. */
 export const chunkSize = 2 ** 16;

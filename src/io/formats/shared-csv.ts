@@ -35,9 +35,14 @@ export class SharedCsvParser implements TextParser {
     this.text = end > 0 ? chunk.slice(end) : this.text + chunk;
   }
 
-  end(): FileFormat {
+  catchUp(): void {
     while (this.blocks.length > 0) this.takeFirst();
     this.parse(this.text);
+    this.text = '';
+  }
+
+  end(): FileFormat {
+    this.catchUp();
     return this.parser.end();
   }
 

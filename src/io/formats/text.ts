@@ -67,7 +67,7 @@ export async function readText(
   const encoding = given === undefined ? await detectEncoding(start, name) : namedEncoding(given);
   if (!/^utf-?8$/i.test(encoding)) table.layout.encoding = encoding;
   let parser: TextParser | undefined;
-  let length = 0;
+  let [length, isParsing] = [0, false];
   try {
     for await (const [text, fits] of textOf(chunks, encoding)) {
       // A few words can fit several code pages, so the user is shown one.
@@ -83,9 +83,15 @@ export async function readText(
       if (given === undefined && !fits) throw unknownEncoding(name);
       table.checkGrowing('unpackedBytes', (length += text.length));
       report();
+      isParsing = true;
       parser.write(text);
+      isParsing = false;
     }
+    isParsing = true;
     return parser?.end() ?? 'csv';
+  } catch (error) {
+    if (!isParsing && error instanceof UserError) parser?.catchUp?.();
+    throw error;
   } finally {
     parser?.close?.();
   }

@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
 import { seededRandom } from '../../../src/engine/table/random';
 import { cellText } from '../../../src/engine/table/table';
 import { TableBuilder } from '../../../src/io/columns/table-builder';
 import { CsvParser } from '../../../src/io/formats/csv';
 import { SharedCsvParser } from '../../../src/io/formats/shared-csv';
-import { UserError } from '../../../src/model/message';
+import { readInput } from '../../../src/io/read-input';
+import { hasCode, UserError } from '../../../src/model/message';
+import { scratchFolder } from '../cli/scratch-folder';
 
 /** By kind of column: its usual cell, and an odd one. */
 const kinds = [
@@ -94,5 +97,28 @@ describe('a CSV file that threads share', () => {
       else if (shared.notices.length > 0) seen.notices++;
     }
     for (const [what, count] of Object.entries(seen)) assert.ok(count > 0, what);
+  });
+
+  const folder = scratchFolder();
+  /** Large enough to be shared. */
+  const readLarge = (lineAt, team) => {
+    const lines = Array.from({ length: 100_000 }, (_, row) => `${lineAt(row) ?? 'a'},${'b'.repeat(90)}`);
+    writeFileSync(folder.path('a.csv'), `path,filler\n${lines.join('\n')}\n`, 'latin1');
+    return readInput(folder.path('a.csv'), {}, () => {}, team);
+  };
+
+  it('names the first fault, though a later one was met before its block was parsed', async () => {
+    const lineAt = (row) => ({ 20_000: 'a,a', 30_000: 'é' })[row];
+    await assert.rejects(readLarge(lineAt, teamOf(seededRandom(1))), ({ failure }) =>
+      hasCode(failure.message, 'fieldCount'),
+    );
+  });
+
+  it('reads early backslashes in the dialect that a late one shows', async () => {
+    const lineAt = (row) => (row === 60_000 ? '"say \\"no\\", twice"' : row % 1000 === 999 ? '"C:\\\\dir"' : undefined);
+    for (const team of [undefined, teamOf(seededRandom(1))]) {
+      const [{ levels }] = (await readLarge(lineAt, team)).table.columns;
+      assert.deepEqual(levels.slice(1).sort(), ['C:\\dir', 'a', 'say "no", twice']);
+    }
   });
 });
