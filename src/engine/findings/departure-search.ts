@@ -7,7 +7,7 @@ import type { Expectation } from '../measures/expectation/fit-line';
 import type { Way } from '../measures/expectation/forecasts';
 import { residualTest } from '../measures/expectation/residual-tests';
 import type { TailTest } from '../measures/tail-test';
-import { lengthPrice } from '../search/best-region';
+import { lengthPrice, type BestRegion } from '../search/best-region';
 import { rowsIn, type Region } from '../search/region';
 import { leastDefined, objectiveOf, ofAnySize, scanOf, type Scan } from '../search/scan';
 import type { Study } from '../search/study';
@@ -17,7 +17,7 @@ import { memoised } from '../table/statistics';
 import { bulkShare, closelyWorded, isBulk, placed, sameOverlap, type Placed } from './borders';
 import { bestSureRegion, PermutationTest } from './chance';
 import { coreOf } from './core';
-import { earnsItsPrice, type Extent } from './discover';
+import { earnsItsPrice } from './discover';
 import { printed, type Printed } from './judge';
 import { departureOfOutput, diagnoseDeparture, marginOf, yardstickOf, type Yardstick } from './kinds';
 import { causesOf } from './pockets';
@@ -38,6 +38,8 @@ interface Lead {
   readonly way: Way;
   chance: PermutationTest;
   margin: number;
+  /** `owed` by its last search; once `due`, it puts them off no more. */
+  pairs?: 'owed' | 'due';
 }
 
 interface Candidate {
@@ -76,7 +78,7 @@ export function residualScan(study: Study, test: TailTest, among: RowSet, onProg
 /** Each departure that is found changes what is expected of the other rows. */
 export class DepartureSearch {
   readonly found: (Departure & Pick<Lead, 'way'>)[] = [];
-  readonly searches: Extent[] = [];
+  readonly searches: BestRegion[] = [];
   readonly leads: Lead[];
   soundRows: RowSet;
   expectations: Expectation[];
@@ -119,15 +121,15 @@ export class DepartureSearch {
   run(): boolean {
     for (let idleRounds = 0; this.found.length < mostRegions && idleRounds < mostRegions;) {
       const before = this.found.length;
-      if (!this.round(Math.max(before, idleRounds) + 1 === mostRegions)) return false;
+      if (!this.round()) return false;
       if (this.found.length === before) idleRounds++;
     }
     return true;
   }
 
   /** Returns whether there may be more. */
-  private round(isLast: boolean): boolean {
-    const candidates = this.candidates(isLast);
+  private round(): boolean {
+    const candidates = this.candidates();
     if (candidates.length > 0 && this.examine(...this.blamed(candidates))) {
       if (this.doubtsSlope) this.doubtSlope();
       for (const lead of this.waiting) lead.margin = 0;
@@ -177,8 +179,13 @@ export class DepartureSearch {
     }
     if (doubtsSlope) return false;
     if (isProven) this.pass(lead, region);
-    else this.live = this.live.filter((other) => other !== lead);
+    else this.giveUp(lead);
     return false;
+  }
+
+  private giveUp(lead: Lead): void {
+    if (lead.pairs === 'owed') lead.pairs = 'due';
+    else this.live = this.live.filter((other) => other !== lead);
   }
 
   /** Gets past a departure that does not matter. Its rows are corrected and stay in the search, where that removes it. */
@@ -195,7 +202,7 @@ export class DepartureSearch {
       this.expectations = this.expectations.with(lead.forecast, corrected);
     } else {
       this.waiting.add(lead);
-      if (lead.margin > 0) this.live = this.live.filter((other) => other !== lead);
+      if (lead.margin > 0) this.giveUp(lead);
     }
     // In a large table, departures too slight to matter would take every round.
     lead.margin = marginOf(this.study);
@@ -215,10 +222,16 @@ export class DepartureSearch {
   }
 
   /** The first has beaten chance. */
-  private candidates(isLast: boolean): Candidate[] {
+  private candidates(): Candidate[] {
     const searched = this.live.map((lead) => {
       const scan = this.scanOf(this.expectations[lead.forecast], lead.way, lead.margin);
-      const best = bestSureRegion(scan, this.soundRows, lead.chance.bar, isLast ? Infinity : lead.chance.ample);
+      const best = bestSureRegion(
+        scan,
+        this.soundRows,
+        lead.chance.bar,
+        lead.pairs === 'due' ? Infinity : lead.chance.ample,
+      );
+      if (lead.pairs !== 'due') lead.pairs = best.owesPairs && 'owed';
       this.searches.push(best);
       return { ...best, lead, scan, rows: rowsIn(this.soundRows, best.region) };
     });

@@ -10,7 +10,7 @@ import type { Study } from '../search/study';
 import type { RowSet } from '../table/row-set';
 import { closelyWorded } from './borders';
 import { DepartureSearch, refitted, residualScan, type Departure } from './departure-search';
-import { extentOf, type Extent } from './discover';
+import { cutShort, extentOf, type Extent } from './discover';
 import { printed, rowsOutside } from './judge';
 import { yardstickOf, type Yardstick } from './kinds';
 import { findOutages } from './outages';
@@ -87,7 +87,11 @@ export function findDepartures(study: Study, onProgress: () => void): Departures
   });
   return {
     found: [...broken, ...found],
-    ...{ yardstick: yardstickOf(study, expectations, soundRows), isBent, ...extentOf(searches) },
+    ...{
+      yardstick: yardstickOf(study, expectations, soundRows),
+      isBent,
+      ...(isCutShort ? cutShort : extentOf)(searches),
+    },
     isCutShort: isCutShort || outages.length >= mostRegions,
     shuffles: sum(leads, ({ chance }) => chance.shuffles),
     chanceLevel,

@@ -39,7 +39,7 @@ export interface RuleSample {
   itemsOfBin(bin: number): number[];
 }
 
-/** It can measure only the bins of `rules`, and only until this thread builds another space. */
+/** It can measure only the bins of `rules`, and only until this thread builds another space, or a histogram. */
 export function ruleSample(
   { rows, items, target, design }: Pick<RuleSample, 'rows' | 'items' | 'target' | 'design'>,
   rules: readonly MinedRule[],

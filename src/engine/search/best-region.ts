@@ -19,6 +19,8 @@ export interface BestRegion extends Exactness, Pick<FindingsSummary, 'hasEveryPa
   /** Empty where nothing scores above the bar. */
   readonly region: Region;
   readonly score: number;
+  /** The search of pairs is owed, and must be made before the rows are given up. */
+  readonly owesPairs?: true;
 }
 
 /** Charged to a score for each condition: long subgroups are so many that they would set the chance level for short ones. */
@@ -94,7 +96,8 @@ export function bestRegion(whole: Scan, among: RowSet, bar: number, ample = Infi
 
   const sample = sampleOf(rows, test.values);
   const best = searchTrees(scan, trees, sample, bar, prices, true);
-  if (!best.budgetReached || best.exactUpTo >= 2 || best.score > ample) return { ...best, hasEveryPair: true };
+  if (!best.budgetReached || best.exactUpTo >= 2) return { ...best, hasEveryPair: true };
+  if (best.score > ample) return { ...best, hasEveryPair: true, owesPairs: true };
 
   // A greedy search cannot find two columns that matter only together.
   const pairScan = { ...scan, maxLength: 2, budget: pairBudgetFactor * scan.budget };

@@ -115,7 +115,7 @@ export function sandwichOf(influences: Float64Array, rows: Uint32Array, { weight
     if (unit?.isTime) return sandwichOfGroups(inLongBlocks(sums, masses, unit), true);
     const own = sandwichOfGroups([sums, masses], false);
     const inTime = unit?.order && own.freedom > 0 ? byGroups(unit.order) : own;
-    return inTime.variance > own.variance ? inTime : own;
+    return inTime.variance > own.variance ? { ...inTime, freedom: Math.min(inTime.freedom, own.freedom) } : own;
   };
   const [first = byGroups(), second] = units.filter(({ isInner }) => !isInner).map(byGroups);
   if (!second) return first;
