@@ -46,10 +46,14 @@ export function pinVerdict(pin: Pin, measured: Contrast, metric: MetricInfo): Pi
 /** The share of a model's errors that may differ from a sketch of them. Leaving out one row in a hundred makes 0.01. */
 export const mostChange = 0.04;
 
-export function isSameSketch(before: readonly number[], now: readonly number[], rows: number): boolean {
+/** About the sum of the squared changes of the rows' errors, in standard deviations. A row that comes or goes adds about 1. */
+export function changeOfSketch(before: readonly number[], now: readonly number[], rows: number): number {
   const squares = now.reduce((total, sum, at) => total + (sum - before[at]) ** 2, 0);
-  return (squares / now.length) * rows <= mostChange;
+  return (squares / now.length) * rows ** 2;
 }
+
+export const isSameSketch = (before: readonly number[], now: readonly number[], rows: number): boolean =>
+  changeOfSketch(before, now, rows) <= mostChange * rows;
 
 /** As a dismissal saves its figures. */
 export const rounded = (value: number): number => Number(value.toPrecision(3));
@@ -74,7 +78,9 @@ export function dismissalOf(whole: Audit, weakness: Weakness): Dismissal {
     divergence: rounded(gapOf(weakness)),
     ...(fault && { shape: fault.shape, saving: fault.meanSaving && rounded(fault.meanSaving) }),
     ...(pocket?.divergence && { pocket: rounded(pocket.divergence) }),
-    ...(kind && kind !== 'hard' && summary?.sketch && { audit: { findings: length, sketch: summary.sketch } }),
+    ...(kind &&
+      kind !== 'hard' &&
+      summary?.sketch && { audit: { findings: length, rows: audit.rows, sketch: summary.sketch } }),
   };
 }
 

@@ -1,6 +1,6 @@
 import { greatest, groups } from 'd3-array';
 import type { Fault } from '../../model/fault';
-import { gapOf, isSameSketch, mostGrowth, type Dismissal, type Weakness } from '../../model/project';
+import { changeOfSketch, gapOf, isSameSketch, mostGrowth, type Dismissal, type Weakness } from '../../model/project';
 import { bestCorrection, leastEvidence, type Correction } from '../measures/expectation/correction';
 import { jointFit, recalibrated } from '../measures/expectation/expectation';
 import { lengthPrice } from '../search/best-region';
@@ -17,6 +17,11 @@ const rewordedShare = 0.5;
 
 /** The search is greedy, and a few other rows lead it to findings of so many times the chance level: often, and at most. */
 const [usualLuck, mostLuck] = [10, 20];
+
+/** Rows that came or went change a sketch by at most so many times their number, in 499 cases of 500. */
+const sketchNoise = 3;
+/** A new finding changes it by more than this share of its evidence. */
+const leastTrace = 0.25;
 
 const opposites: Record<Fault['shape'], Fault['shape']> = {
   low: 'high',
@@ -94,12 +99,21 @@ function isNewPocket({ measure }: Study, part: RowSet, accepted: Accepted, isFau
   );
 }
 
-/** One of the dismissals that left no finding open, where the model's errors have stayed the same since. */
-function settling(study: Study, dismissals: readonly Accepted[]): Accepted | undefined {
+/** A dismissal of an audit that left no finding open, and the change of the errors since that other rows do not explain. */
+interface Settled {
+  readonly accepted: Accepted;
+  readonly change: number;
+}
+
+/** Nothing unless the model's errors have stayed about the same. */
+function settling(study: Study, dismissals: readonly Accepted[]): Settled | undefined {
   const together = groups(dismissals, ({ audit }) => audit?.sketch.join()).map(([, fellows]) => fellows);
   const complete = together.filter(([{ audit }], at) => audit && together[at].length >= audit.findings);
-  const sketch = complete.length > 0 ? sketchOf(study) : [];
-  return complete.find(([{ audit }]) => audit && isSameSketch(audit.sketch, sketch, study.dataset.table.rowCount))?.[0];
+  const [sketch, { rowCount }] = [complete.length > 0 ? sketchOf(study) : [], study.dataset.table];
+  const accepted = complete.find(([{ audit }]) => audit && isSameSketch(audit.sketch, sketch, rowCount))?.[0];
+  if (!accepted?.audit) return undefined;
+  const { sketch: before, rows = rowCount } = accepted.audit;
+  return { accepted, change: changeOfSketch(before, sketch, rowCount) - sketchNoise * Math.abs(rows - rowCount) };
 }
 
 /** The dismissals that have no sketch, where their own figures show that only a few rows have changed. */
@@ -134,7 +148,7 @@ class Cover {
   private readonly all: Accepted[];
   private readonly standing: Accepted[];
   private readonly steady: Accepted[];
-  private readonly settled: Accepted | undefined;
+  private readonly settled: Settled | undefined;
 
   constructor(
     private readonly study: Study,
@@ -169,7 +183,7 @@ class Cover {
       // Hard rows that only touch a fault were found apart from it.
       (weakness.kind !== 'hard' || alike.some((accepted) => accepted.kind !== 'fault'));
     if (nearest && isReworded && !(isWorse && hasNewPocket(study, claim, this.worstSteadyGap(claim)))) return nearest;
-    return this.wasPassedOver(weakness, isWorse ? whole : beyond, whole) ? this.settled : undefined;
+    return this.wasPassedOver(weakness, isWorse ? whole : beyond, whole) ? this.settled?.accepted : undefined;
   }
 
   private ofChange(weakness: Weakness, rows: RowSet): Accepted | undefined {
@@ -202,6 +216,7 @@ class Cover {
     const { study, settled, standing } = this;
     const strength = unaccepted / this.chanceLevel;
     if (!settled || weakness.kind === 'hard' || !(strength < mostLuck)) return false;
+    if (settled.change > leastTrace * unaccepted) return false;
     // The search takes the strongest first, so it did not pass over one that outweighs all that it found.
     const outweighs = ({ rows }: Accepted): boolean =>
       evidenceOn(study, weakness, rows, study.measure.everyRow) > whole;

@@ -49,11 +49,11 @@ export const dismissalSchema = z.strictObject({
     .optional()
     .meta({ description: 'The divergence of a part that was worse still, and was accepted with it.' }),
   audit: z
-    .strictObject({ findings: z.int().min(0), sketch: z.array(z.number()) })
+    .strictObject({ findings: z.int().min(0), rows: z.int().min(0).optional(), sketch: z.array(z.number()) })
     .optional()
     .meta({
       description:
-        'The audit that it was dismissed in: its findings that were not hard rows, and a sketch of its errors.',
+        'The audit that it was dismissed in: its findings that were not hard rows, its rows, and a sketch of its errors.',
     }),
   reason: z.string().optional().meta({ description: 'Why the finding is acceptable.' }),
 });

@@ -296,6 +296,15 @@ describe('a dismissal', () => {
     ]);
   });
 
+  it('of everything covers no small fault that was made since, however few errors changed', async () => {
+    const rows = withRates(rateWith(0.4, 0.4));
+    const dismissed = dismissAll(await gate(rows));
+    const picked = rows.filter(({ region, age }) => region === 'S' && age > 70).sort((a, b) => b.income - a.income);
+    const broken = new Set(picked.slice(0, 30));
+    const worse = rows.map((row) => (broken.has(row) ? { ...row, y_pred: 1 - row.y_true } : row));
+    assert.deepEqual(kindsOf(await (await gate(worse)).failuresWith({ dismissed })), ['finding']);
+  });
+
   describe('with only its conditions, metric and divergence', () => {
     /** As they would have been saved on these rows. */
     async function bareOn(rows, ...subgroups) {
