@@ -186,6 +186,8 @@ describe('a report that is shared', function () {
       paid: `4111-1111-1111-10${index + 10}`,
       who: `ana.silva${index}`,
       ship_to: `${index + 1} Baker Street`,
+      nhs_number: 416_369_616 + 7919 * index,
+      store_no: 120_000 + index,
       city: `Town ${'ABCDEFG'[index % 7]}${index}`,
     });
     const rows = drawnRows(2000, (_, draws) => ({
@@ -196,11 +198,25 @@ describe('a report that is shared', function () {
     }));
     writeFileSync(
       folder.path('p.csv'),
-      csvOf(only(rows, 'age', 'paid', 'who', 'ship_to', 'city', 'years_at_address', 'y_true', 'y_pred')),
+      csvOf(
+        only(
+          rows,
+          'age',
+          'paid',
+          'who',
+          'ship_to',
+          'nhs_number',
+          'store_no',
+          'city',
+          'years_at_address',
+          'y_true',
+          'y_pred',
+        ),
+      ),
     );
     assert.deepEqual(
       JSON.parse(report('json', 'audit', 'p.csv')).identifying,
-      ['paid', 'who', 'ship_to'].map((column) => ({ column })),
+      ['paid', 'who', 'ship_to', 'nhs_number'].map((column) => ({ column })),
     );
     assert.match(report('text', 'audit', 'p.csv'), /Withheld +Values of "who".*--with-values/);
   });

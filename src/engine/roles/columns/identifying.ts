@@ -111,6 +111,14 @@ function listsPeople(column: DocumentColumn): boolean {
 const isCount = (column: Column): boolean =>
   column.kind === 'number' && rangeOf(column).most < 1000 && /(address|mail|street|phone)$/.test(phraseOf(column));
 
+/** Such as `nhs_number`. A count has no such name, or no such size. */
+const isLongNumber = (column: Column, name: string): boolean =>
+  column.kind === 'number' &&
+  new RegExp(`(^| )(${label})$`).test(name) &&
+  rangeOf(column).isWhole &&
+  rangeOf(column).least >= 100_000 &&
+  !thing.test(name.replace(/ \S+$/, ''));
+
 function holdsPersonalValues(column: CategoryColumn, name: string): boolean {
   const codes = usedCodes(column);
   const values = spellingsOf(column, codes);
@@ -145,7 +153,12 @@ export const identifyingColumns = memoised(
             ? asCategory(column)
             : undefined;
       const isNamed = personalName.test(name) && !isCount(column) && !(category && usedCodes(category).length <= 2);
-      if (column.kind === 'text' || isNamed || (category && holdsPersonalValues(category, name)))
+      if (
+        column.kind === 'text' ||
+        isNamed ||
+        isLongNumber(column, name) ||
+        (category && holdsPersonalValues(category, name))
+      )
         return { column: column.name };
       const common = category && !thing.test(name) ? commonValues(category, isUnit) : undefined;
       return common ? { column: column.name, common } : [];
