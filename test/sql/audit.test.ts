@@ -151,7 +151,7 @@ describe('an audit in PostgreSQL', () => {
   it('names no row of a sample as the table’s', async () => {
     const sql = 'SELECT region, y_true, y_pred, NULLIF(sample_weight, 2) AS sample_weight FROM numbers';
     await assert.rejects(audit(onTable(undefined, { sql })), ({ failure }) =>
-      /is empty in a row/.test(say(failure.message)),
+      /holds no number in a row/.test(say(failure.message)),
     );
   });
 

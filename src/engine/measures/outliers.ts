@@ -63,7 +63,7 @@ export function outlierNotices({ spread, statistic, metric }: Measure, { fileRow
   if (outliers.size === 0) return [];
   const distanceOf = (row: number): number => Math.abs(statistic.linear[row] - centre);
   const farthest = greatest(outliers.indices(), distanceOf) ?? 0;
-  const [value, rowNumber] = [statistic.linear[farthest], (fileRows?.[farthest] ?? farthest) + 1];
+  const [value, rowNumber] = [statistic.link.value(statistic.linear[farthest]), (fileRows?.[farthest] ?? farthest) + 1];
   if (distanceOf(farthest) > mostDistance * reach && reach > 1e-9)
     throw new UserError('outlierSwamps', [metric.title, value, rowNumber], 'where');
   return [message('outliers', [outliers.size]), message('farthestOutlier', [value, rowNumber])];

@@ -215,7 +215,7 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
     `Every value is weighted by "${column}"; ${spell('weight', 'none')} counts each row once.`,
   whichWeight: (): Doubt => ({ cause: 'Several columns look like sample weights.', prompt: 'Which is to be applied?' }),
   badWeight: (column: string, cell: string | null, row: number | null) =>
-    `"${column}" ${cell === null ? 'is empty' : `holds "${cell}"`} in ${row === null ? 'a row' : `row ${formatCount(row)}`}, and a weight must be a number from 0 upwards. Correct it, or count every row once with ${spell('weight', 'none')}.`,
+    `"${column}" ${cell === null ? 'holds no number' : `holds "${cell}"`} in ${row === null ? 'a row' : `row ${formatCount(row)}`}, and a weight must be a number from 0 upwards. Correct it, or count every row once with ${spell('weight', 'none')}.`,
   zeroWeights: (column: string) =>
     `Every weight in "${column}" is 0, so no row would count. Correct them, or count every row once with ${spell('weight', 'none')}.`,
   tooFewUnits: (columns: string[], count: number, least: number, option: Spelled) =>
