@@ -69,6 +69,7 @@ export function benchDependent() {
   console.log('Tables whose rows belong together, audited with no options');
   const truths = range(3).map(populationValue);
   for (const [kind, { between }] of Object.entries(dependentKinds)) {
+    if (!kind.includes(process.env.BENCH_KIND ?? '')) continue;
     const [alarms, coverage] = [alarmsOn(kind), coverageOn(kind, truths)];
     const found = [foundOn(kind, { ...between, size: 2 }), foundOn(kind, { ...inside, size: 0.8 })];
     console.log(
@@ -82,7 +83,7 @@ export function benchDependent() {
       'first in 90%',
     );
   }
-  benchProtected();
+  if (!process.env.BENCH_KIND) benchProtected();
 }
 
 export function benchIndependent() {

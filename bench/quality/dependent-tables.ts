@@ -103,6 +103,10 @@ export const dependentKinds = {
     between: { column: 'format', in: ['a'] },
   },
   'shops and days': { rowsOf: shopsAndDays, between: { column: 'format', in: ['a'] } },
+  'a time series, the time left out': {
+    rowsOf: (draws) => hours(draws).map(({ cells, effect }) => ({ cells: without(cells, 'timestamp'), effect })),
+    between: { column: 'regime', in: ['a'] },
+  },
 };
 
 export const inside = { column: 'shift', in: ['night'] };

@@ -13,6 +13,7 @@ export interface ExcludedColumn {
 export interface UnitInfo {
   /** They share an `id`, or the `values` of several columns, or a block of `time`. */
   kind: 'id' | 'values' | 'time';
+  /** None where the order of the rows is their time. */
   columns: string[];
   count: number;
   /** Only consecutive rows are one unit. */

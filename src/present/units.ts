@@ -13,7 +13,7 @@ const irregularPlurals = new Map([
 const timeNoun = /^(day|hour|week|month|minute|period|step|date)$/;
 
 /** "patient" for `patient_id`. */
-function nounOf({ kind, columns: [column], timesEach }: UnitInfo): string {
+function nounOf({ kind, columns: [column = ''], timesEach }: UnitInfo): string {
   const name = column.toLowerCase();
   if (kind === 'time')
     return timesEach !== 1 ? 'time block' : timeNoun.test(name) ? name : name === 'ds' ? 'date' : 'time';
@@ -42,15 +42,14 @@ export function countUnits(
 export const describeSize = (estimate: Pick<Estimate, 'rows' | 'units' | 'defined'>, audit: Audit): string =>
   [formatRows(estimate.rows), ...countUnits(estimate, audit)].join(', ');
 
+function sourceOf({ kind, columns, isRun, timesEach = 1 }: UnitInfo): string {
+  if (kind === 'values') return `${isRun ? 'consecutive ' : ''}rows that share ${listOf(columns, 6)}`;
+  if (columns.length === 0) return `${formatRows(timesEach)} each, in the file's order`;
+  return timesEach > 1 ? `${formatCount(timesEach)} values of ${columns[0]} each` : columns[0];
+}
+
 function describeUnit(unit: UnitInfo): string {
-  const { kind, columns, count, isRun, timesEach = 1 } = unit;
-  const source =
-    kind === 'values'
-      ? `${isRun ? 'consecutive ' : ''}rows that share ${listOf(columns, 6)}`
-      : timesEach > 1
-        ? `${formatCount(timesEach)} values of ${columns[0]} each`
-        : columns[0];
-  return `${countedAs(count, nounOf(unit))} (${source})`;
+  return `${countedAs(unit.count, nounOf(unit))} (${sourceOf(unit)})`;
 }
 
 export const describeUnits = ({ units = [] }: Roles): string => units.map(describeUnit).join(' and ');
@@ -63,6 +62,7 @@ export function unitRemark(
   const worst = roles.units?.flatMap((unit, index) => {
     const nameOf = (label: string): string => {
       if (unit.kind === 'values') return `(${label})`;
+      if (unit.columns.length === 0) return `${Number(unit.timesEach) > 1 ? 'the block from ' : ''}row ${label}`;
       if (Number(unit.timesEach) > 1) return `the block from ${label}`;
       return /^\d+$/.test(label) ? `${unit.columns[0]} ${label}` : label;
     };

@@ -10,7 +10,7 @@ import { varianceLevels } from '../table/variance-levels';
 const listedUnits = 3;
 
 /** Of each kind of unit. One with few rows is drawn towards the mean first, or luck would choose. */
-export function worstUnits({ table, roles, design }: Dataset, measure: Measure): WorstUnit[][] {
+export function worstUnits({ table, roles, design, fileRows }: Dataset, measure: Measure): WorstUnit[][] {
   const overall = meanOf(measure.tally) ?? 0;
   return design.units.map((unit, index) => {
     const { levels, noise } = varianceLevels(measure.statistic.proxy, measure.everyRow.indices(), unit, unit.depth);
@@ -28,7 +28,8 @@ export function worstUnits({ table, roles, design }: Dataset, measure: Measure):
         const set = RowSet.where(table.rowCount, (row) => unit.cells[row] >> unit.depth === group);
         const first = set.indices().reduce((least, row) => (unit.cells[row] < unit.cells[least] ? row : least));
         const { rows, value } = measure.figures(set);
-        return { label: columns.map((column) => cellText(column, first) ?? '').join(', '), rows, value };
+        const names = columns.map((column) => cellText(column, first) ?? '');
+        return { label: columns.length > 0 ? names.join(', ') : String((fileRows?.[first] ?? first) + 1), rows, value };
       });
   });
 }

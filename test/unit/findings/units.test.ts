@@ -75,12 +75,45 @@ describe('shops and days with no date', () => {
     }
   });
 
+  it('are both found with no id either, in any order of the rows', () => {
+    const rows = byShop.map((row) => ({
+      ...row,
+      area: 500 + ((row.shop_id * 370) % 1130),
+      region: 'NS'[row.shop_id % 2],
+    }));
+    for (const ordered of [rows, sort(rows, ({ day }) => day), shuffled(rows, new Draws(0))]) {
+      const table = fromRows(only(ordered, 'area', 'region', 'temp', 'y_true', 'y_pred'));
+      assert.deepEqual(
+        unitsOf(table)
+          .map((name) => name.replace('+region', ''))
+          .sort(),
+        ['area', 'temp'],
+      );
+      assert.deepEqual(auditTable(table, { top: 1 }).findings, []);
+    }
+  });
+
   it('are given no order in a shuffled file', () => {
     const { units } = studyTable(fromRows(undated(shuffled(byShop, new Draws(0))))).study.dataset.design;
     assert.deepEqual(
       units.map(({ order }) => order),
       [undefined, undefined],
     );
+  });
+});
+
+describe('the order of the rows', () => {
+  it('is no time where they are only sorted, by a feature or by the prediction', () => {
+    const draws = new Draws(3);
+    const rows = range(3000).map(() => {
+      const [size, age] = [draws.normal(), draws.normal()];
+      const y_pred = 10 * size + age;
+      return { size, age, y_pred, y_true: y_pred + (size > 1 ? 3 : 0) + draws.normal() };
+    });
+    for (const column of ['size', 'y_pred', 'y_true']) {
+      const table = fromRows(sort(rows, (row) => row[column]));
+      assert.equal(unitsOf(table), undefined, column);
+    }
   });
 });
 
@@ -94,6 +127,7 @@ describe('rows that belong together', () => {
     ['timestamp'],
     ['shop_id', 'temp'],
     ['shop_id', 'date'],
+    [''],
   ];
 
   Object.keys(dependentKinds).forEach((kind, index) => {
@@ -388,7 +422,7 @@ describe('weights', () => {
     const auditWith = (sample_weight) => () =>
       auditTable(tableOf({ x: [1, 2, 3], y_true: [0, 1, 1], y_pred: [0, 1, 0], sample_weight }));
     assert.throws(auditWith([1, -2, 1]), refusedWith(/"sample_weight" holds "-2" in row 2.*--weight none/));
-    assert.throws(auditWith([1, 2, null]), refusedWith(/"sample_weight" is empty in row 3/));
+    assert.throws(auditWith([1, 2, null]), refusedWith(/"sample_weight" holds no number in row 3/));
     assert.throws(auditWith(['1', 'high', '2']), refusedWith(/holds "high" in row 2/));
     assert.throws(auditWith([0, 0, 0]), refusedWith(/Every weight in "sample_weight" is 0/));
   });

@@ -9,8 +9,9 @@ import { idCandidate, namedIds, namesTime, timeLine, timeLines, type Candidate }
 import { dependenceIn, dependenceInTime, jumpsIn, type Signal } from './dependence';
 import { sampledColumns, type Sampled, type Traits } from './keys';
 import { lumpsOf } from './lumps';
-import { crossedWith } from './panel';
+import { crossedWith, sideOfGrid } from './panel';
 import { runsOf } from './runs';
+import { rowOrderLine } from './series';
 import { sharedValues } from './shared-values';
 
 /**
@@ -91,13 +92,17 @@ function foundUnits(columns: readonly Column[], rowCount: number, signalsOf: () 
       : [];
   if (found.length === 0) keepBest(byTraits(sharedValues(sampled(), rowCount)));
   keepBest(lines);
-  if (found.length === 1 && found[0].kind !== 'time' && lines.length === 0)
-    keepBest(byTraits(crossedWith(found[0].unit, sampled())));
+  // A person's measurements can wander too, within runs that share several traits.
+  const inOrder = found.length === 0 && lines.length === 0 ? rowOrderLine(columns, rowCount) : [];
+  if (inOrder.length > 0 && (runsOf(sampled(), rowCount)?.columns.length ?? 0) < 2) keepBest(inOrder);
   // A series has runs and lumps too, so these come after time.
   const lacksPeople = (): boolean => found.every(({ kind }) => kind === 'time');
   const isOneSeries = found.some(({ unit: { cells } }) => cells.every((cell, row) => !(cell < cells[row - 1])));
   if (lacksPeople() && !isOneSeries) keepBest(byTraits(runsOf(sampled(), rowCount), { isRun: true }));
   if (lacksPeople()) keepBest(byTraits(lumpsOf(sampled(), rowCount)));
+  if (lines.length > 0) return found;
+  if (found.length === 0) keepBest(byTraits(sideOfGrid(sampled(), rowCount)));
+  if (found.length === 1 && found[0].kind !== 'time') keepBest(byTraits(crossedWith(found[0].unit, sampled())));
   return found;
 }
 

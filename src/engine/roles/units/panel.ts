@@ -1,4 +1,4 @@
-import { greatest, max } from 'd3-array';
+import { greatest, max, sort } from 'd3-array';
 import type { Unit } from '../../table/design';
 import { countCodes } from '../../table/statistics';
 import { isMeasurement, ranksOf, unitOfKey, type Key, type Sampled, type Traits } from './keys';
@@ -47,4 +47,26 @@ export function crossedWith(unit: Unit, columns: readonly Sampled[]): Traits | u
   if (!finest) return undefined;
   const line = unitOfKey(finest);
   return { columns: [finest.column], unit: { ...line, order: placesIn(unit, finest) }, line };
+}
+
+/** A table with so many more rows than pairs of values is no grid of shops and days. */
+const mostRowsPerCell = 8;
+/** Each costs a pass over the table for every finer column. */
+const mostTries = 3;
+
+/** The coarser of two measurements that are crossed so, as a shop's area is with the day's temperature. */
+export function sideOfGrid(columns: readonly Sampled[], rowCount: number): Traits | undefined {
+  const measurements = sort(columns.filter(isMeasurement), ({ count }) => count);
+  let tries = 0;
+  for (const [place, { column, count }] of measurements.entries()) {
+    const finer = measurements
+      .slice(place + 1)
+      .filter(
+        (own) => own.count * count >= rowCount / mostRowsPerCell && own.count * count <= mostCellsPerRow * rowCount,
+      );
+    const line = finer.length > 0 && column.kind !== 'category' && unitOfKey(ranksOf(column.values));
+    if (line && crossedWith(line, finer)) return { columns: [column], unit: line, line };
+    if (line && ++tries === mostTries) break;
+  }
+  return undefined;
 }
