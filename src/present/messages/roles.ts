@@ -171,6 +171,10 @@ export const roleMessages = (spell: Voice, say: (inner: Message) => string) => (
     cause: `"${score}" is higher on the rows whose truth is "${label}".`,
     prompt: 'Which class is it the score of?',
   }),
+  scoreAgainstName: (score: string, label: string) =>
+    `"${score}" is named for class ${label}, but that class is predicted where it is low. Save the other class's probability, or leave it out with ${spell('score', 'none')}.`,
+  scoreOfNo: (score: string, label: string) =>
+    `"${score}" was read as the score of class ${label}, since that class is predicted where it is high.`,
   readAsConfidence: (score: string) => `"${score}" was read as the confidence in the predicted class.`,
   whichThreshold: (score: string, least: number, most: number): Doubt => ({
     cause: `"${score}" runs from ${formatNumber(least)} to ${formatNumber(most)}, so it is no probability, and there is no predicted label.`,

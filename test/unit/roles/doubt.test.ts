@@ -207,6 +207,17 @@ describe('scores', () => {
     );
     assertClose(overall(resolve(file, { positive: '0' })), error);
   });
+  it('says that a score runs against the labels, and refuses one whose name denies that', () => {
+    const [file, turned] = [{ ...features, y_true: truth, y_pred: predicted }, score.map((each) => 1 - each)];
+    const codesOf = (cells) => resolve({ ...file, ...cells }).notices.map(({ code }) => code);
+    assert.ok(codesOf({ y_prob: turned }).includes('scoreOfNo'));
+    assert.ok(!codesOf({ y_prob: score }).includes('scoreOfNo'));
+    assert.throws(
+      () => codesOf({ proba_1: turned }),
+      ({ failure }) => failure.message.code === 'scoreAgainstName',
+    );
+    assert.equal(resolve({ ...file, proba_1: turned }, { score: 'none' }).roles.score, null);
+  });
   it("does not take a customer's credit score for the model's", () => {
     const credit_score = score.map((probability) => Math.round(800 - 300 * probability + 40 * normal()));
     const { roles } = resolve({ ...features, credit_score, y_true: truth, y_pred: predicted });

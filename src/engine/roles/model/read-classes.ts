@@ -109,6 +109,11 @@ function noticesOn(labels: ClassLabels, scores?: Scores, positive?: number, thre
   return [
     threshold !== undefined &&
       message('thresholdUsed', [classes[ofClass], String(source?.name), threshold], 'threshold'),
+    threshold === undefined &&
+      scores?.form === 'single' &&
+      !scores.isNamed &&
+      ofClass === 1 - Number(yes) &&
+      message('scoreOfNo', [scores.column.name, classes[ofClass]]),
     scores?.form === 'confidence' && message('readAsConfidence', [scores.column.name]),
     isGuessed && message('positiveTaken', [classes[positive]], 'positive'),
     spellings.length > 0 && message('labelsMerged', [spellings]),
