@@ -2,6 +2,16 @@ import assert from 'node:assert/strict';
 import { asked, featureNames, mean, multiclassCase, randomSource, reasonOf, resolve, round } from './fixtures';
 
 const seeds = Array.from({ length: Number(process.env.RUNS ?? 3) }, (_, at) => at + Number(process.env.SEED ?? 1));
+/** Seeds on which chance once made a leak look like an input, or the reverse. */
+const hardSeeds = {
+  'bands of the truth over a feature': [78],
+  'a flag on the residual in its group': [28],
+  'whose passing another is the class, where the model fails if it is high': [47],
+  'that adds to the truth a lump which the model overlooks': [83],
+  'that counts the steps of a growth which the model underrates': [48],
+  'follows with noise': [61],
+};
+const seedsFor = (title) => [...seeds, ...(hardSeeds[title] ?? [])];
 const sigmoid = (logit) => 1 / (1 + Math.exp(-logit));
 
 /** A model of `a`, `b` and `site`, whose truth has noise besides. */
@@ -107,7 +117,7 @@ describe('a column that knows more than an input can', () => {
   };
   for (const [title, make] of Object.entries(leaks))
     it(`is a leak: ${title}`, () => {
-      for (const seed of seeds) {
+      for (const seed of seedsFor(title)) {
         const own = world(seed);
         const file = { ...own.features, ...make(own) };
         const dataset = resolve(file, { unit: ['none'] });
@@ -277,7 +287,7 @@ describe('a column that knows more than an input can', () => {
   };
   for (const [title, make] of Object.entries(inputs))
     it(`is not an input ${title}`, () => {
-      for (const seed of seeds) {
+      for (const seed of seedsFor(title)) {
         const own = world(seed);
         const file = { ...own.features, ...make(own) };
         assert.deepEqual(
@@ -361,7 +371,7 @@ describe('a feature that is called target', () => {
   };
   for (const [title, follow] of Object.entries(followings))
     it(`is asked about where the model ${title}`, () => {
-      for (const seed of seeds)
+      for (const seed of seedsFor(title))
         for (const spread of [8, 40]) {
           const own = world(seed);
           const target = own.cells(() => 100 + 30 * own.normal());

@@ -1,6 +1,6 @@
-import { extent, greatest, group } from 'd3-array';
+import { groups, mode, pairs as neighboursIn, sort } from 'd3-array';
 import { fewLabelsOf } from '../../table/labels';
-import { association, cellsOf, hasAtMost, memoised, rangeOf, sampleRows } from '../../table/statistics';
+import { ascendingDistinct, association, cellsOf, hasAtMost, memoised, rangeOf } from '../../table/statistics';
 import { isNumber } from '../../table/table';
 import type { Feature } from '../dataset';
 import { isBeyondChance } from '../model/separation';
@@ -8,7 +8,7 @@ import { namesTime } from '../units/candidates';
 import { farPair, unitOfColumns, type Pair } from '../units/keys';
 import { pairsOf } from '../units/shared-values';
 import { soundsDerived } from './causes';
-import { inOrder, isBandOf, mostBands } from './leak-tests';
+import { areCuts, mostBands } from './leak-tests';
 import { knowledgeOf, suspectsAmong, type NumberSample } from './sample';
 
 /** With fewer pairs of rows that it would have swapped across groups, a strong input could order each group by luck. */
@@ -51,7 +51,8 @@ export function standingsInGroups({ features, truth: actual, misses: [residuals]
       if ([1, -1].every((side) => pairs.some((pair) => sideOf(pair) === side))) return false;
       const steps = pairs.filter(sideOf).length;
       const hasLevels = hasAtMost(own, mostLevels) && count(pairs, 0) > mostTied * steps;
-      const isCount = mayCount && pairs.every(([a, b]) => own[b] > own[a]);
+      // A standing rises from one row to the next half of the time, and a count always, but where it starts anew.
+      const isCount = mayCount && pairs.filter(([a, b]) => own[b] > own[a]).length > 0.75 * pairs.length;
       return Math.max(swapShare, leastSwapShare) * steps >= fewestSwaps && !hasLevels && !isCount;
     };
     return !namesTime(feature) && groupings.some((grouping) => ordersAll(pairsIn(grouping)));
@@ -64,16 +65,23 @@ export function flagsInGroups({ features, errorSizes, misses: [residuals] }: Num
   const flags = features.filter((own) => fewLabelsOf(own, 2));
   const large = features.filter((own) => fewLabelsOf(own, Math.min(mostBands, rowCount / fewestInGroup)));
   return suspectsAmong(flags, knowledgeOf([residuals, errorSizes]), rowCount).filter((flag) => {
-    const usual = greatest(group(residuals.keys(), (row) => cellsOf(flag)[row]).values(), (rows) => rows.length) ?? [];
+    const cells = cellsOf(flag);
+    const rows = sort(
+      [...residuals.keys()].filter((row) => Number.isFinite(residuals[row])),
+      (row) => residuals[row],
+    );
+    const usual = mode(rows, (row) => cells[row]);
+    const isUsual = (row: number): boolean => Object.is(cells[row], usual);
     return large.slice(0, mostGroupings).some((grouping) => {
-      const cells = cellsOf(grouping);
-      const members = [...group(usual, (row) => cells[row])];
-      const ranges = new Map(members.map(([cell, rows]) => [cell, extent(rows, (row) => residuals[row])]));
-      const at = (row: number): number => {
-        const [least = NaN, most = NaN] = ranges.get(cells[row]) ?? [];
-        return Math.max(least - residuals[row], residuals[row] - most) / (most - least);
-      };
-      return isBandOf(flag, inOrder({ name: 'theError', at, isComputed: true }, sampleRows(rowCount, 300)), true);
+      const members = groups(rows, (row) => cellsOf(grouping)[row]).filter(([, own]) => own.some(isUsual));
+      const stretches = members.map(([, own]) => {
+        const [from, to] = [own.findIndex(isUsual), own.findLastIndex(isUsual) + 1];
+        return [own.slice(0, from), own.slice(from, to), own.slice(to)];
+      });
+      if (!stretches.every(([, middle]) => middle.every(isUsual))) return false;
+      const bands = stretches.map((own) => own.map((some) => ascendingDistinct(some.map((row) => residuals[row]))));
+      const edges = bands.flatMap((own) => neighboursIn(own.filter(({ length }) => length > 0)));
+      return edges.length > 1 && areCuts(edges, true);
     });
   });
 }

@@ -20,7 +20,7 @@ export const mostBands = 24;
 /** So few values may be the steps of a scale. */
 const mostOnScale = 32;
 const fewestSteps = 15;
-const neighbours = 5;
+const [neighbours, mostAtEdge] = [10, 100];
 
 export function inOrder(quantity: Quantity, sample: Uint32Array): Ordered {
   const rowOf = new Map<number, number>();
@@ -77,9 +77,6 @@ function neverReturns(feature: Feature, { rows }: Ordered): boolean {
 }
 
 const gapsOf = (sorted: readonly number[]): number[] => pairs(sorted, (low, high) => high - low);
-const spacing = (sorted: readonly number[]): number => mean(gapsOf(sorted)) ?? 0;
-const middleHalf = (sorted: readonly number[]): number[] =>
-  sorted.slice(sorted.length / 4, sorted.length - Math.floor(sorted.length / 4));
 
 /** A feature that rules the prediction, as smoking does a premium, also sorts its values, but leaves a gap. */
 const leavesNoGap = (low: number[], high: number[]): boolean =>
@@ -88,12 +85,25 @@ const leavesNoGap = (low: number[], high: number[]): boolean =>
     4 * Math.max(...gapsOf(low.slice(-neighbours - 1)), ...gapsOf(high.slice(0, neighbours + 1)))
   );
 
-/** Or it leaves a thin stretch, whereas at a cut the values lie about as thick as beside it, and as amid a band. */
-function isThickBetween(low: number[], high: number[]): boolean {
-  const reach = Math.ceil(Math.min(30, low.length, high.length) / 3);
-  const across = spacing([...low.slice(-reach), ...high.slice(0, reach)]);
-  const beside = spacing(high.length > low.length ? high.slice(reach, 4 * reach) : low.slice(-4 * reach, -reach));
-  return across <= 4.5 * beside && across <= 2.5 * Math.max(spacing(middleHalf(low)), spacing(middleHalf(high)));
+/**
+ * Or each group thins out towards the other. A gap between neighbours is exponential, with the density there as its rate,
+ * and a bell's density at its quantile p is close to (p (1 - p)) ^ 0.8. This is the log likelihood ratio of a bell that
+ * was cut short of the rows `beyond` its edge, against a whole one.
+ */
+function cutEvidence(gapsFromEdge: readonly number[], beyond: number): number {
+  const gaps = gapsFromEdge.slice(0, Math.min(mostAtEdge, gapsFromEdge.length / 2));
+  const likelihood = (lost: number): number => {
+    const densities = gaps.map((_, at) => ((at + 1 + lost) * (gapsFromEdge.length - at)) ** 0.8);
+    return sum(densities, Math.log) - gaps.length * Math.log(sum(gaps, (gap, at) => gap * densities[at]));
+  };
+  return likelihood(beyond) - likelihood(0) || 0;
+}
+
+/** Whether neighbouring stretches of values were cut apart. What `mayCause` them must also leave sharp edges. */
+export function areCuts(edges: readonly (readonly number[][])[], mayCause: boolean): boolean {
+  const evidence = ([low, high]: readonly number[][]): number =>
+    cutEvidence(gapsOf(low).reverse(), high.length) + cutEvidence(gapsOf(high), low.length);
+  return Number(mean(edges, ([low, high]) => +leavesNoGap(low, high))) > 0.5 && (!mayCause || sum(edges, evidence) > 0);
 }
 
 /** Few values can be banded only where they are the steps of a scale. */
@@ -103,7 +113,7 @@ function isScale(sorted: readonly number[]): boolean {
   return sorted.length >= 5 && steps.every((step) => Math.abs(step - Math.round(step)) < 1e-3);
 }
 
-/** Whether each of the column's few values has a stretch of the quantity to itself. One that `mayCause` it must be cut in the thick. */
+/** Whether each of the column's few values has a stretch of the quantity to itself. */
 export function isBandOf(feature: Feature, quantity: Ordered, mayCause = false): boolean {
   if (!neverReturns(feature, quantity)) return false;
   const { at, isComputed, rows: ordered } = quantity;
@@ -121,9 +131,7 @@ export function isBandOf(feature: Feature, quantity: Ordered, mayCause = false):
     return gap > 0 || (gap >= (isComputed ? -1e-9 : 0) && ordered.length > 20 && Math.min(low.length, high.length) > 1);
   });
   const isFew = ordered.length <= mostOnScale;
-  if (!areApart || (isFew && !isScale(ordered.map(at)))) return false;
-  const share = (holds: typeof leavesNoGap): number => Number(mean(pairs(bands, holds), Number));
-  return share(leavesNoGap) >= 0.8 && (isFew || !mayCause || share(isThickBetween) > 0.5);
+  return areApart && (!isFew || isScale(ordered.map(at))) && areCuts(pairs(bands), mayCause && !isFew);
 }
 
 /** Whether its values part at a cut of the quantity, as segments do that rest on a band of the score and on a feature. */

@@ -30,7 +30,7 @@ function isUnseen(
 ): boolean {
   const keys = stretchesOf(own.values, actual);
   const order = sort(keys.keys(), (row) => own.values[row]).filter((row) => keys[row] > 0);
-  const reach = Math.ceil(Math.max(fewestRows / 2, errors / 4));
+  const reach = Math.ceil(Math.max(fewestRows, errors) / 2);
   const near = order.flatMap((row, at) =>
     at > 0 && keys[row] !== keys[order[at - 1]] ? order.slice(Math.max(0, at - reach), at + reach) : [],
   );

@@ -155,5 +155,5 @@ export const isNear = (output: Float64Array, truth: Float64Array): boolean =>
 export function hasOwnNoise(predicted: Float64Array, actual: Float64Array): boolean {
   const gaps = actual.map((value, row) => value - predicted[row]);
   const [own, other] = [actual, predicted].map((values) => association(gaps, values));
-  return own.correlation - Math.abs(other.correlation) > 2 / Math.sqrt(own.rows);
+  return own.correlation - Math.abs(other.correlation) > 2 / Math.sqrt(own.rows) && isBeyondChance(own);
 }
