@@ -112,6 +112,19 @@ describe('a column that knows more than an input can', () => {
       const promised = cells(() => 30 + 2 * normal());
       return { promised, k: mapped(promised, (value, row) => value + latent[row]), y_true: above(latent, 0), y_score: mapped(signal, (value) => sigmoid(1.7 * value)) };
     },
+    'the truth less two costs': ({ amounts, cells, uniform }) => {
+      const [parts, labour] = [0, 1].map(() => cells(() => round(60 * uniform())));
+      return { ...amounts, parts, labour, k: cells((row) => round(amounts.y_true[row] - parts[row] - labour[row])) };
+    },
+    'the truth over the product of three features': ({ amounts, cells, uniform }) => {
+      const [width, depth, floors] = [0, 1, 2].map(() => cells(() => round(4 + 3 * uniform())));
+      return { ...amounts, width, depth, floors, k: cells((row) => round(amounts.y_true[row] / width[row] / depth[row] / floors[row], 4)) };
+    },
+    "a weighted sum of the truth and the model's inputs": ({ amounts, features: { a, b } }) => ({ ...amounts, k: mapped(amounts.y_true, (value, row) => round(value / 20 + 0.3 * a[row] + 0.5 * b[row])) }),
+    'a total of points, some of them for the true class': ({ classes, score, cells, pick }) => {
+      const [calls, debts] = [0, 1].map(() => cells(() => pick([0, 1, 2, 3, 4, 5])));
+      return { ...classes, y_score: score, calls, debts, k: cells((row) => 4 * classes.y_true[row] + calls[row] + 2 * debts[row]) };
+    },
     "another model's probability": ({ classes, score, signal, noisy }) => ({ ...classes, y_score: score, k: noisy(signal, 0.6).map(sigmoid) }),
     'the same, of the other class and beside labels alone': ({ classes, signal, noisy }) => ({ ...classes, k: noisy(signal, 0.5).map((logit) => sigmoid(-logit)) }),
   };
@@ -143,6 +156,16 @@ describe('a column that knows more than an input can', () => {
       const y_true = amounts.y_true.map(Math.round);
       const [k, l] = [-1, 1].map((side) => y_true.map((value, row) => value + side * Math.round(reach[row] / 3)));
       assert.deepEqual(resolve({ ...features, y_true, y_pred, k, l }).roles.features, ['a', 'b', 'site']);
+    }
+  });
+
+  it('is a leak where it adds features to the grade of another leak', () => {
+    for (const { features, latent, signal, cells, pick } of seeds.map(world)) {
+      const [f, m] = [0, 1].map(() => cells(() => pick([1, 2, 3, 4, 5])));
+      const r = above(latent, -2, -0.5, 0.5, 2);
+      const rfm = { recency: latent, r, f, m, total: cells((row) => r[row] + f[row] + m[row]) };
+      const file = { ...features, ...rfm, y_true: above(latent, 0), y_pred: above(signal, 0) };
+      assert.deepEqual(resolve(file).roles.features, ['a', 'b', 'site', 'f', 'm']);
     }
   });
 
@@ -275,6 +298,16 @@ describe('a column that knows more than an input can', () => {
       const y_true = mapped(k, (value, row) => value + l[row]);
       return { k, l, y_true, y_pred: noisy(mapped(y_true, (value, row) => value - (k[row] > 35 && l[row] > 35 ? 20 : 0)), 2) };
     },
+    'whose sum with two others the truth is, and that the model lacks': ({ cells, normal, noisy, features: { a, b } }) => {
+      const k = cells(normal);
+      const known = cells((row) => 50 + 3 * a[row] - 2 * b[row]);
+      return { k, y_pred: noisy(known, 1), y_true: mapped(known, (value, row) => value + k[row]) };
+    },
+    'whose sum with two others the truth is, and that the model underrates': ({ cells, normal, noisy, features: { a, b } }) => {
+      const k = cells(normal);
+      const known = cells((row) => 50 + 3 * a[row] - 2 * b[row] + 2 * k[row]);
+      return { k, y_pred: noisy(known, 1), y_true: mapped(known, (value, row) => value + k[row]) };
+    },
     'of three levels that the model overlooks': ({ cells, pick, amounts, noisy }) => {
       const k = cells(() => pick([0, 1, 2]));
       return { k, y_true: mapped(amounts.y_true, (value, row) => value + 300 * k[row]), y_pred: noisy(amounts.y_pred, 1) };
@@ -397,6 +430,42 @@ describe('a feature that is called target', () => {
         before: noisy(amounts.y_pred, 14),
       };
       assert.equal(resolve(file).roles.truth, 'target');
+    }
+  });
+});
+
+describe('a column that rises with the prediction, and has fewer digits', () => {
+  function fileOf(seed, make) {
+    const { features, cells, normal, noisy } = world(seed);
+    const exact = cells(() => 12 + 5 * normal());
+    const y_pred = exact.map(make);
+    return { exact, file: { ...features, y_true: noisy(y_pred, 3), y_pred } };
+  }
+  const models = { 'a line': (temp) => 100 + 2.3 * temp, 'a curve': (temp) => 400 * Math.exp(-temp / 20) };
+  for (const [title, make] of Object.entries(models))
+    it(`stays where it is the only input of ${title}`, () => {
+      for (const { exact, file } of seeds.map((seed) => fileOf(seed, make)))
+        for (const digits of [0, 1]) {
+          const temp = exact.map((value) => round(value, digits));
+          assert.deepEqual(resolve({ ...file, temp }).roles.features, ['a', 'b', 'site', 'temp']);
+        }
+    });
+
+  const products = {
+    'in its own unit': Math.round,
+    'as a countdown that stops': (value) => Math.round(Math.max(0, 140 - value)),
+    'as centiles': (value, _, all) => Math.ceil((100 * place(value, all)) / all.length),
+  };
+  for (const [title, make] of Object.entries(products))
+    it(`is a leak ${title}`, () => {
+      for (const { file } of seeds.map((seed) => fileOf(seed, models['a line'])))
+        assert.match(reasonOf(resolve({ ...file, k: file.y_pred.map(make) }), 'k') ?? 'kept', /restates/);
+    });
+
+  it('is a leak in any unit where other features explain the prediction', () => {
+    for (const { features, amounts } of seeds.map(world)) {
+      const k = amounts.y_pred.map((value) => Math.round(1.7 * value));
+      assert.match(reasonOf(resolve({ ...features, ...amounts, k }), 'k') ?? 'kept', /restates/);
     }
   });
 });

@@ -1,9 +1,12 @@
+import { deviation } from 'd3-array';
 import type { PlainCode } from '../../../model/message';
 import { fewLabelsOf, levelsOf } from '../../table/labels';
-import { association, medianOf } from '../../table/statistics';
+import { medianOf, rangeOf } from '../../table/statistics';
 import { hintsOf, means } from '../columns/column-names';
 import type { Feature } from '../dataset';
-import { movesWith, type Ordered } from './leak-tests';
+import { explainedShare } from '../model/relations';
+import { likeness } from '../model/separation';
+import { isBandOf, movesWith, type Ordered } from './leak-tests';
 
 // A column that decides a model's output or its errors follows them exactly, as one that was made from them does.
 // Dropping a cause hides the finding that matters most, so a column stays unless something else gives it away.
@@ -49,15 +52,31 @@ function isCopy(own: Float64Array, other: Float64Array): boolean {
 export const isOutput = ({ name, isComputed }: Ordered): boolean =>
   (name === 'thePrediction' || name === 'theScore') && !isComputed;
 
+/**
+ * A column with fewer digits than the output is an input that was rounded when it was saved, or was rounded from the
+ * output. The latter keeps the output's unit, as a countdown does, or counts its centiles.
+ */
+function isRoundedFrom(own: Float64Array, other: Float64Array): boolean {
+  const { least, most, isWhole } = rangeOf({ values: own });
+  const unclipped = other.map((value, at) => (own[at] > least && own[at] < most ? value : NaN));
+  const slope = Number(deviation(own.filter((_, at) => Number.isFinite(unclipped[at])))) / Number(deviation(unclipped));
+  const places = own.map((_, at) => at);
+  const areCentiles = isWhole && (least === 0 || least === 1) && likeness(own, places) > 0.99;
+  return isCopy(own, other) || (Math.abs(slope - 1) < 0.02 && likeness(own, unclipped) > 0.99) || areCentiles;
+}
+
 /** Whether the model's output may be a function of this column alone, or its error a multiple of it. */
-export function mayDrive(feature: Feature, quantity: Ordered): boolean {
+export function mayDrive(feature: Feature, quantity: Ordered, features: readonly Feature[]): boolean {
   const { name, rows } = quantity;
   if (feature.kind !== 'number' || !(isOutput(quantity) || name === 'theError')) return false;
   if (!movesWith(feature.values, quantity) || (soundsDerived(feature) && !namesOwnGap(feature, name))) return false;
   const [own, other] = [Float64Array.from(rows, (row) => feature.values[row]), Float64Array.from(rows, quantity.at)];
-  // A coarser column was rounded from the output, and cannot have made it.
-  if (new Set(own).size < Math.min(rows.length, new Set(other).size) / 2) return false;
+  const isApart = (each: Feature): boolean =>
+    !(each.kind === 'number' && movesWith(each.values, quantity)) && !isBandOf(each, quantity);
+  // Where other columns explain most of it, they are the likelier inputs, and without it little is hidden.
+  const isProduct = (): boolean => isRoundedFrom(own, other) || explainedShare(feature, features.filter(isApart)) > 0.5;
+  if (new Set(own).size < rows.length / 2 && isProduct()) return false;
   if (isOutput(quantity)) return true;
   const isError = [own, own.map((value) => value - 1)].some((values) => isCopy(values, other));
-  return !isError && Math.abs(association(own, other).correlation) > 0.9999;
+  return !isError && likeness(own, other) > 0.9999;
 }

@@ -1,14 +1,14 @@
 import { sort } from 'd3-array';
 import { fewLabelsOf } from '../../table/labels';
-import { hasAtMost, memoised, sampleRows } from '../../table/statistics';
-import { isNumber, type NumberColumn } from '../../table/table';
+import { association, hasAtMost, memoised, sampleRows } from '../../table/statistics';
+import { isNumber, take, type NumberColumn } from '../../table/table';
 import { hintsOf } from '../columns/column-names';
 import type { Feature } from '../dataset';
-import { actsAsInput } from '../model/relations';
-import { fewestRows, leftOver, likeness } from '../model/separation';
+import { actsAsInput, isSumWith } from '../model/relations';
+import { fewestRows, isBeyondChance, leftOver, likeness } from '../model/separation';
 import { soundsDerived } from './causes';
 import { inOrder, isBandOf, mostBands, type Ordered } from './leak-tests';
-import { knowledgeOf, leaksOf, suspectsAmong, type Leak, type Sample } from './sample';
+import { knowledgeOf, leaksOf, mostParts, suspectsAmong, type Leak, type Sample } from './sample';
 
 // One test for every column that was worked out from the truth, an error or a score together with one feature:
 // a price per area, a return, the cost of an error, an expected loss. Its unit and its scale do not matter.
@@ -92,8 +92,39 @@ function madeFromTruth({ features, output, misses }: Sample, truth: Float64Array
   ];
 }
 
+/**
+ * The columns that are a weighted sum or a product of the `part` and several features, such as a profit or a total of
+ * points. Any term follows from the others; the one that came last knows twice as much as they do, and is no input.
+ */
+export function sumsWith(
+  { features, output }: Sample,
+  [part, guess = part.map(() => 0)]: readonly Float64Array[],
+  knowledge: (own: Feature) => number,
+): Feature[] {
+  const numbers = features.filter(isNumber).filter(({ values }) => values !== part);
+  const suspects = suspectsAmong(numbers, knowledge, part.length).filter(isNumber).slice(0, mostParts);
+  return suspects.filter((own) => {
+    const terms = numbers.filter((other) => knowledge(other) < knowledge(own) / 2);
+    const isSumOn = (scale: (value: number) => number): boolean => {
+      const rows = sampleRows(part.length, orderedRows).filter((row) =>
+        Number.isFinite(scale(own.values[row]) + scale(part[row])),
+      );
+      const scaled = (values: Float64Array): Float64Array => take(values, rows).map(scale);
+      return isSumWith(
+        scaled(own.values),
+        scaled(part),
+        scaled(guess),
+        terms.map(({ values }) => scaled(values)),
+      );
+    };
+    // What the model has no notion of is a cause of the truth that it overlooks.
+    const holdsOutput = isBeyondChance(association(own.values, output.values));
+    return holdsOutput && [Number, Math.log].some(isSumOn) && !actsAsInput(own, output, features);
+  });
+}
+
 export function jointLeaks(sample: Sample): Leak[] {
-  const { features, truth, score, errorSizes, misses } = sample;
+  const { features, truth, events, output, score, errorSizes, misses } = sample;
   const multiplesOf = (values: Float64Array, ways: readonly Way[], cameLast: Direction): Feature[] =>
     madeFrom(
       features.filter(isNumber),
@@ -111,9 +142,11 @@ export function jointLeaks(sample: Sample): Leak[] {
   const isNamed: Direction = (own, partner) =>
     partner !== own &&
     (soundsDerived(own) || hintsOf(own).subject.some((word) => hintsOf(partner).subject.includes(word)));
+  const actual = truth ?? events;
   const shares = score ? [score, score.map((share) => 1 - share)] : [];
   return [
     ...leaksOf('theTruth', truth && madeFromTruth(sample, truth)),
+    ...leaksOf('theTruth', actual && sumsWith(sample, [actual, output.values], knowledgeOf(misses))),
     ...leaksOf(
       'theScore',
       shares.flatMap((each) => multiplesOf(each, [product], isNamed)),

@@ -1,3 +1,4 @@
+import { union } from 'd3-array';
 import type { PlainCode } from '../../../model/message';
 import { fewLabelsOf, labelCount } from '../../table/labels';
 import { association, cellsOf, meanRanks, sampleRows } from '../../table/statistics';
@@ -9,11 +10,11 @@ import { amountsOf, isYesNo } from '../model/agreement';
 import { isOutput, mayDecide, mayDrive, namesOwnGap, soundsDerived } from './causes';
 import { isPayoff, marksErrors, namesCorrectness } from './error-forms';
 import { flagsInGroups, standingsInGroups } from './group-leaks';
-import { jointLeaks } from './joint-leaks';
+import { jointLeaks, sumsWith } from './joint-leaks';
 import { holdsBandOf, inOrder, isBandOf, isFunctionOf, mostBands, movesWith, type Ordered } from './leak-tests';
 import { isFormOfScore, isSpread } from './output-forms';
 import { quantitiesOf, stored } from './quantities';
-import { classSample, leaksOf, numberSample, type Leak } from './sample';
+import { classSample, knowledgeOf, leaksOf, numberSample, type Leak, type Sample } from './sample';
 import { partsOfTruth } from './truth-parts';
 
 const sampleSize = 600;
@@ -73,12 +74,13 @@ export function exactLeaks(
       (isOutput(quantity) && holdsBandOf(feature, quantity, mayCause));
     return (target.kind === 'classes' ? restatedClasses(feature, target) : undefined) ?? quantities.find(follows)?.name;
   };
-  const open = features.filter((feature) => !quantities.some((quantity) => mayDrive(feature, quantity)));
+  const open = features.filter((feature) => !quantities.some((quantity) => mayDrive(feature, quantity, features)));
   return new Map(open.map((feature) => [feature, restatedBy(feature)]));
 }
 
-/** With them, their ranks and bands; and where classes were cut from a count or a grade, the codes that hold it, as `4:2` does. */
-function withOffspring(leaks: readonly Leak[], features: readonly Feature[], classCount = Infinity): Leak[] {
+/** With them, their ranks and bands, and the sums that hold one of those; and where classes were cut from a count or a grade, the codes that hold it, as `4:2` does. */
+function withOffspring(leaks: readonly Leak[], sample: Sample, classCount = Infinity): Leak[] {
+  const { features } = sample;
   const offspring = leaks.flatMap(([leak, name]) => {
     if (!isNumber(leak)) return [];
     const { values } = leak;
@@ -92,7 +94,11 @@ function withOffspring(leaks: readonly Leak[], features: readonly Feature[], cla
     const holds = (own: Feature): boolean =>
       grades.some((grade) => isFunctionOf(cellsOf(grade), (row) => cellsOf(own)[row], values.length / 10)) &&
       !namesUnit(own);
-    return leaksOf(name, [...made, ...features.filter(holds)]);
+    const likenessTo = knowledgeOf([values]);
+    const sums = [...union([leak], made)]
+      .filter(isNumber)
+      .flatMap(({ values: part }) => sumsWith(sample, [part], (own) => likenessTo(own) ** 2));
+    return leaksOf(name, [...made, ...sums, ...features.filter(holds)]);
   });
   return [...leaks, ...offspring];
 }
@@ -105,7 +111,7 @@ function nearLeaks(features: readonly Feature[], target: Target): Leak[] {
       (isNumber(own) && isPayoff(sample, own)) || marksErrors(sample, own);
     return [
       ...leaksOf('theError', sample.features.filter(isFormOfError)),
-      ...withOffspring(made, sample.features, sample.classCount),
+      ...withOffspring(made, sample, sample.classCount),
       ...leaksOf(
         'theScore',
         sample.features.filter((own) => isFormOfScore(sample, own)),
@@ -116,7 +122,7 @@ function nearLeaks(features: readonly Feature[], target: Target): Leak[] {
   const sample = numberSample(features, target.truth, target.model);
   const verdicts = features.filter((own) => namesCorrectness(own) && isYesNo(own));
   return [
-    ...withOffspring([...leaksOf('theTruth', standingsInGroups(sample)), ...jointLeaks(sample)], sample.features),
+    ...withOffspring([...leaksOf('theTruth', standingsInGroups(sample)), ...jointLeaks(sample)], sample),
     ...leaksOf('theError', [...flagsInGroups(sample), ...verdicts]),
     ...leaksOf(
       'theSpread',

@@ -19,6 +19,8 @@ export interface Sample {
   readonly errorSizes?: Float64Array;
   /** Where it is an amount. */
   readonly truth?: Float64Array;
+  /** Where it is a class: 1 for the positive one. */
+  readonly events?: Float64Array;
   readonly score?: Float64Array;
 }
 
@@ -31,7 +33,6 @@ export interface ClassSample extends Sample {
   readonly predicted: Uint32Array;
   readonly wrong: Uint32Array;
   readonly errors: number;
-  /** 1 where the truth is the positive class. */
   readonly events: Float64Array;
   readonly confidence?: Float64Array;
 }
@@ -90,6 +91,9 @@ export function knowledgeOf(quantities: readonly Float64Array[]): (own: Feature)
       : (fewLabelsOf(own, mostBands) && fitOf(own, asColumn(values), Infinity)?.agreement) || 0;
   return memoised((own: Feature) => Math.max(0, ...quantities.map((values) => likenessTo(own, values))));
 }
+
+/** So many suspects are tried with every choice of partners. */
+export const mostParts = 6;
 
 export const suspectsAmong = (
   features: readonly Feature[],

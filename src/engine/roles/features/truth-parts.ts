@@ -7,12 +7,10 @@ import type { Feature } from '../dataset';
 import { actsAsInput } from '../model/relations';
 import { fewestRows, likeness, mayTell, stretchesOf, strongest, tells } from '../model/separation';
 import { plainWays } from './joint-leaks';
-import { canTell, knowledgeOf, suspectsAmong, type ClassSample } from './sample';
+import { canTell, knowledgeOf, mostParts, suspectsAmong, type ClassSample } from './sample';
 
 // A column that was made from the truth need not match it exactly. It knows the truth far better than the model does,
 // which none of the model's inputs can.
-
-const mostParts = 6;
 
 const givesClasses = (
   { actual, predicted, errors }: ClassSample,

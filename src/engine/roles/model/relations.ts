@@ -1,4 +1,4 @@
-import { mode, variance } from 'd3-array';
+import { greatest, mode, variance } from 'd3-array';
 import { fewLabelsOf } from '../../table/labels';
 import { byName } from '../../table/order';
 import { association, cellsOf, sampleRows } from '../../table/statistics';
@@ -6,12 +6,12 @@ import { cellText, decode, isNumber, take, takeColumn, type Column, type NumberC
 import { indicatorOf, type Fit } from './agreement';
 import { hintsOf } from '../columns/column-names';
 import { cutOf } from './score-scale';
-import { finiteMean, isBeyondChance, likeness, meansBy } from './separation';
+import { finiteMean, isBeyondChance, leftOver, likeness, meansBy } from './separation';
 
 // What tells a truth from other columns that agree with a model's output.
 
 const sampleSize = 2000;
-const mostExplainers = 12;
+const [mostExplainers, mostTerms] = [12, 8];
 
 function dot(left: Float64Array, right: Float64Array): number {
   let sum = 0;
@@ -71,6 +71,36 @@ function explainersOf(output: Column, pool: readonly Column[]): Float64Array[] {
     .filter(({ strength }) => isBeyondChance({ correlation: strength, rows: whole.length }))
     .sort((a, b) => b.strength - a.strength)
     .map(({ values }) => values);
+}
+
+/** The share of a column's variance that a plane through the others explains. */
+export function explainedShare(column: NumberColumn, pool: readonly Column[]): number {
+  const [left] = withoutAll(explainersOf(column, pool).slice(0, mostExplainers), [sampled(column) as Float64Array]);
+  return 1 - dot(left, left);
+}
+
+/**
+ * Whether `values` are a weighted sum of the `part` and a few `others`: with the part, a tenth is left of what is left
+ * with a `guess` at it. The others are picked one by one, each for what it explains of the rest.
+ */
+export function isSumWith(
+  values: Float64Array,
+  part: Float64Array,
+  guess: Float64Array,
+  others: readonly Float64Array[],
+): boolean {
+  const [own, ...pool] = [values, ...others].map(standardised);
+  const terms: Float64Array[] = [];
+  const leftBy = (first: Float64Array): Float64Array => withoutAll([standardised(first), ...terms], [own])[0];
+  for (let left = leftBy(part); terms.length < Math.min(mostTerms, values.length / 10);) {
+    const next = greatest(pool, (each) => Math.abs(dot(each, left)));
+    if (!next || !isBeyondChance({ correlation: likeness(next, left), rows: left.length })) return false;
+    terms.push(next);
+    const guessed = leftBy(guess);
+    left = leftBy(part);
+    if (dot(left, left) + 1e-12 < leftOver ** 2 * dot(guessed, guessed)) return true;
+  }
+  return false;
 }
 
 /**
