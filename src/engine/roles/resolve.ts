@@ -71,6 +71,7 @@ export function resolveDataset(
   const { table } = input;
   const options = withFieldNames(asGiven, table);
   if (table.rowCount === 0) throw new UserError('noRows');
+  if (table.columns.length === 1 && /([,;\t].+){2}/.test(table.columns[0].name)) throw new UserError('quotedLines');
   const cohort = cohortOf(options.where, table);
   const unfit = nonFeatures(table, input.joinKey);
   for (const name of input.sample?.untestable ?? []) unfit.set(columnNamed(table, name), 'untestable');

@@ -38,6 +38,7 @@ const valueExamples: Record<ValueType, string> = {
 export const roleMessages = (spell: Voice, say: (inner: Message) => string) => ({
   findingRoles: 'Working out the roles',
   noRows: 'The file has no rows. Choose a file with a row for each prediction.',
+  quotedLines: 'The file has only one column, since each line is in quotes as a whole. Save it without those quotes.',
   noColumn: (name: string, columns: string[]) => `There is no column "${name}". Use one of: ${listOf(columns, 30)}.`,
   noRanges: (column: string) =>
     `"${column}" does not hold numbers or dates, so it has no ranges. Name its values instead, or for a text or list its length.`,

@@ -178,6 +178,17 @@ describe('a column that knows more than an input can', () => {
     }
   });
 
+  it('is not the amount whose product with the score is a leak', () => {
+    for (const { features, cells, normal, uniform } of seeds.map(world)) {
+      const [k, l] = [0, 1].map(() => cells(() => round(0.5 + 0.45 * uniform())));
+      const [value, y_score] = [cells(() => round(Math.exp(5 + 0.3 * normal()))), cells((row) => k[row] * l[row])];
+      const amount = value.map((own, row) => round(own * k[row]));
+      const file = { ...features, k, l, amount, y_score, y_true: y_score.map((share) => +(uniform() < share)) };
+      const amount_at_risk = amount.map((own, row) => own * y_score[row]);
+      assert.deepEqual(resolve({ ...file, amount_at_risk }).roles.features.slice(3), ['k', 'l', 'amount']);
+    }
+  });
+
   it('is the score times a feature only where its name says so', () => {
     for (const { features, classes, score, cells, uniform } of seeds.map(world)) {
       const income = cells(() => round(20 + 100 * uniform()));
@@ -468,4 +479,53 @@ describe('a column that rises with the prediction, and has fewer digits', () => 
       assert.match(reasonOf(resolve({ ...features, ...amounts, k }), 'k') ?? 'kept', /restates/);
     }
   });
+});
+
+describe('another model under a name that says nothing', () => {
+  const words = (signal) => above(signal, -1, 1).map((code) => ['elk', 'fox', 'owl'][code]);
+  const outputs = {
+    amounts: (signal) => signal.map((value) => round(100 + 10 * value)),
+    'two classes': (signal) => above(signal, 0),
+    words,
+  };
+  for (const [title, make] of Object.entries(outputs))
+    it(`is offered for a comparison: ${title}`, () => {
+      for (const { features, latent, signal, noisy } of seeds.map(world)) {
+        const [y_pred, orion, vega] = [0, 1, 2].map(() => make(noisy(signal, 0.3)));
+        const { roles } = resolve({ ...features, y_true: make(latent), y_pred, orion, vega });
+        assert.deepEqual(
+          [roles.features, roles.otherModels],
+          [
+            ['a', 'b', 'site'],
+            ['orion', 'vega'],
+          ],
+        );
+      }
+    });
+
+  // prettier-ignore
+  const lookalikes = {
+    'an estimate that the model is given': ({ signal, noisy }) => {
+      const k = noisy(signal, 1.5).map((value) => 100 + 10 * value);
+      const y_pred = mapped(k, (value, row) => 0.9 * value + 10 + signal[row]);
+      return { k, y_pred, y_true: noisy(y_pred, 12) };
+    },
+    'the same amount a day earlier': ({ latent, signal, noisy }) => ({ y_true: latent, y_pred: signal, k: noisy(signal, 1) }),
+    "the opening price of a day": ({ cells, normal, noisy }) => {
+      let price = 100;
+      const k = cells(() => (price += normal()));
+      return { k, y_true: noisy(k, 1), y_pred: noisy(k, 0.5) };
+    },
+    "the mean truth of a row's group": ({ amounts, groupMeans, features: { a, b } }) => ({ ...amounts, k: groupMeans(amounts.y_true, mapped(a, (value, row) => `${Math.round(value)} ${Math.round(b[row])}`)) }),
+    'a flag that the model leans on': ({ features: { a }, cells, uniform }) => {
+      const k = cells((row) => +(uniform() < sigmoid(a[row])));
+      const y_pred = mapped(k, (flag, row) => +(4 * flag + a[row] > 2.5));
+      return { k, y_pred, y_true: mapped(y_pred, (code) => (uniform() < 0.2 ? 1 - code : code)) };
+    },
+  };
+  for (const [title, make] of Object.entries(lookalikes))
+    it(`is not ${title}`, () => {
+      for (const own of seeds.map(world))
+        assert.ok(resolve({ ...own.features, ...make(own) }, { unit: ['none'] }).roles.features.includes('k'));
+    });
 });

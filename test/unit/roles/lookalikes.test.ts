@@ -131,3 +131,10 @@ describe("a baseline's file", () => {
       assert.match(refusalOf(() => compare({ [name]: shuffled(truth), y_pred: member })).message, /differs between/);
     });
 });
+
+describe('a file whose lines are each in quotes', () => {
+  it('is refused for that', () => {
+    const lines = cells((row) => [age[row], truth[row], predicted[row]].join());
+    assert.match(refusalOf(() => resolve({ 'age,actual,predicted': lines })).message, /each line is in quotes/);
+  });
+});

@@ -18,7 +18,7 @@ export const wordsBySense = {
   usualTruth: `label labels target targets y expected gold obs real reference measured experimental ist ziel zielwert cible etiquette
     etiqueta objetivo rotulo alvo метка 标签 ラベル`,
   possibleTruth: `class outcome response result correct answer clase classe klasse churn churned exited attrition
-    survived default defaulted fraud fraudulent spam diagnosis disease stroke diabetes readmitted died death mortality
+    survived default defaulted fraud fraudulent spam fake diagnosis disease stroke diabetes readmitted died death mortality
     converted purchased clicked approved recid sentiment species price sales demand rating winner`,
   /** A person's `choice` is the truth that a judge is held to. */
   person: 'human humans annotator annotated expert manual',
@@ -62,6 +62,8 @@ export const wordsBySense = {
   earlier: 'old baseline base prev previous champion prod production legacy naive before benchmark',
   /** These follow a prediction closely, and yet are seldom its truth or another model. */
   decoy: 'sex gender male female lag lagged prev previous prior last rolling lower upper lwr upr',
+  /** These are forecasts of a kind, and what a model is given. */
+  summary: 'mean avg average median ma sma ema ewm ewma roll moving smoothed trend enc encoded is has',
   /** These say how a prediction went, or what was done about it. */
   verdict: `ok miss matches matched agree agrees equal same success pass passed fail failed mistake
     accurate acc accuracy point points pts credit reward tp fp fn tn action decision verdict alert flagged

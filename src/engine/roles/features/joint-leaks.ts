@@ -94,17 +94,18 @@ function madeFromTruth({ features, output, misses }: Sample, truth: Float64Array
 
 /**
  * The columns that are a weighted sum or a product of the `part` and several features, such as a profit or a total of
- * points. Any term follows from the others; the one that came last knows twice as much as they do, and is no input.
+ * points. Any term follows from the others; the one that came last knows `lead` times as much as they do, and is no input.
  */
 export function sumsWith(
   { features, output }: Sample,
   [part, guess = part.map(() => 0)]: readonly Float64Array[],
   knowledge: (own: Feature) => number,
+  lead = 2,
 ): Feature[] {
   const numbers = features.filter(isNumber).filter(({ values }) => values !== part);
   const suspects = suspectsAmong(numbers, knowledge, part.length).filter(isNumber).slice(0, mostParts);
   return suspects.filter((own) => {
-    const terms = numbers.filter((other) => knowledge(other) < knowledge(own) / 2);
+    const terms = numbers.filter((other) => lead * knowledge(other) < knowledge(own));
     const isSumOn = (scale: (value: number) => number): boolean => {
       const rows = sampleRows(part.length, orderedRows).filter((row) =>
         Number.isFinite(scale(own.values[row]) + scale(part[row])),
@@ -118,7 +119,8 @@ export function sumsWith(
       );
     };
     // What the model has no notion of is a cause of the truth that it overlooks.
-    const holdsOutput = isBeyondChance(association(own.values, output.values));
+    const link = association(own.values, output.values);
+    const holdsOutput = isBeyondChance(link) && Math.abs(link.correlation) > knowledge(own) / 4;
     return holdsOutput && [Number, Math.log].some(isSumOn) && !actsAsInput(own, output, features);
   });
 }

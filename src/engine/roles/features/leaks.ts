@@ -94,11 +94,12 @@ function withOffspring(leaks: readonly Leak[], sample: Sample, classCount = Infi
     const holds = (own: Feature): boolean =>
       grades.some((grade) => isFunctionOf(cellsOf(grade), (row) => cellsOf(own)[row], values.length / 10)) &&
       !namesUnit(own);
-    const likenessTo = knowledgeOf([values]);
-    const sums = [...union([leak], made)]
-      .filter(isNumber)
-      .flatMap(({ values: part }) => sumsWith(sample, [part], (own) => likenessTo(own) ** 2));
-    return leaksOf(name, [...made, ...sums, ...features.filter(holds)]);
+    const sums = (): Feature[] =>
+      [...union([leak], made)]
+        .filter(isNumber)
+        .flatMap(({ values: part }) => sumsWith(sample, [part], knowledgeOf([part]), 1));
+    // An amount is its expected loss over the score, so only the truth's sums count.
+    return leaksOf(name, [...made, ...(name === 'theTruth' ? sums() : []), ...features.filter(holds)]);
   });
   return [...leaks, ...offspring];
 }

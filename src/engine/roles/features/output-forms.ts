@@ -5,14 +5,11 @@ import { hintsOf } from '../columns/column-names';
 import type { Feature } from '../dataset';
 import { actsAsOutput, isCalibrated } from '../model/relations';
 import { cutOf } from '../model/score-scale';
-import { finiteMean, isBeyondChance, likeness } from '../model/separation';
+import { finiteMean, isBeyondChance, leastLikeness, likeness } from '../model/separation';
 import { namesNoSubject, saysWhose } from './causes';
 import type { ClassSample, NumberSample } from './sample';
 
 // Outputs that no name ties to a model. They hold at face value and are made of the features; an input is one of them.
-
-/** The correlation of two outputs that say the same. */
-const leastLikeness = 0.7;
 
 function isRival({ output, predicted, events, score = events, features }: ClassSample, own: NumberColumn): boolean {
   return (

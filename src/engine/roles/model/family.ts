@@ -1,15 +1,16 @@
 import type { PlainCode } from '../../../model/message';
-import { fewLabelsOf, labelsOf } from '../../table/labels';
-import { association, isProbability } from '../../table/statistics';
+import { fewLabelsOf, labelCount, labelsOf } from '../../table/labels';
+import { hasAtMost, isProbability, rangeOf } from '../../table/statistics';
 import { isNumber, type Column } from '../../table/table';
-import { areTwins, fitOf } from './agreement';
+import { areTwins, fitOf, isYesNo } from './agreement';
 import { classColumnsOf, isScoreStem, type ClassColumns } from './class-columns';
 import { hintsOf, isAbout, isForecast, means, modelTag, namesRunnersUp } from '../columns/column-names';
 import { isNamedTruth, isSure, isUnnamed, outputPoints, type Evidence } from './evidence';
 import { confusionOf, shareOf } from './label-mismatch';
 import { areOneModel, type Output } from './outputs';
 import { believedFrom, plainAgreement } from './readings';
-import { actsAsInput, hasWitness, isCutOf } from './relations';
+import { actsAsInput, explainedShare, hasOwnNoise, hasWitness, isCalibrated, isCutOf } from './relations';
+import { leastLikeness, likeness } from './separation';
 
 /** A column that comes with a model's output, and so is no feature. */
 export interface Relative {
@@ -59,6 +60,35 @@ function isRunnerUp({ column, sample }: Evidence, lead: Output): boolean {
   return (
     shareOf(cells, (cell) => classes.has(cell.predicted)) > 0.9 && cells.every((cell) => cell.predicted !== cell.actual)
   );
+}
+
+/** Chance gives a dozen columns about a tenth of this, in 600 rows. */
+const leastExplained = 0.2;
+
+/**
+ * Another model under a name that says nothing. It agrees with ours in the truth's own terms, is made of the features,
+ * and is no input. Its amounts are smoother than the truth, which those of a lag or a second measurement are not.
+ */
+function isUnnamedRival(other: Evidence, lead: Output, truth: Evidence, features: readonly Column[]): boolean {
+  const { column, asOutput, asTruth } = other;
+  const isOpen = asOutput >= outputPoints.unnamed && asTruth <= 0 && !isAbout(column, truth.column);
+  if (!isOpen || lead.isScore || hintsOf(column).has('summary', 'earlier')) return false;
+  const [own, ours, actual] = [other, lead, truth].map(({ sample }) => sample());
+  const isMadeLikeOurs = (): boolean =>
+    explainedShare(own, features) > leastExplained && !actsAsInput(own, ours, features);
+  if (isNumber(own) && isNumber(ours) && isNumber(actual) && !labelsOf(ours)) {
+    const isAlike = likeness(own.values, ours.values) >= leastLikeness && !rangeOf(own).isWhole;
+    const holds = isAlike && isCalibrated(own.values, actual.values) && hasOwnNoise(own.values, actual.values, 2);
+    // The mean of each row's group is all that too, but it repeats.
+    return holds && !hasAtMost(own.values.subarray(0, 400), 100) && isMadeLikeOurs();
+  }
+  const fit = own.kind === ours.kind && fewLabelsOf(own, labelCount(actual)) ? fitOf(ours, own) : undefined;
+  if (fit?.as !== 'labels' || fit.isTurned) return false;
+  // Words such as "setosa" do not turn up in two columns by accident, as flags and grades do.
+  if (own.kind === 'category' && !isYesNo(own)) return fit.agreement >= 0.5 && !actsAsInput(own, ours, features);
+  // Where the two differ, a model is right about half of the time, and a flag that merely goes with ours far less.
+  const [byOurs, byOwn] = [ours, own].map((each) => fitOf(actual, each)?.agreement ?? 0);
+  return fit.agreement >= leastLikeness && byOurs - byOwn < (1 - fit.agreement) / 4 && isMadeLikeOurs();
 }
 
 /** An output's own truth: the one that it is named after, or that it follows where ours is not what it is about. */
@@ -117,10 +147,10 @@ function relativesBy(
   const [own, theirs] = [lead.sample(), other.sample()];
   // The chance that an amount passes a limit moves with its prediction.
   const isChance = isProbability(theirs) && !lead.isScore && isNumber(own) && isNumber(theirs) && !labelsOf(own);
-  const likeness = isChance
-    ? Math.abs(association(own.values, theirs.values).correlation) - 0.3
+  const agreement = isChance
+    ? likeness(own.values, theirs.values) - 0.3
     : fitOf(own, theirs, isScore || own.kind === 'category' ? Infinity : 2)?.agreement;
-  const followsLead = (likeness ?? 0) >= 0.2;
+  const followsLead = (agreement ?? 0) >= 0.2;
   const ours = [reading, ...(isSure(other) ? readings : [])].find((own) => own?.truth === truth);
   const isModel = truth
     ? ours && (ours.belief >= believedFrom || (asOutput === outputPoints.plain && ours.fit))
@@ -145,8 +175,17 @@ export function familyOf(
     column !== lead.column && column !== truth?.column && !isOfFeature(set);
   const others = all.filter(isOther);
   const features = others.filter(isUnnamed);
+  const samples = features.map(({ sample }) => sample());
   const tags = named.filter(({ isBelieved, reading }) => isBelieved && reading?.truth === truth).map(({ tag }) => tag);
   const relatives = named.filter(isOther).flatMap((other) => relativesBy(other, lead, features, tags, truth));
+  const likely = features.filter((other) => truth && isUnnamedRival(other, lead, truth, samples));
+  // A day's highest price may pass for a forecast, but it is nearer still to the opening price, which does not.
+  const rivals = likely.filter(({ sample }) => {
+    const nearness = (other: Evidence): number => fitOf(sample(), other.sample())?.agreement ?? 0;
+    return labelsOf(sample()) || features.every((other) => likely.includes(other) || nearness(other) <= nearness(lead));
+  });
+  for (const { column } of rivals)
+    relatives.push({ column, reason: 'rivalOutput', rival: { tag: modelTag(column), isScore: false } });
   const outputs = [lead, ...named.filter(({ column }) => relatives.some((relative) => relative.column === column))];
   const parts = others.flatMap((other): Relative[] => {
     const { column, isPart, set } = other;

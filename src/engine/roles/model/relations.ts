@@ -1,7 +1,7 @@
 import { greatest, mode, variance } from 'd3-array';
 import { fewLabelsOf } from '../../table/labels';
 import { byName } from '../../table/order';
-import { association, cellsOf, sampleRows } from '../../table/statistics';
+import { association, cellsOf, medianOf, sampleRows } from '../../table/statistics';
 import { cellText, decode, isNumber, take, takeColumn, type Column, type NumberColumn } from '../../table/table';
 import { indicatorOf, type Fit } from './agreement';
 import { hintsOf } from '../columns/column-names';
@@ -74,7 +74,7 @@ function explainersOf(output: Column, pool: readonly Column[]): Float64Array[] {
 }
 
 /** The share of a column's variance that a plane through the others explains. */
-export function explainedShare(column: NumberColumn, pool: readonly Column[]): number {
+export function explainedShare(column: Column, pool: readonly Column[]): number {
   const [left] = withoutAll(explainersOf(column, pool).slice(0, mostExplainers), [sampled(column) as Float64Array]);
   return 1 - dot(left, left);
 }
@@ -98,7 +98,12 @@ export function isSumWith(
     terms.push(next);
     const guessed = leftBy(guess);
     left = leftBy(part);
-    if (dot(left, left) + 1e-12 < leftOver ** 2 * dot(guessed, guessed)) return true;
+    // A plane through a few outliers mends the squares, and not the usual row.
+    const sizes = [
+      (gaps: Float64Array) => Math.sqrt(dot(gaps, gaps)),
+      (gaps: Float64Array) => medianOf(gaps.map(Math.abs)),
+    ];
+    if (sizes.every((size) => size(left) + 1e-9 < leftOver * size(guessed))) return true;
   }
   return false;
 }
@@ -181,9 +186,9 @@ export const isOffScale = (output: Float64Array, other: Float64Array): boolean =
 export const isNear = (output: Float64Array, truth: Float64Array): boolean =>
   finiteMean(truth.map((value, row) => Math.abs(value - output[row]))) < finiteMean(truth) / 4;
 
-/** A truth is its prediction plus noise, so their gap goes with the truth. What a model copies has no such noise. */
-export function hasOwnNoise(predicted: Float64Array, actual: Float64Array): boolean {
+/** A truth is its prediction plus noise, so their gap goes with the truth, `lead` times as closely. What a model copies has no such noise. */
+export function hasOwnNoise(predicted: Float64Array, actual: Float64Array, lead = 1): boolean {
   const gaps = actual.map((value, row) => value - predicted[row]);
   const [own, other] = [actual, predicted].map((values) => association(gaps, values));
-  return own.correlation - Math.abs(other.correlation) > 2 / Math.sqrt(own.rows) && isBeyondChance(own);
+  return own.correlation - lead * Math.abs(other.correlation) > 2 / Math.sqrt(own.rows) && isBeyondChance(own);
 }

@@ -7,6 +7,9 @@ import { meanOf, tallyOf } from '../../table/tally';
 /** The share of some error that a column leaves at most, where it all but gives the answer. */
 export const leftOver = 0.1;
 
+/** The correlation of two outputs that say the same. */
+export const leastLikeness = 0.7;
+
 export const fewestRows = 20;
 const mostSuspects = 20;
 
