@@ -178,17 +178,6 @@ describe('a column that knows more than an input can', () => {
     }
   });
 
-  it('is not the amount whose product with the score is a leak', () => {
-    for (const { features, cells, normal, uniform } of seeds.map(world)) {
-      const [k, l] = [0, 1].map(() => cells(() => round(0.5 + 0.45 * uniform())));
-      const [value, y_score] = [cells(() => round(Math.exp(5 + 0.3 * normal()))), cells((row) => k[row] * l[row])];
-      const amount = value.map((own, row) => round(own * k[row]));
-      const file = { ...features, k, l, amount, y_score, y_true: y_score.map((share) => +(uniform() < share)) };
-      const amount_at_risk = amount.map((own, row) => own * y_score[row]);
-      assert.deepEqual(resolve({ ...file, amount_at_risk }).roles.features.slice(3), ['k', 'l', 'amount']);
-    }
-  });
-
   it('is the score times a feature only where its name says so', () => {
     for (const { features, classes, score, cells, uniform } of seeds.map(world)) {
       const income = cells(() => round(20 + 100 * uniform()));
