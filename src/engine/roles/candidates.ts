@@ -3,6 +3,7 @@ import { keyedAlike, labelsOf } from '../table/labels';
 import { rangeOf } from '../table/statistics';
 import { columnNamed, isNumber, namesOf, type Column, type Table } from '../table/table';
 import { attempt } from './assignment';
+import { columnsNamed } from './columns/given';
 import type { Dataset } from './dataset';
 import { isScoreFor } from './model/agreement';
 import { scaleOf } from './model/score-scale';
@@ -15,10 +16,8 @@ function sharesLabels(known: Column, column: Column): boolean {
   return other !== undefined && [...other].filter((key) => own.has(key)).length > other.size / 2;
 }
 
-function mayBeBaseline({ columns }: Table, roles: Roles, column: Column): boolean {
-  const [truth, output] = [roles.truth, roles.outcome ?? roles.prediction ?? roles.score].map((name) =>
-    columns.find((own) => own.name === name),
-  );
+function mayBeBaseline(table: Table, roles: Roles, column: Column): boolean {
+  const [truth, output] = columnsNamed(table, roles.truth, roles.outcome ?? roles.prediction ?? roles.score);
   if (!output || column.kind === 'date') return false;
   if (roles.task === 'answers') return isNumber(column) === isNumber(output);
   if (roles.task === 'multilabel') return !isNumber(column) && column.isList === output.isList;
@@ -35,10 +34,8 @@ function mayWeigh(column: Column): boolean {
   return present === column.values.length && least >= 0 && most > 0 && most < Infinity;
 }
 
-function fittingTasks({ columns }: Table, roles: Roles): string[] {
-  const [truth, prediction, score] = [roles.truth, roles.prediction, roles.score].map((name) =>
-    columns.find((own) => own.name === name),
-  );
+function fittingTasks(table: Table, roles: Roles): string[] {
+  const [truth, prediction, score] = columnsNamed(table, roles.truth, roles.prediction, roles.score);
   const output = prediction ?? score;
   const areAmounts = [truth, output].every((column) => !column || isNumber(column));
   const order = score ?? prediction;

@@ -10,7 +10,7 @@ export const means = (word: string, ...senses: Sense[]): boolean =>
   senses.some((sense) => vocabulary.get(sense)?.has(word));
 
 /** What a name suggests. Strengths run from 0, nothing, upwards. */
-export interface NameHints {
+interface NameHints {
   readonly words: readonly string[];
   /** The words that tell what the column is about: "churn" in `predicted_churn_label`. A plain name has none. */
   readonly subject: readonly string[];

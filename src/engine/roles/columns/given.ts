@@ -12,6 +12,9 @@ export const isDenied = ({ columns }: Table, name: string | undefined): boolean 
 export const givenColumn = (table: Table, name: string | undefined): Column | undefined =>
   name === undefined || isDenied(table, name) ? undefined : columnNamed(table, name);
 
+export const columnsNamed = ({ columns }: Table, ...names: (string | null | undefined)[]): (Column | undefined)[] =>
+  names.map((name) => columns.find((column) => column.name === name));
+
 /** A baseline in a file of its own goes by the file's name. */
 export const baselineName = ({ files }: Input, column: Column): string =>
   files.find(({ role }) => role === 'baseline')?.name ?? column.name;

@@ -42,28 +42,25 @@ export function mayDecide(feature: Feature, classes: readonly string[]): boolean
   return labels.isYesNo || !levels.some((level) => classes.includes(level) || soundsDerived({ name: level }));
 }
 
-/** The same numbers, perhaps turned over or in a unit such as percent or thousands. */
+/** The same numbers, perhaps turned over, in a unit such as percent, or counted from elsewhere, as a countdown that stops at 0 is. */
 function isCopy(own: Float64Array, other: Float64Array): boolean {
   const exponents = own.map((value, at) => Math.log10(Math.abs(value / other[at]))).filter(Number.isFinite);
   const exponent = Math.round(medianOf(exponents));
-  return exponents.filter((each) => Math.abs(each - exponent) < 0.005).length > 0.8 * exponents.length;
+  if (exponents.filter((each) => Math.abs(each - exponent) < 0.005).length > 0.8 * exponents.length) return true;
+  const { least, most } = rangeOf({ values: own });
+  const [inner, theirs] = [own, other].map((values) => values.filter((_, at) => own[at] > least && own[at] < most));
+  return Math.abs(Number(deviation(inner)) / Number(deviation(theirs)) - 1) < 0.02 && likeness(inner, theirs) > 0.99;
+}
+
+/** Whole numbers from 0 or 1 that each hold as many of the ordered rows. */
+function areCentiles(values: Float64Array): boolean {
+  const { least, isWhole } = rangeOf({ values });
+  const places = values.map((_, at) => at);
+  return isWhole && (least === 0 || least === 1) && likeness(values, places) > 0.99;
 }
 
 export const isOutput = ({ name, isComputed }: Ordered): boolean =>
   (name === 'thePrediction' || name === 'theScore') && !isComputed;
-
-/**
- * A column with fewer digits than the output is an input that was rounded when it was saved, or was rounded from the
- * output. The latter keeps the output's unit, as a countdown does, or counts its centiles.
- */
-function isRoundedFrom(own: Float64Array, other: Float64Array): boolean {
-  const { least, most, isWhole } = rangeOf({ values: own });
-  const unclipped = other.map((value, at) => (own[at] > least && own[at] < most ? value : NaN));
-  const slope = Number(deviation(own.filter((_, at) => Number.isFinite(unclipped[at])))) / Number(deviation(unclipped));
-  const places = own.map((_, at) => at);
-  const areCentiles = isWhole && (least === 0 || least === 1) && likeness(own, places) > 0.99;
-  return isCopy(own, other) || (Math.abs(slope - 1) < 0.02 && likeness(own, unclipped) > 0.99) || areCentiles;
-}
 
 /** Whether the model's output may be a function of this column alone, or its error a multiple of it. */
 export function mayDrive(feature: Feature, quantity: Ordered, features: readonly Feature[]): boolean {
@@ -73,10 +70,10 @@ export function mayDrive(feature: Feature, quantity: Ordered, features: readonly
   const [own, other] = [Float64Array.from(rows, (row) => feature.values[row]), Float64Array.from(rows, quantity.at)];
   const isApart = (each: Feature): boolean =>
     !(each.kind === 'number' && movesWith(each.values, quantity)) && !isBandOf(each, quantity);
-  // Where other columns explain most of it, they are the likelier inputs, and without it little is hidden.
-  const isProduct = (): boolean => isRoundedFrom(own, other) || explainedShare(feature, features.filter(isApart)) > 0.5;
+  // A coarser column is an input that was rounded when it was saved, or was rounded from the output. Where other
+  // columns explain most of it, they are the likelier inputs, and without it little is hidden.
+  const isProduct = (): boolean =>
+    isCopy(own, other) || areCentiles(own) || explainedShare(feature, features.filter(isApart)) > 0.5;
   if (new Set(own).size < rows.length / 2 && isProduct()) return false;
-  if (isOutput(quantity)) return true;
-  const isError = [own, own.map((value) => value - 1)].some((values) => isCopy(values, other));
-  return !isError && likeness(own, other) > 0.9999;
+  return isOutput(quantity) || (likeness(own, other) > 0.9999 && !isCopy(own, other));
 }

@@ -13,7 +13,7 @@ import { regroupOneHot } from './one-hot';
 import { restatedVerdicts } from './restated-verdicts';
 import { holdsProse } from '../columns/prose';
 
-export interface FeatureChoice {
+interface FeatureChoice {
   readonly features: readonly Feature[];
   readonly roles: Pick<Roles, 'features' | 'excluded' | 'regrouped' | 'equivalents'>;
 }

@@ -64,7 +64,7 @@ export function flagsInGroups({ features, errorSizes, misses: [residuals] }: Num
   const rowCount = residuals.length;
   const flags = features.filter((own) => fewLabelsOf(own, 2));
   const large = features.filter((own) => fewLabelsOf(own, Math.min(mostBands, rowCount / fewestInGroup)));
-  return suspectsAmong(flags, knowledgeOf([residuals, errorSizes]), rowCount).filter((flag) => {
+  return suspectsAmong(flags, knowledgeOf([residuals, errorSizes])).filter((flag) => {
     const cells = cellsOf(flag);
     const rows = sort(
       [...residuals.keys()].filter((row) => Number.isFinite(residuals[row])),

@@ -1,14 +1,14 @@
-import { sort } from 'd3-array';
+import { deviation, greatest, sort } from 'd3-array';
 import { fewLabelsOf } from '../../table/labels';
-import { association, hasAtMost, memoised, sampleRows } from '../../table/statistics';
+import { association, hasAtMost, medianOf, memoised, sampleRows } from '../../table/statistics';
 import { isNumber, take, type NumberColumn } from '../../table/table';
 import { hintsOf } from '../columns/column-names';
 import type { Feature } from '../dataset';
-import { actsAsInput, isSumWith } from '../model/relations';
+import { actsAsInput, unexplainedBy } from '../model/relations';
 import { fewestRows, isBeyondChance, leftOver, likeness } from '../model/separation';
 import { soundsDerived } from './causes';
 import { inOrder, isBandOf, mostBands, type Ordered } from './leak-tests';
-import { knowledgeOf, leaksOf, mostParts, suspectsAmong, type Leak, type Sample } from './sample';
+import { knowledgeOf, mostParts, suspectsAmong, type Leaks, type Sample } from './sample';
 
 // One test for every column that was worked out from the truth, an error or a score together with one feature:
 // a price per area, a return, the cost of an error, an expected loss. Its unit and its scale do not matter.
@@ -23,27 +23,27 @@ const alone: Way = (quantity) => quantity;
 export const plainWays: Way[] = [difference, ratio, (quantity, partner) => quantity + partner];
 const errorWays: Way[] = [product, ratio].flatMap((way) => [way, (error, partner) => way(error ** 2, partner)]);
 
-const [orderedRows, steps] = [600, 50];
+const [orderedRows, steps, mostTerms] = [600, 50, 8];
 
 /** Of the column, a partner and a way, it says whether the column was worked out last. */
 type Direction = (own: NumberColumn, partner: NumberColumn, way: Way) => boolean;
 
 /**
- * The `suspects` that give a quantity back, once that is joined with a partner: in their order, most rows lie on the line
+ * The numbers that give a quantity back, once that is joined with a partner: in their order, most rows lie on the line
  * between their neighbours, to a tenth of what a `guess` at the quantity or at the partner is off by.
  */
 function madeFrom(
-  numbers: readonly NumberColumn[],
-  suspects: readonly Feature[],
+  { features, numbers }: Sample,
   [quantity, guess = quantity.toReversed()]: readonly Float64Array[],
   ways: readonly Way[],
   cameLast: Direction,
-): NumberColumn[] {
+  knowledge = knowledgeOf([quantity]),
+): Feature[] {
   // One row for each value, since a truth that is mostly 0 is matched by anything times 0; and from all over the file.
   const scattered = sort(sampleRows(quantity.length, orderedRows), (row) => (row * Math.SQRT2) % 1);
   const rows = [...new Map(scattered.map((row) => [quantity[row], row])).values()];
-  return suspects.filter(isNumber).filter((own) => {
-    if (hasAtMost(own.values, fewestRows / 2)) return false;
+  return suspectsAmong(features, knowledge).filter((own) => {
+    if (!isNumber(own) || hasAtMost(own.values, fewestRows / 2)) return false;
     const usable = rows.filter((row) => own.values[row] && Number.isFinite(quantity[row]));
     const order = sort(usable, (row) => -own.values[row]);
     const reach = Math.ceil(order.length / steps);
@@ -65,9 +65,8 @@ function madeFrom(
   });
 }
 
-function madeFromTruth({ features, output, misses }: Sample, truth: Float64Array): Feature[] {
-  const [numbers, knowledge] = [features.filter(isNumber), knowledgeOf(misses)];
-  const suspects = suspectsAmong(features, knowledge, truth.length);
+function madeFromTruth(sample: Sample, truth: Float64Array): Feature[] {
+  const { features, numbers, output, knowledge } = sample;
   // Either of the two follows from the truth and the other. The model's input is the one that knows little of its error.
   // Two that know alike are the truth's parts or its ends, unless the model was given them.
   const cameLast: Direction = (own, partner, way) =>
@@ -87,36 +86,46 @@ function madeFromTruth({ features, output, misses }: Sample, truth: Float64Array
     return isJoint && !forms.some(([partner]) => isBandOf(own, partner));
   };
   return [
-    ...madeFrom(numbers, suspects, [truth, output.values], [alone, ...plainWays, product, otherEnd], cameLast),
-    ...suspects.filter((own) => fewLabelsOf(own, mostBands) && isJointBand(own)),
+    ...madeFrom(sample, [truth, output.values], [alone, ...plainWays, product, otherEnd], cameLast, knowledge),
+    ...suspectsAmong(features, knowledge).filter((own) => fewLabelsOf(own, mostBands) && isJointBand(own)),
   ];
+}
+
+/** With the part, a tenth is left of what is left with the guess. Terms are picked one by one, for what they explain of the rest. */
+function isSum([own, part, guess, ...pool]: readonly Float64Array[]): boolean {
+  const terms: Float64Array[] = [];
+  for (let left = unexplainedBy(own, [part]); terms.length < Math.min(mostTerms, own.length / 10);) {
+    const next = greatest(pool, (each) => likeness(each, left));
+    if (!next || !isBeyondChance(association(next, left))) return false;
+    terms.push(next);
+    left = unexplainedBy(own, [part, ...terms]);
+    const guessed = unexplainedBy(own, [guess, ...terms]);
+    // A plane through a few outliers mends the squares, and not the usual row.
+    const sizes = [deviation, (gaps: Float64Array) => medianOf(gaps.map(Math.abs))];
+    if (sizes.every((size) => Number(size(left)) + 1e-9 * Number(size(own)) < leftOver * Number(size(guessed))))
+      return true;
+  }
+  return false;
 }
 
 /**
  * The columns that are a weighted sum or a product of the `part` and several features, such as a profit or a total of
- * points. Any term follows from the others; the one that came last knows `lead` times as much as they do, and is no input.
+ * points. Any term follows from the others, so the one that came last is no input, and knows most: of the model's misses,
+ * twice as much as the others, where there is a `guess`, and otherwise of the part.
  */
-export function sumsWith(
-  { features, output }: Sample,
-  [part, guess = part.map(() => 0)]: readonly Float64Array[],
-  knowledge: (own: Feature) => number,
-  lead = 2,
-): Feature[] {
-  const numbers = features.filter(isNumber).filter(({ values }) => values !== part);
-  const suspects = suspectsAmong(numbers, knowledge, part.length).filter(isNumber).slice(0, mostParts);
+export function sumsWith(sample: Sample, part: Float64Array, guess?: Float64Array): Feature[] {
+  const { features, output } = sample;
+  const [knowledge, lead] = guess ? [sample.knowledge, 2] : [knowledgeOf([part]), 1];
+  const numbers = sample.numbers.filter(({ values }) => values !== part);
+  const suspects = suspectsAmong(numbers, knowledge).slice(0, mostParts);
   return suspects.filter((own) => {
-    const terms = numbers.filter((other) => lead * knowledge(other) < knowledge(own));
+    const terms = numbers.filter((other) => lead * knowledge(other) < knowledge(own)).map(({ values }) => values);
     const isSumOn = (scale: (value: number) => number): boolean => {
-      const rows = sampleRows(part.length, orderedRows).filter((row) =>
-        Number.isFinite(scale(own.values[row]) + scale(part[row])),
-      );
-      const scaled = (values: Float64Array): Float64Array => take(values, rows).map(scale);
-      return isSumWith(
-        scaled(own.values),
-        scaled(part),
-        scaled(guess),
-        terms.map(({ values }) => scaled(values)),
-      );
+      const isKnown = (row: number): boolean => Number.isFinite(scale(own.values[row]) + scale(part[row]));
+      const rows = sampleRows(part.length, orderedRows / 2).filter(isKnown);
+      const whole = terms.filter((values) => rows.every((row) => Number.isFinite(scale(values[row]))));
+      const all = [own.values, part, guess ?? new Float64Array(part.length), ...whole];
+      return isSum(all.map((values) => take(values, rows).map(scale)));
     };
     // What the model has no notion of is a cause of the truth that it overlooks.
     const link = association(own.values, output.values);
@@ -125,16 +134,8 @@ export function sumsWith(
   });
 }
 
-export function jointLeaks(sample: Sample): Leak[] {
-  const { features, truth, events, output, score, errorSizes, misses } = sample;
-  const multiplesOf = (values: Float64Array, ways: readonly Way[], cameLast: Direction): Feature[] =>
-    madeFrom(
-      features.filter(isNumber),
-      suspectsAmong(features, knowledgeOf([values]), values.length),
-      [values],
-      ways,
-      cameLast,
-    );
+export function jointLeaks(sample: Sample): Leaks[] {
+  const { truth, events = truth, output, score, errorSizes, misses } = sample;
   const errors = errorSizes ? [misses[0], errorSizes] : [];
   const knowledge = knowledgeOf(errors);
   // An error may itself be the product of two features. Of the three, the two that are least alike came first.
@@ -144,18 +145,11 @@ export function jointLeaks(sample: Sample): Leak[] {
   const isNamed: Direction = (own, partner) =>
     partner !== own &&
     (soundsDerived(own) || hintsOf(own).subject.some((word) => hintsOf(partner).subject.includes(word)));
-  const actual = truth ?? events;
   const shares = score ? [score, score.map((share) => 1 - share)] : [];
   return [
-    ...leaksOf('theTruth', truth && madeFromTruth(sample, truth)),
-    ...leaksOf('theTruth', actual && sumsWith(sample, [actual, output.values], knowledgeOf(misses))),
-    ...leaksOf(
-      'theScore',
-      shares.flatMap((each) => multiplesOf(each, [product], isNamed)),
-    ),
-    ...leaksOf(
-      'theError',
-      errors.flatMap((each) => multiplesOf(each, errorWays, isAfterError)),
-    ),
+    ['theTruth', truth ? madeFromTruth(sample, truth) : []],
+    ['theTruth', events ? sumsWith(sample, events, output.values) : []],
+    ['theScore', shares.flatMap((each) => madeFrom(sample, [each], [product], isNamed))],
+    ['theError', errors.flatMap((each) => madeFrom(sample, [each], errorWays, isAfterError))],
   ];
 }

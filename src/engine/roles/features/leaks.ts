@@ -1,12 +1,12 @@
-import { union } from 'd3-array';
 import type { PlainCode } from '../../../model/message';
 import { fewLabelsOf, labelCount } from '../../table/labels';
-import { association, cellsOf, meanRanks, sampleRows } from '../../table/statistics';
-import { isNumber, take, type Codes } from '../../table/table';
+import { association, cellsOf, sampleRows } from '../../table/statistics';
+import { isNumber, namesOf, take, type Codes, type NumberColumn } from '../../table/table';
 import { hintsOf, namesMerit } from '../columns/column-names';
 import { namesUnit } from '../columns/identifiers';
 import type { ClassTarget, Feature, Target } from '../dataset';
 import { amountsOf, isYesNo } from '../model/agreement';
+import { ranked } from '../model/separation';
 import { isOutput, mayDecide, mayDrive, namesOwnGap, soundsDerived } from './causes';
 import { isPayoff, marksErrors, namesCorrectness } from './error-forms';
 import { flagsInGroups, standingsInGroups } from './group-leaks';
@@ -14,7 +14,7 @@ import { jointLeaks, sumsWith } from './joint-leaks';
 import { holdsBandOf, inOrder, isBandOf, isFunctionOf, mostBands, movesWith, type Ordered } from './leak-tests';
 import { isFormOfScore, isSpread } from './output-forms';
 import { quantitiesOf, stored } from './quantities';
-import { classSample, knowledgeOf, leaksOf, numberSample, type Leak, type Sample } from './sample';
+import { classSample, numberSample, type Leaks, type Sample } from './sample';
 import { partsOfTruth } from './truth-parts';
 
 const sampleSize = 600;
@@ -47,9 +47,10 @@ function isLike(feature: Feature, quantity: Ordered, sample: Uint32Array): boole
   const least = leastLikeness(feature, quantity);
   const values = least && amountsOf(feature);
   if (!least || !values) return false;
-  const sides = [take(values, sample), Float64Array.from(sample, quantity.at)];
-  const [own, other] = sides.map((each) => meanRanks(each, (place) => place));
-  const { correlation, rows } = association(own, other);
+  const { correlation, rows } = association(
+    ranked(take(values, sample)),
+    ranked(Float64Array.from(sample, quantity.at)),
+  );
   return rows >= 30 && Math.abs(correlation) >= least;
 }
 
@@ -78,65 +79,57 @@ export function exactLeaks(
   return new Map(open.map((feature) => [feature, restatedBy(feature)]));
 }
 
-/** With them, their ranks and bands, and the sums that hold one of those; and where classes were cut from a count or a grade, the codes that hold it, as `4:2` does. */
-function withOffspring(leaks: readonly Leak[], sample: Sample, classCount = Infinity): Leak[] {
-  const { features } = sample;
-  const offspring = leaks.flatMap(([leak, name]) => {
-    if (!isNumber(leak)) return [];
-    const { values } = leak;
-    const quantity = inOrder(stored(name, values)[0], sampleRows(values.length, sampleSize));
-    const made = features.filter(
-      (own) => (isNumber(own) && movesWith(own.values, quantity)) || isBandOf(own, quantity),
-    );
-    const grades = [leak, ...made].filter(
-      (own) => name === 'theTruth' && fewLabelsOf(own, mostBands) && labelCount(own) > classCount,
-    );
-    const holds = (own: Feature): boolean =>
-      grades.some((grade) => isFunctionOf(cellsOf(grade), (row) => cellsOf(own)[row], values.length / 10)) &&
-      !namesUnit(own);
-    const sums = (): Feature[] =>
-      [...union([leak], made)]
-        .filter(isNumber)
-        .flatMap(({ values: part }) => sumsWith(sample, [part], knowledgeOf([part]), 1));
-    // An amount is its expected loss over the score, so only the truth's sums count.
-    return leaksOf(name, [...made, ...(name === 'theTruth' ? sums() : []), ...features.filter(holds)]);
-  });
-  return [...leaks, ...offspring];
+/** A leak's ranks and bands. An amount is its expected loss over the score, so only one of the truth has more offspring. */
+function offspringOf({ values }: NumberColumn, name: PlainCode, sample: Sample, classCount: number): Feature[] {
+  const quantity = inOrder(stored(name, values)[0], sampleRows(values.length, sampleSize));
+  const made = sample.features.filter(
+    (own) => cellsOf(own) === values || (isNumber(own) && movesWith(own.values, quantity)) || isBandOf(own, quantity),
+  );
+  if (name !== 'theTruth') return made;
+  // Where classes were cut from a count or a grade, a code may hold it, as `4:2` does.
+  const grades = made.filter((own) => fewLabelsOf(own, mostBands) && labelCount(own) > classCount);
+  const holds = (own: Feature): boolean =>
+    grades.some((grade) => isFunctionOf(cellsOf(grade), (row) => cellsOf(own)[row], values.length / 10)) &&
+    !namesUnit(own);
+  const sums = made.filter(isNumber).flatMap((part) => sumsWith(sample, part.values));
+  return [...made, ...sums, ...sample.features.filter(holds)];
 }
 
-function nearLeaks(features: readonly Feature[], target: Target): Leak[] {
+function withOffspring(sample: Sample, ofTruth: Feature[], classCount = Infinity): Leaks[] {
+  const all: Leaks[] = [['theTruth', ofTruth], ...jointLeaks(sample)];
+  const offspring = all.map(([name, leaks]): Leaks => [
+    name,
+    leaks.filter(isNumber).flatMap((leak) => offspringOf(leak, name, sample, classCount)),
+  ]);
+  return [...all, ...offspring];
+}
+
+function nearLeaks(features: readonly Feature[], target: Target): Leaks[] {
   if (target.kind === 'classes') {
     const sample = classSample(features, target);
-    const made = [...leaksOf('theTruth', partsOfTruth(sample)), ...jointLeaks(sample)];
-    const isFormOfError = (own: Feature): boolean =>
-      (isNumber(own) && isPayoff(sample, own)) || marksErrors(sample, own);
     return [
-      ...leaksOf('theError', sample.features.filter(isFormOfError)),
-      ...withOffspring(made, sample, sample.classCount),
-      ...leaksOf(
-        'theScore',
-        sample.features.filter((own) => isFormOfScore(sample, own)),
-      ),
+      [
+        'theError',
+        sample.features.filter((own) => (isNumber(own) && isPayoff(sample, own)) || marksErrors(sample, own)),
+      ],
+      ...withOffspring(sample, partsOfTruth(sample), sample.classCount),
+      ['theScore', sample.numbers.filter((own) => isFormOfScore(sample, own))],
     ];
   }
   if (target.kind === 'outcome' || !target.truth) return [];
   const sample = numberSample(features, target.truth, target.model);
-  const verdicts = features.filter((own) => namesCorrectness(own) && isYesNo(own));
   return [
-    ...withOffspring([...leaksOf('theTruth', standingsInGroups(sample)), ...jointLeaks(sample)], sample),
-    ...leaksOf('theError', [...flagsInGroups(sample), ...verdicts]),
-    ...leaksOf(
-      'theSpread',
-      sample.features.filter((own) => isSpread(sample, own)),
-    ),
+    ...withOffspring(sample, standingsInGroups(sample)),
+    ['theError', [...flagsInGroups(sample), ...features.filter((own) => namesCorrectness(own) && isYesNo(own))]],
+    ['theSpread', sample.numbers.filter((own) => isSpread(sample, own))],
   ];
 }
 
 /** The features that restate the truth, the prediction, a score or the error, each with what it restates. */
-export function findLeaks(features: readonly Feature[], target: Target, rowCount: number): Leak[] {
+export function findLeaks(features: readonly Feature[], target: Target, rowCount: number): [Feature, PlainCode][] {
   const near = nearLeaks(features, target);
   return [...exactLeaks(features, target, rowCount)].flatMap(([feature, exactly]) => {
-    const restated = exactly ?? near.find(([{ name }]) => name === feature.name)?.[1];
+    const restated = exactly ?? near.find(([, leaks]) => namesOf(leaks).includes(feature.name))?.[0];
     return restated ? [[feature, restated]] : [];
   });
 }

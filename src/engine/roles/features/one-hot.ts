@@ -1,4 +1,4 @@
-import { sort } from 'd3-array';
+import { difference, sort } from 'd3-array';
 import type { Condition } from '../../../model/condition';
 import { labelsIn } from '../../table/labels';
 import { byName } from '../../table/order';
@@ -14,7 +14,7 @@ interface Flag {
   readonly conditions: { readonly on: Condition; readonly off: Condition };
 }
 
-export interface Regrouped {
+interface Regrouped {
   readonly feature: CategoryFeature;
   readonly sources: readonly Feature[];
 }
@@ -158,16 +158,12 @@ export function regroupOneHot(
   const taken = new Set(prefixed.flatMap(({ members }) => members));
   // `dark_blue` and `dark_green` may be two levels beside `red`, and not all levels of `dark`.
   const named = prefixed.map(({ prefix, members }) => {
-    const whole = completed(
-      members,
-      flags.filter((other) => !taken.has(other)),
-    );
+    const whole = completed(members, difference(flags, taken));
     if (whole.length < members.length + 2) return { prefix, members };
     for (const flag of whole) taken.add(flag);
     return { prefix: '', members: whole };
   });
-  const left = flags.filter((flag) => !taken.has(flag));
-  const unnamed = groupsByValues(left).map((members) => ({ prefix: '', members }));
+  const unnamed = groupsByValues([...difference(flags, taken)]).map((members) => ({ prefix: '', members }));
   const used = new Set(usedNames);
   return [...named, ...unnamed].map(({ prefix, members }) => {
     const names = members.map((flag) => flag.name).sort();

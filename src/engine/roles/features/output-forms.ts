@@ -1,8 +1,7 @@
 import { sort } from 'd3-array';
 import { association, isProbability, rangeOf } from '../../table/statistics';
-import { isNumber, type NumberColumn } from '../../table/table';
+import type { NumberColumn } from '../../table/table';
 import { hintsOf } from '../columns/column-names';
-import type { Feature } from '../dataset';
 import { actsAsOutput, isCalibrated } from '../model/relations';
 import { cutOf } from '../model/score-scale';
 import { finiteMean, isBeyondChance, leastLikeness, likeness } from '../model/separation';
@@ -36,8 +35,7 @@ function isCertainty({ wrong, classCount, confidence }: ClassSample, own: Number
 }
 
 /** Another model's score, or this one's as a certainty. */
-export function isFormOfScore(sample: ClassSample, own: Feature): boolean {
-  if (!isNumber(own)) return false;
+export function isFormOfScore(sample: ClassSample, own: NumberColumn): boolean {
   if (sample.classCount > 2) return namesNoSubject(own) && isCertainty(sample, own);
   return sample.classCount === 2 && isProbability(own) && isRival(sample, own);
 }
@@ -46,8 +44,8 @@ export function isFormOfScore(sample: ClassSample, own: Feature): boolean {
 const [meanSize, mostOff] = [Math.sqrt(2 / Math.PI), 1.2];
 
 /** A standard deviation or a variance of the prediction. The errors rise with it, and are as large as it says. */
-export function isSpread({ errorSizes, output, features }: NumberSample, own: Feature): boolean {
-  if (!isNumber(own) || rangeOf(own).least < 0 || rangeOf(own).isWhole || hintsOf(own).has('decoy')) return false;
+export function isSpread({ errorSizes, output, features }: NumberSample, own: NumberColumn): boolean {
+  if (rangeOf(own).least < 0 || rangeOf(own).isWhole || hintsOf(own).has('decoy')) return false;
   const link = association(own.values, errorSizes);
   if (link.correlation < 0 || !isBeyondChance(link)) return false;
   if (hintsOf(own).has('spread') && namesNoSubject(own)) return true;

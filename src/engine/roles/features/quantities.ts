@@ -25,11 +25,10 @@ function classQuantities({ truth, positive, classes }: ClassTarget, model: Class
     quantities.push(...computed('theError', gap, (row) => Math.abs(gap(row))));
   }
   if (!probabilities || classes.length <= 2) return quantities;
-  const sharesAt = (row: number): number[] => probabilities.map((values) => values[row]).sort((a, b) => b - a);
-  const margin = (row: number): number =>
-    sharesAt(row)
-      .slice(0, 2)
-      .reduce((first, second) => first - second);
+  const margin = (row: number): number => {
+    const [first, second] = probabilities.map((values) => values[row]).sort((a, b) => b - a);
+    return first - second;
+  };
   const entropy = (row: number): number => -sum(probabilities, (values) => values[row] * Math.log(values[row]));
   quantities.push(...computed('theScore', margin, entropy));
   if (truth) quantities.push(...computed('theError', (row) => probabilities[truth[row]]?.[row] ?? NaN));

@@ -7,7 +7,7 @@ import type { Feature } from '../dataset';
 import { actsAsInput } from '../model/relations';
 import { fewestRows, likeness, mayTell, stretchesOf, strongest, tells } from '../model/separation';
 import { plainWays } from './joint-leaks';
-import { canTell, knowledgeOf, mostParts, suspectsAmong, type ClassSample } from './sample';
+import { canTell, mostParts, suspectsAmong, type ClassSample } from './sample';
 
 // A column that was made from the truth need not match it exactly. It knows the truth far better than the model does,
 // which none of the model's inputs can.
@@ -21,11 +21,8 @@ const givesByCuts = (sample: ClassSample, values: Float64Array): boolean =>
   mayTell(values, sample.actual) && givesClasses(sample, (codes) => stretchesOf(values, codes));
 
 /** Without the number that its classes were cut from, a model can only guess on either side of a cut. */
-function isUnseen(
-  { actual, wrong, errors, output, features }: ClassSample,
-  own: NumberColumn,
-  parts: Feature[],
-): boolean {
+function isUnseen(sample: ClassSample, own: NumberColumn, parts: Feature[]): boolean {
+  const { actual, wrong, errors, output, features } = sample;
   const keys = stretchesOf(own.values, actual);
   const order = sort(keys.keys(), (row) => own.values[row]).filter((row) => keys[row] > 0);
   const reach = Math.ceil(Math.max(fewestRows, errors) / 2);
@@ -51,9 +48,8 @@ function givesAlone(sample: ClassSample, own: Feature): boolean {
 
 /** The columns that give the true classes alone, and the numbers whose sum, difference or ratio they were cut from. */
 export function partsOfTruth(sample: ClassSample): Feature[] {
-  const { actual, errors, output, features, misses } = sample;
+  const { actual, errors, output, features, numbers, knowledge } = sample;
   if (!canTell(sample, actual)) return [];
-  const [numbers, knowledge] = [features.filter(isNumber), knowledgeOf(misses)];
   // What gives the classes alone would also give them beside any small number.
   const isWhole = ({ values }: NumberColumn): boolean => tells(stretchesOf(values, actual), actual, errors);
   const isPart = (own: NumberColumn): boolean => {
@@ -66,6 +62,6 @@ export function partsOfTruth(sample: ClassSample): Feature[] {
     const partner = strongest(numbers, closeness).find((other) => other !== own && isPartner(other));
     return !!partner && knowledge(own) > knowledge(partner) / 2 && !isWhole(own) && !actsAsInput(own, output, features);
   };
-  const suspects = errors < fewestRows ? [] : suspectsAmong(numbers, knowledge, actual.length).slice(0, mostParts);
-  return [...features.filter((own) => givesAlone(sample, own)), ...suspects.filter(isNumber).filter(isPart)];
+  const suspects = errors < fewestRows ? [] : suspectsAmong(numbers, knowledge).slice(0, mostParts);
+  return [...features.filter((own) => givesAlone(sample, own)), ...suspects.filter(isPart)];
 }

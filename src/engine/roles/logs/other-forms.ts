@@ -2,14 +2,15 @@ import { greatest, intersection, max } from 'd3-array';
 import { wordsIn } from '../../../model/words';
 import { asCategory } from '../../table/as-category';
 import { holdsSets, setsOf } from '../../table/sets';
-import { association, cellsOf, meanRanks, sampleRows } from '../../table/statistics';
+import { cellsOf, sampleRows } from '../../table/statistics';
 import { cellText, isNumber, take, type Column, type Table } from '../../table/table';
 import { because, type Assignment, type Reasons } from '../assignment';
 import { hintsOf, isAbout, phraseOf } from '../columns/column-names';
 import { holdsPhrases } from '../columns/prose';
 import { soundsDerived } from '../features/causes';
 import { inOrder, isBandOf, isFunctionOf } from '../features/leak-tests';
-import { fewestRows } from '../model/separation';
+import { stored } from '../features/quantities';
+import { fewestRows, likeness, ranked } from '../model/separation';
 import { areSameAnswers } from './answers';
 import { areSameSets } from './label-sets';
 import { isFreeText, isWriting, namesTruth } from './names';
@@ -50,11 +51,9 @@ function restatesScore({ rowCount }: Table, column: Column, score: Column): bool
   if (!isNamedAfter || score.kind === 'text' || !(isMetric || soundsDerived(column))) return false;
   if (column.kind === 'text' || isWriting(column)) return true;
   const [own, scores] = [column, score].map(cellsOf);
-  const ordered = inOrder(
-    { name: 'theScore', at: (row) => scores[row], isComputed: false },
-    sampleRows(rowCount, sampleSize),
-  );
-  return isFunctionOf(scores, (row) => own[row]) || (isNumber(score) && isBandOf(column, ordered));
+  const isBand =
+    isNumber(score) && isBandOf(column, inOrder(stored('theScore', score.values)[0], sampleRows(rowCount, sampleSize)));
+  return isFunctionOf(scores, (row) => own[row]) || isBand;
 }
 
 /** Dice's coefficient. */
@@ -73,11 +72,10 @@ function unnamedReference(
   const texts = overlaps.length > 0 ? columns.filter(holdsPhrases) : [];
   const rows = sampleRows(rowCount, sampleSize);
   if (texts.some(namesTruth) || rows.length < fewestRows) return undefined;
-  const ranked = (values: Float64Array): Float64Array => meanRanks(values, (place) => place);
   const ranks = overlaps.map(({ values }) => ranked(take(values, rows)));
   const likenessTo = (text: Column, output: Column): number[] => {
     const shared = ranked(Float64Array.from(rows, (row) => sharedWords(text, output, row)));
-    return ranks.map((each) => Math.abs(association(shared, each).correlation));
+    return ranks.map((each) => likeness(shared, each));
   };
   const written = texts.filter((text) => outputs.includes(text));
   const candidates = texts
@@ -91,10 +89,8 @@ function unnamedReference(
 export function otherForms(table: Table, read: Assignment, scores: readonly Column[], areAnswers: boolean): Reasons {
   const { reasons, roles } = read;
   const open = table.columns.filter((column) => !reasons.has(column));
-  const ofScores = because(
-    'ofScore',
-    open.filter((column) => scores.some((score) => restatesScore(table, column, score))),
-  );
+  const isOfScore = (column: Column): boolean => scores.some((score) => restatesScore(table, column, score));
+  const ofScores = because('ofScore', open.filter(isOfScore));
   if (!areAnswers) return ofScores;
   const having = (pattern: RegExp): Column[] =>
     table.columns.filter((column) => pattern.test(reasons.get(column) ?? ''));

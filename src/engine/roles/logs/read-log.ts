@@ -5,7 +5,7 @@ import type { Input } from '../../table/input';
 import { columnNamed, namesOf, type Column } from '../../table/table';
 import { amended, because, reasonsOf, withNotices, type Assignment, type Reasons } from '../assignment';
 import { hintsOf, isNamedOutput } from '../columns/column-names';
-import { none } from '../columns/given';
+import { columnsNamed, none } from '../columns/given';
 import type { Purpose } from '../resolve';
 import { isFactOfCase } from './answers';
 import { namesCase } from './cases';
@@ -128,7 +128,7 @@ export function readLog(request: Request, options: RoleOptions): Assignment {
   // Classes that are answers, as in a multiple choice, come with a response of the model's own.
   const areAnswers = [truth, prediction].some((name) => name !== null && hintsOf({ name }).has('answer'));
   const isJudged = task === 'answers' || (isLog && (task === 'outcome' || areAnswers));
-  const [right, given] = [truth, prediction].map((name) => table.columns.find((column) => column.name === name));
+  const [right, given] = columnsNamed(table, truth, prediction);
   const scores = isJudged
     ? possible.filter((score) => !(right && given && isFactOfCase(table, score, right, given)))
     : log.scores.filter(isSureScore);

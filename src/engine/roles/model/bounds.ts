@@ -8,7 +8,7 @@ import { isDenied } from '../columns/given';
 import { finiteMean } from './separation';
 
 /** A quantile of the model's forecast. An end of an interval may not say which. */
-export interface Bound {
+interface Bound {
   readonly column: NumberColumn;
   readonly level?: number;
 }

@@ -125,16 +125,14 @@ export function matchLabels(columns: readonly CategoryColumn[], hasTruth: boolea
   const isPair = keys.length === 2;
   const meaning = isPair ? yesOrNo(classes.map((label) => labelKey(label))) : undefined;
   const yes = isYesNo ? 1 : meaning && +(meaning.get(labelKey(classes[1])) === true);
+  const column = first === all[0] ? undefined : first.column;
   const labels: ClassLabels = {
     classes,
     keys,
     codes: sides.map((side) => classCodes(side, indexOf)),
     mapping: mapping.length > 0 ? mapping : undefined,
     yes,
-    labelled:
-      first === all[0]
-        ? undefined
-        : { column: first.column.name, in: spellingsOf(first.column, usedCodes(first.column)) },
+    labelled: column && { column: column.name, in: spellingsOf(column, usedCodes(column)) },
     event: isPair ? (yes ?? likelyEvent(sides[0], keys, classes)) : undefined,
   };
   return options.positive === undefined ? labels : { ...labels, named: namedClass(options.positive, sides, labels) };

@@ -29,7 +29,7 @@ export function outputOf(evidence: Evidence, reading: Reading | undefined, readi
 }
 
 /** Only a name can tie an output to a truth of its own. */
-export function isSameTarget({ reading: left }: Output, { reading: right }: Output): boolean {
+function isSameTarget({ reading: left }: Output, { reading: right }: Output): boolean {
   if (!left || !right || left.truth === right.truth || !(left.isLinked || right.isLinked)) return true;
   return areTwins(left.truth.sample(), right.truth.sample());
 }

@@ -10,7 +10,7 @@ import { givenFamily } from './bounds';
 import { hintsOf, isNamedOutput } from '../columns/column-names';
 import type { Target } from '../dataset';
 import type { ModelSource } from './find-scores';
-import { baselineName, givenColumn } from '../columns/given';
+import { baselineName, columnsNamed, givenColumn } from '../columns/given';
 import { idReason } from '../columns/identifiers';
 import { asOutput, findModelColumns, type ModelColumns } from './model-columns';
 import { constantReason } from '../columns/non-features';
@@ -19,10 +19,7 @@ import { readNumbers, strayText } from './read-numbers';
 
 const isEmpty = (column: Column): boolean => constantReason(column) === 'empty';
 
-function isRegression(
-  { truth, prediction, score }: Pick<ModelColumns, 'truth' | 'prediction' | 'score'>,
-  options: RoleOptions,
-): boolean {
+function isRegression({ truth, prediction, score }: Partial<ModelColumns>, options: RoleOptions): boolean {
   if (options.task !== undefined) return options.task === 'regression';
   if (!truth) return prediction?.kind === 'number' && labelCount(prediction) > 12;
   const isAmount = (column?: Column): boolean => column?.kind === 'number' && !labelsOf(column);
@@ -47,9 +44,8 @@ function otherTargetsOf(input: Input, { family, truth: ours }: ModelColumns): Ta
 }
 
 function baselineColumn(baselineTable: Table, columns: ModelColumns, options: RoleOptions): Column {
-  const given = givenColumn(baselineTable, options.baseline);
-  const namesake = (own?: Column): Column | undefined => baselineTable.columns.find(({ name }) => name === own?.name);
-  const same = given ?? namesake(columns.prediction) ?? namesake(columns.score);
+  const [prediction, score] = columnsNamed(baselineTable, columns.prediction?.name, columns.score?.name);
+  const same = givenColumn(baselineTable, options.baseline) ?? prediction ?? score;
   if (same) return same;
   const { truth } = columns;
   const pool = baselineTable.columns.filter(({ name }) => name !== truth?.name);

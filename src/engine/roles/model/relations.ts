@@ -1,17 +1,17 @@
-import { greatest, mode, variance } from 'd3-array';
+import { mode, variance } from 'd3-array';
 import { fewLabelsOf } from '../../table/labels';
 import { byName } from '../../table/order';
-import { association, cellsOf, medianOf, sampleRows } from '../../table/statistics';
+import { association, cellsOf, sampleRows } from '../../table/statistics';
 import { cellText, decode, isNumber, take, takeColumn, type Column, type NumberColumn } from '../../table/table';
 import { indicatorOf, type Fit } from './agreement';
 import { hintsOf } from '../columns/column-names';
 import { cutOf } from './score-scale';
-import { finiteMean, isBeyondChance, leftOver, likeness, meansBy } from './separation';
+import { finiteMean, isBeyondChance, likeness, meansBy } from './separation';
 
 // What tells a truth from other columns that agree with a model's output.
 
 const sampleSize = 2000;
-const [mostExplainers, mostTerms] = [12, 8];
+const mostExplainers = 12;
 
 function dot(left: Float64Array, right: Float64Array): number {
   let sum = 0;
@@ -77,35 +77,6 @@ function explainersOf(output: Column, pool: readonly Column[]): Float64Array[] {
 export function explainedShare(column: Column, pool: readonly Column[]): number {
   const [left] = withoutAll(explainersOf(column, pool).slice(0, mostExplainers), [sampled(column) as Float64Array]);
   return 1 - dot(left, left);
-}
-
-/**
- * Whether `values` are a weighted sum of the `part` and a few `others`: with the part, a tenth is left of what is left
- * with a `guess` at it. The others are picked one by one, each for what it explains of the rest.
- */
-export function isSumWith(
-  values: Float64Array,
-  part: Float64Array,
-  guess: Float64Array,
-  others: readonly Float64Array[],
-): boolean {
-  const [own, ...pool] = [values, ...others].map(standardised);
-  const terms: Float64Array[] = [];
-  const leftBy = (first: Float64Array): Float64Array => withoutAll([standardised(first), ...terms], [own])[0];
-  for (let left = leftBy(part); terms.length < Math.min(mostTerms, values.length / 10);) {
-    const next = greatest(pool, (each) => Math.abs(dot(each, left)));
-    if (!next || !isBeyondChance({ correlation: likeness(next, left), rows: left.length })) return false;
-    terms.push(next);
-    const guessed = leftBy(guess);
-    left = leftBy(part);
-    // A plane through a few outliers mends the squares, and not the usual row.
-    const sizes = [
-      (gaps: Float64Array) => Math.sqrt(dot(gaps, gaps)),
-      (gaps: Float64Array) => medianOf(gaps.map(Math.abs)),
-    ];
-    if (sizes.every((size) => size(left) + 1e-9 < leftOver * size(guessed))) return true;
-  }
-  return false;
 }
 
 /**

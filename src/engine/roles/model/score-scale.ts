@@ -6,7 +6,7 @@ import { isLogit } from './class-columns';
 import { hintsOf } from '../columns/column-names';
 import { tools } from '../columns/conventions';
 
-export interface ScoreScale {
+interface ScoreScale {
   /** Probabilities where the scale allows, else the column's own numbers. */
   readonly values: Float64Array;
   readonly isProbability: boolean;

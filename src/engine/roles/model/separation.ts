@@ -16,6 +16,8 @@ const mostSuspects = 20;
 export const likeness = (left: Float64Array, right: Float64Array): number =>
   Math.abs(association(left, right).correlation) || 0;
 
+export const ranked = (values: Float64Array): Float64Array => meanRanks(values, (place) => place);
+
 /** The few that are worth a costly test. */
 export const strongest = <Item>(items: readonly Item[], strength: (item: Item) => number): Item[] =>
   sort(items, (item) => -strength(item)).slice(0, mostSuspects);
@@ -38,7 +40,7 @@ export function meansBy(
 
 /** By row, from 1: its stretch, where the values are cut so that each class has one of its own size. 0 where missing. */
 export function stretchesOf(values: Float64Array, classes: Uint32Array): Uint32Array {
-  const ranks = meanRanks(values, (place) => place);
+  const ranks = ranked(values);
   const { means, counts } = meansBy(classes, ranks, 1 + (max(classes) ?? 0));
   let end = 0;
   const ends = sort(

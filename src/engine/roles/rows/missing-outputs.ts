@@ -2,14 +2,7 @@ import { union } from 'd3-array';
 import { RowSet } from '../../table/row-set';
 import { isColumnOf, namesOf, type Column, type Table } from '../../table/table';
 import type { Assignment } from '../assignment';
-import {
-  commonestClass,
-  type ClassModel,
-  type ClassTarget,
-  type FreeTarget,
-  type NumberTarget,
-  type Target,
-} from '../dataset';
+import { commonestClass, type ClassModel, type ClassTarget, type FreeTarget, type Target } from '../dataset';
 import { rowsWithValues } from './select-rows';
 import { finiteMean } from '../model/separation';
 import { mapArrays, type Change } from '../narrow';
@@ -52,16 +45,6 @@ function filled<Part>(part: Part, other?: Part, fallback?: number): Part {
   return mapArrays(part, fill, other);
 }
 
-function filledNumbers(target: NumberTarget, isRanking: boolean): NumberTarget {
-  const mean = finiteMean((!isRanking && target.truth) || target.model);
-  const own = filled(
-    { model: target.model, range: target.range, baselineRange: target.baselineRange },
-    undefined,
-    mean,
-  );
-  return { ...target, ...own, baseline: filled(target.baseline, own.model) };
-}
-
 function filledClasses(target: ClassTarget): ClassTarget {
   const { classes, truth, positive } = target;
   const commonest = commonestClass(target);
@@ -82,5 +65,9 @@ function filledClasses(target: ClassTarget): ClassTarget {
 /** Where the model gave nothing, it gave a wrong class, or the mean. Where the baseline gave nothing, it agrees with the model. */
 export function filledTarget({ target, roles }: Assignment): Target {
   if (target.kind === 'outcome') return target;
-  return target.kind === 'classes' ? filledClasses(target) : filledNumbers(target, roles.task === 'ranking');
+  if (target.kind === 'classes') return filledClasses(target);
+  const { truth, model, range, baseline, baselineRange } = target;
+  const mean = finiteMean((roles.task !== 'ranking' && truth) || model);
+  const own = filled({ model, range, baselineRange }, undefined, mean);
+  return { ...target, ...own, baseline: filled(baseline, own.model) };
 }

@@ -37,7 +37,7 @@ function isTime(column: Column): column is NumberColumn {
   return (phrase === 'year' || namesTime(column)) && finiteRange(column.values)[1] > (cycles.get(phrase) ?? -Infinity);
 }
 
-export interface TruthGaps {
+interface TruthGaps {
   readonly truth: Column;
   /** The rows that should have a truth, and those of them that have. */
   readonly rows: RowSet;

@@ -3,9 +3,10 @@ import { max, sort } from 'd3-array';
 import { message, UserError, type Message } from '../../../model/message';
 import type { Roles } from '../../../model/roles';
 import type { Input, Pairing } from '../../table/input';
-import { association, levelCounts, meanRanks, sampleRows, usedCodes } from '../../table/statistics';
+import { association, levelCounts, sampleRows, usedCodes } from '../../table/statistics';
 import { isColumnOf, take, type Column } from '../../table/table';
 import { constantReason } from '../columns/non-features';
+import { ranked } from '../model/separation';
 
 /** Under a key that the user named, so many values may have been corrected. */
 const correctedShare = 0.05;
@@ -51,7 +52,7 @@ const chanceOfLikeness = 0.001;
 /** A column as numbers on a sample of rows: its ranks, or a flag for each of its commonest values. */
 function seriesOf(column: Column, rows: Uint32Array): Float64Array[] {
   if (column.kind === 'text' || constantReason(column)) return [];
-  if (column.kind !== 'category') return [meanRanks(take(column.values, rows), (place) => place)];
+  if (column.kind !== 'category') return [ranked(take(column.values, rows))];
   return sort(usedCodes(column), (code) => -levelCounts(column)[code])
     .slice(0, mostLevels)
     .map((code) => Float64Array.from(rows, (row) => +(column.codes[row] === code)));

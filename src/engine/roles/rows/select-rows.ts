@@ -79,17 +79,14 @@ function union(train: PartRows, test: PartRows): PartRows {
   return { rows, condition: { column: train.condition.column, in: values } };
 }
 
-function chooseParts(
-  input: Input,
-  { split, wanted: rows }: RowRequest,
-  usable: RowSet,
-): {
+type Parts = Pick<Selection, 'parts'> & {
   part?: PartRows;
   test?: PartRows;
-  parts?: Selection['parts'];
   audited: 'test' | 'train' | 'all';
   notice?: Message;
-} {
+};
+
+function chooseParts(input: Input, { split, wanted: rows }: RowRequest, usable: RowSet): Parts {
   const firstUsable = (...parts: SplitPart[]): PartRows | undefined =>
     parts.map((part) => rowsOfPart(input, split, part)).find((part) => part && !part.rows.isDisjointFrom(usable));
   const [train, test] = [firstUsable('train'), firstUsable('test', 'validation')];

@@ -56,11 +56,8 @@ function isSplit(column: Column): boolean {
   if (/^(train test|test train)( (split|flag|indicator|set))?$/.test(phraseOf(column)) && labelCount(column) === 2)
     return true;
   const flagged = partNamed(column.name);
-  if (
-    !flagged &&
-    !(column.kind === 'category' && column.levels.every((level, code) => code === 0 || partNamed(level, column)))
-  )
-    return false;
+  const namesPart = (level: string, code: number): unknown => code === 0 || partNamed(level, column);
+  if (!flagged && !(column.kind === 'category' && column.levels.every(namesPart))) return false;
   const labels = labelsOf(column);
   const parts = labels && partsOf(labels);
   if (!parts || parts.has(undefined) || parts.size < 2) return false;

@@ -73,15 +73,9 @@ function wildNumbers(target: NumberTarget): RowSet[] {
 
 /** The rows whose truth, prediction or weight is so far from all others that it could swamp them. */
 export const wildRows = memoised((dataset: Dataset): RowSet => {
-  const {
-    target,
-    design: { weights },
-    roles,
-  } = dataset;
-  const sets = [weights ?? []]
-    .flat()
-    .map((values) => beyondGap(values, 0))
-    .filter(({ size }) => size <= mostWildWeights);
+  const { target, design, roles } = dataset;
+  const heavy = design.weights && beyondGap(design.weights, 0);
+  const sets = heavy && heavy.size <= mostWildWeights ? [heavy] : [];
   if (target.kind === 'outcome')
     sets.push(...[target.values, target.baseline ?? []].flat().map((own) => beyondGap(own)));
   // Only the order of a ranking's scores matters.
