@@ -6,7 +6,7 @@ import { hintsOf, namesMerit } from '../columns/column-names';
 import { namesUnit } from '../columns/identifiers';
 import type { ClassTarget, Feature, Target } from '../dataset';
 import { amountsOf, isYesNo } from '../model/agreement';
-import { ranked } from '../model/separation';
+import { ranked, strongest } from '../model/separation';
 import { isOutput, mayDecide, mayDrive, namesOwnGap, soundsDerived } from './causes';
 import { isPayoff, marksErrors, namesCorrectness } from './error-forms';
 import { flagsInGroups, standingsInGroups } from './group-leaks';
@@ -14,7 +14,7 @@ import { jointLeaks, sumsWith } from './joint-leaks';
 import { holdsBandOf, inOrder, isBandOf, isFunctionOf, mostBands, movesWith, type Ordered } from './leak-tests';
 import { isFormOfScore, isSpread } from './output-forms';
 import { quantitiesOf, stored } from './quantities';
-import { classSample, numberSample, type Leaks, type Sample } from './sample';
+import { classSample, mostParts, numberSample, type Leaks, type Sample } from './sample';
 import { partsOfTruth } from './truth-parts';
 
 const sampleSize = 600;
@@ -79,20 +79,19 @@ export function exactLeaks(
   return new Map(open.map((feature) => [feature, restatedBy(feature)]));
 }
 
-/** A leak's ranks and bands. An amount is its expected loss over the score, so only one of the truth has more offspring. */
-function offspringOf({ values }: NumberColumn, name: PlainCode, sample: Sample, classCount: number): Feature[] {
+/** A leak's ranks and bands; and where classes were cut from a count or a grade, the codes that hold it, as `4:2` does. */
+function offspringOf({ values }: NumberColumn, name: PlainCode, { features }: Sample, classCount: number): Feature[] {
   const quantity = inOrder(stored(name, values)[0], sampleRows(values.length, sampleSize));
-  const made = sample.features.filter(
+  const made = features.filter(
     (own) => cellsOf(own) === values || (isNumber(own) && movesWith(own.values, quantity)) || isBandOf(own, quantity),
   );
-  if (name !== 'theTruth') return made;
-  // Where classes were cut from a count or a grade, a code may hold it, as `4:2` does.
-  const grades = made.filter((own) => fewLabelsOf(own, mostBands) && labelCount(own) > classCount);
+  const grades = made.filter(
+    (own) => name === 'theTruth' && fewLabelsOf(own, mostBands) && labelCount(own) > classCount,
+  );
   const holds = (own: Feature): boolean =>
     grades.some((grade) => isFunctionOf(cellsOf(grade), (row) => cellsOf(own)[row], values.length / 10)) &&
     !namesUnit(own);
-  const sums = made.filter(isNumber).flatMap((part) => sumsWith(sample, part.values));
-  return [...made, ...sums, ...sample.features.filter(holds)];
+  return [...made, ...features.filter(holds)];
 }
 
 function withOffspring(sample: Sample, ofTruth: Feature[], classCount = Infinity): Leaks[] {
@@ -101,7 +100,14 @@ function withOffspring(sample: Sample, ofTruth: Feature[], classCount = Infinity
     name,
     leaks.filter(isNumber).flatMap((leak) => offspringOf(leak, name, sample, classCount)),
   ]);
-  return [...all, ...offspring];
+  // An amount is its expected loss over the score, so only the sums with a leak of the truth count.
+  const parts = sample.numbers.filter((own) =>
+    offspring.some(([name, some]) => name === 'theTruth' && some.includes(own)),
+  );
+  const sums = strongest(parts, sample.knowledge)
+    .slice(0, mostParts)
+    .flatMap(({ values }) => sumsWith(sample, values));
+  return [...all, ...offspring, ['theTruth', sums]];
 }
 
 function nearLeaks(features: readonly Feature[], target: Target): Leaks[] {

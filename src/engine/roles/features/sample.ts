@@ -4,7 +4,7 @@ import { fewLabelsOf } from '../../table/labels';
 import { cellsOf, isWithinUnit, memoised, sampleRows } from '../../table/statistics';
 import { isNumber, take, takeColumn, type NumberColumn } from '../../table/table';
 import type { ClassTarget, Feature } from '../dataset';
-import { fitOf } from '../model/agreement';
+import { agreementOf } from '../model/agreement';
 import { fewestRows, isBeyondChance, likeness, strays, strongest } from '../model/separation';
 import { runsOfRows } from '../units/keys';
 import { mostBands } from './leak-tests';
@@ -91,7 +91,9 @@ export function knowledgeOf(quantities: readonly Float64Array[]): (own: Feature)
   const likenessTo = (own: Feature, values: Float64Array): number =>
     isNumber(own)
       ? likeness(own.values, values)
-      : (fewLabelsOf(own, mostBands) && fitOf(own, asColumn(values), Infinity)?.agreement) || 0;
+      : fewLabelsOf(own, mostBands)
+        ? agreementOf(own, asColumn(values), Infinity)
+        : 0;
   return memoised((own: Feature) => Math.max(0, ...quantities.map((values) => likenessTo(own, values))));
 }
 

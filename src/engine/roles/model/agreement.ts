@@ -23,6 +23,9 @@ export function indicatorOf({ column, used }: Labels, wanted: string): Float64Ar
 
 export const isYesNo = (column: Column): boolean => fewLabelsOf(column, 3)?.isYesNo ?? false;
 
+/** Words such as "setosa" do not turn up in two columns by accident, as 0 and 1 do. */
+export const holdsWords = (column: Column): boolean => column.kind === 'category' && !isYesNo(column);
+
 /** Its numbers, or 1 for yes and 0 for no. */
 export function amountsOf(column: Column): Float64Array | undefined {
   const labels = column.kind === 'category' && labelsOf(column);
@@ -84,6 +87,9 @@ export function fitOf(truth: Column, output: Column, scoredClasses = 2): Fit | u
   const { concordance } = association(truth.values, output.values);
   return asLabels && !(concordance > asLabels.agreement) ? asLabels : { as: 'numbers', agreement: concordance };
 }
+
+export const agreementOf = (truth: Column, output: Column, scoredClasses?: number): number =>
+  fitOf(truth, output, scoredClasses)?.agreement || 0;
 
 /** Whether they are one thing in two spellings: numbers in two units, or labels that pair off. */
 export function areTwins(left: Column, right: Column): boolean {

@@ -32,6 +32,8 @@ export const isNamedTruth = ({ asTruth }: Evidence): boolean => asTruth >= truth
 /** Nothing in its name speaks for an output, so it may be a feature. */
 export const isUnnamed = ({ asOutput }: Evidence): boolean => asOutput < outputPoints.vague;
 
+export const samplesOf = (all: readonly Evidence[]): Column[] => all.map(({ sample }) => sample());
+
 /** Enough to hold a few dozen rows of a rare class. */
 const sampleSize = 20_000;
 
@@ -98,7 +100,7 @@ function areSiblings(model: Evidence, other: Evidence, features: readonly Eviden
   // Where the part that they share is the truth's name, it may be an input such as `list_price`, and its values decide.
   if (!features.some(({ column, asTruth }) => column !== other.column && asTruth >= 0 && isAbout(other.column, column)))
     return true;
-  const inputs = features.filter(({ column }) => !isAbout(other.column, column)).map(({ sample }) => sample());
+  const inputs = samplesOf(features.filter(({ column }) => !isAbout(other.column, column)));
   return isNumber(values) && actsAsOutput(values, output, inputs);
 }
 

@@ -2,10 +2,10 @@ import type { PlainCode } from '../../../model/message';
 import { fewLabelsOf, labelCount, labelsOf } from '../../table/labels';
 import { hasAtMost, isProbability, rangeOf } from '../../table/statistics';
 import { isNumber, type Column } from '../../table/table';
-import { areTwins, fitOf, isYesNo } from './agreement';
+import { agreementOf, areTwins, fitOf, holdsWords } from './agreement';
 import { classColumnsOf, isScoreStem, type ClassColumns } from './class-columns';
 import { hintsOf, isAbout, isForecast, means, modelTag, namesRunnersUp } from '../columns/column-names';
-import { isNamedTruth, isSure, isUnnamed, outputPoints, type Evidence } from './evidence';
+import { isNamedTruth, isSure, isUnnamed, outputPoints, samplesOf, type Evidence } from './evidence';
 import { confusionOf, shareOf } from './label-mismatch';
 import { areOneModel, type Output } from './outputs';
 import { believedFrom, plainAgreement } from './readings';
@@ -64,31 +64,43 @@ function isRunnerUp({ column, sample }: Evidence, lead: Output): boolean {
 
 /** Chance gives a dozen columns about a tenth of this, in 600 rows. */
 const leastExplained = 0.2;
+/** More look-alikes than this are a row of sensors or lags, and testing each against all would take seconds. */
+const mostRivals = 10;
 
-/**
- * Another model under a name that says nothing. It agrees with ours in the truth's own terms, is made of the features,
- * and is no input. Its amounts are smoother than the truth, which those of a lag or a second measurement are not.
- */
-function isUnnamedRival(other: Evidence, lead: Output, truth: Evidence, features: readonly Column[]): boolean {
+/** Whether it agrees with our model in the truth's own terms, and its name does not speak against another model. */
+function mayBeRival(other: Evidence, lead: Output, truth: Evidence): boolean {
   const { column, asOutput, asTruth } = other;
   const isOpen = asOutput >= outputPoints.unnamed && asTruth <= 0 && !isAbout(column, truth.column);
-  if (!isOpen || lead.isScore || hintsOf(column).has('summary', 'earlier')) return false;
+  if (!isOpen || hintsOf(column).has('summary', 'earlier')) return false;
   const [own, ours, actual] = [other, lead, truth].map(({ sample }) => sample());
-  const isMadeLikeOurs = (): boolean =>
-    explainedShare(own, features) > leastExplained && !actsAsInput(own, ours, features);
   if (isNumber(own) && isNumber(ours) && isNumber(actual) && !labelsOf(ours)) {
-    const isAlike = likeness(own.values, ours.values) >= leastLikeness && !rangeOf(own).isWhole;
-    const holds = isAlike && isCalibrated(own.values, actual.values) && hasOwnNoise(own.values, actual.values, 2);
-    // The mean of each row's group is all that too, but it repeats.
-    return holds && !hasAtMost(own.values.subarray(0, 400), 100) && isMadeLikeOurs();
+    // The mean of each row's group repeats. A lag or a second measurement is as rough as the truth.
+    const isFine = !rangeOf(own).isWhole && !hasAtMost(own.values.subarray(0, 400), 100);
+    const isAlike = isFine && likeness(own.values, ours.values) >= leastLikeness;
+    return isAlike && isCalibrated(own.values, actual.values) && hasOwnNoise(own.values, actual.values, 2);
   }
   const fit = own.kind === ours.kind && fewLabelsOf(own, labelCount(actual)) ? fitOf(ours, own) : undefined;
   if (fit?.as !== 'labels' || fit.isTurned) return false;
-  // Words such as "setosa" do not turn up in two columns by accident, as flags and grades do.
-  if (own.kind === 'category' && !isYesNo(own)) return fit.agreement >= 0.5 && !actsAsInput(own, ours, features);
+  if (holdsWords(own)) return fit.agreement >= 0.5;
   // Where the two differ, a model is right about half of the time, and a flag that merely goes with ours far less.
-  const [byOurs, byOwn] = [ours, own].map((each) => fitOf(actual, each)?.agreement ?? 0);
-  return fit.agreement >= leastLikeness && byOurs - byOwn < (1 - fit.agreement) / 4 && isMadeLikeOurs();
+  const shortfall = (): number => agreementOf(actual, ours) - agreementOf(actual, own);
+  return fit.agreement >= leastLikeness && shortfall() < (1 - fit.agreement) / 4;
+}
+
+/** Other models under names that say nothing. They are made of the features, and are no inputs. */
+function unnamedRivals(lead: Output, truth: Evidence, features: readonly Evidence[]): Relative[] {
+  const likely = features.filter((other) => mayBeRival(other, lead, truth));
+  const [ours, pool] = [lead.sample(), samplesOf(features)];
+  const inputs = features.filter((other) => !likely.includes(other));
+  const isRival = (own: Column): boolean => {
+    const nearness = agreementOf(own, ours);
+    // A day's highest price may pass for a forecast, but it is nearer still to the opening price, which does not.
+    if (!labelsOf(own) && inputs.some(({ sample }) => agreementOf(own, sample()) > nearness)) return false;
+    return (holdsWords(own) || explainedShare(own, pool) > leastExplained) && !actsAsInput(own, ours, pool);
+  };
+  return likely
+    .filter(({ sample }) => likely.length <= mostRivals && isRival(sample()))
+    .map(({ column }) => ({ column, reason: 'rivalOutput', rival: { tag: modelTag(column), isScore: false } }));
 }
 
 /** An output's own truth: the one that it is named after, or that it follows where ours is not what it is about. */
@@ -99,8 +111,7 @@ function targetOf({ column, sample, reading, readings, isBelieved }: Output, our
   // `Predicted_AQI` is of `Air Quality Index (AQI)`.
   if (isAbout(followed.truth.column, column) && !isAbout(ours.column, column)) return followed.truth;
   // A weak rival's labels may follow a flag, but few amounts are on a prediction's scale.
-  const isApart =
-    followed.fit?.as === 'numbers' && !followed.isInput && !(Number(fitOf(ours.sample(), sample())?.agreement) >= 0.1);
+  const isApart = followed.fit?.as === 'numbers' && !followed.isInput && agreementOf(ours.sample(), sample()) < 0.1;
   return isApart ? followed.truth : ours;
 }
 
@@ -114,12 +125,7 @@ function relativesBy(
 ): Relative[] {
   const { column, reading, readings, isScore, set, asOutput } = other;
   const target = targetOf(other, truth);
-  const isInput = (): boolean =>
-    actsAsInput(
-      other.sample(),
-      lead.sample(),
-      features.map(({ sample }) => sample()),
-    );
+  const isInput = (): boolean => actsAsInput(other.sample(), lead.sample(), samplesOf(features));
   if (target && target !== truth && !(truth && areTwins(target.sample(), truth.sample()))) {
     // A model with a plainer name may rest on other predictions, and one that is no forecast on forecasts.
     const mayBeInput = (): boolean =>
@@ -149,8 +155,8 @@ function relativesBy(
   const isChance = isProbability(theirs) && !lead.isScore && isNumber(own) && isNumber(theirs) && !labelsOf(own);
   const agreement = isChance
     ? likeness(own.values, theirs.values) - 0.3
-    : fitOf(own, theirs, isScore || own.kind === 'category' ? Infinity : 2)?.agreement;
-  const followsLead = (agreement ?? 0) >= 0.2;
+    : agreementOf(own, theirs, isScore || own.kind === 'category' ? Infinity : 2);
+  const followsLead = agreement >= 0.2;
   const ours = [reading, ...(isSure(other) ? readings : [])].find((own) => own?.truth === truth);
   const isModel = truth
     ? ours && (ours.belief >= believedFrom || (asOutput === outputPoints.plain && ours.fit))
@@ -175,17 +181,9 @@ export function familyOf(
     column !== lead.column && column !== truth?.column && !isOfFeature(set);
   const others = all.filter(isOther);
   const features = others.filter(isUnnamed);
-  const samples = features.map(({ sample }) => sample());
   const tags = named.filter(({ isBelieved, reading }) => isBelieved && reading?.truth === truth).map(({ tag }) => tag);
   const relatives = named.filter(isOther).flatMap((other) => relativesBy(other, lead, features, tags, truth));
-  const likely = features.filter((other) => truth && isUnnamedRival(other, lead, truth, samples));
-  // A day's highest price may pass for a forecast, but it is nearer still to the opening price, which does not.
-  const rivals = likely.filter(({ sample }) => {
-    const nearness = (other: Evidence): number => fitOf(sample(), other.sample())?.agreement ?? 0;
-    return labelsOf(sample()) || features.every((other) => likely.includes(other) || nearness(other) <= nearness(lead));
-  });
-  for (const { column } of rivals)
-    relatives.push({ column, reason: 'rivalOutput', rival: { tag: modelTag(column), isScore: false } });
+  if (truth && !lead.isScore) relatives.push(...unnamedRivals(lead, truth, features));
   const outputs = [lead, ...named.filter(({ column }) => relatives.some((relative) => relative.column === column))];
   const parts = others.flatMap((other): Relative[] => {
     const { column, isPart, set } = other;

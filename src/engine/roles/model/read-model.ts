@@ -4,7 +4,7 @@ import type { Input } from '../../table/input';
 import { labelCount, labelsOf } from '../../table/labels';
 import { cellsOf, hasAtMost } from '../../table/statistics';
 import type { Column, Table } from '../../table/table';
-import { areClassNumbers, fitOf } from './agreement';
+import { agreementOf, areClassNumbers, fitOf } from './agreement';
 import { attempt, reasonsOf, type Assignment } from '../assignment';
 import { givenFamily } from './bounds';
 import { hintsOf, isNamedOutput } from '../columns/column-names';
@@ -66,8 +66,7 @@ function checkSameTruth(truth: Column | undefined, { columns }: Table, { pairing
     columns.find(({ name }) => name === truth?.name) ??
     columns.find((column) => hintsOf(column).truth === 3 && truth && fitOf(truth, column));
   if (!truth || !theirs || truth.kind === 'text' || theirs.kind === 'text') return;
-  const fit = fitOf(truth, theirs);
-  if (!hasAtMost(Float64Array.from(cellsOf(theirs)), 1) && !(fit && fit.agreement >= 1 - 1e-4))
+  if (!hasAtMost(Float64Array.from(cellsOf(theirs)), 1) && agreementOf(truth, theirs) < 1 - 1e-4)
     throw new UserError('otherTruth', [truth.name], 'on');
 }
 

@@ -6,7 +6,16 @@ import { isNumber, type Column } from '../../table/table';
 import { areTwins, fitOf, isYesNo, type Fit } from './agreement';
 import { namesClassesOf } from './class-columns';
 import { hintsOf, isAbout } from '../columns/column-names';
-import { isNamedTruth, isSure, isUnnamed, outputPoints, ruledOut, truthPoints, type Evidence } from './evidence';
+import {
+  isNamedTruth,
+  isSure,
+  isUnnamed,
+  outputPoints,
+  ruledOut,
+  samplesOf,
+  truthPoints,
+  type Evidence,
+} from './evidence';
 import {
   actsAsInput,
   givesExactly,
@@ -69,7 +78,6 @@ type Clue = readonly [points: number, holds: (pair: Pair) => boolean];
 /** For a pair whose values agree. */
 const clues: readonly Clue[] = [
   [3, ({ isWitnessed }) => isWitnessed],
-  // Words such as "setosa" do not turn up in two columns by accident, as 0 and 1 do.
   [1, sharesWords],
   [-1.5, ({ fit }) => fit.isTurned === true],
   [-1.5, (pair) => !isSure(pair.output) && amountsAre(isRougher, pair)],
@@ -107,7 +115,7 @@ function linkOf({ column, set, asOutput }: Evidence, truth: Evidence): number {
 /** The clues that rest on other columns are costly, and are looked for only in the likeliest readings. */
 function withOthers(pair: Pair, all: readonly Evidence[]): Pair {
   const { output, truth, fit, own, actual, isLinked } = pair;
-  const features = all.filter(isUnnamed).map(({ sample }) => sample());
+  const features = samplesOf(all.filter(isUnnamed));
   if (hasWitness(actual, own, fit, features)) return { ...pair, isWitnessed: true };
   const mayBeInput = isSure(output) && truth.asTruth < truthPoints.sure && !isLinked && !sharesWords(pair);
   return { ...pair, isInput: mayBeInput && actsAsInput(actual, own, features) };

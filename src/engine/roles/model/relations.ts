@@ -1,7 +1,7 @@
 import { mode, variance } from 'd3-array';
 import { fewLabelsOf } from '../../table/labels';
 import { byName } from '../../table/order';
-import { association, cellsOf, sampleRows } from '../../table/statistics';
+import { association, cellsOf, memoised, sampleRows } from '../../table/statistics';
 import { cellText, decode, isNumber, take, takeColumn, type Column, type NumberColumn } from '../../table/table';
 import { indicatorOf, type Fit } from './agreement';
 import { hintsOf } from '../columns/column-names';
@@ -47,12 +47,14 @@ export function unexplainedBy(values: Float64Array, explainers: readonly Float64
   return withoutAll(explainers.map(standardised), [values.map((value) => value - mean)])[0];
 }
 
+const standardSample = memoised(({ values }: NumberColumn) =>
+  standardised(take(values, sampleRows(values.length, sampleSize))),
+);
+
 /** On a sample of rows. A category stands for the mean output of its rows. One with few rows to a value would explain anything. */
 function sampled(whole: Column, output?: Float64Array): Float64Array | undefined {
-  if (whole.kind === 'text') return undefined;
-  const column = takeColumn(whole, sampleRows(cellsOf(whole).length, sampleSize));
-  if (column.kind !== 'category') return standardised(column.values);
-  const { codes, levels } = column;
+  if (whole.kind !== 'category') return whole.kind === 'text' ? undefined : standardSample(whole);
+  const { codes, levels } = takeColumn(whole, sampleRows(whole.codes.length, sampleSize));
   if (!output) return standardised(Float64Array.from(codes, (code) => code || NaN));
   const { means, counts } = meansBy(codes, output, levels.length);
   if (counts.filter(Boolean).length > Math.max(3, codes.length / 50)) return undefined;

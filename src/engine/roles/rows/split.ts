@@ -7,7 +7,7 @@ import { spellingsOf } from '../../table/statistics';
 import { columnNamed, namesOf, type Column, type Table } from '../../table/table';
 import { hintsOf, phraseOf, wordsOf } from '../columns/column-names';
 import { isDenied } from '../columns/given';
-import { isYesNo } from '../model/agreement';
+import { holdsWords } from '../model/agreement';
 
 export type SplitPart = 'train' | 'validation' | 'test';
 /** Levels that name no part are under `undefined`. */
@@ -81,7 +81,7 @@ function readParts(labels: Labels): { parts: Parts; notice?: Message } {
 export function findSplit(table: Table, pool: readonly Column[], given: string | undefined): Split | undefined {
   if (isDenied(table, given)) return undefined;
   const found = given === undefined ? pool.filter(isSplit).sort(byName) : [columnNamed(table, given)];
-  const named = found.filter((column) => column.kind === 'category' && !isYesNo(column));
+  const named = found.filter(holdsWords);
   if (named.length > 1) throw new UserError('whichSplit', [], 'split').offering(namesOf(named));
   const column = named[0] ?? found[0];
   if (!column) return undefined;
