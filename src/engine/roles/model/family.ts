@@ -10,7 +10,7 @@ import { confusionOf, shareOf } from './label-mismatch';
 import { areOneModel, type Output } from './outputs';
 import { believedFrom, plainAgreement } from './readings';
 import { actsAsInput, explainedShare, hasOwnNoise, hasWitness, isCalibrated, isCutOf } from './relations';
-import { leastLikeness, likeness } from './separation';
+import { fewestRows, leastLikeness, likeness } from './separation';
 
 /** A column that comes with a model's output, and so is no feature. */
 export interface Relative {
@@ -83,8 +83,10 @@ function mayBeRival(other: Evidence, lead: Output, truth: Evidence): boolean {
   if (fit?.as !== 'labels' || fit.isTurned) return false;
   if (holdsWords(own)) return fit.agreement >= 0.5;
   // Where the two differ, a model is right about half of the time, and a flag that merely goes with ours far less.
+  // That takes some 40 such rows to show.
+  const differing = ((1 - fit.agreement) * (labelsOf(own)?.column.codes.length ?? 0)) / 2;
   const shortfall = (): number => agreementOf(actual, ours) - agreementOf(actual, own);
-  return fit.agreement >= leastLikeness && shortfall() < (1 - fit.agreement) / 4;
+  return fit.agreement >= leastLikeness && differing >= 2 * fewestRows && shortfall() < (1 - fit.agreement) / 4;
 }
 
 /** Other models under names that say nothing. They are made of the features, and are no inputs. */
