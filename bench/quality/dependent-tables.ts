@@ -103,8 +103,12 @@ export const dependentKinds = {
     between: { column: 'format', in: ['a'] },
   },
   'shops and days': { rowsOf: shopsAndDays, between: { column: 'format', in: ['a'] } },
-  'a time series, the time left out': {
-    rowsOf: (draws) => hours(draws).map(({ cells, effect }) => ({ cells: without(cells, 'timestamp'), effect })),
+  'a time series, with only its hour': {
+    rowsOf: (draws) =>
+      hours(draws).map(({ cells, effect }, row) => ({
+        cells: { hour: row % 24, ...without(cells, 'timestamp') },
+        effect,
+      })),
     between: { column: 'regime', in: ['a'] },
   },
 };

@@ -103,6 +103,15 @@ describe('shops and days with no date', () => {
 });
 
 describe('the order of the rows', () => {
+  it('is no time where places are saved along a road', () => {
+    const draws = new Draws(4);
+    const rows = range(3000).map((row) => {
+      const [latitude, y_pred] = [Math.sin(row / 700) + draws.normal(0, 0.002), draws.normal(100, 20)];
+      return { latitude, y_pred, y_true: y_pred + Math.sin(row / 150) + draws.normal() };
+    });
+    assert.equal(unitsOf(fromRows(rows)), undefined);
+  });
+
   it('is no time where they are only sorted, by a feature or by the prediction', () => {
     const draws = new Draws(3);
     const rows = range(3000).map(() => {

@@ -38,7 +38,7 @@ const streetAddress =
 const likelyPersonal = /^((\d{4}[ -]?){3}\d{1,7}|[a-z]{2,}\.[a-z]{4,}\d*)$/i;
 /** These have many values, and none of them is a person. */
 const thing =
-  /(^| )(city|town|county|district|country|state|region|location|place|area|branch|market|office|station|hospital|school|zip|occupation|job|title|industry|product|item|sku|brand|collection|plan|category|icd ?\d*|diagnosis|procedure|drug|store|shop|site|airport|origin|dest|destination|model|make|language|topic|tag|endpoint|manufacturer|carrier|supplier|vendor|publisher|department|segment|sector|tier|colou?r|center|continent|month|event|treatment)s?( (id|code|name))?$/;
+  /(^| )(city|town|county|district|country|state|region|location|place|area|branch|market|office|station|hospital|school|zip|occupation|job|title|industry|product|item|sku|brand|collection|plan|category|icd ?\d*|diagnosis|procedure|drug|store|shop|site|airport|origin|dest|destination|model|make|language|topic|tag|endpoint|manufacturer|carrier|supplier|vendor|publisher|team|club|department|segment|sector|tier|colou?r|center|continent|month|event|treatment)s?( (id|code|name))?$/;
 const fullName = /^(\p{Lu}[\p{L}'’.-]*,? ){1,3}\p{Lu}[\p{L}'’-]+$/u;
 /** From so many values, a column can tell people apart. */
 const manyValues = 50;

@@ -92,7 +92,7 @@ function foundUnits(columns: readonly Column[], rowCount: number, signalsOf: () 
       : [];
   if (found.length === 0) keepBest(byTraits(sharedValues(sampled(), rowCount)));
   keepBest(lines);
-  // A person's measurements can wander too, within runs that share several traits.
+  // A person's hours can come round too, within runs that share several traits.
   const inOrder = found.length === 0 && lines.length === 0 ? rowOrderLine(columns, rowCount) : [];
   if (inOrder.length > 0 && (runsOf(sampled(), rowCount)?.columns.length ?? 0) < 2) keepBest(inOrder);
   // A series has runs and lumps too, so these come after time.

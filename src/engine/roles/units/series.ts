@@ -2,36 +2,22 @@ import type { Column } from '../../table/table';
 import { namesTime, type Candidate } from './candidates';
 import { unitOfKey } from './keys';
 
-// Where the time was left out, the hour still comes round and the temperature still wanders from row to row.
+// Where the time was left out, the hour or the month still comes round from row to row. A feature that merely wanders
+// would not do: places are often saved in such an order, and a fault in one region is no noise.
 
-const [judgedRows, farLag] = [4000, 8];
-/** Neighbours differ by less than this share of what rows further apart do. Sorting by a related column gives about 1. */
-const mostNearness = 0.7;
-/** A measurement rises on this share of its steps, and falls on as many. A sorted column does not, nor a person's age. */
-const leastTurns = 0.25;
+const judgedRows = 4000;
+/** It rises on at least this share of the rows: 3 in 4 for quarters, and at most half in any other order. */
+const leastRises = 0.7;
 
-function wanders(column: Column): boolean {
-  if (column.kind !== 'number') return false;
+function comesRound(column: Column): boolean {
+  if (!namesTime(column)) return false;
   const values = column.values.subarray(0, judgedRows);
-  let near = 0, far = 0, rises = 0, falls = 0; // prettier-ignore
-  for (let row = farLag; row < values.length; row++) {
-    const [step, stride] = [values[row] - values[row - 1], values[row] - values[row - farLag]];
-    if (!Number.isFinite(step + stride)) continue;
-    near += Math.abs(step);
-    far += Math.abs(stride);
-    rises += +(step > 0);
-    falls += +(step < 0);
-  }
-  const comesRound = namesTime(column) && falls > 1;
-  return near < mostNearness * far && (comesRound ? rises : Math.min(rises, falls)) > leastTurns * values.length;
+  return values.filter((value, row) => value > values[row - 1]).length >= leastRises * values.length;
 }
 
-/** The order of the rows as their time, where some feature shows that it is. */
+/** The order of the rows as their time, where a part of the time shows that it is. */
 export function rowOrderLine(columns: readonly Column[], rowCount: number): Candidate[] {
-  if (!columns.some(wanders)) return [];
-  const unit = unitOfKey({
-    codes: new Uint32Array(rowCount).map((_, row) => row + 1),
-    count: rowCount + 1,
-  });
+  if (!columns.some(comesRound)) return [];
+  const unit = unitOfKey({ codes: new Uint32Array(rowCount).map((_, row) => row + 1), count: rowCount + 1 });
   return [{ kind: 'time', columns: [], unit: { ...unit, isTime: true } }];
 }
