@@ -6,13 +6,13 @@ import { unitOfKey } from './keys';
 // would not do: places are often saved in such an order, and a fault in one region is no noise.
 
 const judgedRows = 4000;
-/** It rises on at least this share of the rows: 3 in 4 for quarters, and at most half in any other order. */
+/** It rises by 1 on at least this share of the rows, which is 3 in 4 for quarters. A file that is sorted by class has gaps. */
 const leastRises = 0.7;
 
 function comesRound(column: Column): boolean {
   if (!namesTime(column)) return false;
   const values = column.values.subarray(0, judgedRows);
-  return values.filter((value, row) => value > values[row - 1]).length >= leastRises * values.length;
+  return values.filter((value, row) => value === values[row - 1] + 1).length >= leastRises * values.length;
 }
 
 /** The order of the rows as their time, where a part of the time shows that it is. */
