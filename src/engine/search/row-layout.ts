@@ -1,4 +1,4 @@
-import { bisectLeft, cumsum, max } from 'd3-array';
+import { bisectLeft, max } from 'd3-array';
 import type { Ranks } from '../table/rank-values';
 import type { RowSet } from '../table/row-set';
 import { countCodes, finiteRange, sortedValues } from '../table/statistics';
@@ -84,7 +84,8 @@ export function layOutRows({ values }: Sample): RowLayout {
   const counts = countCodes(codes, highs.length);
 
   // A word ends early at a wide gap, or an outlier would lift the ceiling of 63 ordinary rows.
-  const below = cumsum(counts.subarray(1));
+  const below = counts.slice(1);
+  for (let at = 1; at < below.length; at++) below[at] += below[at - 1];
   const [low, median, high] = [0.1, 0.5, 0.9].map((share) => highs[1 + bisectLeft(below, share * (below.at(-1) ?? 0))]);
   const isWideGap = (ceiling: number, value: number): boolean =>
     units !== undefined || ceiling - value > 0.25 * Math.max(high - low, Math.abs(value - median));

@@ -10,6 +10,9 @@ const mostUnevenness = 0.5;
 /** A table of shops by values with so many more cells than rows is too empty to be even. */
 const mostCellsPerRow = 2;
 
+/** A day's value is met again and again. Of any other, a sample shows too few values, and ranking them all takes long. */
+const recurs = (own: Sampled): boolean => isMeasurement(own) && 3 * own.count <= own.codes.length;
+
 function unevennessOf({ codes, count }: Key, { cells, cellCount }: Unit): number {
   const [byValue, byUnit] = [countCodes(codes, count), countCodes(cells, cellCount)];
   const joint = new Uint32Array(count * cellCount);
@@ -37,7 +40,7 @@ function placesIn({ cells, cellCount }: Unit, { codes }: Key): Unit {
 /** The finest measurement whose values each come alike in all of these units. */
 export function crossedWith(unit: Unit, columns: readonly Sampled[]): Traits | undefined {
   const even = columns
-    .filter((own) => isMeasurement(own) && own.count * unit.cellCount <= mostCellsPerRow * unit.cells.length)
+    .filter((own) => recurs(own) && own.count * unit.cellCount <= mostCellsPerRow * unit.cells.length)
     .flatMap(({ column }) => (column.kind === 'category' ? [] : { column, ...ranksOf(column.values) }))
     .filter(
       (key) =>
@@ -56,7 +59,7 @@ const mostTries = 3;
 
 /** The coarser of two measurements that are crossed so, as a shop's area is with the day's temperature. */
 export function sideOfGrid(columns: readonly Sampled[], rowCount: number): Traits | undefined {
-  const measurements = sort(columns.filter(isMeasurement), ({ count }) => count);
+  const measurements = sort(columns.filter(recurs), ({ count }) => count);
   let tries = 0;
   for (const [place, { column, count }] of measurements.entries()) {
     const finer = measurements
