@@ -80,7 +80,9 @@ export function dismissalOf(whole: Audit, weakness: Weakness): Dismissal {
     ...(pocket?.divergence && { pocket: rounded(pocket.divergence) }),
     ...(kind &&
       kind !== 'hard' &&
-      summary?.sketch && { audit: { findings: length, rows: audit.rows, sketch: summary.sketch } }),
+      summary?.sketch && {
+        audit: { findings: length, rows: audit.sample?.rows ?? audit.rows, sketch: summary.sketch },
+      }),
   };
 }
 

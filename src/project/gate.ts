@@ -64,11 +64,12 @@ function unjudgedCause({
 }
 
 /** Dismissed findings can fill the search, and a new weakness then goes unseen behind them. */
-function unsearchedCause({ summary, dismissed = [], dismissals = [], rows }: Audit): Message | null {
+function unsearchedCause({ summary, dismissed = [], dismissals = [], rows, sample }: Audit): Message | null {
   const { isCutShort, sketch } = summary ?? {};
   if (!isCutShort || !sketch || dismissed.length < mostRegions) return null;
   const sketches = dismissals.flatMap(({ dismissal }) => (dismissal.audit ? [dismissal.audit.sketch] : []));
-  const hasChanged = sketches.length > 0 && !sketches.some((before) => isSameSketch(before, sketch, rows));
+  const hasChanged =
+    sketches.length > 0 && !sketches.some((before) => isSameSketch(before, sketch, sample?.rows ?? rows));
   return hasChanged ? message('gateFull', [dismissed.length]) : null;
 }
 

@@ -18,7 +18,7 @@ const rewordedShare = 0.5;
 /** The search is greedy, and a few other rows lead it to findings of so many times the chance level: often, and at most. */
 const [usualLuck, mostLuck] = [10, 20];
 
-/** Rows that came or went change a sketch by at most so many times their number, in 499 cases of 500. */
+/** Rows more or fewer change a sketch by at most so many times their number, in 499 cases of 500. */
 const sketchNoise = 3;
 /** A new finding changes it by more than this share of its evidence. */
 const leastTrace = 0.25;
