@@ -112,19 +112,6 @@ describe('a column that knows more than an input can', () => {
       const promised = cells(() => 30 + 2 * normal());
       return { promised, k: mapped(promised, (value, row) => value + latent[row]), y_true: above(latent, 0), y_score: mapped(signal, (value) => sigmoid(1.7 * value)) };
     },
-    'the truth less two costs': ({ amounts, cells, uniform }) => {
-      const [parts, labour] = [0, 1].map(() => cells(() => round(60 * uniform())));
-      return { ...amounts, parts, labour, k: cells((row) => round(amounts.y_true[row] - parts[row] - labour[row])) };
-    },
-    'the truth over the product of three features': ({ amounts, cells, uniform }) => {
-      const [width, depth, floors] = [0, 1, 2].map(() => cells(() => round(4 + 3 * uniform())));
-      return { ...amounts, width, depth, floors, k: cells((row) => round(amounts.y_true[row] / width[row] / depth[row] / floors[row], 4)) };
-    },
-    "a weighted sum of the truth and the model's inputs": ({ amounts, features: { a, b } }) => ({ ...amounts, k: mapped(amounts.y_true, (value, row) => round(value / 20 + 0.3 * a[row] + 0.5 * b[row])) }),
-    'a total of points, some of them for the true class': ({ classes, score, cells, pick }) => {
-      const [calls, debts] = [0, 1].map(() => cells(() => pick([0, 1, 2, 3, 4, 5])));
-      return { ...classes, y_score: score, calls, debts, k: cells((row) => 4 * classes.y_true[row] + calls[row] + 2 * debts[row]) };
-    },
     "another model's probability": ({ classes, score, signal, noisy }) => ({ ...classes, y_score: score, k: noisy(signal, 0.6).map(sigmoid) }),
     'the same, of the other class and beside labels alone': ({ classes, signal, noisy }) => ({ ...classes, k: noisy(signal, 0.5).map((logit) => sigmoid(-logit)) }),
   };
@@ -158,6 +145,32 @@ describe('a column that knows more than an input can', () => {
       assert.deepEqual(resolve({ ...features, y_true, y_pred, k, l }).roles.features, ['a', 'b', 'site']);
     }
   });
+
+  // prettier-ignore
+  const sums = {
+    'the truth less two costs': ({ amounts, cells, uniform }) => {
+      const [parts, labour] = [0, 1].map(() => cells(() => round(60 * uniform())));
+      return { ...amounts, parts, labour, k: cells((row) => round(amounts.y_true[row] - parts[row] - labour[row])) };
+    },
+    'the truth over the product of three features': ({ amounts, cells, uniform }) => {
+      const [width, depth, floors] = [0, 1, 2].map(() => cells(() => round(4 + 3 * uniform())));
+      return { ...amounts, width, depth, floors, k: cells((row) => round(amounts.y_true[row] / width[row] / depth[row] / floors[row], 4)) };
+    },
+    "a weighted sum of the truth and the model's inputs": ({ amounts, features: { a, b } }) => ({ ...amounts, k: mapped(amounts.y_true, (value, row) => round(value / 20 + 0.3 * a[row] + 0.5 * b[row])) }),
+    'a total of points, some of them for the true class': ({ classes, score, cells, pick }) => {
+      const [calls, debts] = [0, 1].map(() => cells(() => pick([0, 1, 2, 3, 4, 5])));
+      return { ...classes, y_score: score, calls, debts, k: cells((row) => 4 * classes.y_true[row] + calls[row] + 2 * debts[row]) };
+    },
+  };
+  for (const [title, make] of Object.entries(sums))
+    it(`is a leak under a sum's name, and may be a cause under any other: ${title}`, () => {
+      for (const own of seeds.map(world)) {
+        const { k, ...file } = { ...own.features, ...make(own) };
+        const featuresWith = (cells) => resolve({ ...file, ...cells }, { unit: ['none'] }).roles.features;
+        const others = Object.keys(file).filter((name) => !name.startsWith('y_'));
+        assert.deepEqual([featuresWith({ total: k }), featuresWith({ minutes: k })], [others, [...others, 'minutes']]);
+      }
+    });
 
   it('is a leak where it adds features to the grade of another leak', () => {
     for (const { features, latent, signal, cells, pick } of seeds.map(world)) {
@@ -491,6 +504,15 @@ describe('another model under a name that says nothing', () => {
         );
       }
     });
+
+  it('is not a column that is named in ordinary words', () => {
+    for (const make of Object.values(outputs)) {
+      const { features, latent, signal, noisy } = world(1);
+      const [y_pred, customer_selected] = [0, 1].map(() => make(noisy(signal, 0.3)));
+      const { roles } = resolve({ ...features, y_true: make(latent), y_pred, customer_selected });
+      assert.ok(roles.features.includes('customer_selected'));
+    }
+  });
 
   // prettier-ignore
   const lookalikes = {

@@ -154,3 +154,6 @@ export function namesGood(name: string): boolean {
     (has('gain') && words.every((word) => means(word, 'gain') || /^(is|has|total|rate)$/.test(word)))
   );
 }
+
+export const saysWhose = (word: string): boolean =>
+  /^(\d+|[a-z])$/.test(word) || means(word, 'modelName', 'llm', 'possiblePrediction', 'earlier', 'later');

@@ -2,7 +2,7 @@ import { deviation } from 'd3-array';
 import type { PlainCode } from '../../../model/message';
 import { fewLabelsOf, levelsOf } from '../../table/labels';
 import { medianOf, rangeOf } from '../../table/statistics';
-import { hintsOf, means } from '../columns/column-names';
+import { hintsOf, means, saysWhose } from '../columns/column-names';
 import type { Feature } from '../dataset';
 import { explainedShare } from '../model/relations';
 import { likeness } from '../model/separation';
@@ -16,9 +16,6 @@ export function soundsDerived(named: { readonly name: string }): boolean {
   const isVerdict = subject.length > 0 && subject.every((word) => means(word, 'verdict'));
   return has('derived') || prediction + score + truth > 0 || isVerdict;
 }
-
-export const saysWhose = (word: string): boolean =>
-  /^(\d+|[a-z])$/.test(word) || means(word, 'modelName', 'llm', 'possiblePrediction', 'earlier', 'later');
 
 /** `top2_prob` and `xgb_confidence` say which score they are, or whose. `ocr_confidence` is about something else. */
 export function namesNoSubject(column: Feature): boolean {

@@ -1,10 +1,10 @@
 import { fewLabelsOf } from '../../table/labels';
 import { hasAtMost } from '../../table/statistics';
 import type { NumberColumn } from '../../table/table';
-import { hintsOf, means, namesRunnersUp } from '../columns/column-names';
+import { hintsOf, means, namesRunnersUp, saysWhose } from '../columns/column-names';
 import type { Feature } from '../dataset';
 import { fewestRows, strays, tells } from '../model/separation';
-import { saysWhose, soundsDerived } from './causes';
+import { soundsDerived } from './causes';
 import { canTell, type ClassSample } from './sample';
 
 /** A few rows refute most columns. */

@@ -2,7 +2,7 @@ import { deviation, greatest, sort } from 'd3-array';
 import { fewLabelsOf } from '../../table/labels';
 import { association, hasAtMost, medianOf, memoised, sampleRows } from '../../table/statistics';
 import { isNumber, take, type NumberColumn } from '../../table/table';
-import { hintsOf } from '../columns/column-names';
+import { hintsOf, means } from '../columns/column-names';
 import type { Feature } from '../dataset';
 import { actsAsInput, unexplainedBy } from '../model/relations';
 import { fewestRows, isBeyondChance, leftOver, likeness } from '../model/separation';
@@ -108,6 +108,9 @@ function isSum([own, part, guess, ...pool]: readonly Float64Array[]): boolean {
   return false;
 }
 
+/** No values tell "truth = a + b" from "b = truth − a", and the first makes b a cause that the model overlooks. */
+const namesSum = (own: Feature): boolean => soundsDerived(own) || means(hintsOf(own).words.at(-1) ?? '', 'sum');
+
 /**
  * The columns that are a weighted sum or a product of the `part` and several features, such as a profit or a total of
  * points. Any term follows from the others, so the one that came last is no input, and knows most: of the model's misses,
@@ -117,7 +120,7 @@ export function sumsWith(sample: Sample, part: Float64Array, guess?: Float64Arra
   const { features, output } = sample;
   const [knowledge, lead] = guess ? [sample.knowledge, 2] : [knowledgeOf([part]), 1];
   const numbers = sample.numbers.filter(({ values }) => values !== part);
-  const suspects = suspectsAmong(numbers, knowledge).slice(0, mostParts);
+  const suspects = suspectsAmong(numbers.filter(namesSum), knowledge).slice(0, mostParts);
   return suspects.filter((own) => {
     const terms = numbers.filter((other) => lead * knowledge(other) < knowledge(own)).map(({ values }) => values);
     const isSumOn = (scale: (value: number) => number): boolean => {

@@ -1,11 +1,11 @@
 import { sort } from 'd3-array';
 import { association, isProbability, rangeOf } from '../../table/statistics';
 import type { NumberColumn } from '../../table/table';
-import { hintsOf } from '../columns/column-names';
+import { hintsOf, saysWhose } from '../columns/column-names';
 import { actsAsOutput, isCalibrated } from '../model/relations';
 import { cutOf } from '../model/score-scale';
 import { finiteMean, isBeyondChance, leastLikeness, likeness } from '../model/separation';
-import { namesNoSubject, saysWhose } from './causes';
+import { namesNoSubject } from './causes';
 import type { ClassSample, NumberSample } from './sample';
 
 // Outputs that no name ties to a model. They hold at face value and are made of the features; an input is one of them.

@@ -4,7 +4,8 @@ import { hasAtMost, isProbability, rangeOf } from '../../table/statistics';
 import { isNumber, type Column } from '../../table/table';
 import { agreementOf, areTwins, fitOf, holdsWords } from './agreement';
 import { classColumnsOf, isScoreStem, type ClassColumns } from './class-columns';
-import { hintsOf, isAbout, isForecast, means, modelTag, namesRunnersUp } from '../columns/column-names';
+import { hintsOf, isAbout, isForecast, means, modelTag, namesRunnersUp, saysWhose } from '../columns/column-names';
+import { mayBeName } from '../columns/people-names';
 import { isNamedTruth, isSure, isUnnamed, outputPoints, samplesOf, type Evidence } from './evidence';
 import { confusionOf, shareOf } from './label-mismatch';
 import { areOneModel, type Output } from './outputs';
@@ -72,6 +73,8 @@ function mayBeRival(other: Evidence, lead: Output, truth: Evidence): boolean {
   const { column, asOutput, asTruth } = other;
   const isOpen = asOutput >= outputPoints.unnamed && asTruth <= 0 && !isAbout(column, truth.column);
   if (!isOpen || hintsOf(column).has('summary', 'earlier')) return false;
+  // A plan or a customer's own choice can agree with a model just as well, and has a name in ordinary words.
+  if (!hintsOf(column).subject.every((word) => mayBeName(word) || saysWhose(word))) return false;
   const [own, ours, actual] = [other, lead, truth].map(({ sample }) => sample());
   if (isNumber(own) && isNumber(ours) && isNumber(actual) && !labelsOf(ours)) {
     // The mean of each row's group repeats. A lag or a second measurement is as rough as the truth.

@@ -124,7 +124,7 @@ export function findScores(search: ScoreSearch, predicted?: Codes, actual?: Code
     (predicted && cutOf(column.values, predicted)?.above) ?? inName ?? (guide && favouredClass(column.values, guide));
   const ofClass = keys.length > 2 ? inName : byValues();
   // As after `predict_proba(X)[:, 0]`. Under other keys the 1 of a name may be a place, and no class.
-  if (inName === 1 && ofClass === 0 && keys.join() === '0,1')
+  if (inName === 1 && ofClass === 0 && isProbability(column) && keys.join() === '0,1')
     throw new UserError('scoreAgainstName', [column.name, keys[inName]], 'score');
   return { form: 'single', column, sources, isNamed, ofClass };
 }
