@@ -102,6 +102,20 @@ describe('shops and days with no date', () => {
   });
 });
 
+describe('gains and losses that are mostly 0', () => {
+  it('are no grid of shops and days, though the truth jumps between their values', () => {
+    const draws = new Draws(5);
+    const jumps = range(100).map(() => draws.normal(0, 3));
+    const rows = range(6000).map(() => {
+      const loss = draws.chance(0.15) ? 1 + draws.index(60) : 0;
+      const gain = loss === 0 && draws.chance(0.15) ? 1 + draws.index(90) : 0;
+      const y_pred = draws.normal(100, 20);
+      return { capital_gain: gain, capital_drop: loss, y_pred, y_true: y_pred + jumps[loss] + draws.normal() };
+    });
+    assert.equal(unitsOf(fromRows(rows)), undefined);
+  });
+});
+
 describe('the order of the rows', () => {
   it('is no time where places are saved along a road', () => {
     const draws = new Draws(4);

@@ -68,6 +68,9 @@ export const agreementOn = ({ codes }: Key, pairs: Pair[]): number =>
 export const liftOf = ({ chance }: Sampled, agreement: number, pairs: readonly Pair[]): number =>
   (Math.asin(Math.sqrt(agreement)) - Math.asin(Math.sqrt(chance))) * 2 * Math.sqrt(pairs.length);
 
+/** A value that more rows have is a heap, such as 40 hours a week, and no unit. */
+export const mostAgreement = 0.1;
+
 export const isMeasurement = ({ column, count }: Sampled): boolean => column.kind === 'number' && count > 12;
 
 /** Those that vary, and whose values repeat. */

@@ -3,7 +3,7 @@ import { RowSet } from '../../table/row-set';
 import { commonestCode, countCodes, medianOf } from '../../table/statistics';
 import type { Feature } from '../dataset';
 import { jumpsIn, roughness } from './dependence';
-import { isMeasurement, keyOf, ranksOf, unitOfKey, type Key, type Sampled, type Traits } from './keys';
+import { isMeasurement, mostAgreement, keyOf, ranksOf, unitOfKey, type Key, type Sampled, type Traits } from './keys';
 
 // Independent rows vary smoothly with a measurement such as age. Repeated people make lumps: there are many rows of 41
 // and few of 42, and those of 41 are nearly all women.
@@ -12,8 +12,6 @@ import { isMeasurement, keyOf, ranksOf, unitOfKey, type Key, type Sampled, type 
 const leastRoughness = 4;
 /** A finer measurement tells people apart, and `sharedValues` finds them. */
 const mostValues = 1000;
-/** A value that more rows have is a heap, such as 40 hours a week, and no unit. */
-const mostAgreement = 0.1;
 /** With more, `sharedValues` has enough to tell people from the kinds of a thing, such as the flats of one block. */
 const mostTraits = 4;
 /** A trait that leaves a unit fewer rows is passed over. Larger units are safe. */

@@ -1,7 +1,7 @@
 import { greatest, max, sort } from 'd3-array';
 import type { Unit } from '../../table/design';
 import { countCodes } from '../../table/statistics';
-import { isMeasurement, ranksOf, unitOfKey, type Key, type Sampled, type Traits } from './keys';
+import { isMeasurement, mostAgreement, ranksOf, unitOfKey, type Key, type Sampled, type Traits } from './keys';
 
 // Where the date was left out, each day's temperature still comes once for every shop, and far more evenly than by chance.
 
@@ -59,7 +59,11 @@ const mostTries = 3;
 
 /** The coarser of two measurements that are crossed so, as a shop's area is with the day's temperature. */
 export function sideOfGrid(columns: readonly Sampled[], rowCount: number): Traits | undefined {
-  const measurements = sort(columns.filter(recurs), ({ count }) => count);
+  // Two columns that are mostly 0, such as gains and losses, look even too.
+  const measurements = sort(
+    columns.filter((own) => recurs(own) && own.chance <= mostAgreement),
+    ({ count }) => count,
+  );
   let tries = 0;
   for (const [place, { column, count }] of measurements.entries()) {
     const finer = measurements
