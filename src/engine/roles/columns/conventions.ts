@@ -48,8 +48,8 @@ export const wordsBySense = {
     correct incorrect misclassified misclassification entropy margin uncertainty lower upper lwr upr lo hi std stddev stdev sd se sigma var
     variance interval rank percentile band bucket bin abs absolute squared pearson deviance fehler erreur residuo`,
   /** Among those, what also compares two inputs. */
-  sum: 'total sum profit margin net balance points',
   gap: 'diff difference delta',
+  sum: 'total sum profit margin net balance points',
   bookkeeping: 'date time timestamp ts version uuid horizon latency',
   /** Among the last two senses, what a model may well predict. */
   predictable: 'loss time rank latency delta diff difference margin band bucket bin percentile',
