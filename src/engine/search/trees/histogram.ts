@@ -1,7 +1,7 @@
-import { greatest } from 'd3-array';
+import { cumsum, greatest } from 'd3-array';
 import { codeCountOf, codesOf, type Axis } from '../../features/axis';
 import { RowSet } from '../../table/row-set';
-import { memoised } from '../../table/statistics';
+import { countCodes, memoised } from '../../table/statistics';
 import { combineTallies, emptyTally, type Tally } from '../../table/tally';
 import {
   claimMemory,
@@ -83,7 +83,7 @@ export function splitSample(set: RowSet, outcomes: Float64Array): SplitSample {
 }
 
 /** The four running totals, one after the other. */
-function totalsOf(axis: Axis, { visited, skipped, outcomes }: Omit<SplitSample, 'rows' | 'tally'>): Float64Array {
+function totalsOf(axis: Axis, { visited, skipped, outcomes }: SplitSample): Float64Array {
   const [codes, count] = [codesOf(axis), codeCountOf(axis)];
   const [bitsSize, codesSize, cellsSize] = [skipped.set.bits.byteLength, codes.byteLength, 32 * count].map(roomFor);
   const [memory, bits] = loadOutcomes(outcomes, bitsSize + codesSize + 2 * cellsSize + 32);
@@ -99,29 +99,17 @@ function totalsOf(axis: Axis, { visited, skipped, outcomes }: Omit<SplitSample, 
   return new Float64Array(memory, cells + cellsSize, 4 * (count + 1)).slice();
 }
 
-const everyRowCounted = new WeakMap<Axis, Float64Array>();
-
-function countEveryRow(axis: Axis, outcomes: Float64Array): Float64Array {
-  let counts = everyRowCounted.get(axis);
-  if (counts) return counts;
-  const [none, all] = [new RowSet(outcomes.length), RowSet.all(outcomes.length)].map((set, rows) => ({
-    set,
-    rows,
-    defined: 0,
-  }));
-  counts = totalsOf(axis, { visited: [none, all], skipped: none, outcomes }).slice(0, codeCountOf(axis) + 1);
-  everyRowCounted.set(axis, counts);
-  return counts;
-}
+/** By code, the table's rows up to it. */
+const countEveryRow = memoised((axis: Axis) => cumsum(countCodes(codesOf(axis), codeCountOf(axis))));
 
 export function histogramOf(axis: Axis, sample: SplitSample): Histogram {
   const [totals, size, { skipped }] = [totalsOf(axis, sample), codeCountOf(axis) + 1, sample];
   const [rows, defined, sum, squares] = [0, 1, 2, 3].map((part) => totals.subarray(part * size, (part + 1) * size));
   if (skipped.rows > 0) {
-    const every = countEveryRow(axis, sample.outcomes);
+    const every = countEveryRow(axis);
     for (let entry = 1; entry < size; entry++) {
-      rows[entry] += every[entry];
-      defined[entry] += skipped.defined * every[entry];
+      rows[entry] += every[entry - 1];
+      defined[entry] += skipped.defined * every[entry - 1];
     }
   }
   return { rows, defined, sum, squares };
